@@ -1,0 +1,37 @@
+// Bundles the extension and the command, and puts the syntax grammars beside them.
+import { chmod, copyFile, mkdir, readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { ensureDependencies, repository } from './lib/dependencies.mjs';
+
+const grammars = ['go', 'java', 'javascript', 'python', 'rust', 'tsx', 'typescript'];
+
+ensureDependencies();
+const { build } = await import('esbuild');
+const { version } = JSON.parse(await readFile(join(repository, 'package.json'), 'utf8'));
+const dist = join(repository, 'dist');
+const common = {
+  absWorkingDir: repository,
+  bundle: true,
+  platform: 'node',
+  format: 'cjs',
+  target: 'node20.19',
+  minifySyntax: true,
+  minifyWhitespace: true,
+  logLevel: 'warning',
+  define: { UNPROVEN_VERSION: JSON.stringify(version) },
+};
+
+await mkdir(join(dist, 'grammars'), { recursive: true });
+await Promise.all([
+  build({
+    ...common,
+    entryPoints: ['server/src/cli/main.ts'],
+    outfile: 'dist/cli.js',
+    banner: { js: '#!/usr/bin/env node' },
+  }),
+  build({ ...common, entryPoints: ['client/src/extension.ts'], outfile: 'dist/extension.js', external: ['vscode'] }),
+  ...['tree-sitter.wasm', ...grammars.map((name) => `tree-sitter-${name}.wasm`)].map((name) =>
+    copyFile(join(repository, 'node_modules/@vscode/tree-sitter-wasm/wasm', name), join(dist, 'grammars', name)),
+  ),
+]);
+await chmod(join(dist, 'cli.js'), 0o755);

@@ -1,0 +1,36 @@
+import type { Facts } from '../model/facts';
+
+/** One report format. Add it to `registry.ts`, and nothing else needs to know its name. */
+export interface Format<Result extends Facts = Facts> {
+  /** As shown in `artifacts[].format`. */
+  readonly id: string;
+  readonly kind: Result['kind'];
+  /** Judges by content: `head` is the report's first 64 KiB as text. */
+  recognises(head: string, source: ReportSource): boolean;
+  /** Throws only `ReportError`. A cut report whose start is still of use comes back with `partial` set instead. */
+  read(source: ReportSource): Promise<Result>;
+}
+
+/** A report's bytes, from the disk or from a test. */
+export interface ReportSource {
+  /** With `/`; relative to the root unless the report lies outside it. */
+  readonly path: string;
+  readonly size: number;
+  /**
+   * The bytes as saved, in any encoding, from the start each time. The event loop gets a turn between chunks.
+   * A chunk's memory is reused for the next one, so a reader copies what it keeps.
+   */
+  chunks(): AsyncIterable<Uint8Array>;
+  /** Another file, by its path from this report's folder; null when there is none. A change to it reloads the report. */
+  sibling(path: string): ReportSource | null;
+}
+
+/** The one error that readers throw. The message gives the place and the cause; the caller adds the file. */
+export class ReportError extends Error {}
+
+export type ReadResult =
+  | { readonly status: 'read'; readonly format: Format; readonly facts: Facts }
+  /** Empty, cut, garbled, wrong-shaped or past a limit. */
+  | { readonly status: 'unreadable'; readonly format: Format | null; readonly message: string }
+  /** Recognisably something else, such as a badge or a manifest. */
+  | { readonly status: 'other'; readonly message: string };

@@ -1,0 +1,99 @@
+import type { CoverageTotals, MutationFacts, ReportKind } from './facts';
+import type { FileProblem, Finding, Mutant, Review, ReviewProblem } from './finding';
+
+/** All that the reports, the source and the reviews say about a project, before any policy is applied. */
+export interface Evidence {
+  /** The opened folder, relative to the root. Only files within it are listed. */
+  readonly scope: string;
+  /** By path. A file appears when a report mentions it or it has a finding. */
+  readonly files: readonly FileEvidence[];
+  /** Findings in no source file: unplaced skips and mutants, bad news about a run, problems in the reviewed lists. */
+  readonly elsewhere: readonly Finding[];
+  /** Mutants of every status whose file is unknown. */
+  readonly unplacedMutants: readonly MutantTally[];
+  /** Conditional skip constructs in a project without an allow-list. They are information, not findings. */
+  readonly notices: readonly Finding[];
+  /** Entries and suppressions that excuse something, whether or not a report still shows it. */
+  readonly exceptions: readonly Exception[];
+  readonly artifacts: readonly Artifact[];
+  /** Null without a test report. A test that several reports name counts once. */
+  readonly tests: { readonly passed: number; readonly failed: number; readonly skipped: number } | null;
+  /** Reviewed lists that do not parse. */
+  readonly problems: readonly FileProblem[];
+}
+
+export interface FileEvidence {
+  readonly file: string;
+  /** In source order. */
+  readonly findings: readonly Finding[];
+  /** Null when no report measures the file, or `exclude` names it. */
+  readonly coverage: MeasuredFile | null;
+  /** One tally for each report that decides some of its mutants; none when it was not mutation-tested. */
+  readonly mutants: readonly MutantTally[];
+  /** The reports that describe another text of this file than today's. */
+  readonly outdatedReports: readonly string[];
+}
+
+export interface MeasuredFile {
+  readonly totals: CoverageTotals;
+  /** The totals count the lines of several measurements, so they are no one tool's own. */
+  readonly merged: boolean;
+  /** Today's measured lines, ascending, and their hits. A line that is new or has changed since is left out. */
+  readonly lines: Uint32Array;
+  readonly hits: Uint32Array;
+  /** Today's lines with code that is new or has changed since the report, ascending. They are never covered. */
+  readonly unknownLines: Uint32Array;
+  /** Only totals are known: the report has no lines. */
+  readonly summaryOnly: boolean;
+}
+
+/** A reviewed survivor or unreached mutant counts under `reviewed` alone. */
+export interface MutantTally {
+  readonly report: string;
+  readonly killed: number;
+  readonly timeout: number;
+  readonly survived: number;
+  readonly uncovered: number;
+  readonly reviewed: number;
+}
+
+export interface Exception {
+  /** What it excuses, in a few words. */
+  readonly subject: string;
+  readonly review: Review;
+}
+
+export interface Artifact {
+  /** Relative to the root, or absolute for a report outside it. */
+  readonly path: string;
+  /** Null when no format recognises it. */
+  readonly format: string | null;
+  readonly kind: ReportKind | null;
+  /** `unrelated` is something else, or about other files. It shows only in `doctor`. */
+  readonly status: 'ok' | 'partial' | 'unreadable' | 'superseded' | 'unrelated';
+  readonly message: string | null;
+  /** Milliseconds since the epoch. */
+  readonly writtenAt: number;
+  /** How many of its paths were placed, and by which rules, in words. */
+  readonly placed: number;
+  readonly rules: readonly string[];
+  readonly unmatched: readonly UnmatchedPath[];
+  readonly progress: MutationFacts['progress'];
+  readonly breakScore: number | null;
+}
+
+export interface UnmatchedPath {
+  readonly path: string;
+  /** The reason and the remedy. */
+  readonly message: string;
+  /** For an ambiguous path, the files that it could mean. */
+  readonly candidates: readonly string[];
+}
+
+/** What one list or one tool's suppressions say about a file. */
+export interface Judgement {
+  /** Holds the very objects that were passed in. A detected mutant is never in it. */
+  readonly reviews: ReadonlyMap<Mutant, Review>;
+  readonly exceptions: readonly Exception[];
+  readonly problems: readonly ReviewProblem[];
+}

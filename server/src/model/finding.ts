@@ -1,0 +1,105 @@
+import type { FileEdit } from './edit';
+import type { MutantStatus, SkipMarker } from './facts';
+import type { SkipConstruct } from './outline';
+import type { Range, Span } from './source-text';
+
+export const findingKinds = [
+  'survivor',
+  'uncovered-mutant',
+  'uncovered',
+  'partial-branch',
+  'skip',
+  'floor',
+  'run',
+  'review',
+] as const;
+export type FindingKind = (typeof findingKinds)[number];
+
+/** One conclusion, placed in today's text. */
+export interface Finding {
+  /** Sixteen hex digits, stable across runs and when code moves. */
+  readonly id: string;
+  readonly kind: FindingKind;
+  readonly state: 'open' | 'reviewed';
+  /** Its code has changed since the report, or the text that the report describes cannot be had. */
+  readonly outdated: boolean;
+  /** Shown, but never failing: an advisory floor, a dead entry. */
+  readonly advisory: boolean;
+  /** Null for a skip or mutant that cannot be placed, which still counts. */
+  readonly file: string | null;
+  readonly span: Span | null;
+  /** Plain text, never markup. It may hold text from reports. */
+  readonly message: string;
+  /** The path of the report that it came from. */
+  readonly report: string | null;
+  readonly mutant?: Mutant;
+  readonly skip?: Skip;
+  readonly review?: Review;
+  readonly fixes?: readonly Fix[];
+}
+
+/** A mutant of any status, in today's text. */
+export interface Mutant {
+  readonly id: string;
+  readonly tool: string;
+  readonly mutator: string;
+  readonly status: MutantStatus;
+  readonly file: string | null;
+  /** Null where the file or the place is unknown. With a null `replacement` it is the whole line's code. */
+  readonly range: Range | null;
+  readonly outdated: boolean;
+  /** Null where the tool gives only a line. */
+  readonly original: string | null;
+  readonly replacement: string | null;
+  readonly description: string | null;
+  /** The tool's own name for it when the report was written; a position in it may have moved since. */
+  readonly name: string | null;
+  readonly report: string;
+  /** The folder that the tool ran in, relative to the root. */
+  readonly toolFolder: string;
+  /** Indexes into the report's covering tests. */
+  readonly coveredBy: ArrayLike<number>;
+}
+
+export interface Skip {
+  /** `file::title > title` for a located test; otherwise the runner's name for it. */
+  readonly test: string;
+  readonly marker: SkipMarker | null;
+  readonly reason: string | null;
+  /** False for a construct that only the source scan found. */
+  readonly reported: boolean;
+  /** The constructs that it comes from, which may be in a helper file. */
+  readonly constructs: readonly { readonly file: string; readonly construct: SkipConstruct }[];
+}
+
+/** The entry or suppression that excuses a finding. */
+export interface Review {
+  readonly source: 'allow-list' | 'ledger' | 'tool';
+  readonly reason: string;
+  readonly owner: string | null;
+  readonly runsForReal: string | null;
+  readonly file: string;
+  readonly line: number;
+}
+
+/** Something wrong with an entry or a suppression. It becomes a `review` finding. */
+export interface ReviewProblem {
+  readonly file: string;
+  readonly range: Range;
+  readonly message: string;
+  /** A dead entry only warns. */
+  readonly advisory: boolean;
+  readonly fixes: readonly Fix[];
+}
+
+export interface Fix {
+  readonly title: string;
+  readonly edits: readonly FileEdit[];
+}
+
+/** A file of ours that cannot be used, so that the gate cannot judge. */
+export interface FileProblem {
+  readonly file: string;
+  readonly span: Span | null;
+  readonly message: string;
+}

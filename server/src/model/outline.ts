@@ -1,0 +1,39 @@
+import type { Range } from './source-text';
+
+/** What the syntax of one source file says about its tests, skips and functions. */
+export interface Outline {
+  readonly tests: readonly TestSite[];
+  readonly constructs: readonly SkipConstruct[];
+  readonly functions: readonly FunctionSite[];
+  /** The file prints a skip marker, so its constructs are a helper's and the markers account for them. */
+  readonly printsMarker: boolean;
+}
+
+export interface TestSite {
+  /** From the outermost suite, class or module to the test, as written: `each` templates are not filled in. */
+  readonly titles: readonly string[];
+  readonly isSuite: boolean;
+  readonly range: Range;
+  readonly nameRange: Range;
+}
+
+export type SkipPattern = 'ignore' | 'print-skip' | 't.Skip' | 'testing.Short' | 'skip' | 'only' | 'build-tag';
+
+/** Code that lets a test pass without running. */
+export interface SkipConstruct {
+  readonly pattern: SkipPattern;
+  /** Its short spelling, such as `it.skipIf` or `#[ignore]`. */
+  readonly label: string;
+  readonly range: Range;
+  /** It skips only on some machines or in some runs. */
+  readonly conditional: boolean;
+  readonly reason: string | null;
+  /** The test or suite that it sits on or in; a helper function's name; none for a whole file. */
+  readonly titles: readonly string[];
+}
+
+export interface FunctionSite {
+  /** With its class, receiver or impl type where it has one: `Cart.add`. Anonymous functions are not listed. */
+  readonly name: string;
+  readonly range: Range;
+}

@@ -1,0 +1,43 @@
+// Paths here use `/` on every system, and the root folder is the empty string.
+
+export function baseName(path: string): string {
+  return path.slice(path.lastIndexOf('/') + 1);
+}
+
+export function folderOf(path: string): string {
+  return path.slice(0, Math.max(path.lastIndexOf('/'), 0));
+}
+
+/** Joins and folds `.` and `..`. A result that leaves its start keeps a leading `..`. */
+export function joinPath(...parts: readonly string[]): string {
+  const joined = parts.filter((part) => part !== '').join('/');
+  if (!/(?:^|\/)\.\.?(?:\/|$)|\/\/|\/$/.test(joined)) return joined;
+  const segments: string[] = [];
+  for (const segment of joined.split('/')) {
+    if (segment === '..' && segments.length > 0 && segments.at(-1) !== '..') segments.pop();
+    else if (segment !== '' && segment !== '.') segments.push(segment);
+  }
+  return (joined.startsWith('/') ? '/' : '') + segments.join('/');
+}
+
+/** The folder itself, then each one above it, ending with the root. */
+export function ancestorsOf(folder: string): string[] {
+  return folder === '' ? [''] : [folder, ...ancestorsOf(folderOf(folder))];
+}
+
+export function isWithin(folder: string, path: string): boolean {
+  return folder === '' || path === folder || (path.startsWith(folder) && path[folder.length] === '/');
+}
+
+/** `path` must be within `folder`. */
+export function relativeTo(folder: string, path: string): string {
+  return folder === '' ? path : path.slice(folder.length + 1);
+}
+
+export function isAbsolutePath(path: string): boolean {
+  return /^(?:\/|[A-Za-z]:(?:\/|$))/.test(path);
+}
+
+export function leavesRoot(path: string): boolean {
+  return path === '..' || path.startsWith('../') || isAbsolutePath(path);
+}

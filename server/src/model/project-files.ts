@@ -1,0 +1,13 @@
+import type { SourceText } from './source-text';
+
+/** The core's only view of the disk. A file is named relative to the root, with `/`, and never lies outside it. */
+export interface ProjectFiles {
+  /** Case-sensitive on every system. */
+  has(file: string): boolean;
+  /** Today's text, an unsaved buffer first. The same object comes back until the text changes. */
+  text(file: string): SourceText | null;
+  /** Every file with this base name, apart from dependencies, build output and fixtures. */
+  named(baseName: string): readonly string[];
+  /** Every file, apart from dependencies, build output and fixtures. */
+  all(): readonly string[];
+}

@@ -1,0 +1,42 @@
+/** `1 line`, `2 lines`. */
+export function count(amount: number, noun: string, plural = `${noun}s`): string {
+  return `${String(amount).replace(/\B(?=(?:\d{3})+$)/g, ',')} ${amount === 1 ? noun : plural}`;
+}
+
+/** Text on one line, cut to at most `limit` characters. */
+export function excerpt(text: string, limit = 60): string {
+  const line = text.replace(/\s+/g, ' ').trim();
+  return line.length <= limit ? line : `${line.slice(0, limit - 1).replace(/[\ud800-\udbff]$/, '')}…`;
+}
+
+/** `just now`, `5 minutes ago`, `3 days ago`. */
+export function age(then: number, now: number): string {
+  const minutes = Math.floor((now - then) / 60_000);
+  if (minutes < 1) return 'just now';
+  if (minutes < 60) return `${count(minutes, 'minute')} ago`;
+  if (minutes < 48 * 60) return `${count(Math.floor(minutes / 60), 'hour')} ago`;
+  return `${count(Math.floor(minutes / (24 * 60)), 'day')} ago`;
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** The name that `wrong` is the fewest typing slips away from. */
+export function nearestName(wrong: string, names: readonly string[]): string | undefined {
+  const typed = wrong.toLowerCase().slice(0, 64);
+  return names.toSorted((a, b) => editDistance(typed, a.toLowerCase()) - editDistance(typed, b.toLowerCase()))[0];
+}
+
+function editDistance(from: string, to: string): number {
+  let row = Array.from({ length: to.length + 1 }, (_, index) => index);
+  for (let at = 0; at < from.length; at++) {
+    const above = row;
+    row = [at + 1];
+    for (let index = 0; index < to.length; index++) {
+      const substituted = (above[index] ?? 0) + (from[at] === to[index] ? 0 : 1);
+      row.push(Math.min(substituted, (above[index + 1] ?? 0) + 1, (row[index] ?? 0) + 1));
+    }
+  }
+  return row[to.length] ?? 0;
+}

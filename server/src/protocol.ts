@@ -1,0 +1,272 @@
+// The custom LSP messages, each typed once with its direction. The client imports this file and no other of the server.
+// A plain LSP client needs none of them.
+import {
+  type Location,
+  NotificationType,
+  type Range,
+  RequestType,
+  type TextEdit,
+} from 'vscode-languageserver-protocol';
+
+export { isRealReason, minimumReasonLength } from './model/reason';
+
+export type Severity = 'error' | 'warning' | 'information' | 'hint' | 'off';
+export type MarkKind = 'survivor' | 'uncovered-mutant' | 'uncovered' | 'partial-branch' | 'skip' | 'covered';
+export type Kind = Exclude<MarkKind, 'covered'> | 'floor' | 'run' | 'review';
+
+/** What the server needs of the editor's settings and state. */
+export interface Settings {
+  /** False while "Toggle Marks" has them off: no marks, diagnostics or hovers. */
+  readonly enabled: boolean;
+  readonly show: Readonly<Record<MarkKind, boolean>>;
+  readonly severity: Readonly<Record<Exclude<MarkKind, 'covered'>, Severity>>;
+  readonly maxProblems: number;
+  /** The CI job whose allow-list entries apply. */
+  readonly job: string | null;
+  /** Keep only findings on lines changed since the merge base with this ref; `''` picks the default branch. */
+  readonly changedSince: string | null;
+  /** False in Restricted Mode: the server then runs no program, not even git. */
+  readonly trusted: boolean;
+}
+
+export interface InitializationOptions {
+  /** The client handles this file's messages and the commands in `ClientCommand`. */
+  readonly richClient?: boolean;
+  readonly settings?: Partial<Settings>;
+}
+
+/** Names a finding across workspace folders. */
+export interface FindingRef {
+  /** The URI of its workspace folder. */
+  readonly folder: string;
+  readonly id: string;
+}
+
+/** Commands that hovers and code actions link to. Each takes one `FindingRef`, but `openLocation` a `Location`. */
+export const clientCommands = [
+  'unproven.markEquivalent',
+  'unproven.allowSkip',
+  'unproven.reopen',
+  'unproven.showMutantDiff',
+  'unproven.goToCoveringTest',
+  'unproven.copyTestBrief',
+  'unproven.retestMutant',
+  'unproven.openLocation',
+] as const;
+export type ClientCommand = (typeof clientCommands)[number];
+
+export interface FindingItem extends FindingRef {
+  readonly kind: Kind;
+  readonly state: 'open' | 'reviewed';
+  readonly outdated: boolean;
+  readonly message: string;
+  readonly location: Location | null;
+  /** `src/cart.ts:12`, or empty. */
+  readonly place: string;
+}
+
+/** Client → server, on every change of settings or trust. */
+export const configure = new NotificationType<Settings>('unproven/configure');
+
+/** Server → client: anything may have changed. The client asks again for what it shows. */
+export const changed = new NotificationType<{ readonly loading: boolean }>('unproven/changed');
+
+/** Client → server: read every report again. Answers when that is done. */
+export const reload = new RequestType<null, null, void>('unproven/reload');
+
+export interface Mark {
+  /** Coverage marks span whole lines; `reviewed` is a reviewed survivor or skip, or a suppression. */
+  readonly kind: MarkKind | 'reviewed';
+  readonly range: Range;
+  readonly outdated: boolean;
+  /** For a survivor, the end-of-line note: `> → >= survives`. */
+  readonly note?: string;
+}
+
+/** Client → server, for a visible document. The marks are for the answer's `version` of it. */
+export const marks = new RequestType<
+  { readonly uri: string },
+  { readonly version: number | null; readonly marks: readonly Mark[] },
+  void
+>('unproven/marks');
+
+export interface Status {
+  readonly verdict: 'holds' | 'fails' | 'cannot-judge' | 'no-reports';
+  /** Open findings; `uncovered` counts lines. */
+  readonly counts: { readonly survivors: number; readonly uncovered: number; readonly skips: number };
+  /** A few words for the item itself: `no coverage data`, `not mutation-tested`, `outdated`, `1 unreadable report`. */
+  readonly notes: readonly string[];
+  /** The ref in force while only changed lines show. */
+  readonly changedSince: string | null;
+  /** Markdown with all text from reports escaped. */
+  readonly tooltip: string;
+}
+
+/** Client → server, with the active document. */
+export const status = new RequestType<{ readonly uri: string | null }, Status, void>('unproven/status');
+
+/** Client → server: findings in path and source order. Without `uri`, the whole workspace. */
+export const findings = new RequestType<
+  {
+    readonly kinds: readonly Kind[];
+    readonly state: 'open' | 'reviewed';
+    readonly uri?: string;
+    /** 0-based: only findings that touch this line of `uri`. */
+    readonly line?: number;
+    readonly limit: number;
+  },
+  { readonly items: readonly FindingItem[]; readonly leftOut: number },
+  void
+>('unproven/findings');
+
+/** Client → server: the open finding after or before a place, going on into other files and round the end. */
+export const neighbour = new RequestType<
+  { readonly from: Location | null; readonly direction: 'next' | 'previous' },
+  FindingItem | null,
+  void
+>('unproven/neighbour');
+
+export interface TreeNode {
+  /** Stable; pass it as `parent` for the children. */
+  readonly key: string;
+  readonly type: 'section' | 'package' | 'file' | 'finding' | 'exception' | 'report' | 'advice' | 'more';
+  readonly label: string;
+  readonly description: string;
+  /** Plain text, also fit for a screen reader. */
+  readonly tooltip: string;
+  readonly health: 'good' | 'warning' | 'bad' | 'unknown';
+  readonly hasChildren: boolean;
+  /** What a click opens. */
+  readonly location: Location | null;
+  readonly finding?: FindingItem;
+  /** For `advice`: the shell command that would produce a report. */
+  readonly command?: string;
+}
+
+/** Client → server: one level of the Unproven view, worst first. `kinds` filters the findings. */
+export const tree = new RequestType<
+  { readonly parent: string | null; readonly kinds: readonly Kind[] | null },
+  readonly TreeNode[],
+  void
+>('unproven/tree');
+
+/** Edits for the text that the server has now. For a closed file, that is the file on disk. */
+export interface DocumentEdit {
+  readonly uri: string;
+  readonly create: boolean;
+  /** The version of the open document that the edits were planned on. */
+  readonly version: number | null;
+  readonly edits: readonly TextEdit[];
+}
+
+/** The answer to a request that cannot be met: a sentence for the user, in plain text. */
+export interface Refusal {
+  readonly refused: string;
+}
+
+export interface EditPlan {
+  readonly edits: readonly DocumentEdit[];
+  /** What was done, for the user. */
+  readonly summary: string;
+}
+
+export interface MarkChoice extends EditPlan {
+  readonly where: 'tool' | 'ledger';
+  readonly label: string;
+  readonly detail: string;
+  /** The other mutants that this choice silences, one sentence each, saying which are killed today. */
+  readonly collateral: readonly string[];
+}
+
+/**
+ * Client → server. One choice means that it is exact or the only one. The client asks first with any reason, to learn
+ * the choices or the refusal, and again with the user's reason.
+ */
+export const planEquivalent = new RequestType<
+  { readonly findings: readonly FindingRef[]; readonly reason: string },
+  { readonly choices: readonly MarkChoice[] } | Refusal,
+  void
+>('unproven/planEquivalent');
+
+export type AllowScope = 'test' | 'component' | 'file';
+
+/** Client → server: what to offer before `planAllow`. */
+export const allowOptions = new RequestType<
+  FindingRef,
+  | {
+      readonly test: string;
+      readonly scopes: readonly { readonly scope: AllowScope; readonly label: string; readonly covers: number }[];
+      /** Prefilled values; `reason` is the runner's own. */
+      readonly reason: string;
+      readonly owner: string;
+      readonly runsForReal: string;
+    }
+  | Refusal,
+  void
+>('unproven/allowOptions');
+
+/** Client → server. */
+export const planAllow = new RequestType<
+  FindingRef & {
+    readonly scope: AllowScope;
+    readonly reason: string;
+    readonly owner: string;
+    readonly runsForReal: string;
+  },
+  EditPlan | Refusal,
+  void
+>('unproven/planAllow');
+
+/** Client → server: remove the review of a finding, or the exception with this tree key. */
+export const planReopen = new RequestType<FindingRef | { readonly exception: string }, EditPlan | Refusal, void>(
+  'unproven/planReopen',
+);
+
+/** Client → server: add a report to `ignore`. */
+export const planIgnore = new RequestType<{ readonly uri: string }, EditPlan | Refusal, void>('unproven/planIgnore');
+
+/** Client → server: record the suggested floors of a workspace folder. */
+export const planFloors = new RequestType<{ readonly folder: string }, EditPlan | Refusal, void>('unproven/planFloors');
+
+export interface MutantDetail {
+  readonly location: Location | null;
+  /** `total > 50 → total >= 50`. */
+  readonly title: string;
+  /** The whole file with the mutant applied; null when it is outdated or the tool gives only a line. */
+  readonly mutatedText: string | null;
+  readonly tests: readonly { readonly name: string; readonly location: Location | null }[];
+  /** Markdown for a colleague or a coding agent who is to write the missing test. */
+  readonly brief: string;
+}
+
+/** Client → server. */
+export const mutantDetail = new RequestType<FindingRef, MutantDetail | Refusal, void>('unproven/mutantDetail');
+
+/** Client → server. Cancelling the request stops the tool. `command` is for the user to run where we cannot. */
+export const retest = new RequestType<
+  FindingRef,
+  { readonly outcome: 'killed' | 'survived' | 'not-run'; readonly message: string; readonly command: string | null },
+  void
+>('unproven/retest');
+
+/** Server → client, while a re-test runs: the tool's latest line. */
+export const retestProgress = new NotificationType<{ readonly id: string; readonly message: string }>(
+  'unproven/retestProgress',
+);
+
+/** Client → server: the text of `unproven doctor` for every workspace folder. */
+export const doctor = new RequestType<null, string, void>('unproven/doctor');
+
+/** Client → server: the merged totals of every measured file. */
+export const coverageFiles = new RequestType<
+  null,
+  readonly { readonly uri: string; readonly covered: number; readonly total: number }[],
+  void
+>('unproven/coverageFiles');
+
+/** Client → server: a file's measured lines, 0-based. `partial` lines ran, but a branch on them did not. */
+export const coverageLines = new RequestType<
+  { readonly uri: string },
+  readonly { readonly line: number; readonly hits: number; readonly partial: boolean }[],
+  void
+>('unproven/coverageLines');
