@@ -1,0 +1,53 @@
+import * as vscode from 'vscode';
+import { warn } from '../notifications';
+import { allowSkip } from './allow-skip';
+import type { Command, Services } from './command';
+import { markEquivalent } from './mark-equivalent';
+import { copyTestBrief, goToCoveringTest, showMutantDiff } from './mutant';
+import { goToNeighbour, openGivenLocation } from './navigate';
+import { recordFloors } from './record-floors';
+import { reopen } from './reopen';
+import { copyReportCommand, ignoreReport, reload, runDoctor } from './reports';
+import { retestMutant } from './retest';
+import { showActions, toggleChangedLines, toggleMarks } from './switches';
+
+const commands: Readonly<Record<string, Command>> = {
+  'unproven.markEquivalent': markEquivalent,
+  'unproven.allowSkip': allowSkip,
+  'unproven.reopen': reopen,
+  'unproven.showMutantDiff': showMutantDiff,
+  'unproven.goToCoveringTest': goToCoveringTest,
+  'unproven.copyTestBrief': copyTestBrief,
+  'unproven.retestMutant': retestMutant,
+  'unproven.nextFinding': ({ server }) => goToNeighbour(server, 'next'),
+  'unproven.previousFinding': ({ server }) => goToNeighbour(server, 'previous'),
+  'unproven.openLocation': openGivenLocation,
+  'unproven.toggleMarks': toggleMarks,
+  'unproven.toggleChangedLines': toggleChangedLines,
+  'unproven.showActions': showActions,
+  'unproven.filterFindings': ({ view }) => view.chooseKinds(),
+  'unproven.showTestCoverage': ({ testCoverage }) => testCoverage.show(),
+  'unproven.recordFloors': recordFloors,
+  'unproven.ignoreReport': ignoreReport,
+  'unproven.copyReportCommand': copyReportCommand,
+  'unproven.reload': reload,
+  'unproven.doctor': runDoctor,
+  'unproven.showLog': ({ server }) => server.log.show(true),
+};
+
+export function registerCommands(services: Services): vscode.Disposable {
+  return vscode.Disposable.from(
+    ...Object.entries(commands).map(([name, command]) =>
+      vscode.commands.registerCommand(name, async (...given: unknown[]) => {
+        try {
+          await command(services, ...given);
+        } catch (error) {
+          // Left to the editor, the message would be shown with any link in it live.
+          const message = error instanceof Error ? error.message : String(error);
+          services.server.log.warn(`${name}: ${message}`);
+          void warn(message);
+        }
+      }),
+    ),
+  );
+}

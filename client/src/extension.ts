@@ -1,0 +1,39 @@
+import * as vscode from 'vscode';
+import { registerCommands } from './commands/registry';
+import { Decorations } from './marks/decorations';
+import { MarkIcons } from './marks/icons';
+import { ReadOnlyDocuments } from './read-only-documents';
+import { Server } from './server';
+import { Preferences } from './preferences';
+import { StatusItem } from './status/status-item';
+import { TestCoverage } from './test-coverage';
+import { FindingsView } from './view/findings-view';
+
+let running: Server | undefined;
+
+export async function activate(context: vscode.ExtensionContext): Promise<void> {
+  const preferences = new Preferences(context.workspaceState);
+  const server = new Server(context.asAbsolutePath('dist/cli.js'), preferences);
+  running = server;
+  // The server reads its reports while the rest is set up.
+  void server.start();
+
+  const icons = await MarkIcons.load(context.extension);
+  const documents = new ReadOnlyDocuments();
+  const view = new FindingsView(server, preferences, icons);
+  const testCoverage = new TestCoverage(server);
+  context.subscriptions.push(
+    preferences,
+    icons,
+    documents,
+    view,
+    testCoverage,
+    new Decorations(server, preferences, icons),
+    new StatusItem(server, preferences),
+    registerCommands({ server, preferences, documents, view, testCoverage }),
+  );
+}
+
+export async function deactivate(): Promise<void> {
+  await running?.stop();
+}

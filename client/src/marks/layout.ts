@@ -1,0 +1,85 @@
+import type { Range } from 'vscode-languageclient';
+import type { Mark } from '../../../server/src/protocol';
+import type { Looks } from '../preferences';
+
+export interface Layout {
+  readonly groups: ReadonlyMap<string, Group>;
+  readonly notes: readonly { readonly line: number; readonly text: string }[];
+}
+
+/** The ranges that share one look. */
+export interface Group {
+  readonly kind: Mark['kind'];
+  readonly outdated: boolean;
+  /** A gutter icon, a bar at the gutter's edge, a frame round the code, or only the overview ruler's mark. */
+  readonly shape: 'icon' | 'bar' | 'frame' | 'ruler';
+  readonly ranges: Range[];
+}
+
+/** The editor widens the gutter for a second icon on a line, so each line gets the first of these that it has. */
+const iconOrder: readonly Mark['kind'][] = ['survivor', 'skip', 'uncovered', 'partial-branch', 'reviewed', 'covered'];
+
+/** Decides how each of a file's marks is drawn. */
+export function layOut(marks: readonly Mark[], looks: Looks): Layout {
+  const groups = new Map<string, Group>();
+  const add = ({ kind, outdated }: Mark, shape: Group['shape'], range: Range): void => {
+    const key = `${kind} ${shape}${outdated ? ' outdated' : ''}`;
+    const group = groups.get(key) ?? { kind, outdated, shape, ranges: [] };
+    groups.set(key, group);
+    group.ranges.push(range);
+  };
+  const icons = new Map<number, Mark>();
+  for (const mark of marks) {
+    if (mark.kind === 'reviewed' && !looks.reviewed) continue;
+    const shape = shapeOf(mark.kind, looks);
+    const first = mark.range.start.line;
+    const last = isCoverage(mark.kind) ? lastLine(mark.range) : first;
+    if (shape === 'icon') {
+      for (let line = first; line <= last; line++) {
+        const other = icons.get(line);
+        if (!other || rank(mark) < rank(other)) icons.set(line, mark);
+      }
+    } else {
+      add(mark, shape, shape === 'frame' ? mark.range : lines(first, last));
+    }
+  }
+  for (const [line, mark] of icons) add(mark, 'icon', lines(line, line));
+  return { groups, notes: looks.endOfLineNotes ? notesOf(marks) : [] };
+}
+
+function shapeOf(kind: Mark['kind'], { gutterIcons }: Looks): Group['shape'] {
+  if (kind === 'uncovered-mutant') return 'ruler';
+  if (isCoverage(kind)) return gutterIcons === 'everywhere' ? 'icon' : 'bar';
+  return gutterIcons === 'nowhere' ? 'frame' : 'icon';
+}
+
+function isCoverage(kind: Mark['kind']): boolean {
+  return kind === 'uncovered' || kind === 'partial-branch' || kind === 'covered';
+}
+
+function rank(mark: Mark): number {
+  return iconOrder.indexOf(mark.kind) * 2 + Number(mark.outdated);
+}
+
+/** A range that ends at the start of a line does not include that line. */
+function lastLine({ start, end }: Range): number {
+  return end.character === 0 && end.line > start.line ? end.line - 1 : end.line;
+}
+
+function lines(first: number, last: number): Range {
+  return { start: { line: first, character: 0 }, end: { line: last, character: 0 } };
+}
+
+function notesOf(marks: readonly Mark[]): Layout['notes'] {
+  const byLine = new Map<number, string[]>();
+  for (const { note, outdated, range } of marks) {
+    if (note === undefined || outdated) continue;
+    const notes = byLine.get(range.start.line) ?? [];
+    byLine.set(range.start.line, notes);
+    notes.push(note);
+  }
+  return [...byLine].map(([line, [first = '', ...others]]) => ({
+    line,
+    text: others.length === 0 ? first : `${first}, and ${others.length} more`,
+  }));
+}

@@ -1,0 +1,86 @@
+import * as vscode from 'vscode';
+import * as protocol from '../../../server/src/protocol';
+import { coalesce } from '../coalesce';
+import type { MarkIcons } from '../marks/icons';
+import type { Preferences } from '../preferences';
+import type { Server } from '../server';
+import { kindNames } from './kind-names';
+import { treeItem } from './tree-item';
+
+/** The Unproven view. It asks for one level at a time, and the editor asks only while the view shows. */
+export class FindingsView implements vscode.TreeDataProvider<protocol.TreeNode>, vscode.Disposable {
+  private readonly changes = new vscode.EventEmitter<void>();
+  readonly onDidChangeTreeData = this.changes.event;
+  private readonly view: vscode.TreeView<protocol.TreeNode>;
+  private readonly startsExpanded = new WeakSet<protocol.TreeNode>();
+  private readonly subscriptions: vscode.Disposable;
+
+  constructor(
+    private readonly server: Server,
+    private readonly preferences: Preferences,
+    private readonly icons: MarkIcons,
+  ) {
+    this.view = vscode.window.createTreeView('unproven.findings', {
+      treeDataProvider: this,
+      canSelectMany: true,
+      showCollapseAll: true,
+    });
+    const refresh = coalesce(
+      250,
+      () => this.changes.fire(),
+      (error) => server.logError(error),
+    );
+    this.subscriptions = vscode.Disposable.from(
+      this.view,
+      this.changes,
+      server.onDidChange(refresh),
+      icons.onDidChange(refresh),
+      preferences.onDidChange(() => {
+        this.describeFilter();
+        refresh();
+      }),
+    );
+    this.describeFilter();
+  }
+
+  async getChildren(parent?: protocol.TreeNode): Promise<protocol.TreeNode[]> {
+    const kinds = this.preferences.switches.viewKinds;
+    const nodes = (await this.server.requestQuietly(protocol.tree, { parent: parent?.key ?? null, kinds })) ?? [];
+    // The way down to the worst finding is open from the start.
+    const [first] = nodes;
+    if (first && (!parent || this.startsExpanded.has(parent))) this.startsExpanded.add(first);
+    return [...nodes];
+  }
+
+  getTreeItem(node: protocol.TreeNode): vscode.TreeItem {
+    return treeItem(node, this.startsExpanded.has(node), this.icons);
+  }
+
+  async chooseKinds(): Promise<void> {
+    const now = this.preferences.switches.viewKinds;
+    const items = Object.entries(kindNames).map(([name, label]) => {
+      const findingKind = name as protocol.Kind;
+      return { label, findingKind, picked: now?.includes(findingKind) ?? false };
+    });
+    const chosen = await vscode.window.showQuickPick(items, {
+      title: 'Filter Findings by Kind',
+      placeHolder: 'Tick the kinds to list, or none to list all',
+      canPickMany: true,
+    });
+    if (!chosen) return;
+    const all = chosen.length === 0 || chosen.length === items.length;
+    await this.preferences.flip({ viewKinds: all ? null : chosen.map(({ findingKind }) => findingKind) });
+  }
+
+  dispose(): void {
+    this.subscriptions.dispose();
+  }
+
+  /** A filtered view must not pass for a clean one. */
+  private describeFilter(): void {
+    const { viewKinds, changedLinesOnly } = this.preferences.switches;
+    const kinds = viewKinds?.map((kind) => kindNames[kind].toLowerCase()).join(', ');
+    const filter = `Only ${kinds ?? 'findings'}${changedLinesOnly ? ' on changed lines' : ''}.`;
+    this.view.message = kinds || changedLinesOnly ? filter : '';
+  }
+}

@@ -1,0 +1,57 @@
+import * as vscode from 'vscode';
+import type { FindingItem, TreeNode } from '../../../server/src/protocol';
+import type { MarkIcons } from '../marks/icons';
+
+const healthLooks: Readonly<Record<TreeNode['health'], { readonly icon: string; readonly colour: string }>> = {
+  good: { icon: 'pass', colour: 'testing.iconPassed' },
+  warning: { icon: 'warning', colour: 'list.warningForeground' },
+  bad: { icon: 'error', colour: 'list.errorForeground' },
+  unknown: { icon: 'question', colour: 'descriptionForeground' },
+};
+
+/** A tree item's label, description and string tooltip are shown as plain text, whatever they hold. */
+export function treeItem(node: TreeNode, expanded: boolean, icons: MarkIcons): vscode.TreeItem {
+  const { Collapsed, Expanded, None } = vscode.TreeItemCollapsibleState;
+  const item = new vscode.TreeItem(node.label, node.hasChildren ? (expanded ? Expanded : Collapsed) : None);
+  item.id = node.key;
+  item.description = node.description;
+  item.tooltip = node.tooltip;
+  item.accessibilityInformation = { label: spokenLabel(node) };
+  item.iconPath = iconOf(node, icons);
+  item.contextValue = contextOf(node);
+  if (node.command !== undefined) {
+    item.command = { title: 'Copy Command', command: 'unproven.copyReportCommand', arguments: [node] };
+  } else if (node.location && !node.hasChildren) {
+    // Focus stays in the view, so that the arrow keys go on to the next finding.
+    item.command = { title: 'Open', command: 'unproven.openLocation', arguments: [node.location, 'keep-focus'] };
+  }
+  return item;
+}
+
+function spokenLabel({ label, description, tooltip }: TreeNode): string {
+  return [...[label, description].filter((part) => !tooltip.includes(part)), tooltip].filter(Boolean).join(', ');
+}
+
+function iconOf(node: TreeNode, icons: MarkIcons): vscode.Uri | vscode.ThemeIcon | undefined {
+  const { finding, type } = node;
+  if (type === 'section') return undefined;
+  if (type === 'advice') return new vscode.ThemeIcon(node.command === undefined ? 'info' : 'terminal');
+  if (type === 'more') return new vscode.ThemeIcon('ellipsis');
+  if (finding?.state === 'reviewed' || (type === 'exception' && node.health === 'good')) {
+    return icons.uri('reviewed', false);
+  }
+  if (finding && finding.kind !== 'floor' && finding.kind !== 'run' && finding.kind !== 'review') {
+    return icons.uri(finding.kind, finding.outdated);
+  }
+  const { icon, colour } = healthLooks[node.health];
+  return new vscode.ThemeIcon(icon, new vscode.ThemeColor(colour));
+}
+
+/** The manifest's menus choose by this. */
+function contextOf({ type, finding }: TreeNode): string {
+  return type === 'finding' && finding ? findingContext(finding) : type;
+}
+
+function findingContext({ kind, state }: FindingItem): string {
+  return state === 'reviewed' ? 'reviewed' : kind;
+}
