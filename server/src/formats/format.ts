@@ -5,6 +5,8 @@ export interface Format<Result extends Facts = Facts> {
   /** As shown in `artifacts[].format`. */
   readonly id: string;
   readonly kind: Result['kind'];
+  /** Base names that promise this format, so that other content under such a name is an error and not a bystander. */
+  readonly names?: RegExp;
   /** Judges by content: `head` is the report's first 64 KiB as text. */
   recognises(head: string, source: ReportSource): boolean;
   /** Throws only `ReportError`. A cut report whose start is still of use comes back with `partial` set instead. */
@@ -27,6 +29,9 @@ export interface ReportSource {
 
 /** The one error that readers throw. The message gives the place and the cause; the caller adds the file. */
 export class ReportError extends Error {}
+
+/** Thrown by a reader that can tell only at the end of a file that it is something else. */
+export class NotAReport extends ReportError {}
 
 export type ReadResult =
   | { readonly status: 'read'; readonly format: Format; readonly facts: Facts }

@@ -1,0 +1,62 @@
+import type { LoggedLine } from '../../model/facts';
+import { optionalLine } from '../input/shape';
+import type { Attributes } from '../input/xml';
+import { goLoggedLines } from './go-output';
+
+/** What a `skipped` element and its test case hold. */
+export interface SkippedElement {
+  readonly type: string;
+  readonly message: string;
+  readonly body: string;
+  /** Playwright's `skip` or `fixme` property. */
+  readonly annotation: string;
+}
+
+/** The language that a root element, a suite or a property gives away, if any. */
+export function languageOfElement(element: string, attributes: Attributes): string | null {
+  const name = attributes.name ?? '';
+  if (element === 'property') return name === 'go.version' ? 'go' : name === 'java.version' ? 'java' : null;
+  // pytest's suite can be renamed, but no other runner orders the attributes so.
+  if (
+    /^pytest(?: tests)?$/.test(name) ||
+    Object.keys(attributes).join().startsWith('name,errors,failures,skipped,tests,time')
+  ) {
+    return 'python';
+  }
+  if (/^(?:(?:vitest|jest) tests|Mocha Tests)$/.test(name)) return 'typescript';
+  if (name === 'nextest-run' || (element === 'testsuites' && attributes.uuid !== undefined)) return 'rust';
+  if (/^(?:cucumber|godog)/i.test(name)) return 'gherkin';
+  return attributes['xsi:noNamespaceSchemaLocation']?.includes('surefire') ? 'java' : null;
+}
+
+/** The runner's reason for a skip, and the places that it printed. */
+export function explainSkip(skip: SkippedElement): { reason: string | null; logged: LoggedLine[] } {
+  const { type, message, body, annotation } = skip;
+  const printed = `${message}\n${body}`;
+  if (printed.includes('--- SKIP: ') || printed.includes('=== RUN ')) {
+    const logged = goLoggedLines(printed);
+    return { reason: logged.at(-1)?.message || null, logged };
+  }
+  const python = pythonPlace(body.trim());
+  if (python) {
+    const reason = message === 'collection skipped' || message === '' ? python.message : message;
+    return { reason: /^(?:unconditional skip|Skipped)?$/.test(reason) ? null : reason, logged: [python] };
+  }
+  // node:test writes "true" for a skip without a reason, and JUnit 5 describes the annotation.
+  const given = message === 'true' || message.endsWith(' is @Disabled') ? '' : message;
+  const thrown = /^[\w.$]+(?:Exception|Error)(?:: (.*))?/.exec(body.trim());
+  const reason = annotation || given || (thrown ? (thrown[1] ?? '') : body.trim()) || (type === 'todo' ? 'todo' : '');
+  return { reason: reason.trim() || null, logged: [] };
+}
+
+/** `/abs/test_a.py:17: reason`, or for a whole module `('/abs/test_a.py', 3, 'Skipped: reason')`. */
+function pythonPlace(body: string): LoggedLine | null {
+  const isTuple = /^\(['"]/.test(body);
+  const place = (isTuple ? /\.py['"], (\d{1,7}), ['"](?:Skipped: )?/ : /\.py:(\d{1,7}):(?: |$)/).exec(body);
+  const line = optionalLine(Number(place?.[1]));
+  if (!place || line === null) return null;
+  const path = body.slice(isTuple ? 2 : 0, place.index + '.py'.length);
+  const message = body.slice(place.index + place[0].length, isTuple ? -2 : undefined);
+  const unescaped = (text: string): string => (isTuple ? text.replace(/\\([\\'"])/g, '$1') : text);
+  return path.includes('\n') ? null : { path: unescaped(path), line, message: unescaped(message) };
+}

@@ -1,0 +1,77 @@
+import { baseName } from '../model/paths';
+import { excerpt } from '../model/words';
+import { ReportError, type ReadResult, type ReportSource } from './format';
+import { dropped, readJson } from './input/json';
+import { isObject } from './input/shape';
+import { readXml, rootElement } from './input/xml';
+import { formats } from './registry';
+
+/** Names that reports have, but that other files have too. */
+const sharedNames = /^(?:coverage.*\.(?:xml|json)|.*-results\.json|test-report\.json)$/;
+
+/**
+ * Decides whether a file that no format recognises is a bystander or a damaged report. Calling a damaged report a
+ * bystander would let the gate pass, so a file that might be one is unreadable.
+ */
+export async function judgeUnrecognised(source: ReportSource, head: string, whole: boolean): Promise<ReadResult> {
+  const name = baseName(source.path);
+  const promised = formats.find((format) => format.names?.test(name)) ?? null;
+  const unreadable = (message: string): ReadResult => ({ status: 'unreadable', format: promised, message });
+  const text = head.trim();
+  if (text === '') return unreadable('it is empty');
+  const lookalike = whole ? knownLookalike(text) : null;
+  if (lookalike !== null) return { status: 'other', message: lookalike };
+
+  const mayBeReport = promised !== null || sharedNames.test(name);
+  const isMarkup = text.startsWith('<');
+  const isJson = /^(?:\{|\[\s*(?:[[{"\]]|$))/.test(text);
+  const isPage = /^html$/i.test(rootElement(text)?.name ?? '') || /^<!doctype html/i.test(text);
+  // A report that was cut past the head would have been recognised.
+  const isChecked = (mayBeReport || whole) && !isPage && (isMarkup || isJson);
+  const fault = isChecked ? await syntaxFault(source, text, isMarkup, whole) : null;
+  if (fault !== null && (mayBeReport || fault.endsWith('cut short'))) return unreadable(fault);
+
+  const start = `"${excerpt(text.slice(0, 200).replace(/[\x00-\x08\x0e-\x1f]/g, '\ufffd'), 40)}"`;
+  if (promised) return unreadable(`line 1: it starts with ${start}, which is not the ${promised.id} format`);
+  if (mayBeReport && !isChecked) return unreadable(`line 1: it starts with ${start}, which is no report format`);
+  if (mayBeReport && /^(?:\{\s*\}|\[\s*\])$/.test(text)) return unreadable(`line 1: it holds nothing but ${start}`);
+  return { status: 'other', message: 'it is in no format that Unproven reads' };
+}
+
+function knownLookalike(text: string): string | null {
+  const value = parsed(text);
+  if (!isObject(value)) return null;
+  if ('label' in value && 'message' in value) return 'it is a badge';
+  if (isObject(value.total) && 'lines' in value.total) return 'it is a coverage summary, which has no lines';
+  const values = Object.entries(value).flatMap(([key, member]) =>
+    /^(?:files|schemaVersion)$/.test(key) ? [null] : [member],
+  );
+  const isManifest = values.length > 0 && values.every((member) => typeof member === 'number');
+  return isManifest ? 'it is a manifest of figures' : null;
+}
+
+async function syntaxFault(
+  source: ReportSource,
+  text: string,
+  isMarkup: boolean,
+  whole: boolean,
+): Promise<string | null> {
+  try {
+    if (isMarkup) return await readXml(source, { open: () => false, close: () => undefined });
+    const lines = text.split('\n').slice(0, whole ? undefined : -1);
+    const isJsonLines = lines.length > 1 && lines.every((line) => line.trim() === '' || parsed(line) !== undefined);
+    if (!isJsonLines) await readJson(source, dropped);
+    return null;
+  } catch (error) {
+    if (error instanceof ReportError) return error.message;
+    throw error;
+  }
+}
+
+function parsed(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
