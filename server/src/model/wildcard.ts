@@ -7,9 +7,22 @@ type Step<Item> = ((item: Item) => boolean) | null;
 
 /** Python's case-sensitive `fnmatch`: `*` crosses `/`, and a literal `[`, `*` or `?` is `[[]`, `[*]` or `[?]`. */
 export function fnmatch(pattern: string): Matcher {
-  if (!/[*?[]/.test(pattern)) return (text) => text === pattern;
-  const steps = (pattern.match(/\[!?\]?[^\]]*(?<!\[!?)\]|[^]/gu) ?? []).map(characterStep);
-  return (text) => matchSteps(steps, Array.from(text));
+  const { prefix, rest } = splitFnmatch(pattern);
+  if (rest === '') return (text) => text === prefix;
+  if (rest === '*') return (text) => text.startsWith(prefix);
+  const steps = tokensOf(rest).map(characterStep);
+  return (text) => text.startsWith(prefix) && matchSteps(steps, Array.from(text.slice(prefix.length)));
+}
+
+/** The text that every match of an `fnmatch` pattern starts with, and the pattern from its first wildcard on. */
+export function splitFnmatch(pattern: string): { prefix: string; rest: string } {
+  const tokens = tokensOf(pattern);
+  const wildcard = tokens.findIndex((token) => /^(?:[*?]$|\[(?![*?[]\]$).)/s.test(token));
+  const literal = wildcard < 0 ? tokens : tokens.slice(0, wildcard);
+  return {
+    prefix: literal.map((token) => (token.length === 3 ? token[1] : token)).join(''),
+    rest: tokens.slice(literal.length).join(''),
+  };
 }
 
 /** The `fnmatch` pattern that matches this text and no other. */
@@ -57,10 +70,17 @@ function expandBraces(pattern: string): string[] {
   }
 }
 
+/** One character or one bracket set each. A set's first member may be `]`, and a `[` that is never closed is literal. */
+function tokensOf(pattern: string): string[] {
+  const closable = pattern.lastIndexOf(']') + 1;
+  const tokens = pattern.slice(0, closable).match(/\[(?:!|(?!!))[^][^\]]*\]|[^]/gu) ?? [];
+  return [...tokens, ...Array.from(pattern.slice(closable))];
+}
+
 function characterStep(token: string): Step<string> {
   if (token === '*') return null;
   if (token === '?') return () => true;
-  if (!token.startsWith('[') || token.length < 3) return (character) => character === token;
+  if (token.length < 3) return (character) => character === token;
   const negated = token[1] === '!';
   const ranges = [...token.slice(negated ? 2 : 1, -1).matchAll(/([^])(?:-([^]))?/gu)].map(
     ([, low = '', high = low]) => ({

@@ -1,0 +1,133 @@
+import type { Review, ReviewProblem, Skip } from '../model/finding';
+import type { ProjectFiles } from '../model/project-files';
+import { fnmatch } from '../model/wildcard';
+import { allowListFormat } from './keys';
+import { checkLists } from './list-checks';
+import { type Entry, type ListFiles, lineOf, readLists, stringIn } from './list-file';
+
+export interface AllowPolicy {
+  /** Null when no job is named; `jobs` is then not tested. */
+  readonly job: string | null;
+  /** Components whose skips stay open even when listed. */
+  readonly required: readonly string[];
+  /** YYYY-MM-DD. */
+  readonly today: string;
+}
+
+export interface AllowEntry {
+  readonly entry: Entry;
+  readonly review: Review;
+  readonly rule: Rule;
+  readonly expired: boolean;
+}
+
+/** The patterns of a `[[skip]]` or a `[[native]]` entry. */
+export type Rule =
+  { readonly component: string; readonly test: string } | { readonly path: string; readonly pattern: string };
+
+/** The component of entries for skips that have no marker. */
+export const noComponent = 'n/a';
+
+export class AllowList {
+  readonly files: ListFiles;
+  /** The valid entries, in the order of their files and lines. */
+  readonly entries: readonly AllowEntry[];
+  readonly invalid: readonly ReviewProblem[];
+  private readonly firstCovering: (skip: Skip) => AllowEntry | undefined;
+
+  constructor(
+    files: ProjectFiles,
+    readonly policy: AllowPolicy,
+  ) {
+    this.files = readLists(allowListFormat, files);
+    const { valid, problems } = checkLists(this.files);
+    this.invalid = problems;
+    this.entries = valid.map((entry) => allowEntry(entry, policy.today));
+    this.firstCovering = matcherOf(
+      this.entries.filter(({ entry, expired }) => !expired && isForJob(entry, policy.job)),
+    );
+  }
+
+  judge(skip: Skip): Review | null {
+    return this.isRequired(skip) ? null : (this.firstCovering(skip)?.review ?? null);
+  }
+
+  isRequired({ marker }: Skip): boolean {
+    return marker !== null && this.policy.required.some((component) => fnmatch(component)(marker.component));
+  }
+}
+
+/** Finds the first of `holders` whose rule covers a skip. */
+export function matcherOf<Holder extends { readonly rule: Rule }>(
+  holders: readonly Holder[],
+): (skip: Skip) => Holder | undefined {
+  const named = holders.flatMap((holder) =>
+    'test' in holder.rule ? [{ holder, covers: coversName(holder.rule) }] : [],
+  );
+  const native = holders.flatMap((holder) =>
+    'path' in holder.rule ? [{ holder, covers: coversConstruct(holder.rule) }] : [],
+  );
+  return (skip) => {
+    const byName = named.find(({ covers }) => covers(skip));
+    if (byName !== undefined) return byName.holder;
+    const excuses = skip.constructs.map((site) => native.find(({ covers }) => covers(site))?.holder);
+    return areAllExcused(skip, excuses) ? excuses.find((holder) => holder !== undefined) : undefined;
+  };
+}
+
+export function coversName({ component, test }: Extract<Rule, { test: string }>): (skip: Skip) => boolean {
+  const isComponent = fnmatch(component);
+  const isTest = fnmatch(test);
+  return (skip) =>
+    skip.marker === null
+      ? component === noComponent && isTest(skip.test)
+      : isComponent(skip.marker.component) && isTest(skip.marker.test);
+}
+
+export function coversConstruct({
+  path,
+  pattern,
+}: Extract<Rule, { path: string }>): (site: Skip['constructs'][number]) => boolean {
+  const isPath = fnmatch(path);
+  return ({ file, construct }) => (pattern === '*' || pattern === construct.pattern) && isPath(file);
+}
+
+/**
+ * Any one of a skip's constructs may be the one that skipped it, so each needs an excuse. Go's `testing.Short()` and
+ * the `t.Skip` that it guards are one decision, so an excuse for either is enough for both.
+ */
+function areAllExcused({ constructs }: Skip, excuses: readonly unknown[]): boolean {
+  const tally = (pattern: string, excused: boolean): number =>
+    constructs.filter(
+      ({ construct }, index) => construct.pattern === pattern && (excuses[index] !== undefined) === excused,
+    ).length;
+  const paired =
+    Math.min(tally('testing.Short', true), tally('t.Skip', false)) +
+    Math.min(tally('t.Skip', true), tally('testing.Short', false));
+  return excuses.filter((excuse) => excuse === undefined).length === paired;
+}
+
+function allowEntry(entry: Entry, today: string): AllowEntry {
+  const text = (key: string): string => stringIn(entry, key) as string;
+  return {
+    entry,
+    review: {
+      source: 'allow-list',
+      reason: text('reason'),
+      owner: text('owner'),
+      runsForReal: text('runs_for_real'),
+      file: entry.file,
+      line: lineOf(entry),
+    },
+    rule:
+      entry.table === 'skip'
+        ? { component: text('component'), test: stringIn(entry, 'test') ?? '*' }
+        : { path: text('path'), pattern: text('pattern') },
+    expired: (stringIn(entry, 'expires') ?? today) < today,
+  };
+}
+
+function isForJob(entry: Entry, job: string | null): boolean {
+  const jobs = entry.fields.get('jobs')?.value as readonly string[] | undefined;
+  return job === null || jobs === undefined || jobs.some((pattern) => fnmatch(pattern)(job));
+}

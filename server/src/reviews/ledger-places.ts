@@ -1,0 +1,81 @@
+import type { FunctionSite } from '../model/outline';
+import type { Range } from '../model/source-text';
+import type { CodeView } from './code-view';
+
+/** What identical candidates have in common. */
+export interface PlaceKey {
+  /** Null for code in no named function. */
+  readonly function: string | null;
+  /** The spelt code of the line. */
+  readonly code: string;
+  /** The spelt code that is replaced; null for the line as a whole. */
+  readonly original: string | null;
+}
+
+/**
+ * Names places in one source file by their content. Candidates are counted in the source and never in a report, which
+ * may be a shard that lacks one of them.
+ */
+export class Places {
+  /** The offsets at which a line's code starts, by its first character. */
+  private readonly lineStarts = new Map<string, number[]>();
+
+  constructor(
+    readonly view: CodeView,
+    private readonly functions: readonly FunctionSite[],
+  ) {
+    const { source } = view;
+    const nextLine = (offset: number): number => view.next(source.lineStart(source.lineAt(offset) + 1));
+    for (let start = view.next(0); start < source.text.length; start = nextLine(start)) {
+      const first = source.text[start] as string;
+      const starts = this.lineStarts.get(first) ?? [];
+      starts.push(start);
+      this.lineStarts.set(first, starts);
+    }
+  }
+
+  /** The offset that stands for a mutant: its first code, or the first code of the line that is all its tool gives. */
+  anchorOf(range: Range, wholeLine: boolean): number {
+    const { source } = this.view;
+    return this.view.next(wholeLine ? source.lineStart(source.lineAt(range.start)) : range.start);
+  }
+
+  keyOf(range: Range, wholeLine: boolean): PlaceKey {
+    const { source } = this.view;
+    const anchor = this.anchorOf(range, wholeLine);
+    const line = source.lineAt(anchor);
+    return {
+      function: this.functionAt(anchor),
+      code: this.view.spell({ start: source.lineStart(line), end: source.lineEnd(line) }),
+      original: wholeLine ? null : this.view.spell(range),
+    };
+  }
+
+  /** The anchors that fit a key, ascending. */
+  candidates(key: PlaceKey): number[] {
+    return this.inAnyFunction(key).filter((anchor) => this.functionAt(anchor) === key.function);
+  }
+
+  inAnyFunction({ code, original }: PlaceKey): number[] {
+    const { source } = this.view;
+    const anchors = new Set<number>();
+    for (const start of this.lineStarts.get(code[0] as string) ?? []) {
+      const end = this.view.match(code, start);
+      // A formatter may have spread the code over several lines, but nothing may have been added after it.
+      if (end === null || this.view.next(end) < source.lineEnd(source.lineAt(end))) continue;
+      if (original === null) {
+        anchors.add(start);
+        continue;
+      }
+      for (let at = start; at < end; at = this.view.next(at + 1)) {
+        if (this.view.match(original, at) !== null) anchors.add(at);
+      }
+    }
+    return [...anchors];
+  }
+
+  functionAt(offset: number): string | null {
+    const around = this.functions.filter(({ range }) => range.start <= offset && offset < range.end);
+    return around.toSorted((a, b) => b.range.start - a.range.start)[0]?.name ?? null;
+  }
+}

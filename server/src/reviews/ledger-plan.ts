@@ -1,0 +1,80 @@
+import type { Mutant } from '../model/finding';
+import { excerpt } from '../model/words';
+import type { Ordinal } from './keys';
+import { changeOf, isPlaced, isUndetected, MutantIndex } from './ledger-match';
+import type { Ledger } from './ledger';
+import type { Places } from './ledger-places';
+import { appendEntries, type NewEntry, type Plan, refuseBroken } from './list-edits';
+
+/** One entry for each target, or a refusal for all when one of them cannot be named exactly. */
+export async function planLedger(
+  ledger: Ledger,
+  targets: readonly Mutant[],
+  mutantsOf: (file: string) => Promise<readonly Mutant[]>,
+  reason: string,
+): Promise<Plan> {
+  const broken = ledger.files.problems[0];
+  if (broken !== undefined) return refuseBroken(broken);
+  // Two findings may be one mutant, and one entry then serves both.
+  const entries = new Map<string, NewEntry>();
+  for (const file of new Set(targets.map((target) => target.file))) {
+    const places = file === null ? null : await ledger.placesIn(file);
+    if (file === null || places === null) return { refused: 'A mutant whose source file is unknown cannot be marked.' };
+    const known = new Map(
+      [...(await mutantsOf(file)), ...targets.filter((target) => target.file === file)].map((mutant) => [
+        mutant.id,
+        mutant,
+      ]),
+    );
+    const mutants = [...known.values()];
+    const index = new MutantIndex(file, places, mutants);
+    const { reviews } = await ledger.judge(file, mutants);
+    for (const target of mutants.filter((mutant) => targets.includes(mutant))) {
+      if (reviews.has(target)) continue;
+      const entry = entryFor(file, target, places, index);
+      if (typeof entry === 'string') return { refused: `The mutant ${labelOf(target)} in ${file} ${entry}` };
+      entries.set(JSON.stringify(entry), { ...entry, reason });
+    }
+  }
+  if (entries.size === 0) return { refused: 'Every chosen mutant is already in the ledger.' };
+  return appendEntries(ledger.files, ledger.project, 'mutant', [...entries.values()]);
+}
+
+/** The entry without its reason, or the end of a sentence that says why there can be none. */
+function entryFor(file: string, target: Mutant, places: Places, index: MutantIndex): NewEntry | string {
+  if (!isUndetected(target)) return `is not a survivor: its status is "${target.status}".`;
+  if (target.outdated) return 'is outdated. Run the mutation tool again first.';
+  if (!isPlaced(target)) return 'has no known place. Run the mutation tool again first.';
+  const wholeLine = target.replacement === null;
+  const anchor = places.anchorOf(target.range, wholeLine);
+  const key = places.keyOf(target.range, wholeLine);
+  const candidates = places.candidates(key);
+  if (anchor > target.range.end || key.code.trim() === '' || !candidates.includes(anchor)) {
+    return 'lies where there is no code to name it by.';
+  }
+  const change = changeOf(file, target);
+  const twins = index.at(anchor, key.original, change);
+  if (twins.some(({ replacement }) => replacement !== target.replacement)) {
+    return 'differs from another only in comments or space, so no entry can name it alone.';
+  }
+  return {
+    file,
+    function: key.function,
+    code: key.code,
+    tool: change.tool,
+    mutator: change.mutator,
+    original: key.original,
+    replacement: change.replacement,
+    description: change.description,
+    candidate: spell({ index: candidates.indexOf(anchor) + 1, total: candidates.length }),
+    twin: wholeLine ? spell({ index: twins.indexOf(target) + 1, total: twins.length }) : null,
+  };
+}
+
+function spell({ index, total }: Ordinal): string {
+  return `${index} of ${total}`;
+}
+
+function labelOf({ original, replacement, description, mutator }: Mutant): string {
+  return `"${excerpt(replacement === null ? (description ?? mutator) : `${original} → ${replacement}`)}"`;
+}

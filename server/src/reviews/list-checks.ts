@@ -1,0 +1,83 @@
+import type { Fix, ReviewProblem } from '../model/finding';
+import type { Range } from '../model/source-text';
+import { excerpt, nearestName } from '../model/words';
+import { type EntryTable, type ListFormat, lookUp } from './keys';
+import { addFields, editFix, removalFix } from './list-edits';
+import { type Entry, headerOf, type ListFile, type ListFiles, nameOf } from './list-file';
+import { rangeOf } from './toml';
+
+/**
+ * Sorts entries into valid ones and problems. An invalid entry excuses nothing: with a misspelt `test` it would
+ * otherwise cover every test.
+ */
+export function checkLists({ format, lists }: ListFiles): { valid: Entry[]; problems: ReviewProblem[] } {
+  const valid: Entry[] = [];
+  const problems = lists.flatMap((list) => list.strays.map((stray) => strayProblem(format, list, stray)));
+  for (const entry of lists.flatMap((list) => list.entries)) {
+    const found = entryProblems(entry, format.tables[entry.table] as EntryTable);
+    if (found.length === 0) valid.push(entry);
+    problems.push(...found);
+  }
+  return { valid, problems };
+}
+
+/** A problem that fails the gate. Removing the entry is always among its fixes. */
+export function entryProblem(entry: Entry, range: Range, message: string, ...fixes: Fix[]): ReviewProblem {
+  return { file: entry.file, range, message, advisory: false, fixes: [...fixes, removalFix(entry)] };
+}
+
+/** An entry that provably covers nothing. It only warns. */
+export function deadEntry(entry: Entry, cause: string): ReviewProblem {
+  return { ...entryProblem(entry, entry.header, `This entry covers nothing: ${cause}. Remove it.`), advisory: true };
+}
+
+function entryProblems(entry: Entry, { keys }: EntryTable): ReviewProblem[] {
+  const problems: ReviewProblem[] = [];
+  const absent = Object.keys(keys).filter((name) => !entry.fields.has(name));
+  const misspelt = new Set<string>();
+  for (const [name, { node, value }] of entry.fields) {
+    const key = lookUp(keys, name);
+    if (key === undefined) {
+      const nearest = nearestName(name, Object.keys(keys)) as string;
+      const range = rangeOf(node.key);
+      const fixes = absent.includes(nearest)
+        ? [editFix(`Change to ${nearest}`, entry, { ...range, text: nearest })]
+        : [];
+      const message = `This entry excuses nothing: \`${excerpt(name)}\` is not a key of [[${entry.table}]]. Did you mean \`${nearest}\`?`;
+      problems.push(entryProblem(entry, range, message, ...fixes));
+      misspelt.add(nearest);
+      continue;
+    }
+    const wanted = key.check(value);
+    if (wanted !== null) {
+      problems.push(entryProblem(entry, rangeOf(node), `This entry excuses nothing: \`${name}\` must be ${wanted}.`));
+    }
+  }
+  const missing = absent.filter((name) => keys[name]?.required === true && !misspelt.has(name));
+  if (missing.length > 0) {
+    const blanks = missing.map((name) => `${name} = ""`);
+    const message = `This entry excuses nothing: it needs ${missing.map((name) => `\`${name}\``).join(', ')}.`;
+    problems.push(
+      entryProblem(entry, entry.header, message, editFix(`Add ${missing.join(', ')}`, entry, addFields(entry, blanks))),
+    );
+  }
+  return problems;
+}
+
+function strayProblem(format: ListFormat, list: ListFile, node: ListFile['strays'][number]): ReviewProblem {
+  const isTable = node.type === 'TOMLTable';
+  const range = isTable ? headerOf(node, list.text) : rangeOf(node.key);
+  const nearest = nearestName(
+    nameOf(node),
+    Object.keys(isTable ? format.tables : { ...format.tables, ...format.keys }),
+  );
+  const right = lookUp(format.keys, nearest as string) === undefined ? `[[${nearest}]]` : (nearest as string);
+  const wrong = excerpt(list.text.slice(range));
+  return {
+    file: list.file,
+    range,
+    message: `\`${wrong}\` has no effect in ${format.fileName}. Did you mean \`${right}\`?`,
+    advisory: false,
+    fixes: isTable ? [editFix(`Change to ${right}`, list, { ...range, text: right })] : [],
+  };
+}

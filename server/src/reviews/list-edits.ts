@@ -1,0 +1,114 @@
+import type { AST } from 'toml-eslint-parser';
+import { applyEdits, type FileEdit, type TextEdit } from '../model/edit';
+import type { FileProblem, Fix } from '../model/finding';
+import { isWithin, joinPath } from '../model/paths';
+import type { ProjectFiles } from '../model/project-files';
+import { SourceText } from '../model/source-text';
+import { type Entry, type ListFile, type ListFiles, listFolders, parseList } from './list-file';
+import { tomlString } from './toml';
+
+export type Plan = { edits: FileEdit[] } | { refused: string };
+
+/** Keys in the order to write them. A null value is left out. */
+export type NewEntry = Readonly<Record<string, string | null>>;
+
+/** Adds entries to the end of the list, or creates it. `removeEntry` undoes this byte for byte. */
+export function appendEntries(
+  { format, lists, problems }: ListFiles,
+  files: ProjectFiles,
+  table: string,
+  entries: readonly NewEntry[],
+): Plan {
+  if (problems[0] !== undefined) return refuseBroken(problems[0]);
+  const list = lists[0];
+  if (list === undefined) {
+    const folder = listFolders.find((name) => files.all().some((file) => isWithin(name, file))) ?? '';
+    const text = [...format.preamble, ...tableLines(table, entries), ''].join('\n');
+    return { edits: [{ file: joinPath(folder, format.fileName), base: null, edits: [insertion(0, text)] }] };
+  }
+  const array = list.arrays.get(table);
+  const edits = [array === undefined ? appendTables(list, table, entries) : appendInline(array, entries)];
+  if ('problem' in parseList(format, list.file, new SourceText(applyEdits(list.text.text, edits)))) {
+    return {
+      refused: `${list.file} uses the name \`${table}\` for something other than [[${table}]]. Fix that first.`,
+    };
+  }
+  return { edits: [{ file: list.file, base: list.text, edits }] };
+}
+
+export function refuseBroken({ file, span, message }: FileProblem): { refused: string } {
+  return { refused: `${file}${span === null ? '' : `:${span.start.line}`} is left as it is. ${message}` };
+}
+
+/** Removes an entry's own lines and one blank line beside them. Comments above and below it stay. */
+export function removeEntry({ file, text, node }: Entry): FileEdit {
+  const [start, end] = node.type === 'TOMLTable' ? extentOfTable(node, text) : extentOfInline(node, text);
+  return { file, base: text, edits: [{ start, end, text: '' }] };
+}
+
+export function removalFix(entry: Entry): Fix {
+  return { title: 'Remove this entry', edits: [removeEntry(entry)] };
+}
+
+export function editFix(title: string, { file, text }: Pick<Entry, 'file' | 'text'>, ...edits: TextEdit[]): Fix {
+  return { title, edits: [{ file, base: text, edits }] };
+}
+
+export function insertion(offset: number, text: string): TextEdit {
+  return { start: offset, end: offset, text };
+}
+
+/** Adds `key = value` lines after an entry's last one. */
+export function addFields({ node, text }: Entry, fields: readonly string[]): TextEdit {
+  if (node.type === 'TOMLTable') {
+    return insertion(text.lineEnd(text.lineAt(node.range[1])), fields.map((field) => text.eol + field).join(''));
+  }
+  const last = node.body.at(-1);
+  if (last === undefined) return insertion(node.range[0] + 1, fields.join(', '));
+  return insertion(last.range[1], fields.map((field) => `, ${field}`).join(''));
+}
+
+function appendTables({ text }: ListFile, table: string, entries: readonly NewEntry[]): TextEdit {
+  const { eol } = text;
+  const lines = tableLines(table, entries);
+  if (text.text === '') return insertion(0, lines.slice(1).join(eol) + eol);
+  // A file without a final line break stays so.
+  return insertion(text.text.length, text.text.endsWith('\n') ? lines.join(eol) + eol : eol + lines.join(eol));
+}
+
+function appendInline(array: AST.TOMLArray, entries: readonly NewEntry[]): TextEdit {
+  const tables = entries.map((entry) => `{ ${fieldLines(entry).join(', ')} }`).join(', ');
+  const last = array.elements.at(-1);
+  return last === undefined ? insertion(array.range[0] + 1, tables) : insertion(last.range[1], `, ${tables}`);
+}
+
+function tableLines(table: string, entries: readonly NewEntry[]): string[] {
+  return entries.flatMap((entry) => ['', `[[${table}]]`, ...fieldLines(entry)]);
+}
+
+function fieldLines(entry: NewEntry): string[] {
+  // No encoding can hold half of a surrogate pair.
+  return Object.entries(entry).flatMap(([key, value]) =>
+    value === null ? [] : [`${key} = ${tomlString(value.replace(/\p{Cs}/gu, '\ufffd'))}`],
+  );
+}
+
+function extentOfTable(node: AST.TOMLTable, text: SourceText): [number, number] {
+  const first = text.lineAt(node.range[0]);
+  const last = text.lineAt(node.range[1]);
+  const isBlank = (line: number): boolean => text.lineText(line).trim() === '';
+  if (first === 1) return [0, text.lineStart(isBlank(last + 1) ? last + 2 : last + 1)];
+  const from = isBlank(first - 1) ? first - 1 : first;
+  if (last < text.lineCount) return [text.lineStart(from), text.lineStart(last + 1)];
+  return [text.lineEnd(from - 1), text.text.length];
+}
+
+/** With one comma: the one before it where nothing else lies between, else the one after it. */
+function extentOfInline(node: AST.TOMLInlineTable, { text }: SourceText): [number, number] {
+  const [start, end] = node.range;
+  const { elements } = node.parent as AST.TOMLArray;
+  const previousEnd = elements[elements.indexOf(node) - 1]?.range[1];
+  if (previousEnd !== undefined && text.slice(previousEnd, start).trim() === ',') return [previousEnd, end];
+  const comma = /^(?:\s|#[^\n]*\n)*,/.exec(text.slice(end));
+  return [start, end + (comma?.[0].length ?? 0)];
+}
