@@ -1,10 +1,11 @@
 import * as vscode from 'vscode';
 import { registerCommands } from './commands/registry';
+import { highlightOurFiles } from './highlighting';
 import { Decorations } from './marks/decorations';
 import { MarkIcons } from './marks/icons';
+import { Preferences } from './preferences';
 import { ReadOnlyDocuments } from './read-only-documents';
 import { Server } from './server';
-import { Preferences } from './preferences';
 import { StatusItem } from './status/status-item';
 import { TestCoverage } from './test-coverage';
 import { FindingsView } from './view/findings-view';
@@ -28,6 +29,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     documents,
     view,
     testCoverage,
+    highlightOurFiles(),
     new Decorations(server, preferences, icons),
     new StatusItem(server, preferences),
     registerCommands({ server, preferences, documents, view, testCoverage }),

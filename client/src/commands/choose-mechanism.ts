@@ -18,6 +18,8 @@ export async function chooseMechanism(
   if (choices.length <= 1 && !first?.collateral.length) return first;
 
   const before = vscode.window.activeTextEditor;
+  // The picker covers the top of the window, so the preview goes in a group of its own at the bottom.
+  await vscode.commands.executeCommand('workbench.action.newGroupBelow');
   const picker = vscode.window.createQuickPick<Row>();
   picker.title = title;
   picker.placeholder = 'Choose where to record it; the edit is previewed below';

@@ -10,7 +10,7 @@ const strokes: Readonly<Record<Mark['kind'], { readonly style: string; readonly 
   reviewed: { style: 'dotted', bar: 0 },
   'uncovered-mutant': { style: 'none', bar: 0 },
   uncovered: { style: 'solid', bar: 3 },
-  'partial-branch': { style: 'dashed', bar: 3 },
+  'partial-branch': { style: 'dashed', bar: 2 },
   covered: { style: 'solid', bar: 1 },
 };
 
