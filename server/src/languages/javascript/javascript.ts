@@ -1,0 +1,21 @@
+import type { Language } from '../language';
+import { scriptLexicon, scriptWithJsxLexicon } from './lexicon';
+import { javascriptNaming } from './naming';
+import { mayHoldSkip, readSites } from './sites';
+
+export const javascript: Language = {
+  id: 'javascript',
+  extensions: ['.js', '.jsx', '.mjs', '.cjs'],
+  lexicon: () => scriptWithJsxLexicon,
+  mayHoldSkip,
+  reader: { grammar: () => 'javascript', readTree: readSites },
+  naming: javascriptNaming,
+};
+
+export const typescript: Language = {
+  ...javascript,
+  id: 'typescript',
+  extensions: ['.ts', '.tsx', '.mts', '.cts'],
+  lexicon: (file) => (file.endsWith('.tsx') ? scriptWithJsxLexicon : scriptLexicon),
+  reader: { grammar: (file) => (file.endsWith('.tsx') ? 'tsx' : 'typescript'), readTree: readSites },
+};

@@ -1,0 +1,83 @@
+import type { Node } from '@vscode/tree-sitter-wasm';
+import type { ReportedTest } from '../model/facts';
+import type { FunctionSite, Outline, SkipConstruct, SkipPattern, TestSite } from '../model/outline';
+import type { ProjectFiles } from '../model/project-files';
+import type { Range, SourceText } from '../model/source-text';
+import type { Lexicon } from './lexer';
+
+/** One programming language. Add it to `registry.ts`, and nothing else needs to know its name. */
+export interface Language {
+  readonly id: string;
+  /** Each with its dot. */
+  readonly extensions: readonly string[];
+  lexicon(file: string): Lexicon;
+  /** A cheap search that is true for every text in which `reader` would find a construct. */
+  mayHoldSkip(file: string, text: string): boolean;
+  readonly reader: TreeReader | TextReader;
+  /** Null where no runner reports this language's tests. */
+  readonly naming: TestNaming | null;
+}
+
+interface TreeReader {
+  /** The name in `tree-sitter-<name>.wasm`. */
+  grammar(file: string): string;
+  readTree(root: Node, file: string, text: SourceText): Sites;
+}
+
+interface TextReader {
+  readText(file: string, text: SourceText): Sites;
+}
+
+/** Each list is in the order of the source. */
+export interface Sites {
+  readonly tests: readonly DeclaredTest[];
+  readonly constructs: readonly ScopedConstruct[];
+  readonly functions: readonly FunctionSite[];
+}
+
+export type FileOutline = Sites & Pick<Outline, 'printsMarker'>;
+
+export interface DeclaredTest extends TestSite {
+  /** `titles` as a runner would report them, with `anyText` for each part that is only known at run time. */
+  readonly patterns: readonly string[];
+  /** Another name that runners may use for the last title. */
+  readonly displayName?: string;
+}
+
+export interface ScopedConstruct extends SkipConstruct {
+  readonly alsoMatches?: SkipPattern;
+  /** The test, suite, helper function or file that it sits on or in. */
+  readonly scope: Range;
+  /**
+   * Which reported skips it can explain. `within`: those of every test in its scope. `own`: only that of the test
+   * which is its scope. `others`: those outside its scope. `callers`: those of tests that use the helper function.
+   * `folder`: those of every test in and under the file's folder.
+   */
+  readonly reach: 'within' | 'own' | 'others' | 'callers' | 'folder';
+}
+
+/** How a language's runners name its tests. */
+export interface TestNaming {
+  /** Makes the search that lists the files which may hold a test, for reports that give no usable path. */
+  finder(project: TestProject): (test: ReportedTest) => readonly string[];
+  /** Every test of this file that the reported one may be. */
+  match(test: ReportedTest, file: string, outline: FileOutline, text: SourceText): TestMatch[];
+}
+
+export interface TestProject {
+  readonly files: ProjectFiles;
+  /** The project's files in this language. */
+  sources(): readonly string[];
+  resolve(reportPath: string): string | null;
+  goPackageFolder(importPath: string): string | null;
+}
+
+export interface TestMatch {
+  readonly site: DeclaredTest;
+  /** For the test's id: with parameters as reported, and the same whichever runner reported it. */
+  readonly titles: readonly string[];
+  /** False where only a part of the name, or only a title made at run time, speaks for it. */
+  readonly certain: boolean;
+  /** How much of the reported name the source spells out, where that can differ between matches. */
+  readonly spelled?: number;
+}

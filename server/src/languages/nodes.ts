@@ -1,0 +1,62 @@
+import type { Node } from '@vscode/tree-sitter-wasm';
+import type { Range } from '../model/source-text';
+
+export function rangeOf(node: Node): Range {
+  return { start: node.startIndex, end: node.endIndex };
+}
+
+export function contains(outer: Range, inner: Range): boolean {
+  return outer.start <= inner.start && inner.end <= outer.end;
+}
+
+/** In the order of the source, outer nodes first. */
+export function descendants(node: Node, types: readonly string[]): Node[] {
+  return node.descendantsOfType([...types]).filter((found) => found !== null);
+}
+
+/** Named children, without comments. */
+export function childrenOf(node: Node | null | undefined): Node[] {
+  return (node?.namedChildren ?? []).filter((child): child is Node => child !== null && !child.isExtra);
+}
+
+export function field(node: Node | null | undefined, name: string): Node | null {
+  return node?.childForFieldName(name) ?? null;
+}
+
+/** The nodes around this one, innermost first, that lie inside `limit`. */
+export function ancestors(node: Node, limit?: Range): Node[] {
+  const found: Node[] = [];
+  for (let at = node.parent; at !== null && (limit === undefined || contains(limit, rangeOf(at))); at = at.parent) {
+    found.push(at);
+  }
+  return found;
+}
+
+/** Tracks what is open around each place while a file is read from top to bottom. */
+export class Nesting<Item extends { readonly range: Range }> {
+  private readonly open: Item[] = [];
+
+  /** Outermost first. Places must be asked for in the order of the source. */
+  around(node: Node): readonly Item[] {
+    while ((this.open.at(-1)?.range.end ?? Infinity) <= node.startIndex) this.open.pop();
+    return this.open;
+  }
+
+  enter(item: Item): void {
+    this.open.push(item);
+  }
+}
+
+const escaped: Readonly<Record<string, string>> = { n: '\n', t: '\t', r: '\r', '\n': '', '\r\n': '' };
+
+/** The text that a literal's body stands for, with the escapes that our languages share. */
+export function unescape(body: string): string {
+  return body.replace(
+    /\\(?:u\{([\da-f]{1,5})\}|u([\da-f]{4})|x([\da-f]{2})|(\r\n|[^]))/gi,
+    (_, ...groups: string[]) => {
+      const [braced, long, short, other = ''] = groups;
+      const digits = braced ?? long ?? short;
+      return digits === undefined ? (escaped[other] ?? other) : String.fromCodePoint(Number.parseInt(digits, 16));
+    },
+  );
+}

@@ -1,0 +1,61 @@
+/** In a title pattern, stands for text that is only known at run time. */
+export const anyText = '\0';
+const titleBreak = '\x01';
+
+/** The same for a test whichever report found it, and for the construct that the scan finds on it. */
+export function testId(file: string, titles: readonly string[]): string {
+  return titles.length === 0 ? file : `${file}::${titles.join(' > ')}`;
+}
+
+/** Cuts a reported name into one title for each pattern; null when it does not fit. Never backtracks. */
+export function fillTitles(patterns: readonly string[], name: string, separator: string): string[] | null {
+  const pieces = patterns.join(titleBreak).split(anyText);
+  const titles: string[] = [];
+  let titleStart = 0;
+  let at = 0;
+  for (const [index, piece] of pieces.entries()) {
+    const parts = piece.split(titleBreak);
+    const literal = parts.join(separator);
+    const isLast = index === pieces.length - 1;
+    const start = index === 0 ? 0 : isLast ? name.length - literal.length : name.indexOf(literal, at);
+    if (start < at || !name.startsWith(literal, start)) return null;
+    at = start;
+    for (const part of parts.slice(0, -1)) {
+      titles.push(name.slice(titleStart, at + part.length));
+      at += part.length + separator.length;
+      titleStart = at;
+    }
+    at = start + literal.length;
+  }
+  return at === name.length ? [...titles, name.slice(titleStart)] : null;
+}
+
+/** How many characters the patterns spell out. */
+export function spelledLength(patterns: readonly string[]): number {
+  return patterns.join('').replaceAll(anyText, '').trim().length;
+}
+
+/** Files by the keys that a cheap search finds in them. The search runs when the first key is asked for. */
+export function lazyIndex(
+  files: () => readonly string[],
+  keysOf: (file: string) => Iterable<string>,
+): () => ReadonlyMap<string, readonly string[]> {
+  let index: Map<string, string[]> | undefined;
+  return () => {
+    if (index !== undefined) return index;
+    index = new Map();
+    for (const file of files()) {
+      for (const key of new Set(keysOf(file))) {
+        const holders = index.get(key);
+        if (holders === undefined) index.set(key, [file]);
+        else holders.push(file);
+      }
+    }
+    return index;
+  };
+}
+
+/** The first group of each match. */
+export function captures(text: string | undefined, pattern: RegExp): string[] {
+  return Array.from((text ?? '').matchAll(pattern), (match) => match[1] ?? '');
+}

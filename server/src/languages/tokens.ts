@@ -1,0 +1,41 @@
+import { type Lexicon, lex, quotedEnd } from './lexer';
+import { languageOf } from './registry';
+
+/** Where a text's tokens lie. Comments and space are left out. */
+export interface Tokens {
+  readonly count: number;
+  readonly starts: Int32Array;
+  readonly ends: Int32Array;
+}
+
+export function tokenize(file: string, text: string): Tokens {
+  const starts: number[] = [];
+  const ends: number[] = [];
+  lex(lexiconOf(file), text, 0, 0, (start, end) => {
+    starts.push(start);
+    ends.push(end);
+    return true;
+  });
+  return { count: starts.length, starts: new Int32Array(starts), ends: new Int32Array(ends) };
+}
+
+/** The snippet's tokens joined by one space, so without comments: for ids and for comparing. */
+export function codeOf(file: string, snippet: string): string {
+  let code = '';
+  lex(lexiconOf(file), snippet, 0, 0, (start, end) => {
+    code += code === '' ? snippet.slice(start, end) : ` ${snippet.slice(start, end)}`;
+    return true;
+  });
+  return snippet.includes('\r') ? code.replace(/\r\n?/g, '\n') : code;
+}
+
+export function lexiconOf(file: string): Lexicon {
+  return languageOf(file)?.lexicon(file) ?? cautiousLexicon;
+}
+
+/** For a language that we do not know: nothing is a comment, and line breaks, nesting and quoted space all count. */
+const cautiousLexicon: Lexicon = {
+  layout: 'blocks',
+  triggers: '"\'`',
+  read: (text, at) => quotedEnd(text, at + 1, text.charAt(at), 'line'),
+};

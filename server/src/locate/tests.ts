@@ -1,0 +1,177 @@
+import type { DeclaredTest, FileOutline, Language, TestMatch } from '../languages/language';
+import { languageOf, languages } from '../languages/registry';
+import type { Syntax } from '../languages/syntax';
+import { testId } from '../languages/titles';
+import type { ReportedTest } from '../model/facts';
+import type { SkipConstruct } from '../model/outline';
+import { ancestorsOf, isWithin } from '../model/paths';
+import type { ProjectFiles } from '../model/project-files';
+import type { Range, SourceText } from '../model/source-text';
+import { excerpt } from '../model/words';
+import { constructsOn, loggedLinesIn, reasonFits, SkipCauses, type TestInFile } from './skip-causes';
+
+export interface TestContext {
+  /** `text()` is the text that the report describes. */
+  readonly files: ProjectFiles;
+  readonly syntax: Syntax;
+  readonly reportFolder: string;
+  /** A full path from the report → a file. */
+  resolve(reportPath: string): string | null;
+  goPackageFolder(importPath: string): string | null;
+}
+
+export interface PlacedTest {
+  readonly file: string;
+  /** `file::title > title`, the same whichever report found it. */
+  readonly test: string;
+  /** The mark: on one line, inside the test or on its skip construct. */
+  readonly range: Range;
+  /** All that this skip accounts for, the likeliest cause first. They may be in a helper file. */
+  readonly constructs: readonly { readonly file: string; readonly construct: SkipConstruct }[];
+}
+
+type Candidate = TestMatch & TestInFile;
+type Finder = (test: ReportedTest) => readonly string[];
+
+/** Finds the tests of one report in the source. */
+export class TestLocator {
+  private readonly finders = new Map<Language, Finder>();
+  private readonly sources = new Map<Language, readonly string[]>();
+  private readonly turns = new Map<DeclaredTest, ReportedTest[]>();
+  private readonly causes: SkipCauses;
+
+  constructor(private readonly context: TestContext) {
+    this.causes = new SkipCauses(context, (language) => this.sourcesOf(language));
+  }
+
+  /** `unplaced` gives the reason and the remedy. */
+  async place(test: ReportedTest): Promise<PlacedTest | { unplaced: string }> {
+    const files = this.filesFor(test);
+    const best = await this.bestCandidates(test, files);
+    const chosen = best.length > 1 ? this.nextTwin(test, best) : best[0];
+    if (chosen === undefined) return { unplaced: whyUnplaced(test, files, best) };
+    const { mark, constructs } = await this.causes.of(test, chosen);
+    const end = Math.min(mark.end, chosen.text.trimmedLine(chosen.text.lineAt(mark.start)).end);
+    return { file: chosen.file, test: idOf(chosen), range: { start: mark.start, end }, constructs };
+  }
+
+  /** Parses nothing when only one file can hold the test. */
+  async fileOf(test: ReportedTest): Promise<string | null> {
+    let files = this.filesFor(test);
+    if (files.length > 1) files = [...new Set((await this.bestCandidates(test, files)).map(({ file }) => file))];
+    return files.length === 1 ? (files[0] ?? null) : null;
+  }
+
+  private filesFor(test: ReportedTest): readonly string[] {
+    const reported = test.path === null ? null : this.context.resolve(test.path);
+    if (reported !== null) return [reported];
+    // Reports do not tell apart languages that share their runners, as JavaScript and TypeScript do.
+    const told = languages.find(({ id }) => id === test.language) ?? languageOf(test.path ?? test.group ?? '');
+    const possible = languages.filter(({ naming }) => told === null || naming === told.naming);
+    return [...new Set(possible.flatMap((language) => this.finderOf(language)(test)))];
+  }
+
+  private finderOf(language: Language): Finder {
+    const finder =
+      this.finders.get(language) ??
+      language.naming?.finder({
+        files: this.context.files,
+        sources: () => this.sourcesOf(language),
+        resolve: (path) => this.context.resolve(path),
+        goPackageFolder: (path) => this.context.goPackageFolder(path),
+      }) ??
+      (() => []);
+    this.finders.set(language, finder);
+    return finder;
+  }
+
+  private sourcesOf(language: Language): readonly string[] {
+    const sources =
+      this.sources.get(language) ?? this.context.files.all().filter((file) => languageOf(file) === language);
+    this.sources.set(language, sources);
+    return sources;
+  }
+
+  private async bestCandidates(test: ReportedTest, files: readonly string[]): Promise<Candidate[]> {
+    let candidates: Candidate[] = [];
+    for (const file of files) {
+      const naming = languageOf(file)?.naming;
+      const text = naming ? this.context.files.text(file) : null;
+      if (!naming || text === null) continue;
+      const outline = await this.context.syntax.outline(file, text);
+      for (const match of naming.match(test, file, outline, text)) candidates.push({ ...match, file, text, outline });
+    }
+    for (const merit of this.merits(test)) {
+      if (candidates.length < 2) break;
+      const scores = candidates.map((candidate) => Number(merit(candidate)));
+      const top = scores.reduce((a, b) => Math.max(a, b));
+      candidates = candidates.filter((_, index) => scores[index] === top);
+    }
+    return candidates;
+  }
+
+  /** What makes one candidate better than another, the weightiest first. */
+  private merits(test: ReportedTest): ((candidate: Candidate) => number | boolean)[] {
+    const reportFolders = ancestorsOf(this.context.reportFolder).reverse();
+    const skipped = test.outcome === 'skipped';
+    return [
+      ({ site, text }) => test.line !== null && spansLine(site, text, test.line),
+      (candidate) => loggedLinesIn(test, candidate, this.context).length > 0,
+      ({ certain }) => certain,
+      ({ file }) => reportFolders.findLastIndex((folder) => isWithin(folder, file)),
+      (candidate) => skipped && constructsOn(candidate).length > 0,
+      ({ spelled }) => spelled ?? 0,
+      (candidate) => constructsOn(candidate).some(({ reason }) => reasonFits(reason, test.reason)),
+      // A test that is always skipped is not the one that ran.
+      (candidate) => skipped || !isAlwaysSkipped(candidate),
+    ];
+  }
+
+  /** Namesakes in one file that are all always skipped are all in the report, so each takes one of its records. */
+  private nextTwin(test: ReportedTest, twins: readonly Candidate[]): Candidate | undefined {
+    const [first] = twins;
+    if (first === undefined || !twins.every((twin) => twin.file === first.file && isAlwaysSkipped(twin)))
+      return undefined;
+    const seen = this.turns.get(first.site) ?? [];
+    if (!seen.includes(test)) seen.push(test);
+    this.turns.set(first.site, seen);
+    return twins[seen.indexOf(test) % twins.length];
+  }
+}
+
+function isAlwaysSkipped(candidate: Candidate): boolean {
+  return constructsOn(candidate).some(({ conditional }) => !conditional);
+}
+
+function spansLine({ range }: DeclaredTest, text: SourceText, line: number): boolean {
+  return text.lineAt(range.start) <= line && line <= text.lineAt(range.end);
+}
+
+function idOf({ file, titles, site, outline }: Candidate): string {
+  const earlier = earlierNamesakes(outline, site);
+  return testId(file, titles) + (earlier === 0 ? '' : ` #${earlier + 1}`);
+}
+
+/** Tests whose titles are filled in at run time are told apart by those. */
+function earlierNamesakes({ tests }: FileOutline, site: DeclaredTest): number {
+  const same = (a: readonly string[], b: readonly string[]): boolean =>
+    a.length === b.length && a.every((title, index) => title === b[index]);
+  if (!same(site.titles, site.patterns)) return 0;
+  return tests.filter(
+    (other) =>
+      other.range.start < site.range.start && other.isSuite === site.isSuite && same(other.titles, site.titles),
+  ).length;
+}
+
+function whyUnplaced(test: ReportedTest, files: readonly string[], equals: readonly Candidate[]): string {
+  if (equals.length > 1) {
+    const places = equals.slice(0, 5).map(({ file, text, site }) => `${file}:${text.lineAt(site.nameRange.start)}`);
+    const more = equals.length > places.length ? ` and ${equals.length - places.length} more` : '';
+    return `Several tests have this name (${places.join(', ')}${more}). Rename one, or have the runner report each test's file and line.`;
+  }
+  if (test.path !== null && files.length === 0) {
+    return `Its file, ${excerpt(test.path, 200)}, is not in this project. Map its folder under [paths] in unproven.toml.`;
+  }
+  const where = files.length === 1 ? files[0] : 'the source';
+  return `No test in ${where} has this name. Run the tests again if it was renamed or removed.`;
+}

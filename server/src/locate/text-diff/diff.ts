@@ -1,0 +1,144 @@
+import { diffArrays } from 'diff';
+import type { Code } from './code';
+import { type Run, runAt, settle } from './runs';
+
+/**
+ * The tokens that `after` has kept of `before`, ascending by their place in `after`. Code is found again by phrases
+ * that occur once in `before`, which follows moves and takes linear time; only the gaps get a true diff.
+ */
+export function diffCode(before: Code, after: Code): Run[] {
+  const head = runThrough(before, after, 0, 0);
+  if (head.length === before.keys.length && head.length === after.keys.length) return [head];
+  const anchors = settle(findAnchors(before, after, head), before, after);
+  const inGaps = gapsAfter(anchors, before, after).flatMap((gap) => diffGap(gap, before, after));
+  return withoutRewrittenBlocks(inGaps.length === 0 ? anchors : settle([...anchors, ...inGaps], before, after), after);
+}
+
+/** The unmatched tokens that follow one run, or start the texts. */
+export interface Gap {
+  readonly from: number;
+  readonly fromEnd: number;
+  readonly to: number;
+  readonly toEnd: number;
+}
+
+/** One gap for the start and one for each of the runs, which ascend by `to`. The gaps ascend by `from`. */
+export function gapsAfter(runs: readonly Run[], before: Code, after: Code): Gap[] {
+  const linked = [{ from: 0, to: 0, length: 0 }, ...runs]
+    .map((run, index) => ({ run, toEnd: runs[index]?.to ?? after.keys.length }))
+    .sort((a, b) => a.run.from - b.run.from);
+  return linked.map(({ run, toEnd }, index) => ({
+    from: run.from + run.length,
+    fromEnd: linked[index + 1]?.run.from ?? before.keys.length,
+    to: run.to + run.length,
+    toEnd,
+  }));
+}
+
+/** So many equal tokens in a row are no accident. */
+const tellingLength = 24;
+/** The share of its tokens that code must keep to count as edited, not replaced. */
+const similarShare = 0.6;
+/** Bounds the true diff, whose time grows with the square of this. */
+const mostEdits = 128;
+
+function findAnchors(before: Code, after: Code, head: Run): Run[] {
+  const anchors = [head, runThrough(before, after, before.keys.length, after.keys.length)];
+  let last = head;
+  for (let to = head.length; to < after.keys.length; ) {
+    const from = last.from + last.length;
+    const resumed = (skipped: number, added: number): Run | null => {
+      const run = to === last.to + last.length ? runFrom(before, after, from + skipped, to + added) : null;
+      return run !== null && run.length >= 3 ? run : null;
+    };
+    // Stepping over one token keeps the thread in code so repetitive that it has no phrase of its own.
+    const run = resumed(0, 1) ?? resumed(1, 0) ?? runOfPhrase(before, after, to) ?? resumed(1, 1);
+    if (run === null) {
+      to++;
+    } else {
+      anchors.push(run);
+      last = run;
+      to = run.to + run.length;
+    }
+  }
+  return anchors.filter(({ length }) => length > 0);
+}
+
+function runOfPhrase(before: Code, after: Code, to: number): Run | null {
+  const from = before.onlyPlaceOf(after, to);
+  if (from < 0) return null;
+  const run = runThrough(before, after, from, to);
+  return run.length >= tellingLength || holdsWholeRow(run, after) ? run : null;
+}
+
+function holdsWholeRow({ to, length }: Run, { rows }: Code): boolean {
+  const first = rows.nextFirst(to);
+  return first < to + length && rows.nextFirst(first + 1) <= to + length;
+}
+
+function runFrom({ keys: old }: Code, { keys }: Code, from: number, to: number): Run {
+  const limit = Math.min(old.length - from, keys.length - to);
+  let length = 0;
+  while (length < limit && old[from + length] === keys[to + length]) length++;
+  return { from, to, length };
+}
+
+function runThrough(before: Code, after: Code, from: number, to: number): Run {
+  const limit = Math.min(from, to);
+  let back = 0;
+  while (back < limit && before.keys[from - back - 1] === after.keys[to - back - 1]) back++;
+  return { from: from - back, to: to - back, length: back + runFrom(before, after, from, to).length };
+}
+
+function diffGap(gap: Gap, before: Code, after: Code): Run[] {
+  const shorter = Math.min(gap.fromEnd - gap.from, gap.toEnd - gap.to);
+  const longer = Math.max(gap.fromEnd - gap.from, gap.toEnd - gap.to);
+  if (shorter === 0) return [];
+  // Code belongs with what stands above it, so of a much longer side only the start is compared.
+  const reach = shorter + mostEdits / 2;
+  const changes = diffArrays(
+    Array.from(before.keys.subarray(gap.from, Math.min(gap.fromEnd, gap.from + reach))),
+    Array.from(after.keys.subarray(gap.to, Math.min(gap.toEnd, gap.to + reach))),
+    { maxEditLength: mostEdits },
+  );
+  const runs: Run[] = [];
+  let { from, to } = gap;
+  for (const { added, removed, count } of changes ?? []) {
+    if (!added && !removed) runs.push({ from, to, length: count });
+    if (!added) from += count;
+    if (!removed) to += count;
+  }
+  const shared = runs.reduce((sum, { length }) => sum + length, 0);
+  if (shared >= longer * similarShare) return runs;
+  return shared >= shorter * similarShare ? runs.filter((run) => holdsWholeRow(run, after)) : [];
+}
+
+/** Under a new head, a few old tokens among many new ones are there by chance, as `return 0; }` often is. */
+function withoutRewrittenBlocks(runs: readonly Run[], after: Code): Run[] {
+  const { rows } = after;
+  const kept: Run[] = [];
+  let gapStart = 0;
+  let rewrittenEnd = 0;
+  for (const run of runs) {
+    for (let token = Math.max(gapStart, rewrittenEnd); token < run.to; ) {
+      const row = rows.rowOf(token);
+      token = rows.first(row + 1);
+      if (isRewritten(runs, token, rows.blockEnd(row))) token = rewrittenEnd = rows.blockEnd(row);
+    }
+    gapStart = run.to + run.length;
+    const lost = Math.max(rewrittenEnd - run.to, 0);
+    if (lost < run.length) kept.push({ from: run.from + lost, to: run.to + lost, length: run.length - lost });
+  }
+  return kept;
+}
+
+function isRewritten(runs: readonly Run[], start: number, end: number): boolean {
+  let shared = 0;
+  for (let index = Math.max(runAt(runs, 'to', start), 0); (runs[index]?.to ?? end) < end; index++) {
+    const { to, length } = runs[index] as Run;
+    const inside = Math.max(Math.min(to + length, end) - Math.max(to, start), 0);
+    if (inside >= tellingLength) return false;
+    shared += inside;
+  }
+  return shared < (end - start) * similarShare;
+}

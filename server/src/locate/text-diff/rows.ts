@@ -1,0 +1,73 @@
+import { countUpTo } from './search';
+import type { TokenTable } from './token-table';
+
+/**
+ * A row is a line that starts with a token, and its block is the row with all that is indented under it. Indentation
+ * tells more than brackets do, which are out of balance for as long as someone is typing.
+ */
+export class Rows {
+  /** Each row's first token. */
+  private readonly firsts: number[] = [];
+  private readonly parents: number[] = [];
+  private readonly blockEnds: number[] = [];
+
+  constructor(private readonly table: TokenTable) {
+    const { indents, text, ends } = table;
+    const open: { row: number; level: number; awaitsBrace: boolean }[] = [];
+    for (let token = 0; token < indents.length; token++) {
+      if (indents[token] === -1) continue;
+      let level = this.levelAt(token);
+      const isBracketRow = level % 2 === 1;
+      let top = open.at(-1);
+      if (top !== undefined) top.awaitsBrace = text[(ends[token - 1] as number) - 1] === '{';
+      // A line that was typed without its indentation does not end a block whose brace is still open.
+      while (top !== undefined && top.level >= level && (isBracketRow || !top.awaitsBrace)) {
+        this.blockEnds[top.row] = token;
+        open.pop();
+        top = open.at(-1);
+      }
+      if (top?.level === level - 1) top.awaitsBrace = false;
+      else if (top !== undefined && top.level >= level) level = top.level + 2;
+      open.push({ row: this.firsts.length, level, awaitsBrace: false });
+      this.firsts.push(token);
+      this.parents.push(top?.row ?? -1);
+      this.blockEnds.push(indents.length);
+    }
+  }
+
+  rowOf(token: number): number {
+    return countUpTo(this.firsts, token) - 1;
+  }
+
+  /** The row after the last starts where the tokens end. */
+  first(row: number): number {
+    return this.firsts[row] ?? this.table.starts.length;
+  }
+
+  /** The first token of a row at or after this token. */
+  nextFirst(token: number): number {
+    return this.first(this.rowOf(token - 1) + 1);
+  }
+
+  /** -1 at the top level. */
+  parent(row: number): number {
+    return this.parents[row] ?? -1;
+  }
+
+  /** The token after the row's block. */
+  blockEnd(row: number): number {
+    return this.blockEnds[row] ?? 0;
+  }
+
+  /**
+   * Twice the indentation of a row's first token, and one more for a brace or closing bracket, which belongs to the
+   * block above it. -1 within a row.
+   */
+  levelAt(token: number): number {
+    const { indents, text, starts } = this.table;
+    const indent = indents[token] ?? 0;
+    if (indent === -1) return -1;
+    const first = text[starts[token] ?? text.length];
+    return 2 * indent + Number(first === '}' || first === ')' || first === ']' || first === '{');
+  }
+}
