@@ -1,0 +1,39 @@
+import { type Explanation, families } from './explanations';
+
+/** The first that fits wins. Tools name the same families in much the same words. */
+const byName: readonly (readonly [RegExp, Explanation])[] = [
+  [/boundary/, families.boundary],
+  [/negat(?:e|ed|ion)|logicalnot/, families.negation],
+  [/removecondition|removedcondition|conditional|guard/, families.condition],
+  [/equality|comparison|relational/, families.comparison],
+  [/logical/, families.logic],
+  [/increment|update/, families.step],
+  [/invertneg|unary/, families.sign],
+  [/assign/, families.assignment],
+  [/bitwise/, families.bits],
+  [/arithmetic|math/, families.arithmetic],
+  [/loop/, families.loop],
+  [/return/, families.result],
+  [/matcharm|switch/, families.arm],
+  [/field|membervariable/, families.field],
+  [/optional|nullcoalesc/, families.optional],
+  [/argument/, families.argument],
+  [/call|statement/, families.call],
+  [/block/, families.block],
+  [/array|collection/, families.array],
+  [/object|initializer/, families.object],
+  [/regex/, families.regex],
+  [/string/, families.string],
+  [/boolean/, families.flag],
+  [/constant|number/, families.number],
+];
+
+/** For a mutant whose code does not tell, or is not known: by the tool's name for the mutator, then by its words. */
+export function explainByName(mutator: string, description: string | null): Explanation | null {
+  for (const words of [mutator.slice(mutator.lastIndexOf('.') + 1), description ?? '']) {
+    const letters = words.toLowerCase().replace(/[^a-z]/g, '');
+    const found = byName.find(([pattern]) => pattern.test(letters));
+    if (found !== undefined) return found[1];
+  }
+  return null;
+}

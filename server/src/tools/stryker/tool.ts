@@ -1,0 +1,20 @@
+import type { MutationTool } from '../tool';
+import { strykerComments } from './comments';
+import { mutateRange, retestWithStryker } from './retest';
+
+export const stryker: MutationTool = {
+  id: 'stryker',
+  name: 'Stryker',
+  mechanism: strykerComments,
+  retest: retestWithStryker,
+  command: (mutant, project) => [
+    'npx',
+    'stryker',
+    'run',
+    '--mutate',
+    mutateRange(mutant, project),
+    '--reporters',
+    'clear-text',
+    '--force',
+  ],
+};

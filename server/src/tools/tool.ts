@@ -1,0 +1,66 @@
+import type { Syntax } from '../languages/syntax';
+import type { FileEdit } from '../model/edit';
+import type { Judgement } from '../model/evidence';
+import type { Mutant, Review } from '../model/finding';
+import type { ProjectFiles } from '../model/project-files';
+import type { Range, SourceText } from '../model/source-text';
+import type { Retest } from './retest';
+
+/** One mutation tool. Add it to `registry.ts`, and nothing else needs to know its name. */
+export interface MutationTool {
+  /** As in `Mutant.tool`. */
+  readonly id: string;
+  readonly name: string;
+  /** Null for a tool that cannot exclude less than a function or a file. */
+  readonly mechanism: Mechanism | null;
+  /** Null for a tool that we do not run. */
+  readonly retest: Retest | null;
+  /** What to type in the tool's folder to test this mutant again, with as few others as the tool allows. */
+  command(mutant: SitedMutant, project: Project): readonly string[];
+}
+
+/** A tool's own way to exclude mutants. It is only ever given mutants of that tool. */
+export interface Mechanism {
+  /** `a Stryker comment`. */
+  readonly name: string;
+  /** A cheap search with no false negatives. */
+  mayHold(file: string, text: string): boolean;
+  judge(project: Project, source: Source): Promise<Judgement>;
+  /** Edits for each file's targets, which are among its mutants. The reason is on one line, and may be empty. */
+  plan(project: Project, requests: readonly PlanRequest[], reason: string): Promise<Plan>;
+  /** Null when the review is not one of this mechanism's, or is no longer there. */
+  planRemoval(project: Project, source: Source, review: Review): Promise<FileEdit | null>;
+  /** For a tool that also keeps exclusions outside the source. */
+  readonly config?: {
+    files(files: ProjectFiles): readonly string[];
+    judge(project: Project, file: string, mutantsOf: (file: string) => Promise<SitedMutant[]>): Promise<Judgement>;
+  };
+}
+
+export interface Project {
+  readonly files: ProjectFiles;
+  readonly syntax: Syntax;
+}
+
+export interface SitedMutant extends Mutant {
+  readonly file: string;
+  readonly range: Range;
+}
+
+export interface Source {
+  readonly file: string;
+  readonly text: SourceText;
+  /** Of every status. */
+  readonly mutants: readonly SitedMutant[];
+}
+
+export interface PlanRequest extends Source {
+  readonly targets: readonly SitedMutant[];
+}
+
+/** `silenced` holds the targets too. */
+export type Plan = { readonly edits: FileEdit[]; readonly silenced: Mutant[] } | { readonly unavailable: string };
+
+export function isSited(mutant: Mutant): mutant is SitedMutant {
+  return mutant.file !== null && mutant.range !== null;
+}
