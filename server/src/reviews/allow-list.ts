@@ -1,3 +1,4 @@
+import type { ScopedConstruct } from '../languages/language';
 import type { Review, ReviewProblem, Skip } from '../model/finding';
 import type { ProjectFiles } from '../model/project-files';
 import { fnmatch } from '../model/wildcard';
@@ -71,7 +72,8 @@ export function matcherOf<Holder extends { readonly rule: Rule }>(
     const byName = named.find(({ covers }) => covers(skip));
     if (byName !== undefined) return byName.holder;
     const excuses = skip.constructs.map((site) => native.find(({ covers }) => covers(site))?.holder);
-    return areAllExcused(skip, excuses) ? excuses.find((holder) => holder !== undefined) : undefined;
+    // Any one of a skip's constructs may be the one that skipped it, so each needs an excuse.
+    return excuses.includes(undefined) ? undefined : excuses[0];
   };
 }
 
@@ -89,22 +91,8 @@ export function coversConstruct({
   pattern,
 }: Extract<Rule, { path: string }>): (site: Skip['constructs'][number]) => boolean {
   const isPath = fnmatch(path);
-  return ({ file, construct }) => (pattern === '*' || pattern === construct.pattern) && isPath(file);
-}
-
-/**
- * Any one of a skip's constructs may be the one that skipped it, so each needs an excuse. Go's `testing.Short()` and
- * the `t.Skip` that it guards are one decision, so an excuse for either is enough for both.
- */
-function areAllExcused({ constructs }: Skip, excuses: readonly unknown[]): boolean {
-  const tally = (pattern: string, excused: boolean): number =>
-    constructs.filter(
-      ({ construct }, index) => construct.pattern === pattern && (excuses[index] !== undefined) === excused,
-    ).length;
-  const paired =
-    Math.min(tally('testing.Short', true), tally('t.Skip', false)) +
-    Math.min(tally('t.Skip', true), tally('testing.Short', false));
-  return excuses.filter((excuse) => excuse === undefined).length === paired;
+  return ({ file, construct }) =>
+    ['*', construct.pattern, (construct as ScopedConstruct).alsoMatches].includes(pattern) && isPath(file);
 }
 
 function allowEntry(entry: Entry, today: string): AllowEntry {

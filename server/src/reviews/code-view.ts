@@ -50,6 +50,8 @@ export class CodeView {
     let end = offset;
     for (let index = 0; index < code.length; index++) {
       const at = this.next(end);
+      // Space between two words is the one space that matters: `not x` is not `notx`.
+      if (at > end && /^\w\w$/.test(code.slice(index - 1, index + 1))) return null;
       if (this.source.text[at] === code[index]) end = at + 1;
       else if (code[index] !== ' ' || this.kinds[at] !== tokenStart) return null;
     }

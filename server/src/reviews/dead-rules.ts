@@ -1,7 +1,9 @@
+import type { Language, ScopedConstruct } from '../languages/language';
+import { contains } from '../languages/nodes';
 import { languageOf, mayHoldSkip } from '../languages/registry';
 import type { Syntax } from '../languages/syntax';
+import { anyText } from '../languages/titles';
 import type { Skip } from '../model/finding';
-import type { Outline, SkipConstruct } from '../model/outline';
 import type { ProjectFiles } from '../model/project-files';
 import { fnmatch, splitFnmatch } from '../model/wildcard';
 import { coversConstruct, coversName, noComponent, type Rule } from './allow-list';
@@ -11,7 +13,7 @@ import { coversConstruct, coversName, noComponent, type Rule } from './allow-lis
  * and neither can the source rule out a marker, whose component and name are made at run time. One is made for each audit.
  */
 export class DeadRules {
-  private readonly helpers = new Map<string, boolean>();
+  private readonly helpers = new Map<Language['naming'], Promise<boolean>>();
 
   constructor(
     private readonly files: ProjectFiles,
@@ -35,7 +37,7 @@ export class DeadRules {
     const scanned = matched.filter((file) => languageOf(file) !== null);
     const covers = coversConstruct(rule);
     for (const file of scanned) {
-      const { constructs } = await this.skipsIn(file);
+      const constructs = await this.constructsIn(file);
       if (constructs.some((construct) => covers({ file, construct }))) return null;
     }
     const kind = rule.pattern === '*' ? 'skip' : `\`${rule.pattern}\``;
@@ -50,50 +52,46 @@ export class DeadRules {
     if (!this.files.has(file)) return `${file} does not exist`;
     const text = this.files.text(file);
     if (text === null) return null;
-    const outline = await this.syntax.outline(file, text);
+    const { tests, constructs } = await this.syntax.outline(file, text);
     const name = letters(afterFile.join(''));
-    const couldName = ({ titles }: { titles: readonly string[] }): boolean => {
-      const fixed = fixedLetters(titles);
+    const couldName = (patterns: readonly string[]): boolean => {
+      const fixed = letters(patterns.join('').split(anyText)[0] as string);
       return name.startsWith(fixed) || (rest !== '' && fixed.startsWith(name));
     };
-    const reaches = (construct: SkipConstruct): boolean =>
-      construct.pattern === 'only' || isInHelper(construct, outline) || couldName(construct);
-    if (outline.constructs.some(reaches)) return null;
-    const tests = outline.tests.filter(({ isSuite }) => !isSuite);
-    if (tests.length > 0 && !tests.some(couldName)) return `${file} has no such test`;
-    if (language.id === 'gherkin' || (await this.hasHelper(language.id))) return null;
-    return `nothing in ${file} skips that test any more`;
+    // Every suite around a test starts its name too, so a suite counts only by its whole name.
+    const named = tests.filter(({ isSuite, patterns }) =>
+      isSuite ? letters(patterns.join('')) === name : couldName(patterns),
+    );
+    const reaches = (construct: ScopedConstruct): boolean =>
+      construct.reach === 'others' ||
+      couldName(construct.titles) ||
+      named.some(({ range }) => contains(construct.scope, range));
+    if (constructs.some(reaches)) return null;
+    if (named.length === 0) return tests.length === 0 ? null : `${file} has no such test`;
+    // Without a syntax tree the scan cannot see what a test rests on, such as the steps of a scenario.
+    if (!('grammar' in language.reader) || (await this.hasHelper(language.naming))) return null;
+    return 'nothing in the source skips that test any more';
   }
 
-  /** Whether some function could skip a test from another file. */
-  private async hasHelper(language: string): Promise<boolean> {
-    const known = this.helpers.get(language);
-    if (known !== undefined) return known;
-    let found = false;
-    for (const file of this.files.all().filter((name) => languageOf(name)?.id === language)) {
-      const outline = await this.skipsIn(file);
-      found = outline.constructs.some((construct) => isInHelper(construct, outline));
-      if (found) break;
+  /** Whether any function could skip the tests that these runners run. */
+  private async hasHelper(naming: Language['naming']): Promise<boolean> {
+    const known = this.helpers.get(naming) ?? this.findHelper(naming);
+    this.helpers.set(naming, known);
+    return known;
+  }
+
+  private async findHelper(naming: Language['naming']): Promise<boolean> {
+    for (const file of this.files.all().filter((name) => languageOf(name)?.naming === naming)) {
+      const constructs = await this.constructsIn(file);
+      if (constructs.some(({ reach }) => reach === 'callers' || reach === 'folder')) return true;
     }
-    this.helpers.set(language, found);
-    return found;
+    return false;
   }
 
-  private async skipsIn(file: string): Promise<Pick<Outline, 'tests' | 'constructs'>> {
+  private async constructsIn(file: string): Promise<readonly ScopedConstruct[]> {
     const text = this.files.text(file);
-    return text !== null && mayHoldSkip(file, text.text)
-      ? this.syntax.outline(file, text)
-      : { tests: [], constructs: [] };
+    return text !== null && mayHoldSkip(file, text.text) ? (await this.syntax.outline(file, text)).constructs : [];
   }
-}
-
-function isInHelper({ titles }: SkipConstruct, { tests }: Pick<Outline, 'tests'>): boolean {
-  return !tests.some((test) => test.titles.join('\n') === titles.join('\n'));
-}
-
-/** Titles up to the first placeholder, which a runner fills in. */
-function fixedLetters(titles: readonly string[]): string {
-  return letters(titles.join('').split(/[%$<{]/)[0] as string);
 }
 
 /** Runners respell spaces and punctuation, so only letters and digits are compared. */

@@ -1,4 +1,4 @@
-import { leavesRoot } from '../model/paths';
+import { joinPath, leavesRoot } from '../model/paths';
 import { isRealReason, minimumReasonLength } from '../model/reason';
 
 export interface KeyHelp {
@@ -107,7 +107,7 @@ export const ledgerFormat: ListFormat = {
       keys: {
         file: required(
           'The source file, relative to the root, with `/`.',
-          (value) => filled(value) ?? (leavesRoot(value as string) ? 'a path inside the project' : null),
+          (value) => filled(value) ?? (leavesRoot(joinPath(value as string)) ? 'a path inside the project' : null),
         ),
         function: optional('The innermost named function around the mutant. Left out for code in none.', filled),
         code: required('The code of the line on which the mutant starts. The entry lapses when it changes.', filled),

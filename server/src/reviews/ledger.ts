@@ -106,7 +106,10 @@ function mutantsNamedBy(entry: Entry, name: MutantName, places: Places, index: M
   const where = name.function === null ? name.file : `${name.function} in ${name.file}`;
   const candidates = places.candidates(name);
   if (candidates.length === 0) {
-    return lapsed(`${where} no longer has the line \`${excerpt(name.code)}\``, ...renameFixes(entry, name, places));
+    return lapsed(
+      `${where} no longer has the code that was reviewed at \`${excerpt(name.code)}\``,
+      ...renameFixes(entry, name, places),
+    );
   }
   if (candidates.length !== candidate.total) {
     return lapsed(`${where} had ${count(candidate.total, 'place')} with this code and now has ${candidates.length}`);

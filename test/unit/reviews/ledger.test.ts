@@ -1,0 +1,449 @@
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { after, type Files, ledger, listsIn, mutantIn, reason, shown } from './project';
+
+const file = 'src/cart.ts';
+const plan = (files: Files, targets, all = targets, why = reason) =>
+  listsIn(files).planLedger(targets, async (name) => all.filter((mutant) => mutant.file === name), why);
+const mark = async (files: Files, targets, all = targets, why = reason) =>
+  after(files, await plan(files, targets, all, why));
+
+async function judge(files: Files, mutants, source = file) {
+  const { reviews, problems, exceptions } = await listsIn(files).judgeMutants(source, mutants);
+  return {
+    excused: mutants.map((mutant) => reviews.has(mutant)),
+    reviews: [...reviews.values()],
+    problems: shown(files, problems),
+    exceptions,
+    fixed: () => after(files, problems[0]!.fixes[0]!),
+  };
+}
+
+const cart = `class Cart {
+  add(n: number) {
+    if (n > 0) /* why */ this.items.push(n); // grows
+  }
+}
+`;
+const boundary = (files, rest = {}) => mutantIn(files, file, 'n > 0', 'n >= 0', rest);
+/** The cart with its boundary mutant in the ledger, and then with another text. */
+async function markedThen(text = cart, before = cart) {
+  const files = { [file]: before };
+  return { ...(await mark(files, [boundary(files)])), [file]: text };
+}
+const lapsed = (cause) =>
+  `This entry has lapsed: ${cause}. Remove it, and review the mutant again if it still survives.`;
+
+describe('an entry', () => {
+  test('is written to be read in a diff', async () => {
+    expect(
+      (await markedThen())[ledger],
+    ).toBe(`# Mutants that no test can detect, reviewed one by one. \`unproven check\` honours them.
+version = 1
+
+[[mutant]]
+file = "src/cart.ts"
+function = "Cart.add"
+code = "if (n > 0) this.items.push(n);"
+tool = "stryker"
+mutator = "EqualityOperator"
+original = "n > 0"
+replacement = "n >= 0"
+candidate = "1 of 1"
+reason = "${reason}"
+`);
+  });
+
+  test('excuses its mutant and no other', async () => {
+    const files = await markedThen();
+    const others = [
+      boundary(files, { replacement: 'n <= 0' }),
+      boundary(files, { mutator: 'Other' }),
+      boundary(files, { tool: 'other' }),
+      boundary(files, { range: null }),
+      mutantIn(files, file, 'n >', 'n >= 0'),
+      mutantIn(files, file, 'n > 0)', 'n >= 0'),
+      mutantIn(files, file, 'if (n > 0)', null),
+    ];
+    const result = await judge(files, [boundary(files), ...others]);
+    expect(result.excused).toEqual([true, ...others.map(() => false)]);
+    const review = { source: 'ledger', reason, owner: null, runsForReal: null, file: ledger, line: 4 };
+    expect(result).toMatchObject({
+      reviews: [review],
+      problems: [],
+      exceptions: [{ subject: 'n > 0 → n >= 0 in src/cart.ts', review }],
+    });
+    expect(listsIn(files).ledgerSources).toEqual([file]);
+    expect(await judge({ ...files, 'b.ts': cart }, [boundary(files)], 'b.ts')).toMatchObject({
+      excused: [false],
+      problems: [],
+      exceptions: [],
+    });
+  });
+
+  test.each([
+    ['survived', true],
+    ['uncovered', true],
+    ['timeout', false],
+    ['invalid', false],
+    ['ignored', false],
+  ])('stands when its mutant is %s', async (status, excused) => {
+    const files = await markedThen();
+    expect(await judge(files, [boundary(files, { status })])).toMatchObject({
+      excused: [excused],
+      problems: [],
+      exceptions: [{}],
+    });
+  });
+
+  test('stands when no report holds its mutant', async () => {
+    expect(await judge(await markedThen(), [])).toMatchObject({ problems: [], exceptions: [{}] });
+  });
+
+  test('is disproved by a kill, but not by a kill of older code', async () => {
+    const files = await markedThen();
+    const result = await judge(files, [boundary(files, { status: 'killed' }), boundary(files)]);
+    const message =
+      'This entry is disproved: a test kills the mutant n > 0 → n >= 0 in src/cart.ts, so it is not equivalent. Remove the entry.';
+    expect(result).toMatchObject({
+      excused: [false, false],
+      exceptions: [],
+      problems: [{ at: `${ledger}:4`, message, advisory: false }],
+    });
+    expect(result.fixed()[ledger]).not.toContain('[[mutant]]');
+    expect((await judge(files, [boundary(files, { status: 'killed', outdated: true })])).problems).toEqual([]);
+  });
+
+  test('the first of two for one mutant gives the reason', async () => {
+    const files = await markedThen();
+    const twice = { ...files, [ledger]: files[ledger] + files[ledger]!.slice(files[ledger]!.indexOf('[[')) };
+    expect((await judge(twice, [boundary(files)])).reviews).toMatchObject([{ line: 4 }]);
+  });
+
+  test.each([
+    ['moved', `function first(n) {\n  if (n >  0) this.items.push(n);\n}\n\n${cart}`, 'n > 0'],
+    ['respaced', cart.replace('if (n > 0)', '\tif(n>0)').replaceAll('\n', '\r\n'), 'n>0'],
+    ['commented', cart.replace('n > 0', 'n /* a */ > 0').replace('// grows', ''), 'n /* a */ > 0'],
+    ['spread over lines', cart.replace('(n > 0)', '(\n  n >\n 0 // c\n)\n'), 'n >\n 0'],
+  ])('follows code that is %s', async (_, text, original) => {
+    const files = await markedThen(text);
+    expect(await judge(files, [mutantIn(files, file, original, 'n /* a */ >=0')])).toMatchObject({
+      excused: [true],
+      problems: [],
+    });
+  });
+
+  test.each([
+    ['changed', cart.replace('push', 'unshift')],
+    ['followed by more', cart.replace('// grows', 'n++;')],
+    ['preceded by more', cart.replace('if', 'n--; if')],
+    ['commented out', cart.replace('if', '// if')],
+    ['in no function', cart.split('\n')[2]],
+  ])('lapses when its line is %s', async (_, text) => {
+    const files = await markedThen(text);
+    const message = lapsed(
+      'Cart.add in src/cart.ts no longer has the code that was reviewed at `if (n > 0) this.items.push(n);`',
+    );
+    expect(await judge(files, [boundary(files)])).toMatchObject({
+      excused: [false],
+      exceptions: [],
+      problems: [{ on: '[[mutant]]', message, advisory: false, fixes: ['Remove this entry'] }],
+    });
+  });
+
+  test.each([
+    ["f(n > 0, 'a b');", "f(n > 0, 'ab');"],
+    ["f(n > 0, 'ab');", "f(n > 0, 'a b');"],
+    ["f(n > 0, '// a');", "f(n > 0, '// b');"],
+    ['f(n > 0, a, b);', 'f(n > 0, a, );'],
+    ['let x = n > 0;', 'letx = n > 0;'],
+    ['letx = n > 0;', 'let x = n > 0;'],
+  ])('takes %s and %s for different code', async (before, text) => {
+    const files = await markedThen(text, before);
+    expect((await judge(files, [])).problems[0]?.message).toContain(': src/cart.ts no longer has');
+  });
+
+  test('may be kept, on request, when its function is renamed', async () => {
+    const files = await markedThen(cart.replace('add', 'put'));
+    const result = await judge(files, [boundary(files)]);
+    expect(result).toMatchObject({
+      excused: [false],
+      problems: [{ fixes: ['Keep the entry for the same code in Cart.put', 'Remove this entry'] }],
+    });
+    expect((await judge(result.fixed(), [boundary(files)])).excused).toEqual([true]);
+  });
+
+  test.each([
+    ['function f() {\nn > 0;\n}', 'function g() {\nn > 0;\nn > 0;\n}'],
+    ['function f() {\nn > 0;\nn > 0;\n}', 'function g() {\nn > 0;\n}\nfunction h() {\nn > 0;\n}'],
+    ['n > 0;', 'function g() {\nn > 0;\n}'],
+  ])('is not offered a new function where that would be a guess (%#)', async (before, text) => {
+    expect((await judge(await markedThen(text, before), [])).problems).toMatchObject([
+      { fixes: ['Remove this entry'] },
+    ]);
+  });
+
+  test('is dead when its file is gone, and may follow it on request', async () => {
+    const { [file]: _, ...files } = { ...(await markedThen()), 'lib/cart.ts': cart, 'other/cart.ts': '' };
+    const { problems } = await listsIn(files).auditLists([]);
+    expect(shown(files, problems)).toMatchObject([
+      {
+        message: 'This entry covers nothing: src/cart.ts does not exist. Remove it.',
+        advisory: true,
+        fixes: ['Keep the entry for the same code in lib/cart.ts', 'Remove this entry'],
+      },
+    ]);
+    expect((await judge(files, [])).problems).toEqual([]);
+    expect((await judge(after(files, problems[0]!.fixes[0]!), [], 'lib/cart.ts')).exceptions).toHaveLength(1);
+    expect((await listsIn(await markedThen()).auditLists([])).problems).toEqual([]);
+  });
+
+  test('belongs to the innermost function', async () => {
+    const text = 'function outer() {\n  function inner() {\n    n > 0;\n  }\n  n > 0;\n  function later() {}\n}n > 0;';
+    const files = { [file]: text };
+    const marked = await mark(
+      files,
+      [0, 1, 2].map((nth) => boundary(files, { nth })),
+    );
+    expect(marked[ledger]!.match(/^(?:function|candidate) = .*/gm)).toEqual([
+      'function = "inner"',
+      'candidate = "1 of 1"',
+      'function = "outer"',
+      'candidate = "1 of 1"',
+      'candidate = "1 of 1"',
+    ]);
+  });
+
+  test('names a mutant of several lines, in a string too, whatever the line ends', async () => {
+    const body = '{\n  // note\n  return `a\n  b`;\n}';
+    const at = (files, eol) => [
+      mutantIn(files, file, body.replaceAll('\n', eol), '{}'),
+      mutantIn(files, file, '`a\n  b`'.replace('\n', eol), '``'),
+    ];
+    const files = { [file]: `function f() ${body}`.replaceAll('\n', '\r\n') };
+    const marked = { ...(await mark(files, at(files, '\r\n'))), [file]: `function f() ${body}` };
+    expect(marked[ledger]).toContain('original = "{ return `a\\n  b`; }"');
+    expect((await judge(marked, at(marked, '\n'))).excused).toEqual([true, true]);
+  });
+
+  test('names an insertion', async () => {
+    const files = { [file]: 'f(a, a);' };
+    const before = (start) => mutantIn(files, file, '', '!', { range: { start, end: start } });
+    expect((await judge(await mark(files, [before(5)]), [before(2), before(5)])).excused).toEqual([false, true]);
+  });
+});
+
+describe('identical candidates', () => {
+  const text = 'function f() {\n  ok(true, true);\n  other(true);\n  ok(true, true);\n}';
+  const all = (files) => [0, 1, 2, 3, 4].map((nth) => mutantIn(files, file, 'true', 'false', { nth }));
+
+  test('are counted in the source, so a shard cannot shift an entry to a twin', async () => {
+    const files = { [file]: text };
+    const marked = await mark(files, [all(files)[3]]);
+    expect(marked[ledger]).toContain('candidate = "3 of 4"');
+    expect((await judge(marked, all(files))).excused).toEqual([false, false, false, true, false]);
+    expect((await judge(marked, all(files).slice(4))).excused).toEqual([false]);
+  });
+
+  test.each([
+    [text.replace('other(true)', 'ok(true, true)'), 6],
+    [text.replace('ok(true, true);', ''), 2],
+  ])('make an entry lapse when their number changes (%#)', async (changed, now) => {
+    const files = { ...(await mark({ [file]: text }, [all({ [file]: text })[0]])), [file]: changed };
+    const message = lapsed(`f in src/cart.ts had 4 places with this code and now has ${now}`);
+    expect(await judge(files, [mutantIn(files, file, 'true', 'false')])).toMatchObject({
+      excused: [false],
+      problems: [{ message }],
+    });
+  });
+
+  test('keep an outdated mutant from being excused, as does other old code', async () => {
+    const twins = await mark({ [file]: text }, [all({ [file]: text })[0]]);
+    expect((await judge(twins, [{ ...all(twins)[0], outdated: true }])).excused).toEqual([false]);
+    const files = await markedThen();
+    const outdated = [boundary(files, { outdated: true }), boundary(files, { outdated: true, original: 'n >= 1' })];
+    expect((await judge(files, outdated)).excused).toEqual([true, false]);
+  });
+});
+
+describe('where the tool gives only a line', () => {
+  const java = 'A.java';
+  const files = { [java]: 'class A {\n  boolean f() {\n    return a > 0 && b > 0;\n  }\n}' };
+  const pit = (index, rest = {}) =>
+    mutantIn(files, java, 'return a > 0 && b > 0;', null, {
+      tool: 'pit',
+      mutator: 'Boundary',
+      description: 'changed boundary',
+      name: `A.f:${index}`,
+      ...rest,
+    });
+  const mutants = [pit(10), pit(9), pit(11, { description: 'negated' }), pit(12, { description: null })];
+
+  test('twins on the line are told apart, in any order of the report', async () => {
+    const marked = await mark(files, [mutants[0]], mutants);
+    expect(marked[ledger]).toContain(
+      'mutator = "Boundary"\ndescription = "changed boundary"\ncandidate = "1 of 1"\ntwin = "2 of 2"\n',
+    );
+    const result = await judge(marked, mutants, java);
+    expect(result).toMatchObject({
+      excused: [true, false, false, false],
+      exceptions: [{ subject: 'changed boundary in A.java' }],
+    });
+    expect((await judge(marked, mutants.toReversed(), java)).excused).toEqual([false, false, false, true]);
+    expect((await judge(marked, [pit(9, { status: 'killed' }), pit(10)], java)).excused).toEqual([false, true]);
+    expect((await judge(marked, [pit(9), pit(10, { outdated: true })], java)).excused).toEqual([false, false]);
+  });
+
+  test('a report that lacks a twin excuses neither, and one with more makes the entry lapse', async () => {
+    const marked = await mark(files, [mutants[1]], mutants);
+    expect(await judge(marked, [pit(10)], java)).toMatchObject({ excused: [false], problems: [] });
+    const message = lapsed('its line had 2 mutants of this kind and now has 3');
+    expect(await judge(marked, [...mutants, pit(20)], java)).toMatchObject({ reviews: [], problems: [{ message }] });
+  });
+
+  test('the mutator stands in for a missing description', async () => {
+    const result = await judge(await mark(files, [mutants[3]], mutants), mutants, java);
+    expect(result).toMatchObject({
+      excused: [false, false, false, true],
+      exceptions: [{ subject: 'Boundary in A.java' }],
+    });
+    expect(await plan(files, [pit(1, { outdated: true })])).toEqual({
+      refused: expect.stringContaining('"changed boundary" in A.java'),
+    });
+  });
+});
+
+describe('marking', () => {
+  const files = { [file]: cart, 'b.ts': 'a + b;' };
+
+  test('takes several mutants with one reason, each once, and reopens one alone', async () => {
+    const sum = mutantIn(files, 'b.ts', 'a + b', 'a - b');
+    const unchosen = mutantIn(files, 'b.ts', 'a + b', 'a * b');
+    const one = await mark(files, [boundary(files)]);
+    const both = await mark(one, [boundary(files), sum, { ...sum, id: 'from another report' }], [unchosen, { ...sum }]);
+    expect(both[ledger]!.match(/\[\[mutant/g)).toHaveLength(2);
+    expect(both).toEqual(await mark(files, [boundary(files), sum]));
+    const { reviews } = await judge(both, [sum], 'b.ts');
+    expect(after(both, listsIn(both).planRemoval(reviews[0]!))).toEqual(one);
+    expect(await plan(both, [sum])).toEqual({ refused: 'Every chosen mutant is already in the ledger.' });
+  });
+
+  const comment = cart.indexOf('why');
+  test.each([
+    [{ outdated: true }, 'The mutant "n > 0 → n >= 0" in src/cart.ts is outdated. Run the mutation tool again first.'],
+    [{ status: 'killed' }, 'is not a survivor: its status is "killed".'],
+    [{ range: null }, 'has no known place.'],
+    [{ range: { start: comment, end: comment + 3 } }, 'lies where there is no code to name it by.'],
+    [{ range: { start: cart.length, end: cart.length } }, 'lies where there is no code to name it by.'],
+    [{ file: null }, 'A mutant whose source file is unknown cannot be marked.'],
+    [{ file: 'gone.ts' }, 'A mutant whose source file is unknown cannot be marked.'],
+  ])('is refused for all when one has %j', async (rest, refused) => {
+    const targets = [mutantIn(files, 'b.ts', 'a + b', 'a - b'), boundary(files, rest)];
+    expect(await plan(files, targets)).toEqual({ refused: expect.stringContaining(refused) });
+  });
+
+  test('is refused when the entry could not tell two replacements apart', async () => {
+    const mutants = [boundary(files), boundary(files, { replacement: 'n>=0' })];
+    expect(await plan(files, [mutants[0]], mutants)).toEqual({
+      refused: expect.stringContaining('no entry can name it alone'),
+    });
+  });
+
+  test('with an empty reason excuses nothing yet', async () => {
+    const marked = await mark(files, [boundary(files)], [], '');
+    expect((await judge(marked, [boundary(files)])).excused).toEqual([false]);
+    expect(shown(marked, (await listsIn(marked).auditLists([])).problems)).toMatchObject([
+      { on: 'reason = ""', advisory: false },
+    ]);
+  });
+
+  test('any reason reads back, and only the chosen mutant is excused after any respacing', async () => {
+    const lines = fc.array(fc.array(fc.constantFrom('a', 'a', '"\\"#"', "'é😀 '"), { minLength: 1, maxLength: 3 }), {
+      minLength: 1,
+      maxLength: 4,
+    });
+    const gaps = fc.constantFrom('', '  ', ' /* a */ ', '\r\n', ' // a\n');
+    await fc.assert(
+      fc.asyncProperty(lines, gaps, fc.nat(), fc.string({ unit: 'binary' }), async (calls, gap, pick, text) => {
+        const build = (space) => {
+          let source = 'function f() {\n';
+          const mutants = [];
+          for (const values of calls) {
+            source += `g(${space}`;
+            for (const value of values) {
+              const range = { start: source.length, end: source.length + value.length };
+              mutants.push(mutantIn({ [file]: value }, file, value, 'null', { range }));
+              source += `${value},${space}`;
+            }
+            source += ');\n';
+          }
+          return { source: `${source}}`, mutants };
+        };
+        const [before, now] = [build(' '), build(gap)];
+        const chosen = pick % before.mutants.length;
+        const marked = await mark({ [file]: before.source }, [before.mutants[chosen]], [], reason + text);
+        const result = await judge({ ...marked, [file]: now.source }, now.mutants);
+        expect(result.excused).toEqual(now.mutants.map((_, index) => index === chosen));
+        expect(result.reviews[0]?.reason).toBe(reason + text);
+      }),
+    );
+  });
+});
+
+describe('the file', () => {
+  const edited = async (from, to) => {
+    const files = await markedThen();
+    return { ...files, [ledger]: files[ledger]!.replace(from, to) };
+  };
+
+  test.each([
+    ['"1 of 1"', '"2 of 1"', '`candidate` must be a string such as "1 of 2"'],
+    ['"1 of 1"', '"0 of 1"', '`candidate` must be'],
+    ['"1 of 1"', '"1 of 1 or so"', '`candidate` must be'],
+    ['"1 of 1"', '["1 of 1"]', '`candidate` must be'],
+    ['"src/cart.ts"', '"../cart.ts"', '`file` must be a path inside the project'],
+    ['"src/cart.ts"', '"src/../../cart.ts"', '`file` must be a path inside the project'],
+    ['"src/cart.ts"', '1', '`file` must be a string'],
+    ['replacement =', 'description =', 'either `original` and `replacement`, or `twin`'],
+    ['candidate =', 'twin = "1 of 1"\ncandidate =', 'either `original` and `replacement`, or `twin`'],
+    [/original.*\nreplacement.*\n/, '', 'either `original` and `replacement`, or `twin`'],
+    ['function =', 'funtion =', 'Did you mean `function`?'],
+  ])('with %s as %s has an invalid entry', async (from, to, message) => {
+    const files = await edited(from, to);
+    expect((await listsIn(files).auditLists([])).problems).toMatchObject([
+      { message: expect.stringContaining(message), advisory: false },
+    ]);
+    expect(await judge(files, [boundary(files)])).toMatchObject({ excused: [false], problems: [] });
+  });
+
+  test.each([
+    ['version = 1', ''],
+    ['"src/cart.ts"', '"./src/cart.ts"'],
+  ])('with %s as "%s" still works', async (from, to) => {
+    const files = await edited(from, to);
+    expect((await judge(files, [boundary(files)])).excused).toEqual([true]);
+  });
+
+  test.each([
+    ['verison = 1', '`version`'],
+    ['[version]', '`[[mutant]]`'],
+  ])('with %s points to %s', async (line, right) => {
+    const { problems } = await listsIn(await edited('version = 1', line)).auditLists([]);
+    expect(problems).toMatchObject([{ message: expect.stringContaining(`Did you mean ${right}?`) }]);
+  });
+
+  test.each(['2', '"1"', '[1]'])('of version %s is neither used nor edited', async (version) => {
+    const files = await edited('version = 1', `version = ${version}`);
+    const message = `This release reads version 1 of the ledger, not ${version}. Update Unproven.`;
+    expect(listsIn(files).problems).toMatchObject([{ file: ledger, span: { start: { line: 2 } }, message }]);
+    expect((await judge(files, [boundary(files)])).excused).toEqual([false]);
+    expect(await plan(files, [boundary(files)])).toEqual({ refused: `${ledger}:2 is left as it is. ${message}` });
+  });
+
+  test('that does not parse is not edited', async () => {
+    const files = await edited('tool = ', 'tool ');
+    expect(await plan(files, [boundary(files)])).toEqual({
+      refused: expect.stringContaining(`${ledger}:8 is left as it is. Not valid TOML`),
+    });
+  });
+});
