@@ -60,3 +60,15 @@ export function unescape(body: string): string {
     },
   );
 }
+
+/** Whether the node runs only sometimes within `scope`: in one of `branches`, or after one that may return. */
+export function isGuarded(node: Node, scope: Range | undefined, branches: RegExp): boolean {
+  const mayReturn = (before: Node): boolean =>
+    before.endIndex <= node.startIndex &&
+    branches.test(before.type) &&
+    descendants(before, ['return_statement']).length > 0;
+  return ancestors(node, scope).some(
+    (outer) =>
+      branches.test(outer.type) || (/block$|^statement_list$/.test(outer.type) && childrenOf(outer).some(mayReturn)),
+  );
+}

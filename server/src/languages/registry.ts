@@ -1,7 +1,13 @@
+import { gherkin } from './gherkin';
+import { go } from './go/go';
+import { java } from './java/java';
 import { javascript, typescript } from './javascript/javascript';
 import type { Language } from './language';
+import { python } from './python/python';
+import { rust } from './rust/rust';
+import { shell } from './shell';
 
-export const languages: readonly Language[] = [typescript, javascript];
+export const languages: readonly Language[] = [gherkin, go, java, javascript, python, rust, shell, typescript];
 
 const byExtension = new Map(languages.flatMap((language) => language.extensions.map((end) => [end, language])));
 

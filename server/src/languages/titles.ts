@@ -1,10 +1,25 @@
+import type { Outline, SkipConstruct, TestSite } from '../model/outline';
+
 /** In a title pattern, stands for text that is only known at run time. */
 export const anyText = '\0';
 const titleBreak = '\x01';
 
-/** The same for a test whichever report found it, and for the construct that the scan finds on it. */
-export function testId(file: string, titles: readonly string[]): string {
-  return titles.length === 0 ? file : `${file}::${titles.join(' > ')}`;
+/** The same for a test whichever report found it. A test with the titles of an earlier one gets a number. */
+export function testId(file: string, titles: readonly string[], outline: Outline, site: TestSite | undefined): string {
+  if (titles.length === 0) return file;
+  const isNamesake = (other: TestSite): boolean =>
+    other.isSuite === site?.isSuite &&
+    other.range.start < site.range.start &&
+    other.titles.length === titles.length &&
+    other.titles.every((title, index) => title === titles[index]);
+  const earlier = outline.tests.filter(isNamesake).length;
+  return `${file}::${titles.join(' > ')}${earlier === 0 ? '' : ` #${earlier + 1}`}`;
+}
+
+/** For a construct that only the scan has found: the id that a report would give its test. */
+export function constructTestId(file: string, outline: Outline, { titles, range }: SkipConstruct): string {
+  const site = outline.tests.findLast((test) => test.range.start <= range.start && range.end <= test.range.end);
+  return testId(file, titles, outline, site);
 }
 
 /** Cuts a reported name into one title for each pattern; null when it does not fit. Never backtracks. */

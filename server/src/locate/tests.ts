@@ -1,4 +1,4 @@
-import type { DeclaredTest, FileOutline, Language, TestMatch } from '../languages/language';
+import type { DeclaredTest, Language, TestMatch } from '../languages/language';
 import { languageOf, languages } from '../languages/registry';
 import type { Syntax } from '../languages/syntax';
 import { testId } from '../languages/titles';
@@ -52,7 +52,12 @@ export class TestLocator {
     if (chosen === undefined) return { unplaced: whyUnplaced(test, files, best) };
     const { mark, constructs } = await this.causes.of(test, chosen);
     const end = Math.min(mark.end, chosen.text.trimmedLine(chosen.text.lineAt(mark.start)).end);
-    return { file: chosen.file, test: idOf(chosen), range: { start: mark.start, end }, constructs };
+    return {
+      file: chosen.file,
+      test: testId(chosen.file, chosen.titles, chosen.outline, chosen.site),
+      range: { start: mark.start, end },
+      constructs,
+    };
   }
 
   /** Parses nothing when only one file can hold the test. */
@@ -145,22 +150,6 @@ function isAlwaysSkipped(candidate: Candidate): boolean {
 
 function spansLine({ range }: DeclaredTest, text: SourceText, line: number): boolean {
   return text.lineAt(range.start) <= line && line <= text.lineAt(range.end);
-}
-
-function idOf({ file, titles, site, outline }: Candidate): string {
-  const earlier = earlierNamesakes(outline, site);
-  return testId(file, titles) + (earlier === 0 ? '' : ` #${earlier + 1}`);
-}
-
-/** Tests whose titles are filled in at run time are told apart by those. */
-function earlierNamesakes({ tests }: FileOutline, site: DeclaredTest): number {
-  const same = (a: readonly string[], b: readonly string[]): boolean =>
-    a.length === b.length && a.every((title, index) => title === b[index]);
-  if (!same(site.titles, site.patterns)) return 0;
-  return tests.filter(
-    (other) =>
-      other.range.start < site.range.start && other.isSuite === site.isSuite && same(other.titles, site.titles),
-  ).length;
 }
 
 function whyUnplaced(test: ReportedTest, files: readonly string[], equals: readonly Candidate[]): string {

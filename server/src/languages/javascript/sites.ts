@@ -3,7 +3,7 @@ import type { FunctionSite } from '../../model/outline';
 import type { Range, SourceText } from '../../model/source-text';
 import { excerpt } from '../../model/words';
 import type { DeclaredTest, ScopedConstruct, Sites } from '../language';
-import { ancestors, childrenOf, descendants, field, Nesting, rangeOf } from '../nodes';
+import { ancestors, childrenOf, descendants, field, isGuarded, Nesting, rangeOf } from '../nodes';
 import { type Callee, Callees, isFactory, skipWordOf } from './callees';
 import { functionName, functionTypes, isFunction, patternOf, stringOf, withRowValues } from './literals';
 
@@ -33,7 +33,7 @@ interface Frame {
   readonly context?: Node | null;
 }
 
-const branches = /^(?:if_statement|ternary_expression|switch_statement|catch_clause|binary_expression)$/;
+const branches = /^(?:if_statement|ternary_expression|switch_statement|try_statement|binary_expression)$/;
 const hook = /^(?:\w+\.)?(?:before|beforeEach|beforeAll|setup|suiteSetup)$/;
 const classTypes = ['class_declaration', 'abstract_class_declaration', 'class'];
 
@@ -87,7 +87,7 @@ class SiteReader {
     if (target === null) return;
     const frames = this.frames.around(call);
     const values = childrenOf(field(call, 'arguments'));
-    const callee = this.subtestCallee(target, frames) ?? this.callees.of(target);
+    const callee = this.subtestCallee(target, frames) ?? (isOnParameter(target) ? null : this.callees.of(target));
     if (callee !== null && isFactory(callee)) return;
     if (callee !== null && this.declares(callee, values, frames)) return this.readTest(call, target, callee, values);
     if (this.skipsFromInside(target, callee, values, frames)) return this.readSkipCall(call, target, values);
@@ -144,7 +144,7 @@ class SiteReader {
     if (skipWordOf(callee) !== null) {
       const head = headOf(target);
       const what = describe(callee, excerpt(head.text, 40));
-      const guarded = what.pattern === 'skip' && this.isGuarded(call, parent?.range);
+      const guarded = what.pattern === 'skip' && isGuarded(call, parent?.range, branches);
       add(head, { ...what, conditional: what.conditional || guarded });
     } else if (values.length === 1 && !callee.isSuite && testWithoutBody.test(call.text)) {
       add(target, { pattern: 'skip', label: `${target.text} without a body`, conditional: false, reason: null });
@@ -163,9 +163,8 @@ class SiteReader {
     frames: readonly Frame[],
   ): boolean {
     if (callee !== null) {
-      return (
-        callee.alias === null && target.type === 'member_expression' && /^(?:skip|fixme)$/.test(callee.modifiers.join())
-      );
+      const isPlain = callee.alias === null && target.type === 'member_expression' && values[0]?.type !== 'number';
+      return isPlain && /^(?:skip|fixme)$/.test(callee.modifiers.join()) && isStatement(target);
     }
     const inRunner = frames.some((frame) => frame.functionName === undefined);
     if (target.type === 'identifier') {
@@ -204,21 +203,12 @@ class SiteReader {
       pattern: 'skip',
       label: excerpt(target.text, 40),
       range: rangeOf(call),
-      conditional: takesCondition || helper !== undefined || this.isGuarded(call, scope),
+      conditional: takesCondition || helper !== undefined || isGuarded(call, scope, branches),
       reason: values.map(stringOf).find((value) => value !== null) ?? null,
       titles: frame?.test?.titles ?? (helper === undefined ? [] : [helper]),
       scope,
       reach: helper === undefined ? 'within' : 'callers',
     });
-  }
-
-  private isGuarded(node: Node, scope: Range | undefined): boolean {
-    return ancestors(node, scope).some(
-      (outer) =>
-        branches.test(outer.type) ||
-        (outer.type === 'statement_block' &&
-          childrenOf(outer).some((before) => before.endIndex <= node.startIndex && returnsEarly(before))),
-    );
   }
 }
 
@@ -249,14 +239,19 @@ function headOf(target: Node): Node {
   return target.type === 'call_expression' ? (field(target, 'function') ?? target) : target;
 }
 
-function returnsEarly(statement: Node): boolean {
-  return statement.type === 'if_statement' && descendants(statement, ['return_statement']).length > 0;
-}
-
 /** An iterator's or a query's `skip` is called for its result; a runner's is not. */
 function isStatement(target: Node): boolean {
   const user = target.parent?.parent?.type ?? '';
   return /^(?:expression_statement|return_statement|arrow_function|binary_expression)$/.test(user);
+}
+
+/** `context.skip()` on a parameter of that name is not Mocha's `context`. */
+function isOnParameter(target: Node): boolean {
+  const object = field(target, 'object');
+  if (object?.type !== 'identifier' || object.text !== 'context') return false;
+  return ancestors(target).some((outer) =>
+    parametersOf(outer).some((node) => nameOfParameter(node).text === 'context'),
+  );
 }
 
 function isContext(object: Node | null, frames: readonly Frame[]): boolean {

@@ -1,0 +1,25 @@
+import type { Language } from '../language';
+import { endOfLine, type Lexicon, quotedEnd, rawEnd, slashComment } from '../lexer';
+import { goNaming } from './naming';
+import { readSites } from './sites';
+
+const lexicon: Lexicon = {
+  layout: 'free',
+  endsAtLineBreak: ['return', 'break', 'continue'],
+  triggers: '/"\'`',
+  read(text, at) {
+    // A directive such as `//go:embed` changes the program.
+    if (text[at] === '/') return text.startsWith('//go:', at) ? endOfLine(text, at) : slashComment(text, at);
+    return text[at] === '`' ? rawEnd(text, at + 1, '`') : quotedEnd(text, at + 1, text.charAt(at), 'line');
+  },
+};
+
+export const go: Language = {
+  id: 'go',
+  extensions: ['.go'],
+  lexicon: () => lexicon,
+  mayHoldSkip: (file, text) =>
+    text.includes('Skip') || text.includes('Short(') || (file.endsWith('_test.go') && /go:build|\+build/.test(text)),
+  reader: { grammar: () => 'go', readTree: readSites },
+  naming: goNaming,
+};

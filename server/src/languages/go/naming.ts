@@ -1,0 +1,59 @@
+import type { ReportedTest } from '../../model/facts';
+import { baseName, folderOf } from '../../model/paths';
+import type { DeclaredTest, TestMatch, TestNaming } from '../language';
+import { contains } from '../nodes';
+import { anyText, captures, fillTitles, lazyIndex, spelledLength } from '../titles';
+import { testName } from './sites';
+
+export const goNaming: TestNaming = {
+  finder(project) {
+    const byFunction = lazyIndex(
+      () => project.sources().filter((file) => file.endsWith('_test.go')),
+      (file) => captures(project.files.text(file)?.text, /^func (?:\([^()\n]*\) *)?([TBFE][\p{L}\p{N}_]+)/gmu),
+    );
+    return (test) => {
+      const [top = '', method = ''] = test.name.split('/');
+      if (!testName.test(top)) return [];
+      const declaring = byFunction().get(top) ?? [];
+      const folders = declaring.map(folderOf);
+      const withMethod = (byFunction().get(method) ?? []).filter((file) => folders.includes(folderOf(file)));
+      const files = [...new Set([...declaring, ...withMethod])];
+      if (!test.group) return files;
+      // A namesake in another package is another test. Without a go.mod, the folder must end the import path.
+      const folder = project.goPackageFolder(test.group);
+      return files.filter((file) =>
+        folder === null ? `/${test.group}`.endsWith(`/${folderOf(file)}`) : folderOf(file) === folder,
+      );
+    };
+  },
+
+  match(test, file, { tests }, text) {
+    const titles = test.name.split('/');
+    const plain = test.name.replace(/#\d{2,}$/, '');
+    const fits = (patterns: readonly string[]): boolean =>
+      [test.name, plain].some((name) => fillTitles(patterns, name, '/') !== null);
+    // A subtest that the source does not spell out, or that a helper starts, is placed in the test around it.
+    const holders = tests.filter(({ patterns }) => fits(patterns) || fits([...patterns, anyText]));
+    const logsIn = ({ range }: DeclaredTest): boolean =>
+      loggedLinesOf(test, file).some((line) => text.lineAt(range.start) <= line && line <= text.lineAt(range.end));
+    const weight = ({ patterns }: DeclaredTest): number =>
+      2 * spelledLength(patterns) + Number(fillTitles(patterns, test.name, '/') !== null);
+    let sites = innermost(holders.some(logsIn) ? holders.filter(logsIn) : holders);
+    const most = Math.max(...sites.map(weight));
+    sites = sites.filter((site) => weight(site) === most);
+    const around = holders.findLast((outer) =>
+      sites.every((site) => site !== outer && contains(outer.range, site.range)),
+    );
+    return (sites.length > 1 && around ? [around] : sites).map(
+      (site): TestMatch => ({ site, titles, certain: true, spelled: site.patterns.length }),
+    );
+  },
+};
+
+function loggedLinesOf({ logged }: ReportedTest, file: string): number[] {
+  return logged.filter(({ path }) => baseName(path) === baseName(file)).map(({ line }) => line);
+}
+
+function innermost(sites: readonly DeclaredTest[]): DeclaredTest[] {
+  return sites.filter((outer) => !sites.some((site) => site !== outer && contains(outer.range, site.range)));
+}

@@ -1,0 +1,39 @@
+import type { Language } from '../language';
+import { endOfLine, isLineBreak, type Lexicon, quotedEnd } from '../lexer';
+import { pythonNaming } from './naming';
+import { readSites } from './sites';
+
+const stringOpening = /([a-z]{0,2})("""|'''|"|')/iy;
+
+const lexicon: Lexicon = {
+  layout: 'blocks',
+  triggers: '#\\"\'rbfutRBFUT',
+  read(text, at) {
+    if (text[at] === '#') return -endOfLine(text, at);
+    if (text[at] === '\\') {
+      return isLineBreak(text.charCodeAt(at + 1)) ? -(at + (text.startsWith('\r\n', at + 1) ? 3 : 2)) : 0;
+    }
+    stringOpening.lastIndex = at;
+    const [, prefix = '', quote] = stringOpening.exec(text) ?? [];
+    if (quote === undefined || !/^[rbfut]*$/i.test(prefix)) return 0;
+    const end = quotedEnd(text, stringOpening.lastIndex, quote, quote.length === 3 ? 'text' : 'line');
+    // A placeholder may hold the string's own quote, and then a `#` further on may be no comment.
+    const stopsInPlaceholder = /[ft]/i.test(prefix) && hasOpenBrace(text.slice(at, end));
+    return stopsInPlaceholder ? endOfLine(text, end) : end;
+  },
+};
+
+export const python: Language = {
+  id: 'python',
+  extensions: ['.py'],
+  lexicon: () => lexicon,
+  mayHoldSkip: (_file, text) =>
+    /[sS]kip|xfail/.test(text) || (text.includes('parametrize') && /[,=]\s*(?:\[[\s]*[\]#]|\(\s*[)#])/.test(text)),
+  reader: { grammar: () => 'python', readTree: readSites },
+  naming: pythonNaming,
+};
+
+function hasOpenBrace(literal: string): boolean {
+  const single = literal.replaceAll('{{', '');
+  return single.lastIndexOf('{') > single.lastIndexOf('}');
+}

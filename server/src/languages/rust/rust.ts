@@ -1,0 +1,46 @@
+import type { Language } from '../language';
+import { endOfLine, isWordCharacter, type Lexicon, quotedEnd, rawEnd } from '../lexer';
+import { rustNaming } from './naming';
+import { readSites } from './sites';
+
+const rawOpening = /[bc]?r(#{0,100})"/y;
+const character = /'(?:\\[^\n][^'\n]{0,10}|[^\\\n])'/uy;
+
+const lexicon: Lexicon = {
+  layout: 'free',
+  triggers: '/"\'rbc',
+  read(text, at) {
+    if (text[at] === '/') return text[at + 1] === '/' ? -endOfLine(text, at) : nestedComment(text, at);
+    if (text[at] === '"') return quotedEnd(text, at + 1, '"', 'text');
+    if (text[at] === "'") {
+      // Without its closing quote it is a lifetime or a label.
+      character.lastIndex = at;
+      return character.test(text) ? character.lastIndex : 0;
+    }
+    if (isWordCharacter(text.charCodeAt(at + 2)) && text[at + 1] !== '"') return 0;
+    rawOpening.lastIndex = at;
+    const hashes = rawOpening.exec(text)?.[1];
+    return hashes === undefined ? 0 : rawEnd(text, rawOpening.lastIndex, `"${hashes}`);
+  },
+};
+
+export const rust: Language = {
+  id: 'rust',
+  extensions: ['.rs'],
+  lexicon: () => lexicon,
+  mayHoldSkip: (_file, text) => text.includes('ignore') || (text.includes('print') && /skip/i.test(text)),
+  reader: { grammar: () => 'rust', readTree: readSites },
+  naming: rustNaming,
+};
+
+function nestedComment(text: string, start: number): number {
+  if (text[start + 1] !== '*') return 0;
+  const bracket = /\/\*|\*\//g;
+  bracket.lastIndex = start;
+  let depth = 0;
+  for (let found = bracket.exec(text); found !== null; found = bracket.exec(text)) {
+    depth += found[0] === '/*' ? 1 : -1;
+    if (depth === 0) return -bracket.lastIndex;
+  }
+  return text.length;
+}
