@@ -36,7 +36,7 @@ interface Toolchain {
   /** One run at the top takes in the manifests below it, as in a Cargo workspace. */
   readonly coversNested: boolean;
   /** Null for a manifest that has no tests of its own. */
-  commands(read: (file: string) => string, isOnlyManifest: boolean): Partial<Commands> | null;
+  readonly commands: (read: (file: string) => string, isOnlyManifest: boolean) => Partial<Commands> | null;
 }
 
 const scriptRunners: readonly (Omit<Commands, 'mutation'> & { readonly sign: RegExp })[] = [

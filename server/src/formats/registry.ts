@@ -1,8 +1,47 @@
+import { clover } from './coverage/clover';
+import { cobertura } from './coverage/cobertura';
+import { coveragePy } from './coverage/coverage-py';
+import { goProfile } from './coverage/go-profile';
+import { istanbul } from './coverage/istanbul';
+import { jacoco } from './coverage/jacoco';
 import { lcov } from './coverage/lcov';
+import { llvmJson } from './coverage/llvm-json';
 import type { Format } from './format';
+import { cargoMutants } from './mutation/cargo-mutants';
+import { gremlins } from './mutation/gremlins';
+import { mutmut } from './mutation/mutmut';
+import { pit } from './mutation/pit';
 import { reportHtml } from './mutation/report-html';
 import { reportSchema } from './mutation/report-schema';
+import { cargoTest } from './tests/cargo-test';
+import { goTest } from './tests/go-test';
+import { jestJson } from './tests/jest-json';
 import { junit } from './tests/junit';
+import { markerLog } from './tests/marker-log';
+import { playwrightJson } from './tests/playwright-json';
+import { skipReport } from './tests/skip-report';
 
-/** The first format that recognises a report reads it. */
-export const formats: readonly Format[] = [lcov, reportSchema, reportHtml, junit];
+/** The first format that recognises a report reads it. Logs come last, since other reports can quote them. */
+export const formats: readonly Format[] = [
+  lcov,
+  goProfile,
+  clover,
+  cobertura,
+  jacoco,
+  llvmJson,
+  coveragePy,
+  istanbul,
+  reportSchema,
+  reportHtml,
+  cargoMutants,
+  gremlins,
+  pit,
+  mutmut,
+  junit,
+  jestJson,
+  playwrightJson,
+  skipReport,
+  goTest,
+  cargoTest,
+  markerLog,
+];

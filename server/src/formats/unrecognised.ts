@@ -1,7 +1,7 @@
 import { baseName } from '../model/paths';
 import { excerpt } from '../model/words';
 import { ReportError, type ReadResult, type ReportSource } from './format';
-import { dropped, readJson } from './input/json';
+import { dropped, parseOrUndefined, readJson } from './input/json';
 import { isObject } from './input/shape';
 import { readXml, rootElement } from './input/xml';
 import { formats } from './registry';
@@ -39,7 +39,7 @@ export async function judgeUnrecognised(source: ReportSource, head: string, whol
 }
 
 function knownLookalike(text: string): string | null {
-  const value = parsed(text);
+  const value = parseOrUndefined(text);
   if (!isObject(value)) return null;
   if ('label' in value && 'message' in value) return 'it is a badge';
   if (isObject(value.total) && 'lines' in value.total) return 'it is a coverage summary, which has no lines';
@@ -59,19 +59,12 @@ async function syntaxFault(
   try {
     if (isMarkup) return await readXml(source, { open: () => false, close: () => undefined });
     const lines = text.split('\n').slice(0, whole ? undefined : -1);
-    const isJsonLines = lines.length > 1 && lines.every((line) => line.trim() === '' || parsed(line) !== undefined);
+    const isJsonLines =
+      lines.length > 1 && lines.every((line) => line.trim() === '' || parseOrUndefined(line) !== undefined);
     if (!isJsonLines) await readJson(source, dropped);
     return null;
   } catch (error) {
     if (error instanceof ReportError) return error.message;
     throw error;
-  }
-}
-
-function parsed(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
   }
 }

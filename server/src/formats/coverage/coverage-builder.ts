@@ -1,4 +1,5 @@
 import { ANONYMOUS_BRANCHES, type CoverageFacts, type CoverageTotals, type FileCoverage } from '../../model/facts';
+import { ReportError } from '../format';
 import { checkedLine } from '../limits';
 
 export const maximumHits = 2 ** 32 - 1;
@@ -159,9 +160,11 @@ export function finishKey(key: number): number {
   return key >>> 2 === ANONYMOUS_BRANCHES ? 1 : key >>> 2;
 }
 
+/** A report that gives no file is of no use, and may have been cut before its first one. */
 export function coverageFacts(
   facts: Pick<CoverageFacts, 'files' | 'fidelity'> & Partial<CoverageFacts>,
 ): CoverageFacts {
+  if (facts.files.length === 0) throw new ReportError(facts.partial ?? 'it names no source file');
   return { kind: 'coverage', roots: [], pathStyle: 'file', partial: null, failures: [], ...facts };
 }
 

@@ -1,6 +1,6 @@
 import type { CoverageFacts, CoverageTotals } from '../../model/facts';
 import { count, excerpt } from '../../model/words';
-import { type Format, ReportError } from '../format';
+import type { Format } from '../format';
 import { lineFeed, placed, readLineBlocks } from '../input/lines';
 import { decode } from '../input/utf8';
 import { CoverageBuilder, coverageFacts, finishKey, mixKey } from './coverage-builder';
@@ -53,9 +53,7 @@ class LcovReader {
     if (this.path !== null) {
       this.complain(`the section for ${excerpt(this.path, 200)} has no end_of_record, so the report was cut short`);
     } else if (this.awaitsSection) this.complain('no section follows TN, so the report was cut short');
-    const files = this.builder.files();
-    if (files.length === 0) throw new ReportError(this.problem ?? 'it names no source file');
-    return coverageFacts({ files, fidelity: 'lcov', partial: this.problem });
+    return coverageFacts({ files: this.builder.files(), fidelity: 'lcov', partial: this.problem });
   }
 
   /** Returns where the next line starts, or -1 for a record of another kind or an unusual spelling. */

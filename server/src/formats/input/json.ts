@@ -30,6 +30,15 @@ export async function readJson(source: Pick<ReportSource, 'chunks'>, plan: JsonP
   }
 }
 
+/** For one line of JSON Lines, or a small file. */
+export function parseOrUndefined(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
 class SyntaxFault extends ReportError {
   constructor(
     message: string,

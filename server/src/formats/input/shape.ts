@@ -50,6 +50,10 @@ export function optionalObject(value: unknown): JsonObject {
   return isObject(value) ? value : {};
 }
 
+export function optionalObjects(value: unknown): JsonObject[] {
+  return Array.isArray(value) ? value.filter(isObject) : [];
+}
+
 export function optionalLine(value: unknown): number | null {
   return Number.isInteger(value) && (value as number) > 0 ? checkedLine(value as number) : null;
 }

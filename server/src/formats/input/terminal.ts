@@ -7,3 +7,8 @@ export function withoutControls(text: string): string {
 export function plainOutput(text: string): string {
   return withoutControls(text).replace(/(?:&(?:amp)?#(?:27|x1b);|#x1b)\[[\d;]{0,20}m/gi, '');
 }
+
+/** A line of a log, without colours and without the time that GitHub Actions puts before it. */
+export function logLine(line: string): string {
+  return withoutControls(line).replace(/^\d{4}-\d\d-\d\dT[\d:.]+Z ?/, '');
+}

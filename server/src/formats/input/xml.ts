@@ -92,9 +92,7 @@ export function rootElement(head: string): { name: string; tag: string } | null 
 }
 
 /** An attribute that holds a count. Some tools write large ones with an exponent. */
-export function countAttribute(attributes: Attributes, name: string, fallback?: number): number {
-  const text = attributes[name];
-  if (text === undefined && fallback !== undefined) return fallback;
+export function countAttribute(text: string | undefined, name: string): number {
   const value = text ? Number(text) : Number.NaN;
   if (Number.isInteger(value) && value >= 0) return value;
   throw wrongShape(text, `the attribute \`${name}\``, 'a whole number');

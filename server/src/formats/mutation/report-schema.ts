@@ -19,6 +19,7 @@ import {
   objectOf,
   optionalLine,
   optionalObject,
+  optionalObjects,
   optionalString,
   stringOf,
   wordOf,
@@ -176,8 +177,7 @@ class CoveringTests {
   }
 
   describe(file: unknown, path: string): null {
-    const { tests } = optionalObject(file);
-    for (const { id, name, location } of Array.isArray(tests) ? tests.map(optionalObject) : []) {
+    for (const { id, name, location } of optionalObjects(optionalObject(file).tests)) {
       const line = optionalLine(optionalObject(optionalObject(location).start).line);
       if (typeof name === 'string') this.all[this.indexOf(id)] = { name, path: optionalString(path), line };
     }

@@ -5,7 +5,6 @@ import { goLoggedLines } from './go-output';
 
 /** What a `skipped` element and its test case hold. */
 export interface SkippedElement {
-  readonly type: string;
   readonly message: string;
   readonly body: string;
   /** Playwright's `skip` or `fixme` property. */
@@ -31,7 +30,7 @@ export function languageOfElement(element: string, attributes: Attributes): stri
 
 /** The runner's reason for a skip, and the places that it printed. */
 export function explainSkip(skip: SkippedElement): { reason: string | null; logged: LoggedLine[] } {
-  const { type, message, body, annotation } = skip;
+  const { message, body, annotation } = skip;
   const printed = `${message}\n${body}`;
   if (printed.includes('--- SKIP: ') || printed.includes('=== RUN ')) {
     const logged = goLoggedLines(printed);
@@ -43,10 +42,35 @@ export function explainSkip(skip: SkippedElement): { reason: string | null; logg
     return { reason: /^(?:unconditional skip|Skipped)?$/.test(reason) ? null : reason, logged: [python] };
   }
   // node:test writes "true" for a skip without a reason, and JUnit 5 describes the annotation.
-  const given = message === 'true' || message.endsWith(' is @Disabled') ? '' : message;
+  const given = message === 'true' || message.endsWith(' is @Disabled') ? '' : withoutAssumptionWords(message);
   const thrown = /^[\w.$]+(?:Exception|Error)(?:: (.*))?/.exec(body.trim());
-  const reason = annotation || given || (thrown ? (thrown[1] ?? '') : body.trim()) || (type === 'todo' ? 'todo' : '');
+  const reason = annotation || given || (thrown ? withoutAssumptionWords(thrown[1] ?? '') : body.trim());
   return { reason: reason.trim() || null, logged: [] };
+}
+
+/**
+ * Why a scenario is a skip, whatever else its test case says; null for any other test. godog reports such a step as an
+ * error, even under a scenario that it calls passed. Cucumber writes a failure, and the step's fate only in the output.
+ */
+export function unrunStep(status: string, problems: readonly Attributes[], output: string): string | null {
+  const fates = /^(?:pending|undefined|skipped)$/;
+  if (status === 'failed') return null;
+  const [first] = problems;
+  if (first && problems.every(({ type }) => fates.test(type ?? ''))) {
+    const step = /^Step (.*?)(?:: TODO: write pending definition)?$/.exec(first.message ?? '')?.[1];
+    return step === undefined ? `a step is ${first.type}` : `the step "${step}" is ${first.type}`;
+  }
+  if (status === 'pending' || status === 'undefined') return `a step is ${status}`;
+  if (!first || /\.\.(?:failed|ambiguous)\s*$/m.test(output)) return null;
+  const fate = /\.\.(pending|undefined)\s*$/m.exec(output);
+  if (!fate) return null;
+  let end = fate.index;
+  while (output[end - 1] === '.') end--;
+  return `the step "${output.slice(output.lastIndexOf('\n', end) + 1, end).trim()}" is ${fate[1]}`;
+}
+
+function withoutAssumptionWords(message: string): string {
+  return message.replace(/^Assumption failed(?:: (?:assumption is not (?:true|false)$)?|$)/, '');
 }
 
 /** `/abs/test_a.py:17: reason`, or for a whole module `('/abs/test_a.py', 3, 'Skipped: reason')`. */

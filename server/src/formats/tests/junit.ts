@@ -5,7 +5,7 @@ import { optionalLine } from '../input/shape';
 import { plainOutput } from '../input/terminal';
 import { detached } from '../input/utf8';
 import { type Attributes, readXml, rootElement, type XmlVisitor } from '../input/xml';
-import { explainSkip, languageOfElement } from './junit-dialects';
+import { explainSkip, languageOfElement, unrunStep } from './junit-dialects';
 import { TestList } from './markers';
 import { reportedTest, testFacts } from './test-facts';
 
@@ -39,12 +39,13 @@ interface OpenCase {
   skipped: Attributes | null;
   skippedBody: string;
   annotation: string;
-  failed: boolean;
+  /** Its `failure` and `error` elements. */
+  readonly problems: Attributes[];
   output: string;
 }
 
-/** godog and older Cucumbers say this in an attribute, with or without an element. */
-const skippedStatuses = new Set(['skipped', 'pending', 'undefined', 'disabled', 'notrun']);
+/** GoogleTest and godog say this in an attribute, with or without an element. */
+const skippedStatuses = new Set(['skipped', 'disabled', 'notrun']);
 
 class JunitReader implements XmlVisitor {
   private readonly tests = new TestList();
@@ -60,7 +61,7 @@ class JunitReader implements XmlVisitor {
     const { testCase } = this;
     if (name === 'testcase') {
       if (testCase) throw new ReportError('a testcase starts inside another');
-      this.testCase = { attributes, skipped: null, skippedBody: '', annotation: '', failed: false, output: '' };
+      this.testCase = { attributes, skipped: null, skippedBody: '', annotation: '', problems: [], output: '' };
     } else if (name === 'testsuite' || name === 'testsuites') this.openSuite(name, attributes);
     else if (name === 'system-out' || name === 'system-err') return true;
     else if (name === 'property') {
@@ -68,7 +69,7 @@ class JunitReader implements XmlVisitor {
       else if (attributes.name === 'skip' || attributes.name === 'fixme')
         testCase.annotation ||= attributes.value ?? '';
     } else if (name === 'failure' || name === 'error') {
-      if (testCase) testCase.failed = true;
+      if (testCase) testCase.problems.push(attributes);
       else this.unlistedFailure ??= `A suite failed outside its tests: ${excerpt(attributes.message ?? name, 120)}.`;
     } else if (name === 'skipped' && testCase) {
       // A real skip outranks an expected failure in the same case.
@@ -124,21 +125,22 @@ class JunitReader implements XmlVisitor {
 
   private closeCase(testCase: OpenCase): void {
     this.testCase = null;
-    const { attributes, skipped, failed } = testCase;
+    const { attributes, skipped, problems, output } = testCase;
     if (attributes.name === undefined) throw new ReportError('a testcase has no name');
-    const status = attributes.status !== undefined && skippedStatuses.has(attributes.status) ? attributes.status : null;
+    const status = attributes.status ?? '';
+    const step = problems.length > 0 || status !== '' ? unrunStep(status, problems, output) : null;
+    const isSkip = step !== null || skippedStatuses.has(status) || (skipped !== null && !isExpectedFailure(skipped));
     this.seen.cases++;
-    if (failed) this.seen.failed++;
-    if (skipped || status !== null) this.seen.skipped++;
+    if (problems.length > 0) this.seen.failed++;
+    if (isSkip || skipped) this.seen.skipped++;
 
-    // A todo that fails, and a pending or undefined scenario, are skips that also carry a failure.
-    const excused = skipped?.type === 'todo' || status !== null;
-    const isSkip = status !== null || (skipped !== null && !isExpectedFailure(skipped));
-    const outcome = failed && !excused ? 'failed' : isSkip ? 'skipped' : 'passed';
+    // A todo may fail without failing the run.
+    const failed = problems.length > 0 && step === null && skipped?.type !== 'todo';
+    const outcome = failed ? 'failed' : isSkip ? 'skipped' : 'passed';
     const message = skipped ? detached(plainOutput(skipped.message ?? '')) : '';
     const body = skipped ? detached(plainOutput(testCase.skippedBody)) : '';
     const annotation = detached(testCase.annotation);
-    const why = outcome === 'skipped' ? explainSkip({ type: skipped?.type ?? '', message, body, annotation }) : null;
+    const why = outcome === 'skipped' ? explainSkip({ message, body, annotation }) : null;
 
     const suite = this.suites.at(-1);
     if ((attributes.classname ?? '') !== this.group) this.group = detached(attributes.classname ?? '');
@@ -153,10 +155,10 @@ class JunitReader implements XmlVisitor {
       path: path ? detached(path) : null,
       line: line || null,
       logged: why?.logged,
-      reason: why && (why.reason ?? (status === 'pending' || status === 'undefined' ? `a step is ${status}` : null)),
-      language: status === 'pending' || status === 'undefined' ? 'gherkin' : this.language,
+      reason: step === null ? why?.reason : detached(step),
+      language: step === null ? this.language : 'gherkin',
     });
-    this.tests.add(test, why ? `${message}\n${body}\n${annotation}${testCase.output}` : testCase.output);
+    this.tests.add(test, why ? `${message}\n${body}\n${annotation}${output}` : output);
   }
 }
 

@@ -32,6 +32,11 @@ export function testFacts(facts: Pick<TestFacts, 'tests'> & Partial<TestFacts>):
   return { kind: 'tests', roots: [], pathStyle: 'file', ...facts, partial, failures };
 }
 
+/** The facts of a file that holds only markers. It says nothing of the tests that ran. */
+export function markerFacts(tests: readonly ReportedTest[], partial: string | null): TestFacts {
+  return { kind: 'tests', roots: [], pathStyle: 'file', partial, failures: [], tests };
+}
+
 /** The first few names, and how many more there are. */
 export function someOf(names: readonly string[]): string {
   const shown = names.slice(0, 3).map((name) => excerpt(name, 80));

@@ -1,0 +1,25 @@
+import { count, excerpt } from '../../model/words';
+import { ReportError } from '../format';
+
+/**
+ * Says so when a report's own totals count more missed lines than its records list, since the lost ones would look
+ * clean. Tools differ too much in what else they count for any other difference to prove damage.
+ */
+export function lostMisses(subject: string, stated: number, listed: number): string | null {
+  if (!(stated > listed)) return null;
+  return `the totals of ${excerpt(subject, 200)} count ${count(stated, 'missed line')}, but its records list ${listed}`;
+}
+
+/** For formats that give spans of lines, where a few bytes could otherwise ask for millions of records. */
+export class SpanBudget {
+  private left: number;
+
+  constructor(reportBytes: number) {
+    this.left = 2_000_000 + reportBytes;
+  }
+
+  spend(lines: number): void {
+    this.left -= lines;
+    if (this.left < 0) throw new ReportError('its blocks span more lines than the limit for a report of this size');
+  }
+}

@@ -1,0 +1,218 @@
+import type { MutantSite, MutantStatus, MutatedFile, MutationFacts } from '../../model/facts';
+import { baseName } from '../../model/paths';
+import type { SourceText, Span } from '../../model/source-text';
+import { count } from '../../model/words';
+import type { Format, ReportSource } from '../format';
+import { readJson } from '../input/json';
+import { hasKey } from '../input/json-keys';
+import { placed } from '../input/lines';
+import {
+  arrayOf,
+  countOf,
+  type JsonObject,
+  lineOf,
+  objectOf,
+  optionalObject,
+  optionalString,
+  stringOf,
+  wordOf,
+} from '../input/shape';
+import { detached, readStart } from '../input/utf8';
+import { limits } from '../limits';
+import { indexOfCodePointColumn } from './columns';
+import { groupByPath, mutationFacts, noTests } from './mutation-facts';
+import { QuotedLines } from './quoted-lines';
+
+/** `mutants.out`, given by its `outcomes.json`, or by its `mutants.json` until there is one. */
+export const cargoMutants: Format<MutationFacts> = {
+  id: 'cargo-mutants',
+  kind: 'mutation',
+  names: /^outcomes\.json$/,
+  recognises: (head, source) =>
+    isOutcomes(head) ||
+    (/^\s*\[/.test(head) && hasKey(head, 2, 'genre', 'diff', 'package') && hasKey(head, 2, 'span', 'function')) ||
+    (baseName(source.path) === 'mutants.json' && (head.trim() === '[]' || source.path.includes('mutants.out/'))),
+  async read(source) {
+    const givenOutcomes = isOutcomes((await readStart(source, 65_536)).text);
+    const run = new Run();
+    const list = givenOutcomes ? source.sibling('mutants.json') : source;
+    const outcomes = givenOutcomes ? source : source.sibling('outcomes.json');
+    const within = (file: ReportSource) => (error: unknown) => {
+      throw file === source ? error : placed(error, `in ${baseName(file.path)} beside it`);
+    };
+    if (list) await run.readList(list).catch(within(list));
+    if (outcomes) await run.readOutcomes(outcomes).catch(within(outcomes));
+    await run.readDiffFiles(source);
+    return run.facts();
+  },
+};
+
+function isOutcomes(head: string): boolean {
+  return hasKey(head, 1, 'outcomes') && (hasKey(head, 3, 'scenario') || hasKey(head, 1, 'total_mutants'));
+}
+
+interface CargoMutant {
+  readonly path: string;
+  readonly mutator: string;
+  readonly line: number;
+  /** Columns count code points. */
+  readonly span: Span;
+  readonly replacement: string;
+  readonly coveredBy: readonly number[];
+  status: MutantStatus;
+  name: string | null;
+  description: string | null;
+  /** Set while the diff is still to be read from a file of its own, as before 26.2. */
+  diffPath: string | null;
+  quoted: boolean;
+}
+
+/** `Success` is a mutant that was only built, with `--check`; `Failure` is one whose test run told nothing. */
+const statuses = new Map<unknown, MutantStatus>([
+  ['CaughtMutant', 'killed'],
+  ['MissedMutant', 'survived'],
+  ['Timeout', 'timeout'],
+  ['Unviable', 'invalid'],
+  ['Success', 'pending'],
+  ['Failure', 'pending'],
+]);
+
+class Run {
+  private readonly mutants: CargoMutant[] = [];
+  private readonly awaitingOutcome = new Map<string, CargoMutant[]>();
+  private readonly quotes = new Map<string, QuotedLines>();
+  private problem: string | null = null;
+  private unfinished = false;
+
+  async readList(source: ReportSource): Promise<void> {
+    const add = (value: unknown): null => {
+      const mutant = parseMutant(value, `mutant ${this.mutants.length + 1}`);
+      const { diff } = optionalObject(value);
+      if (typeof diff === 'string') this.addDiff(mutant, diff);
+      this.mutants.push(mutant);
+      const twins = this.awaitingOutcome.get(keyOf(mutant));
+      if (twins) twins.push(mutant);
+      else this.awaitingOutcome.set(keyOf(mutant), [mutant]);
+      return null;
+    };
+    arrayOf(await readJson(source, { each: { shrink: add } }), 'the list of mutants');
+  }
+
+  async readOutcomes(source: ReportSource): Promise<void> {
+    let number = 0;
+    const outcomes = { each: { shrink: (value: unknown) => this.addOutcome(value, `outcome ${++number}`) } };
+    const report = objectOf(await readJson(source, { members: { outcomes } }), 'the report');
+    const listed = arrayOf(report.outcomes, '`outcomes`');
+    this.unfinished = report.end_time === null;
+    const compare = (key: string, found: number, noun: string): void => {
+      const stated = report[key];
+      if (typeof stated !== 'number' || stated <= found) return;
+      this.problem ??= `\`${key}\` counts ${count(stated, noun)}, but \`outcomes\` lists ${found}`;
+    };
+    compare('missed', listed.filter((status) => status === 'survived').length, 'missed mutant');
+    compare('total_mutants', listed.filter((status) => status !== null).length, 'mutant');
+  }
+
+  async readDiffFiles(source: ReportSource): Promise<void> {
+    for (const mutant of this.mutants) {
+      const file = mutant.diffPath === null ? null : source.sibling(mutant.diffPath);
+      if (file) this.addDiff(mutant, (await readStart(file, limits.pieceBytes)).text);
+    }
+  }
+
+  facts(): MutationFacts {
+    const files = Array.from(groupByPath(this.mutants), ([path, mutants]): MutatedFile => {
+      const quotes = this.quotes.get(path) ?? new QuotedLines();
+      const checksText = mutants.every(({ span }) => quotes.has(span.start.line, span.end.line));
+      return { path, source: null, mutants, checksText, locate: (text) => locate(mutants, quotes, text) };
+    });
+    const done = this.mutants.filter(({ status }) => status !== 'pending').length;
+    return mutationFacts({
+      tool: 'cargo-mutants',
+      files,
+      // Nothing in the folder tells a whole run from a shard or a filtered one, and absence never proves a kill.
+      subset: true,
+      partial: this.problem,
+      progress: this.unfinished ? { done, total: this.mutants.length } : null,
+    });
+  }
+
+  private addOutcome(value: unknown, what: string): MutantStatus | null {
+    const outcome = objectOf(value, what);
+    if (outcome.scenario === 'Baseline') {
+      if (outcome.summary !== 'Success') {
+        this.problem = 'the baseline failed: the tests do not pass without mutants, so no mutant was judged';
+      }
+      return null;
+    }
+    const parsed = parseMutant(objectOf(outcome.scenario, `\`scenario\` of ${what}`).Mutant, what);
+    const mutant = this.awaitingOutcome.get(keyOf(parsed))?.shift() ?? parsed;
+    if (mutant === parsed) this.mutants.push(mutant);
+    mutant.status = wordOf(outcome.summary, `\`summary\` of ${what}`, statuses);
+    const diffPath = optionalString(outcome.diff_path);
+    if (!mutant.quoted && diffPath !== null && /^diff[/\\][^/\\]+\.diff$/.test(diffPath)) {
+      mutant.diffPath = diffPath.replace('\\', '/');
+    }
+    return mutant.status;
+  }
+
+  private addDiff(mutant: CargoMutant, diff: string): void {
+    const quotes = this.quotes.get(mutant.path) ?? new QuotedLines();
+    this.quotes.set(mutant.path, quotes);
+    quotes.addDiff(diff);
+    mutant.quoted = true;
+    // Before 26.1 a mutant has no name, but its diff's header is the description.
+    const header = mutant.name === null ? /^\+\+\+ (.+)/m.exec(diff)?.[1] : undefined;
+    if (header === undefined) return;
+    mutant.description = detached(header);
+    mutant.name = `${mutant.path}:${mutant.line}:${mutant.span.start.column}: ${mutant.description}`;
+  }
+}
+
+function parseMutant(value: unknown, what: string): CargoMutant {
+  const mutant = objectOf(value, `the mutant of ${what}`);
+  const span = objectOf(mutant.span, `\`span\` of ${what}`);
+  const position = (given: JsonObject): Span['start'] => ({
+    line: lineOf(given.line, `a line of ${what}`),
+    column: countOf(given.column, `a column of ${what}`),
+  });
+  const start = position(optionalObject(span.start));
+  const name = optionalString(mutant.name);
+  const prefix = name === null ? null : /:\d+(?::\d+)?: /.exec(name);
+  return {
+    path: stringOf(mutant.file, `\`file\` of ${what}`),
+    mutator: stringOf(mutant.genre, `\`genre\` of ${what}`),
+    line: start.line,
+    span: { start, end: position(optionalObject(span.end)) },
+    replacement: stringOf(mutant.replacement, `\`replacement\` of ${what}`),
+    coveredBy: noTests,
+    status: 'pending',
+    name,
+    description: name !== null && prefix ? name.slice(prefix.index + prefix[0].length) : name,
+    diffPath: null,
+    quoted: false,
+  };
+}
+
+function keyOf({ path, span: { start, end }, mutator, replacement }: CargoMutant): string {
+  return `${path}:${start.line}:${start.column}:${end.line}:${end.column}:${mutator}:${replacement}`;
+}
+
+function locate(mutants: readonly CargoMutant[], quotes: QuotedLines, text: SourceText): (MutantSite | null)[] {
+  const shiftOf = quotes.shiftsIn(text);
+  return mutants.map(({ span, replacement, mutator, description }) => {
+    const shift = quotes.has(span.start.line, span.end.line) ? shiftOf(span.start.line, span.end.line) : 0;
+    if (shift === null) return null;
+    const offsetOf = ({ line, column }: Span['start']): number => {
+      if (line < 1 || line + shift > text.lineCount) return Number.NaN;
+      return text.lineStart(line + shift) + (indexOfCodePointColumn(text.lineText(line + shift), column) ?? Number.NaN);
+    };
+    const range = { start: offsetOf(span.start), end: offsetOf(span.end) };
+    if (!(range.start <= range.end)) return null;
+    // Without a diff, an operator's description is the only evidence.
+    const operator = mutator.endsWith('Operator')
+      ? /^(?:replace|delete) (\S+)/.exec(description ?? '')?.[1]
+      : undefined;
+    return operator === undefined || operator === text.slice(range) ? { range, replacement } : null;
+  });
+}

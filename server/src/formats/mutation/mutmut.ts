@@ -1,0 +1,173 @@
+import type { CoveringTest, MutantSite, MutantStatus, MutationFacts, ReportedMutant } from '../../model/facts';
+import { stableHash } from '../../model/hash';
+import { baseName } from '../../model/paths';
+import type { SourceText } from '../../model/source-text';
+import { excerpt } from '../../model/words';
+import { type Format, ReportError, type ReportSource } from '../format';
+import { dropped, readJson } from '../input/json';
+import { hasKey } from '../input/json-keys';
+import { readLines } from '../input/lines';
+import { type JsonObject, objectOf, optionalLine, optionalObject, wrongShape } from '../input/shape';
+import { mutationFacts, noTests } from './mutation-facts';
+import { changeBetween, type PythonChange } from './python-change';
+import { type PythonFunction, PythonFunctions, type PythonToken } from './python-functions';
+
+/**
+ * One of mutmut 3's `mutants/<path>.py.meta` files. It holds exit codes; the changes come from the generated file
+ * beside it, which has a copy of each function for each mutant.
+ */
+export const mutmut: Format<MutationFacts> = {
+  id: 'mutmut',
+  kind: 'mutation',
+  names: /\.py\.meta$/,
+  recognises: (head) => hasKey(head, 1, 'exit_code_by_key'),
+  async read(source) {
+    const meta = objectOf(await readJson(source, {}), 'the report');
+    const codes = Object.entries(objectOf(meta.exit_code_by_key, '`exit_code_by_key`'));
+    const { path, stats } = placeInMutants(source);
+    const copies = await readCopies(codes.length > 0 ? source.sibling(baseName(path)) : null);
+    const covering = new CoveringTests(codes.some(([, code]) => code === 0) ? await readTestsByFunction(stats) : {});
+    const spans = optionalObject(meta.source_span_by_key);
+    const mutants = codes.map(([key, code]): MutmutMutant => {
+      const copy = copies.get(key.slice(key.lastIndexOf('.') + 1)) ?? null;
+      const span = spans[key];
+      return {
+        mutator: copy?.change.mutator ?? 'Expression',
+        status: statusOf(code, key),
+        line: Array.isArray(span) ? optionalLine(span[0]) : null,
+        name: key,
+        description: null,
+        coveredBy: covering.of(key.replace(/__mutmut_\d+$/, '')),
+        copy,
+      };
+    });
+    const file = { path, source: null, mutants, checksText: true, locate: (text: SourceText) => locate(mutants, text) };
+    return mutationFacts({ tool: 'mutmut', files: [file], tests: covering.tests });
+  },
+};
+
+interface MutmutMutant extends ReportedMutant {
+  readonly copy: Copy | null;
+}
+
+interface Copy {
+  /** The `identityOf` the function as it was when mutmut ran. */
+  readonly original: string;
+  readonly change: PythonChange;
+}
+
+const statuses = new Map<number | null, MutantStatus>([
+  [0, 'survived'],
+  [1, 'killed'],
+  [3, 'killed'],
+  [5, 'uncovered'],
+  [33, 'uncovered'],
+  [34, 'ignored'],
+  [2, 'pending'],
+  [null, 'pending'],
+  ...[24, -24, 36, 152, 255].map((code) => [code, 'timeout'] as const),
+]);
+
+/** Any other code is a crash or a type error, which is no verdict of the tests. */
+function statusOf(code: unknown, key: string): MutantStatus {
+  if (code === null || typeof code === 'number') return statuses.get(code) ?? 'invalid';
+  throw wrongShape(code, `the exit code of ${excerpt(key)}`, 'a number');
+}
+
+/** A source folder may be called `mutants` too, so the right one is the one that holds mutmut's statistics. */
+function placeInMutants(source: ReportSource): { path: string; stats: ReportSource | null } {
+  const segments = source.path.replace(/\.meta$/, '').split('/');
+  const places = segments.slice(0, -1).flatMap((segment, index) => {
+    if (segment !== 'mutants') return [];
+    const stats = source.sibling(`${'../'.repeat(segments.length - index - 2)}mutmut-stats.json`);
+    return [{ path: segments.slice(index + 1).join('/'), stats }];
+  });
+  return places.find(({ stats }) => stats) ?? places[0] ?? { path: segments.at(-1) ?? '', stats: null };
+}
+
+/** By the generated function's name, such as `x_fee__mutmut_3` or `xǁCartǁadd__mutmut_1`. */
+async function readCopies(generated: ReportSource | null): Promise<Map<string, Copy>> {
+  const copies = new Map<string, Copy>();
+  let original: { stem: string; identity: string; tokens: readonly PythonToken[] } | null = null;
+  const functions = new PythonFunctions(({ names, tokens }) => {
+    const name = names.at(-1) ?? '';
+    const stem = name.slice(0, Math.max(name.lastIndexOf('__mutmut_'), 0));
+    if (name.endsWith('__mutmut_orig')) {
+      const realNames = [...names.slice(0, -1), stem.slice(Math.max(stem.lastIndexOf('ǁ') + 1, 'x_'.length))];
+      original = { stem, identity: identityOf({ names: realNames, tokens }), tokens };
+    } else if (original?.stem === stem) {
+      const change = changeBetween(original.tokens, tokens);
+      if (change) copies.set(name, { original: original.identity, change });
+    }
+  });
+  // A whole file goes on after its last copy, so a copy that the file ends in was cut and is left out.
+  if (generated) await readLines(generated, (text, line) => functions.addLine(text, line));
+  return copies;
+}
+
+function identityOf({ names, tokens }: PythonFunction): string {
+  return `${names.join('.')} ${stableHash(tokens.map(({ key }) => key).join('\n'))}`;
+}
+
+function locate(mutants: readonly MutmutMutant[], text: SourceText): (MutantSite | null)[] {
+  const byIdentity = new Map<string, PythonFunction | null>();
+  const functions = new PythonFunctions((found) => {
+    const identity = identityOf(found);
+    byIdentity.set(identity, byIdentity.has(identity) ? null : found);
+  });
+  for (let line = 1; line <= text.lineCount; line++) functions.addLine(text.lineText(line).trimEnd(), line);
+  functions.end();
+  return mutants.map(({ copy }) => {
+    const tokens = copy && byIdentity.get(copy.original)?.tokens;
+    const [first, last] = copy && tokens ? [tokens[copy.change.first], tokens[copy.change.last]] : [];
+    if (!copy || !first || !last) return null;
+    const start = text.lineStart(first.line) + first.index;
+    const end = text.lineStart(last.line) + last.index + last.text.length;
+    return { range: { start, end }, replacement: copy.change.replacement };
+  });
+}
+
+/** Every `.meta` file with a survivor reads the statistics again, so a large one is done without. */
+const largestStats = 4 * 2 ** 20;
+
+async function readTestsByFunction(stats: ReportSource | null): Promise<JsonObject> {
+  if (!stats || stats.size > largestStats) return {};
+  try {
+    const plan = { members: { tests_by_mangled_function_name: {} }, each: dropped };
+    return optionalObject(optionalObject(await readJson(stats, plan)).tests_by_mangled_function_name);
+  } catch (error) {
+    // The statistics only add the names of tests, so the verdicts stand without them.
+    if (error instanceof ReportError) return {};
+    throw error;
+  }
+}
+
+class CoveringTests {
+  readonly tests: CoveringTest[] = [];
+  private readonly indexes = new Map<string, number>();
+  private readonly byFunction = new Map<string, readonly number[]>();
+
+  constructor(private readonly idsByFunction: JsonObject) {}
+
+  of(functionKey: string): readonly number[] {
+    const ids = this.idsByFunction[functionKey];
+    if (!Array.isArray(ids)) return noTests;
+    const indexes =
+      this.byFunction.get(functionKey) ??
+      ids
+        .filter((id) => typeof id === 'string')
+        .sort()
+        .map((id) => this.indexOf(id));
+    this.byFunction.set(functionKey, indexes);
+    return indexes;
+  }
+
+  /** A pytest id is `tests/test_fee.py::TestFee::test_cap[1]`. */
+  private indexOf(id: string): number {
+    const split = id.indexOf('::');
+    const test = split < 0 ? { name: id, path: null } : { name: id.slice(split + 2), path: id.slice(0, split) };
+    const index = this.indexes.get(id) ?? this.tests.push({ ...test, line: null }) - 1;
+    this.indexes.set(id, index);
+    return index;
+  }
+}

@@ -1,0 +1,108 @@
+import type { MutantSite, MutantStatus, MutatedFile, MutationFacts, ReportedMutant } from '../../model/facts';
+import { joinPath } from '../../model/paths';
+import type { SourceText } from '../../model/source-text';
+import { type Format, ReportError } from '../format';
+import { stringOf, wordOf, wrongShape } from '../input/shape';
+import { detached } from '../input/utf8';
+import { type Attributes, readXml, rootElement, type XmlVisitor } from '../input/xml';
+import { checkedLine } from '../limits';
+import { groupByPath, mutationFacts, noTests } from './mutation-facts';
+
+/** PIT's `mutations.xml`. PIT mutates bytecode, so it gives a line and a description but no code. */
+export const pit: Format<MutationFacts> = {
+  id: 'pit',
+  kind: 'mutation',
+  names: /^mutations\.xml$/,
+  recognises: (head) => rootElement(head)?.name === 'mutations',
+  async read(source) {
+    // The root's `partial` attribute is about which lines were measured for coverage, not about the report.
+    const reader = new PitReader();
+    const cut = await readXml(source, reader);
+    if (cut !== null && reader.mutants.length === 0) throw new ReportError(cut);
+    const files = Array.from(
+      groupByPath(reader.mutants),
+      ([path, mutants]): MutatedFile => ({
+        path,
+        source: null,
+        mutants,
+        locate: (text) => mutants.map(({ line }) => siteOf(line, text)),
+      }),
+    );
+    const partial = cut && `${cut}; the run is still going or was interrupted`;
+    return mutationFacts({ tool: 'pit', files, pathStyle: 'package', partial });
+  },
+};
+
+interface PitMutant extends ReportedMutant {
+  readonly path: string;
+  readonly line: number;
+}
+
+const statuses = new Map<unknown, MutantStatus>([
+  ['KILLED', 'killed'],
+  ['MEMORY_ERROR', 'killed'],
+  ['SURVIVED', 'survived'],
+  ['NO_COVERAGE', 'uncovered'],
+  ['TIMED_OUT', 'timeout'],
+  ['NON_VIABLE', 'invalid'],
+  ['RUN_ERROR', 'invalid'],
+  ['EQUIVALENT', 'ignored'],
+  ['NOT_STARTED', 'pending'],
+  ['STARTED', 'pending'],
+]);
+
+const fields = new Set([
+  'sourceFile',
+  'mutatedClass',
+  'mutatedMethod',
+  'methodDescription',
+  'lineNumber',
+  'mutator',
+  'index',
+  'description',
+]);
+
+class PitReader implements XmlVisitor {
+  readonly mutants: PitMutant[] = [];
+  private status: MutantStatus = 'pending';
+  private values: Record<string, string | undefined> = {};
+
+  open(name: string, attributes: Attributes): boolean {
+    if (name === 'mutation') {
+      this.status = wordOf(attributes.status, 'the `status` of a mutation', statuses);
+      this.values = {};
+    }
+    return fields.has(name);
+  }
+
+  close(name: string, text: string): void {
+    if (fields.has(name)) this.values[name] ??= text.trim();
+    if (name !== 'mutation') return;
+    const { values } = this;
+    const required = (field: string): string => stringOf(values[field], `\`${field}\` of a mutation`);
+    const lineText = required('lineNumber');
+    if (!/^-?\d+$/.test(lineText)) throw wrongShape(lineText, '`lineNumber` of a mutation', 'a whole number');
+    const className = required('mutatedClass');
+    const mutator = detached(required('mutator').split('.').at(-1) ?? '');
+    const method = `${values.mutatedMethod ?? ''}${values.methodDescription ?? ''}`;
+    this.mutants.push({
+      path: detached(joinPath(...className.split('.').slice(0, -1), required('sourceFile'))),
+      mutator,
+      status: this.status,
+      line: checkedLine(Math.max(Number(lineText), 0)),
+      // Only the instruction's index tells apart two mutants of one kind on one line.
+      name: detached(`${className}.${method}:${values.index ?? 0}:${mutator}`),
+      description: values.description ? detached(values.description) : null,
+      coveredBy: noTests,
+    });
+  }
+}
+
+function siteOf(line: number, text: SourceText): MutantSite | null {
+  if (line < 1 || line > text.lineCount) return null;
+  const range = text.trimmedLine(line);
+  // Bytecode never comes from a blank line or a comment.
+  return range.start === range.end || /^(?:\/\/|\/\*\*|\*\/)/.test(text.slice(range))
+    ? null
+    : { range, replacement: null };
+}

@@ -1,0 +1,22 @@
+import type { TestFacts } from '../../model/facts';
+import { type Format, NotAReport } from '../format';
+import { readLines } from '../input/lines';
+import { TestList } from './markers';
+import { markerFacts } from './test-facts';
+
+/** Any other log, for the skip markers in it. */
+export const markerLog: Format<TestFacts> = {
+  id: 'skip-marker-log',
+  kind: 'tests',
+  // The first marker may come long after the head.
+  recognises: (head, source) =>
+    (/\.(?:log|txt)$/.test(source.path) && head.trim() !== '') ||
+    (head.includes('-SKIP component=') && !/^\s*[<{[]/.test(head)),
+  async read(source) {
+    const list = new TestList();
+    await readLines(source, (line) => list.addOutput(line));
+    const tests = list.all();
+    if (tests.length === 0) throw new NotAReport('it is a log without skip markers');
+    return markerFacts(tests, null);
+  },
+};

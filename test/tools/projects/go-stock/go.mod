@@ -1,0 +1,3 @@
+module example.com/stock/v2
+
+go 1.22

@@ -1,0 +1,155 @@
+import { spawnSync } from 'node:child_process';
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync } from 'node:fs';
+import { homedir, hostname } from 'node:os';
+import { delimiter, dirname, join } from 'node:path';
+import type { TestContext } from 'vitest';
+import { recipesFor } from '../../server/src/formats/recipes';
+import { needComponent } from '../support/components';
+import { memoryFiles } from '../support/memory-files';
+import { fixtures, scratch, write } from '../support/scratch';
+
+interface RealRun {
+  programs: string[];
+  /**
+   * By the name of the file under `reference/` that gets the output; one that ends in `-run` is not recorded.
+   * `recipe:KIND` is the command that we recommend.
+   */
+  commands: Record<string, string>;
+  /** The files, besides the project's own and `reference/`, that belong in its fixture. */
+  reports: RegExp;
+}
+
+const runs: Record<string, RealRun> = {
+  'rust-tariff': {
+    programs: ['cargo-mutants', 'cargo-llvm-cov', 'cargo-nextest'],
+    commands: {
+      'cargo-test-run': 'recipe:tests',
+      nextest: 'cargo nextest run',
+      'llvm-cov-run': 'recipe:coverage',
+      'llvm-cov':
+        'cargo llvm-cov report --json --output-path coverage.json && cargo llvm-cov report --show-missing-lines',
+      'cargo-mutants': 'recipe:mutation',
+    },
+    reports:
+      /^(cargo-test\.log|lcov\.info|coverage\.json|target\/nextest\/.*\.xml|mutants\.out\/((outcomes|mutants)\.json|.*\.txt|diff\/.*))$/,
+  },
+  'go-stock': {
+    programs: ['go', 'gremlins', 'gotestsum'],
+    commands: {
+      'go-test-run': 'recipe:tests',
+      'go-cover': 'recipe:coverage',
+      gotestsum: 'gotestsum --junitfile junit.xml -- -count=1 ./...',
+      // The default timeout is a multiple of a very quick test run, which a busy machine cannot meet.
+      gremlins: 'recipe:mutation --timeout-coefficient 100 --workers 1',
+    },
+    reports: /^(go-test\.json|coverage\.out|junit\.xml|gremlins\.json)$/,
+  },
+  'go-basket': { programs: ['go'], commands: { godog: 'go test -count=1 -v .' }, reports: /^junit\.xml$/ },
+  'py-fines': {
+    programs: ['pytest', 'coverage', 'mutmut'],
+    commands: {
+      pytest: 'recipe:tests',
+      coverage: 'recipe:coverage && coverage lcov && coverage xml && coverage report --show-missing',
+      'mutmut-run': 'recipe:mutation',
+      mutmut: 'mutmut results --all true',
+    },
+    reports: /^(junit\.xml|coverage\.(json|lcov|xml)|mutants\/(mutmut-stats\.json|src\/.*\.(py|meta)))$/,
+  },
+  'java-tolls': {
+    programs: ['mvn'],
+    commands: { surefire: 'recipe:coverage -B -ntp', pit: 'recipe:mutation -B -ntp' },
+    reports: /^target\/(site\/jacoco\/jacoco\.(xml|csv)|pit-reports\/mutations\.xml|surefire-reports\/TEST-.*\.xml)$/,
+  },
+  'js-parcel': {
+    programs: ['cucumber-js'],
+    commands: {
+      vitest:
+        'npx vitest run --coverage --reporter=default --reporter=json --reporter=junit' +
+        ' --outputFile.json=reports/vitest.json --outputFile.junit=reports/junit.xml',
+      stryker: 'recipe:mutation',
+      cucumber: 'cucumber-js --format summary --format junit:reports/cucumber.xml',
+    },
+    reports: /^(coverage|reports)\//,
+  },
+};
+
+/**
+ * Runs the real tools on a scratch copy of one of `projects/` and returns its folder.
+ * With `UNPROVEN_RECORD=1` the result also replaces the fixture of that name.
+ */
+export function runRealTools(context: TestContext, project: string) {
+  const { programs, commands, reports } = runs[project];
+  for (const program of programs) {
+    needComponent(context, program, folderOnPath(program) !== undefined, 'npm run test:tools installs it');
+  }
+  const source = join(import.meta.dirname, 'projects', project);
+  const folder = join(scratch(), project);
+  cpSync(source, folder, { recursive: true });
+  const sources = filesUnder(source);
+  const recipes = recipesFor(memoryFiles(Object.fromEntries(sources.map((file) => [file, read(source, file)]))));
+  if (sources.includes('package.json')) {
+    symlinkSync(join(import.meta.dirname, '../../node_modules'), join(folder, 'node_modules'), 'junction');
+  }
+
+  const outputs: Record<string, string> = {};
+  for (const [name, template] of Object.entries(commands)) {
+    const command = template.replace(
+      /recipe:(\w+)/,
+      (_, kind) => recipes.find((recipe) => recipe.kind === kind)!.command,
+    );
+    // Survivors and pending scenarios make some tools fail, so their reports are judged and not their exit status.
+    const { stdout } = spawnSync(`(${command}) 2>&1`, {
+      cwd: folder,
+      shell: true,
+      encoding: 'utf8',
+      env: environment(),
+    });
+    outputs[`reference/${name}.txt`] = stdout.replace(/\x1b\[[\d;]*m/g, '');
+  }
+  write(folder, outputs);
+  rmSync(join(folder, 'node_modules'), { force: true });
+
+  if (process.env.UNPROVEN_RECORD) {
+    const kept = filesUnder(folder).filter((file) => sources.includes(file) || reports.test(file) || file in outputs);
+    record(folder, project, kept);
+  }
+  return folder;
+}
+
+function environment() {
+  const outside = Object.entries(process.env).filter(([name]) => !/^(VITEST|NODE_ENV$|FORCE_COLOR$)/.test(name));
+  const cucumber = folderOnPath('cucumber-js');
+  return { ...Object.fromEntries(outside), NO_COLOR: '1', ...(cucumber && { NODE_PATH: dirname(cucumber) }) };
+}
+
+/** Copies the files as if they came from a CI machine, without this one's paths, names and settings. */
+function record(folder: string, project: string, files: string[]) {
+  const fixture = join(fixtures, project);
+  rmSync(fixture, { recursive: true, force: true });
+  mkdirSync(fixture);
+  for (const file of files.filter((name) => !name.endsWith('-run.txt'))) {
+    const text = read(folder, file)
+      .replaceAll(folder, `/builds/acme/${project}`)
+      .replaceAll(`${homedir()}/`, '/home/ci/')
+      .replaceAll(`hostname="${hostname()}"`, 'hostname="ci"')
+      .replaceAll(`id="${hostname()}-`, 'id="ci-')
+      .replace(/^\[INFO\] Auto adding .*\n/m, '')
+      .replace(/^ *<property name="(?!java\.version|go\.version).*\/>\n/gm, '');
+    write(fixture, { [file]: text });
+  }
+}
+
+function read(folder: string, file: string) {
+  return readFileSync(join(folder, file), 'utf8');
+}
+
+function filesUnder(folder: string) {
+  return readdirSync(folder, { recursive: true })
+    .map((entry) => String(entry).replaceAll('\\', '/'))
+    .filter((file) => statSync(join(folder, file), { throwIfNoEntry: false })?.isFile());
+}
+
+function folderOnPath(program: string) {
+  const names = [program, `${program}.exe`, `${program}.cmd`];
+  return process.env.PATH?.split(delimiter).find((folder) => names.some((name) => existsSync(join(folder, name))));
+}
