@@ -1,7 +1,11 @@
+import { cargoMutants } from './cargo-mutants/tool';
+import { gremlins } from './gremlins/tool';
+import { mutmut } from './mutmut/tool';
+import { pit } from './pit/tool';
 import { stryker } from './stryker/tool';
 import type { MutationTool } from './tool';
 
-export const tools: readonly MutationTool[] = [stryker];
+export const tools: readonly MutationTool[] = [stryker, cargoMutants, mutmut, gremlins, pit];
 
 /** Undefined for a producer whose reports we only read. */
 export function toolOf(id: string): MutationTool | undefined {

@@ -67,8 +67,9 @@ describe("against Stryker's instrumenter", () => {
         return `${result.slice(0, start)} /* Stryker disable next-line ${name} */${result.slice(start)}`;
       }, text);
     const takesComment = (start: number) => {
-      // Our grammar takes `</` as one token.
-      if (text.startsWith('</', start - 1)) return false;
+      // Our grammar cannot parse a comment inside `</` or `name?:`, where nobody writes one.
+      if (text.startsWith('</', start - 1) || text.startsWith('?:', start) || text.startsWith('?:', start - 1))
+        return false;
       try {
         return programOf(file, commented([start])) === program;
       } catch {

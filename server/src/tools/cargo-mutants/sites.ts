@@ -1,0 +1,119 @@
+import type { Node } from '../../languages/syntax';
+import { tokenize } from '../../languages/tokens';
+import type { SourceText } from '../../model/source-text';
+import { oneLine } from '../comment-text';
+import type { Project } from '../tool';
+
+/** A place where cargo-mutants can make a mutant. Excluded mutants are in no report, so only the source can tell. */
+export interface Site {
+  readonly offset: number;
+  readonly kind: 'operator' | 'unary' | 'arm' | 'guard' | 'body';
+  /** The operator, pattern or guard, squeezed. */
+  readonly code: string;
+  /** As cargo-mutants qualifies it, squeezed. */
+  readonly function: string;
+}
+
+const cache = new WeakMap<SourceText, Promise<Site[] | null>>();
+
+/** The sites that fit a description, or the start of one. Null when the file cannot be parsed. */
+export async function sitesFitting(
+  { syntax }: Project,
+  file: string,
+  text: SourceText,
+  description: string,
+): Promise<Site[] | null> {
+  const reading = cache.get(text) ?? syntax.withTree(file, text, readSites);
+  cache.set(text, reading);
+  const all = await reading;
+  const wanted = readDescription(description);
+  if (all === null || wanted === null) return all;
+  const alike = all.filter(({ kind, code }) => kind === wanted.kind && (wanted.code === '' || code === wanted.code));
+  if (wanted.function === '') return alike;
+  // Releases qualify methods differently, so the last name alone decides where the whole names no function.
+  const name = all.some((site) => site.function === wanted.function) ? (whole: string): string => whole : lastName;
+  return alike.filter((site) => name(site.function) === name(wanted.function));
+}
+
+/** By offset, what tells each of these sites from the others: its line's code, and where that repeats, its turn. */
+export function fingerprintsOf(file: string, text: SourceText, fitting: readonly Site[]): Map<number, string> {
+  const byCode = new Map<string, { offset: number; code: string }[]>();
+  for (const { offset } of fitting) {
+    const line = text.lineText(text.lineAt(offset)).trimStart().slice(0, 200);
+    const code = oneLine(line.slice(0, tokenize(file, line).ends.at(-1)));
+    const twins = byCode.get(squeeze(code)) ?? [];
+    byCode.set(squeeze(code), twins);
+    twins.push({ offset, code });
+  }
+  const turn = (index: number, all: readonly unknown[]): string =>
+    all.length > 1 ? `(${index + 1} of ${all.length}) ` : '';
+  return new Map(
+    [...byCode.values()].flatMap((twins) =>
+      twins.map(({ offset, code }, index) => [offset, turn(index, twins) + code]),
+    ),
+  );
+}
+
+function readSites(root: Node): Site[] {
+  const types = ['binary_expression', 'compound_assignment_expr', 'unary_expression', 'match_arm', 'function_item'];
+  const sites = root.descendantsOfType(types).flatMap((node) => (node === null ? [] : sitesIn(node)));
+  return sites.sort((a, b) => a.offset - b.offset);
+}
+
+function sitesIn(node: Node): Site[] {
+  const at = (place: Node | null | undefined, kind: Site['kind'], code = place?.text ?? ''): Site[] =>
+    place ? [{ offset: place.startIndex, kind, code: squeeze(code), function: functionAround(node) }] : [];
+  if (node.type === 'unary_expression') return at(node.firstChild, 'unary');
+  if (node.type === 'function_item') {
+    return at(
+      node.childForFieldName('body')?.namedChildren.find((child) => !child?.type.endsWith('comment')),
+      'body',
+      '',
+    );
+  }
+  if (node.type !== 'match_arm') return at(node.childForFieldName('operator'), 'operator');
+  const pattern = node.childForFieldName('pattern');
+  const guard = pattern?.childForFieldName('condition');
+  return guard ? at(guard, 'guard') : at(node, 'arm', pattern?.text);
+}
+
+function functionAround(node: Node): string {
+  const names: string[] = [];
+  for (let above: Node | null = node; above !== null; above = above.parent) {
+    const part = (name: string): string | undefined => above?.childForFieldName(name)?.text;
+    if (above.type === 'function_item' || (names.length > 0 && /^(?:mod|trait)_item$/.test(above.type))) {
+      names.unshift(part('name') ?? '');
+    } else if (above.type === 'impl_item' && names.length > 0) {
+      names.unshift(part('trait') === undefined ? (part('type') ?? '') : `<impl ${part('trait')} for ${part('type')}>`);
+    }
+  }
+  return squeeze(names.join('::'));
+}
+
+function readDescription(description: string): Omit<Site, 'offset'> | null {
+  const cut = description.lastIndexOf(' in ');
+  const change = cut < 0 ? description : description.slice(0, cut);
+  const inFunction = cut < 0 ? '' : squeeze(description.slice(cut + ' in '.length));
+  for (const [kind, shape] of shapes) {
+    const code = shape.exec(change)?.[1];
+    if (code !== undefined) return { kind, code: squeeze(code), function: inFunction };
+  }
+  const name = /^replace (.+?)(?: -> | with )/.exec(description)?.[1];
+  return name === undefined ? null : { kind: 'body', code: '', function: squeeze(name) };
+}
+
+const shapes: readonly (readonly [Site['kind'], RegExp])[] = [
+  ['operator', /^replace ([-+*/%&|^<>=!]+)(?: |$)/],
+  ['unary', /^delete ([!-])$/],
+  ['arm', /^delete match arm(.*)/],
+  ['guard', /^replace match guard(.*) with (?:true|false)$/],
+];
+
+function lastName(qualified: string): string {
+  return qualified.slice(qualified.lastIndexOf(':') + 1);
+}
+
+/** cargo-mutants and rustfmt print code anew, with their own spaces and commas. */
+export function squeeze(code: string): string {
+  return code.replace(/[\s,]/g, '');
+}

@@ -1,0 +1,107 @@
+import type { Node } from '../../languages/syntax';
+import type { TextEdit } from '../../model/edit';
+import type { Range, SourceText } from '../../model/source-text';
+import { oneLine, removal, startsLine } from '../comment-text';
+
+/** `#[mutants::skip]`, alone or under `cfg_attr`, whose condition cargo-mutants does not evaluate. */
+export interface SkipAttribute {
+  readonly range: Range;
+  /** The item, expression, module or file that it takes out. */
+  readonly covers: Range;
+  readonly subject: string;
+  /** Empty when there is none. */
+  readonly reason: string;
+  readonly removal: readonly TextEdit[];
+}
+
+export const mention = /mutants ?:: ?skip\b/;
+
+export function readSkipAttributes(root: Node, text: SourceText): SkipAttribute[] {
+  return root.descendantsOfType(['attribute_item', 'inner_attribute_item']).flatMap((node) => {
+    if (node === null || !/^#!?\[(?:cfg_attr\(.*,)?mutants::skip[\],)]/.test(node.text.replace(/\s/g, ''))) return [];
+    const item = itemOf(node);
+    const comments = reasonComments(node, text);
+    const reason = oneLine(comments.map((comment) => comment.text.replace(/^\/[/*]|\*\/$/g, '')).join(' '));
+    const name = item.childForFieldName('name') ?? item.childForFieldName('type');
+    const what = item.parent === null ? 'the file' : (name?.text ?? `line ${text.lineAt(item.startIndex)}`);
+    const range = rangeOf(node);
+    return [
+      {
+        range,
+        covers: item.parent === null ? { start: 0, end: text.text.length } : rangeOf(item),
+        subject: `All mutants of ${what} excluded`,
+        reason,
+        removal: removalOf(node, comments, text),
+      },
+    ];
+  });
+}
+
+function itemOf(attribute: Node): Node {
+  const parent = attribute.parent ?? attribute;
+  if (attribute.type === 'inner_attribute_item') return parent.parent ?? parent;
+  // A match arm or a field holds its own attributes.
+  if (parent.startIndex === attribute.startIndex && /^(?:match_arm|field_initializer)$/.test(parent.type))
+    return parent;
+  let next = attribute.nextNamedSibling;
+  while (next !== null && isPreamble(next)) next = next.nextNamedSibling;
+  return next ?? attribute;
+}
+
+/** The plain comments after the attribute, or else those above it. Documentation says what, not why. */
+function reasonComments(attribute: Node, text: SourceText): Node[] {
+  const below: Node[] = [];
+  for (
+    let next = attribute.nextNamedSibling;
+    isRemark(next) && touches(text, below.at(-1) ?? attribute, next);
+    next = next.nextNamedSibling
+  ) {
+    below.push(next);
+  }
+  if (below.length > 0) return below;
+  const above: Node[] = [];
+  let lower = attribute;
+  for (let node = lower.previousNamedSibling; node !== null && isPreamble(node); node = node.previousNamedSibling) {
+    if (!touches(text, node, lower) || !startsLine(text, node.startIndex)) break;
+    if (isRemark(node)) above.unshift(node);
+    else if (above.length > 0) break;
+    lower = node;
+  }
+  return above;
+}
+
+/** Of a `cfg_attr` that sets other attributes too, only ours goes. A comment above may be about more than the attribute. */
+function removalOf(attribute: Node, comments: readonly Node[], text: SourceText): TextEdit[] {
+  const { startIndex: start } = attribute;
+  const code = attribute.text;
+  const ours = /,\s*mutants\s*::\s*skip/.exec(code);
+  const topLevel = attribute.descendantsOfType('token_tree')[0]?.children ?? [];
+  const parts = topLevel.filter((token, index) => token?.type === ',' && topLevel[index + 1]?.type !== ')').length;
+  if (ours !== null && parts > 1)
+    return [{ start: start + ours.index, end: start + ours.index + ours[0].length, text: '' }];
+  const last = comments.at(-1);
+  return [
+    removal(text, {
+      start,
+      end: last !== undefined && last.startIndex > start ? rangeOf(last).end : attribute.endIndex,
+    }),
+  ];
+}
+
+function isPreamble({ type }: Node): boolean {
+  return type === 'attribute_item' || type.endsWith('comment');
+}
+
+function isRemark(node: Node | null): node is Node {
+  return node !== null && node.type.endsWith('comment') && !/^\/(?:\/[/!]|\*[*!])/.test(node.text);
+}
+
+function touches(text: SourceText, upper: Node, lower: Node): boolean {
+  return text.lineAt(lower.startIndex) - text.lineAt(rangeOf(upper).end) <= 1;
+}
+
+/** A line comment's node may hold its line break. */
+function rangeOf(node: Node): Range {
+  const end = node.type === 'line_comment' ? node.startIndex + node.text.trimEnd().length : node.endIndex;
+  return { start: node.startIndex, end };
+}

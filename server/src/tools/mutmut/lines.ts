@@ -1,0 +1,133 @@
+import type { Node } from '../../languages/syntax';
+import { tokenize } from '../../languages/tokens';
+import type { Range, SourceText } from '../../model/source-text';
+import type { SitedMutant } from '../tool';
+
+// mutmut switches off lines. It then drops each mutant whose node starts on one, or that changes code on one.
+
+export interface Lines {
+  readonly first: number;
+  readonly last: number;
+}
+
+export interface MutantLines {
+  /** Where the node starts that mutmut replaced, which may be lines above the code that differs. */
+  readonly anchor: number;
+  readonly changed: Lines;
+}
+
+const replacedWhole =
+  /^(?:assignment|augmented_assignment|call|conditional_expression|lambda|match_statement|(?:binary|boolean|not|unary)_operator)$/;
+const replacedAlone = /^(?:integer|float|string|true|false|break|continue)$/;
+
+export function linesOfMutant(root: Node, text: SourceText, mutant: SitedMutant): MutantLines {
+  const { range, replacement } = changeOf(text, mutant);
+  const linesOf = (start: number, end: number): Lines => ({
+    first: text.lineAt(start),
+    last: text.lineAt(Math.max(start, end - 1)),
+  });
+  const changed = linesOf(range.start, range.end);
+  const node = root.descendantForIndex(range.start, Math.max(range.end, range.start + 1));
+  const isValueSwap = replacement !== 'None' && !/ (?:and False|or True)$|^(?:and False|or True)$/.test(replacement);
+  const isAlone = replacedAlone.test(node?.type ?? '') || replacement === 'copy' || isComparison(node);
+  let owner = node?.parent ?? null;
+  while (owner !== null && !replacedWhole.test(owner.type)) owner = owner.parent;
+  if ((isValueSwap && isAlone) || owner === null) return { anchor: range.start, changed };
+  // To rename a method, mutmut rebuilds the whole call.
+  const renamesMethod = isValueSwap && node?.parent?.type === 'attribute';
+  return { anchor: owner.startIndex, changed: renamesMethod ? linesOf(owner.startIndex, owner.endIndex) : changed };
+}
+
+export function isDropped(text: SourceText, { anchor, changed }: MutantLines, off: readonly Lines[]): boolean {
+  const line = text.lineAt(anchor);
+  return off.some(
+    ({ first, last }) => (first <= line && line <= last) || (first <= changed.last && changed.first <= last),
+  );
+}
+
+/** The end of the last token of the logical line that holds `offset`: of its statements, or of a header's colon. */
+export function logicalLineEnd(root: Node, text: SourceText, offset: number): number | null {
+  for (let from = offset; ; ) {
+    const statement = statementAt(root, from);
+    if (statement === null) return null;
+    const end = (colonOf(statement) ?? statement).endIndex;
+    const rest = text.text.slice(end, text.lineEnd(text.lineAt(end)));
+    const next = /[^\s;]/.exec(rest);
+    if (next === null || next[0] === '#') return end;
+    if (end + next.index <= from) return null;
+    from = end + next.index;
+  }
+}
+
+/** The lines that a pragma switches off when it follows the token that ends at `offset`. */
+export function linesAfterToken(root: Node, text: SourceText, offset: number, wholeBlock: boolean): Lines[] {
+  const single = (at: number): Lines => ({ first: text.lineAt(at), last: text.lineAt(at) });
+  let statement = statementAt(root, offset - 1);
+  if (statement === null) return [];
+  const colon = colonOf(statement);
+  if (colon?.endIndex === offset) {
+    const end = wholeBlock ? (bodyAfter(colon) ?? statement).endIndex - 1 : statement.startIndex;
+    return [{ first: text.lineAt(statement.startIndex), last: text.lineAt(end) }];
+  }
+  if (statement.endIndex !== offset) return wholeBlock ? [] : [single(offset)];
+  while (statement.previousNamedSibling?.endPosition.row === statement.startPosition.row)
+    statement = statement.previousNamedSibling;
+  const header = statement.parent?.parent;
+  const followsHeader = header && colonOf(header)?.endPosition.row === statement.startPosition.row;
+  return followsHeader ? [single(header.startIndex)] : [single(statement.startIndex), single(offset)];
+}
+
+/** The innermost statement, or clause such as `elif`, that holds `offset`. */
+export function statementAt(root: Node, offset: number): Node | null {
+  let node = root.descendantForIndex(offset, offset + 1);
+  while (
+    node !== null &&
+    !/_statement$|^(?:function|class)_definition$|^(?:elif|else|except|except_group|finally|case)_clause$/.test(
+      node.type,
+    )
+  ) {
+    node = node.parent;
+  }
+  return node;
+}
+
+function colonOf(statement: Node): Node | undefined {
+  return statement.children.find((child): child is Node => child?.type === ':');
+}
+
+function bodyAfter(colon: Node): Node | undefined {
+  return colon.parent?.children.find((child): child is Node => child?.type === 'block');
+}
+
+function isComparison(node: Node | null): boolean {
+  return node?.parent?.type === 'comparison_operator' || /^(?:is not|not in)$/.test(node?.parent?.type ?? '');
+}
+
+/** The mutant without the tokens at its start and end that stay as they are. */
+function changeOf(text: SourceText, { file, range, replacement }: SitedMutant): { range: Range; replacement: string } {
+  const wordsOf = (code: string): { word: string; start: number }[] => {
+    const { starts, ends } = tokenize(file, code);
+    return Array.from(starts, (start, index) => ({ word: code.slice(start, ends[index]), start })).filter(
+      ({ word }) => word.trim() !== '',
+    );
+  };
+  const [before, after] = [wordsOf(text.slice(range)), wordsOf(replacement ?? '')];
+  let head = 0;
+  while (head < before.length && before[head]?.word === after[head]?.word) head++;
+  let tail = 0;
+  while (
+    head + tail < Math.min(before.length, after.length) &&
+    before.at(-1 - tail)?.word === after.at(-1 - tail)?.word
+  )
+    tail++;
+  const lost = before.slice(head, before.length - tail);
+  const start = range.start + (before[head]?.start ?? range.end - range.start);
+  const last = lost.at(-1);
+  return {
+    range: { start, end: last === undefined ? start : range.start + last.start + last.word.length },
+    replacement: after
+      .slice(head, after.length - tail)
+      .map(({ word }) => word)
+      .join(' '),
+  };
+}
