@@ -51,9 +51,11 @@ export class DeadRules {
     if (afterFile.length === 0 || language === null) return null;
     if (!this.files.has(file)) return `${file} does not exist`;
     const text = this.files.text(file);
-    if (text === null) return null;
+    const titles = afterFile.join('::');
+    // Examples in documentation are tests that no outline lists.
+    if (text === null || titles.includes('(doctest')) return null;
     const { tests, constructs } = await this.syntax.outline(file, text);
-    const name = letters(afterFile.join(''));
+    const name = letters(titles);
     const couldName = (patterns: readonly string[]): boolean => {
       const fixed = letters(patterns.join('').split(anyText)[0] as string);
       return name.startsWith(fixed) || (rest !== '' && fixed.startsWith(name));
@@ -67,10 +69,27 @@ export class DeadRules {
       couldName(construct.titles) ||
       named.some(({ range }) => contains(construct.scope, range));
     if (constructs.some(reaches)) return null;
-    if (named.length === 0) return tests.length === 0 ? null : `${file} has no such test`;
-    // Without a syntax tree the scan cannot see what a test rests on, such as the steps of a scenario.
-    if (!('grammar' in language.reader) || (await this.hasHelper(language.naming))) return null;
+    if (named.length === 0) {
+      // A suite may inherit a test, or get it from a shared function.
+      const isBorrowed = tests.some(({ patterns }) => couldName(patterns)) && this.isMentioned(titles, language.naming);
+      return tests.length === 0 || isBorrowed ? null : `${file} has no such test`;
+    }
+    // A runner itself skips a test that has no parameters to take, or a scenario with an undefined step. The scan sees
+    // neither, so the proof needs a plain test in a language that has a syntax tree.
+    const isPlain =
+      rest === '' && named.every(({ isSuite, patterns }) => !isSuite && letters(patterns.join('')) === name);
+    if (!isPlain || !('grammar' in language.reader) || (await this.hasHelper(language.naming))) return null;
     return 'nothing in the source skips that test any more';
+  }
+
+  /** Whether any source spells the last title, apart from its parameters. */
+  private isMentioned(titles: string, naming: Language['naming']): boolean {
+    const title = (titles.split(' > ').at(-1) as string).split(/[[(]/)[0] as string;
+    return this.sourcesFor(naming).some((file) => this.files.text(file)?.text.includes(title));
+  }
+
+  private sourcesFor(naming: Language['naming']): string[] {
+    return this.files.all().filter((file) => languageOf(file)?.naming === naming);
   }
 
   /** Whether any function could skip the tests that these runners run. */
@@ -81,7 +100,7 @@ export class DeadRules {
   }
 
   private async findHelper(naming: Language['naming']): Promise<boolean> {
-    for (const file of this.files.all().filter((name) => languageOf(name)?.naming === naming)) {
+    for (const file of this.sourcesFor(naming)) {
       const constructs = await this.constructsIn(file);
       if (constructs.some(({ reach }) => reach === 'callers' || reach === 'folder')) return true;
     }

@@ -118,11 +118,13 @@ function fieldsOf(entry: Entry['node']): Map<string, Field> {
 }
 
 function valueOf(node: AST.TOMLContentNode): Value {
-  if (node.type === 'TOMLArray') {
-    const values = node.elements.map(valueOf);
-    return values.every((value) => typeof value === 'string') ? values : null;
-  }
-  if (node.type === 'TOMLInlineTable') return null;
+  if (node.type !== 'TOMLArray') return textOf(node);
+  const values = node.elements.map(textOf);
+  return values.every((value) => value !== null) ? values : null;
+}
+
+function textOf(node: AST.TOMLContentNode): string | null {
+  if (node.type !== 'TOMLValue') return null;
   if (node.kind === 'local-date') return node.datetime;
   return node.kind === 'string' ? node.value : null;
 }

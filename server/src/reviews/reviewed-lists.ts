@@ -47,6 +47,10 @@ export class ReviewedLists {
     return this.allowList.judge(skip);
   }
 
+  hasLedgerEntries(file: string): boolean {
+    return this.ledger.bySource.has(file);
+  }
+
   /** Takes all of a file's mutants, of every status, or none. It also audits that file's ledger entries. */
   judgeMutants(file: string, mutants: readonly Mutant[]): Promise<Judgement> {
     return this.ledger.judge(file, mutants);

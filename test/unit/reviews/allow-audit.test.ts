@@ -155,7 +155,13 @@ describe('an entry is dead only by the source', () => {
       it.skip.each([1, 2])('costs %i euros', () => {});`,
     'focus.test.ts': "it.only('a', () => {}); it('b', () => {});",
     'plain.test.ts': 'sharedTests();',
-    'a.rb': '',
+    'a.rb': 'test_gone',
+    'test_a.py': 'class TestDisk(Base):\n    def test_own(self): pass\n\ndef test_cost(n): pass\n',
+    'base.py': 'class Base:\n    def test_inherited(self, n): pass\n',
+    'lib.rs': '#[test]\nfn other() {}',
+    'a.feature': 'Feature: Cart\n  Scenario: Pays\n    Given a step\n',
+    'a_test.go':
+      'package a\nimport "testing"\nfunc TestA(t *testing.T) {\n  t.Run("very large", func(t *testing.T) { if testing.Short() { t.Skip() } })\n}',
   };
 
   test('it only warns, and can be removed', async () => {
@@ -168,10 +174,19 @@ describe('an entry is dead only by the source', () => {
   test.each([
     ['gone.test.ts::*', 'gone.test.ts does not exist'],
     ['a.test.ts::cart > removed', 'a.test.ts has no such test'],
-    ['a.test.ts::cart > runs', 'a.test.ts has no such test'],
+    ['a.test.ts::runs now', 'a.test.ts has no such test'],
+    ['test_a.py::TestDisk > test_gone', 'test_a.py has no such test'],
+    ['test_a.py::TestDisk > test_inherited[[]1]', null],
+    ['test_a.py::test_cost[[]NOTSET]', null],
+    ['test_a.py::test_cost*', null],
+    ['test_a.py::test_cost', 'nothing in the source skips that test any more'],
+    ['lib.rs::Store::get (doctest)', null],
+    ['a.feature::Cart > Pays', null],
+    ['a.feature::Cart > Gone', 'a.feature has no such test'],
+    ['a_test.go::TestA > very_large', null],
     ['a.test.ts::basket*', 'a.test.ts has no such test'],
     ['a.test.ts::cart > runs now', 'nothing in the source skips that test any more'],
-    ['a.test.ts::cart > empty', 'nothing in the source skips that test any more'],
+    ['a.test.ts::cart > empty', null],
     ['a.test.ts::cart > runs elsewhere', null],
     ['a.test.ts::cart > runs*', null],
     ['a.test.ts::cart > shared > made elsewhere', null],
@@ -214,6 +229,7 @@ describe('an entry is dead only by the source', () => {
     ['a.test.ts', 'skip', null],
     ['*.test.ts', 'only', null],
     ['a.rb', 'skip', null],
+    ['*.go', 'testing.Short', null],
   ])('path = %s, pattern = %s: %s', async (path, pattern, expected) => {
     expect(await cause(native(path, pattern), sources)).toBe(expected);
   });

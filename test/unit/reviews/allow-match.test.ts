@@ -80,7 +80,7 @@ describe('[[native]]', () => {
 
   test.each(['t.Skip', 'testing.Short'])('covers a t.Skip behind testing.Short() as %s', (pattern) => {
     expect(
-      lineFor(native('*', pattern), from(constructIn('a_test.go', 'testing.Short', { alsoMatches: 't.Skip' }))),
+      lineFor(native('*', pattern), from(constructIn('a_test.go', 't.Skip', { alsoMatches: 'testing.Short' }))),
     ).toBe(1);
   });
 });
@@ -125,6 +125,11 @@ describe('the files', () => {
       },
     ]);
     expect(lists.judgeSkip(markerOf('pg', 'T'))).toBeNull();
+  });
+
+  test('are reported when they are nested too deeply to parse', () => {
+    const { problems } = listsIn({ [allowList]: `a = ${'['.repeat(50_000)}${']'.repeat(50_000)}` });
+    expect(problems).toMatchObject([{ message: 'Not valid TOML: it is nested too deeply.' }]);
   });
 
   test('are reported when they cannot be read, and not replaced', () => {

@@ -74,6 +74,7 @@ reason = "${reason}"
       exceptions: [{ subject: 'n > 0 → n >= 0 in src/cart.ts', review }],
     });
     expect(listsIn(files).ledgerSources).toEqual([file]);
+    expect([file, 'b.ts'].map((name) => listsIn(files).hasLedgerEntries(name))).toEqual([true, false]);
     expect(await judge({ ...files, 'b.ts': cart }, [boundary(files)], 'b.ts')).toMatchObject({
       excused: [false],
       problems: [],
