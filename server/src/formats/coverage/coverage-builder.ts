@@ -1,8 +1,10 @@
+import { append } from '../../model/collections';
 import { ANONYMOUS_BRANCHES, type CoverageFacts, type CoverageTotals, type FileCoverage } from '../../model/facts';
 import { ReportError } from '../format';
 import { checkedLine } from '../limits';
 
 export const maximumHits = 2 ** 32 - 1;
+const plainName = /^(?!anonymous|default$|exports$)[a-z]\w*$(?<!\d)/;
 
 /** Gathers one file's records at a time, in any order, into the sorted typed arrays of `FileCoverage`. */
 export class CoverageBuilder {
@@ -17,6 +19,10 @@ export class CoverageBuilder {
   /** How many line records the open file has had, repeats included, and how many of them were missed. */
   lineRecords = 0;
   missedRecords = 0;
+
+  get functionCount(): number {
+    return this.functions.length;
+  }
 
   /** Line 0 is where compilers put generated code; its records are dropped. */
   addLine(line: number, hits: number): void {
@@ -46,17 +52,14 @@ export class CoverageBuilder {
    * are capitalised ones, since V8 calls a constructor by its class.
    */
   addFunction(qualifiedName: string, line: number): void {
-    const name = qualifiedName.slice(qualifiedName.lastIndexOf('.') + 1);
-    if (checkedLine(line) === 0 || !/^(?!anonymous|default$|exports$)[a-z]\w*$/.test(name) || /\d$/.test(name)) return;
-    this.functions.push({ name, line });
+    const name = qualifiedName.includes('.') ? qualifiedName.slice(qualifiedName.lastIndexOf('.') + 1) : qualifiedName;
+    if (checkedLine(line) > 0 && plainName.test(name)) this.functions.push({ name, line });
   }
 
   /** Without `totals`, the file's lines are counted. */
   endFile(path: string, totals?: CoverageTotals): void {
     const file = this.takeFile(path, totals);
-    const earlier = this.byPath.get(path);
-    if (earlier) earlier.push(file);
-    else this.byPath.set(path, [file]);
+    append(this.byPath, path, file);
   }
 
   discardFile(): void {
@@ -97,7 +100,7 @@ export class CoverageBuilder {
       lines: this.keep(this.lines, total),
       hits: this.keep(this.hits, total),
       branches: this.keep(this.branches, this.branchLength),
-      ...(this.functions.length > 0 && { functions: this.functions }),
+      functions: this.functions.length > 0 ? this.functions : undefined,
     };
     this.discardFile();
     return file;
@@ -139,7 +142,7 @@ export class CoverageBuilder {
       this.slabUsed = 0;
     }
     const kept = this.slab.subarray(this.slabUsed, this.slabUsed + length);
-    kept.set(values.subarray(0, length));
+    for (let index = 0; index < length; index++) kept[index] = values[index] ?? 0;
     this.slabUsed += length;
     return kept;
   }

@@ -3,6 +3,7 @@ import { count, excerpt } from '../../model/words';
 import type { Format } from '../format';
 import { lineFeed, placed, readLineBlocks } from '../input/lines';
 import { decode } from '../input/utf8';
+import { limits } from '../limits';
 import { CoverageBuilder, coverageFacts, finishKey, mixKey } from './coverage-builder';
 
 /** LCOV 1 and 2. The frequent records are read as bytes, and only the others become strings. */
@@ -18,8 +19,14 @@ export const lcov: Format<CoverageFacts> = {
   },
 };
 
-const [A, B, D, F, N, R, U] = [65, 66, 68, 70, 78, 82, 85];
-const [carriageReturn, comma, dash, zero, colon] = [13, 44, 45, 48, 58];
+const [A, D, N, U] = [65, 68, 78, 85];
+const [carriageReturn, comma, dash, zero, colon, underscore] = [13, 44, 45, 48, 58, 95];
+
+/** A record's type as a number, so that it can be told without making a string. */
+const typeOf = (name: string): number =>
+  Array.from(name).reduce((type, letter) => type * 256 + letter.charCodeAt(0), 0);
+const [BRDA, FN, LF, LH] = ['BRDA', 'FN', 'LF', 'LH'].map(typeOf);
+const unusedTypes = new Set(['FNDA', 'FNF', 'FNH', 'FNL', 'FNA', 'BRF', 'BRH'].map(typeOf));
 
 /** llvm-cov's summary counts a line once for each function on it, so it need not agree with the records. */
 const compiledByLlvm = /\.(?:rs|c|cc|cpp|cxx|h|hh|hpp|hxx|inc|inl|ipp|def|m|mm|swift|zig|cu)$/i;
@@ -58,27 +65,65 @@ class LcovReader {
 
   /** Returns where the next line starts, or -1 for a record of another kind or an unusual spelling. */
   private frequentRecord(bytes: Uint8Array, at: number): number {
-    const first = bytes[at];
-    if (first === D && bytes[at + 1] === A && bytes[at + 2] === colon) return this.lineRecord(bytes, at + 3);
-    if (bytes[at + 2] !== D || bytes[at + 3] !== A || bytes[at + 4] !== colon) return -1;
-    if (first === B && bytes[at + 1] === R) return this.branchRecord(bytes, at + 5);
-    return first === F && bytes[at + 1] === N ? bytes.indexOf(lineFeed, at) + 1 : -1;
+    if (bytes[at] === D) return this.lineRecords(bytes, at);
+    let type = 0;
+    let start = at;
+    for (; start < at + 4 && (bytes[start] ?? 0) >= A && (bytes[start] ?? 0) < 128; start++) {
+      type = (type << 8) | (bytes[start] ?? 0);
+    }
+    if (bytes[start++] !== colon) return -1;
+    if (type === BRDA) return this.branchRecord(bytes, start);
+    let end = start;
+    while (bytes[end] !== lineFeed && bytes[end] !== 0) end++;
+    if (bytes[end] === 0) return -1;
+    if (type === FN) this.functionRecord(bytes, start, end);
+    else if (type === LF || type === LH) {
+      const total = countIn(bytes, start, end);
+      if (Number.isNaN(total)) return -1;
+      if (type === LF) this.found = total;
+      else this.hit = total;
+    } else if (!unusedTypes.has(type)) return -1;
+    return end + 1;
   }
 
-  private lineRecord(bytes: Uint8Array, start: number): number {
-    let at = start;
-    let line = 0;
-    let byte = bytes[at] ?? 0;
-    for (; byte >= zero && byte < colon; byte = bytes[++at] ?? 0) line = line * 10 + byte - zero;
-    if (byte !== comma || line === 0) return -1;
-    const hitsStart = ++at;
-    let hits = 0;
-    for (byte = bytes[at] ?? 0; byte >= zero && byte < colon; byte = bytes[++at] ?? 0) hits = hits * 10 + byte - zero;
-    if (at === hitsStart) return -1;
-    if (byte === carriageReturn) byte = bytes[++at] ?? 0;
-    if (byte !== lineFeed) return -1;
-    this.builder.addLine(line, hits);
-    return at + 1;
+  /** `line,name` or `line,end,name`. */
+  private functionRecord(bytes: Uint8Array, start: number, lineEnd: number): void {
+    // Whatever moves a function moves the last one too, so the first few and the last are evidence enough.
+    const isLast = lineEnd + 3 >= bytes.length || bytes[lineEnd + 2] !== N || bytes[lineEnd + 3] !== colon;
+    if (!isLast && this.builder.functionCount >= 2) return;
+    let nameStart = start;
+    while (nameStart < lineEnd && bytes[nameStart] !== comma) nameStart++;
+    const line = countIn(bytes, start, nameStart);
+    while (bytes[nameStart] === comma || isDigit(bytes[nameStart] ?? 0)) nameStart++;
+    // Only a plain name is of use, and those of mangled or anonymous functions start otherwise.
+    if (!(line > 0) || (bytes[nameStart] ?? 0) < A || bytes[nameStart] === underscore) return;
+    this.builder.addFunction(shortText(bytes, nameStart, lineEnd), line);
+  }
+
+  /** Reads a whole run of `DA:line,count` records, which are most of a report. */
+  private lineRecords(bytes: Uint8Array, start: number): number {
+    const { builder } = this;
+    let next = start;
+    let records = 0;
+    while (next < bytes.length && bytes[next] === D && bytes[next + 1] === A && bytes[next + 2] === colon) {
+      let at = next + 3;
+      let line = 0;
+      let byte = bytes[at] ?? 0;
+      for (; byte >= zero && byte < colon; byte = bytes[++at] ?? 0) line = line * 10 + byte - zero;
+      if (byte !== comma || line === 0 || line > limits.lineNumber) break;
+      const hitsStart = ++at;
+      let hits = 0;
+      for (byte = bytes[at] ?? 0; byte >= zero && byte < colon; byte = bytes[++at] ?? 0) hits = hits * 10 + byte - zero;
+      if (at === hitsStart) break;
+      if (byte === carriageReturn) byte = bytes[++at] ?? 0;
+      if (byte !== lineFeed) break;
+      builder.addLine(line, hits);
+      records++;
+      next = at + 1;
+    }
+    if (records === 0) return -1;
+    this.lineNumber += records - 1;
+    return next;
   }
 
   /** `line,block,branch,taken`. The branch may hold commas, so the key is a hash of all before the last one. */
@@ -86,7 +131,7 @@ class LcovReader {
     let at = start;
     let line = 0;
     let byte = bytes[at] ?? 0;
-    for (; byte >= zero && byte < colon; byte = bytes[++at] ?? 0) line = line * 10 + byte - zero;
+    for (; isDigit(byte); byte = bytes[++at] ?? 0) line = line * 10 + byte - zero;
     if (byte !== comma || at === start) return -1;
     const excluded = bytes[at + 1] === U || bytes[at + 2] === U;
     let hash = 1;
@@ -109,7 +154,7 @@ class LcovReader {
 
   private otherRecord(bytes: Uint8Array, start: number): number {
     const end = bytes.indexOf(lineFeed, start);
-    let record = decode(bytes.subarray(start, end)).trim();
+    let record = shortText(bytes, start, end);
     // llvm-cov writes no final line break, so `cat` joins the next report's first record to this one.
     while (record.startsWith('end_of_record')) {
       this.endSection();
@@ -135,10 +180,6 @@ class LcovReader {
     else if (type === 'LH') this.hit = /^\d+$/.test(value) ? Number(value) : Number.NaN;
     else if (type === 'DA') return this.unusualLineRecord(value);
     else if (type === 'BRDA') return this.branchRecord(new TextEncoder().encode(`${value}\n`), 0) >= 0;
-    else if (type === 'FN') {
-      const [, line, name] = /^(\d+),(?:\d+,)?(.*)/.exec(value) ?? [];
-      if (name !== undefined) this.builder.addFunction(name, Number(line));
-    }
     // Any other type is of no use here, or from a later LCOV.
     return /^[A-Z]{2,8}$/.test(type) && !Number.isNaN(this.found + this.hit) && !value.includes('\0');
   }
@@ -198,16 +239,23 @@ class LcovReader {
   }
 }
 
-/** The count that ends a branch record, where `-` means that the line never ran. */
+function isDigit(byte: number): boolean {
+  return byte >= zero && byte < colon;
+}
+
+function shortText(bytes: Uint8Array, start: number, end: number): string {
+  return decode(bytes.subarray(start, end)).trim();
+}
+
+/** The count that ends a record, where `-` means that the line never ran. */
 function countIn(bytes: Uint8Array, start: number, lineEnd: number): number {
   const end = bytes[lineEnd - 1] === carriageReturn ? lineEnd - 1 : lineEnd;
   let value = 0;
   let at = start;
-  for (let byte = bytes[at] ?? 0; byte >= zero && byte < colon; byte = bytes[++at] ?? 0)
-    value = value * 10 + byte - zero;
+  for (let byte = bytes[at] ?? 0; isDigit(byte); byte = bytes[++at] ?? 0) value = value * 10 + byte - zero;
   if (at === end && end > start) return value;
   if (bytes[start] === dash && end === start + 1) return 0;
-  const text = decode(bytes.subarray(start, end)).trim();
+  const text = shortText(bytes, start, end);
   return text === '-' ? 0 : countFrom(text);
 }
 

@@ -10,6 +10,8 @@ import { textChunks } from './utf8';
 export type Attributes = Readonly<Record<string, string | undefined>>;
 
 export interface XmlVisitor {
+  /** The document quotes what programs printed, so it may hold control characters, which are dropped. */
+  readonly holdsOutput?: boolean;
   /** Returns true to be given the element's text when it closes. */
   open(name: string, attributes: Attributes): boolean;
   close(name: string, text: string): void;
@@ -47,7 +49,7 @@ export async function readXml(source: ReportSource, visitor: XmlVisitor): Promis
   });
   parser.on('error', (error) => {
     // Test runners write a colour code in captured output as `&#27;`, which XML 1.0 forbids.
-    if (error.message.endsWith('malformed character entity.')) return;
+    if (visitor.holdsOutput && error.message.endsWith('malformed character entity.')) return;
     throw new ReportError(`the XML is garbled (${error.message.replace(/^\d+:\d+: |\.$/g, '').slice(0, 80)})`);
   });
 
@@ -59,9 +61,9 @@ export async function readXml(source: ReportSource, visitor: XmlVisitor): Promis
       const piece: string = started ? carried + chunk : chunk.trimStart();
       started ||= piece !== '';
       // A colour code that the chunk's end splits waits for its other half.
-      carried = /\x1b(?:\[[\d;]*)?$/.exec(piece.slice(-24))?.[0] ?? '';
+      carried = (visitor.holdsOutput && /\x1b(?:\[[\d;]*|\()?$/.exec(piece.slice(-24))?.[0]) || '';
       const before = events;
-      parser.write(withoutControls(piece.slice(0, piece.length - carried.length)));
+      parser.write(visitor.holdsOutput ? withoutControls(piece.slice(0, piece.length - carried.length)) : piece);
       quiet = events === before ? quiet + piece.length : 0;
       if (quiet > limits.pieceBytes) throw pieceTooLong('a tag or its text');
     }
@@ -93,7 +95,13 @@ export function rootElement(head: string): { name: string; tag: string } | null 
 
 /** An attribute that holds a count. Some tools write large ones with an exponent. */
 export function countAttribute(text: string | undefined, name: string): number {
-  const value = text ? Number(text) : Number.NaN;
+  // A million lines have two of these each, and the loop is several times quicker than `Number`.
+  let value = text ? 0 : Number.NaN;
+  for (let at = 0; text && at < text.length; at++) {
+    const digit = text.charCodeAt(at) - 48;
+    value = digit >= 0 && digit <= 9 ? value * 10 + digit : Number.NaN;
+  }
+  if (Number.isNaN(value) && text?.trim()) value = Number(text);
   if (Number.isInteger(value) && value >= 0) return value;
   throw wrongShape(text, `the attribute \`${name}\``, 'a whole number');
 }

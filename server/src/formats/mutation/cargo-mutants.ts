@@ -1,3 +1,4 @@
+import { append, groupBy, remembered } from '../../model/collections';
 import type { MutantSite, MutantStatus, MutatedFile, MutationFacts } from '../../model/facts';
 import { baseName } from '../../model/paths';
 import type { SourceText, Span } from '../../model/source-text';
@@ -20,7 +21,7 @@ import {
 import { detached, readStart } from '../input/utf8';
 import { limits } from '../limits';
 import { indexOfCodePointColumn } from './columns';
-import { groupByPath, mutationFacts, noTests } from './mutation-facts';
+import { mutationFacts, noTests } from './mutation-facts';
 import { QuotedLines } from './quoted-lines';
 
 /** `mutants.out`, given by its `outcomes.json`, or by its `mutants.json` until there is one. */
@@ -90,9 +91,7 @@ class Run {
       const { diff } = optionalObject(value);
       if (typeof diff === 'string') this.addDiff(mutant, diff);
       this.mutants.push(mutant);
-      const twins = this.awaitingOutcome.get(keyOf(mutant));
-      if (twins) twins.push(mutant);
-      else this.awaitingOutcome.set(keyOf(mutant), [mutant]);
+      append(this.awaitingOutcome, keyOf(mutant), mutant);
       return null;
     };
     arrayOf(await readJson(source, { each: { shrink: add } }), 'the list of mutants');
@@ -121,11 +120,14 @@ class Run {
   }
 
   facts(): MutationFacts {
-    const files = Array.from(groupByPath(this.mutants), ([path, mutants]): MutatedFile => {
-      const quotes = this.quotes.get(path) ?? new QuotedLines();
-      const checksText = mutants.every(({ span }) => quotes.has(span.start.line, span.end.line));
-      return { path, source: null, mutants, checksText, locate: (text) => locate(mutants, quotes, text) };
-    });
+    const files = Array.from(
+      groupBy(this.mutants, ({ path }) => path),
+      ([path, mutants]): MutatedFile => {
+        const quotes = this.quotes.get(path) ?? new QuotedLines();
+        const checksText = mutants.every(({ span }) => quotes.has(span.start.line, span.end.line));
+        return { path, source: null, mutants, checksText, locate: (text) => locate(mutants, quotes, text) };
+      },
+    );
     const done = this.mutants.filter(({ status }) => status !== 'pending').length;
     return mutationFacts({
       tool: 'cargo-mutants',
@@ -157,9 +159,7 @@ class Run {
   }
 
   private addDiff(mutant: CargoMutant, diff: string): void {
-    const quotes = this.quotes.get(mutant.path) ?? new QuotedLines();
-    this.quotes.set(mutant.path, quotes);
-    quotes.addDiff(diff);
+    remembered(this.quotes, mutant.path, () => new QuotedLines()).addDiff(diff);
     mutant.quoted = true;
     // Before 26.1 a mutant has no name, but its diff's header is the description.
     const header = mutant.name === null ? /^\+\+\+ (.+)/m.exec(diff)?.[1] : undefined;

@@ -1,3 +1,4 @@
+import { groupBy } from '../../model/collections';
 import type { MutantSite, MutantStatus, MutatedFile, MutationFacts, ReportedMutant } from '../../model/facts';
 import type { SourceText } from '../../model/source-text';
 import { count, excerpt } from '../../model/words';
@@ -6,7 +7,7 @@ import { readJson } from '../input/json';
 import { hasKey } from '../input/json-keys';
 import { arrayOf, countOf, lineOf, objectOf, optionalString, stringOf, wordOf } from '../input/shape';
 import { indexOfByteColumn } from './columns';
-import { groupByPath, mutationFacts, noTests } from './mutation-facts';
+import { mutationFacts, noTests } from './mutation-facts';
 
 /** `gremlins unleash --output`. It gives a position and a mutator, from which the token there tells the change. */
 export const gremlins: Format<MutationFacts> = {
@@ -22,7 +23,7 @@ export const gremlins: Format<MutationFacts> = {
     // With `--diff`, mutants outside the change are listed but not tested.
     const tested = listed.filter(({ status }) => status !== 'ignored');
     const files = Array.from(
-      groupByPath(tested),
+      groupBy(tested, ({ path }) => path),
       ([path, mutants]): MutatedFile => ({
         path,
         source: null,

@@ -32,13 +32,3 @@ function progressOf(files: readonly MutatedFile[]): MutationFacts['progress'] {
   }
   return pending === 0 ? null : { done: total - pending, total };
 }
-
-export function groupByPath<Item extends { readonly path: string }>(items: readonly Item[]): Map<string, Item[]> {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) {
-    const group = groups.get(item.path);
-    if (group) group.push(item);
-    else groups.set(item.path, [item]);
-  }
-  return groups;
-}

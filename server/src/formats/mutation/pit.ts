@@ -1,3 +1,4 @@
+import { groupBy } from '../../model/collections';
 import type { MutantSite, MutantStatus, MutatedFile, MutationFacts, ReportedMutant } from '../../model/facts';
 import { joinPath } from '../../model/paths';
 import type { SourceText } from '../../model/source-text';
@@ -6,7 +7,7 @@ import { stringOf, wordOf, wrongShape } from '../input/shape';
 import { detached } from '../input/utf8';
 import { type Attributes, readXml, rootElement, type XmlVisitor } from '../input/xml';
 import { checkedLine } from '../limits';
-import { groupByPath, mutationFacts, noTests } from './mutation-facts';
+import { mutationFacts, noTests } from './mutation-facts';
 
 /** PIT's `mutations.xml`. PIT mutates bytecode, so it gives a line and a description but no code. */
 export const pit: Format<MutationFacts> = {
@@ -20,7 +21,7 @@ export const pit: Format<MutationFacts> = {
     const cut = await readXml(source, reader);
     if (cut !== null && reader.mutants.length === 0) throw new ReportError(cut);
     const files = Array.from(
-      groupByPath(reader.mutants),
+      groupBy(reader.mutants, ({ path }) => path),
       ([path, mutants]): MutatedFile => ({
         path,
         source: null,
@@ -63,6 +64,7 @@ const fields = new Set([
 ]);
 
 class PitReader implements XmlVisitor {
+  readonly holdsOutput = true;
   readonly mutants: PitMutant[] = [];
   private status: MutantStatus = 'pending';
   private values: Record<string, string | undefined> = {};

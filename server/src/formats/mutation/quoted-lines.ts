@@ -1,3 +1,4 @@
+import { groupBy } from '../../model/collections';
 import type { SourceText } from '../../model/source-text';
 import { detached } from '../input/utf8';
 import { checkedLine } from '../limits';
@@ -30,7 +31,7 @@ export class QuotedLines {
    */
   shiftsIn(text: SourceText): (first: number, last: number) => number | null {
     const actual = Array.from({ length: text.lineCount + 1 }, (_, line) => text.lineText(line).trimEnd());
-    let places: Map<string, number[]> | undefined;
+    let places: Map<string | undefined, number[]> | undefined;
     return (first, last) => {
       const around: number[] = [];
       for (let distance = 1; distance <= contextLines; distance++) {
@@ -38,28 +39,17 @@ export class QuotedLines {
       }
       const isAt = (line: number, shift: number): boolean => this.lines.get(line) === actual[line + shift];
       const fits = (shift: number, misfitsAllowed: number): boolean => {
-        if (last + shift > text.lineCount) return false;
+        if (first + shift < 1 || last + shift > text.lineCount) return false;
         if (around.filter((line) => !isAt(line, shift)).length > misfitsAllowed) return false;
         for (let line = first; line <= last; line++) if (!isAt(line, shift)) return false;
         return true;
       };
       if (fits(0, 0)) return 0;
-      places ??= linesByText(actual);
+      places ??= groupBy(actual.keys(), (line) => actual[line]);
       const candidates = places.get(this.lines.get(first) ?? '') ?? [];
       const shifts = candidates.map((line) => line - first).filter((shift) => fits(shift, 0));
       if (shifts.length > 0) return shifts.length === 1 ? (shifts[0] ?? null) : null;
       return fits(0, (around.length - 1) / 2) ? 0 : null;
     };
   }
-}
-
-function linesByText(lines: readonly string[]): Map<string, number[]> {
-  const places = new Map<string, number[]>();
-  lines.forEach((text, line) => {
-    if (line === 0) return;
-    const earlier = places.get(text);
-    if (earlier) earlier.push(line);
-    else places.set(text, [line]);
-  });
-  return places;
 }

@@ -15,22 +15,26 @@ export interface SkippedElement {
 export function languageOfElement(element: string, attributes: Attributes): string | null {
   const name = attributes.name ?? '';
   if (element === 'property') return name === 'go.version' ? 'go' : name === 'java.version' ? 'java' : null;
-  // pytest's suite can be renamed, but no other runner orders the attributes so.
-  if (
-    /^pytest(?: tests)?$/.test(name) ||
-    Object.keys(attributes).join().startsWith('name,errors,failures,skipped,tests,time')
-  ) {
-    return 'python';
-  }
+  if (name === 'pytest' || name === 'pytest tests' || hasPytestOrder(attributes)) return 'python';
   if (/^(?:(?:vitest|jest) tests|Mocha Tests)$/.test(name)) return 'typescript';
   if (name === 'nextest-run' || (element === 'testsuites' && attributes.uuid !== undefined)) return 'rust';
   if (/^(?:cucumber|godog)/i.test(name)) return 'gherkin';
   return attributes['xsi:noNamespaceSchemaLocation']?.includes('surefire') ? 'java' : null;
 }
 
+const pytestOrder = ['name', 'errors', 'failures', 'skipped', 'tests', 'time'];
+
+/** pytest's suite can be renamed, but no other runner orders its attributes so. */
+function hasPytestOrder(attributes: Attributes): boolean {
+  if (attributes.hostname === undefined && attributes.timestamp === undefined) return false;
+  const order = Object.keys(attributes);
+  return pytestOrder.every((name, index) => order[index] === name);
+}
+
 /** The runner's reason for a skip, and the places that it printed. */
 export function explainSkip(skip: SkippedElement): { reason: string | null; logged: LoggedLine[] } {
   const { message, body, annotation } = skip;
+  if (message === '' && body === '') return { reason: annotation.trim() || null, logged: [] };
   const printed = `${message}\n${body}`;
   if (printed.includes('--- SKIP: ') || printed.includes('=== RUN ')) {
     const logged = goLoggedLines(printed);

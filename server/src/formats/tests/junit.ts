@@ -1,4 +1,4 @@
-import type { TestFacts } from '../../model/facts';
+import type { ReportedTest, TestFacts } from '../../model/facts';
 import { count, excerpt } from '../../model/words';
 import { type Format, ReportError } from '../format';
 import { optionalLine } from '../input/shape';
@@ -7,7 +7,7 @@ import { detached } from '../input/utf8';
 import { type Attributes, readXml, rootElement, type XmlVisitor } from '../input/xml';
 import { explainSkip, languageOfElement, unrunStep } from './junit-dialects';
 import { TestList } from './markers';
-import { reportedTest, testFacts } from './test-facts';
+import { none, testFacts } from './test-facts';
 
 /** JUnit XML, as each runner writes it. */
 export const junit: Format<TestFacts> = {
@@ -32,6 +32,7 @@ interface OpenSuite {
   /** With those of the suites around it. */
   readonly names: readonly string[];
   readonly before: Tally;
+  language: string | null;
 }
 
 interface OpenCase {
@@ -48,11 +49,11 @@ interface OpenCase {
 const skippedStatuses = new Set(['skipped', 'disabled', 'notrun']);
 
 class JunitReader implements XmlVisitor {
+  readonly holdsOutput = true;
   private readonly tests = new TestList();
   private readonly suites: OpenSuite[] = [];
   private readonly seen: Tally = { cases: 0, skipped: 0, failed: 0 };
   private testCase: OpenCase | null = null;
-  private language: string | null = null;
   private group = '';
   private shortfall: string | null = null;
   private unlistedFailure: string | null = null;
@@ -65,9 +66,9 @@ class JunitReader implements XmlVisitor {
     } else if (name === 'testsuite' || name === 'testsuites') this.openSuite(name, attributes);
     else if (name === 'system-out' || name === 'system-err') return true;
     else if (name === 'property') {
-      if (!testCase) this.language = languageOfElement(name, attributes) ?? this.language;
-      else if (attributes.name === 'skip' || attributes.name === 'fixme')
-        testCase.annotation ||= attributes.value ?? '';
+      const suite = this.suites.at(-1);
+      if (suite && !testCase) suite.language = languageOfElement(name, attributes) ?? suite.language;
+      if (testCase && /^(?:skip|fixme)$/.test(attributes.name ?? '')) testCase.annotation ||= attributes.value ?? '';
     } else if (name === 'failure' || name === 'error') {
       if (testCase) testCase.problems.push(attributes);
       else this.unlistedFailure ??= `A suite failed outside its tests: ${excerpt(attributes.message ?? name, 120)}.`;
@@ -83,7 +84,7 @@ class JunitReader implements XmlVisitor {
     const { testCase } = this;
     if (name === 'testsuite' || name === 'testsuites') this.closeSuite();
     else if (!testCase) {
-      if (text !== '') this.tests.addOutput(text, { language: this.language });
+      if (text !== '') this.tests.addOutput(text, { language: this.suites.at(-1)?.language });
     } else if (name === 'testcase') this.closeCase(testCase);
     else if (name === 'skipped') testCase.skippedBody ||= text;
     else if (text !== '') testCase.output += `\n${text}`;
@@ -97,10 +98,15 @@ class JunitReader implements XmlVisitor {
   }
 
   private openSuite(element: string, attributes: Attributes): void {
-    const outer = this.suites.at(-1)?.names ?? [];
-    const names = element === 'testsuite' ? [...outer, detached(attributes.name ?? '')] : outer;
-    this.language = languageOfElement(element, attributes) ?? this.language;
-    this.suites.push({ attributes, names, before: { ...this.seen } });
+    const outer = this.suites.at(-1);
+    const outerNames = outer?.names ?? [];
+    const { cases, skipped, failed } = this.seen;
+    this.suites.push({
+      attributes,
+      names: element === 'testsuite' ? outerNames.concat(detached(attributes.name ?? '')) : outerNames,
+      before: { cases, skipped, failed },
+      language: languageOfElement(element, attributes) ?? outer?.language ?? null,
+    });
   }
 
   /** A header that counts more than the suite lists shows that something was lost. */
@@ -109,56 +115,68 @@ class JunitReader implements XmlVisitor {
     if (!suite) return;
     const { attributes, before } = suite;
     const stated = (name: string): number => Number(attributes[name]) || 0;
-    const title = attributes.name ? `the suite "${excerpt(attributes.name)}"` : 'the header';
+    const title = (): string => (attributes.name ? `the suite "${excerpt(attributes.name)}"` : 'the header');
     const listed = this.seen.cases - before.cases;
     // pytest counts subtests, which have no element of their own.
-    if (stated('tests') > listed && (this.language !== 'python' || listed === 0)) {
-      this.shortfall ??= `${title} counts ${count(stated('tests'), 'test')} but lists ${listed}`;
+    if (stated('tests') > listed && (suite.language !== 'python' || listed === 0)) {
+      this.shortfall ??= `${title()} counts ${count(stated('tests'), 'test')} but lists ${listed}`;
     } else if (stated('skipped') > 0 && this.seen.skipped === before.skipped) {
-      this.shortfall ??= `${title} counts ${count(stated('skipped'), 'skipped test')} but names none`;
+      this.shortfall ??= `${title()} counts ${count(stated('skipped'), 'skipped test')} but names none`;
     }
     const failed = stated('failures') + stated('errors');
     if (failed > 0 && this.seen.failed === before.failed) {
-      this.unlistedFailure ??= `Tests failed: ${title} counts ${count(failed, 'failure')} but names none.`;
+      this.unlistedFailure ??= `Tests failed: ${title()} counts ${count(failed, 'failure')} but names none.`;
     }
   }
 
   private closeCase(testCase: OpenCase): void {
     this.testCase = null;
-    const { attributes, skipped, problems, output } = testCase;
-    if (attributes.name === undefined) throw new ReportError('a testcase has no name');
-    const status = attributes.status ?? '';
-    const step = problems.length > 0 || status !== '' ? unrunStep(status, problems, output) : null;
-    const isSkip = step !== null || skippedStatuses.has(status) || (skipped !== null && !isExpectedFailure(skipped));
     this.seen.cases++;
+    const { attributes, output } = testCase;
+    const { name, classname = '', status } = attributes;
+    if (name === undefined) throw new ReportError('a testcase has no name');
+    if (classname !== this.group) this.group = detached(classname);
+    const suite = this.suites.at(-1);
+    const language = suite?.language ?? null;
+    const path = attributes.file ?? suite?.attributes.file;
+    const test: ReportedTest = {
+      outcome: 'passed',
+      name: detached(name),
+      titles: null,
+      group: this.group || null,
+      suites: suite?.names ?? none,
+      path: path ? detached(path) : null,
+      // pytest counts lines from 0.
+      line: attributes.line ? optionalLine(Number(attributes.line) + (language === 'python' ? 1 : 0)) : null,
+      logged: none,
+      reason: null,
+      marker: null,
+      language,
+    };
+    if (testCase.skipped || testCase.problems.length > 0 || status !== undefined) this.addUnusual(test, testCase);
+    else this.tests.add(test, output);
+  }
+
+  private addUnusual(
+    test: ReportedTest,
+    { attributes, skipped, skippedBody, annotation, problems, output }: OpenCase,
+  ): void {
+    const { status = '' } = attributes;
+    const step = unrunStep(status, problems, output);
+    const isSkip = step !== null || skippedStatuses.has(status) || (skipped !== null && !isExpectedFailure(skipped));
     if (problems.length > 0) this.seen.failed++;
     if (isSkip || skipped) this.seen.skipped++;
-
-    // A todo may fail without failing the run.
-    const failed = problems.length > 0 && step === null && skipped?.type !== 'todo';
-    const outcome = failed ? 'failed' : isSkip ? 'skipped' : 'passed';
-    const message = skipped ? detached(plainOutput(skipped.message ?? '')) : '';
-    const body = skipped ? detached(plainOutput(testCase.skippedBody)) : '';
-    const annotation = detached(testCase.annotation);
-    const why = outcome === 'skipped' ? explainSkip({ message, body, annotation }) : null;
-
-    const suite = this.suites.at(-1);
-    if ((attributes.classname ?? '') !== this.group) this.group = detached(attributes.classname ?? '');
-    const path = attributes.file ?? suite?.attributes.file;
-    // pytest counts lines from 0.
-    const line = attributes.line && optionalLine(Number(attributes.line) + (this.language === 'python' ? 1 : 0));
-    const test = reportedTest({
-      outcome,
-      name: detached(attributes.name),
-      group: this.group || null,
-      suites: suite?.names,
-      path: path ? detached(path) : null,
-      line: line || null,
-      logged: why?.logged,
-      reason: step === null ? why?.reason : detached(step),
-      language: step === null ? this.language : 'gherkin',
-    });
-    this.tests.add(test, why ? `${message}\n${body}\n${annotation}${output}` : output);
+    if (step !== null) {
+      this.tests.add({ ...test, outcome: 'skipped', reason: detached(step), language: 'gherkin' }, output);
+    } else if (problems.length > 0 && skipped?.type !== 'todo') {
+      // Only a todo may fail without failing the run.
+      this.tests.add({ ...test, outcome: 'failed' }, output);
+    } else if (isSkip) {
+      const plain = (text: string): string => text && detached(plainOutput(text));
+      const [message, body] = [plain(skipped?.message ?? ''), plain(skippedBody)];
+      const { reason, logged } = explainSkip({ message, body, annotation: plain(annotation) });
+      this.tests.add({ ...test, outcome: 'skipped', reason, logged }, `${message}\n${body}\n${annotation}${output}`);
+    } else this.tests.add(test, output);
   }
 }
 

@@ -3,7 +3,7 @@ import { plainOutput } from '../input/terminal';
 import { detached } from '../input/utf8';
 import { reportedTest } from './test-facts';
 
-export interface FoundMarker {
+interface FoundMarker {
   readonly marker: SkipMarker;
   readonly reason: string | null;
 }
@@ -11,7 +11,7 @@ export interface FoundMarker {
 const opening = '-SKIP component=';
 
 /** Each `AG-SKIP component=… test=… reason=…` in a message or in output, whatever stands in place of `AG`. */
-export function markersIn(output: string): FoundMarker[] {
+function markersIn(output: string): FoundMarker[] {
   if (!output.includes(opening)) return [];
   const found = new Map<string, FoundMarker>();
   for (const line of plainOutput(output).split('\n')) {
@@ -38,6 +38,7 @@ export class TestList {
 
   /** `output` is the test's skip message and all that it printed. */
   add(test: ReportedTest, output: string): void {
+    if (!output.includes(opening)) return void this.tests.push(test);
     const markers = markersIn(output);
     if (markers.length === 0 || test.outcome === 'failed') this.tests.push(test);
     for (const { marker, reason } of markers) {
