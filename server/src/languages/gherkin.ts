@@ -19,6 +19,7 @@ const lexicon: Lexicon = {
 };
 
 const naming: TestNaming = {
+  isGuest: true,
   finder(project) {
     const byHeading = lazyIndex(
       () => project.sources(),

@@ -58,6 +58,8 @@ export interface ScopedConstruct extends SkipConstruct {
 
 /** How a language's runners name its tests. */
 export interface TestNaming {
+  /** Its tests may be in the report of another language's runner, as Cucumber's are in Surefire's. */
+  readonly isGuest?: true;
   /** Makes the search that lists the files which may hold a test, for reports that give no usable path. */
   finder(project: TestProject): (test: ReportedTest) => readonly string[];
   /** Every test of this file that the reported one may be. */

@@ -157,7 +157,9 @@ export function loggedLinesIn(test: ReportedTest, { file, text, site }: TestInFi
 export function reasonFits(written: string | null, reported: string | null): boolean {
   if (written === null || reported === null) return false;
   const pattern = written.trim().replace(/%[-+#.\d]{0,8}[a-zA-Z]|\$?\{[^{}]*\}/g, anyText);
-  return spelledLength([pattern]) > 0 && fillTitles([pattern], reported.trim(), '') !== null;
+  // A runner may put words of its own in front, such as "Assumption failed: ".
+  const fits = (whole: string): boolean => fillTitles([whole], reported.trim(), '') !== null;
+  return spelledLength([pattern]) > 0 && (fits(pattern) || fits(`${anyText}: ${pattern}`));
 }
 
 function coversLine(text: SourceText, range: Range, line: number): boolean {

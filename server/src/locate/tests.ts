@@ -72,7 +72,7 @@ export class TestLocator {
     if (reported !== null) return [reported];
     // Reports do not tell apart languages that share their runners, as JavaScript and TypeScript do.
     const told = languages.find(({ id }) => id === test.language) ?? languageOf(test.path ?? test.group ?? '');
-    const possible = languages.filter(({ naming }) => told === null || naming === told.naming);
+    const possible = languages.filter(({ naming }) => told === null || naming === told.naming || naming?.isGuest);
     return [...new Set(possible.flatMap((language) => this.finderOf(language)(test)))];
   }
 

@@ -27,6 +27,7 @@ export class TextMap {
   private readonly gaps: readonly Gap[];
   private readonly oldLines: LineTokens;
   private unknownFlags: Uint8Array | undefined;
+  private recentLine = 1;
 
   /** `previous` only saves time: it is the map of the same `before` a keystroke ago. */
   constructor(
@@ -102,7 +103,16 @@ export class TextMap {
   private lineIn(token: number, shift: number, line: number): number {
     const start = startOf(this.old, token);
     const linesDown = start < this.before.lineStart(line) ? line - this.before.lineAt(start) : 0;
-    return this.after.lineAt(startOf(this.now, token + shift)) + linesDown;
+    return this.newLineAt(startOf(this.now, token + shift)) + linesDown;
+  }
+
+  /** Lines are mostly asked for in order, so the last answer and the line after it are tried before a search. */
+  private newLineAt(offset: number): number {
+    if (offset >= this.after.lineStart(this.recentLine + 1)) this.recentLine++;
+    const isThere =
+      offset >= this.after.lineStart(this.recentLine) && offset < this.after.lineStart(this.recentLine + 1);
+    if (!isThere) this.recentLine = this.after.lineAt(offset);
+    return this.recentLine;
   }
 
   /** What stands where these old tokens stood; an empty range if nothing does. */

@@ -35,7 +35,7 @@ describe('tokenize', () => {
   ])('reads %s: %s', (file, text, expected) => expect(tokensOf(file, text)).toBe(expected));
 
   it('gives ascending tokens inside the text, whatever the text', () => {
-    const pieces = [...'ab1 \n\r\\"\'`/*#<>{}$=', '${', '"""', 'r#"', '<<A', '</', 'é'];
+    const pieces = [...'ab1 \n\r\\"\'`/*#<>{}$='.split(''), '${', '"""', 'r#"', '<<A', '</', 'é'];
     const files = ['a.ts', 'a.tsx', 'a.rs', 'a.go', 'a.py', 'a.java', 'a.sh', 'a.feature', 'a'];
     fc.assert(
       fc.property(

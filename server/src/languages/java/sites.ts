@@ -48,7 +48,9 @@ export function readSites(root: Node): Sites {
     const annotations = childrenOf(childrenOf(node).find(({ type }) => type === 'modifiers'));
     const isAnnotated = (name: RegExp): boolean => annotations.some((annotation) => name.test(simpleName(annotation)));
     const isTest =
-      isClass || isAnnotated(/Test$|^(?:Test(?:Factory|Template)|Theory|Property)$/) || /^test/.test(nameNode.text);
+      isClass ||
+      isAnnotated(/Test$|^(?:Test(?:Factory|Template)|Theory|Property)$/) ||
+      nameNode.text.startsWith('test');
     let frame: Frame = { range, isClass, titles, scope: range, reach: 'within' };
     if (isTest) {
       const displayName = textOf(

@@ -10,6 +10,8 @@ export interface Callee {
   readonly chosen: boolean;
   /** The declaration that gave it its name, where that holds the skip. */
   readonly alias: Node | null;
+  /** The name that it was imported under, when nothing else says that it is a runner's. */
+  readonly imported?: string;
 }
 
 const suiteWords = ['describe', 'suite', 'context'];
@@ -29,7 +31,10 @@ export class Callees {
   /** Declarations such as `const live = url ? test : test.skip`. */
   readonly aliases: { readonly name: string; readonly value: Node; readonly callee: Callee }[] = [];
 
-  constructor(root: Node) {
+  constructor(
+    root: Node,
+    private readonly isTestFile: boolean,
+  ) {
     for (const node of descendants(root, ['import_statement', 'variable_declarator', 'function_declaration'])) {
       if (node.type === 'import_statement') this.readImport(node);
       else if (node.type === 'variable_declarator') this.readDeclarator(node);
@@ -76,7 +81,7 @@ export class Callees {
 
   private readImport(statement: Node): void {
     for (const specifier of descendants(statement, ['import_specifier'])) {
-      this.rename(field(specifier, 'name'), field(specifier, 'alias'));
+      this.rename(field(specifier, 'name'), field(specifier, 'alias') ?? field(specifier, 'name'));
     }
     if (!runnerModule.test(field(statement, 'source')?.text ?? '')) return;
     for (const name of childrenOf(childrenOf(statement)[0])) {
@@ -92,7 +97,7 @@ export class Callees {
     const isRequire = value.type === 'call_expression' && field(value, 'function')?.text === 'require';
     if (name.type === 'object_pattern') {
       if (!isRequire) return;
-      for (const pair of descendants(name, ['pair_pattern'])) this.rename(field(pair, 'key'), field(pair, 'value'));
+      for (const part of childrenOf(name)) this.rename(field(part, 'key') ?? part, field(part, 'value') ?? part);
     } else if (isRequire) {
       if (runnerModule.test(childrenOf(field(value, 'arguments'))[0]?.text ?? '')) this.nameModule(name.text);
     } else {
@@ -104,6 +109,7 @@ export class Callees {
     const callee = this.of(value);
     const name = field(declaration, 'name')?.text;
     if (callee === null || value === null || name === undefined) return;
+    if (callee.imported !== undefined && !isRunnerName(callee.imported)) return;
     const isFunction = field(declaration, 'value')?.id !== value.id;
     const skips = skipWordOf(callee) !== null;
     if (skips) this.aliases.push({ name, value, callee });
@@ -113,8 +119,12 @@ export class Callees {
   }
 
   private rename(original: Node | null, local: Node | null): void {
-    const callee = builtIn(original?.text ?? '');
-    if (callee !== null && local !== null) this.names.set(local.text, callee);
+    if (original === null || local === null) return;
+    const imported = original.text;
+    // Projects export their own runners, such as `dbTest = test.extend(…)` or `onLinux = it.skipIf(…)`.
+    const callee =
+      builtIn(imported) ?? (this.isTestFile ? { ...plain(/describe|suite/i.test(imported), []), imported } : null);
+    if (callee !== null) this.names.set(local.text, callee);
   }
 
   private nameModule(name: string): void {
@@ -126,6 +136,10 @@ export class Callees {
 /** Calling it gives another runner function, as `it.each(rows)` does, and declares nothing yet. */
 export function isFactory({ modifiers }: Callee): boolean {
   return ['each', 'for', 'skipIf', 'runIf', 'todoIf', 'if', 'extend'].includes(modifiers.at(-1) ?? '');
+}
+
+export function isRunnerName(name: string): boolean {
+  return /^(?:it|test|describe|suite)[A-Z_]|(?:It|Test|Describe|Suite)$/.test(name);
 }
 
 export function skipWordOf({ modifiers }: Callee): string | null {

@@ -1,7 +1,8 @@
 import type { Language } from '../language';
+import { mayHoldSkip } from './hints';
 import { scriptLexicon, scriptWithJsxLexicon } from './lexicon';
 import { javascriptNaming } from './naming';
-import { mayHoldSkip, readSites } from './sites';
+import { readSites } from './sites';
 
 export const javascript: Language = {
   id: 'javascript',

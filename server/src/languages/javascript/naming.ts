@@ -3,8 +3,8 @@ import { baseName } from '../../model/paths';
 import type { DeclaredTest, TestMatch, TestNaming, TestProject } from '../language';
 import { unescape } from '../nodes';
 import { anyText, fillTitles, lazyIndex, spelledLength } from '../titles';
+import { isTestFile } from './hints';
 import { withRowValues } from './literals';
-import { isTestFile } from './sites';
 
 export const javascriptNaming: TestNaming = {
   finder,
@@ -30,11 +30,11 @@ function finder(project: TestProject): (test: ReportedTest) => readonly string[]
     // Vitest and Playwright name the file where JUnit has a class, and Playwright counts it from its test folder.
     const path = [test.path, test.group, ...test.suites].find((name) => name !== null && scriptPath.test(name));
     if (typeof path === 'string') {
-      const tail = path.replaceAll('\\', '/').replace(/^(?:\.{1,2}\/)+/, '');
-      const named = project.files.named(baseName(tail)).filter((file) => `/${file}`.endsWith(`/${tail}`));
-      if (named.length > 0) return named.filter((file) => scriptPath.test(file));
       const resolved = project.resolve(path);
       if (resolved !== null) return [resolved];
+      const tail = path.replaceAll('\\', '/').replace(/^(?:\.{1,2}\/)+/, '');
+      const named = project.files.named(baseName(tail)).filter((file) => `/${file}`.endsWith(`/${tail}`));
+      if (named.length > 0) return named;
       // A suite may be called `Node.js`, but a test's own path is not to be overruled by a namesake.
       if (path === test.path || path.includes('/')) return [];
     }
@@ -87,7 +87,7 @@ function matchSite(site: DeclaredTest, test: ReportedTest, spellings: readonly S
   const spelled = spelledLength(site.patterns);
   const certain = spelledLength([last]) > 0;
   // A suite whose title ends in a parameter would swallow the names of its tests.
-  if (site.isSuite && last.endsWith(anyText) && test.suites.length > 0) return null;
+  if (site.isSuite && last.endsWith(anyText) && (!certain || test.suites.length > 0)) return null;
   for (const [name, separator] of spellings) {
     const titles = fillTitles(site.patterns, name, separator);
     if (titles !== null && !titles.join('').includes(exactBreak)) return { site, titles, certain, spelled };

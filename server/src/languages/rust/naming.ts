@@ -1,5 +1,5 @@
 import type { ReportedTest } from '../../model/facts';
-import { ancestorsOf, folderOf, joinPath, relativeTo } from '../../model/paths';
+import { ancestorsOf, baseName, folderOf, joinPath, relativeTo } from '../../model/paths';
 import type { ProjectFiles } from '../../model/project-files';
 import type { SourceText } from '../../model/source-text';
 import type { DeclaredTest, FileOutline, TestMatch, TestNaming } from '../language';
@@ -14,6 +14,15 @@ export const rustNaming: TestNaming = {
         return text?.includes('test') ? captures(text, /\bfn\s+((?:r#)?[\p{L}\p{N}_]+)/gu) : [];
       },
     );
+    const byIncludedName = lazyIndex(
+      () => project.sources(),
+      (file) => captures(project.files.text(file)?.text, /(?:#\[path\s*=|include!\()\s*"([^"\n]+)"/g).map(baseName),
+    );
+    // `#[path]` and `include!` put a file in any module, and a marker may start with its crate's name.
+    const canBeModuleOf = ({ name, marker }: ReportedTest, file: string): boolean =>
+      modulePathsOf(file).some((path) => path === '' || `::${name}`.includes(`::${path}::`)) ||
+      (marker !== null && !name.includes('::')) ||
+      byIncludedName().has(baseName(file));
     return (test) => {
       const doctest = doctestOf(test);
       if (doctest !== null) {
@@ -25,7 +34,9 @@ export const rustNaming: TestNaming = {
         .split('::')
         .slice(-4)
         .flatMap((segment) => byFunction().get(segment) ?? []);
-      return [...new Set(named)].filter((file) => canBeInBinary(file, test.group, project.files));
+      return [...new Set(named)].filter(
+        (file) => canBeModuleOf(test, file) && canBeInBinary(file, test.group, project.files),
+      );
     };
   },
 
@@ -33,7 +44,10 @@ export const rustNaming: TestNaming = {
     const doctest = doctestOf(test);
     if (doctest !== null) return matchDoctest(doctest, text);
     const segments = test.name.split('::');
-    const matches = outline.tests.flatMap((site) => matchTest(segments, site, file) ?? []);
+    const isCrateRoot = /(?:^|\/)(?:lib|main)\.rs$/.test(file);
+    const matches = outline.tests
+      .flatMap((site) => matchTest(segments, site, file) ?? [])
+      .filter(({ certain }) => certain || test.marker !== null || (!isCrateRoot && segments.length > 1));
     // libtest always prints the reason of an `#[ignore]`, which tells apart namesakes in a log that names no crate.
     const isFromLog = test.group === null && test.marker === null && test.outcome === 'skipped';
     return matches.filter(({ site }) => !isFromLog || test.reason !== null || !alwaysGivesReason(site, outline));

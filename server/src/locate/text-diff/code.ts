@@ -57,12 +57,15 @@ function keysWithDepth({ text, starts, hashes, indents }: TokenTable): Int32Arra
   const keys = new Int32Array(hashes.length);
   const open: number[] = [];
   let brackets = 0;
+  let afterComma = false;
   for (let token = 0; token < keys.length; token++) {
     const indent = indents[token] as number;
     const code = text.charCodeAt(starts[token] as number);
     const closes = code === 41 || code === 93 || code === 125;
     // A bracket that has not been closed yet ends with the first line that is not indented under its statement.
-    const startsStatement = indent >= 0 && (brackets === 0 || (!closes && indent <= (open.at(-1) as number)));
+    const startsStatement =
+      indent >= 0 && (brackets === 0 || (!closes && !afterComma && indent <= (open.at(-1) as number)));
+    afterComma = code === 44;
     if (startsStatement) {
       brackets = 0;
       while ((open.at(-1) ?? -1) >= indent) open.pop();

@@ -51,8 +51,13 @@ function findAnchors(before: Code, after: Code, head: Run): Run[] {
       const run = to === last.to + last.length ? runFrom(before, after, from + skipped, to + added) : null;
       return run !== null && run.length >= 3 ? run : null;
     };
-    // Stepping over one token keeps the thread in code so repetitive that it has no phrase of its own.
-    const run = resumed(0, 1) ?? resumed(1, 0) ?? runOfPhrase(before, after, to) ?? resumed(1, 1);
+    // Stepping over a token or some rows keeps the thread in code so repetitive that it has no phrase of its own.
+    const run =
+      resumed(0, 1) ??
+      resumed(1, 0) ??
+      runOfPhrase(before, after, to) ??
+      resumed(1, 1) ??
+      runOfNearRow(before, after, from, to);
     if (run === null) {
       to++;
     } else {
@@ -71,6 +76,14 @@ function runOfPhrase(before: Code, after: Code, to: number): Run | null {
   return run.length >= tellingLength || holdsWholeRow(run, after) ? run : null;
 }
 
+/** A long run from a row of the new text to the old row that was reached last, or to the next. */
+function runOfNearRow(before: Code, after: Code, from: number, to: number): Run | null {
+  if (after.table.indents[to] === -1) return null;
+  const row = before.rows.rowOf(from);
+  const runs = [row, row + 1].map((near) => runFrom(before, after, before.rows.first(near), to));
+  return runs.find(({ length }) => length >= tellingLength) ?? null;
+}
+
 function holdsWholeRow({ to, length }: Run, { rows }: Code): boolean {
   const first = rows.nextFirst(to);
   return first < to + length && rows.nextFirst(first + 1) <= to + length;
@@ -83,8 +96,7 @@ function runFrom({ keys: old }: Code, { keys }: Code, from: number, to: number):
   return { from, to, length };
 }
 
-function runThrough(before: Code, after: Code, from: number, to: number): Run {
-  const limit = Math.min(from, to);
+function runThrough(before: Code, after: Code, from: number, to: number, limit = Math.min(from, to)): Run {
   let back = 0;
   while (back < limit && before.keys[from - back - 1] === after.keys[to - back - 1]) back++;
   return { from: from - back, to: to - back, length: back + runFrom(before, after, from, to).length };
@@ -103,12 +115,17 @@ function diffGap(gap: Gap, before: Code, after: Code): Run[] {
   );
   const runs: Run[] = [];
   let { from, to } = gap;
+  let shared = 0;
   for (const { added, removed, count } of changes ?? []) {
-    if (!added && !removed) runs.push({ from, to, length: count });
+    // Reaching back lets a run win the start of its line from a stray token that the diff took first.
+    if (!added && !removed) {
+      runs.push(runThrough(before, after, from, to, Math.min(from - gap.from, to - gap.to)));
+      shared += count;
+    }
     if (!added) from += count;
     if (!removed) to += count;
   }
-  const shared = runs.reduce((sum, { length }) => sum + length, 0);
+
   if (shared >= longer * similarShare) return runs;
   return shared >= shorter * similarShare ? runs.filter((run) => holdsWholeRow(run, after)) : [];
 }

@@ -36,12 +36,14 @@ function flip({ from, to, length }: Run): Run {
 
 /** Earlier rows claim first, so that a function's head is placed before its body is. A tie goes to the longer run. */
 function settleOneSide(runs: readonly Run[], source: Rows, target: Rows): Run[] {
-  const claims = runs.map((run) => {
+  const claimOf = (run: Run): Claim => {
     const firstRow = source.nextFirst(run.from);
     return { run, rank: firstRow < run.from + run.length ? firstRow : run.from };
-  });
+  };
+  const claims = runs.map(claimOf).sort(lastClaimFirst);
   const kept: Run[] = [];
-  for (const { run } of claims.sort((a, b) => a.rank - b.rank || b.run.length - a.run.length)) {
+  for (let claim = claims.pop(); claim !== undefined; claim = claims.pop()) {
+    const { run } = claim;
     const last = kept.pop() ?? { from: 0, to: 0, length: 0 };
     const lastEnd = last.from + last.length;
     const end = run.from + run.length;
@@ -50,14 +52,22 @@ function settleOneSide(runs: readonly Run[], source: Rows, target: Rows): Run[] 
     if (end <= lastEnd) continue;
     const rest = startingAt(run, Math.max(run.from, cut));
     const start = endOfStrayHead(rest, kept, source, target);
-    if (start === rest.from) {
-      append(kept, rest);
-    } else {
-      append(kept, startingAt(last, cut));
-      append(kept, startingAt(run, Math.max(start, lastEnd)));
-    }
+    append(kept, start === rest.from ? rest : startingAt(last, cut));
+    if (start === rest.from || start >= end) continue;
+    // What is left of the run waits for its turn, since other runs may claim the block that it has lost.
+    const later = claimOf(startingAt(run, start));
+    claims.splice(claims.findLastIndex((other) => lastClaimFirst(other, later) < 0) + 1, 0, later);
   }
   return kept;
+}
+
+interface Claim {
+  readonly run: Run;
+  readonly rank: number;
+}
+
+function lastClaimFirst(a: Claim, b: Claim): number {
+  return b.rank - a.rank || a.run.length - b.run.length || b.run.to - a.run.to;
 }
 
 function append(runs: Run[], run: Run): void {

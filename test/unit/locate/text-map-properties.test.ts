@@ -1,0 +1,189 @@
+import fc from 'fast-check';
+import { expect, it } from 'vitest';
+import { codeOf, lexiconOf, tokenize } from '../../../server/src/languages/tokens';
+import { tokenTable } from '../../../server/src/locate/text-diff/token-table';
+import { TextMap } from '../../../server/src/locate/text-map';
+import { SourceText } from '../../../server/src/model/source-text';
+
+const statements = [
+  'return 0;',
+  'a += 1;',
+  'f(a, b);',
+  'if (a > b) {\n    g(`x ${a}`);\n  }',
+  '// note',
+  'const c = [a, "b c"];',
+];
+const functions = fc
+  .array(fc.array(fc.constantFrom(...statements), { minLength: 1, maxLength: 5 }), { minLength: 1, maxLength: 6 })
+  .map((bodies) =>
+    bodies.map((body, index) => `function f${index}(a) {\n${body.map((line) => `  ${line}\n`).join('')}}\n`),
+  );
+const source = functions.map((all) => all.join(''));
+const typed = fc.constantFrom(
+  '',
+  'x',
+  ' ',
+  '\n',
+  '\r\n',
+  ';',
+  '}',
+  '{',
+  '(',
+  '"',
+  "'",
+  '`',
+  '${',
+  '/*',
+  '*/',
+  '//',
+  '/',
+  '#',
+  '\\',
+  '"""',
+  '= <a>',
+  '</a>',
+  'return',
+  '<<f0',
+  ...statements,
+);
+const edit = fc.record({ at: fc.nat(), removed: fc.nat(12), typed, pasteFrom: fc.option(fc.nat(), { freq: 2 }) });
+const edits = fc.array(edit, { minLength: 1, maxLength: 6 });
+const files = fc.constantFrom('a.ts', 'a.tsx', 'a.py', 'a.rs', 'a.go', 'a.java', 'a.sh', 'a.feature', 'a.unknown');
+
+function textsAfter(text: string, steps) {
+  return steps.map(({ at, removed, typed, pasteFrom }) => {
+    const start = at % (text.length + 1);
+    const inserted = pasteFrom === null ? typed : text.slice(pasteFrom % (text.length + 1)).slice(0, 60);
+    text = text.slice(0, start) + inserted + text.slice(start + removed);
+    return new SourceText(text);
+  });
+}
+
+function mapThrough(file: string, before: SourceText, texts: SourceText[]) {
+  return texts.reduce(
+    (previous, after) => new TextMap(file, before, after, previous),
+    new TextMap(file, before, before),
+  );
+}
+
+const linesOf = (map: TextMap, text: SourceText) =>
+  Array.from({ length: text.lineCount }, (_, index) => map.line(index + 1));
+
+it('gives an unchanged range the same tokens as before, and never one place to two tokens', () => {
+  fc.assert(
+    fc.property(files, source, edits, fc.nat(5), (file, text, steps, width) => {
+      const texts = textsAfter(text, steps);
+      const after = texts.at(-1).text;
+      const map = mapThrough(file, new SourceText(text), texts);
+      const [old, now] = [tokenize(file, text), tokenize(file, after)];
+      const words = (tokens, of: string, { start, end }) =>
+        [...tokens.starts]
+          .flatMap((at, index) =>
+            at >= start && at < end ? [of.slice(at, tokens.ends[index]).replaceAll('\r', '')] : [],
+          )
+          .join('¦');
+      const places = [];
+      for (let first = 0; first + width < old.count; first++) {
+        const range = { start: old.starts[first], end: old.ends[first + width] };
+        const mapped = map.range(range);
+        if (!(mapped.range.start >= 0 && mapped.range.start <= mapped.range.end && mapped.range.end <= after.length))
+          return false;
+        if (mapped.changed) continue;
+        if (words(now, after, mapped.range) !== words(old, text, range)) return false;
+        places.push(mapped.range.start);
+      }
+      return new Set(places).size === places.length;
+    }),
+    { numRuns: 300 },
+  );
+});
+
+it('gives the same answer keystroke by keystroke as at once, and undo restores all', () => {
+  fc.assert(
+    fc.property(files, source, edits, (file, text, steps) => {
+      const before = new SourceText(text);
+      const texts = textsAfter(text, steps);
+      const [typing, atOnce] = [mapThrough(file, before, texts), new TextMap(file, before, texts.at(-1))];
+      expect(linesOf(typing, before)).toEqual(linesOf(atOnce, before));
+      const undone = new TextMap(file, before, new SourceText(text), typing);
+      expect(undone.sameCode).toBe(true);
+      expect(
+        linesOf(undone, before).every(
+          ({ first, last, changed }, index) => first === index + 1 && last === first && !changed,
+        ),
+      ).toBe(true);
+    }),
+  );
+});
+
+it('lexes only what an edit touches, with the result of lexing all', () => {
+  fc.assert(
+    fc.property(files, source, edits, (file, text, steps) => {
+      let table = tokenTable(lexiconOf(file), text);
+      for (const after of textsAfter(text, steps)) {
+        table = tokenTable(lexiconOf(file), after.text, table);
+        if (JSON.stringify(table) !== JSON.stringify(tokenTable(lexiconOf(file), after.text))) return false;
+      }
+      return true;
+    }),
+    { numRuns: 600 },
+  );
+});
+
+it('reads little of a long text again after a keystroke', () => {
+  const text = 'a = `${b}`;\n'.repeat(2000);
+  const lexicon = lexiconOf('a.ts');
+  let reads = 0;
+  const counting = {
+    ...lexicon,
+    read: (...given: Parameters<typeof lexicon.read>) => (reads++, lexicon.read(...given)),
+  };
+  const table = tokenTable(counting, `${text.slice(0, 12_000)}c; ${text.slice(12_000)}`, tokenTable(lexicon, text));
+  expect(table.starts).toHaveLength(12_002);
+  expect(reads).toBeLessThan(60);
+});
+
+it('accounts for each line of the new text once: as unknown, or as the place of old lines', () => {
+  fc.assert(
+    fc.property(source, edits, (text, steps) => {
+      const before = new SourceText(text);
+      const after = textsAfter(text, steps).at(-1);
+      const map = new TextMap('a.ts', before, after);
+      const unknown = new Set(map.unknownLines());
+      return linesOf(map, before).every(({ first, last, changed }) => {
+        for (let line = first; line <= last && !changed; line++) if (unknown.has(line)) return false;
+        return true;
+      });
+    }),
+    { numRuns: 300 },
+  );
+});
+
+it('follows every function through a shuffle, and knows nothing of renamed copies', () => {
+  const shuffled = functions.chain((all) => {
+    const copies = all.slice(0, 2).map((code) => code.replace('function f', 'function copy'));
+    return fc.tuple(
+      fc.constant(all),
+      fc.shuffledSubarray([...all, ...copies], { minLength: all.length + copies.length }),
+    );
+  });
+  fc.assert(
+    fc.property(shuffled, ([old, now]) => {
+      const [before, after] = [new SourceText(old.join('')), new SourceText(now.join(''))];
+      const map = new TextMap('a.ts', before, after);
+      for (const code of old) {
+        const rangeIn = ({ text }: SourceText) => ({
+          start: text.indexOf(code),
+          end: text.indexOf(code) + code.length - 1,
+        });
+        expect(map.range(rangeIn(before))).toEqual({ range: rangeIn(after), changed: false });
+      }
+      const copied = now
+        .filter((code) => !old.includes(code))
+        .join('')
+        .split('\n');
+      expect(map.unknownLines()).toHaveLength(copied.filter((line) => codeOf('a.ts', line) !== '').length);
+    }),
+    { numRuns: 300 },
+  );
+});
