@@ -207,6 +207,14 @@ describe('an entry is dead only by the source', () => {
     expect(await cause(named('a.test.ts::cart > removed'), helped)).toBe('a.test.ts has no such test');
   });
 
+  test("a conftest.py may skip the tests in its folder, but not another language's", async () => {
+    const hook =
+      'import pytest\ndef pytest_collection_modifyitems(items):\n    for item in items:\n        item.add_marker(pytest.mark.skip)\n';
+    const helped = { ...sources, 'conftest.py': hook };
+    expect(await cause(named('test_a.py::test_cost'), helped)).toBeNull();
+    expect(await cause(named('a.test.ts::cart > runs now'), helped)).toContain('nothing in the source skips');
+  });
+
   test('a reported skip shows that an entry is alive, and a marker cannot be ruled out', async () => {
     expect(await cause(named('gone.test.ts::a'), {}, [skipOf('other'), skipOf('gone.test.ts::a')])).toBeNull();
     expect(await cause(entry('skip', pg, 'test = "gone.test.ts::a"'))).toBeNull();

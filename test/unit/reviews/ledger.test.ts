@@ -227,6 +227,22 @@ reason = "${reason}"
     expect((await judge(marked, at(marked, '\n'))).excused).toEqual([true, true]);
   });
 
+  test("holds neither the replacement's comments nor a description that the change already gives", async () => {
+    const files = { [file]: cart };
+    const noisy = boundary(files, { replacement: '// why\nn >=\n  0', description: 'replace > with >=' });
+    expect(await mark(files, [noisy])).toEqual(await markedThen());
+  });
+
+  test('counts no candidate past the end of its line', async () => {
+    const files = { [file]: 'function f() {\n  g(a,\na);\n}' };
+    expect((await mark(files, [mutantIn(files, file, 'a', 'b')]))[ledger]).toContain('candidate = "1 of 1"');
+  });
+
+  test('with half a surrogate pair in its reason can still be saved', async () => {
+    const files = { [file]: cart };
+    expect((await mark(files, [boundary(files)], [], `${reason}\ud800`))[ledger]).toContain(`${reason}\ufffd`);
+  });
+
   test('names an insertion', async () => {
     const files = { [file]: 'f(a, a);' };
     const before = (start) => mutantIn(files, file, '', '!', { range: { start, end: start } });
@@ -300,6 +316,18 @@ describe('where the tool gives only a line', () => {
     expect(await judge(marked, [pit(10)], java)).toMatchObject({ excused: [false], problems: [] });
     const message = lapsed('its line had 2 mutants of this kind and now has 3');
     expect(await judge(marked, [...mutants, pit(20)], java)).toMatchObject({ reviews: [], problems: [{ message }] });
+  });
+
+  test('an entry for the line and an entry for a span never stand for each other', async () => {
+    const spanned = pit(1, { description: null, original: 'return a > 0 && b > 0;', replacement: '' });
+    const both = [mutants[3], spanned];
+    expect((await judge(await mark(files, [both[0]], both), both, java)).excused).toEqual([true, false]);
+    expect((await judge(await mark(files, [both[1]], both), both, java)).excused).toEqual([false, true]);
+  });
+
+  test('an entry holds when the line is given from its middle', async () => {
+    const moved = { ...mutants[3], range: mutantIn(files, java, 'b > 0', null).range };
+    expect((await judge(await mark(files, [mutants[3]]), [moved], java)).excused).toEqual([true]);
   });
 
   test('the mutator stands in for a missing description', async () => {
