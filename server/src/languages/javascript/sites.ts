@@ -3,7 +3,7 @@ import type { FunctionSite } from '../../model/outline';
 import type { SourceText } from '../../model/source-text';
 import { excerpt } from '../../model/words';
 import type { DeclaredTest, ScopedConstruct, Sites } from '../language';
-import { childrenOf, descendants, field, isGuarded, Nesting, rangeOf } from '../nodes';
+import { ancestors, childrenOf, descendants, field, isGuarded, Nesting, rangeOf } from '../nodes';
 import { type Callee, Callees, isFactory, skipWordOf } from './callees';
 import { type Call, calleeOf, declaresTest, type Frame, parameterAt, skipsFromInside } from './calls';
 import { isTestFile, testWithoutBody } from './hints';
@@ -14,6 +14,7 @@ export function readSites(root: Node, file: string, text: SourceText): Sites {
 }
 
 const branches = /^(?:if_statement|ternary_expression|switch_statement|try_statement|binary_expression)$/;
+const worthReading = /skip|todo|fixme|pending|function|\b[xf]?(?:it|test|describe)\b/;
 const hook = /^(?:\w+\.)?(?:before|beforeEach|beforeAll|setup|suiteSetup)$/;
 const classTypes = ['class_declaration', 'abstract_class_declaration', 'class'];
 
@@ -26,6 +27,8 @@ class SiteReader {
   private readonly usedAliases = new Set<number>();
   private readonly callees: Callees;
   private readonly inTestFile: boolean;
+  /** The end of the last test in which a search saw nothing to read. Most of a test file lies in such tests. */
+  private plainUntil = 0;
 
   constructor(
     private readonly root: Node,
@@ -38,9 +41,9 @@ class SiteReader {
 
   read(): Sites {
     for (const node of descendants(this.root, ['call_expression', ...functionTypes, ...classTypes])) {
-      if (!node.isNamed) continue;
+      if (node.startIndex < this.plainUntil) continue;
       if (node.type === 'call_expression') this.readCall(node);
-      else this.readDeclaration(node);
+      else if (node.isNamed) this.readDeclaration(node);
     }
     // An alias that this file does not use is there for other files.
     for (const { name, value, callee } of this.callees.aliases) {
@@ -94,6 +97,8 @@ class SiteReader {
       nameRange: rangeOf(title),
     };
     this.tests.push(test);
+    const isPlain = !callee.isSuite && !worthReading.test(this.text.text.slice(test.nameRange.end, test.range.end));
+    if (isPlain) this.plainUntil = test.range.end;
     const takesRow = callee.modifiers.includes('each');
     const context = parameterAt(values.findLast(isFunction), callee.modifiers.includes('for') ? 1 : 0);
     this.frames.enter({ range: test.range, test, context: takesRow || callee.isSuite ? null : context });
@@ -106,7 +111,7 @@ class SiteReader {
     if (skipWordOf(callee) !== null) {
       const head = headOf(target);
       const what = describe(callee, excerpt(head.text, 40));
-      const guarded = what.pattern === 'skip' && isGuarded(call, parent?.range, branches);
+      const guarded = what.pattern === 'skip' && ancestors(call, parent?.range).some(({ type }) => branches.test(type));
       add(head, { ...what, conditional: what.conditional || guarded });
     } else if (values.length === 1 && !callee.isSuite && testWithoutBody.test(call.text)) {
       add(target, { pattern: 'skip', label: `${target.text} without a body`, conditional: false, reason: null });
