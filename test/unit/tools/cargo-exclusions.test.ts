@@ -87,7 +87,7 @@ describe('adding an entry', () => {
 
   test('any description is matched exactly, by the engine too', async () => {
     const words = fc
-      .array(fc.oneof(fc.constantFrom(...'\\.+*?()|[]{}^$\'"<>#&-~ \t'), fc.string({ unit: 'grapheme' })))
+      .array(fc.oneof(fc.constantFrom(...'\\.+*?()|[]{}^$\'"<>#&-~ \t'.split('')), fc.string({ unit: 'grapheme' })))
       .map((parts) => parts.join(''));
     await fc.assert(
       fc.asyncProperty(words, async (text) => {
@@ -448,6 +448,14 @@ describe('#[mutants::skip]', () => {
         fixes: { 'Remove the attribute': above + rest },
       },
     ]);
+  });
+
+  test("on an expression it leaves the function's own mutant, and on a constant it does nothing", async () => {
+    const text = 'fn f() {\n#[mutants::skip] // hangs\ng(c > 3); }\n#[mutants::skip] // fixed\nconst N: bool = 4 > 4;';
+    const mutants = [found(text, '> 3'), found(text, 'g(', { mutator: 'FnValue' }), found(text, '> 4')];
+    const { reviews, problems } = await judge(text, mutants);
+    expect([...reviews.keys()]).toEqual([mutants[0]]);
+    expect(problems).toMatchObject([{ message: expect.stringContaining('does not obey'), advisory: true }]);
   });
 
   test('in a comment, a string or a longer name it is none', async () => {

@@ -1,4 +1,5 @@
 import type { AST } from 'toml-eslint-parser';
+import { remembered } from '../../model/collections';
 import { folderOf, joinPath } from '../../model/paths';
 import type { ProjectFiles } from '../../model/project-files';
 import type { Range, SourceText } from '../../model/source-text';
@@ -64,9 +65,7 @@ export function configFiles(files: ProjectFiles): string[] {
 const cache = new WeakMap<SourceText, Config>();
 
 export function readConfig(file: string, text: SourceText): Config {
-  const config = cache.get(text) ?? parseConfig(file, text);
-  cache.set(text, config);
-  return config;
+  return remembered(cache, text, () => parseConfig(file, text));
 }
 
 function parseConfig(file: string, text: SourceText): Config {

@@ -131,27 +131,29 @@ async function attributesOf({ syntax }: Project, { file, text }: Source): Promis
 }
 
 function judgeAttributes(source: Source, attributes: readonly SkipAttribute[]): Judgement {
-  const excusing = attributes
-    .filter(({ reason }) => reason !== '')
-    .map(({ covers, subject, range, reason }) => ({ covers, subject, review: reviewAt(source, range.start, reason) }));
+  const excusing = attributes.flatMap(({ covers, subject, range, reason }) =>
+    covers === null || reason === '' ? [] : [{ covers, subject, review: reviewAt(source, range.start, reason) }],
+  );
   const reviews = new Map<Mutant, Review>();
   for (const mutant of source.mutants.filter(needsExcuse)) {
-    const nearest = excusing.findLast(
-      ({ covers }) => covers.start <= mutant.range.start && mutant.range.start < covers.end,
-    );
+    // The mutant of a function's body is made before its first expression is looked at.
+    const start = mutant.range.start - (mutant.mutator === 'FnValue' ? 1 : 0);
+    const nearest = excusing.findLast(({ covers }) => covers.start <= start && start < covers.end);
     if (nearest !== undefined) reviews.set(mutant, nearest.review);
   }
   return {
     reviews,
     exceptions: excusing.map(({ subject, review }) => ({ subject, review })),
     problems: attributes
-      .filter(({ reason }) => reason === '')
-      .map(({ range, removal }) => ({
+      .filter(({ covers, reason }) => covers === null || reason === '')
+      .map(({ covers, range, removal }) => ({
         file: source.file,
         range,
         message:
-          'This mutants::skip gives no reason, so it excuses nothing. Say why in a // comment after it or above it.',
-        advisory: false,
+          covers === null
+            ? 'cargo-mutants does not obey mutants::skip here. Put it on a function, an impl, a trait or a module.'
+            : 'This mutants::skip gives no reason, so it excuses nothing. Say why in a // comment after it or above it.',
+        advisory: covers === null,
         fixes: [fixIn(source, 'Remove the attribute', removal)],
       })),
   };

@@ -3,7 +3,7 @@ import { messageOf } from '../../model/words';
 
 /** What one `exclude_re` string means. cargo-mutants searches `path:line:column: description` for it. */
 export type Pattern =
-  | { readonly kind: 'usable'; matches(name: string): boolean }
+  | { readonly kind: 'usable'; readonly matches: (name: string) => boolean }
   | { readonly kind: 'invalid'; readonly cause: string }
   /** Valid for Rust, but our engine would read it otherwise. */
   | { readonly kind: 'beyond-us'; readonly cause: string }

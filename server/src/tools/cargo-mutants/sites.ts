@@ -1,5 +1,6 @@
 import type { Node } from '../../languages/syntax';
 import { tokenize } from '../../languages/tokens';
+import { append, remembered } from '../../model/collections';
 import type { SourceText } from '../../model/source-text';
 import { oneLine } from '../comment-text';
 import type { Project } from '../tool';
@@ -23,9 +24,7 @@ export async function sitesFitting(
   text: SourceText,
   description: string,
 ): Promise<Site[] | null> {
-  const reading = cache.get(text) ?? syntax.withTree(file, text, readSites);
-  cache.set(text, reading);
-  const all = await reading;
+  const all = await remembered(cache, text, () => syntax.withTree(file, text, readSites));
   const wanted = readDescription(description);
   if (all === null || wanted === null) return all;
   const alike = all.filter(({ kind, code }) => kind === wanted.kind && (wanted.code === '' || code === wanted.code));
@@ -41,9 +40,7 @@ export function fingerprintsOf(file: string, text: SourceText, fitting: readonly
   for (const { offset } of fitting) {
     const line = text.lineText(text.lineAt(offset)).trimStart().slice(0, 200);
     const code = oneLine(line.slice(0, tokenize(file, line).ends.at(-1)));
-    const twins = byCode.get(squeeze(code)) ?? [];
-    byCode.set(squeeze(code), twins);
-    twins.push({ offset, code });
+    append(byCode, squeeze(code), { offset, code });
   }
   const turn = (index: number, all: readonly unknown[]): string =>
     all.length > 1 ? `(${index + 1} of ${all.length}) ` : '';

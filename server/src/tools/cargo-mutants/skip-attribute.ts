@@ -6,8 +6,8 @@ import { oneLine, removal, startsLine } from '../comment-text';
 /** `#[mutants::skip]`, alone or under `cfg_attr`, whose condition cargo-mutants does not evaluate. */
 export interface SkipAttribute {
   readonly range: Range;
-  /** The item, expression, module or file that it takes out. */
-  readonly covers: Range;
+  /** The item, expression, module or file that it takes out. Null where cargo-mutants does not look for it. */
+  readonly covers: Range | null;
   readonly subject: string;
   /** Empty when there is none. */
   readonly reason: string;
@@ -15,6 +15,8 @@ export interface SkipAttribute {
 }
 
 export const mention = /mutants ?:: ?skip\b/;
+
+const obeyedOn = /^(?:source_file|(?:function|impl|trait|mod)_item|(?:call|match|struct|unary)_expression)$/;
 
 export function readSkipAttributes(root: Node, text: SourceText): SkipAttribute[] {
   return root.descendantsOfType(['attribute_item', 'inner_attribute_item']).flatMap((node) => {
@@ -28,7 +30,7 @@ export function readSkipAttributes(root: Node, text: SourceText): SkipAttribute[
     return [
       {
         range,
-        covers: item.parent === null ? { start: 0, end: text.text.length } : rangeOf(item),
+        covers: obeyedOn.test(item.type) ? rangeOf(item) : null,
         subject: `All mutants of ${what} excluded`,
         reason,
         removal: removalOf(node, comments, text),
@@ -40,12 +42,9 @@ export function readSkipAttributes(root: Node, text: SourceText): SkipAttribute[
 function itemOf(attribute: Node): Node {
   const parent = attribute.parent ?? attribute;
   if (attribute.type === 'inner_attribute_item') return parent.parent ?? parent;
-  // A match arm or a field holds its own attributes.
-  if (parent.startIndex === attribute.startIndex && /^(?:match_arm|field_initializer)$/.test(parent.type))
-    return parent;
   let next = attribute.nextNamedSibling;
   while (next !== null && isPreamble(next)) next = next.nextNamedSibling;
-  return next ?? attribute;
+  return (next?.type === 'expression_statement' ? next.firstChild : next) ?? attribute;
 }
 
 /** The plain comments after the attribute, or else those above it. Documentation says what, not why. */

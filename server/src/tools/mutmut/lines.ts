@@ -26,9 +26,12 @@ export function linesOfMutant(root: Node, text: SourceText, mutant: SitedMutant)
     first: text.lineAt(start),
     last: text.lineAt(Math.max(start, end - 1)),
   });
-  const changed = linesOf(range.start, range.end);
+  // A removed argument takes with it the space after its comma, up to the next token.
+  const space =
+    text.text[range.end - 1] === ',' ? /^(?:\s|#.*)*/.exec(text.text.slice(range.end, range.end + 2000)) : null;
+  const changed = linesOf(range.start, range.end + (space === null ? 0 : space[0].length + 1));
   const node = root.descendantForIndex(range.start, Math.max(range.end, range.start + 1));
-  const isValueSwap = replacement !== 'None' && !/ (?:and False|or True)$|^(?:and False|or True)$/.test(replacement);
+  const isValueSwap = replacement !== 'None' && !/\b(?:and False|or True)$/.test(replacement);
   const isAlone = replacedAlone.test(node?.type ?? '') || replacement === 'copy' || isComparison(node);
   let owner = node?.parent ?? null;
   while (owner !== null && !replacedWhole.test(owner.type)) owner = owner.parent;
@@ -66,8 +69,9 @@ export function linesAfterToken(root: Node, text: SourceText, offset: number, wh
   if (statement === null) return [];
   const colon = colonOf(statement);
   if (colon?.endIndex === offset) {
-    const end = wholeBlock ? (bodyAfter(colon) ?? statement).endIndex - 1 : statement.startIndex;
-    return [{ first: text.lineAt(statement.startIndex), last: text.lineAt(end) }];
+    const body = wholeBlock ? statement.children.find((child) => child?.type === 'block') : undefined;
+    const rest = body ? [{ first: text.lineAt(offset) + 1, last: text.lineAt(body.endIndex - 1) }] : [];
+    return [single(statement.startIndex), ...rest];
   }
   if (statement.endIndex !== offset) return wholeBlock ? [] : [single(offset)];
   while (statement.previousNamedSibling?.endPosition.row === statement.startPosition.row)
@@ -95,10 +99,6 @@ function colonOf(statement: Node): Node | undefined {
   return statement.children.find((child): child is Node => child?.type === ':');
 }
 
-function bodyAfter(colon: Node): Node | undefined {
-  return colon.parent?.children.find((child): child is Node => child?.type === 'block');
-}
-
 function isComparison(node: Node | null): boolean {
   return node?.parent?.type === 'comparison_operator' || /^(?:is not|not in)$/.test(node?.parent?.type ?? '');
 }
@@ -120,9 +120,12 @@ function changeOf(text: SourceText, { file, range, replacement }: SitedMutant): 
     before.at(-1 - tail)?.word === after.at(-1 - tail)?.word
   )
     tail++;
+  // An insertion counts as a change of the token before it.
+  if (head > 0 && head + tail === before.length) head--;
   const lost = before.slice(head, before.length - tail);
-  const start = range.start + (before[head]?.start ?? range.end - range.start);
-  const last = lost.at(-1);
+  // A removed case shows as all from its pattern to the keyword of the next.
+  const last = lost.at(lost.at(-1)?.word === 'case' ? -2 : -1);
+  const start = range.start + (lost[0]?.start ?? 0);
   return {
     range: { start, end: last === undefined ? start : range.start + last.start + last.word.length },
     replacement: after

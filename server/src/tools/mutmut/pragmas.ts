@@ -125,6 +125,6 @@ function complaintAbout({ off, reason }: Pragma): string | null {
 }
 
 function subjectOf(off: readonly Lines[]): string {
-  const [first, last] = [off[0]?.first, off[0]?.last];
+  const [first, last] = [off[0]?.first, off.at(-1)?.last];
   return `All mutants excluded on ${first === last ? `line ${first}` : `lines ${first} to ${last}`}`;
 }

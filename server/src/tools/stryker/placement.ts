@@ -1,3 +1,4 @@
+import { groupBy } from '../../model/collections';
 import type { TextEdit } from '../../model/edit';
 import type { SourceText } from '../../model/source-text';
 import { indentOf, insertion } from '../comment-text';
@@ -49,12 +50,12 @@ interface Placed {
 }
 
 function byLineAndMutator(text: string, targets: readonly SitedMutant[]): Group[] {
-  const groups = new Map<string, Group>();
-  for (const { mutator, range } of targets.toSorted((a, b) => a.range.start - b.range.start)) {
-    const key = `${restOfLine(text, range.start).end} ${mutator}`;
-    groups.set(key, { mutator, starts: [...(groups.get(key)?.starts ?? []), range.start] });
-  }
-  return [...groups.values()];
+  const ordered = targets.toSorted((a, b) => a.range.start - b.range.start);
+  const groups = groupBy(ordered, ({ mutator, range }) => `${restOfLine(text, range.start).end} ${mutator}`);
+  return Array.from(groups.values(), (group) => ({
+    mutator: group[0]?.mutator ?? '',
+    starts: group.map(({ range }) => range.start),
+  }));
 }
 
 function placeGroup(script: Script, existing: readonly Directive[], group: Group, reason: string): Placed[] {

@@ -1,0 +1,3 @@
+def free(total):
+    limit = 50
+    return total > limit
