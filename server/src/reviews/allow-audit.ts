@@ -17,12 +17,14 @@ export async function auditAllowList(
 ): Promise<{ exceptions: Exception[]; problems: ReviewProblem[] }> {
   const exceptions: Exception[] = [];
   const problems = [...list.invalid];
+  // Most entries are the first to cover some skip, and need no closer look.
+  const inUse = new Set(skips.map((skip) => list.judge(skip)));
   for (const allowed of list.entries) {
     if (allowed.expired) {
       problems.push(expiredEntry(allowed, list.policy.today));
       continue;
     }
-    const cause = await deadRules.whyDead(allowed.rule, skips);
+    const cause = inUse.has(allowed.review) ? null : await deadRules.whyDead(allowed.rule, skips);
     if (cause === null) exceptions.push({ subject: subjectOf(allowed.rule), review: allowed.review });
     else problems.push(deadEntry(allowed.entry, cause));
   }

@@ -1,7 +1,7 @@
 import type { ScopedConstruct } from '../languages/language';
 import type { Review, ReviewProblem, Skip } from '../model/finding';
 import type { ProjectFiles } from '../model/project-files';
-import { fnmatch } from '../model/wildcard';
+import { fnmatch, splitFnmatch } from '../model/wildcard';
 import { allowListFormat } from './keys';
 import { checkLists } from './list-checks';
 import { type Entry, type ListFiles, lineOf, readLists, stringIn } from './list-file';
@@ -62,19 +62,43 @@ export class AllowList {
 export function matcherOf<Holder extends { readonly rule: Rule }>(
   holders: readonly Holder[],
 ): (skip: Skip) => Holder | undefined {
-  const named = holders.flatMap((holder) =>
-    'test' in holder.rule ? [{ holder, covers: coversName(holder.rule) }] : [],
-  );
+  const firstByName = nameMatcherOf(holders);
   const native = holders.flatMap((holder) =>
     'path' in holder.rule ? [{ holder, covers: coversConstruct(holder.rule) }] : [],
   );
   return (skip) => {
-    const byName = named.find(({ covers }) => covers(skip));
-    if (byName !== undefined) return byName.holder;
+    const byName = firstByName(skip);
+    if (byName !== undefined) return byName;
     const excuses = skip.constructs.map((site) => native.find(({ covers }) => covers(site))?.holder);
     // Any one of a skip's constructs may be the one that skipped it, so each needs an excuse.
     return excuses.includes(undefined) ? undefined : excuses[0];
   };
+}
+
+/** Entries for one test are looked up by its name, since a list may have as many of them as there are skips. */
+function nameMatcherOf<Holder extends { readonly rule: Rule }>(
+  holders: readonly Holder[],
+): (skip: Skip) => Holder | undefined {
+  type Ordered = { readonly order: number; readonly covers: (skip: Skip) => boolean };
+  const exact = new Map<string, Ordered[]>();
+  const wild: Ordered[] = [];
+  for (const [order, { rule }] of holders.entries()) {
+    if ('path' in rule) continue;
+    const { prefix, rest } = splitFnmatch(rule.test);
+    const ordered = { order, covers: coversName(rule) };
+    if (rest === '') exact.set(prefix, [...(exact.get(prefix) ?? []), ordered]);
+    else wild.push(ordered);
+  }
+  return (skip) => {
+    const firstIn = (rules?: readonly Ordered[]): number =>
+      rules?.find(({ covers }) => covers(skip))?.order ?? Infinity;
+    return holders[Math.min(firstIn(exact.get(nameOf(skip))), firstIn(wild))];
+  };
+}
+
+/** What a `test` pattern is matched against. */
+export function nameOf({ marker, test }: Skip): string {
+  return marker?.test ?? test;
 }
 
 export function coversName({ component, test }: Extract<Rule, { test: string }>): (skip: Skip) => boolean {

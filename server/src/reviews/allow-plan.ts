@@ -2,7 +2,7 @@ import type { Skip } from '../model/finding';
 import type { ProjectFiles } from '../model/project-files';
 import { escapeFnmatch } from '../model/wildcard';
 import { excerpt } from '../model/words';
-import { type AllowList, matcherOf, noComponent, type Rule } from './allow-list';
+import { type AllowList, matcherOf, nameOf, noComponent, type Rule } from './allow-list';
 import { isDate } from './keys';
 import { appendEntries, type Plan } from './list-edits';
 
@@ -95,7 +95,6 @@ function refusalOf(
   if (expires !== undefined && !(isDate(expires) && expires >= list.policy.today)) {
     return 'The expiry must be today or a later date, written as 2027-03-01.';
   }
-  const nameOf = ({ marker, test }: Skip): string => marker?.test ?? test;
   const twin =
     scope === 'test' ? othersCovered(rules, skip, all).find((other) => nameOf(other) !== nameOf(skip)) : undefined;
   if (twin === undefined) return null;

@@ -2,7 +2,7 @@ import type { KeyHelp } from './keys';
 
 export const configFile = 'unproven.toml';
 
-export interface ConfigTable {
+interface ConfigTable {
   /** Markdown. */
   readonly help: string;
   /** Its fixed keys. There are none where the user chooses the keys: folders, prefixes, languages. */

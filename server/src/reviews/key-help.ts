@@ -4,7 +4,7 @@ import { type KeyGroup, keySites } from './key-sites';
 import { allowListFormat, type KeyHelp, ledgerFormat, lookUp } from './keys';
 import { placesOf } from './list-file';
 
-export interface KeyCompletion {
+interface KeyCompletion {
   readonly label: string;
   /** Plain text, not a snippet. */
   readonly insert: string;

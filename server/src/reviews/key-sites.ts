@@ -1,7 +1,7 @@
 import type { Range } from '../model/source-text';
 
 /** A place in a TOML text where a key or a table's name stands. */
-export interface KeySite {
+interface KeySite {
   readonly name: string;
   /** A header's range includes its brackets. */
   readonly range: Range;

@@ -11,7 +11,7 @@ export interface KeyHelp {
 /** A value as the lists understand it. A TOML date is its text; `null` is any type that no key takes. */
 export type Value = string | readonly string[] | null;
 
-export interface EntryKey extends KeyHelp {
+interface EntryKey extends KeyHelp {
   readonly required: boolean;
   /** What the value must be, when it is not. */
   readonly check: (value: Value) => string | null;

@@ -21,7 +21,7 @@ export interface MutantName extends PlaceKey, Change {
   readonly twin: Ordinal | null;
 }
 
-export type PlacedMutant = Mutant & { readonly range: Range };
+type PlacedMutant = Mutant & { readonly range: Range };
 
 /** One file's mutants, found by where they start. */
 export class MutantIndex {

@@ -19,12 +19,20 @@ export interface PlaceKey {
 export class Places {
   /** The offsets at which a line's code starts, by its first character. */
   private readonly lineStarts = new Map<string, number[]>();
+  private readonly functionNames: readonly string[];
+  /** For each offset, an index into `functionNames`, or -1. */
+  private readonly innermost: Int32Array;
+  private readonly searches = new Map<string, readonly number[]>();
 
   constructor(
     readonly view: CodeView,
-    private readonly functions: readonly FunctionSite[],
+    functions: readonly FunctionSite[],
   ) {
     const { source } = view;
+    const outerFirst = functions.toSorted((a, b) => a.range.start - b.range.start);
+    this.functionNames = outerFirst.map(({ name }) => name);
+    this.innermost = new Int32Array(source.text.length).fill(-1);
+    for (const [index, { range }] of outerFirst.entries()) this.innermost.fill(index, range.start, range.end);
     const nextLine = (offset: number): number => view.next(source.lineStart(source.lineAt(offset) + 1));
     for (let start = view.next(0); start < source.text.length; start = nextLine(start)) {
       const first = source.text[start] as string;
@@ -56,7 +64,18 @@ export class Places {
     return this.inAnyFunction(key).filter((anchor) => this.functionAt(anchor) === key.function);
   }
 
-  inAnyFunction({ code, original }: PlaceKey): number[] {
+  inAnyFunction({ code, original }: PlaceKey): readonly number[] {
+    const key = JSON.stringify([code, original]);
+    const anchors = this.searches.get(key) ?? this.search(code, original);
+    this.searches.set(key, anchors);
+    return anchors;
+  }
+
+  functionAt(offset: number): string | null {
+    return this.functionNames[this.innermost[offset] as number] ?? null;
+  }
+
+  private search(code: string, original: string | null): number[] {
     const { source } = this.view;
     const anchors = new Set<number>();
     for (const start of this.lineStarts.get(code[0] as string) ?? []) {
@@ -72,10 +91,5 @@ export class Places {
       }
     }
     return [...anchors];
-  }
-
-  functionAt(offset: number): string | null {
-    const around = this.functions.filter(({ range }) => range.start <= offset && offset < range.end);
-    return around.toSorted((a, b) => b.range.start - a.range.start)[0]?.name ?? null;
   }
 }

@@ -16,7 +16,7 @@ import { type Suggestion, suggestReview } from './owners';
 /** Every place where an allow-list or a ledger is looked for. */
 export const listFiles: readonly string[] = [...placesOf(allowListFormat), ...placesOf(ledgerFormat)];
 
-export interface ListContext extends AllowPolicy {
+interface ListContext extends AllowPolicy {
   readonly files: ProjectFiles;
   readonly syntax: Syntax;
 }

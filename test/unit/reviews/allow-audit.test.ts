@@ -217,6 +217,7 @@ describe('an entry is dead only by the source', () => {
 
   test('a reported skip shows that an entry is alive, and a marker cannot be ruled out', async () => {
     expect(await cause(named('gone.test.ts::a'), {}, [skipOf('other'), skipOf('gone.test.ts::a')])).toBeNull();
+    expect(await cause(named('*') + named('gone.test.ts::a'), {}, [skipOf('u'), skipOf('gone.test.ts::a')])).toBeNull();
     expect(await cause(entry('skip', pg, 'test = "gone.test.ts::a"'))).toBeNull();
     const constructs = [constructIn('b.ts', 'skip'), constructIn('gone.ts', 'skip')];
     expect(await cause(native('gone.ts', 'skip'), {}, [skipOf('u'), skipOf('t', { constructs })])).toBeNull();

@@ -20,6 +20,21 @@ describe('[[skip]]', () => {
     });
   });
 
+  test('the first entry wins whether it spells the name or not', () => {
+    const [exact, wild, other] = [
+      ['pg', 'T'],
+      ['pg', 'T*'],
+      ['redis', 'T'],
+    ].map(([component, name]) => entry('skip', `component = "${component}"`, `test = "${name}"`));
+    const lists = [
+      [exact, wild],
+      [wild, exact],
+      [other, exact, exact],
+      [exact, other],
+    ];
+    expect(lists.map((list) => lineFor(list.join(''), markerOf('pg', 'T')))).toEqual([1, 1, 7, 1]);
+  });
+
   test('matches a marker by its component and by the name as the marker spells it', () => {
     const list = entry('skip', 'component = "redis"', 'test = "TestCache/*"');
     expect(lineFor(list, markerOf('redis', 'TestCache/a/b'))).toBe(1);
