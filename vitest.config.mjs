@@ -11,7 +11,12 @@ export default defineConfig({
     projects: [
       project('unit', { testTimeout: 60_000 }),
       project('protocol', { ...built, testTimeout: 120_000, hookTimeout: 120_000 }),
-      project('editor', { testTimeout: 300_000, hookTimeout: 400_000, fileParallelism: false }),
+      project('editor', {
+        globalSetup: ['test/editor/support/shared-editor.ts'],
+        testTimeout: 300_000,
+        hookTimeout: 400_000,
+        fileParallelism: false,
+      }),
       project('tools', { ...built, testTimeout: 1_800_000, hookTimeout: 1_800_000, fileParallelism: false }),
     ],
   },

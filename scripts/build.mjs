@@ -2,6 +2,7 @@
 import { chmod, copyFile, mkdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { ensureDependencies, repository } from './lib/dependencies.mjs';
+import { writeNotices } from './lib/notices.mjs';
 
 const grammars = ['go', 'java', 'javascript', 'python', 'rust', 'tsx', 'typescript'];
 
@@ -17,12 +18,13 @@ const common = {
   target: 'node20.19',
   minifySyntax: true,
   minifyWhitespace: true,
+  metafile: true,
   logLevel: 'warning',
   define: { UNPROVEN_VERSION: JSON.stringify(version) },
 };
 
 await mkdir(join(dist, 'grammars'), { recursive: true });
-await Promise.all([
+const [cli, extension] = await Promise.all([
   build({
     ...common,
     entryPoints: ['server/src/cli/main.ts'],
@@ -34,4 +36,5 @@ await Promise.all([
     copyFile(join(repository, 'node_modules/@vscode/tree-sitter-wasm/wasm', name), join(dist, 'grammars', name)),
   ),
 ]);
+await writeNotices([cli.metafile, extension.metafile]);
 await chmod(join(dist, 'cli.js'), 0o755);

@@ -5,6 +5,8 @@ import type { FileProblem, Finding, Mutant, Review, ReviewProblem } from './find
 export interface Evidence {
   /** The opened folder, relative to the root. Only files within it are listed. */
   readonly scope: string;
+  /** Some report says something that could be judged. */
+  readonly usable: boolean;
   /** By path. A file appears when a report mentions it or it has a finding. */
   readonly files: readonly FileEvidence[];
   /** Findings in no source file: unplaced skips and mutants, bad news about a run, problems in the reviewed lists. */

@@ -76,6 +76,8 @@ export interface MutatedFile {
   /** The text that the tool mutated, without a byte order mark, where the report embeds it. */
   readonly source: string | null;
   readonly mutants: readonly ReportedMutant[];
+  /** `locate` compares the text with code that the report quotes, so a site that it finds is right in any text. */
+  readonly checksText?: boolean;
   /** Finds each of `mutants` in the text that the report is taken to describe; null where that text does not fit. */
   locate(text: SourceText): (MutantSite | null)[];
 }

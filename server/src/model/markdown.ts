@@ -1,6 +1,20 @@
 /** Any text as one line of Markdown that renders as exactly that text: no link, tag, table cell or editor icon. */
 export function plainMarkdown(text: string): string {
-  return text.replace(/[\s\u0000-\u001f\u007f]+/g, ' ').replace(/[!-/:-@[-`{-~]/g, '\\$&');
+  return text
+    .replace(/[\s\u0000-\u001f\u007f]+/g, ' ')
+    .replace(
+      /[!#$&*<>@[\\\]^_`{|}~]|(?<=\])\(|:(?=[:/a-z+-])|(?<=www)\.|(?<=^ ?)[-+=]|(?<=^ ?\d{1,9})[.)](?= |$)/gi,
+      '\\$&',
+    );
+}
+
+/** A message of ours as Markdown. What stands between backticks shows as code, and all of it stays text. */
+export function sentenceMarkdown(sentence: string): string {
+  const parts = sentence.split('`');
+  if (parts.length % 2 === 0) return plainMarkdown(sentence);
+  // Two spans side by side would join their backticks and end somewhere else.
+  if (parts.slice(1, -1).some((part) => part.trim() === '')) return plainMarkdown(sentence);
+  return parts.map((part, index) => (index % 2 === 0 ? plainMarkdown(part) : codeSpan(part))).join('');
 }
 
 /** Any text as an inline code span. */

@@ -11,3 +11,8 @@ export interface ProjectFiles {
   /** Every file, apart from dependencies, build output and fixtures. */
   all(): readonly string[];
 }
+
+/** The same files with other texts, such as those that a report describes. */
+export function withTexts(files: ProjectFiles, text: ProjectFiles['text']): ProjectFiles {
+  return { has: (file) => files.has(file), named: (name) => files.named(name), all: () => files.all(), text };
+}

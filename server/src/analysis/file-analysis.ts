@@ -1,0 +1,175 @@
+import { mayHoldSkip } from '../languages/registry';
+import type { Exception, FileEvidence, Judgement } from '../model/evidence';
+import type { Finding, Mutant, Review, ReviewProblem } from '../model/finding';
+import { withTexts } from '../model/project-files';
+import type { Report } from '../model/report';
+import type { SourceText } from '../model/source-text';
+import type { ReviewedLists } from '../reviews/reviewed-lists';
+import { mayHoldSuppression, Suppressions } from '../tools/suppressions';
+import { DescribedCoverage } from './coverage';
+import { bySourceOrder, reviewFindings } from './findings';
+import { Memo } from './memo';
+import { mutantFindings, tallyMutants, withKills } from './mutant-findings';
+import { DescribedMutants } from './mutants';
+import type { Placement, Surroundings } from './placement';
+import type { Policy } from './policy/policy';
+import { skipsInFile } from './skip-findings';
+
+/** The reviewed lists and the tools' suppressions as they stand. A change to any of their files makes a new one. */
+export interface Reviews {
+  readonly lists: ReviewedLists;
+  readonly suppressions: Suppressions;
+}
+
+export interface FileResult extends FileEvidence {
+  /** The text that every position in it refers to. */
+  readonly text: SourceText;
+  /** Of every status. */
+  readonly allMutants: readonly Mutant[];
+  readonly notices: readonly Finding[];
+  readonly exceptions: readonly Exception[];
+  /** What this file shows to be wrong with entries in other files. */
+  readonly problemsElsewhere: readonly ReviewProblem[];
+  /** The coverage and mutation reports that are not superseded for it. */
+  readonly reports: readonly Report[];
+}
+
+/** Judges one file at a time, on demand, and again only when something that it rests on has changed. */
+export class FileAnalysis {
+  private readonly coverage: Memo<DescribedCoverage>;
+  private readonly mutants: Memo<DescribedMutants>;
+  private readonly results: Memo<Promise<FileResult>>;
+
+  constructor(
+    private readonly surroundings: Surroundings,
+    private readonly placement: Placement,
+    private readonly policy: Policy,
+    private readonly reviews: Reviews,
+    previous: FileAnalysis | undefined,
+  ) {
+    this.coverage = new Memo(previous?.coverage);
+    this.mutants = new Memo(previous?.mutants);
+    this.results = new Memo(previous?.results);
+  }
+
+  /** Null for a file that cannot be read. */
+  of(file: string): Promise<FileResult> | null {
+    const today = this.surroundings.files.text(file);
+    if (today === null) return null;
+    const { index, skips } = this.placement;
+    const measured = index.coverage.get(file) ?? [];
+    const [newest, ...older] = measured;
+    const mutated = index.mutation.get(file) ?? [];
+    const coverage =
+      newest === undefined
+        ? null
+        : this.coverage.get(
+            file,
+            measured.map(({ placed }) => placed),
+            () => new DescribedCoverage(file, [newest, ...older], index, today),
+          );
+    const mutants =
+      mutated.length === 0
+        ? null
+        : this.mutants.get(
+            file,
+            mutated.map(({ placed }) => placed),
+            () => new DescribedMutants(file, mutated, index, today),
+          );
+    const inputs = [
+      today,
+      coverage,
+      mutants,
+      skips.byFile.get(file),
+      skips.byConstructFile.get(file),
+      this.policy,
+      this.reviews,
+    ];
+    return this.results.get(file, inputs, () => this.judge(file, today, coverage, mutants));
+  }
+
+  forgetInherited(): void {
+    for (const memo of [this.coverage, this.mutants, this.results]) memo.forgetInherited();
+  }
+
+  private async judge(
+    file: string,
+    today: SourceText,
+    describedCoverage: DescribedCoverage | null,
+    describedMutants: DescribedMutants | null,
+  ): Promise<FileResult> {
+    const { files, syntax, history } = this.surroundings;
+    const excluded = this.policy.excludes(file);
+    const measured = describedCoverage?.place(today);
+    const coverage = excluded ? undefined : measured;
+
+    const placed = describedMutants?.place(today) ?? { mutants: [], outdatedReports: [] };
+    const mutationReports = describedMutants?.reports ?? [];
+    const writtenAt = (path: string): number => mutationReports.find((report) => report.path === path)?.writtenAt ?? 0;
+    const allMutants = history.hasKills ? withKills(placed.mutants, writtenAt, history, files) : placed.mutants;
+    const judgements = await this.judgeMutants(file, today, allMutants);
+    const reviews = new Map<Mutant, Review>(judgements.flatMap((judgement) => [...judgement.reviews]));
+    const reopened = await this.suppressedWhenReported(file, describedMutants);
+    const problems = judgements.flatMap((judgement) => judgement.problems);
+
+    const scanned = mayHoldSkip(file, today.text) && !this.policy.isSkipHelper(file);
+    const skips = skipsInFile(
+      file,
+      today,
+      scanned ? await syntax.outline(file, today) : null,
+      this.placement.skips,
+      this.reviews.lists,
+    );
+
+    const outdated = [
+      ...(coverage?.outdated === true ? coverage.reports : []),
+      ...placed.outdatedReports,
+      ...skips.outdatedReports,
+    ];
+    const findings = [
+      ...(coverage?.findings ?? []),
+      ...mutantFindings(allMutants, reviews, reopened, today).filter(({ kind }) => !excluded || kind === 'survivor'),
+      ...skips.findings,
+      ...reviewFindings(
+        problems.filter((problem) => problem.file === file),
+        files,
+      ),
+    ];
+    return {
+      file,
+      text: today,
+      findings: findings.sort(bySourceOrder),
+      coverage: coverage?.measured ?? null,
+      mutants: excluded ? [] : tallyMutants(allMutants, reviews),
+      outdatedReports: [...new Set(outdated.map(({ path }) => path))],
+      allMutants,
+      notices: skips.notices,
+      exceptions: judgements.flatMap((judgement) => judgement.exceptions),
+      problemsElsewhere: problems.filter((problem) => problem.file !== file),
+      reports: [...(measured?.reports ?? []), ...mutationReports],
+    };
+  }
+
+  /** The tool's own suppression comes last, so that it is the review shown where both apply. */
+  private async judgeMutants(file: string, today: SourceText, mutants: readonly Mutant[]): Promise<Judgement[]> {
+    const { lists, suppressions } = this.reviews;
+    const judgements: Judgement[] = [];
+    if (lists.ledgerSources.includes(file)) judgements.push(await lists.judgeMutants(file, mutants));
+    if (mutants.length > 0 || mayHoldSuppression(file, today.text))
+      judgements.push(await suppressions.judgeSource(file, mutants));
+    return judgements;
+  }
+
+  /** Mutants that a run passed over for a suppression in the source. Once that is gone, nothing vouches for them. */
+  private async suppressedWhenReported(file: string, described: DescribedMutants | null): Promise<Set<string>> {
+    const { files, syntax } = this.surroundings;
+    const ids = new Set<string>();
+    for (const { text, mutants } of described?.ignored ?? []) {
+      if (!mayHoldSuppression(file, text.text)) continue;
+      const then = withTexts(files, (other) => (other === file ? text : files.text(other)));
+      const { reviews } = await new Suppressions({ files: then, syntax }).judgeSource(file, mutants);
+      for (const { id } of reviews.keys()) ids.add(id);
+    }
+    return ids;
+  }
+}

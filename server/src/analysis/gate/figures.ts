@@ -1,0 +1,117 @@
+import { languageOf } from '../../languages/registry';
+import { byText, groupBy, sum } from '../../model/collections';
+import type { FileEvidence, MutantTally } from '../../model/evidence';
+import { isSupportFile, packageFinder } from '../../model/project-layout';
+import type { ProjectFiles } from '../../model/project-files';
+
+/** So many of so many. */
+export interface Figure {
+  readonly reached: number;
+  readonly total: number;
+  readonly unit: 'lines' | 'statements' | 'lines and statements' | 'mutants';
+}
+
+export interface MutationFigure extends Figure, Omit<MutantTally, 'report'> {}
+
+export interface PackageFigures {
+  readonly folder: string;
+  readonly files: readonly FileEvidence[];
+  /** False for a package of tests alone. */
+  readonly hasSource: boolean;
+  readonly coverage: Figure | null;
+  readonly mutation: MutationFigure | null;
+}
+
+/** Null when none of the files is measured. */
+export function coverageOf(files: readonly FileEvidence[]): Figure | null {
+  const totals = files.flatMap(({ coverage }) => coverage?.totals ?? []);
+  const [first] = totals;
+  if (first === undefined) return null;
+  return {
+    reached: sum(totals, ({ covered }) => covered),
+    total: sum(totals, ({ total }) => total),
+    unit: totals.every(({ unit }) => unit === first.unit) ? first.unit : 'lines and statements',
+  };
+}
+
+/** Reviewed mutants leave the score. Null without mutation data. */
+export function mutationOf(tallies: readonly MutantTally[]): MutationFigure | null {
+  if (tallies.length === 0) return null;
+  const total = (status: Exclude<keyof MutantTally, 'report'>): number => sum(tallies, (tally) => tally[status]);
+  const [killed, timeout, survived, uncovered] = [
+    total('killed'),
+    total('timeout'),
+    total('survived'),
+    total('uncovered'),
+  ];
+  const reached = killed + timeout;
+  return {
+    reached,
+    total: reached + survived + uncovered,
+    unit: 'mutants',
+    killed,
+    timeout,
+    survived,
+    uncovered,
+    reviewed: total('reviewed'),
+  };
+}
+
+export function mutationOfFiles(files: readonly FileEvidence[]): MutationFigure | null {
+  return mutationOf(files.flatMap(({ mutants }) => mutants));
+}
+
+/** Every package that a report mentions or that holds source, so that one with no data does not go unseen. */
+export function packageFigures(
+  evidence: readonly FileEvidence[],
+  sources: readonly string[],
+  files: ProjectFiles,
+): PackageFigures[] {
+  const packageOf = packageFinder(files);
+  const reported = groupBy(evidence, ({ file }) => packageOf(file));
+  const withSource = new Set(sources.map(packageOf));
+  return [...new Set([...reported.keys(), ...withSource])].sort(byText).map((folder) => {
+    const own = reported.get(folder) ?? [];
+    const coverage = coverageOf(own);
+    return {
+      folder,
+      files: own,
+      hasSource: coverage !== null || withSource.has(folder),
+      coverage,
+      mutation: mutationOfFiles(own),
+    };
+  });
+}
+
+/** Whether a file is of the kind that coverage and mutation tools measure. */
+export function isMeasurable(file: string): boolean {
+  return languageOf(file) !== null && !/\.(?:sh|bash|feature)$/.test(file) && !isSupportFile(file);
+}
+
+/** Unrounded. Nothing to reach counts as all reached. */
+export function percentOf({ reached, total }: Pick<Figure, 'reached' | 'total'>): number {
+  return total === 0 ? 100 : (reached * 100) / total;
+}
+
+export function roundedPercent(figure: Pick<Figure, 'reached' | 'total'>): number {
+  return Math.round(percentOf(figure) * 100) / 100;
+}
+
+/** Two decimals, and never rounded up to `100%` or to `below`, which the figure has not reached. */
+export function formatPercent(figure: Pick<Figure, 'reached' | 'total'>, below = 100): string {
+  const exact = percentOf(figure);
+  const rounded = roundedPercent(figure);
+  const overstates = [below, 100].some((mark) => exact < mark && rounded >= mark);
+  return `${overstates ? Math.floor(exact * 100) / 100 : rounded}%`;
+}
+
+/** `85.11% (40/47 lines)`. */
+export function formatFigure(figure: Figure, below?: number): string {
+  return `${formatPercent(figure, below)} (${figure.reached}/${figure.total} ${figure.unit})`;
+}
+
+/** How many more must be reached for `percent`; 0 when it holds. */
+export function shortfall({ reached, total }: Figure, percent: number): number {
+  // The margin keeps a product such as 57 × 100 / 100 from landing a hair over a whole number.
+  return Math.max(Math.ceil((percent * total) / 100 - 1e-9) - reached, 0);
+}

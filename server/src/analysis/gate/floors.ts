@@ -1,0 +1,141 @@
+import { languageOf } from '../../languages/registry';
+import { IdSource } from '../../locate/anchors';
+import { append, byText } from '../../model/collections';
+import type { Artifact, Evidence, FileEvidence } from '../../model/evidence';
+import type { Finding } from '../../model/finding';
+import { ancestorsOf, baseName, folderOf, isWithin } from '../../model/paths';
+import type { ProjectFiles } from '../../model/project-files';
+import { count } from '../../model/words';
+import { newFinding } from '../findings';
+import type { Floor, FloorRule, Policy, SourceFiles, Threshold } from '../policy/policy';
+import { coverageOf, type Figure, formatFigure, mutationOf, mutationOfFiles, shortfall } from './figures';
+
+export interface FloorResult extends Floor {
+  readonly measure: FloorRule['measure'];
+  /** Null when no file under it is measured, which is a breach. */
+  readonly figure: Figure | null;
+  readonly holds: boolean;
+  /** Files under it whose only data is a path that could mean several files. */
+  readonly ambiguous: readonly string[];
+  /** The report whose own threshold this is. */
+  readonly report?: string;
+}
+
+export type ScopedFiles = ProjectFiles & { inScope(): readonly string[] };
+
+/** Every floor that lies wholly within the opened folder. */
+export function judgeFloors(evidence: Evidence, policy: Policy, files: ScopedFiles): FloorResult[] {
+  const byFile = new Map(evidence.files.map((file) => [file.file, file]));
+  const results = policy.floors.flatMap((rule) => {
+    const { measure } = rule;
+    const isMeasured = (file: string): boolean => hasData(byFile.get(file), measure);
+    const unclear = new Set(
+      evidence.artifacts
+        .filter(({ kind, status }) => kind === measure && status !== 'superseded')
+        .flatMap(({ unmatched }) => unmatched.flatMap(({ candidates }) => candidates)),
+    );
+    return rule
+      .floors(sourceFiles([...byFile.keys(), ...unclear], files, policy, isMeasured))
+      .filter(({ folder }) => isWithin(evidence.scope, folder))
+      .map((floor) => {
+        const own = floor.files.flatMap((file) => byFile.get(file) ?? []);
+        const ambiguous = floor.files.filter((file) => unclear.has(file) && !isMeasured(file));
+        return {
+          ...judgeFloor(floor, measure, measure === 'coverage' ? coverageOf(own) : mutationOfFiles(own)),
+          ambiguous,
+        };
+      })
+      .sort((a, b) => byText(a.label, b.label));
+  });
+  return [...results, ...evidence.artifacts.flatMap((artifact) => reportThreshold(artifact, evidence, files))];
+}
+
+export function judgeFloor(floor: Floor, measure: FloorRule['measure'], figure: Figure | null): FloorResult {
+  return { ...floor, measure, figure, holds: figure !== null && shortfall(figure, floor.percent) === 0, ambiguous: [] };
+}
+
+export function floorFindings(results: readonly FloorResult[]): Finding[] {
+  const ids = new IdSource();
+  return results
+    .filter(({ holds }) => !holds)
+    .map((result) => {
+      const { file, span, advisory, measure, label, report } = result;
+      return newFinding({
+        id: ids.next('floor', measure, label, file ?? ''),
+        kind: 'floor',
+        file,
+        span,
+        advisory,
+        report,
+        message: breach(result),
+      });
+    });
+}
+
+function breach({ label, figure, percent, advisory, measure, ambiguous }: FloorResult): string {
+  const floor = `${advisory ? 'advisory ' : ''}floor of ${percent}%`;
+  const subject = label === '.' ? 'the project' : label;
+  if (figure === null) {
+    const cause =
+      ambiguous.length > 0 ? 'the paths in its report are ambiguous' : `no ${measure} report measures a file in it`;
+    return `The ${floor} on ${subject} has nothing to judge: ${cause}. Run the tool on it, or correct the floor.`;
+  }
+  const missing = shortfall(figure, percent);
+  if (measure === 'mutation') {
+    return `The mutation score of ${subject} is ${formatFigure(figure, percent)}, under its ${floor}: kill ${count(missing, 'more mutant')}.`;
+  }
+  const unit = figure.unit === 'statements' ? 'statement' : 'line';
+  return `Coverage of ${subject} is ${formatFigure(figure, percent)}, under its ${floor}: cover ${count(missing, `more ${unit}`)}.`;
+}
+
+function hasData(file: FileEvidence | undefined, measure: FloorRule['measure']): boolean {
+  return file !== undefined && (measure === 'coverage' ? file.coverage !== null : file.mutants.length > 0);
+}
+
+function sourceFiles(
+  reported: readonly string[],
+  files: ScopedFiles,
+  policy: Policy,
+  isMeasured: (file: string) => boolean,
+): SourceFiles {
+  const all = [...new Set([...reported, ...files.inScope().filter((file) => languageOf(file) !== null)])].filter(
+    (file) => !policy.excludes(file),
+  );
+  const under = new Map<string, string[]>();
+  for (const file of all) for (const place of ancestorsOf(file)) append(under, place, file);
+  return { all, under, isMeasured };
+}
+
+/** A report's own `thresholds.break` judges the mutants that it decides, and no others. */
+function reportThreshold(
+  { path, breakScore, status }: Artifact,
+  evidence: Evidence,
+  files: ScopedFiles,
+): FloorResult[] {
+  if (breakScore === null || status !== 'ok') return [];
+  const tallies = [...evidence.files.flatMap(({ mutants }) => mutants), ...evidence.unplacedMutants];
+  const figure = mutationOf(tallies.filter(({ report }) => report === path));
+  if (figure === null) return [];
+  const floor = {
+    percent: breakScore,
+    advisory: false,
+    ...whereBreakIsSet(path, files),
+    label: path,
+    folder: '',
+    files: [],
+  };
+  return [{ ...judgeFloor(floor, 'mutation', figure), report: path }];
+}
+
+/** The tool's settings lie in a folder above its report, in a file with `conf` in its name. */
+function whereBreakIsSet(report: string, files: ScopedFiles): Pick<Threshold, 'file' | 'span'> {
+  const settings = files
+    .inScope()
+    .filter((file) => isWithin(folderOf(file), report) && baseName(file).includes('conf'));
+  for (const file of settings.sort((a, b) => folderOf(b).length - folderOf(a).length)) {
+    const text = files.text(file);
+    const found = /\bbreak["']?\s*[:=]\s*[\d.]+/.exec(text?.text ?? '');
+    if (text !== null && found !== null) return { file, span: text.spanOf(text.trimmedLine(text.lineAt(found.index))) };
+  }
+  return { file: null, span: null };
+}

@@ -1,0 +1,67 @@
+import { folderLabel } from '../../model/project-layout';
+import { count } from '../../model/words';
+import { formatFigure, formatPercent, type MutationFigure } from './figures';
+import type { Verdict } from './verdict';
+
+/** The verdict's figures, a label and a sentence each, in the same words for the terminal, CI and the editor. */
+export function summaryOf(verdict: Verdict): [label: string, text: string][] {
+  const { coverage, mutation, evidence, findings, changed, outdatedReports, packages } = verdict;
+  const rows: [string, string][] = [];
+  if (evidence.artifacts.length > 0) {
+    const merged = evidence.files.some((file) => file.coverage?.merged === true) ? ', merged from several reports' : '';
+    rows.push(['Coverage', coverage === null ? 'no coverage data' : formatFigure(coverage) + merged]);
+    rows.push(['Mutation', mutation === null ? 'not mutation-tested' : mutationSentence(mutation)]);
+    const names = packages
+      .filter((figures) => figures.mutation === null && figures.hasSource)
+      .map(({ folder }) => folderLabel(folder));
+    if (names.length > 0 && (mutation !== null || names.length > 1)) rows.push(['No mutation data', listed(names)]);
+    const { tests } = evidence;
+    rows.push([
+      'Tests',
+      tests === null ? 'no test results' : `${tests.passed} passed, ${tests.failed} failed, ${tests.skipped} skipped`,
+    ]);
+  }
+  const skips = findings.filter(({ kind }) => kind === 'skip');
+  const open = skips.filter(({ state }) => state === 'open').length;
+  const notices =
+    evidence.notices.length === 0
+      ? ''
+      : `; ${count(evidence.notices.length, 'conditional skip')} in the source will count once there is an allow-list`;
+  rows.push(['Skips', `${open} unreviewed, ${skips.length - open} reviewed${notices}`]);
+  if (changed !== null) {
+    const figure =
+      changed.figure === null || changed.figure.total === 0
+        ? 'no changed line is measured'
+        : `${formatFigure(changed.figure)} covered`;
+    rows.push(['Changed lines', `since ${changed.ref}: ${figure}`]);
+    if (changed.notMeasured.length > 0) rows.push(['Not measured', listed(changed.notMeasured, 50)]);
+  }
+  if (outdatedReports.length > 0) {
+    const outdated = count(findings.filter((finding) => finding.outdated).length, 'outdated finding');
+    rows.push([
+      'Outdated',
+      `${listed(outdatedReports)}: the code has changed since. ${outdated} still counted; run the tools again`,
+    ]);
+  }
+  return rows;
+}
+
+export function verdictSentence({ outcome, reasons }: Verdict): string {
+  if (outcome === 'holds') return 'The gate holds.';
+  return outcome === 'fails' ? `The gate fails: ${reasons.join(', ')}.` : 'The gate cannot judge.';
+}
+
+function mutationSentence(figure: MutationFigure): string {
+  const { killed, timeout, survived, uncovered, reviewed, total } = figure;
+  const outcomes = [
+    `${killed} killed`,
+    ...(timeout > 0 ? [`${timeout} timed out`] : []),
+    `${survived} survived`,
+    `${uncovered} not reached`,
+  ];
+  return `${total === 0 ? 'no score' : `score ${formatPercent(figure)}`} (${outcomes.join(', ')}), ${reviewed} reviewed`;
+}
+
+function listed(names: readonly string[], most = 12): string {
+  return names.slice(0, most).join(', ') + (names.length > most ? ` and ${names.length - most} more` : '');
+}

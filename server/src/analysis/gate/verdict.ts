@@ -1,0 +1,150 @@
+import type { Artifact, Evidence } from '../../model/evidence';
+import type { FileProblem, Finding } from '../../model/finding';
+import { count } from '../../model/words';
+import { bySourceOrder, isMutantFinding, placeOf } from '../findings';
+import type { Policy } from '../policy/policy';
+import { type ChangedCoverage, type Changes, changedCoverage, onChangedLines } from './changed-lines';
+import {
+  coverageOf,
+  type Figure,
+  isMeasurable,
+  type MutationFigure,
+  mutationOf,
+  type PackageFigures,
+  packageFigures,
+} from './figures';
+import { type FloorResult, floorFindings, judgeFloor, judgeFloors, type ScopedFiles } from './floors';
+
+export interface GateOptions {
+  /** Fail on an outdated report. */
+  readonly strict: boolean;
+  /** Judge the skip scan and the reviewed lists alone. */
+  readonly scanOnly: boolean;
+  /** Keep only findings on these lines; or why they could not be had. */
+  readonly changes: Changes | { readonly error: string } | null;
+}
+
+export interface Verdict {
+  readonly outcome: 'holds' | 'fails' | 'cannot-judge';
+  readonly evidence: Evidence;
+  /** Open and reviewed, in source order. */
+  readonly findings: readonly Finding[];
+  readonly failing: readonly Finding[];
+  /** Why the gate cannot judge, one sentence each. */
+  readonly blockers: readonly string[];
+  /** Those of them that lie in a file of settings or a reviewed list. */
+  readonly problems: readonly FileProblem[];
+  /** Why it fails, a few words each. */
+  readonly reasons: readonly string[];
+  /** The reports that count, and the superseded ones. */
+  readonly artifacts: readonly Artifact[];
+  readonly outdatedReports: readonly string[];
+  readonly floors: readonly FloorResult[];
+  readonly coverage: Figure | null;
+  readonly mutation: MutationFigure | null;
+  readonly packages: readonly PackageFigures[];
+  readonly changed: ChangedCoverage | null;
+}
+
+/** Applies the policy to the evidence. */
+export function judge(evidence: Evidence, policy: Policy, files: ScopedFiles, options: GateOptions): Verdict {
+  const changes = options.changes === null || 'error' in options.changes ? null : options.changes;
+  const changed = changes === null || options.scanOnly ? null : changedCoverage(evidence, changes, policy);
+  const floors = evidence.usable ? [...judgeFloors(evidence, policy, files), ...changedFloor(changed, policy)] : [];
+
+  const inFiles = evidence.files.flatMap(({ findings }) => findings);
+  const others = [...evidence.elsewhere, ...floorFindings(floors)].sort(bySourceOrder);
+  const all = others.some(({ file }) => file !== null)
+    ? [...inFiles, ...others].sort(bySourceOrder)
+    : [...inFiles, ...others];
+  const findings = changes === null ? all : onChangedLines(all, changes, files);
+  const failing = findings.filter(failsTheGate(floors));
+
+  const artifacts = shownArtifacts(evidence);
+  const outdatedReports = [...new Set(evidence.files.flatMap((file) => file.outdatedReports))].sort();
+  const problems = [...policy.problems, ...evidence.problems];
+  const blockers = [
+    ...problems.map((problem) => `${placeOf(problem)}: ${problem.message}`),
+    ...(options.changes !== null && 'error' in options.changes ? [options.changes.error] : []),
+    ...artifacts.filter(isBroken).map(({ path, status, message }) => `${path} is ${status}: ${message}`),
+    ...floors.filter(({ ambiguous, advisory }) => ambiguous.length > 0 && !advisory).map(ambiguousFloor),
+    ...(evidence.usable || options.scanOnly ? [] : [noUsableReport]),
+  ];
+  const reasons = [
+    ...failingByKind(failing),
+    ...(options.strict && outdatedReports.length > 0 ? [count(outdatedReports.length, 'outdated report')] : []),
+  ];
+  return {
+    outcome: blockers.length > 0 ? 'cannot-judge' : reasons.length > 0 ? 'fails' : 'holds',
+    evidence,
+    findings,
+    failing,
+    blockers,
+    problems,
+    reasons,
+    artifacts,
+    outdatedReports,
+    floors,
+    coverage: coverageOf(evidence.files),
+    mutation: mutationOf([...evidence.files.flatMap(({ mutants }) => mutants), ...evidence.unplacedMutants]),
+    packages: packageFigures(
+      evidence.files,
+      files.inScope().filter((file) => isMeasurable(file) && !policy.excludes(file)),
+      files,
+    ),
+    changed,
+  };
+}
+
+export function isBroken({ status }: Artifact): boolean {
+  return status === 'unreadable' || status === 'partial';
+}
+
+const noUsableReport =
+  'There is no usable report. Run `unproven doctor` to see what was found, and the commands that write reports.';
+
+/** Files that are something else show only when nothing usable remains, as they may be what the user meant. */
+function shownArtifacts({ artifacts, usable }: Evidence): Artifact[] {
+  if (usable) return artifacts.filter(({ status }) => status !== 'unrelated');
+  return artifacts.map((artifact) =>
+    artifact.status === 'unrelated' ? { ...artifact, status: 'unreadable' } : artifact,
+  );
+}
+
+function changedFloor(changed: ChangedCoverage | null, { changedFloor: threshold }: Policy): FloorResult[] {
+  if (changed === null || threshold === null || (changed.figure === null && changed.notMeasured.length === 0))
+    return [];
+  return [judgeFloor({ ...threshold, label: 'the changed code', folder: '', files: [] }, 'coverage', changed.figure)];
+}
+
+function ambiguousFloor({ label, ambiguous }: FloorResult): string {
+  return `The floor on ${label} cannot be judged: the only data for ${ambiguous.slice(0, 3).join(', ')} has an ambiguous path. Map it under [paths] in unproven.toml.`;
+}
+
+/** Where a mutation score has a floor, the score decides instead of each mutant. */
+function failsTheGate(floors: readonly FloorResult[]): (finding: Finding) => boolean {
+  const scored = floors.filter(({ measure }) => measure === 'mutation');
+  const scoredFiles = new Set<string | null>(scored.flatMap(({ files }) => files));
+  const scoredReports = new Set<string | null>(scored.flatMap(({ report }) => report ?? []));
+  return (finding) => {
+    const { kind, state, advisory, file, report } = finding;
+    if (state === 'reviewed' || advisory || kind === 'uncovered' || kind === 'partial-branch') return false;
+    return !isMutantFinding(finding) || !(scoredFiles.has(file) || scoredReports.has(report));
+  };
+}
+
+const failureNouns = [
+  ['run', 'bad run', 'bad runs'],
+  ['floor', 'floor breached', 'floors breached'],
+  ['survivor', 'surviving mutant', 'surviving mutants'],
+  ['uncovered-mutant', 'mutant that no test reaches', 'mutants that no test reaches'],
+  ['skip', 'unreviewed skip', 'unreviewed skips'],
+  ['review', 'faulty review', 'faulty reviews'],
+] as const;
+
+function failingByKind(failing: readonly Finding[]): string[] {
+  return failureNouns.flatMap(([kind, one, many]) => {
+    const amount = failing.filter((finding) => finding.kind === kind).length;
+    return amount === 0 ? [] : [count(amount, one, many)];
+  });
+}

@@ -1,0 +1,92 @@
+import { type PathContext, type Resolution, normalisePath, resolvePaths } from '../locate/paths';
+import { remembered } from '../model/collections';
+import type { Facts } from '../model/facts';
+import { ancestorsOf, baseName, folderOf, isAbsolutePath, isWithin, joinPath } from '../model/paths';
+import type { History, Report } from '../model/report';
+
+/** A readable report whose paths have been resolved. */
+export class PlacedReport<Kind extends Facts = Facts> {
+  readonly resolution: Resolution;
+  readonly folder: string;
+  private readonly context: PathContext;
+  private readonly files: PathContext['files'];
+  private readonly formerNames = new Map<string, string>();
+  private readonly lateResolved = new Map<string, string | null>();
+
+  constructor(
+    readonly report: Report,
+    readonly facts: Kind,
+    shared: Omit<PathContext, 'reportFolder'>,
+    private readonly history: History,
+  ) {
+    this.folder = isAbsolutePath(report.path) ? '' : folderOf(report.path);
+    this.files = shared.files;
+    const has = (file: string): boolean => shared.files.has(this.todaysNameOf(file));
+    const named = (name: string): readonly string[] => shared.files.named(name);
+    this.context = { ...shared, files: { has, named }, reportFolder: this.folder };
+    this.resolution = resolvePaths(pathsOf(facts), facts, this.context);
+  }
+
+  /** From a file's name when the report was written to its name now. */
+  todaysNameOf(file: string): string {
+    const renamed = this.history.renamedSince(file, this.report.writtenAt);
+    if (renamed === null || !this.files.has(renamed)) return file;
+    this.formerNames.set(renamed, file);
+    return renamed;
+  }
+
+  formerNameOf(file: string): string {
+    return this.formerNames.get(file) ?? file;
+  }
+
+  is<Wanted extends Facts['kind']>(kind: Wanted): this is PlacedReport<Extract<Kind, { kind: Wanted }>> {
+    return this.facts.kind === kind;
+  }
+
+  /** The file that one of the report's paths names, under the name that it had then. */
+  resolve(path: string): string | null {
+    const known = this.resolution.files.get(path);
+    if (known !== undefined) return known;
+    return remembered(this.lateResolved, path, () => {
+      if (this.resolution.unmatched.some((unmatched) => unmatched.path === path)) return null;
+      // A path that was not in the first pass is read together with some that were, so that the same rule applies.
+      const company = [...this.resolution.files.keys()].slice(0, 20);
+      const among = (paths: readonly string[]): string | undefined =>
+        resolvePaths(paths, this.facts, this.context).files.get(path);
+      const sameStyle = company.filter(
+        (other) => isAbsolutePath(normalisePath(other)) === isAbsolutePath(normalisePath(path)),
+      );
+      return among([...sameStyle, path]) ?? null;
+    });
+  }
+
+  goPackageFolder(importPath: string): string | null {
+    const [folder, other] = this.context.goModules.locate(importPath, this.folder);
+    return other === undefined ? (folder ?? null) : null;
+  }
+
+  /** The folder that the tool ran in, judging by where one of its paths led. */
+  toolFolder(path: string, file: string | null): string {
+    const relative = joinPath(normalisePath(path));
+    if (file !== null && !isAbsolutePath(relative) && `/${file}`.endsWith(`/${relative}`)) {
+      return file.slice(0, Math.max(file.length - relative.length - 1, 0));
+    }
+    return ancestorsOf(this.folder).find((folder) => file !== null && isWithin(folder, file)) ?? '';
+  }
+}
+
+function pathsOf(facts: Facts): string[] {
+  if (facts.kind !== 'tests') return facts.files.map(({ path }) => path);
+  const paths = new Set<string>();
+  for (const { path, group, logged } of facts.tests) {
+    if (path !== null) paths.add(path);
+    else if (group !== null && !paths.has(group) && namesATestFile(group)) paths.add(group);
+    for (const line of logged) if (isAbsolutePath(normalisePath(line.path))) paths.add(line.path);
+  }
+  return [...paths];
+}
+
+/** vitest and Playwright give the file as a test's class name. */
+function namesATestFile(group: string): boolean {
+  return /\.(?:test|spec)\.[cm]?[jt]sx?$/.test(baseName(group));
+}

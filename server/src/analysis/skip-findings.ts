@@ -1,0 +1,136 @@
+import { IdSource } from '../locate/anchors';
+import type { Finding, Skip } from '../model/finding';
+import { stableHash } from '../model/hash';
+import type { Outline, SkipConstruct } from '../model/outline';
+import type { Report } from '../model/report';
+import type { Range, SourceText } from '../model/source-text';
+import { excerpt } from '../model/words';
+import type { ReviewedLists } from '../reviews/reviewed-lists';
+import { newFinding } from './findings';
+import { mapToToday } from './report-index';
+import type { StandingSkip, StandingSkips } from './reported-skips';
+
+export interface FileSkips {
+  readonly findings: readonly Finding[];
+  readonly notices: readonly Finding[];
+  readonly outdatedReports: readonly Report[];
+}
+
+/** The skips that reports place in a file, and the constructs in `outline` that none of them accounts for. */
+export function skipsInFile(
+  file: string,
+  today: SourceText,
+  outline: Outline | null,
+  standing: StandingSkips,
+  lists: ReviewedLists,
+): FileSkips {
+  const findings: Finding[] = [];
+  const notices: Finding[] = [];
+  const outdatedReports = new Set<Report>();
+  const moved = ({ run }: StandingSkip, range: Range): { range: Range; changed: boolean } => {
+    const { text, certain } = run.describedText(file) ?? { text: today, certain: false };
+    const map = mapToToday(file, text, today);
+    const now = map?.range(range) ?? { range, changed: false };
+    return { range: now.range, changed: now.changed || !certain };
+  };
+
+  for (const reported of standing.byFile.get(file) ?? []) {
+    if ('unplaced' in reported.place) continue;
+    const { test } = reported.place;
+    const { range, changed } = moved(reported, reported.place.range);
+    let gone = false;
+    const constructs = reported.place.constructs.map((own) => {
+      if (own.file !== file) return own;
+      const now = moved(reported, own.construct.range);
+      gone ||= now.changed;
+      return { file, construct: { ...own.construct, range: now.range } };
+    });
+    const reason =
+      reported.test.reason ?? constructs.find(({ construct }) => construct.reason !== null)?.construct.reason ?? null;
+    const skip: Skip = { test, marker: reported.test.marker, reason, reported: true, constructs };
+    const { placed } = reported.run;
+    const titles = test.slice(file.length + 2);
+    if (changed || gone) outdatedReports.add(placed.report);
+    findings.push(
+      newFinding({
+        id: stableHash('skip', placed.formerNameOf(file), titles, skip.marker?.component ?? ''),
+        kind: 'skip',
+        file,
+        span: today.spanOf(range),
+        outdated: changed || gone,
+        message: didNotRun(titles === '' ? file : titles, skip),
+        report: placed.report.path,
+        skip,
+        review: lists.judgeSkip(skip) ?? undefined,
+      }),
+    );
+  }
+
+  const accounted = (standing.byConstructFile.get(file) ?? []).flatMap((reported) =>
+    'unplaced' in reported.place
+      ? []
+      : reported.place.constructs
+          .filter((own) => own.file === file)
+          .map(({ construct }) => moved(reported, construct.range).range),
+  );
+  const ids = new IdSource();
+  for (const construct of outline === null || outline.printsMarker ? [] : outline.constructs) {
+    const { range, titles, reason, label } = construct;
+    // With the titles and not the label, a construct keeps its id when a report comes to name its test.
+    const id = ids.next('skip', file, titles.join(' > '), '');
+    if (accounted.some((other) => other.start < range.end && range.start < other.end)) continue;
+    const skip: Skip = {
+      test: `${file}::${titles.join(' > ')}`,
+      marker: null,
+      reason,
+      reported: false,
+      constructs: [{ file, construct }],
+    };
+    const isNotice = construct.conditional && !lists.hasAllowList;
+    (isNotice ? notices : findings).push(
+      newFinding({
+        id: findings.some((finding) => finding.id === id) ? stableHash(id, label) : id,
+        kind: 'skip',
+        file,
+        span: today.spanOf(range),
+        advisory: isNotice,
+        message: canSkip(construct),
+        skip,
+        review: lists.judgeSkip(skip) ?? undefined,
+      }),
+    );
+  }
+  return { findings, notices, outdatedReports: [...outdatedReports] };
+}
+
+export function unplacedSkips(unplaced: readonly StandingSkip[], lists: ReviewedLists): Finding[] {
+  const ids = new IdSource();
+  return unplaced.map(({ test, place, run }) => {
+    const skip: Skip = { test: test.name, marker: test.marker, reason: test.reason, reported: true, constructs: [] };
+    return newFinding({
+      id: ids.next('skip', test.group ?? '', test.name, test.marker?.component ?? ''),
+      kind: 'skip',
+      file: null,
+      span: null,
+      message: `${didNotRun(test.name, skip)} ${'unplaced' in place ? place.unplaced : ''}`.trim(),
+      report: run.placed.report.path,
+      skip,
+      review: lists.judgeSkip(skip) ?? undefined,
+    });
+  });
+}
+
+function didNotRun(name: string, { marker, reason }: Skip): string {
+  return `"${excerpt(name, 160)}" did not run${marker === null ? '' : ` without ${excerpt(marker.component)}`}${because(reason)}`;
+}
+
+function canSkip({ label, titles, conditional, pattern, reason }: SkipConstruct): string {
+  if (pattern === 'only') return `\`${label}\` keeps the other tests of this file from running.`;
+  const subject = titles.length === 0 ? 'the tests of this file' : `"${excerpt(titles.join(' > '), 160)}"`;
+  return `\`${excerpt(label)}\` ${conditional ? 'can keep' : 'keeps'} ${subject} from running${because(reason)}`;
+}
+
+function because(reason: string | null): string {
+  const text = excerpt(reason ?? '', 200);
+  return text === '' ? '.' : `: ${text}${/[.!?…]$/.test(text) ? '' : '.'}`;
+}

@@ -1,0 +1,50 @@
+import { artifactFlag, jobFlag, judgeProject, openProject } from '../open';
+import { github } from '../output/github';
+import { json } from '../output/json';
+import { markdown } from '../output/markdown';
+import type { Output } from '../output/output';
+import { sarif } from '../output/sarif';
+import { text } from '../output/text';
+import { plainLines } from '../terminal';
+import { type Command, UsageError } from '../usage';
+
+const outputs: Readonly<Record<string, Output>> = { text, json, markdown, sarif, github };
+
+export const check: Command = {
+  name: 'check',
+  summary: 'Judge the reports, the source and the reviews of DIR, by default the current folder.',
+  operand: '[DIR]',
+  flags: {
+    format: { value: Object.keys(outputs), help: 'The output. The default is text.' },
+    artifact: artifactFlag,
+    changed: { value: 'REF', help: 'Keep only findings on lines changed since the merge base with REF.' },
+    job: jobFlag,
+    require: {
+      value: 'COMPONENT',
+      repeats: true,
+      help: 'Keep skips for this component open, even when they are allow-listed.',
+    },
+    strict: { help: 'Fail when a report is outdated.' },
+    'scan-only': { help: 'Read no report: judge the skip scan and the reviewed lists alone.' },
+  },
+  async run(input, terminal) {
+    if (input.has('scan-only') && input.has('artifact'))
+      throw new UsageError('--scan-only reads no report, so it cannot take --artifact.');
+    // An unset variable in a CI script must not quietly compare with some other branch.
+    if (input.text('changed') === '') throw new UsageError('--changed needs a ref, such as origin/main.');
+    const project = openProject(input, terminal, input.operands[0]);
+    const verdict = await judgeProject(project, input, terminal);
+    const format = input.text('format') ?? 'text';
+    const context = {
+      files: project.files,
+      colors: terminal.colors,
+      repositoryPrefix: project.git.prefix,
+      now: Date.now(),
+    };
+    for (const part of (outputs[format] ?? text)(verdict, context)) terminal.write(part);
+    // These usually go to a file, where the cause would not be seen.
+    if (format !== 'text' && format !== 'github')
+      terminal.writeError(plainLines(verdict.blockers.map((blocker) => `unproven: ${blocker}`)));
+    return ({ holds: 0, fails: 1, 'cannot-judge': 2 } as const)[verdict.outcome];
+  },
+};

@@ -1,0 +1,33 @@
+import { retestFinding } from '../../workspace/retesting';
+import { artifactFlag, findingById, judgeProject, openProject } from '../open';
+import { ProgressLine, plainLines } from '../terminal';
+import type { Command } from '../usage';
+
+const stopSignals = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+
+export const retest: Command = {
+  name: 'retest',
+  summary:
+    "Run the project's own mutation tool on one mutant. Exit 0: killed; 1: it still survives; 2: it could not run.",
+  operand: 'ID',
+  flags: { artifact: artifactFlag },
+  async run(input, terminal) {
+    const project = openProject(input, terminal);
+    const finding = findingById(input.operands[0] ?? '', await judgeProject(project, input, terminal));
+    const progress = new ProgressLine(terminal);
+    const cancellation = new AbortController();
+    const cancel = (): void => cancellation.abort();
+    for (const signal of stopSignals) process.on(signal, cancel);
+    try {
+      const show = (line: string): void =>
+        terminal.interactive ? progress.show(line) : terminal.writeError(plainLines([line]));
+      const { outcome, message, command } = await retestFinding(project, finding, cancellation.signal, show);
+      progress.clear();
+      const lines = [...message.split('\n'), ...(command === null ? [] : ['To run it yourself:', `  ${command}`])];
+      terminal[outcome === 'not-run' ? 'writeError' : 'write'](plainLines(lines));
+      return ({ killed: 0, survived: 1, 'not-run': 2 } as const)[outcome];
+    } finally {
+      for (const signal of stopSignals) process.off(signal, cancel);
+    }
+  },
+};

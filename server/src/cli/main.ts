@@ -1,0 +1,8 @@
+import { run } from './run';
+import { processTerminal } from './terminal';
+
+// Should the process end without an answer, that must not look like a gate that holds.
+process.exitCode = 2;
+void run(process.argv.slice(2), processTerminal()).then((status) => {
+  process.exitCode = status;
+});

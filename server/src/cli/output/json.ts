@@ -1,0 +1,97 @@
+import { roundedPercent } from '../../analysis/gate/figures';
+import type { Finding } from '../../model/finding';
+import type { Output } from './output';
+
+const findingsAPart = 1000;
+
+/** The documented JSON. Fields may be added, but none may go or change its meaning. */
+export const json: Output = function* (verdict) {
+  const { findings, evidence, mutation, changed } = verdict;
+  const failing = new Set(verdict.failing);
+  yield '{"version":1,"findings":[';
+  for (let start = 0; start < findings.length; start += findingsAPart) {
+    const part = findings
+      .slice(start, start + findingsAPart)
+      .map((finding) => JSON.stringify(findingJson(finding, failing.has(finding))));
+    yield `${start === 0 ? '' : ','}\n${part.join(',\n')}`;
+  }
+  const rest = {
+    coverage: evidence.files.flatMap(({ file, coverage }) =>
+      coverage === null
+        ? []
+        : [
+            {
+              file,
+              covered: coverage.totals.covered,
+              total: coverage.totals.total,
+              unit: coverage.totals.unit,
+              ...(coverage.merged ? { merged: true } : {}),
+            },
+          ],
+    ),
+    mutation: mutation && {
+      detected: mutation.reached,
+      survived: mutation.survived,
+      uncovered: mutation.uncovered,
+      score: mutation.total === 0 ? null : roundedPercent(mutation),
+      timeout: mutation.timeout,
+      reviewed: mutation.reviewed,
+    },
+    artifacts: verdict.artifacts.map(({ path, format, status, message, unmatched }) => ({
+      path,
+      format,
+      status,
+      message,
+      unmatched: unmatched.map((entry) => entry.path),
+      ...(unmatched.length > 0 ? { unplaced: unmatched } : {}),
+    })),
+    tests: evidence.tests,
+    floors: verdict.floors.map(({ label, measure, percent, advisory, holds, figure }) => ({
+      label,
+      measure,
+      percent,
+      advisory,
+      holds,
+      reached: figure?.reached ?? null,
+      total: figure?.total ?? null,
+    })),
+    changed: changed && {
+      ref: changed.ref,
+      covered: changed.figure?.reached ?? 0,
+      total: changed.figure?.total ?? 0,
+      notMeasured: changed.notMeasured,
+    },
+    notices: evidence.notices.map((notice) => findingJson(notice, false)),
+    outdatedReports: verdict.outdatedReports,
+    errors: verdict.blockers,
+    outcome: verdict.outcome,
+  };
+  yield `\n],${JSON.stringify(rest).slice(1)}\n`;
+};
+
+function findingJson(
+  { id, kind, state, outdated, file, span, message, mutant, skip, review }: Finding,
+  fails: boolean,
+): object {
+  return {
+    id,
+    kind,
+    state,
+    outdated,
+    file,
+    line: span?.start.line ?? null,
+    column: span?.start.column ?? null,
+    endLine: span?.end.line ?? null,
+    endColumn: span?.end.column ?? null,
+    message,
+    fails,
+    mutant: mutant && {
+      tool: mutant.tool,
+      mutator: mutant.mutator,
+      original: mutant.original,
+      replacement: mutant.replacement,
+    },
+    skip: skip && { test: skip.test, component: skip.marker?.component ?? null, reason: skip.reason },
+    review: review && { reason: review.reason, file: review.file, line: review.line },
+  };
+}

@@ -1,0 +1,167 @@
+import { isMutantFinding, placeOf } from '../../analysis/findings';
+import { formatFigure, formatPercent } from '../../analysis/gate/figures';
+import type { FloorResult } from '../../analysis/gate/floors';
+import { summaryOf, verdictSentence } from '../../analysis/gate/summary';
+import type { Verdict } from '../../analysis/gate/verdict';
+import type { Finding } from '../../model/finding';
+import { codeBlock, plainMarkdown, sentenceMarkdown } from '../../model/markdown';
+import { mutantDiff } from '../../model/mutant-diff';
+import type { ProjectFiles } from '../../model/project-files';
+import { folderLabel } from '../../model/project-layout';
+import { count, excerpt } from '../../model/words';
+import { explainMutant } from '../../tools/explain';
+import type { Output } from './output';
+
+/** GitHub drops a job summary over 1 MiB. Each long section gets a share, and together they stay well under it. */
+const share = { table: 60_000, skips: 250_000, mutants: 400_000 };
+
+export const markdown: Output = (verdict, { files }) => {
+  const { blockers, findings, packages, floors, mutation } = verdict;
+  const others = findings.filter(({ kind }) => kind === 'run' || kind === 'review' || kind === 'floor');
+  const mutants = findings.filter((finding) => isMutantFinding(finding) && finding.state === 'open');
+  const reviewed = findings.filter((finding) => isMutantFinding(finding) && finding.state === 'reviewed');
+  const labels = new Set(packages.map(({ folder }) => folderLabel(folder)));
+  const sections = [
+    `## Unproven\n\n**${plainMarkdown(verdictSentence(verdict))}**\n`,
+    capped(blockers, share.table, 'error', (blocker) => `- ${sentenceMarkdown(blocker)}\n`),
+    summaryOf(verdict)
+      .map(([label, sentence]) => `- **${label}:** ${plainMarkdown(excerpt(sentence, 4000))}\n`)
+      .join(''),
+    titled(
+      'Problems',
+      capped(
+        others,
+        share.table,
+        'problem',
+        (finding) => `- ${plainMarkdown(placeOf(finding))} ${sentenceMarkdown(finding.message)}\n`,
+      ),
+    ),
+    table(
+      'Coverage by package',
+      ['Package', 'Coverage', 'Floor', 'Mutation score'],
+      packages.filter(({ hasSource }) => hasSource),
+      share.table,
+      (figures) => [
+        folderLabel(figures.folder),
+        figures.coverage === null ? 'no data' : formatFigure(figures.coverage),
+        floors
+          .filter(({ label }) => label === folderLabel(figures.folder))
+          .map(floorCell)
+          .join('; '),
+        figures.mutation === null
+          ? 'no data'
+          : `${formatPercent(figures.mutation)}, ${figures.mutation.reviewed} reviewed`,
+      ],
+    ),
+    table(
+      'Other floors',
+      ['Over', 'Today', 'Floor'],
+      floors.filter(({ label }) => !labels.has(label)),
+      share.table,
+      (floor) => [
+        floor.label,
+        floor.figure === null ? 'no data' : formatFigure(floor.figure, floor.percent),
+        floorCell(floor),
+      ],
+    ),
+    table(
+      'Mutants by outcome',
+      ['Killed', 'Timed out', 'Survived', 'Not reached', 'Reviewed'],
+      mutation === null ? [] : [mutation],
+      share.table,
+      (tally) => [tally.killed, tally.timeout, tally.survived, tally.uncovered, tally.reviewed].map(String),
+    ),
+    table(
+      'Skipped tests',
+      ['Test', 'Place', 'Why it skipped', 'Reviewed by', 'Review', 'Runs for real'],
+      openFirst(verdict, 'skip'),
+      share.skips,
+      skipRow,
+    ),
+    titled(
+      'Surviving mutants',
+      capped(
+        mutants.filter(({ kind }) => kind === 'survivor'),
+        share.mutants,
+        'survivor',
+        (finding) => mutantEntry(finding, files),
+      ),
+    ),
+    table(
+      'Mutants that no test reaches',
+      ['Place', 'Change'],
+      mutants.filter(({ kind }) => kind !== 'survivor'),
+      share.table,
+      (finding) => [placeOf(finding), finding.message.replaceAll('`', '')],
+    ),
+    table('Reviewed mutants', ['Place', 'Reason', 'Recorded in'], reviewed, share.table, (finding) => [
+      placeOf(finding),
+      finding.review?.reason ?? '',
+      `${finding.review?.file}:${finding.review?.line}`,
+    ]),
+  ];
+  return [sections.filter((section) => section !== '').join('\n')];
+};
+
+function openFirst({ findings }: Verdict, kind: Finding['kind']): Finding[] {
+  return findings
+    .filter((finding) => finding.kind === kind)
+    .sort((a, b) => Number(a.state === 'reviewed') - Number(b.state === 'reviewed'));
+}
+
+function floorCell({ measure, percent, holds, advisory }: FloorResult): string {
+  return `${holds ? '✅' : advisory ? '⚠️' : '❌'} ${measure === 'mutation' ? 'mutation ' : ''}${percent}%${holds ? '' : ' breached'}${advisory ? ' (advisory)' : ''}`;
+}
+
+function skipRow(finding: Finding): string[] {
+  const { skip, review, file } = finding;
+  const name = skip === undefined ? '' : skip.test.slice(file === null ? 0 : file.length + 2) || skip.test;
+  const why = [skip?.marker?.component, skip?.reason].filter((part) => typeof part === 'string').join(': ');
+  return [
+    name,
+    placeOf(finding),
+    why || 'no reason given',
+    review?.owner ?? '❌ unreviewed',
+    review?.reason ?? '',
+    review?.runsForReal ?? '',
+  ];
+}
+
+function mutantEntry(finding: Finding, files: ProjectFiles): string {
+  const { mutant, file, id, message } = finding;
+  if (mutant === undefined) return '';
+  const diff = mutantDiff(mutant, file === null ? null : files.text(file), 8);
+  const heading = `**${plainMarkdown(placeOf(finding) || 'Not placed')}** \`${id}\`: ${sentenceMarkdown(message)} ${sentenceMarkdown(explainMutant(mutant).hint)}`;
+  return `${heading}\n\n${diff === null ? '' : `${codeBlock('diff', diff)}\n\n`}`;
+}
+
+function table<Item>(
+  title: string,
+  columns: readonly string[],
+  items: readonly Item[],
+  bytes: number,
+  cells: (item: Item) => string[],
+): string {
+  const row = (texts: readonly string[]): string =>
+    `| ${texts.map((cell) => plainMarkdown(excerpt(cell, 300))).join(' | ')} |\n`;
+  const body = capped(items, bytes, 'row', (item) => row(cells(item)));
+  return body === '' ? '' : titled(title, `${row(columns)}|${' --- |'.repeat(columns.length)}\n${body}`);
+}
+
+function titled(title: string, body: string): string {
+  return body === '' ? '' : `### ${title}\n\n${body}`;
+}
+
+/** As many items as fit in `bytes`, and a note of how many did not. */
+function capped<Item>(items: readonly Item[], bytes: number, noun: string, render: (item: Item) => string): string {
+  let text = '';
+  let size = 0;
+  for (const [index, item] of items.entries()) {
+    const part = render(item);
+    size += Buffer.byteLength(part);
+    if (size > bytes)
+      return `${text}\n_${count(items.length - index, `more ${noun}`)} left out to stay within GitHub's 1 MiB for a summary. \`--format json\` has them all._\n`;
+    text += part;
+  }
+  return text;
+}

@@ -1,0 +1,84 @@
+import { type Finding, findingKinds } from '../../model/finding';
+import { isAbsolutePath, joinPath } from '../../model/paths';
+import { count } from '../../model/words';
+import { configFile } from '../../reviews/config-keys';
+import { explainMutant } from '../../tools/explain';
+import { version } from '../version';
+import type { Output } from './output';
+import { byImportance, levelOf, ruleTitles } from './rules';
+
+/** GitHub rejects a run with more. */
+const mostResults = 25_000;
+
+export const sarif: Output = (verdict, { repositoryPrefix }) => {
+  const failing = new Set(verdict.failing);
+  const ranked = byImportance(verdict);
+  const leftOut = ranked.length - mostResults;
+  const notes = [
+    ...verdict.blockers.map((blocker) => ({ level: 'error', message: messageOf(blocker) })),
+    ...(leftOut > 0
+      ? [
+          {
+            level: 'warning',
+            message: messageOf(
+              `${count(leftOut, 'result')} left out, the least important, to stay within GitHub's limit of 25,000 a run.`,
+            ),
+          },
+        ]
+      : []),
+  ];
+  const run = {
+    tool: {
+      driver: {
+        name: 'Unproven',
+        version,
+        rules: findingKinds.map((kind) => ({ id: kind, shortDescription: { text: ruleTitles[kind] } })),
+      },
+    },
+    invocations: [{ executionSuccessful: verdict.blockers.length === 0, toolExecutionNotifications: notes }],
+    columnKind: 'utf16CodeUnits',
+    results: ranked.slice(0, mostResults).map((finding) => ({
+      ruleId: finding.kind,
+      ruleIndex: findingKinds.indexOf(finding.kind),
+      level: levelOf(finding, failing),
+      message: messageOf(
+        finding.kind === 'survivor' && finding.mutant
+          ? `${finding.message} ${explainMutant(finding.mutant).hint}`
+          : finding.message,
+      ),
+      locations: [{ physicalLocation: locationOf(finding, repositoryPrefix) }],
+      partialFingerprints: { 'unprovenId/v1': finding.id, primaryLocationLineHash: `${finding.id}:1` },
+      suppressions: finding.review && [
+        {
+          kind: finding.review.file === finding.file ? 'inSource' : 'external',
+          status: 'accepted',
+          justification: finding.review.reason,
+        },
+      ],
+    })),
+  };
+  return [
+    `${JSON.stringify({ $schema: 'https://json.schemastore.org/sarif-2.1.0.json', version: '2.1.0', runs: [run] })}\n`,
+  ];
+};
+
+/** In SARIF's plain text, `[text](target)` is a link. */
+function messageOf(text: string): { text: string } {
+  return { text: text.includes('](') ? text.replace(/[\\[\]]/g, '\\$&') : text };
+}
+
+/** GitHub needs a location for every result, so one without a file points at its report. */
+function locationOf({ file, span, report }: Finding, prefix: string): object {
+  const path = file ?? (report === null || isAbsolutePath(report) ? configFile : report);
+  const uri = joinPath(prefix, path).split('/').map(encodeURIComponent).join('/');
+  const region =
+    span === null
+      ? { startLine: 1 }
+      : {
+          startLine: span.start.line,
+          startColumn: span.start.column,
+          endLine: span.end.line,
+          endColumn: span.end.column,
+        };
+  return { artifactLocation: { uri }, region };
+}

@@ -1,0 +1,74 @@
+/** Where a command's output goes. */
+export interface Terminal {
+  write(text: string): void;
+  writeError(text: string): void;
+  /** Whether `write` may use colours. */
+  readonly colors: boolean;
+  /** Whether `writeError` goes to a screen, where a progress line can be redrawn. */
+  readonly interactive: boolean;
+  readonly folder: string;
+}
+
+export function processTerminal(): Terminal {
+  const { stdout, stderr, env } = process;
+  // A reader such as `head` may close the pipe early. The verdict, and so the exit status, stays what it is.
+  for (const stream of [stdout, stderr]) {
+    stream.on('error', (error: NodeJS.ErrnoException) => {
+      if (error.code !== 'EPIPE' && error.code !== 'ERR_STREAM_DESTROYED') process.exitCode = 2;
+    });
+  }
+  const forced = env.FORCE_COLOR !== undefined && !['', '0', 'false'].includes(env.FORCE_COLOR);
+  return {
+    write: (text) => stdout.write(text),
+    writeError: (text) => stderr.write(text),
+    colors: !env.NO_COLOR && (forced || (stdout.isTTY && env.TERM !== 'dumb')),
+    interactive: stderr.isTTY && env.TERM !== 'dumb',
+    folder: process.cwd(),
+  };
+}
+
+/** One line of anyone's text that neither a terminal nor a CI runner takes for a command. */
+export function plain(text: string): string {
+  return text
+    .replace(/[\r\n\u2028\u2029]+/g, ' ')
+    .replace(/[\u0000-\u0008\u000b-\u001f\u007f-\u009f\u202a-\u202e\u2066-\u2069]/g, '\ufffd')
+    .replace(/^(\s*):(?=:)/, '$1\\:')
+    .replace(/##(?=(?:vso)?\[)/g, '#\\#');
+}
+
+export function plainLines(lines: readonly string[]): string {
+  return lines.map((line) => `${plain(line)}\n`).join('');
+}
+
+/** Pads each column to its widest cell. The first is set left, the others right. */
+export function table(rows: readonly (readonly string[])[]): string[] {
+  const widths = (rows[0] ?? []).map((_, column) =>
+    rows.reduce((widest, row) => Math.max(widest, row[column]?.length ?? 0), 0),
+  );
+  return rows.map((row) =>
+    row
+      .map((cell, column) => (column === 0 ? cell.padEnd(widths[column] ?? 0) : cell.padStart(widths[column] ?? 0)))
+      .join('  ')
+      .trimEnd(),
+  );
+}
+
+/** A line on the screen that says what is being done, once the work has taken half a second. */
+export class ProgressLine {
+  private nextAt = performance.now() + 500;
+  private shown = false;
+
+  constructor(private readonly terminal: Terminal) {}
+
+  show(text: string): void {
+    if (!this.terminal.interactive || performance.now() < this.nextAt) return;
+    this.nextAt = performance.now() + 90;
+    this.shown = true;
+    this.terminal.writeError(`\r\u001b[K${plain(text).slice(0, 78)}`);
+  }
+
+  clear(): void {
+    if (this.shown) this.terminal.writeError('\r\u001b[K');
+    this.shown = false;
+  }
+}

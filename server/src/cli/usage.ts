@@ -1,0 +1,108 @@
+import { parseArgs } from 'node:util';
+import { messageOf, nearestName } from '../model/words';
+import type { Terminal } from './terminal';
+
+/** 0: the gate holds or the action was done. 1: it fails or was refused. 2: it cannot judge. */
+export type ExitStatus = 0 | 1 | 2;
+
+export interface Command {
+  readonly name: string;
+  readonly summary: string;
+  /** As shown in the usage line. `...` allows several; brackets make it optional. */
+  readonly operand?: string;
+  readonly flags: Readonly<Record<string, Flag>>;
+  run(input: Input, terminal: Terminal): Promise<ExitStatus>;
+}
+
+export interface Flag {
+  readonly help: string;
+  /** The placeholder of its value, or the values that it allows. A switch has none. */
+  readonly value?: string | readonly string[];
+  readonly required?: boolean;
+  readonly repeats?: boolean;
+}
+
+export class UsageError extends Error {}
+
+/** A command's arguments, checked against its flags. */
+export class Input {
+  readonly operands: readonly string[];
+  private readonly values: Readonly<Record<string, string | boolean | (string | boolean)[] | undefined>>;
+
+  constructor(command: Command, args: readonly string[]) {
+    const flags = Object.entries(command.flags);
+    const options = Object.fromEntries(
+      flags.map(([name, { value, repeats = false }]) => [
+        name,
+        { type: value === undefined ? 'boolean' : 'string', multiple: repeats } as const,
+      ]),
+    );
+    try {
+      ({ values: this.values, positionals: this.operands } = parseArgs({
+        args: [...args],
+        options,
+        allowPositionals: true,
+      }));
+    } catch (error) {
+      const unknown = /^Unknown option '(.*?)'/.exec(messageOf(error))?.[1];
+      const nearest =
+        unknown === undefined
+          ? undefined
+          : nearestName(
+              unknown,
+              flags.map(([name]) => `--${name}`),
+            );
+      throw new UsageError(
+        unknown === undefined
+          ? messageOf(error)
+          : `Unknown option ${unknown}.${nearest === undefined ? '' : ` Did you mean ${nearest}?`}`,
+      );
+    }
+    for (const [name, { value, required = false }] of flags) {
+      const given = this.text(name);
+      if (required && this.values[name] === undefined) throw new UsageError(`--${name} is required.`);
+      if (given !== undefined && typeof value === 'object' && !value.includes(given))
+        throw new UsageError(`--${name} must be one of ${value.join(', ')}.`);
+    }
+    const { operand = '' } = command;
+    const most = operand === '' ? 0 : operand.endsWith('...') ? Infinity : 1;
+    if (this.operands.length > most) throw new UsageError(`Unexpected argument ${this.operands[most]}.`);
+    if (this.operands.length === 0 && /^\w/.test(operand))
+      throw new UsageError(`${operand.replace('...', '')} is required.`);
+  }
+
+  has(name: string): boolean {
+    return this.values[name] !== undefined;
+  }
+
+  text(name: string): string | undefined {
+    const value = this.values[name];
+    return typeof value === 'string' ? value : undefined;
+  }
+
+  list(name: string): string[] {
+    const value = this.values[name];
+    return Array.isArray(value) ? value.map(String) : [];
+  }
+}
+
+export function usageLine({ name, operand, flags }: Command): string {
+  const shown = Object.entries(flags).map(([flagName, flag]) =>
+    flag.required === true
+      ? spelled(flagName, flag)
+      : `[${spelled(flagName, flag)}]${flag.repeats === true ? '...' : ''}`,
+  );
+  return ['unproven', name, ...(operand === undefined ? [] : [operand]), ...shown].join(' ');
+}
+
+export function commandHelp(command: Command): string[] {
+  const flags = Object.entries(command.flags).flatMap(([name, flag]) => [
+    `  ${spelled(name, flag)}`,
+    `      ${flag.help}`,
+  ]);
+  return [`Usage: ${usageLine(command)}`, '', command.summary, ...(flags.length === 0 ? [] : ['', ...flags])];
+}
+
+function spelled(name: string, { value }: Flag): string {
+  return value === undefined ? `--${name}` : `--${name} ${typeof value === 'string' ? value : value.join('|')}`;
+}

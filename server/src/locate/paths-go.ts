@@ -1,0 +1,31 @@
+import { ancestorsOf, folderOf, isWithin, joinPath, relativeTo } from '../model/paths';
+import type { ProjectFiles } from '../model/project-files';
+
+/** The project's Go modules. A module's name says nothing of its folder, and `/v2` is no folder at all. */
+export class GoModules {
+  private found: { readonly name: string; readonly folder: string }[] | undefined;
+
+  constructor(private readonly files: ProjectFiles) {}
+
+  /** Where an import path lies, by the longest module name. Of namesakes, the one around `nearFolder` wins. */
+  locate(importPath: string, nearFolder: string): string[] {
+    const owners = this.modules().filter(({ name }) => isWithin(name, importPath));
+    const longest = Math.max(...owners.map(({ name }) => name.length));
+    const namesakes = owners.filter(({ name }) => name.length === longest);
+    const around =
+      namesakes.length > 1
+        ? ancestorsOf(nearFolder).flatMap((folder) => namesakes.filter((module) => module.folder === folder))
+        : [];
+    return (around.length > 0 ? around.slice(0, 1) : namesakes).map(({ name, folder }) =>
+      joinPath(folder, relativeTo(name, importPath)),
+    );
+  }
+
+  private modules(): readonly { readonly name: string; readonly folder: string }[] {
+    this.found ??= this.files.named('go.mod').flatMap((file) => {
+      const name = /^[ \t]*module[ \t]+"?([^\s"]+)/m.exec(this.files.text(file)?.text ?? '')?.[1];
+      return name === undefined ? [] : [{ name, folder: folderOf(file) }];
+    });
+    return this.found;
+  }
+}

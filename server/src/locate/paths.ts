@@ -1,0 +1,231 @@
+import type { Facts } from '../model/facts';
+import type { UnmatchedPath } from '../model/evidence';
+import { ancestorsOf, baseName, folderOf, isAbsolutePath, isWithin, joinPath, leavesRoot } from '../model/paths';
+import { folderLabel } from '../model/project-layout';
+import type { GoModules } from './paths-go';
+import { inferRewrite, rewritten } from './paths-rewrite';
+
+export interface PathContext {
+  readonly files: { has(file: string): boolean; named(baseName: string): readonly string[] };
+  /** The root as an absolute path with `/`, in each spelling that a tool may have seen. */
+  readonly rootPaths: readonly string[];
+  /** `[paths]` from `unproven.toml`. */
+  readonly mappings: readonly { readonly from: string; readonly to: string }[];
+  readonly goModules: GoModules;
+  /** The root folder stands in for a report outside it. */
+  readonly reportFolder: string;
+}
+
+export interface Resolution {
+  /** From the report's spelling to a file of the project. */
+  readonly files: ReadonlyMap<string, string>;
+  readonly unmatched: readonly UnmatchedPath[];
+  /** The rules that placed them, in words. */
+  readonly rules: readonly string[];
+}
+
+/** A path as reported and normalised, and each full spelling that the report's roots give it. */
+export interface ReportedPath {
+  readonly reported: string;
+  readonly path: string;
+  readonly spellings: readonly string[];
+}
+
+/** A way to read a report's paths: `filesFor` gives the existing files that one could mean. */
+interface Rule {
+  readonly words: string;
+  filesFor(path: ReportedPath): readonly string[];
+}
+
+/**
+ * Finds the files that a report's paths name. After the user's mappings, one rule reads the whole report, so that a
+ * deleted file or a dependency's is never taken for a namesake elsewhere.
+ */
+export function resolvePaths(
+  reported: readonly string[],
+  report: Pick<Facts, 'roots' | 'pathStyle'>,
+  context: PathContext,
+): Resolution {
+  const roots = report.roots.map(normalisePath).filter((root) => root !== '');
+  const paths = [...new Set(reported)].map((path) => spell(path, roots));
+  const mapped = new Set(paths.filter((path) => mappedSpellings(path, context).length > 0));
+  const rest = paths.filter((path) => !mapped.has(path));
+  const byMapping: Rule = {
+    words: '[paths] in unproven.toml',
+    filesFor: (path) => existing(mappedSpellings(path, context), context),
+  };
+  const general = rest.length === 0 ? byMapping : chooseRule(rest, report.pathStyle, context);
+  const files = new Map<string, string>();
+  const unmatched: UnmatchedPath[] = [];
+  const rules = new Set<string>();
+  for (const path of paths) {
+    const rule = mapped.has(path) ? byMapping : general;
+    const candidates = rule.filesFor(path);
+    if (candidates.length === 1 && candidates[0] !== undefined) {
+      files.set(path.reported, candidates[0]);
+      rules.add(rule.words);
+    } else {
+      unmatched.push({ path: path.reported, candidates, message: whyUnmatched(path, candidates, mapped.has(path)) });
+    }
+  }
+  return { files, unmatched, rules: [...rules] };
+}
+
+/** With `/`, without a `file:` scheme or Windows' long-path prefix, and with a capital drive letter. */
+export function normalisePath(path: string): string {
+  if (!/[\\:]/.test(path)) return joinPath(path);
+  const plain = path.startsWith('file:') ? decodeUrlPath(path.replace(/^file:(?:\/\/[^/]*)?/, '')) : path;
+  const slashed = plain.replaceAll('\\', '/').replace(/^(?:\/\/\?)?\/(?=[A-Za-z]:)/, '');
+  return joinPath(slashed.replace(/^[a-z]:/, (drive) => drive.toUpperCase()));
+}
+
+function decodeUrlPath(path: string): string {
+  try {
+    return decodeURIComponent(path);
+  } catch {
+    return path;
+  }
+}
+
+function spell(reported: string, roots: readonly string[]): ReportedPath {
+  const path = normalisePath(reported);
+  const spellings = isAbsolutePath(path) || roots.length === 0 ? [path] : roots.map((root) => joinPath(root, path));
+  return { reported, path, spellings };
+}
+
+function mappedSpellings({ path, spellings }: ReportedPath, { mappings }: PathContext): string[] {
+  if (mappings.length === 0) return [];
+  const mapAll = (all: readonly string[]): string[] =>
+    all.flatMap((spelling) => {
+      const fitting = mappings.flatMap(({ from, to }) => {
+        const file = rewritten(spelling, { from, to });
+        return file === null ? [] : [{ from, file }];
+      });
+      return fitting.toSorted((a, b) => b.from.length - a.from.length)[0]?.file ?? [];
+    });
+  const full = mapAll(spellings);
+  return full.length > 0 ? full : mapAll([path]);
+}
+
+function chooseRule(paths: readonly ReportedPath[], style: Facts['pathStyle'], context: PathContext): Rule {
+  if (style === 'package') return bySourceRoot(paths, context);
+  const placedBy = (rule: Rule): number => paths.filter((path) => rule.filesFor(path).length > 0).length;
+  const own = byOwnRoots(context, style);
+  const placedByOwn = placedBy(own);
+  if (placedByOwn * 2 > paths.length) return own;
+
+  const folders = ancestorsOf(context.reportFolder).map((folder) => {
+    const rule = byFolder(folder, context);
+    return { folder, rule, placed: placedBy(rule) };
+  });
+  const most = Math.max(...folders.map(({ placed }) => placed));
+  // The nearest folder wins even when a few of its files are gone and a folder further up has namesakes.
+  const nearest = folders.find(({ placed }) => placed > 0 && placed * 2 >= most);
+  if (placedByOwn > 0) return nearest === undefined ? own : either(own, nearest.rule);
+  // A foreign root such as `/ci/packages/a` says more than the root folder's having a `src/index.ts` too.
+  const rootsMayKnowBetter = nearest?.folder === '' && paths.some(({ path, spellings }) => spellings[0] !== path);
+  const convincing = nearest !== undefined && nearest.placed * 2 >= paths.length;
+  if (convincing && !rootsMayKnowBetter) return nearest.rule;
+
+  const inferred = byInferredRewrite(paths, context);
+  if (nearest === undefined) return inferred ?? own;
+  if (inferred === null) return nearest.rule;
+  const placed = placedBy(inferred);
+  const decided = paths.every((path) => inferred.filesFor(path).length < 2);
+  return placed > nearest.placed || (rootsMayKnowBetter && decided && placed === nearest.placed)
+    ? inferred
+    : nearest.rule;
+}
+
+function byOwnRoots(context: PathContext, style: Facts['pathStyle']): Rule {
+  const local = (spelling: string): string[] =>
+    isAbsolutePath(spelling)
+      ? context.rootPaths.flatMap((from) => rewritten(spelling, { from, to: '' }) ?? [])
+      : context.goModules.locate(spelling, context.reportFolder);
+  return {
+    words: style === 'go-import' ? 'the module lines of go.mod' : "the report's own paths",
+    filesFor: ({ path, spellings }) =>
+      existing(
+        spellings.flatMap((spelling) =>
+          isAbsolutePath(spelling) || style === 'go-import' || spelling !== path ? local(spelling) : [],
+        ),
+        context,
+      ),
+  };
+}
+
+function byFolder(folder: string, context: PathContext): Rule {
+  return {
+    words: `relative to ${folderLabel(folder)}`,
+    filesFor: ({ path, spellings }) => {
+      if (isAbsolutePath(path)) return [];
+      const within = (all: readonly string[]): string[] =>
+        existing(
+          all.filter((spelling) => !isAbsolutePath(spelling)).map((spelling) => joinPath(folder, spelling)),
+          context,
+        );
+      const underRoots = within(spellings);
+      return underRoots.length > 0 || spellings[0] === path ? underRoots : within([path]);
+    },
+  };
+}
+
+function either(first: Rule, second: Rule): Rule {
+  return {
+    words: `${first.words}, or ${second.words}`,
+    filesFor: (path) => {
+      const found = first.filesFor(path);
+      return found.length > 0 ? found : second.filesFor(path);
+    },
+  };
+}
+
+/** Equally good rewrites are all kept, which makes the paths that they disagree on ambiguous. */
+function byInferredRewrite(paths: readonly ReportedPath[], context: PathContext): Rule | null {
+  const rewrites = inferRewrite(paths, context);
+  if (rewrites.length === 0) return null;
+  return {
+    words: rewrites.map(({ from, to }) => `${folderLabel(from)} read as ${folderLabel(to)}`).join(', '),
+    filesFor: ({ spellings }) =>
+      existing(
+        rewrites.flatMap((rewrite) => spellings.flatMap((spelling) => rewritten(spelling, rewrite) ?? [])),
+        context,
+      ),
+  };
+}
+
+/** Java's paths start at a source root, of which one report may have several. */
+function bySourceRoot(paths: readonly ReportedPath[], context: PathContext): Rule {
+  const endingIn = ({ path }: ReportedPath): string[] =>
+    context.files.named(baseName(path)).filter((file) => file === path || file.endsWith(`/${path}`));
+  const known = paths.map(endingIn).filter((files) => files.length > 0);
+  const holdsMost = (folder: string): boolean =>
+    known.filter((files) => files.some((file) => isWithin(folder, file))).length * 2 >= known.length;
+  const module = ancestorsOf(context.reportFolder).find(holdsMost) ?? '';
+  return {
+    words: `by package, under ${folderLabel(module)}`,
+    filesFor: (path) => {
+      const files = endingIn(path).filter((file) => isWithin(module, file));
+      const own = files.filter((file) => isWithin(joinPath(module, 'src/main'), file));
+      return own.length > 0 ? own : files;
+    },
+  };
+}
+
+function existing(files: readonly string[], context: PathContext): string[] {
+  const found = files.filter((file) => !leavesRoot(file) && context.files.has(file));
+  return found.length > 1 ? [...new Set(found)] : found;
+}
+
+function whyUnmatched({ path }: ReportedPath, candidates: readonly string[], mapped: boolean): string {
+  const [first] = candidates;
+  if (first === undefined) {
+    return mapped
+      ? 'is mapped by [paths] in unproven.toml to a file that does not exist. Correct the mapping, or run the tool again.'
+      : 'is not a file of this project. If it is one, map its folder under [paths] in unproven.toml; if it was moved or deleted, run the tool again.';
+  }
+  const shown =
+    candidates.slice(0, 5).join(' or ') + (candidates.length > 5 ? ` or ${candidates.length - 5} more` : '');
+  const example = `${JSON.stringify(folderLabel(folderOf(path)))} = ${JSON.stringify(folderLabel(folderOf(first)))}`;
+  return `is ambiguous: it could be ${shown}. Map it under [paths] in unproven.toml, such as ${example}.`;
+}

@@ -1,0 +1,223 @@
+import { type Connection, type Diagnostic, DiagnosticSeverity } from 'vscode-languageserver';
+import { isBroken, type Verdict } from '../analysis/gate/verdict';
+import { append, groupBy, remembered } from '../model/collections';
+import type { Finding } from '../model/finding';
+import type { Span } from '../model/source-text';
+import { count } from '../model/words';
+import type { Settings, Severity } from '../protocol';
+import { type Folder, lspRange, type Session } from './session';
+
+/** VS Code takes 1,000 diagnostics for a file and drops the rest without a word. */
+const mostInOneFile = 999;
+
+interface Entry {
+  readonly finding: Finding;
+  readonly severity: DiagnosticSeverity;
+}
+
+/** Publishes diagnostics, and sends a file's again only when they have changed. */
+export class Diagnostics {
+  /** How many the cap has kept out of the Problems panel. */
+  leftOut = 0;
+  private readonly sent = new Map<string, string>();
+  private readonly byFile = new WeakMap<Verdict, Map<string, Entry[]>>();
+  private settingsOfByFile: Settings | undefined;
+  private queue: Promise<void> = Promise.resolve();
+
+  constructor(
+    private readonly connection: Connection,
+    private readonly session: Session,
+  ) {}
+
+  /** Open documents come from today's text; closed ones from each folder's last verdict. */
+  publish(scope: 'open' | 'all'): Promise<void> {
+    const run = (): Promise<void> => this.publishNow(scope);
+    this.queue = this.queue.then(run, run);
+    return this.queue;
+  }
+
+  private async publishNow(scope: 'open' | 'all'): Promise<void> {
+    const { documents, settings } = this.session;
+    const open = new Map<string, Entry[]>();
+    for (const { uri } of documents.values()) {
+      const view = await this.session.view(uri);
+      if (view !== null) open.set(uri, entriesOf(view.findings, settings, true));
+    }
+    const wanted = new Map(open);
+    const problems = new Map<string, Diagnostic[]>();
+    for (const folder of settings.enabled ? this.session.folders.values() : [])
+      this.collect(folder, scope === 'all' ? null : open, open, wanted, problems);
+
+    const kept = this.capped(wanted, open, scope);
+    const uris = scope === 'all' ? new Set([...this.sent.keys(), ...kept.keys(), ...problems.keys()]) : open.keys();
+    for (const uri of uris) await this.send(uri, [...(problems.get(uri) ?? []), ...(kept.get(uri) ?? [])]);
+  }
+
+  /** Adds what only the whole verdict knows. `only` limits that to some documents. */
+  private collect(
+    folder: Folder,
+    only: ReadonlyMap<string, unknown> | null,
+    open: ReadonlyMap<string, readonly Entry[]>,
+    wanted: Map<string, Entry[]>,
+    problems: Map<string, Diagnostic[]>,
+  ): void {
+    const { verdict } = folder.live;
+    if (verdict === null) return;
+    const byFile = this.entriesByFile(verdict);
+    const files =
+      only === null
+        ? byFile.keys()
+        : [...only.keys()].flatMap((uri) =>
+            this.session
+              .placesOf(uri)
+              .filter((place) => place.folder === folder)
+              .map(({ file }) => file),
+          );
+    const elsewhere = new Set(verdict.evidence.elsewhere);
+    for (const file of files) {
+      const uri = this.session.uriOf({ folder, file });
+      const entries = (byFile.get(file) ?? []).filter(
+        ({ finding }) => !open.has(uri) || finding.kind === 'floor' || elsewhere.has(finding),
+      );
+      // Two workspace folders can hold one file, or share a root and its lists.
+      const known = wanted.get(uri) ?? [];
+      const seen = new Set(known.map(({ finding }) => finding.message + finding.span?.start.line));
+      wanted.set(uri, [
+        ...known,
+        ...entries.filter(({ finding }) => !seen.has(finding.message + finding.span?.start.line)),
+      ]);
+    }
+    const problem = (file: string, span: Span | null, code: string, message: string): void => {
+      const uri = this.session.uriOf({ folder, file });
+      if (
+        problems
+          .get(uri)
+          ?.some((other) => other.message === message && other.range.start.line === lspRange(span).start.line) === true
+      )
+        return;
+      append(problems, uri, {
+        range: lspRange(span),
+        severity: DiagnosticSeverity.Error,
+        source: 'unproven',
+        code,
+        message,
+      });
+    };
+    for (const { file, span, message } of verdict.problems) problem(file, span, 'configuration', message);
+    for (const { path, status, message, progress } of verdict.evidence.artifacts.filter(isBroken)) {
+      if (progress === null) problem(path, null, 'report', `${path} is ${status}: ${message}`);
+    }
+  }
+
+  private entriesByFile(verdict: Verdict): Map<string, Entry[]> {
+    const { settings } = this.session;
+    if (this.settingsOfByFile !== settings) this.byFile.delete(verdict);
+    this.settingsOfByFile = settings;
+    return remembered(this.byFile, verdict, () => {
+      // A finding with no file of its own is shown on the report that it came from.
+      const entries = entriesOf(verdict.findings, settings, false).filter(
+        ({ finding }) => (finding.file ?? finding.report) !== null,
+      );
+      return groupBy(entries, ({ finding }) => finding.file ?? finding.report ?? '');
+    });
+  }
+
+  /** Keeps the most important within the caps: open files first, and in them survivors and skips before coverage. */
+  private capped(
+    wanted: ReadonlyMap<string, readonly Entry[]>,
+    open: ReadonlyMap<string, unknown>,
+    scope: 'open' | 'all',
+  ): Map<string, Diagnostic[]> {
+    const kept = new Map<string, Diagnostic[]>();
+    const cut = new Map<string, number>();
+    let room = this.session.settings.maxProblems;
+    for (const rank of [0, 1, 2, 3]) {
+      for (const [uri, entries] of wanted) {
+        for (const entry of entries) {
+          if (rankOf(entry.finding, open.has(uri)) !== rank) continue;
+          if (room > 0 && (kept.get(uri)?.length ?? 0) < mostInOneFile - 1) {
+            append(kept, uri, diagnosticOf(entry));
+            room--;
+          } else {
+            cut.set(uri, (cut.get(uri) ?? 0) + 1);
+          }
+        }
+      }
+    }
+    const note = (uri: string, amount: number, where: string): void =>
+      append(kept, uri, {
+        range: lspRange(null),
+        severity: DiagnosticSeverity.Information,
+        source: 'unproven',
+        code: 'left-out',
+        message: `${count(amount, 'more finding')} ${where} left out of this list. The Unproven view and \`unproven check\` have them all.`,
+      });
+    let inClosedFiles = 0;
+    for (const [uri, amount] of cut) {
+      if (open.has(uri)) note(uri, amount, 'in this file');
+      else inClosedFiles += amount;
+    }
+    if (scope === 'all') {
+      this.leftOut = [...cut.values()].reduce((total, amount) => total + amount, 0);
+      const closed = (uris: Iterable<string>): string | undefined => [...uris].find((uri) => !open.has(uri));
+      const host = closed(kept.keys()) ?? closed(cut.keys());
+      if (host !== undefined && inClosedFiles > 0) note(host, inClosedFiles, 'in the workspace');
+    }
+    return kept;
+  }
+
+  private async send(uri: string, diagnostics: Diagnostic[]): Promise<void> {
+    const text = JSON.stringify(diagnostics);
+    if (text === (this.sent.get(uri) ?? '[]')) return;
+    if (diagnostics.length === 0) this.sent.delete(uri);
+    else this.sent.set(uri, text);
+    await this.connection.sendDiagnostics({ uri, diagnostics });
+  }
+}
+
+const severities: Readonly<Record<Severity, DiagnosticSeverity | null>> = {
+  error: DiagnosticSeverity.Error,
+  warning: DiagnosticSeverity.Warning,
+  information: DiagnosticSeverity.Information,
+  hint: DiagnosticSeverity.Hint,
+  off: null,
+};
+
+function entriesOf(findings: readonly Finding[], settings: Settings, isOpen: boolean): Entry[] {
+  const entries: Entry[] = [];
+  // Findings come in source order, so the run that holds an unreached mutant starts before it, or on its line.
+  let uncovered: Finding | undefined;
+  for (const [index, finding] of findings.entries()) {
+    if (finding.kind === 'uncovered') uncovered = finding;
+    const severity = severities[severityOf(finding, settings, isOpen)];
+    if (severity === null) continue;
+    const saidAlready =
+      finding.kind === 'uncovered-mutant' &&
+      [uncovered, findings[index + 1]].some((run) => run?.kind === 'uncovered' && overlap(run, finding));
+    if (!saidAlready) entries.push({ finding, severity });
+  }
+  return entries;
+}
+
+function overlap(run: Finding, mutant: Finding): boolean {
+  if (run.file !== mutant.file || run.span === null || mutant.span === null) return false;
+  return run.span.start.line <= mutant.span.end.line && mutant.span.start.line <= run.span.end.line;
+}
+
+function severityOf({ kind, state, advisory }: Finding, settings: Settings, isOpen: boolean): Severity {
+  if (state === 'reviewed' || kind === 'run') return 'off';
+  if (kind === 'floor') return advisory ? 'warning' : 'error';
+  if (kind === 'review') return 'warning';
+  if (!settings.show[kind] || (!isOpen && (kind === 'uncovered' || kind === 'partial-branch'))) return 'off';
+  return advisory && settings.severity[kind] !== 'off' ? 'information' : settings.severity[kind];
+}
+
+function rankOf({ kind }: Finding, isOpen: boolean): number {
+  if (kind === 'floor' || kind === 'review') return 0;
+  if (kind === 'survivor' || kind === 'skip') return isOpen ? 0 : 2;
+  return isOpen ? 1 : 3;
+}
+
+function diagnosticOf({ finding: { id, kind, span, message }, severity }: Entry): Diagnostic {
+  return { range: lspRange(span), severity, source: 'unproven', code: kind, message, data: { id } };
+}

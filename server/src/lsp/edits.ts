@@ -1,0 +1,38 @@
+import type { TextEdit, WorkspaceEdit } from 'vscode-languageserver';
+import type { Plan, Refused } from '../analysis/actions/mark';
+import type { FileEdit } from '../model/edit';
+import { SourceText } from '../model/source-text';
+import type { DocumentEdit, EditPlan, Refusal } from '../protocol';
+import { isInsideRoot } from '../workspace/root';
+import { type Folder, lspRange, type Session } from './session';
+
+export function editPlan(session: Session, folder: Folder, plan: Plan | Refused): EditPlan | Refusal {
+  if ('refused' in plan) return plan;
+  const edits = documentEdits(session, folder, plan.edits);
+  return edits === null
+    ? { refused: 'Nothing was written: the file is a link that leads out of the workspace.' }
+    : { edits, summary: plan.summary };
+}
+
+/** Null when an edit would land outside the root. */
+export function documentEdits(session: Session, folder: Folder, edits: readonly FileEdit[]): DocumentEdit[] | null {
+  if (!edits.every(({ file }) => isInsideRoot(folder.live.project.root, file))) return null;
+  return edits.map(({ file, base, edits: own }) => {
+    const text = base ?? new SourceText('');
+    return {
+      uri: session.uriOf({ folder, file }),
+      create: base === null,
+      version: session.documentOf({ folder, file })?.version ?? null,
+      edits: own.map((edit): TextEdit => ({ range: lspRange(text.spanOf(edit)), newText: edit.text })),
+    };
+  });
+}
+
+export function workspaceEdit(edits: readonly DocumentEdit[]): WorkspaceEdit {
+  return {
+    documentChanges: edits.flatMap(({ uri, create, version, edits: own }) => [
+      ...(create ? [{ kind: 'create' as const, uri, options: { ignoreIfExists: true } }] : []),
+      { textDocument: { uri, version }, edits: [...own] },
+    ]),
+  };
+}

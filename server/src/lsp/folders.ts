@@ -1,0 +1,146 @@
+import { basename, dirname } from 'node:path';
+import { type Connection, MessageType, ShowMessageNotification } from 'vscode-languageserver/node';
+import type { TextDocument } from 'vscode-languageserver-textdocument';
+import { URI } from 'vscode-uri';
+import type { Artifact } from '../model/evidence';
+import { messageOf } from '../model/words';
+import * as protocol from '../protocol';
+import { LiveProject } from '../workspace/live-project';
+import { Root } from '../workspace/root';
+import { Diagnostics } from './diagnostics';
+import { LoadProgress } from './progress';
+import { type Folder, pathOf, type Session } from './session';
+
+/** Keeps one live project for each workspace folder, feeds it the editor's events, and passes its news on. */
+export class Folders {
+  readonly diagnostics: Diagnostics;
+  /** Set when the client can be told to ask for inlay hints again. */
+  refreshesHints = false;
+  private toldOfPolling = false;
+  private typingTimer: NodeJS.Timeout | undefined;
+
+  constructor(
+    private readonly connection: Connection,
+    private readonly session: Session,
+  ) {
+    this.diagnostics = new Diagnostics(connection, session);
+  }
+
+  add(uri: string, name?: string): void {
+    const { session, connection } = this;
+    const path = pathOf(uri);
+    if (path === null || session.folders.has(uri)) return;
+    const progress = new LoadProgress(connection);
+    const logged = new Map<string, string>();
+    const live = new LiveProject(path, {
+      onAnalysis: () => this.announce('open', true),
+      onVerdict: () => {
+        this.logReports(live.verdict?.evidence.artifacts ?? [], logged);
+        return this.announce('all', false);
+      },
+      onProgress: (state) => progress.update(state),
+      onPolling: (cause) => this.tellOfPolling(cause),
+      onError: (error) => this.logError(error),
+    });
+    const folder = { uri, name: name ?? basename(path), live };
+    session.folders.set(uri, folder);
+    this.applySettings(folder);
+    for (const [documentPath, document] of session.documents) {
+      const file = live.project.root.relative(documentPath);
+      if (file !== null) live.project.files.setBuffer(file, document.getText());
+    }
+  }
+
+  async remove(uri: string): Promise<void> {
+    const folder = this.session.folders.get(uri);
+    this.session.folders.delete(uri);
+    await folder?.live.close();
+    await this.announce('all', false);
+  }
+
+  /** An editor with no folder open gets the project that its document lies in. */
+  adopt(document: TextDocument): void {
+    const path = pathOf(document.uri);
+    if (path === null || this.session.placeOf(document.uri) !== null) return;
+    const root = new Root(dirname(path));
+    if (root.isMarked) this.add(URI.file(root.path).toString());
+  }
+
+  documentChanged(document: TextDocument, isOpen: boolean): void {
+    const path = pathOf(document.uri);
+    if (path === null) return;
+    if (isOpen) this.session.documents.set(path, document);
+    else this.session.documents.delete(path);
+    for (const { folder, file } of this.session.placesOf(document.uri))
+      folder.live.bufferChanged(file, isOpen ? document.getText() : null);
+    clearTimeout(this.typingTimer);
+    this.typingTimer = setTimeout(
+      () => void this.diagnostics.publish('open').catch((error: unknown) => this.logError(error)),
+      20,
+    );
+  }
+
+  fileChanged(uri: string): void {
+    const path = pathOf(uri);
+    if (path !== null) for (const { live } of this.session.folders.values()) live.fileChanged(path);
+  }
+
+  fileRenamed(oldUri: string, newUri: string): void {
+    for (const { folder, file } of this.session.placesOf(oldUri)) {
+      const to = this.session.placesOf(newUri).find((place) => place.folder === folder);
+      if (to !== undefined) folder.live.project.recordRename(file, to.file);
+      folder.live.refresh();
+    }
+  }
+
+  async configure(settings: protocol.Settings): Promise<void> {
+    const before = this.session.settings;
+    this.session.settings = settings;
+    const changesVerdict = (['job', 'changedSince', 'trusted'] as const).some(
+      (name) => settings[name] !== before[name],
+    );
+    for (const folder of changesVerdict ? this.session.folders.values() : []) {
+      this.applySettings(folder);
+      folder.live.refresh(settings.trusted !== before.trusted);
+    }
+    await this.announce('all', changesVerdict);
+  }
+
+  logError(error: unknown): void {
+    this.connection.console.error(error instanceof Error ? (error.stack ?? error.message) : messageOf(error));
+  }
+
+  private applySettings({ live }: Folder): void {
+    const { job, changedSince, trusted } = this.session.settings;
+    live.project.job = job;
+    live.project.git.trusted = trusted;
+    live.changedSince = changedSince;
+  }
+
+  private async announce(scope: 'open' | 'all', loading: boolean): Promise<void> {
+    const { connection, session } = this;
+    const waiting = [...session.folders.values()].some(({ live }) => live.verdict === null);
+    await this.diagnostics.publish(scope);
+    if (session.richClient) await connection.sendNotification(protocol.changed, { loading: loading || waiting });
+    const hasFloors = [...session.folders.values()].some(({ live }) => (live.verdict?.floors.length ?? 0) > 0);
+    if (scope === 'all' && this.refreshesHints && hasFloors)
+      connection.languages.inlayHint.refresh().catch(() => undefined);
+  }
+
+  private logReports(artifacts: readonly Artifact[], logged: Map<string, string>): void {
+    for (const { path, format, status, message, writtenAt } of artifacts) {
+      const line = `${path} (${format ?? 'unknown format'}): ${status}${message === null ? '' : `. ${message}`}`;
+      if (logged.get(path) !== line + writtenAt) this.connection.console.info(line);
+      logged.set(path, line + writtenAt);
+    }
+  }
+
+  private tellOfPolling(cause: string): void {
+    if (this.toldOfPolling) return;
+    this.toldOfPolling = true;
+    this.connection.console.warn(`Files cannot be watched: ${cause}`);
+    const message =
+      'Unproven cannot watch files here, so it looks for new reports every two seconds instead. Its log has the cause.';
+    void this.connection.sendNotification(ShowMessageNotification.type, { type: MessageType.Info, message });
+  }
+}

@@ -1,0 +1,66 @@
+import { coveringTests } from '../analysis/covering-tests';
+import type { Finding, Mutant } from '../model/finding';
+import { codeBlock, plainMarkdown, sentenceMarkdown } from '../model/markdown';
+import { mutantDiff } from '../model/mutant-diff';
+import type { SourceText } from '../model/source-text';
+import { count, excerpt } from '../model/words';
+import type { ClientCommand } from '../protocol';
+import { explainMutant } from '../tools/explain';
+import type { HoverParts } from './hover-parts';
+
+const mostTests = 5;
+
+/** One hover for all the mutants on one span: each change with its meaning, then what they share. */
+export async function mutantSection(
+  findings: readonly Finding[],
+  text: SourceText,
+  parts: HoverParts,
+): Promise<string> {
+  const sorted = findings.toSorted((a, b) => Number(a.state === 'reviewed') - Number(b.state === 'reviewed'));
+  const blocks = sorted.flatMap((finding) =>
+    finding.mutant === undefined ? [] : mutantBlock(finding, finding.mutant, text, parts),
+  );
+  const tests = await testLinks(
+    findings.flatMap(({ mutant }) => mutant ?? []),
+    parts,
+  );
+  return [...blocks, tests, parts.source(findings)].filter((part) => part !== '').join('\n\n');
+}
+
+function mutantBlock(finding: Finding, mutant: Mutant, text: SourceText, parts: HoverParts): string[] {
+  const { review, kind, outdated, message } = finding;
+  const diff = mutantDiff(mutant, text, 6);
+  const title = review !== undefined ? 'Reviewed mutant' : kind === 'survivor' ? 'Survivor' : 'Mutant not reached';
+  const heading = `**${title}.** ${sentenceMarkdown(message)}`;
+  const change =
+    diff === null
+      ? 'The tool gives only the line and this description, not the changed code.'
+      : codeBlock('diff', diff);
+  if (review !== undefined) return [heading, change, parts.review(finding, review)];
+  const { missed, hint } = explainMutant(mutant);
+  const actions: [string, ClientCommand][] = [];
+  if (!outdated) actions.push(['Mark as equivalent', 'unproven.markEquivalent']);
+  if (!outdated && diff !== null) actions.push(['Show diff', 'unproven.showMutantDiff']);
+  actions.push(['Copy test brief', 'unproven.copyTestBrief']);
+  if (!outdated) actions.push(['Re-test', 'unproven.retestMutant']);
+  return [
+    heading,
+    change,
+    sentenceMarkdown(kind === 'survivor' ? `${missed} ${hint}` : hint),
+    parts.actions(finding, actions),
+  ];
+}
+
+async function testLinks(mutants: readonly Mutant[], parts: HoverParts): Promise<string> {
+  const { tests, total } = await coveringTests(
+    mutants,
+    mostTests,
+    parts.analysis,
+    parts.folder.live.project.surroundings,
+  );
+  if (tests.length === 0) return '';
+  const links = tests.map(({ name, file, line }) =>
+    file === null ? plainMarkdown(excerpt(name, 100)) : parts.link(excerpt(name, 100), file, line ?? 1),
+  );
+  return `Run by ${count(total, 'test')}: ${links.join(', ')}${total > tests.length ? ` and ${total - tests.length} more` : ''}`;
+}

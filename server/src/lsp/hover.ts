@@ -1,0 +1,129 @@
+import type { Hover, Position as LspPosition } from 'vscode-languageserver';
+import { isMutantFinding, touchesLine } from '../analysis/findings';
+import { groupBy, indexInSorted } from '../model/collections';
+import type { Finding } from '../model/finding';
+import { codeSpan, plainMarkdown, sentenceMarkdown } from '../model/markdown';
+import type { SourceText, Span } from '../model/source-text';
+import { count } from '../model/words';
+import { keyHover } from '../reviews/key-help';
+import { mutantSection } from './hover-mutants';
+import { HoverParts } from './hover-parts';
+import { type FileView, lspRange, type Session } from './session';
+
+/** More spans than this under one pointer are named, not explained. */
+const mostSpans = 3;
+
+export async function hover(session: Session, uri: string, position: LspPosition): Promise<Hover | null> {
+  const view = await session.view(uri);
+  if (view === null) return null;
+  const { text } = view.result;
+  const line = position.line + 1;
+  const offset = text.offsetAt({ line, column: position.character + 1 });
+  const key = keyHover(view.file, text, offset);
+  if (key !== null)
+    return { contents: { kind: 'markdown', value: key.markdown }, range: lspRange(text.spanOf(key.range)) };
+
+  const { show } = session.settings;
+  const parts = new HoverParts(session, view.folder, await view.folder.live.analysis());
+  const onLine = view.findings.filter((finding) => touchesLine(finding, line));
+  const spans = mutantSpans(
+    onLine.filter(({ kind }) => (kind === 'survivor' || kind === 'uncovered-mutant') && show[kind]),
+    text,
+    offset,
+    line,
+  );
+  const sections: string[] = [];
+  for (const findings of spans.slice(0, mostSpans)) sections.push(await mutantSection(findings, text, parts));
+  if (spans.length > mostSpans)
+    sections.push(`And ${count(spans.slice(mostSpans).flat().length, 'more mutant')} around this code.`);
+  const skips = show.skip ? onLine.filter(({ kind }) => kind === 'skip') : [];
+  if (skips.length > 0) sections.push(skipSection(skips, parts));
+  const coverage = coverageSection(view, onLine, line, parts, session);
+  if (coverage !== null) sections.push(coverage);
+  if (sections.length === 0) return null;
+  // A hover stays open over all of its range, so it must not span code that has another hover of its own.
+  const innermost = spans[0]?.[0]?.span;
+  const range =
+    innermost && innermost.start.line === innermost.end.line && spans.length === 1 && !hasInner(onLine, innermost)
+      ? lspRange(innermost)
+      : undefined;
+  return { contents: { kind: 'markdown', value: sections.join('\n\n---\n\n') }, range };
+}
+
+/** The mutants under the pointer, grouped by span, the innermost first. A long span answers on its first line, or alone. */
+function mutantSpans(findings: readonly Finding[], text: SourceText, offset: number, line: number): Finding[][] {
+  const placed = findings.flatMap((finding) =>
+    finding.span === null ? [] : [{ finding, range: text.rangeOf(finding.span), first: finding.span.start.line }],
+  );
+  const under = placed.filter(
+    ({ finding, range, first }) =>
+      (range.start <= offset && offset <= range.end) || (finding.kind === 'uncovered-mutant' && first === line),
+  );
+  const startingHere = under.filter(({ first }) => first === line);
+  const distance = ({ range }: (typeof placed)[number]): number =>
+    range.end - range.start + (range.start <= offset && offset <= range.end ? 0 : text.text.length);
+  const sorted = (startingHere.length > 0 ? startingHere : under).sort((a, b) => distance(a) - distance(b));
+  return [...groupBy(sorted, ({ range }) => `${range.start} ${range.end}`).values()].map((group) =>
+    group.map(({ finding }) => finding),
+  );
+}
+
+function hasInner(findings: readonly Finding[], outer: Span): boolean {
+  return findings.some(
+    (finding) =>
+      isMutantFinding(finding) &&
+      finding.span !== null &&
+      (finding.span.start.column > outer.start.column || finding.span.end.column < outer.end.column),
+  );
+}
+
+function skipSection(skips: readonly Finding[], parts: HoverParts): string {
+  const most = 8;
+  const entries = skips.slice(0, most).map((finding) => {
+    const { skip, review, advisory } = finding;
+    const title = review !== undefined ? 'Reviewed skip' : skip?.reported === true ? 'Skipped test' : 'Can skip a test';
+    const cause = skip?.reported === true ? skip.constructs[0] : undefined;
+    return [
+      `**${title}.** ${sentenceMarkdown(finding.message)}`,
+      ...(cause === undefined
+        ? []
+        : [
+            `It is skipped by ${codeSpan(cause.construct.label)}${cause.file === finding.file ? '' : ` in ${plainMarkdown(cause.file)}`}.`,
+          ]),
+      ...(advisory ? ['It fails the gate only once the project has a skip allow-list.'] : []),
+      review === undefined
+        ? parts.actions(finding, [['Add to allow-list', 'unproven.allowSkip']])
+        : parts.review(finding, review),
+    ].join('\n\n');
+  });
+  const more = skips.length > most ? [`And ${count(skips.length - most, 'more skipped test')} here.`] : [];
+  return [...entries, ...more, parts.source(skips)].filter((part) => part !== '').join('\n\n');
+}
+
+function coverageSection(
+  view: FileView,
+  onLine: readonly Finding[],
+  line: number,
+  parts: HoverParts,
+  { settings: { show } }: Session,
+): string | null {
+  const finding = onLine.find(({ kind }) => (kind === 'uncovered' || kind === 'partial-branch') && show[kind]);
+  const { coverage, reports } = view.result;
+  const hits = coverage?.hits[indexInSorted(coverage.lines, line)] ?? 0;
+  const ran = hits === 1 ? 'Tests ran this line once.' : `Tests ran this line ${count(hits, 'time')}.`;
+  if (finding === undefined) {
+    const report = reports.find(({ kind }) => kind === 'coverage');
+    if (!show.covered || report === undefined) return null;
+    if (hits > 0) return `**Covered.** ${ran}\n\n${parts.source([{ report: report.path, outdated: false }])}`;
+    const isUnknown = indexInSorted(coverage?.unknownLines ?? [], line) >= 0;
+    return isUnknown
+      ? `**Not measured.** This line may have changed since the tests ran.\n\n${parts.source([{ report: report.path, outdated: false }])}`
+      : null;
+  }
+  const advice =
+    finding.kind === 'uncovered'
+      ? 'Add a test that reaches it, or remove the code.'
+      : 'Add a test in which the condition goes the other way.';
+  const title = finding.kind === 'uncovered' ? 'Not covered' : 'Partly covered';
+  return `**${title}.** ${sentenceMarkdown(finding.message)} ${advice}\n\n${parts.source([finding])}`;
+}

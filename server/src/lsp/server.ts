@@ -1,0 +1,116 @@
+import {
+  CodeActionKind,
+  type Connection,
+  createConnection,
+  DidChangeWatchedFilesNotification,
+  type InitializeParams,
+  type ServerCapabilities,
+  TextDocumentSyncKind,
+  TextDocuments,
+} from 'vscode-languageserver/node';
+import { TextDocument } from 'vscode-languageserver-textdocument';
+import * as protocol from '../protocol';
+import { codeActions } from './code-actions';
+import { completions, floorHints } from './config-help';
+import { Folders } from './folders';
+import { hover } from './hover';
+import { handleMutantRequests } from './mutant-requests';
+import { definitions } from './navigation';
+import { handleReviewRequests } from './review-requests';
+import { Session } from './session';
+import { withDefaults } from './settings';
+import { handleViewRequests } from './view-requests';
+
+const capabilities: ServerCapabilities = {
+  textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true },
+  hoverProvider: true,
+  codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix] },
+  completionProvider: {},
+  definitionProvider: true,
+  inlayHintProvider: true,
+  workspace: {
+    workspaceFolders: { supported: true, changeNotifications: true },
+    fileOperations: { didRename: { filters: [{ scheme: 'file', pattern: { glob: '**/*' } }] } },
+  },
+};
+
+/** Runs the language server on the transport that the command line names. */
+export function serve(version: string): void {
+  const connection = createConnection();
+  const session = new Session();
+  const folders = new Folders(connection, session);
+  let client: InitializeParams | undefined;
+  // One file's trouble must not take every other file's marks with it.
+  process.on('unhandledRejection', (error) => folders.logError(error));
+
+  connection.onInitialize((params) => {
+    client = params;
+    const options = (params.initializationOptions ?? {}) as protocol.InitializationOptions;
+    session.richClient = options.richClient === true;
+    session.settings = withDefaults(options.settings);
+    folders.refreshesHints = params.capabilities.workspace?.inlayHint?.refreshSupport === true;
+    return { capabilities, serverInfo: { name: 'unproven', version } };
+  });
+  connection.onInitialized(() => {
+    if (client !== undefined) followWorkspace(connection, client, folders);
+  });
+  connection.onNotification(protocol.configure, (settings) => folders.configure(withDefaults(settings)));
+  followDocuments(connection, folders, () => workspaceOf(client).length === 0 && !session.richClient);
+
+  connection.onHover(({ textDocument, position }) => hover(session, textDocument.uri, position));
+  connection.onCodeAction((params) => codeActions(session, params));
+  connection.onCompletion(({ textDocument, position }) => completions(session, textDocument.uri, position));
+  connection.onDefinition(({ textDocument, position }) => definitions(session, textDocument.uri, position));
+  connection.languages.inlayHint.on(({ textDocument }) => floorHints(session, textDocument.uri));
+  handleViewRequests(connection, session, folders.diagnostics);
+  handleReviewRequests(connection, session);
+  const stopRetests = handleMutantRequests(connection, session);
+
+  connection.onShutdown(async () => {
+    await stopRetests();
+    await Promise.all([...session.folders.values()].map(({ live }) => live.close()));
+  });
+  connection.listen();
+}
+
+function workspaceOf(
+  client: InitializeParams | undefined,
+): readonly { readonly uri: string; readonly name?: string }[] {
+  const rootUri = client?.rootUri ?? null;
+  return client?.workspaceFolders ?? (rootUri === null ? [] : [{ uri: rootUri }]);
+}
+
+function followWorkspace(connection: Connection, client: InitializeParams, folders: Folders): void {
+  const { workspace } = client.capabilities;
+  for (const { uri, name } of workspaceOf(client)) folders.add(uri, name);
+  if (workspace?.workspaceFolders === true) {
+    connection.workspace.onDidChangeWorkspaceFolders(async ({ added, removed }) => {
+      for (const { uri, name } of added) folders.add(uri, name);
+      for (const { uri } of removed) await folders.remove(uri);
+    });
+  }
+  // An editor that watches the tree anyway tells us of the folders that we do not watch ourselves.
+  if (workspace?.didChangeWatchedFiles?.dynamicRegistration === true) {
+    connection.client
+      .register(DidChangeWatchedFilesNotification.type, { watchers: [{ globPattern: '**/*' }] })
+      .catch((error: unknown) => folders.logError(error));
+  }
+  connection.onDidChangeWatchedFiles(({ changes }) => {
+    for (const { uri } of changes) folders.fileChanged(uri);
+  });
+  connection.workspace.onDidRenameFiles(({ files }) => {
+    for (const { oldUri, newUri } of files) folders.fileRenamed(oldUri, newUri);
+  });
+}
+
+function followDocuments(connection: Connection, folders: Folders, hasNoWorkspace: () => boolean): void {
+  const documents = new TextDocuments(TextDocument);
+  documents.onDidOpen(({ document }) => {
+    if (hasNoWorkspace()) folders.adopt(document);
+    folders.fileChanged(document.uri);
+  });
+  documents.onDidChangeContent(({ document }) => folders.documentChanged(document, true));
+  documents.onDidSave(({ document }) => folders.fileChanged(document.uri));
+  documents.onDidClose(({ document }) => folders.documentChanged(document, false));
+  documents.listen(connection);
+}

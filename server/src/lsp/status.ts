@@ -1,0 +1,141 @@
+import { lineCountOf } from '../analysis/findings';
+import { isMeasurable } from '../analysis/gate/figures';
+import { summaryOf, verdictSentence } from '../analysis/gate/summary';
+import { isBroken, type Verdict } from '../analysis/gate/verdict';
+import { remembered, sum } from '../model/collections';
+import { plainMarkdown, sentenceMarkdown } from '../model/markdown';
+import { age, count, excerpt } from '../model/words';
+import type { Status } from '../protocol';
+import type { Session } from './session';
+
+const mostListed = 6;
+
+/** The status item: every folder's verdict together, and what is missing or old for the active file. */
+export async function statusOf(session: Session, uri: string | null, leftOut: number): Promise<Status> {
+  const judged = [...session.folders.values()].flatMap(({ name, live: { verdict } }) =>
+    verdict === null ? [] : [{ name, verdict }],
+  );
+  const verdicts = judged.map(({ verdict }) => verdict);
+  const speaking = verdicts.filter((verdict) => !isSilent(verdict));
+  const worst = (['cannot-judge', 'fails', 'holds'] as const).find((outcome) =>
+    speaking.some((verdict) => verdict.outcome === outcome),
+  );
+  const artifacts = verdicts
+    .flatMap((verdict) => verdict.evidence.artifacts)
+    .filter(({ status }) => status !== 'unrelated' && status !== 'superseded');
+  const running = artifacts.flatMap(({ progress }) => progress ?? []);
+  const counted = (amount: number, noun: string, plural?: string): string[] =>
+    amount === 0 ? [] : [count(amount, noun, plural)];
+  const failing = (kind: string): number => sum(verdicts, (verdict) => digestOf(verdict).failing.get(kind) ?? 0);
+  const notes = [
+    ...(running.length === 0
+      ? []
+      : [`mutants ${sum(running, ({ done }) => done)}/${sum(running, ({ total }) => total)} tested`]),
+    ...counted(
+      artifacts.filter((artifact) => isBroken(artifact) && artifact.progress === null).length,
+      'unreadable report',
+    ),
+    ...counted(
+      sum(verdicts, ({ problems }) => problems.length),
+      'configuration error',
+    ),
+    ...counted(failing('run'), 'bad run'),
+    ...counted(failing('floor'), 'floor breached', 'floors breached'),
+    ...(speaking.length === 0 || uri === null ? [] : await fileNotes(session, uri)),
+  ];
+  const tooltip = judged.flatMap(({ name, verdict }) => [
+    ...(judged.length > 1 ? [`### ${plainMarkdown(name)}`] : []),
+    ...describe(verdict),
+  ]);
+  return {
+    verdict: worst ?? 'no-reports',
+    counts: {
+      survivors: sum(verdicts, (verdict) => digestOf(verdict).survivors),
+      uncovered: sum(verdicts, (verdict) => digestOf(verdict).uncovered),
+      skips: sum(verdicts, (verdict) => digestOf(verdict).skips),
+    },
+    notes,
+    changedSince: verdicts.find(({ changed }) => changed !== null)?.changed?.ref ?? null,
+    tooltip: [
+      ...tooltip,
+      ...(leftOut === 0 ? [] : [`${count(leftOut, 'finding')} left out of Problems; the Unproven view has them all.`]),
+    ].join('\n\n'),
+  };
+}
+
+/** A folder in which no tool has run yet has nothing wrong with it. */
+function isSilent({ evidence, problems }: Verdict): boolean {
+  return !evidence.usable && problems.length === 0 && !evidence.artifacts.some(isBroken);
+}
+
+async function fileNotes(session: Session, uri: string): Promise<string[]> {
+  const view = await session.view(uri);
+  if (view === null) return [];
+  const { coverage, mutants, outdatedReports, reports } = view.result;
+  const lacking = isMeasurable(view.file) && !(await view.folder.live.analysis()).policy.excludes(view.file);
+  const oldest = Math.min(...reports.map(({ writtenAt }) => writtenAt));
+  return [
+    ...(lacking && coverage === null ? ['no coverage data'] : []),
+    ...(coverage?.summaryOnly === true ? ['no line data'] : []),
+    ...(lacking && mutants.length === 0 ? ['not mutation-tested'] : []),
+    ...(outdatedReports.length > 0 ? ['outdated'] : []),
+    ...(reports.length > 0 ? [age(oldest, Date.now())] : []),
+  ];
+}
+
+function describe(verdict: Verdict): string[] {
+  if (isSilent(verdict)) return ['No reports yet. The Unproven view has the commands that write them.'];
+  const { summary, runNews } = digestOf(verdict);
+  const list = (lines: readonly string[]): string[] =>
+    lines.length === 0
+      ? []
+      : [
+          [
+            ...lines.slice(0, mostListed),
+            ...(lines.length > mostListed ? [`and ${lines.length - mostListed} more`] : []),
+          ]
+            .map((line) => `- ${line}`)
+            .join('\n'),
+        ];
+  return [
+    `**${plainMarkdown(verdictSentence(verdict))}**`,
+    ...list([...verdict.blockers, ...runNews].map((sentence) => sentenceMarkdown(excerpt(sentence, 400)))),
+    summary.map(([label, sentence]) => `${label}: ${plainMarkdown(sentence)}`).join('  \n'),
+    ...list(
+      verdict.artifacts.map(
+        ({ path, writtenAt, status }) =>
+          `${plainMarkdown(path)}, ${age(writtenAt, Date.now())}${status === 'ok' ? '' : `, ${status}`}`,
+      ),
+    ),
+  ];
+}
+
+interface Digest {
+  readonly survivors: number;
+  readonly uncovered: number;
+  readonly skips: number;
+  readonly failing: ReadonlyMap<string, number>;
+  readonly runNews: readonly string[];
+  readonly summary: ReturnType<typeof summaryOf>;
+}
+
+const digests = new WeakMap<Verdict, Digest>();
+
+/** The status is asked for on every change of editor, and a verdict may hold hundreds of thousands of findings. */
+function digestOf(verdict: Verdict): Digest {
+  return remembered(digests, verdict, () => {
+    const open = (kind: string, amountOf: typeof lineCountOf = () => 1): number =>
+      sum(verdict.findings, (finding) => (finding.kind === kind && finding.state === 'open' ? amountOf(finding) : 0));
+    const failing = new Map<string, number>();
+    for (const { kind } of verdict.failing) failing.set(kind, (failing.get(kind) ?? 0) + 1);
+    const runNews = verdict.evidence.elsewhere.filter(({ kind }) => kind === 'run').map(({ message }) => message);
+    return {
+      survivors: open('survivor'),
+      uncovered: open('uncovered', lineCountOf),
+      skips: open('skip'),
+      failing,
+      runNews,
+      summary: summaryOf(verdict),
+    };
+  });
+}

@@ -1,0 +1,155 @@
+import type { Stats } from 'node:fs';
+import { groupBy, remembered } from '../model/collections';
+import { baseName, leavesRoot } from '../model/paths';
+import type { ProjectFiles } from '../model/project-files';
+import { SourceText } from '../model/source-text';
+import { listAllFiles } from './discovery';
+import { stampOf, statOf } from './listing';
+import { type Root, realPathOf } from './root';
+import { readText } from './text-files';
+
+export interface SavedFile {
+  readonly text: SourceText;
+  readonly modifiedAt: number;
+  readonly createdAt: number;
+  readonly stamp: string;
+}
+
+/** Larger files are bundles or data, and are treated as unreadable. */
+const largestSource = 64 * 1024 * 1024;
+
+/** The project's files on disk, under the editor's unsaved buffers. What was read is kept until it is found changed. */
+export class DiskFiles implements ProjectFiles {
+  /** A new object whenever files come or go. */
+  layout: object = {};
+  /** Goes up whenever any text may have changed. */
+  version = 0;
+  private listed: readonly string[] = [];
+  private listedSet = new Set<string>();
+  private everything: readonly string[] | undefined;
+  private byName: Map<string, string[]> | undefined;
+  private readonly unlisted = new Map<string, boolean>();
+  private readonly read = new Map<string, SavedFile | null>();
+  private readonly buffers = new Map<string, SourceText>();
+
+  constructor(private readonly root: Root) {}
+
+  has(file: string): boolean {
+    return (
+      this.listedSet.has(file) ||
+      this.buffers.has(file) ||
+      remembered(this.unlisted, file, () => this.existsInside(file))
+    );
+  }
+
+  text(file: string): SourceText | null {
+    return this.buffers.get(file) ?? this.saved(file)?.text ?? null;
+  }
+
+  named(name: string): readonly string[] {
+    this.byName ??= groupBy(this.all(), baseName);
+    return this.byName.get(name) ?? [];
+  }
+
+  all(): readonly string[] {
+    this.everything ??=
+      this.root.scope === '' ? this.listed : [...new Set([...this.listed, ...listAllFiles(this.root)])];
+    return this.everything;
+  }
+
+  inScope(): readonly string[] {
+    return this.listed;
+  }
+
+  /** The file as it is on disk, whatever a buffer holds. */
+  saved(file: string): SavedFile | null {
+    let saved = this.read.get(file);
+    if (saved === undefined) {
+      saved = this.load(file, this.statInside(file));
+      this.read.set(file, saved);
+    }
+    return saved;
+  }
+
+  /** The files whose buffers differ from the disk. */
+  unsaved(): string[] {
+    return [...this.buffers].filter(([file, { text }]) => text !== this.saved(file)?.text.text).map(([file]) => file);
+  }
+
+  /** Null closes the buffer. A buffer equal to the disk shares its text, so that opening a file recomputes nothing. */
+  setBuffer(file: string, text: string | null): void {
+    this.version++;
+    if (text === null) this.buffers.delete(file);
+    else if (this.buffers.get(file)?.text !== text) {
+      const saved = this.saved(file)?.text;
+      this.buffers.set(file, saved?.text === text ? saved : new SourceText(text));
+    }
+  }
+
+  setListing(files: readonly string[]): void {
+    const same = files.length === this.listed.length && files.every((file) => this.listedSet.has(file));
+    const flipped = [...this.unlisted].some(([file, existed]) => this.existsInside(file) !== existed);
+    if (same && !flipped) return;
+    this.listed = files;
+    this.listedSet = new Set(files);
+    this.everything = undefined;
+    this.byName = undefined;
+    this.unlisted.clear();
+    this.layout = {};
+  }
+
+  /** Whether the last walk found this file, or it has been asked for since. */
+  isKnown(file: string): boolean {
+    return this.listedSet.has(file) || this.read.has(file) || this.unlisted.has(file);
+  }
+
+  isListed(file: string): boolean {
+    return this.listedSet.has(file);
+  }
+
+  /** The files that have been read, to be checked for changes. */
+  known(): string[] {
+    return [...this.read.keys()];
+  }
+
+  /** Reads a file again if it has changed on disk, and says whether it had. */
+  recheck(file: string): boolean {
+    const known = this.read.get(file);
+    if (known === undefined) return false;
+    const stats = known === null ? this.statInside(file) : statOf(this.root.absolute(file));
+    if (stampOf(stats) === (known?.stamp ?? stampOf(null))) return false;
+    const now = this.load(file, this.isInside(file) ? stats : null);
+    const kept = [this.buffers.get(file), known?.text].find(
+      (text) => text !== undefined && text.text === now?.text.text,
+    );
+    this.read.set(file, now === null || kept === undefined ? now : { ...now, text: kept });
+    this.version++;
+    return true;
+  }
+
+  private load(file: string, stats: Stats | null): SavedFile | null {
+    const read = stats === null || stats.size > largestSource ? null : readText(this.root.absolute(file));
+    if (stats === null || read === null) return null;
+    return {
+      text: new SourceText(read.text),
+      modifiedAt: stats.mtimeMs,
+      createdAt: stats.birthtimeMs,
+      stamp: stampOf(stats),
+    };
+  }
+
+  private statInside(file: string): Stats | null {
+    return this.listedSet.has(file) || this.isInside(file) ? statOf(this.root.absolute(file)) : null;
+  }
+
+  private existsInside(file: string): boolean {
+    return statOf(this.root.absolute(file))?.isFile() === true && this.isInside(file);
+  }
+
+  /** No link may lead out of the root, and on a system that ignores case the name must still be spelled exactly. */
+  private isInside(file: string): boolean {
+    const real = leavesRoot(file) || file.includes('\0') ? null : realPathOf(this.root.absolute(file));
+    const name = real === null ? null : this.root.relative(real);
+    return name !== null && (name === file || name.toLowerCase() !== file.toLowerCase());
+  }
+}

@@ -1,0 +1,40 @@
+import { sampleOf } from '../model/collections';
+import type { DiskFiles, SavedFile } from './disk-files';
+import { statOf } from './listing';
+import { hasReportName } from './report-places';
+import type { Root } from './root';
+
+/** Files written this close together may have been written in any order. */
+export const sameMoment = 2000;
+const sampleSize = 64;
+
+/**
+ * When a clone, a copy or an unpacked archive laid the project's files down. Such files' times tell when they
+ * arrived, and nothing of when they were last edited.
+ */
+export class Arrival {
+  private readonly times: readonly number[];
+
+  constructor(files: DiskFiles, root: Root) {
+    const own = files
+      .inScope()
+      .filter(
+        (file) => !hasReportName(file.slice(file.lastIndexOf('/') + 1)) && !/(?:^|\/)(?:coverage|reports)\//.test(file),
+      );
+    this.times = sampleOf(own, sampleSize)
+      .flatMap((file) => statOf(root.absolute(file))?.mtimeMs ?? [])
+      .sort((a, b) => a - b);
+  }
+
+  /** Whether the whole tree, this file with it, arrived together with a report or after it, and is untouched since. */
+  explains(file: SavedFile, reportWrittenAt: number): boolean {
+    const { times } = this;
+    const first = times[0];
+    const middle = times[(times.length - 1) >> 1];
+    // One or two files cannot show that a whole tree arrived.
+    if (first === undefined || middle === undefined || times.length < 3 || first < reportWrittenAt - sameMoment)
+      return false;
+    const neverRewritten = Math.abs(file.modifiedAt - file.createdAt) < 20;
+    return file.modifiedAt <= middle + Math.max(4 * (middle - first), neverRewritten ? sameMoment : 100);
+  }
+}

@@ -1,0 +1,209 @@
+import { Analysis } from '../analysis/analysis';
+import type { Reviews } from '../analysis/file-analysis';
+import type { Changes } from '../analysis/gate/changed-lines';
+import { judge, type Verdict } from '../analysis/gate/verdict';
+import { Memo } from '../analysis/memo';
+import { type Placement, placeReports, type Surroundings } from '../analysis/placement';
+import { type Policy, policyFiles, readPolicy } from '../analysis/policy/policy';
+import { normalisePath } from '../locate/paths';
+import type { Finding } from '../model/finding';
+import { listFiles, ReviewedLists } from '../reviews/reviewed-lists';
+import { Suppressions } from '../tools/suppressions';
+import { discover, type Tree } from './discovery';
+import { DiskFiles } from './disk-files';
+import { Git } from './git';
+import { changesSince, withUnsaved } from './git-changes';
+import { createSyntax } from './grammars';
+import { expandReportPattern } from './named-reports';
+import { Past } from './past';
+import { pauseEvery } from './pauses';
+import { type LoadWatcher, ReportStore, type Wanted } from './report-store';
+import { Root, realPathOf } from './root';
+
+export interface ProjectOptions {
+  /** Absolute paths, folders or globs that replace discovery. */
+  readonly artifacts?: readonly string[];
+  /** Read no report at all. */
+  readonly scanOnly?: boolean;
+  /** For an editor: work in short turns, and bear with reports that are being written. */
+  readonly live?: boolean;
+}
+
+/** One opened folder: its files, reports and past, and the analysis of them as they now stand. */
+export class Project {
+  readonly root: Root;
+  readonly files: DiskFiles;
+  readonly git: Git;
+  readonly past: Past;
+  readonly store: ReportStore;
+  readonly surroundings: Surroundings;
+  /** The CI job whose allow-list entries apply, and the components that it must have. */
+  job: string | null = null;
+  required: readonly string[] = [];
+  tree: Tree = { files: [], candidates: [], toolFolders: [], otherFolders: [] };
+  /** Absolute folders that `artifacts` patterns look in. */
+  namedFolders: readonly string[] = [];
+  private readonly namesOfPolicyFiles = new Memo<readonly string[]>();
+  private readonly namesOfToolConfigs = new Memo<readonly string[]>();
+  private readonly policies = new Memo<Promise<Policy>>();
+  private readonly placements = new Memo<Promise<Placement>>();
+  private readonly reviews = new Memo<Reviews>();
+  private readonly analyses = new Memo<Analysis>();
+  private readonly gitChanges = new Memo<Changes | { readonly error: string }>();
+  private latest: Analysis | undefined;
+  private epoch = {};
+  private diskState = {};
+
+  constructor(
+    folder: string,
+    private readonly options: ProjectOptions = {},
+  ) {
+    const pause = pauseEvery(options.live === true ? 8 : 100);
+    this.root = new Root(folder);
+    this.files = new DiskFiles(this.root);
+    this.git = new Git(this.root);
+    this.past = new Past(this.root, this.files, this.git);
+    this.store = new ReportStore(this.root, pause, options.live === true);
+    const rootPaths = [...new Set([this.root.path, this.root.realPath].map(normalisePath))];
+    const oneRun = options.artifacts !== undefined;
+    this.surroundings = {
+      files: this.files,
+      syntax: createSyntax(),
+      history: this.past,
+      rootPaths,
+      scope: this.root.scope,
+      oneRun,
+      pause,
+    };
+  }
+
+  /** Walks the folder again, and reads the files and reports that have changed. */
+  async refresh(watcher?: LoadWatcher): Promise<void> {
+    const { pause } = this.surroundings;
+    this.tree = await discover(this.root, pause);
+    this.files.setListing(this.tree.files);
+    for (const file of this.files.known()) {
+      this.files.recheck(file);
+      await pause();
+    }
+    await this.refreshReports(watcher);
+  }
+
+  /** As `refresh`, when no file has come or gone. */
+  async refreshReports(watcher?: LoadWatcher): Promise<void> {
+    this.past.refresh();
+    this.diskState = {};
+    if (this.options.scanOnly !== true) await this.store.load(this.wantedReports(await this.policy()), watcher);
+  }
+
+  /** Makes the next refresh read every report, and work out all that follows from them, afresh. */
+  forget(): void {
+    this.store.forget();
+    this.past.forget();
+    this.epoch = {};
+  }
+
+  /** `from` may be a folder. */
+  recordRename(from: string, to: string): void {
+    this.past.recordRename(from, to);
+    this.files.layout = {};
+  }
+
+  policy(): Promise<Policy> {
+    const names = this.namesOfPolicyFiles.get('', [this.files.layout], () => policyFiles(this.files));
+    return this.policies.get(
+      '',
+      names.map((file) => this.files.text(file)),
+      () => readPolicy(this.files),
+    );
+  }
+
+  /** The same object until a report, the policy or a review changes. Typing in a source file changes none of them. */
+  async analysis(): Promise<Analysis> {
+    const { files, surroundings, store } = this;
+    const policy = await this.policy();
+    const { reports } = store;
+    const placement = await this.placements.get('', [policy, files.layout, this.epoch, ...reports], () =>
+      placeReports(reports, policy, files.layout, surroundings, this.latest?.placement),
+    );
+    const reviews = this.currentReviews();
+    this.latest = this.analyses.get(
+      '',
+      [placement, reviews],
+      () => new Analysis(surroundings, placement, policy, reviews, this.latest),
+    );
+    return this.latest;
+  }
+
+  /** Judges the whole folder, and stores the snapshots that doing so took. */
+  async verdict(
+    options: { readonly strict?: boolean; readonly changedSince?: string | null } = {},
+    onProgress?: (done: number, total: number) => void,
+  ): Promise<Verdict> {
+    const { strict = false, changedSince = null } = options;
+    const analysis = await this.analysis();
+    const evidence = await analysis.evidence(onProgress);
+    await this.past.save(this.surroundings.pause);
+    const scanOnly = this.options.scanOnly === true;
+    return judge(evidence, analysis.policy, this.files, { strict, scanOnly, changes: this.changes(changedSince) });
+  }
+
+  changes(ref: string | null): Changes | { readonly error: string } | null {
+    if (ref === null) return null;
+    const saved = this.gitChanges.get('', [ref, this.diskState, this.git.trusted], () => changesSince(ref, this.git));
+    return 'error' in saved ? saved : withUnsaved(saved, this.files);
+  }
+
+  /** What to prefill in an allow-list entry: from existing entries, CODEOWNERS, and then git. */
+  suggestFor({ skip, file }: Finding, analysis: Analysis): { readonly owner: string; readonly runsForReal: string } {
+    const known = skip === undefined ? null : analysis.reviews.lists.suggest(skip, file);
+    return {
+      owner: known?.owner ?? this.git.line('config', 'user.name') ?? userName(),
+      runsForReal: known?.runsForReal ?? 'none',
+    };
+  }
+
+  private currentReviews(): Reviews {
+    const { files, job, required } = this;
+    const { syntax } = this.surroundings;
+    const toolConfigs = this.namesOfToolConfigs.get('', [files.layout], () =>
+      new Suppressions({ files, syntax }).configFiles(),
+    );
+    const kills = this.past.killInputs;
+    const today = new Date().toISOString().slice(0, 10);
+    const texts = [...listFiles, ...toolConfigs, ...kills.files].map((file) => files.text(file));
+    return this.reviews.get('', [job, required.join('\n'), today, kills.stamp, ...texts], () => ({
+      lists: new ReviewedLists({ files, syntax, job, required, today }),
+      suppressions: new Suppressions({ files, syntax }),
+    }));
+  }
+
+  private wantedReports(policy: Policy): Wanted[] {
+    const { artifacts } = this.options;
+    const expansions = (artifacts ?? policy.artifacts).map((pattern) => ({
+      pattern,
+      ...expandReportPattern(this.root.path, pattern),
+    }));
+    this.namedFolders = expansions.flatMap(({ folders }) => folders);
+    const required = artifacts !== undefined;
+    const wanted = expansions.flatMap(({ pattern, files, literal }) =>
+      (files.length === 0 && required ? [pattern] : files).map((file) => ({
+        path: this.root.nameOf(file),
+        named: literal,
+        required,
+      })),
+    );
+    if (!required) wanted.push(...this.tree.candidates.map((path) => ({ path, named: false, required })));
+    // One file under two names, through a link, is one report.
+    const byFile = new Map<string, Wanted>();
+    for (const report of wanted.filter(({ path }) => required || !policy.ignores(path))) {
+      const real = realPathOf(this.root.absolute(report.path)) ?? report.path;
+      if (!byFile.has(real)) byFile.set(real, report);
+    }
+    return [...byFile.values()];
+  }
+}
+
+function userName(): string {
+  return process.env.USER ?? process.env.USERNAME ?? 'maintainers';
+}

@@ -1,0 +1,72 @@
+// The conventional names and places of reports. Names only choose candidates; content decides the format.
+
+const reportName =
+  /^(?:lcov\.info|.*\.lcov|cover.*\.out|c\.out|coverage.*\.(?:xml|json)|cobertura.*\.xml|clover\.xml|jacoco.*\.xml|junit.*\.xml|.*-results\.json|test-report\.json|go-test.*\.json|cargo-test.*\.log|skips.*\.jsonl|gremlins.*\.json)$/;
+const reportExtension = /\.(?:info|lcov|out|xml|json|jsonl|log)$|^mutation.*\.html$/;
+
+export function hasReportName(name: string): boolean {
+  return reportName.test(name);
+}
+
+export function hasReportExtension(name: string): boolean {
+  return reportExtension.test(name) && !name.startsWith('.');
+}
+
+/** Any file with a report's extension, at any depth under these, is a candidate. */
+export const reportFolders: ReadonlySet<string> = new Set([
+  'coverage',
+  'reports',
+  'test-results',
+  'TestResults',
+  'StrykerOutput',
+]);
+
+/** Build trees are huge, so only their top level and these folders in them are looked at. */
+export const buildTrees: ReadonlyMap<string, readonly string[]> = new Map([
+  [
+    'target',
+    [
+      'site/jacoco',
+      'site/jacoco-aggregate',
+      'pit-reports',
+      'surefire-reports',
+      'failsafe-reports',
+      'nextest',
+      'llvm-cov',
+    ],
+  ],
+  ['build', ['reports', 'test-results']],
+]);
+
+export function isNeverEntered(name: string): boolean {
+  return neverEntered.has(name) || /^\.?stryker-tmp/.test(name);
+}
+
+const neverEntered: ReadonlySet<string> = new Set([
+  'node_modules',
+  '.git',
+  '.hg',
+  'vendor',
+  'testdata',
+  'fixtures',
+  '__fixtures__',
+  '.venv',
+  'site-packages',
+  '.tox',
+  '.nox',
+  '__pycache__',
+  '.mypy_cache',
+  '.gradle',
+  'mutants.out.old',
+]);
+
+/** A folder that holds one of these is a nested checkout or a virtual environment. */
+export const foreignFolderMarks: ReadonlySet<string> = new Set(['.git', 'pyvenv.cfg', 'conda-meta']);
+
+/** cargo-mutants' output folder, and the file that stands for it: the first that exists. */
+export const cargoMutantsFolder = 'mutants.out';
+export const cargoMutantsFiles: readonly string[] = ['outcomes.json', 'mutants.json'];
+
+/** mutmut's sandbox, which is a copy of the project with a result file beside each mutated source. */
+export const mutmutFolder = 'mutants';
+export const mutmutResultEnding = '.py.meta';
