@@ -7,13 +7,19 @@ const titleBreak = '\x01';
 /** The same for a test whichever report found it. A test with the titles of an earlier one gets a number. */
 export function testId(file: string, titles: readonly string[], outline: Outline, site: TestSite | undefined): string {
   if (titles.length === 0) return file;
+  // Titles that are filled in at run time are told apart by what they are filled with.
+  const own = (site === undefined || isFilledIn(site) ? titles : site.titles).join(' > ');
   const isNamesake = (other: TestSite): boolean =>
     other.isSuite === site?.isSuite &&
     other.range.start < site.range.start &&
-    other.titles.length === titles.length &&
-    other.titles.every((title, index) => title === titles[index]);
+    own.endsWith(other.titles.at(-1) ?? '') &&
+    other.titles.join(' > ') === own;
   const earlier = outline.tests.filter(isNamesake).length;
   return `${file}::${titles.join(' > ')}${earlier === 0 ? '' : ` #${earlier + 1}`}`;
+}
+
+export function isFilledIn({ patterns }: TestSite & { readonly patterns?: readonly string[] }): boolean {
+  return patterns?.some((pattern) => pattern.includes(anyText)) ?? false;
 }
 
 /** For a construct that only the scan has found: the id that a report would give its test. */

@@ -1,7 +1,7 @@
 import type { DeclaredTest, Language, TestMatch } from '../languages/language';
 import { languageOf, languages } from '../languages/registry';
 import type { Syntax } from '../languages/syntax';
-import { testId } from '../languages/titles';
+import { isFilledIn, testId } from '../languages/titles';
 import type { ReportedTest } from '../model/facts';
 import type { SkipConstruct } from '../model/outline';
 import { ancestorsOf, isWithin } from '../model/paths';
@@ -135,7 +135,10 @@ export class TestLocator {
   /** Namesakes in one file that are all always skipped are all in the report, so each takes one of its records. */
   private nextTwin(test: ReportedTest, twins: readonly Candidate[]): Candidate | undefined {
     const [first] = twins;
-    if (first === undefined || !twins.every((twin) => twin.file === first.file && isAlwaysSkipped(twin)))
+    if (
+      first === undefined ||
+      !twins.every((twin) => twin.file === first.file && !isFilledIn(twin.site) && isAlwaysSkipped(twin))
+    )
       return undefined;
     const seen = this.turns.get(first.site) ?? [];
     if (!seen.includes(test)) seen.push(test);

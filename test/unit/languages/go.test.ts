@@ -12,6 +12,10 @@ describe('the Go scan', () => {
     [inTest('t.Run("a b/c", func(st *testing.T) { st.Skip() })'), 't.Skip st.Skip() | TestA > a_b > c'],
     [inTest('t.Run("a", f)\nt.Run("a", func(t *testing.T) { t.Skip() })'), 't.Skip t.Skip() | TestA > a#01'],
     [inTest('if testing.Short() { return }'), 'testing.Short? testing.Short() | TestA'],
+    [
+      inPackage('func TestAll(t *testing.T) { suite.Run(t, &Db{}) }\nfunc (s *Db) TestA() { s.T().Skip() }'),
+      't.Skip s.T().Skip() | TestAll > TestA',
+    ],
     [inPackage('func need(tb testing.TB) { tb.Skip() }'), 't.Skip? tb.Skip() | need'],
     [inPackage('func (s *Db) TestA() { s.T().Skip() }'), 't.Skip s.T().Skip() | Db > TestA'],
     [

@@ -7,6 +7,7 @@ describe('the shell scan', () => {
       'if [ -z "$DB" ]; then\n  echo "skipping: no db" >&2\nfi',
       'print-skip? echo "skipping: no db" |  | skipping: no db',
     ],
+    ['n=$((1 << bits))\necho skipping', 'print-skip echo skipping |  | skipping'],
     ['which docker || { echo Skipping it; exit 0; }', 'print-skip? echo Skipping it |  | Skipping it'],
     [`if a; then b; fi\nprintf 'SKIP\\n'`, `print-skip printf 'SKIP\\n' |  | SKIP\\n`],
     ['need() {\n  echo -e "skipping $1"\n}', 'print-skip? echo -e "skipping $1" | need | skipping $1'],

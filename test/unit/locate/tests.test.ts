@@ -65,6 +65,11 @@ describe('namesakes', () => {
       [skipped(' adds'), /^Several/],
     ]));
 
+  it('whose titles are made at run time are not chosen between', () =>
+    checkPlaces({ 'a.test.js': "it.skip.each(a)('adds %i', f);\nit.skip.each(b)('adds %i', f);" }, [
+      [skipped(' adds 1'), /^Several/],
+    ]));
+
   it('give a pass to the one that is not always skipped, and no file when they are equal', async () => {
     const run = "it('adds', () => {});";
     const pass = skipped(' adds', { outcome: 'passed' });
@@ -268,7 +273,7 @@ describe('Java', () => {
       [inClass('adds()'), place(' > adds @2 adds')],
       [inClass('adds up', 'The A'), place(' > adds @2 adds')],
       [marked('p.ATest#adds', 'java'), place(' > adds @2 adds')],
-      [inClass('adds(int)[1]'), place(' > adds[1] @3 adds')],
+      [inClass('adds(int)[1]'), place(' > adds[1] #2 @3 adds')],
       [inClass(''), place(' @1 @Disabled')],
       [inClass('inherited()'), place(' > inherited @1 @Disabled')],
     ]));

@@ -37,7 +37,7 @@ export const goNaming: TestNaming = {
     const logsIn = ({ range }: DeclaredTest): boolean =>
       loggedLinesOf(test, file).some((line) => text.lineAt(range.start) <= line && line <= text.lineAt(range.end));
     const weight = ({ patterns }: DeclaredTest): number =>
-      2 * spelledLength(patterns) + Number(fillTitles(patterns, test.name, '/') !== null);
+      2 * spelledLength(patterns.slice(1)) + Number(fillTitles(patterns, test.name, '/') !== null);
     let sites = innermost(holders.some(logsIn) ? holders.filter(logsIn) : holders);
     const most = Math.max(...sites.map(weight));
     sites = sites.filter((site) => weight(site) === most);

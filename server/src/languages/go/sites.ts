@@ -4,7 +4,7 @@ import type { Range } from '../../model/source-text';
 import { excerpt } from '../../model/words';
 import type { DeclaredTest, ScopedConstruct, Sites } from '../language';
 import { ancestors, childrenOf, contains, descendants, field, isGuarded, Nesting, rangeOf, unescape } from '../nodes';
-import { anyText } from '../titles';
+import { anyText, captures } from '../titles';
 import { buildTagConstruct } from './build-tags';
 
 /** A function or subtest that is open around the node being read. */
@@ -26,27 +26,16 @@ export function readSites(root: Node, file: string): Sites {
   const frames = new Nesting<Frame>();
   const testing = importName(root, 'testing');
   const namesakes = new Map<string, number>();
+  const starters = suiteStarters(root);
 
   for (const node of descendants(root, ['function_declaration', 'method_declaration', 'call_expression'])) {
     const frame = frames.around(node).at(-1);
     const range = rangeOf(node);
     if (node.type !== 'call_expression') {
-      const nameNode = field(node, 'name') ?? node;
-      const receiver = field(node, 'receiver');
-      const owner =
-        receiver === null
-          ? []
-          : descendants(receiver, ['type_identifier'])
-              .slice(0, 1)
-              .map(({ text }) => text);
-      const titles = [...owner, nameNode.text];
-      functions.push({ name: titles.join('.'), range });
-      // A testify suite's methods run as subtests of whichever test starts the suite.
-      const patterns = [...owner.map(() => anyText), nameNode.text];
-      const isTest = isTestFile && testName.test(nameNode.text) && nameNode.text !== 'TestMain';
-      const test = isTest ? { titles, patterns, isSuite: false, range, nameRange: rangeOf(nameNode) } : null;
-      if (test) tests.push(test);
-      frames.enter({ range, titles: test ? titles : [titles.join('.')], test });
+      const declared = readFunction(node, isTestFile, starters);
+      functions.push({ name: declared.name, range });
+      if (declared.test) tests.push(declared.test);
+      frames.enter({ range, titles: declared.test?.titles ?? [declared.name], test: declared.test });
       continue;
     }
     const target = field(node, 'function');
@@ -96,6 +85,35 @@ export function readSites(root: Node, file: string): Sites {
     ...shorts.filter((short) => !skips.some((skip) => isGuard(short, skip))).map(({ construct }) => construct),
   ];
   return { tests, functions, constructs: constructs.sort((a, b) => a.range.start - b.range.start) };
+}
+
+function readFunction(
+  node: Node,
+  isTestFile: boolean,
+  starters: ReadonlyMap<string, string | null>,
+): { name: string; test: DeclaredTest | null } {
+  const nameNode = field(node, 'name') ?? node;
+  const own = nameNode.text;
+  const receiver = field(node, 'receiver');
+  const owner = receiver === null ? undefined : descendants(receiver, ['type_identifier'])[0]?.text;
+  const name = owner === undefined ? own : `${owner}.${own}`;
+  if (!isTestFile || !testName.test(own) || own === 'TestMain') return { name, test: null };
+  // A testify suite's methods run as subtests of the test that starts the suite.
+  const starter = starters.get(owner ?? '');
+  const titles = owner === undefined ? [own] : [starter ?? owner, own];
+  const patterns = owner === undefined || starter ? titles : [anyText, own];
+  return { name, test: { titles, patterns, isSuite: false, range: rangeOf(node), nameRange: rangeOf(nameNode) } };
+}
+
+/** For each suite type, the test of this file that starts it; null when several do. */
+function suiteStarters(root: Node): Map<string, string | null> {
+  const starters = new Map<string, string | null>();
+  for (const node of descendants(root, ['function_declaration'])) {
+    for (const type of captures(node.text, /\bsuite\.Run\(\w+, (?:new\(|&)(\w+)/g)) {
+      starters.set(type, starters.has(type) ? null : (field(node, 'name')?.text ?? null));
+    }
+  }
+  return starters;
 }
 
 function isSubtest(values: readonly Node[]): boolean {

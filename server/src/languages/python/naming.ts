@@ -66,8 +66,9 @@ function titlesIn(file: string, parts: readonly string[]): string[] | null {
   const module = baseName(file).slice(0, -'.py'.length);
   const path = `.${dotted(file)}`;
   const end = parts.findIndex((part, index) => {
+    if (part !== module) return false;
     const reported = `.${parts.slice(0, index + 1).join('.')}`;
-    return part === module && (path.endsWith(reported) || reported.endsWith(path));
+    return path.endsWith(reported) || reported.endsWith(path);
   });
   return end < 0 ? null : parts.slice(end + 1);
 }

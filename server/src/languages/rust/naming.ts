@@ -89,7 +89,7 @@ function canBeInBinary(file: string, group: string | null, files: ProjectFiles):
   const manifest = files.text(joinPath(crate, 'Cargo.toml'))?.text;
   const names = captures(manifest, /^[ \t]*name\s*=\s*["']([^"'\n]+)/gm).map(asIdentifier);
   const path = relativeTo(crate, file);
-  const logged = /(?:^|\s)(\S+\.rs) \(.*[/\\]([\w-]+)-[\da-f]+(?:\.exe)?\)$/.exec(group);
+  const logged = /(?:^|\s)(\S+\.rs) \(.*[/\\]([\w-]+)-[\da-f]+(?:\.exe)?\)$/.exec(group.slice(-500));
   if (logged !== null) {
     const [entry, binary] = [(logged[1] ?? '').replaceAll('\\', '/'), asIdentifier(logged[2] ?? '')];
     if (/^src\/(?:lib|main)\.rs$/.test(entry)) {
