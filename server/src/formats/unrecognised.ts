@@ -7,7 +7,8 @@ import { readXml, rootElement } from './input/xml';
 import { formats } from './registry';
 
 /** Names that reports have, but that other files have too. */
-const sharedNames = /^(?:coverage.*\.(?:xml|json)|.*-results\.json|test-report\.json)$/;
+const sharedNames =
+  /^(?:(?:coverage|cobertura|jacoco|junit).*\.xml|(?:coverage.*|go-test.*|gremlins.*|.*-results|test-report)\.json)$/;
 
 /**
  * Decides whether a file that no format recognises is a bystander or a damaged report. Calling a damaged report a
@@ -18,9 +19,9 @@ export async function judgeUnrecognised(source: ReportSource, head: string, whol
   const promised = formats.find((format) => format.names?.test(name)) ?? null;
   const unreadable = (message: string): ReadResult => ({ status: 'unreadable', format: promised, message });
   const text = head.trim();
-  if (text === '') return unreadable('it is empty');
-  const lookalike = whole ? knownLookalike(text) : null;
-  if (lookalike !== null) return { status: 'other', message: lookalike };
+  if (text === '') return promised || !name.endsWith('.log') ? unreadable('it is empty') : other('it is an empty log');
+  const lookalike = knownLookalike(text);
+  if (lookalike !== null) return other(lookalike);
 
   const mayBeReport = promised !== null || sharedNames.test(name);
   const isMarkup = text.startsWith('<');
@@ -35,10 +36,16 @@ export async function judgeUnrecognised(source: ReportSource, head: string, whol
   if (promised) return unreadable(`line 1: it starts with ${start}, which is not the ${promised.id} format`);
   if (mayBeReport && !isChecked) return unreadable(`line 1: it starts with ${start}, which is no report format`);
   if (mayBeReport && /^(?:\{\s*\}|\[\s*\])$/.test(text)) return unreadable(`line 1: it holds nothing but ${start}`);
-  return { status: 'other', message: 'it is in no format that Unproven reads' };
+  return other('it is in no format that Unproven reads');
+}
+
+function other(message: string): ReadResult {
+  return { status: 'other', message };
 }
 
 function knownLookalike(text: string): string | null {
+  if (/^(?:component|project|module)$/.test(rootElement(text)?.name ?? '')) return 'it holds build or IDE settings';
+  if (/^\S+\.go:\d+:\s+\S+\s+[\d.]+%/.test(text)) return 'it is the table of `go tool cover -func`, not the profile';
   const value = parseOrUndefined(text);
   if (!isObject(value)) return null;
   if ('label' in value && 'message' in value) return 'it is a badge';

@@ -10,7 +10,7 @@ import { lostMisses } from './redundancy';
 export const cobertura: Format<CoverageFacts> = {
   id: 'cobertura',
   kind: 'coverage',
-  names: /cobertura.*\.xml$/i,
+  names: /^(?:coverage\.)?cobertura(?:-coverage)?\.xml$/,
   recognises: (head) => rootElement(head)?.name === 'coverage' && /\sline-rate=|<(?:packages|sources)[\s/>]/.test(head),
   async read(source) {
     const reader = new CoberturaReader();

@@ -20,10 +20,6 @@ export class CoverageBuilder {
   lineRecords = 0;
   missedRecords = 0;
 
-  get functionCount(): number {
-    return this.functions.length;
-  }
-
   /** Line 0 is where compilers put generated code; its records are dropped. */
   addLine(line: number, hits: number): void {
     if (checkedLine(line) === 0) return;

@@ -28,10 +28,16 @@ export const goProfile: Format<CoverageFacts> = {
     const builder = new CoverageBuilder();
     const budget = new SpanBudget(source.size);
     const merged = new Map<string, Uint32Array>();
+    let sinceTurn = 0;
     for (const [path, listed] of blocksByPath) {
       const blocks = mergeRepeats(listed, onlySet);
       merged.set(path, blocks);
       builder.endFile(path, addLines(blocks, builder, budget));
+      // No chunk is read in this stretch, so the event loop needs turns of its own.
+      sinceTurn += listed.length;
+      if (sinceTurn < 10_000 * blockLength) continue;
+      sinceTurn = 0;
+      await new Promise((resolve) => setTimeout(resolve));
     }
     const files = builder.files().map((file) => ({ ...file, blocks: merged.get(file.path) }));
     return coverageFacts({ files, fidelity: 'native', pathStyle: 'go-import', partial });

@@ -11,7 +11,7 @@ import { lostMisses } from './redundancy';
 export const jacoco: Format<CoverageFacts> = {
   id: 'jacoco',
   kind: 'coverage',
-  names: /^jacoco.*\.xml$/,
+  names: /^jacoco(?:TestReport)?\.xml$/,
   recognises: (head) => rootElement(head)?.name === 'report' && /JACOCO|<(?:sessioninfo|package)\s/.test(head),
   async read(source) {
     const reader = new JacocoReader();

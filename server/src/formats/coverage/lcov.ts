@@ -19,7 +19,7 @@ export const lcov: Format<CoverageFacts> = {
   },
 };
 
-const [A, D, N, U] = [65, 68, 78, 85];
+const [A, D, U] = [65, 68, 85];
 const [carriageReturn, comma, dash, zero, colon, underscore] = [13, 44, 45, 48, 58, 95];
 
 /** A record's type as a number, so that it can be told without making a string. */
@@ -41,6 +41,7 @@ class LcovReader {
   private hit = -1;
   /** Records for line 0 count in `LF` and `LH`, though they are dropped. */
   private missedAtLineZero = 0;
+  private functionRecords = 0;
   private awaitsSection = false;
   private problem: string | null = null;
 
@@ -88,9 +89,8 @@ class LcovReader {
 
   /** `line,name` or `line,end,name`. */
   private functionRecord(bytes: Uint8Array, start: number, lineEnd: number): void {
-    // Whatever moves a function moves the last one too, so the first few and the last are evidence enough.
-    const isLast = lineEnd + 3 >= bytes.length || bytes[lineEnd + 2] !== N || bytes[lineEnd + 3] !== colon;
-    if (!isLast && this.builder.functionCount >= 2) return;
+    // Whatever moves a function moves those below it too, so a sample is evidence enough, and far quicker.
+    if (++this.functionRecords > 2 && this.functionRecords % 4 !== 0) return;
     let nameStart = start;
     while (nameStart < lineEnd && bytes[nameStart] !== comma) nameStart++;
     const line = countIn(bytes, start, nameStart);
@@ -202,6 +202,7 @@ class LcovReader {
     this.found = -1;
     this.hit = -1;
     this.missedAtLineZero = 0;
+    this.functionRecords = 0;
     return path !== '' && !path.includes('\0');
   }
 

@@ -28,13 +28,14 @@ import { QuotedLines } from './quoted-lines';
 export const cargoMutants: Format<MutationFacts> = {
   id: 'cargo-mutants',
   kind: 'mutation',
-  names: /^outcomes\.json$/,
   recognises: (head, source) =>
     isOutcomes(head) ||
     (/^\s*\[/.test(head) && hasKey(head, 2, 'genre', 'diff', 'package') && hasKey(head, 2, 'span', 'function')) ||
-    (baseName(source.path) === 'mutants.json' && (head.trim() === '[]' || source.path.includes('mutants.out/'))),
+    (baseName(source.path) === 'mutants.json' && head.trim() === '[]') ||
+    (/(?:^|\/)mutants\.out\/(?:outcomes|mutants)\.json$/.test(source.path) && head.trim() !== ''),
   async read(source) {
-    const givenOutcomes = isOutcomes((await readStart(source, 65_536)).text);
+    const givenOutcomes =
+      baseName(source.path) === 'outcomes.json' || isOutcomes((await readStart(source, 65_536)).text);
     const run = new Run();
     const list = givenOutcomes ? source.sibling('mutants.json') : source;
     const outcomes = givenOutcomes ? source : source.sibling('outcomes.json');

@@ -4,6 +4,8 @@ import { detached } from '../input/utf8';
 import { checkedLine } from '../limits';
 
 const contextLines = 3;
+/** Keeps the search linear in a file that repeats one line over and over. */
+const mostCandidates = 200;
 
 /** The lines of one source file that a report's diffs quote. They tell whether a text is the one that was mutated. */
 export class QuotedLines {
@@ -47,6 +49,7 @@ export class QuotedLines {
       if (fits(0, 0)) return 0;
       places ??= groupBy(actual.keys(), (line) => actual[line]);
       const candidates = places.get(this.lines.get(first) ?? '') ?? [];
+      if (candidates.length > mostCandidates) return null;
       const shifts = candidates.map((line) => line - first).filter((shift) => fits(shift, 0));
       if (shifts.length > 0) return shifts.length === 1 ? (shifts[0] ?? null) : null;
       return fits(0, (around.length - 1) / 2) ? 0 : null;

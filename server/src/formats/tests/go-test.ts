@@ -12,7 +12,7 @@ import { reportedTest, someOf, testFacts } from './test-facts';
 export const goTest: Format<TestFacts> = {
   id: 'go-test-json',
   kind: 'tests',
-  names: /^go-test.*\.json$/,
+  names: /^go-test\.json$/,
   recognises: (head) =>
     /^\{.{0,500}"Action": ?"(?:start|run|output|pass|fail|skip|build-output|build-fail)"/m.test(head) &&
     /"(?:Package|ImportPath|Test)":/.test(head),

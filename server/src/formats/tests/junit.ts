@@ -1,4 +1,5 @@
 import type { ReportedTest, TestFacts } from '../../model/facts';
+import { baseName } from '../../model/paths';
 import { count, excerpt } from '../../model/words';
 import { type Format, ReportError } from '../format';
 import { optionalLine } from '../input/shape';
@@ -13,11 +14,11 @@ import { none, testFacts } from './test-facts';
 export const junit: Format<TestFacts> = {
   id: 'junit',
   kind: 'tests',
-  names: /^(?:junit.*|TEST-.*)\.xml$/,
+  names: /^(?:junit|TEST-.*)\.xml$/,
   recognises: (head) => /^testsuites?$/.test(rootElement(head)?.name ?? ''),
   async read(source) {
     const reader = new JunitReader();
-    return reader.finish(await readXml(source, reader));
+    return reader.finish(await readXml(source, reader), baseName(source.path).startsWith('TEST-'));
   },
 };
 
@@ -90,11 +91,13 @@ class JunitReader implements XmlVisitor {
     else if (text !== '') testCase.output += `\n${text}`;
   }
 
-  finish(cut: string | null): TestFacts {
+  finish(cut: string | null, isOneClass: boolean): TestFacts {
     const tests = this.tests.all();
     if (cut !== null && tests.length === 0) throw new ReportError(cut);
     const failures = this.unlistedFailure === null ? [] : [this.unlistedFailure];
-    return testFacts({ tests, partial: cut ?? this.shortfall, failures });
+    const facts = testFacts({ tests, partial: cut ?? this.shortfall, failures });
+    // Java's runners write a file for each class, even for one whose tests are all in nested classes.
+    return isOneClass && tests.length === 0 ? { ...facts, failures } : facts;
   }
 
   private openSuite(element: string, attributes: Attributes): void {
