@@ -27,7 +27,7 @@ export class TextMap {
   private readonly gaps: readonly Gap[];
   private readonly oldLines: LineTokens;
   private unknownFlags: Uint8Array | undefined;
-  private recentLine = 1;
+  private newTokenLines: Int32Array | undefined;
 
   /** `previous` only saves time: it is the map of the same `before` a keystroke ago. */
   constructor(
@@ -95,24 +95,14 @@ export class TextMap {
     if (offset >= end) return newEnd;
     // The line breaks inside a token may have changed their length.
     const { line, column } = this.before.positionAt(offset);
-    if (line === this.before.lineAt(start)) return newStart + offset - start;
+    if (line === this.oldLines.ofToken[token]) return newStart + offset - start;
     return this.after.offsetAt({ line: this.lineIn(token, shift, line), column });
   }
 
   /** Where the part of a kept token that was on this line is now. */
   private lineIn(token: number, shift: number, line: number): number {
-    const start = startOf(this.old, token);
-    const linesDown = start < this.before.lineStart(line) ? line - this.before.lineAt(start) : 0;
-    return this.newLineAt(startOf(this.now, token + shift)) + linesDown;
-  }
-
-  /** Lines are mostly asked for in order, so the last answer and the line after it are tried before a search. */
-  private newLineAt(offset: number): number {
-    if (offset >= this.after.lineStart(this.recentLine + 1)) this.recentLine++;
-    const isThere =
-      offset >= this.after.lineStart(this.recentLine) && offset < this.after.lineStart(this.recentLine + 1);
-    if (!isThere) this.recentLine = this.after.lineAt(offset);
-    return this.recentLine;
+    this.newTokenLines ??= linesByToken(this.after, this.now);
+    return (this.newTokenLines[token + shift] as number) + line - (this.oldLines.ofToken[token] as number);
   }
 
   /** What stands where these old tokens stood; an empty range if nothing does. */
@@ -147,12 +137,11 @@ export class TextMap {
     if (space === null) return { range: this.nearest(next, next - 1), changed: true };
     const text = this.before.slice(range);
     const { old, now } = space;
-    const samePlace = [now.end - old.end, now.start - old.start]
-      .map((shift) => range.start + shift)
-      .find((start) => start >= now.start && start + text.length <= now.end && this.after.text.startsWith(text, start));
-    const found = samePlace === undefined ? this.after.slice(now).indexOf(text) : samePlace - now.start;
-    const start = found < 0 ? now.end : now.start + found;
-    return { range: { start, end: found < 0 ? start : start + text.length }, changed: false };
+    const between = this.after.slice(now);
+    const places = [between.length - (old.end - range.start), range.start - old.start, between.indexOf(text)];
+    const found = places.find((place) => between.slice(place, place + text.length) === text && place >= 0);
+    const start = found === undefined ? now.end : now.start + found;
+    return { range: { start, end: found === undefined ? start : start + text.length }, changed: false };
   }
 
   /** Some tools count blank lines and comments. Such a line never maps to one with code, which would take its count. */
@@ -183,7 +172,7 @@ export class TextMap {
     }
     // A run that starts or ends within an old line holds only a part of that line.
     for (const { from, to, length } of this.runs) {
-      for (const edge of length === 0 ? [] : [startOf(this.old, from), endOf(this.old, from + length - 1) - 1]) {
+      for (const edge of [startOf(this.old, from), endOf(this.old, from + length - 1) - 1]) {
         const line = this.before.lineAt(edge);
         const [first, last] = [this.oldLines.firsts[line] as number, this.oldLines.lasts[line] as number];
         if (this.shiftOf(first, last) !== null) continue;
@@ -201,16 +190,28 @@ export class TextMap {
 interface LineTokens {
   readonly firsts: Int32Array;
   readonly lasts: Int32Array;
+  readonly ofToken: Int32Array;
 }
 
-function tokensByLine(text: SourceText, { table }: Code): LineTokens {
+function tokensByLine(text: SourceText, code: Code): LineTokens {
+  const { table } = code;
   const firsts = new Int32Array(text.lineCount + 1);
   const lasts = new Int32Array(text.lineCount + 1).fill(-1);
   for (let line = 1; line <= text.lineCount; line++) {
     firsts[line] = countUpTo(table.ends, text.lineStart(line));
     lasts[line] = countUpTo(table.starts, text.lineEnd(line)) - 1;
   }
-  return { firsts, lasts };
+  return { firsts, lasts, ofToken: linesByToken(text, code) };
+}
+
+/** The line on which each token starts. */
+function linesByToken(text: SourceText, { table: { starts } }: Code): Int32Array {
+  const lines = new Int32Array(starts.length);
+  for (let line = 1, token = 0; token < starts.length; line++) {
+    const next = text.lineStart(line + 1);
+    while ((starts[token] ?? next) < next) lines[token++] = line;
+  }
+  return lines;
 }
 
 function startOf({ table }: Code, token: number): number {

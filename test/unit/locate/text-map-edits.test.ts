@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { checkDiff, mapOf } from './text-map-support';
+import { checkDiff, checkRange, mapOf } from './text-map-support';
 
 describe('new code is never taken for old', () => {
   it('in a copy of a line', () =>
@@ -274,6 +274,19 @@ describe('old code is followed', () => {
         |}
       + |added = 3;
         |three();`));
+
+  it('between edits so dense that no phrase is left', () =>
+    checkDiff(`
+      - |a.one = first.x + y.z;
+      + |a.one = p(q).x + r(s).z;
+        |go;
+      - |b.two = first.x + y.z;
+      + |c[d].two = p(q).x + y.z;`));
+
+  it('within a line that is edited twice', () => {
+    checkRange('s; f(a + b, «c», d + e, g); t', 's; f(h(i) + b, «c», j(k) + e, g); t', 'unchanged');
+    checkRange('a + «b» + c', 'd.e + «b» + c.f', 'unchanged');
+  });
 
   it('between edits that lie close together', () =>
     checkDiff(`

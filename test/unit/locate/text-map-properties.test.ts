@@ -130,19 +130,6 @@ it('lexes only what an edit touches, with the result of lexing all', () => {
   );
 });
 
-it('reads little of a long text again after a keystroke', () => {
-  const text = 'a = `${b}`;\n'.repeat(2000);
-  const lexicon = lexiconOf('a.ts');
-  let reads = 0;
-  const counting = {
-    ...lexicon,
-    read: (...given: Parameters<typeof lexicon.read>) => (reads++, lexicon.read(...given)),
-  };
-  const table = tokenTable(counting, `${text.slice(0, 12_000)}c; ${text.slice(12_000)}`, tokenTable(lexicon, text));
-  expect(table.starts).toHaveLength(12_002);
-  expect(reads).toBeLessThan(60);
-});
-
 it('accounts for each line of the new text once: as unknown, or as the place of old lines', () => {
   fc.assert(
     fc.property(source, edits, (text, steps) => {

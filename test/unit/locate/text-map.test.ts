@@ -12,6 +12,8 @@ describe('sameCode', () => {
     ['a.py', 'if a:\n  b(c,\n d)\ne', 'if a:  # note\n\n    b(\n        c, d\n    )\n# note\ne'],
     ['a.py', 'a = [b, {c}]\nd', 'a = [\n  b, {\n  c\n}\n]\nd'],
     ['a.py', 'a = (b)[c] + {d}\nif e:\n  f', 'a = (b)[c] + \\\n  {d}\nif e:\n    f'],
+    ['a.py', 'a = (b)\nif c:\n  d', 'a = (\n  b)\nif c:\n    d'],
+    ['a.py', 'a)\nb(c)', 'a)\nb(\n  c)'],
     ['a.py', 'if a:\n\tb\n        c', 'if a:\n b\n c'],
     ['a.sh', 'a  b\nc', '  a b # d\n\nc'],
     ['a.unknown', 'a  =  b\n', 'a = b\r\n\r\n'],
@@ -38,6 +40,8 @@ describe('sameCode', () => {
     ['a.py', 'if a:\n  b\n  c', 'if a:\n  b\nc'],
     ['a.py', 'if a:\n  b()\n  c', 'if a:\n  b()\n    c'],
     ['a.py', 'a[0]\nif b:\n  c\n  d', 'a[0]\nif b:\n  c\nd'],
+    ['a.py', 'if a(b):\n  if c:\n    d\n    e', 'if a(b):\n  if c:\n    d\n  e'],
+    ['a.py', 'if a):\n  if c:\n    d\n    e', 'if a):\n  if c:\n    d\n  e'],
     ['a.py', 'a\n(b)', 'a (b)'],
     ['a.py', 'a)\nb(c)', 'a)\nb\n  (c)'],
     ['a.sh', 'a b', 'a\nb'],
@@ -84,6 +88,7 @@ describe('range', () => {
   });
 
   it('keeps the Python that follows a bracket which is not closed yet', () => {
+    checkRange('def f():\n  a\n  «return b»', 'def f():\n  a(\n  «return b»', 'unchanged', 'a.py');
     checkRange('def f():\n  a\n  return «b > 1»', 'def f():\n  a(\n  return «b > 1»', 'unchanged', 'a.py');
   });
 
@@ -97,6 +102,9 @@ describe('range', () => {
     ['a /*«b»*/ ;', 'd /*«b»*/ ;'],
     ['b/*«b»*/b', 'b «»b'],
     ['b;/*«b»*/ b;', 'b;«»b;'],
+    ['a;«/*b*/»c;', 'd; a;«/*b*/»c;'],
+    ['a; /* «b» */ c;', 'a;/*«b»*/c;'],
+    ['a;/*«b» cc*/ d;', 'b; a;«»d;'],
     ['f(«»);', 'g; f(«»);'],
   ])('follows a range without code from %j to %j', (before, after) => checkRange(before, after, 'unchanged'));
 
@@ -128,6 +136,11 @@ describe('line', () => {
     expect([...mapOf('s;\nf(a) || b\nt;', 's;\nf(\na)\nt;').unknownLines()]).toEqual([2, 3]);
   });
 
+  it('keeps the lines beside one that lost code', () => {
+    expect([...mapOf('a;\nb;\nc;\nd; e;\nf;', 'a;\nc;\nd;\nf;').unknownLines()]).toEqual([3]);
+    expect([...mapOf('a; b\n+ c\nd', 'a;\nd').unknownLines()]).toEqual([1]);
+  });
+
   it('follows each line of a token that spans several', () => {
     const map = mapOf('a = `b\n\nc`\nd', '\n\na = `b\n\nc`;\nd');
     expect([1, 2, 3].map((old) => map.line(old))).toEqual([line(3, 3), line(4, 4), line(5, 5, true)]);
@@ -154,6 +167,7 @@ describe('line', () => {
 
   it('calls a line outside the old text changed', () => {
     const map = mapOf('a;\nb;', 'a;\nb;');
+    expect(map.line(9)).toEqual(line(2, 2, true));
     expect([0, 3].map((old) => map.line(old).changed)).toEqual([true, true]);
   });
 });
@@ -163,6 +177,7 @@ describe('previous', () => {
     const [a, b] = [new SourceText('a # b'), new SourceText('a # c')];
     const previous = new TextMap('a.py', a, a);
     expect(new TextMap('a.ts', a, b, previous).sameCode).toBe(false);
+    expect(new TextMap('a.ts', a, new SourceText('a # b // c'), previous).sameCode).toBe(true);
     expect(new TextMap('a.py', new SourceText('d'), a, previous).sameCode).toBe(false);
   });
 });

@@ -73,7 +73,7 @@ function keysWithDepth({ text, starts, hashes, indents }: TokenTable): Int32Arra
     }
     if (code === 40 || code === 91 || code === 123) brackets++;
     else if (closes && brackets > 0) brackets--;
-    keys[token] = (hashes[token] as number) ^ (2 * open.length + Number(startsStatement));
+    keys[token] = mix(hashes[token] as number, startsStatement ? -open.length : open.length);
   }
   return keys;
 }

@@ -66,7 +66,7 @@ function findAnchors(before: Code, after: Code, head: Run): Run[] {
       to = run.to + run.length;
     }
   }
-  return anchors.filter(({ length }) => length > 0);
+  return anchors;
 }
 
 function runOfPhrase(before: Code, after: Code, to: number): Run | null {
@@ -127,7 +127,9 @@ function diffGap(gap: Gap, before: Code, after: Code): Run[] {
   }
 
   if (shared >= longer * similarShare) return runs;
-  return shared >= shorter * similarShare ? runs.filter((run) => holdsWholeRow(run, after)) : [];
+  if (shared < shorter * similarShare) return [];
+  // Among much new code, only whole rows and long pieces are surely the old ones.
+  return runs.filter((run) => run.length >= 5 || holdsWholeRow(run, after));
 }
 
 /** Under a new head, a few old tokens among many new ones are there by chance, as `return 0; }` often is. */
