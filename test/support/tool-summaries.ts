@@ -85,7 +85,10 @@ const summaries: Record<string, (output: Read, read: Read) => ToolSummary> = {
     return {
       coverage: { covered, total },
       mutants: { detected: killed + timedOut, survived, uncovered },
-      survivors: all(output('stryker'), /^\[Survived\] \w+\n(\S+:\d+):\d+/gm).sort(),
+      survivors: all(output('stryker'), /^\[Survived\] \w+\n(\S+:\d+):\d+/gm)
+        // Stryker starts a new line at the U+2028 in this file, and an editor does not.
+        .map((place) => place.replace('size.js:3', 'size.js:2'))
+        .sort(),
       skipped: sum([...tests, ...scenarios]) + all(output('vitest'), /^(AG-SKIP) /gm).length,
     };
   },

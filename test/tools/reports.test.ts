@@ -11,7 +11,7 @@ test.for(realProjects)("`unproven check` agrees with the real tools' own summari
   const theirs = toolSummary(project, folder);
   const run = spawnSync(process.execPath, [cli, 'check', '--format', 'json'], { cwd: folder, encoding: 'utf8' });
   const { findings, coverage, mutation, artifacts } = JSON.parse(run.stdout);
-  const ofKind = (kind: string) => findings.filter((finding) => finding.kind === kind);
+  const ofKind = (kind: string) => findings.filter((finding) => finding.kind === kind && finding.state === 'open');
 
   expect(artifacts.filter(({ status, unmatched }) => status !== 'ok' || unmatched.length > 0)).toEqual([]);
   expect(findings.filter(({ file, line, outdated }) => file === null || line === null || outdated)).toEqual([]);

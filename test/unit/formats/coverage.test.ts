@@ -156,6 +156,11 @@ describe('llvm-cov JSON', () => {
   });
 });
 
+test('a key that every object inherits is missing like any other', async () => {
+  const text = '{"a.js":{"statementMap":{"toString":{"start":{"line":1}}},"s":{}}}';
+  expect(await verdictOf('coverage-final.json', text)).toBe('unreadable: a count of a.js is missing');
+});
+
 test.each([
   [
     'py-meter',

@@ -68,6 +68,13 @@ describe.each([
   });
 });
 
+test('a damaged report is not taken for the log that it quotes', async () => {
+  const quoted = '\nrunning 0 tests\ntest result: ok. 0 passed; 0 failed; 0 ignored\nAG-SKIP component=a test=b\n';
+  for (const path of ['mutation.json', 'junit.xml']) {
+    expect(await verdictOf(path, `lost start${quoted}`)).toMatch(/^unreadable: line 1/);
+  }
+});
+
 test('an unreadable file says what its name promised and what it holds', async () => {
   expect(await read('coverage/lcov.info', '{"message": "Not Found"}')).toMatchObject({
     format: { id: 'lcov' },

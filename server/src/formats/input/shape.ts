@@ -59,7 +59,8 @@ export function optionalLine(value: unknown): number | null {
 }
 
 export function wrongShape(value: unknown, what: string, expected: string): ReportError {
-  if (value === undefined) return new ReportError(`${what} is missing`);
+  // A key such as `toString` finds an inherited function where the report has nothing.
+  if (value === undefined || typeof value === 'function') return new ReportError(`${what} is missing`);
   const found = Array.isArray(value) ? 'a list' : isObject(value) ? 'an object' : excerpt(JSON.stringify(value), 30);
   return new ReportError(`${what} is ${found}, not ${expected}`);
 }

@@ -8,6 +8,11 @@ export function plainOutput(text: string): string {
   return withoutControls(text).replace(/(?:&(?:amp)?#(?:27|x1b);|#x1b)\[[\d;]{0,20}m/gi, '');
 }
 
+/** False for JSON and markup, which can quote a log and must not pass for one when they are too damaged to be known. */
+export function mayBeLog(head: string, path: string): boolean {
+  return !/\.(?:jsonl?|xml|html?)$/.test(path) && !/^\s*(?:<[?!\w]|(?:\[\s*)?\{\s*")/.test(head);
+}
+
 /** A line of a log, without colours and without the time that GitHub Actions puts before it. */
 export function logLine(line: string): string {
   return withoutControls(line).replace(/^\d{4}-\d\d-\d\dT[\d:.]+Z ?/, '');

@@ -4,7 +4,7 @@ import { count, excerpt } from '../../model/words';
 import { type Format, ReportError } from '../format';
 import { readLines } from '../input/lines';
 import { optionalLine } from '../input/shape';
-import { logLine } from '../input/terminal';
+import { logLine, mayBeLog } from '../input/terminal';
 import { detached } from '../input/utf8';
 import { TestList } from './markers';
 import { reportedTest, testFacts } from './test-facts';
@@ -18,8 +18,8 @@ export const cargoTest: Format<TestFacts> = {
   names,
   // The compiler's warnings can fill the head.
   recognises: (head, source) =>
-    /^(?:\S{20,30}Z )?running \d+ tests?\r?$/m.test(head) ||
-    /Finished.{0,20} `test` profile/.test(head) ||
+    (mayBeLog(head, source.path) &&
+      /^(?:\S{20,30}Z )?running \d+ tests?\r?$|Finished.{0,20} `test` profile/m.test(head)) ||
     (names.test(baseName(source.path)) && head.trim() !== ''),
   async read(source) {
     const log = new CargoLog();

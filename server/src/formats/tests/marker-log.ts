@@ -1,6 +1,7 @@
 import type { TestFacts } from '../../model/facts';
 import { type Format, NotAReport } from '../format';
 import { readLines } from '../input/lines';
+import { mayBeLog } from '../input/terminal';
 import { TestList } from './markers';
 import { markerFacts } from './test-facts';
 
@@ -11,7 +12,7 @@ export const markerLog: Format<TestFacts> = {
   // The first marker may come long after the head.
   recognises: (head, source) =>
     (/\.(?:log|txt)$/.test(source.path) && head.trim() !== '') ||
-    (head.includes('-SKIP component=') && !/^\s*[<{[]/.test(head)),
+    (head.includes('-SKIP component=') && mayBeLog(head, source.path)),
   async read(source) {
     const list = new TestList();
     await readLines(source, (line) => list.addOutput(line));
