@@ -4,7 +4,7 @@ import type { Artifact } from '../model/evidence';
 import type { Finding } from '../model/finding';
 import { isAbsolutePath, isWithin } from '../model/paths';
 import type { Report } from '../model/report';
-import { count } from '../model/words';
+import { count, sentence } from '../model/words';
 import { newFinding } from './findings';
 import type { PlacedReport } from './placed-report';
 import type { TestRun } from './test-run';
@@ -83,7 +83,7 @@ export function runFindings(reports: readonly PlacedReport[]): Finding[] {
       kind: 'run',
       file: null,
       span: null,
-      message: `${path}: ${failure}`,
+      message: `${path}: ${sentence(failure)}`,
       report: path,
     }),
   );
@@ -96,11 +96,14 @@ function statusOf(
 ): Pick<Artifact, 'status' | 'message'> {
   if (report.trouble !== null) {
     const { status, message } = report.trouble;
-    return { status: status !== 'other' ? status : report.named ? 'unreadable' : 'unrelated', message };
+    return {
+      status: status !== 'other' ? status : report.named ? 'unreadable' : 'unrelated',
+      message: sentence(message),
+    };
   }
   if (placed === undefined || unrelated !== undefined) return { status: 'unrelated', message: unrelated ?? null };
   if (superseded) return { status: 'superseded', message: 'A newer run covers every file in it.' };
-  if (placed.facts.partial !== null) return { status: 'partial', message: placed.facts.partial };
+  if (placed.facts.partial !== null) return { status: 'partial', message: sentence(placed.facts.partial) };
   const { files, unmatched } = placed.resolution;
   const [first] = unmatched;
   if (first === undefined) return { status: 'ok', message: null };

@@ -154,7 +154,7 @@ export class FileAnalysis {
   private async judgeMutants(file: string, today: SourceText, mutants: readonly Mutant[]): Promise<Judgement[]> {
     const { lists, suppressions } = this.reviews;
     const judgements: Judgement[] = [];
-    if (lists.ledgerSources.includes(file)) judgements.push(await lists.judgeMutants(file, mutants));
+    if (lists.hasLedgerEntries(file)) judgements.push(await lists.judgeMutants(file, mutants));
     if (mutants.length > 0 || mayHoldSuppression(file, today.text))
       judgements.push(await suppressions.judgeSource(file, mutants));
     return judgements;

@@ -43,10 +43,16 @@ export class DescribedMutants {
           : { text: new SourceText(mention.data.source ?? ''), certain: true };
       if (whole !== undefined && whole.text.text !== described.text.text) continue;
       if (!facts.subset && facts.partial === null) whole ??= { report, text: described.text };
-      batches.push(describe(mention, file, described));
+      const batch = describe(mention, file, described);
+      // What an earlier run said of code that has since been replaced and tested again is of no more use.
+      const isEarlier = batches[0] !== undefined && !index.inOneRun(batches[0].report, report);
+      batches.push(isEarlier ? { ...batch, mutants: batch.mutants.filter(({ outdated }) => !outdated) } : batch);
     }
-    this.reports = batches.map(({ report }) => report);
-    this.batches = batches.length > 1 ? decide(batches) : batches;
+    const [newest] = batches;
+    const stillSpeaks = ({ report, mutants }: Batch): boolean =>
+      mutants.length > 0 || index.inOneRun(newest?.report ?? report, report);
+    this.batches = batches.length > 1 ? decide(batches).filter(stillSpeaks) : batches;
+    this.reports = this.batches.map(({ report }) => report);
   }
 
   /** The texts in which reports found suppressed mutants, with those mutants. */

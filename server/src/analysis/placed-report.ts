@@ -1,7 +1,7 @@
 import { type PathContext, type Resolution, normalisePath, resolvePaths } from '../locate/paths';
 import { remembered } from '../model/collections';
 import type { Facts } from '../model/facts';
-import { ancestorsOf, baseName, folderOf, isAbsolutePath, isWithin, joinPath } from '../model/paths';
+import { ancestorsOf, baseName, isAbsolutePath, isWithin, joinPath } from '../model/paths';
 import type { History, Report } from '../model/report';
 
 /** A readable report whose paths have been resolved. */
@@ -19,7 +19,7 @@ export class PlacedReport<Kind extends Facts = Facts> {
     shared: Omit<PathContext, 'reportFolder'>,
     private readonly history: History,
   ) {
-    this.folder = isAbsolutePath(report.path) ? '' : folderOf(report.path);
+    this.folder = report.folder;
     this.files = shared.files;
     const has = (file: string): boolean => shared.files.has(this.todaysNameOf(file));
     const named = (name: string): readonly string[] => shared.files.named(name);

@@ -1,4 +1,4 @@
-import { append, groupBy, sum } from '../model/collections';
+import { append, groupBy } from '../model/collections';
 import type { Evidence } from '../model/evidence';
 import type { ReportedTest } from '../model/facts';
 import type { Report } from '../model/report';
@@ -58,18 +58,21 @@ export function countTests(runs: readonly TestRun[], skipped: number): Evidence[
     ofFormat.flatMap(({ placed }) => placed.facts.tests),
   );
   const marked = new Set(formats.flat().flatMap(({ marker }) => marker?.test ?? []));
-  const counted = (outcome: ReportedTest['outcome']): number => {
-    const having = formats.map((tests) => tests.filter((test) => test.outcome === outcome && !marked.has(test.name)));
-    const most = new Map<string, number>();
-    for (const tests of having) {
-      for (const [name, namesakes] of groupBy(tests, having.length > 1 ? looseName : ({ name }) => name)) {
-        const distinct = namesakes.length > 1 ? new Set(namesakes.map(unplacedKey)).size : 1;
-        most.set(name, Math.max(most.get(name) ?? 0, distinct));
-      }
-    }
-    return sum(most.values(), (amount) => amount);
-  };
-  return { passed: counted('passed'), failed: counted('failed'), skipped };
+  const namesakes = formats.map((tests) => groupBy(tests, formats.length > 1 ? looseName : ({ name }) => name));
+  const totals = { passed: 0, failed: 0, skipped };
+  for (const name of new Set(namesakes.flatMap((byName) => [...byName.keys()]))) {
+    const having = (outcome: ReportedTest['outcome']): number[] =>
+      namesakes.map((byName) => {
+        const tests = (byName.get(name) ?? []).filter((test) => test.outcome === outcome && !marked.has(test.name));
+        return tests.length > 1 ? new Set(tests.map(unplacedKey)).size : tests.length;
+      });
+    // A format may list as passed what another knows to be skipped, as jest-junit does a todo.
+    const skips = having('skipped');
+    const passes = having('passed').map((passed, format) => passed - Math.max(...skips) + (skips[format] ?? 0));
+    totals.passed += Math.max(0, ...passes);
+    totals.failed += Math.max(...having('failed'));
+  }
+  return totals;
 }
 
 /** Formats join a test's titles differently. */

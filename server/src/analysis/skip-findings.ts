@@ -1,10 +1,11 @@
+import { constructTestId } from '../languages/titles';
 import { IdSource } from '../locate/anchors';
 import type { Finding, Skip } from '../model/finding';
 import { stableHash } from '../model/hash';
 import type { Outline, SkipConstruct } from '../model/outline';
 import type { Report } from '../model/report';
 import type { Range, SourceText } from '../model/source-text';
-import { excerpt } from '../model/words';
+import { excerpt, sentence } from '../model/words';
 import type { ReviewedLists } from '../reviews/reviewed-lists';
 import { newFinding } from './findings';
 import { mapToToday } from './report-index';
@@ -73,31 +74,24 @@ export function skipsInFile(
           .filter((own) => own.file === file)
           .map(({ construct }) => moved(reported, construct.range).range),
   );
-  const ids = new IdSource();
+  const taken = new Set(findings.map(({ id }) => id));
   for (const construct of outline === null || outline.printsMarker ? [] : outline.constructs) {
-    const { range, titles, reason, label } = construct;
-    // With the titles and not the label, a construct keeps its id when a report comes to name its test.
-    const id = ids.next('skip', file, titles.join(' > '), '');
-    if (accounted.some((other) => other.start < range.end && range.start < other.end)) continue;
-    const skip: Skip = {
-      test: `${file}::${titles.join(' > ')}`,
-      marker: null,
-      reason,
-      reported: false,
-      constructs: [{ file, construct }],
-    };
-    const isNotice = construct.conditional && !lists.hasAllowList;
-    (isNotice ? notices : findings).push(
-      newFinding({
-        id: findings.some((finding) => finding.id === id) ? stableHash(id, label) : id,
-        kind: 'skip',
-        file,
-        span: today.spanOf(range),
-        advisory: isNotice,
-        message: canSkip(construct),
-        skip,
-        review: lists.judgeSkip(skip) ?? undefined,
-      }),
+    const { range, reason, label } = construct;
+    if (outline === null || accounted.some((other) => other.start < range.end && range.start < other.end)) continue;
+    const test = constructTestId(file, outline, construct);
+    // Made like a reported skip's id, so that a construct keeps it when a report comes to name its test.
+    let id = stableHash('skip', file, test.slice(file.length + 2), '');
+    while (taken.has(id)) id = stableHash(id, label);
+    taken.add(id);
+    const skip: Skip = { test, marker: null, reason, reported: false, constructs: [{ file, construct }] };
+    const advisory = construct.conditional && !lists.hasAllowList;
+    const span = today.spanOf({
+      start: range.start,
+      end: Math.min(range.end, today.lineEnd(today.lineAt(range.start))),
+    });
+    const review = lists.judgeSkip(skip) ?? undefined;
+    (advisory ? notices : findings).push(
+      newFinding({ id, kind: 'skip', file, span, advisory, message: canSkip(construct), skip, review }),
     );
   }
   return { findings, notices, outdatedReports: [...outdatedReports] };
@@ -132,5 +126,5 @@ function canSkip({ label, titles, conditional, pattern, reason }: SkipConstruct)
 
 function because(reason: string | null): string {
   const text = excerpt(reason ?? '', 200);
-  return text === '' ? '.' : `: ${text}${/[.!?…]$/.test(text) ? '' : '.'}`;
+  return text === '' ? '.' : `: ${sentence(text)}`;
 }

@@ -50,20 +50,26 @@ export async function hover(session: Session, uri: string, position: LspPosition
   return { contents: { kind: 'markdown', value: sections.join('\n\n---\n\n') }, range };
 }
 
-/** The mutants under the pointer, grouped by span, the innermost first. A long span answers on its first line, or alone. */
+/**
+ * The mutants under the pointer, grouped by span, the innermost first. A span that starts further up answers only
+ * where nothing else does. Unreached mutants have no squiggle of their own, so they answer for their whole line.
+ */
 function mutantSpans(findings: readonly Finding[], text: SourceText, offset: number, line: number): Finding[][] {
   const placed = findings.flatMap((finding) =>
-    finding.span === null ? [] : [{ finding, range: text.rangeOf(finding.span), first: finding.span.start.line }],
+    finding.span === null
+      ? []
+      : [{ finding, range: text.rangeOf(finding.span), startsHere: finding.span.start.line === line }],
   );
-  const under = placed.filter(
-    ({ finding, range, first }) =>
-      (range.start <= offset && offset <= range.end) || (finding.kind === 'uncovered-mutant' && first === line),
+  const under = placed.filter(({ range }) => range.start <= offset && offset <= range.end);
+  const choices = [
+    under.filter(({ startsHere }) => startsHere),
+    placed.filter(({ finding, startsHere }) => startsHere && finding.kind === 'uncovered-mutant'),
+    under,
+  ];
+  const shown = (choices.find((choice) => choice.length > 0) ?? []).sort(
+    (a, b) => a.range.end - a.range.start - (b.range.end - b.range.start),
   );
-  const startingHere = under.filter(({ first }) => first === line);
-  const distance = ({ range }: (typeof placed)[number]): number =>
-    range.end - range.start + (range.start <= offset && offset <= range.end ? 0 : text.text.length);
-  const sorted = (startingHere.length > 0 ? startingHere : under).sort((a, b) => distance(a) - distance(b));
-  return [...groupBy(sorted, ({ range }) => `${range.start} ${range.end}`).values()].map((group) =>
+  return [...groupBy(shown, ({ range }) => `${range.start} ${range.end}`).values()].map((group) =>
     group.map(({ finding }) => finding),
   );
 }

@@ -22,6 +22,8 @@ export type SkipPattern = 'ignore' | 'print-skip' | 't.Skip' | 'testing.Short' |
 /** Code that lets a test pass without running. */
 export interface SkipConstruct {
   readonly pattern: SkipPattern;
+  /** A second pattern that excuses it: `testing.Short` for the `t.Skip` which that guards. */
+  readonly alsoMatches?: SkipPattern;
   /** Its short spelling, such as `it.skipIf` or `#[ignore]`. */
   readonly label: string;
   readonly range: Range;

@@ -5,6 +5,8 @@ import type { SourceText } from './source-text';
 export interface Report {
   /** Relative to the root, or absolute for a report outside it. */
   readonly path: string;
+  /** Where the search for its relative paths starts: its own folder, or the one that holds a tool's sandbox. */
+  readonly folder: string;
   readonly format: string | null;
   readonly kind: ReportKind | null;
   /** Milliseconds since the epoch. */

@@ -18,6 +18,11 @@ export function age(then: number, now: number): string {
   return `${count(Math.floor(minutes / (24 * 60)), 'day')} ago`;
 }
 
+/** With a full stop, unless it has its own ending. */
+export function sentence(text: string): string {
+  return /[.!?…]$/.test(text) ? text : `${text}.`;
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

@@ -31,10 +31,10 @@ export class Arrival {
     const { times } = this;
     const first = times[0];
     const middle = times[(times.length - 1) >> 1];
-    // One or two files cannot show that a whole tree arrived.
-    if (first === undefined || middle === undefined || times.length < 3 || first < reportWrittenAt - sameMoment)
-      return false;
+    if (first === undefined || middle === undefined || first < reportWrittenAt - sameMoment) return false;
     const neverRewritten = Math.abs(file.modifiedAt - file.createdAt) < 20;
+    // One or two files cannot show that a whole tree arrived, unless they were created along with the report.
+    if (times.length < 3) return neverRewritten && file.modifiedAt - reportWrittenAt < 250;
     return file.modifiedAt <= middle + Math.max(4 * (middle - first), neverRewritten ? sameMoment : 100);
   }
 }

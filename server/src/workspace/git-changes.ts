@@ -1,10 +1,12 @@
+import { extname } from 'node:path';
 import type { Changes } from '../analysis/gate/changed-lines';
 import { mapToToday } from '../analysis/report-index';
+import { SourceText } from '../model/source-text';
 import type { DiskFiles } from './disk-files';
 import type { Git } from './git';
 
 /** The lines changed since the merge base with `ref`, committed or not. An empty `ref` picks the default branch. */
-export function changesSince(ref: string, git: Git): Changes | { readonly error: string } {
+export function changesSince(ref: string, git: Git, disk: DiskFiles): Changes | { readonly error: string } {
   if (!git.trusted)
     return { error: 'Changed lines need git, which is not run in Restricted Mode. Trust this workspace to use them.' };
   if (git.line('rev-parse', '--verify', '--quiet', 'HEAD') === null) {
@@ -33,16 +35,12 @@ export function changesSince(ref: string, git: Git): Changes | { readonly error:
   if (patch === null || untracked === null) return { error: `git could not compare the files with ${name}.` };
   const files: Map<string, ReadonlySet<number> | 'new'> = changedLinesOf(patch);
   for (const file of untracked) files.set(file, 'new');
-  // git sees a rename only once it is staged; until then the file is one deleted and one untracked.
   const deleted =
     untracked.length === 0
       ? []
       : (git.list('diff', '-z', '--name-only', '--diff-filter=D', '--relative', base, '--') ?? []);
-  if (deleted.length > 0 && deleted.length <= mostUnstagedRenames && untracked.length <= mostUnstagedRenames) {
-    const blobs = new Set(deleted.map((file) => git.line('rev-parse', `${base}:./${file}`)));
-    const hashes = git.output('hash-object', '--', ...untracked)?.split('\n') ?? [];
-    for (const [index, file] of untracked.entries()) if (blobs.has(hashes[index] ?? '')) files.delete(file);
-  }
+  for (const [file, lines] of unstagedRenames(deleted, untracked, (file) => git.fileAt(base, file), disk))
+    files.set(file, lines);
   return { ref: name, files };
 }
 
@@ -67,6 +65,42 @@ export function withUnsaved(changes: Changes, disk: DiskFiles): Changes {
 
 const defaultBranches = ['origin/HEAD', 'origin/main', 'origin/master', 'main', 'master'];
 const mostUnstagedRenames = 100;
+
+/**
+ * git sees a rename only once it is staged; until then there is one deleted file and one untracked. As for git, they
+ * are a pair when they share at least half their lines. Gives the changed lines of each such untracked file.
+ */
+function unstagedRenames(
+  deleted: readonly string[],
+  untracked: readonly string[],
+  textAtBase: (file: string) => string | null,
+  disk: DiskFiles,
+): Map<string, Set<number>> {
+  const renames = new Map<string, Set<number>>();
+  if (deleted.length > mostUnstagedRenames) return renames;
+  const linesOf = (text: string): Set<string> => new Set(text.split(/\r?\n/));
+  for (const old of deleted) {
+    const alike = untracked.filter((file) => extname(file) === extname(old) && !renames.has(file));
+    const before = alike.length === 0 ? null : textAtBase(old);
+    if (before === null) continue;
+    const oldLines = linesOf(before);
+    const [best] = alike
+      .slice(0, mostUnstagedRenames)
+      .map((file) => {
+        const text = disk.saved(file)?.text ?? new SourceText('');
+        const lines = linesOf(text.text);
+        return {
+          file,
+          text,
+          shared: [...lines].filter((line) => oldLines.has(line)).length / Math.max(lines.size, oldLines.size),
+        };
+      })
+      .sort((a, b) => b.shared - a.shared);
+    if (best === undefined || best.shared < 0.5) continue;
+    renames.set(best.file, new Set(mapToToday(best.file, new SourceText(before), best.text)?.unknownLines()));
+  }
+  return renames;
+}
 
 function whyNoBase(name: string, exists: boolean, git: Git): string {
   const cause = exists ? `${name} and HEAD have no merge base` : `git knows no ref named ${name}`;

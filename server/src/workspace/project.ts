@@ -150,7 +150,9 @@ export class Project {
 
   changes(ref: string | null): Changes | { readonly error: string } | null {
     if (ref === null) return null;
-    const saved = this.gitChanges.get('', [ref, this.diskState, this.git.trusted], () => changesSince(ref, this.git));
+    const saved = this.gitChanges.get('', [ref, this.diskState, this.git.trusted], () =>
+      changesSince(ref, this.git, this.files),
+    );
     return 'error' in saved ? saved : withUnsaved(saved, this.files);
   }
 

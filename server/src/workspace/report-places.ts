@@ -1,5 +1,7 @@
 // The conventional names and places of reports. Names only choose candidates; content decides the format.
 
+import { folderOf, isAbsolutePath } from '../model/paths';
+
 const reportName =
   /^(?:lcov\.info|.*\.lcov|cover.*\.out|c\.out|coverage.*\.(?:xml|json)|cobertura.*\.xml|clover\.xml|jacoco.*\.xml|junit.*\.xml|.*-results\.json|test-report\.json|go-test.*\.json|cargo-test.*\.log|skips.*\.jsonl|gremlins.*\.json)$/;
 const reportExtension = /\.(?:info|lcov|out|xml|json|jsonl|log)$|^mutation.*\.html$/;
@@ -70,3 +72,10 @@ export const cargoMutantsFiles: readonly string[] = ['outcomes.json', 'mutants.j
 /** mutmut's sandbox, which is a copy of the project with a result file beside each mutated source. */
 export const mutmutFolder = 'mutants';
 export const mutmutResultEnding = '.py.meta';
+
+/** A report in mutmut's sandbox names the project's files, and the copies beside it must not be taken for them. */
+export function startingFolderOf(report: string): string {
+  if (isAbsolutePath(report)) return '';
+  const sandbox = report.endsWith(mutmutResultEnding) ? `/${report}`.indexOf(`/${mutmutFolder}/`) : -1;
+  return sandbox < 0 ? folderOf(report) : report.slice(0, Math.max(sandbox - 1, 0));
+}

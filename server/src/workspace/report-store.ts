@@ -3,8 +3,9 @@ import { readReport } from '../formats/read-report';
 import { byText, sum } from '../model/collections';
 import { baseName } from '../model/paths';
 import type { Report } from '../model/report';
+import { sentence } from '../model/words';
 import { stampOf, statOf } from './listing';
-import { hasReportName } from './report-places';
+import { hasReportName, startingFolderOf } from './report-places';
 import { reportSource } from './report-source';
 import type { Root } from './root';
 
@@ -104,7 +105,16 @@ export class ReportStore {
     const stamps = new Map<string, string>();
     const writtenAt = statOf(absolutePath)?.mtimeMs ?? 0;
     const source = reportSource(absolutePath, { root: this.root, pause: this.pause, stamps, onBytes });
-    const blank = { path, named, writtenAt, size: source?.size ?? 0, format: null, kind: null, facts: null };
+    const blank = {
+      path,
+      folder: startingFolderOf(path),
+      named,
+      writtenAt,
+      size: source?.size ?? 0,
+      format: null,
+      kind: null,
+      facts: null,
+    };
     if (source === null) {
       const trouble = {
         status: 'unreadable',
@@ -150,7 +160,7 @@ function outOfPatience(entry: Entry): Entry {
   const { latest, lastGood } = entry;
   if (latest === null) return { ...entry, lastGood: null, patientUntil: 0, shown: null };
   if (lastGood === null || lastGood.facts === null) return { ...entry, patientUntil: 0, shown: latest };
-  const message = `${latest.trouble?.message ?? latest.facts?.partial} The marks shown are from its last whole version.`;
+  const message = `${sentence(latest.trouble?.message ?? latest.facts?.partial ?? '')} The marks shown are from its last whole version.`;
   const trouble = { status: latest.facts === null ? 'unreadable' : 'partial', message } as const;
   return { ...entry, patientUntil: 0, shown: { ...lastGood, trouble } };
 }

@@ -1,0 +1,60 @@
+import { posix } from 'node:path';
+
+/** Each folder of the server may import those of the rows above it, and no other. */
+const layers = [
+  ['model'],
+  ['formats', 'languages', 'protocol'],
+  ['locate'],
+  ['reviews'],
+  ['tools'],
+  ['analysis'],
+  ['workspace'],
+  ['lsp'],
+  ['cli'],
+];
+const mayDoInputAndOutput = ['workspace', 'lsp', 'cli', 'client'];
+const purePackages = [
+  'saxes',
+  'toml-eslint-parser',
+  're2js',
+  'yaml',
+  'diff',
+  '@vscode/tree-sitter-wasm',
+  'mutation-testing-report-schema',
+];
+
+/** One sentence for each import of a source file that goes the wrong way. `file` is relative to the repository. */
+export function wrongImports(file, text) {
+  const imports = [
+    ...text.matchAll(/(?:^(?:import|export|\})[^'\n]*from |^import |\b(?:import|require)\()'([^']+)'/gm),
+  ].map((match) => match[1]);
+  return imports.flatMap((target) => {
+    const why = target.startsWith('.')
+      ? whyNotFile(partOf(file), partOf(posix.join(posix.dirname(file), target)))
+      : whyNotPackage(partOf(file), target);
+    return why === null ? [] : [`${file} imports ${target}: ${why}.`];
+  });
+}
+
+function partOf(path) {
+  return path.startsWith('client/') ? 'client' : path.split('/')[2]?.replace(/\.ts$/, '');
+}
+
+function whyNotFile(from, to) {
+  if (from === to) return null;
+  if (from === 'client') return to === 'protocol' ? null : 'the client imports only protocol.ts of the server';
+  if (to === 'protocol' && from !== 'lsp') return 'only lsp knows the protocol';
+  const [fromRow, toRow] = [from, to].map((part) => layers.findIndex((row) => row.includes(part)));
+  return toRow >= 0 && toRow < fromRow ? null : `${from} may not know of ${to}`;
+}
+
+function whyNotPackage(from, name) {
+  if (from === 'model') return 'model imports nothing';
+  if (name === 'vscode' || name.startsWith('vscode-languageclient'))
+    return from === 'client' ? null : 'only the client knows VS Code';
+  if (name.startsWith('vscode-')) return ['lsp', 'protocol', 'client'].includes(from) ? null : 'only lsp knows of LSP';
+  const isPure = purePackages.some((pure) => name === pure || name.startsWith(`${pure}/`));
+  return isPure || mayDoInputAndOutput.includes(from)
+    ? null
+    : 'only workspace, lsp and cli may reach files and processes';
+}

@@ -1,0 +1,64 @@
+import { expect, it } from 'vitest';
+import { judged } from '../../support/cli';
+import { junit, marker } from '../../support/made-reports';
+import { scratch } from '../../support/scratch';
+
+const entry = (more: string) =>
+  `[[skip]]\n${more}\nreason = "The unit jobs start no server."\nowner = "core"\nruns_for_real = "nightly"\n`;
+const conditional = { 'a.test.ts': "it.skipIf(!process.env.DB)('stores', () => {});\n" };
+
+it.each([
+  ['no construct', { 'a.test.ts': "it('runs', () => {});\n" }, 0, 0],
+  ['a plain skip', { 'a.test.ts': "it.skip('parked', () => {});\n" }, 1, 0],
+  ['a conditional skip, before there is an allow-list', conditional, 0, 1],
+  ['a conditional skip, once there is one', { ...conditional, 'skip-allowlist.toml': '' }, 1, 0],
+  ['a conditional skip that is listed', { ...conditional, 'skip-allowlist.toml': entry('component = "n/a"') }, 0, 0],
+  [
+    'a helper named in unproven.toml',
+    { ...conditional, 'skip-allowlist.toml': '', 'unproven.toml': '[skips]\nhelpers = ["a.test.ts"]' },
+    0,
+    0,
+  ],
+  [
+    'an expired entry',
+    { ...conditional, 'skip-allowlist.toml': entry('component = "n/a"\nexpires = "2020-01-01"') },
+    1,
+    0,
+  ],
+  ['a list that does not parse', { 'skip-allowlist.toml': '[[skip' }, 2, 0],
+  ['a broken report, which is not read', { 'lcov.info': '' }, 0, 0],
+  ['a suppression with no reason', { 'a.ts': '// Stryker disable next-line all\nconst a = b > 1;\n' }, 1, 0],
+  ['a suppression with one', { 'a.ts': '// Stryker disable next-line all: only logged\nconst a = b > 1;\n' }, 0, 0],
+])('--scan-only with %s', async (_, files, status, notices) => {
+  const result = await judged(scratch(files), '--scan-only');
+  expect([result.status, result.notices.length]).toEqual([status, notices]);
+});
+
+it.each([
+  [[], 0],
+  [['--job', 'ci/unit-linux'], 0],
+  [['--job', 'ci/services'], 1],
+  [['--require', 'redis'], 0],
+  [['--require', 'redis', '--require', 'postgres'], 1],
+])('a listed marker with %j', async (flags, status) => {
+  const folder = scratch({
+    'a.test.ts': "it('stores', () => {});\n",
+    'junit.xml': junit('a.test.ts', { stores: 'passed' }),
+    'skips.jsonl': marker('postgres', 'stores'),
+    'tests/skip-allowlist.toml': entry('component = "postgres"\njobs = ["ci/unit-*"]'),
+  });
+  const result = await judged(folder, ...flags);
+  expect([result.status, result.of('skip').map(({ state }) => state)]).toEqual([
+    status,
+    [status === 0 ? 'reviewed' : 'open'],
+  ]);
+});
+
+it('a construct keeps its id when a report comes to name its test', async () => {
+  const source = { 'a.test.ts': "it.skip('parked', () => {});\nit('runs', () => {});\n" };
+  const scanned = await judged(scratch(source), '--scan-only');
+  const reported = await judged(
+    scratch({ ...source, 'junit.xml': junit('a.test.ts', { parked: 'skipped', runs: 'passed' }) }),
+  );
+  expect(reported.findings.map(({ id }) => id)).toEqual([scanned.findings[0].id]);
+});
