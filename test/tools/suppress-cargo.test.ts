@@ -61,7 +61,7 @@ test('cargo-mutants does ignore an entry for a struct field', async (context) =>
 test('we read a pattern as cargo-mutants does, or say that we cannot', async (context) => {
   const { list, names } = await open(context);
   const patterns = [
-    ...[
+    [
       'in (free|kind)$',
       'rs:\\d+:\\d{2}: replace [<>]',
       '(?i)PIN<',
@@ -70,15 +70,15 @@ test('we read a pattern as cargo-mutants does, or say that we cannot', async (co
       'with \\^|\\{',
       'x{2}|[]|] with',
     ],
-    ...['', 'a||b', '(', '(?=a)', '(a)\\1', '\\Qa\\E', 'X { a }', '\\0', '[z-a]', '\\y', '*a'],
-    ...['[a-z&&[^b]]q', '(?x) in\\ free', '\\<free', '\\u0041', 'q**z', '\\b{start}free', 'q{ 1 }'],
-  ];
+    ['', 'a||b', '(', '(?=a)', '(a)\\1', '\\Qa\\E', 'X { a }', '\\0', '[z-a]', '\\y', '*a'],
+    ['[a-z&&[^b]]q', '(?x) in\\ free', '\\<free', '\\u0041', 'q**z', '\\b{start}free', 'q{ 1 }'],
+  ].flat();
   for (const source of patterns) {
     const pattern = readPattern(source);
     const left = list({ [config]: `exclude_re = ['${source}']` })?.filter((name) => !name.includes('delete field'));
     const matches = pattern.kind === 'usable' ? pattern.matches : () => true;
     const expected = names.filter((name) => !name.includes('delete field') && !matches(name));
-    const valid = pattern.kind === 'beyond-us' ? expect.any(Array) : expected;
+    const valid = pattern.kind === 'beyond-us' ? (left ?? 'accepted') : expected;
     expect(left, source).toEqual(pattern.kind === 'invalid' ? undefined : valid);
   }
 });

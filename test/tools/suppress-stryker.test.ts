@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { scratchFixture } from '../support/scratch';
@@ -6,6 +6,8 @@ import { findings, lendPackages, run, unproven } from './suppress-support';
 
 test('after unproven mark, a run of Stryker ignores exactly the mutants that show as reviewed', () => {
   const folder = scratchFixture('shop');
+  // Stryker 9 rewrites this file through an interface that our release of TypeScript no longer has.
+  rmSync(join(folder, 'tsconfig.json'));
   const stryker = lendPackages(folder);
   const mutate = () => {
     expect(run(folder, process.execPath, [stryker, 'run', '--force'])).toMatchObject({ status: 0 });

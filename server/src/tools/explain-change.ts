@@ -84,7 +84,9 @@ function explainSwap(from: string, to: string, previous: string | undefined): Ex
   if (/^[-~]$/.test(from) && to === '') return families.sign;
   const swap = swaps.find(([pattern]) => pattern.test(from) && pattern.test(to))?.[1];
   if (swap !== undefined) return swap;
-  if (previous?.endsWith('.') !== true || !/^\w+ \w+$/.test(`${from} ${to}`)) return null;
+  // mutmut's mutant is the method's name alone.
+  const isMethod = previous === undefined ? /^[a-z]{4,} [a-z]{4,}$/ : /^\w+ \w+$/;
+  if (previous?.endsWith('.') === false || !isMethod.test(`${from} ${to}`)) return null;
   return {
     missed: `No test noticed that ${to} was called in place of ${from}.`,
     hint: `Test with an input for which ${from} and ${to} give different results.`,

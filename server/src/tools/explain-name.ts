@@ -17,7 +17,7 @@ const byName: readonly (readonly [RegExp, Explanation])[] = [
   [/matcharm|switch/, families.arm],
   [/field|membervariable/, families.field],
   [/optional|nullcoalesc/, families.optional],
-  [/argument/, families.argument],
+  [/argument|^removal$/, families.argument],
   [/call|statement/, families.call],
   [/block/, families.block],
   [/array|collection/, families.array],

@@ -56,6 +56,8 @@ test('a boundary asks for the equal case', () => {
 test('methods and function bodies are named', () => {
   expect(explain('a.trim()', 'a').missed).toContain('the call to trim was left out');
   expect(explain('a.some(f)', 'a.every(f)').missed).toContain('every was called in place of some');
+  expect(explain('lower', 'upper').missed).toContain('upper was called in place of lower');
+  expect(explain('7', '', 'Removal')).toEqual(families.argument);
   expect(explain('a + b', 'true', 'FnValue').missed).toContain('only returns true');
   expect(explain('save()', 'Ok(())', 'FnValue')).toEqual(families.emptyFunction);
   expect(explain('limit: 3,', '', 'StructField')).toEqual(families.field);

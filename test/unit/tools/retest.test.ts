@@ -38,7 +38,7 @@ async function retest(
   then: string | null,
   more: Record<string, string> = {},
   fields: Partial<Mutant> = {},
-  onLine = (_: string, __: AbortController) => {},
+  onLine?: (line: string, cancel: AbortController) => void,
 ) {
   const files = {
     'web/src/fee.js': source,
@@ -54,7 +54,7 @@ async function retest(
   const lines: string[] = [];
   const onProgress = (line: string) => {
     lines.push(line);
-    onLine(line, cancel);
+    onLine?.(line, cancel);
   };
   const result = await runRetest({
     root,
@@ -66,7 +66,7 @@ async function retest(
   });
   expect(listing()).toEqual(before);
   const config = JSON.parse(lines.find((line) => line.startsWith('{')) ?? 'null');
-  if (config !== null) expect(existsSync(dirname(config.jsonReporter.fileName))).toBe(false);
+  expect(config !== null && existsSync(dirname(config.jsonReporter.fileName))).toBe(false);
   return { result, lines, config, root };
 }
 
