@@ -22,6 +22,7 @@ export interface RetestHost {
   readonly scratch: string;
   /** A path in `folder` that nothing has yet. Whatever the tool puts there is removed afterwards. */
   reserve(folder: string, prefix: string): string;
+  urlOf(path: string): string;
   exists(path: string): boolean;
   /** An installed program, in one of `folders` or else on the search path. */
   findProgram(name: string, folders: readonly string[]): string | null;

@@ -3,6 +3,7 @@ import { constants, createReadStream, existsSync, statSync, writeFileSync } from
 import { cp, mkdtemp, realpath, rm, stat } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import type { ReportSource } from '../formats/format';
 import { readReport } from '../formats/read-report';
 import type { Mutant } from '../model/finding';
@@ -117,6 +118,7 @@ async function withHost<T>(request: RetestRequest, action: (host: RetestHost) =>
         leftovers.push(path);
         return path;
       },
+      urlOf: (path) => pathToFileURL(path).href,
       exists: existsSync,
       findProgram,
       node(): ReturnType<RetestHost['node']> {

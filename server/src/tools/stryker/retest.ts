@@ -15,7 +15,7 @@ export async function retestWithStryker(mutant: SitedMutant, project: Project, h
   const config = `${host.scratch}/stryker.config.mjs`;
   host.writeText(
     config,
-    configModule(ownConfig(mutant, host), mutant.mutator, {
+    configModule(loading(ownConfig(mutant, host), host), mutant.mutator, {
       mutate: [mutateRange(mutant, project)],
       reporters: ['json', 'progress-append-only'],
       jsonReporter: { fileName: report },
@@ -66,14 +66,17 @@ function ownConfig({ report, toolFolder }: SitedMutant, host: RetestHost): strin
   return file === undefined ? null : host.pathOf(file);
 }
 
-function configModule(ownPath: string | null, mutator: string, overrides: Record<string, unknown>): string {
+/** An expression for the project's own options. */
+function loading(path: string | null, host: RetestHost): string {
+  if (path === null) return '{}';
+  if (path.endsWith('.json')) return `JSON.parse(${JSON.stringify(host.readText(path))})`;
+  return `(await import(${JSON.stringify(host.urlOf(path))})).default`;
+}
+
+function configModule(own: string, mutator: string, overrides: Record<string, unknown>): string {
   // A range holds every mutant inside it, which for a block is the whole body.
   const excludedMutations = mutatorNames.filter((name) => name !== mutator);
-  return `import { readFileSync } from 'node:fs';
-import { pathToFileURL } from 'node:url';
-const path = ${JSON.stringify(ownPath)};
-const load = async () => (path.endsWith('.json') ? JSON.parse(readFileSync(path, 'utf8')) : (await import(pathToFileURL(path))).default);
-const own = path === null ? {} : await load();
+  return `const own = ${own};
 export default {
   ...own,
   ...${JSON.stringify(overrides)},
