@@ -1,4 +1,3 @@
-import type { ScopedConstruct } from '../languages/language';
 import type { Review, ReviewProblem, Skip } from '../model/finding';
 import type { ProjectFiles } from '../model/project-files';
 import { fnmatch, splitFnmatch } from '../model/wildcard';
@@ -115,8 +114,7 @@ export function coversConstruct({
   pattern,
 }: Extract<Rule, { path: string }>): (site: Skip['constructs'][number]) => boolean {
   const isPath = fnmatch(path);
-  return ({ file, construct }) =>
-    ['*', construct.pattern, (construct as ScopedConstruct).alsoMatches].includes(pattern) && isPath(file);
+  return ({ file, construct }) => ['*', construct.pattern, construct.alsoMatches].includes(pattern) && isPath(file);
 }
 
 function allowEntry(entry: Entry, today: string): AllowEntry {
