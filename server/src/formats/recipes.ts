@@ -2,7 +2,7 @@ import type { ReportKind } from '../model/facts';
 import { ancestorsOf, folderOf, joinPath } from '../model/paths';
 import type { ProjectFiles } from '../model/project-files';
 
-export interface Recipe {
+interface Recipe {
   readonly toolchain: string;
   /** Where to run the command, relative to the root. */
   readonly folder: string;

@@ -4,7 +4,7 @@ import type { Attributes } from '../input/xml';
 import { goLoggedLines } from './go-output';
 
 /** What a `skipped` element and its test case hold. */
-export interface SkippedElement {
+interface SkippedElement {
   readonly message: string;
   readonly body: string;
   /** Playwright's `skip` or `fixme` property. */
