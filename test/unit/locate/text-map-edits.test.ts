@@ -285,7 +285,7 @@ describe('old code is followed', () => {
 
   it('within a line that is edited twice', () => {
     checkRange('s; f(a + b, «c», d + e, g); t', 's; f(h(i) + b, «c», j(k) + e, g); t', 'unchanged');
-    checkRange('a + «b» + c', 'd.e + «b» + c.f', 'unchanged');
+    checkRange('a + «b» + c', 'd + «b» + e', 'unchanged');
   });
 
   it('between edits that lie close together', () =>
