@@ -1,6 +1,6 @@
 import type { Node } from '@vscode/tree-sitter-wasm';
 import type { ReportedTest } from '../model/facts';
-import type { FunctionSite, Outline, SkipConstruct, SkipPattern, TestSite } from '../model/outline';
+import type { FunctionSite, Outline, SkipConstruct, TestSite } from '../model/outline';
 import type { ProjectFiles } from '../model/project-files';
 import type { Range, SourceText } from '../model/source-text';
 import type { Lexicon } from './lexer';
@@ -45,7 +45,6 @@ export interface DeclaredTest extends TestSite {
 }
 
 export interface ScopedConstruct extends SkipConstruct {
-  readonly alsoMatches?: SkipPattern;
   /** The test, suite, helper function or file that it sits on or in. */
   readonly scope: Range;
   /**

@@ -162,7 +162,7 @@ export function reasonFits(written: string | null, reported: string | null): boo
   return spelledLength([pattern]) > 0 && (fits(pattern) || fits(`${anyText}: ${pattern}`));
 }
 
-function coversLine(text: SourceText, range: Range, line: number): boolean {
+export function coversLine(text: SourceText, range: Range, line: number): boolean {
   return text.lineAt(range.start) <= line && line <= text.lineAt(range.end);
 }
 

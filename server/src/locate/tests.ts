@@ -6,9 +6,9 @@ import type { ReportedTest } from '../model/facts';
 import type { SkipConstruct } from '../model/outline';
 import { ancestorsOf, isWithin } from '../model/paths';
 import type { ProjectFiles } from '../model/project-files';
-import type { Range, SourceText } from '../model/source-text';
+import type { Range } from '../model/source-text';
 import { excerpt } from '../model/words';
-import { constructsOn, loggedLinesIn, reasonFits, SkipCauses, type TestInFile } from './skip-causes';
+import { constructsOn, coversLine, loggedLinesIn, reasonFits, SkipCauses, type TestInFile } from './skip-causes';
 
 export interface TestContext {
   /** `text()` is the text that the report describes. */
@@ -120,7 +120,7 @@ export class TestLocator {
     const reportFolders = ancestorsOf(this.context.reportFolder).reverse();
     const skipped = test.outcome === 'skipped';
     return [
-      ({ site, text }) => test.line !== null && spansLine(site, text, test.line),
+      ({ site, text }) => test.line !== null && coversLine(text, site.range, test.line),
       (candidate) => loggedLinesIn(test, candidate, this.context).length > 0,
       ({ certain }) => certain,
       ({ file }) => reportFolders.findLastIndex((folder) => isWithin(folder, file)),
@@ -149,10 +149,6 @@ export class TestLocator {
 
 function isAlwaysSkipped(candidate: Candidate): boolean {
   return constructsOn(candidate).some(({ conditional }) => !conditional);
-}
-
-function spansLine({ range }: DeclaredTest, text: SourceText, line: number): boolean {
-  return text.lineAt(range.start) <= line && line <= text.lineAt(range.end);
 }
 
 function whyUnplaced(test: ReportedTest, files: readonly string[], equals: readonly Candidate[]): string {

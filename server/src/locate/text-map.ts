@@ -5,7 +5,7 @@ import { diffCode, type Gap, gapsAfter } from './text-diff/diff';
 import { type Run, runAt } from './text-diff/runs';
 import { countUpTo } from './text-diff/search';
 
-export interface MappedLine {
+interface MappedLine {
   /** An unchanged blank or comment line that is gone has `last` one less than `first`. */
   readonly first: number;
   readonly last: number;

@@ -92,6 +92,21 @@ describe('settle', () => {
     expect(settle(runsOf([0, 0, 1], run), before, after)).toHaveLength(kept ? 2 : 1);
   });
 
+  it('lets a line that directly follows its head leave the block, as when indentation is mended', () => {
+    const before = code('p\nq\nh\n  a\n  b');
+    const follows = (after: string, from: number, to: number) =>
+      settle(runsOf([2, 2, 1], [from, to, 1]), before, code(after)).length === 2;
+    expect([follows('p\nq\nh ;\na', 3, 4), follows('p\nq\nh\nb', 4, 3), follows('p\nq\nh ; ;\na', 3, 5)]).toEqual([
+      true,
+      true,
+      false,
+    ]);
+  });
+
+  it('follows a line whose head is gone', () => {
+    expect(settle(runsOf([1, 2, 1]), code('h\n  a'), code('x\ny\na'))).toEqual(runsOf([1, 2, 1]));
+  });
+
   it('lets a line leave a block whose head has changed', () => {
     const [before, after] = [code('h i\n  a\nt'), code('h j\nx\ny\na')];
     expect(settle(runsOf([0, 0, 1], [2, 4, 1]), before, after)).toEqual(runsOf([0, 0, 1], [2, 4, 1]));
@@ -162,6 +177,16 @@ describe('diffCode', () => {
     expect(diffOf(grown(80), old)).toHaveLength(2);
   });
 
+  it('keeps no short piece of a row where one side is much longer', () => {
+    expect(diffOf('s o a b c p t', `s n m a b c ${words('k', 9)} t`)).toEqual(runsOf([0, 0, 1], [6, 15, 1]));
+    expect(diffOf(`s n m a b c ${words('k', 9)} t`, 's o a b c p t')).toEqual(runsOf([0, 0, 1], [15, 6, 1]));
+    expect(diffOf('s\no\na b c\np\nt', `s\nn m\na b c\n${words('k', 9)}\nt`)).toHaveLength(3);
+  });
+
+  it('finds a phrase at the very start of the old text', () => {
+    expect(diffOf(`a b c d\n${words('o', 20)}`, `${words('n', 20)}\na b c d\nm`)).toEqual(runsOf([0, 20, 4]));
+  });
+
   it('gives up a true diff that would take long', () => {
     const woven = (prefix: string, count: number) =>
       Array.from({ length: count }, (_, at) => `${prefix} ${prefix} a${at} b${at} c${at} d${at}`).join(' ');
@@ -194,6 +219,7 @@ describe('tokenTable', () => {
     ['x = <T>(a b) c', 'x = <T>(a: b) c'],
     ['a\n  b c', 'a\n    b c'],
     ['a a a', 'a a a a a'],
+    ['a b c d', 'a b c d /* e */'],
     ['x / a / b', 'x = / a / b'],
   ])('makes of the table of %j that of %j', (before, after) => {
     for (const head of ['', padding]) {

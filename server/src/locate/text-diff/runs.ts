@@ -14,7 +14,7 @@ export function settle(runs: readonly Run[], before: Code, after: Code): Run[] {
   return settleOneSide(forward.map(flip), after.rows, before.rows).map(flip);
 }
 
-export function startingAt(run: Run, from: number): Run {
+function startingAt(run: Run, from: number): Run {
   return { from, to: run.to + from - run.from, length: run.from + run.length - from };
 }
 
