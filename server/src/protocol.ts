@@ -85,7 +85,11 @@ export interface Mark {
 
 /** Client → server, for a visible document. The marks are for the answer's `version` of it. */
 export const marks = new RequestType<
-  { readonly uri: string },
+  {
+    readonly uri: string;
+    /** 0-based and inclusive: only marks that touch these lines. For long files, where the rest is off the screen. */
+    readonly lines?: { readonly first: number; readonly last: number };
+  },
   { readonly version: number | null; readonly marks: readonly Mark[] },
   void
 >('unproven/marks');

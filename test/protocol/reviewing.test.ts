@@ -12,7 +12,7 @@ describe('with our own client', () => {
     await client.open('src/cart.ts');
     await client.type('src/cart.ts', (text) => `// Unsaved.\n${text}`);
     const [action] = (await client.actions('src/cart.ts', 11, 8)).filter(({ title }) =>
-      title.includes('equivalent: <= → <'),
+      /equivalent: .* → item.quantity < 0/.test(title),
     );
     const [ref] = action.command.arguments;
     const { choices } = await client.request('unproven/planEquivalent', { findings: [ref], reason });
@@ -82,7 +82,7 @@ describe('with our own client', () => {
     expect(detail.mutatedText).toBe(read(folder, 'src/cart.ts').replace('<= 0', '< 0'));
     expect(detail.tests.map(({ location }) => location.range.start.line + 1)).toEqual([9, 12]);
     expect(detail.brief).toMatch(
-      /\+ if \(item\.quantity < 0\)[^]*function `addItem`[^]*both sides are equal[^]*cart > adds a new line[^]*unproven retest 22cb/,
+      /\+ if \(item\.quantity < 0\)[^]*function `addItem`[^]*both sides are equal[^]*cart > adds a new line[^]*unproven retest e2a2/,
     );
   });
 

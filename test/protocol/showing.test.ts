@@ -196,7 +196,7 @@ it('the status says what a file lacks', async () => {
   expect(await status('a.ts')).toMatchObject({
     verdict: 'holds',
     counts: { uncovered: 1 },
-    notes: ['not mutation-tested', 'just now'],
+    notes: ['not mutation-tested', 'reported just now'],
   });
   expect((await status('b.ts')).notes).toEqual(['no coverage data', 'not mutation-tested']);
 });

@@ -2,8 +2,7 @@ import { byText } from '../model/collections';
 import type { Finding, ReviewProblem } from '../model/finding';
 import { IdSource } from '../locate/anchors';
 import type { ProjectFiles } from '../model/project-files';
-
-export const outdatedPrefix = 'Outdated: ';
+import { firstLineOf, lastLineOf, outdatedPrefix } from './line-finding';
 
 type Essentials = Pick<Finding, 'id' | 'kind' | 'file' | 'span' | 'message'>;
 
@@ -41,20 +40,20 @@ export function reviewFindings(problems: readonly ReviewProblem[], files: Projec
 export function bySourceOrder(a: Finding, b: Finding): number {
   if (a.file !== b.file) return a.file === null ? 1 : b.file === null ? -1 : byText(a.file, b.file);
   return (
-    (a.span?.start.line ?? 0) - (b.span?.start.line ?? 0) ||
+    firstLineOf(a) - firstLineOf(b) ||
     (a.span?.start.column ?? 0) - (b.span?.start.column ?? 0) ||
     byText(a.message, b.message) ||
     byText(a.id, b.id)
   );
 }
 
-export function touchesLine({ span }: Finding, line: number): boolean {
-  return span !== null && span.start.line <= line && line <= span.end.line;
+export function touchesLine(finding: Finding, line: number): boolean {
+  return firstLineOf(finding) <= line && line <= lastLineOf(finding);
 }
 
 /** How many lines a finding spans. */
-export function lineCountOf({ span }: Finding): number {
-  return span === null ? 0 : span.end.line - span.start.line + 1;
+export function lineCountOf(finding: Finding): number {
+  return lastLineOf(finding) - firstLineOf(finding) + 1;
 }
 
 export function isMutantFinding({ kind }: Finding): boolean {

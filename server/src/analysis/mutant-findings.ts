@@ -8,6 +8,7 @@ import type { History } from '../model/report';
 import type { SourceText } from '../model/source-text';
 import { excerpt } from '../model/words';
 import { newFinding } from './findings';
+import type { PlacedMutant } from './placed-mutant';
 
 /** `reopened` holds the ids of mutants that the tool passed over for a suppression that no longer excuses them. */
 export function mutantFindings(
@@ -18,13 +19,13 @@ export function mutantFindings(
 ): Finding[] {
   const findings: Finding[] = [];
   for (const mutant of mutants) {
-    const { id, status, file, range, outdated, report } = mutant;
+    const { status, file, range, outdated, report } = mutant;
     const review = reviews.get(mutant);
-    if (!isUndetected(mutant) && !(status === 'ignored' && (review !== undefined || reopened.has(id)))) continue;
+    if (!isUndetected(mutant) && !(status === 'ignored' && (review !== undefined || reopened.has(mutant.id)))) continue;
     const kind = status === 'uncovered' ? 'uncovered-mutant' : 'survivor';
     const span = range === null || today === null ? null : today.spanOf(range);
     findings.push(
-      newFinding({ id, kind, file, span, outdated, report, message: mutantMessage(mutant), mutant, review }),
+      newFinding({ id: mutant.id, kind, file, span, outdated, report, message: mutantMessage(mutant), mutant, review }),
     );
   }
   return findings;
@@ -44,7 +45,7 @@ export function tallyMutants(mutants: readonly Mutant[], reviews: ReadonlyMap<Mu
 
 /** A re-test's kill stands until a newer report decides, or the code of the source or the killing test changes. */
 export function withKills(
-  mutants: readonly Mutant[],
+  mutants: readonly PlacedMutant[],
   writtenAt: (report: string) => number,
   history: History,
   files: ProjectFiles,
@@ -53,7 +54,7 @@ export function withKills(
     const kill = isUndetected(mutant) ? history.killOf(mutant.id) : null;
     if (kill === null || kill.at < writtenAt(mutant.report)) return mutant;
     const holds = Object.entries(kill.files).every(([file, fingerprint]) => fingerprintOf(file, files) === fingerprint);
-    return holds ? { ...mutant, status: 'killed' } : mutant;
+    return holds ? mutant.killed() : mutant;
   });
 }
 
@@ -72,17 +73,17 @@ export function describeChange({ original, replacement, description, mutator }: 
   return before === '' ? `\`${after}\` is inserted` : `\`${before}\` becomes \`${after}\``;
 }
 
-/** The change in a few characters, without what both sides share: `> → >=`. */
-export function shortChange({ original, replacement, description, mutator }: Mutant): string {
+/** The change in a few characters. Where it is longer than `room`, what both sides share goes: `> → >=`. */
+export function shortChange({ original, replacement, description, mutator }: Mutant, room = 48): string {
   if (original === null || replacement === null) return excerpt(description ?? mutator, 50);
   const [before = [], after = []] = [original, replacement].map((code) =>
     excerpt(code.slice(0, 2000), 2000).split(' '),
   );
-  while (before.length > 1 && after.length > 1 && before[0] === after[0])
-    for (const words of [before, after]) words.shift();
-  while (before.length > 1 && after.length > 1 && before.at(-1) === after.at(-1))
-    for (const words of [before, after]) words.pop();
-  return `${excerpt(before.join(' '), 28)} → ${excerpt(after.join(' '), 28) || 'nothing'}`;
+  const canShrink = (): boolean =>
+    before.length > 1 && after.length > 1 && [...before, ...after].join(' ').length > room;
+  while (canShrink() && before[0] === after[0]) for (const words of [before, after]) words.shift();
+  while (canShrink() && before.at(-1) === after.at(-1)) for (const words of [before, after]) words.pop();
+  return `${excerpt(before.join(' '), 32)} → ${excerpt(after.join(' '), 32) || 'nothing'}`;
 }
 
 /** Two versions of long code, each cut so that the place where they part stays in view. */

@@ -1,12 +1,12 @@
-import { Anchors, IdSource } from '../locate/anchors';
 import type { MutantSite, MutantStatus } from '../model/facts';
 import type { Mutant } from '../model/finding';
 import type { DescribedText, Report } from '../model/report';
 import { SourceText } from '../model/source-text';
+import { MutantOrigin, PlacedMutant } from './placed-mutant';
 import { type MutationMention, mapToToday, type ReportIndex } from './report-index';
 
 export interface PlacedMutants {
-  readonly mutants: readonly Mutant[];
+  readonly mutants: readonly PlacedMutant[];
   readonly outdatedReports: readonly Report[];
 }
 
@@ -15,7 +15,7 @@ interface Batch {
   readonly report: Report;
   readonly text: SourceText;
   readonly certain: boolean;
-  readonly mutants: readonly Mutant[];
+  readonly mutants: readonly PlacedMutant[];
 }
 
 /** The mutants of a file that count, each from the report that decides it. Made once, and placed after each keystroke. */
@@ -68,10 +68,10 @@ export class DescribedMutants {
       const map = this.file === null || today === null ? null : mapToToday(this.file, batch.text, today);
       if (!batch.certain || map?.sameCode === false) outdatedReports.push(batch.report);
       if (map === null) return batch.mutants;
-      return batch.mutants.map((mutant): Mutant => {
+      return batch.mutants.map((mutant) => {
         if (mutant.range === null) return mutant;
         const { range, changed } = map.range(mutant.range);
-        return { ...mutant, range, outdated: mutant.outdated || changed };
+        return mutant.movedTo(range, changed);
       });
     });
     return { mutants, outdatedReports };
@@ -85,40 +85,18 @@ function describe({ placed, data, reportedAs }: MutationMention, file: string | 
   const allFit = file === null || sites.every((site) => site !== null);
   // One mutant that does not fit shows that the text is another, unless the format checks each against quoted code.
   const trusted = data.checksText === true || data.source !== null || (described.certain && allFit);
-  const anchors = new Anchors(reportedAs, text);
-  const ids = new IdSource();
   const toolFolder = placed.toolFolder(data.path, file === null ? null : reportedAs);
-  const mutants = data.mutants.map(({ mutator, status, line, name, description, coveredBy }, index): Mutant => {
+  const origin = new MutantOrigin(facts.tool, report.path, toolFolder, file, reportedAs, text, data.mutants, sites);
+  const mutants = data.mutants.map(({ status, line }, index) => {
     const site = sites[index] ?? null;
-    const replacement = site?.replacement ?? null;
-    const original = site === null || replacement === null ? null : text.slice(site.range);
-    const id =
-      site === null
-        ? ids.next(reportedAs, mutator, name ?? `${line} ${description}`)
-        : ids.next(
-            reportedAs,
-            mutator,
-            anchors.place(site.range.start),
-            original === null ? (description ?? '') : anchors.code(original.split('\n', 1)[0] ?? ''),
-            anchors.code(replacement ?? ''),
-          );
-    const lineRange = line !== null && line <= text.lineCount ? text.trimmedLine(line) : null;
-    return {
-      id,
-      tool: facts.tool,
-      mutator,
+    const range = site?.range ?? (line !== null && line <= text.lineCount ? text.trimmedLine(line) : null);
+    return new PlacedMutant(
+      origin,
+      index,
       status,
-      file,
-      range: file === null ? null : (site?.range ?? lineRange),
-      outdated: file !== null && (site === null || !trusted),
-      original,
-      replacement,
-      description,
-      name,
-      report: report.path,
-      toolFolder,
-      coveredBy,
-    };
+      file === null ? null : range,
+      file !== null && (site === null || !trusted),
+    );
   });
   return { report, text, certain: allFit && (described.certain || file === null), mutants };
 }

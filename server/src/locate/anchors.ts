@@ -2,14 +2,22 @@ import { codeOf } from '../languages/tokens';
 import { stableHash } from '../model/hash';
 import type { SourceText } from '../model/source-text';
 
+interface Header {
+  readonly line: number;
+  /** With a number when an earlier declaration has the same name. */
+  readonly name: string;
+}
+
 /**
  * Names lines by what they hold rather than where they are, so that ids survive moves: the nearest declaration above,
- * the line's code, and which of the identical lines under that declaration it is. No syntax tree is needed, since ids
- * are made for every file that a report mentions.
+ * the line's code, and which of the identical lines under that declaration it is. No two lines with code get one name.
+ * It needs no syntax tree, since ids are made for every file that a report mentions. Ids must not change between
+ * releases, so neither may these rules.
  */
 export class Anchors {
-  private headers: { readonly start: number; readonly name: string }[] | undefined;
-  private readonly known = new Map<number, string>();
+  private readonly headers: Header[] = [{ line: 1, name: '' }];
+  private readonly namesakes = new Map<string, number>();
+  private searchedUpTo = 0;
 
   constructor(
     private readonly file: string,
@@ -17,18 +25,14 @@ export class Anchors {
   ) {}
 
   line(line: number): string {
-    let anchor = this.known.get(line);
-    if (anchor === undefined) {
-      const { text } = this;
-      const header = this.headerAt(text.lineEnd(line));
-      const code = this.code(text.lineText(line));
-      anchor = `${header.name}\n${this.twinsAbove(line, header.start, code)}\n${code}`;
-      this.known.set(line, anchor);
-    }
-    return anchor;
+    const header = this.headerOf(line);
+    const code = this.code(this.text.lineText(line));
+    let twins = 0;
+    for (let above = header.line; above < line; above++) if (this.hasCode(above, code)) twins++;
+    return `${header.name}\n${twins}\n${code}`;
   }
 
-  /** Tells apart equal code within one line. */
+  /** Also tells apart equal code within one line. */
   place(offset: number): string {
     const line = this.text.lineAt(offset);
     return `${this.line(line)}\n${this.code(this.text.text.slice(this.text.lineStart(line), offset)).length}`;
@@ -36,35 +40,34 @@ export class Anchors {
 
   /** A snippet without its comments and space. */
   code(snippet: string): string {
-    const short = snippet.length > longestSnippet ? snippet.slice(0, longestSnippet) : snippet;
-    return (mayHoldComment.test(short) ? codeOf(this.file, short) : short).replace(/\s+/g, '');
+    return (mayHoldComment.test(snippet) ? codeOf(this.file, snippet) : snippet).replace(/\s+/g, '');
   }
 
-  private twinsAbove(line: number, from: number, code: string): number {
-    const { text } = this;
-    const first = Math.max(text.lineAt(from), line - farthestTwin);
-    // A twin holds the line's longest word, and searching for that is far cheaper than normalising every line.
-    const above = text.text.slice(text.lineStart(first), text.lineStart(line));
-    const word = longestWord(text.lineText(line), code);
-    let twins = 0;
-    for (let at = word === '' ? -1 : above.indexOf(word); at >= 0; ) {
-      const candidate = text.lineAt(text.lineStart(first) + at);
-      if (this.code(text.lineText(candidate)) === code) twins++;
-      at = above.indexOf(word, text.lineStart(candidate + 1) - text.lineStart(first));
+  private hasCode(line: number, code: string): boolean {
+    const { text } = this.text;
+    const end = this.text.lineStart(line + 1);
+    let matched = 0;
+    // Nearly every line differs within a few characters, which is far cheaper to see than to normalise it.
+    for (let at = this.text.lineStart(line); at < end; at++) {
+      const unit = text.charCodeAt(at);
+      if (unit <= space) continue;
+      if (unit === slash || unit === hash || unit > lastAscii) return this.code(this.text.lineText(line)) === code;
+      if (unit !== code.charCodeAt(matched++)) return false;
     }
-    return twins;
+    return matched === code.length;
   }
 
-  private headerAt(offset: number): { readonly start: number; readonly name: string } {
-    this.headers ??= findHeaders(this.text.text);
-    let low = 0;
-    let high = this.headers.length;
-    while (low < high) {
-      const middle = (low + high) >>> 1;
-      if ((this.headers[middle]?.start ?? 0) <= offset) low = middle + 1;
-      else high = middle;
+  private headerOf(line: number): Header {
+    while (this.searchedUpTo < line) {
+      declaration.lastIndex = this.text.lineStart(++this.searchedUpTo);
+      const match = declaration.exec(this.text.text);
+      if (match === null) continue;
+      const name = match[1] ?? match[2] ?? match[3] ?? '';
+      const earlier = this.namesakes.get(name) ?? 0;
+      this.namesakes.set(name, earlier + 1);
+      this.headers.push({ line: this.searchedUpTo, name: `${name} ${earlier}` });
     }
-    return this.headers[low - 1] ?? { start: 0, name: '' };
+    return this.headers.findLast((header) => header.line <= line) ?? { line: 1, name: '' };
   }
 }
 
@@ -81,25 +84,8 @@ export class IdSource {
 }
 
 const mayHoldComment = /\/[/*]|#/;
-const longestSnippet = 2000;
-const farthestTwin = 200;
+const [space, hash, slash, lastAscii] = [32, 35, 47, 127];
 
-const header =
-  /^[ \t]*(?:(?:export|default|async|pub(?:\(\w+\))?|const|unsafe|public|private|protected|static|final|abstract) ){0,5}(?:function\*?|fn|func|def|class|impl) (?:\([^()\n]{0,80}\) )?([\w$]+)|^(?:export )?(?:const|let|var) ([\w$]+)/gm;
-
-function findHeaders(text: string): { start: number; name: string }[] {
-  const headers = [];
-  header.lastIndex = 0;
-  for (let match = header.exec(text); match !== null; match = header.exec(text)) {
-    headers.push({ start: match.index, name: match[1] ?? match[2] ?? '' });
-  }
-  return headers;
-}
-
-function longestWord(line: string, code: string): string {
-  let longest = '';
-  for (const word of line.slice(0, longestSnippet).match(/\w+/g) ?? []) {
-    if (word.length > longest.length && code.includes(word)) longest = word;
-  }
-  return longest === '' ? code.slice(0, 1) : longest;
-}
+/** A function or type by its keyword, a top-level variable, or a method by its access modifier. */
+const declaration =
+  /[ \t]*(?:(?:export|default|async|pub(?:\(\w+\))?|const|unsafe|public|private|protected|static|final|abstract) ){0,5}(?:function\*?|fn|func|def|class|impl) (?:\([^()\n]{0,80}\) )?([\w$]+)|(?:export )?(?:const|let|var) ([\w$]+)|[ \t]*(?:public|private|protected) (?:[^\s(=]{1,80} ){0,6}([\w$]+)\(/y;

@@ -1,4 +1,3 @@
-import { sampleOf } from '../model/collections';
 import { baseName, isAbsolutePath, isWithin, joinPath } from '../model/paths';
 
 /** Reads a report's folder `from` as the project's folder `to`. An empty `from` stands for any relative path. */
@@ -55,13 +54,12 @@ export function inferRewrite(paths: readonly Spelled[], surroundings: Surroundin
 
 const dependencyFolder =
   /^\/usr\/(?:local\/)?(?:lib|lib64|include|share|go)\/|^\/rustc\/|(?:^|\/)(?:node_modules|\.cargo\/(?:registry|git)|\.rustup|pkg\/mod)\//;
-const sampleSize = 200;
 const mostProposals = 24;
 
-/** Each namesake of a sampled path proposes the rewrite that keeps the longest common ending. */
+/** Each namesake of a path proposes the rewrite that keeps the longest common ending. */
 function proposals(paths: readonly Spelled[], { files, reportFolder }: Surroundings): Rewrite[] {
   const votes = new Map<string, { rewrite: Rewrite; count: number }>();
-  for (const spelling of sampleOf(paths, sampleSize).flatMap(({ spellings }) => spellings)) {
+  for (const spelling of paths.flatMap(({ spellings }) => spellings)) {
     for (const file of files.named(baseName(spelling))) {
       const from = spelling.split('/');
       const to = file.split('/');
@@ -84,7 +82,7 @@ function proposals(paths: readonly Spelled[], { files, reportFolder }: Surroundi
 function measure(rewrite: Rewrite, paths: readonly Spelled[], { files }: Surroundings): Candidate {
   let applies = 0;
   let placed = 0;
-  for (const { spellings } of sampleOf(paths, sampleSize * 5)) {
+  for (const { spellings } of paths) {
     const results = spellings.flatMap((spelling) => rewritten(spelling, rewrite) ?? []);
     if (results.length > 0) applies++;
     if (results.some((file) => files.has(file))) placed++;
@@ -95,7 +93,7 @@ function measure(rewrite: Rewrite, paths: readonly Spelled[], { files }: Surroun
 function isCredible(candidate: Candidate, paths: readonly Spelled[], { reportFolder }: Surroundings): boolean {
   const { from, to, placed } = candidate;
   // A stray namesake or two in another project's report explain nothing.
-  if (placed * 3 < candidate.applies || placed * 10 < Math.min(paths.length, sampleSize)) return false;
+  if (placed * 3 < candidate.applies || placed * 10 < paths.length) return false;
   if (from === '') return true;
   const keepsAFolder = paths.some(({ spellings }) =>
     spellings.some((spelling) => rewritten(spelling, { from, to: '' })?.includes('/')),

@@ -1,3 +1,4 @@
+import { sampleOf } from '../model/collections';
 import type { Facts } from '../model/facts';
 import type { UnmatchedPath } from '../model/evidence';
 import { ancestorsOf, baseName, folderOf, isAbsolutePath, isWithin, joinPath, leavesRoot } from '../model/paths';
@@ -37,6 +38,9 @@ interface Rule {
   filesFor(path: ReportedPath): readonly string[];
 }
 
+/** A rule is chosen by this many of a report's paths, evenly spread. */
+const sampleSize = 300;
+
 /**
  * Finds the files that a report's paths name. After the user's mappings, one rule reads the whole report, so that a
  * deleted file or a dependency's is never taken for a namesake elsewhere.
@@ -54,7 +58,7 @@ export function resolvePaths(
     words: '[paths] in unproven.toml',
     filesFor: (path) => existing(mappedSpellings(path, context), context),
   };
-  const general = rest.length === 0 ? byMapping : chooseRule(rest, report.pathStyle, context);
+  const general = rest.length === 0 ? byMapping : chooseRule(sampleOf(rest, sampleSize), report.pathStyle, context);
   const files = new Map<string, string>();
   const unmatched: UnmatchedPath[] = [];
   const rules = new Set<string>();

@@ -79,7 +79,7 @@ async function fileNotes(session: Session, uri: string): Promise<string[]> {
     ...(coverage?.summaryOnly === true ? ['no line data'] : []),
     ...(lacking && mutants.length === 0 ? ['not mutation-tested'] : []),
     ...(outdatedReports.length > 0 ? ['outdated'] : []),
-    ...(reports.length > 0 ? [age(oldest, Date.now())] : []),
+    ...(reports.length > 0 ? [`reported ${age(oldest, Date.now())}`] : []),
   ];
 }
 

@@ -10,14 +10,14 @@ import { treeChildren } from './tree';
 
 /** The requests that only show something. */
 export function handleViewRequests(connection: Connection, session: Session, diagnostics: Diagnostics): void {
-  connection.onRequest(protocol.marks, async ({ uri }) => {
+  connection.onRequest(protocol.marks, async ({ uri, lines }) => {
     const view = await session.view(uri);
     const document = session.documents.get(pathOf(uri) ?? '');
     // Typing may have gone on meanwhile. No version then tells the client that these are for an earlier text.
     const isCurrent = view === null || view.result.text.text === document?.getText();
     return {
       version: isCurrent ? (document?.version ?? null) : null,
-      marks: view === null ? [] : marksOf(view, session.settings),
+      marks: view === null ? [] : marksOf(view, session.settings, lines),
     };
   });
   connection.onRequest(protocol.status, ({ uri }) => statusOf(session, uri, diagnostics.leftOut));

@@ -10,7 +10,8 @@ export function folderOf(path: string): string {
 
 /** Joins and folds `.` and `..`. A result that leaves its start keeps a leading `..`. */
 export function joinPath(...parts: readonly string[]): string {
-  const joined = parts.filter((part) => part !== '').join('/');
+  let joined = '';
+  for (const part of parts) if (part !== '') joined = joined === '' ? part : `${joined}/${part}`;
   if (!/(?:^|\/)\.\.?(?:\/|$)|\/\/|\/$/.test(joined)) return joined;
   const segments: string[] = [];
   for (const segment of joined.split('/')) {

@@ -96,7 +96,7 @@ export class SourceText {
 
 function findLineStarts(text: string): Uint32Array {
   const starts = [0];
-  if (/\r(?!\n)/.test(text)) {
+  if (text.includes('\r') && /\r(?!\n)/.test(text)) {
     for (const match of text.matchAll(/\r\n|\r|\n/g)) starts.push(match.index + match[0].length);
   } else {
     for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) starts.push(at + 1);

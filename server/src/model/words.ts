@@ -1,6 +1,6 @@
 /** `1 line`, `2 lines`. */
 export function count(amount: number, noun: string, plural = `${noun}s`): string {
-  return `${String(amount).replace(/\B(?=(?:\d{3})+$)/g, ',')} ${amount === 1 ? noun : plural}`;
+  return `${amount < 1000 ? amount : String(amount).replace(/\B(?=(?:\d{3})+$)/g, ',')} ${amount === 1 ? noun : plural}`;
 }
 
 /** Text on one line, cut to at most `limit` characters. */

@@ -43,7 +43,7 @@ const scopes: Readonly<Record<AllowScope, { rules(skip: Skip): Rule[]; label(ski
     rules: (skip) =>
       distinctConstructs(skip).map(({ file, construct }) => ({ path: patternFor(file), pattern: construct.pattern })),
     label: (skip) =>
-      `Every skip like ${distinctConstructs(skip)
+      `Every skip of the same kind as ${distinctConstructs(skip)
         .map(({ file, construct }) => `${construct.label} in ${file}`)
         .join(' and ')}`,
     lack: 'No construct in the source is known to cause this skip.',

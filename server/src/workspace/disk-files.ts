@@ -1,4 +1,3 @@
-import type { Stats } from 'node:fs';
 import { groupBy, remembered } from '../model/collections';
 import { baseName, leavesRoot } from '../model/paths';
 import type { ProjectFiles } from '../model/project-files';
@@ -13,10 +12,9 @@ export interface SavedFile {
   readonly modifiedAt: number;
   readonly createdAt: number;
   readonly stamp: string;
+  /** When the disk was last seen to hold this. */
+  checkedAt: number;
 }
-
-/** Larger files are bundles or data, and are treated as unreadable. */
-const largestSource = 64 * 1024 * 1024;
 
 /** The project's files on disk, under the editor's unsaved buffers. What was read is kept until it is found changed. */
 export class DiskFiles implements ProjectFiles {
@@ -65,7 +63,7 @@ export class DiskFiles implements ProjectFiles {
   saved(file: string): SavedFile | null {
     let saved = this.read.get(file);
     if (saved === undefined) {
-      saved = this.load(file, this.statInside(file));
+      saved = this.load(file);
       this.read.set(file, saved);
     }
     return saved;
@@ -112,34 +110,36 @@ export class DiskFiles implements ProjectFiles {
     return [...this.read.keys()];
   }
 
-  /** Reads a file again if it has changed on disk, and says whether it had. */
-  recheck(file: string): boolean {
+  /** Reads a file again if it has changed on disk. */
+  recheck(file: string): void {
     const known = this.read.get(file);
-    if (known === undefined) return false;
-    const stats = known === null ? this.statInside(file) : statOf(this.root.absolute(file));
-    if (stampOf(stats) === (known?.stamp ?? stampOf(null))) return false;
-    const now = this.load(file, this.isInside(file) ? stats : null);
+    if (known === undefined) return;
+    const checkedAt = Date.now();
+    if (known !== null && stampOf(statOf(this.root.absolute(file))) === known.stamp) {
+      known.checkedAt = checkedAt;
+      return;
+    }
+    const now = this.load(file);
+    if (now === null && known === null) return;
     const kept = [this.buffers.get(file), known?.text].find(
       (text) => text !== undefined && text.text === now?.text.text,
     );
     this.read.set(file, now === null || kept === undefined ? now : { ...now, text: kept });
     this.version++;
-    return true;
   }
 
-  private load(file: string, stats: Stats | null): SavedFile | null {
-    const read = stats === null || stats.size > largestSource ? null : readText(this.root.absolute(file));
-    if (stats === null || read === null) return null;
+  private load(file: string): SavedFile | null {
+    const checkedAt = Date.now();
+    const read = this.listedSet.has(file) || this.isInside(file) ? readText(this.root.absolute(file)) : null;
+    if (read === null) return null;
+    const { text, stats } = read;
     return {
-      text: new SourceText(read.text),
+      text: new SourceText(text),
       modifiedAt: stats.mtimeMs,
       createdAt: stats.birthtimeMs,
       stamp: stampOf(stats),
+      checkedAt,
     };
-  }
-
-  private statInside(file: string): Stats | null {
-    return this.listedSet.has(file) || this.isInside(file) ? statOf(this.root.absolute(file)) : null;
   }
 
   private existsInside(file: string): boolean {

@@ -21,7 +21,7 @@ const timing = {
   settle: 25,
   /** or, if it does not stop, this often. */
   longestWait: 1000,
-  afterTyping: 200,
+  afterTyping: 300,
   poll: 2000,
   /** During a first load this slow, each report shows as soon as it is read. */
   showEarly: 300,
@@ -130,7 +130,7 @@ export class LiveProject {
         this.timer = undefined;
         void this.start();
       },
-      Math.min(delay, Math.max(this.waitingSince + timing.longestWait - now, 0)),
+      this.pending === 'judge' ? delay : Math.min(delay, Math.max(this.waitingSince + timing.longestWait - now, 0)),
     );
   }
 

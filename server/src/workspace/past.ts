@@ -124,8 +124,8 @@ export class Past implements History {
     reportedAs: string,
     embedded: readonly EmbeddedText[],
   ): DescribedText | null {
-    // The file may have been edited since it was read, and a stale copy would be taken for what the report saw.
-    this.files.recheck(file);
+    // A copy from before the report may have been edited since, and would be taken for what the report saw.
+    if ((this.files.saved(file)?.checkedAt ?? 0) <= report.writtenAt) this.files.recheck(file);
     const saved = this.files.saved(file);
     const as = (text: string, certain: boolean): DescribedText => ({
       text: text === saved?.text.text ? saved.text : new SourceText(text),

@@ -26,7 +26,8 @@ export class Root {
   }
 
   absolute(file: string): string {
-    return resolve(this.path, file);
+    // `resolve` is slow enough to show when it is called for every file of a project.
+    return sep === '/' && this.path !== sep && isPlain(file) ? `${this.path}/${file}` : resolve(this.path, file);
   }
 
   /** Null for a path outside the root. */
@@ -38,6 +39,10 @@ export class Root {
   nameOf(absolutePath: string): string {
     return this.relative(absolutePath) ?? slashed(absolutePath);
   }
+}
+
+function isPlain(file: string): boolean {
+  return file !== '' && !file.startsWith('/') && !file.includes('..');
 }
 
 export function realPathOf(path: string): string | null {

@@ -89,30 +89,29 @@ export class Snapshots {
 class PackWriter {
   readonly name = `pack-${stableHash(`${process.pid} ${Date.now()} ${Math.random()}`)}`;
   size = 0;
-  private parts: Buffer[] = [];
-  private flushed = 0;
+  private buffer = Buffer.alloc(0);
+  private filled = 0;
   private whole = true;
 
   constructor(private readonly cache: Cache) {}
 
   add(text: string): readonly [pack: string, offset: number, length: number] {
-    const bytes = Buffer.from(text);
-    const offset = this.size;
-    this.parts.push(bytes);
-    this.size += bytes.length;
-    if (this.size - this.flushed >= flushSize) this.finish();
-    return [this.name, offset, bytes.length];
+    const most = text.length * 3;
+    if (this.filled + most > this.buffer.length) this.finish();
+    if (most > this.buffer.length) this.buffer = Buffer.allocUnsafe(Math.max(most, flushSize));
+    const length = this.buffer.write(text, this.filled);
+    this.filled += length;
+    this.size += length;
+    return [this.name, this.size - length, length];
   }
 
   /** False when any of it could not be written. */
   finish(): boolean {
-    const { cache, parts } = this;
-    if (parts.length > 0)
-      this.whole &&= cache.attempt(() =>
-        appendFileSync(cache.pathOf(this.name), Buffer.concat(parts), { mode: 0o600 }),
-      );
-    this.parts = [];
-    this.flushed = this.size;
+    const { cache } = this;
+    const bytes = this.buffer.subarray(0, this.filled);
+    if (bytes.length > 0)
+      this.whole &&= cache.attempt(() => appendFileSync(cache.pathOf(this.name), bytes, { mode: 0o600 }));
+    this.filled = 0;
     return this.whole;
   }
 }

@@ -1,4 +1,4 @@
-import { closeSync, constants, fstatSync, openSync, readFileSync } from 'node:fs';
+import { closeSync, constants, fstatSync, openSync, readFileSync, readSync, type Stats } from 'node:fs';
 import type { TextEdit } from '../model/edit';
 
 export type Encoding = 'utf-8' | 'utf-16le' | 'utf-16be';
@@ -9,13 +9,24 @@ export interface TextFile {
   readonly encoding: Encoding;
 }
 
-/** Null when the path is missing, cannot be read or is not a regular file. */
-export function readText(absolutePath: string): TextFile | null {
+/** Larger files are bundles or data, not source. */
+const largestText = 64 * 1024 * 1024;
+const reused = Buffer.allocUnsafeSlow(256 * 1024);
+
+/** Null when the path is missing, cannot be read, is too large or is not a regular file. */
+export function readText(absolutePath: string): (TextFile & { readonly stats: Stats }) | null {
   let descriptor: number | undefined;
   try {
     // Without O_NONBLOCK, opening a named pipe would wait for a writer for ever.
     descriptor = openSync(absolutePath, constants.O_RDONLY | constants.O_NONBLOCK);
-    return fstatSync(descriptor).isFile() ? decodeText(readFileSync(descriptor)) : null;
+    const stats = fstatSync(descriptor);
+    if (!stats.isFile() || stats.size > largestText) return null;
+    const bytes =
+      stats.size < reused.length
+        ? reused.subarray(0, readSync(descriptor, reused, 0, reused.length, 0))
+        : readFileSync(descriptor);
+    const { text, encoding } = decodeText(bytes.length === stats.size ? bytes : readFileSync(absolutePath));
+    return { text, encoding, stats };
   } catch {
     return null;
   } finally {

@@ -1,9 +1,11 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import Ajv from 'ajv-draft-04';
+import addFormats from 'ajv-formats';
 import { describe, expect, it } from 'vitest';
 import { run } from '../../../server/src/cli/run';
 import { commitAll, edit, judged, read, unproven } from '../../support/cli';
-import { lcov, lines } from '../../support/made-reports';
+import { lcov, lines, marker } from '../../support/made-reports';
 import { scratch, scratchFixture, write } from '../../support/scratch';
 
 const as = async (folder: string, format: string) => (await unproven(folder, 'check', '--format', format)).stdout;
@@ -30,7 +32,7 @@ describe('text', () => {
     const text = await as(scratchFixture('shop'), 'text');
     expect(text).toContain(
       [
-        'src/cart.ts:10:7  survivor  22cb5a2151b532e9',
+        'src/cart.ts:10:7  survivor  e2a252c13999939b',
         '  Tests still pass when `item.quantity <= 0` becomes `item.quantity < 0`.',
         '   10 |   if (item.quantity <= 0) {',
         '      |       ^^^^^^^^^^^^^^^^^^',
@@ -80,6 +82,23 @@ it("github annotates what is open, by the repository's own paths", async () => {
     ),
     '::notice file=web/a%2Cb.ts,line=1,endLine=2,title=Lines that no test ran::No test ran these 2 lines.',
   ]);
+});
+
+it('sarif is valid against its schema, also with findings that have no place and when it cannot judge', async () => {
+  const schema = JSON.parse(read('node_modules/@microsoft/jest-sarif', 'lib/schemas/sarif-2.1.0-rtm.5.json'));
+  const ajv = new Ajv({ strict: false, unicodeRegExp: false });
+  addFormats(ajv);
+  const validate = ajv.compile(schema);
+  const { folder } = await reviewedShop();
+  write(folder, {
+    'junit-cut.xml': '',
+    'skips.jsonl': marker('db', 'nowhere'),
+    'test/é [1].test.ts': "it.skip('a', () => {});\n",
+  });
+  const log = JSON.parse(await as(folder, 'sarif'));
+  expect(validate(log) ? [] : validate.errors).toEqual([]);
+  log.runs[0].results[0].level = 'notice';
+  expect(validate(log)).toBe(false);
 });
 
 it('sarif has stable fingerprints, and reviews as suppressions', async () => {

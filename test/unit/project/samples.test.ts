@@ -38,7 +38,7 @@ describe("the sample projects give their tools' own figures", () => {
       reason: null,
     });
     expect(result.of('survivor')[1]).toMatchObject({
-      id: '22cb5a2151b532e9',
+      id: 'e2a252c13999939b',
       line: 10,
       column: 7,
       endColumn: 25,

@@ -115,7 +115,7 @@ test('scopes say how many skips each would cover', () => {
   expect(listsIn({}).allowScopes(skip, all)).toEqual([
     { scope: 'test', label: 'This test', covers: 1 },
     { scope: 'component', label: 'Every skip for pg', covers: 3 },
-    { scope: 'file', label: 'Every skip like <t.Skip> in a_test.go', covers: 2 },
+    { scope: 'file', label: 'Every skip of the same kind as <t.Skip> in a_test.go', covers: 2 },
   ]);
   expect(listsIn({}).allowScopes(skipOf('y'), [skipOf('z')])).toEqual([
     { scope: 'test', label: 'This test', covers: 1 },
@@ -123,7 +123,7 @@ test('scopes say how many skips each would cover', () => {
   expect(listsIn({}).allowScopes(pg, [markerOf('pg', 'U')])[1]?.covers).toBe(2);
   const both = skipOf('t', { constructs: [...constructs, constructIn('b_test.go', 't.Skip')] });
   expect(listsIn({}).allowScopes(both, [])[1]?.label).toBe(
-    'Every skip like <t.Skip> in a_test.go and <t.Skip> in b_test.go',
+    'Every skip of the same kind as <t.Skip> in a_test.go and <t.Skip> in b_test.go',
   );
 });
 

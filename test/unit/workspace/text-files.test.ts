@@ -18,7 +18,7 @@ const savedAs = [
 
 test.each(savedAs)('reads and edits %s with the mark %j', (encoding, mark, encode) => {
   const bytes = encode(`${mark}a é😀\r\nb`);
-  expect(readText(join(scratch({ 'a b.txt': bytes }), 'a b.txt'))).toEqual({ text: 'a é😀\r\nb', encoding });
+  expect(readText(join(scratch({ 'a b.txt': bytes }), 'a b.txt'))).toMatchObject({ text: 'a é😀\r\nb', encoding });
   const edits = [
     { start: 7, end: 8, text: 'ü' },
     { start: 0, end: 0, text: '1' },

@@ -1,11 +1,9 @@
 import { byText, indexInSorted } from '../../model/collections';
 import type { Evidence } from '../../model/evidence';
 import type { Finding } from '../../model/finding';
-import { stableHash } from '../../model/hash';
 import { isWithin } from '../../model/paths';
 import type { ProjectFiles } from '../../model/project-files';
-import { uncoveredMessage } from '../coverage';
-import { outdatedPrefix } from '../findings';
+import { LineFinding } from '../line-finding';
 import type { Policy } from '../policy/policy';
 import { type Figure, isMeasurable } from './figures';
 
@@ -26,13 +24,14 @@ export interface ChangedCoverage {
 /** Keeps what lies on changed lines, and what has no line to judge by. An uncovered run is cut to its changed lines. */
 export function onChangedLines(findings: readonly Finding[], changes: Changes, files: ProjectFiles): Finding[] {
   return findings.flatMap((finding) => {
-    const { file, span, kind } = finding;
+    const { file, kind } = finding;
     if (file === null || kind === 'floor' || kind === 'run') return [finding];
     const changed = changes.files.get(file);
     if (changed === undefined) return hasChangedCause(finding, changes, files) ? [finding] : [];
-    if (changed === 'new' || span === null) return [finding];
-    if (kind === 'uncovered') return changedParts(finding, changed, files);
-    return touches(changed, span.start.line, span.end.line) || hasChangedCause(finding, changes, files)
+    if (changed === 'new') return [finding];
+    if (finding instanceof LineFinding) return changedParts(finding, changed);
+    const { span } = finding;
+    return span === null || touches(changed, span.start.line, span.end.line) || hasChangedCause(finding, changes, files)
       ? [finding]
       : [];
   });
@@ -78,21 +77,13 @@ function touches(changed: ReadonlySet<number>, first: number, last: number): boo
   return false;
 }
 
-function changedParts(finding: Finding, changed: ReadonlySet<number>, files: ProjectFiles): Finding[] {
-  const { span, file, outdated } = finding;
-  const text = file === null ? null : files.text(file);
-  if (span === null || text === null) return [];
+function changedParts(run: LineFinding, changed: ReadonlySet<number>): Finding[] {
   const parts: Finding[] = [];
-  for (let first = span.start.line; first <= span.end.line; first++) {
+  for (let first = run.first; first <= run.last; first++) {
     if (!changed.has(first)) continue;
     let last = first;
-    while (last < span.end.line && changed.has(last + 1)) last++;
-    parts.push({
-      ...finding,
-      id: parts.length === 0 ? finding.id : stableHash(finding.id, String(parts.length)),
-      span: text.spanOf({ start: text.trimmedLine(first).start, end: text.lineEnd(last) }),
-      message: (outdated ? outdatedPrefix : '') + uncoveredMessage(last - first + 1),
-    });
+    while (last < run.last && changed.has(last + 1)) last++;
+    parts.push(run.part(first, last));
     first = last;
   }
   return parts;

@@ -1,7 +1,9 @@
+import { byText, groupBy } from '../../model/collections';
 import type { Artifact, Evidence } from '../../model/evidence';
 import type { FileProblem, Finding } from '../../model/finding';
 import { count } from '../../model/words';
 import { bySourceOrder, isMutantFinding, placeOf } from '../findings';
+import { LineFinding } from '../line-finding';
 import type { Policy } from '../policy/policy';
 import { type ChangedCoverage, type Changes, changedCoverage, onChangedLines } from './changed-lines';
 import {
@@ -52,11 +54,7 @@ export function judge(evidence: Evidence, policy: Policy, files: ScopedFiles, op
   const changed = changes === null || options.scanOnly ? null : changedCoverage(evidence, changes, policy);
   const floors = evidence.usable ? [...judgeFloors(evidence, policy, files), ...changedFloor(changed, policy)] : [];
 
-  const inFiles = evidence.files.flatMap(({ findings }) => findings);
-  const others = [...evidence.elsewhere, ...floorFindings(floors)].sort(bySourceOrder);
-  const all = others.some(({ file }) => file !== null)
-    ? [...inFiles, ...others].sort(bySourceOrder)
-    : [...inFiles, ...others];
+  const all = inSourceOrder(evidence, floorFindings(floors));
   const findings = changes === null ? all : onChangedLines(all, changes, files);
   const failing = findings.filter(failsTheGate(floors));
 
@@ -96,6 +94,20 @@ export function judge(evidence: Evidence, policy: Policy, files: ScopedFiles, op
   };
 }
 
+/** Each file's findings are in order already, and sorting a hundred thousand again would hold up the editor. */
+function inSourceOrder(evidence: Evidence, more: readonly Finding[]): Finding[] {
+  const byFile = new Map<string | null, readonly Finding[]>(
+    evidence.files.map(({ file, findings }) => [file, findings]),
+  );
+  for (const [file, findings] of groupBy([...evidence.elsewhere, ...more], (finding) => finding.file)) {
+    byFile.set(file, [...(byFile.get(file) ?? []), ...findings].sort(bySourceOrder));
+  }
+  const files = [...byFile.keys()].filter((file) => file !== null).sort(byText);
+  const all: Finding[] = [];
+  for (const file of [...files, null]) for (const finding of byFile.get(file) ?? []) all.push(finding);
+  return all;
+}
+
 export function isBroken({ status }: Artifact): boolean {
   return status === 'unreadable' || status === 'partial';
 }
@@ -127,8 +139,8 @@ function failsTheGate(floors: readonly FloorResult[]): (finding: Finding) => boo
   const scoredFiles = new Set<string | null>(scored.flatMap(({ files }) => files));
   const scoredReports = new Set<string | null>(scored.flatMap(({ report }) => report ?? []));
   return (finding) => {
-    const { kind, state, advisory, file, report } = finding;
-    if (state === 'reviewed' || advisory || kind === 'uncovered' || kind === 'partial-branch') return false;
+    if (finding instanceof LineFinding || finding.state === 'reviewed' || finding.advisory) return false;
+    const { file, report } = finding;
     return !isMutantFinding(finding) || !(scoredFiles.has(file) || scoredReports.has(report));
   };
 }

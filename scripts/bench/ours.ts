@@ -1,0 +1,27 @@
+// Our side of the rows that measure one piece of work. Bundled, then run as `node ours.cjs NAME PATH`.
+import { dirname } from 'node:path';
+import { readReport } from '../../server/src/formats/read-report';
+import { pauseEvery } from '../../server/src/workspace/pauses';
+import { Project } from '../../server/src/workspace/project';
+import { reportSource } from '../../server/src/workspace/report-source';
+import { Root } from '../../server/src/workspace/root';
+
+const works = {
+  async read(file: string) {
+    const reading = { root: new Root(dirname(file)), pause: pauseEvery(100), stamps: new Map(), onBytes() {} };
+    const { facts } = await readReport(reportSource(file, reading));
+    return facts.kind === 'tests'
+      ? facts.tests.length
+      : facts.files.reduce((total, { lines }) => total + lines.length, 0);
+  },
+  async findings(folder: string) {
+    const project = new Project(folder);
+    await project.refresh();
+    return (await project.verdict()).findings.filter(({ outdated }) => !outdated).length;
+  },
+};
+
+const start = performance.now();
+void works[process.argv[2]](process.argv[3]).then((found) =>
+  console.log(JSON.stringify({ workMs: performance.now() - start, found })),
+);
