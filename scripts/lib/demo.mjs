@@ -2,9 +2,13 @@ import { cpSync, mkdirSync, readdirSync, symlinkSync, utimesSync } from 'node:fs
 import { join } from 'node:path';
 import { repository } from './dependencies.mjs';
 
-/** Copies the demo into `folder`. All files get one time, as in a fresh clone, so that no report looks outdated. */
 export function copyDemo(folder) {
   cpSync(join(repository, 'demo'), folder, { recursive: true });
+  levelTimes(folder);
+}
+
+/** Gives all files one time, as in a fresh clone, so that no report looks older than its source. */
+export function levelTimes(folder) {
   const time = new Date(Date.now() - 600_000);
   for (const entry of readdirSync(folder, { recursive: true })) utimesSync(join(folder, entry), time, time);
 }

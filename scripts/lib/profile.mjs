@@ -28,7 +28,7 @@ export function profileFlags(folder) {
   return ['--user-data-dir', join(folder, 'data'), '--extensions-dir', join(folder, 'extensions')];
 }
 
-/** Replaces the profile's settings. An open window follows at once. */
+/** Replaces the profile's settings. A window reads them when it opens. */
 export function writeSettings(folder, settings = {}) {
   // code-server's built-in extensions read the machine's settings, which must not hide the user's.
   const files = { User: { ...quietSettings, ...settings }, Machine: { 'telemetry.telemetryLevel': 'off' } };

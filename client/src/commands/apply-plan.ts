@@ -48,18 +48,18 @@ async function documentAsPlanned(planned: DocumentEdit): Promise<vscode.TextDocu
  * The command that does neither works only on the active editor. Returns the files that are still unsaved.
  */
 async function saveExactly(files: readonly DocumentEdit[]): Promise<DocumentEdit[]> {
-  const before = vscode.window.activeTextEditor;
   const failed: DocumentEdit[] = [];
   for (const planned of files) {
     const document = await vscode.workspace.openTextDocument(vscode.Uri.parse(planned.uri));
-    if (vscode.window.activeTextEditor?.document !== document) {
-      await vscode.window.showTextDocument(document, { preview: false });
-    }
+    const before = vscode.window.activeTextEditor?.document;
+    // The focus stays where the user has it, which may be the view.
+    if (before !== document) await vscode.window.showTextDocument(document, { preview: false, preserveFocus: true });
     await vscode.commands.executeCommand('workbench.action.files.saveWithoutFormatting');
     if (document.isDirty) failed.push(planned);
-  }
-  if (before?.document.uri.scheme === 'file' && vscode.window.activeTextEditor?.document !== before.document) {
-    await vscode.window.showTextDocument(before.document, before.viewColumn);
+    const isStillShown = vscode.window.activeTextEditor?.document === document;
+    if (isStillShown && before !== document && before?.uri.scheme === 'file') {
+      await vscode.window.showTextDocument(before, { preserveFocus: true });
+    }
   }
   return failed;
 }

@@ -51,11 +51,12 @@ export class Decorations implements vscode.Disposable {
   private async refresh(): Promise<void> {
     const answers = await Promise.all(
       [...visibleFiles()].map(async (document) => {
+        const { version } = document;
         const answer = await this.server.requestQuietly(protocol.marks, { uri: document.uri.toString() });
         const marks = answer?.marks ?? [];
         // Marks for older text would land on the wrong lines. The edit that made it older has asked for new ones.
-        const current = !answer || (answer.version === null ? !document.isDirty : answer.version === document.version);
-        if (current) this.draw(document, marks);
+        const current = !answer || (answer.version === null ? !document.isDirty : answer.version === version);
+        if (current && version === document.version) this.draw(document, marks);
         return marks;
       }),
     );

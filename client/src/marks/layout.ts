@@ -33,7 +33,7 @@ export function layOut(marks: readonly Mark[], looks: Looks): Layout {
     if (mark.kind === 'reviewed' && !looks.reviewed) continue;
     const shape = shapeOf(mark.kind, looks);
     const first = mark.range.start.line;
-    const last = isCoverage(mark.kind) ? lastLine(mark.range) : first;
+    const last = isCoverage(mark.kind) ? mark.range.end.line : first;
     if (shape === 'icon') {
       for (let line = first; line <= last; line++) {
         const other = icons.get(line);
@@ -59,11 +59,6 @@ function isCoverage(kind: Mark['kind']): boolean {
 
 function rank(mark: Mark): number {
   return iconOrder.indexOf(mark.kind) * 2 + Number(mark.outdated);
-}
-
-/** A range that ends at the start of a line does not include that line. */
-function lastLine({ start, end }: Range): number {
-  return end.character === 0 && end.line > start.line ? end.line - 1 : end.line;
 }
 
 function lines(first: number, last: number): Range {

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import * as protocol from '../../../server/src/protocol';
+import { onMinuteInUse } from '../clock';
 import { coalesce } from '../coalesce';
 import { activeFileEditor } from '../locations';
 import type { Preferences } from '../preferences';
@@ -29,6 +30,7 @@ export class StatusItem implements vscode.Disposable {
     this.subscriptions = vscode.Disposable.from(
       this.item,
       server.onDidChange(refresh),
+      onMinuteInUse(refresh),
       preferences.onDidChange(refresh),
       vscode.window.onDidChangeActiveTextEditor(refresh),
     );
@@ -41,6 +43,8 @@ export class StatusItem implements vscode.Disposable {
 
   private async refresh(): Promise<void> {
     if (this.server.state === 'no-folder') return;
+    // Each keystroke is a short load, for which the item must not blink.
+    if (this.server.state === 'loading' && this.item.text) await new Promise((resolve) => setTimeout(resolve, 400));
     const loading = this.server.state === 'loading';
     const uri = activeFileEditor()?.document.uri.toString() ?? null;
     const status = await this.server.requestQuietly(protocol.status, { uri });

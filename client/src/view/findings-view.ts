@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import * as protocol from '../../../server/src/protocol';
+import { onMinuteInUse } from '../clock';
 import { coalesce } from '../coalesce';
 import type { MarkIcons } from '../marks/icons';
 import type { Preferences } from '../preferences';
@@ -33,7 +34,10 @@ export class FindingsView implements vscode.TreeDataProvider<protocol.TreeNode>,
     this.subscriptions = vscode.Disposable.from(
       this.view,
       this.changes,
-      server.onDidChange(refresh),
+      server.onDidChange(() => {
+        if (server.state !== 'loading') refresh();
+      }),
+      onMinuteInUse(refresh),
       icons.onDidChange(refresh),
       preferences.onDidChange(() => {
         this.describeFilter();

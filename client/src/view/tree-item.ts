@@ -28,8 +28,9 @@ export function treeItem(node: TreeNode, expanded: boolean, icons: MarkIcons): v
   return item;
 }
 
-function spokenLabel({ label, description, tooltip }: TreeNode): string {
-  return [...[label, description].filter((part) => !tooltip.includes(part)), tooltip].filter(Boolean).join(', ');
+/** A finding's label is symbols, such as `> → >=`, and its tooltip says the same as a sentence. */
+function spokenLabel({ type, label, tooltip }: TreeNode): string {
+  return type === 'finding' || tooltip.startsWith(label) ? tooltip : `${label}. ${tooltip}`;
 }
 
 function iconOf(node: TreeNode, icons: MarkIcons): vscode.Uri | vscode.ThemeIcon | undefined {

@@ -65,11 +65,6 @@ describe('the layout of marks', () => {
     });
   });
 
-  it('leaves out the line on whose start a run ends', () => {
-    const range = { start: { line: 1, character: 0 }, end: { line: 3, character: 0 } };
-    expect(drawn([mark('covered', 0, 0, { range })])).toEqual({ 'covered bar': [[1, 2]] });
-  });
-
   it('draws reviewed marks only when they are wanted', () => {
     expect(drawn([mark('reviewed', 1)])).toEqual({ 'reviewed icon': [[1, 1]] });
     expect(drawn([mark('reviewed', 1)], { reviewed: false })).toEqual({});

@@ -1,0 +1,243 @@
+import { join } from 'node:path';
+import { readMarks } from './read-marks.mjs';
+
+/** How long any one wait may take. It is reached only on failure, so it allows for a badly loaded machine. */
+export const patience = 120_000;
+
+/** The page object: what a user does and sees in one editor window. */
+export class Workbench {
+  constructor(page, folder, close) {
+    this.page = page;
+    this.folder = folder;
+    this.close = close;
+    this.statusItem = page.locator('[id="unproven.unproven.status"]');
+    this.picker = page.locator('.quick-input-widget');
+    this.input = this.picker.locator('.quick-input-box input');
+    this.rows = this.picker.locator('.monaco-list-row');
+    this.hover = page.locator('.editor-instance .monaco-hover:visible');
+    this.view = page.locator('.part.sidebar');
+    this.group = page.locator('.editor-group-container.active');
+    this.toasts = page.locator('.notifications-toasts .notification-toast');
+  }
+
+  async waitUntilStarted() {
+    await this.statusItem.waitFor();
+    await this.statusItem.locator('.codicon-loading').waitFor({ state: 'detached' });
+  }
+
+  /** What a screen reader says for the status item. */
+  async status() {
+    return plain(await this.statusItem.getAttribute('aria-label'));
+  }
+
+  async press(...keys) {
+    for (const key of keys) await this.page.keyboard.press(key);
+  }
+
+  /** Runs a command from the palette, by its whole title. */
+  async run(title) {
+    await this.#quickAccess(`>${title}`);
+    await this.rows
+      .filter({ has: this.page.getByText(title, { exact: true }) })
+      .first()
+      .click();
+  }
+
+  /** Opens a file by its path in the folder. A full path needs no search, whose results would arrive in any order. */
+  async open(file) {
+    const name = file.split('/').at(-1);
+    await this.#quickAccess(join(this.folder, file));
+    await this.rows
+      .filter({ has: this.page.getByText(name, { exact: true }) })
+      .first()
+      .click();
+    await this.group.locator(`.monaco-editor.focused[data-uri$="${file}"] .view-line`).first().waitFor();
+  }
+
+  async goTo(line, column = 1) {
+    await this.#quickAccess(`:${line}:${column}`);
+    await this.rows.filter({ hasText: new RegExp(`line ${line}\\b`) }).waitFor();
+    await this.press('Enter');
+    await this.picker.waitFor({ state: 'hidden' });
+    await this.page.locator('[id="status.editor.selection"]', { hasText: `Ln ${line},` }).waitFor();
+  }
+
+  /** `cart.ts:12`. */
+  async cursor() {
+    const position = await this.page.locator('[id="status.editor.selection"]').innerText();
+    return `${await this.activeTab()}:${/Ln (\d+)/.exec(position)?.[1]}`;
+  }
+
+  async activeTab() {
+    return plain(await this.group.locator('.tab.active .label-name').innerText());
+  }
+
+  /** Types without auto-closing brackets or completions. */
+  async insert(text) {
+    await this.page.keyboard.insertText(text);
+  }
+
+  /** The lines on screen with each mark, by name: `survivor`, `uncovered bar`, `outdated survivor`, `warning`. */
+  marks() {
+    return this.group.evaluate(readMarks);
+  }
+
+  async showHover(line, column) {
+    await this.goTo(line, column);
+    await this.press('ControlOrMeta+k', 'ControlOrMeta+i');
+    await this.hover.waitFor();
+  }
+
+  async hoverText() {
+    return plain(await this.hover.innerText());
+  }
+
+  async clickInHover(link) {
+    // Links move while other extensions add their parts to the hover, so a click at a position could miss.
+    await this.hover.locator('a', { hasText: link }).first().dispatchEvent('click');
+  }
+
+  /** Chooses from the light bulb's menu at the cursor. */
+  async quickFix(title) {
+    await this.press('ControlOrMeta+.');
+    const action = this.page.locator('.action-widget .monaco-list-row', { hasText: title }).first();
+    await action.waitFor();
+    // The menu ignores the mouse until it has moved.
+    await this.page.mouse.move(1, 1);
+    await this.page.mouse.move(2, 2);
+    await action.click();
+  }
+
+  /** Clicks where a line's breakpoint goes. */
+  async clickGutter(line) {
+    const gutter = await this.group.locator('.glyph-margin').boundingBox();
+    const number = await this.group.locator('.line-numbers').getByText(String(line), { exact: true }).boundingBox();
+    await this.page.mouse.click(gutter.x + gutter.width / 2, number.y + number.height / 2);
+  }
+
+  /** Opens a line number's context menu, and returns its entries. */
+  async lineMenu(line) {
+    await this.group.locator('.line-numbers').getByText(String(line), { exact: true }).click({ button: 'right' });
+    const entries = this.page.locator('.monaco-menu .action-label:not(.separator)');
+    await entries.first().waitFor();
+    return await entries.allInnerTexts();
+  }
+
+  async chooseInMenu(title) {
+    const entry = this.page.locator('.monaco-menu .action-menu-item', { hasText: title });
+    await entry.hover();
+    await entry.and(this.page.locator('.focused > *')).waitFor();
+    await this.press('Enter');
+  }
+
+  /** Waits for the picker or input box whose title has this text. */
+  async question(title) {
+    await this.picker.locator('.quick-input-title', { hasText: title }).waitFor();
+  }
+
+  /** Answers an input box. With no text it accepts what was prefilled. Returns that. */
+  async answer(title, text) {
+    await this.question(title);
+    const prefilled = await this.input.inputValue();
+    if (text !== undefined) await this.input.fill(text);
+    await this.input.press('Enter');
+    return prefilled;
+  }
+
+  async pick(title, row) {
+    await this.question(title);
+    await this.rows.filter({ hasText: row }).first().click();
+  }
+
+  async rowTexts() {
+    return (await this.rows.allInnerTexts()).map(plain);
+  }
+
+  async notifications() {
+    return (await this.toasts.locator('.notification-list-item-message').allTextContents()).map(plain);
+  }
+
+  /** Waits for the words, in a notification or the status bar, with which a command ends. */
+  async told(text) {
+    await this.page.locator('.notifications-toasts, .statusbar').getByText(text).first().waitFor();
+  }
+
+  /** Opens Problems, narrowed by its filter box. */
+  async showProblems(filter) {
+    await this.run('Problems: Focus on Problems View');
+    await this.page.getByPlaceholder(/^Filter \(e\.g\. text/).fill(filter);
+  }
+
+  problems() {
+    return labelsOf(this.page.locator('.markers-panel .monaco-list-row[aria-level="2"]'));
+  }
+
+  async showView() {
+    await this.run('Unproven: Focus on Findings View');
+    await this.view.locator('.monaco-list-row').first().waitFor();
+  }
+
+  /** The accessible labels of the view's rows. */
+  viewRows() {
+    return labelsOf(this.view.locator('.monaco-list-row'));
+  }
+
+  /** By what a screen reader says for it. */
+  viewRow(name) {
+    return this.view.getByRole('treeitem', { name }).first();
+  }
+
+  async expand(text) {
+    const row = this.viewRow(text);
+    if ((await row.getAttribute('aria-expanded')) === 'false') await row.locator('.monaco-tl-twistie').click();
+    await row.and(this.page.locator('[aria-expanded="true"]')).waitFor();
+  }
+
+  async viewAction(text, action) {
+    await this.viewRow(text).hover();
+    await this.viewRow(text).getByRole('button', { name: action }).click();
+  }
+
+  /** The text on screen in the editors under `selector`, in order. */
+  async visibleText(selector = '.editor-group-container.active') {
+    const lines = await this.page
+      .locator(`${selector} .view-line`)
+      .evaluateAll((elements) =>
+        elements
+          .map((element) => ({ top: element.getBoundingClientRect().top, text: element.textContent }))
+          .sort((a, b) => a.top - b.top),
+      );
+    return lines.map(({ text }) => plain(text)).join('\n');
+  }
+
+  clipboard() {
+    return this.page.evaluate(() => navigator.clipboard.readText());
+  }
+
+  /** Puts away whatever a test left open, so that the next one starts from the editor. */
+  async tidy() {
+    await this.press('Escape', 'Escape');
+    await this.page.mouse.move(1, 1);
+    if ((await this.toasts.count()) > 0) await this.run('Notifications: Clear All Notifications');
+  }
+
+  async #quickAccess(text) {
+    await this.picker.waitFor({ state: 'hidden' });
+    await this.press('F1');
+    await this.input.fill(text);
+  }
+}
+
+async function labelsOf(rows) {
+  const labels = await rows.evaluateAll((elements) =>
+    elements
+      .sort((a, b) => Number(a.dataset.index) - Number(b.dataset.index))
+      .map((element) => element.getAttribute('aria-label')),
+  );
+  return labels.map(plain);
+}
+
+/** Without the editor's no-break spaces and the invisible character that keeps our text inert. */
+function plain(text) {
+  return (text ?? '').replaceAll('\u00a0', ' ').replaceAll('\u2060', '');
+}
