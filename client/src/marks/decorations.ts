@@ -8,12 +8,14 @@ import type { MarkIcons } from './icons';
 import { layOut } from './layout';
 import { LineMenu } from './line-menu';
 import { noteStyle, styleOf } from './styles';
+import { type Lines, nearsEdge, wantedLines } from './wanted-lines';
 
 /** Draws the server's marks in the visible editors. Between answers, the editor moves them with the text. */
 export class Decorations implements vscode.Disposable {
   private readonly types = new Map<string, vscode.TextEditorDecorationType>();
   private readonly noteType = vscode.window.createTextEditorDecorationType(noteStyle);
   private readonly lineMenu = new LineMenu();
+  private readonly askedLines = new WeakMap<vscode.TextDocument, Lines | undefined>();
   private readonly subscriptions: vscode.Disposable;
 
   constructor(
@@ -36,6 +38,10 @@ export class Decorations implements vscode.Disposable {
       }),
       vscode.debug.onDidChangeActiveDebugSession(refresh),
       vscode.window.onDidChangeVisibleTextEditors(refresh),
+      vscode.window.onDidChangeTextEditorVisibleRanges(({ textEditor: { document } }) => {
+        const asked = this.askedLines.get(document);
+        if (asked && nearsEdge(asked, linesOnScreen(document))) refresh();
+      }),
       vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
         if (contentChanges.length > 0 && visibleFiles().has(document)) refresh();
       }),
@@ -52,7 +58,9 @@ export class Decorations implements vscode.Disposable {
     const answers = await Promise.all(
       [...visibleFiles()].map(async (document) => {
         const { version } = document;
-        const answer = await this.server.requestQuietly(protocol.marks, { uri: document.uri.toString() });
+        const lines = wantedLines(document.lineCount, linesOnScreen(document));
+        this.askedLines.set(document, lines);
+        const answer = await this.server.requestQuietly(protocol.marks, { uri: document.uri.toString(), lines });
         const marks = answer?.marks ?? [];
         // Marks for older text would land on the wrong lines. The edit that made it older has asked for new ones.
         const current = !answer || (answer.version === null ? !document.isDirty : answer.version === version);
@@ -92,6 +100,12 @@ export class Decorations implements vscode.Disposable {
     for (const type of this.types.values()) type.dispose();
     this.types.clear();
   }
+}
+
+function linesOnScreen(document: vscode.TextDocument): Lines[] {
+  return vscode.window.visibleTextEditors
+    .flatMap((editor) => (editor.document === document ? editor.visibleRanges : []))
+    .map(({ start, end }) => ({ first: start.line, last: end.line }));
 }
 
 function visibleFiles(): Set<vscode.TextDocument> {

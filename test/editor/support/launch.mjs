@@ -111,6 +111,7 @@ async function openInBrowser({ browser: executablePath, address }, workspace, fi
     args: [
       '--disable-gpu',
       '--disable-quic',
+      '--disable-lcd-text',
       '--no-proxy-server',
       '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
     ],
