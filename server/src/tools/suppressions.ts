@@ -90,7 +90,8 @@ export class Suppressions {
       const text = leavesRoot(file) ? null : this.project.files.text(file);
       if (text === null) return `${file} is not a file of this project.`;
       if (inFile.some(({ outdated }) => outdated)) return `${file} has changed since the report. Run the tool again.`;
-      requests.push({ file, text, targets: inFile, mutants: ofTool(tool, await mutantsOf(file)) });
+      const all = [...ofTool(tool, await mutantsOf(file)), ...inFile];
+      requests.push({ file, text, targets: inFile, mutants: [...new Map(all.map((one) => [one.id, one])).values()] });
     }
     return requests;
   }

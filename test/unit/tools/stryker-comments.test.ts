@@ -105,6 +105,30 @@ describe('placing a comment', () => {
     );
   });
 
+  test('inline on a line that opens with a semicolon, and set apart from a less-than sign', async () => {
+    await checkMark('{}\n;[a + b]', sum, ['a + b'], `{}\n;[/* ${off}: why */ a + b]`);
+    const unary = '/* Stryker disable next-line UnaryOperator: why */';
+    await checkMark('f(-a, 1<-b);', 'UnaryOperator', ['-b'], `f(-a, 1< ${unary}-b);`);
+  });
+
+  test('inline where a restore on the line would undo a comment above it', async () => {
+    await checkMark(`f(${on} a + b);`, sum, ['a + b'], `f(${on} /* ${off}: why */ a + b);`);
+  });
+
+  test('inline where a line separator ends the line for JavaScript alone', async () => {
+    await checkMark('x;\u2028y = a + b;', sum, ['a + b'], `x;\u2028y = /* ${off}: why */ a + b;`);
+  });
+
+  test('a restore goes before a mutant that an earlier restore keeps active', async () => {
+    await checkMark(`f(${on} 1, a + b, c + d);`, sum, ['a + b'], `f(${on} 1, /* ${off}: why */ a + b, ${on} c + d);`);
+  });
+
+  test('targets of two mutators get a comment each, even when the report no longer lists them', async () => {
+    const { mutants } = await instrument(file, 'f(a + b, -c);');
+    const { files } = await mark({ [file]: 'f(a + b, -c);' }, [], mutants, 'why');
+    expect(files[file]).toBe(`// ${off}: why\n// Stryker disable next-line UnaryOperator: why\nf(a + b, -c);`);
+  });
+
   test('a restore goes before a later comment of someone else, and is left out when theirs restores', async () => {
     const theirs = '/* Stryker disable next-line all: theirs */';
     await checkMark(`f(a + b, ${theirs} c + d);`, sum, ['a + b'], `f(/* ${off}: why */ a + b, ${on} ${theirs} c + d);`);

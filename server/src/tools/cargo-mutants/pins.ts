@@ -18,7 +18,7 @@ export interface Repin extends NewEntry {
  * `holds`: it pins the code that was reviewed, for all that we can tell. `usurped`: its place holds a mutant that it
  * matches and that nobody reviewed. `moved`: its place holds no such mutant.
  */
-export type PinState =
+type PinState =
   { readonly state: 'holds' } | { readonly state: 'usurped' | 'moved'; readonly repins: readonly Repin[] };
 
 /** The files of the workspace that a pin's path can mean. */

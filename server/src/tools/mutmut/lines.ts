@@ -10,7 +10,7 @@ export interface Lines {
   readonly last: number;
 }
 
-export interface MutantLines {
+interface MutantLines {
   /** Where the node starts that mutmut replaced, which may be lines above the code that differs. */
   readonly anchor: number;
   readonly changed: Lines;

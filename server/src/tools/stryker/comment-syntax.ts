@@ -16,7 +16,7 @@ export interface ReadInstruction extends Instruction {
   readonly blank: boolean;
 }
 
-export type CommentForm = 'line' | 'block';
+type CommentForm = 'line' | 'block';
 
 /** Reads a comment, with its delimiters and any further `//` lines of its reason, exactly as Stryker reads the first. */
 export function readInstruction(comment: string): ReadInstruction | null {

@@ -40,7 +40,7 @@ export function wouldFuse(character: string | undefined): boolean {
 
 interface Group {
   readonly mutator: string;
-  /** Ascending, and all on one line. */
+  /** All on one line. */
   readonly starts: number[];
 }
 
@@ -50,10 +50,9 @@ interface Placed {
 }
 
 function byLineAndMutator(text: string, targets: readonly SitedMutant[]): Group[] {
-  const ordered = targets.toSorted((a, b) => a.range.start - b.range.start);
-  const groups = groupBy(ordered, ({ mutator, range }) => `${restOfLine(text, range.start).end} ${mutator}`);
-  return Array.from(groups.values(), (group) => ({
-    mutator: group[0]?.mutator ?? '',
+  const groups = groupBy(targets, ({ mutator, range }) => `${restOfLine(text, range.start).end} ${mutator}`);
+  return Array.from(groups, ([key, group]) => ({
+    mutator: key.slice(key.indexOf(' ') + 1),
     starts: group.map(({ range }) => range.start),
   }));
 }
@@ -73,8 +72,7 @@ function placeGroup(script: Script, existing: readonly Directive[], group: Group
     return sites.filter((site) => ours.some((one) => one === decidingDirective(all, group.mutator, site))).join();
   };
   // The comment above must be as narrow by itself, or removing a neighbour's comment would widen it.
-  const reached = sites.filter((site) => (above.directive.reach?.end ?? 0) > site).join();
-  return reached === covered(inline) && reached === covered([above]) ? [above] : inline;
+  return sites.join() === covered(inline) && sites.join() === covered([above]) ? [above] : inline;
 }
 
 /** Switches the mutator off before each run of targets, and on again before the next mutant that is no target. */
@@ -94,7 +92,7 @@ function placeInline(
   };
   const restore: Instruction = { ...disable, action: 'restore' };
   let open: Directive | null = null;
-  for (const site of new Set([...sites, ...starts].sort((a, b) => a - b))) {
+  for (const site of sites) {
     const theirs = decidingDirective(existing, mutator, site);
     const theirsIsLater: boolean = open !== null && theirs !== undefined && theirs.comment.start > open.comment.start;
     if (starts.includes(site)) {
