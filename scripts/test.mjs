@@ -9,7 +9,7 @@ const vitest = (project, ...more) => [
   [
     'npx vitest run --project',
     project,
-    `--reporter=default --reporter=junit --outputFile.junit=reports/junit-${project}.xml`,
+    `--reporter=default --reporter=junit --outputFile.junit=reports/tests/junit-${project}.xml`,
     ...more,
   ].join(' '),
 ];
@@ -24,7 +24,7 @@ const steps = [
 
 ensureDependencies();
 // A report left by an earlier run must not speak for this one.
-for (const folder of ['coverage', 'reports']) rmSync(join(repository, folder), { recursive: true, force: true });
+for (const folder of ['coverage', 'reports/tests']) rmSync(join(repository, folder), { recursive: true, force: true });
 const failed = steps.filter(([name, command]) => {
   console.log(`\n== ${name}`);
   return spawnSync(command, { cwd: repository, shell: true, stdio: 'inherit' }).status !== 0;

@@ -4,7 +4,10 @@ export class Memo<Value> {
   private inherited: Memo<Value>['entries'] | undefined;
 
   constructor(previous?: Memo<Value>) {
-    this.inherited = previous?.entries;
+    // A predecessor that was cut short has not yet asked for all that is still of use.
+    this.inherited = previous?.inherited ?? previous?.entries;
+    for (const [key, entry] of previous?.inherited === undefined ? [] : previous.entries)
+      this.inherited?.set(key, entry);
   }
 
   get(key: string, inputs: readonly unknown[], compute: () => Value): Value {

@@ -21,3 +21,25 @@ export async function readReport(saved: ReportSource): Promise<ReadResult> {
     return { status: 'unreadable', format, message: messageOf(error) };
   }
 }
+
+/** A first look at some files of a large report. Null where the format has none to give, or the report looks broken. */
+export async function previewReport(
+  saved: ReportSource,
+  isWanted: (path: string) => boolean,
+): Promise<ReadResult | null> {
+  const source = asUtf8(saved);
+  try {
+    const head = await readStart(source, headLength);
+    const format = formats.find((candidate) => candidate.recognises(head.text, source));
+    const bytes = await format?.excerpt?.(source, isWanted);
+    if (format === undefined || bytes === undefined) return null;
+    const chunks = async function* (): AsyncIterable<Uint8Array> {
+      yield bytes;
+    };
+    const facts = await format.read({ ...source, size: bytes.length, chunks });
+    return facts.partial === null ? { status: 'read', format, facts } : null;
+  } catch {
+    // Reading the whole report comes next, and says what is wrong with it.
+    return null;
+  }
+}

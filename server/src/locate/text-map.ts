@@ -209,7 +209,7 @@ function linesByToken(text: SourceText, { table: { starts } }: Code): Int32Array
   const lines = new Int32Array(starts.length);
   for (let line = 1, token = 0; token < starts.length; line++) {
     const next = text.lineStart(line + 1);
-    while ((starts[token] ?? next) < next) lines[token++] = line;
+    for (; token < starts.length && (starts[token] as number) < next; token++) lines[token] = line;
   }
   return lines;
 }

@@ -76,7 +76,7 @@ export class Folders {
     clearTimeout(this.typingTimer);
     this.typingTimer = setTimeout(
       () => void this.diagnostics.publish('open').catch((error: unknown) => this.logError(error)),
-      20,
+      50,
     );
   }
 

@@ -69,6 +69,11 @@ export class DiskFiles implements ProjectFiles {
     return saved;
   }
 
+  hasBufferNamed(name: string): boolean {
+    for (const file of this.buffers.keys()) if (baseName(file) === name) return true;
+    return false;
+  }
+
   /** The files whose buffers differ from the disk. */
   unsaved(): string[] {
     return [...this.buffers].filter(([file, { text }]) => text !== this.saved(file)?.text.text).map(([file]) => file);

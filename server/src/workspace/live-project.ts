@@ -1,7 +1,10 @@
+import { setTimeout as setTimeoutPromise } from 'node:timers/promises';
 import type { Analysis } from '../analysis/analysis';
 import type { Verdict } from '../analysis/gate/verdict';
+import { baseName } from '../model/paths';
 import { configFile } from '../reviews/config-keys';
 import { Project } from './project';
+import type { LoadWatcher } from './report-store';
 import { WatchPlan } from './watch-plan';
 import { FolderWatcher } from './watcher';
 
@@ -23,8 +26,7 @@ const timing = {
   longestWait: 1000,
   afterTyping: 300,
   poll: 2000,
-  /** During a first load this slow, each report shows as soon as it is read. */
-  showEarly: 300,
+  answer: 5,
 };
 
 const work = { none: 0, judge: 1, read: 2, walk: 3 } as const;
@@ -180,18 +182,17 @@ export class LiveProject {
     this.reading = true;
     for (const file of this.touched) project.files.recheck(file);
     this.touched.clear();
-    const isFirst = this.ready === undefined;
-    let shownAt = Date.now();
-    const watcher = {
-      onProgress: (path: string, fraction: number): void =>
-        listener.onProgress({ message: `Reading ${path}`, fraction }),
-      beforeReading: async (size: number): Promise<void> => {
-        if (!isFirst || project.store.reports.length === 0 || (size < 4e6 && Date.now() - shownAt < timing.showEarly))
-          return;
-        this.ready = await project.analysis();
-        this.markReady();
-        await listener.onAnalysis();
-        shownAt = Date.now();
+    const watcher: LoadWatcher = {
+      onProgress: (path, fraction) => listener.onProgress({ message: `Reading ${path}`, fraction }),
+      early: {
+        isOpen: (path) => project.files.hasBufferNamed(baseName(path.replaceAll('\\', '/'))),
+        show: async (reports) => {
+          this.ready = await project.analysis(reports);
+          this.markReady();
+          await listener.onAnalysis();
+          // The client is to get its answer before the reading goes on.
+          await setTimeoutPromise(timing.answer);
+        },
       },
     };
     await (walk ? project.refresh(watcher) : project.refreshReports(watcher));

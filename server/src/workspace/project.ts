@@ -7,6 +7,7 @@ import { type Placement, placeReports, type Surroundings } from '../analysis/pla
 import { type Policy, policyFiles, readPolicy } from '../analysis/policy/policy';
 import { normalisePath } from '../locate/paths';
 import type { Finding } from '../model/finding';
+import type { Report } from '../model/report';
 import { listFiles, ReviewedLists } from '../reviews/reviewed-lists';
 import { Suppressions } from '../tools/suppressions';
 import { discover, type Tree } from './discovery';
@@ -119,10 +120,9 @@ export class Project {
   }
 
   /** The same object until a report, the policy or a review changes. Typing in a source file changes none of them. */
-  async analysis(): Promise<Analysis> {
-    const { files, surroundings, store } = this;
+  async analysis(reports: readonly Report[] = this.store.reports): Promise<Analysis> {
+    const { files, surroundings } = this;
     const policy = await this.policy();
-    const { reports } = store;
     const placement = await this.placements.get('', [policy, files.layout, this.epoch, ...reports], () =>
       placeReports(reports, policy, files.layout, surroundings, this.latest?.placement),
     );

@@ -1,5 +1,6 @@
 import type { Pause } from '../analysis/pause';
-import { readReport } from '../formats/read-report';
+import type { ReadResult, ReportSource } from '../formats/format';
+import { previewReport, readReport } from '../formats/read-report';
 import { byText, sum } from '../model/collections';
 import { baseName } from '../model/paths';
 import type { Report } from '../model/report';
@@ -19,8 +20,12 @@ export interface Wanted {
 
 export interface LoadWatcher {
   onProgress(path: string, fraction: number): void;
-  /** Reports are read newest first. This is the chance to show those read so far, before a large one holds them back. */
-  beforeReading?(size: number): Promise<void>;
+  /** For an editor, which is to see its open files before a large report has been read to its end. */
+  readonly early?: {
+    isOpen(reportedPath: string): boolean;
+    /** Reports are read newest first, so nothing that is shown early will turn out to be superseded. */
+    show(reports: readonly Report[]): Promise<void>;
+  };
 }
 
 interface Entry {
@@ -32,6 +37,9 @@ interface Entry {
   readonly patientUntil: number;
   shown: Report | null;
 }
+
+/** Bytes. A smaller report is read before anyone could notice. */
+const largeReport = 2_000_000;
 
 /** How long a report may stay broken, or missing, before that is said. */
 const patience = { broken: 3000, missing: 1000 };
@@ -81,7 +89,8 @@ export class ReportStore {
     const total = sum(stale, ({ stats }) => stats?.size ?? 0);
     let done = 0;
     for (const report of stale) {
-      await watcher?.beforeReading?.(report.stats?.size ?? 0);
+      if ((report.stats?.size ?? 0) > largeReport && watcher?.early !== undefined)
+        await this.showEarly(report, watcher.early);
       await this.read(report, (bytes) => {
         done += bytes;
         watcher?.onProgress(report.path, Math.min(done / total, 1));
@@ -100,39 +109,40 @@ export class ReportStore {
     return [...entry.stamps].some(([file, stamp]) => stampOf(statOf(file)) !== stamp);
   }
 
-  private async read({ path, named, required }: Wanted, onBytes: (count: number) => void): Promise<void> {
-    const absolutePath = this.root.absolute(path);
+  private async showEarly(wanted: Wanted, early: NonNullable<LoadWatcher['early']>): Promise<void> {
+    const { source, blank } = this.open(wanted, new Map(), () => undefined);
+    const preview = source === null ? null : await previewReport(source, (path) => early.isOpen(path));
+    const { reports } = this;
+    if (preview === null) await early.show(reports);
+    else await early.show([...reports.filter(({ path }) => path !== wanted.path), reportOf(blank, preview)]);
+  }
+
+  private async read(wanted: Wanted, onBytes: (count: number) => void): Promise<void> {
+    const { path, named, required } = wanted;
     const stamps = new Map<string, string>();
-    const writtenAt = statOf(absolutePath)?.mtimeMs ?? 0;
-    const source = reportSource(absolutePath, { root: this.root, pause: this.pause, stamps, onBytes });
-    const blank = {
-      path,
-      folder: startingFolderOf(path),
-      named,
-      writtenAt,
-      size: source?.size ?? 0,
-      format: null,
-      kind: null,
-      facts: null,
-    };
+    const { source, blank } = this.open(wanted, stamps, onBytes);
     if (source === null) {
-      const trouble = {
+      const missing = {
         status: 'unreadable',
+        format: null,
         message: 'There is no such file. Check the path, and that the tool has run.',
       } as const;
-      return this.update(path, required ? { ...blank, trouble } : null, stamps);
+      return this.update(path, required ? reportOf(blank, missing) : null, stamps);
     }
     // Tools leave empty logs beside their reports, and those were never reports.
-    if (source.size === 0 && !named && path.endsWith('.log') && !hasReportName(baseName(path)))
-      return this.update(path, null, stamps);
-    const result = await readReport(source);
-    const format = result.status === 'other' ? null : result.format;
-    const known = { ...blank, format: format?.id ?? null, kind: format?.kind ?? null };
-    const report =
-      result.status === 'read'
-        ? { ...known, facts: result.facts, trouble: null }
-        : { ...known, trouble: { status: result.status, message: result.message } };
-    this.update(path, report, stamps);
+    const isIdleLog = source.size === 0 && !named && path.endsWith('.log') && !hasReportName(baseName(path));
+    this.update(path, isIdleLog ? null : reportOf(blank, await readReport(source)), stamps);
+  }
+
+  private open(
+    { path, named }: Wanted,
+    stamps: Map<string, string>,
+    onBytes: (count: number) => void,
+  ): { source: ReportSource | null; blank: Blank } {
+    const absolutePath = this.root.absolute(path);
+    const writtenAt = statOf(absolutePath)?.mtimeMs ?? 0;
+    const source = reportSource(absolutePath, { root: this.root, pause: this.pause, stamps, onBytes });
+    return { source, blank: { path, folder: startingFolderOf(path), named, writtenAt, size: source?.size ?? 0 } };
   }
 
   private update(path: string, latest: Report | null, stamps: ReadonlyMap<string, string>): void {
@@ -147,6 +157,15 @@ export class ReportStore {
     const waiting = { latest, stamps, lastGood, patientUntil, shown: before?.shown ?? null };
     this.entries.set(path, latest === null && lastGood === null ? outOfPatience(waiting) : waiting);
   }
+}
+
+type Blank = Omit<Report, 'format' | 'kind' | 'facts' | 'trouble'>;
+
+function reportOf(blank: Blank, result: ReadResult): Report {
+  const format = result.status === 'other' ? null : result.format;
+  const known = { ...blank, format: format?.id ?? null, kind: format?.kind ?? null };
+  if (result.status === 'read') return { ...known, facts: result.facts, trouble: null };
+  return { ...known, facts: null, trouble: { status: result.status, message: result.message } };
 }
 
 /** A mutation run in progress is partial, yet it is news to show at once. */

@@ -5,6 +5,7 @@ import { lineFeed, placed, readLineBlocks } from '../input/lines';
 import { decode } from '../input/utf8';
 import { limits } from '../limits';
 import { CoverageBuilder, coverageFacts, finishKey, mixKey } from './coverage-builder';
+import { lcovExcerpt } from './lcov-excerpt';
 
 /** LCOV 1 and 2. The frequent records are read as bytes, and only the others become strings. */
 export const lcov: Format<CoverageFacts> = {
@@ -17,6 +18,7 @@ export const lcov: Format<CoverageFacts> = {
     await readLineBlocks(source, (block) => reader.readBlock(block));
     return reader.finish();
   },
+  excerpt: lcovExcerpt,
 };
 
 const [A, D, U] = [65, 68, 85];

@@ -7,32 +7,36 @@ import type { TokenTable } from './token-table';
  */
 export class Rows {
   /** Each row's first token. */
-  private readonly firsts: number[] = [];
-  private readonly parents: number[] = [];
-  private readonly blockEnds: number[] = [];
+  private readonly firsts: Int32Array;
+  private readonly parents: Int32Array;
+  private readonly blockEnds: Int32Array;
 
+  // This runs after every keystroke, so the open blocks are the chain of `parents` and nothing is allocated for a row.
   constructor(private readonly table: TokenTable) {
     const { indents, text, ends } = table;
-    const open: { row: number; level: number; awaitsBrace: boolean }[] = [];
-    for (let token = 0; token < indents.length; token++) {
+    let count = 0;
+    for (let token = 0; token < indents.length; token++) if (indents[token] !== -1) count++;
+    const [firsts, parents, levels] = [new Int32Array(count), new Int32Array(count), new Int32Array(count)];
+    const blockEnds = new Int32Array(count).fill(indents.length);
+    const awaitsBrace = new Uint8Array(count);
+    for (let token = 0, row = 0; row < count; token++) {
       if (indents[token] === -1) continue;
       let level = this.levelAt(token);
       const isBracketRow = level % 2 === 1;
-      let top = open.at(-1);
-      if (top !== undefined) top.awaitsBrace = text[(ends[token - 1] as number) - 1] === '{';
+      let top = row - 1;
+      if (top >= 0) awaitsBrace[top] = Number(text[(ends[token - 1] as number) - 1] === '{');
       // A line that was typed without its indentation does not end a block whose brace is still open.
-      while (top !== undefined && top.level >= level && (isBracketRow || !top.awaitsBrace)) {
-        this.blockEnds[top.row] = token;
-        open.pop();
-        top = open.at(-1);
+      while (top >= 0 && (levels[top] as number) >= level && (isBracketRow || awaitsBrace[top] === 0)) {
+        blockEnds[top] = token;
+        top = parents[top] as number;
       }
-      if (top?.level === level - 1) top.awaitsBrace = false;
-      else if (top !== undefined && top.level >= level) level = top.level + 2;
-      open.push({ row: this.firsts.length, level, awaitsBrace: false });
-      this.firsts.push(token);
-      this.parents.push(top?.row ?? -1);
-      this.blockEnds.push(indents.length);
+      if (top >= 0 && levels[top] === level - 1) awaitsBrace[top] = 0;
+      else if (top >= 0 && (levels[top] as number) >= level) level = (levels[top] as number) + 2;
+      firsts[row] = token;
+      parents[row] = top;
+      levels[row++] = level;
     }
+    [this.firsts, this.parents, this.blockEnds] = [firsts, parents, blockEnds];
   }
 
   rowOf(token: number): number {

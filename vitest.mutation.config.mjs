@@ -1,0 +1,14 @@
+import { defineConfig } from 'vitest/config';
+
+// The tests that Stryker runs: those of the mutated code itself, without the slow round trips through real tools.
+export default defineConfig({
+  test: {
+    include: [
+      'test/unit/{model,reviews}/*.test.ts',
+      'test/unit/locate/text-map*.test.ts',
+      'test/unit/tools/{stryker-comments,cargo-exclusions,mutmut-pragmas}.test.ts',
+    ],
+    setupFiles: ['test/support/setup.ts'],
+    testTimeout: 60_000,
+  },
+});
