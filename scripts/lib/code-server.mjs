@@ -20,9 +20,11 @@ export async function startCodeServer({ program, profile, vsix, password, env = 
     PATH: `${dirname(program)}${delimiter}${process.env.PATH}`,
     EXTENSIONS_GALLERY: '{}',
     XDG_DATA_HOME: join(profile, 'share'),
-    // Either would send us to an editor that is already running.
+    // A terminal inside another editor sets these, and they would outrank our own choices.
     VSCODE_IPC_HOOK_CLI: undefined,
     PORT: undefined,
+    PASSWORD: undefined,
+    HASHED_PASSWORD: undefined,
   };
   execFileSync(program, [...flags, '--install-extension', vsix], { env: environment, stdio: 'pipe' });
 

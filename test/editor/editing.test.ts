@@ -6,9 +6,10 @@ import { expectSoon, sharedWindow } from './support/window';
 
 const open = sharedWindow((folder) => {
   copyDemo(folder);
-  const launch = { type: 'node', request: 'launch', name: 'Wait', program: join(folder, 'wait.js') };
+  const launch = { type: 'node', request: 'launch', name: 'Wait', program: join(folder, 'wait.js'), cwd: folder };
   write(folder, {
-    'wait.js': 'setTimeout(() => {}, 300_000);\n',
+    'wait.js':
+      "import { writeFileSync } from 'node:fs';\nwriteFileSync('started', 'yes');\nsetTimeout(() => {}, 300_000);\n",
     '.vscode/launch.json': JSON.stringify({ version: '0.2.0', configurations: [launch] }),
   });
   return {
@@ -80,13 +81,14 @@ describe('marks while things change', () => {
   });
 
   it('leave the gutter to breakpoints on uncovered lines, and on every line while debugging', async (context) => {
-    const { workbench } = await open(context);
+    const { workbench, read } = await open(context);
     const breakpoints = () => workbench.group.locator('.glyph-margin-widgets [class*="debug-breakpoint"]').count();
     await expectSoon(() => workbench.marks()).toMatchObject(atRest);
     await workbench.clickGutter(11);
     await expectSoon(breakpoints).toBe(1);
 
     await workbench.run('Debug: Start Debugging');
+    await expectSoon(() => read('started')).toBe('yes');
     await expectSoon(() => workbench.marks()).toMatchObject({ 'survivor frame': atRest.survivor });
     await workbench.clickGutter(37);
     await expectSoon(breakpoints).toBe(2);
@@ -129,10 +131,7 @@ describe('marks while things change', () => {
     await workbench.open('src/cart.ts');
     write(folder, { 'reports/junit.xml': '<testsuites><testsuite name="cut' });
     await expectSoon(() => workbench.status()).toMatch(/cannot judge.*unreadable/);
-    await workbench.statusItem.hover();
-    await expectSoon(() => workbench.page.locator('.workbench-hover').allInnerTexts()).toEqual([
-      expect.stringContaining('reports/junit.xml'),
-    ]);
+    await expectSoon(() => workbench.statusTooltip()).toMatch(/reports\/junit\.xml.*unreadable/);
     expect(await workbench.marks()).toMatchObject(atRest);
   });
 });

@@ -30,7 +30,7 @@ const open = sharedWindow((folder) => {
 
 function runTests(folder) {
   for (const reports of ['coverage', 'reports'])
-    cpSync(join(repository, 'demo', reports), join(folder, reports), { recursive: true });
+    cpSync(join(repository, 'demo', reports), join(folder, reports), { recursive: true, force: false });
 }
 
 describe('the gate in the editor', () => {

@@ -51,8 +51,7 @@ describe('reviews', () => {
     await workbench.showHover(21, 10);
     await expectSoon(() => workbench.hoverText()).toContain('At zero both branches return zero.');
     await workbench.press('Escape');
-    expect(await workbench.lineMenu(21)).not.toContain(`${title}…`);
-    await workbench.chooseInMenu('Reopen Reviewed Finding');
+    expect(await workbench.chooseInLineMenu(21, 'Reopen Reviewed Finding')).not.toContain(`${title}…`);
     await workbench.told('Removed the review');
     await expectSoon(() => read('test/equivalent-mutants.toml')).not.toContain('At zero');
     await expectSoon(() => workbench.marks()).toMatchObject({ survivor: [9, 13, 17, 21, 24] });
@@ -85,8 +84,7 @@ describe('reviews', () => {
     await workbench.goTo(1);
     await workbench.insert('// Not saved.\n');
     await expectSoon(() => workbench.marks()).toMatchObject({ survivor: expect.arrayContaining([23]) });
-    await workbench.lineMenu(23);
-    await workbench.chooseInMenu(title);
+    await workbench.chooseInLineMenu(23, title);
     await workbench.answer(`${title}: `, 'Either way one line is left.');
 
     await expectSoon(() => workbench.notifications()).toEqual([

@@ -19,6 +19,7 @@ const steadySettings = {
   'typescript.validate.enable': false,
   'javascript.validate.enable': false,
   'typescript.tsserver.useSyntaxServer': 'always',
+  'typescript.updateImportsOnFileMove.enabled': 'never',
   'git.enabled': false,
   'editor.quickSuggestions': { other: 'off', comments: 'off', strings: 'off' },
   'editor.suggestOnTriggerCharacters': false,

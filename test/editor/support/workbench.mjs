@@ -4,6 +4,9 @@ import { readMarks } from './read-marks.mjs';
 /** How long any one wait may take. It is reached only on failure, so it allows for a badly loaded machine. */
 export const patience = 120_000;
 
+/** How long a user looks for a menu before opening it again. */
+const glance = 5000;
+
 /** The page object: what a user does and sees in one editor window. */
 export class Workbench {
   constructor(page, folder, close) {
@@ -30,33 +33,35 @@ export class Workbench {
     return plain(await this.statusItem.getAttribute('aria-label'));
   }
 
+  async statusTooltip() {
+    const tooltip = this.page.locator('.workbench-hover');
+    await summon(tooltip, async () => {
+      await this.page.mouse.move(1, 1);
+      await this.statusItem.hover();
+    });
+    return plain((await tooltip.allInnerTexts()).join());
+  }
+
   async press(...keys) {
     for (const key of keys) await this.page.keyboard.press(key);
   }
 
   /** Runs a command from the palette, by its whole title. */
   async run(title) {
-    await this.#quickAccess(`>${title}`);
-    await this.rows
-      .filter({ has: this.page.getByText(title, { exact: true }) })
-      .first()
-      .click();
+    const row = await this.#quickAccess(`>${title}`, { has: this.page.getByText(title, { exact: true }) });
+    await row.click();
   }
 
   /** Opens a file by its path in the folder. A full path needs no search, whose results would arrive in any order. */
   async open(file) {
     const name = file.split('/').at(-1);
-    await this.#quickAccess(join(this.folder, file));
-    await this.rows
-      .filter({ has: this.page.getByText(name, { exact: true }) })
-      .first()
-      .click();
+    const row = await this.#quickAccess(join(this.folder, file), { has: this.page.getByText(name, { exact: true }) });
+    await row.click();
     await this.group.locator(`.monaco-editor.focused[data-uri$="${file}"] .view-line`).first().waitFor();
   }
 
   async goTo(line, column = 1) {
-    await this.#quickAccess(`:${line}:${column}`);
-    await this.rows.filter({ hasText: new RegExp(`line ${line}\\b`) }).waitFor();
+    await this.#quickAccess(`:${line}:${column}`, { hasText: new RegExp(`line ${line}\\b`) });
     await this.press('Enter');
     await this.picker.waitFor({ state: 'hidden' });
     await this.page.locator('[id="status.editor.selection"]', { hasText: `Ln ${line},` }).waitFor();
@@ -115,19 +120,19 @@ export class Workbench {
     await this.page.mouse.click(gutter.x + gutter.width / 2, number.y + number.height / 2);
   }
 
-  /** Opens a line number's context menu, and returns its entries. */
-  async lineMenu(line) {
-    await this.group.locator('.line-numbers').getByText(String(line), { exact: true }).click({ button: 'right' });
-    const entries = this.page.locator('.monaco-menu .action-label:not(.separator)');
-    await entries.first().waitFor();
-    return await entries.allInnerTexts();
-  }
-
-  async chooseInMenu(title) {
-    const entry = this.page.locator('.monaco-menu .action-menu-item', { hasText: title });
+  /** Chooses from a line number's context menu, which is a snapshot of the marks. Returns all its entries. */
+  async chooseInLineMenu(line, title) {
+    const entries = this.page.locator('.monaco-menu .action-menu-item');
+    const entry = entries.filter({ hasText: title });
+    await summon(entry, async () => {
+      await this.press('Escape');
+      await this.group.locator('.line-numbers').getByText(String(line), { exact: true }).click({ button: 'right' });
+    });
+    const titles = await entries.locator('.action-label').allInnerTexts();
     await entry.hover();
     await entry.and(this.page.locator('.focused > *')).waitFor();
     await this.press('Enter');
+    return titles;
   }
 
   /** Waits for the picker or input box whose title has this text. */
@@ -221,10 +226,28 @@ export class Workbench {
     if ((await this.toasts.count()) > 0) await this.run('Notifications: Clear All Notifications');
   }
 
-  async #quickAccess(text) {
+  /** The row that typing `text` in the palette brings up. A view that takes the focus late closes the palette. */
+  async #quickAccess(text, filter) {
+    const row = this.rows.filter(filter).first();
     await this.picker.waitFor({ state: 'hidden' });
-    await this.press('F1');
-    await this.input.fill(text);
+    await summon(row, async () => {
+      if (await this.picker.isHidden()) await this.press('F1');
+      await this.input.fill(text, { timeout: glance });
+    });
+    return row;
+  }
+}
+
+/** Opens something that the editor may close or fill too early, until `target` shows. Opening must change nothing. */
+async function summon(target, open) {
+  const deadline = Date.now() + patience;
+  for (;;) {
+    try {
+      await open();
+      return await target.waitFor({ timeout: glance });
+    } catch (error) {
+      if (error.name !== 'TimeoutError' || Date.now() > deadline) throw error;
+    }
   }
 }
 
