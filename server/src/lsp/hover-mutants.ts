@@ -31,7 +31,9 @@ function mutantBlock(finding: Finding, mutant: Mutant, text: SourceText, parts: 
   const { review, kind, outdated, message } = finding;
   const diff = mutantDiff(mutant, text, 6);
   const title = review !== undefined ? 'Reviewed mutant' : kind === 'survivor' ? 'Survivor' : 'Mutant not reached';
-  const heading = `**${title}.** ${sentenceMarkdown(message)}`;
+  // The editor shows the diagnostic's sentence above, and the diff says the same again.
+  const isPlain = diff !== null && !outdated && mutant.status === 'survived';
+  const heading = `**${title}.** ${isPlain ? 'Tests still pass with this change:' : sentenceMarkdown(message)}`;
   const change =
     diff === null
       ? 'The tool gives only the line and this description, not the changed code.'
