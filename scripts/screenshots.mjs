@@ -22,7 +22,7 @@ let workbench;
 try {
   workbench = await openWindow(editor, {
     workspace: shop,
-    file: join(shop, 'src/shipping.ts'),
+    file: join(shop, 'src/cart.ts'),
     size: { width: 1240, height: 860 },
     settings: {
       'workbench.colorTheme': 'Dark Modern',
@@ -44,8 +44,8 @@ try {
 async function takeHero() {
   await workbench.run('View: Toggle Primary Side Bar Visibility');
   await workbench.run('Problems: Focus on Problems View');
-  await workbench.open('src/shipping.ts');
-  await workbench.showHover(27, 26);
+  await workbench.open('src/cart.ts');
+  await workbench.showHover(22, 43);
   await workbench.hover.getByText('Mark as equivalent').waitFor();
   await save('hero.png');
 }
