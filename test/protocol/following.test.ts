@@ -85,6 +85,16 @@ describe('marks follow the reports', () => {
     expect(client.popUps).toEqual([]);
   });
 
+  it('of a large report, whose open files are shown first, and which is still caught when garbled elsewhere', async () => {
+    const padding = lcov({ 'big.c': Array(300_000).fill(1) });
+    const { folder, client } = await opened({ 'big.c': '\n'.repeat(300_000), 'lcov.info': missing(2) + padding });
+    await client.expectPlaces('uncovered', ['a.ts:2']);
+    write(folder, { 'lcov.info': missing(3) + padding.replace('DA:5,1', 'garbled') + lcov({ 'b.ts': [1] }) });
+    await client.expectPlaces('report', ['lcov.info:1']);
+    expect(client.places('uncovered')).toEqual(['a.ts:2']);
+    expect((await client.request('unproven/status', { uri: null })).verdict).toBe('cannot-judge');
+  });
+
   it('of a cargo-mutants run as they arrive, with its progress', async () => {
     const folder = scratchFixture('rust-tariff');
     const whole = read(folder, 'mutants.out/outcomes.json');

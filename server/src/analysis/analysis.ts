@@ -6,7 +6,7 @@ import { isWithin } from '../model/paths';
 import type { Report } from '../model/report';
 import { describeArtifact, isUsable, runFindings } from './artifacts';
 import { FileAnalysis, type FileResult, type Reviews } from './file-analysis';
-import { bySourceOrder, reviewFindings } from './findings';
+import { bySourceOrder, newFinding, reviewFindings } from './findings';
 import { mutantFindings, tallyMutants } from './mutant-findings';
 import { DescribedMutants } from './mutants';
 import type { Placement, Surroundings } from './placement';
@@ -132,10 +132,9 @@ export class Analysis {
     const placed = described.map(({ path, mutants }) => ({ path, mutants: mutants.place(null).mutants }));
     return {
       findings: placed.flatMap(({ path, mutants }) =>
-        mutantFindings(mutants, new Map(), new Set(), null).map((finding) => ({
-          ...finding,
-          message: `${path}: ${finding.message}`,
-        })),
+        mutantFindings(mutants, new Map(), new Set(), null).map(({ id, kind, report, mutant, message }) =>
+          newFinding({ id, kind, report, mutant, file: null, span: null, message: `${path}: ${message}` }),
+        ),
       ),
       tallies: tallyMutants(
         placed.flatMap(({ mutants }) => mutants),

@@ -2,7 +2,7 @@ import { IdSource } from '../locate/anchors';
 import { groupBy } from '../model/collections';
 import type { Artifact } from '../model/evidence';
 import type { Finding } from '../model/finding';
-import { isAbsolutePath, isWithin } from '../model/paths';
+import { baseName, isAbsolutePath, isWithin } from '../model/paths';
 import type { Report } from '../model/report';
 import { count, sentence } from '../model/words';
 import { newFinding } from './findings';
@@ -60,21 +60,24 @@ export function isUsable({ report, facts, resolution }: PlacedReport): boolean {
 /** Bad news in reports that count: failures, and runs in which every test was skipped. */
 export function runFindings(reports: readonly PlacedReport[]): Finding[] {
   const news = reports.flatMap(({ report, facts }) => facts.failures.map((failure) => ({ report, failure })));
-  // Surefire writes a file for each class, and a class that is wholly disabled is not a run without tests.
+  // Java's runners write a file for each class, and a class that is wholly disabled is not a run without tests.
+  const isOfOneClass = ({ report }: PlacedReport): boolean => baseName(report.path).startsWith('TEST-');
   const testReports = reports.filter((placed) => placed.is('tests'));
-  for (const together of groupBy(testReports, ({ folder, report }) => `${report.format}\n${folder}`).values()) {
-    const runs =
-      together.length > 1 && together.every(({ report }) => /TEST-[^/]*$/.test(report.path))
-        ? [together]
-        : together.map((one) => [one]);
-    for (const run of runs) {
-      const tests = run.flatMap(({ facts }) => facts.tests);
-      const onlyMarkers = tests.every(({ marker, group, path }) => marker !== null && group === null && path === null);
-      const whole = run.every(({ facts }) => facts.partial === null && facts.failures.length === 0);
-      if (run[0] !== undefined && whole && !onlyMarkers && tests.every(({ outcome }) => outcome === 'skipped')) {
-        news.push({ report: run[0].report, failure: 'No test ran: every one was skipped.' });
-      }
-    }
+  for (const run of groupBy(testReports, (placed) => (isOfOneClass(placed) ? placed.folder : placed)).values()) {
+    const [first] = run;
+    const tests = run.flatMap(({ facts }) => facts.tests);
+    const whole = run.every(({ facts }) => facts.partial === null && facts.failures.length === 0);
+    if (first === undefined || !whole || tests.some(({ outcome }) => outcome !== 'skipped')) continue;
+    // A list of skip markers never names the tests that did run.
+    if (
+      !isOfOneClass(first) &&
+      tests.every(({ marker, group, path }) => marker !== null && group === null && path === null)
+    )
+      continue;
+    news.push({
+      report: first.report,
+      failure: `No test ran: ${tests.length === 0 ? 'it lists none' : 'every one was skipped'}.`,
+    });
   }
   const ids = new IdSource();
   return news.map(({ report: { path }, failure }) =>

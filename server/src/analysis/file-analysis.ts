@@ -1,4 +1,5 @@
 import { mayHoldSkip } from '../languages/registry';
+import { remembered } from '../model/collections';
 import type { Exception, FileEvidence, Judgement } from '../model/evidence';
 import type { Finding, Mutant, Review, ReviewProblem } from '../model/finding';
 import { withTexts } from '../model/project-files';
@@ -112,7 +113,7 @@ export class FileAnalysis {
     const reopened = await this.suppressedWhenReported(file, describedMutants);
     const problems = judgements.flatMap((judgement) => judgement.problems);
 
-    const scanned = mayHoldSkip(file, today.text) && !this.policy.isSkipHelper(file);
+    const scanned = hintsOf(file, today).skip && !this.policy.isSkipHelper(file);
     const skips = skipsInFile(
       file,
       today,
@@ -155,7 +156,7 @@ export class FileAnalysis {
     const { lists, suppressions } = this.reviews;
     const judgements: Judgement[] = [];
     if (lists.hasLedgerEntries(file)) judgements.push(await lists.judgeMutants(file, mutants));
-    if (mutants.length > 0 || mayHoldSuppression(file, today.text))
+    if (suppressions.mayExclude(mutants) || hintsOf(file, today).suppression)
       judgements.push(await suppressions.judgeSource(file, mutants));
     return judgements;
   }
@@ -165,11 +166,21 @@ export class FileAnalysis {
     const { files, syntax } = this.surroundings;
     const ids = new Set<string>();
     for (const { text, mutants } of described?.ignored ?? []) {
-      if (!mayHoldSuppression(file, text.text)) continue;
+      if (!hintsOf(file, text).suppression) continue;
       const then = withTexts(files, (other) => (other === file ? text : files.text(other)));
       const { reviews } = await new Suppressions({ files: then, syntax }).judgeSource(file, mutants);
       for (const { id } of reviews.keys()) ids.add(id);
     }
     return ids;
   }
+}
+
+const hints = new WeakMap<SourceText, { readonly skip: boolean; readonly suppression: boolean }>();
+
+/** What a cheap search says that a text may hold. It outlasts reloads, which would otherwise search every file again. */
+function hintsOf(file: string, text: SourceText): { readonly skip: boolean; readonly suppression: boolean } {
+  return remembered(hints, text, () => ({
+    skip: mayHoldSkip(file, text.text),
+    suppression: mayHoldSuppression(file, text.text),
+  }));
 }

@@ -7,8 +7,8 @@ import { coverageOf, percentOf, roundedPercent } from './gate/figures';
 import type { Verdict } from './gate/verdict';
 
 export const manifestFile = 'unproven-manifest.json';
-export const coverageManifestFile = 'docs/coverage.json';
-export const witnessesFile = 'docs/witnesses.json';
+const coverageManifestFile = 'docs/coverage.json';
+const witnessesFile = 'docs/witnesses.json';
 
 /** The figures that a project commits, so that its badges need no service and cannot drift unnoticed. */
 export interface Manifest {

@@ -1,5 +1,5 @@
 import { groupBy, indexInSorted } from '../model/collections';
-import { ANONYMOUS_BRANCHES, type CoverageFacts, type CoverageTotals, type FileCoverage } from '../model/facts';
+import type { CoverageFacts, CoverageTotals, FileCoverage } from '../model/facts';
 
 /** One report's coverage of one file. */
 export interface Measurement {
@@ -101,7 +101,11 @@ function mergeBlocks(measurements: readonly Measurement[]): CoverageTotals {
  */
 function partialBranches(ranked: readonly Measurement[], merged: boolean): Map<number, Arms> {
   const withBranches = ranked.filter(({ data }) => data.branches.length > 0);
-  const formats = [...groupBy(withBranches, ({ format }) => format).values()].map(armsByLine);
+  const [only, other] = withBranches;
+  if (other === undefined) return only === undefined ? new Map() : armsByLine(only.data.branches, true);
+  const formats = [...groupBy(withBranches, ({ format }) => format).values()].map((shards) =>
+    armsByLine(joinShards(shards), false),
+  );
   const partial = new Map<number, Arms>();
   for (const format of merged ? formats : formats.slice(0, 1)) {
     for (const [line, arms] of format) {
@@ -116,28 +120,31 @@ function isComplete(arms: Arms | undefined, atLeast: number): boolean {
   return arms !== undefined && arms.taken >= arms.total && arms.total >= atLeast;
 }
 
-function armsByLine(measurements: readonly Measurement[]): Map<number, Arms> {
+/** Adds up the records of each line, which stand side by side. */
+function armsByLine(records: ArrayLike<number>, onlyPartial: boolean): Map<number, Arms> {
   const lines = new Map<number, Arms>();
-  const add = (line: number, taken: number, total: number): void => {
-    const known = lines.get(line);
-    lines.set(line, { taken: (known?.taken ?? 0) + taken, total: (known?.total ?? 0) + total });
-  };
-  const records = new Map<string, [line: number, taken: number, total: number]>();
-  for (const { data } of measurements) {
-    const { branches } = data;
-    for (let at = 0; at < branches.length; at += 4) {
-      const line = branches[at] ?? 0;
-      const taken = branches[at + 2] ?? 0;
-      const total = branches[at + 3] ?? 0;
-      if (measurements.length === 1) {
-        add(line, taken, total);
-      } else {
-        const key = `${line} ${branches[at + 1] ?? ANONYMOUS_BRANCHES}`;
-        const known = records.get(key);
-        records.set(key, [line, Math.max(taken, known?.[1] ?? 0), Math.max(total, known?.[2] ?? 0)]);
-      }
+  for (let at = 0; at < records.length; ) {
+    const line = records[at] ?? 0;
+    let taken = 0;
+    let total = 0;
+    for (; records[at] === line; at += 4) {
+      taken += records[at + 2] ?? 0;
+      total += records[at + 3] ?? 0;
+    }
+    if (taken < total || !onlyPartial) lines.set(line, { taken, total });
+  }
+  return lines;
+}
+
+/** One record for each line and key, with the most that any shard saw. */
+function joinShards(shards: readonly Measurement[]): number[] {
+  const records = new Map<string, [line: number, key: number, taken: number, total: number]>();
+  for (const { data } of shards) {
+    for (let at = 0; at < data.branches.length; at += 4) {
+      const [line = 0, key = 0, taken = 0, total = 0] = data.branches.subarray(at, at + 4);
+      const known = records.get(`${line} ${key}`);
+      records.set(`${line} ${key}`, [line, key, Math.max(taken, known?.[2] ?? 0), Math.max(total, known?.[3] ?? 0)]);
     }
   }
-  for (const record of records.values()) add(...record);
-  return lines;
+  return [...records.values()].sort(([a], [b]) => a - b).flat();
 }

@@ -1,13 +1,13 @@
 import { codeOf } from '../languages/tokens';
-import { groupBy, remembered } from '../model/collections';
+import { remembered } from '../model/collections';
 import type { MutantTally } from '../model/evidence';
 import type { Finding, Mutant, Review } from '../model/finding';
 import { stableHash } from '../model/hash';
 import type { ProjectFiles } from '../model/project-files';
 import type { History } from '../model/report';
-import type { SourceText } from '../model/source-text';
+import type { SourceText, Span } from '../model/source-text';
 import { excerpt } from '../model/words';
-import { newFinding } from './findings';
+import { outdatedPrefix } from './line-finding';
 import type { PlacedMutant } from './placed-mutant';
 
 /** `reopened` holds the ids of mutants that the tool passed over for a suppression that no longer excuses them. */
@@ -19,28 +19,59 @@ export function mutantFindings(
 ): Finding[] {
   const findings: Finding[] = [];
   for (const mutant of mutants) {
-    const { status, file, range, outdated, report } = mutant;
-    const review = reviews.get(mutant);
-    if (!isUndetected(mutant) && !(status === 'ignored' && (review !== undefined || reopened.has(mutant.id)))) continue;
-    const kind = status === 'uncovered' ? 'uncovered-mutant' : 'survivor';
-    const span = range === null || today === null ? null : today.spanOf(range);
+    const review = reviews.size === 0 ? undefined : reviews.get(mutant);
+    const wasSuppressed = mutant.status === 'ignored' && (review !== undefined || reopened.has(mutant.id));
+    if (!isUndetected(mutant) && !wasSuppressed) continue;
     findings.push(
-      newFinding({ id: mutant.id, kind, file, span, outdated, report, message: mutantMessage(mutant), mutant, review }),
+      new MutantFinding(mutant, mutant.range === null || today === null ? null : today.spanOf(mutant.range), review),
     );
   }
   return findings;
 }
 
+/** As with a `LineFinding`, the id and the message are worked out when asked for, so it must not be spread. */
+class MutantFinding implements Finding {
+  readonly kind: 'survivor' | 'uncovered-mutant';
+  readonly state: 'open' | 'reviewed';
+  readonly advisory = false;
+  readonly outdated: boolean;
+  readonly file: string | null;
+  readonly report: string;
+
+  constructor(
+    readonly mutant: Mutant,
+    readonly span: Span | null,
+    readonly review: Review | undefined,
+  ) {
+    this.kind = mutant.status === 'uncovered' ? 'uncovered-mutant' : 'survivor';
+    this.state = review === undefined ? 'open' : 'reviewed';
+    this.outdated = mutant.outdated;
+    this.file = mutant.file;
+    this.report = mutant.report;
+  }
+
+  get id(): string {
+    return this.mutant.id;
+  }
+
+  get message(): string {
+    return (this.outdated ? outdatedPrefix : '') + mutantMessage(this.mutant);
+  }
+}
+
 export function tallyMutants(mutants: readonly Mutant[], reviews: ReadonlyMap<Mutant, Review>): MutantTally[] {
-  return [...groupBy(mutants, ({ report }) => report)].map(([report, group]) => {
-    const tally = { report, killed: 0, timeout: 0, survived: 0, uncovered: 0, reviewed: 0 };
-    for (const mutant of group) {
-      const { status } = mutant;
-      if (reviews.has(mutant)) tally.reviewed++;
-      else if (status !== 'invalid' && status !== 'ignored' && status !== 'pending') tally[status]++;
+  const tallies: { -readonly [Key in keyof MutantTally]: MutantTally[Key] }[] = [];
+  for (const mutant of mutants) {
+    const { status, report } = mutant;
+    let tally = tallies.find((known) => known.report === report);
+    if (tally === undefined) {
+      tally = { report, killed: 0, timeout: 0, survived: 0, uncovered: 0, reviewed: 0 };
+      tallies.push(tally);
     }
-    return tally;
-  });
+    if (reviews.size > 0 && reviews.has(mutant)) tally.reviewed++;
+    else if (status !== 'invalid' && status !== 'ignored' && status !== 'pending') tally[status]++;
+  }
+  return tallies;
 }
 
 /** A re-test's kill stands until a newer report decides, or the code of the source or the killing test changes. */
@@ -79,10 +110,13 @@ export function shortChange({ original, replacement, description, mutator }: Mut
   const [before = [], after = []] = [original, replacement].map((code) =>
     excerpt(code.slice(0, 2000), 2000).split(' '),
   );
-  const canShrink = (): boolean =>
-    before.length > 1 && after.length > 1 && [...before, ...after].join(' ').length > room;
-  while (canShrink() && before[0] === after[0]) for (const words of [before, after]) words.shift();
-  while (canShrink() && before.at(-1) === after.at(-1)) for (const words of [before, after]) words.pop();
+  const isLong = [...before, ...after].join(' ').length > room;
+  // One shared word stays on each side of the change, unless there is no room at all.
+  const context = room === 0 ? 0 : 1;
+  const canShrink = (): boolean => isLong && Math.min(before.length, after.length) > 1 + context;
+  const agreeAt = (...places: number[]): boolean => places.every((at) => before.at(at) === after.at(at));
+  while (canShrink() && agreeAt(0, context)) for (const words of [before, after]) words.shift();
+  while (canShrink() && agreeAt(-1, -1 - context)) for (const words of [before, after]) words.pop();
   return `${excerpt(before.join(' '), 32)} → ${excerpt(after.join(' '), 32) || 'nothing'}`;
 }
 

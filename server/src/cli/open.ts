@@ -36,7 +36,8 @@ export async function judgeProject(project: Project, input: Input, terminal: Ter
   const progress = new ProgressLine(terminal);
   try {
     await project.refresh({
-      onProgress: (path, fraction) => progress.show(`Reading reports, ${Math.floor(fraction * 100)}%: ${path}`),
+      onProgress: (message, fraction) =>
+        progress.show(fraction === 0 ? message : `${Math.floor(fraction * 100)}% ${message}`),
     });
     const options = { strict: input.has('strict'), changedSince: input.text('changed') ?? null };
     return await project.verdict(options, (done, total) => progress.show(`Checking files, ${done} of ${total}`));

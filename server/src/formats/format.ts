@@ -11,8 +11,15 @@ export interface Format<Result extends Facts = Facts> {
   recognises(head: string, source: ReportSource): boolean;
   /** Throws only `ReportError`. A cut report whose start is still of use comes back with `partial` set instead. */
   read(source: ReportSource): Promise<Result>;
-  /** Where it can be had far sooner than the whole: a report with every path, but with data for the wanted ones alone. */
-  excerpt?(source: ReportSource, isWanted: (path: string) => boolean): Promise<Uint8Array>;
+  /** For a format in which the wanted files' part can be had far sooner than the whole. */
+  excerpt?(source: ReportSource, isWanted: (path: string) => boolean): Promise<Excerpt>;
+}
+
+export interface Excerpt {
+  /** A report of its own, for `read`. */
+  readonly bytes: Uint8Array;
+  /** Those of the whole report. */
+  readonly paths: readonly string[];
 }
 
 /** A report's bytes, from the disk or from a test. */

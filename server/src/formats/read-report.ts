@@ -31,13 +31,20 @@ export async function previewReport(
   try {
     const head = await readStart(source, headLength);
     const format = formats.find((candidate) => candidate.recognises(head.text, source));
-    const bytes = await format?.excerpt?.(source, isWanted);
-    if (format === undefined || bytes === undefined) return null;
+    const excerpt = await format?.excerpt?.(source, isWanted);
+    if (format === undefined || excerpt === undefined) return null;
+    const { bytes, paths } = excerpt;
     const chunks = async function* (): AsyncIterable<Uint8Array> {
       yield bytes;
     };
     const facts = await format.read({ ...source, size: bytes.length, chunks });
-    return facts.partial === null ? { status: 'read', format, facts } : null;
+    if (facts.partial !== null || facts.kind !== 'coverage') return null;
+    // An excerpt may hold a part of another file's data, which must not be taken for all of it.
+    return {
+      status: 'read',
+      format,
+      facts: { ...facts, files: facts.files.filter(({ path }) => isWanted(path)), pathsOfWhole: paths },
+    };
   } catch {
     // Reading the whole report comes next, and says what is wrong with it.
     return null;

@@ -6,6 +6,8 @@ interface Header {
   readonly line: number;
   /** With a number when an earlier declaration has the same name. */
   readonly name: string;
+  /** For the lines under it so far: how many twins each has above it, and how often each code has come. */
+  counted?: { readonly twins: number[]; readonly seen: Map<string, number> };
 }
 
 /**
@@ -27,9 +29,7 @@ export class Anchors {
   line(line: number): string {
     const header = this.headerOf(line);
     const code = this.code(this.text.lineText(line));
-    let twins = 0;
-    for (let above = header.line; above < line; above++) if (this.hasCode(above, code)) twins++;
-    return `${header.name}\n${twins}\n${code}`;
+    return `${header.name}\n${this.twinsAbove(line, header, code)}\n${code}`;
   }
 
   /** Also tells apart equal code within one line. */
@@ -41,6 +41,23 @@ export class Anchors {
   /** A snippet without its comments and space. */
   code(snippet: string): string {
     return (mayHoldComment.test(snippet) ? codeOf(this.file, snippet) : snippet).replace(/\s+/g, '');
+  }
+
+  private twinsAbove(line: number, header: Header, code: string): number {
+    if (line - header.line <= shortSection) {
+      let twins = 0;
+      for (let above = header.line; above < line; above++) if (this.hasCode(above, code)) twins++;
+      return twins;
+    }
+    // Under a far header, as in a language whose declarations are not known, counting for each line would be quadratic.
+    header.counted ??= { twins: [], seen: new Map() };
+    const { twins, seen } = header.counted;
+    while (header.line + twins.length <= line) {
+      const next = this.code(this.text.lineText(header.line + twins.length));
+      twins.push(seen.get(next) ?? 0);
+      seen.set(next, (seen.get(next) ?? 0) + 1);
+    }
+    return twins[line - header.line] ?? 0;
   }
 
   private hasCode(line: number, code: string): boolean {
@@ -83,6 +100,7 @@ export class IdSource {
   }
 }
 
+const shortSection = 100;
 const mayHoldComment = /\/[/*]|#/;
 const [space, hash, slash, lastAscii] = [32, 35, 47, 127];
 

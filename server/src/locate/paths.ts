@@ -47,29 +47,31 @@ const sampleSize = 300;
  */
 export function resolvePaths(
   reported: readonly string[],
-  report: Pick<Facts, 'roots' | 'pathStyle'>,
+  report: Pick<Facts, 'roots' | 'pathStyle' | 'pathsOfWhole'>,
   context: PathContext,
 ): Resolution {
   const roots = report.roots.map(normalisePath).filter((root) => root !== '');
   const paths = [...new Set(reported)].map((path) => spell(path, roots));
-  const mapped = new Set(paths.filter((path) => mappedSpellings(path, context).length > 0));
-  const rest = paths.filter((path) => !mapped.has(path));
+  const isMapped = (path: ReportedPath): boolean => mappedSpellings(path, context).length > 0;
   const byMapping: Rule = {
     words: '[paths] in unproven.toml',
     filesFor: (path) => existing(mappedSpellings(path, context), context),
   };
-  const general = rest.length === 0 ? byMapping : chooseRule(sampleOf(rest, sampleSize), report.pathStyle, context);
+  const whole = report.pathsOfWhole ?? paths.map((path) => path.reported);
+  const unmapped = context.mappings.length === 0 ? whole : whole.filter((path) => !isMapped(spell(path, roots)));
+  const sample = sampleOf(unmapped, sampleSize).map((path) => spell(path, roots));
+  const general = sample.length === 0 ? byMapping : chooseRule(sample, report.pathStyle, context);
   const files = new Map<string, string>();
   const unmatched: UnmatchedPath[] = [];
   const rules = new Set<string>();
   for (const path of paths) {
-    const rule = mapped.has(path) ? byMapping : general;
+    const rule = isMapped(path) ? byMapping : general;
     const candidates = rule.filesFor(path);
     if (candidates.length === 1 && candidates[0] !== undefined) {
       files.set(path.reported, candidates[0]);
       rules.add(rule.words);
     } else {
-      unmatched.push({ path: path.reported, candidates, message: whyUnmatched(path, candidates, mapped.has(path)) });
+      unmatched.push({ path: path.reported, candidates, message: whyUnmatched(path, candidates, isMapped(path)) });
     }
   }
   return { files, unmatched, rules: [...rules] };

@@ -12,6 +12,8 @@ interface ReportFacts {
    * `package`: relative to a source root that the report does not name, as in Java.
    */
   readonly pathStyle: 'file' | 'go-import' | 'package';
+  /** Set when these facts are an excerpt, whose paths must be read by the same rule as the whole report's. */
+  readonly pathsOfWhole?: readonly string[];
   /** Why the report is not whole, with the place. What was read still shows, but the gate cannot pass. */
   readonly partial: string | null;
   /** Bad news in a whole report, one sentence each: tests or the build failed, or no test ran. */

@@ -19,6 +19,13 @@ export class Suppressions {
     return mechanisms.flatMap(({ mechanism }) => mechanism.config?.files(this.project.files) ?? []);
   }
 
+  /** Whether a tool's settings could exclude any of these, even though their source holds no suppression. */
+  mayExclude(mutants: readonly Mutant[]): boolean {
+    return mechanisms.some(
+      ({ id, mechanism }) => mechanism.config !== undefined && mutants.some(({ tool }) => tool === id),
+    );
+  }
+
   /** Reviews from suppressions in the file or in a config file, and the audit of those in the file. */
   async judgeSource(file: string, mutants: readonly Mutant[]): Promise<Judgement> {
     const text = this.project.files.text(file);

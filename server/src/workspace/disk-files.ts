@@ -69,8 +69,9 @@ export class DiskFiles implements ProjectFiles {
     return saved;
   }
 
-  hasBufferNamed(name: string): boolean {
-    for (const file of this.buffers.keys()) if (baseName(file) === name) return true;
+  /** Whether a path from a report could name an open file. */
+  hasBufferAtEndOf(path: string): boolean {
+    for (const file of this.buffers.keys()) if (path.endsWith(baseName(file))) return true;
     return false;
   }
 

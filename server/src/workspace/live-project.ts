@@ -1,7 +1,6 @@
 import { setTimeout as setTimeoutPromise } from 'node:timers/promises';
 import type { Analysis } from '../analysis/analysis';
 import type { Verdict } from '../analysis/gate/verdict';
-import { baseName } from '../model/paths';
 import { configFile } from '../reviews/config-keys';
 import { Project } from './project';
 import type { LoadWatcher } from './report-store';
@@ -172,6 +171,7 @@ export class LiveProject {
       });
       this.interruptions = 0;
       this.judged = state;
+      await project.surroundings.pause();
       await listener.onVerdict();
     }
     if (work[pending] >= work.read) this.watch();
@@ -183,9 +183,9 @@ export class LiveProject {
     for (const file of this.touched) project.files.recheck(file);
     this.touched.clear();
     const watcher: LoadWatcher = {
-      onProgress: (path, fraction) => listener.onProgress({ message: `Reading ${path}`, fraction }),
+      onProgress: (message, fraction) => listener.onProgress({ message, fraction }),
       early: {
-        isOpen: (path) => project.files.hasBufferNamed(baseName(path.replaceAll('\\', '/'))),
+        isOpen: (path) => project.files.hasBufferAtEndOf(path),
         show: async (reports) => {
           this.ready = await project.analysis(reports);
           this.markReady();

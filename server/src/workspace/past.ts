@@ -61,7 +61,7 @@ export class Past implements History {
 
   /** Takes in what other processes have stored since. */
   refresh(): void {
-    this.snapshots.forget();
+    this.snapshots.refresh();
     this.arrival = undefined;
     const stamp = stampOf(statOf(this.cache.pathOf(killsFile)));
     if (stamp !== this.killsStamp) this.kills = this.cache.readRecord(killsFile, isKill);

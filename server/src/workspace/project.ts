@@ -59,7 +59,7 @@ export class Project {
     folder: string,
     private readonly options: ProjectOptions = {},
   ) {
-    const pause = pauseEvery(options.live === true ? 8 : 100);
+    const pause = pauseEvery(options.live === true ? 2 : 100);
     this.root = new Root(folder);
     this.files = new DiskFiles(this.root);
     this.git = new Git(this.root);
@@ -81,7 +81,10 @@ export class Project {
   /** Walks the folder again, and reads the files and reports that have changed. */
   async refresh(watcher?: LoadWatcher): Promise<void> {
     const { pause } = this.surroundings;
-    this.tree = await discover(this.root, pause);
+    this.tree = await discover(this.root, () => {
+      watcher?.onProgress('Looking for reports', 0);
+      return pause();
+    });
     this.files.setListing(this.tree.files);
     for (const file of this.files.known()) {
       this.files.recheck(file);
@@ -144,6 +147,7 @@ export class Project {
     const analysis = await this.analysis();
     const evidence = await analysis.evidence(onProgress);
     await this.past.save(this.surroundings.pause);
+    await this.surroundings.pause();
     const scanOnly = this.options.scanOnly === true;
     return judge(evidence, analysis.policy, this.files, { strict, scanOnly, changes: this.changes(changedSince) });
   }

@@ -5,7 +5,7 @@ import type { ReportSource } from '../formats/format';
 import { stampOf, statOf } from './listing';
 import type { Root } from './root';
 
-const chunkSize = 128 * 1024;
+const chunkSize = 64 * 1024;
 
 export interface Reading {
   readonly root: Root;

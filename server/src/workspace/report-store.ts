@@ -19,7 +19,7 @@ export interface Wanted {
 }
 
 export interface LoadWatcher {
-  onProgress(path: string, fraction: number): void;
+  onProgress(message: string, fraction: number): void;
   /** For an editor, which is to see its open files before a large report has been read to its end. */
   readonly early?: {
     isOpen(reportedPath: string): boolean;
@@ -93,7 +93,7 @@ export class ReportStore {
         await this.showEarly(report, watcher.early);
       await this.read(report, (bytes) => {
         done += bytes;
-        watcher?.onProgress(report.path, Math.min(done / total, 1));
+        watcher?.onProgress(`Reading ${report.path}`, Math.min(done / total, 1));
       });
     }
     for (const [path, entry] of this.entries) {

@@ -1,10 +1,9 @@
 import { randomBytes } from 'node:crypto';
-import { constants, createReadStream, existsSync, statSync, writeFileSync } from 'node:fs';
+import { constants, existsSync, writeFileSync } from 'node:fs';
 import { cp, mkdtemp, realpath, rm, stat } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
-import { basename, dirname, join, relative, resolve, sep } from 'node:path';
+import { basename, dirname, join, relative, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import type { ReportSource } from '../formats/format';
 import { readReport } from '../formats/read-report';
 import type { Mutant } from '../model/finding';
 import { isWithin, leavesRoot } from '../model/paths';
@@ -13,6 +12,8 @@ import { toolOf } from '../tools/registry';
 import { NotRun, type RetestHost, type Verdict } from '../tools/retest';
 import { isSited, type Project } from '../tools/tool';
 import { findProgram, runProgram } from './processes';
+import { reportSource } from './report-source';
+import { Root, slashed } from './root';
 import { readText } from './text-files';
 
 export interface RetestRequest extends Project {
@@ -107,12 +108,12 @@ function commandLine(words: readonly string[]): string {
 
 async function withHost<T>(request: RetestRequest, action: (host: RetestHost) => Promise<T>): Promise<T> {
   const { root, signal, onProgress } = request;
-  const scratch = withSlashes(await realpath(await mkdtemp(join(tmpdir(), 'unproven-retest-'))));
+  const scratch = slashed(await realpath(await mkdtemp(join(tmpdir(), 'unproven-retest-'))));
   const leftovers = [scratch];
   try {
     return await action({
       scratch,
-      pathOf: (file) => withSlashes(resolve(root, file)),
+      pathOf: (file) => slashed(resolve(root, file)),
       reserve(folder, prefix) {
         const path = `${folder}/${prefix}${randomBytes(6).toString('hex')}`;
         leftovers.push(path);
@@ -133,7 +134,12 @@ async function withHost<T>(request: RetestRequest, action: (host: RetestHost) =>
       writeText: (path, text) => writeFileSync(path, text),
       copyFolder: (from, to, without) => copyFolder(from, to, without, signal),
       async readReport(path) {
-        const source = sourceAt(path);
+        const source = reportSource(path, {
+          root: new Root(dirname(path)),
+          pause: () => undefined,
+          stamps: new Map(),
+          onBytes: () => undefined,
+        });
         const result = source === null ? null : await readReport(source);
         return result?.status === 'read' && result.facts.kind === 'mutation' ? result.facts : null;
       },
@@ -170,19 +176,4 @@ async function copyFolder(from: string, to: string, without: readonly string[], 
     return kind?.isDirectory() ? !markers.some((marker) => existsSync(join(path, marker))) : kind?.isFile() === true;
   };
   await cp(source, to, { recursive: true, filter, mode: constants.COPYFILE_FICLONE });
-}
-
-function sourceAt(path: string): ReportSource | null {
-  const file = statSync(path, { throwIfNoEntry: false });
-  if (!file?.isFile()) return null;
-  return {
-    path: withSlashes(path),
-    size: file.size,
-    chunks: () => createReadStream(path),
-    sibling: (other) => sourceAt(join(dirname(path), other)),
-  };
-}
-
-function withSlashes(path: string): string {
-  return path.split(sep).join('/');
 }

@@ -5,6 +5,7 @@ import { stableHash } from '../model/hash';
 import type { Report } from '../model/report';
 import type { Cache } from './cache';
 import type { SavedFile } from './disk-files';
+import { stampOf, statOf } from './listing';
 
 /** Where one text lies in a pack of texts, the stamp of the file that it came from, and the report that it is for. */
 type Shelved = readonly [pack: string, offset: number, length: number, stamp: string, version: string];
@@ -17,6 +18,8 @@ const flushSize = 1024 * 1024;
  */
 export class Snapshots {
   private readonly indexes = new Map<string, Map<string, Shelved>>();
+  /** Of each index file as we last read or wrote it. */
+  private readonly stamps = new Map<string, string>();
   private pending = new Map<string, { readonly version: string; readonly files: Map<string, SavedFile> }>();
 
   constructor(private readonly cache: Cache) {}
@@ -46,8 +49,8 @@ export class Snapshots {
   }
 
   /** Another process may have taken snapshots since these were read. */
-  forget(): void {
-    this.indexes.clear();
+  refresh(): void {
+    for (const path of this.indexes.keys()) if (this.stampOf(path) !== this.stamps.get(path)) this.indexes.delete(path);
   }
 
   /** Writes what was taken since the last call. */
@@ -55,7 +58,7 @@ export class Snapshots {
     const { pending, cache } = this;
     if (pending.size === 0) return;
     this.pending = new Map();
-    this.forget();
+    this.refresh();
     const writer = new PackWriter(cache);
     const stored = new Map<string, Shelved>();
     const packsPresent = new Map<string, boolean>();
@@ -75,14 +78,24 @@ export class Snapshots {
         await pause();
       }
     }
-    if (!writer.finish()) return this.forget();
-    for (const [position, path] of [...pending.keys()].entries())
+    if (!writer.finish()) return this.indexes.clear();
+    for (const [position, path] of [...pending.keys()].entries()) {
       cache.writeRecord(indexName(path), indexes[position] ?? new Map());
+      this.stamps.set(path, this.stampOf(path));
+      await pause();
+    }
     if (writer.size > 0) cache.prune();
   }
 
   private indexOf(reportPath: string): Map<string, Shelved> {
-    return remembered(this.indexes, reportPath, () => this.cache.readRecord(indexName(reportPath), isShelved));
+    return remembered(this.indexes, reportPath, () => {
+      this.stamps.set(reportPath, this.stampOf(reportPath));
+      return this.cache.readRecord(indexName(reportPath), isShelved);
+    });
+  }
+
+  private stampOf(reportPath: string): string {
+    return stampOf(statOf(this.cache.pathOf(indexName(reportPath))));
   }
 }
 

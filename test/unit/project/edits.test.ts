@@ -164,6 +164,14 @@ it('ids survive a new run in which the code has moved', async () => {
   ]);
 });
 
+it('identical lines have different ids, near their declaration and far from it', async () => {
+  const hits = Array.from({ length: 300 }, (_, index) => index % 2);
+  const { findings } = await judged(
+    scratch({ 'a.c': 'same(); // Note.\nsame( );\n'.repeat(150), 'lcov.info': lcov({ 'a.c': hits }) }),
+  );
+  expect(new Set(findings.map(({ id }) => id)).size).toBe(150);
+});
+
 it('after any typing, a current finding covers the same code, and no new line is covered', async () => {
   const folder = scratchFixture('shop');
   const project = new Project(folder);

@@ -197,6 +197,18 @@ describe('tests', () => {
     expect([result.status, result.of('run').length]).toEqual([status, status]);
   });
 
+  it.each([
+    [['', '<testcase name="b" classname="B"/>'], 0],
+    [['<testcase name="a" classname="A"><skipped/></testcase>', '<testcase name="b" classname="B"/>'], 0],
+    [['', ''], 1],
+  ])("Java's files for each class are one run: %j", async (classes, badRuns) => {
+    const reports = classes.map((cases, index) => [
+      `target/surefire-reports/TEST-${index}.xml`,
+      `<testsuite name="s">${cases}</testsuite>`,
+    ]);
+    expect((await judged(scratch(Object.fromEntries(reports)))).of('run')).toHaveLength(badRuns);
+  });
+
   it('the gate fails when every test was skipped, even with leave', async () => {
     const list =
       '[[skip]]\ncomponent = "n/a"\nreason = "They all need a device."\nowner = "core"\nruns_for_real = "nightly"\n';

@@ -62,7 +62,7 @@ export function namesOf(edits: readonly FileEdit[]): string {
 }
 
 /** Null when the finding can be marked as equivalent. */
-export function whyNotMarkable(finding: Finding): string | null {
+function whyNotMarkable(finding: Finding): string | null {
   const { id, kind, file, span, review, outdated } = finding;
   if (!isMutantFinding(finding))
     return `${id} is a finding of kind ${kind}. Only a mutant can be marked as equivalent.`;

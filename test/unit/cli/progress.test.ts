@@ -1,0 +1,38 @@
+import { afterEach, beforeEach, expect, it, vi } from 'vitest';
+import { ProgressLine } from '../../../server/src/cli/terminal';
+import { LoadProgress } from '../../../server/src/lsp/progress';
+
+beforeEach(() => void vi.useFakeTimers());
+afterEach(() => void vi.useRealTimers());
+
+it.each([
+  [true, ['\r\u001b[Klate', '\r\u001b[K']],
+  [false, []],
+])('a terminal shows progress after half a second, if it is a screen: %s', (interactive, expected) => {
+  const written = [];
+  const progress = new ProgressLine({ interactive, writeError: (text) => written.push(text) } as never);
+  vi.advanceTimersByTime(499);
+  progress.show('early');
+  vi.advanceTimersByTime(1);
+  progress.show('late');
+  progress.clear();
+  expect(written).toEqual(expected);
+});
+
+it('an editor shows progress after half a second of one load, and ends it', async () => {
+  const calls = [];
+  const reporter = {
+    begin: () => calls.push('begin'),
+    report: (...what) => calls.push(what),
+    done: () => calls.push('done'),
+  };
+  const progress = new LoadProgress({ window: { createWorkDoneProgress: async () => reporter } } as never);
+  for (const duration of [499, 499, 500]) {
+    progress.update({ message: 'start', fraction: 0 });
+    await vi.advanceTimersByTimeAsync(duration);
+    progress.update({ message: 'Reading $(bug).xml', fraction: 0.5 });
+    progress.update(null);
+  }
+  await vi.advanceTimersByTimeAsync(0);
+  expect(calls).toEqual(['begin', [50, 'Reading $ (bug).xml'], 'done']);
+});
