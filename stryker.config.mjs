@@ -23,8 +23,6 @@ export default {
   incremental: true,
   // A mutant in a module's constants needs every test run again in a new process.
   ignoreStatic: true,
-  // Long enough that a busy machine does not turn a survivor into a timeout.
-  timeoutMS: 20_000,
   concurrency: 2,
   ignorePatterns: ['/dist', '/demo', '/docs', '/coverage', '/reports'],
   disableTypeChecks: false,

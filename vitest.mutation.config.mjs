@@ -10,5 +10,7 @@ export default defineConfig({
     ],
     setupFiles: ['test/support/setup.ts'],
     testTimeout: 60_000,
+    // Loading the modules and grammars again for each test file would take most of the run.
+    isolate: false,
   },
 });

@@ -26,7 +26,10 @@ export async function whyUnrelated(
   if (files.size > 0 || unmatched.length === 0 || unmatched.some(({ candidates }) => candidates.length > 0))
     return null;
   if ((await run?.skips())?.some(({ place }) => !('unplaced' in place)) === true) return null;
-  return noPathExists(placed);
+  // A class name only looks like a path. That is too little to pass over the root's own test report, skips and all.
+  const isRootsOwn = /^(?:reports|test-results)?$/.test(placed.folder);
+  const givesPaths = run?.placed.facts.tests.some(({ path, logged }) => path !== null || logged.length > 0) ?? true;
+  return isRootsOwn && !givesPaths ? null : noPathExists(placed);
 }
 
 export function describeArtifact(

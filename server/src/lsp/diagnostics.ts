@@ -1,19 +1,14 @@
 import { type Connection, type Diagnostic, DiagnosticSeverity } from 'vscode-languageserver';
 import { isBroken, type Verdict } from '../analysis/gate/verdict';
-import { append, groupBy, remembered } from '../model/collections';
-import type { Finding } from '../model/finding';
+import { append, groupBy, remembered, sum } from '../model/collections';
 import type { Span } from '../model/source-text';
 import { count } from '../model/words';
-import type { Settings, Severity } from '../protocol';
+import type { Settings } from '../protocol';
+import { diagnosticOf, type Entry, entriesOf, rankOf, wordsAndLine } from './diagnostic-entries';
 import { type Folder, lspRange, type Session } from './session';
 
 /** VS Code takes 1,000 diagnostics for a file and drops the rest without a word. */
 const mostInOneFile = 999;
-
-interface Entry {
-  readonly finding: Finding;
-  readonly severity: DiagnosticSeverity;
-}
 
 /** Publishes diagnostics, and sends a file's again only when they have changed. */
 export class Diagnostics {
@@ -45,8 +40,10 @@ export class Diagnostics {
     }
     const wanted = new Map(open);
     const problems = new Map<string, Diagnostic[]>();
-    for (const folder of settings.enabled ? this.session.folders.values() : [])
-      this.collect(folder, scope === 'all' ? null : open, open, wanted, problems);
+    for (const folder of settings.enabled ? this.session.folders.values() : []) {
+      this.collect(folder, scope === 'all' ? null : open, open, wanted);
+      this.collectProblems(folder, problems);
+    }
 
     const kept = this.capped(wanted, open, scope);
     const uris = scope === 'all' ? new Set([...this.sent.keys(), ...kept.keys(), ...problems.keys()]) : open.keys();
@@ -59,7 +56,6 @@ export class Diagnostics {
     only: ReadonlyMap<string, unknown> | null,
     open: ReadonlyMap<string, readonly Entry[]>,
     wanted: Map<string, Entry[]>,
-    problems: Map<string, Diagnostic[]>,
   ): void {
     const { verdict } = folder.live;
     if (verdict === null) return;
@@ -81,31 +77,29 @@ export class Diagnostics {
       );
       // Two workspace folders can hold one file, or share a root and its lists.
       const known = wanted.get(uri) ?? [];
-      const seen = new Set(known.map(({ finding }) => finding.message + finding.span?.start.line));
-      wanted.set(uri, [
-        ...known,
-        ...entries.filter(({ finding }) => !seen.has(finding.message + finding.span?.start.line)),
-      ]);
+      const seen = new Set(entries.length === 0 ? [] : known.map(wordsAndLine));
+      wanted.set(uri, [...known, ...entries.filter((entry) => seen.size === 0 || !seen.has(wordsAndLine(entry)))]);
     }
-    const problem = (file: string, span: Span | null, code: string, message: string): void => {
+  }
+
+  /** Settings, lists and reports that cannot be used. */
+  private collectProblems(folder: Folder, problems: Map<string, Diagnostic[]>): void {
+    const { verdict } = folder.live;
+    const add = (file: string, span: Span | null, code: string, message: string): void => {
       const uri = this.session.uriOf({ folder, file });
-      if (
-        problems
-          .get(uri)
-          ?.some((other) => other.message === message && other.range.start.line === lspRange(span).start.line) === true
-      )
-        return;
-      append(problems, uri, {
+      const diagnostic = {
         range: lspRange(span),
         severity: DiagnosticSeverity.Error,
         source: 'unproven',
         code,
         message,
-      });
+      };
+      const isKnown = problems.get(uri)?.some((other) => JSON.stringify(other) === JSON.stringify(diagnostic)) ?? false;
+      if (!isKnown) append(problems, uri, diagnostic);
     };
-    for (const { file, span, message } of verdict.problems) problem(file, span, 'configuration', message);
-    for (const { path, status, message, progress } of verdict.evidence.artifacts.filter(isBroken)) {
-      if (progress === null) problem(path, null, 'report', `${path} is ${status}: ${message}`);
+    for (const { file, span, message } of verdict?.problems ?? []) add(file, span, 'configuration', message);
+    for (const { path, status, message, progress } of verdict?.evidence.artifacts.filter(isBroken) ?? []) {
+      if (progress === null) add(path, null, 'report', `${path} is ${status}: ${message}`);
     }
   }
 
@@ -158,7 +152,7 @@ export class Diagnostics {
       else inClosedFiles += amount;
     }
     if (scope === 'all') {
-      this.leftOut = [...cut.values()].reduce((total, amount) => total + amount, 0);
+      this.leftOut = sum(cut.values(), (amount) => amount);
       const closed = (uris: Iterable<string>): string | undefined => [...uris].find((uri) => !open.has(uri));
       const host = closed(kept.keys()) ?? closed(cut.keys());
       if (host !== undefined && inClosedFiles > 0) note(host, inClosedFiles, 'in the workspace');
@@ -173,51 +167,4 @@ export class Diagnostics {
     else this.sent.set(uri, text);
     await this.connection.sendDiagnostics({ uri, diagnostics });
   }
-}
-
-const severities: Readonly<Record<Severity, DiagnosticSeverity | null>> = {
-  error: DiagnosticSeverity.Error,
-  warning: DiagnosticSeverity.Warning,
-  information: DiagnosticSeverity.Information,
-  hint: DiagnosticSeverity.Hint,
-  off: null,
-};
-
-function entriesOf(findings: readonly Finding[], settings: Settings, isOpen: boolean): Entry[] {
-  const entries: Entry[] = [];
-  // Findings come in source order, so the run that holds an unreached mutant starts before it, or on its line.
-  let uncovered: Finding | undefined;
-  for (const [index, finding] of findings.entries()) {
-    if (finding.kind === 'uncovered') uncovered = finding;
-    const severity = severities[severityOf(finding, settings, isOpen)];
-    if (severity === null) continue;
-    const saidAlready =
-      finding.kind === 'uncovered-mutant' &&
-      [uncovered, findings[index + 1]].some((run) => run?.kind === 'uncovered' && overlap(run, finding));
-    if (!saidAlready) entries.push({ finding, severity });
-  }
-  return entries;
-}
-
-function overlap(run: Finding, mutant: Finding): boolean {
-  if (run.file !== mutant.file || run.span === null || mutant.span === null) return false;
-  return run.span.start.line <= mutant.span.end.line && mutant.span.start.line <= run.span.end.line;
-}
-
-function severityOf({ kind, state, advisory }: Finding, settings: Settings, isOpen: boolean): Severity {
-  if (state === 'reviewed' || kind === 'run') return 'off';
-  if (kind === 'floor') return advisory ? 'warning' : 'error';
-  if (kind === 'review') return 'warning';
-  if (!settings.show[kind] || (!isOpen && (kind === 'uncovered' || kind === 'partial-branch'))) return 'off';
-  return advisory && settings.severity[kind] !== 'off' ? 'information' : settings.severity[kind];
-}
-
-function rankOf({ kind }: Finding, isOpen: boolean): number {
-  if (kind === 'floor' || kind === 'review') return 0;
-  if (kind === 'survivor' || kind === 'skip') return isOpen ? 0 : 2;
-  return isOpen ? 1 : 3;
-}
-
-function diagnosticOf({ finding: { id, kind, span, message }, severity }: Entry): Diagnostic {
-  return { range: lspRange(span), severity, source: 'unproven', code: kind, message, data: { id } };
 }

@@ -77,7 +77,9 @@ async function equivalentChoices(
   if (refs.some((ref) => ref.folder !== folder.uri))
     return { refused: 'Mark the mutants of one workspace folder at a time.' };
   const ids = new Set(refs.map(({ id }) => id));
-  const findings: Finding[] = (await folder.live.settled()).findings.filter(({ id }) => ids.has(id));
+  const findings: Finding[] = (await folder.live.settled()).findings.filter(
+    (finding) => finding.mutant !== undefined && ids.has(finding.id),
+  );
   if (findings.length < ids.size) return findingIsGone;
   const planned = await planMark(findings, reason, await folder.live.analysis(), folder.live.project.files);
   if ('refused' in planned) return planned;

@@ -70,12 +70,12 @@ export class Session {
     };
   }
 
-  /** A finding as it is now, after any typing since it was shown. */
+  /** A mutant's or a skip's finding as it is now, after any typing since it was shown. */
   async find({ folder: uri, id }: FindingRef): Promise<{ readonly folder: Folder; readonly finding: Finding } | null> {
     const folder = this.folders.get(uri);
     if (folder === undefined) return null;
     const { findings, evidence } = await folder.live.settled();
-    const hasId = (finding: Finding): boolean => finding.id === id;
+    const hasId = (finding: Finding): boolean => (finding.mutant ?? finding.skip) !== undefined && finding.id === id;
     const finding = findings.find(hasId) ?? evidence.notices.find(hasId);
     return finding === undefined ? null : { folder, finding };
   }

@@ -158,12 +158,16 @@ export class Past implements History {
     )
       return true;
     this.arrival ??= new Arrival(this.files, this.root);
-    if (!this.arrival.explains(saved, report.writtenAt)) return saved.modifiedAt <= report.writtenAt;
-    // File times say nothing here, so only git or an embedded source can show that the file has changed since.
+    const timesSayNothing = this.arrival.explains(saved, report.writtenAt);
+    const isOlder = saved.modifiedAt <= report.writtenAt;
+    if (isOlder && !timesSayNothing) return true;
     const revision = this.revisionOf(report);
-    if (saved.modifiedAt <= report.writtenAt && revision?.holdsReport !== true) return true;
-    if (revision !== null) return !revision.differing.has(file);
-    return embedded.every(({ source }) => sameLines(source, saved.text.text));
+    // A report that was committed goes with that commit's files, whenever they were checked out.
+    if (revision?.holdsReport === true) return !revision.differing.has(file);
+    if (isOlder || !timesSayNothing) return isOlder;
+    return revision === null
+      ? embedded.every(({ source }) => sameLines(source, saved.text.text))
+      : !revision.differing.has(file);
   }
 
   /** Null where git knows nothing, or the file is the same as it was then. */

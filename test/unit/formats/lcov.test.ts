@@ -144,7 +144,7 @@ describe('a damaged report', () => {
     [`${whole}|DA:2,0|end_of_record`, 'partial: line 4: "DA:2,0" is not an LCOV record that can stand here'],
     [`SF:b.ts|DA:1,1|${whole}`, 'partial: line 3: the section for b.ts has no end_of_record'],
     ['SF:b.ts|DA:1,1|LF:3|LH:1|end_of_record', 'partial: line 5: LH and LF say that 1 of 3 ran in b.ts'],
-    ['SF:b.ts|DA:1,1', 'unreadable: line 2: the section for b.ts has no end_of_record'],
+    ['SF:b.ts|DA:1,1', 'partial: line 2: the section for b.ts has no end_of_record'],
     ['SF:b.ts|DA:4000000000,1|end_of_record', 'unreadable: line 2: line number 4000000000 is past the limit'],
   ])('%j', async (text, verdict) => {
     expect(await verdictOf('lcov.info', lines(text))).toContain(verdict);

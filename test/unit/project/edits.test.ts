@@ -138,6 +138,13 @@ describe('file times that say nothing', () => {
     expect((await judged(folder)).places('uncovered')).toEqual(['a.ts:2?', 'a.ts:4?']);
   });
 
+  it('do not outdate a file that is as it was committed with its report', async () => {
+    const folder = scratch(measured);
+    commitAll(folder);
+    setAge(join(folder, 'a.ts'), 0);
+    expect((await judged(folder)).places('uncovered')).toEqual(['a.ts:2', 'a.ts:4']);
+  });
+
   it('leave a fresh clone to git, which knows what changed after the report was committed', async () => {
     const origin = scratch({ ...measured, 'lcov.info': lcov({ 'a.ts': [1, 0, 1, 1], 'b.ts': [0] }) });
     commitAll(origin, 60);

@@ -175,6 +175,13 @@ describe('tests', () => {
     expect(result.of('skip')).toMatchObject([{ skip: { component: 'postgres' } }]);
   });
 
+  it("the root's own report counts though its test files are gone", async () => {
+    const result = await judged(
+      aged(source, { 'reports/junit.xml': [1, junit('gone.test.ts', { a: 'passed', b: 'skipped' })] }),
+    );
+    expect([result.status, result.findings]).toMatchObject([1, [{ kind: 'skip', file: null }]]);
+  });
+
   it('a skip that cannot be placed still counts', async () => {
     const result = await judged(aged(source, { 'skips.jsonl': [1, marker('redis', 'nowhere')] }));
     expect([result.status, result.findings]).toMatchObject([

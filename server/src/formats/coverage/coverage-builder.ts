@@ -162,8 +162,11 @@ export function finishKey(key: number): number {
 /** A report that gives no file is of no use, and may have been cut before its first one. */
 export function coverageFacts(
   facts: Pick<CoverageFacts, 'files' | 'fidelity'> & Partial<CoverageFacts>,
+  /** The report was sound as far as it went, so it is partial even when none of its files is whole. */
+  isCut = false,
 ): CoverageFacts {
-  if (facts.files.length === 0) throw new ReportError(facts.partial ?? 'it names no source file');
+  if (facts.files.length === 0 && !(isCut && facts.partial))
+    throw new ReportError(facts.partial ?? 'it names no source file');
   return { kind: 'coverage', roots: [], pathStyle: 'file', partial: null, failures: [], ...facts };
 }
 

@@ -60,10 +60,11 @@ class LcovReader {
   }
 
   finish(): CoverageFacts {
+    const isCut = this.problem === null && this.path !== null;
     if (this.path !== null) {
       this.complain(`the section for ${excerpt(this.path, 200)} has no end_of_record, so the report was cut short`);
     } else if (this.awaitsSection) this.complain('no section follows TN, so the report was cut short');
-    return coverageFacts({ files: this.builder.files(), fidelity: 'lcov', partial: this.problem });
+    return coverageFacts({ files: this.builder.files(), fidelity: 'lcov', partial: this.problem }, isCut);
   }
 
   /** Returns where the next line starts, or -1 for a record of another kind or an unusual spelling. */

@@ -219,10 +219,19 @@ function endOfMembers(bytes: Uint8Array, from: number, limit: number, depthAllow
 
 function endOfString(bytes: Uint8Array, opening: number, limit: number): number {
   let at = opening + 1;
-  for (; at < limit; at++) {
+  for (const near = Math.min(limit, at + 48); at < near; at++) {
     const byte = bytes[at];
-    if (byte === quote) break;
+    if (byte === quote) return at;
     if (byte === backslash) at++;
+  }
+  // A long string, such as a whole source file, is quicker to search natively.
+  while (at < limit) {
+    const found = bytes.subarray(0, limit).indexOf(quote, at);
+    if (found < 0) return limit;
+    let backslashes = 0;
+    while (bytes[found - backslashes - 1] === backslash) backslashes++;
+    if (backslashes % 2 === 0) return found;
+    at = found + 1;
   }
   return at;
 }
