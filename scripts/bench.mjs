@@ -5,7 +5,7 @@ import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { cpus, tmpdir, totalmem } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import * as generate from './bench/generate.mjs';
+import { coverageWorkspace, idleWorkspace, mutationWorkspace } from './bench/generate.mjs';
 import { repository } from './lib/dependencies.mjs';
 
 execFileSync(process.execPath, [join(repository, 'scripts/build.mjs')], { stdio: 'inherit' });
@@ -27,9 +27,11 @@ await build({
   logLevel: 'error',
 });
 
+const generators = { coverage: coverageWorkspace, mutation: mutationWorkspace, idle: idleWorkspace };
+
 function workspace(kind, size) {
   const folder = join(scratch, `${kind}-${size}`);
-  if (!existsSync(folder)) generate[`${kind}Workspace`](folder, size);
+  if (!existsSync(folder)) generators[kind](folder, size);
   return folder;
 }
 

@@ -36,5 +36,5 @@ const [cli, extension] = await Promise.all([
     copyFile(join(repository, 'node_modules/@vscode/tree-sitter-wasm/wasm', name), join(dist, 'grammars', name)),
   ),
 ]);
-await writeNotices([cli.metafile, extension.metafile]);
+writeNotices([cli.metafile, extension.metafile]);
 await chmod(join(dist, 'cli.js'), 0o755);

@@ -37,7 +37,7 @@ export async function startCodeServer({ program, profile, vsix, password, env = 
   const exited = once(server, 'exit');
   const killGroup = () => {
     try {
-      process.kill(-server.pid, 'SIGKILL');
+      process.kill(-Number(server.pid), 'SIGKILL');
     } catch {
       // It has ended already.
     }

@@ -10,9 +10,9 @@ import { scratch, scratchFixture, write } from '../support/scratch';
 /** A report in which only this line of `a.ts` is missed. */
 const missing = (line: number, path = 'a.ts') => lcov({ [path]: [1, 2, 3, 4].map((at) => (at === line ? 0 : 1)) });
 
-async function opened(files: Record<string, string>, options = {}, prepare = (_: string) => {}) {
+async function opened(files: Record<string, string>, options = {}, prepare?: (folder: string) => void) {
   const folder = scratch({ 'a.ts': lines(4), 'package.json': '{}', 'b.ts': '', ...files });
-  prepare(folder);
+  prepare?.(folder);
   const client = await startServer(folder, options);
   await client.open('a.ts');
   await client.settled();

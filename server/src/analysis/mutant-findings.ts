@@ -111,12 +111,9 @@ export function shortChange({ original, replacement, description, mutator }: Mut
     excerpt(code.slice(0, 2000), 2000).split(' '),
   );
   const isLong = [...before, ...after].join(' ').length > room;
-  // One shared word stays on each side of the change, unless there is no room at all.
-  const context = room === 0 ? 0 : 1;
-  const canShrink = (): boolean => isLong && Math.min(before.length, after.length) > 1 + context;
-  const agreeAt = (...places: number[]): boolean => places.every((at) => before.at(at) === after.at(at));
-  while (canShrink() && agreeAt(0, context)) for (const words of [before, after]) words.shift();
-  while (canShrink() && agreeAt(-1, -1 - context)) for (const words of [before, after]) words.pop();
+  const canShrink = (): boolean => isLong && before.length > 1 && after.length > 1;
+  while (canShrink() && before[0] === after[0]) for (const words of [before, after]) words.shift();
+  while (canShrink() && before.at(-1) === after.at(-1)) for (const words of [before, after]) words.pop();
   return `${excerpt(before.join(' '), 32)} → ${excerpt(after.join(' '), 32) || 'nothing'}`;
 }
 

@@ -206,14 +206,19 @@ export class FindingNodes {
               ? `lines ${span.start.line}-${span.end.line}`
               : `line ${span.start.line}`,
           ];
+    const label = labelOf(finding);
+    // The view is narrow, so the change comes first and the code around it after.
+    const code = excerpt(finding.mutant?.original ?? '', 60);
+    const around = label.includes(code.slice(0, 30)) ? [] : [`in ${code}`];
     return {
       key: this.key('leaf', finding.id),
       type: 'finding',
-      label: labelOf(finding),
+      label,
       description: [
         ...lines,
         ...(kind === 'uncovered-mutant' ? ['not reached'] : []),
         ...(outdated ? ['outdated'] : []),
+        ...around,
       ].join(', '),
       tooltip: item.place === '' ? message : `${message} At ${item.place}.`,
       health: kind === 'floor' || kind === 'run' ? 'bad' : outdated ? 'unknown' : 'warning',
@@ -239,7 +244,7 @@ function worstFirst(findings: readonly Finding[]): Finding[] {
 
 function labelOf(finding: Finding): string {
   const { kind, mutant, skip, file, message } = finding;
-  if (mutant !== undefined) return shortChange(mutant);
+  if (mutant !== undefined) return shortChange(mutant, 0);
   if (skip !== undefined)
     return excerpt(skip.test.slice(file === null ? 0 : `${file}::`.length) || 'The whole file', 80);
   if (kind === 'uncovered') return `${count(lineCountOf(finding), 'line')} never ran`;

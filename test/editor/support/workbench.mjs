@@ -194,8 +194,19 @@ export class Workbench {
 
   async expand(text) {
     const row = this.viewRow(text);
-    if ((await row.getAttribute('aria-expanded')) === 'false') await row.locator('.monaco-tl-twistie').click();
-    await row.and(this.page.locator('[aria-expanded="true"]')).waitFor();
+    // A refresh of the view that is under way closes the row again, so this goes on until its children stay.
+    const showsChildren = (element) =>
+      Number(element.parentElement.querySelector(`[data-index="${Number(element.dataset.index) + 1}"]`)?.ariaLevel) >
+      Number(element.ariaLevel);
+    for (
+      let seen = 0, deadline = Date.now() + 120_000;
+      seen < 3;
+      seen = (await row.evaluate(showsChildren)) ? seen + 1 : 0
+    ) {
+      if (Date.now() > deadline) throw new Error(`The row ${text} does not open.`);
+      if ((await row.getAttribute('aria-expanded')) === 'false') await row.locator('.monaco-tl-twistie').click();
+      await this.page.waitForTimeout(500);
+    }
   }
 
   async viewAction(text, action) {

@@ -212,11 +212,11 @@ it('after any typing, a current finding covers the same code, and no new line is
         await analysis.file(file);
       }
       const now = await analysis.file(file);
-      for (const finding of now.findings.filter(({ outdated }) => !outdated)) {
-        const old = before.findings.find(({ id }) => id === finding.id);
-        if (finding.mutant) expect(code(now.text, finding.span)).toBe(code(before.text, old.span));
-        else expect(code(now.text, finding.span)).not.toContain('brandNew');
+      const current = now.findings.filter(({ outdated }) => !outdated);
+      for (const { id, span } of current.filter(({ mutant }) => mutant)) {
+        expect(code(now.text, span)).toBe(code(before.text, before.findings.find((old) => old.id === id).span));
       }
+      for (const { span } of current) expect(code(now.text, span)).not.toContain('brandNew');
       for (const [index, line] of now.coverage.lines.entries()) {
         const text = now.text.lineText(line).replace(/\/\* note \*\/|\s/g, '');
         expect(now.coverage.hits[index] === 0 || coveredCode.some((old) => old.includes(text)), text).toBe(true);

@@ -48,7 +48,7 @@ async function retest(
     ...more,
   };
   const root = scratch({ ...files, ...(then !== null && { [strykerScript]: standIn(then) }) });
-  const listing = () => readdirSync(root, { recursive: true }).sort();
+  const listing = () => readdirSync(root, { recursive: true }).map(String).sort();
   const before = listing();
   const cancel = new AbortController();
   const lines: string[] = [];
