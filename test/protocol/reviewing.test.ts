@@ -119,3 +119,15 @@ it.each([
     expect(await client.findings([kind, 'review'])).toHaveLength(open - 1);
   },
 );
+
+it("a plain client is told what the tool's comment would silence, and gets it in the form of edit that it knows", async () => {
+  const client = await startServer(scratchFixture('shop'), { rich: false });
+  await client.open('src/cart.ts');
+  const { title, edit } = (await client.actions('src/cart.ts', 10, 8)).find((action) =>
+    /< 0 as equivalent with/.test(action.title),
+  );
+  expect(title).toMatch(/silencing 1 other mutant too: .*killed today/);
+  await client.apply(Object.entries(edit.changes).map(([uri, edits]) => ({ uri, edits })));
+  await client.expectPlaces('review', ['src/cart.ts:10']);
+  expect(client.places('survivor')).toHaveLength(30);
+});

@@ -101,7 +101,7 @@ async function editsFor(finding: Finding, view: FileView, session: Session): Pro
 
 function editAction(title: string, edits: readonly FileEdit[], { folder }: FileView, session: Session): CodeAction[] {
   const planned = documentEdits(session, folder, edits);
-  return planned === null ? [] : [{ title, edit: workspaceEdit(planned) }];
+  return planned === null ? [] : [{ title, edit: workspaceEdit(session, planned) }];
 }
 
 function subjectOf({ mutant, skip, file }: Finding): string {

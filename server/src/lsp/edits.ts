@@ -28,7 +28,11 @@ export function documentEdits(session: Session, folder: Folder, edits: readonly 
   });
 }
 
-export function workspaceEdit(edits: readonly DocumentEdit[]): WorkspaceEdit {
+export function workspaceEdit(session: Session, edits: readonly DocumentEdit[]): WorkspaceEdit {
+  // The older form cannot create a file.
+  if (!session.takesDocumentChanges && !edits.some(({ create }) => create)) {
+    return { changes: Object.fromEntries(edits.map(({ uri, edits: own }) => [uri, [...own]])) };
+  }
   return {
     documentChanges: edits.flatMap(({ uri, create, version, edits: own }) => [
       ...(create ? [{ kind: 'create' as const, uri, options: { ignoreIfExists: true } }] : []),

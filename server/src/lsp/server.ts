@@ -47,6 +47,7 @@ export function serve(version: string): void {
     client = params;
     const options = (params.initializationOptions ?? {}) as protocol.InitializationOptions;
     session.richClient = options.richClient === true;
+    session.takesDocumentChanges = params.capabilities.workspace?.workspaceEdit?.documentChanges === true;
     session.settings = withDefaults(options.settings);
     folders.refreshesHints = params.capabilities.workspace?.inlayHint?.refreshSupport === true;
     return { capabilities, serverInfo: { name: 'unproven', version } };
@@ -77,7 +78,8 @@ function workspaceOf(
   client: InitializeParams | undefined,
 ): readonly { readonly uri: string; readonly name?: string }[] {
   const rootUri = client?.rootUri ?? null;
-  return client?.workspaceFolders ?? (rootUri === null ? [] : [{ uri: rootUri }]);
+  const folders = client?.workspaceFolders ?? [];
+  return folders.length > 0 || rootUri === null ? folders : [{ uri: rootUri }];
 }
 
 function followWorkspace(connection: Connection, client: InitializeParams, folders: Folders): void {

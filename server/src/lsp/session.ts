@@ -38,6 +38,8 @@ export class Session {
   settings: Settings = defaultSettings;
   /** The client runs our commands; any other gets edits instead. */
   richClient = false;
+  /** The client understands edits that name a document's version. */
+  takesDocumentChanges = false;
 
   /** The innermost folder that holds a document, or else one whose root does, as it may for a reviewed list. */
   placeOf(uri: string): Place | null {
