@@ -27,7 +27,10 @@ export function summaryOf(verdict: Verdict): [label: string, text: string][] {
     evidence.notices.length === 0
       ? ''
       : `; ${count(evidence.notices.length, 'conditional skip')} in the source will count once there is an allow-list`;
-  rows.push(['Skips', `${open} unreviewed, ${skips.length - open} reviewed${notices}`]);
+  rows.push([
+    'Skips',
+    `${open} unreviewed, ${skips.length - open} reviewed${changed === null ? '' : ' on changed lines'}${notices}`,
+  ]);
   if (changed !== null) {
     const figure =
       changed.figure === null || changed.figure.total === 0
