@@ -1,7 +1,8 @@
-// Bundles the extension and the command, and puts the syntax grammars beside them.
+// Bundles the extension and the command, and puts the late libraries and the syntax grammars beside them.
 import { chmod, copyFile, mkdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { ensureDependencies, repository } from './lib/dependencies.mjs';
+import { lateLibraries, loadLate } from './lib/late-libraries.mjs';
 import { writeNotices } from './lib/notices.mjs';
 
 const grammars = ['go', 'java', 'javascript', 'python', 'rust', 'tsx', 'typescript'];
@@ -24,17 +25,20 @@ const common = {
 };
 
 await mkdir(join(dist, 'grammars'), { recursive: true });
-const [cli, extension] = await Promise.all([
+const [cli, libraries, extension] = await Promise.all([
   build({
     ...common,
     entryPoints: ['server/src/cli/main.ts'],
     outfile: 'dist/cli.js',
     banner: { js: '#!/usr/bin/env node' },
+    plugins: [loadLate],
+    supported: { 'dynamic-import': false },
   }),
+  build({ ...common, entryPoints: lateLibraries, outdir: 'dist/libraries' }),
   build({ ...common, entryPoints: ['client/src/extension.ts'], outfile: 'dist/extension.js', external: ['vscode'] }),
   ...['tree-sitter.wasm', ...grammars.map((name) => `tree-sitter-${name}.wasm`)].map((name) =>
     copyFile(join(repository, 'node_modules/@vscode/tree-sitter-wasm/wasm', name), join(dist, 'grammars', name)),
   ),
 ]);
-writeNotices([cli.metafile, extension.metafile]);
+writeNotices([cli.metafile, libraries.metafile, extension.metafile]);
 await chmod(join(dist, 'cli.js'), 0o755);

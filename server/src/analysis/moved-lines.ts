@@ -39,19 +39,26 @@ export function moveLines(
   const newLines = new Set(map?.unknownLines());
   for (const line of newLines) state[line] = isNew;
   const lastLine = described.text.lineCount;
+  const keptLines = map?.keptLines();
+  const tell = (line: number, index: number, current: boolean): void => {
+    const news = hits[index] === 0 ? (current ? missed : missedOnce) : current ? ran : ranOnce;
+    // Where a formatter has joined lines, the worse news stands.
+    if (news <= (state[line] ?? 0)) return;
+    state[line] = news;
+    source[line] = index;
+  };
   for (let index = 0; index < lines.length && (lines[index] ?? 0) <= lastLine; index++) {
     const was = lines[index] ?? 0;
-    const { first, last, changed } = map?.line(was) ?? { first: was, last: was, changed: false };
-    // Code that was deleted leaves no mark on the neighbour that took its place.
-    if (changed && !newLines.has(first) && !isRemnantOf(described.text.lineText(was), today.lineText(first))) continue;
-    const current = !changed && described.certain;
-    const news = hits[index] === 0 ? (current ? missed : missedOnce) : current ? ran : ranOnce;
-    for (let line = first; line <= (changed ? first : last); line++) {
-      // Where a formatter has joined lines, the worse news stands.
-      if (news <= (state[line] ?? 0)) continue;
-      state[line] = news;
-      source[line] = index;
+    const kept = keptLines?.[was] ?? was;
+    if (map === null || kept !== 0) {
+      tell(kept, index, described.certain);
+      continue;
     }
+    const { first, last, changed } = map.line(was);
+    if (!changed) for (let line = first; line <= last; line++) tell(line, index, described.certain);
+    // Code that was deleted leaves no mark on the neighbour that took its place.
+    else if (newLines.has(first) || isRemnantOf(described.text.lineText(was), today.lineText(first)))
+      tell(first, index, false);
   }
 
   const column = (): Uint32Array => new Uint32Array(state.length);

@@ -27,7 +27,6 @@ export class TextMap {
   private readonly gaps: readonly Gap[];
   private readonly oldLines: LineTokens;
   private unknownFlags: Uint8Array | undefined;
-  private newTokenLines: Int32Array | undefined;
 
   /** `previous` only saves time: it is the map of the same `before` a keystroke ago. */
   constructor(
@@ -73,6 +72,31 @@ export class TextMap {
     return { first: top, last: bottom, changed: unknown[top] === 1 || unknown[bottom] === 1 };
   }
 
+  /**
+   * For each old line that is still one whole, unchanged line, its new number, and 0 for any other. This is `line` for
+   * the usual case, in one pass over the text.
+   */
+  keptLines(): Uint32Array {
+    const { before, after } = this;
+    const { firsts, lasts, ofToken } = this.oldLines;
+    const { starts } = this.now.table;
+    const unknown = this.unknown();
+    const kept = new Uint32Array(firsts.length);
+    for (const { from, to, length } of this.runs) {
+      let now = after.lineAt(startOf(this.now, to));
+      let nextStart = after.lineStart(now + 1);
+      const lastLine = before.lineAt(startOf(this.old, from + length - 1));
+      for (let line = before.lineAt(startOf(this.old, from)); line <= lastLine; line++) {
+        const first = firsts[line] as number;
+        const last = lasts[line] as number;
+        if (first < from || last < first || last >= from + length || ofToken[first] !== line) continue;
+        while ((starts[first + to - from] as number) >= nextStart) nextStart = after.lineStart(++now + 1);
+        if ((starts[last + to - from] as number) < nextStart && unknown[now] === 0) kept[line] = now;
+      }
+    }
+    return kept;
+  }
+
   /** The lines of the new text that hold new or changed code, ascending. */
   unknownLines(): Uint32Array {
     const flags = this.unknown();
@@ -101,8 +125,7 @@ export class TextMap {
 
   /** Where the part of a kept token that was on this line is now. */
   private lineIn(token: number, shift: number, line: number): number {
-    this.newTokenLines ??= linesByToken(this.after, this.now);
-    return (this.newTokenLines[token + shift] as number) + line - (this.oldLines.ofToken[token] as number);
+    return this.after.lineAt(startOf(this.now, token + shift)) + line - (this.oldLines.ofToken[token] as number);
   }
 
   /** What stands where these old tokens stood; an empty range if nothing does. */

@@ -94,12 +94,21 @@ export class SourceText {
   }
 }
 
+/** Shared by all texts, since growing a list for each of them takes longer than finding its lines. */
+let found = new Uint32Array(1024);
+
 function findLineStarts(text: string): Uint32Array {
-  const starts = [0];
   if (text.includes('\r') && /\r(?!\n)/.test(text)) {
-    for (const match of text.matchAll(/\r\n|\r|\n/g)) starts.push(match.index + match[0].length);
-  } else {
-    for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) starts.push(at + 1);
+    return Uint32Array.from([0, ...Array.from(text.matchAll(/\r\n|\r|\n/g), (match) => match.index + match[0].length)]);
   }
-  return new Uint32Array(starts);
+  let count = 1;
+  for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) {
+    if (count === found.length) {
+      const larger = new Uint32Array(count * 2);
+      larger.set(found);
+      found = larger;
+    }
+    found[count++] = at + 1;
+  }
+  return found.slice(0, count);
 }

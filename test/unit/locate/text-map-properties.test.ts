@@ -146,6 +146,23 @@ it('accounts for each line of the new text once: as unknown, or as the place of 
   );
 });
 
+it('names in one pass the whole lines that are kept, as it would one by one', () => {
+  fc.assert(
+    fc.property(files, source, edits, (file, text, steps) => {
+      const before = new SourceText(text);
+      const map = new TextMap(file, before, textsAfter(text, steps).at(-1));
+      const { starts } = tokenize(file, text);
+      const kept = map.keptLines();
+      for (const [index, { first, last, changed }] of linesOf(map, before).entries()) {
+        const startsWithToken = starts.includes(before.trimmedLine(index + 1).start);
+        const expected = changed || first !== last ? 0 : first;
+        expect(startsWithToken ? [expected] : [expected, 0]).toContain(kept[index + 1]);
+      }
+    }),
+    { numRuns: 300 },
+  );
+});
+
 it('follows every function through a shuffle, and knows nothing of renamed copies', () => {
   const shuffled = functions.chain((all) => {
     const copies = all.slice(0, 2).map((code) => code.replace('function f', 'function copy'));

@@ -1,19 +1,44 @@
 // Searches of plain text, which spare the parser most files.
 
-const skipWord =
-  /skip|todo|fixme|only|runIf|ignore|pending\(|\.if\(|\b(?:x(?:it|test|specify|describe|context)|f(?:it|describe))\b/g;
+// Each search is for plain letters that are rare in code, which the engine runs several times faster than one for all.
+const members = [/skip|only|fixme|runIf/g, /todo|ignore/g];
+const calls = /pending\(|\.if\(/;
+const prefixed = /[xf](?:it|test|specify|describe|context)/g;
+const wholePrefixed = /\b(?:x(?:it|test|specify|describe|context)|f(?:it|describe))\b/y;
+const testCall = /(?:it|st|fy)\(/;
 /** A call with nothing but a title, which Mocha reports as pending. */
 export const testWithoutBody = /\b(?:it|test|specify)\((?<!\.\w+\()\s*(['"`])(?:(?!\1)[^\\\n]|\\.){0,500}\1[\s,]*\)/;
 
 export function mayHoldSkip(_file: string, text: string): boolean {
-  for (const { 0: word, index } of text.matchAll(skipWord)) {
-    if (!/^(?:skip|todo|fixme|only|runIf|ignore)$/.test(word)) return true;
-    // These are everyday words, but as a member or a key they stand behind punctuation or start a line.
-    const isWhole = !/^(?!If)\w/.test(text.slice(index + word.length, index + word.length + 2));
-    if (isWhole && /^$|[.'"{,\n]$|\*\/$/.test(text.slice(Math.max(index - 40, 0), index).replace(/[ \t]+$/, '')))
-      return true;
+  return (
+    members.some((words) => someMatch(words, text, isMemberOrKey)) ||
+    someMatch(prefixed, text, isPrefixedTest) ||
+    calls.test(text) ||
+    (testCall.test(text) && testWithoutBody.test(text))
+  );
+}
+
+function someMatch(
+  words: RegExp,
+  text: string,
+  counts: (text: string, start: number, end: number) => boolean,
+): boolean {
+  words.lastIndex = 0;
+  for (let match = words.exec(text); match !== null; match = words.exec(text)) {
+    if (counts(text, match.index, match.index + match[0].length)) return true;
   }
-  return testWithoutBody.test(text);
+  return false;
+}
+
+/** These are everyday words, but as a member or a key they stand behind punctuation or start a line. */
+function isMemberOrKey(text: string, start: number, end: number): boolean {
+  const isWhole = !/^(?!If)\w/.test(text.slice(end, end + 2));
+  return isWhole && /^$|[.'"{,\n]$|\*\/$/.test(text.slice(Math.max(start - 40, 0), start).replace(/[ \t]+$/, ''));
+}
+
+function isPrefixedTest(text: string, start: number): boolean {
+  wholePrefixed.lastIndex = start;
+  return wholePrefixed.test(text);
 }
 
 export function isTestFile(file: string): boolean {

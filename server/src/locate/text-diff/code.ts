@@ -53,13 +53,13 @@ function slotOf(slots: Int32Array, indexed: Int32Array, keys: Int32Array, at: nu
 }
 
 /** Where indentation nests, a token's depth is part of it, and so is starting a statement. Its width is not. */
-function keysWithDepth({ text, starts, hashes, indents }: TokenTable): Int32Array {
+function keysWithDepth({ text, starts, hashes, rowFirsts, rowIndents }: TokenTable): Int32Array {
   const keys = new Int32Array(hashes.length);
   const open: number[] = [];
   let brackets = 0;
   let afterComma = false;
-  for (let token = 0; token < keys.length; token++) {
-    const indent = indents[token] as number;
+  for (let token = 0, row = 0; token < keys.length; token++) {
+    const indent = row < rowFirsts.length && rowFirsts[row] === token ? (rowIndents[row++] as number) : -1;
     const code = text.charCodeAt(starts[token] as number);
     const closes = code === 41 || code === 93 || code === 125;
     // A bracket that has not been closed yet ends with the first line that is not indented under its statement.

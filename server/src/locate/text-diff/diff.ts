@@ -78,7 +78,7 @@ function runOfPhrase(before: Code, after: Code, to: number): Run | null {
 
 /** A long run from a row of the new text to the old row that was reached last, or to the next. */
 function runOfNearRow(before: Code, after: Code, from: number, to: number): Run | null {
-  if (after.table.indents[to] === -1) return null;
+  if (after.rows.levelAt(to) === -1) return null;
   const row = before.rows.rowOf(from);
   const runs = [row, row + 1].map((near) => runFrom(before, after, before.rows.first(near), to));
   return runs.find(({ length }) => length >= tellingLength) ?? null;
@@ -97,8 +97,9 @@ function runFrom({ keys: old }: Code, { keys }: Code, from: number, to: number):
 }
 
 function runThrough(before: Code, after: Code, from: number, to: number, limit = Math.min(from, to)): Run {
+  const [old, keys] = [before.keys, after.keys];
   let back = 0;
-  while (back < limit && before.keys[from - back - 1] === after.keys[to - back - 1]) back++;
+  while (back < limit && old[from - back - 1] === keys[to - back - 1]) back++;
   return { from: from - back, to: to - back, length: back + runFrom(before, after, from, to).length };
 }
 

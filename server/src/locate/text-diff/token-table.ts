@@ -1,17 +1,18 @@
 import { type Lexicon, lex } from '../../languages/lexer';
 import { countUpTo } from './search';
 
-/** A text's tokens, one entry of each array for each. */
+/** A text's tokens. The arrays have one entry for each, but for those of the rows: the lines that start with a token. */
 export interface TokenTable {
   readonly text: string;
   readonly starts: Int32Array;
   readonly ends: Int32Array;
   /** Equal for equal tokens, whichever line breaks they hold. */
   readonly hashes: Int32Array;
-  /** -1 unless the token is the first on its line. */
-  readonly indents: Int32Array;
   /** 1 inside a template or the like, where lexing can neither start nor stop. */
-  readonly nested: Int32Array;
+  readonly nested: Uint8Array;
+  /** Each row's first token. */
+  readonly rowFirsts: Int32Array;
+  readonly rowIndents: Int32Array;
 }
 
 type Column = Exclude<keyof TokenTable, 'text'>;
@@ -27,7 +28,14 @@ export function tokenTable(lexicon: Lexicon, text: string, similar: TokenTable =
   let kept = Math.max(countUpTo(similar.starts, sameHead - lookAhead) - 1, 0);
   while (similar.nested[kept] === 1) kept--;
 
-  const fresh: Record<Column, number[]> = { starts: [], ends: [], hashes: [], indents: [], nested: [] };
+  const fresh: Record<Column, number[]> = {
+    starts: [],
+    ends: [],
+    hashes: [],
+    nested: [],
+    rowFirsts: [],
+    rowIndents: [],
+  };
   const statementEnds = (lexicon.endsAtLineBreak ?? []).map((word) => hashOf(word, 0, word.length));
   let previousHash = similar.hashes[kept - 1] ?? 0;
   let previousStart = similar.starts[kept - 1] ?? 0;
@@ -49,31 +57,52 @@ export function tokenTable(lexicon: Lexicon, text: string, similar: TokenTable =
     previousHash = hashOf(text, start, end) ^ Number(breakCounts);
     previousStart = start;
     previousEnd = end;
+    if (indent >= 0) {
+      fresh.rowFirsts.push(kept + fresh.starts.length);
+      fresh.rowIndents.push(indent);
+    }
     fresh.starts.push(start);
     fresh.ends.push(end);
     fresh.hashes.push(previousHash);
-    fresh.indents.push(indent);
     fresh.nested.push(Number(nested));
     return true;
   });
 
-  const splice = (column: Column, offset = 0): Int32Array => {
-    const tailStart = kept + fresh[column].length;
-    const values = new Int32Array(tailStart + similar[column].length - resumed);
-    values.set(similar[column].subarray(0, kept));
-    values.set(fresh[column], kept);
-    values.set(similar[column].subarray(resumed), tailStart);
-    if (offset !== 0) for (let at = tailStart; at < values.length; at++) values[at] = (values[at] as number) + offset;
-    return values;
-  };
+  const [keptRows, resumedRow] = [countUpTo(similar.rowFirsts, kept - 1), countUpTo(similar.rowFirsts, resumed - 1)];
+  const tail = kept + fresh.starts.length;
+  const ofTokens = (column: Exclude<Column, 'nested'>): Int32Array =>
+    splice(Int32Array, similar[column], kept, fresh[column], resumed);
+  const ofRows = (column: Exclude<Column, 'nested'>): Int32Array =>
+    splice(Int32Array, similar[column], keptRows, fresh[column], resumedRow);
   return {
     text,
-    starts: splice('starts', shift),
-    ends: splice('ends', shift),
-    hashes: splice('hashes'),
-    indents: splice('indents'),
-    nested: splice('nested'),
+    starts: addFrom(ofTokens('starts'), tail, shift),
+    ends: addFrom(ofTokens('ends'), tail, shift),
+    hashes: ofTokens('hashes'),
+    nested: splice(Uint8Array, similar.nested, kept, fresh.nested, resumed),
+    rowFirsts: addFrom(ofRows('rowFirsts'), keptRows + fresh.rowFirsts.length, tail - resumed),
+    rowIndents: ofRows('rowIndents'),
   };
+}
+
+/** A copy in which `middle` stands for the values from `start` up to `end`. */
+function splice<Values extends Int32Array | Uint8Array>(
+  kind: new (length: number) => Values,
+  old: Values,
+  start: number,
+  middle: readonly number[],
+  end: number,
+): Values {
+  const values = new kind(start + middle.length + old.length - end);
+  values.set(old.subarray(0, start));
+  values.set(middle, start);
+  values.set(old.subarray(end), start + middle.length);
+  return values;
+}
+
+function addFrom(values: Int32Array, first: number, amount: number): Int32Array {
+  for (let at = first; at < values.length; at++) values[at] = (values[at] as number) + amount;
+  return values;
 }
 
 export function mix(hash: number, value: number): number {
@@ -82,7 +111,15 @@ export function mix(hash: number, value: number): number {
 }
 
 const none = new Int32Array(0);
-const emptyTable: TokenTable = { text: '', starts: none, ends: none, hashes: none, indents: none, nested: none };
+const emptyTable: TokenTable = {
+  text: '',
+  starts: none,
+  ends: none,
+  hashes: none,
+  nested: new Uint8Array(0),
+  rowFirsts: none,
+  rowIndents: none,
+};
 
 function hashOf(text: string, start: number, end: number): number {
   let hash = 0x2545f491;
