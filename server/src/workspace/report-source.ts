@@ -3,7 +3,7 @@ import { dirname, resolve } from 'node:path';
 import type { Pause } from '../analysis/pause';
 import type { ReportSource } from '../formats/format';
 import { stampOf, statOf } from './listing';
-import type { Root } from './root';
+import { type Root, within } from './root';
 
 const chunkSize = 64 * 1024;
 
@@ -27,7 +27,7 @@ export function reportSource(absolutePath: string, reading: Reading): ReportSour
     sibling: (path) => {
       const sibling = resolve(dirname(absolutePath), path);
       // A report's own text names some siblings, and must not lead us to files elsewhere on the machine.
-      const allowed = reading.root.relative(sibling) !== null || sibling.startsWith(dirname(absolutePath));
+      const allowed = reading.root.relative(sibling) !== null || within(dirname(absolutePath), sibling) !== null;
       return allowed ? reportSource(sibling, reading) : null;
     },
   };

@@ -62,7 +62,8 @@ export function foldersUpFrom(folder: string): string[] {
   return parent === folder ? [folder] : [folder, ...foldersUpFrom(parent)];
 }
 
-function within(folder: string, path: string): string | null {
+/** `path` relative to `folder`, or null when it lies outside. */
+export function within(folder: string, path: string): string | null {
   const rest = slashed(relative(folder, path));
   return rest === '..' || rest.startsWith('../') || isAbsolute(rest) ? null : rest;
 }
