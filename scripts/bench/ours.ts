@@ -1,6 +1,7 @@
 // Our side of the rows that measure one piece of work. Bundled, then run as `node ours.cjs NAME PATH`.
 import { dirname } from 'node:path';
 import { readReport } from '../../server/src/formats/read-report';
+import { growYoungHeapQuickly } from '../../server/src/workspace/heap';
 import { pauseEvery } from '../../server/src/workspace/pauses';
 import { Project } from '../../server/src/workspace/project';
 import { reportSource } from '../../server/src/workspace/report-source';
@@ -21,6 +22,7 @@ const works = {
   },
 };
 
+growYoungHeapQuickly();
 const start = performance.now();
 void works[process.argv[2]](process.argv[3]).then((found) =>
   console.log(JSON.stringify({ workMs: performance.now() - start, found })),

@@ -1,0 +1,6 @@
+import { setFlagsFromString } from 'node:v8';
+
+/** Most of what is read from a report is kept, and copying it through a young heap that grows slowly is a tenth of a run. */
+export function growYoungHeapQuickly(): void {
+  setFlagsFromString('--semi-space-growth-factor=16');
+}
