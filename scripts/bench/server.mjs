@@ -54,7 +54,9 @@ export async function latency(folder, scale) {
     const hovers = [];
     const keys = [];
     while (goesOn(hovers.length)) {
-      // Twenty keystrokes at each place, at the pace of a fast typist, with a hover between them.
+      // Twenty keystrokes at each place, at the pace of a fast typist, with a hover between them. The pause before each
+      // place is just long enough for the whole workspace to be judged again while the typing resumes.
+      if (step % 20 === 0) await sleep(230);
       const line = (Math.floor(step / 20) * 7919 + 5) % (20_000 * scale);
       const typed = 'total += 1;\nnext(); '[step++ % 20];
       keys.push(

@@ -1,5 +1,5 @@
 import { languageOf } from '../languages/registry';
-import { byText, sum } from '../model/collections';
+import { byText, concatenated, sum } from '../model/collections';
 import type { Artifact, Evidence, Judgement, MutantTally } from '../model/evidence';
 import type { Finding, Mutant } from '../model/finding';
 import { isWithin } from '../model/paths';
@@ -7,6 +7,7 @@ import type { Report } from '../model/report';
 import { describeArtifact, isUsable, runFindings } from './artifacts';
 import { FileAnalysis, type FileResult, type Reviews } from './file-analysis';
 import { bySourceOrder, newFinding, reviewFindings } from './findings';
+import { withoutLineFindings } from './line-finding';
 import { mutantFindings, tallyMutants } from './mutant-findings';
 import { DescribedMutants } from './mutants';
 import type { Placement, Surroundings } from './placement';
@@ -17,6 +18,7 @@ import { unplacedSkips } from './skip-findings';
 /** Reports, source and reviews, concluded into findings. The editor and the command line both ask this. */
 export class Analysis {
   private readonly byFile: FileAnalysis;
+  private wanted: readonly string[] | undefined;
 
   constructor(
     private readonly surroundings: Surroundings,
@@ -39,7 +41,8 @@ export class Analysis {
   async evidence(onProgress?: (done: number, total: number) => void): Promise<Evidence> {
     const { scope, pause, files } = this.surroundings;
     const { lists } = this.reviews;
-    const wanted = this.filesToJudge();
+    // Files that come or go make a new placement, and so a new analysis.
+    const wanted = (this.wanted ??= this.filesToJudge());
     const results: FileResult[] = [];
     for (const [done, file] of wanted.entries()) {
       const result = await this.byFile.of(file);
@@ -51,6 +54,7 @@ export class Analysis {
       }
     }
     this.byFile.forgetInherited();
+    await pause();
 
     const unplaced = this.unplacedMutants();
     const straySkips = unplacedSkips(
@@ -58,16 +62,18 @@ export class Analysis {
       lists,
     );
     const skips = [
-      ...results.flatMap(({ findings }) => findings.filter(({ kind }) => kind === 'skip')),
+      ...concatenated(results.map(({ findings }) => withoutLineFindings(findings))).filter(
+        ({ kind }) => kind === 'skip',
+      ),
       ...straySkips,
     ].flatMap(({ skip }) => skip ?? []);
     const judgements = [await lists.auditLists(skips), ...(await this.judgeToolConfigs())];
     const problems = [
       ...judgements.flatMap((judgement) => judgement.problems),
-      ...results.flatMap((result) => result.problemsElsewhere),
+      ...concatenated(results.map((result) => result.problemsElsewhere)),
     ];
 
-    const inUse = new Set([...results.flatMap(({ reports }) => reports), ...unplaced.reports]);
+    const inUse = new Set([...concatenated(results.map(({ reports }) => reports)), ...unplaced.reports]);
     const artifacts = this.placement.reports.map((report) => this.describe(report, inUse));
     const counting = this.placement.reports.flatMap((report, index) =>
       ['superseded', 'unrelated'].includes(artifacts[index]?.status ?? '')
@@ -88,8 +94,8 @@ export class Analysis {
         ...unplaced.findings,
       ].sort(bySourceOrder),
       unplacedMutants: unplaced.tallies,
-      notices: results.flatMap(({ notices }) => notices),
-      exceptions: [...judgements, ...results].flatMap(({ exceptions }) => exceptions),
+      notices: concatenated(results.map(({ notices }) => notices)),
+      exceptions: concatenated([...judgements, ...results].map(({ exceptions }) => exceptions)),
       artifacts,
       tests: countTests(
         runs,

@@ -1,3 +1,4 @@
+import { onceForEach } from '../model/collections';
 import type { Finding } from '../model/finding';
 import type { SourceText, Span } from '../model/source-text';
 import { count } from '../model/words';
@@ -75,6 +76,11 @@ export class LineFinding implements Finding {
     return new LineFinding(this.context, first, last, this.was + first - this.first, this.outdated, this.arms);
   }
 }
+
+/** One file's other findings. They are remembered, since a verdict after each pause in typing asks for every file's. */
+export const withoutLineFindings = onceForEach((findings: readonly Finding[]): readonly Finding[] =>
+  findings.filter((finding) => !(finding instanceof LineFinding)),
+);
 
 /** The first line of a finding, or 0, without making its span. */
 export function firstLineOf(finding: Finding): number {

@@ -1,6 +1,8 @@
 import { type Connection, type Diagnostic, DiagnosticSeverity } from 'vscode-languageserver';
 import { isBroken, type Verdict } from '../analysis/gate/verdict';
-import { append, groupBy, remembered, sum } from '../model/collections';
+import { withoutLineFindings } from '../analysis/line-finding';
+import type { Finding } from '../model/finding';
+import { append, concatenated, groupBy, remembered, sum } from '../model/collections';
 import type { Span } from '../model/source-text';
 import { count } from '../model/words';
 import type { Settings } from '../protocol';
@@ -109,9 +111,9 @@ export class Diagnostics {
     this.settingsOfByFile = settings;
     return remembered(this.byFile, verdict, () => {
       // A finding with no file of its own is shown on the report that it came from.
-      const entries = entriesOf(verdict.findings, settings, false).filter(
-        ({ finding }) => (finding.file ?? finding.report) !== null,
-      );
+      const entries = concatenated(
+        verdict.byFile.filter(mayHaveEntries).map((own) => entriesOf(own, settings, false)),
+      ).filter(({ finding }) => (finding.file ?? finding.report) !== null);
       return groupBy(entries, ({ finding }) => finding.file ?? finding.report ?? '');
     });
   }
@@ -167,4 +169,9 @@ export class Diagnostics {
     else this.sent.set(uri, text);
     await this.connection.sendDiagnostics({ uri, diagnostics });
   }
+}
+
+/** A closed file's uncovered lines are not listed. */
+function mayHaveEntries(findings: readonly Finding[]): boolean {
+  return withoutLineFindings(findings).length > 0;
 }

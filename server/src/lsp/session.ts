@@ -76,9 +76,9 @@ export class Session {
   async find({ folder: uri, id }: FindingRef): Promise<{ readonly folder: Folder; readonly finding: Finding } | null> {
     const folder = this.folders.get(uri);
     if (folder === undefined) return null;
-    const { findings, evidence } = await folder.live.settled();
+    const { besidesLines, evidence } = await folder.live.settled();
     const hasId = (finding: Finding): boolean => (finding.mutant ?? finding.skip) !== undefined && finding.id === id;
-    const finding = findings.find(hasId) ?? evidence.notices.find(hasId);
+    const finding = besidesLines.find(hasId) ?? evidence.notices.find(hasId);
     return finding === undefined ? null : { folder, finding };
   }
 

@@ -75,7 +75,7 @@ function sections(folder: Folder, verdict: Verdict, findings: FindingNodes): Tre
   const advice = adviceNodes(folder, verdict);
   const broken = artifacts.filter(isBroken).length;
   const nodes = [
-    ...(usable || verdict.findings.length > 0 ? [findings.section()] : []),
+    ...(usable || verdict.byFile.some((own) => own.length > 0) ? [findings.section()] : []),
     ...(exceptions.length > 0
       ? [section(folder, 'exceptions', 'Reviewed exceptions', String(exceptions.length), 'good')]
       : []),

@@ -24,10 +24,23 @@ export function remembered<Key, Value>(
   return value;
 }
 
+/** A function that works its result out once for each object. */
+export function onceForEach<Key extends object, Value>(make: (key: Key) => Value): (key: Key) => Value {
+  const known = new WeakMap<Key, Value>();
+  return (key) => remembered(known, key, () => make(key));
+}
+
 export function sum<Item>(items: Iterable<Item>, amountOf: (item: Item) => number): number {
   let total = 0;
   for (const item of items) total += amountOf(item);
   return total;
+}
+
+/** As `flat`, which is many times slower. */
+export function concatenated<Item>(lists: readonly (readonly Item[])[]): Item[] {
+  const all: Item[] = [];
+  for (const list of lists) for (const item of list) all.push(item);
+  return all;
 }
 
 /** At most `size` items, evenly spread. */

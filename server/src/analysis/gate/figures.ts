@@ -1,5 +1,5 @@
 import { languageOf } from '../../languages/registry';
-import { byText, groupBy, sum } from '../../model/collections';
+import { byText, concatenated, groupBy, sum } from '../../model/collections';
 import type { FileEvidence, MutantTally } from '../../model/evidence';
 import { isSupportFile, packageFinder } from '../../model/project-layout';
 import type { ProjectFiles } from '../../model/project-files';
@@ -24,14 +24,16 @@ export interface PackageFigures {
 
 /** Null when none of the files is measured. */
 export function coverageOf(files: readonly FileEvidence[]): Figure | null {
-  const totals = files.flatMap(({ coverage }) => coverage?.totals ?? []);
-  const [first] = totals;
-  if (first === undefined) return null;
-  return {
-    reached: sum(totals, ({ covered }) => covered),
-    total: sum(totals, ({ total }) => total),
-    unit: totals.every(({ unit }) => unit === first.unit) ? first.unit : 'lines and statements',
-  };
+  let [reached, total] = [0, 0];
+  let unit: Figure['unit'] | undefined;
+  for (const { coverage } of files) {
+    if (coverage === null) continue;
+    const { totals } = coverage;
+    reached += totals.covered;
+    total += totals.total;
+    unit = unit === undefined || unit === totals.unit ? totals.unit : 'lines and statements';
+  }
+  return unit === undefined ? null : { reached, total, unit };
 }
 
 /** Reviewed mutants leave the score. Null without mutation data. */
@@ -58,7 +60,7 @@ export function mutationOf(tallies: readonly MutantTally[]): MutationFigure | nu
 }
 
 export function mutationOfFiles(files: readonly FileEvidence[]): MutationFigure | null {
-  return mutationOf(files.flatMap(({ mutants }) => mutants));
+  return mutationOf(concatenated(files.map(({ mutants }) => mutants)));
 }
 
 /** Every package that a report mentions or that holds source, so that one with no data does not go unseen. */

@@ -25,7 +25,7 @@ export type ScopedFiles = ProjectFiles & { inScope(): readonly string[] };
 
 /** Every floor that lies wholly within the opened folder. */
 export function judgeFloors(evidence: Evidence, policy: Policy, files: ScopedFiles): FloorResult[] {
-  const byFile = new Map(evidence.files.map((file) => [file.file, file]));
+  const byFile = new Map(policy.floors.length === 0 ? [] : evidence.files.map((file) => [file.file, file]));
   const results = policy.floors.flatMap((rule) => {
     const { measure } = rule;
     const isMeasured = (file: string): boolean => hasData(byFile.get(file), measure);

@@ -1,3 +1,5 @@
+import { onceForEach, sum } from '../../model/collections';
+import type { Finding } from '../../model/finding';
 import { folderLabel } from '../../model/project-layout';
 import { count } from '../../model/words';
 import { formatFigure, formatPercent, type MutationFigure } from './figures';
@@ -5,7 +7,7 @@ import type { Verdict } from './verdict';
 
 /** The verdict's figures, a label and a sentence each, in the same words for the terminal, CI and the editor. */
 export function summaryOf(verdict: Verdict): [label: string, text: string][] {
-  const { coverage, mutation, evidence, findings, changed, outdatedReports, packages } = verdict;
+  const { coverage, mutation, evidence, besidesLines, changed, outdatedReports, packages } = verdict;
   const rows: [string, string][] = [];
   if (evidence.artifacts.length > 0) {
     const merged = evidence.files.some((file) => file.coverage?.merged === true) ? ', merged from several reports' : '';
@@ -21,7 +23,7 @@ export function summaryOf(verdict: Verdict): [label: string, text: string][] {
       tests === null ? 'no test results' : `${tests.passed} passed, ${tests.failed} failed, ${tests.skipped} skipped`,
     ]);
   }
-  const skips = findings.filter(({ kind }) => kind === 'skip');
+  const skips = besidesLines.filter(({ kind }) => kind === 'skip');
   const open = skips.filter(({ state }) => state === 'open').length;
   const notices =
     evidence.notices.length === 0
@@ -40,7 +42,7 @@ export function summaryOf(verdict: Verdict): [label: string, text: string][] {
     if (changed.notMeasured.length > 0) rows.push(['Not measured', listed(changed.notMeasured, 50)]);
   }
   if (outdatedReports.length > 0) {
-    const outdated = count(findings.filter((finding) => finding.outdated).length, 'outdated finding');
+    const outdated = count(sum(verdict.byFile, outdatedAmong), 'outdated finding');
     rows.push([
       'Outdated',
       `${listed(outdatedReports)}: the code has changed since. ${outdated} still counted; run the tools again`,
@@ -48,6 +50,8 @@ export function summaryOf(verdict: Verdict): [label: string, text: string][] {
   }
   return rows;
 }
+
+const outdatedAmong = onceForEach((findings: readonly Finding[]) => sum(findings, ({ outdated }) => Number(outdated)));
 
 export function verdictSentence({ outcome, reasons }: Verdict): string {
   if (outcome === 'holds') return 'The gate holds.';

@@ -1,9 +1,9 @@
-import { byText, groupBy } from '../../model/collections';
+import { byText, concatenated, groupBy } from '../../model/collections';
 import type { Artifact, Evidence } from '../../model/evidence';
 import type { FileProblem, Finding } from '../../model/finding';
 import { count } from '../../model/words';
 import { bySourceOrder, isMutantFinding, placeOf } from '../findings';
-import { LineFinding } from '../line-finding';
+import { withoutLineFindings } from '../line-finding';
 import type { Policy } from '../policy/policy';
 import { type ChangedCoverage, type Changes, changedCoverage, onChangedLines } from './changed-lines';
 import {
@@ -29,8 +29,12 @@ export interface GateOptions {
 export interface Verdict {
   readonly outcome: 'holds' | 'fails' | 'cannot-judge';
   readonly evidence: Evidence;
-  /** Open and reviewed, in source order. */
+  /** Open and reviewed, in source order. The list is long, so it is made when first asked for. */
   readonly findings: readonly Finding[];
+  /** The same in one list for each file. Most of these outlast the verdict, and so can what is worked out from them. */
+  readonly byFile: readonly (readonly Finding[])[];
+  /** The same without uncovered runs and partial branches. */
+  readonly besidesLines: readonly Finding[];
   readonly failing: readonly Finding[];
   /** Why the gate cannot judge, one sentence each. */
   readonly blockers: readonly string[];
@@ -55,8 +59,10 @@ export function judge(evidence: Evidence, policy: Policy, files: ScopedFiles, op
   const floors = evidence.usable ? [...judgeFloors(evidence, policy, files), ...changedFloor(changed, policy)] : [];
 
   const all = inSourceOrder(evidence, floorFindings(floors));
-  const findings = changes === null ? all : onChangedLines(all, changes, files);
-  const failing = findings.filter(failsTheGate(floors));
+  const byFile = changes === null ? all : all.map((own) => onChangedLines(own, changes, files));
+  const besidesLines = concatenated(byFile.map(withoutLineFindings));
+  const failing = besidesLines.filter(failsTheGate(floors));
+  let findings: readonly Finding[] | undefined;
 
   const artifacts = shownArtifacts(evidence);
   const outdatedReports = [...new Set(evidence.files.flatMap((file) => file.outdatedReports))].sort();
@@ -75,7 +81,12 @@ export function judge(evidence: Evidence, policy: Policy, files: ScopedFiles, op
   return {
     outcome: blockers.length > 0 ? 'cannot-judge' : reasons.length > 0 ? 'fails' : 'holds',
     evidence,
-    findings,
+    get findings(): readonly Finding[] {
+      findings ??= concatenated(byFile);
+      return findings;
+    },
+    byFile,
+    besidesLines,
     failing,
     blockers,
     problems,
@@ -84,7 +95,7 @@ export function judge(evidence: Evidence, policy: Policy, files: ScopedFiles, op
     outdatedReports,
     floors,
     coverage: coverageOf(evidence.files),
-    mutation: mutationOf([...evidence.files.flatMap(({ mutants }) => mutants), ...evidence.unplacedMutants]),
+    mutation: mutationOf(concatenated([...evidence.files.map(({ mutants }) => mutants), evidence.unplacedMutants])),
     packages: packageFigures(
       evidence.files,
       files.inScope().filter((file) => isMeasurable(file) && !policy.excludes(file)),
@@ -95,7 +106,7 @@ export function judge(evidence: Evidence, policy: Policy, files: ScopedFiles, op
 }
 
 /** Each file's findings are in order already, and sorting a hundred thousand again would hold up the editor. */
-function inSourceOrder(evidence: Evidence, more: readonly Finding[]): Finding[] {
+function inSourceOrder(evidence: Evidence, more: readonly Finding[]): (readonly Finding[])[] {
   const byFile = new Map<string | null, readonly Finding[]>(
     evidence.files.map(({ file, findings }) => [file, findings]),
   );
@@ -103,9 +114,7 @@ function inSourceOrder(evidence: Evidence, more: readonly Finding[]): Finding[] 
     byFile.set(file, [...(byFile.get(file) ?? []), ...findings].sort(bySourceOrder));
   }
   const files = [...byFile.keys()].filter((file) => file !== null).sort(byText);
-  const all: Finding[] = [];
-  for (const file of [...files, null]) for (const finding of byFile.get(file) ?? []) all.push(finding);
-  return all;
+  return [...files, null].map((file) => byFile.get(file) ?? []);
 }
 
 export function isBroken({ status }: Artifact): boolean {
@@ -139,7 +148,7 @@ function failsTheGate(floors: readonly FloorResult[]): (finding: Finding) => boo
   const scoredFiles = new Set<string | null>(scored.flatMap(({ files }) => files));
   const scoredReports = new Set<string | null>(scored.flatMap(({ report }) => report ?? []));
   return (finding) => {
-    if (finding instanceof LineFinding || finding.state === 'reviewed' || finding.advisory) return false;
+    if (finding.state === 'reviewed' || finding.advisory) return false;
     const { file, report } = finding;
     return !isMutantFinding(finding) || !(scoredFiles.has(file) || scoredReports.has(report));
   };
