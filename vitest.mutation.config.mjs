@@ -6,7 +6,7 @@ export default defineConfig({
     include: [
       'test/unit/{model,reviews}/*.test.ts',
       'test/unit/locate/text-map*.test.ts',
-      'test/unit/tools/{stryker-comments,stryker-audit,cargo-*,mutmut-pragmas}.test.ts',
+      'test/unit/tools/{stryker-comments,stryker-audit,stryker-syntax,cargo-*,mutmut-pragmas}.test.ts',
     ],
     setupFiles: ['test/support/setup.ts'],
     testTimeout: 60_000,

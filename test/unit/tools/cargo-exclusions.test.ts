@@ -174,6 +174,18 @@ describe('existing entries', () => {
     expect(readPattern(text).kind).toBe(kind);
   });
 
+  test.for([
+    ['a{ 12 , 34 }', 'beyond-us', 'it uses {'],
+    ['a{1 }', 'beyond-us', 'it uses {'],
+    ['a{12, 3}', 'beyond-us', 'it uses {'],
+    ['a{b} c{ 1 }', 'invalid', 'a literal { must be escaped'],
+    ['a{b1}', 'invalid', 'a literal { must be escaped'],
+    ['\\Qa', 'invalid', 'Rust has no \\Q'],
+    ['[^a&&b]', 'beyond-us', 'it uses &&'],
+  ])('%j is %s, since %s', ([text, kind, cause]) => {
+    expect(readPattern(text)).toEqual({ kind, cause });
+  });
+
   test('a pattern that backtracks is no trouble, and a word class never guesses at Unicode', () => {
     const matches = (text: string, name: string) => {
       const read = readPattern(text);

@@ -105,7 +105,7 @@ describe('placing a pragma', () => {
         expect(marked.files[file].replace(pragma, '')).not.toMatch(/#\s*(?:pragma|noqa|type:)/);
         expect((await reopen(marked.files, marked.mutants, '100')).files[file]).toBe(text);
       }),
-      { examples: [['no mutate, no cover']] },
+      { examples: [['no mutate, no cover'], ['#noqa # type: x # NOQA']] },
     );
   });
 });
@@ -120,6 +120,11 @@ describe('existing pragmas', () => {
     [`${pragma}, no cover - why`, '  # pragma: no cover - why'],
     ['# pragma: no cover, no mutate - why', '  # pragma: no cover'],
     [`${pragma} block, why`, ''],
+    [`${pragma} -- why  # NOQA`, '  # NOQA'],
+    [`${pragma}: block why  `, '  '],
+    [`## why ${pragma}`, '  ## why'],
+    [`${pragma},no cover why`, '  # pragma: no cover why'],
+    ['# pragma: no cover,no mutate - why', '  # pragma: no cover'],
   ])('%j gives its reason, and can be removed', async ([comment, left]) => {
     const text = `x = 100  ${comment}\ny = 200\n`;
     expect(await reasons({ [file]: text }, mutantsOf(text))).toEqual({ 100: 'why' });
@@ -134,8 +139,10 @@ describe('existing pragmas', () => {
       'lines 5 to 7',
     ],
     [`if 900:\n  ${pragma} block - why\n  y = 100\nz = 300\n`, ['100'], 'line 3'],
+    [`${pragma} block - why\ny = 100`, ['100'], 'line 2'],
     [`a = 900\n${pragma} start - why\nx = 100\n${pragma} end\ny = 200\n`, ['100'], 'lines 2 to 4'],
     [`x = [\n  100,  ${pragma} - why\n  200,\n]\n`, ['100'], 'line 2'],
+    [`x = 100  ${pragma} - why\ny = 200 # pragma: no cover\nz = 300 #pragma says no mutate\n`, ['100'], 'line 1'],
     [`x = 100  ${pragma} - why\ny = "${pragma} - text" * 200  # no mutate here\n`, ['100'], 'line 1'],
   ] as const)('%j covers %j', async ([text, covered, lines]) => {
     const { reviews, exceptions, problems } = await suppressions({ [file]: text }).judgeSource(file, mutantsOf(text));
@@ -159,6 +166,9 @@ describe('existing pragmas', () => {
     [`x = 100\n${pragma} block - why\n`, 'does not obey'],
     [`x = [100,  ${pragma} block - why\n]`, 'does not obey'],
     ['x = 100  #pragma: no mutate - why\n', 'cannot read'],
+    ['x = 100  #pragma:no mutate - why\n', 'cannot read'],
+    ['x = 100  # pragma no mutate - why\n', 'cannot read'],
+    [`x = 100  # NOQA ${pragma}\n`, 'gives no reason'],
   ])('%j is a problem', async ([text, words]) => {
     const { reviews, problems } = await suppressions({ [file]: text }).judgeSource(file, mutantsOf(text));
     expect(reviews.size).toBe(0);

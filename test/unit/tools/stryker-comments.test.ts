@@ -1,4 +1,6 @@
 import { describe, expect, test } from 'vitest';
+import { SourceText } from '../../../server/src/model/source-text';
+import { removeComment } from '../../../server/src/tools/stryker/removal';
 import { instrument } from './instrumenter';
 import { mark, mutant, reasons, reopen, suppressions } from './support';
 import { audit, checkMark, file, off, on, sum } from './stryker-support';
@@ -157,6 +159,7 @@ describe('reopening', () => {
     [`x = [/* ${off}: why */a + b];`, 'x = [a + b];'],
     [`x = /* ${off}: why */a + b;`, 'x = a + b;'],
     [`x = 1 < /* ${off}: why */ a + b;`, 'x = 1 < a + b;'],
+    [`x = 1 < /* ${off}: why */a + b;`, 'x = 1 <a + b;'],
     [`y() /* ${off}: why\n */ x = a + b;`, 'y() \n x = a + b;'],
     ['// Stryker disable all: why\nx = a + b;\n// Stryker restore all\ny();', 'x = a + b;\ny();'],
     ['// Stryker disable all: why\nx = a + b;\n// Stryker restore all\n', 'x = a + b;\n'],
@@ -166,10 +169,35 @@ describe('reopening', () => {
       '// Stryker disable Regex: theirs\ny();\n// Stryker disable all: why\nx = a + b;\n// Stryker restore all\ny();',
       '// Stryker disable Regex: theirs\ny();\nx = a + b;\n// Stryker restore all\ny();',
     ],
+    [`/* ${off}: why\n */ x = a + b;`, 'x = a + b;'],
+    [`f(/* ${off}: why */ a + b, ${on} c + d);`, 'f(a + b, c + d);'],
+    [
+      `// Stryker disable ${sum}: why\nx = a + b;\n// Stryker restore Regex\n${on} y();\n// Stryker restore Regex,${sum}\nz();`,
+      `x = a + b;\n// Stryker restore Regex\n${on} y();\nz();`,
+    ],
+    [
+      '// Stryker disable all: why\nx = a + b;\n// Stryker restore all\n// Stryker disable all: later\ny();',
+      'x = a + b;\n// Stryker disable all: later\ny();',
+    ],
   ])('%j', async ([text, expected]) => {
     const { mutants } = await instrument(file, text);
     const { id } = mutants.find(({ original }) => original === 'a + b')!;
     expect((await reopen({ [file]: text }, mutants, id)).files[file]).toBe(expected);
+  });
+
+  test.for([
+    ['a / /* c */2', 'a /2'],
+    ['a / /* c */ 2', 'a / 2'],
+    ['a / /* c *//b/', 'a / /b/'],
+    ['a < /* c *//b/', 'a < /b/'],
+    ['a <(/* c */b)', 'a <(b)'],
+    ['a +/* c */+b', 'a + +b'],
+    ['a -/* c */ -b', 'a - -b'],
+    ['a; /* c\n */\nb', 'a;\nb'],
+  ])('keeps the tokens of %j apart', ([code, expected]) => {
+    const comment = { start: code.indexOf('/* c'), end: code.indexOf(' */') + 3 };
+    const { start, end, text } = removeComment(new SourceText(code), comment);
+    expect(code.slice(0, start) + text + code.slice(end)).toBe(expected);
   });
 
   test('takes the one comment of two with the same line and reason', async () => {
