@@ -4,6 +4,7 @@ import { coalesce } from '../coalesce';
 import { toRange } from '../locations';
 import type { Preferences } from '../preferences';
 import type { Server } from '../server';
+import { Debugging } from './debugging';
 import type { MarkIcons } from './icons';
 import { layOut } from './layout';
 import { LineMenu } from './line-menu';
@@ -16,6 +17,7 @@ export class Decorations implements vscode.Disposable {
   private readonly noteType = vscode.window.createTextEditorDecorationType(noteStyle);
   private readonly lineMenu = new LineMenu();
   private readonly askedLines = new WeakMap<vscode.TextDocument, Lines | undefined>();
+  private readonly debugging: Debugging;
   private readonly subscriptions: vscode.Disposable;
 
   constructor(
@@ -28,15 +30,16 @@ export class Decorations implements vscode.Disposable {
       () => this.refresh(),
       (error) => server.logError(error),
     );
+    this.debugging = new Debugging(vscode.debug, refresh);
     this.subscriptions = vscode.Disposable.from(
       this.noteType,
+      this.debugging,
       server.onDidChange(refresh),
       preferences.onDidChange(refresh),
       icons.onDidChange(() => {
         this.disposeTypes();
         refresh();
       }),
-      vscode.debug.onDidChangeActiveDebugSession(refresh),
       vscode.window.onDidChangeVisibleTextEditors(refresh),
       vscode.window.onDidChangeTextEditorVisibleRanges(({ textEditor: { document } }) => {
         const asked = this.askedLines.get(document);
@@ -74,10 +77,7 @@ export class Decorations implements vscode.Disposable {
   private draw(document: vscode.TextDocument, marks: readonly protocol.Mark[]): void {
     const looks = this.preferences.looks();
     // A line with a gutter icon ignores the click that sets a breakpoint.
-    const { groups, notes } = layOut(
-      marks,
-      vscode.debug.activeDebugSession ? { ...looks, gutterIcons: 'nowhere' } : looks,
-    );
+    const { groups, notes } = layOut(marks, this.debugging.isOn() ? { ...looks, gutterIcons: 'nowhere' } : looks);
     for (const [key, group] of groups) {
       if (!this.types.has(key)) {
         this.types.set(key, vscode.window.createTextEditorDecorationType(styleOf(group, this.icons)));
