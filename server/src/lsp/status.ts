@@ -2,7 +2,7 @@ import { lineCountOf } from '../analysis/findings';
 import { isMeasurable } from '../analysis/gate/figures';
 import { summaryOf, verdictSentence } from '../analysis/gate/summary';
 import { isBroken, type Verdict } from '../analysis/gate/verdict';
-import { onceForEach, remembered, sum } from '../model/collections';
+import { onceForEach, sum } from '../model/collections';
 import type { Finding } from '../model/finding';
 import { plainMarkdown, sentenceMarkdown } from '../model/markdown';
 import { age, count, excerpt } from '../model/words';
@@ -124,23 +124,19 @@ const uncoveredLinesOf = onceForEach((findings: readonly Finding[]) =>
   sum(findings, (finding) => (finding.kind === 'uncovered' ? lineCountOf(finding) : 0)),
 );
 
-const digests = new WeakMap<Verdict, Digest>();
-
 /** The status is asked for on every change of editor, and a verdict may hold hundreds of thousands of findings. */
-function digestOf(verdict: Verdict): Digest {
-  return remembered(digests, verdict, () => {
-    const open = (wanted: Finding['kind']): number =>
-      sum(verdict.besidesLines, ({ kind, state }) => Number(kind === wanted && state === 'open'));
-    const failing = new Map<string, number>();
-    for (const { kind } of verdict.failing) failing.set(kind, (failing.get(kind) ?? 0) + 1);
-    const runNews = verdict.evidence.elsewhere.filter(({ kind }) => kind === 'run').map(({ message }) => message);
-    return {
-      survivors: open('survivor'),
-      uncovered: sum(verdict.byFile, uncoveredLinesOf),
-      skips: open('skip'),
-      failing,
-      runNews,
-      summary: summaryOf(verdict),
-    };
-  });
-}
+const digestOf = onceForEach((verdict: Verdict): Digest => {
+  const open = (wanted: Finding['kind']): number =>
+    sum(verdict.besidesLines, ({ kind, state }) => Number(kind === wanted && state === 'open'));
+  const failing = new Map<string, number>();
+  for (const { kind } of verdict.failing) failing.set(kind, (failing.get(kind) ?? 0) + 1);
+  const runNews = verdict.evidence.elsewhere.filter(({ kind }) => kind === 'run').map(({ message }) => message);
+  return {
+    survivors: open('survivor'),
+    uncovered: sum(verdict.byFile, uncoveredLinesOf),
+    skips: open('skip'),
+    failing,
+    runNews,
+    summary: summaryOf(verdict),
+  };
+});

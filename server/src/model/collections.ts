@@ -43,6 +43,13 @@ export function concatenated<Item>(lists: readonly (readonly Item[])[]): Item[] 
   return all;
 }
 
+/** A copy with twice the room. */
+export function doubled(values: Uint32Array): Uint32Array {
+  const larger = new Uint32Array(2 * values.length);
+  larger.set(values);
+  return larger;
+}
+
 /** At most `size` items, evenly spread. */
 export function sampleOf<Item>(items: readonly Item[], size: number): Item[] {
   const step = Math.ceil(items.length / size);

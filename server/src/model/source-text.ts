@@ -1,3 +1,5 @@
+import { doubled } from './collections';
+
 /** A place in a file: both 1-based, the column in UTF-16 units. */
 export interface Position {
   readonly line: number;
@@ -95,7 +97,7 @@ export class SourceText {
 }
 
 /** Shared by all texts, since growing a list for each of them takes longer than finding its lines. */
-let found = new Uint32Array(1024);
+let found: Uint32Array = new Uint32Array(1024);
 
 function findLineStarts(text: string): Uint32Array {
   if (text.includes('\r') && /\r(?!\n)/.test(text)) {
@@ -103,11 +105,7 @@ function findLineStarts(text: string): Uint32Array {
   }
   let count = 1;
   for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) {
-    if (count === found.length) {
-      const larger = new Uint32Array(count * 2);
-      larger.set(found);
-      found = larger;
-    }
+    if (count === found.length) found = doubled(found);
     found[count++] = at + 1;
   }
   return found.slice(0, count);

@@ -1,16 +1,12 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { reportSource } from '../../../server/src/workspace/report-source';
 import { Root } from '../../../server/src/workspace/root';
 import { scratch } from '../../support/scratch';
 
 it('lets a report name files beside it and in the project, and no others', () => {
-  const folder = scratch();
-  for (const file of ['project/unproven.toml', 'out/outcomes.json', 'out/diff/a.diff', 'out-other/a.diff', 'a.diff']) {
-    mkdirSync(dirname(join(folder, file)), { recursive: true });
-    writeFileSync(join(folder, file), '');
-  }
+  const files = ['project/unproven.toml', 'out/outcomes.json', 'out/diff/a.diff', 'out-other/a.diff', 'a.diff'];
+  const folder = scratch(Object.fromEntries(files.map((file) => [file, ''])));
   const reading = { root: new Root(join(folder, 'project')), pause() {}, stamps: new Map(), onBytes() {} };
   const report = reportSource(join(folder, 'out/outcomes.json'), reading);
   const named = ['diff/a.diff', '../project/unproven.toml', '../out-other/a.diff', '../a.diff'];

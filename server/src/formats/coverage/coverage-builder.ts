@@ -1,4 +1,4 @@
-import { append } from '../../model/collections';
+import { append, doubled } from '../../model/collections';
 import { ANONYMOUS_BRANCHES, type CoverageFacts, type CoverageTotals, type FileCoverage } from '../../model/facts';
 import { ReportError } from '../format';
 import { checkedLine } from '../limits';
@@ -168,12 +168,6 @@ export function coverageFacts(
   if (facts.files.length === 0 && !(isCut && facts.partial))
     throw new ReportError(facts.partial ?? 'it names no source file');
   return { kind: 'coverage', roots: [], pathStyle: 'file', partial: null, failures: [], ...facts };
-}
-
-function doubled(values: Uint32Array): Uint32Array {
-  const larger = new Uint32Array(2 * values.length);
-  larger.set(values);
-  return larger;
 }
 
 function isAscending(lines: Uint32Array, length: number): boolean {
