@@ -103,3 +103,11 @@ it('says what is wrong with the ref, the clone or the folder', async () => {
     });
   }
 });
+
+it('says when its count of skips is of changed lines alone', async () => {
+  const folder = branch({ 'a.test.ts': "it.skip('old', () => {});\n" });
+  write(folder, { 'b.test.ts': "it.skip('new', () => {});\n", 'reports/lcov.info': lcov({ 'a.ts': [1] }) });
+  expect((await unproven(folder, 'check')).stdout).toMatch(/^Skips +2 unreviewed, 0 reviewed$/m);
+  const { stdout } = await unproven(folder, 'check', '--changed', 'main');
+  expect(stdout).toMatch(/^Skips +1 unreviewed, 0 reviewed on changed lines$/m);
+});
