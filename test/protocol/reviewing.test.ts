@@ -129,5 +129,6 @@ it("a plain client is told what the tool's comment would silence, and gets it in
   expect(title).toMatch(/silencing 1 other mutant too: .*killed today/);
   await client.apply(Object.entries(edit.changes).map(([uri, edits]) => ({ uri, edits })));
   await client.expectPlaces('review', ['src/cart.ts:10']);
+  await client.settled();
   expect(client.places('survivor')).toHaveLength(30);
 });
