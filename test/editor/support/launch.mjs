@@ -10,6 +10,7 @@ import { findBrowser, findEditor, hasDisplay } from '../../../scripts/lib/editor
 import { profileFlags, runCode, writeSettings } from '../../../scripts/lib/profile.mjs';
 import { packageExtension } from '../../../scripts/lib/vsix.mjs';
 import { patience, Workbench } from './workbench.mjs';
+import { fillWorkspaceCache } from './workspace-cache.mjs';
 
 /** The page object's selectors are this version's. */
 const desktopVersion = '1.114.0';
@@ -64,17 +65,22 @@ export async function startEditor() {
   return { editor: { profile, browser, address: server.address }, stop: () => server.stop().then(remove) };
 }
 
-/** Opens a folder or a `.code-workspace` file. Windows share the profile's settings, so open one at a time. */
-export async function openWindow(editor, { workspace, file, settings = {}, size = { width: 1500, height: 1200 } }) {
+/**
+ * Opens a folder or a `.code-workspace` file, and waits for the extension's first result unless the workspace is
+ * `empty`. Windows share the profile's settings, so open one at a time.
+ */
+export async function openWindow(editor, options) {
+  const { workspace, file, empty = false, settings = {}, size = { width: 1500, height: 1200 } } = options;
   writeSettings(editor.profile, { ...steadySettings, ...settings });
   const { page, close } = await (editor.executable ? openDesktop : openInBrowser)(editor, workspace, file, size);
   page.setDefaultTimeout(patience);
   const workbench = new Workbench(page, workspace.endsWith('.code-workspace') ? dirname(workspace) : workspace, close);
   try {
-    await workbench.waitUntilStarted();
+    await (empty ? workbench.viewIcon.waitFor() : workbench.waitUntilStarted());
   } catch (error) {
+    const shown = await workbench.surroundings();
     await close();
-    throw error;
+    throw new Error(`The window did not get ready. It shows: ${shown}`, { cause: error });
   }
   return workbench;
 }
@@ -105,7 +111,7 @@ async function openDesktop({ executable, profile, env }, workspace, file, size) 
   return { page, close };
 }
 
-async function openInBrowser({ browser: executablePath, address }, workspace, file, size) {
+async function openInBrowser({ browser: executablePath, address, profile }, workspace, file, size) {
   const browser = await chromium.launch({
     executablePath,
     // No name resolves, so neither the browser nor the page can reach beyond the loopback address.
@@ -120,7 +126,9 @@ async function openInBrowser({ browser: executablePath, address }, workspace, fi
   const context = await browser.newContext({ viewport: size, permissions: ['clipboard-read', 'clipboard-write'] });
   const page = await context.newPage();
   page.on('dialog', (dialog) => void dialog.accept());
-  await page.goto(windowUrl(address, workspace, file), { timeout: patience });
+  const visit = () => page.goto(windowUrl(address, workspace, file), { timeout: patience });
+  if (workspace.endsWith('.code-workspace')) await fillWorkspaceCache(profile, workspace, visit);
+  await visit();
   const close = async () => {
     // Leaving the page ends its extension host, which would otherwise wait hours for the window to come back.
     await page.goto('about:blank').catch(() => undefined);

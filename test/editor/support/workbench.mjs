@@ -19,6 +19,7 @@ export class Workbench {
     this.rows = this.picker.locator('.monaco-list-row');
     this.hover = page.locator('.editor-instance .monaco-hover:visible');
     this.view = page.locator('.part.sidebar');
+    this.viewIcon = page.locator('.part.activitybar').getByRole('tab', { name: 'Unproven' });
     this.group = page.locator('.editor-group-container.active');
     this.toasts = page.locator('.notifications-toasts .notification-toast');
   }
@@ -26,6 +27,13 @@ export class Workbench {
   async waitUntilStarted() {
     await this.statusItem.waitFor();
     await this.statusItem.locator('.codicon-loading').waitFor({ state: 'detached' });
+  }
+
+  /** The words around the editor, for a failure of which only the log is seen. */
+  async surroundings() {
+    const parts = this.page.locator('.part.sidebar, .part.statusbar, .notifications-toasts, .monaco-dialog-box');
+    const texts = await parts.allInnerTexts().catch(() => []);
+    return plain(texts.join(' | ')).replace(/\s+/g, ' ') || 'nothing';
   }
 
   /** What a screen reader says for the status item. */
