@@ -26,7 +26,8 @@ export class Server {
   readonly onDidChange = this.changes.event;
   readonly onRetestProgress = this.retestLines.event;
   private readonly client: LanguageClient;
-  private current: ServerState = 'no-folder';
+  /** Unset until `start`, so that the editor is told of the first state too. */
+  private current: ServerState | undefined;
 
   constructor(module: string, preferences: Preferences) {
     this.client = new LanguageClient(
@@ -69,7 +70,7 @@ export class Server {
   }
 
   get state(): ServerState {
-    return this.current;
+    return this.current ?? 'loading';
   }
 
   get isRunning(): boolean {

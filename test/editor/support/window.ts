@@ -12,6 +12,8 @@ interface Layout {
   workspace?: string;
   file?: string;
   settings?: Record<string, unknown>;
+  /** The workspace has no folder. */
+  empty?: boolean;
 }
 
 /**
@@ -33,8 +35,8 @@ export function sharedWindow(prepare: (folder: string) => Layout) {
     const folder = join(parent, 'shop');
     if (!opening) {
       mkdirSync(folder);
-      const { workspace = '', file, settings } = prepare(folder);
-      opening = openWindow(editor, { workspace: join(folder, workspace), file: file && join(folder, file), settings });
+      const { workspace = '', file, ...rest } = prepare(folder);
+      opening = openWindow(editor, { workspace: join(folder, workspace), file: file && join(folder, file), ...rest });
     }
     const workbench = await opening;
     context.onTestFinished(async ({ task }) => {
