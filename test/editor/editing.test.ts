@@ -52,7 +52,7 @@ describe('marks while things change', () => {
     await workbench.goTo(37);
     await workbench.press('ControlOrMeta+z');
     await expectSoon(() => workbench.marks()).toMatchObject(atRest);
-    expect(await workbench.marks()).not.toHaveProperty('outdated survivor');
+    await expectSoon(() => workbench.marks()).not.toHaveProperty('outdated survivor');
   });
 
   it('return, on the unsaved text and with no pop-up, after the server is killed', async (context) => {
@@ -90,6 +90,7 @@ describe('marks while things change', () => {
     await workbench.run('Debug: Start Debugging');
     await expectSoon(() => read('started')).toBe('yes');
     await expectSoon(() => workbench.marks()).toMatchObject({ 'survivor frame': atRest.survivor });
+    await expectSoon(() => workbench.marks()).not.toHaveProperty('survivor');
     await workbench.clickGutter(37);
     await expectSoon(breakpoints).toBe(2);
     await workbench.clickGutter(37);

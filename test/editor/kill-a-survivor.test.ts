@@ -45,7 +45,7 @@ describe('working through survivors', () => {
     await expectSoon(() => workbench.visibleText('.editor.modified')).toBe(
       read('src/cart.ts').replace('sku !== sku', 'sku === sku'),
     );
-    expect(await workbench.visibleText('.editor.original')).toBe(read('src/cart.ts'));
+    await expectSoon(() => workbench.visibleText('.editor.original')).toBe(read('src/cart.ts'));
 
     await workbench.group.getByRole('button', { name: 'Copy Test Brief' }).click();
     await expectSoon(() => workbench.clipboard()).toMatch(

@@ -151,7 +151,7 @@ describe('the demo, with no set-up', () => {
       'covered bar': expect.arrayContaining([22, 25]),
       'note < → <= survives': [21],
     });
-    expect(await workbench.marks()).not.toHaveProperty('survivor');
+    await expectSoon(() => workbench.marks()).not.toHaveProperty('survivor');
     await workbench.showHover(22, 6);
     await expectSoon(() => workbench.hoverText()).toContain('Tests ran this line once.');
 

@@ -53,7 +53,10 @@ describe('a workspace of Rust, Go and Python folders', () => {
     await expectSoon(() => read('rust-tariff/.cargo/mutants.toml')).toMatch(
       /# No line has exactly ten stops\.\n.*replace > with >= in fare/,
     );
-    await workbench.showHover(19, 14);
-    await expectSoon(() => workbench.hoverText()).toContain('No line has exactly ten stops.');
+    // A hover is a snapshot, and the server may not have read the file yet.
+    await expectSoon(async () => {
+      await workbench.showHover(19, 14);
+      return await workbench.hoverText();
+    }).toContain('No line has exactly ten stops.');
   });
 });

@@ -45,7 +45,7 @@ describe('reviews', () => {
     );
     await expectSoon(() => workbench.marks()).toMatchObject({ survivor: [9, 13, 17, 24], reviewed: [21] });
     await expectSoon(() => workbench.cursor()).toBe('discount.ts:21');
-    expect(await workbench.page.locator('.editor-group-container').count()).toBe(1);
+    await expectSoon(() => workbench.page.locator('.editor-group-container').count()).toBe(1);
     expect(read('src/discount.ts')).toBe(source);
 
     await workbench.showHover(21, 10);
@@ -90,7 +90,7 @@ describe('reviews', () => {
     await expectSoon(() => workbench.notifications()).toEqual([
       expect.stringMatching(/cart.ts has other unsaved changes/),
     ]);
-    expect(await workbench.visibleText()).toMatch(
+    await expectSoon(() => workbench.visibleText()).toMatch(
       /^\/\/ Not saved.*Either way one line is left.\n {2}return lines.filter/s,
     );
     expect(read('src/cart.ts')).toBe(onDisk);

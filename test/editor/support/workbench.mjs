@@ -97,8 +97,7 @@ export class Workbench {
 
   async showHover(line, column) {
     await this.goTo(line, column);
-    await this.press('ControlOrMeta+k', 'ControlOrMeta+i');
-    await this.hover.waitFor();
+    await summon(this.hover, () => this.press('ControlOrMeta+k', 'ControlOrMeta+i'));
   }
 
   async hoverText() {
@@ -112,9 +111,9 @@ export class Workbench {
 
   /** Chooses from the light bulb's menu at the cursor. */
   async quickFix(title) {
-    await this.press('ControlOrMeta+.');
     const action = this.page.locator('.action-widget .monaco-list-row', { hasText: title }).first();
-    await action.waitFor();
+    // The editor calls off a request that is still under way a quarter of a second after the cursor has moved.
+    await summon(action, () => this.press('Escape', 'ControlOrMeta+.'));
     // The menu ignores the mouse until it has moved.
     await this.page.mouse.move(1, 1);
     await this.page.mouse.move(2, 2);
