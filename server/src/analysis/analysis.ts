@@ -7,7 +7,7 @@ import type { Report } from '../model/report';
 import { describeArtifact, isUsable, runFindings } from './artifacts';
 import { FileAnalysis, type FileResult, type Reviews } from './file-analysis';
 import { bySourceOrder, newFinding, reviewFindings } from './findings';
-import { withoutLineFindings } from './line-finding';
+import { GatheredResults } from './gathered-results';
 import { mutantFindings, tallyMutants } from './mutant-findings';
 import { DescribedMutants } from './mutants';
 import type { Placement, Surroundings } from './placement';
@@ -43,10 +43,10 @@ export class Analysis {
     const { lists } = this.reviews;
     // Files that come or go make a new placement, and so a new analysis.
     const wanted = (this.wanted ??= this.filesToJudge());
-    const results: FileResult[] = [];
+    const gathered = new GatheredResults();
     for (const [done, file] of wanted.entries()) {
       const result = await this.byFile.of(file);
-      if (result !== null) results.push(result);
+      if (result !== null) gathered.add(result);
       const turn = pause();
       if (turn !== undefined) {
         await turn;
@@ -61,19 +61,11 @@ export class Analysis {
       this.placement.skips.unplaced.filter(({ run }) => this.isInScope(run.placed.report)),
       lists,
     );
-    const skips = [
-      ...concatenated(results.map(({ findings }) => withoutLineFindings(findings))).filter(
-        ({ kind }) => kind === 'skip',
-      ),
-      ...straySkips,
-    ].flatMap(({ skip }) => skip ?? []);
+    const skips = [...gathered.skips, ...straySkips].flatMap(({ skip }) => skip ?? []);
     const judgements = [await lists.auditLists(skips), ...(await this.judgeToolConfigs())];
-    const problems = [
-      ...judgements.flatMap((judgement) => judgement.problems),
-      ...concatenated(results.map((result) => result.problemsElsewhere)),
-    ];
+    const problems = [...judgements.flatMap((judgement) => judgement.problems), ...gathered.problemsElsewhere];
 
-    const inUse = new Set([...concatenated(results.map(({ reports }) => reports)), ...unplaced.reports]);
+    const inUse = new Set([...gathered.reports, ...unplaced.reports]);
     const artifacts = this.placement.reports.map((report) => this.describe(report, inUse));
     const counting = this.placement.reports.flatMap((report, index) =>
       ['superseded', 'unrelated'].includes(artifacts[index]?.status ?? '')
@@ -84,9 +76,7 @@ export class Analysis {
     return {
       scope,
       usable: counting.some(isUsable),
-      files: results.filter(
-        ({ findings, coverage, mutants }) => findings.length > 0 || coverage !== null || mutants.length > 0,
-      ),
+      files: gathered.files,
       elsewhere: [
         ...runFindings(counting),
         ...reviewFindings(problems, files),
@@ -94,8 +84,8 @@ export class Analysis {
         ...unplaced.findings,
       ].sort(bySourceOrder),
       unplacedMutants: unplaced.tallies,
-      notices: concatenated(results.map(({ notices }) => notices)),
-      exceptions: concatenated([...judgements, ...results].map(({ exceptions }) => exceptions)),
+      notices: gathered.notices,
+      exceptions: concatenated([...judgements, gathered].map(({ exceptions }) => exceptions)),
       artifacts,
       tests: countTests(
         runs,

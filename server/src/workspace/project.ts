@@ -146,10 +146,11 @@ export class Project {
     const { strict = false, changedSince = null } = options;
     const analysis = await this.analysis();
     const evidence = await analysis.evidence(onProgress);
-    await this.past.save(this.surroundings.pause);
-    await this.surroundings.pause();
+    const { pause } = this.surroundings;
+    await this.past.save(pause);
     const scanOnly = this.options.scanOnly === true;
-    return judge(evidence, analysis.policy, this.files, { strict, scanOnly, changes: this.changes(changedSince) });
+    const changes = this.changes(changedSince);
+    return await judge(evidence, analysis.policy, this.files, { strict, scanOnly, changes, pause });
   }
 
   changes(ref: string | null): Changes | { readonly error: string } | null {

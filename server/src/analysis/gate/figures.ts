@@ -1,8 +1,12 @@
 import { languageOf } from '../../languages/registry';
-import { byText, concatenated, groupBy, sum } from '../../model/collections';
+import { append, byText, concatenated, sum } from '../../model/collections';
 import type { FileEvidence, MutantTally } from '../../model/evidence';
 import { isSupportFile, packageFinder } from '../../model/project-layout';
 import type { ProjectFiles } from '../../model/project-files';
+import { eachInTurns, mapInTurns, type Pause } from '../pause';
+import type { Policy } from '../policy/policy';
+
+export type ScopedFiles = ProjectFiles & { inScope(): readonly string[] };
 
 /** So many of so many. */
 export interface Figure {
@@ -64,15 +68,21 @@ export function mutationOfFiles(files: readonly FileEvidence[]): MutationFigure 
 }
 
 /** Every package that a report mentions or that holds source, so that one with no data does not go unseen. */
-export function packageFigures(
+export async function packageFigures(
   evidence: readonly FileEvidence[],
-  sources: readonly string[],
-  files: ProjectFiles,
-): PackageFigures[] {
+  policy: Policy,
+  files: ScopedFiles,
+  pause: Pause,
+): Promise<PackageFigures[]> {
   const packageOf = packageFinder(files);
-  const reported = groupBy(evidence, ({ file }) => packageOf(file));
-  const withSource = new Set(sources.map(packageOf));
-  return [...new Set([...reported.keys(), ...withSource])].sort(byText).map((folder) => {
+  const reported = new Map<string, FileEvidence[]>();
+  await eachInTurns(evidence, pause, (own) => append(reported, packageOf(own.file), own));
+  const withSource = new Set<string>();
+  await eachInTurns(files.inScope(), pause, (file) => {
+    if (isMeasurable(file) && !policy.excludes(file)) withSource.add(packageOf(file));
+  });
+  const folders = [...new Set([...reported.keys(), ...withSource])].sort(byText);
+  return await mapInTurns(folders, pause, (folder) => {
     const own = reported.get(folder) ?? [];
     const coverage = coverageOf(own);
     return {

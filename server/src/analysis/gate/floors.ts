@@ -4,11 +4,19 @@ import { append, byText } from '../../model/collections';
 import type { Artifact, Evidence, FileEvidence } from '../../model/evidence';
 import type { Finding } from '../../model/finding';
 import { ancestorsOf, baseName, folderOf, isWithin } from '../../model/paths';
-import type { ProjectFiles } from '../../model/project-files';
 import { count } from '../../model/words';
 import { newFinding } from '../findings';
+import { eachInTurns, mapInTurns, type Pause } from '../pause';
 import type { Floor, FloorRule, Policy, SourceFiles, Threshold } from '../policy/policy';
-import { coverageOf, type Figure, formatFigure, mutationOf, mutationOfFiles, shortfall } from './figures';
+import {
+  coverageOf,
+  type Figure,
+  formatFigure,
+  mutationOf,
+  mutationOfFiles,
+  type ScopedFiles,
+  shortfall,
+} from './figures';
 
 export interface FloorResult extends Floor {
   readonly measure: FloorRule['measure'];
@@ -21,12 +29,17 @@ export interface FloorResult extends Floor {
   readonly report?: string;
 }
 
-export type ScopedFiles = ProjectFiles & { inScope(): readonly string[] };
-
 /** Every floor that lies wholly within the opened folder. */
-export function judgeFloors(evidence: Evidence, policy: Policy, files: ScopedFiles): FloorResult[] {
-  const byFile = new Map(policy.floors.length === 0 ? [] : evidence.files.map((file) => [file.file, file]));
-  const results = policy.floors.flatMap((rule) => {
+export async function judgeFloors(
+  evidence: Evidence,
+  policy: Policy,
+  files: ScopedFiles,
+  pause: Pause,
+): Promise<FloorResult[]> {
+  const byFile = new Map<string, FileEvidence>();
+  if (policy.floors.length > 0) await eachInTurns(evidence.files, pause, (own) => byFile.set(own.file, own));
+  const results: FloorResult[][] = [];
+  for (const rule of policy.floors) {
     const { measure } = rule;
     const isMeasured = (file: string): boolean => hasData(byFile.get(file), measure);
     const unclear = new Set(
@@ -34,20 +47,19 @@ export function judgeFloors(evidence: Evidence, policy: Policy, files: ScopedFil
         .filter(({ kind, status }) => kind === measure && status !== 'superseded')
         .flatMap(({ unmatched }) => unmatched.flatMap(({ candidates }) => candidates)),
     );
-    return rule
-      .floors(sourceFiles([...byFile.keys(), ...unclear], files, policy, isMeasured))
-      .filter(({ folder }) => isWithin(evidence.scope, folder))
-      .map((floor) => {
-        const own = floor.files.flatMap((file) => byFile.get(file) ?? []);
-        const ambiguous = floor.files.filter((file) => unclear.has(file) && !isMeasured(file));
-        return {
-          ...judgeFloor(floor, measure, measure === 'coverage' ? coverageOf(own) : mutationOfFiles(own)),
-          ambiguous,
-        };
-      })
-      .sort((a, b) => byText(a.label, b.label));
-  });
-  return [...results, ...evidence.artifacts.flatMap((artifact) => reportThreshold(artifact, evidence, files))];
+    const sources = await sourceFiles([...byFile.keys(), ...unclear], files, policy, pause);
+    const floors = rule.floors({ ...sources, isMeasured }).filter(({ folder }) => isWithin(evidence.scope, folder));
+    const judged = await mapInTurns(floors, pause, (floor) => {
+      const own = floor.files.flatMap((file) => byFile.get(file) ?? []);
+      const ambiguous = floor.files.filter((file) => unclear.has(file) && !isMeasured(file));
+      return {
+        ...judgeFloor(floor, measure, measure === 'coverage' ? coverageOf(own) : mutationOfFiles(own)),
+        ambiguous,
+      };
+    });
+    results.push(judged.sort((a, b) => byText(a.label, b.label)));
+  }
+  return [...results.flat(), ...evidence.artifacts.flatMap((artifact) => reportThreshold(artifact, evidence, files))];
 }
 
 export function judgeFloor(floor: Floor, measure: FloorRule['measure'], figure: Figure | null): FloorResult {
@@ -92,18 +104,24 @@ function hasData(file: FileEvidence | undefined, measure: FloorRule['measure']):
   return file !== undefined && (measure === 'coverage' ? file.coverage !== null : file.mutants.length > 0);
 }
 
-function sourceFiles(
+async function sourceFiles(
   reported: readonly string[],
   files: ScopedFiles,
   policy: Policy,
-  isMeasured: (file: string) => boolean,
-): SourceFiles {
-  const all = [...new Set([...reported, ...files.inScope().filter((file) => languageOf(file) !== null)])].filter(
-    (file) => !policy.excludes(file),
-  );
+  pause: Pause,
+): Promise<Omit<SourceFiles, 'isMeasured'>> {
+  const all = new Set<string>();
   const under = new Map<string, string[]>();
-  for (const file of all) for (const place of ancestorsOf(file)) append(under, place, file);
-  return { all, under, isMeasured };
+  const add = (file: string): void => {
+    if (all.has(file) || policy.excludes(file)) return;
+    all.add(file);
+    for (const place of ancestorsOf(file)) append(under, place, file);
+  };
+  await eachInTurns(reported, pause, add);
+  await eachInTurns(files.inScope(), pause, (file) => {
+    if (languageOf(file) !== null) add(file);
+  });
+  return { all: [...all], under };
 }
 
 /** A report's own `thresholds.break` judges the mutants that it decides, and no others. */

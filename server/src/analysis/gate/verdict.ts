@@ -4,18 +4,19 @@ import type { FileProblem, Finding } from '../../model/finding';
 import { count } from '../../model/words';
 import { bySourceOrder, isMutantFinding, placeOf } from '../findings';
 import { withoutLineFindings } from '../line-finding';
+import { mapInTurns, type Pause } from '../pause';
 import type { Policy } from '../policy/policy';
 import { type ChangedCoverage, type Changes, changedCoverage, onChangedLines } from './changed-lines';
 import {
   coverageOf,
   type Figure,
-  isMeasurable,
   type MutationFigure,
   mutationOf,
   type PackageFigures,
   packageFigures,
+  type ScopedFiles,
 } from './figures';
-import { type FloorResult, floorFindings, judgeFloor, judgeFloors, type ScopedFiles } from './floors';
+import { type FloorResult, floorFindings, judgeFloor, judgeFloors } from './floors';
 
 export interface GateOptions {
   /** Fail on an outdated report. */
@@ -24,6 +25,7 @@ export interface GateOptions {
   readonly scanOnly: boolean;
   /** Keep only findings on these lines; or why they could not be had. */
   readonly changes: Changes | { readonly error: string } | null;
+  readonly pause: Pause;
 }
 
 export interface Verdict {
@@ -53,19 +55,30 @@ export interface Verdict {
 }
 
 /** Applies the policy to the evidence. */
-export function judge(evidence: Evidence, policy: Policy, files: ScopedFiles, options: GateOptions): Verdict {
+export async function judge(
+  evidence: Evidence,
+  policy: Policy,
+  files: ScopedFiles,
+  options: GateOptions,
+): Promise<Verdict> {
+  const { pause } = options;
   const changes = options.changes === null || 'error' in options.changes ? null : options.changes;
   const changed = changes === null || options.scanOnly ? null : changedCoverage(evidence, changes, policy);
-  const floors = evidence.usable ? [...judgeFloors(evidence, policy, files), ...changedFloor(changed, policy)] : [];
+  const floors = evidence.usable
+    ? [...(await judgeFloors(evidence, policy, files, pause)), ...changedFloor(changed, policy)]
+    : [];
 
-  const all = inSourceOrder(evidence, floorFindings(floors));
-  const byFile = changes === null ? all : all.map((own) => onChangedLines(own, changes, files));
-  const besidesLines = concatenated(byFile.map(withoutLineFindings));
+  const all = await inSourceOrder(evidence, floorFindings(floors), pause);
+  const byFile = changes === null ? all : await mapInTurns(all, pause, (own) => onChangedLines(own, changes, files));
+  const besidesLines = concatenated(await mapInTurns(byFile, pause, withoutLineFindings));
   const failing = besidesLines.filter(failsTheGate(floors));
   let findings: readonly Finding[] | undefined;
 
   const artifacts = shownArtifacts(evidence);
-  const outdatedReports = [...new Set(evidence.files.flatMap((file) => file.outdatedReports))].sort();
+  const outdated = await mapInTurns(evidence.files, pause, (file) => file.outdatedReports);
+  const outdatedReports = [...new Set(concatenated(outdated))].sort();
+  const tallies = await mapInTurns(evidence.files, pause, ({ mutants }) => mutants);
+  const packages = await packageFigures(evidence.files, policy, files, pause);
   const problems = [...policy.problems, ...evidence.problems];
   const blockers = [
     ...problems.map((problem) => `${placeOf(problem)}: ${problem.message}`),
@@ -95,26 +108,27 @@ export function judge(evidence: Evidence, policy: Policy, files: ScopedFiles, op
     outdatedReports,
     floors,
     coverage: coverageOf(evidence.files),
-    mutation: mutationOf(concatenated([...evidence.files.map(({ mutants }) => mutants), evidence.unplacedMutants])),
-    packages: packageFigures(
-      evidence.files,
-      files.inScope().filter((file) => isMeasurable(file) && !policy.excludes(file)),
-      files,
-    ),
+    mutation: mutationOf(concatenated([...tallies, evidence.unplacedMutants])),
+    packages,
     changed,
   };
 }
 
 /** Each file's findings are in order already, and sorting a hundred thousand again would hold up the editor. */
-function inSourceOrder(evidence: Evidence, more: readonly Finding[]): (readonly Finding[])[] {
-  const byFile = new Map<string | null, readonly Finding[]>(
-    evidence.files.map(({ file, findings }) => [file, findings]),
-  );
-  for (const [file, findings] of groupBy([...evidence.elsewhere, ...more], (finding) => finding.file)) {
-    byFile.set(file, [...(byFile.get(file) ?? []), ...findings].sort(bySourceOrder));
-  }
-  const files = [...byFile.keys()].filter((file) => file !== null).sort(byText);
-  return [...files, null].map((file) => byFile.get(file) ?? []);
+async function inSourceOrder(
+  evidence: Evidence,
+  more: readonly Finding[],
+  pause: Pause,
+): Promise<(readonly Finding[])[]> {
+  const added = groupBy([...evidence.elsewhere, ...more].sort(bySourceOrder), (finding) => finding.file);
+  const known = await mapInTurns(evidence.files, pause, ({ file, findings }) => {
+    const others = added.get(file);
+    added.delete(file);
+    return { file, findings: others === undefined ? findings : [...findings, ...others].sort(bySourceOrder) };
+  });
+  const unknown = [...added].flatMap(([file, findings]) => (file === null ? [] : [{ file, findings }]));
+  const all = [...known, ...unknown].sort((a, b) => byText(a.file, b.file));
+  return [...all.map(({ findings }) => findings), added.get(null) ?? []];
 }
 
 export function isBroken({ status }: Artifact): boolean {

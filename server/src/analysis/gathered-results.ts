@@ -1,0 +1,26 @@
+import type { Exception } from '../model/evidence';
+import type { Finding, ReviewProblem } from '../model/finding';
+import type { Report } from '../model/report';
+import type { FileResult } from './file-analysis';
+import { withoutLineFindings } from './line-finding';
+
+/** What the files' results add up to. It is taken a file at a time, so that no pass over all of them holds up a request. */
+export class GatheredResults {
+  /** Those that a report mentions or that have a finding. */
+  readonly files: FileResult[] = [];
+  readonly skips: Finding[] = [];
+  readonly notices: Finding[] = [];
+  readonly exceptions: Exception[] = [];
+  readonly problemsElsewhere: ReviewProblem[] = [];
+  readonly reports = new Set<Report>();
+
+  add(result: FileResult): void {
+    const { findings, coverage, mutants } = result;
+    if (findings.length > 0 || coverage !== null || mutants.length > 0) this.files.push(result);
+    for (const finding of withoutLineFindings(findings)) if (finding.kind === 'skip') this.skips.push(finding);
+    for (const notice of result.notices) this.notices.push(notice);
+    for (const exception of result.exceptions) this.exceptions.push(exception);
+    for (const problem of result.problemsElsewhere) this.problemsElsewhere.push(problem);
+    for (const report of result.reports) this.reports.add(report);
+  }
+}
