@@ -4,8 +4,15 @@ import { repository } from './dependencies.mjs';
 
 /** The grammars are compiled into @vscode/tree-sitter-wasm, which carries only its own licence file. */
 const grammarNotice = `The files in grammars/ are built from tree-sitter and its Go, Java, JavaScript, Python, Rust and TypeScript
-grammars (https://github.com/tree-sitter). They are under the MIT licence, whose terms are given above, and are
-copyright Max Brunsfeld, Maxim Sokolov, Ayman Nadeem and the other tree-sitter contributors.`;
+grammars (https://github.com/tree-sitter). They are under the MIT licence, whose terms are given above.
+
+tree-sitter: Copyright (c) 2018 Max Brunsfeld
+Go: Copyright (c) 2014 Max Brunsfeld
+Java: Copyright (c) 2017 Ayman Nadeem
+JavaScript: Copyright (c) 2014 Max Brunsfeld
+Python: Copyright (c) 2016 Max Brunsfeld
+Rust: Copyright (c) 2017 Maxim Sokolov
+TypeScript: Copyright (c) 2017 Max Brunsfeld`;
 
 /** Writes the licence of every package that esbuild's metafiles show to be in the bundles. */
 export function writeNotices(metafiles) {
