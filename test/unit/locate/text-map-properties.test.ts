@@ -146,21 +146,38 @@ it('accounts for each line of the new text once: as unknown, or as the place of 
   );
 });
 
+function expectKeptLinesToAgree(file: string, text: string, after: SourceText) {
+  const before = new SourceText(text);
+  const map = new TextMap(file, before, after);
+  const { starts } = tokenize(file, text);
+  const kept = map.keptLines();
+  for (const [index, { first, last, changed }] of linesOf(map, before).entries()) {
+    const startsWithToken = starts.includes(before.trimmedLine(index + 1).start);
+    const expected = changed || first !== last ? 0 : first;
+    expect(startsWithToken ? [expected] : [expected, 0], after.text).toContain(kept[index + 1]);
+  }
+}
+
 it('names in one pass the whole lines that are kept, as it would one by one', () => {
   fc.assert(
     fc.property(files, source, edits, (file, text, steps) => {
-      const before = new SourceText(text);
-      const map = new TextMap(file, before, textsAfter(text, steps).at(-1));
-      const { starts } = tokenize(file, text);
-      const kept = map.keptLines();
-      for (const [index, { first, last, changed }] of linesOf(map, before).entries()) {
-        const startsWithToken = starts.includes(before.trimmedLine(index + 1).start);
-        const expected = changed || first !== last ? 0 : first;
-        expect(startsWithToken ? [expected] : [expected, 0]).toContain(kept[index + 1]);
-      }
+      expectKeptLinesToAgree(file, text, textsAfter(text, steps).at(-1));
     }),
     { numRuns: 300 },
   );
+});
+
+// Random edits seldom only split or join a line, or cut one short.
+it('does so after every small edit of one text', () => {
+  const text = 'a(1);\n// note\nb(`x\ny`, 2);\n\nc(3, 4); d(5);\nend';
+  for (let at = 0; at <= text.length; at++) {
+    for (const removed of [0, 1, 2, 5]) {
+      for (const inserted of ['', '\n', 'z\n', '\nz']) {
+        const after = text.slice(0, at) + inserted + text.slice(at + removed);
+        expectKeptLinesToAgree('a.ts', text, new SourceText(after));
+      }
+    }
+  }
 });
 
 it('follows every function through a shuffle, and knows nothing of renamed copies', () => {

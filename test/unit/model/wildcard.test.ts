@@ -66,6 +66,7 @@ test.each([
   ['**/*.xml', ['a.xml', 'a/b/c.xml'], ['a.xml/b']],
   ['./a//b/', ['a/b'], ['a']],
   ['.', [''], ['a']],
+  ['{a,b{c,d}}/{x,y}.ts', ['a/x.ts', 'bd/y.ts'], ['b/x.ts']],
   ['{a,b/{c,d}}/*.ts', ['a/x.ts', 'b/c/x.ts', 'b/d/x.ts'], ['b/x.ts']],
 ])('glob %j matches %j and not %j', (pattern, matched, unmatched) => {
   expect([...matched, ...unmatched].filter(glob(pattern))).toEqual(matched);

@@ -110,6 +110,26 @@ describe('the audit of entries', () => {
     });
   });
 
+  const repinned = async (toml: string, text: string) => Object.values((await audit(toml, text)).problems[0].fixes)[0];
+
+  test('re-pinning records the code as it is today', async () => {
+    const edited = shifted.replace('50', '60').replace('total > 90', 'other');
+    expect(await repinned(pinned, edited)).toBe(pinned.replace(':2:', ':3:').replace('50', '60'));
+  });
+
+  test.for([
+    ['shares its line', list('# why', `${entry}, 'fee\\d',`), ''],
+    ['has a line of its own', list('# why', "'fee\\d',", `${entry},`), ` ${code}`],
+  ])('an entry that %s is given a record of its code only where that is clearly its own', async ([, toml, note]) => {
+    const text = shifted.replace('total > 90', 'other');
+    expect(await repinned(toml, text)).toBe(toml.replace(':2:', ':3:').replace(',\n]', `,${note}\n]`));
+  });
+
+  test('escaping an entry records no code', async () => {
+    const [{ fixes }] = (await audit(list('# why', '"replace + with *",'))).problems;
+    expect(fixes['Escape the operators']).toBe(list('# why', "'replace \\+ with \\*',"));
+  });
+
   test('a comment on the line changes nothing', async () => {
     expect((await audit(pinned, source.replace('50 {', '50 { // note'))).problems).toEqual([]);
   });

@@ -13,6 +13,7 @@ describe('adding an entry', () => {
     ['', `exclude_re = [\n${ours}]\n`],
     ['cap_lints = true\n# The end.\n', `cap_lints = true\n# The end.\n\nexclude_re = [\n${ours}]\n`],
     ['cap_lints = true', `cap_lints = true\n\nexclude_re = [\n${ours}]`],
+    ['a = 1\nb = 2', `a = 1\nb = 2\n\nexclude_re = [\n${ours}]`],
     ['[table]\nexclude_re = 1\n', `exclude_re = [\n${ours}]\n\n[table]\nexclude_re = 1\n`],
     ['exclude_re = []\n', `exclude_re = [\n${last}]\n`],
     ['# All.\nexclude_re = [\n]\n', `# All.\nexclude_re = [\n${ours}]\n`],
@@ -88,6 +89,14 @@ describe('adding an entry', () => {
     const once = await reopen(marked.files, marked.mutants, first.id);
     expect(await reasons(once.files, once.mutants)).toEqual({ [second.id]: 'why' });
     expect((await reopen(once.files, once.mutants, second.id)).files[config]).toBe('exclude_re = []');
+  });
+
+  test.for([
+    ['"Free" is never shown.', '## "Free" is never shown.'],
+    ['It is "free" either way.', '# It is "free" either way.'],
+  ])('the reason %s cannot be taken for an entry', async ([reason, comment]) => {
+    const { files } = await mark({ [file]: source }, [first], [first], reason);
+    expect(files[config]).toBe(list(comment, `${entry}, ${code}`));
   });
 
   test('an empty reason borrows none', async () => {
@@ -179,6 +188,8 @@ describe('existing entries', () => {
     ['a{1 }', 'beyond-us', 'it uses {'],
     ['a{12, 3}', 'beyond-us', 'it uses {'],
     ['a{b} c{ 1 }', 'invalid', 'a literal { must be escaped'],
+    ['a{1x}', 'invalid', 'a literal { must be escaped'],
+    ['[:alpha:]{', 'invalid', 'a literal { must be escaped'],
     ['a{b1}', 'invalid', 'a literal { must be escaped'],
     ['\\Qa', 'invalid', 'Rust has no \\Q'],
     ['[^a&&b]', 'beyond-us', 'it uses &&'],
@@ -210,6 +221,12 @@ describe('existing entries', () => {
     ['exclude_re = ["aa"] # why', 0, 'exclude_re = [] # why'],
     [list('"aa", "bb", # why'), 0, list('"bb", # why')],
     ['exclude_re = [\n"aa",\n"bb"] # why', 0, 'exclude_re = [\n"aa",\n] # why'],
+    ['exclude_re = ["aa", "bb", "cc"] # why', 1, 'exclude_re = ["aa", "cc"] # why'],
+    [list('# why', '"aa", "bb"'), 1, list('# why', '"aa"')],
+    [`${list('"aa", # why')}cap_lints = true\n`, 0, 'cap_lints = true\n'],
+    [`cap_lints = true\n${list('"aa", # why')}`, 0, 'cap_lints = true\n'],
+    [`\n${list('"aa", # why').trimEnd()}`, 0, ''],
+    [`  # why\n${list('"aa",')}`, 0, `  # why\n${list()}`],
   ] as const)('removing from %j entry %i', async ([toml, index, expected]) => {
     const { exceptions } = await audit(toml);
     const files = { [config]: toml };

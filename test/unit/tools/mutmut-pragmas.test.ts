@@ -156,6 +156,19 @@ describe('existing pragmas', () => {
     );
   });
 
+  test('a pragma inside a range is listed after it', async () => {
+    const text = `${pragma} start - outer\nx = 100  ${pragma} - inner\n${pragma} end\n`;
+    const { exceptions } = await suppressions({ [file]: text }).judgeSource(file, mutantsOf(text));
+    expect(exceptions.map(({ review }) => review.reason)).toEqual(['outer', 'inner']);
+  });
+
+  test('a remark about coverage before the pragma is no part of it', async () => {
+    const text = `x = 100  # no cover, but rare ${pragma}\n`;
+    expect((await reopen({ [file]: text }, mutantsOf(text), '100')).files[file]).toBe(
+      'x = 100  # no cover, but rare\n',
+    );
+  });
+
   test.for([
     [`x = 100  ${pragma}\n`, 'gives no reason'],
     [`x = 100  # noqa ${pragma}\n`, 'gives no reason'],
@@ -164,6 +177,7 @@ describe('existing pragmas', () => {
     [`x = 100\n${pragma} end\n`, 'No range is open'],
     [`${pragma} start a\n${pragma} start b\n${pragma} end\nx = 100\n`, 'already open'],
     [`x = 100\n${pragma} block - why\n`, 'does not obey'],
+    [`x = 100\n${pragma} block - why`, 'does not obey'],
     [`x = [100,  ${pragma} block - why\n]`, 'does not obey'],
     ['x = 100  #pragma: no mutate - why\n', 'cannot read'],
     ['x = 100  #pragma:no mutate - why\n', 'cannot read'],

@@ -6,6 +6,8 @@ import { audit, excused, file, off, sum } from './stryker-support';
 describe('reading what is there', () => {
   test.for([
     [`// ${off}: one,\n  // two: three\n// ${off}X\n`, 'one, two: three'],
+    [`// ${off}: one\n//two\n//  three\n`, 'one two three'],
+    [`// ${off} -- one\n// apart: two\n`, 'one'],
     [`// ${off}: one\n\n// apart\n`, 'one'],
     [`// ${off}: one\n//\n// apart\n`, 'one'],
     [`// ${off}: one\n/// <reference path="x" />\n`, 'one'],
@@ -100,7 +102,9 @@ describe('the audit', () => {
     'function f() {\n  // Stryker disable all: why\n  x = a + b;\n  // Stryker restore all\n}\n',
     `s = '// ${off}';\nt = \`\n// ${off}\n\`; u = a + b;`,
     `/*\nHow to use it:\n// ${off}\n*/\nx = a + b; // Stryker disables nothing`,
-    `x = <p>\n  see ${off}\n</p>;`,
+    `x = <p>\n  see ${off}\n  {a + b}\n</p>;`,
+    `x = <p>\n  ${off}\n  {a + b}\n</p>;`,
+    `x = <p>\n  // see ${off}\n  {a + b}\n</p>;`,
   ])('has nothing against %j', async (text) => {
     expect(await audit(text)).toEqual([]);
   });

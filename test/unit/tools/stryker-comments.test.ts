@@ -170,6 +170,11 @@ describe('reopening', () => {
       '// Stryker disable Regex: theirs\ny();\nx = a + b;\n// Stryker restore all\ny();',
     ],
     [`/* ${off}: why\n */ x = a + b;`, 'x = a + b;'],
+    [`// ${off}: why\nx = a + b;\n${on}`, `x = a + b;\n${on}`],
+    [
+      `// Stryker disable all: why\nx = a + b; f(/* ${off}: theirs */ c + d,\n// Stryker restore all\ne);`,
+      `x = a + b; f(/* ${off}: theirs */ c + d,\ne);`,
+    ],
     [`f(/* ${off}: why */ a + b, ${on} c + d);`, 'f(a + b, c + d);'],
     [
       `// Stryker disable ${sum}: why\nx = a + b;\n// Stryker restore Regex\n${on} y();\n// Stryker restore Regex,${sum}\nz();`,
@@ -191,6 +196,8 @@ describe('reopening', () => {
     ['a / /* c *//b/', 'a / /b/'],
     ['a < /* c *//b/', 'a < /b/'],
     ['a <(/* c */b)', 'a <(b)'],
+    ['/a//* c */.source', '/a/.source'],
+    ['/a//* c */*2', '/a/ *2'],
     ['a +/* c */+b', 'a + +b'],
     ['a -/* c */ -b', 'a - -b'],
     ['a; /* c\n */\nb', 'a;\nb'],
