@@ -1,5 +1,5 @@
 import type { Dirent } from 'node:fs';
-import type { Pause } from '../analysis/pause';
+import { eachInTurns, type Pause } from '../analysis/pause';
 import { ancestorsOf, isWithin, relativeTo } from '../model/paths';
 import { manifestNames } from '../model/project-layout';
 import { glob, type Matcher } from '../model/wildcard';
@@ -24,10 +24,7 @@ export async function discover(root: Root, pause: Pause): Promise<Tree> {
   const walk = new Walk(root);
   for (const above of ancestorsOf(root.scope).slice(1)) walk.queue.push({ folder: above, mode: 'above', ignores: [] });
   walk.queue.push({ folder: root.scope, mode: 'source', ignores: [] });
-  for (const visit of walk.queue) {
-    walk.visit(visit);
-    await pause();
-  }
+  await eachInTurns(walk.queue, pause, (visit) => walk.visit(visit));
   return walk.result();
 }
 

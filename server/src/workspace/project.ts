@@ -3,6 +3,7 @@ import type { Reviews } from '../analysis/file-analysis';
 import type { Changes } from '../analysis/gate/changed-lines';
 import { judge, type Verdict } from '../analysis/gate/verdict';
 import { Memo } from '../analysis/memo';
+import { eachInTurns } from '../analysis/pause';
 import { type Placement, placeReports, type Surroundings } from '../analysis/placement';
 import { type Policy, policyFiles, readPolicy } from '../analysis/policy/policy';
 import { normalisePath } from '../locate/paths';
@@ -86,10 +87,7 @@ export class Project {
       return pause();
     });
     this.files.setListing(this.tree.files);
-    for (const file of this.files.known()) {
-      this.files.recheck(file);
-      await pause();
-    }
+    await eachInTurns(this.files.known(), pause, (file) => this.files.recheck(file));
     await this.refreshReports(watcher);
   }
 

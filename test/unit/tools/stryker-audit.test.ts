@@ -102,6 +102,7 @@ describe('the audit', () => {
     'function f() {\n  // Stryker disable all: why\n  x = a + b;\n  // Stryker restore all\n}\n',
     `s = '// ${off}';\nt = \`\n// ${off}\n\`; u = a + b;`,
     `/*\nHow to use it:\n// ${off}\n*/\nx = a + b; // Stryker disables nothing`,
+    `x = <p>\n  see ${off}\n</p>;`,
     `x = <p>\n  see ${off}\n  {a + b}\n</p>;`,
     `x = <p>\n  ${off}\n  {a + b}\n</p>;`,
     `x = <p>\n  // see ${off}\n  {a + b}\n</p>;`,
