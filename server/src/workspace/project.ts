@@ -16,11 +16,11 @@ import { DiskFiles } from './disk-files';
 import { Git } from './git';
 import { changesSince, withUnsaved } from './git-changes';
 import { createSyntax } from './grammars';
-import { expandReportPattern } from './named-reports';
 import { Past } from './past';
 import { pauseEvery } from './pauses';
-import { type LoadWatcher, ReportStore, type Wanted } from './report-store';
-import { Root, realPathOf } from './root';
+import { type LoadWatcher, ReportStore } from './report-store';
+import { Root } from './root';
+import { wantedReports } from './wanted-reports';
 
 export interface ProjectOptions {
   /** Absolute paths, folders or globs that replace discovery. */
@@ -95,7 +95,10 @@ export class Project {
   async refreshReports(watcher?: LoadWatcher): Promise<void> {
     this.past.refresh();
     this.diskState = {};
-    if (this.options.scanOnly !== true) await this.store.load(this.wantedReports(await this.policy()), watcher);
+    if (this.options.scanOnly === true) return;
+    const wanted = wantedReports(this.root, this.options.artifacts, await this.policy(), this.tree.candidates);
+    this.namedFolders = wanted.namedFolders;
+    await this.store.load(wanted.reports, watcher);
   }
 
   /** Makes the next refresh read every report, and work out all that follows from them, afresh. */
@@ -181,31 +184,6 @@ export class Project {
       lists: new ReviewedLists({ files, syntax, job, required, today }),
       suppressions: new Suppressions({ files, syntax }),
     }));
-  }
-
-  private wantedReports(policy: Policy): Wanted[] {
-    const { artifacts } = this.options;
-    const expansions = (artifacts ?? policy.artifacts).map((pattern) => ({
-      pattern,
-      ...expandReportPattern(this.root.path, pattern),
-    }));
-    this.namedFolders = expansions.flatMap(({ folders }) => folders);
-    const required = artifacts !== undefined;
-    const wanted = expansions.flatMap(({ pattern, files, literal }) =>
-      (files.length === 0 && required ? [pattern] : files).map((file) => ({
-        path: this.root.nameOf(file),
-        named: literal,
-        required,
-      })),
-    );
-    if (!required) wanted.push(...this.tree.candidates.map((path) => ({ path, named: false, required })));
-    // One file under two names, through a link, is one report.
-    const byFile = new Map<string, Wanted>();
-    for (const report of wanted.filter(({ path }) => required || !policy.ignores(path))) {
-      const real = realPathOf(this.root.absolute(report.path)) ?? report.path;
-      if (!byFile.has(real)) byFile.set(real, report);
-    }
-    return [...byFile.values()];
   }
 }
 

@@ -6,6 +6,7 @@ import type { ProjectFiles } from '../../model/project-files';
 import { LineFinding } from '../line-finding';
 import type { Policy } from '../policy/policy';
 import { type Figure, isMeasurable } from './figures';
+import { type FloorResult, judgeFloor } from './floors';
 
 /** What differs from the merge base, in today's lines. */
 export interface Changes {
@@ -37,7 +38,12 @@ export function onChangedLines(findings: readonly Finding[], changes: Changes, f
   });
 }
 
-export function changedCoverage(evidence: Evidence, changes: Changes, policy: Policy): ChangedCoverage {
+export async function changedCoverage(
+  evidence: Evidence,
+  changes: Changes,
+  policy: Policy,
+  _files: ProjectFiles,
+): Promise<ChangedCoverage> {
   const byFile = new Map(evidence.files.map(({ file, coverage }) => [file, coverage]));
   const notMeasured: string[] = [];
   let figure: Figure | null = null;
@@ -60,6 +66,12 @@ export function changedCoverage(evidence: Evidence, changes: Changes, policy: Po
     };
   }
   return { ref: changes.ref, figure, notMeasured: notMeasured.sort(byText) };
+}
+
+export function changedFloor(changed: ChangedCoverage | null, { changedFloor: threshold }: Policy): FloorResult[] {
+  if (changed === null || threshold === null || (changed.figure === null && changed.notMeasured.length === 0))
+    return [];
+  return [judgeFloor({ ...threshold, label: 'the changed code', folder: '', files: [] }, 'coverage', changed.figure)];
 }
 
 /** A new `describe.skip` is what changed, though the skips that it causes are marked on old lines. */

@@ -6,7 +6,7 @@ import { bySourceOrder, isMutantFinding, placeOf } from '../findings';
 import { withoutLineFindings } from '../line-finding';
 import { mapInTurns, type Pause } from '../pause';
 import type { Policy } from '../policy/policy';
-import { type ChangedCoverage, type Changes, changedCoverage, onChangedLines } from './changed-lines';
+import { type ChangedCoverage, type Changes, changedCoverage, changedFloor, onChangedLines } from './changed-lines';
 import {
   coverageOf,
   type Figure,
@@ -16,7 +16,7 @@ import {
   packageFigures,
   type ScopedFiles,
 } from './figures';
-import { type FloorResult, floorFindings, judgeFloor, judgeFloors } from './floors';
+import { type FloorResult, floorFindings, judgeFloors } from './floors';
 
 export interface GateOptions {
   /** Fail on an outdated report. */
@@ -63,7 +63,7 @@ export async function judge(
 ): Promise<Verdict> {
   const { pause } = options;
   const changes = options.changes === null || 'error' in options.changes ? null : options.changes;
-  const changed = changes === null || options.scanOnly ? null : changedCoverage(evidence, changes, policy);
+  const changed = changes === null || options.scanOnly ? null : await changedCoverage(evidence, changes, policy, files);
   const floors = evidence.usable
     ? [...(await judgeFloors(evidence, policy, files, pause)), ...changedFloor(changed, policy)]
     : [];
@@ -144,12 +144,6 @@ function shownArtifacts({ artifacts, usable }: Evidence): Artifact[] {
   return artifacts.map((artifact) =>
     artifact.status === 'unrelated' ? { ...artifact, status: 'unreadable' } : artifact,
   );
-}
-
-function changedFloor(changed: ChangedCoverage | null, { changedFloor: threshold }: Policy): FloorResult[] {
-  if (changed === null || threshold === null || (changed.figure === null && changed.notMeasured.length === 0))
-    return [];
-  return [judgeFloor({ ...threshold, label: 'the changed code', folder: '', files: [] }, 'coverage', changed.figure)];
 }
 
 function ambiguousFloor({ label, ambiguous }: FloorResult): string {
