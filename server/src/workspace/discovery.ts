@@ -3,7 +3,7 @@ import { eachInTurns, type Pause } from '../analysis/pause';
 import { ancestorsOf, isWithin, relativeTo } from '../model/paths';
 import { manifestNames } from '../model/project-layout';
 import { glob, type Matcher } from '../model/wildcard';
-import { entriesOf, statOf } from './listing';
+import { entriesOf, statOf, type Unlistable } from './listing';
 import * as places from './report-places';
 import { type Root, realPathOf } from './root';
 import { readText } from './text-files';
@@ -17,6 +17,8 @@ export interface Tree {
   readonly toolFolders: readonly string[];
   /** Every other folder of the project's own files. */
   readonly otherFolders: readonly string[];
+  /** Folders of source or of reports that cannot be listed. */
+  readonly unlistable: readonly Unlistable[];
 }
 
 /** Walks the opened folder, and looks in the conventional places of the folders above it. */
@@ -52,18 +54,27 @@ class Walk {
   private readonly candidates = new Set<string>();
   private readonly toolFolders = new Set<string>();
   private readonly otherFolders: string[] = [];
+  private readonly unlistable: Unlistable[] = [];
   private readonly linksFollowed = new Set<string>();
 
   constructor(private readonly root: Root) {}
 
   result(): Tree {
-    const { files, otherFolders } = this;
-    return { files, otherFolders, candidates: [...this.candidates].sort(), toolFolders: [...this.toolFolders] };
+    const { files, otherFolders, unlistable } = this;
+    return {
+      files,
+      otherFolders,
+      unlistable,
+      candidates: [...this.candidates].sort(),
+      toolFolders: [...this.toolFolders],
+    };
   }
 
   visit(visit: Visit): void {
     const { folder, mode, inReportFolder = false } = visit;
-    const entries = this.entries(folder);
+    const entries = entriesOf(this.root.absolute(folder), (cause) => {
+      if (mode === 'source' || inReportFolder) this.unlistable.push({ folder, cause });
+    });
     const isStart = isWithin(folder, this.root.scope);
     if (!isStart && entries.some(({ name }) => places.foreignFolderMarks.has(name))) return;
     const isPackage = isStart || entries.some(({ name }) => manifestNames.includes(name));

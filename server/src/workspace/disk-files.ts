@@ -1,9 +1,13 @@
-import { groupBy, remembered } from '../model/collections';
+import { isDeepStrictEqual } from 'node:util';
+import { byText, groupBy, remembered } from '../model/collections';
+import type { FileProblem } from '../model/finding';
 import { baseName, leavesRoot } from '../model/paths';
 import type { ProjectFiles } from '../model/project-files';
+import { folderLabel } from '../model/project-layout';
 import { SourceText } from '../model/source-text';
+import { configFile } from '../reviews/config-keys';
 import { listAllFiles } from './discovery';
-import { stampOf, statOf } from './listing';
+import { stampOf, statOf, type Unlistable } from './listing';
 import { type Root, realPathOf } from './root';
 import { readText } from './text-files';
 
@@ -28,6 +32,8 @@ export class DiskFiles implements ProjectFiles {
   private byName: Map<string, string[]> | undefined;
   private readonly unlisted = new Map<string, boolean>();
   private readonly read = new Map<string, SavedFile | null>();
+  private readonly causes = new Map<string, string>();
+  private unlistable: readonly FileProblem[] = [];
   private readonly buffers = new Map<string, SourceText>();
 
   constructor(private readonly root: Root) {}
@@ -57,6 +63,29 @@ export class DiskFiles implements ProjectFiles {
 
   inScope(): readonly string[] {
     return this.listed;
+  }
+
+  /** The folders that the last walk, or the last search for named reports, could not list. */
+  unreadable(): readonly FileProblem[] {
+    return this.unlistable;
+  }
+
+  /** Why a file that exists has no text, as in "permission denied". Null when it has text or is missing. */
+  whyUnreadable(file: string): string | null {
+    return this.text(file) === null ? (this.causes.get(file) ?? null) : null;
+  }
+
+  setUnlistable(folders: readonly Unlistable[]): void {
+    const problems = [...new Map(folders.map(({ folder, cause }) => [folder, cause]))]
+      .sort(([a], [b]) => byText(a, b))
+      .map(([folder, cause]) => ({
+        file: folderLabel(folder),
+        span: null,
+        message: `This folder cannot be listed: ${cause}. Make it readable, or add it to \`ignore\` in ${configFile}.`,
+      }));
+    if (isDeepStrictEqual(problems, this.unlistable)) return;
+    this.unlistable = problems;
+    this.version++;
   }
 
   /** The file as it is on disk, whatever a buffer holds. */
@@ -125,8 +154,9 @@ export class DiskFiles implements ProjectFiles {
       known.checkedAt = checkedAt;
       return;
     }
+    const cause = this.causes.get(file);
     const now = this.load(file);
-    if (now === null && known === null) return;
+    if (now === null && known === null && cause === this.causes.get(file)) return;
     const kept = [this.buffers.get(file), known?.text].find(
       (text) => text !== undefined && text.text === now?.text.text,
     );
@@ -136,7 +166,9 @@ export class DiskFiles implements ProjectFiles {
 
   private load(file: string): SavedFile | null {
     const checkedAt = Date.now();
-    const read = this.listedSet.has(file) || this.isInside(file) ? readText(this.root.absolute(file)) : null;
+    this.causes.delete(file);
+    if (!this.listedSet.has(file) && !this.isInside(file)) return null;
+    const read = readText(this.root.absolute(file), (cause) => this.causes.set(file, cause));
     if (read === null) return null;
     const { text, stats } = read;
     return {

@@ -1,12 +1,29 @@
 import { type Dirent, readdirSync, type Stats, statSync } from 'node:fs';
+import { getSystemErrorMap } from 'node:util';
+import { messageOf } from '../model/words';
 
-/** A folder's entries; none when it is missing or cannot be read. */
-export function entriesOf(folder: string): Dirent[] {
+/** A folder that exists but cannot be listed. */
+export interface Unlistable {
+  readonly folder: string;
+  readonly cause: string;
+}
+
+/** A folder's entries; none when it is missing. `onFailure` hears why one that exists cannot be listed. */
+export function entriesOf(folder: string, onFailure?: (cause: string) => void): Dirent[] {
   try {
     return readdirSync(folder, { withFileTypes: true });
-  } catch {
+  } catch (error) {
+    const cause = causeOf(error);
+    if (cause !== null) onFailure?.(cause);
     return [];
   }
+}
+
+/** Why a call to the file system failed, in the system's words. Null when the path is simply missing. */
+export function causeOf(error: unknown): string | null {
+  const { code, errno } = error as NodeJS.ErrnoException;
+  if (code === 'ENOENT' || code === 'ENOTDIR') return null;
+  return getSystemErrorMap().get(errno ?? 0)?.[1] ?? messageOf(error);
 }
 
 /** Follows symbolic links. Null when the path is missing or cannot be reached. */

@@ -1,6 +1,6 @@
 import { join, resolve } from 'node:path';
 import { glob, isGlob } from '../model/wildcard';
-import { entriesOf, statOf } from './listing';
+import { entriesOf, statOf, type Unlistable } from './listing';
 import { cargoMutantsFiles, cargoMutantsFolder, hasReportExtension, mutmutResultEnding } from './report-places';
 import { slashed } from './root';
 
@@ -11,6 +11,8 @@ export interface Expansion {
   readonly literal: boolean;
   /** The folders that were looked in, or would be if they existed. */
   readonly folders: readonly string[];
+  /** Those of them that cannot be listed, and so may hide reports. */
+  readonly unlistable: readonly Unlistable[];
 }
 
 /** The files that a path, a folder or a glob names, from `base`. It may lead anywhere, also out of the workspace. */
@@ -18,7 +20,8 @@ export function expandReportPattern(base: string, pattern: string): Expansion {
   const literal = resolve(base, pattern);
   const stats = statOf(literal);
   if (stats?.isDirectory() === true) return { ...search(literal, Infinity, isReportInFolder), literal: false };
-  if (stats !== null || !isGlob(pattern)) return { files: [literal], literal: true, folders: [resolve(literal, '..')] };
+  if (stats !== null || !isGlob(pattern))
+    return { files: [literal], literal: true, folders: [resolve(literal, '..')], unlistable: [] };
   const segments = slashed(pattern).split('/');
   const fixed = segments.findIndex(isGlob);
   const rest = segments.slice(fixed);
@@ -33,8 +36,9 @@ function isReportInFolder(path: string): boolean {
 function search(start: string, depth: number, matches: (relativePath: string) => boolean): Omit<Expansion, 'literal'> {
   const files: string[] = [];
   const folders = [''];
+  const unlistable: Unlistable[] = [];
   for (const folder of folders) {
-    const entries = entriesOf(join(start, folder));
+    const entries = entriesOf(join(start, folder), (cause) => unlistable.push({ folder: join(start, folder), cause }));
     const isCargoMutants =
       join(start, folder).endsWith(cargoMutantsFolder) || entries.some(({ name }) => name === 'missed.txt');
     const only = isCargoMutants
@@ -49,5 +53,5 @@ function search(start: string, depth: number, matches: (relativePath: string) =>
       }
     }
   }
-  return { files: files.sort(), folders: folders.map((folder) => join(start, folder)) };
+  return { files: files.sort(), folders: folders.map((folder) => join(start, folder)), unlistable };
 }

@@ -16,6 +16,8 @@ import { DiskFiles } from './disk-files';
 import { Git } from './git';
 import { changesSince, withUnsaved } from './git-changes';
 import { createSyntax } from './grammars';
+import type { Unlistable } from './listing';
+import { expandReportPattern } from './named-reports';
 import { Past } from './past';
 import { pauseEvery } from './pauses';
 import { type LoadWatcher, ReportStore } from './report-store';
@@ -42,7 +44,7 @@ export class Project {
   /** The CI job whose allow-list entries apply, and the components that it must have. */
   job: string | null = null;
   required: readonly string[] = [];
-  tree: Tree = { files: [], candidates: [], toolFolders: [], otherFolders: [] };
+  tree: Tree = { files: [], candidates: [], toolFolders: [], otherFolders: [], unlistable: [] };
   /** Absolute folders that `artifacts` patterns look in. */
   namedFolders: readonly string[] = [];
   private readonly namesOfPolicyFiles = new Memo<readonly string[]>();
@@ -95,8 +97,10 @@ export class Project {
   async refreshReports(watcher?: LoadWatcher): Promise<void> {
     this.past.refresh();
     this.diskState = {};
+    const policy = await this.policy();
+    this.files.setUnlistable(this.unlistableFolders(policy));
     if (this.options.scanOnly === true) return;
-    const wanted = wantedReports(this.root, this.options.artifacts, await this.policy(), this.tree.candidates);
+    const wanted = wantedReports(this.root, this.options.artifacts, policy, this.tree.candidates);
     this.namedFolders = wanted.namedFolders;
     await this.store.load(wanted.reports, watcher);
   }
@@ -169,6 +173,16 @@ export class Project {
       owner: known?.owner ?? this.git.line('config', 'user.name') ?? userName(),
       runsForReal: known?.runsForReal ?? 'none',
     };
+  }
+
+  /** `ignore` clears any folder but one that `--artifact` names, whose reports it does not hide either. */
+  private unlistableFolders(policy: Policy): Unlistable[] {
+    const { artifacts, scanOnly = false } = this.options;
+    const named = (scanOnly ? [] : (artifacts ?? policy.artifacts))
+      .flatMap((pattern) => expandReportPattern(this.root.path, pattern).unlistable)
+      .map(({ folder, cause }) => ({ folder: this.root.nameOf(folder), cause }));
+    const counts = ({ folder }: Unlistable): boolean => !policy.ignores(folder);
+    return [...this.tree.unlistable.filter(counts), ...(artifacts === undefined ? named.filter(counts) : named)];
   }
 
   private currentReviews(): Reviews {

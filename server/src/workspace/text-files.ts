@@ -1,5 +1,6 @@
 import { closeSync, constants, fstatSync, openSync, readFileSync, readSync, type Stats } from 'node:fs';
 import type { TextEdit } from '../model/edit';
+import { causeOf } from './listing';
 
 export type Encoding = 'utf-8' | 'utf-16le' | 'utf-16be';
 
@@ -13,21 +14,28 @@ export interface TextFile {
 const largestText = 64 * 1024 * 1024;
 const reused = Buffer.allocUnsafeSlow(256 * 1024);
 
-/** Null when the path is missing, cannot be read, is too large or is not a regular file. */
-export function readText(absolutePath: string): (TextFile & { readonly stats: Stats }) | null {
+/** Null when there is no text to be had. `onFailure` hears why, unless there is simply no such file. */
+export function readText(
+  absolutePath: string,
+  onFailure?: (cause: string) => void,
+): (TextFile & { readonly stats: Stats }) | null {
   let descriptor: number | undefined;
   try {
     // Without O_NONBLOCK, opening a named pipe would wait for a writer for ever.
     descriptor = openSync(absolutePath, constants.O_RDONLY | constants.O_NONBLOCK);
     const stats = fstatSync(descriptor);
-    if (!stats.isFile() || stats.size > largestText) return null;
+    if (stats.isDirectory()) return null;
+    if (!stats.isFile()) throw new Error('it is not a regular file');
+    if (stats.size > largestText) throw new Error(`it is larger than ${largestText / 2 ** 20} MiB`);
     const bytes =
       stats.size < reused.length
         ? reused.subarray(0, readSync(descriptor, reused, 0, reused.length, 0))
         : readFileSync(descriptor);
     const { text, encoding } = decodeText(bytes.length === stats.size ? bytes : readFileSync(absolutePath));
     return { text, encoding, stats };
-  } catch {
+  } catch (error) {
+    const cause = causeOf(error);
+    if (cause !== null) onFailure?.(cause);
     return null;
   } finally {
     if (descriptor !== undefined) closeSync(descriptor);
