@@ -20,7 +20,10 @@ const floorKeys = {
 export const configKeys = {
   keys: {
     artifacts: { help: 'Globs of reports to read besides those in the conventional places.', blank: '[]' },
-    ignore: { help: 'Globs of reports, or folders of them, that are never read.', blank: '[]' },
+    ignore: {
+      help: 'Globs of reports, or folders of them, that are never read. An `unproven.toml` in such a folder does not apply.',
+      blank: '[]',
+    },
     exclude: { help: 'Globs of source files that are not scored and not marked as uncovered.', blank: '[]' },
     run_window_minutes: {
       help: 'Reports written this close together are one run and merge. A newer run supersedes them. Default: 60.',

@@ -1,8 +1,8 @@
+import { baseName } from '../model/paths';
 import type { Range, SourceText } from '../model/source-text';
 import { configFile, configKeys } from './config-keys';
 import { type KeyGroup, keySites } from './key-sites';
 import { allowListFormat, type KeyHelp, ledgerFormat, lookUp } from './keys';
-import { placesOf } from './list-file';
 
 interface KeyCompletion {
   readonly label: string;
@@ -15,7 +15,7 @@ interface KeyCompletion {
 
 /** The keys and tables that may be written at an offset of the allow-list, the ledger or `unproven.toml`. */
 export function keyCompletions(file: string, { text }: SourceText, offset: number): KeyCompletion[] {
-  const names = namesByFile.get(file);
+  const names = namesByFile.get(baseName(file));
   if (names === undefined) return [];
   // With one more letter typed at the cursor, an empty place for a key is a key too.
   const sites = keySites(`${text.slice(0, offset)}x${text.slice(offset)}`);
@@ -51,7 +51,7 @@ export function keyHover(
   { text }: SourceText,
   offset: number,
 ): { range: Range; markdown: string } | null {
-  const names = namesByFile.get(file);
+  const names = namesByFile.get(baseName(file));
   if (names === undefined) return null;
   const site = keySites(text).find(({ range }) => range.start <= offset && offset < range.end);
   if (site === undefined) return null;
@@ -75,11 +75,13 @@ interface Names {
   readonly repeatsTables: boolean;
 }
 
+/** By base name, since any folder may have its own settings and lists. */
 const namesByFile = new Map<string, Names>([
   [configFile, { ...configKeys, repeatsTables: false }],
-  ...[allowListFormat, ledgerFormat].flatMap((format) =>
-    placesOf(format).map((file): [string, Names] => [file, { ...format, repeatsTables: true }]),
-  ),
+  ...[allowListFormat, ledgerFormat].map((format): [string, Names] => [
+    format.fileName,
+    { ...format, repeatsTables: true },
+  ]),
 ]);
 
 function headerOf({ repeatsTables }: Names, table: string): string {

@@ -1,24 +1,26 @@
 import type { Mutant } from '../model/finding';
 import { excerpt } from '../model/words';
+import type { FolderLists } from './folder-lists';
 import type { Ordinal } from './keys';
 import { changeOf, isPlaced, isUndetected, MutantIndex } from './ledger-match';
-import type { Ledger } from './ledger';
 import type { Places } from './ledger-places';
 import { appendEntries, type NewEntry, type Plan, refuseBroken } from './list-edits';
 
 /** One entry for each target, or a refusal for all when one of them cannot be named exactly. */
 export async function planLedger(
-  ledger: Ledger,
+  lists: FolderLists,
   targets: readonly Mutant[],
   mutantsOf: (file: string) => Promise<readonly Mutant[]>,
   reason: string,
 ): Promise<Plan> {
+  const { ledger } = lists;
   const broken = ledger.files.problems[0];
   if (broken !== undefined) return refuseBroken(broken);
   // Two findings may be one mutant, and one entry then serves both.
   const entries = new Map<string, NewEntry>();
   for (const file of new Set(targets.map((target) => target.file))) {
-    const places = file === null ? null : await ledger.placesIn(file);
+    const name = lists.nameOf(file ?? '');
+    const places = file === null ? null : await ledger.placesIn(name);
     if (file === null || places === null) return { refused: 'A mutant whose source file is unknown cannot be marked.' };
     const known = new Map(
       [...(await mutantsOf(file)), ...targets.filter((target) => target.file === file)].map((mutant) => [
@@ -28,10 +30,10 @@ export async function planLedger(
     );
     const mutants = [...known.values()];
     const index = new MutantIndex(file, places, mutants);
-    const { reviews } = await ledger.judge(file, mutants);
+    const { reviews } = await ledger.judge(name, mutants);
     for (const target of mutants.filter((mutant) => targets.includes(mutant))) {
       if (reviews.has(target)) continue;
-      const entry = entryFor(file, target, places, index);
+      const entry = entryFor(name, target, places, index);
       if (typeof entry === 'string') return { refused: `The mutant ${labelOf(target)} in ${file} ${entry}` };
       entries.set(JSON.stringify(entry), { ...entry, reason });
     }

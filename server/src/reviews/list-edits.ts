@@ -2,9 +2,8 @@ import type { AST } from 'toml-eslint-parser';
 import { applyEdits, type FileEdit, type TextEdit } from '../model/edit';
 import type { FileProblem, Fix } from '../model/finding';
 import { isWithin, joinPath } from '../model/paths';
-import type { ProjectFiles } from '../model/project-files';
 import { SourceText } from '../model/source-text';
-import { type Entry, type ListFile, type ListFiles, listFolders, parseList } from './list-file';
+import { type Entry, type ListFile, type ListFiles, type ListSource, listFolders, parseList } from './list-file';
 import { tomlString } from './toml';
 
 export type Plan = { edits: FileEdit[] } | { refused: string };
@@ -15,7 +14,7 @@ export type NewEntry = Readonly<Record<string, string | null>>;
 /** Adds entries to the end of the list, or creates it. `removeEntry` undoes this byte for byte. */
 export function appendEntries(
   { format, lists, problems }: ListFiles,
-  files: ProjectFiles,
+  files: ListSource,
   table: string,
   entries: readonly NewEntry[],
 ): Plan {
@@ -24,7 +23,9 @@ export function appendEntries(
   if (list === undefined) {
     const folder = listFolders.find((name) => files.all().some((file) => isWithin(name, file))) ?? '';
     const text = [...format.preamble, ...tableLines(table, entries), ''].join('\n');
-    return { edits: [{ file: joinPath(folder, format.fileName), base: null, edits: [insertion(0, text)] }] };
+    return {
+      edits: [{ file: joinPath(files.folder ?? '', folder, format.fileName), base: null, edits: [insertion(0, text)] }],
+    };
   }
   const array = list.arrays.get(table);
   const edits = [array === undefined ? appendTables(list, table, entries) : appendInline(array, entries)];

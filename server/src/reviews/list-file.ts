@@ -6,6 +6,13 @@ import type { Range, SourceText } from '../model/source-text';
 import { type ListFormat, lookUp, type Value } from './keys';
 import { keyParts, parseToml, rangeOf } from './toml';
 
+/** The project's files, as they are seen from the folder that the lists belong to. */
+export interface ListSource extends ProjectFiles {
+  /** That folder, unless it is the root. The lists' own files are still named from the root. */
+  readonly folder?: string;
+  whyUnreadable?(file: string): string | null;
+}
+
 /** The files of one kind of list. All that exist count; the first takes new entries. */
 export interface ListFiles {
   readonly format: ListFormat;
@@ -46,20 +53,28 @@ export function placesOf(format: ListFormat): string[] {
   return listFolders.map((folder) => joinPath(folder, format.fileName));
 }
 
-export function readLists(format: ListFormat, files: ProjectFiles): ListFiles {
+export function readLists(format: ListFormat, files: ListSource): ListFiles {
   const lists: ListFile[] = [];
   const problems: FileProblem[] = [];
-  for (const file of placesOf(format)) {
-    const text = files.text(file);
+  for (const place of placesOf(format)) {
+    const file = joinPath(files.folder ?? '', place);
+    const text = files.text(place);
     if (text !== null) {
       const list = parseList(format, file, text);
       if ('problem' in list) problems.push(list.problem);
       else lists.push(list);
-    } else if (files.has(file)) {
-      problems.push({ file, span: null, message: 'It cannot be read. Check its permissions.' });
+    } else {
+      const cause = files.whyUnreadable?.(place) ?? null;
+      if (cause !== null) problems.push(unreadableFile(file, cause));
+      else if (files.has(place))
+        problems.push({ file, span: null, message: 'It cannot be read. Check its permissions.' });
     }
   }
   return { format, lists, problems };
+}
+
+export function unreadableFile(file: string, cause: string): FileProblem {
+  return { file, span: null, message: `It cannot be read: ${cause}.` };
 }
 
 export function parseList(format: ListFormat, file: string, text: SourceText): ListFile | { problem: FileProblem } {

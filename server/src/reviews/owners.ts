@@ -1,7 +1,8 @@
+import ignore from 'ignore';
 import type { Skip } from '../model/finding';
 import { folderOf } from '../model/paths';
 import type { ProjectFiles } from '../model/project-files';
-import { fnmatch, glob } from '../model/wildcard';
+import { fnmatch } from '../model/wildcard';
 import { type AllowEntry, noComponent } from './allow-list';
 
 export interface Suggestion {
@@ -60,8 +61,8 @@ function wordsOf(line: string): string[] {
 
 /** Patterns are gitignore's, except that brackets are literal and `docs/*` does not reach into subfolders. */
 function owns(pattern: string, file: string): boolean {
-  const literal = pattern.replace(/\\(.)/g, '$1').replaceAll('[', '[[]');
-  const anchored = literal.slice(0, -1).includes('/') ? literal : `**/${literal}`;
-  if (literal.endsWith('/*')) return glob(anchored)(file);
-  return glob(`${anchored}/${literal.endsWith('/') ? '*/' : ''}**`)(file);
+  const literal = pattern.replace(/\\.|[[\]]|^!/g, (found) => (found.length === 1 ? `\\${found}` : found));
+  const rules = ignore({ ignorecase: false, allowRelativePaths: true }).add(literal);
+  const folder = folderOf(file);
+  return rules.ignores(file) && !(pattern.endsWith('/*') && folder !== '' && rules.ignores(`${folder}/`));
 }

@@ -1,91 +1,157 @@
 import type { Syntax } from '../languages/syntax';
 import type { Judgement } from '../model/evidence';
-import type { FileProblem, Mutant, Review, Skip } from '../model/finding';
-import type { ProjectFiles } from '../model/project-files';
+import type { FileProblem, Mutant, Review, ReviewProblem } from '../model/finding';
+import { groupBy } from '../model/collections';
+import type { FileEdit } from '../model/edit';
+import { ancestorsOf, isWithin, joinPath } from '../model/paths';
 import { auditAllowList } from './allow-audit';
-import { AllowList, type AllowPolicy } from './allow-list';
+import type { AllowPolicy } from './allow-list';
 import { type AllowRequest, planAllow, type ScopeChoice, scopeChoices } from './allow-plan';
 import { DeadRules } from './dead-rules';
+import { FolderLists, type HeldSkip } from './folder-lists';
 import { allowListFormat, ledgerFormat } from './keys';
-import { Ledger } from './ledger';
 import { planLedger } from './ledger-plan';
 import { type Plan, removeEntry } from './list-edits';
-import { placesOf } from './list-file';
+import { type ListSource, placesOf } from './list-file';
 import { type Suggestion, suggestReview } from './owners';
 
-/** Every place where an allow-list or a ledger is looked for. */
-export const listFiles: readonly string[] = [...placesOf(allowListFormat), ...placesOf(ledgerFormat)];
+/** Every place where an allow-list or a ledger is looked for, given the folders below the root that have their own. */
+export function listFiles(configuredFolders: readonly string[]): string[] {
+  const places = [...placesOf(allowListFormat), ...placesOf(ledgerFormat)];
+  return ['', ...configuredFolders].flatMap((folder) => places.map((place) => joinPath(folder, place)));
+}
 
 interface ListContext extends AllowPolicy {
-  readonly files: ProjectFiles;
+  readonly files: ListSource;
   readonly syntax: Syntax;
+  /** The folders below the root that have their own `unproven.toml`, and so their own lists. */
+  readonly configuredFolders?: readonly string[];
+  /** Warnings about those files, which the audit gives with its own. */
+  readonly unapplied?: readonly ReviewProblem[];
 }
 
 /**
- * The allow-list and the ledger as they were when this was made; make a new one when a list changes. Planners accept an
- * empty reason, for the user to fill in. Until then the entry excuses nothing and is a problem.
+ * The allow-lists and the ledgers as they were when this was made; make a new one when a list changes. A list applies to
+ * all that lies in its folder, and a new entry goes to the nearest. Planners accept an empty reason, for the user to fill
+ * in. Until then the entry excuses nothing and is a problem.
  */
 export class ReviewedLists {
+  /** Whether the root has one. */
   readonly hasAllowList: boolean;
   /** Lists that cannot be used. They are never written to. */
   readonly problems: readonly FileProblem[];
   /** The source files that ledger entries name. */
   readonly ledgerSources: readonly string[];
-  private readonly allowList: AllowList;
-  private readonly ledger: Ledger;
+  private readonly root: FolderLists;
+  /** The deepest first, and the root last. */
+  private readonly folders: readonly FolderLists[];
 
   constructor(private readonly context: ListContext) {
-    this.allowList = new AllowList(context.files, context);
-    this.ledger = new Ledger(context.files, context.syntax);
-    const { lists, problems } = this.allowList.files;
-    this.hasAllowList = lists.length + problems.length > 0;
-    this.problems = [...problems, ...this.ledger.files.problems];
-    this.ledgerSources = [...this.ledger.bySource.keys()];
+    const { files, syntax, configuredFolders = [] } = context;
+    this.root = new FolderLists('', files, syntax, context);
+    this.folders = [
+      ...configuredFolders
+        .toSorted((a, b) => ancestorsOf(b).length - ancestorsOf(a).length)
+        .map((folder) => new FolderLists(folder, files, syntax, context)),
+      this.root,
+    ];
+    this.hasAllowList = this.root.hasAllowList;
+    this.problems = this.folders.flatMap(({ allowList, ledger }) => [
+      ...allowList.files.problems,
+      ...ledger.files.problems,
+    ]);
+    this.ledgerSources = this.folders.flatMap(({ folder, ledger }) =>
+      [...ledger.bySource.keys()].map((file) => (folder === '' ? file : joinPath(folder, file))),
+    );
   }
 
-  judgeSkip(skip: Skip): Review | null {
-    return this.allowList.judge(skip);
+  hasAllowListFor(file: string): boolean {
+    return this.over(file).some(({ hasAllowList }) => hasAllowList);
+  }
+
+  judgeSkip(skip: HeldSkip): Review | null {
+    for (const lists of this.folders) {
+      const review = lists.holdsSkip(skip) ? lists.allowList.judge(lists.ownSkip(skip)) : null;
+      if (review !== null) return review;
+    }
+    return null;
   }
 
   hasLedgerEntries(file: string): boolean {
-    return this.ledger.bySource.has(file);
+    return this.over(file).some((lists) => lists.ledger.bySource.has(lists.nameOf(file)));
   }
 
   /** Takes all of a file's mutants, of every status, or none. It also audits that file's ledger entries. */
-  judgeMutants(file: string, mutants: readonly Mutant[]): Promise<Judgement> {
-    return this.ledger.judge(file, mutants);
+  async judgeMutants(file: string, mutants: readonly Mutant[]): Promise<Judgement> {
+    const judgements: Judgement[] = [];
+    for (const lists of this.over(file)) judgements.push(await lists.ledger.judge(lists.nameOf(file), mutants));
+    return {
+      reviews: new Map(judgements.toReversed().flatMap(({ reviews }) => [...reviews])),
+      exceptions: judgements.flatMap(({ exceptions }) => exceptions),
+      problems: judgements.flatMap(({ problems }) => problems),
+    };
   }
 
-  /** Audits the allow-list, and the ledger entries that are invalid or whose source file is gone. */
-  async auditLists(skips: readonly Skip[]): Promise<Judgement> {
-    const deadRules = new DeadRules(this.context.files, this.context.syntax);
-    const { exceptions, problems } = await auditAllowList(this.allowList, deadRules, skips);
-    return { reviews: new Map(), exceptions, problems: [...problems, ...(await this.ledger.audit())] };
+  /** Audits the allow-lists, and the ledger entries that are invalid or whose source file is gone. */
+  async auditLists(skips: readonly HeldSkip[]): Promise<Judgement> {
+    const audits: Omit<Judgement, 'reviews'>[] = [{ exceptions: [], problems: this.context.unapplied ?? [] }];
+    for (const lists of this.folders) {
+      const deadRules = new DeadRules(lists.files, this.context.syntax);
+      audits.push(await auditAllowList(lists.allowList, deadRules, lists.ownSkips(skips)));
+      audits.push({ exceptions: [], problems: await lists.ledger.audit() });
+    }
+    return {
+      reviews: new Map(),
+      exceptions: audits.flatMap(({ exceptions }) => exceptions),
+      problems: audits.flatMap(({ problems }) => problems),
+    };
   }
 
-  allowScopes(skip: Skip, all: readonly Skip[]): ScopeChoice[] {
-    return scopeChoices(skip, all);
+  allowScopes(skip: HeldSkip, all: readonly HeldSkip[]): ScopeChoice[] {
+    const lists = this.nearestTo(skip);
+    return scopeChoices(lists.ownSkip(skip), lists.ownSkips(all));
   }
 
-  suggest(skip: Skip, file: string | null): Suggestion {
-    return suggestReview(this.allowList.entries, this.context.files, skip, file);
+  suggest(skip: HeldSkip, file: string | null): Suggestion {
+    const suggestions = this.folders
+      .filter((lists) => lists.holdsSkip(skip))
+      .map((lists) =>
+        suggestReview(
+          lists.allowList.entries,
+          lists.files,
+          lists.ownSkip(skip),
+          file === null ? null : lists.nameOf(file),
+        ),
+      );
+    return suggestions.find(({ owner }) => owner !== null) ?? { owner: null, runsForReal: null };
   }
 
   /** With `all`, it refuses an entry for one test that would cover another. */
-  planAllow(skip: Skip, request: AllowRequest, all: readonly Skip[] = []): Plan {
-    return planAllow(this.allowList, this.context.files, skip, request, all);
+  planAllow(skip: HeldSkip, request: AllowRequest, all: readonly HeldSkip[] = []): Plan {
+    const lists = this.nearestTo(skip);
+    return planAllow(lists.allowList, lists.files, lists.ownSkip(skip), request, lists.ownSkips(all));
   }
 
-  planLedger(
+  async planLedger(
     targets: readonly Mutant[],
     mutantsOf: (file: string) => Promise<readonly Mutant[]>,
     reason: string,
   ): Promise<Plan> {
-    return planLedger(this.ledger, targets, mutantsOf, reason);
+    if (targets.length === 0) return await planLedger(this.root, targets, mutantsOf, reason);
+    const edits: FileEdit[] = [];
+    for (const [lists, own] of groupBy(targets, ({ file }) => this.over(file ?? '')[0] ?? this.root)) {
+      const plan = await planLedger(lists, own, mutantsOf, reason);
+      if ('refused' in plan) return plan;
+      edits.push(...plan.edits);
+    }
+    return { edits };
   }
 
   planRemoval(review: Review): Plan {
-    const all = [...this.allowList.entries, ...[...this.ledger.bySource.values()].flat()];
+    const all = this.folders.flatMap(({ allowList, ledger }) => [
+      ...allowList.entries,
+      ...[...ledger.bySource.values()].flat(),
+    ]);
     const alike = all.filter(
       ({ review: own }) => own.file === review.file && own.line === review.line && own.reason === review.reason,
     );
@@ -93,5 +159,14 @@ export class ReviewedLists {
     const found = alike.length === 1 ? alike[0] : alike.find(({ review: own }) => own === review);
     if (found === undefined) return { refused: `${review.file} has changed at line ${review.line}. Try again.` };
     return { edits: [removeEntry(found.entry)] };
+  }
+
+  /** The lists that apply to a file, the nearest first. */
+  private over(file: string): FolderLists[] {
+    return this.folders.filter(({ folder }) => isWithin(folder, file));
+  }
+
+  private nearestTo(skip: HeldSkip): FolderLists {
+    return this.folders.find((lists) => lists.holdsSkip(skip)) ?? this.root;
   }
 }

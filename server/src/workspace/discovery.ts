@@ -1,16 +1,17 @@
 import type { Dirent } from 'node:fs';
 import { eachInTurns, type Pause } from '../analysis/pause';
-import { ancestorsOf, isWithin, relativeTo } from '../model/paths';
+import { languageOf } from '../languages/registry';
+import { ancestorsOf, folderOf, isWithin, joinPath, relativeTo } from '../model/paths';
 import { manifestNames } from '../model/project-layout';
-import { glob, type Matcher } from '../model/wildcard';
-import { entriesOf, statOf, type Unlistable } from './listing';
+import type { Git } from './git';
+import { Gitignore } from './gitignore';
+import { entriesOf, linkStatOf, statOf, type Unlistable } from './listing';
 import * as places from './report-places';
 import { type Root, realPathOf } from './root';
-import { readText } from './text-files';
 
 /** What one walk found. All paths are relative to the root. */
 export interface Tree {
-  /** The project's own files: no dependencies, build output, fixtures or git-ignored folders. */
+  /** The project's own files: no dependencies or fixtures, and of build output and ignored source only what git tracks. */
   readonly files: readonly string[];
   readonly candidates: readonly string[];
   /** Folders where tools write, or are likely to: packages, report folders and build trees. */
@@ -22,20 +23,23 @@ export interface Tree {
 }
 
 /** Walks the opened folder, and looks in the conventional places of the folders above it. */
-export async function discover(root: Root, pause: Pause): Promise<Tree> {
-  const walk = new Walk(root);
-  for (const above of ancestorsOf(root.scope).slice(1)) walk.queue.push({ folder: above, mode: 'above', ignores: [] });
-  walk.queue.push({ folder: root.scope, mode: 'source', ignores: [] });
+export async function discover(root: Root, git: Git, pause: Pause): Promise<Tree> {
+  const walk = new Walk(root, git, root.scope);
   await eachInTurns(walk.queue, pause, (visit) => walk.visit(visit));
+  await eachInTurns(trackedFiles(git), pause, (file) => walk.addTracked(file));
   return walk.result();
 }
 
 /** The files of the whole root, for the rare path that cannot be placed within the opened folder. */
-export function listAllFiles(root: Root): readonly string[] {
-  const walk = new Walk(root);
-  walk.queue.push({ folder: '', mode: 'source', ignores: [] });
+export function listAllFiles(root: Root, git: Git): readonly string[] {
+  const walk = new Walk(root, git, '');
   for (const visit of walk.queue) walk.visit(visit);
+  for (const file of trackedFiles(git)) walk.addTracked(file);
   return walk.result().files;
+}
+
+function trackedFiles(git: Git): readonly string[] {
+  return git.list('ls-files', '-z') ?? [];
 }
 
 interface Visit {
@@ -43,80 +47,119 @@ interface Visit {
   /** `source` lists files as well as reports, `output` only reports, and `above` only those of conventional places. */
   readonly mode: 'source' | 'output' | 'above';
   readonly inReportFolder?: boolean;
-  /** From the `.gitignore` files on the way down; the last rule that matches decides. */
-  readonly ignores: readonly { readonly matches: Matcher; readonly ignored: boolean }[];
+  /** For source. What git ignores is not the project's source unless it is tracked, though reports are sought there. */
+  readonly gitignore?: Gitignore;
 }
 
 class Walk {
   /** Grows while it is read, which makes the walk breadth-first. */
-  readonly queue: Visit[] = [];
-  private readonly files: string[] = [];
+  readonly queue: Visit[];
+  private readonly files = new Set<string>();
   private readonly candidates = new Set<string>();
   private readonly toolFolders = new Set<string>();
-  private readonly otherFolders: string[] = [];
-  private readonly unlistable: Unlistable[] = [];
+  private readonly otherFolders = new Set<string>();
+  private readonly foreignFolders = new Set<string>();
+  private readonly unlistable = new Map<string, string>();
   private readonly linksFollowed = new Set<string>();
 
-  constructor(private readonly root: Root) {}
+  constructor(
+    private readonly root: Root,
+    git: Git,
+    private readonly start: string,
+  ) {
+    this.queue = [
+      ...ancestorsOf(start)
+        .slice(1)
+        .map((folder): Visit => ({ folder, mode: 'above' })),
+      { folder: start, mode: 'source', gitignore: Gitignore.above(root, git.prefix, start) },
+    ];
+  }
 
   result(): Tree {
-    const { files, otherFolders, unlistable } = this;
     return {
-      files,
-      otherFolders,
-      unlistable,
+      files: [...this.files],
       candidates: [...this.candidates].sort(),
       toolFolders: [...this.toolFolders],
+      otherFolders: [...this.otherFolders],
+      // What lies in a folder that cannot be listed needs no mention of its own.
+      unlistable: [...this.unlistable]
+        .filter(
+          ([folder]) =>
+            !ancestorsOf(folder)
+              .slice(1)
+              .some((above) => this.unlistable.has(above)),
+        )
+        .map(([folder, cause]) => ({ folder, cause })),
     };
   }
 
   visit(visit: Visit): void {
     const { folder, mode, inReportFolder = false } = visit;
-    const entries = entriesOf(this.root.absolute(folder), (cause) => {
-      if (mode === 'source' || inReportFolder) this.unlistable.push({ folder, cause });
-    });
+    // An ignored folder of other things, such as a database's volume, often belongs to another user.
+    const entries = mode === 'output' && !inReportFolder ? entriesOf(this.root.absolute(folder)) : this.entries(folder);
     const isStart = isWithin(folder, this.root.scope);
-    if (!isStart && entries.some(({ name }) => places.foreignFolderMarks.has(name))) return;
-    const isPackage = isStart || entries.some(({ name }) => manifestNames.includes(name));
-    if (isPackage) this.toolFolders.add(folder);
-    else if (mode === 'source' || inReportFolder) this.otherFolders.push(folder);
-    const hasGitignore = mode === 'source' && entries.some(({ name }) => name === '.gitignore');
-    const here = hasGitignore ? { ...visit, ignores: [...visit.ignores, ...this.gitignoreRules(folder)] } : visit;
+    if (!isStart && entries.some(({ name }) => places.foreignFolderMarks.has(name))) {
+      this.foreignFolders.add(folder);
+      return;
+    }
+    if (isStart || entries.some(({ name }) => manifestNames.includes(name))) this.toolFolders.add(folder);
+    else if (mode === 'source' || inReportFolder) this.otherFolders.add(folder);
+    const gitignore = entries.some(({ name }) => name === '.gitignore')
+      ? visit.gitignore?.withFile(this.root.absolute(joinPath(folder, '.gitignore')))
+      : visit.gitignore;
     for (const entry of entries) {
-      const path = folder === '' ? entry.name : `${folder}/${entry.name}`;
+      const { name } = entry;
+      const path = folder === '' ? name : `${folder}/${name}`;
       if (this.isFolder(entry, path)) {
-        this.enter(entry.name, path, here, isPackage);
+        this.enter(name, path, { ...visit, gitignore }, entries);
       } else {
-        if (mode === 'source' && entry.isFile()) this.files.push(path);
-        if (inReportFolder ? places.hasReportExtension(entry.name) : places.hasReportName(entry.name))
-          this.candidates.add(path);
+        if (gitignore !== undefined && entry.isFile() && (languageOf(name) === null || !gitignore.ignores(name)))
+          this.files.add(path);
+        if (inReportFolder ? places.hasReportExtension(name) : places.hasReportName(name)) this.candidates.add(path);
       }
     }
   }
 
-  private enter(name: string, folder: string, parent: Visit, inPackage: boolean): void {
+  /** After the walk. A tracked file is the project's own wherever it lies, but for dependencies and fixtures. */
+  addTracked(file: string): void {
+    if (this.files.has(file) || !isWithin(this.start, file)) return;
+    const folder = folderOf(file);
+    if (relativeTo(this.start, folder).split('/').some(places.isNeverEntered)) return;
+    if (ancestorsOf(folder).some((above) => this.foreignFolders.has(above))) return;
+    const stats = linkStatOf(this.root.absolute(file), (cause) => this.unlistable.set(folder, cause));
+    // A folder may have been replaced by a link since its files were added, and no link may lead out of the root.
+    if (stats?.isFile() !== true || this.root.relative(realPathOf(this.root.absolute(file)) ?? '') !== file) return;
+    this.files.add(file);
+    if (!this.toolFolders.has(folder)) this.otherFolders.add(folder);
+  }
+
+  private enter(name: string, folder: string, parent: Visit, beside: readonly Dirent[]): void {
     if (places.isNeverEntered(name) || (parent.mode === 'above' && isWithin(folder, this.root.scope))) return;
     if (name === places.cargoMutantsFolder) return this.takeCargoMutants(folder);
     if (name === places.mutmutFolder && this.takeMutmut(folder)) return;
+    const gitignore = parent.gitignore?.ignores(`${name}/`) === false ? parent.gitignore.inside(name) : undefined;
     const probes = places.buildTrees.get(name);
-    if (probes !== undefined && this.isBuildTree(folder, inPackage)) return this.probe(folder, probes);
+    if (probes !== undefined) {
+      // Downloaded reports keep their folders' names, and have no manifest beside them.
+      this.probe(folder, probes);
+      const isOutput =
+        gitignore === undefined || beside.some((other) => places.buildTreeManifests.get(name)?.includes(other.name));
+      if (isOutput && !this.holdsSource(folder)) return;
+    }
     const isReportFolder = places.reportFolders.has(name);
     if (isReportFolder) this.toolFolders.add(folder);
     else if (parent.mode === 'above') return;
-    const ignored = parent.ignores.findLast(({ matches }) => matches(folder))?.ignored === true;
-    const mode = parent.mode === 'source' && !ignored ? 'source' : 'output';
     this.queue.push({
       folder,
-      mode,
+      mode: gitignore === undefined ? 'output' : 'source',
       inReportFolder: isReportFolder || parent.inReportFolder,
-      ignores: mode === 'source' ? parent.ignores : [],
+      gitignore,
     });
   }
 
-  /** `build` and `target` are also names of source packages, which hold source files and lie in no package's top. */
-  private isBuildTree(folder: string, inPackage: boolean): boolean {
-    const holdsSource = this.entries(folder).some(({ name }) => /\.(?:go|java|py|rs)$|(?<!\.d)\.tsx?$/.test(name));
-    return !holdsSource && (inPackage || !/(?:^|\/)src\//.test(folder));
+  /** No build writes such files at the top of its tree, so this is a source package, as `build` often is in Go. */
+  private holdsSource(folder: string): boolean {
+    return this.entries(folder).some(({ name }) => /\.(?:go|java|py|rs)$|(?<!\.d)\.tsx?$/.test(name));
   }
 
   private probe(tree: string, probes: readonly string[]): void {
@@ -128,9 +171,11 @@ class Walk {
       else if (probes.some((probe) => probe.startsWith(`${name}/`))) this.toolFolders.add(path);
     }
     for (const folder of probes.map((probe) => `${tree}/${probe}`)) {
-      if (statOf(this.root.absolute(folder))?.isDirectory() !== true) continue;
+      const path = this.root.absolute(folder);
+      linkStatOf(path, (cause) => this.unlistable.set(folderOf(folder), cause));
+      if (statOf(path)?.isDirectory() !== true) continue;
       this.toolFolders.add(folder);
-      this.queue.push({ folder, mode: 'output', inReportFolder: true, ignores: [] });
+      this.queue.push({ folder, mode: 'output', inReportFolder: true });
     }
   }
 
@@ -168,21 +213,7 @@ class Walk {
     return true;
   }
 
-  /** Only folders are matched. What git ignores is not the project's source, though reports are still sought there. */
-  private gitignoreRules(folder: string): Visit['ignores'] {
-    const lines =
-      readText(this.root.absolute(folder === '' ? '.gitignore' : `${folder}/.gitignore`))?.text.split(/\r?\n/) ?? [];
-    return lines
-      .map((line) => line.trim())
-      .filter((line) => line !== '' && !line.startsWith('#'))
-      .map((line) => {
-        const pattern = line.replace(/^!/, '').replace(/\/$/, '');
-        const matches = glob(pattern.includes('/') ? pattern : `**/${pattern}`);
-        return { ignored: !line.startsWith('!'), matches: (path) => matches(relativeTo(folder, path)) };
-      });
-  }
-
   private entries(folder: string): Dirent[] {
-    return entriesOf(this.root.absolute(folder));
+    return entriesOf(this.root.absolute(folder), (cause) => this.unlistable.set(folder, cause));
   }
 }

@@ -7,7 +7,8 @@ import { folderLabel } from '../model/project-layout';
 import { SourceText } from '../model/source-text';
 import { configFile } from '../reviews/config-keys';
 import { listAllFiles } from './discovery';
-import { stampOf, statOf, type Unlistable } from './listing';
+import type { Git } from './git';
+import { linkStatOf, stampOf, statOf, type Unlistable } from './listing';
 import { type Root, realPathOf } from './root';
 import { readText } from './text-files';
 
@@ -36,7 +37,10 @@ export class DiskFiles implements ProjectFiles {
   private unlistable: readonly FileProblem[] = [];
   private readonly buffers = new Map<string, SourceText>();
 
-  constructor(private readonly root: Root) {}
+  constructor(
+    private readonly root: Root,
+    private readonly git: Git,
+  ) {}
 
   has(file: string): boolean {
     return (
@@ -57,7 +61,7 @@ export class DiskFiles implements ProjectFiles {
 
   all(): readonly string[] {
     this.everything ??=
-      this.root.scope === '' ? this.listed : [...new Set([...this.listed, ...listAllFiles(this.root)])];
+      this.root.scope === '' ? this.listed : [...new Set([...this.listed, ...listAllFiles(this.root, this.git)])];
     return this.everything;
   }
 
@@ -167,7 +171,10 @@ export class DiskFiles implements ProjectFiles {
   private load(file: string): SavedFile | null {
     const checkedAt = Date.now();
     this.causes.delete(file);
-    if (!this.listedSet.has(file) && !this.isInside(file)) return null;
+    if (!this.listedSet.has(file) && !this.isInside(file)) {
+      if (this.leadsOut(file)) this.causes.set(file, 'it is a link that leads out of the project');
+      return null;
+    }
     const read = readText(this.root.absolute(file), (cause) => this.causes.set(file, cause));
     if (read === null) return null;
     const { text, stats } = read;
@@ -178,6 +185,14 @@ export class DiskFiles implements ProjectFiles {
       stamp: stampOf(stats),
       checkedAt,
     };
+  }
+
+  private leadsOut(file: string): boolean {
+    return (
+      !leavesRoot(file) &&
+      linkStatOf(this.root.absolute(file))?.isSymbolicLink() === true &&
+      statOf(this.root.absolute(file))?.isFile() === true
+    );
   }
 
   private existsInside(file: string): boolean {

@@ -1,4 +1,4 @@
-import { type Dirent, readdirSync, type Stats, statSync } from 'node:fs';
+import { type Dirent, lstatSync, readdirSync, type Stats, statSync } from 'node:fs';
 import { getSystemErrorMap } from 'node:util';
 import { messageOf } from '../model/words';
 
@@ -31,6 +31,17 @@ export function statOf(path: string): Stats | null {
   try {
     return statSync(path, { throwIfNoEntry: false }) ?? null;
   } catch {
+    return null;
+  }
+}
+
+/** Does not follow a symbolic link. `onFailure` hears why a path cannot be reached, unless it is missing. */
+export function linkStatOf(path: string, onFailure?: (cause: string) => void): Stats | null {
+  try {
+    return lstatSync(path, { throwIfNoEntry: false }) ?? null;
+  } catch (error) {
+    const cause = causeOf(error);
+    if (cause !== null) onFailure?.(cause);
     return null;
   }
 }

@@ -64,8 +64,8 @@ export class Project {
   ) {
     const pause = pauseEvery(options.live === true ? 2 : 100);
     this.root = new Root(folder);
-    this.files = new DiskFiles(this.root);
     this.git = new Git(this.root);
+    this.files = new DiskFiles(this.root, this.git);
     this.past = new Past(this.root, this.files, this.git);
     this.store = new ReportStore(this.root, pause, options.live === true);
     const rootPaths = [...new Set([this.root.path, this.root.realPath].map(normalisePath))];
@@ -84,7 +84,7 @@ export class Project {
   /** Walks the folder again, and reads the files and reports that have changed. */
   async refresh(watcher?: LoadWatcher): Promise<void> {
     const { pause } = this.surroundings;
-    this.tree = await discover(this.root, () => {
+    this.tree = await discover(this.root, this.git, () => {
       watcher?.onProgress('Looking for reports', 0);
       return pause();
     });
@@ -120,10 +120,8 @@ export class Project {
 
   policy(): Promise<Policy> {
     const names = this.namesOfPolicyFiles.get('', [this.files.layout], () => policyFiles(this.files));
-    return this.policies.get(
-      '',
-      names.map((file) => this.files.text(file)),
-      () => readPolicy(this.files),
+    return this.policies.get('', [names.join('\n'), ...names.map((file) => this.stateOf(file))], () =>
+      readPolicy(this.files),
     );
   }
 
@@ -134,7 +132,7 @@ export class Project {
     const placement = await this.placements.get('', [policy, files.layout, this.epoch, ...reports], () =>
       placeReports(reports, policy, files.layout, surroundings, this.latest?.placement),
     );
-    const reviews = this.currentReviews();
+    const reviews = this.currentReviews(policy);
     this.latest = this.analyses.get(
       '',
       [placement, reviews],
@@ -185,7 +183,12 @@ export class Project {
     return [...this.tree.unlistable.filter(counts), ...(artifacts === undefined ? named.filter(counts) : named)];
   }
 
-  private currentReviews(): Reviews {
+  /** Differs whenever a file's text does, or the cause of its having none. */
+  private stateOf(file: string): unknown {
+    return this.files.text(file) ?? this.files.whyUnreadable(file);
+  }
+
+  private currentReviews(policy: Policy): Reviews {
     const { files, job, required } = this;
     const { syntax } = this.surroundings;
     const toolConfigs = this.namesOfToolConfigs.get('', [files.layout], () =>
@@ -193,9 +196,10 @@ export class Project {
     );
     const kills = this.past.killInputs;
     const today = new Date().toISOString().slice(0, 10);
-    const texts = [...listFiles, ...toolConfigs, ...kills.files].map((file) => files.text(file));
-    return this.reviews.get('', [job, required.join('\n'), today, kills.stamp, ...texts], () => ({
-      lists: new ReviewedLists({ files, syntax, job, required, today }),
+    const { configuredFolders, unapplied } = policy;
+    const texts = [...listFiles(configuredFolders), ...toolConfigs, ...kills.files].map((file) => this.stateOf(file));
+    return this.reviews.get('', [policy, job, required.join('\n'), today, kills.stamp, ...texts], () => ({
+      lists: new ReviewedLists({ files, syntax, job, required, today, configuredFolders, unapplied }),
       suppressions: new Suppressions({ files, syntax }),
     }));
   }

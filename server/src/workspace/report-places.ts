@@ -40,6 +40,25 @@ export const buildTrees: ReadonlyMap<string, readonly string[]> = new Map([
   ['build', ['reports', 'test-results']],
 ]);
 
+/** The manifests of the tools that write a build tree of this name beside them. Elsewhere it is a name like any other. */
+export const buildTreeManifests: ReadonlyMap<string, readonly string[]> = new Map([
+  ['target', ['Cargo.toml', 'pom.xml', 'build.sbt']],
+  [
+    'build',
+    [
+      'build.gradle',
+      'build.gradle.kts',
+      'settings.gradle',
+      'settings.gradle.kts',
+      'package.json',
+      'pyproject.toml',
+      'setup.py',
+      'setup.cfg',
+      'CMakeLists.txt',
+    ],
+  ],
+]);
+
 export function isNeverEntered(name: string): boolean {
   return neverEntered.has(name) || /^\.?stryker-tmp/.test(name);
 }

@@ -28,7 +28,7 @@ describe('which reports count', () => {
     ['vendor/lcov.info', {}],
     ['scripts/testdata/lcov.info', {}],
     ['test/fixtures/lcov.info', {}],
-    ['target/debug/lcov.info', {}],
+    ['target/debug/lcov.info', { 'Cargo.toml': '' }],
     ['.stryker-tmp/sandbox/lcov.info', {}],
     ['mutants.out.old/outcomes.json', {}],
     ['env/lcov.info', { 'env/pyvenv.cfg': '' }],
@@ -129,6 +129,7 @@ describe('the source scan', () => {
       'tools/build/a.test.ts': skipped,
       'dist/a.test.js': skipped,
       'build/a.test.js': skipped,
+      'package.json': '{}',
       '.gitignore': '/dist\n',
     });
     expect((await judged(folder, '--scan-only')).places('skip')).toEqual(['tools/build/a.test.ts:1']);

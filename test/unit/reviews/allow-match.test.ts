@@ -102,7 +102,7 @@ describe('[[native]]', () => {
 
 describe('the files', () => {
   test('are looked for in tests, test and the root', () => {
-    expect(listFiles).toEqual(
+    expect(listFiles([])).toEqual(
       ['skip-allowlist.toml', 'equivalent-mutants.toml'].flatMap((name) => [`tests/${name}`, `test/${name}`, name]),
     );
   });

@@ -40,7 +40,8 @@ test.each([
   [allowList, '[[skip]]\nreason = """\n|\n"""', ''],
   [allowList, "[[skip]]\nreason = '''\n|", ''],
   ['Cargo.toml', '|', ''],
-  [`sub/${config}`, '|', ''],
+  [`sub/${config}`, '[changed]\n|', 'floor [paths] [floors] [language_floors] [mutation_floors] [skips]'],
+  [`not-${config}`, '|', ''],
 ])('%s offers at %j: %s', (file, marked, labels) => {
   expect(
     keyCompletions(file, ...at(marked))

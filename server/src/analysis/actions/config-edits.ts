@@ -101,6 +101,8 @@ function editConfig(
   plan: (config: Config) => { edits: TextEdit[]; summary: string } | Refused,
 ): Plan | Refused {
   const base = files.text(configFile);
+  if (base === null && files.has(configFile))
+    return { refused: `${configFile} cannot be read, so it is left as it is.` };
   const text = base ?? new SourceText('');
   const parsed = parseToml(configFile, text);
   if ('problem' in parsed)

@@ -1,8 +1,8 @@
 import { languageOf, languages } from '../../languages/registry';
 import { normalisePath } from '../../locate/paths';
-import { folderOf, leavesRoot } from '../../model/paths';
+import { folderOf, joinPath, leavesRoot } from '../../model/paths';
 import { folderLabel, isSupportFile } from '../../model/project-layout';
-import type { SourceText } from '../../model/source-text';
+import type { Range, SourceText } from '../../model/source-text';
 import { glob, globsOrFolders, isGlob } from '../../model/wildcard';
 import { configFile, configKeys } from '../../reviews/config-keys';
 import type { Floor, FloorRule, Policy, SourceFiles, Threshold } from './policy';
@@ -10,9 +10,20 @@ import { type Setting, Settings } from './settings';
 
 const defaultRunWindowMinutes = 60;
 
-/** Reads `unproven.toml`, which is optional. */
-export function readConfig(text: SourceText | null): Policy {
-  const settings = new Settings(configFile, text);
+/** One `unproven.toml`, with paths relative to its folder. */
+export interface Config extends Policy {
+  /** Its settings that hold for a whole check, so that only the root can make them. */
+  readonly rootOnly: readonly {
+    readonly name: string;
+    readonly file: string;
+    readonly range: Range;
+    readonly isMetBy: (root: Policy) => boolean;
+  }[];
+}
+
+/** Reads the `unproven.toml` of a folder, which is optional. */
+export function readConfig(text: SourceText | null, folder = ''): Config {
+  const settings = new Settings(joinPath(folder, configFile), text);
   const { tables } = configKeys;
   const top = settings.root.children;
   settings.entries(settings.root, [...Object.keys(configKeys.keys), ...Object.keys(tables)]);
@@ -24,19 +35,42 @@ export function readConfig(text: SourceText | null): Policy {
     top.get('language_floors'),
     languages.map(({ id }) => id),
   );
+  const paths = settings.entries(top.get('paths')).flatMap((setting) => mapping(setting, settings));
+  const window = top.get('run_window_minutes');
+  const runWindow = (settings.number(window, Infinity) ?? defaultRunWindowMinutes) * 60_000;
+  const changedFloor = changed === undefined ? null : (threshold(changed, settings) ?? null);
+  const rootOnly = (
+    name: string,
+    setting: Setting | undefined,
+    isMetBy: (root: Policy) => boolean,
+  ): Config['rootOnly'] =>
+    setting === undefined ? [] : [{ name, file: settings.file, range: setting.range, isMetBy }];
   return {
+    configuredFolders: [],
+    unapplied: [],
+    rootOnly: [
+      ...rootOnly('`[paths]`', top.get('paths'), (root) =>
+        paths.every(({ from, to }) => root.paths.some((own) => own.from === from && own.to === joinPath(folder, to))),
+      ),
+      ...rootOnly('`run_window_minutes`', window, (root) => root.runWindow === runWindow),
+      ...rootOnly(
+        'The floor of `[changed]`',
+        changed,
+        (root) => (root.changedFloor?.percent ?? 0) >= (changedFloor?.percent ?? 0),
+      ),
+    ],
     artifacts: patterns(top.get('artifacts')),
     ignores: globsOrFolders(patterns(top.get('ignore'))),
     excludes: globsOrFolders(patterns(top.get('exclude'))),
     isSkipHelper: globsOrFolders(patterns(helpers)),
-    paths: settings.entries(top.get('paths')).flatMap((setting) => mapping(setting, settings)),
-    runWindow: (settings.number(top.get('run_window_minutes'), Infinity) ?? defaultRunWindowMinutes) * 60_000,
+    paths,
+    runWindow,
     floors: [
       folderFloors('coverage', keyedThresholds(settings.entries(top.get('floors')), settings)),
       languageFloors(keyedThresholds(byLanguage, settings)),
       folderFloors('mutation', keyedThresholds(settings.entries(top.get('mutation_floors')), settings)),
     ].flatMap((rule) => rule ?? []),
-    changedFloor: changed === undefined ? null : (threshold(changed, settings) ?? null),
+    changedFloor,
     problems: settings.problems.toSorted((a, b) => (a.span?.start.line ?? 0) - (b.span?.start.line ?? 0)),
   };
 }

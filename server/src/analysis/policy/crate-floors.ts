@@ -5,8 +5,8 @@ import { Settings } from './settings';
 export const crateFloorsFile = 'scripts/coverage_floors.toml';
 
 /** One `[lines]` table. A key is a folder under `crates/`, and answers for the files under its `src/`. */
-export function readCrateFloors(text: SourceText | null): FloorFile {
-  const settings = new Settings(crateFloorsFile, text);
+export function readCrateFloors(text: SourceText | null, file = crateFloorsFile): FloorFile {
+  const settings = new Settings(file, text);
   const floors = settings.entries(settings.root.children.get('lines')).flatMap((setting): FloorRule[] => {
     const percent = settings.number(setting, 100);
     if (percent === undefined) return [];
@@ -14,7 +14,7 @@ export function readCrateFloors(text: SourceText | null): FloorFile {
     const floor = {
       percent,
       advisory: false,
-      file: crateFloorsFile,
+      file,
       span: settings.spanOf(setting),
       label: folder,
       folder,

@@ -1,14 +1,21 @@
-import type { FileProblem } from '../../model/finding';
+import type { FileProblem, ReviewProblem } from '../../model/finding';
+import { folderOf, joinPath } from '../../model/paths';
 import type { ProjectFiles } from '../../model/project-files';
 import type { Span } from '../../model/source-text';
 import type { Matcher } from '../../model/wildcard';
 import { configFile } from '../../reviews/config-keys';
-import { readConfig } from './config';
+import { unreadableFile } from '../../reviews/list-file';
+import { type Config, readConfig } from './config';
 import { crateFloorsFile, readCrateFloors } from './crate-floors';
 import { goFloorsName, readGoFloors } from './go-floors';
+import { withNested } from './nested';
 
 /** What a project asks of itself: `unproven.toml`, and the floor files of other tools. */
 export interface Policy {
+  /** The folders below the root whose own `unproven.toml` applies. */
+  readonly configuredFolders: readonly string[];
+  /** Warnings at those of their settings that only the root can make. */
+  readonly unapplied: readonly ReviewProblem[];
   readonly artifacts: readonly string[];
   readonly ignores: Matcher;
   readonly excludes: Matcher;
@@ -56,22 +63,62 @@ export interface FloorFile {
   readonly problems: readonly FileProblem[];
 }
 
-export async function readPolicy(files: ProjectFiles & { inScope(): readonly string[] }): Promise<Policy> {
-  const config = readConfig(files.text(configFile));
-  const others = [readCrateFloors(files.text(crateFloorsFile))];
-  for (const file of goFloorFiles(files)) others.push(await readGoFloors(file, files));
+interface PolicyFiles extends ProjectFiles {
+  inScope(): readonly string[];
+  whyUnreadable(file: string): string | null;
+}
+
+export async function readPolicy(files: PolicyFiles): Promise<Policy> {
+  let policy: Policy = configOf('', files);
+  for (const folder of foldersWithConfig(files)) {
+    if (!policy.ignores(joinPath(folder, configFile))) policy = withNested(policy, folder, configOf(folder, files));
+  }
+  const goFiles = goFloorFiles(files);
+  const others: FloorFile[] = [];
+  for (const file of goFiles) others.push(await readGoFloors(file, files));
   return {
-    ...config,
-    floors: [config, ...others].flatMap(({ floors }) => floors),
-    problems: [config, ...others].flatMap(({ problems }) => problems),
+    ...policy,
+    floors: [policy, ...others].flatMap(({ floors }) => floors),
+    problems: [...[policy, ...others].flatMap(({ problems }) => problems), ...unreadable(goFiles, files)],
   };
 }
 
-/** The files that `readPolicy` reads, whether or not they exist. */
-export function policyFiles(files: { inScope(): readonly string[] }): string[] {
-  return [configFile, crateFloorsFile, ...goFloorFiles(files)];
+/** The files that `readPolicy` may read, whether or not they exist. */
+export function policyFiles(files: PolicyFiles): string[] {
+  return [...['', ...foldersWithConfig(files)].flatMap(configFilesOf), ...goFloorFiles(files)];
 }
 
-function goFloorFiles(files: { inScope(): readonly string[] }): string[] {
+function configOf(folder: string, files: PolicyFiles): Config {
+  const [own, crateFile] = configFilesOf(folder);
+  const config = readConfig(files.text(own), folder);
+  const crates = readCrateFloors(files.text(crateFile), crateFile);
+  return {
+    ...config,
+    floors: [...config.floors, ...crates.floors],
+    problems: [...unreadable([own, crateFile], files), ...config.problems, ...crates.problems],
+  };
+}
+
+function configFilesOf(folder: string): [string, string] {
+  return [joinPath(folder, configFile), joinPath(folder, crateFloorsFile)];
+}
+
+/** Each comes after the folders above it, whose `ignore` may name it. */
+function foldersWithConfig(files: PolicyFiles): string[] {
+  return files
+    .inScope()
+    .filter((file) => file.endsWith(`/${configFile}`))
+    .map(folderOf)
+    .sort();
+}
+
+function goFloorFiles(files: PolicyFiles): string[] {
   return [goFloorsName, ...files.inScope().filter((file) => file.endsWith(`/${goFloorsName}`))];
+}
+
+function unreadable(names: readonly string[], files: PolicyFiles): FileProblem[] {
+  return names.flatMap((file) => {
+    const cause = files.whyUnreadable(file);
+    return cause === null ? [] : [unreadableFile(file, cause)];
+  });
 }

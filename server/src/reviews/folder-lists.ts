@@ -1,0 +1,71 @@
+import type { Syntax } from '../languages/syntax';
+import type { Skip } from '../model/finding';
+import { isWithin, joinPath, relativeTo } from '../model/paths';
+import { AllowList, type AllowPolicy } from './allow-list';
+import { Ledger } from './ledger';
+import type { ListSource } from './list-file';
+
+/** A skip whose test has no known file belongs to the folder of the report that names it. */
+export type HeldSkip = Skip & { readonly report?: string };
+
+/** The allow-list and the ledger of the root, or of a folder with its own `unproven.toml`. Their paths are relative to it. */
+export class FolderLists {
+  /** The project as it is seen from the folder. */
+  readonly files: ListSource;
+  readonly allowList: AllowList;
+  readonly ledger: Ledger;
+
+  constructor(
+    readonly folder: string,
+    files: ListSource,
+    syntax: Syntax,
+    policy: AllowPolicy,
+  ) {
+    this.files = folder === '' ? files : filesIn(folder, files);
+    this.allowList = new AllowList(this.files, policy);
+    this.ledger = new Ledger(this.files, syntax);
+  }
+
+  get hasAllowList(): boolean {
+    const { lists, problems } = this.allowList.files;
+    return lists.length + problems.length > 0;
+  }
+
+  holdsSkip({ test, report }: HeldSkip): boolean {
+    return isWithin(this.folder, test) || (report !== undefined && isWithin(this.folder, report));
+  }
+
+  /** A file of the folder, as the lists name it. */
+  nameOf(file: string): string {
+    return relativeTo(this.folder, file);
+  }
+
+  /** A skip as a check of the folder alone would find it. */
+  ownSkip(skip: Skip): Skip {
+    if (this.folder === '') return skip;
+    return {
+      ...skip,
+      test: isWithin(this.folder, skip.test) ? this.nameOf(skip.test) : skip.test,
+      constructs: skip.constructs
+        .filter(({ file }) => isWithin(this.folder, file))
+        .map(({ file, construct }) => ({ file: this.nameOf(file), construct })),
+    };
+  }
+
+  ownSkips(skips: readonly HeldSkip[]): Skip[] {
+    return skips.filter((skip) => this.holdsSkip(skip)).map((skip) => this.ownSkip(skip));
+  }
+}
+
+function filesIn(folder: string, files: ListSource): ListSource {
+  const own = (all: readonly string[]): string[] =>
+    all.filter((file) => isWithin(folder, file)).map((file) => relativeTo(folder, file));
+  return {
+    folder,
+    has: (file) => files.has(joinPath(folder, file)),
+    text: (file) => files.text(joinPath(folder, file)),
+    whyUnreadable: (file) => files.whyUnreadable?.(joinPath(folder, file)) ?? null,
+    named: (name) => own(files.named(name)),
+    all: () => own(files.all()),
+  };
+}
