@@ -16,6 +16,7 @@ const mayDoInputAndOutput = ['workspace', 'lsp', 'cli', 'client'];
 const purePackages = [
   'saxes',
   'toml-eslint-parser',
+  'ignore',
   're2js',
   'yaml',
   'diff',
