@@ -102,6 +102,8 @@ export interface Status {
   readonly notes: readonly string[];
   /** The ref in force while only changed lines show. */
   readonly changedSince: string | null;
+  /** Why changed lines were asked for and all lines show, in plain text. */
+  readonly whyUnfiltered: string | null;
   /** Markdown with all text from reports escaped. */
   readonly tooltip: string;
 }

@@ -5,6 +5,7 @@ import { coalesce } from '../coalesce';
 import type { MarkIcons } from '../marks/icons';
 import type { Preferences } from '../preferences';
 import type { Server } from '../server';
+import { filterMessage } from './filter-message';
 import { kindNames } from './kind-names';
 import { treeItem } from './tree-item';
 
@@ -28,7 +29,10 @@ export class FindingsView implements vscode.TreeDataProvider<protocol.TreeNode>,
     });
     const refresh = coalesce(
       250,
-      () => this.changes.fire(),
+      () => {
+        this.changes.fire();
+        return this.describeFilter();
+      },
       (error) => server.logError(error),
     );
     this.subscriptions = vscode.Disposable.from(
@@ -39,12 +43,9 @@ export class FindingsView implements vscode.TreeDataProvider<protocol.TreeNode>,
       }),
       onMinuteInUse(refresh),
       icons.onDidChange(refresh),
-      preferences.onDidChange(() => {
-        this.describeFilter();
-        refresh();
-      }),
+      preferences.onDidChange(refresh),
     );
-    this.describeFilter();
+    refresh();
   }
 
   async getChildren(parent?: protocol.TreeNode): Promise<protocol.TreeNode[]> {
@@ -80,11 +81,10 @@ export class FindingsView implements vscode.TreeDataProvider<protocol.TreeNode>,
     this.subscriptions.dispose();
   }
 
-  /** A filtered view must not pass for a clean one. */
-  private describeFilter(): void {
+  private async describeFilter(): Promise<void> {
     const { viewKinds, changedLinesOnly } = this.preferences.switches;
     const kinds = viewKinds?.map((kind) => kindNames[kind].toLowerCase()).join(', ');
-    const filter = `Only ${kinds ?? 'findings'}${changedLinesOnly ? ' on changed lines' : ''}.`;
-    this.view.message = kinds || changedLinesOnly ? filter : '';
+    const status = changedLinesOnly ? await this.server.requestQuietly(protocol.status, { uri: null }) : null;
+    this.view.message = filterMessage(kinds, status ?? null);
   }
 }

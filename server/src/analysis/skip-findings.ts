@@ -48,7 +48,7 @@ export function skipsInFile(
     });
     const reason =
       reported.test.reason ?? constructs.find(({ construct }) => construct.reason !== null)?.construct.reason ?? null;
-    const skip: Skip = { test, marker: reported.test.marker, reason, reported: true, constructs };
+    const skip = withRequirement({ test, marker: reported.test.marker, reason, reported: true, constructs }, lists);
     const { placed } = reported.run;
     const titles = test.slice(file.length + 2);
     if (changed || gone) outdatedReports.add(placed.report);
@@ -100,7 +100,10 @@ export function skipsInFile(
 export function unplacedSkips(unplaced: readonly StandingSkip[], lists: ReviewedLists): Finding[] {
   const ids = new IdSource();
   return unplaced.map(({ test, place, run }) => {
-    const skip: Skip = { test: test.name, marker: test.marker, reason: test.reason, reported: true, constructs: [] };
+    const skip = withRequirement(
+      { test: test.name, marker: test.marker, reason: test.reason, reported: true, constructs: [] },
+      lists,
+    );
     return newFinding({
       id: ids.next('skip', test.group ?? '', test.name, test.marker?.component ?? ''),
       kind: 'skip',
@@ -112,6 +115,10 @@ export function unplacedSkips(unplaced: readonly StandingSkip[], lists: Reviewed
       review: lists.judgeSkip(skip) ?? undefined,
     });
   });
+}
+
+function withRequirement(skip: Skip, lists: ReviewedLists): Skip {
+  return lists['root'].allowList.isRequired(skip) ? { ...skip, required: true } : skip;
 }
 
 function didNotRun(name: string, { marker, reason }: Skip): string {

@@ -4,6 +4,7 @@ import type { FunctionSite, Outline, SkipConstruct, TestSite } from '../model/ou
 import type { ProjectFiles } from '../model/project-files';
 import type { Range, SourceText } from '../model/source-text';
 import type { Lexicon } from './lexer';
+import type { StatementRules } from './statements';
 
 /** One programming language. Add it to `registry.ts`, and nothing else needs to know its name. */
 export interface Language {
@@ -11,6 +12,10 @@ export interface Language {
   /** Each with its dot. */
   readonly extensions: readonly string[];
   lexicon(file: string): Lexicon;
+  /** Shared by the languages that the same tools measure. Left out where no coverage or mutation tool does. */
+  readonly family?: string;
+  /** Left out where brackets and operators tell enough, and every statement runs. */
+  readonly statements?: StatementRules;
   /** A cheap search that is true for every text in which `reader` would find a construct. */
   mayHoldSkip(file: string, text: string): boolean;
   readonly reader: TreeReader | TextReader;

@@ -1,5 +1,10 @@
 import { basename, dirname } from 'node:path';
-import { type Connection, MessageType, ShowMessageNotification } from 'vscode-languageserver/node';
+import {
+  type Connection,
+  MessageType,
+  ShowMessageNotification,
+  type WorkspaceFoldersChangeEvent,
+} from 'vscode-languageserver/node';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
 import { URI } from 'vscode-uri';
 import type { Artifact } from '../model/evidence';
@@ -51,11 +56,13 @@ export class Folders {
     }
   }
 
-  async remove(uri: string): Promise<void> {
-    const folder = this.session.folders.get(uri);
-    this.session.folders.delete(uri);
-    await folder?.live.close();
-    await this.announce('all', false);
+  /** The whole event is applied before anything is awaited, or a later one could overtake it. A renamed folder is in both lists. */
+  async change({ added, removed }: WorkspaceFoldersChangeEvent): Promise<void> {
+    const { folders } = this.session;
+    const gone = removed.flatMap(({ uri }) => folders.get(uri) ?? []);
+    for (const { uri } of gone) folders.delete(uri);
+    for (const { uri, name } of added) this.add(uri, name);
+    await Promise.all([this.announce('all', false), ...gone.map(({ live }) => live.close())]);
   }
 
   /** An editor with no folder open gets the project that its document lies in. */

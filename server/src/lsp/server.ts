@@ -86,10 +86,7 @@ function followWorkspace(connection: Connection, client: InitializeParams, folde
   const { workspace } = client.capabilities;
   for (const { uri, name } of workspaceOf(client)) folders.add(uri, name);
   if (workspace?.workspaceFolders === true) {
-    connection.workspace.onDidChangeWorkspaceFolders(async ({ added, removed }) => {
-      for (const { uri, name } of added) folders.add(uri, name);
-      for (const { uri } of removed) await folders.remove(uri);
-    });
+    connection.workspace.onDidChangeWorkspaceFolders((event) => folders.change(event));
   }
   // An editor that watches the tree anyway tells us of the folders that we do not watch ourselves.
   if (workspace?.didChangeWatchedFiles?.dynamicRegistration === true) {

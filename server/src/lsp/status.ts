@@ -13,8 +13,8 @@ const mostListed = 6;
 
 /** The status item: every folder's verdict together, and what is missing or old for the active file. */
 export async function statusOf(session: Session, uri: string | null, leftOut: number): Promise<Status> {
-  const judged = [...session.folders.values()].flatMap(({ name, live: { verdict } }) =>
-    verdict === null ? [] : [{ name, verdict }],
+  const judged = [...session.folders.values()].flatMap(({ name, live }) =>
+    live.verdict === null ? [] : [{ name, verdict: live.verdict, cause: live.whyUnfiltered() }],
   );
   const verdicts = judged.map(({ verdict }) => verdict);
   const speaking = verdicts.filter((verdict) => !isSilent(verdict));
@@ -28,7 +28,11 @@ export async function statusOf(session: Session, uri: string | null, leftOut: nu
   const counted = (amount: number, noun: string, plural?: string): string[] =>
     amount === 0 ? [] : [count(amount, noun, plural)];
   const failing = (kind: string): number => sum(verdicts, (verdict) => digestOf(verdict).failing.get(kind) ?? 0);
+  const unfiltered = judged.flatMap(({ name, cause }) =>
+    cause === null ? [] : [judged.length > 1 ? `${name}: ${cause}` : cause],
+  );
   const notes = [
+    ...(unfiltered.length === 0 ? [] : ['changed lines unknown']),
     ...(running.length === 0
       ? []
       : [`mutants ${sum(running, ({ done }) => done)}/${sum(running, ({ total }) => total)} tested`]),
@@ -44,9 +48,11 @@ export async function statusOf(session: Session, uri: string | null, leftOut: nu
     ...counted(failing('floor'), 'floor breached', 'floors breached'),
     ...(speaking.length === 0 || uri === null ? [] : await fileNotes(session, uri)),
   ];
-  const tooltip = judged.flatMap(({ name, verdict }) => [
+  const tooltip = judged.flatMap(({ name, verdict, cause }) => [
     ...(judged.length > 1 ? [`### ${plainMarkdown(name)}`] : []),
     ...describe(verdict),
+    // Any other verdict has the cause among its blockers.
+    ...(isSilent(verdict) && cause !== null ? [sentenceMarkdown(cause)] : []),
   ]);
   return {
     verdict: worst ?? 'no-reports',
@@ -57,6 +63,7 @@ export async function statusOf(session: Session, uri: string | null, leftOut: nu
     },
     notes,
     changedSince: verdicts.find(({ changed }) => changed !== null)?.changed?.ref ?? null,
+    whyUnfiltered: unfiltered.length === 0 ? null : unfiltered.join(' '),
     tooltip: [
       ...tooltip,
       ...(leftOut === 0 ? [] : [`${count(leftOut, 'finding')} left out of Problems; the Unproven view has them all.`]),

@@ -68,6 +68,8 @@ export interface Skip {
   readonly reason: string | null;
   /** False for a construct that only the source scan found. */
   readonly reported: boolean;
+  /** Its component is one that this run must have, so nothing excuses or hides it. */
+  readonly required?: boolean;
   /** The constructs that it comes from, which may be in a helper file. */
   readonly constructs: readonly { readonly file: string; readonly construct: SkipConstruct }[];
 }

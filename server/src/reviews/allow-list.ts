@@ -4,11 +4,12 @@ import { fnmatch, splitFnmatch } from '../model/wildcard';
 import { allowListFormat } from './keys';
 import { checkLists } from './list-checks';
 import { type Entry, type ListFiles, lineOf, readLists, stringIn } from './list-file';
+import { requiredBy } from './required';
 
 export interface AllowPolicy {
   /** Null when no job is named; `jobs` is then not tested. */
   readonly job: string | null;
-  /** Components whose skips stay open even when listed. */
+  /** Components whose skips stay open even when listed, as `--require` names them. */
   readonly required: readonly string[];
   /** YYYY-MM-DD. */
   readonly today: string;
@@ -34,6 +35,7 @@ export class AllowList {
   readonly entries: readonly AllowEntry[];
   readonly invalid: readonly ReviewProblem[];
   private readonly firstCovering: (skip: Skip) => AllowEntry | undefined;
+  private readonly requires: (component: string) => boolean;
 
   constructor(
     files: ProjectFiles,
@@ -42,6 +44,7 @@ export class AllowList {
     this.files = readLists(allowListFormat, files);
     const { valid, problems } = checkLists(this.files);
     this.invalid = problems;
+    this.requires = requiredBy(policy.required);
     this.entries = valid.map((entry) => allowEntry(entry, policy.today));
     this.firstCovering = matcherOf(
       this.entries.filter(({ entry, expired }) => !expired && isForJob(entry, policy.job)),
@@ -53,7 +56,7 @@ export class AllowList {
   }
 
   isRequired({ marker }: Skip): boolean {
-    return marker !== null && this.policy.required.some((component) => fnmatch(component)(marker.component));
+    return marker !== null && this.requires(marker.component);
   }
 }
 

@@ -1,17 +1,27 @@
 import { extname } from 'node:path';
 import type { Changes } from '../analysis/gate/changed-lines';
-import { mapToToday } from '../analysis/report-index';
+import { eachInTurns } from '../analysis/pause';
+import { familyOf } from '../languages/code';
+import { type FileChange, fileChange } from '../locate/file-change';
+import { groupBy, remembered } from '../model/collections';
+import { ancestorsOf } from '../model/paths';
+import type { ProjectFiles } from '../model/project-files';
 import { SourceText } from '../model/source-text';
-import type { DiskFiles } from './disk-files';
+import { pairRenames } from './base-renames';
+import { BaseTree, type Blob, isTextOf } from './base-tree';
 import type { Git } from './git';
+import { pauseEvery } from './pauses';
 
-/** The lines changed since the merge base with `ref`, committed or not. An empty `ref` picks the default branch. */
-export function changesSince(ref: string, git: Git, disk: DiskFiles): Changes | { readonly error: string } {
+export const defaultBranches = ['origin/HEAD', 'origin/main', 'origin/master', 'main', 'master'];
+
+const latestTrees = new WeakMap<Git, BaseTree>();
+
+/** What has changed since the merge base with `ref`, committed or not. An empty `ref` picks the default branch. */
+export function changesSince(ref: string, git: Git, files: ProjectFiles): Changes | { readonly error: string } {
   if (!git.trusted)
     return { error: 'Changed lines need git, which is not run in Restricted Mode. Trust this workspace to use them.' };
-  if (git.line('rev-parse', '--verify', '--quiet', 'HEAD') === null) {
-    return { error: 'Changed lines need git, and a git repository with at least one commit.' };
-  }
+  if (git.line('rev-parse', '--verify', '--quiet', 'HEAD') === null)
+    return { error: git.refusal() ?? 'Changed lines need git, and a git repository with at least one commit.' };
   const commitOf = (name: string): string | null =>
     git.line('rev-parse', '--verify', '--quiet', '--end-of-options', `${name}^{commit}`);
   const name = ref === '' ? (defaultBranches.find((branch) => commitOf(branch) !== null) ?? 'HEAD') : ref;
@@ -19,87 +29,99 @@ export function changesSince(ref: string, git: Git, disk: DiskFiles): Changes | 
   const base = commit === null ? null : git.line('merge-base', commit, 'HEAD');
   if (base === null) return { error: whyNoBase(name, commit !== null, git) };
 
-  const options = [
-    '--unified=0',
-    '--inter-hunk-context=0',
-    '--find-renames',
-    '--no-color',
-    '--no-ext-diff',
-    '--no-textconv',
-    '--relative',
-  ];
-  const diff = (...what: readonly string[]): string | null =>
-    git.output('diff', ...options, '--ignore-cr-at-eol', '--src-prefix=a/', '--dst-prefix=b/', ...what);
-  const patch = diff(base, '--');
-  const untracked = git.list('ls-files', '-z', '--others', '--exclude-standard');
-  if (patch === null || untracked === null) return { error: `git could not compare the files with ${name}.` };
-  const files: Map<string, ReadonlySet<number> | 'new'> = changedLinesOf(patch);
-  for (const file of untracked) files.set(file, 'new');
-  const deleted =
-    untracked.length === 0
-      ? []
-      : (git.list('diff', '-z', '--name-only', '--diff-filter=D', '--relative', base, '--') ?? []);
-  for (const [file, lines] of unstagedRenames(deleted, untracked, (file) => git.fileAt(base, file), disk))
-    files.set(file, lines);
-  return { ref: name, files };
+  const latest = latestTrees.get(git);
+  const tree = latest?.commit === base ? latest : BaseTree.read(git, base);
+  // The user's own lists of excludes are left out, since they differ from one machine to the next.
+  const listed = git.list('ls-files', '-z', '--cached', '--others', '--exclude-per-directory=.gitignore');
+  if (tree === null || listed === null) return { error: `git could not compare the files with ${name}.` };
+  const unfetched = tree === latest ? undefined : tree.unfetched().find((file) => familyOf(file) && files.has(file));
+  if (unfetched !== undefined) {
+    return {
+      error: `This partial clone lacks ${unfetched} as it was at the merge base with ${name}. Fetch it with \`git diff --stat ${base}\`, or clone without a filter.`,
+    };
+  }
+  latestTrees.set(git, tree);
+  return new ChangesSinceBase(name, tree, new Set(listed), files);
 }
 
-/** git sees the files as saved; this carries its lines over to the editor's unsaved buffers. */
-export function withUnsaved(changes: Changes, disk: DiskFiles): Changes {
-  const files = new Map(changes.files);
-  for (const file of disk.unsaved()) {
-    const saved = disk.saved(file)?.text;
-    const today = disk.text(file);
-    const known = files.get(file) ?? new Set();
-    const map = saved === undefined || today === null ? null : mapToToday(file, saved, today);
-    if (map === null || known === 'new') continue;
-    const lines = new Set(map.unknownLines());
-    for (const was of known) {
-      const { first, last } = map.line(was);
-      for (let line = first; line <= last; line++) lines.add(line);
-    }
-    files.set(file, lines);
-  }
-  return { ref: changes.ref, files };
+/** Changes are worked out from today's texts when they are asked for, so they hold the unsaved buffers already. */
+export function withUnsaved(changes: Changes, _files: ProjectFiles): Changes {
+  return changes;
 }
 
-const defaultBranches = ['origin/HEAD', 'origin/main', 'origin/master', 'main', 'master'];
-const mostUnstagedRenames = 100;
+const compared = new WeakMap<SourceText, { file: string; before: SourceText | null; change: FileChange }>();
+const noText = new SourceText('');
 
-/**
- * git sees a rename only once it is staged; until then there is one deleted file and one untracked. As for git, they
- * are a pair when they share at least half their lines. Gives the changed lines of each such untracked file.
- */
-function unstagedRenames(
-  deleted: readonly string[],
-  untracked: readonly string[],
-  textAtBase: (file: string) => string | null,
-  disk: DiskFiles,
-): Map<string, Set<number>> {
-  const renames = new Map<string, Set<number>>();
-  if (deleted.length > mostUnstagedRenames) return renames;
-  const linesOf = (text: string): Set<string> => new Set(text.split(/\r?\n/));
-  for (const old of deleted) {
-    const alike = untracked.filter((file) => extname(file) === extname(old) && !renames.has(file));
-    const before = alike.length === 0 ? null : textAtBase(old);
-    if (before === null) continue;
-    const oldLines = linesOf(before);
-    const [best] = alike
-      .slice(0, mostUnstagedRenames)
-      .map((file) => {
-        const text = disk.saved(file)?.text ?? new SourceText('');
-        const lines = linesOf(text.text);
-        return {
-          file,
-          text,
-          shared: [...lines].filter((line) => oldLines.has(line)).length / Math.max(lines.size, oldLines.size),
-        };
-      })
-      .sort((a, b) => b.shared - a.shared);
-    if (best === undefined || best.shared < 0.5) continue;
-    renames.set(best.file, new Set(mapToToday(best.file, new SourceText(before), best.text)?.unknownLines()));
+/** Compares each file with its blob by our own diff. One that has no blob, or cannot be read, is wholly changed. */
+class ChangesSinceBase implements Changes {
+  private readonly renames = new Map<string, ReadonlyMap<string, Blob>>();
+  private unpaired: { readonly deleted: Map<string, string[]>; readonly added: Map<string, string[]> } | undefined;
+
+  constructor(
+    readonly ref: string,
+    private readonly base: BaseTree,
+    private readonly listed: ReadonlySet<string>,
+    private readonly files: ProjectFiles,
+  ) {}
+
+  of(file: string): FileChange | null {
+    const today = this.files.text(file);
+    if (today === null) return fileChange(file, null, noText);
+    const blob = this.blobOf(file);
+    if (blob !== null && isTextOf(blob, today)) return null;
+    const before = blob?.tree.text(blob.id) ?? null;
+    const known = compared.get(today);
+    if (known?.file === file && known.before === before) return known.change;
+    const change = fileChange(file, before, today);
+    compared.set(today, { file, before, change });
+    return change;
   }
-  return renames;
+
+  async among(files: readonly string[]): Promise<ReadonlyMap<string, FileChange>> {
+    const pause = pauseEvery(2);
+    const differing: Blob[] = [];
+    await eachInTurns(files, pause, (file) => {
+      const blob = this.blobOf(file);
+      if (blob !== null && !isTextOf(blob, this.files.text(file) ?? noText)) differing.push(blob);
+    });
+    for (const [tree, blobs] of groupBy(differing, (blob) => blob.tree)) tree.fetch(blobs.map(({ id }) => id));
+    const changes = new Map<string, FileChange>();
+    await eachInTurns(files, pause, (file) => {
+      const change = this.of(file);
+      if (change !== null) changes.set(file, change);
+    });
+    return changes;
+  }
+
+  /** git lists a submodule or a link to a folder, and not the files in it. */
+  isIgnored(file: string): boolean {
+    return !this.listed.has(file) && !ancestorsOf(file).some((folder) => this.listed.has(folder));
+  }
+
+  private blobOf(file: string): Blob | null {
+    return this.base.blobOf(file) ?? this.renamesOfKind(kindOf(file)).get(file) ?? null;
+  }
+
+  private renamesOfKind(kind: string): ReadonlyMap<string, Blob> {
+    const { base, files } = this;
+    const { deleted, added } = (this.unpaired ??= {
+      deleted: groupBy(base.files(), kindOf),
+      added: groupBy([...this.listed], kindOf),
+    });
+    return remembered(this.renames, kind, () =>
+      pairRenames(
+        (deleted.get(kind) ?? []).filter((file) => !files.has(file)),
+        (added.get(kind) ?? []).filter((file) => base.blobOf(file) === null && files.has(file)),
+        base,
+        files,
+      ),
+    );
+  }
+}
+
+/** A rename stays within one kind of file. */
+function kindOf(file: string): string {
+  return familyOf(file) ?? extname(file);
 }
 
 function whyNoBase(name: string, exists: boolean, git: Git): string {
@@ -110,35 +132,4 @@ function whyNoBase(name: string, exists: boolean, git: Git): string {
   return exists
     ? `${cause}. Name a branch that this one grew from.`
     : `${cause}. Check its spelling, or fetch it first.`;
-}
-
-function changedLinesOf(patch: string): Map<string, Set<number>> {
-  const files = new Map<string, Set<number>>();
-  let lines = new Set<number>();
-  let inHeader = false;
-  for (const line of patch.split('\n')) {
-    if (line.startsWith('diff --git ')) {
-      inHeader = true;
-      lines = new Set();
-    } else if (inHeader && line.startsWith('+++ ') && line !== '+++ /dev/null') {
-      files.set(unquoted(line.slice(4).replace(/\t$/, '')).slice(2), lines);
-    } else if (line.startsWith('@@ ')) {
-      inHeader = false;
-      const [, first = '0', length = '1'] = /\+(\d+)(?:,(\d+))?/.exec(line) ?? [];
-      for (let offset = 0; offset < Number(length); offset++) lines.add(Number(first) + offset);
-    }
-  }
-  return files;
-}
-
-const escapes: Readonly<Record<string, string>> = { t: '\t', n: '\n', r: '\r' };
-
-/** git puts a name with a quote, a backslash or a control character in C quotes. */
-function unquoted(name: string): string {
-  if (!name.startsWith('"')) return name;
-  return name
-    .slice(1, -1)
-    .replace(/\\([0-7]{3}|.)/g, (_, code: string) =>
-      code.length === 3 ? String.fromCharCode(Number.parseInt(code, 8)) : (escapes[code] ?? code),
-    );
 }

@@ -3,6 +3,7 @@ import type { Analysis } from '../analysis/analysis';
 import type { Verdict } from '../analysis/gate/verdict';
 import { configFile } from '../reviews/config-keys';
 import { Project } from './project';
+import { RefPlaces } from './ref-places';
 import type { LoadWatcher } from './report-store';
 import { WatchPlan } from './watch-plan';
 import { FolderWatcher } from './watcher';
@@ -86,6 +87,12 @@ export class LiveProject {
   async settled(): Promise<Verdict> {
     while (!this.closed && (this.pending !== 'none' || this.running !== undefined)) await this.start();
     return this.verdict ?? this.project.verdict();
+  }
+
+  /** Why all lines show although only the changed ones were asked for. */
+  whyUnfiltered(): string | null {
+    const changes = this.project.changes(this.changedSince);
+    return changes !== null && 'error' in changes ? changes.error : null;
   }
 
   fileChanged(absolutePath: string): void {
@@ -196,7 +203,8 @@ export class LiveProject {
       },
     };
     await (walk ? project.refresh(watcher) : project.refreshReports(watcher));
-    this.plan = new WatchPlan(project, this.plan);
+    const refs = this.changedSince === null ? undefined : new RefPlaces(project.root, project.git, this.changedSince);
+    this.plan = new WatchPlan(project, this.plan, refs);
     const { dueAt } = project.store;
     clearTimeout(this.patienceTimer);
     if (dueAt !== null && !this.closed)

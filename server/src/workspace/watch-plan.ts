@@ -2,6 +2,7 @@ import { basename, dirname, sep } from 'node:path';
 import { ancestorsOf, folderOf } from '../model/paths';
 import { statOf } from './listing';
 import type { Project } from './project';
+import type { RefPlaces } from './ref-places';
 import { buildTrees, hasReportExtension, isNeverEntered, mutmutResultEnding } from './report-places';
 import { realPathOf } from './root';
 import { watchPointsFor } from './watcher';
@@ -20,6 +21,8 @@ export class WatchPlan {
   constructor(
     private readonly project: Project,
     previous?: WatchPlan,
+    /** Given while only changed lines show. */
+    private readonly refs?: RefPlaces,
   ) {
     const { root, tree, store, past, namedFolders } = project;
     const reports = store.reports.map(({ path }) => root.absolute(path));
@@ -47,13 +50,14 @@ export class WatchPlan {
         ...inside.flatMap(ancestorsOf).map((folder) => root.absolute(folder)),
         ...[...this.outside].flatMap(watchPointsFor),
         ...watchPointsFor(dirname(past.killInputs.store)).slice(0, 1),
+        ...(refs?.folders ?? []),
       ]),
     ];
   }
 
   /** Judges by the name alone. */
   matters(path: string): boolean {
-    if (this.reportFiles.has(path)) return true;
+    if (this.reportFiles.has(path) || this.refs?.holds(path) === true) return true;
     const { root, files, past } = this.project;
     const file = root.relative(path);
     if (file !== null)
@@ -70,6 +74,7 @@ export class WatchPlan {
   responseTo(path: string): 'walk' | 'read' | null {
     const { root, files } = this.project;
     if (!this.matters(path)) return null;
+    if (this.refs?.holds(path) === true) return 'read';
     const stats = statOf(path);
     const file = root.relative(path);
     if (this.reportFiles.has(path) || (file !== null && files.isListed(file))) return stats === null ? 'walk' : 'read';

@@ -36,8 +36,8 @@ it('passes old survivors and fails new ones, committed or not', async () => {
 });
 
 it.each([
-  [50, 0],
-  [51, 1],
+  [33, 0],
+  [34, 1],
 ])('gives the coverage of changed lines, with a floor of %i', async (floor, status) => {
   const folder = branch({ 'unproven.toml': `[changed]\nfloor = ${floor}\n` });
   edit(folder, 'a.ts', (text) => text.replace('step3', 'other3'));
@@ -45,7 +45,7 @@ it.each([
   git(folder, ['add', 'new "é".ts']);
   write(folder, { 'reports/lcov.info': lcov({ 'a.ts': [1, 0, 0, 0], 'new "é".ts': [1], 'theirs.ts': [0] }) });
   const result = await judged(folder, '--changed', 'main');
-  expect(result.changed).toEqual({ ref: 'main', covered: 1, total: 2, notMeasured: ['unseen.ts'] });
+  expect(result.changed).toEqual({ ref: 'main', covered: 1, total: 3, notMeasured: ['unseen.ts'] });
   expect([result.places('uncovered'), result.status]).toEqual([['a.ts:3'], status]);
   expect((await unproven(folder, 'check', '--changed', 'main')).stdout).toMatch(/Not measured +unseen\.ts/);
   expect((await judged(folder)).status).toBe(0);

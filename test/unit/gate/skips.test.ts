@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { judged } from '../../support/cli';
+import { judged, unproven } from '../../support/cli';
 import { junit, marker } from '../../support/made-reports';
 import { scratch } from '../../support/scratch';
 
@@ -52,6 +52,29 @@ it.each([
     status,
     [status === 0 ? 'reviewed' : 'open'],
   ]);
+});
+
+it.each([
+  ['oci:docker', 1],
+  ['oci', 1],
+  ['oci*', 1],
+  ['all', 1],
+  ['postgres, oci', 1],
+  ['oc', 0],
+  ['oci:podman,docker', 0],
+])('--require %s', async (value, status) => {
+  const folder = scratch({
+    'skips.jsonl': marker('oci:docker', 'runs'),
+    'skip-allowlist.toml': entry('component = "oci*"'),
+  });
+  expect((await judged(folder, '--require', value)).status).toBe(status);
+});
+
+it('--require refuses an empty value, as from an unset variable', async () => {
+  expect(await unproven(scratch(), 'check', '--require=')).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('--require needs'),
+  });
 });
 
 it('a construct keeps its id when a report comes to name its test', async () => {

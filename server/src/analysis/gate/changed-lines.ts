@@ -1,40 +1,48 @@
+import { familyOf } from '../../languages/code';
+import type { FileChange } from '../../locate/file-change';
 import { byText, indexInSorted } from '../../model/collections';
-import type { Evidence } from '../../model/evidence';
-import type { Finding } from '../../model/finding';
-import { isWithin } from '../../model/paths';
+import type { Evidence, MeasuredFile } from '../../model/evidence';
+import type { Finding, FindingKind } from '../../model/finding';
+import { ancestorsOf, folderOf, isWithin } from '../../model/paths';
 import type { ProjectFiles } from '../../model/project-files';
 import { LineFinding } from '../line-finding';
 import type { Policy } from '../policy/policy';
-import { type Figure, isMeasurable } from './figures';
+import { type Figure, isMeasurable, type ScopedFiles } from './figures';
 import { type FloorResult, judgeFloor } from './floors';
 
-/** What differs from the merge base, in today's lines. */
+/** What differs from the merge base, unsaved edits included. */
 export interface Changes {
   readonly ref: string;
-  readonly files: ReadonlyMap<string, ReadonlySet<number> | 'new'>;
+  /** Null only when the file is proven to be as it was. */
+  of(file: string): FileChange | null;
+  /** As `of` for many files, in turns. Those that are as they were are left out. */
+  among(files: readonly string[]): Promise<ReadonlyMap<string, FileChange>>;
+  /** Whether a `.gitignore` keeps the file out of the repository. */
+  isIgnored(file: string): boolean;
 }
 
 export interface ChangedCoverage {
   readonly ref: string;
-  /** Changed lines that were measured, or are newer than the report and so not covered. Null with no such file. */
+  /** The changed lines that count. One that a report should measure and does not is not covered. Null with none. */
   readonly figure: Figure | null;
-  /** Changed source files whose lines no report gives. */
+  /** Source files with changed code whose lines no report gives. */
   readonly notMeasured: readonly string[];
+  /** False when no report measures any file at all. */
+  readonly hasCoverage: boolean;
 }
 
-/** Keeps what lies on changed lines, and what has no line to judge by. An uncovered run is cut to its changed lines. */
+/** The kinds that are about the code where they lie. Any other is never hidden. */
+const aboutLines: readonly FindingKind[] = ['survivor', 'uncovered-mutant', 'uncovered', 'partial-branch', 'skip'];
+
+/** Hides what provably lies on unchanged code. An uncovered run is cut to its changed statements. */
 export function onChangedLines(findings: readonly Finding[], changes: Changes, files: ProjectFiles): Finding[] {
   return findings.flatMap((finding) => {
-    const { file, kind } = finding;
-    if (file === null || kind === 'floor' || kind === 'run') return [finding];
-    const changed = changes.files.get(file);
-    if (changed === undefined) return hasChangedCause(finding, changes, files) ? [finding] : [];
-    if (changed === 'new') return [finding];
-    if (finding instanceof LineFinding) return changedParts(finding, changed);
-    const { span } = finding;
-    return span === null || touches(changed, span.start.line, span.end.line) || hasChangedCause(finding, changes, files)
-      ? [finding]
-      : [];
+    const { file, kind, skip } = finding;
+    if (file === null || !aboutLines.includes(kind) || skip?.required === true) return [finding];
+    const change = changes.of(file);
+    if (change?.isNew === true) return [finding];
+    if (finding instanceof LineFinding) return change === null ? [] : changedParts(finding, change.affected);
+    return (change !== null && mayLieOn(change, finding)) || hasChangedCause(finding, changes, files) ? [finding] : [];
   });
 }
 
@@ -42,45 +50,83 @@ export async function changedCoverage(
   evidence: Evidence,
   changes: Changes,
   policy: Policy,
-  _files: ProjectFiles,
+  files: ScopedFiles,
 ): Promise<ChangedCoverage> {
-  const byFile = new Map(evidence.files.map(({ file, coverage }) => [file, coverage]));
+  const measured = new Map(
+    evidence.files.flatMap(({ file, coverage }) => (coverage ? [[file, coverage] as const] : [])),
+  );
+  const measuredFolders = new Set([...measured.keys()].map((file) => `${familyOf(file)} ${folderOf(file)}`));
+  const sources = files.inScope().filter((file) => isMeasurable(file) && !changes.isIgnored(file));
+  const candidates = [...new Set([...measured.keys(), ...sources])].filter(
+    (file) => isWithin(evidence.scope, file) && !policy.excludes(file),
+  );
   const notMeasured: string[] = [];
-  let figure: Figure | null = null;
-  for (const [file, changed] of changes.files) {
-    if (!isWithin(evidence.scope, file) || policy.excludes(file) || (changed !== 'new' && changed.size === 0)) continue;
-    const coverage = byFile.get(file) ?? null;
-    if (coverage === null || coverage.summaryOnly) {
-      if (isMeasurable(file)) notMeasured.push(file);
+  const counts: Count[] = [];
+  for (const [file, change] of await changes.among(candidates)) {
+    if (!change.runs || change.lines.size === 0) continue;
+    const coverage = measured.get(file);
+    if (coverage !== undefined && !coverage.summaryOnly) {
+      counts.push(countMeasured(change, coverage));
       continue;
     }
-    const isChanged = (line: number): boolean => changed === 'new' || changed.has(line);
-    const { lines, hits, unknownLines } = coverage;
-    const measured = lines.filter(isChanged);
-    const covered = measured.filter((line) => hits[indexInSorted(lines, line)] !== 0).length;
-    const before: Pick<Figure, 'reached' | 'total'> = figure ?? { reached: 0, total: 0 };
-    figure = {
-      reached: before.reached + covered,
-      total: before.total + measured.length + unknownLines.filter(isChanged).length,
-      unit: 'lines',
-    };
+    const total = runningLines(change).size;
+    if (total === 0 || !isMeasurable(file)) continue;
+    notMeasured.push(file);
+    if (ancestorsOf(folderOf(file)).some((folder) => measuredFolders.has(`${familyOf(file)} ${folder}`)))
+      counts.push({ reached: 0, total });
   }
-  return { ref: changes.ref, figure, notMeasured: notMeasured.sort(byText) };
+  const figure = counts.reduce<Figure>(
+    (all, { reached, total }) => ({ ...all, reached: all.reached + reached, total: all.total + total }),
+    { reached: 0, total: 0, unit: 'lines' },
+  );
+  return {
+    ref: changes.ref,
+    figure: counts.length === 0 ? null : figure,
+    notMeasured: notMeasured.sort(byText),
+    hasCoverage: measured.size > 0,
+  };
 }
 
+/** Changed code far from all that is measured is only listed, unless nothing is measured. */
 export function changedFloor(changed: ChangedCoverage | null, { changedFloor: threshold }: Policy): FloorResult[] {
-  if (changed === null || threshold === null || (changed.figure === null && changed.notMeasured.length === 0))
-    return [];
+  if (changed === null || threshold === null) return [];
+  if (changed.figure === null && (changed.hasCoverage || changed.notMeasured.length === 0)) return [];
   return [judgeFloor({ ...threshold, label: 'the changed code', folder: '', files: [] }, 'coverage', changed.figure)];
+}
+
+type Count = Pick<Figure, 'reached' | 'total'>;
+
+/** A changed line that the report does not name counts as the first line of its statement that it does name. */
+function countMeasured(change: FileChange, { lines, hits, unknownLines }: MeasuredFile): Count {
+  const running = runningLines(change);
+  const named = new Set([...lines, ...unknownLines.filter((line) => running.has(line))]);
+  const counted = new Set([...change.lines].filter((line) => named.has(line)));
+  for (const statement of change.statements) {
+    const first = statement.lines.find((line) => named.has(line));
+    if (first !== undefined && statement.lines.some((line) => change.lines.has(line) && !named.has(line)))
+      counted.add(first);
+  }
+  const covered = lines.filter((line) => counted.has(line) && hits[indexInSorted(lines, line)] !== 0);
+  return { reached: covered.length, total: counted.size };
+}
+
+function runningLines({ statements, lines }: FileChange): Set<number> {
+  return new Set(statements.flatMap((own) => (own.runs ? own.lines.filter((line) => lines.has(line)) : [])));
+}
+
+/** The place of an outdated finding is a guess, which proves nothing in a file whose code has changed. */
+function mayLieOn({ changesCode, affected }: FileChange, { span, outdated }: Finding): boolean {
+  return span === null || outdated ? changesCode : touches(affected, span.start.line, span.end.line);
 }
 
 /** A new `describe.skip` is what changed, though the skips that it causes are marked on old lines. */
 function hasChangedCause({ skip }: Finding, changes: Changes, files: ProjectFiles): boolean {
   return (skip?.constructs ?? []).some(({ file, construct: { range } }) => {
-    const changed = changes.files.get(file);
-    const text = changed === undefined ? null : files.text(file);
-    if (changed === undefined || text === null) return false;
-    return changed === 'new' || touches(changed, text.lineAt(range.start), text.lineAt(range.end));
+    const change = changes.of(file);
+    const text = files.text(file);
+    if (change === null || change.isNew || text === null) return change !== null;
+    const first = text.lineAt(range.start);
+    return change.comments.has(first) || touches(change.affected, first, text.lineAt(range.end));
   });
 }
 

@@ -1,4 +1,4 @@
-import { languageOf } from '../../languages/registry';
+import { familyOf } from '../../languages/code';
 import { append, byText, concatenated, sum } from '../../model/collections';
 import type { FileEvidence, MutantTally } from '../../model/evidence';
 import { isSupportFile, packageFinder } from '../../model/project-layout';
@@ -97,7 +97,7 @@ export async function packageFigures(
 
 /** Whether a file is of the kind that coverage and mutation tools measure. */
 export function isMeasurable(file: string): boolean {
-  return languageOf(file) !== null && !/\.(?:sh|bash|feature)$/.test(file) && !isSupportFile(file);
+  return familyOf(file) !== null && !isSupportFile(file);
 }
 
 /** Unrounded. Nothing to reach counts as all reached. */

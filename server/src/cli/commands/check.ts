@@ -22,7 +22,7 @@ export const check: Command = {
     require: {
       value: 'COMPONENT',
       repeats: true,
-      help: 'Keep skips for this component open, even when they are allow-listed.',
+      help: 'Keep skips for this component, family, comma list or `all` open, even when they are allow-listed.',
     },
     strict: { help: 'Fail when a report is outdated.' },
     'scan-only': { help: 'Read no report: judge the skip scan and the reviewed lists alone.' },
@@ -32,6 +32,8 @@ export const check: Command = {
       throw new UsageError('--scan-only reads no report, so it cannot take --artifact.');
     // An unset variable in a CI script must not quietly compare with some other branch.
     if (input.text('changed') === '') throw new UsageError('--changed needs a ref, such as origin/main.');
+    if (input.list('require').some((value) => /^[\s,]*$/.test(value)))
+      throw new UsageError('--require needs a component, such as postgres, or all.');
     const project = openProject(input, terminal, input.operands[0]);
     const verdict = await judgeProject(project, input, terminal);
     const format = input.text('format') ?? 'text';

@@ -18,6 +18,12 @@ export const go: Language = {
   id: 'go',
   extensions: ['.go'],
   lexicon: () => lexicon,
+  family: 'go',
+  statements: {
+    ending: 'operator',
+    // Only the bodies of functions are measured.
+    runs: (code, [outermost = code]) => !outermost.startsWith('type ') && /(?:^| )func /.test(outermost),
+  },
   mayHoldSkip: (file, text) =>
     text.includes('Skip') || text.includes('Short(') || (file.endsWith('_test.go') && /go:build|\+build/.test(text)),
   reader: { grammar: () => 'go', readTree: readSites },

@@ -13,10 +13,20 @@ const lexicon: Lexicon = {
   },
 };
 
+const isInterface = /(?:^| )interface /;
+
 export const java: Language = {
   id: 'java',
   extensions: ['.java'],
   lexicon: () => lexicon,
+  family: 'java',
+  statements: {
+    ending: 'semicolon',
+    runs: (code, within) =>
+      !/^(?:(?:@ .* )?package|import|(?:open )?module) /.test(within[0] ?? code) &&
+      !isInterface.test(code) &&
+      !(isInterface.test(within.at(-1) ?? '') && !/ = .*\(|\{$/.test(code)),
+  },
   mayHoldSkip: (_file, text) =>
     /[@.]\s?(?:Disabled|Enabled|Ignore)|[aA]ssum(?:e[A-Z]|ing|ption)|enabled\s*=\s*false|SkipException|TestAborted/.test(
       text,

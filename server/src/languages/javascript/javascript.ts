@@ -3,11 +3,14 @@ import { mayHoldSkip } from './hints';
 import { scriptLexicon, scriptWithJsxLexicon } from './lexicon';
 import { javascriptNaming } from './naming';
 import { readSites } from './sites';
+import { scriptStatements } from './statements';
 
 export const javascript: Language = {
   id: 'javascript',
   extensions: ['.js', '.jsx', '.mjs', '.cjs'],
   lexicon: () => scriptWithJsxLexicon,
+  family: 'javascript',
+  statements: scriptStatements,
   mayHoldSkip,
   reader: { grammar: () => 'javascript', readTree: readSites },
   naming: javascriptNaming,

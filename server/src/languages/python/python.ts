@@ -27,11 +27,19 @@ export const python: Language = {
   id: 'python',
   extensions: ['.py'],
   lexicon: () => lexicon,
+  family: 'python',
+  statements: { ending: 'line', runs: (code) => !isDocstring(code) },
   mayHoldSkip: (_file, text) =>
     /[sS]kip|xfail/.test(text) || (text.includes('parametrize') && /[,=]\s*(?:\[[\s]*[\]#]|\(\s*[)#])/.test(text)),
   reader: { grammar: () => 'python', readTree: readSites },
   naming: pythonNaming,
 };
+
+function isDocstring(code: string): boolean {
+  return (
+    /^[ru]?["']/i.test(code) && lexicon.read(code, 0, { nesting: [], previousStart: 0, previousEnd: 0 }) === code.length
+  );
+}
 
 function hasOpenBrace(literal: string): boolean {
   const single = literal.replaceAll('{{', '');

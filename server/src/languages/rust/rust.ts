@@ -28,6 +28,13 @@ export const rust: Language = {
   id: 'rust',
   extensions: ['.rs'],
   lexicon: () => lexicon,
+  family: 'rust',
+  statements: {
+    ending: 'semicolon',
+    armMarks: ['=>'],
+    // Only the bodies of functions, closures and macros are measured.
+    runs: (code, within) => [code, ...within].some((own) => /(?:^| )fn .*[^;]$|^macro_rules |\||\w ! [({]/s.test(own)),
+  },
   mayHoldSkip: (_file, text) => text.includes('ignore') || (text.includes('print') && /skip/i.test(text)),
   reader: { grammar: () => 'rust', readTree: readSites },
   naming: rustNaming,

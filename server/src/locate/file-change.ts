@@ -1,0 +1,100 @@
+import { comparableText, statementsOf } from '../languages/code';
+import { isPunctuation, type Statement } from '../languages/statements';
+import { tokenize } from '../languages/tokens';
+import type { SourceText } from '../model/source-text';
+import { countUpTo } from './text-diff/search';
+import { TextMap } from './text-map';
+
+/** How a file differs from an earlier text of it, in today's lines. */
+export interface FileChange {
+  /** There is no earlier text. */
+  readonly isNew: boolean;
+  /** False when only comments and space differ. */
+  readonly changesCode: boolean;
+  /** The lines with new, edited or moved code. A statement that only lost a line is here by its first. */
+  readonly lines: ReadonlySet<number>;
+  /** The statements that those lines are part of. */
+  readonly statements: readonly Statement[];
+  /** `lines`, and every other line of `statements`. */
+  readonly affected: ReadonlySet<number>;
+  /** New lines without code. A build tag in a comment can still skip tests. */
+  readonly comments: ReadonlySet<number>;
+  /** Whether the file holds any statement that runs. */
+  readonly runs: boolean;
+}
+
+export function fileChange(file: string, before: SourceText | null, today: SourceText): FileChange {
+  const now = comparableText(file, today);
+  const all = statementsOf(file, today);
+  const code = linesWithCode(file, now);
+  const old = before === null ? null : comparableText(file, before);
+  const map = old === null ? null : new TextMap(file, old, now);
+  const lines = new Set(map?.unknownLines() ?? code.keys());
+  const isTouched = (statement: Statement): boolean =>
+    statement.lines.some((line) => lines.has(line) && code.get(line) === 'words');
+  if (before !== null && old !== null && map?.sameCode === false) {
+    const oldCode = linesWithCode(file, old);
+    for (const line of movedLines(map, oldCode)) lines.add(line);
+    const touched = new Set(all.filter(isTouched).flatMap((statement) => statement.lines));
+    for (const line of shortenedStatements(map, statementsOf(file, before), oldCode))
+      if (!touched.has(line)) lines.add(line);
+  }
+  const statements = all.filter(isTouched);
+  const known = new Set(before?.text.split(/\r\n?|\n/).map((line) => line.trim()));
+  const comments = new Set<number>();
+  for (let line = 1; line <= today.lineCount; line++)
+    if (!code.has(line) && !known.has(today.lineText(line).trim())) comments.add(line);
+  return {
+    isNew: before === null,
+    changesCode: map?.sameCode !== true,
+    lines,
+    statements,
+    affected: new Set([...lines, ...statements.flatMap((statement) => statement.lines)]),
+    comments,
+    runs: all.some(({ runs }) => runs),
+  };
+}
+
+type CodeLines = ReadonlyMap<number, 'words' | 'punctuation'>;
+
+/** A diff may give a closing bracket to either of two neighbours, so a line of punctuation implicates no other. */
+function linesWithCode(file: string, text: SourceText): CodeLines {
+  const { starts, ends } = tokenize(file, text.text);
+  const lines = new Map<number, 'words' | 'punctuation'>();
+  for (const [token, start] of starts.entries()) {
+    const end = ends[token] as number;
+    const kind = isPunctuation(text.text.slice(start, end)) ? 'punctuation' : 'words';
+    for (let line = text.lineAt(start), last = text.lineAt(end - 1); line <= last; line++)
+      if (lines.get(line) !== 'words') lines.set(line, kind);
+  }
+  return lines;
+}
+
+/** The map follows code that moves, but the order of code is part of what it does. The longest run in order has stayed. */
+function movedLines(map: TextMap, oldCode: CodeLines): number[] {
+  const kept = [...oldCode]
+    .flatMap(([line, kind]) => (kind === 'words' ? [map.line(line)] : []))
+    .filter(({ changed }) => !changed);
+  const tails = new Int32Array(kept.length);
+  let longest = 0;
+  const lengths = kept.map(({ first }) => {
+    const length = countUpTo(tails.subarray(0, longest), first) + 1;
+    tails[length - 1] = first;
+    longest = Math.max(longest, length);
+    return length;
+  });
+  const moved: number[] = [];
+  for (const [index, { first, last }] of [...kept.entries()].reverse()) {
+    if (lengths[index] === longest) longest--;
+    else for (let line = first; line <= last; line++) moved.push(line);
+  }
+  return moved;
+}
+
+/** Today's first line of each old statement of which some lines are gone or changed and others remain. */
+function shortenedStatements(map: TextMap, statements: readonly Statement[], oldCode: CodeLines): number[] {
+  return statements.flatMap(({ lines }) => {
+    const mapped = lines.filter((line) => oldCode.get(line) === 'words').map((line) => map.line(line));
+    return mapped.some(({ changed }) => changed) ? (mapped.find(({ changed }) => !changed)?.first ?? []) : [];
+  });
+}
