@@ -65,3 +65,9 @@ export function junit(file: string, tests: Record<string, 'passed' | 'skipped' |
 export function marker(component: string, test: string, lang = 'typescript') {
   return `${JSON.stringify({ marker: 'AG-SKIP', component, test, reason: 'no server configured', lang })}\n`;
 }
+
+/** Gremlins' boundary mutants of a file whose lines from the second on are `func F(a, b int) bool { return a > b }`. */
+export function gremlins(file: string, statuses: string[]) {
+  const mutations = statuses.map((status, at) => ({ type: 'CONDITIONALS_BOUNDARY', status, line: at + 2, column: 34 }));
+  return JSON.stringify({ go_module: 'example.test/shop', files: [{ file_name: file, mutations }] });
+}

@@ -1,24 +1,28 @@
 import { languageOf } from '../languages/registry';
 import { byText, concatenated, sum } from '../model/collections';
-import type { Artifact, Evidence, Judgement, MutantTally } from '../model/evidence';
-import type { Finding, Mutant } from '../model/finding';
+import type { Artifact, Evidence, Judgement, SetAside } from '../model/evidence';
+import type { FileProblem, Mutant } from '../model/finding';
 import { isWithin } from '../model/paths';
 import type { Report } from '../model/report';
-import { describeArtifact, isUsable, runFindings } from './artifacts';
+import { type AccountEntry, newsOf } from './account';
+import { describeArtifact, isUsable } from './artifacts';
 import { FileAnalysis, type FileResult, type Reviews } from './file-analysis';
-import { bySourceOrder, newFinding, reviewFindings } from './findings';
+import { bySourceOrder, reviewFindings } from './findings';
 import { GatheredResults } from './gathered-results';
-import { mutantFindings, tallyMutants } from './mutant-findings';
-import { DescribedMutants } from './mutants';
+import { ranDeletedTests } from './gone';
 import type { Placement, Surroundings } from './placement';
 import type { Policy } from './policy/policy';
-import { countTests } from './reported-skips';
+import { runFindings } from './run-findings';
 import { unplacedSkips } from './skip-findings';
+import { countTests } from './test-counts';
+import { judgeTimeouts } from './timeouts';
+import { Unplaced } from './unplaced';
 
 /** Reports, source and reviews, concluded into findings. The editor and the command line both ask this. */
 export class Analysis {
   private readonly byFile: FileAnalysis;
   private wanted: readonly string[] | undefined;
+  private unplaced: Unplaced | undefined;
 
   constructor(
     private readonly surroundings: Surroundings,
@@ -39,14 +43,19 @@ export class Analysis {
 
   /** Everything in the opened folder. `onProgress` may throw to call it off; the files judged so far are kept. */
   async evidence(onProgress?: (done: number, total: number) => void): Promise<Evidence> {
-    const { scope, pause, files } = this.surroundings;
+    const { scope, pause, files, history } = this.surroundings;
+    const { placement, policy } = this;
     const { lists } = this.reviews;
     // Files that come or go make a new placement, and so a new analysis.
     const wanted = (this.wanted ??= this.filesToJudge());
     const gathered = new GatheredResults();
+    const { account } = gathered;
+    const unreadable: FileProblem[] = [...files.unreadable()];
     for (const [done, file] of wanted.entries()) {
       const result = await this.byFile.of(file);
       if (result !== null) gathered.add(result);
+      else if (policy.ignores(file)) account.enter(this.ignoredNews(file));
+      else unreadable.push(...this.whyNotJudged(file));
       const turn = pause();
       if (turn !== undefined) {
         await turn;
@@ -56,29 +65,48 @@ export class Analysis {
     this.byFile.forgetInherited();
     await pause();
 
-    const unplaced = this.unplacedMutants();
-    const straySkips = unplacedSkips(
-      this.placement.skips.unplaced.filter(({ run }) => this.isInScope(run.placed.report)),
-      lists,
-    );
+    const unplaced = (this.unplaced ??= new Unplaced(placement, policy, this.surroundings));
+    account.enter(unplaced.entries);
+    account.enter(placement.skips.entries);
+    const straySkips = unplacedSkips(placement.skips.unplaced, lists);
     const skips = [...gathered.skips, ...straySkips].flatMap(({ skip }) => skip ?? []);
     const judgements = [await lists.auditLists(skips), ...(await this.judgeToolConfigs())];
     const problems = [...judgements.flatMap((judgement) => judgement.problems), ...gathered.problemsElsewhere];
 
     const inUse = new Set([...gathered.reports, ...unplaced.reports]);
-    const artifacts = this.placement.reports.map((report) => this.describe(report, inUse));
-    const counting = this.placement.reports.flatMap((report, index) =>
-      ['superseded', 'unrelated'].includes(artifacts[index]?.status ?? '')
-        ? []
-        : (this.placement.placed.get(report) ?? []),
+    const counting = [...placement.placed.values()].filter(
+      ({ report }) => !placement.unrelated.has(report) && !this.isSuperseded(report, inUse),
     );
-    const runs = this.placement.runs.filter(({ placed }) => counting.includes(placed) && placed.facts.tests.length > 0);
+    const { order } = placement.index;
+    const timeouts = judgeTimeouts(
+      counting.filter((placed) => placed.is('mutation')),
+      order,
+    );
+    const runs = placement.skips.runs.filter(({ run }) => !placement.unrelated.has(run.report));
+    const outdated = [
+      ...unplaced.outdated,
+      ...runs.filter((one) => ranDeletedTests(one, history.revisionOf(one.run.report))).map(({ run }) => run.report),
+    ];
+    const isIgnored = ({ trouble }: Report): boolean => trouble?.status === 'ignored';
+    const ignored = placement.reports
+      .filter(isIgnored)
+      .map(({ path }): SetAside => ({ reason: 'ignore', what: 'report', count: 1, report: path, path: null }));
+    const artifacts = placement.reports
+      .filter((report) => !isIgnored(report))
+      .map(
+        (report): Artifact =>
+          describeArtifact(report, placement.placed.get(report), {
+            unrelated: placement.unrelated.get(report),
+            superseded: this.isSuperseded(report, inUse),
+            worthless: timeouts.worthless.get(report),
+          }),
+      );
     return {
       scope,
       usable: counting.some(isUsable),
       files: gathered.files,
       elsewhere: [
-        ...runFindings(counting),
+        ...runFindings(counting, runs, order),
         ...reviewFindings(problems, files),
         ...straySkips,
         ...unplaced.findings,
@@ -88,10 +116,16 @@ export class Analysis {
       exceptions: concatenated([...judgements, gathered].map(({ exceptions }) => exceptions)),
       artifacts,
       tests: countTests(
-        runs,
+        runs.filter(({ run }) => run.reached.size > 0),
         sum(skips, ({ reported }) => (reported ? 1 : 0)),
       ),
-      problems: lists.problems,
+      problems: [...lists.problems, ...unreadable],
+      outdatedReports: [...new Set([...gathered.outdatedReports, ...outdated.map(({ path }) => path)])].sort(),
+      unclear: unplaced.unclear,
+      unplacedMissedLines: unplaced.missedLines,
+      setAside: [...account.setAside, ...ignored],
+      unaccounted: unreadable.length > 0 ? [] : account.unaccounted(placement.reports),
+      warnings: timeouts.warnings,
     };
   }
 
@@ -102,6 +136,7 @@ export class Analysis {
       ...index.coverage.keys(),
       ...index.mutation.keys(),
       ...skips.byFile.keys(),
+      ...skips.byTestFile.keys(),
       ...this.reviews.lists.ledgerSources,
     ];
     const scanned = files.inScope().filter((file) => languageOf(file) !== null);
@@ -117,52 +152,36 @@ export class Analysis {
     return judgements;
   }
 
-  private unplacedMutants(): { findings: Finding[]; tallies: MutantTally[]; reports: Report[] } {
-    const { index } = this.placement;
-    const described = [...index.unplacedMutation.values()].flatMap((mentions) => {
-      const own = mentions.filter(({ placed }) => this.isInScope(placed.report) && !this.hasNewerRun(placed.report));
-      return own.length === 0
-        ? []
-        : [{ path: own[0]?.data.path, mutants: new DescribedMutants(null, own, index, null) }];
-    });
-    const placed = described.map(({ path, mutants }) => ({ path, mutants: mutants.place(null).mutants }));
-    return {
-      findings: placed.flatMap(({ path, mutants }) =>
-        mutantFindings(mutants, new Map(), new Set(), null).map(({ id, kind, report, mutant, message }) =>
-          newFinding({ id, kind, report, mutant, file: null, span: null, message: `${path}: ${message}` }),
-        ),
-      ),
-      tallies: tallyMutants(
-        placed.flatMap(({ mutants }) => mutants),
-        new Map(),
-      ),
-      reports: described.flatMap(({ mutants }) => mutants.reports),
-    };
+  /** A file that is only missing has nothing to judge. The account notices if a report had news of it. */
+  private whyNotJudged(file: string): FileProblem[] {
+    const cause = this.surroundings.files.whyUnreadable(file);
+    if (cause === null) return [];
+    return [
+      {
+        file,
+        span: null,
+        message: `It cannot be read: ${cause}. If it is no source of this project, add it to \`ignore\`.`,
+      },
+    ];
   }
 
-  /** Whether a later, whole run covers the files of a mutation report that still exist. Its deleted files go with them. */
-  private hasNewerRun(report: Report): boolean {
-    const { index, placed } = this.placement;
-    const own = placed.get(report);
-    const files = [...(own?.resolution.files.values() ?? [])];
-    const isCovered = (file: string): boolean =>
-      (index.mutation.get(file) ?? []).some(
-        (newer) => !newer.placed.facts.subset && !index.inOneRun(newer.placed.report, report),
-      );
-    return files.length > 0 && files.every(isCovered);
+  private ignoredNews(file: string): AccountEntry[] {
+    const { coverage, mutation } = this.placement.index;
+    return [...(coverage.get(file) ?? []), ...(mutation.get(file) ?? [])].map(({ placed, data }) => ({
+      report: placed.report,
+      path: file,
+      fate: 'ignore',
+      ...newsOf(data),
+    }));
   }
 
-  private isInScope(report: Report): boolean {
-    return report.named || isWithin(this.surroundings.scope, report.path);
-  }
-
-  private describe(report: Report, inUse: ReadonlySet<Report>): Artifact {
-    const { unrelated, skips } = this.placement;
-    const placed = this.placement.placed.get(report);
-    const inScope = [...(placed?.resolution.files.values() ?? [])].some((file) =>
-      isWithin(this.surroundings.scope, file),
-    );
-    const superseded = report.kind === 'tests' ? skips.superseded.has(report) : inScope && !inUse.has(report);
-    return describeArtifact(report, placed, { unrelated: unrelated.get(report), superseded });
+  private isSuperseded(report: Report, inUse: ReadonlySet<Report>): boolean {
+    const { skips, placed } = this.placement;
+    if (report.kind === 'tests') return skips.superseded.has(report);
+    if (inUse.has(report)) return false;
+    const { files = new Map<string, string>() } = placed.get(report)?.resolution ?? {};
+    if (files.size === 0) return this.unplaced?.replaced.has(report) ?? false;
+    const { scope, files: project } = this.surroundings;
+    return [...files.values()].some((file) => isWithin(scope, file) && project.whyUnreadable(file) === null);
   }
 }

@@ -1,15 +1,18 @@
 import { Anchors } from '../locate/anchors';
 import { coverageFits } from '../locate/fit';
+import { corroborated, sameLines, sameMoment } from '../locate/text-seen';
 import type { MeasuredFile } from '../model/evidence';
 import { remembered } from '../model/collections';
 import type { Finding } from '../model/finding';
 import { stableHash } from '../model/hash';
-import type { Report } from '../model/report';
+import type { DescribedText, Report } from '../model/report';
 import type { SourceText } from '../model/source-text';
+import { type AccountEntry, newsOf } from './account';
 import { type LineContext, LineFinding } from './line-finding';
 import { type MergedCoverage, mergeCoverage } from './merge-coverage';
 import { asReported, moveLines } from './moved-lines';
-import { type CoverageMention, mapToToday, type ReportIndex } from './report-index';
+import { type CoverageMention, type Described, mapToToday } from './report-index';
+import type { RunOrder } from './run-order';
 
 export interface CoverageResult {
   readonly measured: MeasuredFile;
@@ -22,35 +25,38 @@ export interface CoverageResult {
 /** A file's coverage in the text that its newest run describes. It is made once, and placed after each keystroke. */
 export class DescribedCoverage {
   private readonly reports: readonly Report[];
+  readonly entries: readonly AccountEntry[];
   private readonly coverage: MergedCoverage;
   readonly text: SourceText;
   readonly certain: boolean;
   private readonly reportedAs: string;
   private naming: { readonly anchors: Anchors; readonly ids: Map<number, string> } | undefined;
 
+  /** There is at least one mention, and they come newest first. */
   constructor(
     private readonly file: string,
-    [newest, ...older]: readonly [CoverageMention, ...CoverageMention[]],
-    index: ReportIndex,
-    today: SourceText,
+    mentions: readonly Described<CoverageMention>[],
+    order: RunOrder,
   ) {
-    const describe = ({ placed, data, reportedAs }: CoverageMention): { text: SourceText; certain: boolean } => {
-      const { text, certain } = index.describedText(placed.report, file, reportedAs) ?? { text: today, certain: false };
-      return { text, certain: certain && coverageFits(data, text) };
-    };
-    ({ text: this.text, certain: this.certain } = describe(newest));
-    // A report from before the file's last change yields, or it would vouch for code that it never saw.
-    const run = older.filter((mention) => {
-      if (!index.inOneRun(newest.placed.report, mention.placed.report)) return false;
-      const { text, certain } = describe(mention);
-      return certain === this.certain && text.text === this.text.text;
+    const texts = mentions.map(({ described }) => described);
+    const fitted = mentions.map((mention) => {
+      const { text, certain } = corroborated(mention.described, texts);
+      return { ...mention, described: { text, certain: certain && coverageFits(mention.data, text) } };
     });
-    run.unshift(newest);
-    this.reportedAs = newest.reportedAs;
+    const run = order.isSet ? fitted : decidingRun(fitted, order);
+    // Only in a set can the texts differ, and then no line is known to have run.
+    const lead = (run.find(({ described }) => described.certain) ?? run[0]) as Described<CoverageMention>;
+    this.text = lead.described.text;
+    this.certain = lead.described.certain && run.every(({ described }) => isSameText(described, lead.described));
+    this.reportedAs = lead.reportedAs;
     this.reports = run.map(({ placed }) => placed.report);
-    this.coverage = mergeCoverage(
-      run.map(({ placed, data }) => ({ format: placed.report.format, fidelity: placed.facts.fidelity, data })),
-    );
+    this.coverage = merged(run);
+    this.entries = fitted.map((mention) => ({
+      report: mention.placed.report,
+      path: file,
+      fate: run.includes(mention) ? 'counted' : 'newer-run',
+      ...newsOf(mention.data),
+    }));
   }
 
   place(today: SourceText): CoverageResult {
@@ -95,4 +101,44 @@ export class DescribedCoverage {
     });
     return remembered(ids, line, () => stableHash(kind, this.reportedAs, anchors.line(line)));
   };
+}
+
+type Run = readonly Described<CoverageMention>[];
+
+/**
+ * The newest run decides. A report that is dated in the future may be of any age, so it yields to one that was written
+ * after it arrived, and against any other the worse figure stands.
+ */
+function decidingRun(mentions: Run, order: RunOrder): Run {
+  const runOf = (futureDated: boolean): Run =>
+    newestRun(
+      mentions.filter(({ placed }) => placed.report.futureDated === futureDated),
+      order,
+    );
+  const [dated, undated] = [runOf(false), runOf(true)];
+  if (undated[0] === undefined) return dated;
+  if (dated[0] === undefined) return undated;
+  if (order.follows(dated[0].placed.report, undated[0].placed.report, sameMoment)) return dated;
+  const [one, other] = [merged(dated).totals, merged(undated).totals];
+  return one.covered * other.total <= other.covered * one.total ? dated : undated;
+}
+
+/** A report from before the file's last change yields, or it would vouch for code that it never saw. */
+function newestRun(mentions: Run, order: RunOrder): Run {
+  const [newest] = mentions;
+  if (newest === undefined) return [];
+  return mentions.filter(
+    ({ placed, described }) =>
+      order.inOneRun(newest.placed.report, placed.report) && isSameText(described, newest.described),
+  );
+}
+
+function isSameText(one: DescribedText, other: DescribedText): boolean {
+  return one.certain === other.certain && sameLines(one.text, other.text);
+}
+
+function merged(run: Run): MergedCoverage {
+  return mergeCoverage(
+    run.map(({ placed, data }) => ({ format: placed.report.format, fidelity: placed.facts.fidelity, data })),
+  );
 }

@@ -7,6 +7,7 @@ import type { ProjectFiles } from '../model/project-files';
 import { folderLabel } from '../model/project-layout';
 import { age, count } from '../model/words';
 import { placeOf } from './findings';
+import { setAsideDetail } from './gate/set-aside';
 import type { Verdict } from './gate/verdict';
 
 export const reportKindWords: Readonly<Record<ReportKind, string>> = {
@@ -31,7 +32,7 @@ export function doctorLines(verdict: Verdict, files: ProjectFiles, rootPath: str
     lines.length === 0 ? [] : ['', heading, ...lines];
   return [
     `Root: ${rootPath}${scope === '' ? '' : `, narrowed to ${scope}`}`,
-    ...section('Settings and lists that cannot be used', problems),
+    ...section('Files that cannot be used', problems),
     ...(artifacts.length === 0
       ? ['', 'No reports were found. One in an unusual place can be named under `artifacts` in unproven.toml.']
       : []),
@@ -40,13 +41,16 @@ export function doctorLines(verdict: Verdict, files: ProjectFiles, rootPath: str
       artifacts.flatMap((artifact) => describe(artifact, now)),
     ),
     ...section('Skips that could not be placed', unplacedSkips),
+    ...section('Set aside', setAsideDetail(evidence.setAside)),
     ...section('To write the reports that are missing, run', advice),
   ];
 }
 
 /** The commands for each kind of report that a toolchain's folder does not have yet. */
 export function missingRecipes(evidence: Evidence, files: ProjectFiles): ReturnType<typeof recipesFor> {
-  const counting = evidence.artifacts.filter(({ status }) => status !== 'unrelated');
+  const counting = evidence.artifacts.filter(
+    ({ status, placed, unmatched }) => status !== 'unrelated' && (placed > 0 || unmatched.length === 0),
+  );
   const recipes = recipesFor(files).filter(
     ({ folder }) => isWithin(evidence.scope, folder) || isWithin(folder, evidence.scope),
   );
@@ -70,7 +74,7 @@ function describe(
   return [
     `  ${path}`,
     `    ${[format ?? 'unknown format', ...written, status === 'unrelated' ? 'not used' : status].join(', ')}`,
-    ...(message === null || status === 'ok' ? [] : [`    ${message}`]),
+    ...(message === null || (status === 'ok' && placed > 0 && unmatched.length > 0) ? [] : [`    ${message}`]),
     ...(placed + unmatched.length === 0
       ? []
       : [

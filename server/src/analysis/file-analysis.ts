@@ -1,12 +1,14 @@
 import { mayHoldSkip } from '../languages/registry';
+import { corroborated } from '../locate/text-seen';
 import { remembered } from '../model/collections';
 import type { Exception, FileEvidence, Judgement } from '../model/evidence';
 import type { Finding, Mutant, Review, ReviewProblem } from '../model/finding';
 import { withTexts } from '../model/project-files';
-import type { Report } from '../model/report';
+import type { DescribedText, Report } from '../model/report';
 import type { SourceText } from '../model/source-text';
 import type { ReviewedLists } from '../reviews/reviewed-lists';
 import { mayHoldSuppression, Suppressions } from '../tools/suppressions';
+import type { AccountEntry } from './account';
 import { DescribedCoverage } from './coverage';
 import { bySourceOrder, reviewFindings } from './findings';
 import { Memo } from './memo';
@@ -14,6 +16,7 @@ import { mutantFindings, tallyMutants, withKills } from './mutant-findings';
 import { DescribedMutants } from './mutants';
 import type { Placement, Surroundings } from './placement';
 import type { Policy } from './policy/policy';
+import { type Described, mapToToday } from './report-index';
 import { skipsInFile } from './skip-findings';
 
 /** The reviewed lists and the tools' suppressions as they stand. A change to any of their files makes a new one. */
@@ -33,6 +36,8 @@ export interface FileResult extends FileEvidence {
   readonly problemsElsewhere: readonly ReviewProblem[];
   /** The coverage and mutation reports that are not superseded for it. */
   readonly reports: readonly Report[];
+  /** What became of the missed lines and survivors that reports have about it. */
+  readonly entries: readonly AccountEntry[];
 }
 
 /** Judges one file at a time, on demand, and again only when something that it rests on has changed. */
@@ -58,25 +63,27 @@ export class FileAnalysis {
     const today = this.surroundings.files.text(file);
     if (today === null) return null;
     const { index, skips } = this.placement;
-    const measured = index.coverage.get(file) ?? [];
-    const [newest, ...older] = measured;
-    const mutated = index.mutation.get(file) ?? [];
+    const unknown = { text: today, certain: false };
+    const measured = (index.coverage.get(file) ?? []).map((mention) => ({
+      ...mention,
+      described: index.describedText(mention.placed.report, file, mention.reportedAs) ?? unknown,
+    }));
+    const mutated = (index.mutation.get(file) ?? []).map((mention) => ({
+      ...mention,
+      described: index.mutatedText(mention, file, today) ?? unknown,
+    }));
+    const tested = (skips.byTestFile.get(file) ?? []).map((run) => ({
+      placed: run.placed,
+      described: run.describedText(file) ?? unknown,
+    }));
     const coverage =
-      newest === undefined
+      measured.length === 0
         ? null
-        : this.coverage.get(
-            file,
-            measured.map(({ placed }) => placed),
-            () => new DescribedCoverage(file, [newest, ...older], index, today),
-          );
+        : this.coverage.get(file, keyOf(measured), () => new DescribedCoverage(file, measured, index.order));
     const mutants =
       mutated.length === 0
         ? null
-        : this.mutants.get(
-            file,
-            mutated.map(({ placed }) => placed),
-            () => new DescribedMutants(file, mutated, index, today),
-          );
+        : this.mutants.get(file, keyOf(mutated), () => new DescribedMutants(file, mutated, index.order));
     const inputs = [
       today,
       coverage,
@@ -85,8 +92,9 @@ export class FileAnalysis {
       skips.byConstructFile.get(file),
       this.policy,
       this.reviews,
+      ...keyOf(tested),
     ];
-    return this.results.get(file, inputs, () => this.judge(file, today, coverage, mutants));
+    return this.results.get(file, inputs, () => this.judge(file, today, coverage, mutants, tested));
   }
 
   forgetInherited(): void {
@@ -98,6 +106,7 @@ export class FileAnalysis {
     today: SourceText,
     describedCoverage: DescribedCoverage | null,
     describedMutants: DescribedMutants | null,
+    tested: readonly Mentioned[],
   ): Promise<FileResult> {
     const { files, syntax, history } = this.surroundings;
     const excluded = this.policy.excludes(file);
@@ -126,6 +135,7 @@ export class FileAnalysis {
       ...(coverage?.outdated === true ? coverage.reports : []),
       ...placed.outdatedReports,
       ...skips.outdatedReports,
+      ...ranOtherTests(file, today, tested),
     ];
     const findings = [
       ...(coverage?.findings ?? []),
@@ -148,6 +158,12 @@ export class FileAnalysis {
       exceptions: judgements.flatMap((judgement) => judgement.exceptions),
       problemsElsewhere: problems.filter((problem) => problem.file !== file),
       reports: [...(measured?.reports ?? []), ...mutationReports],
+      entries: [
+        ...(describedCoverage?.entries ?? []).map((entry) =>
+          excluded && entry.fate === 'counted' ? ({ ...entry, fate: 'exclude' } as const) : entry,
+        ),
+        ...(describedMutants?.entries(allMutants, ({ status }) => excluded && status === 'uncovered') ?? []),
+      ],
     };
   }
 
@@ -173,6 +189,22 @@ export class FileAnalysis {
     }
     return ids;
   }
+}
+
+type Mentioned = Described<{ readonly placed: { readonly report: Report } }>;
+
+/** The reports with the texts that they describe, as the inputs of a memo. */
+function keyOf(mentions: readonly Mentioned[]): unknown[] {
+  return mentions.flatMap(({ placed, described }) => [placed, described.text, described.certain, described.committed]);
+}
+
+/** The test reports that were written before the code of this file of tests last changed. */
+function ranOtherTests(file: string, today: SourceText, tested: readonly Mentioned[]): Report[] {
+  const texts: DescribedText[] = tested.map(({ described }) => described);
+  return tested.flatMap(({ placed, described }) => {
+    const { text, certain } = corroborated(described, texts);
+    return certain && mapToToday(file, text, today)?.sameCode !== false ? [] : placed.report;
+  });
 }
 
 const hints = new WeakMap<SourceText, { readonly skip: boolean; readonly suppression: boolean }>();

@@ -1,6 +1,7 @@
 import type { Exception } from '../model/evidence';
 import type { Finding, ReviewProblem } from '../model/finding';
 import type { Report } from '../model/report';
+import { Account } from './account';
 import type { FileResult } from './file-analysis';
 import { withoutLineFindings } from './line-finding';
 
@@ -13,6 +14,8 @@ export class GatheredResults {
   readonly exceptions: Exception[] = [];
   readonly problemsElsewhere: ReviewProblem[] = [];
   readonly reports = new Set<Report>();
+  readonly outdatedReports = new Set<string>();
+  readonly account = new Account();
 
   add(result: FileResult): void {
     const { findings, coverage, mutants } = result;
@@ -22,5 +25,7 @@ export class GatheredResults {
     for (const exception of result.exceptions) this.exceptions.push(exception);
     for (const problem of result.problemsElsewhere) this.problemsElsewhere.push(problem);
     for (const report of result.reports) this.reports.add(report);
+    for (const path of result.outdatedReports) this.outdatedReports.add(path);
+    this.account.enter(result.entries);
   }
 }

@@ -7,6 +7,7 @@ import type { ProjectFiles } from '../model/project-files';
 import type { History } from '../model/report';
 import type { SourceText, Span } from '../model/source-text';
 import { excerpt } from '../model/words';
+import { isUndetected } from './account';
 import { outdatedPrefix } from './line-finding';
 import type { PlacedMutant } from './placed-mutant';
 
@@ -126,10 +127,6 @@ function aroundDifference(original: string, replacement: string): [string, strin
   const skipped = common > 45 ? before.lastIndexOf(' ', common - 15) + 1 : 0;
   const cut = (code: string): string => excerpt((skipped > 0 ? '…' : '') + code.slice(skipped));
   return [cut(before), cut(after)];
-}
-
-function isUndetected({ status }: Mutant): boolean {
-  return status === 'survived' || status === 'uncovered';
 }
 
 function mutantMessage(mutant: Mutant): string {

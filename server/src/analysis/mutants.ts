@@ -1,9 +1,12 @@
+import { corroborated, sameLines } from '../locate/text-seen';
 import type { MutantSite, MutantStatus } from '../model/facts';
 import type { Mutant } from '../model/finding';
 import type { DescribedText, Report } from '../model/report';
-import { SourceText } from '../model/source-text';
+import type { SourceText } from '../model/source-text';
+import { type AccountEntry, isUndetected, newsOf } from './account';
 import { MutantOrigin, PlacedMutant } from './placed-mutant';
-import { type MutationMention, mapToToday, type ReportIndex } from './report-index';
+import { type Described, type MutationMention, mapToToday } from './report-index';
+import type { RunOrder } from './run-order';
 
 export interface PlacedMutants {
   readonly mutants: readonly PlacedMutant[];
@@ -23,36 +26,57 @@ export class DescribedMutants {
   /** The reports that are not superseded for this file. */
   readonly reports: readonly Report[];
   private readonly batches: readonly Batch[];
+  /** Each mention's undetected mutants, unless a newer run has replaced all of them. */
+  private readonly read = new Map<MutationMention, readonly Mutant[]>();
 
-  /** `today` is null for a path that names no file of the project. */
+  /** `file` is null for a path that names no file of the project. The mentions come newest first. */
   constructor(
     private readonly file: string | null,
-    mentions: readonly MutationMention[],
-    index: ReportIndex,
-    today: SourceText | null,
+    private readonly mentions: readonly Described<MutationMention>[],
+    order: RunOrder,
   ) {
     const batches: Batch[] = [];
+    const texts = mentions.map(({ described }) => described);
     // A whole report supersedes earlier runs and reports of other text. A shard replaces only what it holds.
-    let whole: { readonly report: Report; readonly text: SourceText } | undefined;
+    const wholes: Batch[] = [];
     for (const mention of mentions) {
       const { report, facts } = mention.placed;
-      if (whole !== undefined && !index.inOneRun(whole.report, report)) break;
-      const described =
-        file !== null && today !== null
-          ? index.mutatedText(mention, file, today)
-          : { text: new SourceText(mention.data.source ?? ''), certain: true };
-      if (whole !== undefined && whole.text.text !== described.text.text) continue;
-      if (!facts.subset && facts.partial === null) whole ??= { report, text: described.text };
+      const described = corroborated(mention.described, texts);
+      const supersedes = (whole: Batch): boolean =>
+        order.replaces(whole.report, report) ||
+        (order.follows(whole.report, report, tie) && !sameLines(whole.text, described.text));
+      if (wholes.some(supersedes)) continue;
       const batch = describe(mention, file, described);
+      if (!facts.subset && facts.partial === null) wholes.push(batch);
       // What an earlier run said of code that has since been replaced and tested again is of no more use.
-      const isEarlier = batches[0] !== undefined && !index.inOneRun(batches[0].report, report);
+      const isEarlier = batches.some((newer) => order.replaces(newer.report, report));
       batches.push(isEarlier ? { ...batch, mutants: batch.mutants.filter(({ outdated }) => !outdated) } : batch);
+      this.read.set(mention, batch.mutants.filter(isUndetected));
     }
-    const [newest] = batches;
     const stillSpeaks = ({ report, mutants }: Batch): boolean =>
-      mutants.length > 0 || index.inOneRun(newest?.report ?? report, report);
-    this.batches = batches.length > 1 ? decide(batches).filter(stillSpeaks) : batches;
+      mutants.length > 0 || !batches.some((newer) => order.replaces(newer.report, report));
+    this.batches = batches.length > 1 ? decide(batches, order).filter(stillSpeaks) : batches;
     this.reports = this.batches.map(({ report }) => report);
+  }
+
+  /**
+   * What became of each report's survivors. `standing` are the mutants that still count as undetected, of which
+   * `isExcluded` tells those that are not shown. The others were tested again since.
+   */
+  entries(standing: readonly Mutant[], isExcluded: (mutant: Mutant) => boolean): AccountEntry[] {
+    const undetected = standing.filter(isUndetected);
+    const byId = this.mentions.length > 1 ? new Map(undetected.map((mutant) => [mutant.id, mutant])) : null;
+    return this.mentions.flatMap((mention) => {
+      const { what, count } = newsOf(mention.data);
+      const left = byId === null ? undetected : (this.read.get(mention) ?? []).flatMap(({ id }) => byId.get(id) ?? []);
+      const excluded = left.filter(isExcluded).length;
+      const entry = { report: mention.placed.report, what, path: this.file ?? mention.data.path };
+      return [
+        { ...entry, fate: 'counted', count: left.length - excluded },
+        { ...entry, fate: 'exclude', count: excluded },
+        { ...entry, fate: 'newer-run', count: count - left.length },
+      ] as const;
+    });
   }
 
   /** The texts in which reports found suppressed mutants, with those mutants. */
@@ -113,24 +137,25 @@ const worstFirst: readonly MutantStatus[] = [
   'pending',
 ];
 
-/** Leaves each mutant in the newest batch that has tested it, or on a tie in the one with the worse status. */
-function decide(batches: readonly Batch[]): Batch[] {
-  const winners = new Map<string, { readonly mutant: Mutant; readonly writtenAt: number }>();
+/** Leaves each mutant in the newest batch that has tested it. Where neither is known to be newer, the worse status stands. */
+function decide(batches: readonly Batch[], order: RunOrder): Batch[] {
+  const winners = new Map<string, { readonly mutant: Mutant; readonly report: Report }>();
   for (const { report, mutants } of batches) {
     for (const mutant of mutants) {
       const known = winners.get(mutant.id);
-      const contested =
-        known === undefined || known.mutant.status === 'pending' || known.writtenAt - report.writtenAt < tie;
-      if (
-        contested &&
-        (known === undefined || worstFirst.indexOf(mutant.status) < worstFirst.indexOf(known.mutant.status))
-      ) {
-        winners.set(mutant.id, { mutant, writtenAt: report.writtenAt });
-      }
+      const isSettled = known !== undefined && hasVerdict(known.mutant) && order.follows(known.report, report, tie);
+      const isWorse =
+        known === undefined || worstFirst.indexOf(mutant.status) < worstFirst.indexOf(known.mutant.status);
+      if (isWorse && !isSettled) winners.set(mutant.id, { mutant, report });
     }
   }
   return batches.map((batch) => ({
     ...batch,
     mutants: batch.mutants.filter((mutant) => winners.get(mutant.id)?.mutant === mutant),
   }));
+}
+
+/** A mutant that crashed the tool, or was never reached in the run, says nothing against an earlier result. */
+function hasVerdict({ status }: Mutant): boolean {
+  return status !== 'pending' && status !== 'invalid';
 }

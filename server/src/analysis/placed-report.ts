@@ -1,7 +1,8 @@
+import { sourceTwinsOf } from '../locate/path-origins';
 import { type PathContext, type Resolution, normalisePath, resolvePaths } from '../locate/paths';
 import { remembered } from '../model/collections';
-import type { Facts } from '../model/facts';
-import { ancestorsOf, baseName, isAbsolutePath, isWithin, joinPath } from '../model/paths';
+import type { Facts, ReportedTest } from '../model/facts';
+import { ancestorsOf, isAbsolutePath, isWithin, joinPath } from '../model/paths';
 import type { History, Report } from '../model/report';
 
 /** A readable report whose paths have been resolved. */
@@ -16,15 +17,15 @@ export class PlacedReport<Kind extends Facts = Facts> {
   constructor(
     readonly report: Report,
     readonly facts: Kind,
-    shared: Omit<PathContext, 'reportFolder'>,
+    shared: Omit<PathContext, 'reportFolder' | 'reportPath'>,
     private readonly history: History,
   ) {
     this.folder = report.folder;
     this.files = shared.files;
-    const has = (file: string): boolean => shared.files.has(this.todaysNameOf(file));
+    const has = (file: string): boolean => shared.files.has(this.todaysNameOf(this.sourceOf(file)));
     const named = (name: string): readonly string[] => shared.files.named(name);
-    this.context = { ...shared, files: { has, named }, reportFolder: this.folder };
-    this.resolution = resolvePaths(pathsOf(facts), facts, this.context);
+    this.context = { ...shared, files: { has, named }, reportFolder: this.folder, reportPath: report.path };
+    this.resolution = this.resolveAll(pathsOf(facts));
   }
 
   /** From a file's name when the report was written to its name now. */
@@ -51,12 +52,10 @@ export class PlacedReport<Kind extends Facts = Facts> {
       if (this.resolution.unmatched.some((unmatched) => unmatched.path === path)) return null;
       // A path that was not in the first pass is read together with some that were, so that the same rule applies.
       const company = [...this.resolution.files.keys()].slice(0, 20);
-      const among = (paths: readonly string[]): string | undefined =>
-        resolvePaths(paths, this.facts, this.context).files.get(path);
       const sameStyle = company.filter(
         (other) => isAbsolutePath(normalisePath(other)) === isAbsolutePath(normalisePath(path)),
       );
-      return among([...sameStyle, path]) ?? null;
+      return this.resolveAll([...sameStyle, path]).files.get(path) ?? null;
     });
   }
 
@@ -73,20 +72,41 @@ export class PlacedReport<Kind extends Facts = Facts> {
     }
     return ancestorsOf(this.folder).find((folder) => file !== null && isWithin(folder, file)) ?? '';
   }
+
+  /** Whether it gives source paths, and none of them names one file of the project. */
+  get resolvesNothing(): boolean {
+    const facts: Facts = this.facts;
+    const { files, unmatched } = this.resolution;
+    if (files.size > 0 || unmatched.length === 0) return false;
+    return facts.kind !== 'tests' || facts.tests.some((test) => pathOfTest(test) !== null);
+  }
+
+  private resolveAll(paths: readonly string[]): Resolution {
+    const resolution = resolvePaths(paths, this.facts, this.context);
+    if (!this.is('tests')) return resolution;
+    return { ...resolution, files: new Map([...resolution.files].map(([path, file]) => [path, this.sourceOf(file)])) };
+  }
+
+  /** Tests are found by name, so a compiled file of tests that is not here stands for its source. */
+  private sourceOf(file: string): string {
+    if (this.facts.kind !== 'tests' || this.files.has(file)) return file;
+    return sourceTwinsOf(file).find((twin) => this.files.has(twin)) ?? file;
+  }
 }
 
 function pathsOf(facts: Facts): string[] {
   if (facts.kind !== 'tests') return facts.files.map(({ path }) => path);
   const paths = new Set<string>();
-  for (const { path, group, logged } of facts.tests) {
+  for (const test of facts.tests) {
+    const { logged } = test;
+    const path = paths.has(test.group ?? '') && test.path === null ? null : pathOfTest(test);
     if (path !== null) paths.add(path);
-    else if (group !== null && !paths.has(group) && namesATestFile(group)) paths.add(group);
     for (const line of logged) if (isAbsolutePath(normalisePath(line.path))) paths.add(line.path);
   }
   return [...paths];
 }
 
-/** vitest and Playwright give the file as a test's class name. */
-function namesATestFile(group: string): boolean {
-  return /\.(?:test|spec)\.[cm]?[jt]sx?$/.test(baseName(group));
+/** The file that a report says a test is in. vitest and Playwright give it as the test's class name. */
+export function pathOfTest({ path, group }: ReportedTest): string | null {
+  return path ?? (group !== null && /\.(?:test|spec)\.[cm]?[jt]sx?$/.test(group) ? group : null);
 }

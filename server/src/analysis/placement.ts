@@ -1,5 +1,6 @@
 import type { Syntax } from '../languages/syntax';
 import { GoModules } from '../locate/paths-go';
+import type { FileProblem } from '../model/finding';
 import type { ProjectFiles } from '../model/project-files';
 import type { History, Report } from '../model/report';
 import { whyUnrelated } from './artifacts';
@@ -9,11 +10,18 @@ import { PlacedReport } from './placed-report';
 import type { Policy } from './policy/policy';
 import { ReportIndex } from './report-index';
 import { type StandingSkips, standingSkips } from './reported-skips';
+import { RunOrder } from './run-order';
 import { TestRun } from './test-run';
 
 /** What stays the same for as long as a folder is open. */
 export interface Surroundings {
-  readonly files: ProjectFiles & { inScope(): readonly string[] };
+  readonly files: ProjectFiles & {
+    inScope(): readonly string[];
+    /** The folders that could not be listed. */
+    unreadable(): readonly FileProblem[];
+    /** Null for a file that can be read or is missing. */
+    whyUnreadable(file: string): string | null;
+  };
   readonly syntax: Syntax;
   readonly history: History;
   readonly rootPaths: readonly string[];
@@ -28,12 +36,12 @@ export interface Surroundings {
 export interface Placement {
   readonly reports: readonly Report[];
   readonly placed: ReadonlyMap<Report, PlacedReport>;
-  /** Why each report that does not count is about something else. */
+  /** Why each report that does not count is about another package. */
   readonly unrelated: ReadonlyMap<Report, string>;
   readonly index: ReportIndex;
-  readonly runs: readonly TestRun[];
+  readonly runs: ReadonlyMap<Report, TestRun>;
   readonly skips: StandingSkips;
-  readonly memo: Memo<{ readonly placed: PlacedReport; run?: TestRun }>;
+  readonly memo: Memo<PlacedReport>;
 }
 
 /** `layout` is any value that changes when files come, go or are renamed, since paths may then resolve otherwise. */
@@ -44,38 +52,30 @@ export async function placeReports(
   surroundings: Surroundings,
   previous: Placement | undefined,
 ): Promise<Placement> {
-  const { files, syntax, history, rootPaths, scope, oneRun, pause } = surroundings;
+  const { files, history, rootPaths, scope, oneRun, pause } = surroundings;
   const memo = new Memo(previous?.memo);
   const shared = { files, rootPaths, mappings: policy.paths, goModules: new GoModules(files) };
-  const entries = [];
+  const placed = new Map<Report, PlacedReport>();
   for (const report of reports) {
     const { facts } = report;
     if (facts === null) continue;
-    entries.push(
-      memo.get(report.path, [report, layout, policy], () => ({
-        placed: new PlacedReport(report, facts, shared, history),
-      })),
+    const inputs = [report, layout, policy];
+    placed.set(
+      report,
+      memo.get(report.path, inputs, () => new PlacedReport(report, facts, shared, history)),
     );
     await pause();
   }
   memo.forgetInherited();
 
+  const index = new ReportIndex([...placed.values()], history, new RunOrder(policy.runWindow, oneRun));
+  const runs = new Map<Report, TestRun>();
   const unrelated = new Map<Report, string>();
-  const counts = async (placed: PlacedReport, run?: TestRun): Promise<boolean> => {
-    const why = await whyUnrelated(placed, run, scope);
-    if (why !== null) unrelated.set(placed.report, why);
-    return why === null;
-  };
-  const measuring: PlacedReport[] = [];
-  for (const { placed } of entries) if (!placed.is('tests') && (await counts(placed))) measuring.push(placed);
-  const index = new ReportIndex(measuring, history, oneRun ? Infinity : policy.runWindow);
-  const runs: TestRun[] = [];
-  for (const entry of entries) {
-    if (!entry.placed.is('tests')) continue;
-    entry.run ??= new TestRun(entry.placed, files, syntax, pause);
-    entry.run.index = index;
-    if (await counts(entry.placed, entry.run)) runs.push(entry.run);
+  for (const [report, one] of placed) {
+    if (one.is('tests')) runs.set(report, await TestRun.of(one, index, surroundings, previous?.runs.get(report)));
+    const why = whyUnrelated(one, runs.get(report), scope);
+    if (why !== null) unrelated.set(report, why);
   }
-  const placed = new Map(entries.map((entry) => [entry.placed.report, entry.placed]));
-  return { reports, placed, unrelated, index, runs, skips: await standingSkips(runs, index), memo };
+  const skips = await standingSkips([...runs.values()], index.order, surroundings);
+  return { reports, placed, unrelated, index, runs, skips, memo };
 }

@@ -1,46 +1,84 @@
-import { append, groupBy } from '../model/collections';
-import type { Evidence } from '../model/evidence';
+import { append } from '../model/collections';
 import type { ReportedTest } from '../model/facts';
+import { isWithin } from '../model/paths';
 import type { Report } from '../model/report';
-import type { ReportIndex } from './report-index';
-import { type ReportedSkip, type TestRun, unplacedKey } from './test-run';
+import type { AccountEntry, Fate } from './account';
+import { pathOfTest } from './placed-report';
+import type { Surroundings } from './placement';
+import type { RunOrder } from './run-order';
+import { mayBeInScope } from './scope';
+import { Supersession } from './supersession';
+import { isFileKey, type ReportedSkip, type StandingRun, type TestRun, unplacedKey } from './test-run';
 
 export interface StandingSkip extends ReportedSkip {
   readonly run: TestRun;
 }
 
-/** The skips that no newer run has superseded, one for each test. */
+/** What the test reports say about the opened folder and no newer run has superseded. There is one skip for each test. */
 export interface StandingSkips {
   readonly byFile: ReadonlyMap<string, readonly StandingSkip[]>;
   /** By the file of each construct that they come from, which may be a helper's. */
   readonly byConstructFile: ReadonlyMap<string, readonly StandingSkip[]>;
   readonly unplaced: readonly StandingSkip[];
+  /** The reports that speak for each file of tests. */
+  readonly byTestFile: ReadonlyMap<string, readonly TestRun[]>;
+  readonly runs: readonly StandingRun[];
   readonly superseded: ReadonlySet<Report>;
+  /** What became of each failed and each skipped test. */
+  readonly entries: readonly AccountEntry[];
 }
 
-export async function standingSkips(runs: readonly TestRun[], index: ReportIndex): Promise<StandingSkips> {
-  const newestFirst = runs.toSorted((a, b) => b.placed.report.writtenAt - a.placed.report.writtenAt);
+export async function standingSkips(
+  all: readonly TestRun[],
+  order: RunOrder,
+  { files, scope, pause }: Surroundings,
+): Promise<StandingSkips> {
+  const newestFirst = order.newestFirst(all);
+  const supersession = new Supersession(newestFirst, order, files);
   const superseded = new Set<Report>();
   const byTest = new Map<string, StandingSkip>();
-  for (const [position, run] of newestFirst.entries()) {
-    const newer = newestFirst.slice(0, position);
-    let stands = false;
-    for (const skip of await run.skips()) {
-      const { test, place } = skip;
-      // Rust reports a test that printed a marker as passed, so only a newer report of markers can withdraw one.
-      const rivals =
-        test.marker === null ? newer : newer.filter(({ placed }) => placed.report.format === run.placed.report.format);
-      if (await isSuperseded('unplaced' in place ? unplacedKey(test) : place.file, run, rivals, index)) continue;
-      stands = true;
-      const key = 'unplaced' in place ? (test.marker?.test ?? unplacedKey(test)) : place.test;
-      addSkip(byTest, key, { ...skip, run });
+  const byTestFile = new Map<string, TestRun[]>();
+  const runs: StandingRun[] = [];
+  const entries: AccountEntry[] = [];
+  for (const run of newestFirst) {
+    const { report } = run;
+    const isReplaced = supersession.ofReport(run);
+    const standing = new Set<ReportedTest>();
+    for (const [key, tests] of run.reached) {
+      const counts = new Map<string, AccountEntry>();
+      for (const test of tests) {
+        const { outcome } = test;
+        const path = isFileKey(key) ? key : pathOfTest(test);
+        const isInScope = isFileKey(key) ? isWithin(scope, key) : mayBeInScope(run.placed, path, scope);
+        const isOld =
+          isReplaced ||
+          (outcome === 'skipped' ? supersession.ofFile(run, key, test) : supersession.ofTest(run, key, test));
+        const fate: Fate = !isInScope ? 'other-package' : isOld ? 'newer-run' : 'counted';
+        if (fate === 'counted') standing.add(test);
+        if (outcome === 'passed') continue;
+        const what = outcome === 'failed' ? 'failed-test' : 'skip';
+        counts.set(what + fate, { report, what, path, fate, count: (counts.get(what + fate)?.count ?? 0) + 1 });
+      }
+      entries.push(...counts.values());
+      const speaks = (test: ReportedTest): boolean => standing.has(test) && !supersession.ofFile(run, key, test);
+      if (isFileKey(key) && tests.some(speaks)) append(byTestFile, key, run);
     }
-    if (!stands && (await isWhollySuperseded(run, newer, index))) superseded.add(run.placed.report);
+    for (const skip of run.skips.filter(({ test }) => standing.has(test))) {
+      const { test, place } = skip;
+      addSkip(byTest, 'unplaced' in place ? (test.marker?.test ?? unplacedKey(test)) : place.test, { ...skip, run });
+    }
+    if (isReplaced) superseded.add(report);
+    else runs.push({ run, tests: run.placed.facts.tests.filter((test) => standing.has(test)) });
+    await pause();
   }
+  return { ...byPlace(byTest.values()), byTestFile, runs, superseded, entries };
+}
+
+function byPlace(skips: Iterable<StandingSkip>): Pick<StandingSkips, 'byFile' | 'byConstructFile' | 'unplaced'> {
   const byFile = new Map<string, StandingSkip[]>();
   const byConstructFile = new Map<string, StandingSkip[]>();
   const unplaced: StandingSkip[] = [];
-  for (const skip of byTest.values()) {
+  for (const skip of skips) {
     if ('unplaced' in skip.place) {
       unplaced.push(skip);
     } else {
@@ -48,36 +86,7 @@ export async function standingSkips(runs: readonly TestRun[], index: ReportIndex
       for (const file of new Set(skip.place.constructs.map(({ file }) => file))) append(byConstructFile, file, skip);
     }
   }
-  return { byFile, byConstructFile, unplaced, superseded };
-}
-
-/** Counts each test once, however many formats one run was written in. `skipped` is the number of standing skips. */
-export function countTests(runs: readonly TestRun[], skipped: number): Evidence['tests'] {
-  if (runs.length === 0) return null;
-  const formats = [...groupBy(runs, ({ placed }) => placed.report.format).values()].map((ofFormat) =>
-    ofFormat.flatMap(({ placed }) => placed.facts.tests),
-  );
-  const marked = new Set(formats.flat().flatMap(({ marker }) => marker?.test ?? []));
-  const namesakes = formats.map((tests) => groupBy(tests, formats.length > 1 ? looseName : ({ name }) => name));
-  const totals = { passed: 0, failed: 0, skipped };
-  for (const name of new Set(namesakes.flatMap((byName) => [...byName.keys()]))) {
-    const having = (outcome: ReportedTest['outcome']): number[] =>
-      namesakes.map((byName) => {
-        const tests = (byName.get(name) ?? []).filter((test) => test.outcome === outcome && !marked.has(test.name));
-        return tests.length > 1 ? new Set(tests.map(unplacedKey)).size : tests.length;
-      });
-    // A format may list as passed what another knows to be skipped, as jest-junit does a todo.
-    const skips = having('skipped');
-    const passes = having('passed').map((passed, format) => passed - Math.max(...skips) + (skips[format] ?? 0));
-    totals.passed += Math.max(0, ...passes);
-    totals.failed += Math.max(...having('failed'));
-  }
-  return totals;
-}
-
-/** Formats join a test's titles differently. */
-function looseName({ titles, name }: ReportedTest): string {
-  return (titles?.join('') ?? name).replace(/[^\p{L}\p{N}]/gu, '');
+  return { byFile, byConstructFile, unplaced };
 }
 
 /** A test that waits for two components stays two skips, so that excusing one cannot hide the other. */
@@ -99,33 +108,4 @@ function addSkip(byTest: Map<string, StandingSkip>, key: string, skip: StandingS
 
 function constructCount({ place }: ReportedSkip): number {
   return 'unplaced' in place ? 0 : place.constructs.length;
-}
-
-async function isSuperseded(
-  key: string,
-  run: TestRun,
-  newer: readonly TestRun[],
-  index: ReportIndex,
-): Promise<boolean> {
-  for (const other of newer) {
-    if (isOfLaterRun(other, run, key, index) && (await other.reached()).has(key)) return true;
-  }
-  return false;
-}
-
-function isOfLaterRun(newer: TestRun, older: TestRun, key: string, index: ReportIndex): boolean {
-  if (!index.inOneRun(newer.placed.report, older.placed.report)) return true;
-  if (key.startsWith('\0')) return false;
-  const [then, since] = [older.describedText(key), newer.describedText(key)];
-  return since?.certain === true && then !== null && (!then.certain || then.text.text !== since.text.text);
-}
-
-async function isWhollySuperseded(run: TestRun, newer: readonly TestRun[], index: ReportIndex): Promise<boolean> {
-  const { report, facts } = run.placed;
-  const laterRun = newer.some(({ placed }) => !index.inOneRun(placed.report, report));
-  // Finding every test's file is costly. Within one run it matters only to bad news that may have been mended since.
-  if (!laterRun && (newer.length === 0 || facts.failures.length === 0)) return false;
-  const reached = await run.reached();
-  for (const key of reached) if (!(await isSuperseded(key, run, newer, index))) return false;
-  return reached.size > 0;
 }

@@ -1,10 +1,11 @@
-import type { Syntax } from '../languages/syntax';
 import { type PlacedTest, TestLocator } from '../locate/tests';
+import { remembered } from '../model/collections';
 import type { ReportedTest, TestFacts } from '../model/facts';
-import { type ProjectFiles, withTexts } from '../model/project-files';
+import { withTexts } from '../model/project-files';
 import type { DescribedText } from '../model/report';
-import type { Pause } from './pause';
+import type { SourceText } from '../model/source-text';
 import type { PlacedReport } from './placed-report';
+import type { Surroundings } from './placement';
 import type { ReportIndex } from './report-index';
 
 export interface ReportedSkip {
@@ -13,68 +14,92 @@ export interface ReportedSkip {
   readonly place: PlacedTest | { readonly unplaced: string };
 }
 
+/** Where one report's tests are in the source. */
+interface Located {
+  readonly skips: readonly ReportedSkip[];
+  /** The tests by their file, or by `unplacedKey` where they have none. */
+  readonly reached: ReadonlyMap<string, readonly ReportedTest[]>;
+  /** The texts that were searched. With the same ones the search need not be repeated. */
+  readonly searched: ReadonlyMap<string, SourceText | null>;
+}
+
 /** One test report, with its tests found in the source as it was then. */
 export class TestRun {
-  /** The other reports, whose embedded sources may tell what text this one saw. They change while this one stays. */
-  index: ReportIndex | undefined;
-  private readonly locator: TestLocator;
-  private placedSkips: Promise<ReportedSkip[]> | undefined;
-  private reachedKeys: Promise<Set<string>> | undefined;
-
-  constructor(
+  private constructor(
     readonly placed: PlacedReport<TestFacts>,
-    files: ProjectFiles,
-    syntax: Syntax,
-    private readonly pause: Pause,
-  ) {
-    this.locator = new TestLocator({
-      files: withTexts(files, (file) => this.describedText(file)?.text ?? null),
-      syntax,
-      reportFolder: placed.folder,
-      resolve: (path) => {
-        const file = placed.resolve(path);
-        return file === null ? null : placed.todaysNameOf(file);
-      },
-      goPackageFolder: (importPath) => placed.goPackageFolder(importPath),
-    });
+    private readonly index: ReportIndex,
+    private readonly located: Located,
+  ) {}
+
+  static async of(
+    placed: PlacedReport<TestFacts>,
+    index: ReportIndex,
+    surroundings: Surroundings,
+    previous: TestRun | undefined,
+  ): Promise<TestRun> {
+    const textOf = (file: string): SourceText | null =>
+      index.describedText(placed.report, file, placed.formerNameOf(file))?.text ?? null;
+    const known = previous?.placed === placed ? previous.located : undefined;
+    const isCurrent = known !== undefined && [...known.searched].every(([file, text]) => textOf(file) === text);
+    return new TestRun(placed, index, isCurrent ? known : await locate(placed, textOf, surroundings));
+  }
+
+  get report(): PlacedReport['report'] {
+    return this.placed.report;
+  }
+
+  get skips(): Located['skips'] {
+    return this.located.skips;
+  }
+
+  get reached(): Located['reached'] {
+    return this.located.reached;
   }
 
   describedText(file: string): DescribedText | null {
-    return this.index?.describedText(this.placed.report, file, this.placed.formerNameOf(file)) ?? null;
-  }
-
-  skips(): Promise<readonly ReportedSkip[]> {
-    this.placedSkips ??= this.placeSkips();
-    return this.placedSkips;
-  }
-
-  /** The file of each of its tests, or `unplacedKey` for a test with none. Costly, and needed only between runs. */
-  reached(): Promise<ReadonlySet<string>> {
-    this.reachedKeys ??= this.findReached();
-    return this.reachedKeys;
-  }
-
-  private async placeSkips(): Promise<ReportedSkip[]> {
-    const skips: ReportedSkip[] = [];
-    for (const test of this.placed.facts.tests) {
-      if (test.outcome !== 'skipped') continue;
-      skips.push({ test, place: await this.locator.place(test) });
-      await this.pause();
-    }
-    return skips;
-  }
-
-  private async findReached(): Promise<Set<string>> {
-    const keys = new Set<string>();
-    for (const test of this.placed.facts.tests) {
-      keys.add((await this.locator.fileOf(test)) ?? unplacedKey(test));
-      await this.pause();
-    }
-    return keys;
+    return this.index.describedText(this.report, file, this.placed.formerNameOf(file));
   }
 }
 
-/** No file's name holds a NUL, so these keys can share a set with files. */
+/** A report that counts, with those of its tests that are in the opened folder and that no later run has replaced. */
+export interface StandingRun {
+  readonly run: TestRun;
+  readonly tests: readonly ReportedTest[];
+}
+
+/** No file's name holds a NUL, so these keys can share a map with files. */
 export function unplacedKey({ group, path, name }: ReportedTest): string {
   return `\0${path ?? group ?? ''}\0${name}`;
+}
+
+export function isFileKey(key: string): boolean {
+  return !key.startsWith('\0');
+}
+
+async function locate(
+  placed: PlacedReport<TestFacts>,
+  textOf: (file: string) => SourceText | null,
+  { files, syntax, pause }: Surroundings,
+): Promise<Located> {
+  const searched = new Map<string, SourceText | null>();
+  const locator = new TestLocator({
+    files: withTexts(files, (file) => remembered(searched, file, () => textOf(file))),
+    syntax,
+    reportFolder: placed.folder,
+    resolve: (path) => {
+      const file = placed.resolve(path);
+      return file === null ? null : placed.todaysNameOf(file);
+    },
+    goPackageFolder: (importPath) => placed.goPackageFolder(importPath),
+  });
+  const skips: ReportedSkip[] = [];
+  const reached = new Map<string, ReportedTest[]>();
+  for (const test of placed.facts.tests) {
+    const place = test.outcome === 'skipped' ? await locator.place(test) : null;
+    if (place !== null) skips.push({ test, place });
+    const file = place === null || 'unplaced' in place ? await locator.fileOf(test) : place.file;
+    remembered(reached, file ?? unplacedKey(test), () => []).push(test);
+    await pause();
+  }
+  return { skips, reached, searched };
 }

@@ -79,7 +79,8 @@ const toolchains: readonly Toolchain[] = [
     coversNested: false,
     commands: () => ({
       coverage: 'go test -coverprofile=coverage.out ./...',
-      mutation: 'gremlins unleash --output gremlins.json',
+      // Gremlins takes its time limit from a first test run, which Go's cache makes too short for any mutant.
+      mutation: 'gremlins unleash --timeout-coefficient 100 --output gremlins.json',
       tests: 'go test -json ./... > go-test.json',
     }),
   },

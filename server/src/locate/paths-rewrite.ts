@@ -1,4 +1,5 @@
 import { baseName, isAbsolutePath, isWithin, joinPath } from '../model/paths';
+import { isDependency } from './path-origins';
 
 /** Reads a report's folder `from` as the project's folder `to`. An empty `from` stands for any relative path. */
 export interface Rewrite {
@@ -29,7 +30,7 @@ export function rewritten(path: string, { from, to }: Rewrite): string | null {
 
 /** The prefix rewrite that best explains a report from another machine: none, one, or several equally good ones. */
 export function inferRewrite(paths: readonly Spelled[], surroundings: Surroundings): Rewrite[] {
-  const own = paths.filter(({ spellings }) => !spellings.every((spelling) => dependencyFolder.test(spelling)));
+  const own = paths.filter(({ spellings }) => !spellings.every(isDependency));
   const candidates = proposals(own, surroundings)
     .map((rewrite) => measure(rewrite, own, surroundings))
     .filter((candidate) => isCredible(candidate, own, surroundings));
@@ -52,8 +53,6 @@ export function inferRewrite(paths: readonly Spelled[], surroundings: Surroundin
   return [...winners, ...nearer].map(({ from, to }) => ({ from, to }));
 }
 
-const dependencyFolder =
-  /^\/usr\/(?:local\/)?(?:lib|lib64|include|share|go)\/|^\/rustc\/|(?:^|\/)(?:node_modules|\.cargo\/(?:registry|git)|\.rustup|pkg\/mod)\//;
 const mostProposals = 24;
 
 /** Each namesake of a path proposes the rewrite that keeps the longest common ending. */

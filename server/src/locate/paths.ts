@@ -5,6 +5,7 @@ import { ancestorsOf, baseName, folderOf, isAbsolutePath, isWithin, joinPath, le
 import { folderLabel } from '../model/project-layout';
 import type { GoModules } from './paths-go';
 import { inferRewrite, rewritten } from './paths-rewrite';
+import { packagesThatFit, startingFolders } from './paths-rivals';
 
 export interface PathContext {
   readonly files: { has(file: string): boolean; named(baseName: string): readonly string[] };
@@ -15,6 +16,7 @@ export interface PathContext {
   readonly goModules: GoModules;
   /** The root folder stands in for a report outside it. */
   readonly reportFolder: string;
+  readonly reportPath: string;
 }
 
 export interface Resolution {
@@ -60,7 +62,7 @@ export function resolvePaths(
   const whole = report.pathsOfWhole ?? paths.map((path) => path.reported);
   const unmapped = context.mappings.length === 0 ? whole : whole.filter((path) => !isMapped(spell(path, roots)));
   const sample = sampleOf(unmapped, sampleSize).map((path) => spell(path, roots));
-  const general = sample.length === 0 ? byMapping : chooseRule(sample, report.pathStyle, context);
+  const general = sample.length === 0 ? byMapping : chooseRule(sample, report, context);
   const files = new Map<string, string>();
   const unmatched: UnmatchedPath[] = [];
   const rules = new Set<string>();
@@ -113,8 +115,14 @@ function mappedSpellings({ path, spellings }: ReportedPath, { mappings }: PathCo
   return full.length > 0 ? full : mapAll([path]);
 }
 
-function chooseRule(paths: readonly ReportedPath[], style: Facts['pathStyle'], context: PathContext): Rule {
+function chooseRule(
+  paths: readonly ReportedPath[],
+  { pathStyle: style, roots }: Pick<Facts, 'roots' | 'pathStyle'>,
+  context: PathContext,
+): Rule {
   if (style === 'package') return bySourceRoot(paths, context);
+  const inModule = style === 'go-folder' ? byGoFolder(paths, roots[0], context) : null;
+  if (inModule !== null) return inModule;
   const placedBy = (rule: Rule): number => paths.filter((path) => rule.filesFor(path).length > 0).length;
   const own = byOwnRoots(context, style);
   const placedByOwn = placedBy(own);
@@ -131,16 +139,21 @@ function chooseRule(paths: readonly ReportedPath[], style: Facts['pathStyle'], c
   // A foreign root such as `/ci/packages/a` says more than the root folder's having a `src/index.ts` too.
   const rootsMayKnowBetter = nearest?.folder === '' && paths.some(({ path, spellings }) => spellings[0] !== path);
   const convincing = nearest !== undefined && nearest.placed * 2 >= paths.length;
-  if (convincing && !rootsMayKnowBetter) return nearest.rule;
+  const byNearest = (placed: number, folder: string): Rule => {
+    const report = { path: context.reportPath, folder: context.reportFolder };
+    const relative = paths.map(({ path }) => path);
+    return byAnyFolder(folder === '' ? packagesThatFit(relative, placed, report, context.files) : [folder], context);
+  };
+  if (convincing && !rootsMayKnowBetter) return byNearest(nearest.placed, nearest.folder);
 
   const inferred = byInferredRewrite(paths, context);
   if (nearest === undefined) return inferred ?? own;
-  if (inferred === null) return nearest.rule;
+  if (inferred === null) return byNearest(nearest.placed, nearest.folder);
   const placed = placedBy(inferred);
   const decided = paths.every((path) => inferred.filesFor(path).length < 2);
   return placed > nearest.placed || (rootsMayKnowBetter && decided && placed === nearest.placed)
     ? inferred
-    : nearest.rule;
+    : byNearest(nearest.placed, nearest.folder);
 }
 
 function byOwnRoots(context: PathContext, style: Facts['pathStyle']): Rule {
@@ -174,6 +187,35 @@ function byFolder(folder: string, context: PathContext): Rule {
       return underRoots.length > 0 || spellings[0] === path ? underRoots : within([path]);
     },
   };
+}
+
+/** With several folders, the paths that exist in more than one are ambiguous. */
+function byAnyFolder(folders: readonly string[], context: PathContext): Rule {
+  const rules = folders.map((folder) => byFolder(folder, context));
+  return {
+    words: rules.map(({ words }) => words).join(', or '),
+    filesFor: (path) => rules.flatMap((rule) => rule.filesFor(path)),
+  };
+}
+
+/** The folders of the module under which the most paths exist. Null where none does. */
+function byGoFolder(paths: readonly ReportedPath[], module: string | undefined, context: PathContext): Rule | null {
+  const { files, goModules, reportFolder } = context;
+  const homes = module === undefined ? [] : goModules.locate(module, reportFolder);
+  const moduleOf = (folder: string): string | undefined =>
+    ancestorsOf(folder).find((above) => files.has(joinPath(above, 'go.mod')));
+  const fitting = [
+    ...startingFolders(
+      paths.map(({ path }) => path),
+      files,
+    ),
+  ].filter(([folder]) => homes.length === 0 || homes.some((home) => home === moduleOf(folder)));
+  const most = Math.max(...fitting.map(([, found]) => found));
+  const best = fitting.filter(([, found]) => found === most).map(([folder]) => folder);
+  if (best.length === 0) return null;
+  // A report in a package's own folder was written there. One in the module's folder may be about any package.
+  const isWrittenInPackage = best.includes(reportFolder) && moduleOf(reportFolder) !== reportFolder;
+  return byAnyFolder(isWrittenInPackage ? [reportFolder] : best.sort(), context);
 }
 
 function either(first: Rule, second: Rule): Rule {

@@ -1,6 +1,8 @@
 import { missingRecipes, reportKindWords } from '../analysis/doctor';
+import { setAsidePhrases } from '../analysis/gate/set-aside';
 import { isBroken, type Verdict } from '../analysis/gate/verdict';
-import type { Artifact, Exception } from '../model/evidence';
+import { groupBy } from '../model/collections';
+import type { Artifact, Exception, SetAside } from '../model/evidence';
 import { folderLabel } from '../model/project-layout';
 import { age, count, excerpt } from '../model/words';
 import type { Kind, TreeNode } from '../protocol';
@@ -29,12 +31,15 @@ export async function treeChildren(
       return page(key, verdict.evidence.exceptions, (exception, index) =>
         exceptionNode(session, folder, exception, index),
       );
-    case 'reports':
+    case 'reports': {
+      const { artifacts, setAside } = verdict.evidence;
+      const byReport = groupBy(setAside, ({ report }) => report);
       return page(
         key,
-        verdict.evidence.artifacts.toSorted((a, b) => reportRank(a) - reportRank(b)),
-        (artifact) => reportNode(session, folder, artifact),
+        artifacts.toSorted((a, b) => reportRank(a) - reportRank(b)),
+        (artifact) => reportNode(session, folder, artifact, byReport.get(artifact.path) ?? []),
       );
+    }
     case 'advice':
       return adviceNodes(folder, verdict);
     default:
@@ -146,7 +151,7 @@ function reportRank({ status }: Artifact): number {
   return ['unreadable', 'partial', 'ok', 'superseded', 'unrelated'].indexOf(status);
 }
 
-function reportNode(session: Session, folder: Folder, artifact: Artifact): TreeNode {
+function reportNode(session: Session, folder: Folder, artifact: Artifact, setAside: readonly SetAside[]): TreeNode {
   const { path, format, status, message, writtenAt, progress, unmatched } = artifact;
   const state =
     progress !== null
@@ -154,7 +159,8 @@ function reportNode(session: Session, folder: Folder, artifact: Artifact): TreeN
       : status === 'unrelated'
         ? 'not used'
         : status;
-  const description = [age(writtenAt, Date.now()), state, ...(format === null ? [] : [format])].join(', ');
+  const aside = setAside.length === 0 ? [] : [`set aside: ${setAsidePhrases(setAside).join('; ')}`];
+  const description = [age(writtenAt, Date.now()), state, ...(format === null ? [] : [format]), ...aside].join(', ');
   return {
     key: textOfKey({ folder: folder.uri, level: 'leaf', name: `report ${path}`, from: 0 }),
     type: 'report',

@@ -20,8 +20,35 @@ export interface Evidence {
   readonly artifacts: readonly Artifact[];
   /** Null without a test report. A test that several reports name counts once. */
   readonly tests: { readonly passed: number; readonly failed: number; readonly skipped: number } | null;
-  /** Reviewed lists that do not parse. */
+  /** Reviewed lists that do not parse, and files and folders that cannot be read. */
   readonly problems: readonly FileProblem[];
+  /** The reports that describe other code, or other tests, than today's. */
+  readonly outdatedReports: readonly string[];
+  /** The files that a path which could not be placed may mean. A floor over one of them cannot be judged. */
+  readonly unclear: Readonly<Record<'coverage' | 'mutation', ReadonlyMap<string, string>>>;
+  /** Missed lines that count but whose file is unknown. */
+  readonly unplacedMissedLines: number;
+  readonly setAside: readonly SetAside[];
+  /** One sentence for each piece of bad news that was read and is neither counted nor set aside. */
+  readonly unaccounted: readonly string[];
+  /** What is suspect, though the gate can still judge. */
+  readonly warnings: readonly string[];
+}
+
+/** Survivors include the mutants that no test reaches. */
+export type BadNews = 'failed-test' | 'survivor' | 'skip' | 'missed-line';
+
+/** The only reasons for which bad news may leave the verdict. */
+export type SetAsideReason = 'newer-run' | 'ignore' | 'exclude' | 'gone' | 'generated' | 'dependency' | 'other-package';
+
+export interface SetAside {
+  readonly reason: SetAsideReason;
+  /** `report` is a file that `ignore` kept from being read. */
+  readonly what: BadNews | 'report';
+  readonly count: number;
+  readonly report: string;
+  /** The source file, or the report's own spelling of it. */
+  readonly path: string | null;
 }
 
 export interface FileEvidence {
@@ -71,7 +98,7 @@ export interface Artifact {
   /** Null when no format recognises it. */
   readonly format: string | null;
   readonly kind: ReportKind | null;
-  /** `unrelated` is something else, or about other files. It shows only in `doctor`. */
+  /** `unrelated` is no report at all, or is about another package than the opened one. */
   readonly status: 'ok' | 'partial' | 'unreadable' | 'superseded' | 'unrelated';
   readonly message: string | null;
   /** Milliseconds since the epoch. */

@@ -10,13 +10,14 @@ interface ReportFacts {
   /**
    * `file`: absolute, or relative to where the tool ran. `go-import`: an import path and a file name.
    * `package`: relative to a source root that the report does not name, as in Java.
+   * `go-folder`: relative to a folder of the Go module that the report does not name.
    */
-  readonly pathStyle: 'file' | 'go-import' | 'package';
+  readonly pathStyle: 'file' | 'go-import' | 'package' | 'go-folder';
   /** Set when these facts are an excerpt, whose paths must be read by the same rule as the whole report's. */
   readonly pathsOfWhole?: readonly string[];
   /** Why the report is not whole, with the place. What was read still shows, but the gate cannot pass. */
   readonly partial: string | null;
-  /** Bad news in a whole report, one sentence each: tests or the build failed, or no test ran. */
+  /** Bad news in a whole report, one sentence each, apart from its failed tests: a build or a suite failed. */
   readonly failures: readonly string[];
 }
 
@@ -113,6 +114,8 @@ export interface TestFacts extends ReportFacts {
   readonly kind: 'tests';
   /** Passes too, since they tell which files a run reached. */
   readonly tests: readonly ReportedTest[];
+  /** A list of skip markers, which never names the tests that did run. */
+  readonly onlyMarkers: boolean;
 }
 
 export interface ReportedTest {

@@ -9,15 +9,22 @@ export interface Report {
   readonly folder: string;
   readonly format: string | null;
   readonly kind: ReportKind | null;
-  /** Milliseconds since the epoch. */
+  /** Milliseconds since the epoch. For a report that is dated in the future, this is when it arrived. */
   readonly writtenAt: number;
+  /** Its own date is later than its arrival, so nobody knows how old it is. */
+  readonly futureDated: boolean;
   readonly size: number;
-  /** The user named it, so it cannot be passed over as something else. */
+  /** The user named this very file, so it cannot be passed over as something else. */
   readonly named: boolean;
+  /** It was reached through `--artifact` or `artifacts`, by file, folder or glob, so it must be about this project. */
+  readonly given: boolean;
   /** Null when it is unreadable or something else. */
   readonly facts: Facts | null;
   /** Why there are no facts, or why a newer version of the file could not replace them. */
-  readonly trouble: { readonly status: 'unreadable' | 'partial' | 'other'; readonly message: string } | null;
+  readonly trouble: {
+    readonly status: 'unreadable' | 'partial' | 'other' | 'ignored';
+    readonly message: string;
+  } | null;
 }
 
 /** The text of a source file that a report's positions refer to. */
@@ -25,6 +32,32 @@ export interface DescribedText {
   readonly text: SourceText;
   /** False for a best guess, which places marks but leaves them outdated. */
   readonly certain: boolean;
+  /** The guess is git's version from the report's time. */
+  readonly committed?: true;
+}
+
+/** A source file as it was seen on disk at some time after a report was written. It is an observation, never a guess. */
+export interface Sighting {
+  readonly text: SourceText;
+  readonly modifiedAt: number;
+  /** The whole tree was laid down with the report or after it, so that the file's time says nothing of its last edit. */
+  readonly arrived: boolean;
+}
+
+/** What git knows of the source at the time of a report. */
+export interface Revision {
+  /** The report itself is committed, and so goes with its commit's files whenever they were checked out. */
+  readonly holdsReport: boolean;
+  /** Null where the history does not reach back that far, as in a shallow clone. */
+  readonly changes: ChangesSinceCommit | null;
+}
+
+export interface ChangesSinceCommit {
+  /** Each file that differs now, with its text then; null where it had none or no report can be about it. */
+  readonly texts: ReadonlyMap<string, SourceText | null>;
+  readonly deleted: readonly string[];
+  /** Untracked files too. */
+  readonly added: readonly string[];
 }
 
 /** A re-test that killed a mutant. It holds while the code of `files` is as it was. */
@@ -36,23 +69,22 @@ export interface Kill {
 
 /** What is remembered of the project's past, apart from the reports. */
 export interface History {
-  /**
-   * Null when the file cannot be read. `reportedAs` is its name when the report was written, and `embedded` lists
-   * the texts of it that other reports carry.
-   */
-  describedText(
-    report: Report,
-    file: string,
-    reportedAs: string,
-    embedded: readonly EmbeddedText[],
-  ): DescribedText | null;
+  /** The file as it is on disk now. Null when it cannot be read. */
+  sightingOf(report: Report, file: string): Sighting | null;
+  /** The sighting that was kept for this report. `reportedAs` is the file's name when the report was written. */
+  snapshotOf(report: Report, file: string, reportedAs: string): Sighting | null;
+  /** Keeps the file as it is on disk now, so that it outlasts the next edit. */
+  keep(report: Report, file: string, reportedAs: string): void;
+  /** Null without git. */
+  revisionOf(report: Report): Revision | null;
   /** Today's name of a file that was renamed in the editor after `time`. */
   renamedSince(file: string, time: number): string | null;
   killOf(mutantId: string): Kill | null;
   readonly hasKills: boolean;
 }
 
+/** The source of a file as another report carries it. */
 export interface EmbeddedText {
-  readonly source: string;
+  readonly text: SourceText;
   readonly writtenAt: number;
 }

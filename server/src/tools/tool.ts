@@ -11,6 +11,8 @@ export interface MutationTool {
   /** As in `Mutant.tool`. */
   readonly id: string;
   readonly name: string;
+  /** How to give each mutant more time, to follow "with". */
+  readonly timeoutSetting: string;
   /** Null for a tool that cannot exclude less than a function or a file. */
   readonly mechanism: Mechanism | null;
   /** Null for a tool that we do not run. */

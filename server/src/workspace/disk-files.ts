@@ -27,6 +27,8 @@ export class DiskFiles implements ProjectFiles {
   layout: object = {};
   /** Goes up whenever any text may have changed. */
   version = 0;
+  /** Goes up whenever a file that was read has changed on disk. */
+  savedVersion = 0;
   private listed: readonly string[] = [];
   private listedSet = new Set<string>();
   private everything: readonly string[] | undefined;
@@ -166,6 +168,7 @@ export class DiskFiles implements ProjectFiles {
     );
     this.read.set(file, now === null || kept === undefined ? now : { ...now, text: kept });
     this.version++;
+    this.savedVersion++;
   }
 
   private load(file: string): SavedFile | null {

@@ -1,12 +1,23 @@
+import type { Stats } from 'node:fs';
+import { sameMoment } from '../locate/text-seen';
 import { sampleOf } from '../model/collections';
+import type { Report } from '../model/report';
 import type { DiskFiles, SavedFile } from './disk-files';
 import { statOf } from './listing';
 import { hasReportName } from './report-places';
 import type { Root } from './root';
 
-/** Files written this close together may have been written in any order. */
-export const sameMoment = 2000;
 const sampleSize = 64;
+
+/**
+ * When a report was written. An archive from another time zone can date it later than the moment at which it was
+ * unpacked, which the file's change time records and no program can set.
+ */
+export function dateOfReport(stats: Stats | null): Pick<Report, 'writtenAt' | 'futureDated'> {
+  if (stats === null) return { writtenAt: 0, futureDated: false };
+  const { mtimeMs, ctimeMs } = stats;
+  return { writtenAt: Math.min(mtimeMs, ctimeMs), futureDated: mtimeMs > ctimeMs + sameMoment };
+}
 
 /**
  * When a clone, a copy or an unpacked archive laid the project's files down. Such files' times tell when they

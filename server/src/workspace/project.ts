@@ -16,8 +16,6 @@ import { DiskFiles } from './disk-files';
 import { Git } from './git';
 import { changesSince, withUnsaved } from './git-changes';
 import { createSyntax } from './grammars';
-import type { Unlistable } from './listing';
-import { expandReportPattern } from './named-reports';
 import { Past } from './past';
 import { pauseEvery } from './pauses';
 import { type LoadWatcher, ReportStore } from './report-store';
@@ -98,17 +96,19 @@ export class Project {
     this.past.refresh();
     this.diskState = {};
     const policy = await this.policy();
-    this.files.setUnlistable(this.unlistableFolders(policy));
-    if (this.options.scanOnly === true) return;
-    const wanted = wantedReports(this.root, this.options.artifacts, policy, this.tree.candidates);
+    const { artifacts, scanOnly = false } = this.options;
+    const wanted = scanOnly ? null : wantedReports(this.root, artifacts, policy, this.tree.candidates);
+    const unlistable = this.tree.unlistable.filter(({ folder }) => !policy.ignores(folder));
+    this.files.setUnlistable([...unlistable, ...(wanted?.unlistable ?? [])]);
+    if (wanted === null) return;
     this.namedFolders = wanted.namedFolders;
     await this.store.load(wanted.reports, watcher);
+    this.past.gather(this.store.reports);
   }
 
   /** Makes the next refresh read every report, and work out all that follows from them, afresh. */
   forget(): void {
     this.store.forget();
-    this.past.forget();
     this.epoch = {};
   }
 
@@ -129,7 +129,8 @@ export class Project {
   async analysis(reports: readonly Report[] = this.store.reports): Promise<Analysis> {
     const { files, surroundings } = this;
     const policy = await this.policy();
-    const placement = await this.placements.get('', [policy, files.layout, this.epoch, ...reports], () =>
+    const inputs = [policy, files.layout, files.savedVersion, this.past.state, this.epoch, ...reports];
+    const placement = await this.placements.get('', inputs, () =>
       placeReports(reports, policy, files.layout, surroundings, this.latest?.placement),
     );
     const reviews = this.currentReviews(policy);
@@ -171,16 +172,6 @@ export class Project {
       owner: known?.owner ?? this.git.line('config', 'user.name') ?? userName(),
       runsForReal: known?.runsForReal ?? 'none',
     };
-  }
-
-  /** `ignore` clears any folder but one that `--artifact` names, whose reports it does not hide either. */
-  private unlistableFolders(policy: Policy): Unlistable[] {
-    const { artifacts, scanOnly = false } = this.options;
-    const named = (scanOnly ? [] : (artifacts ?? policy.artifacts))
-      .flatMap((pattern) => expandReportPattern(this.root.path, pattern).unlistable)
-      .map(({ folder, cause }) => ({ folder: this.root.nameOf(folder), cause }));
-    const counts = ({ folder }: Unlistable): boolean => !policy.ignores(folder);
-    return [...this.tree.unlistable.filter(counts), ...(artifacts === undefined ? named.filter(counts) : named)];
   }
 
   /** Differs whenever a file's text does, or the cause of its having none. */

@@ -5,6 +5,7 @@ import { byText, sum } from '../model/collections';
 import { baseName } from '../model/paths';
 import type { Report } from '../model/report';
 import { sentence } from '../model/words';
+import { dateOfReport } from './file-times';
 import { stampOf, statOf } from './listing';
 import { hasReportName, startingFolderOf } from './report-places';
 import { reportSource } from './report-source';
@@ -14,8 +15,12 @@ export interface Wanted {
   readonly path: string;
   /** The user named this very file, so it cannot be passed over. */
   readonly named: boolean;
+  /** It was reached through `--artifact` or `artifacts`. */
+  readonly given: boolean;
   /** It is an error for it to be missing. */
   readonly required: boolean;
+  /** `ignore` names it, so it is listed and not read. */
+  readonly ignored: boolean;
 }
 
 export interface LoadWatcher {
@@ -89,7 +94,7 @@ export class ReportStore {
     const total = sum(stale, ({ stats }) => stats?.size ?? 0);
     let done = 0;
     for (const report of stale) {
-      if ((report.stats?.size ?? 0) > largeReport && watcher?.early !== undefined)
+      if ((report.stats?.size ?? 0) > largeReport && !report.ignored && watcher?.early !== undefined)
         await this.showEarly(report, watcher.early);
       await this.read(report, (bytes) => {
         done += bytes;
@@ -102,10 +107,12 @@ export class ReportStore {
     }
   }
 
-  private isStale({ path, named }: Wanted): boolean {
+  private isStale({ path, named, given, ignored }: Wanted): boolean {
     const entry = this.entries.get(path);
-    if (entry === undefined || entry.stamps.size === 0 || (entry.latest !== null && entry.latest.named !== named))
-      return true;
+    if (entry === undefined || entry.stamps.size === 0) return true;
+    const { latest } = entry;
+    const wasIgnored = latest?.trouble?.status === 'ignored';
+    if (wasIgnored !== ignored || (latest !== null && (latest.named !== named || latest.given !== given))) return true;
     return [...entry.stamps].some(([file, stamp]) => stampOf(statOf(file)) !== stamp);
   }
 
@@ -129,20 +136,24 @@ export class ReportStore {
       } as const;
       return this.update(path, required ? reportOf(blank, missing) : null, stamps);
     }
+    if (wanted.ignored) {
+      const trouble = { status: 'ignored', message: '`ignore` in unproven.toml names it' } as const;
+      return this.update(path, { ...blank, format: null, kind: null, facts: null, trouble }, stamps);
+    }
     // Tools leave empty logs beside their reports, and those were never reports.
     const isIdleLog = source.size === 0 && !named && path.endsWith('.log') && !hasReportName(baseName(path));
     this.update(path, isIdleLog ? null : reportOf(blank, await readReport(source)), stamps);
   }
 
   private open(
-    { path, named }: Wanted,
+    { path, named, given }: Wanted,
     stamps: Map<string, string>,
     onBytes: (count: number) => void,
   ): { source: ReportSource | null; blank: Blank } {
     const absolutePath = this.root.absolute(path);
-    const writtenAt = statOf(absolutePath)?.mtimeMs ?? 0;
+    const date = dateOfReport(statOf(absolutePath));
     const source = reportSource(absolutePath, { root: this.root, pause: this.pause, stamps, onBytes });
-    return { source, blank: { path, folder: startingFolderOf(path), named, writtenAt, size: source?.size ?? 0 } };
+    return { source, blank: { path, folder: startingFolderOf(path), named, given, ...date, size: source?.size ?? 0 } };
   }
 
   private update(path: string, latest: Report | null, stamps: ReadonlyMap<string, string>): void {
@@ -170,7 +181,7 @@ function reportOf(blank: Blank, result: ReadResult): Report {
 
 /** A mutation run in progress is partial, yet it is news to show at once. */
 function isGood({ facts, trouble }: Report): boolean {
-  if (facts === null) return trouble?.status === 'other';
+  if (facts === null) return trouble?.status === 'other' || trouble?.status === 'ignored';
   return facts.partial === null || (facts.kind === 'mutation' && facts.progress !== null);
 }
 

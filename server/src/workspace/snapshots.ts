@@ -2,89 +2,125 @@ import { appendFileSync, closeSync, openSync, readSync } from 'node:fs';
 import type { Pause } from '../analysis/pause';
 import { remembered } from '../model/collections';
 import { stableHash } from '../model/hash';
-import type { Report } from '../model/report';
+import type { Report, Sighting } from '../model/report';
+import { SourceText } from '../model/source-text';
 import type { Cache } from './cache';
 import type { SavedFile } from './disk-files';
 import { stampOf, statOf } from './listing';
 
-/** Where one text lies in a pack of texts, the stamp of the file that it came from, and the report that it is for. */
-type Shelved = readonly [pack: string, offset: number, length: number, stamp: string, version: string];
+/** Where one text lies in a pack of texts, the file that it came from, and the version of the report that it is for. */
+type Shelved = readonly [
+  pack: string,
+  offset: number,
+  length: number,
+  stamp: string,
+  version: string,
+  modifiedAt: number,
+  arrived: boolean,
+];
+
+/** A sighting with the stamp of its file. */
+type Taken = Sighting & { readonly stamp: string };
 
 const flushSize = 1024 * 1024;
 
 /**
- * Copies of source files, taken while they were no newer than a report. Each report has an index into shared packs,
+ * Copies of source files, taken while they were what a report saw. Each report has an index into shared packs,
  * so that a new run stores only the files that have changed since the last one.
  */
 export class Snapshots {
   private readonly indexes = new Map<string, Map<string, Shelved>>();
   /** Of each index file as we last read or wrote it. */
   private readonly stamps = new Map<string, string>();
-  private pending = new Map<string, { readonly version: string; readonly files: Map<string, SavedFile> }>();
+  private readonly pending = new Map<string, { readonly version: string; readonly files: Map<string, Taken> }>();
+  /** So that a snapshot is the same object each time that it is asked for. */
+  private readonly unpacked = new WeakMap<Shelved, Sighting | null>();
 
   constructor(private readonly cache: Cache) {}
 
-  /** The text of a file when this version of the report was first seen, or `saved`'s own if that has not changed. */
-  find(report: Report, file: string, saved: SavedFile | null): string | null {
+  /** The file as it was taken for this version of the report. It shares `saved`'s text while that has not changed. */
+  find(report: Report, file: string, saved: SavedFile | null): Sighting | null {
+    const version = versionOf(report);
+    const waiting = this.pending.get(report.path);
+    const taken = waiting?.version === version ? waiting.files.get(file) : undefined;
+    if (taken !== undefined) return taken;
     const shelved = this.indexOf(report.path).get(file);
-    if (shelved?.[4] !== versionOf(report)) return null;
-    const [pack, offset, length, stamp] = shelved;
-    if (stamp === saved?.stamp) return saved.text.text;
-    try {
-      const descriptor = openSync(this.cache.pathOf(pack), 'r');
-      const bytes = Buffer.allocUnsafe(length);
-      const whole = readSync(descriptor, bytes, 0, length, offset) === length;
-      closeSync(descriptor);
-      return whole ? bytes.toString() : null;
-    } catch {
-      return null;
-    }
+    if (shelved?.[4] !== version) return null;
+    return remembered(this.unpacked, shelved, () => {
+      const [, , , stamp, , modifiedAt, arrived] = shelved;
+      const text = stamp === saved?.stamp ? saved.text : this.unpack(shelved, saved);
+      return text === null ? null : { text, modifiedAt, arrived };
+    });
   }
 
-  take(report: Report, file: string, saved: SavedFile): void {
+  take(report: Report, file: string, taken: Taken): void {
     const version = versionOf(report);
     if (this.pending.get(report.path)?.version !== version)
       this.pending.set(report.path, { version, files: new Map() });
-    this.pending.get(report.path)?.files.set(file, saved);
+    this.pending.get(report.path)?.files.set(file, taken);
   }
 
-  /** Another process may have taken snapshots since these were read. */
-  refresh(): void {
-    for (const path of this.indexes.keys()) if (this.stampOf(path) !== this.stamps.get(path)) this.indexes.delete(path);
+  /** Takes in the snapshots that other processes have stored, and says whether there are any. */
+  refresh(): boolean {
+    const stale = [...this.indexes.keys()].filter((path) => this.stampOf(path) !== this.stamps.get(path));
+    for (const path of stale) this.indexes.delete(path);
+    return stale.length > 0;
   }
 
   /** Writes what was taken since the last call. */
   async save(pause: Pause): Promise<void> {
-    const { pending, cache } = this;
-    if (pending.size === 0) return;
-    this.pending = new Map();
+    const { cache } = this;
+    // They stay pending until they can be read back, since questions are answered during the pauses.
+    const batch = [...this.pending].map(([path, { version, files }]) => ({ path, version, files: [...files] }));
+    if (batch.length === 0) return;
     this.refresh();
     const writer = new PackWriter(cache);
     const stored = new Map<string, Shelved>();
     const packsPresent = new Map<string, boolean>();
-    const indexes = [...pending.keys()].map((path) => this.indexOf(path));
-    for (const [position, { version, files }] of [...pending.values()].entries()) {
-      const index = indexes[position] ?? new Map<string, Shelved>();
-      for (const [file, { text, stamp }] of files) {
+    const indexes = new Map<string, Map<string, Shelved>>();
+    for (const { path, version, files } of batch) {
+      const index = new Map(this.indexOf(path));
+      indexes.set(path, index);
+      for (const [file, taken] of files) {
+        const { text, stamp, modifiedAt, arrived } = taken;
         const same = [stored.get(file), index.get(file)].find(
           (known) =>
             known?.[3] === stamp &&
             (known[0] === writer.name || remembered(packsPresent, known[0], () => cache.keep(known[0]))),
         );
         const [pack, offset, length] = same ?? writer.add(text.text);
-        const shelved = [pack, offset, length, stamp, version] as const;
+        const shelved = [pack, offset, length, stamp, version, modifiedAt, arrived] as const;
         index.set(file, shelved);
         stored.set(file, shelved);
+        this.unpacked.set(shelved, taken);
         await pause();
       }
     }
-    if (!writer.finish()) return this.indexes.clear();
-    for (const [position, path] of [...pending.keys()].entries()) {
-      cache.writeRecord(indexName(path), indexes[position] ?? new Map());
+    const isWhole = writer.finish();
+    for (const { path, files } of batch) {
+      const index = indexes.get(path) ?? new Map<string, Shelved>();
+      if (isWhole) cache.writeRecord(indexName(path), index);
+      this.indexes.set(path, index);
       this.stamps.set(path, this.stampOf(path));
+      const waiting = this.pending.get(path)?.files;
+      for (const [file, taken] of files) if (waiting?.get(file) === taken) waiting.delete(file);
+      if (waiting?.size === 0) this.pending.delete(path);
       await pause();
     }
     if (writer.size > 0) cache.prune();
+  }
+
+  private unpack([pack, offset, length]: Shelved, saved: SavedFile | null): SourceText | null {
+    try {
+      const descriptor = openSync(this.cache.pathOf(pack), 'r');
+      const bytes = Buffer.allocUnsafe(length);
+      const whole = readSync(descriptor, bytes, 0, length, offset) === length;
+      closeSync(descriptor);
+      const text = bytes.toString();
+      return !whole ? null : text === saved?.text.text ? saved.text : new SourceText(text);
+    } catch {
+      return null;
+    }
   }
 
   private indexOf(reportPath: string): Map<string, Shelved> {
@@ -138,5 +174,8 @@ function indexName(reportPath: string): string {
 }
 
 function isShelved(value: unknown): value is Shelved {
-  return Array.isArray(value) && value.map((item) => typeof item).join() === 'string,number,number,string,string';
+  return (
+    Array.isArray(value) &&
+    value.map((item) => typeof item).join() === 'string,number,number,string,string,number,boolean'
+  );
 }

@@ -1,4 +1,5 @@
 import type { Policy } from '../analysis/policy/policy';
+import type { Unlistable } from './listing';
 import { expandReportPattern } from './named-reports';
 import type { Wanted } from './report-store';
 import { type Root, realPathOf } from './root';
@@ -9,7 +10,7 @@ export function wantedReports(
   artifacts: readonly string[] | undefined,
   policy: Policy,
   candidates: readonly string[],
-): { readonly reports: Wanted[]; readonly namedFolders: string[] } {
+): { readonly reports: Wanted[]; readonly namedFolders: string[]; readonly unlistable: Unlistable[] } {
   const expansions = (artifacts ?? policy.artifacts).map((pattern) => ({
     pattern,
     ...expandReportPattern(root.path, pattern),
@@ -19,15 +20,20 @@ export function wantedReports(
     (files.length === 0 && required ? [pattern] : files).map((file) => ({
       path: root.nameOf(file),
       named: literal,
-      required,
+      given: true,
     })),
   );
-  if (!required) wanted.push(...candidates.map((path) => ({ path, named: false, required })));
+  if (!required) wanted.push(...candidates.map((path) => ({ path, named: false, given: false })));
   // One file under two names, through a link, is one report.
   const byFile = new Map<string, Wanted>();
-  for (const report of wanted.filter(({ path }) => required || !policy.ignores(path))) {
+  for (const found of wanted) {
+    const report = { ...found, required, ignored: !required && policy.ignores(found.path) };
     const real = realPathOf(root.absolute(report.path)) ?? report.path;
-    if (!byFile.has(real)) byFile.set(real, report);
+    if (byFile.get(real)?.ignored !== false) byFile.set(real, report);
   }
-  return { reports: [...byFile.values()], namedFolders: expansions.flatMap(({ folders }) => folders) };
+  const unlistable = expansions
+    .flatMap((expansion) => expansion.unlistable)
+    .map(({ folder, cause }) => ({ folder: root.nameOf(folder), cause }))
+    .filter(({ folder }) => required || !policy.ignores(folder));
+  return { reports: [...byFile.values()], namedFolders: expansions.flatMap(({ folders }) => folders), unlistable };
 }

@@ -99,7 +99,6 @@ describe('the suite fails a reader that', () => {
     ],
     ['loses the covering tests', 'mutmut', altered(() => ({ tests: [] })), 'covering tests exist'],
     ['takes a skip for a pass', 'junit', eachTest(() => ({ outcome: 'passed' })), "its totals are the tool's own"],
-    ['keeps quiet about a failure', 'jest-json', eachTest(() => ({ outcome: 'failed' })), 'a failed test is bad news'],
     ['counts lines from 0', 'playwright-json', eachTest(() => ({ line: 0 })), 'lines start at 1'],
   ])('%s', async (_, id, damage, rule) => {
     const format = formatOf(id);

@@ -3,7 +3,7 @@ import { type Format, NotAReport, ReportError } from '../../../server/src/format
 import { asUtf8 } from '../../../server/src/formats/input/utf8';
 import type { CoverageFacts, Facts, MutationFacts, TestFacts } from '../../../server/src/model/facts';
 import { type Content, memorySource } from '../../support/memory-source';
-import { sourceText, summaryOf } from './reading';
+import { failuresOf, sourceText, summaryOf } from './reading';
 import type { Sample } from './samples';
 
 /** The rules that a reader breaks on a sample. Every reader of a kind must break none. */
@@ -33,7 +33,7 @@ export async function brokenRules(format: Format, sample: Sample) {
   for (const length of cutLengths(text.length)) {
     const [prefix, rest] = [text.slice(0, length), text.slice(length)];
     const outcome = await readAs(prefix).catch((error) => error);
-    const passes = outcome instanceof NotAReport || (outcome.partial === null && outcome.failures.length === 0);
+    const passes = outcome instanceof NotAReport || (outcome.partial === null && failuresOf(outcome).length === 0);
     rule('it throws only ReportError', !(outcome instanceof Error) || outcome instanceof ReportError);
     rule('a cut report is never whole', !passes || rest.trim() === '' || sample.looksWhole?.(prefix, rest) === true);
   }
@@ -92,9 +92,8 @@ function mutationRules(facts: MutationFacts, sources: Record<string, string>): R
   };
 }
 
-function testRules({ tests, failures }: TestFacts): Record<string, boolean> {
+function testRules({ tests }: TestFacts): Record<string, boolean> {
   return {
-    'a failed test is bad news': failures.length > 0 || tests.every(({ outcome }) => outcome !== 'failed'),
     'a marker is a skip': tests.every(({ marker, outcome }) => marker === null || outcome === 'skipped'),
     'lines start at 1': tests.every(({ line }) => line === null || (Number.isInteger(line) && line >= 1)),
     'a reason is plain text or null': tests.every(

@@ -87,7 +87,8 @@ test('an expected failure is a pass', async () => {
 });
 
 test("one Java class's file may hold no test", async () => {
-  expect(await verdictOf('TEST-com.example.OuterTest.xml', '<testsuite name="OuterTest" tests="0"/>')).toBe('ok');
+  const facts = await factsOf('TEST-com.example.OuterTest.xml', '<testsuite name="OuterTest" tests="0"/>');
+  expect(facts).toMatchObject({ tests: [], partial: null, failures: [] });
 });
 
 test("nextest's report lists no ignored test", async () => {
@@ -142,7 +143,7 @@ test.each([
     'failed: 2 tests failed: a, b.',
   ],
   [suite('<testcase name="a"><flakyFailure/></testcase>'), 'ok'],
-  [suite('<testcase name="a"><skipped/></testcase>'), 'ok'],
+  [suite('<testcase name="a"><skipped/></testcase><testcase name="b"/>'), 'ok'],
   [
     suite('<testcase name="a" status="failed"><failure/><error type="skipped"/></testcase>'),
     'failed: 1 test failed: a.',

@@ -1,5 +1,7 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { runFindings } from '../../../server/src/analysis/run-findings';
+import { RunOrder } from '../../../server/src/analysis/run-order';
 import { readReport } from '../../../server/src/formats/read-report';
 import type { CoverageFacts, Facts, FileCoverage, MutationFacts, TestFacts } from '../../../server/src/model/facts';
 import { SourceText } from '../../../server/src/model/source-text';
@@ -19,11 +21,20 @@ export async function factsOf(path: string, content: Content, others: Record<str
   return result.facts as Omit<CoverageFacts, 'kind'> & Omit<MutationFacts, 'kind'> & Omit<TestFacts, 'kind'>;
 }
 
+/** What the gate would hold against a run that has only this report. */
+export function failuresOf(facts: Facts) {
+  const report = { path: '' };
+  const placed = { report, facts } as never;
+  const runs = facts.kind === 'tests' ? [{ run: { report, placed }, tests: facts.tests }] : [];
+  return runFindings([placed], runs as never, new RunOrder(0, true)).map(({ message }) => message.slice(2));
+}
+
 /** `ok`, or the status and its message. */
 export async function verdictOf(path: string, content: Content, others: Record<string, Content> = {}) {
   const result = await read(path, content, others);
   if (result.status !== 'read') return `${result.status}: ${result.message}`;
-  const { partial, failures } = result.facts;
+  const { partial } = result.facts;
+  const failures = failuresOf(result.facts);
   return partial !== null ? `partial: ${partial}` : failures.length > 0 ? `failed: ${failures.join(' ')}` : 'ok';
 }
 

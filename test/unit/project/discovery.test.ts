@@ -39,7 +39,7 @@ describe('which reports count', () => {
     expect([result.status, result.statuses]).toEqual([0, { 'coverage/lcov.info': 'ok' }]);
   });
 
-  it('leaves look-alikes and strangers to doctor', async () => {
+  it('leaves look-alikes to doctor, and lists strangers with the remedy', async () => {
     const folder = scratch({
       ...good,
       'coverage.json': '{"schemaVersion":1,"label":"coverage","message":"90%","color":"green"}',
@@ -47,16 +47,16 @@ describe('which reports count', () => {
       'skips.jsonl': '',
       'reports/build.log': '',
       'recorded/lcov.info': lcov({ '/elsewhere/lib/z.c': [0] }),
-      'recorded/junit.xml': junit('spec/z.test.ts', { gone: 'skipped', broken: 'failed' }),
+      'recorded/junit.xml': junit('spec/z.test.ts', { gone: 'passed' }),
     });
     const result = await judged(folder);
     expect([result.status, result.findings, Object.keys(result.statuses)]).toEqual([
       0,
       [],
-      ['coverage/lcov.info', 'skips.jsonl'],
+      ['coverage/lcov.info', 'recorded/junit.xml', 'recorded/lcov.info', 'skips.jsonl'],
     ]);
     const { stdout } = await unproven(folder, 'doctor');
-    expect(stdout).toMatch(/recorded\/lcov\.info\n.*lcov, written 10 minutes ago, not used\n.*None of its paths/);
+    expect(stdout).toMatch(/recorded\/lcov\.info\n.*lcov, written 10 minutes ago, ok\n.*None of its paths/);
     expect(stdout).toContain('docs/coverage.json');
   });
 

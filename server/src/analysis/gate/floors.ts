@@ -12,6 +12,7 @@ import {
   coverageOf,
   type Figure,
   formatFigure,
+  type MutationFigure,
   mutationOf,
   mutationOfFiles,
   type ScopedFiles,
@@ -20,11 +21,11 @@ import {
 
 export interface FloorResult extends Floor {
   readonly measure: FloorRule['measure'];
-  /** Null when no file under it is measured, which is a breach. */
+  /** Null when nothing under it is scored, which is a breach. */
   readonly figure: Figure | null;
   readonly holds: boolean;
-  /** Files under it whose only data is a path that could mean several files. */
-  readonly ambiguous: readonly string[];
+  /** For each file under it that a path which could not be placed may mean, that path. */
+  readonly ambiguous: readonly { readonly file: string; readonly path: string }[];
   /** The report whose own threshold this is. */
   readonly report?: string;
 }
@@ -42,20 +43,17 @@ export async function judgeFloors(
   for (const rule of policy.floors) {
     const { measure } = rule;
     const isMeasured = (file: string): boolean => hasData(byFile.get(file), measure);
-    const unclear = new Set(
-      evidence.artifacts
-        .filter(({ kind, status }) => kind === measure && status !== 'superseded')
-        .flatMap(({ unmatched }) => unmatched.flatMap(({ candidates }) => candidates)),
-    );
-    const sources = await sourceFiles([...byFile.keys(), ...unclear], files, policy, pause);
+    const unclear = evidence.unclear[measure];
+    const sources = await sourceFiles([...byFile.keys(), ...unclear.keys()], files, policy, pause);
     const floors = rule.floors({ ...sources, isMeasured }).filter(({ folder }) => isWithin(evidence.scope, folder));
     const judged = await mapInTurns(floors, pause, (floor) => {
       const own = floor.files.flatMap((file) => byFile.get(file) ?? []);
-      const ambiguous = floor.files.filter((file) => unclear.has(file) && !isMeasured(file));
-      return {
-        ...judgeFloor(floor, measure, measure === 'coverage' ? coverageOf(own) : mutationOfFiles(own)),
-        ambiguous,
-      };
+      const ambiguous = floor.files.flatMap((file) => {
+        const path = unclear.get(file);
+        return path === undefined ? [] : { file, path };
+      });
+      const figure = measure === 'coverage' ? coverageOf(own) : mutationOfFiles(own);
+      return { ...judgeFloor(floor, measure, ifScored(figure)), ambiguous };
     });
     results.push(judged.sort((a, b) => byText(a.label, b.label)));
   }
@@ -89,7 +87,9 @@ function breach({ label, figure, percent, advisory, measure, ambiguous }: FloorR
   const subject = label === '.' ? 'the project' : label;
   if (figure === null) {
     const cause =
-      ambiguous.length > 0 ? 'the paths in its report are ambiguous' : `no ${measure} report measures a file in it`;
+      ambiguous.length > 0
+        ? 'the paths in its report are ambiguous'
+        : `no ${measure} report ${measure === 'coverage' ? 'measures a line' : 'has a tested mutant'} in it`;
     return `The ${floor} on ${subject} has nothing to judge: ${cause}. Run the tool on it, or correct the floor.`;
   }
   const missing = shortfall(figure, percent);
@@ -100,8 +100,14 @@ function breach({ label, figure, percent, advisory, measure, ambiguous }: FloorR
   return `Coverage of ${subject} is ${formatFigure(figure, percent)}, under its ${floor}: cover ${count(missing, `more ${unit}`)}.`;
 }
 
+/** A score in which every mutant is reviewed has nothing left to count either, but there the work is done. */
+function ifScored(figure: Figure | MutationFigure | null): Figure | null {
+  return figure !== null && (figure.total > 0 || ('reviewed' in figure && figure.reviewed > 0)) ? figure : null;
+}
+
 function hasData(file: FileEvidence | undefined, measure: FloorRule['measure']): boolean {
-  return file !== undefined && (measure === 'coverage' ? file.coverage !== null : file.mutants.length > 0);
+  if (file === undefined) return false;
+  return ifScored(measure === 'coverage' ? coverageOf([file]) : mutationOfFiles([file])) !== null;
 }
 
 async function sourceFiles(
@@ -142,7 +148,7 @@ function reportThreshold(
     folder: '',
     files: [],
   };
-  return [{ ...judgeFloor(floor, 'mutation', figure), report: path }];
+  return [{ ...judgeFloor(floor, 'mutation', ifScored(figure)), report: path }];
 }
 
 /** The tool's settings lie in a folder above its report, in a file with `conf` in its name. */

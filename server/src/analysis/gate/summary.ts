@@ -2,7 +2,9 @@ import { onceForEach, sum } from '../../model/collections';
 import type { Finding } from '../../model/finding';
 import { folderLabel } from '../../model/project-layout';
 import { count } from '../../model/words';
+import { isRunOfTimeouts } from '../timeouts';
 import { formatFigure, formatPercent, type MutationFigure } from './figures';
+import { setAsidePhrases } from './set-aside';
 import type { Verdict } from './verdict';
 
 /** The verdict's figures, a label and a sentence each, in the same words for the terminal, CI and the editor. */
@@ -48,7 +50,11 @@ export function summaryOf(verdict: Verdict): [label: string, text: string][] {
       `${listed(outdatedReports)}: the code has changed since. ${outdated} still counted; run the tools again`,
     ]);
   }
-  return rows;
+  if (evidence.unplacedMissedLines > 0)
+    rows.push(['Not placed', `${count(evidence.unplacedMissedLines, 'missed line')} in no known file`]);
+  if (evidence.setAside.length > 0)
+    rows.push(['Set aside', `${setAsidePhrases(evidence.setAside).join('; ')}. \`unproven doctor\` has the detail`]);
+  return [...rows, ...evidence.warnings.map((warning): [string, string] => ['Warning', warning])];
 }
 
 const outdatedAmong = onceForEach((findings: readonly Finding[]) => sum(findings, ({ outdated }) => Number(outdated)));
@@ -66,7 +72,7 @@ function mutationSentence(figure: MutationFigure): string {
     `${survived} survived`,
     `${uncovered} not reached`,
   ];
-  return `${total === 0 ? 'no score' : `score ${formatPercent(figure)}`} (${outcomes.join(', ')}), ${reviewed} reviewed`;
+  return `${total === 0 || isRunOfTimeouts(figure) ? 'no score' : `score ${formatPercent(figure)}`} (${outcomes.join(', ')}), ${reviewed} reviewed`;
 }
 
 function listed(names: readonly string[], most = 12): string {

@@ -1,7 +1,7 @@
 import { byText, concatenated, groupBy } from '../../model/collections';
 import type { Artifact, Evidence } from '../../model/evidence';
 import type { FileProblem, Finding } from '../../model/finding';
-import { count } from '../../model/words';
+import { count, someOf } from '../../model/words';
 import { bySourceOrder, isMutantFinding, placeOf } from '../findings';
 import { withoutLineFindings } from '../line-finding';
 import { mapInTurns, type Pause } from '../pause';
@@ -44,7 +44,7 @@ export interface Verdict {
   readonly problems: readonly FileProblem[];
   /** Why it fails, a few words each. */
   readonly reasons: readonly string[];
-  /** The reports that count, and the superseded ones. */
+  /** Every report that was read. */
   readonly artifacts: readonly Artifact[];
   readonly outdatedReports: readonly string[];
   readonly floors: readonly FloorResult[];
@@ -75,8 +75,7 @@ export async function judge(
   let findings: readonly Finding[] | undefined;
 
   const artifacts = shownArtifacts(evidence);
-  const outdated = await mapInTurns(evidence.files, pause, (file) => file.outdatedReports);
-  const outdatedReports = [...new Set(concatenated(outdated))].sort();
+  const { outdatedReports } = evidence;
   const tallies = await mapInTurns(evidence.files, pause, ({ mutants }) => mutants);
   const packages = await packageFigures(evidence.files, policy, files, pause);
   const problems = [...policy.problems, ...evidence.problems];
@@ -84,6 +83,7 @@ export async function judge(
     ...problems.map((problem) => `${placeOf(problem)}: ${problem.message}`),
     ...(options.changes !== null && 'error' in options.changes ? [options.changes.error] : []),
     ...artifacts.filter(isBroken).map(({ path, status, message }) => `${path} is ${status}: ${message}`),
+    ...evidence.unaccounted,
     ...floors.filter(({ ambiguous, advisory }) => ambiguous.length > 0 && !advisory).map(ambiguousFloor),
     ...(evidence.usable || options.scanOnly ? [] : [noUsableReport]),
   ];
@@ -138,16 +138,18 @@ export function isBroken({ status }: Artifact): boolean {
 const noUsableReport =
   'There is no usable report. Run `unproven doctor` to see what was found, and the commands that write reports.';
 
-/** Files that are something else show only when nothing usable remains, as they may be what the user meant. */
+/** Files that are no reports show only when nothing usable remains, as they may be what the user meant. */
 function shownArtifacts({ artifacts, usable }: Evidence): Artifact[] {
-  if (usable) return artifacts.filter(({ status }) => status !== 'unrelated');
-  return artifacts.map((artifact) =>
-    artifact.status === 'unrelated' ? { ...artifact, status: 'unreadable' } : artifact,
-  );
+  if (usable) return artifacts.filter(({ status, kind }) => status !== 'unrelated' || kind !== null);
+  const isOfNoUse = ({ status, placed, unmatched }: Artifact): boolean =>
+    status === 'unrelated' || (status === 'ok' && placed === 0 && unmatched.length > 0);
+  return artifacts.map((artifact) => (isOfNoUse(artifact) ? { ...artifact, status: 'unreadable' } : artifact));
 }
 
 function ambiguousFloor({ label, ambiguous }: FloorResult): string {
-  return `The floor on ${label} cannot be judged: the only data for ${ambiguous.slice(0, 3).join(', ')} has an ambiguous path. Map it under [paths] in unproven.toml.`;
+  const [path = ''] = ambiguous.map((one) => one.path);
+  const files = someOf(ambiguous.filter((one) => one.path === path).map(({ file }) => file));
+  return `The floor on ${label} cannot be judged: ${path} could not be placed, and may be ${files}. Map it under [paths] in unproven.toml, or add it to \`exclude\` if it is no source of this project.`;
 }
 
 /** Where a mutation score has a floor, the score decides instead of each mutant. */

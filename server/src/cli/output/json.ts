@@ -1,4 +1,5 @@
 import { roundedPercent } from '../../analysis/gate/figures';
+import { isRunOfTimeouts } from '../../analysis/timeouts';
 import type { Finding } from '../../model/finding';
 import type { Output } from './output';
 
@@ -33,7 +34,7 @@ export const json: Output = function* (verdict) {
       detected: mutation.reached,
       survived: mutation.survived,
       uncovered: mutation.uncovered,
-      score: mutation.total === 0 ? null : roundedPercent(mutation),
+      score: mutation.total === 0 || isRunOfTimeouts(mutation) ? null : roundedPercent(mutation),
       timeout: mutation.timeout,
       reviewed: mutation.reviewed,
     },
@@ -63,6 +64,9 @@ export const json: Output = function* (verdict) {
     },
     notices: evidence.notices.map((notice) => findingJson(notice, false)),
     outdatedReports: verdict.outdatedReports,
+    unplacedMissedLines: evidence.unplacedMissedLines,
+    setAside: evidence.setAside,
+    warnings: evidence.warnings,
     errors: verdict.blockers,
     outcome: verdict.outcome,
   };

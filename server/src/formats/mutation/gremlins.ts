@@ -38,6 +38,8 @@ export const gremlins: Format<MutationFacts> = {
       tool: 'gremlins',
       files,
       roots: module === null ? [] : [module],
+      // `gremlins unleash ./store` writes paths relative to that package.
+      pathStyle: 'go-folder',
       subset: tested.length < listed.length,
       partial:
         stated > lived ? `\`mutants_lived\` counts ${count(stated, 'mutant')}, but the files list ${lived}` : null,

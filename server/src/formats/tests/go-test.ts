@@ -1,12 +1,12 @@
 import type { ReportedTest, TestFacts } from '../../model/facts';
-import { excerpt } from '../../model/words';
+import { excerpt, someOf } from '../../model/words';
 import { type Format, ReportError } from '../format';
 import { parseOrUndefined } from '../input/json';
 import { readLines } from '../input/lines';
 import { isObject, type JsonObject, optionalString } from '../input/shape';
 import { goLoggedLines } from './go-output';
 import { TestList } from './markers';
-import { reportedTest, someOf, testFacts } from './test-facts';
+import { reportedTest, testFacts } from './test-facts';
 
 /** The events of `go test -json`. With `2>&1`, the go command's own messages stand between them. */
 export const goTest: Format<TestFacts> = {

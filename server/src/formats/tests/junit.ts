@@ -1,5 +1,4 @@
 import type { ReportedTest, TestFacts } from '../../model/facts';
-import { baseName } from '../../model/paths';
 import { count, excerpt } from '../../model/words';
 import { type Format, ReportError } from '../format';
 import { optionalLine } from '../input/shape';
@@ -18,7 +17,7 @@ export const junit: Format<TestFacts> = {
   recognises: (head) => /^testsuites?$/.test(rootElement(head)?.name ?? ''),
   async read(source) {
     const reader = new JunitReader();
-    return reader.finish(await readXml(source, reader), baseName(source.path).startsWith('TEST-'));
+    return reader.finish(await readXml(source, reader));
   },
 };
 
@@ -91,13 +90,11 @@ class JunitReader implements XmlVisitor {
     else if (text !== '') testCase.output += `\n${text}`;
   }
 
-  finish(cut: string | null, isOneClass: boolean): TestFacts {
+  finish(cut: string | null): TestFacts {
     const tests = this.tests.all();
     if (cut !== null && tests.length === 0) throw new ReportError(cut);
     const failures = this.unlistedFailure === null ? [] : [this.unlistedFailure];
-    const facts = testFacts({ tests, partial: cut ?? this.shortfall, failures });
-    // Java's runners write a file for each class, even for one whose tests are all in nested classes.
-    return isOneClass && tests.length === 0 ? { ...facts, failures } : facts;
+    return testFacts({ tests, partial: cut ?? this.shortfall, failures });
   }
 
   private openSuite(element: string, attributes: Attributes): void {

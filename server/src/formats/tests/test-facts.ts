@@ -1,5 +1,4 @@
 import type { ReportedTest, TestFacts } from '../../model/facts';
-import { count, excerpt } from '../../model/words';
 
 export const none: readonly never[] = [];
 
@@ -20,25 +19,12 @@ export function reportedTest(test: Pick<ReportedTest, 'outcome' | 'name'> & Part
   };
 }
 
-/** The facts of a runner's report. Failed tests, and a whole report without any test, are added to its bad news. */
+/** The facts of a runner's report. */
 export function testFacts(facts: Pick<TestFacts, 'tests'> & Partial<TestFacts>): TestFacts {
-  const { tests, partial = null } = facts;
-  const failures = [...(facts.failures ?? [])];
-  const failed = tests.filter((test) => test.outcome === 'failed').map((test) => test.name.trim());
-  if (failed.length > 0) failures.push(`${count(failed.length, 'test')} failed: ${someOf(failed)}.`);
-  if (tests.length === 0 && failures.length === 0 && partial === null) {
-    failures.push('No test ran: the report holds no test at all.');
-  }
-  return { kind: 'tests', roots: [], pathStyle: 'file', ...facts, partial, failures };
+  return { kind: 'tests', roots: [], pathStyle: 'file', partial: null, failures: [], onlyMarkers: false, ...facts };
 }
 
 /** The facts of a file that holds only markers. It says nothing of the tests that ran. */
 export function markerFacts(tests: readonly ReportedTest[], partial: string | null): TestFacts {
-  return { kind: 'tests', roots: [], pathStyle: 'file', partial, failures: [], tests };
-}
-
-/** The first few names, and how many more there are. */
-export function someOf(names: readonly string[]): string {
-  const shown = names.slice(0, 3).map((name) => excerpt(name, 80));
-  return names.length > shown.length ? `${shown.join(', ')} and ${names.length - shown.length} more` : shown.join(', ');
+  return testFacts({ tests, partial, onlyMarkers: true });
 }

@@ -5,6 +5,7 @@ import { retestWithCargo, selection } from './retest';
 export const cargoMutants: MutationTool = {
   id: 'cargo-mutants',
   name: 'cargo-mutants',
+  timeoutSetting: '`--timeout` or `--timeout-multiplier`',
   mechanism: cargoExclusions,
   retest: retestWithCargo,
   command: (mutant, project) => ['cargo', ...selection(mutant, project)],

@@ -5,6 +5,7 @@ import type { MutationTool } from '../tool';
 export const gremlins: MutationTool = {
   id: 'gremlins',
   name: 'Gremlins',
+  timeoutSetting: '`--timeout-coefficient 100`',
   mechanism: null,
   retest: null,
   command: ({ file, toolFolder }) => ['gremlins', 'unleash', `./${folderOf(relativeTo(toolFolder, file))}`],

@@ -5,6 +5,7 @@ import type { MutationTool } from '../tool';
 export const pit: MutationTool = {
   id: 'pit',
   name: 'PIT',
+  timeoutSetting: '`timeoutConstant` or `timeoutFactor` in its configuration',
   mechanism: null,
   retest: null,
   command({ file, toolFolder }, { files }) {

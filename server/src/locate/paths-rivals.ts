@@ -1,0 +1,47 @@
+import { ancestorsOf, baseName, folderOf, isAbsolutePath, joinPath } from '../model/paths';
+import { manifestNames } from '../model/project-layout';
+
+interface Files {
+  has(file: string): boolean;
+  named(baseName: string): readonly string[];
+}
+
+/** For each folder that some of these relative paths may start from, how many of them do. */
+export function startingFolders(paths: readonly string[], files: Files): Map<string, number> {
+  const folders = new Map<string, number>();
+  for (const path of paths.filter((one) => !isAbsolutePath(one))) {
+    for (const file of files.named(baseName(path))) {
+      if (!`/${file}`.endsWith(`/${path}`)) continue;
+      const folder = file.slice(0, Math.max(file.length - path.length - 1, 0));
+      folders.set(folder, (folders.get(folder) ?? 0) + 1);
+    }
+  }
+  return folders;
+}
+
+/** Where tools write the root's own reports. Any other report that falls back on the root has been moved. */
+const rootsOwnFolder = /^(?:coverage|reports(?:\/mutation)?|test-results|mutants\.out|(?:target|build)(?:\/.*)?)?$/;
+
+/**
+ * The folders that a report's relative paths start from, given that `placed` of them exist under the root. A report that
+ * was moved may as well be about any package in which as many exist, unless it lies in a folder named after one.
+ */
+export function packagesThatFit(
+  paths: readonly string[],
+  placed: number,
+  report: { readonly path: string; readonly folder: string },
+  files: Files,
+): string[] {
+  if (!isAbsolutePath(report.path) && rootsOwnFolder.test(report.folder)) return [''];
+  const rivals = [...startingFolders(paths, files)].filter(
+    ([folder, found]) =>
+      folder !== '' && found >= placed && manifestNames.some((name) => files.has(joinPath(folder, name))),
+  );
+  const longestFirst = rivals.map(([folder]) => folder).sort((a, b) => b.length - a.length);
+  const namesake = ancestorsOf(folderOf(report.path))
+    .flatMap((above) => longestFirst.filter((folder) => above.endsWith(`/${folder}`)))
+    .at(0);
+  if (namesake !== undefined) return [namesake];
+  const most = Math.max(placed, ...rivals.map(([, found]) => found));
+  return [...(most === placed ? [''] : []), ...rivals.filter(([, found]) => found === most).map(([folder]) => folder)];
+}
