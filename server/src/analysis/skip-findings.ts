@@ -6,6 +6,7 @@ import type { Outline, SkipConstruct } from '../model/outline';
 import type { Report } from '../model/report';
 import type { Range, SourceText } from '../model/source-text';
 import { excerpt, sentence } from '../model/words';
+import type { HeldSkip } from '../reviews/folder-lists';
 import type { ReviewedLists } from '../reviews/reviewed-lists';
 import { newFinding } from './findings';
 import { mapToToday } from './report-index';
@@ -84,7 +85,7 @@ export function skipsInFile(
     while (taken.has(id)) id = stableHash(id, label);
     taken.add(id);
     const skip: Skip = { test, marker: null, reason, reported: false, constructs: [{ file, construct }] };
-    const advisory = construct.conditional && !lists.hasAllowList;
+    const advisory = construct.conditional && !lists.hasAllowListFor(file);
     const span = today.spanOf({
       start: range.start,
       end: Math.min(range.end, today.lineEnd(today.lineAt(range.start))),
@@ -100,10 +101,9 @@ export function skipsInFile(
 export function unplacedSkips(unplaced: readonly StandingSkip[], lists: ReviewedLists): Finding[] {
   const ids = new IdSource();
   return unplaced.map(({ test, place, run }) => {
-    const skip = withRequirement(
-      { test: test.name, marker: test.marker, reason: test.reason, reported: true, constructs: [] },
-      lists,
-    );
+    const { name, marker, reason } = test;
+    const held = { test: name, marker, reason, reported: true, constructs: [], report: run.report.path };
+    const skip = withRequirement(held, lists);
     return newFinding({
       id: ids.next('skip', test.group ?? '', test.name, test.marker?.component ?? ''),
       kind: 'skip',
@@ -117,8 +117,8 @@ export function unplacedSkips(unplaced: readonly StandingSkip[], lists: Reviewed
   });
 }
 
-function withRequirement(skip: Skip, lists: ReviewedLists): Skip {
-  return lists['root'].allowList.isRequired(skip) ? { ...skip, required: true } : skip;
+function withRequirement(skip: HeldSkip, lists: ReviewedLists): HeldSkip {
+  return lists.isRequired(skip) ? { ...skip, required: true } : skip;
 }
 
 function didNotRun(name: string, { marker, reason }: Skip): string {

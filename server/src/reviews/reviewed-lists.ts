@@ -36,8 +36,6 @@ interface ListContext extends AllowPolicy {
  * in. Until then the entry excuses nothing and is a problem.
  */
 export class ReviewedLists {
-  /** Whether the root has one. */
-  readonly hasAllowList: boolean;
   /** Lists that cannot be used. They are never written to. */
   readonly problems: readonly FileProblem[];
   /** The source files that ledger entries name. */
@@ -55,7 +53,6 @@ export class ReviewedLists {
         .map((folder) => new FolderLists(folder, files, syntax, context)),
       this.root,
     ];
-    this.hasAllowList = this.root.hasAllowList;
     this.problems = this.folders.flatMap(({ allowList, ledger }) => [
       ...allowList.files.problems,
       ...ledger.files.problems,
@@ -67,6 +64,10 @@ export class ReviewedLists {
 
   hasAllowListFor(file: string): boolean {
     return this.over(file).some(({ hasAllowList }) => hasAllowList);
+  }
+
+  isRequired(skip: HeldSkip): boolean {
+    return this.root.allowList.isRequired(skip);
   }
 
   judgeSkip(skip: HeldSkip): Review | null {

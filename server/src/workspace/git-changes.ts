@@ -44,11 +44,6 @@ export function changesSince(ref: string, git: Git, files: ProjectFiles): Change
   return new ChangesSinceBase(name, tree, new Set(listed), files);
 }
 
-/** Changes are worked out from today's texts when they are asked for, so they hold the unsaved buffers already. */
-export function withUnsaved(changes: Changes, _files: ProjectFiles): Changes {
-  return changes;
-}
-
 const compared = new WeakMap<SourceText, { file: string; before: SourceText | null; change: FileChange }>();
 const noText = new SourceText('');
 

@@ -14,7 +14,7 @@ import { Suppressions } from '../tools/suppressions';
 import { discover, type Tree } from './discovery';
 import { DiskFiles } from './disk-files';
 import { Git } from './git';
-import { changesSince, withUnsaved } from './git-changes';
+import { changesSince } from './git-changes';
 import { createSyntax } from './grammars';
 import { Past } from './past';
 import { pauseEvery } from './pauses';
@@ -159,10 +159,9 @@ export class Project {
 
   changes(ref: string | null): Changes | { readonly error: string } | null {
     if (ref === null) return null;
-    const saved = this.gitChanges.get('', [ref, this.diskState, this.git.trusted], () =>
+    return this.gitChanges.get('', [ref, this.diskState, this.git.trusted], () =>
       changesSince(ref, this.git, this.files),
     );
-    return 'error' in saved ? saved : withUnsaved(saved, this.files);
   }
 
   /** What to prefill in an allow-list entry: from existing entries, CODEOWNERS, and then git. */

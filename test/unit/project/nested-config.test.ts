@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { judged, read, unproven } from '../../support/cli';
-import { cobertura, lcov, lines, stryker } from '../../support/made-reports';
+import { cobertura, lcov, lines, marker, stryker } from '../../support/made-reports';
 import { scratch } from '../../support/scratch';
 
 const reason = ['--reason', 'Reviewed and found harmless.'];
@@ -128,3 +128,18 @@ it.each(['skip-allowlist.toml', 'tests/equivalent-mutants.toml'])(
     expect([status, errors]).toEqual([2, [expect.stringContaining(`${inner}/${file}:1`)]]);
   },
 );
+
+it('the allow-list of a package makes its conditional skips fail, and no others', async () => {
+  const conditional = { 'a.test.js': "it.skipIf(slow)('a', () => {});\n" };
+  const folder = monorepo({ ...conditional, 'skip-allowlist.toml': '' }, conditional);
+  const { status, of } = await judged(folder, '--scan-only');
+  expect([status, of('skip').filter(({ fails }) => fails)]).toMatchObject([1, [{ file: `${inner}/a.test.js` }]]);
+});
+
+it('a skip with no known file is allowed in the list of the package whose report names it', async () => {
+  const folder = monorepo({ 'skips.jsonl': marker('redis', 'nowhere') });
+  const [{ id }] = (await judged(folder)).of('skip');
+  expect((await unproven(folder, 'allow', id, ...review)).stdout).toContain(`${inner}/skip-allowlist.toml`);
+  for (const from of [folder, join(folder, inner)])
+    expect((await judged(from)).of('skip')).toMatchObject([{ state: 'reviewed' }]);
+});

@@ -32,7 +32,7 @@ const badAndGood = [
 ] as const;
 
 describe('reports named together', () => {
-  it.each([...badAndGood, ['a crash', 'json', mutated('Survived'), mutated('RuntimeError'), {}]])(
+  it.each([...badAndGood, ['a crash', 'json', mutated('Survived'), mutated('RuntimeError'), {}] as const])(
     'keep their bad news however much newer the good news is: %s',
     async (_, extension, bad, good) => {
       const folder = repository({ [`1.${extension}`]: [600, bad], [`2.${extension}`]: [1, good] });

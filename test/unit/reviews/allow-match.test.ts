@@ -127,7 +127,7 @@ describe('the files', () => {
 
   test('tell whether the project has an allow-list', () => {
     const projects = [{}, { 'equivalent-mutants.toml': '' }, { [allowList]: '' }, { [allowList]: '[' }];
-    expect(projects.map((files) => listsIn(files).hasAllowList)).toEqual([false, false, true, true]);
+    expect(projects.map((files) => listsIn(files).hasAllowListFor('a.test.ts'))).toEqual([false, false, true, true]);
   });
 
   test('are reported at the line where they do not parse, and then excuse nothing', () => {
