@@ -1,6 +1,6 @@
 // Mutation testing of the code whose mistakes would excuse the wrong finding, damage a file or move a mark.
 const matching = [
-  'model/wildcard.ts',
+  'base/wildcard.ts',
   'reviews/{allow-list,ledger-match,ledger-places}.ts',
   'tools/stryker/directives.ts',
   'tools/cargo-mutants/pattern.ts',

@@ -2,17 +2,21 @@ import { posix } from 'node:path';
 
 /** Each folder of the server may import those of the rows above it, and no other. */
 const layers = [
+  ['base'],
   ['model'],
-  ['formats', 'languages', 'protocol'],
-  ['locate'],
+  ['languages', 'protocol'],
+  ['formats', 'toolchains'],
+  ['config', 'locate'],
   ['reviews'],
   ['tools'],
   ['analysis'],
+  ['present'],
   ['workspace'],
+  ['service'],
   ['lsp'],
   ['cli'],
 ];
-const mayDoInputAndOutput = ['workspace', 'lsp', 'cli', 'client'];
+const mayDoInputAndOutput = ['workspace', 'service', 'lsp', 'cli', 'client'];
 const purePackages = [
   'saxes',
   'toml-eslint-parser',

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { run } from '../../server/src/cli/run';
+import { run } from '../../server/src/cli/dispatch';
 
 /** Runs the `unproven` command in this process, from `folder`. */
 export async function unproven(folder: string, ...args: string[]) {

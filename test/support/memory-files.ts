@@ -1,5 +1,5 @@
 import type { ProjectFiles } from '../../server/src/model/project-files';
-import { SourceText } from '../../server/src/model/source-text';
+import { SourceText } from '../../server/src/base/source-text';
 
 /** A project held in memory, for tests of the pure core. */
 export function memoryFiles(contents: Record<string, string>): ProjectFiles {

@@ -1,5 +1,5 @@
 import type { ReportSource } from '../../server/src/formats/format';
-import { folderOf, joinPath } from '../../server/src/model/paths';
+import { folderOf, joinPath } from '../../server/src/base/paths';
 
 export type Content = string | Uint8Array;
 

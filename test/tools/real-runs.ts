@@ -3,7 +3,7 @@ import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statS
 import { homedir, hostname } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
 import type { TestContext } from 'vitest';
-import { recipesFor } from '../../server/src/formats/recipes';
+import { recipesFor } from '../../server/src/toolchains/recipes';
 import { needComponent } from '../support/components';
 import { memoryFiles } from '../support/memory-files';
 import { fixtures, scratch, write } from '../support/scratch';

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, type TestContext, test } from 'vitest';
-import { SourceText } from '../../server/src/model/source-text';
+import { SourceText } from '../../server/src/base/source-text';
 import { readPattern } from '../../server/src/tools/cargo-mutants/pattern';
 import { memorySource } from '../support/memory-source';
 import { write } from '../support/scratch';

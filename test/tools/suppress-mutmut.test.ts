@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import type { Mutant } from '../../server/src/model/finding';
-import { findProgram } from '../../server/src/workspace/processes';
+import { findProgram } from '../../server/src/workspace/process/processes';
 import { memorySource } from '../support/memory-source';
 import { edited, moved, reasons, suppressions } from '../unit/tools/support';
 import { findings, mutantsIn, projectFor, run, survivor, unproven } from './suppress-support';

@@ -1,8 +1,8 @@
-import { onceForEach, remembered, sum } from '../model/collections';
+import { onceForEach, remembered, sum } from '../base/collections';
+import { count } from '../base/words';
 import type { BadNews, SetAside, SetAsideReason } from '../model/evidence';
 import type { Facts, FileCoverage, MutantStatus, MutatedFile } from '../model/facts';
 import type { Report } from '../model/report';
-import { count } from '../model/words';
 
 /** `counted` news is a finding, a review or a part of a figure. */
 export type Fate = 'counted' | SetAsideReason;

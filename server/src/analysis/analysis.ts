@@ -1,22 +1,22 @@
+import { byText, concatenated, sum } from '../base/collections';
+import { isWithin } from '../base/paths';
+import type { Policy } from '../config/policy';
 import { languageOf } from '../languages/registry';
-import { byText, concatenated, sum } from '../model/collections';
-import type { Artifact, Evidence, Judgement, SetAside } from '../model/evidence';
+import type { Evidence, Judgement, ReportStatus, SetAside } from '../model/evidence';
 import type { FileProblem, Mutant } from '../model/finding';
-import { isWithin } from '../model/paths';
+import { bySourceOrder, reviewFindings } from '../model/findings';
 import type { Report } from '../model/report';
 import { type AccountEntry, newsOf } from './account';
-import { describeArtifact, isUsable } from './artifacts';
 import { FileAnalysis, type FileResult, type Reviews } from './file-analysis';
-import { bySourceOrder, reviewFindings } from './findings';
+import { runFindings } from './gate/run-findings';
 import { GatheredResults } from './gathered-results';
-import { ranDeletedTests } from './gone';
-import type { Placement, Surroundings } from './placement';
-import type { Policy } from './policy/policy';
-import { runFindings } from './run-findings';
-import { unplacedSkips } from './skip-findings';
-import { countTests } from './test-counts';
-import { judgeTimeouts } from './timeouts';
-import { Unplaced } from './unplaced';
+import { judgeTimeouts } from './mutants/timeouts';
+import { ranDeletedTests } from './placement/gone';
+import type { Placement, Surroundings } from './placement/placement';
+import { isUsable, reportStatusOf } from './placement/report-status';
+import { Unplaced } from './placement/unplaced';
+import { unplacedSkips } from './skips/skip-findings';
+import { countTests } from './skips/test-counts';
 
 /** Reports, source and reviews, concluded into findings. The editor and the command line both ask this. */
 export class Analysis {
@@ -82,20 +82,22 @@ export class Analysis {
       counting.filter((placed) => placed.is('mutation')),
       order,
     );
-    const runs = placement.skips.runs.filter(({ run }) => !placement.unrelated.has(run.report));
+    const testReports = placement.skips.testReports.filter(({ results }) => !placement.unrelated.has(results.report));
     const outdated = [
       ...unplaced.outdated,
-      ...runs.filter((one) => ranDeletedTests(one, history.revisionOf(one.run.report))).map(({ run }) => run.report),
+      ...testReports
+        .filter((one) => ranDeletedTests(one, history.revisionOf(one.results.report)))
+        .map(({ results }) => results.report),
     ];
     const isIgnored = ({ trouble }: Report): boolean => trouble?.status === 'ignored';
     const ignored = placement.reports
       .filter(isIgnored)
       .map(({ path }): SetAside => ({ reason: 'ignore', what: 'report', count: 1, report: path, path: null }));
-    const artifacts = placement.reports
+    const reports = placement.reports
       .filter((report) => !isIgnored(report))
       .map(
-        (report): Artifact =>
-          describeArtifact(report, placement.placed.get(report), {
+        (report): ReportStatus =>
+          reportStatusOf(report, placement.placed.get(report), {
             unrelated: placement.unrelated.get(report),
             superseded: this.isSuperseded(report, inUse),
             worthless: timeouts.worthless.get(report),
@@ -106,7 +108,7 @@ export class Analysis {
       usable: counting.some(isUsable),
       files: gathered.files,
       elsewhere: [
-        ...runFindings(counting, runs, order),
+        ...runFindings(counting, testReports, order),
         ...reviewFindings(problems, files),
         ...straySkips,
         ...unplaced.findings,
@@ -114,9 +116,9 @@ export class Analysis {
       unplacedMutants: unplaced.tallies,
       notices: gathered.notices,
       exceptions: concatenated([...judgements, gathered].map(({ exceptions }) => exceptions)),
-      artifacts,
+      reports,
       tests: countTests(
-        runs.filter(({ run }) => run.reached.size > 0),
+        testReports.filter(({ results }) => results.reached.size > 0),
         sum(skips, ({ reported }) => (reported ? 1 : 0)),
       ),
       problems: [...lists.problems, ...unreadable],

@@ -1,23 +1,23 @@
+import { remembered } from '../base/collections';
+import { Memo } from '../base/memo';
+import type { SourceText } from '../base/source-text';
+import type { Policy } from '../config/policy';
 import { mayHoldSkip } from '../languages/registry';
 import { corroborated } from '../locate/text-seen';
-import { remembered } from '../model/collections';
 import type { Exception, FileEvidence, Judgement } from '../model/evidence';
 import type { Finding, Mutant, Review, ReviewProblem } from '../model/finding';
+import { bySourceOrder, reviewFindings } from '../model/findings';
 import { withTexts } from '../model/project-files';
 import type { DescribedText, Report } from '../model/report';
-import type { SourceText } from '../model/source-text';
 import type { ReviewedLists } from '../reviews/reviewed-lists';
 import { mayHoldSuppression, Suppressions } from '../tools/suppressions';
 import type { AccountEntry } from './account';
-import { DescribedCoverage } from './coverage';
-import { bySourceOrder, reviewFindings } from './findings';
-import { Memo } from './memo';
-import { mutantFindings, tallyMutants, withKills } from './mutant-findings';
-import { DescribedMutants } from './mutants';
-import type { Placement, Surroundings } from './placement';
-import type { Policy } from './policy/policy';
-import { type Described, mapToToday } from './report-index';
-import { skipsInFile } from './skip-findings';
+import { DescribedCoverage } from './coverage/coverage';
+import { mutantFindings, tallyMutants, withKills } from './mutants/mutant-findings';
+import { DescribedMutants } from './mutants/mutants';
+import type { Placement, Surroundings } from './placement/placement';
+import { type Described, mapToToday } from './placement/report-index';
+import { skipsInFile } from './skips/skip-findings';
 
 /** The reviewed lists and the tools' suppressions as they stand. A change to any of their files makes a new one. */
 export interface Reviews {
@@ -72,9 +72,9 @@ export class FileAnalysis {
       ...mention,
       described: index.mutatedText(mention, file, today) ?? unknown,
     }));
-    const tested = (skips.byTestFile.get(file) ?? []).map((run) => ({
-      placed: run.placed,
-      described: run.describedText(file) ?? unknown,
+    const tested = (skips.byTestFile.get(file) ?? []).map((results) => ({
+      placed: results.placed,
+      described: results.describedText(file) ?? unknown,
     }));
     const coverage =
       measured.length === 0

@@ -1,9 +1,9 @@
 import type { Exception } from '../model/evidence';
 import type { Finding, ReviewProblem } from '../model/finding';
+import { withoutLineFindings } from '../model/line-finding';
 import type { Report } from '../model/report';
 import { Account } from './account';
 import type { FileResult } from './file-analysis';
-import { withoutLineFindings } from './line-finding';
 
 /** What the files' results add up to. It is taken a file at a time, so that no pass over all of them holds up a request. */
 export class GatheredResults {

@@ -1,8 +1,8 @@
-import type { Plan, Refused } from '../analysis/actions/mark';
-import { placeOf } from '../analysis/findings';
 import type { Verdict } from '../analysis/gate/verdict';
+import { placeOf } from '../model/findings';
+import type { Plan, Refused } from '../service/mark';
+import { withWriteLock, writeEdits } from '../workspace/disk/write';
 import type { Project } from '../workspace/project';
-import { withWriteLock, writeEdits } from '../workspace/write';
 import { judgeProject } from './open';
 import { plainLines, type Terminal } from './terminal';
 import type { ExitStatus, Input } from './usage';

@@ -1,5 +1,5 @@
-import { growYoungHeapQuickly } from '../workspace/heap';
-import { run } from './run';
+import { growYoungHeapQuickly } from '../workspace/process/heap';
+import { run } from './dispatch';
 import { processTerminal } from './terminal';
 
 growYoungHeapQuickly();

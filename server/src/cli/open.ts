@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import type { Verdict } from '../analysis/gate/verdict';
 import type { Finding } from '../model/finding';
-import { statOf } from '../workspace/listing';
+import { statOf } from '../workspace/disk/listing';
 import { Project } from '../workspace/project';
 import { ProgressLine, type Terminal } from './terminal';
 import { type Flag, type Input, UsageError } from './usage';
@@ -27,8 +27,11 @@ export function openProject(input: Input, terminal: Terminal, folder = '.'): Pro
     artifacts: artifacts.length > 0 ? artifacts : undefined,
     scanOnly: input.has('scan-only'),
   });
-  project.job = input.text('job') ?? null;
-  project.required = input.list('require');
+  project.configure({
+    job: input.text('job') ?? null,
+    required: input.list('require'),
+    changedSince: input.text('changed') ?? null,
+  });
   return project;
 }
 
@@ -39,7 +42,7 @@ export async function judgeProject(project: Project, input: Input, terminal: Ter
       onProgress: (message, fraction) =>
         progress.show(fraction === 0 ? message : `${Math.floor(fraction * 100)}% ${message}`),
     });
-    const options = { strict: input.has('strict'), changedSince: input.text('changed') ?? null };
+    const options = { strict: input.has('strict') };
     return await project.verdict(options, (done, total) => progress.show(`Checking files, ${done} of ${total}`));
   } finally {
     progress.clear();

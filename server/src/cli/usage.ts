@@ -1,5 +1,5 @@
 import { parseArgs } from 'node:util';
-import { messageOf, nearestName } from '../model/words';
+import { messageOf, nearestName } from '../base/words';
 import type { Terminal } from './terminal';
 
 /** 0: the gate holds or the action was done. 1: it fails or was refused. 2: it cannot judge. */

@@ -1,4 +1,4 @@
-import { count } from '../model/words';
+import { count } from '../base/words';
 import { ReportError } from './format';
 
 /** Far above real use. Past one of these a report is refused, before it can exhaust memory or the stack. */

@@ -1,4 +1,4 @@
-import { messageOf } from '../model/words';
+import { messageOf } from '../base/words';
 import { type Format, NotAReport, type ReadResult, type ReportSource } from './format';
 import { asUtf8, readStart } from './input/utf8';
 import { formats } from './registry';

@@ -1,6 +1,6 @@
-import { baseName } from '../model/paths';
-import { excerpt } from '../model/words';
-import { ReportError, type ReadResult, type ReportSource } from './format';
+import { baseName } from '../base/paths';
+import { excerpt } from '../base/words';
+import { type ReadResult, ReportError, type ReportSource } from './format';
 import { dropped, parseOrUndefined, readJson } from './input/json';
 import { isObject } from './input/shape';
 import { readXml, rootElement } from './input/xml';

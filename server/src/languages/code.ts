@@ -1,4 +1,4 @@
-import type { SourceText } from '../model/source-text';
+import type { SourceText } from '../base/source-text';
 import { componentCode, componentStatements, isComponent } from './javascript/components';
 import { javascript } from './javascript/javascript';
 import { languageOf } from './registry';

@@ -1,5 +1,5 @@
+import type { SourceText } from '../base/source-text';
 import type { ReportedTest } from '../model/facts';
-import type { SourceText } from '../model/source-text';
 import type { DeclaredTest, Language, Sites, TestMatch, TestNaming } from './language';
 import { endOfLine, isLineBreak, type Lexicon, rawEnd } from './lexer';
 import { anyText, captures, fillTitles, lazyIndex, spelledLength } from './titles';

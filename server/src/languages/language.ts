@@ -1,8 +1,8 @@
 import type { Node } from '@vscode/tree-sitter-wasm';
+import type { Range, SourceText } from '../base/source-text';
 import type { ReportedTest } from '../model/facts';
 import type { FunctionSite, Outline, SkipConstruct, TestSite } from '../model/outline';
 import type { ProjectFiles } from '../model/project-files';
-import type { Range, SourceText } from '../model/source-text';
 import type { Lexicon } from './lexer';
 import type { StatementRules } from './statements';
 

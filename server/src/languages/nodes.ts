@@ -1,5 +1,5 @@
 import type { Node } from '@vscode/tree-sitter-wasm';
-import type { Range } from '../model/source-text';
+import type { Range } from '../base/source-text';
 
 export function rangeOf(node: Node): Range {
   return { start: node.startIndex, end: node.endIndex };

@@ -1,7 +1,7 @@
+import type { SourceText } from '../base/source-text';
 import type { FunctionSite } from '../model/outline';
-import type { SourceText } from '../model/source-text';
 import type { Language, ScopedConstruct, Sites } from './language';
-import { endOfLine, type Lexicon, lex, quotedEnd, rawEnd } from './lexer';
+import { endOfLine, lex, type Lexicon, quotedEnd, rawEnd } from './lexer';
 
 /** A shell splits words at space alone, so `a=b` is one token and `a = b` three. */
 const word = /(?:[^\s;&|(){}<>"'`\\]|\\[^\r\n])+/y;

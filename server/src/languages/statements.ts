@@ -1,5 +1,5 @@
-import type { SourceText } from '../model/source-text';
-import { type Lexicon, lex } from './lexer';
+import type { SourceText } from '../base/source-text';
+import { lex, type Lexicon } from './lexer';
 
 /** How a language's statements are told apart. In doubt two statements are taken for one, never one for two. */
 export interface StatementRules {

@@ -1,5 +1,5 @@
 import type * as TreeSitter from '@vscode/tree-sitter-wasm';
-import type { SourceText } from '../model/source-text';
+import type { SourceText } from '../base/source-text';
 import type { FileOutline, Sites } from './language';
 import { languageOf } from './registry';
 import { tokenize } from './tokens';

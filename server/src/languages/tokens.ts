@@ -1,4 +1,4 @@
-import { type Lexicon, lex, quotedEnd } from './lexer';
+import { lex, type Lexicon, quotedEnd } from './lexer';
 import { languageOf } from './registry';
 
 /** Where a text's tokens lie. Comments and space are left out. */

@@ -1,6 +1,5 @@
+import type { SourceText } from '../base/source-text';
 import { codeOf } from '../languages/tokens';
-import { stableHash } from '../model/hash';
-import type { SourceText } from '../model/source-text';
 
 interface Header {
   readonly line: number;
@@ -85,18 +84,6 @@ export class Anchors {
       this.headers.push({ line: this.searchedUpTo, name: `${name} ${earlier}` });
     }
     return this.headers.findLast((header) => header.line <= line) ?? { line: 1, name: '' };
-  }
-}
-
-/** Hands out ids, and a different one each time that the same parts come again. */
-export class IdSource {
-  private readonly taken = new Map<string, number>();
-
-  next(...parts: readonly string[]): string {
-    const id = stableHash(...parts);
-    const earlier = this.taken.get(id) ?? 0;
-    this.taken.set(id, earlier + 1);
-    return earlier === 0 ? id : stableHash(id, String(earlier));
   }
 }
 

@@ -1,7 +1,7 @@
+import type { SourceText } from '../base/source-text';
 import { comparableText, statementsOf } from '../languages/code';
 import { isPunctuation, type Statement } from '../languages/statements';
 import { tokenize } from '../languages/tokens';
-import type { SourceText } from '../model/source-text';
 import { countUpTo } from './text-diff/search';
 import { TextMap } from './text-map';
 

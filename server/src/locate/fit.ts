@@ -1,5 +1,5 @@
+import type { SourceText } from '../base/source-text';
 import type { FileCoverage } from '../model/facts';
-import type { SourceText } from '../model/source-text';
 
 /** False when coverage was plainly measured on another text: a line lies past the end, or a function is elsewhere. */
 export function coverageFits(coverage: FileCoverage, text: SourceText): boolean {

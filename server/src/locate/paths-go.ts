@@ -1,4 +1,4 @@
-import { ancestorsOf, folderOf, isWithin, joinPath, relativeTo } from '../model/paths';
+import { ancestorsOf, folderOf, isWithin, joinPath, relativeTo } from '../base/paths';
 import type { ProjectFiles } from '../model/project-files';
 
 /** The project's Go modules. A module's name says nothing of its folder, and `/v2` is no folder at all. */

@@ -1,4 +1,4 @@
-import { baseName, isAbsolutePath, isWithin, joinPath } from '../model/paths';
+import { baseName, isAbsolutePath, isWithin, joinPath } from '../base/paths';
 import { isDependency } from './path-origins';
 
 /** Reads a report's folder `from` as the project's folder `to`. An empty `from` stands for any relative path. */

@@ -1,4 +1,4 @@
-import { ancestorsOf, baseName, folderOf, isAbsolutePath, joinPath } from '../model/paths';
+import { ancestorsOf, baseName, folderOf, isAbsolutePath, joinPath } from '../base/paths';
 import { manifestNames } from '../model/project-layout';
 
 interface Files {

@@ -1,8 +1,17 @@
-import { sampleOf } from '../model/collections';
-import type { Facts } from '../model/facts';
+import { sampleOf } from '../base/collections';
+import {
+  ancestorsOf,
+  baseName,
+  folderLabel,
+  folderOf,
+  isAbsolutePath,
+  isWithin,
+  joinPath,
+  leavesRoot,
+  normalisePath,
+} from '../base/paths';
 import type { UnmatchedPath } from '../model/evidence';
-import { ancestorsOf, baseName, folderOf, isAbsolutePath, isWithin, joinPath, leavesRoot } from '../model/paths';
-import { folderLabel } from '../model/project-layout';
+import type { Facts } from '../model/facts';
 import type { GoModules } from './paths-go';
 import { inferRewrite, rewritten } from './paths-rewrite';
 import { packagesThatFit, startingFolders } from './paths-rivals';
@@ -77,22 +86,6 @@ export function resolvePaths(
     }
   }
   return { files, unmatched, rules: [...rules] };
-}
-
-/** With `/`, without a `file:` scheme or Windows' long-path prefix, and with a capital drive letter. */
-export function normalisePath(path: string): string {
-  if (!/[\\:]/.test(path)) return joinPath(path);
-  const plain = path.startsWith('file:') ? decodeUrlPath(path.replace(/^file:(?:\/\/[^/]*)?/, '')) : path;
-  const slashed = plain.replaceAll('\\', '/').replace(/^(?:\/\/\?)?\/(?=[A-Za-z]:)/, '');
-  return joinPath(slashed.replace(/^[a-z]:/, (drive) => drive.toUpperCase()));
-}
-
-function decodeUrlPath(path: string): string {
-  try {
-    return decodeURIComponent(path);
-  } catch {
-    return path;
-  }
 }
 
 function spell(reported: string, roots: readonly string[]): ReportedPath {

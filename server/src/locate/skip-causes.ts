@@ -1,12 +1,12 @@
+import { ancestorsOf, baseName, folderOf, isWithin } from '../base/paths';
+import type { Range, SourceText } from '../base/source-text';
 import type { DeclaredTest, FileOutline, Language, ScopedConstruct } from '../languages/language';
 import { contains } from '../languages/nodes';
 import { languageOf, languages, mayHoldSkip } from '../languages/registry';
 import type { Syntax } from '../languages/syntax';
 import { anyText, fillTitles, spelledLength } from '../languages/titles';
 import type { LoggedLine, ReportedTest } from '../model/facts';
-import { ancestorsOf, baseName, folderOf, isWithin } from '../model/paths';
 import type { ProjectFiles } from '../model/project-files';
-import type { Range, SourceText } from '../model/source-text';
 
 interface ParsedFile {
   readonly file: string;

@@ -1,13 +1,13 @@
+import { ancestorsOf, isWithin } from '../base/paths';
+import type { Range } from '../base/source-text';
+import { excerpt } from '../base/words';
 import type { DeclaredTest, Language, TestMatch } from '../languages/language';
 import { languageOf, languages } from '../languages/registry';
 import type { Syntax } from '../languages/syntax';
 import { isFilledIn, testId } from '../languages/titles';
 import type { ReportedTest } from '../model/facts';
 import type { SkipConstruct } from '../model/outline';
-import { ancestorsOf, isWithin } from '../model/paths';
 import type { ProjectFiles } from '../model/project-files';
-import type { Range } from '../model/source-text';
-import { excerpt } from '../model/words';
 import { constructsOn, coversLine, loggedLinesIn, reasonFits, SkipCauses, type TestInFile } from './skip-causes';
 
 export interface TestContext {

@@ -1,8 +1,8 @@
+import type { Range, SourceText } from '../base/source-text';
 import { lexiconOf } from '../languages/tokens';
-import type { Range, SourceText } from '../model/source-text';
 import { Code } from './text-diff/code';
 import { diffCode, type Gap, gapsAfter } from './text-diff/diff';
-import { type Run, runAt } from './text-diff/runs';
+import { type Match, matchAt } from './text-diff/matches';
 import { countUpTo } from './text-diff/search';
 
 interface MappedLine {
@@ -22,8 +22,8 @@ export class TextMap {
   private readonly old: Code;
   private readonly now: Code;
   /** Ascending by `from`. */
-  private readonly runs: readonly Run[];
-  /** `gaps[n + 1]` follows `runs[n]`. */
+  private readonly matches: readonly Match[];
+  /** `gaps[n + 1]` follows `matches[n]`. */
   private readonly gaps: readonly Gap[];
   private readonly oldLines: LineTokens;
   private unknownFlags: Uint8Array | undefined;
@@ -39,10 +39,10 @@ export class TextMap {
     this.old = earlier?.old ?? new Code(lexiconOf(file), before.text);
     this.now = new Code(lexiconOf(file), after.text, earlier?.now ?? this.old);
     this.oldLines = earlier?.oldLines ?? tokensByLine(before, this.old);
-    const runs = diffCode(this.old, this.now);
-    this.gaps = gapsAfter(runs, this.old, this.now);
-    this.runs = runs.toSorted((a, b) => a.from - b.from);
-    this.sameCode = runs[0]?.length === this.old.keys.length && runs[0].length === this.now.keys.length;
+    const matches = diffCode(this.old, this.now);
+    this.gaps = gapsAfter(matches, this.old, this.now);
+    this.matches = matches.toSorted((a, b) => a.from - b.from);
+    this.sameCode = matches[0]?.length === this.old.keys.length && matches[0].length === this.now.keys.length;
   }
 
   /** `changed`: its own tokens differ. The range is then the nearest sensible place. */
@@ -82,7 +82,7 @@ export class TextMap {
     const { starts } = this.now.table;
     const unknown = this.unknown();
     const kept = new Uint32Array(firsts.length);
-    for (const { from, to, length } of this.runs) {
+    for (const { from, to, length } of this.matches) {
       let now = after.lineAt(startOf(this.now, to));
       let nextStart = after.lineStart(now + 1);
       const lastLine = before.lineAt(startOf(this.old, from + length - 1));
@@ -107,8 +107,8 @@ export class TextMap {
 
   /** How far these old tokens have moved, counted in tokens; null unless they are all still there, side by side. */
   private shiftOf(first: number, last: number): number | null {
-    const run = this.runs[runAt(this.runs, 'from', first)];
-    return run !== undefined && last < run.from + run.length ? run.to - run.from : null;
+    const match = this.matches[matchAt(this.matches, 'from', first)];
+    return match !== undefined && last < match.from + match.length ? match.to - match.from : null;
   }
 
   /** Where an offset in or beside a kept token is now. */
@@ -137,7 +137,7 @@ export class TextMap {
   }
 
   private nearestToken(token: number, isEnd: boolean): number {
-    const { from, fromEnd, to, toEnd } = this.gaps[runAt(this.runs, 'from', token) + 1] as Gap;
+    const { from, fromEnd, to, toEnd } = this.gaps[matchAt(this.matches, 'from', token) + 1] as Gap;
     if (token < from) return to + token - from;
     if (isEnd) return token === fromEnd - 1 ? toEnd - 1 : Math.min(to + token - from, toEnd - 1);
     return Math.max(Math.min(to + token - from, toEnd - 1), to);
@@ -193,8 +193,8 @@ export class TextMap {
         flags.fill(1, first, this.after.lineAt(endOf(this.now, token) - 1) + 1);
       }
     }
-    // A run that starts or ends within an old line holds only a part of that line.
-    for (const { from, to, length } of this.runs) {
+    // A match that starts or ends within an old line holds only a part of that line.
+    for (const { from, to, length } of this.matches) {
       for (const edge of [startOf(this.old, from), endOf(this.old, from + length - 1) - 1]) {
         const line = this.before.lineAt(edge);
         const [first, last] = [this.oldLines.firsts[line] as number, this.oldLines.lasts[line] as number];

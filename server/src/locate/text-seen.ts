@@ -1,5 +1,5 @@
+import type { SourceText } from '../base/source-text';
 import type { DescribedText, EmbeddedText, Revision, Sighting } from '../model/report';
-import type { SourceText } from '../model/source-text';
 
 /** Files written this close together may have been written in any order. */
 export const sameMoment = 2000;

@@ -1,12 +1,12 @@
 import { type CodeAction, CodeActionKind, type CodeActionParams } from 'vscode-languageserver';
-import { planAllow, planReopen } from '../analysis/actions/allow';
-import { type Plan, planMark, type Refused } from '../analysis/actions/mark';
-import { isMutantFinding } from '../analysis/findings';
-import { shortChange } from '../analysis/mutant-findings';
-import type { FileEdit } from '../model/edit';
+import { shortChange } from '../analysis/mutants/mutant-findings';
+import type { FileEdit } from '../base/edit';
+import { count, excerpt } from '../base/words';
 import type { Finding } from '../model/finding';
-import { count, excerpt } from '../model/words';
+import { isMutantFinding } from '../model/findings';
 import type { ClientCommand } from '../protocol';
+import { planAllow, planReopen } from '../service/allow';
+import { type Plan, planMark, type Refused } from '../service/mark';
 import { documentEdits, workspaceEdit } from './edits';
 import { type FileView, type Session, spanOf } from './session';
 
@@ -80,7 +80,8 @@ async function editsFor(finding: Finding, view: FileView, session: Session): Pro
   const subject = subjectOf(finding);
   if (finding.review !== undefined) return offer(`Reopen ${subject}`, await planReopen(finding.review, analysis));
   if (finding.skip !== undefined) {
-    const { owner, runsForReal } = live.project.suggestFor(finding, analysis);
+    const known = analysis.reviews.lists.suggest(finding.skip, finding.file);
+    const [owner, runsForReal] = [known.owner ?? (await live.project.userName()), known.runsForReal ?? 'none'];
     const entry = { scope: 'test', reason: '', owner, runsForReal } as const;
     return offer(
       `Add ${subject} to the allow-list`,

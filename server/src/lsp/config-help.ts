@@ -6,7 +6,7 @@ import {
 } from 'vscode-languageserver';
 import { formatFigure, formatPercent, percentOf } from '../analysis/gate/figures';
 import type { FloorResult } from '../analysis/gate/floors';
-import { groupBy } from '../model/collections';
+import { groupBy } from '../base/collections';
 import { keyCompletions } from '../reviews/key-help';
 import { lspRange, type Session } from './session';
 

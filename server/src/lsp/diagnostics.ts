@@ -1,12 +1,12 @@
 import { type Connection, type Diagnostic, DiagnosticSeverity } from 'vscode-languageserver';
 import { isBroken, type Verdict } from '../analysis/gate/verdict';
-import { withoutLineFindings } from '../analysis/line-finding';
+import { append, concatenated, groupBy, remembered, sum } from '../base/collections';
+import type { Span } from '../base/source-text';
+import { count } from '../base/words';
 import type { Finding } from '../model/finding';
-import { append, concatenated, groupBy, remembered, sum } from '../model/collections';
-import type { Span } from '../model/source-text';
-import { count } from '../model/words';
+import { withoutLineFindings } from '../model/line-finding';
 import type { Settings } from '../protocol';
-import { diagnosticOf, type Entry, entriesOf, rankOf, wordsAndLine } from './diagnostic-entries';
+import { diagnosticOf, entriesOf, type Entry, rankOf, wordsAndLine } from './diagnostic-entries';
 import { type Folder, lspRange, type Session } from './session';
 
 /** VS Code takes 1,000 diagnostics for a file and drops the rest without a word. */
@@ -100,7 +100,7 @@ export class Diagnostics {
       if (!isKnown) append(problems, uri, diagnostic);
     };
     for (const { file, span, message } of verdict?.problems ?? []) add(file, span, 'configuration', message);
-    for (const { path, status, message, progress } of verdict?.evidence.artifacts.filter(isBroken) ?? []) {
+    for (const { path, status, message, progress } of verdict?.evidence.reports.filter(isBroken) ?? []) {
       if (progress === null) add(path, null, 'report', `${path} is ${status}: ${message}`);
     }
   }

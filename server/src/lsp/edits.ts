@@ -1,9 +1,9 @@
 import type { TextEdit, WorkspaceEdit } from 'vscode-languageserver';
-import type { Plan, Refused } from '../analysis/actions/mark';
-import type { FileEdit } from '../model/edit';
-import { SourceText } from '../model/source-text';
+import type { FileEdit } from '../base/edit';
+import { SourceText } from '../base/source-text';
 import type { DocumentEdit, EditPlan, Refusal } from '../protocol';
-import { isInsideRoot } from '../workspace/root';
+import type { Plan, Refused } from '../service/mark';
+import { isInsideRoot } from '../workspace/disk/root';
 import { type Folder, lspRange, type Session } from './session';
 
 export function editPlan(session: Session, folder: Folder, plan: Plan | Refused): EditPlan | Refusal {

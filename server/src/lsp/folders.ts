@@ -7,14 +7,14 @@ import {
 } from 'vscode-languageserver/node';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
 import { URI } from 'vscode-uri';
-import type { Artifact } from '../model/evidence';
-import { messageOf } from '../model/words';
-import * as protocol from '../protocol';
-import { LiveProject } from '../workspace/live-project';
-import { Root } from '../workspace/root';
+import { messageOf } from '../base/words';
+import type { ReportStatus } from '../model/evidence';
+import { Root } from '../workspace/disk/root';
+import { LiveProject } from '../workspace/watch/live-project';
 import { Diagnostics } from './diagnostics';
 import { LoadProgress } from './progress';
 import { type Folder, pathOf, type Session } from './session';
+import * as protocol from '../protocol';
 
 /** Keeps one live project for each workspace folder, feeds it the editor's events, and passes its news on. */
 export class Folders {
@@ -40,7 +40,7 @@ export class Folders {
     const live = new LiveProject(path, {
       onAnalysis: () => this.announce('open', true),
       onVerdict: () => {
-        this.logReports(live.verdict?.evidence.artifacts ?? [], logged);
+        this.logReports(live.verdict?.evidence.reports ?? [], logged);
         return this.announce('all', false);
       },
       onProgress: (state) => progress.update(state),
@@ -119,9 +119,7 @@ export class Folders {
 
   private applySettings({ live }: Folder): void {
     const { job, changedSince, trusted } = this.session.settings;
-    live.project.job = job;
-    live.project.git.trusted = trusted;
-    live.changedSince = changedSince;
+    live.project.configure({ job, changedSince, trusted });
   }
 
   private async announce(scope: 'open' | 'all', loading: boolean): Promise<void> {
@@ -134,8 +132,8 @@ export class Folders {
       connection.languages.inlayHint.refresh().catch(() => undefined);
   }
 
-  private logReports(artifacts: readonly Artifact[], logged: Map<string, string>): void {
-    for (const { path, format, status, message, writtenAt } of artifacts) {
+  private logReports(reports: readonly ReportStatus[], logged: Map<string, string>): void {
+    for (const { path, format, status, message, writtenAt } of reports) {
       const line = `${path} (${format ?? 'unknown format'}): ${status}${message === null ? '' : `. ${message}`}`;
       if (logged.get(path) !== line + writtenAt) this.connection.console.info(line);
       logged.set(path, line + writtenAt);

@@ -1,11 +1,11 @@
-import { coveringTests } from '../analysis/covering-tests';
+import { coveringTests } from '../analysis/mutants/covering-tests';
+import { codeBlock, plainMarkdown, sentenceMarkdown } from '../base/markdown';
+import type { SourceText } from '../base/source-text';
+import { count, excerpt } from '../base/words';
 import type { Finding, Mutant } from '../model/finding';
-import { codeBlock, plainMarkdown, sentenceMarkdown } from '../model/markdown';
-import { mutantDiff } from '../model/mutant-diff';
-import type { SourceText } from '../model/source-text';
-import { count, excerpt } from '../model/words';
+import { explainMutant } from '../present/explain/explain';
+import { mutantDiff } from '../present/mutant-diff';
 import type { ClientCommand } from '../protocol';
-import { explainMutant } from '../tools/explain';
 import type { HoverParts } from './hover-parts';
 
 const mostTests = 5;

@@ -1,7 +1,7 @@
 import type { Analysis } from '../analysis/analysis';
+import { plainMarkdown } from '../base/markdown';
+import { age, excerpt } from '../base/words';
 import type { Finding, Review } from '../model/finding';
-import { plainMarkdown } from '../model/markdown';
-import { age, excerpt } from '../model/words';
 import type { ClientCommand } from '../protocol';
 import type { Folder, Session } from './session';
 

@@ -1,10 +1,10 @@
 import type { Hover, Position as LspPosition } from 'vscode-languageserver';
-import { isMutantFinding, touchesLine } from '../analysis/findings';
-import { groupBy, indexInSorted } from '../model/collections';
+import { groupBy, indexInSorted } from '../base/collections';
+import { codeSpan, plainMarkdown, sentenceMarkdown } from '../base/markdown';
+import type { SourceText, Span } from '../base/source-text';
+import { count } from '../base/words';
 import type { Finding } from '../model/finding';
-import { codeSpan, plainMarkdown, sentenceMarkdown } from '../model/markdown';
-import type { SourceText, Span } from '../model/source-text';
-import { count } from '../model/words';
+import { isMutantFinding, touchesLine } from '../model/findings';
 import { keyHover } from '../reviews/key-help';
 import { mutantSection } from './hover-mutants';
 import { HoverParts } from './hover-parts';

@@ -1,6 +1,6 @@
-import { firstLineOf, lastLineOf } from '../analysis/line-finding';
-import { shortChange } from '../analysis/mutant-findings';
+import { shortChange } from '../analysis/mutants/mutant-findings';
 import type { Finding } from '../model/finding';
+import { firstLineOf, lastLineOf } from '../model/line-finding';
 import type { Mark, Settings } from '../protocol';
 import { type FileView, lspRange } from './session';
 

@@ -1,12 +1,12 @@
 import type { Connection } from 'vscode-languageserver';
-import { coveringTests } from '../analysis/covering-tests';
-import { shortChange } from '../analysis/mutant-findings';
-import { testBrief } from '../analysis/test-brief';
-import { applyEdits } from '../model/edit';
-import * as protocol from '../protocol';
-import { retestFinding } from '../workspace/retesting';
+import { coveringTests } from '../analysis/mutants/covering-tests';
+import { shortChange } from '../analysis/mutants/mutant-findings';
+import { applyEdits } from '../base/edit';
+import { testBrief } from '../present/test-brief';
+import { retestFinding } from '../service/retest';
 import { findingIsGone } from './review-requests';
 import type { Session } from './session';
+import * as protocol from '../protocol';
 
 const mostTests = 50;
 

@@ -1,7 +1,7 @@
 import type { Location, Position as LspPosition } from 'vscode-languageserver';
-import { bySourceOrder, touchesLine } from '../analysis/findings';
-import { byText } from '../model/collections';
+import { byText } from '../base/collections';
 import type { Finding } from '../model/finding';
+import { bySourceOrder, touchesLine } from '../model/findings';
 import type { FindingItem, Kind } from '../protocol';
 import { type Folder, type Session, spanOf } from './session';
 

@@ -1,13 +1,13 @@
 import type { Connection } from 'vscode-languageserver';
-import { allSkips, openSkipOf, planAllow, planReopen } from '../analysis/actions/allow';
-import { planFloors, planIgnore } from '../analysis/actions/config-edits';
-import { ledgerCaveat, planMark } from '../analysis/actions/mark';
+import { count } from '../base/words';
 import type { Finding } from '../model/finding';
-import { count } from '../model/words';
-import * as protocol from '../protocol';
+import { allSkips, openSkipOf, planAllow, planReopen } from '../service/allow';
+import { planFloors, planIgnore } from '../service/floors';
+import { ledgerCaveat, planMark } from '../service/mark';
 import { editPlan } from './edits';
 import { pathOf, type Session } from './session';
 import { exceptionOfKey } from './tree';
+import * as protocol from '../protocol';
 
 export const findingIsGone: protocol.Refusal = {
   refused: 'This finding is gone: the reports or the code have changed since it was shown.',
@@ -29,7 +29,9 @@ export function handleReviewRequests(connection: Connection, session: Session): 
     if (broken !== undefined)
       return { refused: `${broken.file}:${broken.span?.start.line ?? 1}: ${broken.message} Correct it first.` };
     const scopes = analysis.reviews.lists.allowScopes(skip, allSkips(evidence));
-    return { test: skip.test, scopes, reason: skip.reason ?? '', ...live.project.suggestFor(found.finding, analysis) };
+    const known = analysis.reviews.lists.suggest(skip, found.finding.file);
+    const owner = known.owner ?? (await live.project.userName());
+    return { test: skip.test, scopes, reason: skip.reason ?? '', owner, runsForReal: known.runsForReal ?? 'none' };
   });
 
   connection.onRequest(protocol.planAllow, async ({ folder: uri, id, ...entry }) => {

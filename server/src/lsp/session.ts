@@ -2,13 +2,12 @@ import type { Location, Range as LspRange } from 'vscode-languageserver';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
 import { URI } from 'vscode-uri';
 import type { FileResult } from '../analysis/file-analysis';
-import { onChangedLines } from '../analysis/gate/changed-lines';
-import { placeOf } from '../analysis/findings';
+import { isWithin } from '../base/paths';
+import type { Span } from '../base/source-text';
 import type { Finding } from '../model/finding';
-import { isWithin } from '../model/paths';
-import type { Span } from '../model/source-text';
+import { placeOf } from '../model/findings';
 import type { FindingItem, FindingRef, Settings } from '../protocol';
-import type { LiveProject } from '../workspace/live-project';
+import type { LiveProject } from '../workspace/watch/live-project';
 import { defaultSettings } from './settings';
 
 export interface Folder {
@@ -60,16 +59,11 @@ export class Session {
     const place = this.settings.enabled ? this.placeOf(uri) : null;
     if (place === null) return null;
     const { folder, file } = place;
-    const { project, changedSince } = folder.live;
+    const { project } = folder.live;
     const result = await (await folder.live.analysis()).file(file);
     if (result === null) return null;
     const own = isWithin(project.root.scope, file) ? [...result.findings, ...result.notices] : [];
-    const changes = project.changes(changedSince);
-    return {
-      ...place,
-      result,
-      findings: changes === null || 'error' in changes ? own : onChangedLines(own, changes, project.files),
-    };
+    return { ...place, result, findings: await project.kept(own) };
   }
 
   /** A mutant's or a skip's finding as it is now, after any typing since it was shown. */

@@ -1,11 +1,11 @@
-import { lineCountOf } from '../analysis/findings';
 import { isMeasurable } from '../analysis/gate/figures';
-import { summaryOf, verdictSentence } from '../analysis/gate/summary';
 import { isBroken, type Verdict } from '../analysis/gate/verdict';
-import { onceForEach, sum } from '../model/collections';
+import { onceForEach, sum } from '../base/collections';
+import { plainMarkdown, sentenceMarkdown } from '../base/markdown';
+import { age, count, excerpt } from '../base/words';
 import type { Finding } from '../model/finding';
-import { plainMarkdown, sentenceMarkdown } from '../model/markdown';
-import { age, count, excerpt } from '../model/words';
+import { lineCountOf } from '../model/findings';
+import { summaryOf, verdictSentence } from '../present/summary';
 import type { Status } from '../protocol';
 import type { Session } from './session';
 
@@ -14,17 +14,17 @@ const mostListed = 6;
 /** The status item: every folder's verdict together, and what is missing or old for the active file. */
 export async function statusOf(session: Session, uri: string | null, leftOut: number): Promise<Status> {
   const judged = [...session.folders.values()].flatMap(({ name, live }) =>
-    live.verdict === null ? [] : [{ name, verdict: live.verdict, cause: live.whyUnfiltered() }],
+    live.verdict === null ? [] : [{ name, verdict: live.verdict, cause: live.verdict.whyUnfiltered }],
   );
   const verdicts = judged.map(({ verdict }) => verdict);
   const speaking = verdicts.filter((verdict) => !isSilent(verdict));
   const worst = (['cannot-judge', 'fails', 'holds'] as const).find((outcome) =>
     speaking.some((verdict) => verdict.outcome === outcome),
   );
-  const artifacts = verdicts
-    .flatMap((verdict) => verdict.evidence.artifacts)
+  const reports = verdicts
+    .flatMap((verdict) => verdict.evidence.reports)
     .filter(({ status }) => status !== 'unrelated' && status !== 'superseded');
-  const running = artifacts.flatMap(({ progress }) => progress ?? []);
+  const running = reports.flatMap(({ progress }) => progress ?? []);
   const counted = (amount: number, noun: string, plural?: string): string[] =>
     amount === 0 ? [] : [count(amount, noun, plural)];
   const failing = (kind: string): number => sum(verdicts, (verdict) => digestOf(verdict).failing.get(kind) ?? 0);
@@ -36,10 +36,7 @@ export async function statusOf(session: Session, uri: string | null, leftOut: nu
     ...(running.length === 0
       ? []
       : [`mutants ${sum(running, ({ done }) => done)}/${sum(running, ({ total }) => total)} tested`]),
-    ...counted(
-      artifacts.filter((artifact) => isBroken(artifact) && artifact.progress === null).length,
-      'unreadable report',
-    ),
+    ...counted(reports.filter((report) => isBroken(report) && report.progress === null).length, 'unreadable report'),
     ...counted(
       sum(verdicts, ({ problems }) => problems.length),
       'configuration error',
@@ -73,7 +70,7 @@ export async function statusOf(session: Session, uri: string | null, leftOut: nu
 
 /** A folder in which no tool has run yet has nothing wrong with it. */
 function isSilent({ evidence, problems }: Verdict): boolean {
-  return !evidence.usable && problems.length === 0 && !evidence.artifacts.some(isBroken);
+  return !evidence.usable && problems.length === 0 && !evidence.reports.some(isBroken);
 }
 
 async function fileNotes(session: Session, uri: string): Promise<string[]> {
@@ -110,7 +107,7 @@ function describe(verdict: Verdict): string[] {
     ...list([...verdict.blockers, ...runNews].map((sentence) => sentenceMarkdown(excerpt(sentence, 400)))),
     summary.map(([label, sentence]) => `${label}: ${plainMarkdown(sentence)}`).join('  \n'),
     ...list(
-      verdict.artifacts.map(
+      verdict.reports.map(
         ({ path, writtenAt, status }) =>
           `${plainMarkdown(path)}, ${age(writtenAt, Date.now())}${status === 'ok' ? '' : `, ${status}`}`,
       ),

@@ -1,4 +1,3 @@
-import { lineCountOf } from '../analysis/findings';
 import {
   coverageOf,
   type Figure,
@@ -8,15 +7,15 @@ import {
   type PackageFigures,
 } from '../analysis/gate/figures';
 import type { FloorResult } from '../analysis/gate/floors';
-import { verdictSentence } from '../analysis/gate/summary';
 import type { Verdict } from '../analysis/gate/verdict';
-import { shortChange } from '../analysis/mutant-findings';
-import { byText, groupBy, remembered, sum } from '../model/collections';
+import { shortChange } from '../analysis/mutants/mutant-findings';
+import { byText, groupBy, remembered, sum } from '../base/collections';
+import { folderLabel, relativeTo } from '../base/paths';
+import { count, excerpt } from '../base/words';
 import type { FileEvidence } from '../model/evidence';
 import type { Finding } from '../model/finding';
-import { relativeTo } from '../model/paths';
-import { folderLabel } from '../model/project-layout';
-import { count, excerpt } from '../model/words';
+import { lineCountOf } from '../model/findings';
+import { verdictSentence } from '../present/summary';
 import type { Kind, TreeNode } from '../protocol';
 import type { Folder, Session } from './session';
 import { type Key, page, textOfKey } from './tree-keys';

@@ -1,4 +1,4 @@
-import { count } from '../model/words';
+import { count } from '../base/words';
 import type { TreeNode } from '../protocol';
 
 /** What a node of the view stands for. It travels to the client as text and comes back unchanged. */

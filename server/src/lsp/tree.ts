@@ -1,10 +1,10 @@
-import { missingRecipes, reportKindWords } from '../analysis/doctor';
-import { setAsidePhrases } from '../analysis/gate/set-aside';
 import { isBroken, type Verdict } from '../analysis/gate/verdict';
-import { groupBy } from '../model/collections';
-import type { Artifact, Exception, SetAside } from '../model/evidence';
-import { folderLabel } from '../model/project-layout';
-import { age, count, excerpt } from '../model/words';
+import { groupBy } from '../base/collections';
+import { folderLabel } from '../base/paths';
+import { age, count, excerpt } from '../base/words';
+import type { Exception, ReportStatus, SetAside } from '../model/evidence';
+import { missingRecipes, reportKindWords } from '../present/doctor';
+import { setAsidePhrases } from '../present/set-aside';
 import type { Kind, TreeNode } from '../protocol';
 import type { Folder, Session } from './session';
 import { FindingNodes } from './tree-findings';
@@ -32,12 +32,12 @@ export async function treeChildren(
         exceptionNode(session, folder, exception, index),
       );
     case 'reports': {
-      const { artifacts, setAside } = verdict.evidence;
+      const { reports, setAside } = verdict.evidence;
       const byReport = groupBy(setAside, ({ report }) => report);
       return page(
         key,
-        artifacts.toSorted((a, b) => reportRank(a) - reportRank(b)),
-        (artifact) => reportNode(session, folder, artifact, byReport.get(artifact.path) ?? []),
+        reports.toSorted((a, b) => reportRank(a) - reportRank(b)),
+        (report) => reportNode(session, folder, report, byReport.get(report.path) ?? []),
       );
     }
     case 'advice':
@@ -76,21 +76,21 @@ async function folderNode(folder: Folder): Promise<TreeNode> {
 }
 
 function sections(folder: Folder, verdict: Verdict, findings: FindingNodes): TreeNode[] {
-  const { exceptions, artifacts, usable } = verdict.evidence;
+  const { exceptions, reports, usable } = verdict.evidence;
   const advice = adviceNodes(folder, verdict);
-  const broken = artifacts.filter(isBroken).length;
+  const broken = reports.filter(isBroken).length;
   const nodes = [
     ...(usable || verdict.byFile.some((own) => own.length > 0) ? [findings.section()] : []),
     ...(exceptions.length > 0
       ? [section(folder, 'exceptions', 'Reviewed exceptions', String(exceptions.length), 'good')]
       : []),
-    ...(artifacts.length > 0
+    ...(reports.length > 0
       ? [
           section(
             folder,
             'reports',
             'Reports',
-            broken > 0 ? `${broken} not whole` : String(artifacts.length),
+            broken > 0 ? `${broken} not whole` : String(reports.length),
             broken > 0 ? 'bad' : 'good',
           ),
         ]
@@ -147,12 +147,12 @@ function exceptionNode(session: Session, folder: Folder, exception: Exception, i
   };
 }
 
-function reportRank({ status }: Artifact): number {
+function reportRank({ status }: ReportStatus): number {
   return ['unreadable', 'partial', 'ok', 'superseded', 'unrelated'].indexOf(status);
 }
 
-function reportNode(session: Session, folder: Folder, artifact: Artifact, setAside: readonly SetAside[]): TreeNode {
-  const { path, format, status, message, writtenAt, progress, unmatched } = artifact;
+function reportNode(session: Session, folder: Folder, report: ReportStatus, setAside: readonly SetAside[]): TreeNode {
+  const { path, format, status, message, writtenAt, progress, unmatched } = report;
   const state =
     progress !== null
       ? `${progress.done} of ${count(progress.total, 'mutant')} tested`
@@ -167,7 +167,7 @@ function reportNode(session: Session, folder: Folder, artifact: Artifact, setAsi
     label: path,
     description,
     tooltip: [`${path}: ${description}`, ...(message === null ? [] : [message])].join('\n'),
-    health: isBroken(artifact) ? 'bad' : status !== 'ok' ? 'unknown' : unmatched.length > 0 ? 'warning' : 'good',
+    health: isBroken(report) ? 'bad' : status !== 'ok' ? 'unknown' : unmatched.length > 0 ? 'warning' : 'good',
     hasChildren: false,
     location: session.locationOf(folder, path, null),
   };

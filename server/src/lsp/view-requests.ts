@@ -1,12 +1,12 @@
 import type { Connection } from 'vscode-languageserver';
-import { doctorLines } from '../analysis/doctor';
-import * as protocol from '../protocol';
+import { doctorLines } from '../present/doctor';
 import type { Diagnostics } from './diagnostics';
 import { marksOf } from './marks';
 import { listFindings, neighbourOf } from './navigation';
 import { pathOf, type Session } from './session';
 import { statusOf } from './status';
 import { treeChildren } from './tree';
+import * as protocol from '../protocol';
 
 /** The requests that only show something. */
 export function handleViewRequests(connection: Connection, session: Session, diagnostics: Diagnostics): void {

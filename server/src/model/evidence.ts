@@ -17,7 +17,7 @@ export interface Evidence {
   readonly notices: readonly Finding[];
   /** Entries and suppressions that excuse something, whether or not a report still shows it. */
   readonly exceptions: readonly Exception[];
-  readonly artifacts: readonly Artifact[];
+  readonly reports: readonly ReportStatus[];
   /** Null without a test report. A test that several reports name counts once. */
   readonly tests: { readonly passed: number; readonly failed: number; readonly skipped: number } | null;
   /** Reviewed lists that do not parse, and files and folders that cannot be read. */
@@ -92,7 +92,7 @@ export interface Exception {
   readonly review: Review;
 }
 
-export interface Artifact {
+export interface ReportStatus {
   /** Relative to the root, or absolute for a report outside it. */
   readonly path: string;
   /** Null when no format recognises it. */

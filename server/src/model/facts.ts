@@ -1,4 +1,4 @@
-import type { Range, SourceText } from './source-text';
+import type { Range, SourceText } from '../base/source-text';
 
 /** What one report says, in the report's own paths and positions. */
 export type Facts = CoverageFacts | MutationFacts | TestFacts;

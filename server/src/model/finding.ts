@@ -1,7 +1,7 @@
-import type { FileEdit } from './edit';
+import type { FileEdit } from '../base/edit';
+import type { Range, Span } from '../base/source-text';
 import type { MutantStatus, SkipMarker } from './facts';
 import type { SkipConstruct } from './outline';
-import type { Range, Span } from './source-text';
 
 export const findingKinds = [
   'survivor',

@@ -1,4 +1,4 @@
-import type { Range } from './source-text';
+import type { Range } from '../base/source-text';
 
 /** What the syntax of one source file says about its tests, skips and functions. */
 export interface Outline {

@@ -1,4 +1,4 @@
-import type { SourceText } from './source-text';
+import type { SourceText } from '../base/source-text';
 
 /** The core's only view of the disk. A file is named relative to the root, with `/`, and never lies outside it. */
 export interface ProjectFiles {

@@ -1,4 +1,4 @@
-import { ancestorsOf, baseName, folderOf, joinPath } from './paths';
+import { ancestorsOf, baseName, folderOf, joinPath } from '../base/paths';
 import type { ProjectFiles } from './project-files';
 
 export const manifestNames: readonly string[] = [
@@ -34,9 +34,4 @@ export function isSupportFile(file: string): boolean {
       baseName(file),
     )
   );
-}
-
-/** The root folder is written `.` wherever people read it. */
-export function folderLabel(folder: string): string {
-  return folder === '' ? '.' : folder;
 }

@@ -1,5 +1,5 @@
+import type { SourceText } from '../base/source-text';
 import type { Facts, ReportKind } from './facts';
-import type { SourceText } from './source-text';
 
 /** One version of one report file. A rewritten file is a new object, so caches can go by identity. */
 export interface Report {

@@ -1,12 +1,12 @@
+import { excerpt } from '../base/words';
+import { rangeOf } from '../config/toml';
 import type { Exception } from '../model/evidence';
 import type { ReviewProblem, Skip } from '../model/finding';
-import { excerpt } from '../model/words';
 import type { AllowEntry, AllowList, Rule } from './allow-list';
 import type { DeadRules } from './dead-rules';
 import { deadEntry, entryProblem } from './list-checks';
 import { editFix } from './list-edits';
 import type { Field } from './list-file';
-import { rangeOf } from './toml';
 
 const renewalDays = 90;
 

@@ -1,9 +1,9 @@
+import { fnmatch, splitFnmatch } from '../base/wildcard';
 import type { Review, ReviewProblem, Skip } from '../model/finding';
 import type { ProjectFiles } from '../model/project-files';
-import { fnmatch, splitFnmatch } from '../model/wildcard';
 import { allowListFormat } from './keys';
 import { checkLists } from './list-checks';
-import { type Entry, type ListFiles, lineOf, readLists, stringIn } from './list-file';
+import { type Entry, lineOf, type ListFiles, readLists, stringIn } from './list-file';
 import { requiredBy } from './required';
 
 export interface AllowPolicy {

@@ -1,10 +1,10 @@
+import { escapeFnmatch } from '../base/wildcard';
+import { excerpt } from '../base/words';
 import type { Skip } from '../model/finding';
 import type { ProjectFiles } from '../model/project-files';
-import { escapeFnmatch } from '../model/wildcard';
-import { excerpt } from '../model/words';
 import { type AllowList, matcherOf, nameOf, noComponent, type Rule } from './allow-list';
 import { isDate } from './keys';
-import { appendEntries, type Plan } from './list-edits';
+import { appendEntries, type ListPlan } from './list-edits';
 
 export type AllowScope = 'test' | 'component' | 'file';
 
@@ -66,7 +66,7 @@ export function planAllow(
   skip: Skip,
   request: AllowRequest,
   all: readonly Skip[],
-): Plan {
+): ListPlan {
   const rules = scopes[request.scope].rules(skip);
   const refused = refusalOf(list, skip, request, rules, all);
   if (refused !== null) return { refused };

@@ -1,5 +1,5 @@
+import type { Range, SourceText } from '../base/source-text';
 import { tokenize } from '../languages/tokens';
-import type { Range, SourceText } from '../model/source-text';
 
 const outside = 0;
 const insideToken = 1;

@@ -1,3 +1,4 @@
+import { fnmatch, splitFnmatch } from '../base/wildcard';
 import type { Language, ScopedConstruct } from '../languages/language';
 import { contains } from '../languages/nodes';
 import { languageOf, mayHoldSkip } from '../languages/registry';
@@ -5,7 +6,6 @@ import type { Syntax } from '../languages/syntax';
 import { anyText } from '../languages/titles';
 import type { Skip } from '../model/finding';
 import type { ProjectFiles } from '../model/project-files';
-import { fnmatch, splitFnmatch } from '../model/wildcard';
 import { coversConstruct, coversName, noComponent, type Rule } from './allow-list';
 
 /**

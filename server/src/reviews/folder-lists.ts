@@ -1,6 +1,6 @@
+import { isWithin, joinPath, relativeTo } from '../base/paths';
 import type { Syntax } from '../languages/syntax';
 import type { Skip } from '../model/finding';
-import { isWithin, joinPath, relativeTo } from '../model/paths';
 import { AllowList, type AllowPolicy } from './allow-list';
 import { Ledger } from './ledger';
 import type { ListSource } from './list-file';

@@ -1,8 +1,8 @@
-import { baseName } from '../model/paths';
-import type { Range, SourceText } from '../model/source-text';
-import { configFile, configKeys } from './config-keys';
+import { baseName } from '../base/paths';
+import type { Range, SourceText } from '../base/source-text';
+import { configFile, configKeys, type KeyHelp } from '../config/keys';
 import { type KeyGroup, keySites } from './key-sites';
-import { allowListFormat, type KeyHelp, ledgerFormat, lookUp } from './keys';
+import { allowListFormat, ledgerFormat, lookUp } from './keys';
 
 interface KeyCompletion {
   readonly label: string;

@@ -1,4 +1,4 @@
-import type { Range } from '../model/source-text';
+import type { Range } from '../base/source-text';
 
 /** A place in a TOML text where a key or a table's name stands. */
 interface KeySite {

@@ -1,12 +1,6 @@
-import { joinPath, leavesRoot } from '../model/paths';
+import { joinPath, leavesRoot } from '../base/paths';
+import type { KeyHelp } from '../config/keys';
 import { isRealReason, minimumReasonLength } from '../model/reason';
-
-export interface KeyHelp {
-  /** Markdown. */
-  readonly help: string;
-  /** The TOML value that completion and quick fixes insert. */
-  readonly blank: string;
-}
 
 /** A value as the lists understand it. A TOML date is its text; `null` is any type that no key takes. */
 export type Value = string | readonly string[] | null;

@@ -1,12 +1,12 @@
+import { joinPath } from '../base/paths';
+import { excerpt } from '../base/words';
+import { rangeOf } from '../config/toml';
 import type { FileProblem, Review, ReviewProblem } from '../model/finding';
-import { joinPath } from '../model/paths';
 import type { ProjectFiles } from '../model/project-files';
-import { excerpt } from '../model/words';
 import { ledgerFormat, ledgerVersion, type Ordinal, parseOrdinal } from './keys';
 import type { MutantName } from './ledger-match';
 import { checkLists, entryProblem } from './list-checks';
-import { type Entry, type ListFile, type ListFiles, lineOf, readLists, stringIn } from './list-file';
-import { rangeOf } from './toml';
+import { type Entry, lineOf, type ListFile, type ListFiles, readLists, stringIn } from './list-file';
 
 export interface LedgerEntry {
   readonly entry: Entry;

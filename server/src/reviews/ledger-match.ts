@@ -1,6 +1,6 @@
+import { type Range, SourceText } from '../base/source-text';
 import { codeOf } from '../languages/tokens';
 import type { Mutant } from '../model/finding';
-import { type Range, SourceText } from '../model/source-text';
 import { CodeView } from './code-view';
 import type { Ordinal } from './keys';
 import type { PlaceKey, Places } from './ledger-places';

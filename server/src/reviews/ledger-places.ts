@@ -1,5 +1,5 @@
+import type { Range } from '../base/source-text';
 import type { FunctionSite } from '../model/outline';
-import type { Range } from '../model/source-text';
 import type { CodeView } from './code-view';
 
 /** What identical candidates have in common. */

@@ -1,10 +1,10 @@
+import { excerpt } from '../base/words';
 import type { Mutant } from '../model/finding';
-import { excerpt } from '../model/words';
 import type { FolderLists } from './folder-lists';
 import type { Ordinal } from './keys';
 import { changeOf, isPlaced, isUndetected, MutantIndex } from './ledger-match';
 import type { Places } from './ledger-places';
-import { appendEntries, type NewEntry, type Plan, refuseBroken } from './list-edits';
+import { appendEntries, type ListPlan, type NewEntry, refuseBroken } from './list-edits';
 
 /** One entry for each target, or a refusal for all when one of them cannot be named exactly. */
 export async function planLedger(
@@ -12,7 +12,7 @@ export async function planLedger(
   targets: readonly Mutant[],
   mutantsOf: (file: string) => Promise<readonly Mutant[]>,
   reason: string,
-): Promise<Plan> {
+): Promise<ListPlan> {
   const { ledger } = lists;
   const broken = ledger.files.problems[0];
   if (broken !== undefined) return refuseBroken(broken);

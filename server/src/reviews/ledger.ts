@@ -1,11 +1,12 @@
+import { baseName } from '../base/paths';
+import type { SourceText } from '../base/source-text';
+import { count, excerpt } from '../base/words';
+import { rangeOf, tomlString } from '../config/toml';
 import type { Syntax } from '../languages/syntax';
 import { codeOf } from '../languages/tokens';
 import type { Exception, Judgement } from '../model/evidence';
 import type { Fix, Mutant, Review, ReviewProblem } from '../model/finding';
-import { baseName } from '../model/paths';
 import type { ProjectFiles } from '../model/project-files';
-import type { SourceText } from '../model/source-text';
-import { count, excerpt } from '../model/words';
 import { CodeView } from './code-view';
 import { type LedgerEntry, readLedger } from './ledger-entries';
 import { isUndetected, MutantIndex, type MutantName } from './ledger-match';
@@ -13,7 +14,6 @@ import { Places } from './ledger-places';
 import { deadEntry, entryProblem } from './list-checks';
 import { editFix } from './list-edits';
 import type { Entry, Field, ListFiles } from './list-file';
-import { rangeOf, tomlString } from './toml';
 
 const nothing: Judgement = { reviews: new Map(), exceptions: [], problems: [] };
 

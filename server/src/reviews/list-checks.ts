@@ -1,10 +1,10 @@
+import type { Range } from '../base/source-text';
+import { excerpt, nearestName } from '../base/words';
+import { rangeOf } from '../config/toml';
 import type { Fix, ReviewProblem } from '../model/finding';
-import type { Range } from '../model/source-text';
-import { excerpt, nearestName } from '../model/words';
 import { type EntryTable, type ListFormat, lookUp } from './keys';
 import { addFields, editFix, removalFix } from './list-edits';
 import { type Entry, headerOf, type ListFile, type ListFiles, nameOf } from './list-file';
-import { rangeOf } from './toml';
 
 /**
  * Sorts entries into valid ones and problems. An invalid entry excuses nothing: with a misspelt `test` it would

@@ -1,12 +1,12 @@
 import type { AST } from 'toml-eslint-parser';
-import { applyEdits, type FileEdit, type TextEdit } from '../model/edit';
+import { applyEdits, type FileEdit, type TextEdit } from '../base/edit';
+import { isWithin, joinPath } from '../base/paths';
+import { SourceText } from '../base/source-text';
+import { tomlString } from '../config/toml';
 import type { FileProblem, Fix } from '../model/finding';
-import { isWithin, joinPath } from '../model/paths';
-import { SourceText } from '../model/source-text';
-import { type Entry, type ListFile, type ListFiles, type ListSource, listFolders, parseList } from './list-file';
-import { tomlString } from './toml';
+import { type Entry, type ListFile, type ListFiles, listFolders, type ListSource, parseList } from './list-file';
 
-export type Plan = { edits: FileEdit[] } | { refused: string };
+export type ListPlan = { edits: FileEdit[] } | { refused: string };
 
 /** Keys in the order to write them. A null value is left out. */
 export type NewEntry = Readonly<Record<string, string | null>>;
@@ -17,7 +17,7 @@ export function appendEntries(
   files: ListSource,
   table: string,
   entries: readonly NewEntry[],
-): Plan {
+): ListPlan {
   if (problems[0] !== undefined) return refuseBroken(problems[0]);
   const list = lists[0];
   if (list === undefined) {

@@ -1,10 +1,11 @@
-import type { AST } from 'toml-eslint-parser';
+import { joinPath } from '../base/paths';
+import type { Range, SourceText } from '../base/source-text';
+import { keyParts, parseToml, rangeOf } from '../config/toml';
 import type { FileProblem } from '../model/finding';
-import { joinPath } from '../model/paths';
+import { unreadableFile } from '../model/findings';
 import type { ProjectFiles } from '../model/project-files';
-import type { Range, SourceText } from '../model/source-text';
 import { type ListFormat, lookUp, type Value } from './keys';
-import { keyParts, parseToml, rangeOf } from './toml';
+import type { AST } from 'toml-eslint-parser';
 
 /** The project's files, as they are seen from the folder that the lists belong to. */
 export interface ListSource extends ProjectFiles {
@@ -71,10 +72,6 @@ export function readLists(format: ListFormat, files: ListSource): ListFiles {
     }
   }
   return { format, lists, problems };
-}
-
-export function unreadableFile(file: string, cause: string): FileProblem {
-  return { file, span: null, message: `It cannot be read: ${cause}.` };
 }
 
 export function parseList(format: ListFormat, file: string, text: SourceText): ListFile | { problem: FileProblem } {

@@ -1,8 +1,8 @@
 import ignore from 'ignore';
+import { folderOf } from '../base/paths';
+import { fnmatch } from '../base/wildcard';
 import type { Skip } from '../model/finding';
-import { folderOf } from '../model/paths';
 import type { ProjectFiles } from '../model/project-files';
-import { fnmatch } from '../model/wildcard';
 import { type AllowEntry, noComponent } from './allow-list';
 
 export interface Suggestion {

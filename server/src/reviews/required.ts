@@ -1,4 +1,4 @@
-import { fnmatch } from '../model/wildcard';
+import { fnmatch } from '../base/wildcard';
 
 /** Each value is a comma list of components, patterns, families (`oci` takes in `oci:docker`) or `all`. */
 export function requiredBy(values: readonly string[]): (component: string) => boolean {

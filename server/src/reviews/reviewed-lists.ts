@@ -1,9 +1,9 @@
+import { groupBy } from '../base/collections';
+import type { FileEdit } from '../base/edit';
+import { ancestorsOf, isWithin, joinPath } from '../base/paths';
 import type { Syntax } from '../languages/syntax';
 import type { Judgement } from '../model/evidence';
 import type { FileProblem, Mutant, Review, ReviewProblem } from '../model/finding';
-import { groupBy } from '../model/collections';
-import type { FileEdit } from '../model/edit';
-import { ancestorsOf, isWithin, joinPath } from '../model/paths';
 import { auditAllowList } from './allow-audit';
 import type { AllowPolicy } from './allow-list';
 import { type AllowRequest, planAllow, type ScopeChoice, scopeChoices } from './allow-plan';
@@ -11,7 +11,7 @@ import { DeadRules } from './dead-rules';
 import { FolderLists, type HeldSkip } from './folder-lists';
 import { allowListFormat, ledgerFormat } from './keys';
 import { planLedger } from './ledger-plan';
-import { type Plan, removeEntry } from './list-edits';
+import { type ListPlan, removeEntry } from './list-edits';
 import { type ListSource, placesOf } from './list-file';
 import { type Suggestion, suggestReview } from './owners';
 
@@ -128,7 +128,7 @@ export class ReviewedLists {
   }
 
   /** With `all`, it refuses an entry for one test that would cover another. */
-  planAllow(skip: HeldSkip, request: AllowRequest, all: readonly HeldSkip[] = []): Plan {
+  planAllow(skip: HeldSkip, request: AllowRequest, all: readonly HeldSkip[] = []): ListPlan {
     const lists = this.nearestTo(skip);
     return planAllow(lists.allowList, lists.files, lists.ownSkip(skip), request, lists.ownSkips(all));
   }
@@ -137,7 +137,7 @@ export class ReviewedLists {
     targets: readonly Mutant[],
     mutantsOf: (file: string) => Promise<readonly Mutant[]>,
     reason: string,
-  ): Promise<Plan> {
+  ): Promise<ListPlan> {
     if (targets.length === 0) return await planLedger(this.root, targets, mutantsOf, reason);
     const edits: FileEdit[] = [];
     for (const [lists, own] of groupBy(targets, ({ file }) => this.over(file ?? '')[0] ?? this.root)) {
@@ -148,7 +148,7 @@ export class ReviewedLists {
     return { edits };
   }
 
-  planRemoval(review: Review): Plan {
+  planRemoval(review: Review): ListPlan {
     const all = this.folders.flatMap(({ allowList, ledger }) => [
       ...allowList.entries,
       ...[...ledger.bySource.values()].flat(),

@@ -1,5 +1,5 @@
-import type { TextEdit } from '../model/edit';
-import type { Range, SourceText } from '../model/source-text';
+import type { TextEdit } from '../base/edit';
+import type { Range, SourceText } from '../base/source-text';
 
 /** Text with nothing left in it that ends a line, or that a file cannot hold, in any language that we write. */
 export function oneLine(text: string): string {

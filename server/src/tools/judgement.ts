@@ -1,7 +1,7 @@
-import type { TextEdit } from '../model/edit';
+import type { TextEdit } from '../base/edit';
+import type { SourceText } from '../base/source-text';
 import type { Judgement } from '../model/evidence';
 import type { Fix, Mutant, Review } from '../model/finding';
-import type { SourceText } from '../model/source-text';
 
 export const nothingToJudge: Judgement = { reviews: new Map(), exceptions: [], problems: [] };
 

@@ -1,11 +1,11 @@
 import { codeOf } from '../languages/tokens';
 import type { MutantStatus, MutatedFile, MutationFacts } from '../model/facts';
-import type { Project, SitedMutant } from './tool';
+import type { Codebase, SitedMutant } from './tool';
 
 /** Runs the project's own tool on one mutant. Throws `NotRun` when that gives no verdict. */
-export type Retest = (mutant: SitedMutant, project: Project, host: RetestHost) => Promise<Verdict>;
+export type Retest = (mutant: SitedMutant, project: Codebase, host: RetestHost) => Promise<MutantOutcome>;
 
-export interface Verdict {
+export interface MutantOutcome {
   readonly status: MutantStatus;
   /** For a detected mutant: the files of the tests that did, or may have, detected it. */
   readonly testFiles: readonly string[];
@@ -61,7 +61,7 @@ export function failure(summary: string, { stdout, stderr }: Finished): NotRun {
 }
 
 /** Finds the mutant in a new report by its place and its change, since tools number their mutants afresh. -1 for none. */
-export function indexOfMutant(reported: MutatedFile, mutant: SitedMutant, { files }: Project): number {
+export function indexOfMutant(reported: MutatedFile, mutant: SitedMutant, { files }: Codebase): number {
   const text = files.text(mutant.file);
   const change = codeOf(mutant.file, mutant.replacement ?? '');
   return (text === null ? [] : reported.locate(text)).findIndex(

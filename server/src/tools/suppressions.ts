@@ -1,11 +1,11 @@
-import type { FileEdit } from '../model/edit';
+import type { FileEdit } from '../base/edit';
+import { leavesRoot } from '../base/paths';
 import type { Judgement } from '../model/evidence';
 import type { Mutant, Review } from '../model/finding';
-import { leavesRoot } from '../model/paths';
 import { oneLine } from './comment-text';
 import { joinJudgements, nothingToJudge } from './judgement';
 import { toolOf, tools } from './registry';
-import { isSited, type PlanRequest, type Project, type SitedMutant } from './tool';
+import { type Codebase, isSited, type PlanRequest, type SitedMutant } from './tool';
 
 type MutantsOf = (file: string) => Promise<readonly Mutant[]>;
 
@@ -13,7 +13,7 @@ const mechanisms = tools.flatMap(({ id, mechanism }) => (mechanism === null ? []
 
 /** Reads, audits, writes and removes the mutation tools' own exclusions. It keeps no state, so it may live long. */
 export class Suppressions {
-  constructor(private readonly project: Project) {}
+  constructor(private readonly project: Codebase) {}
 
   configFiles(): readonly string[] {
     return mechanisms.flatMap(({ mechanism }) => mechanism.config?.files(this.project.files) ?? []);

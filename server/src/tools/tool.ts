@@ -1,9 +1,9 @@
+import type { FileEdit } from '../base/edit';
+import type { Range, SourceText } from '../base/source-text';
 import type { Syntax } from '../languages/syntax';
-import type { FileEdit } from '../model/edit';
 import type { Judgement } from '../model/evidence';
 import type { Mutant, Review } from '../model/finding';
 import type { ProjectFiles } from '../model/project-files';
-import type { Range, SourceText } from '../model/source-text';
 import type { Retest } from './retest';
 
 /** One mutation tool. Add it to `registry.ts`, and nothing else needs to know its name. */
@@ -18,7 +18,7 @@ export interface MutationTool {
   /** Null for a tool that we do not run. */
   readonly retest: Retest | null;
   /** What to type in the tool's folder to test this mutant again, with as few others as the tool allows. */
-  command(mutant: SitedMutant, project: Project): readonly string[];
+  command(mutant: SitedMutant, project: Codebase): readonly string[];
 }
 
 /** A tool's own way to exclude mutants. It is only ever given mutants of that tool. */
@@ -27,19 +27,19 @@ export interface Mechanism {
   readonly name: string;
   /** A cheap search with no false negatives. */
   mayHold(file: string, text: string): boolean;
-  judge(project: Project, source: Source): Promise<Judgement>;
+  judge(project: Codebase, source: Source): Promise<Judgement>;
   /** Edits for each file's targets, which are among its mutants. The reason is on one line, and may be empty. */
-  plan(project: Project, requests: readonly PlanRequest[], reason: string): Promise<Plan>;
+  plan(project: Codebase, requests: readonly PlanRequest[], reason: string): Promise<SuppressionPlan>;
   /** Null when the review is not one of this mechanism's, or is no longer there. */
-  planRemoval(project: Project, source: Source, review: Review): Promise<FileEdit | null>;
+  planRemoval(project: Codebase, source: Source, review: Review): Promise<FileEdit | null>;
   /** For a tool that also keeps exclusions outside the source. */
   readonly config?: {
     files(files: ProjectFiles): readonly string[];
-    judge(project: Project, file: string, mutantsOf: (file: string) => Promise<SitedMutant[]>): Promise<Judgement>;
+    judge(project: Codebase, file: string, mutantsOf: (file: string) => Promise<SitedMutant[]>): Promise<Judgement>;
   };
 }
 
-export interface Project {
+export interface Codebase {
   readonly files: ProjectFiles;
   readonly syntax: Syntax;
 }
@@ -61,7 +61,8 @@ export interface PlanRequest extends Source {
 }
 
 /** `silenced` holds the targets too. */
-export type Plan = { readonly edits: FileEdit[]; readonly silenced: Mutant[] } | { readonly unavailable: string };
+export type SuppressionPlan =
+  { readonly edits: FileEdit[]; readonly silenced: Mutant[] } | { readonly unavailable: string };
 
 export function isSited(mutant: Mutant): mutant is SitedMutant {
   return mutant.file !== null && mutant.range !== null;

@@ -1,26 +1,26 @@
 import { Analysis } from '../analysis/analysis';
 import type { Reviews } from '../analysis/file-analysis';
-import type { Changes } from '../analysis/gate/changed-lines';
+import { type Changes, onChangedLines } from '../analysis/gate/changed-lines';
 import { judge, type Verdict } from '../analysis/gate/verdict';
-import { Memo } from '../analysis/memo';
-import { eachInTurns } from '../analysis/pause';
-import { type Placement, placeReports, type Surroundings } from '../analysis/placement';
-import { type Policy, policyFiles, readPolicy } from '../analysis/policy/policy';
-import { normalisePath } from '../locate/paths';
+import { type Placement, placeReports, type Surroundings } from '../analysis/placement/placement';
+import { Memo } from '../base/memo';
+import { normalisePath } from '../base/paths';
+import { eachInTurns } from '../base/pause';
+import { type Policy, policyFiles, readPolicy } from '../config/policy';
 import type { Finding } from '../model/finding';
 import type { Report } from '../model/report';
 import { listFiles, ReviewedLists } from '../reviews/reviewed-lists';
 import { Suppressions } from '../tools/suppressions';
-import { discover, type Tree } from './discovery';
-import { DiskFiles } from './disk-files';
-import { Git } from './git';
-import { changesSince } from './git-changes';
-import { createSyntax } from './grammars';
-import { Past } from './past';
-import { pauseEvery } from './pauses';
-import { type LoadWatcher, ReportStore } from './report-store';
-import { Root } from './root';
-import { wantedReports } from './wanted-reports';
+import { discover, type Tree } from './discovery/discovery';
+import { wantedReports } from './discovery/wanted-reports';
+import { DiskFiles } from './disk/disk-files';
+import { createSyntax } from './disk/grammars';
+import { type LoadWatcher, ReportStore } from './disk/report-store';
+import { Root } from './disk/root';
+import { DiskHistory } from './history/disk-history';
+import { Git } from './history/git';
+import { changesSince } from './history/git-changes';
+import { pauseEvery } from './process/pauses';
 
 export interface ProjectOptions {
   /** Absolute paths, folders or globs that replace discovery. */
@@ -31,17 +31,26 @@ export interface ProjectOptions {
   readonly live?: boolean;
 }
 
-/** One opened folder: its files, reports and past, and the analysis of them as they now stand. */
+/** What the user may change while a project is open. */
+export interface ProjectSettings {
+  /** The CI job whose allow-list entries apply, and the components that it must have. */
+  readonly job: string | null;
+  readonly required: readonly string[];
+  /** Keep only findings on lines changed since the merge base with this ref; `''` picks the default branch. */
+  readonly changedSince: string | null;
+  /** False in Restricted Mode, where no program may run, not even git. */
+  readonly trusted: boolean;
+}
+
+/** One opened folder: its files, reports and history, and the analysis of them as they now stand. */
 export class Project {
   readonly root: Root;
   readonly files: DiskFiles;
   readonly git: Git;
-  readonly past: Past;
+  readonly history: DiskHistory;
   readonly store: ReportStore;
   readonly surroundings: Surroundings;
-  /** The CI job whose allow-list entries apply, and the components that it must have. */
-  job: string | null = null;
-  required: readonly string[] = [];
+  settings: ProjectSettings = { job: null, required: [], changedSince: null, trusted: true };
   tree: Tree = { files: [], candidates: [], toolFolders: [], otherFolders: [], unlistable: [] };
   /** Absolute folders that `artifacts` patterns look in. */
   namedFolders: readonly string[] = [];
@@ -63,15 +72,15 @@ export class Project {
     const pause = pauseEvery(options.live === true ? 2 : 100);
     this.root = new Root(folder);
     this.git = new Git(this.root);
-    this.files = new DiskFiles(this.root, this.git);
-    this.past = new Past(this.root, this.files, this.git);
+    this.files = new DiskFiles(this.root);
+    this.history = new DiskHistory(this.root, this.files, this.git);
     this.store = new ReportStore(this.root, pause, options.live === true);
     const rootPaths = [...new Set([this.root.path, this.root.realPath].map(normalisePath))];
     const oneRun = options.artifacts !== undefined;
     this.surroundings = {
       files: this.files,
       syntax: createSyntax(),
-      history: this.past,
+      history: this.history,
       rootPaths,
       scope: this.root.scope,
       oneRun,
@@ -79,21 +88,32 @@ export class Project {
     };
   }
 
+  /** Where the root lies in its repository. */
+  get repositoryPrefix(): string {
+    return this.git.prefix;
+  }
+
+  configure(settings: Partial<ProjectSettings>): void {
+    this.settings = { ...this.settings, ...settings };
+    this.git.trusted = this.settings.trusted;
+  }
+
   /** Walks the folder again, and reads the files and reports that have changed. */
   async refresh(watcher?: LoadWatcher): Promise<void> {
     const { pause } = this.surroundings;
-    this.tree = await discover(this.root, this.git, () => {
+    const tracked = { prefix: this.git.prefix, files: this.git.list('ls-files', '-z') ?? [] };
+    this.tree = await discover(this.root, tracked, () => {
       watcher?.onProgress('Looking for reports', 0);
       return pause();
     });
-    this.files.setListing(this.tree.files);
+    this.files.setListing(this.tree.files, tracked);
     await eachInTurns(this.files.known(), pause, (file) => this.files.recheck(file));
     await this.refreshReports(watcher);
   }
 
   /** As `refresh`, when no file has come or gone. */
   async refreshReports(watcher?: LoadWatcher): Promise<void> {
-    this.past.refresh();
+    this.history.refresh();
     this.diskState = {};
     const policy = await this.policy();
     const { artifacts, scanOnly = false } = this.options;
@@ -103,7 +123,7 @@ export class Project {
     if (wanted === null) return;
     this.namedFolders = wanted.namedFolders;
     await this.store.load(wanted.reports, watcher);
-    this.past.gather(this.store.reports);
+    this.history.gather(this.store.reports);
   }
 
   /** Makes the next refresh read every report, and work out all that follows from them, afresh. */
@@ -114,7 +134,7 @@ export class Project {
 
   /** `from` may be a folder. */
   recordRename(from: string, to: string): void {
-    this.past.recordRename(from, to);
+    this.history.recordRename(from, to);
     this.files.layout = {};
   }
 
@@ -129,7 +149,7 @@ export class Project {
   async analysis(reports: readonly Report[] = this.store.reports): Promise<Analysis> {
     const { files, surroundings } = this;
     const policy = await this.policy();
-    const inputs = [policy, files.layout, files.savedVersion, this.past.state, this.epoch, ...reports];
+    const inputs = [policy, files.layout, files.savedVersion, this.history.state, this.epoch, ...reports];
     const placement = await this.placements.get('', inputs, () =>
       placeReports(reports, policy, files.layout, surroundings, this.latest?.placement),
     );
@@ -144,33 +164,35 @@ export class Project {
 
   /** Judges the whole folder, and stores the snapshots that doing so took. */
   async verdict(
-    options: { readonly strict?: boolean; readonly changedSince?: string | null } = {},
+    options: { readonly strict?: boolean } = {},
     onProgress?: (done: number, total: number) => void,
   ): Promise<Verdict> {
-    const { strict = false, changedSince = null } = options;
+    const { strict = false } = options;
     const analysis = await this.analysis();
     const evidence = await analysis.evidence(onProgress);
     const { pause } = this.surroundings;
-    await this.past.save(pause);
+    await this.history.save(pause);
     const scanOnly = this.options.scanOnly === true;
-    const changes = this.changes(changedSince);
+    const changes = this.changes();
     return await judge(evidence, analysis.policy, this.files, { strict, scanOnly, changes, pause });
   }
 
-  changes(ref: string | null): Changes | { readonly error: string } | null {
+  /** Those of one file's findings that the changed-lines filter keeps. */
+  async kept(findings: readonly Finding[]): Promise<readonly Finding[]> {
+    const changes = this.changes();
+    return changes === null || 'error' in changes ? findings : onChangedLines(findings, changes, this.files);
+  }
+
+  private changes(): Changes | { readonly error: string } | null {
+    const ref = this.settings.changedSince;
     if (ref === null) return null;
     return this.gitChanges.get('', [ref, this.diskState, this.git.trusted], () =>
       changesSince(ref, this.git, this.files),
     );
   }
 
-  /** What to prefill in an allow-list entry: from existing entries, CODEOWNERS, and then git. */
-  suggestFor({ skip, file }: Finding, analysis: Analysis): { readonly owner: string; readonly runsForReal: string } {
-    const known = skip === undefined ? null : analysis.reviews.lists.suggest(skip, file);
-    return {
-      owner: known?.owner ?? this.git.line('config', 'user.name') ?? userName(),
-      runsForReal: known?.runsForReal ?? 'none',
-    };
+  async userName(): Promise<string> {
+    return this.git.line('config', 'user.name') ?? process.env.USER ?? process.env.USERNAME ?? 'maintainers';
   }
 
   /** Differs whenever a file's text does, or the cause of its having none. */
@@ -179,12 +201,13 @@ export class Project {
   }
 
   private currentReviews(policy: Policy): Reviews {
-    const { files, job, required } = this;
+    const { files } = this;
+    const { job, required } = this.settings;
     const { syntax } = this.surroundings;
     const toolConfigs = this.namesOfToolConfigs.get('', [files.layout], () =>
       new Suppressions({ files, syntax }).configFiles(),
     );
-    const kills = this.past.killInputs;
+    const kills = this.history.killInputs;
     const today = new Date().toISOString().slice(0, 10);
     const { configuredFolders, unapplied } = policy;
     const texts = [...listFiles(configuredFolders), ...toolConfigs, ...kills.files].map((file) => this.stateOf(file));
@@ -193,8 +216,4 @@ export class Project {
       suppressions: new Suppressions({ files, syntax }),
     }));
   }
-}
-
-function userName(): string {
-  return process.env.USER ?? process.env.USERNAME ?? 'maintainers';
 }

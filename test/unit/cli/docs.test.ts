@@ -1,12 +1,12 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, it } from 'vitest';
-import { readConfig } from '../../../server/src/analysis/policy/config';
-import { commands } from '../../../server/src/cli/run';
+import { readConfig } from '../../../server/src/config/config';
+import { commands } from '../../../server/src/cli/dispatch';
 import { usageLine } from '../../../server/src/cli/usage';
 import { findingKinds } from '../../../server/src/model/finding';
-import { SourceText } from '../../../server/src/model/source-text';
-import { configKeys } from '../../../server/src/reviews/config-keys';
+import { SourceText } from '../../../server/src/base/source-text';
+import { configKeys } from '../../../server/src/config/keys';
 import { judged } from '../../support/cli';
 import { scratchFixture } from '../../support/scratch';
 

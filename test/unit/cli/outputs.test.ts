@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import Ajv from 'ajv-draft-04';
 import addFormats from 'ajv-formats';
 import { describe, expect, it } from 'vitest';
-import { run } from '../../../server/src/cli/run';
+import { run } from '../../../server/src/cli/dispatch';
 import { commitAll, edit, judged, read, unproven } from '../../support/cli';
 import { lcov, lines, marker } from '../../support/made-reports';
 import { scratch, scratchFixture, write } from '../../support/scratch';

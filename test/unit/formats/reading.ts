@@ -1,10 +1,10 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { runFindings } from '../../../server/src/analysis/run-findings';
-import { RunOrder } from '../../../server/src/analysis/run-order';
+import { runFindings } from '../../../server/src/analysis/gate/run-findings';
+import { RunOrder } from '../../../server/src/analysis/placement/run-order';
 import { readReport } from '../../../server/src/formats/read-report';
 import type { CoverageFacts, Facts, FileCoverage, MutationFacts, TestFacts } from '../../../server/src/model/facts';
-import { SourceText } from '../../../server/src/model/source-text';
+import { SourceText } from '../../../server/src/base/source-text';
 import { type Content, memorySource } from '../../support/memory-source';
 import { fixtures } from '../../support/scratch';
 
@@ -25,7 +25,7 @@ export async function factsOf(path: string, content: Content, others: Record<str
 export function failuresOf(facts: Facts) {
   const report = { path: '' };
   const placed = { report, facts } as never;
-  const runs = facts.kind === 'tests' ? [{ run: { report, placed }, tests: facts.tests }] : [];
+  const runs = facts.kind === 'tests' ? [{ results: { report, placed }, tests: facts.tests }] : [];
   return runFindings([placed], runs as never, new RunOrder(0, true)).map(({ message }) => message.slice(2));
 }
 

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { recipesFor } from '../../../server/src/formats/recipes';
+import { recipesFor } from '../../../server/src/toolchains/recipes';
 import { formats } from '../../../server/src/formats/registry';
 import { memoryFiles } from '../../support/memory-files';
 

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { suggestedFloor } from '../../../server/src/analysis/actions/config-edits';
+import { suggestedFloor } from '../../../server/src/service/floors';
 import { judged, read, unproven } from '../../support/cli';
 import { lcov, lines, stryker } from '../../support/made-reports';
 import { scratch, scratchFixture } from '../../support/scratch';

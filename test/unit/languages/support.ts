@@ -1,5 +1,5 @@
-import { SourceText } from '../../../server/src/model/source-text';
-import { createSyntax } from '../../../server/src/workspace/grammars';
+import { SourceText } from '../../../server/src/base/source-text';
+import { createSyntax } from '../../../server/src/workspace/disk/grammars';
 import { expect } from 'vitest';
 import { mayHoldSkip } from '../../../server/src/languages/registry';
 

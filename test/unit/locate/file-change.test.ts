@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { fileChange } from '../../../server/src/locate/file-change';
-import { SourceText } from '../../../server/src/model/source-text';
+import { SourceText } from '../../../server/src/base/source-text';
 
 function affected(file: string, before: string, after: string) {
   return [...fileChange(file, new SourceText(before), new SourceText(after)).affected].sort((a, b) => a - b);

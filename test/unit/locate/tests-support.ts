@@ -3,7 +3,7 @@ import { join, relative } from 'node:path';
 import { readReport } from '../../../server/src/formats/read-report';
 import { type PlacedTest, TestLocator } from '../../../server/src/locate/tests';
 import type { ReportedTest, TestFacts } from '../../../server/src/model/facts';
-import { folderOf } from '../../../server/src/model/paths';
+import { folderOf } from '../../../server/src/base/paths';
 import type { ProjectFiles } from '../../../server/src/model/project-files';
 import { memoryFiles } from '../../support/memory-files';
 import { memorySource } from '../../support/memory-source';

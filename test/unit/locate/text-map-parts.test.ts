@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { lexiconOf } from '../../../server/src/languages/tokens';
 import { Code } from '../../../server/src/locate/text-diff/code';
 import { diffCode, gapsAfter } from '../../../server/src/locate/text-diff/diff';
-import { settle } from '../../../server/src/locate/text-diff/runs';
+import { settle } from '../../../server/src/locate/text-diff/matches';
 import { tokenTable } from '../../../server/src/locate/text-diff/token-table';
 
 const code = (text: string) => new Code(lexiconOf('a.ts'), text);

@@ -3,7 +3,7 @@ import { expect, it } from 'vitest';
 import { codeOf, lexiconOf, tokenize } from '../../../server/src/languages/tokens';
 import { tokenTable } from '../../../server/src/locate/text-diff/token-table';
 import { TextMap } from '../../../server/src/locate/text-map';
-import { SourceText } from '../../../server/src/model/source-text';
+import { SourceText } from '../../../server/src/base/source-text';
 
 const statements = [
   'return 0;',

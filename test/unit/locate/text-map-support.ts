@@ -1,6 +1,6 @@
 import { expect } from 'vitest';
 import { TextMap } from '../../../server/src/locate/text-map';
-import { SourceText } from '../../../server/src/model/source-text';
+import { SourceText } from '../../../server/src/base/source-text';
 
 export function mapOf(before: string, after: string, file = 'a.ts') {
   return new TextMap(file, new SourceText(before), new SourceText(after));

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { TextMap } from '../../../server/src/locate/text-map';
-import { SourceText } from '../../../server/src/model/source-text';
+import { SourceText } from '../../../server/src/base/source-text';
 import { checkRange, mapOf } from './text-map-support';
 
 describe('sameCode', () => {

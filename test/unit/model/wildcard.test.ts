@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { escapeFnmatch, fnmatch, glob, globsOrFolders, isGlob, splitFnmatch } from '../../../server/src/model/wildcard';
+import { escapeFnmatch, fnmatch, glob, globsOrFolders, isGlob, splitFnmatch } from '../../../server/src/base/wildcard';
 
 // Python 3.11's fnmatch.fnmatchcase gives the same answer for every row.
 const fnmatchRows: [string, string[], string[]][] = [

@@ -2,7 +2,7 @@ import { cpSync, readdirSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { SourceText } from '../../../server/src/model/source-text';
+import { SourceText } from '../../../server/src/base/source-text';
 import { Project } from '../../../server/src/workspace/project';
 import { commitAll, edit, git, judged, read, unproven } from '../../support/cli';
 import { lcov, lines, stryker } from '../../support/made-reports';

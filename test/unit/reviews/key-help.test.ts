@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { applyEdits } from '../../../server/src/model/edit';
-import { SourceText } from '../../../server/src/model/source-text';
-import { configKeys } from '../../../server/src/reviews/config-keys';
+import { applyEdits } from '../../../server/src/base/edit';
+import { SourceText } from '../../../server/src/base/source-text';
+import { configKeys } from '../../../server/src/config/keys';
 import { keyCompletions, keyHover } from '../../../server/src/reviews/key-help';
 import { allowListFormat, ledgerFormat } from '../../../server/src/reviews/keys';
-import { parseToml } from '../../../server/src/reviews/toml';
+import { parseToml } from '../../../server/src/config/toml';
 import { allowList, ledger } from './project';
 
 const config = 'unproven.toml';

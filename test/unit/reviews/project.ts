@@ -1,9 +1,9 @@
 import { expect } from 'vitest';
-import { applyEdits, type FileEdit } from '../../../server/src/model/edit';
+import { applyEdits, type FileEdit } from '../../../server/src/base/edit';
 import type { Mutant, ReviewProblem, Skip } from '../../../server/src/model/finding';
-import { SourceText } from '../../../server/src/model/source-text';
+import { SourceText } from '../../../server/src/base/source-text';
 import { ReviewedLists } from '../../../server/src/reviews/reviewed-lists';
-import { createSyntax } from '../../../server/src/workspace/grammars';
+import { createSyntax } from '../../../server/src/workspace/disk/grammars';
 import { memoryFiles } from '../../support/memory-files';
 
 export type Files = Record<string, string>;

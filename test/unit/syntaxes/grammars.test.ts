@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { configKeys } from '../../../server/src/reviews/config-keys';
+import { configKeys } from '../../../server/src/config/keys';
 import { allowListFormat, ledgerFormat, nativePatterns } from '../../../server/src/reviews/keys';
 import { scratch } from '../../support/scratch';
 

@@ -1,5 +1,5 @@
 import type { Mutant } from '../../../server/src/model/finding';
-import { SourceText } from '../../../server/src/model/source-text';
+import { SourceText } from '../../../server/src/base/source-text';
 import { mutant, shown, suppressions } from './support';
 
 export const [file, config] = ['src/a.rs', '.cargo/mutants.toml'];

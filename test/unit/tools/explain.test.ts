@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { explainMutant } from '../../../server/src/tools/explain';
-import { families } from '../../../server/src/tools/explanations';
+import { explainMutant } from '../../../server/src/present/explain/explain';
+import { families } from '../../../server/src/present/explain/explanations';
 import { instrument } from './instrumenter';
 import { mutant } from './support';
 

@@ -1,7 +1,7 @@
 import { chmodSync } from 'node:fs';
 import { delimiter, join, relative } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { findProgram, runProgram } from '../../../server/src/workspace/processes';
+import { findProgram, runProgram } from '../../../server/src/workspace/process/processes';
 import { scratch } from '../../support/scratch';
 import { isRunning } from './running';
 

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { readReport } from '../../../server/src/formats/read-report';
 import type { MutationFacts } from '../../../server/src/model/facts';
-import { SourceText } from '../../../server/src/model/source-text';
+import { SourceText } from '../../../server/src/base/source-text';
 import { toolOf } from '../../../server/src/tools/registry';
 import type { Command, Finished, RetestHost } from '../../../server/src/tools/retest';
 import type { SitedMutant } from '../../../server/src/tools/tool';

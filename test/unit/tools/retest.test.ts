@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import type { Mutant } from '../../../server/src/model/finding';
-import { runRetest } from '../../../server/src/workspace/retest';
+import { runRetest } from '../../../server/src/workspace/process/retest';
 import { memoryFiles } from '../../support/memory-files';
 import { scratch } from '../../support/scratch';
 import { isRunning } from './running';

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { SourceText } from '../../../server/src/model/source-text';
+import { SourceText } from '../../../server/src/base/source-text';
 import { removeComment } from '../../../server/src/tools/stryker/removal';
 import { instrument } from './instrumenter';
 import { mark, mutant, reasons, reopen, suppressions } from './support';

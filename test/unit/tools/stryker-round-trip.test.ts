@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import type { Mutant } from '../../../server/src/model/finding';
-import { SourceText } from '../../../server/src/model/source-text';
+import { SourceText } from '../../../server/src/base/source-text';
 import { oneLine } from '../../../server/src/tools/comment-text';
 import { readDirectives } from '../../../server/src/tools/stryker/directives';
 import { mutatorNames, sitesOf } from '../../../server/src/tools/stryker/mutators';

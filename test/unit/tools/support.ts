@@ -1,7 +1,7 @@
-import { applyEdits, type FileEdit } from '../../../server/src/model/edit';
+import { applyEdits, type FileEdit } from '../../../server/src/base/edit';
 import type { Mutant, ReviewProblem } from '../../../server/src/model/finding';
 import { Suppressions } from '../../../server/src/tools/suppressions';
-import { createSyntax } from '../../../server/src/workspace/grammars';
+import { createSyntax } from '../../../server/src/workspace/disk/grammars';
 import { memoryFiles } from '../../support/memory-files';
 
 export const syntax = createSyntax();

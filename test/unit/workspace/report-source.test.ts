@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { reportSource } from '../../../server/src/workspace/report-source';
-import { Root } from '../../../server/src/workspace/root';
+import { reportSource } from '../../../server/src/workspace/disk/report-source';
+import { Root } from '../../../server/src/workspace/disk/root';
 import { scratch } from '../../support/scratch';
 
 it('lets a report name files beside it and in the project, and no others', () => {

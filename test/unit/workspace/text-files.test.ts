@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { applyEdits } from '../../../server/src/model/edit';
-import { decodeText, editBytes, readText } from '../../../server/src/workspace/text-files';
+import { applyEdits } from '../../../server/src/base/edit';
+import { decodeText, editBytes, readText } from '../../../server/src/workspace/disk/text-files';
 import { scratch } from '../../support/scratch';
 
 const littleEndian = (text) => Buffer.from(text, 'utf16le');

@@ -5,8 +5,8 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { buildSync } from 'esbuild';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { SourceText } from '../../../server/src/model/source-text';
-import { withWriteLock, writeEdits } from '../../../server/src/workspace/write';
+import { SourceText } from '../../../server/src/base/source-text';
+import { withWriteLock, writeEdits } from '../../../server/src/workspace/disk/write';
 import { scratch, setAge } from '../../support/scratch';
 
 const prepend = (file, base, text = '+') => ({

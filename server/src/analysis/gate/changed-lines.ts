@@ -1,12 +1,12 @@
+import { byText, indexInSorted } from '../../base/collections';
+import { ancestorsOf, folderOf, isWithin } from '../../base/paths';
+import type { Policy } from '../../config/policy';
 import { familyOf } from '../../languages/code';
 import type { FileChange } from '../../locate/file-change';
-import { byText, indexInSorted } from '../../model/collections';
 import type { Evidence, MeasuredFile } from '../../model/evidence';
 import type { Finding, FindingKind } from '../../model/finding';
-import { ancestorsOf, folderOf, isWithin } from '../../model/paths';
+import { LineFinding } from '../../model/line-finding';
 import type { ProjectFiles } from '../../model/project-files';
-import { LineFinding } from '../line-finding';
-import type { Policy } from '../policy/policy';
 import { type Figure, isMeasurable, type ScopedFiles } from './figures';
 import { type FloorResult, judgeFloor } from './floors';
 

@@ -1,10 +1,10 @@
+import { append, byText, concatenated, sum } from '../../base/collections';
+import { eachInTurns, mapInTurns, type Pause } from '../../base/pause';
+import type { Policy } from '../../config/policy';
 import { familyOf } from '../../languages/code';
-import { append, byText, concatenated, sum } from '../../model/collections';
 import type { FileEvidence, MutantTally } from '../../model/evidence';
-import { isSupportFile, packageFinder } from '../../model/project-layout';
 import type { ProjectFiles } from '../../model/project-files';
-import { eachInTurns, mapInTurns, type Pause } from '../pause';
-import type { Policy } from '../policy/policy';
+import { isSupportFile, packageFinder } from '../../model/project-layout';
 
 export type ScopedFiles = ProjectFiles & { inScope(): readonly string[] };
 

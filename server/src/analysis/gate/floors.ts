@@ -1,13 +1,13 @@
+import { append, byText } from '../../base/collections';
+import { IdSource } from '../../base/hash';
+import { ancestorsOf, baseName, folderOf, isWithin } from '../../base/paths';
+import { eachInTurns, mapInTurns, type Pause } from '../../base/pause';
+import { count } from '../../base/words';
+import type { Floor, FloorRule, Policy, SourceFiles, Threshold } from '../../config/policy';
 import { languageOf } from '../../languages/registry';
-import { IdSource } from '../../locate/anchors';
-import { append, byText } from '../../model/collections';
-import type { Artifact, Evidence, FileEvidence } from '../../model/evidence';
+import type { Evidence, FileEvidence, ReportStatus } from '../../model/evidence';
 import type { Finding } from '../../model/finding';
-import { ancestorsOf, baseName, folderOf, isWithin } from '../../model/paths';
-import { count } from '../../model/words';
-import { newFinding } from '../findings';
-import { eachInTurns, mapInTurns, type Pause } from '../pause';
-import type { Floor, FloorRule, Policy, SourceFiles, Threshold } from '../policy/policy';
+import { newFinding } from '../../model/findings';
 import {
   coverageOf,
   type Figure,
@@ -57,7 +57,7 @@ export async function judgeFloors(
     });
     results.push(judged.sort((a, b) => byText(a.label, b.label)));
   }
-  return [...results.flat(), ...evidence.artifacts.flatMap((artifact) => reportThreshold(artifact, evidence, files))];
+  return [...results.flat(), ...evidence.reports.flatMap((report) => reportThreshold(report, evidence, files))];
 }
 
 export function judgeFloor(floor: Floor, measure: FloorRule['measure'], figure: Figure | null): FloorResult {
@@ -132,7 +132,7 @@ async function sourceFiles(
 
 /** A report's own `thresholds.break` judges the mutants that it decides, and no others. */
 function reportThreshold(
-  { path, breakScore, status }: Artifact,
+  { path, breakScore, status }: ReportStatus,
   evidence: Evidence,
   files: ScopedFiles,
 ): FloorResult[] {

@@ -1,12 +1,12 @@
-import { byText, concatenated, groupBy } from '../../model/collections';
-import type { Artifact, Evidence } from '../../model/evidence';
+import { byText, concatenated, groupBy } from '../../base/collections';
+import { mapInTurns, type Pause } from '../../base/pause';
+import { count, someOf } from '../../base/words';
+import type { Policy } from '../../config/policy';
+import type { Evidence, ReportStatus } from '../../model/evidence';
 import type { FileProblem, Finding } from '../../model/finding';
-import { count, someOf } from '../../model/words';
-import { bySourceOrder, isMutantFinding, placeOf } from '../findings';
-import { withoutLineFindings } from '../line-finding';
-import { mapInTurns, type Pause } from '../pause';
-import type { Policy } from '../policy/policy';
-import { type ChangedCoverage, type Changes, changedCoverage, changedFloor, onChangedLines } from './changed-lines';
+import { bySourceOrder, isMutantFinding, placeOf } from '../../model/findings';
+import { withoutLineFindings } from '../../model/line-finding';
+import { changedCoverage, type ChangedCoverage, changedFloor, type Changes, onChangedLines } from './changed-lines';
 import {
   coverageOf,
   type Figure,
@@ -16,7 +16,7 @@ import {
   packageFigures,
   type ScopedFiles,
 } from './figures';
-import { type FloorResult, floorFindings, judgeFloors } from './floors';
+import { floorFindings, type FloorResult, judgeFloors } from './floors';
 
 export interface GateOptions {
   /** Fail on an outdated report. */
@@ -45,13 +45,15 @@ export interface Verdict {
   /** Why it fails, a few words each. */
   readonly reasons: readonly string[];
   /** Every report that was read. */
-  readonly artifacts: readonly Artifact[];
+  readonly reports: readonly ReportStatus[];
   readonly outdatedReports: readonly string[];
   readonly floors: readonly FloorResult[];
   readonly coverage: Figure | null;
   readonly mutation: MutationFigure | null;
   readonly packages: readonly PackageFigures[];
   readonly changed: ChangedCoverage | null;
+  /** Why all lines are judged although only the changed ones were asked for. */
+  readonly whyUnfiltered: string | null;
 }
 
 /** Applies the policy to the evidence. */
@@ -74,15 +76,16 @@ export async function judge(
   const failing = besidesLines.filter(failsTheGate(floors));
   let findings: readonly Finding[] | undefined;
 
-  const artifacts = shownArtifacts(evidence);
+  const reports = shownReports(evidence);
   const { outdatedReports } = evidence;
   const tallies = await mapInTurns(evidence.files, pause, ({ mutants }) => mutants);
   const packages = await packageFigures(evidence.files, policy, files, pause);
   const problems = [...policy.problems, ...evidence.problems];
+  const whyUnfiltered = options.changes !== null && 'error' in options.changes ? options.changes.error : null;
   const blockers = [
     ...problems.map((problem) => `${placeOf(problem)}: ${problem.message}`),
-    ...(options.changes !== null && 'error' in options.changes ? [options.changes.error] : []),
-    ...artifacts.filter(isBroken).map(({ path, status, message }) => `${path} is ${status}: ${message}`),
+    ...(whyUnfiltered === null ? [] : [whyUnfiltered]),
+    ...reports.filter(isBroken).map(({ path, status, message }) => `${path} is ${status}: ${message}`),
     ...evidence.unaccounted,
     ...floors.filter(({ ambiguous, advisory }) => ambiguous.length > 0 && !advisory).map(ambiguousFloor),
     ...(evidence.usable || options.scanOnly ? [] : [noUsableReport]),
@@ -104,13 +107,14 @@ export async function judge(
     blockers,
     problems,
     reasons,
-    artifacts,
+    reports,
     outdatedReports,
     floors,
     coverage: coverageOf(evidence.files),
     mutation: mutationOf(concatenated([...tallies, evidence.unplacedMutants])),
     packages,
     changed,
+    whyUnfiltered,
   };
 }
 
@@ -131,7 +135,7 @@ async function inSourceOrder(
   return [...all.map(({ findings }) => findings), added.get(null) ?? []];
 }
 
-export function isBroken({ status }: Artifact): boolean {
+export function isBroken({ status }: ReportStatus): boolean {
   return status === 'unreadable' || status === 'partial';
 }
 
@@ -139,11 +143,11 @@ const noUsableReport =
   'There is no usable report. Run `unproven doctor` to see what was found, and the commands that write reports.';
 
 /** Files that are no reports show only when nothing usable remains, as they may be what the user meant. */
-function shownArtifacts({ artifacts, usable }: Evidence): Artifact[] {
-  if (usable) return artifacts.filter(({ status, kind }) => status !== 'unrelated' || kind !== null);
-  const isOfNoUse = ({ status, placed, unmatched }: Artifact): boolean =>
+function shownReports({ reports, usable }: Evidence): ReportStatus[] {
+  if (usable) return reports.filter(({ status, kind }) => status !== 'unrelated' || kind !== null);
+  const isOfNoUse = ({ status, placed, unmatched }: ReportStatus): boolean =>
     status === 'unrelated' || (status === 'ok' && placed === 0 && unmatched.length > 0);
-  return artifacts.map((artifact) => (isOfNoUse(artifact) ? { ...artifact, status: 'unreadable' } : artifact));
+  return reports.map((report) => (isOfNoUse(report) ? { ...report, status: 'unreadable' } : report));
 }
 
 function ambiguousFloor({ label, ambiguous }: FloorResult): string {

@@ -40,7 +40,7 @@ export const check: Command = {
     const context = {
       files: project.files,
       colors: terminal.colors,
-      repositoryPrefix: project.git.prefix,
+      repositoryPrefix: project.repositoryPrefix,
       now: Date.now(),
     };
     for (const part of (outputs[format] ?? text)(verdict, context)) terminal.write(part);

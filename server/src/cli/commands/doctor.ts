@@ -1,4 +1,4 @@
-import { doctorLines } from '../../analysis/doctor';
+import { doctorLines } from '../../present/doctor';
 import { artifactFlag, judgeProject, openProject } from '../open';
 import { plainLines } from '../terminal';
 import type { Command } from '../usage';

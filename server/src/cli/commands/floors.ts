@@ -1,10 +1,10 @@
-import { planFloors, suggestFloors } from '../../analysis/actions/config-edits';
 import { formatPercent } from '../../analysis/gate/figures';
 import type { Verdict } from '../../analysis/gate/verdict';
-import { folderLabel } from '../../model/project-layout';
+import { folderLabel } from '../../base/paths';
+import { planFloors, suggestFloors } from '../../service/floors';
 import { editProject } from '../edit';
 import { artifactFlag, judgeProject, openProject } from '../open';
-import { plainLines, type Terminal, table } from '../terminal';
+import { plainLines, table, type Terminal } from '../terminal';
 import type { Command } from '../usage';
 
 export const floors: Command = {

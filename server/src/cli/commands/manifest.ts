@@ -1,10 +1,10 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { badgesOf } from '../../analysis/badges';
+import { driftOf, manifestFile, manifestOf } from '../../analysis/gate/manifest';
 import type { Verdict } from '../../analysis/gate/verdict';
-import { driftOf, manifestFile, manifestOf } from '../../analysis/manifest';
-import { joinPath } from '../../model/paths';
-import { count } from '../../model/words';
+import { joinPath } from '../../base/paths';
+import { count } from '../../base/words';
+import { badgesOf } from '../../present/badges';
 import { editProject } from '../edit';
 import { artifactFlag, judgeProject, openProject } from '../open';
 import { plainLines } from '../terminal';

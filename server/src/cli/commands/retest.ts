@@ -1,6 +1,6 @@
-import { retestFinding } from '../../workspace/retesting';
+import { retestFinding } from '../../service/retest';
 import { artifactFlag, findingById, judgeProject, openProject } from '../open';
-import { ProgressLine, plainLines } from '../terminal';
+import { plainLines, ProgressLine } from '../terminal';
 import type { Command } from '../usage';
 
 const stopSignals = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;

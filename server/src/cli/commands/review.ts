@@ -1,7 +1,7 @@
-import { type AllowEntry, planAllow, planReopen } from '../../analysis/actions/allow';
-import { ledgerCaveat, type MarkChoices, planMark } from '../../analysis/actions/mark';
+import { count } from '../../base/words';
 import { isRealReason, minimumReasonLength } from '../../model/reason';
-import { count } from '../../model/words';
+import { type AllowEntry, planAllow, planReopen } from '../../service/allow';
+import { ledgerCaveat, type MarkChoices, planMark } from '../../service/mark';
 import { editProject, type Outcome } from '../edit';
 import { artifactFlag, findingById, jobFlag, openProject } from '../open';
 import { type Command, type Flag, type Input, UsageError } from '../usage';

@@ -1,8 +1,8 @@
-import { isMutantFinding } from '../../analysis/findings';
-import { summaryOf, verdictSentence } from '../../analysis/gate/summary';
+import { joinPath } from '../../base/paths';
+import { count } from '../../base/words';
 import type { Finding } from '../../model/finding';
-import { joinPath } from '../../model/paths';
-import { count } from '../../model/words';
+import { isMutantFinding } from '../../model/findings';
+import { summaryOf, verdictSentence } from '../../present/summary';
 import { plain, plainLines } from '../terminal';
 import type { Output } from './output';
 import { byImportance, levelOf, ruleTitles } from './rules';

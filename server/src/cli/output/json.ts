@@ -1,5 +1,5 @@
 import { roundedPercent } from '../../analysis/gate/figures';
-import { isRunOfTimeouts } from '../../analysis/timeouts';
+import { isRunOfTimeouts } from '../../analysis/mutants/timeouts';
 import type { Finding } from '../../model/finding';
 import type { Output } from './output';
 
@@ -38,7 +38,7 @@ export const json: Output = function* (verdict) {
       timeout: mutation.timeout,
       reviewed: mutation.reviewed,
     },
-    artifacts: verdict.artifacts.map(({ path, format, status, message, unmatched }) => ({
+    artifacts: verdict.reports.map(({ path, format, status, message, unmatched }) => ({
       path,
       format,
       status,

@@ -1,15 +1,15 @@
-import { isMutantFinding, placeOf } from '../../analysis/findings';
 import { formatFigure, formatPercent } from '../../analysis/gate/figures';
 import type { FloorResult } from '../../analysis/gate/floors';
-import { summaryOf, verdictSentence } from '../../analysis/gate/summary';
 import type { Verdict } from '../../analysis/gate/verdict';
+import { codeBlock, plainMarkdown, sentenceMarkdown } from '../../base/markdown';
+import { folderLabel } from '../../base/paths';
+import { count, excerpt } from '../../base/words';
 import type { Finding } from '../../model/finding';
-import { codeBlock, plainMarkdown, sentenceMarkdown } from '../../model/markdown';
-import { mutantDiff } from '../../model/mutant-diff';
+import { isMutantFinding, placeOf } from '../../model/findings';
 import type { ProjectFiles } from '../../model/project-files';
-import { folderLabel } from '../../model/project-layout';
-import { count, excerpt } from '../../model/words';
-import { explainMutant } from '../../tools/explain';
+import { explainMutant } from '../../present/explain/explain';
+import { mutantDiff } from '../../present/mutant-diff';
+import { summaryOf, verdictSentence } from '../../present/summary';
 import type { Output } from './output';
 
 /** GitHub drops a job summary over 1 MiB. Each long section gets a share, and together they stay well under it. */

@@ -1,6 +1,6 @@
 // What the formats for code hosts share: a rule for each kind of finding, its level, and what to keep under a limit.
 import type { Verdict } from '../../analysis/gate/verdict';
-import { groupBy } from '../../model/collections';
+import { groupBy } from '../../base/collections';
 import type { Finding, FindingKind } from '../../model/finding';
 
 export const ruleTitles: Readonly<Record<FindingKind, string>> = {

@@ -1,8 +1,8 @@
+import { isAbsolutePath, joinPath } from '../../base/paths';
+import { count } from '../../base/words';
+import { configFile } from '../../config/keys';
 import { type Finding, findingKinds } from '../../model/finding';
-import { isAbsolutePath, joinPath } from '../../model/paths';
-import { count } from '../../model/words';
-import { configFile } from '../../reviews/config-keys';
-import { explainMutant } from '../../tools/explain';
+import { explainMutant } from '../../present/explain/explain';
 import { version } from '../version';
 import type { Output } from './output';
 import { byImportance, levelOf, ruleTitles } from './rules';

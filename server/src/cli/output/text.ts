@@ -1,12 +1,12 @@
-import { isMutantFinding, placeOf } from '../../analysis/findings';
 import { formatFigure } from '../../analysis/gate/figures';
-import { summaryOf, verdictSentence } from '../../analysis/gate/summary';
 import type { Verdict } from '../../analysis/gate/verdict';
-import { groupBy } from '../../model/collections';
+import { groupBy } from '../../base/collections';
+import type { SourceText, Span } from '../../base/source-text';
+import { age, count } from '../../base/words';
 import type { Finding } from '../../model/finding';
-import type { SourceText, Span } from '../../model/source-text';
-import { age, count } from '../../model/words';
-import { explainMutant } from '../../tools/explain';
+import { isMutantFinding, placeOf } from '../../model/findings';
+import { explainMutant } from '../../present/explain/explain';
+import { summaryOf, verdictSentence } from '../../present/summary';
 import { plain } from '../terminal';
 import type { Output, OutputContext } from './output';
 
@@ -111,8 +111,8 @@ function floorSection({ floors }: Verdict, paint: Paint): string[] {
   return titled('Floors', [...rows, ...andMore(floors.length - most.floors)], paint);
 }
 
-function reportSection({ artifacts }: Verdict, { now }: OutputContext, paint: Paint): string[] {
-  const rows = artifacts
+function reportSection({ reports }: Verdict, { now }: OutputContext, paint: Paint): string[] {
+  const rows = reports
     .toSorted((a, b) => Number(a.message === null) - Number(b.message === null))
     .slice(0, most.reports)
     .flatMap(({ path, format, status, message, writtenAt }) => {
@@ -126,7 +126,7 @@ function reportSection({ artifacts }: Verdict, { now }: OutputContext, paint: Pa
         ...(status === 'ok' && message !== null ? [paint('yellow', `    ${message}`)] : []),
       ];
     });
-  return titled('Reports', [...rows, ...andMore(artifacts.length - most.reports)], paint);
+  return titled('Reports', [...rows, ...andMore(reports.length - most.reports)], paint);
 }
 
 function summarySection(verdict: Verdict, paint: Paint): string[] {

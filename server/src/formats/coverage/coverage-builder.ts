@@ -1,4 +1,4 @@
-import { append, doubled } from '../../model/collections';
+import { append, doubled } from '../../base/collections';
 import { ANONYMOUS_BRANCHES, type CoverageFacts, type CoverageTotals, type FileCoverage } from '../../model/facts';
 import { ReportError } from '../format';
 import { checkedLine } from '../limits';

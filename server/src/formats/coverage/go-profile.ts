@@ -1,5 +1,5 @@
+import { excerpt } from '../../base/words';
 import type { CoverageFacts, FileCoverage } from '../../model/facts';
-import { excerpt } from '../../model/words';
 import type { Format } from '../format';
 import { readLines } from '../input/lines';
 import { detached } from '../input/utf8';

@@ -1,5 +1,5 @@
+import { joinPath } from '../../base/paths';
 import { ANONYMOUS_BRANCHES, type CoverageFacts } from '../../model/facts';
-import { joinPath } from '../../model/paths';
 import type { Format } from '../format';
 import { stringOf } from '../input/shape';
 import { detached } from '../input/utf8';

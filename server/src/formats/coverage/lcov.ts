@@ -1,5 +1,5 @@
+import { count, excerpt } from '../../base/words';
 import type { CoverageFacts, CoverageTotals } from '../../model/facts';
-import { count, excerpt } from '../../model/words';
 import type { Format } from '../format';
 import { lineFeed, placed, readLineBlocks } from '../input/lines';
 import { decode } from '../input/utf8';

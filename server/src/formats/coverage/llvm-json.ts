@@ -1,5 +1,5 @@
+import { excerpt } from '../../base/words';
 import type { CoverageFacts } from '../../model/facts';
-import { excerpt } from '../../model/words';
 import { type Format, ReportError } from '../format';
 import { dropped, type JsonPlan, readJson } from '../input/json';
 import { hasKey } from '../input/json-keys';

@@ -1,4 +1,4 @@
-import { count, excerpt } from '../../model/words';
+import { count, excerpt } from '../../base/words';
 import { ReportError } from '../format';
 
 /**

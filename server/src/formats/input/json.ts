@@ -1,4 +1,4 @@
-import { excerpt, messageOf } from '../../model/words';
+import { excerpt, messageOf } from '../../base/words';
 import { ReportError, type ReportSource } from '../format';
 import { limits, nestedTooDeep, pieceTooLong } from '../limits';
 import { lineFeed, placed } from './lines';

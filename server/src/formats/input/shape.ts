@@ -1,4 +1,4 @@
-import { excerpt } from '../../model/words';
+import { excerpt } from '../../base/words';
 import { ReportError } from '../format';
 import { checkedLine } from '../limits';
 

@@ -1,8 +1,8 @@
-import { append, groupBy, remembered } from '../../model/collections';
+import { append, groupBy, remembered } from '../../base/collections';
+import { baseName } from '../../base/paths';
+import type { SourceText, Span } from '../../base/source-text';
+import { count } from '../../base/words';
 import type { MutantSite, MutantStatus, MutatedFile, MutationFacts } from '../../model/facts';
-import { baseName } from '../../model/paths';
-import type { SourceText, Span } from '../../model/source-text';
-import { count } from '../../model/words';
 import type { Format, ReportSource } from '../format';
 import { readJson } from '../input/json';
 import { hasKey } from '../input/json-keys';

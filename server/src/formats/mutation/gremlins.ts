@@ -1,7 +1,7 @@
-import { groupBy } from '../../model/collections';
+import { groupBy } from '../../base/collections';
+import type { SourceText } from '../../base/source-text';
+import { count, excerpt } from '../../base/words';
 import type { MutantSite, MutantStatus, MutatedFile, MutationFacts, ReportedMutant } from '../../model/facts';
-import type { SourceText } from '../../model/source-text';
-import { count, excerpt } from '../../model/words';
 import type { Format } from '../format';
 import { readJson } from '../input/json';
 import { hasKey } from '../input/json-keys';

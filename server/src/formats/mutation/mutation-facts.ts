@@ -1,5 +1,5 @@
+import { count } from '../../base/words';
 import type { MutatedFile, MutationFacts } from '../../model/facts';
-import { count } from '../../model/words';
 
 /** Fills in what most tools leave out. Mutants that were never tested make the report partial. */
 export function mutationFacts(facts: Pick<MutationFacts, 'tool' | 'files'> & Partial<MutationFacts>): MutationFacts {

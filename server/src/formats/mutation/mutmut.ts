@@ -1,8 +1,8 @@
+import { stableHash } from '../../base/hash';
+import { baseName } from '../../base/paths';
+import type { SourceText } from '../../base/source-text';
+import { excerpt } from '../../base/words';
 import type { CoveringTest, MutantSite, MutantStatus, MutationFacts, ReportedMutant } from '../../model/facts';
-import { stableHash } from '../../model/hash';
-import { baseName } from '../../model/paths';
-import type { SourceText } from '../../model/source-text';
-import { excerpt } from '../../model/words';
 import { type Format, ReportError, type ReportSource } from '../format';
 import { dropped, readJson } from '../input/json';
 import { hasKey } from '../input/json-keys';

@@ -1,7 +1,7 @@
-import { groupBy } from '../../model/collections';
+import { groupBy } from '../../base/collections';
+import { joinPath } from '../../base/paths';
+import type { SourceText } from '../../base/source-text';
 import type { MutantSite, MutantStatus, MutatedFile, MutationFacts, ReportedMutant } from '../../model/facts';
-import { joinPath } from '../../model/paths';
-import type { SourceText } from '../../model/source-text';
 import { type Format, ReportError } from '../format';
 import { stringOf, wordOf, wrongShape } from '../input/shape';
 import { detached } from '../input/utf8';

@@ -1,5 +1,5 @@
-import { groupBy } from '../../model/collections';
-import type { SourceText } from '../../model/source-text';
+import { groupBy } from '../../base/collections';
+import type { SourceText } from '../../base/source-text';
 import { detached } from '../input/utf8';
 import { checkedLine } from '../limits';
 

@@ -1,5 +1,5 @@
+import { baseName } from '../../base/paths';
 import type { MutationFacts } from '../../model/facts';
-import { baseName } from '../../model/paths';
 import { type Format, NotAReport, ReportError, type ReportSource } from '../format';
 import { textChunks } from '../input/utf8';
 import { readReportSchema } from './report-schema';

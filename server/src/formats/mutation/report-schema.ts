@@ -1,3 +1,5 @@
+import type { SourceText } from '../../base/source-text';
+import { excerpt } from '../../base/words';
 import type {
   CoveringTest,
   MutantSite,
@@ -6,8 +8,6 @@ import type {
   MutationFacts,
   ReportedMutant,
 } from '../../model/facts';
-import type { SourceText } from '../../model/source-text';
-import { excerpt } from '../../model/words';
 import { type Format, ReportError, type ReportSource } from '../format';
 import { type JsonPlan, readJson } from '../input/json';
 import { hasKey } from '../input/json-keys';

@@ -1,6 +1,6 @@
+import { baseName } from '../../base/paths';
+import { count, excerpt } from '../../base/words';
 import type { ReportedTest, TestFacts } from '../../model/facts';
-import { baseName } from '../../model/paths';
-import { count, excerpt } from '../../model/words';
 import { type Format, ReportError } from '../format';
 import { readLines } from '../input/lines';
 import { optionalLine } from '../input/shape';

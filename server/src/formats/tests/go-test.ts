@@ -1,5 +1,5 @@
+import { excerpt, someOf } from '../../base/words';
 import type { ReportedTest, TestFacts } from '../../model/facts';
-import { excerpt, someOf } from '../../model/words';
 import { type Format, ReportError } from '../format';
 import { parseOrUndefined } from '../input/json';
 import { readLines } from '../input/lines';

@@ -1,5 +1,5 @@
+import { count, excerpt } from '../../base/words';
 import type { ReportedTest, TestFacts } from '../../model/facts';
-import { count, excerpt } from '../../model/words';
 import type { Format } from '../format';
 import { dropped, readJson } from '../input/json';
 import { hasKey } from '../input/json-keys';

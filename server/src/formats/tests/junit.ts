@@ -1,5 +1,5 @@
+import { count, excerpt } from '../../base/words';
 import type { ReportedTest, TestFacts } from '../../model/facts';
-import { count, excerpt } from '../../model/words';
 import { type Format, ReportError } from '../format';
 import { optionalLine } from '../input/shape';
 import { plainOutput } from '../input/terminal';

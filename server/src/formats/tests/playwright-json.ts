@@ -1,6 +1,6 @@
+import { joinPath } from '../../base/paths';
+import { count, excerpt } from '../../base/words';
 import type { LoggedLine, ReportedTest, TestFacts } from '../../model/facts';
-import { joinPath } from '../../model/paths';
-import { count, excerpt } from '../../model/words';
 import type { Format } from '../format';
 import { dropped, type JsonPlan, readJson } from '../input/json';
 import { hasKey } from '../input/json-keys';

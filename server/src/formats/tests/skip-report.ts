@@ -1,6 +1,6 @@
+import { baseName } from '../../base/paths';
+import { excerpt } from '../../base/words';
 import type { TestFacts } from '../../model/facts';
-import { baseName } from '../../model/paths';
-import { excerpt } from '../../model/words';
 import { type Format, ReportError } from '../format';
 import { parseOrUndefined } from '../input/json';
 import { readLines } from '../input/lines';

@@ -1,5 +1,5 @@
+import { baseName, folderOf } from '../../base/paths';
 import type { ReportedTest } from '../../model/facts';
-import { baseName, folderOf } from '../../model/paths';
 import type { DeclaredTest, TestMatch, TestNaming } from '../language';
 import { contains } from '../nodes';
 import { anyText, captures, fillTitles, lazyIndex, spelledLength } from '../titles';

@@ -1,7 +1,7 @@
 import type { Node } from '@vscode/tree-sitter-wasm';
+import type { Range } from '../../base/source-text';
+import { excerpt } from '../../base/words';
 import type { FunctionSite } from '../../model/outline';
-import type { Range } from '../../model/source-text';
-import { excerpt } from '../../model/words';
 import type { DeclaredTest, ScopedConstruct, Sites } from '../language';
 import { ancestors, childrenOf, contains, descendants, field, isGuarded, Nesting, rangeOf, unescape } from '../nodes';
 import { anyText, captures } from '../titles';

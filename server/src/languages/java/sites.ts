@@ -1,6 +1,6 @@
 import type { Node } from '@vscode/tree-sitter-wasm';
+import type { Range } from '../../base/source-text';
 import type { FunctionSite } from '../../model/outline';
-import type { Range } from '../../model/source-text';
 import type { DeclaredTest, ScopedConstruct, Sites } from '../language';
 import { childrenOf, descendants, field, isGuarded, Nesting, rangeOf, unescape } from '../nodes';
 

@@ -1,5 +1,5 @@
 import type { Node } from '@vscode/tree-sitter-wasm';
-import type { Range } from '../../model/source-text';
+import type { Range } from '../../base/source-text';
 import type { DeclaredTest } from '../language';
 import { ancestors, childrenOf, field } from '../nodes';
 import { spelledLength } from '../titles';

@@ -1,4 +1,4 @@
-import { SourceText } from '../../model/source-text';
+import { SourceText } from '../../base/source-text';
 import { lex } from '../lexer';
 import { readStatements, type Statement } from '../statements';
 import { scriptLexicon } from './lexicon';

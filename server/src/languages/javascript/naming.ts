@@ -1,5 +1,5 @@
+import { baseName } from '../../base/paths';
 import type { ReportedTest } from '../../model/facts';
-import { baseName } from '../../model/paths';
 import type { DeclaredTest, TestMatch, TestNaming, TestProject } from '../language';
 import { unescape } from '../nodes';
 import { anyText, fillTitles, lazyIndex, spelledLength } from '../titles';

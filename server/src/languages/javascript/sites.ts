@@ -1,7 +1,7 @@
 import type { Node } from '@vscode/tree-sitter-wasm';
+import type { SourceText } from '../../base/source-text';
+import { excerpt } from '../../base/words';
 import type { FunctionSite } from '../../model/outline';
-import type { SourceText } from '../../model/source-text';
-import { excerpt } from '../../model/words';
 import type { DeclaredTest, ScopedConstruct, Sites } from '../language';
 import { ancestors, childrenOf, descendants, field, isGuarded, Nesting, rangeOf } from '../nodes';
 import { type Callee, Callees, isFactory, skipWordOf } from './callees';

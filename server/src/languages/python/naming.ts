@@ -1,5 +1,5 @@
+import { baseName } from '../../base/paths';
 import type { ReportedTest } from '../../model/facts';
-import { baseName } from '../../model/paths';
 import type { DeclaredTest, TestNaming } from '../language';
 import { captures, lazyIndex } from '../titles';
 

@@ -1,8 +1,8 @@
 import type { Node } from '@vscode/tree-sitter-wasm';
+import { baseName } from '../../base/paths';
+import type { Range, SourceText } from '../../base/source-text';
+import { excerpt } from '../../base/words';
 import type { FunctionSite } from '../../model/outline';
-import { baseName } from '../../model/paths';
-import type { Range, SourceText } from '../../model/source-text';
-import { excerpt } from '../../model/words';
 import type { DeclaredTest, ScopedConstruct, Sites } from '../language';
 import { ancestors, childrenOf, descendants, field, isGuarded, Nesting, rangeOf } from '../nodes';
 import { Imports, keyword, type PythonSkip } from './skips';

@@ -1,7 +1,7 @@
+import { ancestorsOf, baseName, folderOf, joinPath, relativeTo } from '../../base/paths';
+import type { SourceText } from '../../base/source-text';
 import type { ReportedTest } from '../../model/facts';
-import { ancestorsOf, baseName, folderOf, joinPath, relativeTo } from '../../model/paths';
 import type { ProjectFiles } from '../../model/project-files';
-import type { SourceText } from '../../model/source-text';
 import type { DeclaredTest, FileOutline, TestMatch, TestNaming } from '../language';
 import { captures, lazyIndex } from '../titles';
 

@@ -1,6 +1,6 @@
 import type { Lexicon } from '../../languages/lexer';
 import { Rows } from './rows';
-import { mix, type TokenTable, tokenTable } from './token-table';
+import { mix, tokenTable, type TokenTable } from './token-table';
 
 /** One text as the diff sees it. What only a real difference needs is worked out on first use. */
 export class Code {

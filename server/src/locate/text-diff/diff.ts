@@ -1,12 +1,12 @@
 import { diffArrays } from 'diff';
 import type { Code } from './code';
-import { type Run, runAt, settle } from './runs';
+import { type Match, matchAt, settle } from './matches';
 
 /**
  * The tokens that `after` has kept of `before`, ascending by their place in `after`. Code is found again by phrases
  * that occur once in `before`, which follows moves and takes linear time; only the gaps get a true diff.
  */
-export function diffCode(before: Code, after: Code): Run[] {
+export function diffCode(before: Code, after: Code): Match[] {
   const head = runThrough(before, after, 0, 0);
   if (head.length === before.keys.length && head.length === after.keys.length) return [head];
   const anchors = settle(findAnchors(before, after, head), before, after);
@@ -14,7 +14,7 @@ export function diffCode(before: Code, after: Code): Run[] {
   return withoutRewrittenBlocks(inGaps.length === 0 ? anchors : settle([...anchors, ...inGaps], before, after), after);
 }
 
-/** The unmatched tokens that follow one run, or start the texts. */
+/** The unmatched tokens that follow one match, or start the texts. */
 export interface Gap {
   readonly from: number;
   readonly fromEnd: number;
@@ -22,15 +22,15 @@ export interface Gap {
   readonly toEnd: number;
 }
 
-/** One gap for the start and one for each of the runs, which ascend by `to`. The gaps ascend by `from`. */
-export function gapsAfter(runs: readonly Run[], before: Code, after: Code): Gap[] {
-  const linked = [{ from: 0, to: 0, length: 0 }, ...runs]
-    .map((run, index) => ({ run, toEnd: runs[index]?.to ?? after.keys.length }))
-    .sort((a, b) => a.run.from - b.run.from);
-  return linked.map(({ run, toEnd }, index) => ({
-    from: run.from + run.length,
-    fromEnd: linked[index + 1]?.run.from ?? before.keys.length,
-    to: run.to + run.length,
+/** One gap for the start and one for each of the matches, which ascend by `to`. The gaps ascend by `from`. */
+export function gapsAfter(matches: readonly Match[], before: Code, after: Code): Gap[] {
+  const linked = [{ from: 0, to: 0, length: 0 }, ...matches]
+    .map((match, index) => ({ match, toEnd: matches[index]?.to ?? after.keys.length }))
+    .sort((a, b) => a.match.from - b.match.from);
+  return linked.map(({ match, toEnd }, index) => ({
+    from: match.from + match.length,
+    fromEnd: linked[index + 1]?.match.from ?? before.keys.length,
+    to: match.to + match.length,
     toEnd,
   }));
 }
@@ -42,68 +42,68 @@ const similarShare = 0.6;
 /** Bounds the true diff, whose time grows with the square of this. */
 const mostEdits = 128;
 
-function findAnchors(before: Code, after: Code, head: Run): Run[] {
+function findAnchors(before: Code, after: Code, head: Match): Match[] {
   const anchors = [head, runThrough(before, after, before.keys.length, after.keys.length)];
   let last = head;
   for (let to = head.length; to < after.keys.length; ) {
     const from = last.from + last.length;
-    const resumed = (skipped: number, added: number): Run | null => {
-      const run = to === last.to + last.length ? runFrom(before, after, from + skipped, to + added) : null;
-      return run !== null && run.length >= 3 ? run : null;
+    const resumed = (skipped: number, added: number): Match | null => {
+      const match = to === last.to + last.length ? runFrom(before, after, from + skipped, to + added) : null;
+      return match !== null && match.length >= 3 ? match : null;
     };
     // Stepping over a token or some rows keeps the thread in code so repetitive that it has no phrase of its own.
-    const run =
+    const match =
       resumed(0, 1) ??
       resumed(1, 0) ??
       runOfPhrase(before, after, to) ??
       resumed(1, 1) ??
       runOfNearRow(before, after, from, to);
-    if (run === null) {
+    if (match === null) {
       to++;
     } else {
-      anchors.push(run);
-      last = run;
-      to = run.to + run.length;
+      anchors.push(match);
+      last = match;
+      to = match.to + match.length;
     }
   }
   return anchors;
 }
 
-function runOfPhrase(before: Code, after: Code, to: number): Run | null {
+function runOfPhrase(before: Code, after: Code, to: number): Match | null {
   const from = before.onlyPlaceOf(after, to);
   if (from < 0) return null;
-  const run = runThrough(before, after, from, to);
-  return run.length >= tellingLength || holdsWholeRow(run, after) ? run : null;
+  const match = runThrough(before, after, from, to);
+  return match.length >= tellingLength || holdsWholeRow(match, after) ? match : null;
 }
 
-/** A long run from a row of the new text to the old row that was reached last, or to the next. */
-function runOfNearRow(before: Code, after: Code, from: number, to: number): Run | null {
+/** A long match from a row of the new text to the old row that was reached last, or to the next. */
+function runOfNearRow(before: Code, after: Code, from: number, to: number): Match | null {
   if (after.rows.levelAt(to) === -1) return null;
   const row = before.rows.rowOf(from);
-  const runs = [row, row + 1].map((near) => runFrom(before, after, before.rows.first(near), to));
-  return runs.find(({ length }) => length >= tellingLength) ?? null;
+  const matches = [row, row + 1].map((near) => runFrom(before, after, before.rows.first(near), to));
+  return matches.find(({ length }) => length >= tellingLength) ?? null;
 }
 
-function holdsWholeRow({ to, length }: Run, { rows }: Code): boolean {
+function holdsWholeRow({ to, length }: Match, { rows }: Code): boolean {
   const first = rows.nextFirst(to);
   return first < to + length && rows.nextFirst(first + 1) <= to + length;
 }
 
-function runFrom({ keys: old }: Code, { keys }: Code, from: number, to: number): Run {
+function runFrom({ keys: old }: Code, { keys }: Code, from: number, to: number): Match {
   const limit = Math.min(old.length - from, keys.length - to);
   let length = 0;
   while (length < limit && old[from + length] === keys[to + length]) length++;
   return { from, to, length };
 }
 
-function runThrough(before: Code, after: Code, from: number, to: number, limit = Math.min(from, to)): Run {
+function runThrough(before: Code, after: Code, from: number, to: number, limit = Math.min(from, to)): Match {
   const [old, keys] = [before.keys, after.keys];
   let back = 0;
   while (back < limit && old[from - back - 1] === keys[to - back - 1]) back++;
   return { from: from - back, to: to - back, length: back + runFrom(before, after, from, to).length };
 }
 
-function diffGap(gap: Gap, before: Code, after: Code): Run[] {
+function diffGap(gap: Gap, before: Code, after: Code): Match[] {
   const shorter = Math.min(gap.fromEnd - gap.from, gap.toEnd - gap.to);
   const longer = Math.max(gap.fromEnd - gap.from, gap.toEnd - gap.to);
   if (shorter === 0) return [];
@@ -114,48 +114,48 @@ function diffGap(gap: Gap, before: Code, after: Code): Run[] {
     Array.from(after.keys.subarray(gap.to, Math.min(gap.toEnd, gap.to + reach))),
     { maxEditLength: mostEdits },
   );
-  const runs: Run[] = [];
+  const matches: Match[] = [];
   let { from, to } = gap;
   let shared = 0;
   for (const { added, removed, count } of changes ?? []) {
-    // Reaching back lets a run win the start of its line from a stray token that the diff took first.
+    // Reaching back lets a match win the start of its line from a stray token that the diff took first.
     if (!added && !removed) {
-      runs.push(runThrough(before, after, from, to, Math.min(from - gap.from, to - gap.to)));
+      matches.push(runThrough(before, after, from, to, Math.min(from - gap.from, to - gap.to)));
       shared += count;
     }
     if (!added) from += count;
     if (!removed) to += count;
   }
 
-  if (shared >= longer * similarShare) return runs;
+  if (shared >= longer * similarShare) return matches;
   if (shared < shorter * similarShare) return [];
   // Among much new code, only whole rows and long pieces are surely the old ones.
-  return runs.filter((run) => run.length >= 5 || holdsWholeRow(run, after));
+  return matches.filter((match) => match.length >= 5 || holdsWholeRow(match, after));
 }
 
 /** Under a new head, a few old tokens among many new ones are there by chance, as `return 0; }` often is. */
-function withoutRewrittenBlocks(runs: readonly Run[], after: Code): Run[] {
+function withoutRewrittenBlocks(matches: readonly Match[], after: Code): Match[] {
   const { rows } = after;
-  const kept: Run[] = [];
+  const kept: Match[] = [];
   let gapStart = 0;
   let rewrittenEnd = 0;
-  for (const run of runs) {
-    for (let token = Math.max(gapStart, rewrittenEnd); token < run.to; ) {
+  for (const match of matches) {
+    for (let token = Math.max(gapStart, rewrittenEnd); token < match.to; ) {
       const row = rows.rowOf(token);
       token = rows.first(row + 1);
-      if (isRewritten(runs, token, rows.blockEnd(row))) token = rewrittenEnd = rows.blockEnd(row);
+      if (isRewritten(matches, token, rows.blockEnd(row))) token = rewrittenEnd = rows.blockEnd(row);
     }
-    gapStart = run.to + run.length;
-    const lost = Math.max(rewrittenEnd - run.to, 0);
-    if (lost < run.length) kept.push({ from: run.from + lost, to: run.to + lost, length: run.length - lost });
+    gapStart = match.to + match.length;
+    const lost = Math.max(rewrittenEnd - match.to, 0);
+    if (lost < match.length) kept.push({ from: match.from + lost, to: match.to + lost, length: match.length - lost });
   }
   return kept;
 }
 
-function isRewritten(runs: readonly Run[], start: number, end: number): boolean {
+function isRewritten(matches: readonly Match[], start: number, end: number): boolean {
   let shared = 0;
-  for (let index = Math.max(runAt(runs, 'to', start), 0); (runs[index]?.to ?? end) < end; index++) {
-    const { to, length } = runs[index] as Run;
+  for (let index = Math.max(matchAt(matches, 'to', start), 0); (matches[index]?.to ?? end) < end; index++) {
+    const { to, length } = matches[index] as Match;
     const inside = Math.max(Math.min(to + length, end) - Math.max(to, start), 0);
     if (inside >= tellingLength) return false;
     shared += inside;

@@ -1,4 +1,4 @@
-import { type Lexicon, lex } from '../../languages/lexer';
+import { lex, type Lexicon } from '../../languages/lexer';
 import { countUpTo } from './search';
 
 /** A text's tokens. The arrays have one entry for each, but for those of the rows: the lines that start with a token. */

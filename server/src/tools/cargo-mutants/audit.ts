@@ -1,8 +1,8 @@
+import { excerpt } from '../../base/words';
 import type { Exception, Judgement } from '../../model/evidence';
 import type { Fix, ReviewProblem } from '../../model/finding';
-import { excerpt } from '../../model/words';
 import { fixIn, nothingToJudge, reviewAt } from '../judgement';
-import type { Project, SitedMutant } from '../tool';
+import type { Codebase, SitedMutant } from '../tool';
 import { type Config, type Entry, readConfig } from './config';
 import { removeEntry, rewriteEntry } from './config-edits';
 import { escapeOperators, plainText } from './pattern';
@@ -19,7 +19,7 @@ interface Complaint {
 }
 
 /** The exceptions and problems of one `.cargo/mutants.toml`. */
-export async function auditConfig(project: Project, file: string, mutantsOf: MutantsOf): Promise<Judgement> {
+export async function auditConfig(project: Codebase, file: string, mutantsOf: MutantsOf): Promise<Judgement> {
   const text = project.files.text(file);
   if (text === null) return nothingToJudge;
   const config = readConfig(file, text);
@@ -96,7 +96,7 @@ function ignoredByTool({ source }: Entry): Complaint | null {
 }
 
 async function lostPin(
-  project: Project,
+  project: Codebase,
   config: Config,
   entry: Entry,
   mutantsOf: MutantsOf,

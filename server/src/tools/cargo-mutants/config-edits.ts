@@ -1,6 +1,6 @@
-import type { TextEdit } from '../../model/edit';
-import type { Range, SourceText } from '../../model/source-text';
-import { tomlString } from '../../reviews/toml';
+import type { TextEdit } from '../../base/edit';
+import type { Range, SourceText } from '../../base/source-text';
+import { tomlString } from '../../config/toml';
 import { endsLine, indentOf, insertion, removal, startsLine } from '../comment-text';
 import { type Config, type Entry, fingerprintLabel } from './config';
 

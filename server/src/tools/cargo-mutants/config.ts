@@ -1,9 +1,9 @@
 import type { AST } from 'toml-eslint-parser';
-import { remembered } from '../../model/collections';
-import { folderOf, joinPath } from '../../model/paths';
+import { remembered } from '../../base/collections';
+import { folderOf, joinPath } from '../../base/paths';
+import type { Range, SourceText } from '../../base/source-text';
+import { keyParts, parseToml, rangeOf } from '../../config/toml';
 import type { ProjectFiles } from '../../model/project-files';
-import type { Range, SourceText } from '../../model/source-text';
-import { keyParts, parseToml, rangeOf } from '../../reviews/toml';
 import { oneLine, startsLine } from '../comment-text';
 import { type Pin, readPin } from './names';
 import { type Pattern, readPattern } from './pattern';

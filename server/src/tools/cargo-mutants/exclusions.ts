@@ -1,10 +1,10 @@
-import type { FileEdit } from '../../model/edit';
+import type { FileEdit } from '../../base/edit';
+import { isWithin, leavesRoot } from '../../base/paths';
+import { SourceText } from '../../base/source-text';
 import type { Judgement } from '../../model/evidence';
 import type { Mutant, Review } from '../../model/finding';
-import { isWithin, leavesRoot } from '../../model/paths';
-import { SourceText } from '../../model/source-text';
 import { fixIn, isReviewAt, joinJudgements, needsExcuse, nothingToJudge, reviewAt } from '../judgement';
-import type { Mechanism, Plan, PlanRequest, Project, SitedMutant, Source } from '../tool';
+import type { Codebase, Mechanism, PlanRequest, SitedMutant, Source, SuppressionPlan } from '../tool';
 import { auditConfig } from './audit';
 import { type Config, configFileOf, configFiles, type Entry, isConfigFile, readConfig } from './config';
 import { addEntries, type NewEntry, removeEntry } from './config-edits';
@@ -28,7 +28,7 @@ export const cargoExclusions: Mechanism = {
     ]);
   },
 
-  async plan(project, requests, reason): Promise<Plan> {
+  async plan(project, requests, reason): Promise<SuppressionPlan> {
     const targets = requests.flatMap((request) => request.targets);
     if (targets.some(bypassesFilter))
       return { unavailable: 'cargo-mutants ignores exclude_re for a deleted struct field.' };
@@ -83,7 +83,7 @@ function canBeNamed({ description, toolFolder, file }: SitedMutant): boolean {
 
 /** Two mutants with one name, which cargo-mutants cannot tell apart either, get one entry. */
 async function entriesFor(
-  project: Project,
+  project: Codebase,
   { file, text, targets, mutants }: PlanRequest,
   workspace: string,
 ): Promise<{ entries: NewEntry[]; silenced: SitedMutant[] }> {
@@ -101,7 +101,7 @@ async function entriesFor(
   return { entries, silenced: mutants.filter((mutant) => byName.has(nameToday(mutant, text))) };
 }
 
-async function reviewsByEntries(project: Project, source: Source): Promise<Map<Mutant, Review>> {
+async function reviewsByEntries(project: Codebase, source: Source): Promise<Map<Mutant, Review>> {
   const reviews = new Map<Mutant, Review>();
   for (const mutant of source.mutants) {
     const config =
@@ -119,13 +119,13 @@ async function reviewsByEntries(project: Project, source: Source): Promise<Map<M
   return reviews;
 }
 
-function configOf({ files }: Project, { toolFolder }: Mutant): Config | null {
+function configOf({ files }: Codebase, { toolFolder }: Mutant): Config | null {
   const file = configFileOf(toolFolder);
   const text = files.text(file);
   return text === null ? null : readConfig(file, text);
 }
 
-async function attributesOf({ syntax }: Project, { file, text }: Source): Promise<SkipAttribute[]> {
+async function attributesOf({ syntax }: Codebase, { file, text }: Source): Promise<SkipAttribute[]> {
   if (!mayHold(file, text.text)) return [];
   return (await syntax.withTree(file, text, (root) => readSkipAttributes(root, text))) ?? [];
 }

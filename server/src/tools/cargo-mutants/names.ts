@@ -1,5 +1,5 @@
-import { relativeTo } from '../../model/paths';
-import type { SourceText } from '../../model/source-text';
+import { relativeTo } from '../../base/paths';
+import type { SourceText } from '../../base/source-text';
 import type { SitedMutant } from '../tool';
 import { plainText } from './pattern';
 

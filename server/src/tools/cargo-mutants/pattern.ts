@@ -1,5 +1,5 @@
 import { RE2JS } from 're2js';
-import { messageOf } from '../../model/words';
+import { messageOf } from '../../base/words';
 
 /** What one `exclude_re` string means. cargo-mutants searches `path:line:column: description` for it. */
 export type Pattern =

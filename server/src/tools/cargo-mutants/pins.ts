@@ -1,8 +1,8 @@
-import { baseName, isWithin, joinPath, leavesRoot, relativeTo } from '../../model/paths';
-import type { SourceText } from '../../model/source-text';
-import type { Project, SitedMutant } from '../tool';
-import type { NewEntry } from './config-edits';
+import { baseName, isWithin, joinPath, leavesRoot, relativeTo } from '../../base/paths';
+import type { SourceText } from '../../base/source-text';
+import type { Codebase, SitedMutant } from '../tool';
 import { type Config, type Entry, workspaceOf } from './config';
+import type { NewEntry } from './config-edits';
 import { nameToday, type Pin, placeOf } from './names';
 import { fingerprintsOf, type Site, sitesFitting, squeeze } from './sites';
 
@@ -22,7 +22,7 @@ type PinState =
   { readonly state: 'holds' } | { readonly state: 'usurped' | 'moved'; readonly repins: readonly Repin[] };
 
 /** The files of the workspace that a pin's path can mean. */
-export function filesOfPin({ files }: Project, config: Config, { path, anchored }: Pin): string[] {
+export function filesOfPin({ files }: Codebase, config: Config, { path, anchored }: Pin): string[] {
   const workspace = workspaceOf(config.file);
   const whole = joinPath(workspace, path);
   if (!leavesRoot(whole) && files.has(whole)) return [whole];
@@ -34,7 +34,7 @@ export function filesOfPin({ files }: Project, config: Config, { path, anchored 
 
 /** Judges a pinned entry by the source. The reported mutants only serve to tell what has moved since the report. */
 export async function checkPin(
-  project: Project,
+  project: Codebase,
   entry: Entry,
   pin: Pin,
   { file, text, mutants }: { file: string; text: SourceText; mutants: readonly SitedMutant[] },

@@ -1,11 +1,15 @@
-import { isWithin, joinPath } from '../../model/paths';
-import { failure, NotRun, type RetestHost, type Verdict } from '../retest';
-import type { Project, SitedMutant } from '../tool';
+import { isWithin, joinPath } from '../../base/paths';
+import { failure, type MutantOutcome, NotRun, type RetestHost } from '../retest';
+import type { Codebase, SitedMutant } from '../tool';
 import { nameToday } from './names';
 import { exactPattern } from './pattern';
 
 /** Runs cargo-mutants, which builds in a copy of the workspace, with the copy and the output in the scratch folder. */
-export async function retestWithCargo(mutant: SitedMutant, project: Project, host: RetestHost): Promise<Verdict> {
+export async function retestWithCargo(
+  mutant: SitedMutant,
+  project: Codebase,
+  host: RetestHost,
+): Promise<MutantOutcome> {
   const home = host.variable('CARGO_HOME') ?? `${host.variable('HOME') ?? host.variable('USERPROFILE')}/.cargo`;
   const program = host.findProgram('cargo-mutants', []) ?? host.findProgram('cargo-mutants', [`${home}/bin`]);
   const cargo = host.findProgram('cargo', []) ?? host.findProgram('cargo', [`${home}/bin`]);
@@ -57,17 +61,17 @@ export async function retestWithCargo(mutant: SitedMutant, project: Project, hos
 }
 
 /** The arguments that choose the mutant. */
-export function selection(mutant: SitedMutant, project: Project): string[] {
+export function selection(mutant: SitedMutant, project: Codebase): string[] {
   return ['mutants', '--workspace', '--re', exactPattern(currentName(mutant, project))];
 }
 
-function currentName(mutant: SitedMutant, { files }: Project): string {
+function currentName(mutant: SitedMutant, { files }: Codebase): string {
   const text = files.text(mutant.file);
   return (text && nameToday(mutant, text)) ?? mutant.name ?? '';
 }
 
 /** The files that define the failed tests. When the log names none that we find, all that hold a test or an example. */
-function testFilesIn(log: string, { files }: Project, workspace: string): string[] {
+function testFilesIn(log: string, { files }: Codebase, workspace: string): string[] {
   const sources = files.all().filter((file) => file.endsWith('.rs') && isWithin(workspace, file));
   const holding = (pattern: RegExp): string[] => sources.filter((file) => pattern.test(files.text(file)?.text ?? ''));
   const failed = [...log.matchAll(/^test (.+) \.\.\. FAILED|^ *FAIL \[[^\]\n]*\] (.+)/gm)].map(

@@ -1,9 +1,9 @@
+import { append, remembered } from '../../base/collections';
+import type { SourceText } from '../../base/source-text';
 import type { Node } from '../../languages/syntax';
 import { tokenize } from '../../languages/tokens';
-import { append, remembered } from '../../model/collections';
-import type { SourceText } from '../../model/source-text';
 import { oneLine } from '../comment-text';
-import type { Project } from '../tool';
+import type { Codebase } from '../tool';
 
 /** A place where cargo-mutants can make a mutant. Excluded mutants are in no report, so only the source can tell. */
 export interface Site {
@@ -19,7 +19,7 @@ const cache = new WeakMap<SourceText, Promise<Site[] | null>>();
 
 /** The sites that fit a description, or the start of one. Null when the file cannot be parsed. */
 export async function sitesFitting(
-  { syntax }: Project,
+  { syntax }: Codebase,
   file: string,
   text: SourceText,
   description: string,

@@ -1,6 +1,6 @@
+import type { TextEdit } from '../../base/edit';
+import type { Range, SourceText } from '../../base/source-text';
 import type { Node } from '../../languages/syntax';
-import type { TextEdit } from '../../model/edit';
-import type { Range, SourceText } from '../../model/source-text';
 import { oneLine, removal, startsLine } from '../comment-text';
 
 /** `#[mutants::skip]`, alone or under `cfg_attr`, whose condition cargo-mutants does not evaluate. */

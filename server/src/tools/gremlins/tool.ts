@@ -1,4 +1,4 @@
-import { folderOf, relativeTo } from '../../model/paths';
+import { folderOf, relativeTo } from '../../base/paths';
 import type { MutationTool } from '../tool';
 
 /** It excludes whole files or mutators only, and runs no less than a folder. */

@@ -1,6 +1,6 @@
+import type { Range, SourceText } from '../../base/source-text';
 import type { Node } from '../../languages/syntax';
 import { tokenize } from '../../languages/tokens';
-import type { Range, SourceText } from '../../model/source-text';
 import type { SitedMutant } from '../tool';
 
 // mutmut switches off lines. It then drops each mutant whose node starts on one, or that changes code on one.

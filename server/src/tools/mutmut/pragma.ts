@@ -1,5 +1,5 @@
+import type { Range, SourceText } from '../../base/source-text';
 import type { Node } from '../../languages/syntax';
-import type { Range, SourceText } from '../../model/source-text';
 import { oneLine, startsLine } from '../comment-text';
 import { type Lines, linesAfterToken, statementAt } from './lines';
 

@@ -1,11 +1,11 @@
+import type { FileEdit, TextEdit } from '../../base/edit';
+import type { SourceText } from '../../base/source-text';
 import type { Node } from '../../languages/syntax';
-import type { FileEdit, TextEdit } from '../../model/edit';
 import type { Judgement } from '../../model/evidence';
 import type { Mutant, Review } from '../../model/finding';
-import type { SourceText } from '../../model/source-text';
 import { endsLine, insertion, removal } from '../comment-text';
 import { fixIn, isReviewAt, needsExcuse, nothingToJudge, reviewAt } from '../judgement';
-import type { Mechanism, Plan, PlanRequest, Source } from '../tool';
+import type { Mechanism, PlanRequest, Source, SuppressionPlan } from '../tool';
 import { isDropped, type Lines, linesAfterToken, linesOfMutant, logicalLineEnd } from './lines';
 import { mention, type Pragma, readPragmas, writeReason } from './pragma';
 
@@ -17,7 +17,7 @@ export const mutmutPragmas: Mechanism = {
   judge: async ({ syntax }, source) =>
     (await syntax.withTree(source.file, source.text, (root) => judge(root, source))) ?? nothingToJudge,
 
-  async plan({ syntax }, requests, reason): Promise<Plan> {
+  async plan({ syntax }, requests, reason): Promise<SuppressionPlan> {
     const edits: FileEdit[] = [];
     const silenced: Mutant[] = [];
     for (const request of requests) {

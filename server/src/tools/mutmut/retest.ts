@@ -1,10 +1,14 @@
+import { ancestorsOf, isWithin, joinPath, relativeTo } from '../../base/paths';
 import type { ReportedMutant } from '../../model/facts';
-import { ancestorsOf, isWithin, joinPath, relativeTo } from '../../model/paths';
-import { failure, indexOfMutant, NotRun, type RetestHost, type Verdict } from '../retest';
-import type { Project, SitedMutant } from '../tool';
+import { failure, indexOfMutant, type MutantOutcome, NotRun, type RetestHost } from '../retest';
+import type { Codebase, SitedMutant } from '../tool';
 
 /** mutmut always writes to `mutants/` where it runs, so it runs in a copy of the project. */
-export async function retestWithMutmut(mutant: SitedMutant, project: Project, host: RetestHost): Promise<Verdict> {
+export async function retestWithMutmut(
+  mutant: SitedMutant,
+  project: Codebase,
+  host: RetestHost,
+): Promise<MutantOutcome> {
   const { file, toolFolder } = mutant;
   const program = host.findProgram('mutmut', environments(toolFolder, host));
   if (program === null)
@@ -53,7 +57,7 @@ function environments(toolFolder: string, host: RetestHost): string[] {
 }
 
 /** Newer releases let a project move `mutants/`. Outside the project it would be outside our copy too. */
-function outputFolder(toolFolder: string, { files }: Project): string {
+function outputFolder(toolFolder: string, { files }: Codebase): string {
   const settings = ['pyproject.toml', 'setup.cfg']
     .map((name) => files.text(joinPath(toolFolder, name))?.text ?? '')
     .join('\n');
@@ -73,7 +77,7 @@ function coveringTestFiles(stats: string | null, key: string): string[] {
   return [...new Set(tests?.[key.replace(/__mutmut_\d+$/, '')]?.map((test) => test.replace(/::.*/s, '')))];
 }
 
-function allTestFiles({ files }: Project, folder: string): string[] {
+function allTestFiles({ files }: Codebase, folder: string): string[] {
   return files
     .all()
     .filter((file) => isWithin(folder, file) && /(?:^|\/)(?:tests?\/|test|conftest).*\.py$|_test\.py$/.test(file));

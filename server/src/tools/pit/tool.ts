@@ -1,4 +1,4 @@
-import { baseName, joinPath } from '../../model/paths';
+import { baseName, joinPath } from '../../base/paths';
 import type { MutationTool } from '../tool';
 
 /** It excludes whole classes or methods only, and runs no less than a class. */

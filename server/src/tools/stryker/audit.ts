@@ -1,7 +1,7 @@
-import type { TextEdit } from '../../model/edit';
+import type { TextEdit } from '../../base/edit';
+import type { Range } from '../../base/source-text';
+import { excerpt, nearestName } from '../../base/words';
 import type { Fix, ReviewProblem } from '../../model/finding';
-import type { Range } from '../../model/source-text';
-import { excerpt, nearestName } from '../../model/words';
 import { indentOf, insertion, removal, startsLine } from '../comment-text';
 import { fixIn } from '../judgement';
 import { type Instruction, readInstruction, writeInstruction } from './comment-syntax';

@@ -1,10 +1,10 @@
-import type { FileEdit } from '../../model/edit';
+import type { FileEdit } from '../../base/edit';
 import type { Judgement } from '../../model/evidence';
 import type { Mutant, Review } from '../../model/finding';
 import { isReviewAt, needsExcuse, nothingToJudge, reviewAt } from '../judgement';
-import type { Mechanism, Plan, Project, Source } from '../tool';
+import type { Codebase, Mechanism, Source, SuppressionPlan } from '../tool';
 import { auditDirective, auditLookAlike, mutatorsNamedBy } from './audit';
-import { type Directive, decidingDirective, mention, names, readDirectives, silences } from './directives';
+import { decidingDirective, type Directive, mention, names, readDirectives, silences } from './directives';
 import { placeComments } from './placement';
 import { removeDirective } from './removal';
 import { type Script, takesComment } from './script';
@@ -17,7 +17,7 @@ export const strykerComments: Mechanism = {
 
   judge: async (project, source) => (await withScript(project, source, judge)) ?? nothingToJudge,
 
-  async plan(project, requests, reason): Promise<Plan> {
+  async plan(project, requests, reason): Promise<SuppressionPlan> {
     const edits: FileEdit[] = [];
     const silenced: Mutant[] = [];
     for (const request of requests) {
@@ -51,7 +51,7 @@ function isScript(file: string): boolean {
   return /\.(?:[cm]?[jt]s|[jt]sx)$/.test(file);
 }
 
-async function withScript<T>({ syntax }: Project, source: Source, use: (script: Script) => T): Promise<T | null> {
+async function withScript<T>({ syntax }: Codebase, source: Source, use: (script: Script) => T): Promise<T | null> {
   return isScript(source.file) ? syntax.withTree(source.file, source.text, (root) => use({ ...source, root })) : null;
 }
 

@@ -1,5 +1,5 @@
+import type { Range } from '../../base/source-text';
 import type { Node } from '../../languages/syntax';
-import type { Range } from '../../model/source-text';
 import { startsLine } from '../comment-text';
 import { isOtherToolsComment, type ReadInstruction, readInstruction } from './comment-syntax';
 import { anchorAt, commentAt, nextToken, restOfLine, type Script } from './script';

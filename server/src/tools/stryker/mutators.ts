@@ -1,5 +1,5 @@
+import type { Range } from '../../base/source-text';
 import type { Node } from '../../languages/syntax';
-import type { Range } from '../../model/source-text';
 import { isReached, type Script, withoutParentheses } from './script';
 
 /** By node type: the node that gets the mutant, or whether the node itself does. */

@@ -1,10 +1,10 @@
-import { groupBy } from '../../model/collections';
-import type { TextEdit } from '../../model/edit';
-import type { SourceText } from '../../model/source-text';
+import { groupBy } from '../../base/collections';
+import type { TextEdit } from '../../base/edit';
+import type { SourceText } from '../../base/source-text';
 import { indentOf, insertion } from '../comment-text';
 import type { SitedMutant } from '../tool';
 import { type Instruction, isOtherToolsComment, writeInstruction } from './comment-syntax';
-import { type Directive, decidingDirective, reachOf, silences } from './directives';
+import { decidingDirective, type Directive, reachOf, silences } from './directives';
 import { sitesOf } from './mutators';
 import { commentAt, restOfLine, type Script, takesComment } from './script';
 

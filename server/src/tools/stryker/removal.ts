@@ -1,7 +1,7 @@
-import type { TextEdit } from '../../model/edit';
-import type { Range, SourceText } from '../../model/source-text';
+import type { TextEdit } from '../../base/edit';
+import type { Range, SourceText } from '../../base/source-text';
 import { endsLine, removal, startsLine } from '../comment-text';
-import { type Directive, decidingDirective, names, silences } from './directives';
+import { decidingDirective, type Directive, names, silences } from './directives';
 import { mutatorNames } from './mutators';
 import { wouldFuse } from './placement';
 

@@ -1,11 +1,15 @@
+import { ancestorsOf, isWithin, joinPath, leavesRoot, relativeTo } from '../../base/paths';
 import type { MutationFacts } from '../../model/facts';
-import { ancestorsOf, isWithin, joinPath, leavesRoot, relativeTo } from '../../model/paths';
-import { failure, indexOfMutant, NotRun, type RetestHost, type Verdict } from '../retest';
-import type { Project, SitedMutant } from '../tool';
+import { failure, indexOfMutant, type MutantOutcome, NotRun, type RetestHost } from '../retest';
+import type { Codebase, SitedMutant } from '../tool';
 import { mutatorNames } from './mutators';
 
 /** Runs Stryker with a config of ours that imports the project's and sends every output to the scratch folder. */
-export async function retestWithStryker(mutant: SitedMutant, project: Project, host: RetestHost): Promise<Verdict> {
+export async function retestWithStryker(
+  mutant: SitedMutant,
+  project: Codebase,
+  host: RetestHost,
+): Promise<MutantOutcome> {
   const folder = host.pathOf(mutant.toolFolder);
   const script = ancestorsOf(folder)
     .map((above) => `${above}/node_modules/@stryker-mutator/core/bin/stryker.js`)
@@ -43,7 +47,7 @@ export async function retestWithStryker(mutant: SitedMutant, project: Project, h
 }
 
 /** `path:line:column-line:column`, with columns from 0 and lines as JavaScript counts them. */
-export function mutateRange({ file, range, toolFolder }: SitedMutant, { files }: Project): string {
+export function mutateRange({ file, range, toolFolder }: SitedMutant, { files }: Codebase): string {
   const text = files.text(file)?.text ?? '';
   const position = (offset: number, slack: number): string => {
     const lines = text.slice(0, offset).split(/\r\n|[\r\n\u2028\u2029]/);
@@ -104,7 +108,7 @@ function coveringTestFiles({ tests }: MutationFacts, coveredBy: ArrayLike<number
   return [...new Set(Array.from(coveredBy, (index) => tests[index]?.path ?? ''))];
 }
 
-function allTestFiles({ files }: Project, folder: string): string[] {
+function allTestFiles({ files }: Codebase, folder: string): string[] {
   const looksLikeTest = /(?:^|\/)(?:tests?|specs?|__tests__)\/|[.-](?:test|spec)\.[cm]?[jt]sx?$|\.feature$/;
   return files.all().filter((file) => isWithin(folder, file) && looksLikeTest.test(file));
 }

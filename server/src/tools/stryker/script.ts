@@ -1,5 +1,5 @@
+import type { Range } from '../../base/source-text';
 import type { Node } from '../../languages/syntax';
-import type { Range } from '../../model/source-text';
 import type { Source } from '../tool';
 
 /** A parsed file. Stryker parses with Babel, so this module says where Babel's tree differs from ours. */

@@ -1,0 +1,146 @@
+import { groupBy, indexInSorted } from '../../base/collections';
+import type { CoverageFacts, CoverageTotals, FileCoverage } from '../../model/facts';
+import type { Arms } from '../../model/line-finding';
+
+/** One report's coverage of one file. */
+export interface Measurement {
+  readonly format: string | null;
+  readonly fidelity: CoverageFacts['fidelity'];
+  readonly data: FileCoverage;
+}
+
+export interface MergedCoverage {
+  readonly totals: CoverageTotals;
+  readonly merged: boolean;
+  readonly summaryOnly: boolean;
+  readonly lines: Uint32Array;
+  readonly hits: Uint32Array;
+  /** Lines with an arm that no report saw taken. */
+  readonly branches: ReadonlyMap<number, Arms>;
+}
+
+/** Merges the reports of one run, all made from the same text. There must be at least one. */
+export function mergeCoverage(measurements: readonly Measurement[]): MergedCoverage {
+  const ranked = measurements.toSorted(
+    (a, b) => fidelityRank[a.fidelity] - fidelityRank[b.fidelity] || b.data.totals.covered - a.data.totals.covered,
+  );
+  const [best] = ranked;
+  if (best === undefined) throw new RangeError('There is no coverage to merge.');
+  const detailed = ranked.filter(({ data }) => data.lines.length > 0);
+  const [first, ...others] = detailed;
+  if (first === undefined) {
+    const { totals, lines, hits } = best.data;
+    const merged = ranked.some(({ data }) => data.totals.covered !== totals.covered);
+    return { totals, merged, summaryOnly: totals.total > 0, lines, hits, branches: new Map() };
+  }
+  const byBlock =
+    detailed.every(({ data }) => data.blocks !== undefined) && others.length > 0 ? mergeBlocks(detailed) : null;
+  const merged =
+    others.some(({ data }) => addsTo(first.data, data)) ||
+    (byBlock !== null && byBlock.covered !== first.data.totals.covered);
+  const { lines, hits } = merged ? mergeLines(detailed) : first.data;
+  const counted = (): CoverageTotals => ({
+    covered: hits.filter((hit) => hit > 0).length,
+    total: lines.length,
+    unit: 'lines',
+  });
+  const totals = merged ? (byBlock ?? counted()) : (best.data.totals.total > 0 ? best : first).data.totals;
+  return { totals, merged, summaryOnly: false, lines, hits, branches: partialBranches(detailed, merged) };
+}
+
+const fidelityRank = { native: 0, lcov: 1, xml: 2 };
+
+/** False for the same measurement in another format. */
+function addsTo(base: FileCoverage, other: FileCoverage): boolean {
+  return other.lines.some((line, index) => {
+    const at = base.lines[index] === line ? index : indexInSorted(base.lines, line);
+    return at < 0 || (base.hits[at] === 0 && other.hits[index] !== 0);
+  });
+}
+
+/** Keeps the highest count, not the sum, as two of the reports may well be one measurement. */
+function mergeLines(measurements: readonly Measurement[]): { lines: Uint32Array; hits: Uint32Array } {
+  const hitsByLine = new Map<number, number>();
+  for (const { data } of measurements) {
+    data.lines.forEach((line, index) =>
+      hitsByLine.set(line, Math.max(hitsByLine.get(line) ?? 0, data.hits[index] ?? 0)),
+    );
+  }
+  const lines = Uint32Array.from(hitsByLine.keys()).sort();
+  return { lines, hits: lines.map((line) => hitsByLine.get(line) ?? 0) };
+}
+
+function mergeBlocks(measurements: readonly Measurement[]): CoverageTotals {
+  const blocks = new Map<string, { statements: number; ran: boolean }>();
+  for (const { data } of measurements) {
+    const numbers = data.blocks ?? new Uint32Array();
+    for (let at = 0; at < numbers.length; at += 6) {
+      const key = numbers.subarray(at, at + 4).join();
+      blocks.set(key, {
+        statements: numbers[at + 4] ?? 0,
+        ran: numbers[at + 5] !== 0 || blocks.get(key)?.ran === true,
+      });
+    }
+  }
+  let covered = 0;
+  let total = 0;
+  for (const { statements, ran } of blocks.values()) {
+    total += statements;
+    if (ran) covered += statements;
+  }
+  return { covered, total, unit: 'statements' };
+}
+
+/**
+ * Arms add up only within a format, since each names them its own way. Formats also differ on which line a branch
+ * belongs to, so of one measurement only the best format can make a line partial; any can show it complete.
+ */
+function partialBranches(ranked: readonly Measurement[], merged: boolean): Map<number, Arms> {
+  const withBranches = ranked.filter(({ data }) => data.branches.length > 0);
+  const [only, other] = withBranches;
+  if (other === undefined) return only === undefined ? new Map() : armsByLine(only.data.branches, true);
+  const formats = [...groupBy(withBranches, ({ format }) => format).values()].map((shards) =>
+    armsByLine(joinShards(shards), false),
+  );
+  const partial = new Map<number, Arms>();
+  for (const format of merged ? formats : formats.slice(0, 1)) {
+    for (const [line, arms] of format) {
+      if (arms.taken >= arms.total || partial.has(line)) continue;
+      if (!formats.some((other) => isComplete(other.get(line), arms.total))) partial.set(line, arms);
+    }
+  }
+  return partial;
+}
+
+function isComplete(arms: Arms | undefined, atLeast: number): boolean {
+  return arms !== undefined && arms.taken >= arms.total && arms.total >= atLeast;
+}
+
+/** Adds up the records of each line, which stand side by side. */
+function armsByLine(records: ArrayLike<number>, onlyPartial: boolean): Map<number, Arms> {
+  const lines = new Map<number, Arms>();
+  for (let at = 0; at < records.length; ) {
+    const line = records[at] ?? 0;
+    let taken = 0;
+    let total = 0;
+    for (; records[at] === line; at += 4) {
+      taken += records[at + 2] ?? 0;
+      total += records[at + 3] ?? 0;
+    }
+    if (taken < total || !onlyPartial) lines.set(line, { taken, total });
+  }
+  return lines;
+}
+
+/** One record for each line and key, with the most that any shard saw. */
+function joinShards(shards: readonly Measurement[]): number[] {
+  const records = new Map<string, [line: number, key: number, taken: number, total: number]>();
+  for (const { data } of shards) {
+    for (let at = 0; at < data.branches.length; at += 4) {
+      const [line = 0, key = 0, taken = 0, total = 0] = data.branches.subarray(at, at + 4);
+      const known = records.get(`${line} ${key}`);
+      records.set(`${line} ${key}`, [line, key, Math.max(taken, known?.[2] ?? 0), Math.max(total, known?.[3] ?? 0)]);
+    }
+  }
+  return [...records.values()].sort(([a], [b]) => a - b).flat();
+}

@@ -1,0 +1,159 @@
+import { byText, groupBy } from '../../base/collections';
+import { joinPath } from '../../base/paths';
+import { messageOf } from '../../base/words';
+import { languageOf } from '../../languages/registry';
+import type { ProjectFiles } from '../../model/project-files';
+import { coverageOf, percentOf, roundedPercent } from './figures';
+import type { Verdict } from './verdict';
+
+export const manifestFile = 'unproven-manifest.json';
+const coverageManifestFile = 'docs/coverage.json';
+const witnessesFile = 'docs/witnesses.json';
+
+/** The figures that a project commits, so that its badges need no service and cannot drift unnoticed. */
+export interface Manifest {
+  readonly version: 1;
+  /** Percentages by language. */
+  readonly coverage: Readonly<Record<string, number>>;
+  readonly mutation: { readonly score: number; readonly reviewed: number } | null;
+  /** The total includes skipped tests. */
+  readonly tests: { readonly passed: number; readonly total: number } | null;
+  readonly unreviewedSkips: number;
+}
+
+/** Percentages may wander this many points. Counts must be equal. */
+const tolerance = 0.5;
+
+export function manifestOf(verdict: Verdict): Manifest {
+  const { mutation, evidence, findings } = verdict;
+  const { tests } = evidence;
+  return {
+    version: 1,
+    coverage: Object.fromEntries(
+      [...coverageByLanguage(verdict)].map(([language, percent]) => [
+        language,
+        percent < 100 ? Math.min(Math.round(percent * 100) / 100, 99.99) : 100,
+      ]),
+    ),
+    mutation:
+      mutation === null || mutation.total === 0
+        ? null
+        : { score: roundedPercent(mutation), reviewed: mutation.reviewed },
+    tests: tests === null ? null : { passed: tests.passed, total: tests.passed + tests.failed + tests.skipped },
+    unreviewedSkips: findings.filter(({ kind, state }) => kind === 'skip' && state === 'open').length,
+  };
+}
+
+/** One sentence for each committed figure that the fresh run does not bear out. */
+export function driftOf(verdict: Verdict, files: ProjectFiles): string[] {
+  const { scope } = verdict.evidence;
+  const recorded = readManifest(files, scope);
+  const percentages = readCoverageManifest(files, scope);
+  if (recorded === null && percentages === null)
+    throw new Error(`There is no ${manifestFile} to check. Write it with \`unproven manifest\`.`);
+  const fresh = manifestOf(verdict);
+  const coverage = coverageByLanguage(verdict);
+  const compare = (
+    file: string,
+    what: string,
+    then: number | undefined,
+    now: number | undefined,
+    allowed = 0,
+  ): string[] =>
+    then === now || Math.abs((then ?? Number.NaN) - (now ?? Number.NaN)) <= allowed + 1e-9
+      ? []
+      : [
+          `${joinPath(scope, file)} has ${then ?? 'no figure'} for ${what}, but this run gives ${now === undefined ? 'none' : Math.round(now * 100) / 100}.`,
+        ];
+  const compareCoverage = (file: string, then: Manifest['coverage'], names: readonly string[]): string[] =>
+    names.flatMap((language) =>
+      compare(file, `${language} coverage`, then[language], coverage.get(language), tolerance),
+    );
+  return [
+    ...(percentages === null ? [] : compareCoverage(coverageManifestFile, percentages, Object.keys(percentages))),
+    ...(recorded === null
+      ? []
+      : [
+          ...compareCoverage(manifestFile, recorded.coverage, [
+            ...new Set([...Object.keys(recorded.coverage), ...coverage.keys()]),
+          ]),
+          ...compare(manifestFile, 'the mutation score', recorded.mutation?.score, fresh.mutation?.score, tolerance),
+          ...compare(manifestFile, 'reviewed mutants', recorded.mutation?.reviewed, fresh.mutation?.reviewed),
+          ...compare(manifestFile, 'tests passed', recorded.tests?.passed, fresh.tests?.passed),
+          ...compare(manifestFile, 'tests in all', recorded.tests?.total, fresh.tests?.total),
+          ...compare(manifestFile, 'unreviewed skips', recorded.unreviewedSkips, fresh.unreviewedSkips),
+        ]),
+  ];
+}
+
+export function readManifest(files: ProjectFiles, scope: string): Manifest | null {
+  const file = joinPath(scope, manifestFile);
+  const value = readObject(file, files);
+  if (value === null) return null;
+  if (typeof value.version === 'number' && value.version > 1)
+    throw new Error(`${file} was written by a newer Unproven. Update this one.`);
+  const whole =
+    value.version === 1 &&
+    isPercentages(value.coverage) &&
+    (value.mutation === null || hasNumbers(value.mutation, 'score', 'reviewed')) &&
+    (value.tests === null || hasNumbers(value.tests, 'passed', 'total')) &&
+    hasNumbers(value, 'unreviewedSkips');
+  if (!whole) throw new Error(`${file} lacks some of its figures. Write it again with \`unproven manifest\`.`);
+  return value as unknown as Manifest;
+}
+
+export function readCoverageManifest(files: ProjectFiles, scope: string): Manifest['coverage'] | null {
+  const file = joinPath(scope, coverageManifestFile);
+  const value = readObject(file, files);
+  if (value === null || isPercentages(value)) return value;
+  throw new Error(`${file} must map each language to a percentage, such as {"go": 90.4}.`);
+}
+
+export function readWitnesses(
+  files: ProjectFiles,
+  scope: string,
+): { readonly passed: number; readonly total: number } | null {
+  const file = joinPath(scope, witnessesFile);
+  const value = readObject(file, files);
+  if (value === null || hasNumbers(value, 'passed', 'total')) return value;
+  throw new Error(`${file} must have the numbers "passed" and "total".`);
+}
+
+function coverageByLanguage({ evidence }: Verdict): Map<string, number> {
+  const languages = [...groupBy(evidence.files, ({ file }) => languageOf(file)?.id ?? 'other')].sort(([a], [b]) =>
+    byText(a, b),
+  );
+  return new Map(
+    languages.flatMap(([language, files]) => {
+      const figure = coverageOf(files);
+      return figure === null || figure.total === 0 ? [] : [[language, percentOf(figure)]];
+    }),
+  );
+}
+
+function readObject(file: string, files: ProjectFiles): Record<string, unknown> | null {
+  const text = files.text(file);
+  if (text === null) return null;
+  try {
+    const value: unknown = JSON.parse(text.text);
+    if (isObject(value)) return value;
+  } catch (error) {
+    throw new Error(`${file} is not valid JSON: ${messageOf(error)}.`);
+  }
+  throw new Error(`${file} must hold a JSON object.`);
+}
+
+function isObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+function isPercentages(value: unknown): value is Record<string, number> {
+  return (
+    isObject(value) &&
+    Object.values(value).every((percent) => typeof percent === 'number' && percent >= 0 && percent <= 100)
+  );
+}
+
+function hasNumbers<Key extends string>(value: unknown, ...keys: Key[]): value is Record<Key, number> {
+  return isObject(value) && keys.every((key) => typeof value[key] === 'number');
+}

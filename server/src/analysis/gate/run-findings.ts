@@ -1,0 +1,56 @@
+import { byText } from '../../base/collections';
+import { IdSource } from '../../base/hash';
+import { count, sentence, someOf } from '../../base/words';
+import type { Finding } from '../../model/finding';
+import { newFinding } from '../../model/findings';
+import type { Report } from '../../model/report';
+import type { PlacedReport } from '../placement/placed-report';
+import type { RunOrder } from '../placement/run-order';
+import type { StandingReport } from '../skips/test-report';
+
+/** Bad news about the reports that count: a build or tests failed, or no test ran. `testReports` come newest first. */
+export function runFindings(
+  reports: readonly PlacedReport[],
+  testReports: readonly StandingReport[],
+  order: RunOrder,
+): Finding[] {
+  const news = [
+    ...reports.flatMap(({ report, facts }) => facts.failures.map((failure) => ({ report, failure }))),
+    ...testReports.flatMap(({ results: { report }, tests }) => {
+      const failed = tests.filter(({ outcome }) => outcome === 'failed').map(({ name }) => name.trim());
+      return failed.length === 0
+        ? []
+        : { report, failure: `${count(failed.length, 'test')} failed: ${someOf(failed)}` };
+    }),
+    ...noTestRan(testReports, order),
+  ];
+  const ids = new IdSource();
+  return news.map(({ report: { path }, failure }) =>
+    newFinding({
+      id: ids.next('run', path),
+      kind: 'run',
+      file: null,
+      span: null,
+      message: `${path}: ${sentence(failure)}`,
+      report: path,
+    }),
+  );
+}
+
+/** The newest run is judged as a whole, since one shard, package or class may well have nothing to run. */
+function noTestRan(testReports: readonly StandingReport[], order: RunOrder): { report: Report; failure: string }[] {
+  const ofRunners = testReports.map(({ results }) => results.placed).filter(({ facts }) => !facts.onlyMarkers);
+  const newest = ofRunners.find(({ report }) => !report.futureDated) ?? ofRunners[0];
+  if (newest === undefined) return [];
+  const run = ofRunners.filter(({ report }) => !order.replaces(newest.report, report));
+  const saysMore = run.some(
+    ({ facts }) =>
+      facts.partial !== null || facts.failures.length > 0 || facts.tests.some(({ outcome }) => outcome !== 'skipped'),
+  );
+  if (saysMore) return [];
+  const cause = run.some(({ facts }) => facts.tests.length > 0)
+    ? 'every one was skipped'
+    : `${run.length > 1 ? 'the reports hold' : 'the report holds'} no test at all`;
+  const [first = newest.report] = run.map(({ report }) => report).sort((a, b) => byText(a.path, b.path));
+  return [{ report: first, failure: `No test ran: ${cause}.` }];
+}

@@ -1,0 +1,53 @@
+import type { Syntax } from '../../languages/syntax';
+import { TestLocator } from '../../locate/tests';
+import type { Mutant } from '../../model/finding';
+import type { ProjectFiles } from '../../model/project-files';
+import type { Analysis } from '../analysis';
+
+export interface LocatedTest {
+  readonly name: string;
+  readonly file: string | null;
+  /** In today's text. */
+  readonly line: number | null;
+}
+
+/** The first `most` of the tests that ran some mutants of one report, found by name since they may have moved. */
+export async function coveringTests(
+  mutants: readonly Mutant[],
+  most: number,
+  analysis: Analysis,
+  { files, syntax }: { readonly files: ProjectFiles; readonly syntax: Syntax },
+): Promise<{ readonly tests: LocatedTest[]; readonly total: number }> {
+  const report = mutants[0]?.report;
+  const placed = [...analysis.placement.placed.values()].find((candidate) => candidate.report.path === report);
+  if (placed === undefined || !placed.is('mutation')) return { tests: [], total: 0 };
+  const indexes = [
+    ...new Set(mutants.filter((mutant) => mutant.report === report).flatMap(({ coveredBy }) => Array.from(coveredBy))),
+  ];
+  const resolve = (path: string): string | null => {
+    const file = placed.resolve(path);
+    return file === null ? null : placed.todaysNameOf(file);
+  };
+  const locator = new TestLocator({ files, syntax, reportFolder: placed.folder, resolve, goPackageFolder: () => null });
+  const tests: LocatedTest[] = [];
+  for (const { name, path, line } of indexes.slice(0, most).flatMap((index) => placed.facts.tests[index] ?? [])) {
+    const file = path === null ? null : resolve(path);
+    const blank = {
+      outcome: 'passed',
+      titles: null,
+      group: null,
+      suites: [],
+      logged: [],
+      reason: null,
+      marker: null,
+      language: null,
+    } as const;
+    const place = file === null ? null : await locator.place({ ...blank, name, path, line });
+    const found =
+      place === null || 'unplaced' in place || place.file !== file
+        ? null
+        : (files.text(place.file)?.lineAt(place.range.start) ?? null);
+    tests.push({ name, file, line: found ?? line });
+  }
+  return { tests, total: indexes.length };
+}

@@ -1,0 +1,137 @@
+import { remembered } from '../../base/collections';
+import { stableHash } from '../../base/hash';
+import type { SourceText, Span } from '../../base/source-text';
+import { excerpt } from '../../base/words';
+import { codeOf } from '../../languages/tokens';
+import type { MutantTally } from '../../model/evidence';
+import type { Finding, Mutant, Review } from '../../model/finding';
+import { outdatedPrefix } from '../../model/line-finding';
+import type { ProjectFiles } from '../../model/project-files';
+import type { History } from '../../model/report';
+import { isUndetected } from '../account';
+import type { PlacedMutant } from './placed-mutant';
+
+/** `reopened` holds the ids of mutants that the tool passed over for a suppression that no longer excuses them. */
+export function mutantFindings(
+  mutants: readonly Mutant[],
+  reviews: ReadonlyMap<Mutant, Review>,
+  reopened: ReadonlySet<string>,
+  today: SourceText | null,
+): Finding[] {
+  const findings: Finding[] = [];
+  for (const mutant of mutants) {
+    const review = reviews.size === 0 ? undefined : reviews.get(mutant);
+    const wasSuppressed = mutant.status === 'ignored' && (review !== undefined || reopened.has(mutant.id));
+    if (!isUndetected(mutant) && !wasSuppressed) continue;
+    findings.push(
+      new MutantFinding(mutant, mutant.range === null || today === null ? null : today.spanOf(mutant.range), review),
+    );
+  }
+  return findings;
+}
+
+/** As with a `LineFinding`, the id and the message are worked out when asked for, so it must not be spread. */
+class MutantFinding implements Finding {
+  readonly kind: 'survivor' | 'uncovered-mutant';
+  readonly state: 'open' | 'reviewed';
+  readonly advisory = false;
+  readonly outdated: boolean;
+  readonly file: string | null;
+  readonly report: string;
+
+  constructor(
+    readonly mutant: Mutant,
+    readonly span: Span | null,
+    readonly review: Review | undefined,
+  ) {
+    this.kind = mutant.status === 'uncovered' ? 'uncovered-mutant' : 'survivor';
+    this.state = review === undefined ? 'open' : 'reviewed';
+    this.outdated = mutant.outdated;
+    this.file = mutant.file;
+    this.report = mutant.report;
+  }
+
+  get id(): string {
+    return this.mutant.id;
+  }
+
+  get message(): string {
+    return (this.outdated ? outdatedPrefix : '') + mutantMessage(this.mutant);
+  }
+}
+
+export function tallyMutants(mutants: readonly Mutant[], reviews: ReadonlyMap<Mutant, Review>): MutantTally[] {
+  const tallies: { -readonly [Key in keyof MutantTally]: MutantTally[Key] }[] = [];
+  for (const mutant of mutants) {
+    const { status, report } = mutant;
+    let tally = tallies.find((known) => known.report === report);
+    if (tally === undefined) {
+      tally = { report, killed: 0, timeout: 0, survived: 0, uncovered: 0, reviewed: 0 };
+      tallies.push(tally);
+    }
+    if (reviews.size > 0 && reviews.has(mutant)) tally.reviewed++;
+    else if (status !== 'invalid' && status !== 'ignored' && status !== 'pending') tally[status]++;
+  }
+  return tallies;
+}
+
+/** A re-test's kill stands until a newer report decides, or the code of the source or the killing test changes. */
+export function withKills(
+  mutants: readonly PlacedMutant[],
+  writtenAt: (report: string) => number,
+  history: History,
+  files: ProjectFiles,
+): readonly Mutant[] {
+  return mutants.map((mutant) => {
+    const kill = isUndetected(mutant) ? history.killOf(mutant.id) : null;
+    if (kill === null || kill.at < writtenAt(mutant.report)) return mutant;
+    const holds = Object.entries(kill.files).every(([file, fingerprint]) => fingerprintOf(file, files) === fingerprint);
+    return holds ? mutant.killed() : mutant;
+  });
+}
+
+const fingerprints = new WeakMap<SourceText, string>();
+
+export function fingerprintOf(file: string, files: ProjectFiles): string {
+  const text = files.text(file);
+  return text === null ? 'missing' : remembered(fingerprints, text, () => stableHash(codeOf(file, text.text)));
+}
+
+/** `total > 50` becomes `total >= 50`, or the tool's own words where it gives no code. */
+export function describeChange({ original, replacement, description, mutator }: Mutant): string {
+  if (original === null || replacement === null) return `the line is changed (${excerpt(description ?? mutator, 120)})`;
+  const [before, after] = aroundDifference(original, replacement);
+  if (after === '') return `\`${before}\` is removed`;
+  return before === '' ? `\`${after}\` is inserted` : `\`${before}\` becomes \`${after}\``;
+}
+
+/** The change in a few characters. Where it is longer than `room`, what both sides share goes: `> → >=`. */
+export function shortChange({ original, replacement, description, mutator }: Mutant, room = 48): string {
+  if (original === null || replacement === null) return excerpt(description ?? mutator, 50);
+  const [before = [], after = []] = [original, replacement].map((code) =>
+    excerpt(code.slice(0, 2000), 2000).split(' '),
+  );
+  const isLong = [...before, ...after].join(' ').length > room;
+  const canShrink = (): boolean => isLong && before.length > 1 && after.length > 1;
+  while (canShrink() && before[0] === after[0]) for (const words of [before, after]) words.shift();
+  while (canShrink() && before.at(-1) === after.at(-1)) for (const words of [before, after]) words.pop();
+  return `${excerpt(before.join(' '), 32)} → ${excerpt(after.join(' '), 32) || 'nothing'}`;
+}
+
+/** Two versions of long code, each cut so that the place where they part stays in view. */
+function aroundDifference(original: string, replacement: string): [string, string] {
+  const before = excerpt(original.slice(0, 2000), 2000);
+  const after = excerpt(replacement.slice(0, 2000), 2000);
+  let common = 0;
+  while (common < before.length && before[common] === after[common]) common++;
+  const skipped = common > 45 ? before.lastIndexOf(' ', common - 15) + 1 : 0;
+  const cut = (code: string): string => excerpt((skipped > 0 ? '…' : '') + code.slice(skipped));
+  return [cut(before), cut(after)];
+}
+
+function mutantMessage(mutant: Mutant): string {
+  const change = describeChange(mutant);
+  if (mutant.status === 'survived') return `Tests still pass when ${change}.`;
+  if (mutant.status === 'uncovered') return `No test reaches this code, so none would notice if ${change}.`;
+  return `The last run did not try whether tests notice when ${change}: the mutant was suppressed.`;
+}

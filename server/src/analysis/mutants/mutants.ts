@@ -1,0 +1,161 @@
+import type { SourceText } from '../../base/source-text';
+import { corroborated, sameLines } from '../../locate/text-seen';
+import type { MutantSite, MutantStatus } from '../../model/facts';
+import type { Mutant } from '../../model/finding';
+import type { DescribedText, Report } from '../../model/report';
+import { type AccountEntry, isUndetected, newsOf } from '../account';
+import { type Described, mapToToday, type MutationMention } from '../placement/report-index';
+import type { RunOrder } from '../placement/run-order';
+import { MutantOrigin, PlacedMutant } from './placed-mutant';
+
+export interface PlacedMutants {
+  readonly mutants: readonly PlacedMutant[];
+  readonly outdatedReports: readonly Report[];
+}
+
+/** One report's mutants of one file, in the text that it describes. */
+interface Batch {
+  readonly report: Report;
+  readonly text: SourceText;
+  readonly certain: boolean;
+  readonly mutants: readonly PlacedMutant[];
+}
+
+/** The mutants of a file that count, each from the report that decides it. Made once, and placed after each keystroke. */
+export class DescribedMutants {
+  /** The reports that are not superseded for this file. */
+  readonly reports: readonly Report[];
+  private readonly batches: readonly Batch[];
+  /** Each mention's undetected mutants, unless a newer run has replaced all of them. */
+  private readonly read = new Map<MutationMention, readonly Mutant[]>();
+
+  /** `file` is null for a path that names no file of the project. The mentions come newest first. */
+  constructor(
+    private readonly file: string | null,
+    private readonly mentions: readonly Described<MutationMention>[],
+    order: RunOrder,
+  ) {
+    const batches: Batch[] = [];
+    const texts = mentions.map(({ described }) => described);
+    // A whole report supersedes earlier runs and reports of other text. A shard replaces only what it holds.
+    const wholes: Batch[] = [];
+    for (const mention of mentions) {
+      const { report, facts } = mention.placed;
+      const described = corroborated(mention.described, texts);
+      const supersedes = (whole: Batch): boolean =>
+        order.replaces(whole.report, report) ||
+        (order.follows(whole.report, report, tie) && !sameLines(whole.text, described.text));
+      if (wholes.some(supersedes)) continue;
+      const batch = describe(mention, file, described);
+      if (!facts.subset && facts.partial === null) wholes.push(batch);
+      // What an earlier run said of code that has since been replaced and tested again is of no more use.
+      const isEarlier = batches.some((newer) => order.replaces(newer.report, report));
+      batches.push(isEarlier ? { ...batch, mutants: batch.mutants.filter(({ outdated }) => !outdated) } : batch);
+      this.read.set(mention, batch.mutants.filter(isUndetected));
+    }
+    const stillSpeaks = ({ report, mutants }: Batch): boolean =>
+      mutants.length > 0 || !batches.some((newer) => order.replaces(newer.report, report));
+    this.batches = batches.length > 1 ? decide(batches, order).filter(stillSpeaks) : batches;
+    this.reports = this.batches.map(({ report }) => report);
+  }
+
+  /**
+   * What became of each report's survivors. `standing` are the mutants that still count as undetected, of which
+   * `isExcluded` tells those that are not shown. The others were tested again since.
+   */
+  entries(standing: readonly Mutant[], isExcluded: (mutant: Mutant) => boolean): AccountEntry[] {
+    const undetected = standing.filter(isUndetected);
+    const byId = this.mentions.length > 1 ? new Map(undetected.map((mutant) => [mutant.id, mutant])) : null;
+    return this.mentions.flatMap((mention) => {
+      const { what, count } = newsOf(mention.data);
+      const left = byId === null ? undetected : (this.read.get(mention) ?? []).flatMap(({ id }) => byId.get(id) ?? []);
+      const excluded = left.filter(isExcluded).length;
+      const entry = { report: mention.placed.report, what, path: this.file ?? mention.data.path };
+      return [
+        { ...entry, fate: 'counted', count: left.length - excluded },
+        { ...entry, fate: 'exclude', count: excluded },
+        { ...entry, fate: 'newer-run', count: count - left.length },
+      ] as const;
+    });
+  }
+
+  /** The texts in which reports found suppressed mutants, with those mutants. */
+  get ignored(): { readonly text: SourceText; readonly mutants: readonly Mutant[] }[] {
+    return this.batches
+      .map(({ text, mutants }) => ({ text, mutants: mutants.filter(({ status }) => status === 'ignored') }))
+      .filter(({ mutants }) => mutants.length > 0);
+  }
+
+  place(today: SourceText | null): PlacedMutants {
+    const outdatedReports: Report[] = [];
+    const mutants = this.batches.flatMap((batch) => {
+      const map = this.file === null || today === null ? null : mapToToday(this.file, batch.text, today);
+      if (!batch.certain || map?.sameCode === false) outdatedReports.push(batch.report);
+      if (map === null) return batch.mutants;
+      return batch.mutants.map((mutant) => {
+        if (mutant.range === null) return mutant;
+        const { range, changed } = map.range(mutant.range);
+        return mutant.movedTo(range, changed);
+      });
+    });
+    return { mutants, outdatedReports };
+  }
+}
+
+function describe({ placed, data, reportedAs }: MutationMention, file: string | null, described: DescribedText): Batch {
+  const { text } = described;
+  const { report, facts } = placed;
+  const sites: readonly (MutantSite | null)[] = file === null && data.source === null ? [] : data.locate(text);
+  const allFit = file === null || sites.every((site) => site !== null);
+  // One mutant that does not fit shows that the text is another, unless the format checks each against quoted code.
+  const trusted = data.checksText === true || data.source !== null || (described.certain && allFit);
+  const toolFolder = placed.toolFolder(data.path, file === null ? null : reportedAs);
+  const origin = new MutantOrigin(facts.tool, report.path, toolFolder, file, reportedAs, text, data.mutants, sites);
+  const mutants = data.mutants.map(({ status, line }, index) => {
+    const site = sites[index] ?? null;
+    const range = site?.range ?? (line !== null && line <= text.lineCount ? text.trimmedLine(line) : null);
+    return new PlacedMutant(
+      origin,
+      index,
+      status,
+      file === null ? null : range,
+      file !== null && (site === null || !trusted),
+    );
+  });
+  return { report, text, certain: allFit && (described.certain || file === null), mutants };
+}
+
+/** Reports written this close together are equally new. */
+const tie = 1000;
+const worstFirst: readonly MutantStatus[] = [
+  'survived',
+  'uncovered',
+  'timeout',
+  'killed',
+  'ignored',
+  'invalid',
+  'pending',
+];
+
+/** Leaves each mutant in the newest batch that has tested it. Where neither is known to be newer, the worse status stands. */
+function decide(batches: readonly Batch[], order: RunOrder): Batch[] {
+  const winners = new Map<string, { readonly mutant: Mutant; readonly report: Report }>();
+  for (const { report, mutants } of batches) {
+    for (const mutant of mutants) {
+      const known = winners.get(mutant.id);
+      const isSettled = known !== undefined && hasVerdict(known.mutant) && order.follows(known.report, report, tie);
+      const isWorse =
+        known === undefined || worstFirst.indexOf(mutant.status) < worstFirst.indexOf(known.mutant.status);
+      if (isWorse && !isSettled) winners.set(mutant.id, { mutant, report });
+    }
+  }
+  return batches.map((batch) => ({
+    ...batch,
+    mutants: batch.mutants.filter((mutant) => winners.get(mutant.id)?.mutant === mutant),
+  }));
+}
+
+/** A mutant that crashed the tool, or was never reached in the run, says nothing against an earlier result. */
+function hasVerdict({ status }: Mutant): boolean {
+  return status !== 'pending' && status !== 'invalid';
+}

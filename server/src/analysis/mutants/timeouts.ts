@@ -1,0 +1,62 @@
+import { groupBy, onceForEach, sum } from '../../base/collections';
+import { count, excerpt } from '../../base/words';
+import type { MutationFacts } from '../../model/facts';
+import type { Report } from '../../model/report';
+import { toolOf } from '../../tools/registry';
+import type { PlacedReport } from '../placement/placed-report';
+import type { RunOrder } from '../placement/run-order';
+
+type MutationReport = PlacedReport<MutationFacts>;
+
+/** A few mutants do loop for ever. With this many and no kill, it is the time limit that is wrong. */
+const tooManyTimeouts = 5;
+
+export function isRunOfTimeouts({ killed, timeout }: { readonly killed: number; readonly timeout: number }): boolean {
+  return killed === 0 && timeout >= tooManyTimeouts;
+}
+
+/** Finds the mutation runs whose timeouts prove nothing, and those that have suspiciously many. */
+export function judgeTimeouts(
+  reports: readonly MutationReport[],
+  order: RunOrder,
+): { readonly worthless: ReadonlyMap<Report, string>; readonly warnings: readonly string[] } {
+  const worthless = new Map<Report, string>();
+  const warnings: string[] = [];
+  for (const run of runsOf(reports, order)) {
+    const killed = sum(run, (placed) => outcomesOf(placed).killed);
+    const timeout = sum(run, (placed) => outcomesOf(placed).timeout);
+    const first = run.find((placed) => outcomesOf(placed).timeout > 0);
+    if (first === undefined || timeout <= killed) continue;
+    const tool = toolOf(first.facts.tool);
+    const remedy = `Give ${tool?.name ?? excerpt(first.facts.tool)} more time with ${tool?.timeoutSetting ?? 'its timeout setting'}, and run it again.`;
+    const timedOut = `${count(timeout, 'mutant')} timed out`;
+    if (isRunOfTimeouts({ killed, timeout }))
+      worthless.set(first.report, `${timedOut} and none was killed, so the run proves nothing. ${remedy}`);
+    else
+      warnings.push(
+        `${first.report.path}: ${timedOut} and only ${killed} killed. A timeout counts as detected. ${remedy}`,
+      );
+  }
+  return { worthless, warnings };
+}
+
+/** One tool's reports from one folder and one time are a run: its shards, or its file for each source. */
+function runsOf(reports: readonly MutationReport[], order: RunOrder): MutationReport[][] {
+  const runs: MutationReport[][] = [];
+  for (const alike of groupBy(order.newestFirst(reports), (placed) => outcomesOf(placed).origin).values()) {
+    let run: MutationReport[] = [];
+    for (const placed of alike) {
+      if (run[0] === undefined || !order.inOneRun(run[0].report, placed.report)) runs.push((run = []));
+      run.push(placed);
+    }
+  }
+  return runs;
+}
+
+const outcomesOf = onceForEach((placed: MutationReport) => {
+  const { files, tool } = placed.facts;
+  const having = (wanted: string): number =>
+    sum(files, ({ mutants }) => sum(mutants, ({ status }) => Number(status === wanted)));
+  const [[path, file] = ['', null]] = placed.resolution.files;
+  return { killed: having('killed'), timeout: having('timeout'), origin: `${tool} ${placed.toolFolder(path, file)}` };
+});

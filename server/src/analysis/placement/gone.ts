@@ -1,0 +1,46 @@
+// What git shows of the files that a report names and the project no longer has.
+import { baseName, normalisePath } from '../../base/paths';
+import { isDependency } from '../../locate/path-origins';
+import { isSupportFile } from '../../model/project-layout';
+import type { Revision } from '../../model/report';
+import { isFileKey, type StandingReport } from '../skips/test-report';
+import { pathOfTest } from './placed-report';
+import { unmatchedByPath } from './scope';
+
+export function deletedSince(revision: Revision | null, path: string): boolean {
+  const endsWith = (long: string, short: string): boolean => `/${long}`.endsWith(`/${short}`);
+  return revision?.changes?.deleted.some((file) => endsWith(path, file) || endsWith(file, path)) ?? false;
+}
+
+/** A deleted file's code may live on under another name, unless no file of its kind has been added since. */
+export function isGoneForGood(revision: Revision | null, path: string): boolean {
+  const extension = /\.[^.]*$/.exec(baseName(path))?.[0] ?? '';
+  return revision?.changes?.added.some((file) => file.endsWith(extension)) === false;
+}
+
+/**
+ * Whether a report speaks for a file of tests that is no longer there. Tests that macros or templates make have no file
+ * either, so one without a path counts only where git has its name in a deleted file.
+ */
+export function ranDeletedTests({ results, tests }: StandingReport, revision: Revision | null): boolean {
+  const lost = [...results.reached].flatMap(([key, own]) => (isFileKey(key) ? [] : own));
+  if (lost.length === 0) return false;
+  const standing = new Set(tests);
+  const { deleted = [], texts } = revision?.changes ?? {};
+  const oldTests = deleted.flatMap((file) => {
+    const text = texts?.get(file)?.text ?? '';
+    return isSupportFile(file) || text.includes('#[test]') ? text : [];
+  });
+  return lost.some((test) => {
+    if (!standing.has(test)) return false;
+    const path = pathOfTest(test);
+    if (path !== null)
+      return unmatchedByPath(results.placed).get(path)?.candidates.length === 0 && !isDependency(normalisePath(path));
+    const name =
+      (test.titles?.at(-1) ?? test.name)
+        .split('::')
+        .at(-1)
+        ?.replace(/[/[(].*/, '') ?? '';
+    return name !== '' && oldTests.some((text) => text.includes(name));
+  });
+}

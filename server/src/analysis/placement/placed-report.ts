@@ -1,0 +1,112 @@
+import { remembered } from '../../base/collections';
+import { ancestorsOf, isAbsolutePath, isWithin, joinPath, normalisePath } from '../../base/paths';
+import { sourceTwinsOf } from '../../locate/path-origins';
+import { type PathContext, type Resolution, resolvePaths } from '../../locate/paths';
+import type { Facts, ReportedTest } from '../../model/facts';
+import type { History, Report } from '../../model/report';
+
+/** A readable report whose paths have been resolved. */
+export class PlacedReport<Kind extends Facts = Facts> {
+  readonly resolution: Resolution;
+  readonly folder: string;
+  private readonly context: PathContext;
+  private readonly files: PathContext['files'];
+  private readonly formerNames = new Map<string, string>();
+  private readonly lateResolved = new Map<string, string | null>();
+
+  constructor(
+    readonly report: Report,
+    readonly facts: Kind,
+    shared: Omit<PathContext, 'reportFolder' | 'reportPath'>,
+    private readonly history: History,
+  ) {
+    this.folder = report.folder;
+    this.files = shared.files;
+    const has = (file: string): boolean => shared.files.has(this.todaysNameOf(this.sourceOf(file)));
+    const named = (name: string): readonly string[] => shared.files.named(name);
+    this.context = { ...shared, files: { has, named }, reportFolder: this.folder, reportPath: report.path };
+    this.resolution = this.resolveAll(pathsOf(facts));
+  }
+
+  /** From a file's name when the report was written to its name now. */
+  todaysNameOf(file: string): string {
+    const renamed = this.history.renamedSince(file, this.report.writtenAt);
+    if (renamed === null || !this.files.has(renamed)) return file;
+    this.formerNames.set(renamed, file);
+    return renamed;
+  }
+
+  formerNameOf(file: string): string {
+    return this.formerNames.get(file) ?? file;
+  }
+
+  is<Wanted extends Facts['kind']>(kind: Wanted): this is PlacedReport<Extract<Kind, { kind: Wanted }>> {
+    return this.facts.kind === kind;
+  }
+
+  /** The file that one of the report's paths names, under the name that it had then. */
+  resolve(path: string): string | null {
+    const known = this.resolution.files.get(path);
+    if (known !== undefined) return known;
+    return remembered(this.lateResolved, path, () => {
+      if (this.resolution.unmatched.some((unmatched) => unmatched.path === path)) return null;
+      // A path that was not in the first pass is read together with some that were, so that the same rule applies.
+      const company = [...this.resolution.files.keys()].slice(0, 20);
+      const sameStyle = company.filter(
+        (other) => isAbsolutePath(normalisePath(other)) === isAbsolutePath(normalisePath(path)),
+      );
+      return this.resolveAll([...sameStyle, path]).files.get(path) ?? null;
+    });
+  }
+
+  goPackageFolder(importPath: string): string | null {
+    const [folder, other] = this.context.goModules.locate(importPath, this.folder);
+    return other === undefined ? (folder ?? null) : null;
+  }
+
+  /** The folder that the tool ran in, judging by where one of its paths led. */
+  toolFolder(path: string, file: string | null): string {
+    const relative = joinPath(normalisePath(path));
+    if (file !== null && !isAbsolutePath(relative) && `/${file}`.endsWith(`/${relative}`)) {
+      return file.slice(0, Math.max(file.length - relative.length - 1, 0));
+    }
+    return ancestorsOf(this.folder).find((folder) => file !== null && isWithin(folder, file)) ?? '';
+  }
+
+  /** Whether it gives source paths, and none of them names one file of the project. */
+  get resolvesNothing(): boolean {
+    const facts: Facts = this.facts;
+    const { files, unmatched } = this.resolution;
+    if (files.size > 0 || unmatched.length === 0) return false;
+    return facts.kind !== 'tests' || facts.tests.some((test) => pathOfTest(test) !== null);
+  }
+
+  private resolveAll(paths: readonly string[]): Resolution {
+    const resolution = resolvePaths(paths, this.facts, this.context);
+    if (!this.is('tests')) return resolution;
+    return { ...resolution, files: new Map([...resolution.files].map(([path, file]) => [path, this.sourceOf(file)])) };
+  }
+
+  /** Tests are found by name, so a compiled file of tests that is not here stands for its source. */
+  private sourceOf(file: string): string {
+    if (this.facts.kind !== 'tests' || this.files.has(file)) return file;
+    return sourceTwinsOf(file).find((twin) => this.files.has(twin)) ?? file;
+  }
+}
+
+function pathsOf(facts: Facts): string[] {
+  if (facts.kind !== 'tests') return facts.files.map(({ path }) => path);
+  const paths = new Set<string>();
+  for (const test of facts.tests) {
+    const { logged } = test;
+    const path = paths.has(test.group ?? '') && test.path === null ? null : pathOfTest(test);
+    if (path !== null) paths.add(path);
+    for (const line of logged) if (isAbsolutePath(normalisePath(line.path))) paths.add(line.path);
+  }
+  return [...paths];
+}
+
+/** The file that a report says a test is in. vitest and Playwright give it as the test's class name. */
+export function pathOfTest({ path, group }: ReportedTest): string | null {
+  return path ?? (group !== null && /\.(?:test|spec)\.[cm]?[jt]sx?$/.test(group) ? group : null);
+}

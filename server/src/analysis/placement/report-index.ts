@@ -1,0 +1,92 @@
+import { append, remembered } from '../../base/collections';
+import { SourceText } from '../../base/source-text';
+import { TextMap } from '../../locate/text-map';
+import { textSeen } from '../../locate/text-seen';
+import type { CoverageFacts, FileCoverage, MutatedFile, MutationFacts } from '../../model/facts';
+import type { DescribedText, EmbeddedText, History, Report } from '../../model/report';
+import type { PlacedReport } from './placed-report';
+import type { RunOrder } from './run-order';
+
+/** What one report says about one file. */
+export interface Mention<Kind extends CoverageFacts | MutationFacts, Data> {
+  readonly placed: PlacedReport<Kind>;
+  readonly data: Data;
+  /** The file's name when the report was written; ids are made from it. */
+  readonly reportedAs: string;
+}
+export type CoverageMention = Mention<CoverageFacts, FileCoverage>;
+export type MutationMention = Mention<MutationFacts, MutatedFile>;
+
+export type Described<Mentioned> = Mentioned & { readonly described: DescribedText };
+
+/** The coverage and mutation reports by source file, newest first, and the texts that they describe. */
+export class ReportIndex {
+  readonly coverage = new Map<string, CoverageMention[]>();
+  readonly mutation = new Map<string, MutationMention[]>();
+
+  constructor(
+    reports: readonly PlacedReport[],
+    private readonly history: History,
+    readonly order: RunOrder,
+  ) {
+    for (const placed of order.newestFirst(reports)) {
+      if (placed.is('coverage')) {
+        for (const data of placed.facts.files) {
+          const reportedAs = placed.resolution.files.get(data.path);
+          if (reportedAs !== undefined)
+            append(this.coverage, placed.todaysNameOf(reportedAs), { placed, data, reportedAs });
+        }
+      } else if (placed.is('mutation')) {
+        for (const data of placed.facts.files) {
+          const reportedAs = placed.resolution.files.get(data.path);
+          if (reportedAs !== undefined)
+            append(this.mutation, placed.todaysNameOf(reportedAs), { placed, data, reportedAs });
+        }
+      }
+    }
+  }
+
+  /** The text of a file that a report describes. Null when the file cannot be read. */
+  describedText(report: Report, file: string, reportedAs: string): DescribedText | null {
+    const { history } = this;
+    const onDisk = history.sightingOf(report, file);
+    const snapshot = history.snapshotOf(report, file, reportedAs);
+    const embedded: EmbeddedText[] = [];
+    for (const { placed, data } of this.mutation.get(file) ?? []) {
+      const text = this.order.inOneRun(placed.report, report) ? embeddedText(data, onDisk?.text) : null;
+      if (text !== null) embedded.push({ text, writtenAt: placed.report.writtenAt });
+    }
+    const { writtenAt } = report;
+    const seen = textSeen({ reportedAs, writtenAt, snapshot, onDisk, embedded, revision: history.revisionOf(report) });
+    if (seen?.certain === true && seen.text === onDisk?.text && snapshot?.text !== seen.text)
+      history.keep(report, file, reportedAs);
+    return seen;
+  }
+
+  /** The embedded source where there is one. */
+  mutatedText({ placed, data, reportedAs }: MutationMention, file: string, today: SourceText): DescribedText | null {
+    const text = embeddedText(data, today);
+    return text === null ? this.describedText(placed.report, file, reportedAs) : { text, certain: true };
+  }
+}
+
+const embeddedTexts = new WeakMap<MutatedFile, SourceText>();
+
+/** It is `alike` itself when they are equal, which spares a copy and a diff. */
+export function embeddedText(data: MutatedFile, alike?: SourceText): SourceText | null {
+  const { source } = data;
+  if (source === null) return null;
+  return remembered(embeddedTexts, data, () => (source === alike?.text ? alike : new SourceText(source)));
+}
+
+const latestMaps = new WeakMap<SourceText, { readonly today: SourceText; readonly map: TextMap }>();
+
+/** The map from a described text to today's, or null when they are the same. Each keystroke builds on the last map. */
+export function mapToToday(file: string, described: SourceText, today: SourceText): TextMap | null {
+  if (described === today || described.text === today.text) return null;
+  const latest = latestMaps.get(described);
+  if (latest?.today === today) return latest.map;
+  const map = new TextMap(file, described, today, latest?.map);
+  latestMaps.set(described, { today, map });
+  return map;
+}

@@ -1,0 +1,163 @@
+import { append, onceForEach } from '../../base/collections';
+import { baseName, isAbsolutePath, isWithin, leavesRoot, normalisePath } from '../../base/paths';
+import { SourceText } from '../../base/source-text';
+import type { Policy } from '../../config/policy';
+import { isDependency, looksGenerated, sourceTwinsOf } from '../../locate/path-origins';
+import type { Evidence, MutantTally } from '../../model/evidence';
+import type { FileCoverage, MutatedFile } from '../../model/facts';
+import type { Finding } from '../../model/finding';
+import { newFinding } from '../../model/findings';
+import type { Report } from '../../model/report';
+import { type AccountEntry, type Fate, newsOf } from '../account';
+import { isMeasurable } from '../gate/figures';
+import { mutantFindings, tallyMutants } from '../mutants/mutant-findings';
+import { DescribedMutants } from '../mutants/mutants';
+import { deletedSince, isGoneForGood } from './gone';
+import type { PlacedReport } from './placed-report';
+import type { Placement, Surroundings } from './placement';
+import { type Described, embeddedText, type MutationMention } from './report-index';
+import { RunOrder } from './run-order';
+import { mayBeInScope, unmatchedByPath } from './scope';
+
+type Measure = keyof Evidence['unclear'];
+
+/** What the coverage and mutation reports say about paths that name no one file of the opened folder. */
+export class Unplaced {
+  readonly findings: Finding[] = [];
+  readonly tallies: MutantTally[] = [];
+  readonly entries: AccountEntry[] = [];
+  /** The reports in which some such path still counts. */
+  readonly reports = new Set<Report>();
+  /** Those in which a newer run has replaced one. */
+  readonly replaced = new Set<Report>();
+  /** Those that a newer run has not replaced, though git shows that one of their files was deleted since. */
+  readonly outdated = new Set<Report>();
+  readonly unclear = { coverage: new Map<string, string>(), mutation: new Map<string, string>() };
+  missedLines = 0;
+
+  constructor(
+    private readonly placement: Placement,
+    private readonly policy: Policy,
+    private readonly surroundings: Surroundings,
+  ) {
+    const mutated = new Map<string, Described<MutationMention>[]>();
+    for (const placed of placement.placed.values()) {
+      if (placed.is('coverage')) {
+        for (const data of placed.facts.files) {
+          if (!this.counts(placed, 'coverage', data)) continue;
+          this.missedLines += newsOf(data).count;
+          this.entries.push({ report: placed.report, path: data.path, fate: 'counted', ...newsOf(data) });
+        }
+      } else if (placed.is('mutation')) {
+        for (const data of placed.facts.files) {
+          if (!this.counts(placed, 'mutation', data)) continue;
+          const described = { text: embeddedText(data) ?? new SourceText(''), certain: true };
+          append(mutated, data.path, { placed, data, reportedAs: data.path, described });
+        }
+      }
+    }
+    for (const [path, mentions] of mutated) this.addMutants(path, mentions);
+  }
+
+  /** Two reports with one such path may mean two files, so neither overrules the other. */
+  private addMutants(path: string, mentions: readonly Described<MutationMention>[]): void {
+    const described = new DescribedMutants(null, mentions, new RunOrder(Infinity, true));
+    const { mutants } = described.place(null);
+    for (const { id, kind, report, mutant, message } of mutantFindings(mutants, new Map(), new Set(), null))
+      this.findings.push(
+        newFinding({ id, kind, report, mutant, file: null, span: null, message: `${path}: ${message}` }),
+      );
+    this.tallies.push(...tallyMutants(mutants, new Map()));
+    this.entries.push(...described.entries(mutants, () => false));
+  }
+
+  /** True for a path that has no file and still counts. One that is set aside is entered here. */
+  private counts(placed: PlacedReport, measure: Measure, data: FileCoverage | MutatedFile): boolean {
+    const { report, resolution } = placed;
+    const file = resolution.files.get(data.path);
+    if (file !== undefined && isWithin(this.surroundings.scope, placed.todaysNameOf(file))) return false;
+    const fate = file === undefined ? this.fateOf(placed, measure, data) : 'other-package';
+    if (fate === 'newer-run') this.replaced.add(report);
+    if (fate === 'counted') this.reports.add(report);
+    else this.entries.push({ report, path: file ?? data.path, fate, ...newsOf(data) });
+    return fate === 'counted';
+  }
+
+  private fateOf(placed: PlacedReport, measure: Measure, data: FileCoverage | MutatedFile): Fate {
+    const { history, scope } = this.surroundings;
+    const path = normalisePath(data.path);
+    const candidates = unmatchedByPath(placed).get(data.path)?.candidates ?? [];
+    if (!mayBeInScope(placed, data.path, scope)) return 'other-package';
+    if (this.isReplaced(placed, measure, candidates)) return 'newer-run';
+    const revision = history.revisionOf(placed.report);
+    const isDeleted = candidates.length === 0 && deletedSince(revision, path);
+    if (isDeleted) this.outdated.add(placed.report);
+    // What git shows depends on the report's time, which decides nothing in a set.
+    const wasDeleted = isDeleted && !this.placement.index.order.isSet;
+    if (wasDeleted && isGoneForGood(revision, path)) return 'gone';
+
+    const isExcluded = candidates.length === 0 && endingsOf(path).some((ending) => this.policy.excludes(ending));
+    const mayHaveNamesakes = (placed.facts.pathStyle === 'file' || wasDeleted) && !isExcluded && !isDependency(path);
+    const namesakes = mayHaveNamesakes && newsOf(data).count > 0 ? this.namesakesOf(path) : [];
+    const unclear = (candidates.length > 0 ? candidates : namesakes).filter(
+      (file) => !this.isMeasured(file, measure, placed),
+    );
+    for (const file of unclear) this.unclear[measure].set(file, `${data.path} in ${placed.report.path}`);
+
+    // A survivor is a fault in some code wherever that lies, so only git's word sets it aside.
+    if (measure === 'mutation' || candidates.length > 0 || unclear.length > 0) return 'counted';
+    if (isExcluded) return 'exclude';
+    if (isDependency(path)) return 'dependency';
+    if (placed.resolvesNothing) return 'counted';
+    if (!startsLikeThePlaced(placed, path)) return 'dependency';
+    return !wasDeleted && (placed.facts.pathStyle === 'package' || looksGenerated(path)) ? 'generated' : 'gone';
+  }
+
+  private namesakesOf(path: string): string[] {
+    const name = baseName(path);
+    return [name, ...sourceTwinsOf(name)].flatMap((one) => this.surroundings.files.named(one)).filter(isMeasurable);
+  }
+
+  /** Whether this run or a later one has other data on a file. The path could then only add to it. */
+  private isMeasured(file: string, measure: Measure, { report }: PlacedReport): boolean {
+    const { index } = this.placement;
+    return (index[measure].get(file) ?? []).some(({ placed }) => !index.order.replaces(report, placed.report));
+  }
+
+  /** A path goes with its report, once later runs cover the report's files. One with no files goes with any later run. */
+  private isReplaced(placed: PlacedReport, measure: Measure, candidates: readonly string[]): boolean {
+    if (placed.resolution.files.size > 0) return this.hasLaterRunOverEachFile(placed);
+    if (candidates.length > 0) return candidates.some((file) => this.hasLaterRun(file, measure, placed.report));
+    const { index, reports } = this.placement;
+    return reports.some((other) => other.facts?.kind === measure && index.order.replaces(other, placed.report));
+  }
+
+  private readonly hasLaterRunOverEachFile = onceForEach((placed: PlacedReport) =>
+    [...placed.resolution.files.values()].every((file) =>
+      this.hasLaterRun(placed.todaysNameOf(file), placed.is('coverage') ? 'coverage' : 'mutation', placed.report),
+    ),
+  );
+
+  private hasLaterRun(file: string, measure: Measure, report: Report): boolean {
+    const { index } = this.placement;
+    return (index[measure].get(file) ?? []).some(
+      ({ placed }) => index.order.replaces(placed.report, report) && !(placed.is('mutation') && placed.facts.subset),
+    );
+  }
+}
+
+/** The path without its first folder, without its first two, and so on, since nobody knows where the root lies in it. */
+function endingsOf(path: string): string[] {
+  const segments = path.split('/');
+  return isAbsolutePath(path) ? segments.map((_, at) => segments.slice(at).join('/')) : [path];
+}
+
+/** Whether a path lies under the folder that stands for the project in the paths that were placed. */
+function startsLikeThePlaced({ resolution, facts }: PlacedReport, path: string): boolean {
+  const [[reported, file] = ['', '']] = resolution.files;
+  const start = normalisePath(reported).split('/');
+  const own = file.split('/');
+  while (own.length > 0 && start.at(-1) === own.at(-1)) for (const segments of [start, own]) segments.pop();
+  if (facts.pathStyle === 'package') return true;
+  return start.length === 0 ? !leavesRoot(path) : isWithin(start.join('/'), path);
+}

@@ -1,0 +1,136 @@
+import { IdSource, stableHash } from '../../base/hash';
+import type { Range, SourceText } from '../../base/source-text';
+import { excerpt, sentence } from '../../base/words';
+import { constructTestId } from '../../languages/titles';
+import type { Finding, Skip } from '../../model/finding';
+import { newFinding } from '../../model/findings';
+import type { Outline, SkipConstruct } from '../../model/outline';
+import type { Report } from '../../model/report';
+import type { HeldSkip } from '../../reviews/folder-lists';
+import type { ReviewedLists } from '../../reviews/reviewed-lists';
+import { mapToToday } from '../placement/report-index';
+import type { StandingSkip, StandingTests } from './standing-tests';
+
+export interface FileSkips {
+  readonly findings: readonly Finding[];
+  readonly notices: readonly Finding[];
+  readonly outdatedReports: readonly Report[];
+}
+
+/** The skips that reports place in a file, and the constructs in `outline` that none of them accounts for. */
+export function skipsInFile(
+  file: string,
+  today: SourceText,
+  outline: Outline | null,
+  standing: StandingTests,
+  lists: ReviewedLists,
+): FileSkips {
+  const findings: Finding[] = [];
+  const notices: Finding[] = [];
+  const outdatedReports = new Set<Report>();
+  const moved = ({ results }: StandingSkip, range: Range): { range: Range; changed: boolean } => {
+    const { text, certain } = results.describedText(file) ?? { text: today, certain: false };
+    const map = mapToToday(file, text, today);
+    const now = map?.range(range) ?? { range, changed: false };
+    return { range: now.range, changed: now.changed || !certain };
+  };
+
+  for (const reported of standing.byFile.get(file) ?? []) {
+    if ('unplaced' in reported.place) continue;
+    const { test } = reported.place;
+    const { range, changed } = moved(reported, reported.place.range);
+    let gone = false;
+    const constructs = reported.place.constructs.map((own) => {
+      if (own.file !== file) return own;
+      const now = moved(reported, own.construct.range);
+      gone ||= now.changed;
+      return { file, construct: { ...own.construct, range: now.range } };
+    });
+    const reason =
+      reported.test.reason ?? constructs.find(({ construct }) => construct.reason !== null)?.construct.reason ?? null;
+    const skip = withRequirement({ test, marker: reported.test.marker, reason, reported: true, constructs }, lists);
+    const { placed } = reported.results;
+    const titles = test.slice(file.length + 2);
+    if (changed || gone) outdatedReports.add(placed.report);
+    findings.push(
+      newFinding({
+        id: stableHash('skip', placed.formerNameOf(file), titles, skip.marker?.component ?? ''),
+        kind: 'skip',
+        file,
+        span: today.spanOf(range),
+        outdated: changed || gone,
+        message: didNotRun(titles === '' ? file : titles, skip),
+        report: placed.report.path,
+        skip,
+        review: lists.judgeSkip(skip) ?? undefined,
+      }),
+    );
+  }
+
+  const accounted = (standing.byConstructFile.get(file) ?? []).flatMap((reported) =>
+    'unplaced' in reported.place
+      ? []
+      : reported.place.constructs
+          .filter((own) => own.file === file)
+          .map(({ construct }) => moved(reported, construct.range).range),
+  );
+  const taken = new Set(findings.map(({ id }) => id));
+  for (const construct of outline === null || outline.printsMarker ? [] : outline.constructs) {
+    const { range, reason, label } = construct;
+    if (outline === null || accounted.some((other) => other.start < range.end && range.start < other.end)) continue;
+    const test = constructTestId(file, outline, construct);
+    // Made like a reported skip's id, so that a construct keeps it when a report comes to name its test.
+    let id = stableHash('skip', file, test.slice(file.length + 2), '');
+    while (taken.has(id)) id = stableHash(id, label);
+    taken.add(id);
+    const skip: Skip = { test, marker: null, reason, reported: false, constructs: [{ file, construct }] };
+    const advisory = construct.conditional && !lists.hasAllowListFor(file);
+    const span = today.spanOf({
+      start: range.start,
+      end: Math.min(range.end, today.lineEnd(today.lineAt(range.start))),
+    });
+    const review = lists.judgeSkip(skip) ?? undefined;
+    (advisory ? notices : findings).push(
+      newFinding({ id, kind: 'skip', file, span, advisory, message: canSkip(construct), skip, review }),
+    );
+  }
+  return { findings, notices, outdatedReports: [...outdatedReports] };
+}
+
+export function unplacedSkips(unplaced: readonly StandingSkip[], lists: ReviewedLists): Finding[] {
+  const ids = new IdSource();
+  return unplaced.map(({ test, place, results }) => {
+    const { name, marker, reason } = test;
+    const held = { test: name, marker, reason, reported: true, constructs: [], report: results.report.path };
+    const skip = withRequirement(held, lists);
+    return newFinding({
+      id: ids.next('skip', test.group ?? '', test.name, test.marker?.component ?? ''),
+      kind: 'skip',
+      file: null,
+      span: null,
+      message: `${didNotRun(test.name, skip)} ${'unplaced' in place ? place.unplaced : ''}`.trim(),
+      report: results.placed.report.path,
+      skip,
+      review: lists.judgeSkip(skip) ?? undefined,
+    });
+  });
+}
+
+function withRequirement(skip: HeldSkip, lists: ReviewedLists): HeldSkip {
+  return lists.isRequired(skip) ? { ...skip, required: true } : skip;
+}
+
+function didNotRun(name: string, { marker, reason }: Skip): string {
+  return `"${excerpt(name, 160)}" did not run${marker === null ? '' : ` without ${excerpt(marker.component)}`}${because(reason)}`;
+}
+
+function canSkip({ label, titles, conditional, pattern, reason }: SkipConstruct): string {
+  if (pattern === 'only') return `\`${label}\` keeps the other tests of this file from running.`;
+  const subject = titles.length === 0 ? 'the tests of this file' : `"${excerpt(titles.join(' > '), 160)}"`;
+  return `\`${excerpt(label)}\` ${conditional ? 'can keep' : 'keeps'} ${subject} from running${because(reason)}`;
+}
+
+function because(reason: string | null): string {
+  const text = excerpt(reason ?? '', 200);
+  return text === '' ? '.' : `: ${sentence(text)}`;
+}

@@ -1,0 +1,33 @@
+import { groupBy } from '../../base/collections';
+import type { Evidence } from '../../model/evidence';
+import type { ReportedTest } from '../../model/facts';
+import { type StandingReport, unplacedKey } from './test-report';
+
+/** Counts each test once, however many formats one run was written in. `skipped` is the number of standing skips. */
+export function countTests(testReports: readonly StandingReport[], skipped: number): Evidence['tests'] {
+  if (testReports.length === 0) return null;
+  const formats = [...groupBy(testReports, ({ results }) => results.report.format).values()].map((ofFormat) =>
+    ofFormat.flatMap(({ tests }) => tests),
+  );
+  const marked = new Set(formats.flat().flatMap(({ marker }) => marker?.test ?? []));
+  const namesakes = formats.map((tests) => groupBy(tests, formats.length > 1 ? looseName : ({ name }) => name));
+  const totals = { passed: 0, failed: 0, skipped };
+  for (const name of new Set(namesakes.flatMap((byName) => [...byName.keys()]))) {
+    const having = (outcome: ReportedTest['outcome']): number[] =>
+      namesakes.map((byName) => {
+        const tests = (byName.get(name) ?? []).filter((test) => test.outcome === outcome && !marked.has(test.name));
+        return tests.length > 1 ? new Set(tests.map(unplacedKey)).size : tests.length;
+      });
+    // A format may list as passed what another knows to be skipped, as jest-junit does a todo.
+    const skips = having('skipped');
+    const passes = having('passed').map((passed, format) => passed - Math.max(...skips) + (skips[format] ?? 0));
+    totals.passed += Math.max(0, ...passes);
+    totals.failed += Math.max(...having('failed'));
+  }
+  return totals;
+}
+
+/** Formats join a test's titles differently. */
+export function looseName({ titles, name }: ReportedTest): string {
+  return (titles?.join('') ?? name).replace(/[^\p{L}\p{N}]/gu, '');
+}

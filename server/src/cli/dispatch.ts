@@ -1,0 +1,58 @@
+import { messageOf, nearestName } from '../base/words';
+import { check } from './commands/check';
+import { doctor } from './commands/doctor';
+import { floors } from './commands/floors';
+import { lsp } from './commands/lsp';
+import { badges, manifest } from './commands/manifest';
+import { retest } from './commands/retest';
+import { allow, mark, reopen } from './commands/review';
+import { plainLines, type Terminal } from './terminal';
+import { type Command, commandHelp, type ExitStatus, Input, UsageError, usageLine } from './usage';
+import { version } from './version';
+
+export const commands: readonly Command[] = [check, mark, allow, reopen, retest, floors, doctor, manifest, badges, lsp];
+
+export async function run([name, ...args]: readonly string[], terminal: Terminal): Promise<ExitStatus> {
+  const asksForHelp = (arg: string | undefined): boolean => arg === '--help' || arg === '-h' || arg === 'help';
+  const command = commands.find((candidate) => candidate.name === (asksForHelp(name) ? args[0] : name));
+  const print = (lines: readonly string[]): ExitStatus => {
+    terminal.write(plainLines(lines));
+    return 0;
+  };
+  if (name === '--version' || name === '-V') return print([version]);
+  if (asksForHelp(name) || args.includes('--help') || args.includes('-h'))
+    return print(command === undefined ? help() : commandHelp(command));
+  try {
+    if (command !== undefined) return await command.run(new Input(command, args), terminal);
+    const nearest = nearestName(
+      name ?? '',
+      commands.map((candidate) => candidate.name),
+    );
+    terminal.writeError(
+      plainLines(
+        name === undefined
+          ? help()
+          : [`unproven: There is no command ${name}. Did you mean ${nearest}?`, 'Run `unproven --help` for the list.'],
+      ),
+    );
+  } catch (error) {
+    const usage = error instanceof UsageError && command !== undefined ? [`Usage: ${usageLine(command)}`] : [];
+    // These two kinds are faults of ours, and where they arose helps whoever reports them.
+    const detail =
+      error instanceof TypeError || error instanceof RangeError ? (error.stack ?? '').split('\n').slice(1, 4) : [];
+    terminal.writeError(plainLines([`unproven: ${messageOf(error)}`, ...usage, ...detail]));
+  }
+  return 2;
+}
+
+function help(): string[] {
+  return [
+    'Unproven shows what a green build hides: lines no test ran, mutants no test noticed, and tests that were skipped.',
+    '',
+    ...commands.flatMap((command) => [`  ${usageLine(command)}`, `      ${command.summary}`]),
+    '  unproven --help | --version',
+    '',
+    "Run `unproven COMMAND --help` for its flags. An ID is a finding's id from `unproven check`, or a unique start of one.",
+    'Exit status: 0 the gate holds or the action was done; 1 it fails or was refused; 2 it cannot judge.',
+  ];
+}

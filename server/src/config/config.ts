@@ -1,0 +1,168 @@
+import { folderLabel, folderOf, joinPath, leavesRoot, normalisePath } from '../base/paths';
+import type { Range, SourceText } from '../base/source-text';
+import { glob, globsOrFolders, isGlob } from '../base/wildcard';
+import { languageOf, languages } from '../languages/registry';
+import { isSupportFile } from '../model/project-layout';
+import { configFile, configKeys } from './keys';
+import type { Floor, FloorRule, Policy, SourceFiles, Threshold } from './policy';
+import { type Setting, TomlSettings } from './toml-settings';
+
+const defaultRunWindowMinutes = 60;
+
+/** One `unproven.toml`, with paths relative to its folder. */
+export interface Config extends Policy {
+  /** Its settings that hold for a whole check, so that only the root can make them. */
+  readonly rootOnly: readonly {
+    readonly name: string;
+    readonly file: string;
+    readonly range: Range;
+    readonly isMetBy: (root: Policy) => boolean;
+  }[];
+}
+
+/** Reads the `unproven.toml` of a folder, which is optional. */
+export function readConfig(text: SourceText | null, folder = ''): Config {
+  const settings = new TomlSettings(joinPath(folder, configFile), text);
+  const { tables } = configKeys;
+  const top = settings.root.children;
+  settings.entries(settings.root, [...Object.keys(configKeys.keys), ...Object.keys(tables)]);
+  const [changed] = settings.entries(top.get('changed'), Object.keys(tables.changed.keys));
+  const [helpers] = settings.entries(top.get('skips'), Object.keys(tables.skips.keys));
+  const patterns = (setting: Setting | undefined): string[] =>
+    settings.strings(setting).map((pattern) => pattern.replaceAll('\\', '/'));
+  const byLanguage = settings.entries(
+    top.get('language_floors'),
+    languages.map(({ id }) => id),
+  );
+  const paths = settings.entries(top.get('paths')).flatMap((setting) => mapping(setting, settings));
+  const window = top.get('run_window_minutes');
+  const runWindow = (settings.number(window, Infinity) ?? defaultRunWindowMinutes) * 60_000;
+  const changedFloor = changed === undefined ? null : (threshold(changed, settings) ?? null);
+  const rootOnly = (
+    name: string,
+    setting: Setting | undefined,
+    isMetBy: (root: Policy) => boolean,
+  ): Config['rootOnly'] =>
+    setting === undefined ? [] : [{ name, file: settings.file, range: setting.range, isMetBy }];
+  return {
+    configuredFolders: [],
+    unapplied: [],
+    rootOnly: [
+      ...rootOnly('`[paths]`', top.get('paths'), (root) =>
+        paths.every(({ from, to }) => root.paths.some((own) => own.from === from && own.to === joinPath(folder, to))),
+      ),
+      ...rootOnly('`run_window_minutes`', window, (root) => root.runWindow === runWindow),
+      ...rootOnly(
+        'The floor of `[changed]`',
+        changed,
+        (root) => (root.changedFloor?.percent ?? 0) >= (changedFloor?.percent ?? 0),
+      ),
+    ],
+    artifacts: patterns(top.get('artifacts')),
+    ignores: globsOrFolders(patterns(top.get('ignore'))),
+    excludes: globsOrFolders(patterns(top.get('exclude'))),
+    isSkipHelper: globsOrFolders(patterns(helpers)),
+    paths,
+    runWindow,
+    floors: [
+      folderFloors('coverage', keyedThresholds(settings.entries(top.get('floors')), settings)),
+      languageFloors(keyedThresholds(byLanguage, settings)),
+      folderFloors('mutation', keyedThresholds(settings.entries(top.get('mutation_floors')), settings)),
+    ].flatMap((rule) => rule ?? []),
+    changedFloor,
+    problems: settings.problems.toSorted((a, b) => (a.span?.start.line ?? 0) - (b.span?.start.line ?? 0)),
+  };
+}
+
+interface KeyedThreshold extends Threshold {
+  readonly key: string;
+}
+
+function mapping(setting: Setting, settings: TomlSettings): Policy['paths'] {
+  const folder = settings.string(setting);
+  if (folder === undefined) return [];
+  const to = normalisePath(folder);
+  if (!leavesRoot(to)) return [{ from: normalisePath(setting.key), to }];
+  settings.complain(
+    setting.range,
+    'A path must be mapped to a folder inside the project, written relative to this file.',
+  );
+  return [];
+}
+
+function threshold(setting: Setting, settings: TomlSettings): Threshold | undefined {
+  const place = { file: settings.file, span: settings.spanOf(setting) };
+  if (setting.value !== null) {
+    const percent = settings.number(setting, 100);
+    return percent === undefined ? undefined : { percent, advisory: false, ...place };
+  }
+  const known = settings.entries(setting, Object.keys(configKeys.tables.floors.valueKeys));
+  const percent = settings.number(setting.children.get('percent'), 100);
+  if (!setting.children.has('percent') && known.length === setting.children.size) {
+    settings.complain(setting.range, `\`${setting.key}\` needs a \`percent\`.`);
+  }
+  const advisory = settings.boolean(setting.children.get('advisory')) ?? false;
+  return percent === undefined ? undefined : { percent, advisory, ...place };
+}
+
+function keyedThresholds(entries: readonly Setting[], settings: TomlSettings): KeyedThreshold[] {
+  return entries.flatMap((setting) => {
+    const found = threshold(setting, settings);
+    return found === undefined ? [] : [{ ...found, key: normalisePath(setting.key) }];
+  });
+}
+
+function languageFloors(thresholds: readonly KeyedThreshold[]): FloorRule | null {
+  if (thresholds.length === 0) return null;
+  return {
+    measure: 'coverage',
+    floors: ({ all }) =>
+      thresholds.map(({ key, ...rest }) => ({
+        ...rest,
+        label: key,
+        folder: '',
+        files: all.filter((file) => languageOf(file)?.id === key),
+      })),
+  };
+}
+
+function folderFloors(measure: FloorRule['measure'], thresholds: readonly KeyedThreshold[]): FloorRule | null {
+  if (thresholds.length === 0) return null;
+  const mostSpecificFirst = thresholds.toSorted(
+    (a, b) => specificity(b.key) - specificity(a.key) || b.percent - a.percent,
+  );
+  return {
+    measure,
+    floors: (sources) => {
+      const byLabel = new Map<string, Floor>();
+      for (const floor of mostSpecificFirst.flatMap((keyed) => floorsOfKey(keyed, sources))) {
+        if (!byLabel.has(floor.label)) byLabel.set(floor.label, floor);
+      }
+      return [...byLabel.values()];
+    },
+  };
+}
+
+/** A folder's own name beats any glob, and a glob that spells out more beats one that spells out less. */
+function specificity(key: string): number {
+  return isGlob(key) ? key.replace(/[*?]/g, '').length - (key.includes('**') ? 0.5 : 0) : Number.MAX_SAFE_INTEGER;
+}
+
+function floorsOfKey({ key, ...rest }: KeyedThreshold, sources: SourceFiles): Floor[] {
+  const floorOver = (folder: string, files: readonly string[]): Floor => ({
+    ...rest,
+    label: folderLabel(folder),
+    folder,
+    files,
+  });
+  if (!isGlob(key) || sources.under.has(key)) return [floorOver(key, sources.under.get(key) ?? [])];
+  const matches = glob(key);
+  const floors = [...sources.under].flatMap(([folder, below]) => {
+    if (below[0] === folder || !matches(folder)) return [];
+    // `**` reaches nested folders too, as Go's packages are, so each then answers only for its own files.
+    const files = key.endsWith('**') ? below.filter((file) => folderOf(file) === folder) : below;
+    return files.some((file) => sources.isMeasured(file) || !isSupportFile(file)) ? [floorOver(folder, files)] : [];
+  });
+  const fixedStart = folderOf(key.slice(0, key.search(/[*?[{]/)));
+  return floors.length > 0 ? floors : [{ ...floorOver(fixedStart, []), label: key }];
+}

@@ -1,0 +1,72 @@
+export const configFile = 'unproven.toml';
+
+export interface KeyHelp {
+  /** Markdown. */
+  readonly help: string;
+  /** The TOML value that completion and quick fixes insert. */
+  readonly blank: string;
+}
+
+interface ConfigTable {
+  /** Markdown. */
+  readonly help: string;
+  /** Its fixed keys. There are none where the user chooses the keys: folders, prefixes, languages. */
+  readonly keys: Readonly<Record<string, KeyHelp>>;
+  /** The keys of a value that is written as an inline table. */
+  readonly valueKeys?: Readonly<Record<string, KeyHelp>>;
+}
+
+const floorKeys = {
+  percent: { help: 'The lowest figure that passes, from 0 to 100. It is compared unrounded.', blank: '80' },
+  advisory: { help: 'When `true`, a breach is reported but does not fail the gate.', blank: 'true' },
+};
+
+/** Every name in `unproven.toml`, with its help. */
+export const configKeys = {
+  keys: {
+    artifacts: { help: 'Globs of reports to read besides those in the conventional places.', blank: '[]' },
+    ignore: {
+      help: 'Globs of reports, or folders of them, that are never read. An `unproven.toml` in such a folder does not apply.',
+      blank: '[]',
+    },
+    exclude: { help: 'Globs of source files that are not scored and not marked as uncovered.', blank: '[]' },
+    run_window_minutes: {
+      help: 'Reports written this close together are one run and merge. A newer run supersedes them. Default: 60.',
+      blank: '60',
+    },
+  },
+  tables: {
+    paths: {
+      help: 'Maps a prefix of the paths in reports to a folder of this project: `"/app" = "services/api"`.',
+      keys: {},
+    },
+    floors: {
+      help: 'Coverage floors by folder, or by a glob of folders that are each judged alone: `"crates/*" = 80`. `"."` is the whole project. The most specific key wins.',
+      keys: {},
+      valueKeys: floorKeys,
+    },
+    language_floors: {
+      help: 'Coverage floors by language: `python = 90`.',
+      keys: {},
+      valueKeys: floorKeys,
+    },
+    mutation_floors: {
+      help: 'Mutation-score floors, keyed as in `[floors]`. Under one, the score decides the gate instead of each survivor.',
+      keys: {},
+      valueKeys: floorKeys,
+    },
+    changed: {
+      help: 'Rules for the lines changed since the merge base, used by `--changed` and the changed-lines toggle.',
+      keys: { floor: { help: 'The coverage that changed lines must reach, from 0 to 100.', blank: '100' } },
+    },
+    skips: {
+      help: 'Settings of the scan for constructs that can skip a test.',
+      keys: {
+        helpers: {
+          help: 'Globs of helper files that skip on behalf of tests. Their constructs are not findings of their own.',
+          blank: '[]',
+        },
+      },
+    },
+  },
+} as const satisfies { keys: Record<string, KeyHelp>; tables: Record<string, ConfigTable> };

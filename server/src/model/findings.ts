@@ -1,0 +1,70 @@
+import { byText } from '../base/collections';
+import { IdSource } from '../base/hash';
+import type { FileProblem, Finding, ReviewProblem } from './finding';
+import { firstLineOf, lastLineOf, outdatedPrefix } from './line-finding';
+import type { ProjectFiles } from './project-files';
+
+type Essentials = Pick<Finding, 'id' | 'kind' | 'file' | 'span' | 'message'>;
+
+/** A finding is open unless it comes with a review, and says so when it is outdated. */
+export function newFinding(parts: Essentials & Partial<Omit<Finding, 'state'>>): Finding {
+  const { outdated = false, review, mutant, skip, fixes } = parts;
+  const finding: { -readonly [Key in keyof Finding]: Finding[Key] } = {
+    id: parts.id,
+    kind: parts.kind,
+    state: review === undefined ? 'open' : 'reviewed',
+    outdated,
+    advisory: parts.advisory ?? false,
+    file: parts.file,
+    span: parts.span,
+    message: outdated ? outdatedPrefix + parts.message : parts.message,
+    report: parts.report ?? null,
+  };
+  if (mutant !== undefined) finding.mutant = mutant;
+  if (skip !== undefined) finding.skip = skip;
+  if (review !== undefined) finding.review = review;
+  if (fixes !== undefined) finding.fixes = fixes;
+  return finding;
+}
+
+export function reviewFindings(problems: readonly ReviewProblem[], files: ProjectFiles): Finding[] {
+  const ids = new IdSource();
+  return problems.map(({ file, range, message, advisory, fixes }) => {
+    const text = files.text(file);
+    const id = ids.next('review', file, text?.slice(range) ?? '', message.replace(/\d+/g, ''));
+    return newFinding({ id, kind: 'review', file, span: text?.spanOf(range) ?? null, message, advisory, fixes });
+  });
+}
+
+/** By file and then by position; findings with no file come last. */
+export function bySourceOrder(a: Finding, b: Finding): number {
+  if (a.file !== b.file) return a.file === null ? 1 : b.file === null ? -1 : byText(a.file, b.file);
+  return (
+    firstLineOf(a) - firstLineOf(b) ||
+    (a.span?.start.column ?? 0) - (b.span?.start.column ?? 0) ||
+    byText(a.message, b.message) ||
+    byText(a.id, b.id)
+  );
+}
+
+export function touchesLine(finding: Finding, line: number): boolean {
+  return firstLineOf(finding) <= line && line <= lastLineOf(finding);
+}
+
+/** How many lines a finding spans. */
+export function lineCountOf(finding: Finding): number {
+  return lastLineOf(finding) - firstLineOf(finding) + 1;
+}
+
+export function isMutantFinding({ kind }: Finding): boolean {
+  return kind === 'survivor' || kind === 'uncovered-mutant';
+}
+
+/** `src/cart.ts:12`, the file alone, or nothing. */
+export function placeOf({ file, span }: Pick<Finding, 'file' | 'span'>): string {
+  return file === null ? '' : span === null ? file : `${file}:${span.start.line}`;
+}
+
+export function unreadableFile(file: string, cause: string): FileProblem {
+  return { file, span: null, message: `It cannot be read: ${cause}.` };
+}

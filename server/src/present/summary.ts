@@ -1,0 +1,80 @@
+import { formatFigure, formatPercent, type MutationFigure } from '../analysis/gate/figures';
+import type { Verdict } from '../analysis/gate/verdict';
+import { isRunOfTimeouts } from '../analysis/mutants/timeouts';
+import { onceForEach, sum } from '../base/collections';
+import { folderLabel } from '../base/paths';
+import { count } from '../base/words';
+import type { Finding } from '../model/finding';
+import { setAsidePhrases } from './set-aside';
+
+/** The verdict's figures, a label and a sentence each, in the same words for the terminal, CI and the editor. */
+export function summaryOf(verdict: Verdict): [label: string, text: string][] {
+  const { coverage, mutation, evidence, besidesLines, changed, outdatedReports, packages } = verdict;
+  const rows: [string, string][] = [];
+  if (evidence.reports.length > 0) {
+    const merged = evidence.files.some((file) => file.coverage?.merged === true) ? ', merged from several reports' : '';
+    rows.push(['Coverage', coverage === null ? 'no coverage data' : formatFigure(coverage) + merged]);
+    rows.push(['Mutation', mutation === null ? 'not mutation-tested' : mutationSentence(mutation)]);
+    const names = packages
+      .filter((figures) => figures.mutation === null && figures.hasSource)
+      .map(({ folder }) => folderLabel(folder));
+    if (names.length > 0 && (mutation !== null || names.length > 1)) rows.push(['No mutation data', listed(names)]);
+    const { tests } = evidence;
+    rows.push([
+      'Tests',
+      tests === null ? 'no test results' : `${tests.passed} passed, ${tests.failed} failed, ${tests.skipped} skipped`,
+    ]);
+  }
+  const skips = besidesLines.filter(({ kind }) => kind === 'skip');
+  const open = skips.filter(({ state }) => state === 'open').length;
+  const notices =
+    evidence.notices.length === 0
+      ? ''
+      : `; ${count(evidence.notices.length, 'conditional skip')} in the source will count once there is an allow-list`;
+  rows.push([
+    'Skips',
+    `${open} unreviewed, ${skips.length - open} reviewed${changed === null ? '' : ' on changed lines'}${notices}`,
+  ]);
+  if (changed !== null) {
+    const figure =
+      changed.figure === null || changed.figure.total === 0
+        ? 'no changed line is measured'
+        : `${formatFigure(changed.figure)} covered`;
+    rows.push(['Changed lines', `since ${changed.ref}: ${figure}`]);
+    if (changed.notMeasured.length > 0) rows.push(['Not measured', listed(changed.notMeasured, 50)]);
+  }
+  if (outdatedReports.length > 0) {
+    const outdated = count(sum(verdict.byFile, outdatedAmong), 'outdated finding');
+    rows.push([
+      'Outdated',
+      `${listed(outdatedReports)}: the code has changed since. ${outdated} still counted; run the tools again`,
+    ]);
+  }
+  if (evidence.unplacedMissedLines > 0)
+    rows.push(['Not placed', `${count(evidence.unplacedMissedLines, 'missed line')} in no known file`]);
+  if (evidence.setAside.length > 0)
+    rows.push(['Set aside', `${setAsidePhrases(evidence.setAside).join('; ')}. \`unproven doctor\` has the detail`]);
+  return [...rows, ...evidence.warnings.map((warning): [string, string] => ['Warning', warning])];
+}
+
+const outdatedAmong = onceForEach((findings: readonly Finding[]) => sum(findings, ({ outdated }) => Number(outdated)));
+
+export function verdictSentence({ outcome, reasons }: Verdict): string {
+  if (outcome === 'holds') return 'The gate holds.';
+  return outcome === 'fails' ? `The gate fails: ${reasons.join(', ')}.` : 'The gate cannot judge.';
+}
+
+function mutationSentence(figure: MutationFigure): string {
+  const { killed, timeout, survived, uncovered, reviewed, total } = figure;
+  const outcomes = [
+    `${killed} killed`,
+    ...(timeout > 0 ? [`${timeout} timed out`] : []),
+    `${survived} survived`,
+    `${uncovered} not reached`,
+  ];
+  return `${total === 0 || isRunOfTimeouts(figure) ? 'no score' : `score ${formatPercent(figure)}`} (${outcomes.join(', ')}), ${reviewed} reviewed`;
+}
+
+function listed(names: readonly string[], most = 12): string {
+  return names.slice(0, most).join(', ') + (names.length > most ? ` and ${names.length - most} more` : '');
+}

@@ -1,0 +1,196 @@
+import { byText, sum } from '../../base/collections';
+import { baseName } from '../../base/paths';
+import type { Pause } from '../../base/pause';
+import { sentence } from '../../base/words';
+import type { ReadResult, ReportSource } from '../../formats/format';
+import { previewReport, readReport } from '../../formats/read-report';
+import type { Report } from '../../model/report';
+import { hasReportName, startingFolderOf } from '../discovery/report-places';
+import { dateOfReport } from '../history/file-times';
+import { stampOf, statOf } from './listing';
+import { reportSource } from './report-source';
+import type { Root } from './root';
+
+export interface Wanted {
+  readonly path: string;
+  /** The user named this very file, so it cannot be passed over. */
+  readonly named: boolean;
+  /** It was reached through `--artifact` or `artifacts`. */
+  readonly given: boolean;
+  /** It is an error for it to be missing. */
+  readonly required: boolean;
+  /** `ignore` names it, so it is listed and not read. */
+  readonly ignored: boolean;
+}
+
+export interface LoadWatcher {
+  onProgress(message: string, fraction: number): void;
+  /** For an editor, which is to see its open files before a large report has been read to its end. */
+  readonly early?: {
+    isOpen(reportedPath: string): boolean;
+    /** Reports are read newest first, so nothing that is shown early will turn out to be superseded. */
+    show(reports: readonly Report[]): Promise<void>;
+  };
+}
+
+interface Entry {
+  /** Null while the file is missing, or is new and not whole yet. */
+  readonly latest: Report | null;
+  readonly stamps: ReadonlyMap<string, string>;
+  readonly lastGood: Report | null;
+  /** Until this time a broken or missing file is taken to be in the middle of being written. */
+  readonly patientUntil: number;
+  shown: Report | null;
+}
+
+/** Bytes. A smaller report is read before anyone could notice. */
+const largeReport = 2_000_000;
+
+/** How long a report may stay broken, or missing, before that is said. */
+const patience = { broken: 3000, missing: 1000 };
+
+/** The reports as last read. Only those that have changed are read again. */
+export class ReportStore {
+  private readonly entries = new Map<string, Entry>();
+
+  /** A `patient` store keeps a report's last good version while the file is being rewritten. */
+  constructor(
+    private readonly root: Root,
+    private readonly pause: Pause,
+    private readonly patient: boolean,
+  ) {}
+
+  get reports(): Report[] {
+    return [...this.entries.values()].flatMap(({ shown }) => shown ?? []).sort((a, b) => byText(a.path, b.path));
+  }
+
+  /** Every file that a report was read from, as an absolute path. */
+  get files(): string[] {
+    return [...this.entries.values()].flatMap(({ stamps }) => [...stamps.keys()]);
+  }
+
+  /** When `load` should be called again even if nothing changes, because patience with a report runs out. */
+  get dueAt(): number | null {
+    const waiting = [...this.entries.values()].map(({ patientUntil }) => patientUntil).filter((time) => time > 0);
+    return waiting.length === 0 ? null : Math.min(...waiting);
+  }
+
+  forget(): void {
+    for (const [path, entry] of this.entries) this.entries.set(path, { ...entry, stamps: new Map() });
+  }
+
+  async load(wanted: readonly Wanted[], watcher?: LoadWatcher): Promise<void> {
+    const paths = new Set(wanted.map(({ path }) => path));
+    for (const [path, entry] of this.entries) {
+      if (paths.has(path)) continue;
+      const stillThere = statOf(this.root.absolute(path)) !== null;
+      if (stillThere) this.entries.delete(path);
+      else if (entry.latest !== null) this.update(path, null, new Map());
+    }
+    const stale = wanted
+      .filter((report) => this.isStale(report))
+      .map((report) => ({ ...report, stats: statOf(this.root.absolute(report.path)) }))
+      .sort((a, b) => (b.stats?.mtimeMs ?? 0) - (a.stats?.mtimeMs ?? 0));
+    const total = sum(stale, ({ stats }) => stats?.size ?? 0);
+    let done = 0;
+    for (const report of stale) {
+      if ((report.stats?.size ?? 0) > largeReport && !report.ignored && watcher?.early !== undefined)
+        await this.showEarly(report, watcher.early);
+      await this.read(report, (bytes) => {
+        done += bytes;
+        watcher?.onProgress(`Reading ${report.path}`, Math.min(done / total, 1));
+      });
+    }
+    for (const [path, entry] of this.entries) {
+      if (entry.patientUntil > 0 && entry.patientUntil <= Date.now()) this.entries.set(path, outOfPatience(entry));
+      if (this.entries.get(path)?.shown === null && !paths.has(path)) this.entries.delete(path);
+    }
+  }
+
+  private isStale({ path, named, given, ignored }: Wanted): boolean {
+    const entry = this.entries.get(path);
+    if (entry === undefined || entry.stamps.size === 0) return true;
+    const { latest } = entry;
+    const wasIgnored = latest?.trouble?.status === 'ignored';
+    if (wasIgnored !== ignored || (latest !== null && (latest.named !== named || latest.given !== given))) return true;
+    return [...entry.stamps].some(([file, stamp]) => stampOf(statOf(file)) !== stamp);
+  }
+
+  private async showEarly(wanted: Wanted, early: NonNullable<LoadWatcher['early']>): Promise<void> {
+    const { source, blank } = this.open(wanted, new Map(), () => undefined);
+    const preview = source === null ? null : await previewReport(source, (path) => early.isOpen(path));
+    const { reports } = this;
+    if (preview === null) await early.show(reports);
+    else await early.show([...reports.filter(({ path }) => path !== wanted.path), reportOf(blank, preview)]);
+  }
+
+  private async read(wanted: Wanted, onBytes: (count: number) => void): Promise<void> {
+    const { path, named, required } = wanted;
+    const stamps = new Map<string, string>();
+    const { source, blank } = this.open(wanted, stamps, onBytes);
+    if (source === null) {
+      const missing = {
+        status: 'unreadable',
+        format: null,
+        message: 'There is no such file. Check the path, and that the tool has run.',
+      } as const;
+      return this.update(path, required ? reportOf(blank, missing) : null, stamps);
+    }
+    if (wanted.ignored) {
+      const trouble = { status: 'ignored', message: '`ignore` in unproven.toml names it' } as const;
+      return this.update(path, { ...blank, format: null, kind: null, facts: null, trouble }, stamps);
+    }
+    // Tools leave empty logs beside their reports, and those were never reports.
+    const isIdleLog = source.size === 0 && !named && path.endsWith('.log') && !hasReportName(baseName(path));
+    this.update(path, isIdleLog ? null : reportOf(blank, await readReport(source)), stamps);
+  }
+
+  private open(
+    { path, named, given }: Wanted,
+    stamps: Map<string, string>,
+    onBytes: (count: number) => void,
+  ): { source: ReportSource | null; blank: Blank } {
+    const absolutePath = this.root.absolute(path);
+    const date = dateOfReport(statOf(absolutePath));
+    const source = reportSource(absolutePath, { root: this.root, pause: this.pause, stamps, onBytes });
+    return { source, blank: { path, folder: startingFolderOf(path), named, given, ...date, size: source?.size ?? 0 } };
+  }
+
+  private update(path: string, latest: Report | null, stamps: ReadonlyMap<string, string>): void {
+    const before = this.entries.get(path);
+    if (!this.patient || (latest !== null && isGood(latest))) {
+      this.entries.set(path, { latest, stamps, lastGood: latest, patientUntil: 0, shown: latest });
+      return;
+    }
+    const patientUntil =
+      latest === null ? Date.now() + patience.missing : Math.min(latest.writtenAt, Date.now()) + patience.broken;
+    const lastGood = before?.lastGood ?? null;
+    const waiting = { latest, stamps, lastGood, patientUntil, shown: before?.shown ?? null };
+    this.entries.set(path, latest === null && lastGood === null ? outOfPatience(waiting) : waiting);
+  }
+}
+
+type Blank = Omit<Report, 'format' | 'kind' | 'facts' | 'trouble'>;
+
+function reportOf(blank: Blank, result: ReadResult): Report {
+  const format = result.status === 'other' ? null : result.format;
+  const known = { ...blank, format: format?.id ?? null, kind: format?.kind ?? null };
+  if (result.status === 'read') return { ...known, facts: result.facts, trouble: null };
+  return { ...known, facts: null, trouble: { status: result.status, message: result.message } };
+}
+
+/** A mutation run in progress is partial, yet it is news to show at once. */
+function isGood({ facts, trouble }: Report): boolean {
+  if (facts === null) return trouble?.status === 'other' || trouble?.status === 'ignored';
+  return facts.partial === null || (facts.kind === 'mutation' && facts.progress !== null);
+}
+
+/** The trouble is now told. The last good marks stay, as they still describe the run that they came from. */
+function outOfPatience(entry: Entry): Entry {
+  const { latest, lastGood } = entry;
+  if (latest === null) return { ...entry, lastGood: null, patientUntil: 0, shown: null };
+  if (lastGood === null || lastGood.facts === null) return { ...entry, patientUntil: 0, shown: latest };
+  const message = `${sentence(latest.trouble?.message ?? latest.facts?.partial ?? '')} The marks shown are from its last whole version.`;
+  const trouble = { status: latest.facts === null ? 'unreadable' : 'partial', message } as const;
+  return { ...entry, patientUntil: 0, shown: { ...lastGood, trouble } };
+}

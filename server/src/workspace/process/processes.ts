@@ -1,0 +1,172 @@
+import { execFileSync, spawn } from 'node:child_process';
+import { accessSync, constants, readdirSync, readFileSync, statSync } from 'node:fs';
+import { delimiter, isAbsolute, join } from 'node:path';
+import type { Readable } from 'node:stream';
+import { setTimeout as delay } from 'node:timers/promises';
+import { stripVTControlCharacters } from 'node:util';
+import type { Command, Finished } from '../../tools/retest';
+
+const windows = process.platform === 'win32';
+
+/**
+ * Runs a program without a shell. However it ends, by itself or through the signal, nothing that it started is still
+ * running when the promise settles. Rejects when it cannot start, and with the signal's reason when cancelled.
+ */
+export async function runProgram(
+  command: Command,
+  signal: AbortSignal,
+  onLine: (line: string) => void,
+): Promise<Finished> {
+  signal.throwIfAborted();
+  const child = spawn(command.program, command.args, {
+    cwd: command.cwd,
+    env: { ...process.env, NO_COLOR: '1', ...command.env },
+    stdio: ['ignore', 'pipe', 'pipe'],
+    // A session of its own marks its descendants, also those whose parents have gone.
+    detached: !windows,
+    windowsHide: true,
+  });
+  const [stdout, stderr] = [lastLines(child.stdout, onLine), lastLines(child.stderr, onLine)];
+  const closed = new Promise((resolve) => child.once('close', resolve));
+  const { pid } = child;
+  if (pid === undefined) throw await new Promise<Error>((resolve) => child.once('error', resolve));
+  const family = new Family(pid);
+  const killNow = (): void => family.signal('SIGKILL');
+  process.once('exit', killNow);
+  const listening = new AbortController();
+  await new Promise((resolve) => {
+    child.once('exit', resolve);
+    signal.addEventListener('abort', resolve, { signal: listening.signal });
+  });
+  listening.abort();
+  // Windows may already have given the number of a process that has ended to another.
+  if (!windows || child.exitCode === null) await family.end();
+  process.off('exit', killNow);
+  // A daemon that left the session may hold the pipes open for ever.
+  await Promise.race([closed, delay(1000, undefined, { ref: false })]);
+  child.stdout.destroy();
+  child.stderr.destroy();
+  signal.throwIfAborted();
+  return { exitCode: child.exitCode, stdout, stderr };
+}
+
+/** On Windows only an `.exe` counts, since a `.cmd` file needs a shell. Relative folders on the path are passed over. */
+export function findProgram(name: string, folders: readonly string[]): string | null {
+  const searched = [...folders, ...(process.env.PATH ?? '').split(delimiter)].filter((folder) => isAbsolute(folder));
+  return searched.map((folder) => join(folder, windows ? `${name}.exe` : name)).find(isProgram) ?? null;
+}
+
+function isProgram(path: string): boolean {
+  try {
+    accessSync(path, constants.X_OK);
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}
+
+const mostLines = 100_000;
+const longestLine = 4000;
+
+/** The array fills as the stream flows. A spinner that redraws its line counts once. */
+function lastLines(stream: Readable, onLine: (line: string) => void): string[] {
+  const lines: string[] = [];
+  let unfinished = '';
+  const add = (raw: string): void => {
+    const line = stripVTControlCharacters(raw.slice(0, longestLine))
+      .replace(/^[\u2800-\u28ff] /, '')
+      .replace(/\p{Cc}/gu, ' ')
+      .trimEnd();
+    if (line === '' || line === lines.at(-1)) return;
+    if (lines.push(line) > 2 * mostLines) lines.splice(0, mostLines);
+    onLine(line);
+  };
+  stream.setEncoding('utf8');
+  stream.on('data', (chunk: string) => {
+    const parts = (unfinished + chunk).split(/[\r\n]/);
+    unfinished = parts.pop()?.slice(0, longestLine) ?? '';
+    parts.forEach(add);
+  });
+  stream.on('end', () => add(unfinished));
+  return lines;
+}
+
+const graceMilliseconds = 2000;
+const pollMilliseconds = 25;
+
+/** A process and all that descend from it. Tools put their children in groups of their own, so one signal is not enough. */
+class Family {
+  /** Those seen last time, which may have lost their parents since. */
+  private known = new Set<number>();
+
+  constructor(private readonly leader: number) {}
+
+  /** Asks first, so that tests can clean up after themselves, and then insists. */
+  async end(): Promise<void> {
+    this.signal('SIGTERM');
+    if (windows) return;
+    for (let waited = 0; this.members().length > 0 && waited < 2 * graceMilliseconds; waited += pollMilliseconds) {
+      if (waited >= graceMilliseconds) this.signal('SIGKILL');
+      await delay(pollMilliseconds);
+    }
+  }
+
+  signal(name: NodeJS.Signals): void {
+    if (windows) {
+      const taskkill = join(process.env.SystemRoot ?? 'C:\\Windows', 'System32', 'taskkill.exe');
+      unlessGone(() =>
+        execFileSync(taskkill, ['/pid', String(this.leader), '/t', '/f'], { stdio: 'ignore', windowsHide: true }),
+      );
+    } else {
+      for (const pid of this.members()) unlessGone(() => process.kill(pid, name));
+    }
+  }
+
+  private members(): number[] {
+    const living = livingProcesses();
+    const related = new Set([this.leader, ...this.known]);
+    const members = new Set<number>();
+    for (let size = -1; size < members.size; ) {
+      size = members.size;
+      for (const { pid, ties } of living) {
+        if (related.has(pid) || ties.some((tie) => related.has(tie))) members.add(pid);
+      }
+      for (const pid of members) related.add(pid);
+    }
+    this.known = members;
+    return [...members];
+  }
+}
+
+/** `ties` are a process's parent, its group and, where the system tells, its session. */
+function livingProcesses(): { pid: number; ties: number[] }[] {
+  const rows = process.platform === 'linux' ? rowsFromProc() : rowsFromPs();
+  return rows
+    .map((row) => row.trim().split(/\s+/))
+    .filter(([, state]) => state !== undefined && !state.startsWith('Z'))
+    .map(([pid, , ...ties]) => ({ pid: Number(pid), ties: ties.slice(0, 3).map(Number) }));
+}
+
+/** Slim containers have no `ps`. */
+function rowsFromProc(): string[] {
+  return readdirSync('/proc')
+    .filter((name) => /^\d+$/.test(name))
+    .map((pid) => {
+      const stat = unlessGone(() => readFileSync(`/proc/${pid}/stat`, 'latin1')) ?? '';
+      return pid + stat.slice(stat.lastIndexOf(')') + 1);
+    });
+}
+
+function rowsFromPs(): string[] {
+  const columns = ['pid', 'stat', 'ppid', 'pgid'].flatMap((column) => ['-o', `${column}=`]);
+  return execFileSync('/bin/ps', ['-A', ...columns], { encoding: 'utf8' }).split('\n');
+}
+
+/** A process may end between our seeing it and our acting on it. */
+function unlessGone<T>(action: () => T): T | undefined {
+  try {
+    return action();
+  } catch {
+    return undefined;
+  }
+}
