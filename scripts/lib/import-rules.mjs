@@ -13,10 +13,11 @@ const layers = [
   ['present'],
   ['workspace'],
   ['service'],
-  ['lsp'],
-  ['cli'],
+  ['lsp', 'cli'],
 ];
-const mayDoInputAndOutput = ['workspace', 'service', 'lsp', 'cli', 'client'];
+const adapters = layers.at(-1);
+const knownToAdapters = ['service', 'present', 'model', 'base', 'protocol'];
+const filesAndProcesses = /^(?:node:)?(?:fs|child_process|worker_threads)(?:\/|$)/;
 const purePackages = [
   'saxes',
   'toml-eslint-parser',
@@ -33,12 +34,14 @@ export function wrongImports(file, text) {
   const imports = [
     ...text.matchAll(/(?:^(?:import|export|\})[^'\n]*from |^import |\b(?:import|require)\()'([^']+)'/gm),
   ].map((match) => match[1]);
-  return imports.flatMap((target) => {
+  const reachesIn = adapters.includes(partOf(file)) && /\.(?:project|analysis)\b(?!-)/.test(text);
+  const wrong = imports.flatMap((target) => {
     const why = target.startsWith('.')
       ? whyNotFile(partOf(file), partOf(posix.join(posix.dirname(file), target)))
       : whyNotPackage(partOf(file), target);
     return why === null ? [] : [`${file} imports ${target}: ${why}.`];
   });
+  return reachesIn ? [...wrong, `${file} reaches past the service, to a project or its analysis.`] : wrong;
 }
 
 function partOf(path) {
@@ -49,6 +52,10 @@ function whyNotFile(from, to) {
   if (from === to) return null;
   if (from === 'client') return to === 'protocol' ? null : 'the client imports only protocol.ts of the server';
   if (to === 'protocol' && from !== 'lsp') return 'only lsp knows the protocol';
+  // The command starts the language server.
+  if (from === 'cli' && to === 'lsp') return null;
+  if (adapters.includes(from) && !knownToAdapters.includes(to))
+    return `an adapter imports only ${knownToAdapters.join(', ')}`;
   const [fromRow, toRow] = [from, to].map((part) => layers.findIndex((row) => row.includes(part)));
   return toRow >= 0 && toRow < fromRow ? null : `${from} may not know of ${to}`;
 }
@@ -59,7 +66,7 @@ function whyNotPackage(from, name) {
     return from === 'client' ? null : 'only the client knows VS Code';
   if (name.startsWith('vscode-')) return ['lsp', 'protocol', 'client'].includes(from) ? null : 'only lsp knows of LSP';
   const isPure = purePackages.some((pure) => name === pure || name.startsWith(`${pure}/`));
-  return isPure || mayDoInputAndOutput.includes(from)
-    ? null
-    : 'only workspace, lsp and cli may reach files and processes';
+  if (isPure || from === 'workspace' || from === 'client') return null;
+  const mayUse = adapters.includes(from) ? !filesAndProcesses.test(name) : from === 'service' && name === 'node:path';
+  return mayUse ? null : 'only workspace may reach files and processes';
 }

@@ -7,19 +7,17 @@ import {
   RequestType,
   type TextEdit,
 } from 'vscode-languageserver-protocol';
+import type { Display, MarkKind, MarkStyle, RowText, Status } from './model/display';
+import type { FindingKind as Kind, Severity } from './model/kinds';
 
+export { findingKinds, kinds } from './model/kinds';
 export { isRealReason, minimumReasonLength } from './model/reason';
-
-export type Severity = 'error' | 'warning' | 'information' | 'hint' | 'off';
-export type MarkKind = 'survivor' | 'uncovered-mutant' | 'uncovered' | 'partial-branch' | 'skip' | 'covered';
-export type Kind = Exclude<MarkKind, 'covered'> | 'floor' | 'run' | 'review';
+export type { Kind, MarkKind, Severity, Status };
 
 /** What the server needs of the editor's settings and state. */
-export interface Settings {
+export interface Settings extends Display {
   /** False while "Toggle Marks" has them off: no marks, diagnostics or hovers. */
   readonly enabled: boolean;
-  readonly show: Readonly<Record<MarkKind, boolean>>;
-  readonly severity: Readonly<Record<Exclude<MarkKind, 'covered'>, Severity>>;
   readonly maxProblems: number;
   /** The CI job whose allow-list entries apply. */
   readonly job: string | null;
@@ -74,13 +72,8 @@ export const changed = new NotificationType<{ readonly loading: boolean }>('unpr
 /** Client → server: read every report again. Answers when that is done. */
 export const reload = new RequestType<null, null, void>('unproven/reload');
 
-export interface Mark {
-  /** Coverage marks span whole lines; `reviewed` is a reviewed survivor or skip, or a suppression. */
-  readonly kind: MarkKind | 'reviewed';
+export interface Mark extends MarkStyle {
   readonly range: Range;
-  readonly outdated: boolean;
-  /** For a survivor, the end-of-line note: `> → >= survives`. */
-  readonly note?: string;
 }
 
 /** Client → server, for a visible document. The marks are for the answer's `version` of it. */
@@ -93,20 +86,6 @@ export const marks = new RequestType<
   { readonly version: number | null; readonly marks: readonly Mark[] },
   void
 >('unproven/marks');
-
-export interface Status {
-  readonly verdict: 'holds' | 'fails' | 'cannot-judge' | 'no-reports';
-  /** Open findings; `uncovered` counts lines. */
-  readonly counts: { readonly survivors: number; readonly uncovered: number; readonly skips: number };
-  /** A few words for the item itself: `no coverage data`, `not mutation-tested`, `outdated`, `1 unreadable report`. */
-  readonly notes: readonly string[];
-  /** The ref in force while only changed lines show. */
-  readonly changedSince: string | null;
-  /** Why changed lines were asked for and all lines show, in plain text. */
-  readonly whyUnfiltered: string | null;
-  /** Markdown with all text from reports escaped. */
-  readonly tooltip: string;
-}
 
 /** Client → server, with the active document. */
 export const status = new RequestType<{ readonly uri: string | null }, Status, void>('unproven/status');
@@ -132,21 +111,12 @@ export const neighbour = new RequestType<
   void
 >('unproven/neighbour');
 
-export interface TreeNode {
+export interface TreeNode extends RowText {
   /** Stable; pass it as `parent` for the children. */
   readonly key: string;
-  readonly type: 'section' | 'package' | 'file' | 'finding' | 'exception' | 'report' | 'advice' | 'more';
-  readonly label: string;
-  readonly description: string;
-  /** Plain text, also fit for a screen reader. */
-  readonly tooltip: string;
-  readonly health: 'good' | 'warning' | 'bad' | 'unknown';
-  readonly hasChildren: boolean;
   /** What a click opens. */
   readonly location: Location | null;
   readonly finding?: FindingItem;
-  /** For `advice`: the shell command that would produce a report. */
-  readonly command?: string;
 }
 
 /** Client → server: one level of the Unproven view, worst first. `kinds` filters the findings. */

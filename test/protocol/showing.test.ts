@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { findingKinds } from '../../server/src/model/finding';
+import { findingKinds } from '../../server/src/model/kinds';
 import { commitAll, judged } from '../support/cli';
 import { startServer } from '../support/language-client';
 import { junit, lcov, lines, stryker } from '../support/made-reports';

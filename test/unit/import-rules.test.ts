@@ -13,6 +13,16 @@ it.each([
   ['server/src/workspace/a.ts', "import { a } from 'vscode-languageserver';", 1],
   ['server/src/lsp/a.ts', "import * as vscode from 'vscode';", 1],
   ['client/src/a.ts', "import { a } from '../../server/src/model/b';", 1],
+  ['server/src/cli/a.ts', "import { a } from '../service/b';\nimport { c } from '../present/d';", 0],
+  ['server/src/cli/a.ts', "import { a } from '../workspace/b';", 1],
+  ['server/src/lsp/a.ts', "import type { A } from '../analysis/b';", 1],
+  ['server/src/lsp/a.ts', "import { a } from '../cli/b';", 1],
+  ['server/src/lsp/a.ts', 'const git = live.project.git;', 1],
+  ['server/src/cli/a.ts', "import { a } from 'node:fs/promises';", 1],
+  ['server/src/service/a.ts', "import { a } from 'node:fs';", 1],
+  ['server/src/present/a.ts', "import { a } from '../workspace/b';", 1],
+  ['server/src/present/a.ts', "import { a } from '../protocol';", 1],
+  ['server/src/base/a.ts', "import { a } from '../model/b';", 1],
 ])('%s with %j', (file, text, wrong) => {
   expect(wrongImports(file, text)).toHaveLength(wrong);
 });

@@ -6,7 +6,6 @@ import type { MarkIcons } from '../marks/icons';
 import type { Preferences } from '../preferences';
 import type { Server } from '../server';
 import { filterMessage } from './filter-message';
-import { kindNames } from './kind-names';
 import { treeItem } from './tree-item';
 
 /** The Unproven view. It asks for one level at a time, and the editor asks only while the view shows. */
@@ -63,10 +62,11 @@ export class FindingsView implements vscode.TreeDataProvider<protocol.TreeNode>,
 
   async chooseKinds(): Promise<void> {
     const now = this.preferences.switches.viewKinds;
-    const items = Object.entries(kindNames).map(([name, label]) => {
-      const findingKind = name as protocol.Kind;
-      return { label, findingKind, picked: now?.includes(findingKind) ?? false };
-    });
+    const items = protocol.findingKinds.map((findingKind) => ({
+      label: protocol.kinds[findingKind].plural,
+      findingKind,
+      picked: now?.includes(findingKind) ?? false,
+    }));
     const chosen = await vscode.window.showQuickPick(items, {
       title: 'Filter Findings by Kind',
       placeHolder: 'Tick the kinds to list, or none to list all',
@@ -83,7 +83,7 @@ export class FindingsView implements vscode.TreeDataProvider<protocol.TreeNode>,
 
   private async describeFilter(): Promise<void> {
     const { viewKinds, changedLinesOnly } = this.preferences.switches;
-    const kinds = viewKinds?.map((kind) => kindNames[kind].toLowerCase()).join(', ');
+    const kinds = viewKinds?.map((kind) => protocol.kinds[kind].plural.toLowerCase()).join(', ');
     const status = changedLinesOnly ? await this.server.requestQuietly(protocol.status, { uri: null }) : null;
     this.view.message = filterMessage(kinds, status ?? null);
   }

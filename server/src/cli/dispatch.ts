@@ -1,4 +1,5 @@
 import { messageOf, nearestName } from '../base/words';
+import { plainLines } from '../present/outputs/plain-text';
 import { check } from './commands/check';
 import { doctor } from './commands/doctor';
 import { floors } from './commands/floors';
@@ -6,7 +7,7 @@ import { lsp } from './commands/lsp';
 import { badges, manifest } from './commands/manifest';
 import { retest } from './commands/retest';
 import { allow, mark, reopen } from './commands/review';
-import { plainLines, type Terminal } from './terminal';
+import type { Terminal } from './terminal';
 import { type Command, commandHelp, type ExitStatus, Input, UsageError, usageLine } from './usage';
 import { version } from './version';
 

@@ -1,5 +1,5 @@
-import { growYoungHeapQuickly } from '../workspace/process/heap';
 import { run } from './dispatch';
+import { growYoungHeapQuickly } from './heap';
 import { processTerminal } from './terminal';
 
 growYoungHeapQuickly();

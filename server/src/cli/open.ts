@@ -1,10 +1,8 @@
-import { resolve } from 'node:path';
-import type { Verdict } from '../analysis/gate/verdict';
-import type { Finding } from '../model/finding';
-import { statOf } from '../workspace/disk/listing';
-import { Project } from '../workspace/project';
+import type { Plan, Refusal } from '../model/plan';
+import { plainLines } from '../present/outputs/plain-text';
+import { CheckedFolder } from '../service/checked-folder';
 import { ProgressLine, type Terminal } from './terminal';
-import { type Flag, type Input, UsageError } from './usage';
+import { type ExitStatus, type Flag, type Input, UsageError } from './usage';
 
 export const artifactFlag: Flag = {
   value: 'FILE',
@@ -14,52 +12,35 @@ export const artifactFlag: Flag = {
 
 export const jobFlag: Flag = { value: 'NAME', help: 'Apply only the allow-list entries for this CI job.' };
 
-/** A project in `folder` as the command's flags ask for it, not read yet. */
-export function openProject(input: Input, terminal: Terminal, folder = '.'): Project {
-  const path = resolve(terminal.folder, folder);
-  if (statOf(path)?.isDirectory() !== true) throw new UsageError(`${folder} is not a folder.`);
-  // A report's path is taken from the current folder, or failing that from DIR.
-  const artifacts = input.list('artifact').map((file) => {
-    const [here, there] = [resolve(terminal.folder, file), resolve(path, file)];
-    return statOf(here) === null && statOf(there) !== null ? there : here;
-  });
-  const project = new Project(path, {
-    artifacts: artifacts.length > 0 ? artifacts : undefined,
-    scanOnly: input.has('scan-only'),
-  });
-  project.configure({
-    job: input.text('job') ?? null,
-    required: input.list('require'),
-    changedSince: input.text('changed') ?? null,
-  });
-  return project;
-}
-
-export async function judgeProject(project: Project, input: Input, terminal: Terminal): Promise<Verdict> {
+/** The folder as the command's flags ask for it, not read yet. */
+export function openFolder(input: Input, terminal: Terminal, folder = '.'): CheckedFolder {
   const progress = new ProgressLine(terminal);
-  try {
-    await project.refresh({
-      onProgress: (message, fraction) =>
-        progress.show(fraction === 0 ? message : `${Math.floor(fraction * 100)}% ${message}`),
-    });
-    const options = { strict: input.has('strict') };
-    return await project.verdict(options, (done, total) => progress.show(`Checking files, ${done} of ${total}`));
-  } finally {
-    progress.clear();
-  }
+  const opened = CheckedFolder.open({
+    from: terminal.folder,
+    folder,
+    artifacts: input.list('artifact'),
+    scanOnly: input.has('scan-only'),
+    strict: input.has('strict'),
+    job: input.text('job'),
+    required: input.list('require'),
+    changedSince: input.text('changed'),
+    onProgress: (message) => (message === null ? progress.clear() : progress.show(message)),
+  });
+  if (opened === null) throw new UsageError(`${folder} is not a folder.`);
+  return opened;
 }
 
-export function findingById(prefix: string, { findings, evidence, blockers }: Verdict): Finding {
-  const matching = [...findings, ...evidence.notices].filter(
-    ({ id }) => prefix !== '' && id.startsWith(prefix.toLowerCase()),
-  );
-  const [only, other] = matching;
-  if (only === undefined)
-    throw new Error(
-      `No finding has the id ${prefix}. ${blockers[0] ?? 'Run `unproven check` for the ids as they are now.'}`,
-    );
-  if (other === undefined) return only;
-  throw new Error(
-    `${prefix} is ambiguous: it starts ${matching.length} ids, such as ${only.id} and ${other.id}. Give more of it.`,
-  );
+export type Outcome = (Plan | Refusal) & { readonly details?: readonly string[] };
+
+/** Says what was done, or why nothing was. */
+export function tell(outcome: Outcome, terminal: Terminal): ExitStatus {
+  const { details = [] } = outcome;
+  if ('summary' in outcome) {
+    terminal.write(plainLines([outcome.summary, ...details]));
+    return 0;
+  }
+  const { code, refused } = outcome;
+  const isAboutTheEdit = code === 'not-applicable' || code === 'broken-file';
+  terminal.writeError(plainLines([isAboutTheEdit ? refused : `unproven: ${refused}`, ...details]));
+  return code === 'not-applicable' ? 1 : 2;
 }

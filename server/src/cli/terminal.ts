@@ -1,3 +1,5 @@
+import { plain } from '../present/outputs/plain-text';
+
 /** Where a command's output goes. */
 export interface Terminal {
   write(text: string): void;
@@ -25,32 +27,6 @@ export function processTerminal(): Terminal {
     interactive: stderr.isTTY && env.TERM !== 'dumb',
     folder: process.cwd(),
   };
-}
-
-/** One line of anyone's text that neither a terminal nor a CI runner takes for a command. */
-export function plain(text: string): string {
-  return text
-    .replace(/[\r\n\u2028\u2029]+/g, ' ')
-    .replace(/[\u0000-\u0008\u000b-\u001f\u007f-\u009f\u202a-\u202e\u2066-\u2069]/g, '\ufffd')
-    .replace(/^(\s*):(?=:)/, '$1\\:')
-    .replace(/##(?=(?:vso)?\[)/g, '#\\#');
-}
-
-export function plainLines(lines: readonly string[]): string {
-  return lines.map((line) => `${plain(line)}\n`).join('');
-}
-
-/** Pads each column to its widest cell. The first is set left, the others right. */
-export function table(rows: readonly (readonly string[])[]): string[] {
-  const widths = (rows[0] ?? []).map((_, column) =>
-    rows.reduce((widest, row) => Math.max(widest, row[column]?.length ?? 0), 0),
-  );
-  return rows.map((row) =>
-    row
-      .map((cell, column) => (column === 0 ? cell.padEnd(widths[column] ?? 0) : cell.padStart(widths[column] ?? 0)))
-      .join('  ')
-      .trimEnd(),
-  );
 }
 
 /** A line on the screen that says what is being done, once the work has taken half a second. */

@@ -1,14 +1,15 @@
 import { type CodeAction, CodeActionKind, type CodeActionParams } from 'vscode-languageserver';
-import { shortChange } from '../analysis/mutants/mutant-findings';
 import type { FileEdit } from '../base/edit';
 import { count, excerpt } from '../base/words';
 import type { Finding } from '../model/finding';
-import { isMutantFinding } from '../model/findings';
+import { isCoverageFinding, isMutantFinding } from '../model/findings';
+import type { Plan, Refusal } from '../model/plan';
+import { shortChange } from '../present/change-words';
 import type { ClientCommand } from '../protocol';
-import { planAllow, planReopen } from '../service/allow';
-import { type Plan, planMark, type Refused } from '../service/mark';
+import { allowOptions, planAllow, planReopen } from '../service/allow';
+import { planMark } from '../service/mark';
 import { documentEdits, workspaceEdit } from './edits';
-import { type FileView, type Session, spanOf } from './session';
+import { type Place, positionOf, type Session } from './session';
 
 const mostFindings = 6;
 
@@ -24,15 +25,14 @@ export async function codeActions(
     folder.live.verdict?.evidence.elsewhere.some((finding) => finding.file === file) === true
       ? (await folder.live.settled()).evidence.elsewhere
       : [];
-  const { start, end } = spanOf(range);
+  const [start, end] = [positionOf(range.start), positionOf(range.end)];
   const wanted = result.text.rangeOf({ start, end });
   const onLines = [...view.findings, ...elsewhere.filter((finding) => finding.file === file)].filter(
-    ({ span, kind }) =>
-      kind !== 'uncovered' &&
-      kind !== 'partial-branch' &&
-      span !== null &&
-      span.start.line <= end.line &&
-      start.line <= span.end.line,
+    (finding) =>
+      !isCoverageFinding(finding) &&
+      finding.span !== null &&
+      finding.span.start.line <= end.line &&
+      start.line <= finding.span.end.line,
   );
   const distance = ({ span }: Finding): number => {
     const own = span === null ? wanted : result.text.rangeOf(span);
@@ -56,7 +56,7 @@ export async function codeActions(
   return actions;
 }
 
-function commandsFor(finding: Finding, { folder }: FileView): CodeAction[] {
+function commandsFor(finding: Finding, { folder }: Place): CodeAction[] {
   const action = (title: string, command: ClientCommand): CodeAction => ({
     title,
     command: { title, command, arguments: [{ folder: folder.uri, id: finding.id }] },
@@ -72,35 +72,31 @@ function commandsFor(finding: Finding, { folder }: FileView): CodeAction[] {
 }
 
 /** A plain client cannot ask for a reason, so the entry is inserted with an empty one. It excuses nothing until filled. */
-async function editsFor(finding: Finding, view: FileView, session: Session): Promise<CodeAction[]> {
+async function editsFor(finding: Finding, view: Place, session: Session): Promise<CodeAction[]> {
   const { live } = view.folder;
-  const analysis = await live.analysis();
-  const offer = (title: string, plan: Plan | Refused): CodeAction[] =>
+  const analysed = await live.analysed();
+  const offer = (title: string, plan: Plan | Refusal): CodeAction[] =>
     'refused' in plan ? [] : editAction(title, plan.edits, view, session);
   const subject = subjectOf(finding);
-  if (finding.review !== undefined) return offer(`Reopen ${subject}`, await planReopen(finding.review, analysis));
+  if (finding.review !== undefined) return offer(`Reopen ${subject}`, await planReopen(analysed, finding.review));
   if (finding.skip !== undefined) {
-    const known = analysis.reviews.lists.suggest(finding.skip, finding.file);
-    const [owner, runsForReal] = [known.owner ?? (await live.project.userName()), known.runsForReal ?? 'none'];
-    const entry = { scope: 'test', reason: '', owner, runsForReal } as const;
-    return offer(
-      `Add ${subject} to the allow-list`,
-      planAllow(finding, entry, analysis, (await live.settled()).evidence),
-    );
+    const judged = await live.judge();
+    const options = await allowOptions(judged, finding);
+    const plan = 'refused' in options ? options : planAllow(judged, finding, { ...options, scope: 'test', reason: '' });
+    return offer(`Add ${subject} to the allow-list`, plan);
   }
-  const choices = isMutantFinding(finding) ? await planMark([finding], '', analysis, live.project.files) : null;
-  if (choices === null || 'refused' in choices) return [];
-  const { tool, ledger } = choices;
-  const others =
-    'refused' in tool || tool.collateral.length === 0
-      ? ''
-      : `, silencing ${count(tool.collateral.length, 'other mutant')} too: ${excerpt(tool.collateral.join('; '), 200)}`;
-  const inTool = 'refused' in tool ? [] : offer(`Mark ${subject} as equivalent with ${tool.mechanism}${others}`, tool);
-  const inLedger = offer(`Mark ${subject} as equivalent in the ledger`, ledger);
-  return others === '' ? [...inTool, ...inLedger] : [...inLedger, ...inTool];
+  const choices = isMutantFinding(finding) ? await planMark(analysed, [finding], '') : null;
+  return (choices === null || 'refused' in choices ? [] : choices.offered).flatMap((choice) => {
+    const { where, mechanism, collateral } = choice;
+    const others =
+      collateral.length === 0
+        ? ''
+        : `, silencing ${count(collateral.length, 'other mutant')} too: ${excerpt(collateral.join('; '), 200)}`;
+    return offer(`Mark ${subject} as equivalent ${where === 'tool' ? 'with' : 'in'} ${mechanism}${others}`, choice);
+  });
 }
 
-function editAction(title: string, edits: readonly FileEdit[], { folder }: FileView, session: Session): CodeAction[] {
+function editAction(title: string, edits: readonly FileEdit[], { folder }: Place, session: Session): CodeAction[] {
   const planned = documentEdits(session, folder, edits);
   return planned === null ? [] : [{ title, edit: workspaceEdit(session, planned) }];
 }

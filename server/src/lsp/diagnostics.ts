@@ -1,12 +1,11 @@
 import { type Connection, type Diagnostic, DiagnosticSeverity } from 'vscode-languageserver';
-import { isBroken, type Verdict } from '../analysis/gate/verdict';
 import { append, concatenated, groupBy, remembered, sum } from '../base/collections';
-import type { Span } from '../base/source-text';
 import { count } from '../base/words';
 import type { Finding } from '../model/finding';
 import { withoutLineFindings } from '../model/line-finding';
+import { entriesOf, type Entry, tierOf, unusableFiles } from '../present/problems';
 import type { Settings } from '../protocol';
-import { diagnosticOf, entriesOf, type Entry, rankOf, wordsAndLine } from './diagnostic-entries';
+import type { Verdict } from '../service/judged';
 import { type Folder, lspRange, type Session } from './session';
 
 /** VS Code takes 1,000 diagnostics for a file and drops the rest without a word. */
@@ -87,7 +86,7 @@ export class Diagnostics {
   /** Settings, lists and reports that cannot be used. */
   private collectProblems(folder: Folder, problems: Map<string, Diagnostic[]>): void {
     const { verdict } = folder.live;
-    const add = (file: string, span: Span | null, code: string, message: string): void => {
+    for (const { file, span, code, message } of verdict === null ? [] : unusableFiles(verdict)) {
       const uri = this.session.uriOf({ folder, file });
       const diagnostic = {
         range: lspRange(span),
@@ -98,10 +97,6 @@ export class Diagnostics {
       };
       const isKnown = problems.get(uri)?.some((other) => JSON.stringify(other) === JSON.stringify(diagnostic)) ?? false;
       if (!isKnown) append(problems, uri, diagnostic);
-    };
-    for (const { file, span, message } of verdict?.problems ?? []) add(file, span, 'configuration', message);
-    for (const { path, status, message, progress } of verdict?.evidence.reports.filter(isBroken) ?? []) {
-      if (progress === null) add(path, null, 'report', `${path} is ${status}: ${message}`);
     }
   }
 
@@ -127,10 +122,10 @@ export class Diagnostics {
     const kept = new Map<string, Diagnostic[]>();
     const cut = new Map<string, number>();
     let room = this.session.settings.maxProblems;
-    for (const rank of [0, 1, 2, 3]) {
+    for (const tier of [0, 1, 2, 3]) {
       for (const [uri, entries] of wanted) {
         for (const entry of entries) {
-          if (rankOf(entry.finding, open.has(uri)) !== rank) continue;
+          if (tierOf(entry.finding, open.has(uri)) !== tier) continue;
           if (room > 0 && (kept.get(uri)?.length ?? 0) < mostInOneFile - 1) {
             append(kept, uri, diagnosticOf(entry));
             room--;
@@ -174,4 +169,26 @@ export class Diagnostics {
 /** A closed file's uncovered lines are not listed. */
 function mayHaveEntries(findings: readonly Finding[]): boolean {
   return withoutLineFindings(findings).length > 0;
+}
+
+const severities: Readonly<Record<Entry['severity'], DiagnosticSeverity>> = {
+  error: DiagnosticSeverity.Error,
+  warning: DiagnosticSeverity.Warning,
+  information: DiagnosticSeverity.Information,
+  hint: DiagnosticSeverity.Hint,
+};
+
+function diagnosticOf({ finding: { id, kind, span, message }, severity }: Entry): Diagnostic {
+  return {
+    range: lspRange(span),
+    severity: severities[severity],
+    source: 'unproven',
+    code: kind,
+    message,
+    data: { id },
+  };
+}
+
+function wordsAndLine({ finding }: Entry): string {
+  return `${finding.span?.start.line} ${finding.message}`;
 }

@@ -1,13 +1,12 @@
 import type { TextEdit, WorkspaceEdit } from 'vscode-languageserver';
 import type { FileEdit } from '../base/edit';
 import { SourceText } from '../base/source-text';
+import type { Plan } from '../model/plan';
 import type { DocumentEdit, EditPlan, Refusal } from '../protocol';
-import type { Plan, Refused } from '../service/mark';
-import { isInsideRoot } from '../workspace/disk/root';
 import { type Folder, lspRange, type Session } from './session';
 
-export function editPlan(session: Session, folder: Folder, plan: Plan | Refused): EditPlan | Refusal {
-  if ('refused' in plan) return plan;
+export function editPlan(session: Session, folder: Folder, plan: Plan | Refusal): EditPlan | Refusal {
+  if ('refused' in plan) return { refused: plan.refused };
   const edits = documentEdits(session, folder, plan.edits);
   return edits === null
     ? { refused: 'Nothing was written: the file is a link that leads out of the workspace.' }
@@ -16,7 +15,7 @@ export function editPlan(session: Session, folder: Folder, plan: Plan | Refused)
 
 /** Null when an edit would land outside the root. */
 export function documentEdits(session: Session, folder: Folder, edits: readonly FileEdit[]): DocumentEdit[] | null {
-  if (!edits.every(({ file }) => isInsideRoot(folder.live.project.root, file))) return null;
+  if (!edits.every(({ file }) => folder.live.mayWrite(file))) return null;
   return edits.map(({ file, base, edits: own }) => {
     const text = base ?? new SourceText('');
     return {

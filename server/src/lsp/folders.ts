@@ -9,8 +9,7 @@ import type { TextDocument } from 'vscode-languageserver-textdocument';
 import { URI } from 'vscode-uri';
 import { messageOf } from '../base/words';
 import type { ReportStatus } from '../model/evidence';
-import { Root } from '../workspace/disk/root';
-import { LiveProject } from '../workspace/watch/live-project';
+import { LiveFolder } from '../service/live-folder';
 import { Diagnostics } from './diagnostics';
 import { LoadProgress } from './progress';
 import { type Folder, pathOf, type Session } from './session';
@@ -37,7 +36,7 @@ export class Folders {
     if (path === null || session.folders.has(uri)) return;
     const progress = new LoadProgress(connection);
     const logged = new Map<string, string>();
-    const live = new LiveProject(path, {
+    const live = new LiveFolder(path, {
       onAnalysis: () => this.announce('open', true),
       onVerdict: () => {
         this.logReports(live.verdict?.evidence.reports ?? [], logged);
@@ -51,8 +50,8 @@ export class Folders {
     session.folders.set(uri, folder);
     this.applySettings(folder);
     for (const [documentPath, document] of session.documents) {
-      const file = live.project.root.relative(documentPath);
-      if (file !== null) live.project.files.setBuffer(file, document.getText());
+      const file = live.root.relative(documentPath);
+      if (file !== null) live.bufferChanged(file, document.getText());
     }
   }
 
@@ -69,8 +68,8 @@ export class Folders {
   adopt(document: TextDocument): void {
     const path = pathOf(document.uri);
     if (path === null || this.session.placeOf(document.uri) !== null) return;
-    const root = new Root(dirname(path));
-    if (root.isMarked) this.add(URI.file(root.path).toString());
+    const root = LiveFolder.rootAround(dirname(path));
+    if (root !== null) this.add(URI.file(root).toString());
   }
 
   documentChanged(document: TextDocument, isOpen: boolean): void {
@@ -95,7 +94,7 @@ export class Folders {
   fileRenamed(oldUri: string, newUri: string): void {
     for (const { folder, file } of this.session.placesOf(oldUri)) {
       const to = this.session.placesOf(newUri).find((place) => place.folder === folder);
-      if (to !== undefined) folder.live.project.recordRename(file, to.file);
+      if (to !== undefined) folder.live.renamed(file, to.file);
       folder.live.refresh();
     }
   }
@@ -119,7 +118,7 @@ export class Folders {
 
   private applySettings({ live }: Folder): void {
     const { job, changedSince, trusted } = this.session.settings;
-    live.project.configure({ job, changedSince, trusted });
+    live.configure({ job, changedSince, trusted });
   }
 
   private async announce(scope: 'open' | 'all', loading: boolean): Promise<void> {

@@ -1,57 +1,39 @@
 import type { Connection } from 'vscode-languageserver';
-import { coveringTests } from '../analysis/mutants/covering-tests';
-import { shortChange } from '../analysis/mutants/mutant-findings';
-import { applyEdits } from '../base/edit';
-import { testBrief } from '../present/test-brief';
-import { retestFinding } from '../service/retest';
-import { findingIsGone } from './review-requests';
-import type { Session } from './session';
 import * as protocol from '../protocol';
-
-const mostTests = 50;
+import { mutantDetail } from '../service/mutant-detail';
+import { retestFinding } from '../service/retest';
+import type { Session } from './session';
 
 /** Handles the requests about one mutant. The function returned stops any re-test that is running. */
 export function handleMutantRequests(connection: Connection, session: Session): () => Promise<void> {
-  connection.onRequest(protocol.mutantDetail, async (ref) => {
-    const found = await session.find(ref);
-    const mutant = found?.finding.mutant;
-    if (found === null || mutant === undefined) return findingIsGone;
-    const { folder, finding } = found;
-    const { surroundings, files } = folder.live.project;
-    const { tests } = await coveringTests([mutant], mostTests, await folder.live.analysis(), surroundings);
-    const { file, range, replacement, outdated } = mutant;
-    const text = file === null ? null : files.text(file);
-    return {
-      location: session.itemOf(folder, finding).location,
-      title: shortChange(mutant),
-      mutatedText:
-        text === null || range === null || replacement === null || outdated
-          ? null
-          : applyEdits(text.text, [{ ...range, text: replacement }]),
-      tests: tests.map((test) => ({
-        name: test.name,
-        location: test.file === null ? null : session.lineLocation(folder, test.file, test.line ?? 1),
-      })),
-      brief: await testBrief(finding, mutant, tests, surroundings),
-    };
-  });
+  connection.onRequest(protocol.mutantDetail, (ref) =>
+    session.withFindings([ref], async (judged, [finding], folder) => {
+      const detail = await mutantDetail(judged, finding);
+      if ('refused' in detail) return detail;
+      const tests = detail.tests.map(({ name, file, line }) => ({
+        name,
+        location: file === null ? null : session.lineLocation(folder, file, line ?? 1),
+      }));
+      return { ...detail, location: session.itemOf(folder, finding).location, tests };
+    }),
+  );
 
   const running = new Map<AbortController, Promise<unknown>>();
   connection.onRequest(protocol.retest, async (ref, token) => {
-    const found = await session.find(ref);
-    if (found === null) return { outcome: 'not-run' as const, message: findingIsGone.refused, command: null };
-    const { live } = found.folder;
     const cancellation = new AbortController();
     token.onCancellationRequested(() => cancellation.abort());
     if (token.isCancellationRequested) cancellation.abort();
-    const retest = retestFinding(live.project, found.finding, cancellation.signal, (message) => {
-      void connection.sendNotification(protocol.retestProgress, { id: ref.id, message });
+    const result = await session.withFindings([ref], async (judged, [finding], { live }) => {
+      const retest = retestFinding(judged, finding, cancellation.signal, (message) => {
+        void connection.sendNotification(protocol.retestProgress, { id: ref.id, message });
+      });
+      running.set(cancellation, retest);
+      const { outcome, message, command } = await retest.finally(() => running.delete(cancellation));
+      live.refresh();
+      await live.settled();
+      return { outcome, message, command };
     });
-    running.set(cancellation, retest);
-    const { outcome, message, command } = await retest.finally(() => running.delete(cancellation));
-    live.refresh();
-    await live.settled();
-    return { outcome, message, command };
+    return 'refused' in result ? { outcome: 'not-run' as const, message: result.refused, command: null } : result;
   });
 
   return async () => {

@@ -2,8 +2,9 @@ import type { Location, Position as LspPosition } from 'vscode-languageserver';
 import { byText } from '../base/collections';
 import type { Finding } from '../model/finding';
 import { bySourceOrder, touchesLine } from '../model/findings';
+import { isCodeKind } from '../model/kinds';
 import type { FindingItem, Kind } from '../protocol';
-import { type Folder, type Session, spanOf } from './session';
+import { type Folder, positionOf, type Session } from './session';
 
 export interface FindingsQuery {
   readonly kinds: readonly Kind[];
@@ -39,11 +40,11 @@ export async function neighbourOf(
 ): Promise<FindingItem | null> {
   const { show } = session.settings;
   const isStop = ({ state, span, kind }: Finding): boolean =>
-    state === 'open' && span !== null && kind !== 'run' && (kind === 'floor' || kind === 'review' || show[kind]);
+    state === 'open' && span !== null && (!isCodeKind(kind) || show[kind]);
   const sources = await allFindings(session);
   const here = from === null ? null : session.placeOf(from.uri);
   const hereAt = sources.findIndex(({ folder }) => folder === here?.folder);
-  const cursor = from === null ? null : spanOf(from.range).start;
+  const cursor = from === null ? null : positionOf(from.range.start);
   const side = (finding: Finding, folderAt: number): number => {
     if (here === null || cursor === null || finding.span === null) return direction === 'next' ? 1 : -1;
     const { line, column } = finding.span.start;

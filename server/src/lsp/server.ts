@@ -11,7 +11,7 @@ import {
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import * as protocol from '../protocol';
 import { codeActions } from './code-actions';
-import { completions, floorHints } from './config-help';
+import { completions, inlayHints } from './config-help';
 import { Folders } from './folders';
 import { hover } from './hover';
 import { handleMutantRequests } from './mutant-requests';
@@ -58,11 +58,11 @@ export function serve(version: string): void {
   connection.onNotification(protocol.configure, (settings) => folders.configure(withDefaults(settings)));
   followDocuments(connection, folders, () => workspaceOf(client).length === 0 && !session.richClient);
 
-  connection.onHover(({ textDocument, position }) => hover(session, textDocument.uri, position));
+  connection.onHover((params) => hover(session, params));
   connection.onCodeAction((params) => codeActions(session, params));
   connection.onCompletion(({ textDocument, position }) => completions(session, textDocument.uri, position));
   connection.onDefinition(({ textDocument, position }) => definitions(session, textDocument.uri, position));
-  connection.languages.inlayHint.on(({ textDocument }) => floorHints(session, textDocument.uri));
+  connection.languages.inlayHint.on(({ textDocument }) => inlayHints(session, textDocument.uri));
   handleViewRequests(connection, session, folders.diagnostics);
   handleReviewRequests(connection, session);
   const stopRetests = handleMutantRequests(connection, session);

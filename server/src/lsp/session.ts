@@ -1,19 +1,20 @@
-import type { Location, Range as LspRange } from 'vscode-languageserver';
+import type { Location, Position as LspPosition, Range as LspRange } from 'vscode-languageserver';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
 import { URI } from 'vscode-uri';
-import type { FileResult } from '../analysis/file-analysis';
 import { isWithin } from '../base/paths';
-import type { Span } from '../base/source-text';
+import type { Position, Span } from '../base/source-text';
 import type { Finding } from '../model/finding';
 import { placeOf } from '../model/findings';
-import type { FindingItem, FindingRef, Settings } from '../protocol';
-import type { LiveProject } from '../workspace/watch/live-project';
+import type { FileView } from '../present/file-view';
+import type { FindingItem, FindingRef, Refusal, Settings } from '../protocol';
+import { findingsById, type Judged } from '../service/judged';
+import type { LiveFolder } from '../service/live-folder';
 import { defaultSettings } from './settings';
 
 export interface Folder {
   readonly uri: string;
   readonly name: string;
-  readonly live: LiveProject;
+  readonly live: LiveFolder;
 }
 
 /** A file of one workspace folder's project. */
@@ -22,12 +23,9 @@ export interface Place {
   readonly file: string;
 }
 
-/** A file's findings as the editor is to show them. */
-export interface FileView extends Place {
-  readonly result: FileResult;
-  /** With the notices, and without what the changed-lines toggle hides. */
-  readonly findings: readonly Finding[];
-}
+export const findingIsGone: Refusal = {
+  refused: 'This finding is gone: the reports or the code have changed since it was shown.',
+};
 
 /** What the server knows of one editor: its folders, open documents and settings. */
 export class Session {
@@ -43,45 +41,47 @@ export class Session {
   /** The innermost folder that holds a document, or else one whose root does, as it may for a reviewed list. */
   placeOf(uri: string): Place | null {
     const places = this.placesOf(uri);
-    const holding = places.filter(({ folder, file }) => isWithin(folder.live.project.root.scope, file));
+    const holding = places.filter(({ folder, file }) => isWithin(folder.live.root.scope, file));
     return holding.sort((a, b) => b.folder.uri.length - a.folder.uri.length)[0] ?? places[0] ?? null;
   }
 
   placesOf(uri: string): Place[] {
     const path = pathOf(uri);
     return [...this.folders.values()].flatMap((folder) => {
-      const file = path === null ? null : folder.live.project.root.relative(path);
+      const file = path === null ? null : folder.live.root.relative(path);
       return file === null ? [] : [{ folder, file }];
     });
   }
 
-  async view(uri: string): Promise<FileView | null> {
+  async view(uri: string): Promise<(Place & FileView) | null> {
     const place = this.settings.enabled ? this.placeOf(uri) : null;
-    if (place === null) return null;
-    const { folder, file } = place;
-    const { project } = folder.live;
-    const result = await (await folder.live.analysis()).file(file);
-    if (result === null) return null;
-    const own = isWithin(project.root.scope, file) ? [...result.findings, ...result.notices] : [];
-    return { ...place, result, findings: await project.kept(own) };
+    const view = (await place?.folder.live.view(place.file)) ?? null;
+    return place === null || view === null ? null : { ...place, ...view };
   }
 
-  /** A mutant's or a skip's finding as it is now, after any typing since it was shown. */
-  async find({ folder: uri, id }: FindingRef): Promise<{ readonly folder: Folder; readonly finding: Finding } | null> {
-    const folder = this.folders.get(uri);
-    if (folder === undefined) return null;
-    const { besidesLines, evidence } = await folder.live.settled();
-    const hasId = (finding: Finding): boolean => (finding.mutant ?? finding.skip) !== undefined && finding.id === id;
-    const finding = besidesLines.find(hasId) ?? evidence.notices.find(hasId);
-    return finding === undefined ? null : { folder, finding };
+  /** Runs a use case on findings of one folder as they are now, after any typing since they were shown. */
+  async withFindings<Result>(
+    refs: readonly FindingRef[],
+    use: (judged: Judged, findings: [Finding, ...Finding[]], folder: Folder) => Result | Promise<Result>,
+  ): Promise<Result | Refusal> {
+    const folder = this.folders.get(refs[0]?.folder ?? '');
+    if (folder === undefined) return findingIsGone;
+    if (refs.some((ref) => ref.folder !== folder.uri))
+      return { refused: 'Choose the findings of one workspace folder at a time.' };
+    const judged = await folder.live.judge();
+    const found = findingsById(
+      judged,
+      refs.map(({ id }) => id),
+    );
+    return 'refused' in found ? findingIsGone : await use(judged, found as [Finding, ...Finding[]], folder);
   }
 
   documentOf({ folder, file }: Place): TextDocument | undefined {
-    return this.documents.get(folder.live.project.root.absolute(file));
+    return this.documents.get(folder.live.root.absolute(file));
   }
 
   uriOf(place: Place): string {
-    return this.documentOf(place)?.uri ?? URI.file(place.folder.live.project.root.absolute(place.file)).toString();
+    return this.documentOf(place)?.uri ?? URI.file(place.folder.live.root.absolute(place.file)).toString();
   }
 
   locationOf(folder: Folder, file: string, span: Span | null): Location {
@@ -89,7 +89,7 @@ export class Session {
   }
 
   lineLocation(folder: Folder, file: string, line: number): Location {
-    const text = folder.live.project.files.text(file);
+    const text = folder.live.files.text(file);
     const start = text?.positionAt(text.trimmedLine(line).start) ?? { line, column: 1 };
     return this.locationOf(folder, file, { start, end: start });
   }
@@ -115,9 +115,6 @@ export function lspRange(span: Span | null): LspRange {
   };
 }
 
-export function spanOf({ start, end }: LspRange): Span {
-  return {
-    start: { line: start.line + 1, column: start.character + 1 },
-    end: { line: end.line + 1, column: end.character + 1 },
-  };
+export function positionOf({ line, character }: LspPosition): Position {
+  return { line: line + 1, column: character + 1 };
 }

@@ -1,23 +1,13 @@
+import { findingKinds, isCodeKind, kinds } from '../model/kinds';
 import type { Settings } from '../protocol';
+
+const codeKinds = findingKinds.filter(isCodeKind);
 
 /** What a plain LSP client gets when it sends no settings. */
 export const defaultSettings: Settings = {
   enabled: true,
-  show: {
-    survivor: true,
-    'uncovered-mutant': true,
-    uncovered: true,
-    'partial-branch': true,
-    skip: true,
-    covered: false,
-  },
-  severity: {
-    survivor: 'warning',
-    'uncovered-mutant': 'information',
-    uncovered: 'information',
-    'partial-branch': 'off',
-    skip: 'warning',
-  },
+  show: { ...Object.fromEntries(codeKinds.map((kind) => [kind, true])), covered: false } as Settings['show'],
+  severity: Object.fromEntries(codeKinds.map((kind) => [kind, kinds[kind].severity])) as Settings['severity'],
   maxProblems: 2000,
   job: null,
   changedSince: null,

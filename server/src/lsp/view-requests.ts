@@ -1,10 +1,10 @@
 import type { Connection } from 'vscode-languageserver';
-import { doctorLines } from '../present/doctor';
+import { fileTotals, marksOf, measuredLines } from '../present/marks';
+import { statusOf } from '../present/status';
+import { diagnose } from '../service/reports';
 import type { Diagnostics } from './diagnostics';
-import { marksOf } from './marks';
 import { listFindings, neighbourOf } from './navigation';
-import { pathOf, type Session } from './session';
-import { statusOf } from './status';
+import { lspRange, pathOf, type Session } from './session';
 import { treeChildren } from './tree';
 import * as protocol from '../protocol';
 
@@ -15,12 +15,19 @@ export function handleViewRequests(connection: Connection, session: Session, dia
     const document = session.documents.get(pathOf(uri) ?? '');
     // Typing may have gone on meanwhile. No version then tells the client that these are for an earlier text.
     const isCurrent = view === null || view.result.text.text === document?.getText();
+    const marks =
+      view === null ? [] : marksOf(view, session.settings, lines && { first: lines.first + 1, last: lines.last + 1 });
     return {
       version: isCurrent ? (document?.version ?? null) : null,
-      marks: view === null ? [] : marksOf(view, session.settings, lines),
+      marks: marks.map(({ kind, outdated, note, span }) => ({ kind, range: lspRange(span), outdated, note })),
     };
   });
-  connection.onRequest(protocol.status, ({ uri }) => statusOf(session, uri, diagnostics.leftOut));
+  connection.onRequest(protocol.status, async ({ uri }) => {
+    const judged = [...session.folders.values()].flatMap(({ name, live: { verdict } }) =>
+      verdict === null ? [] : { name, verdict },
+    );
+    return statusOf(judged, uri === null || judged.length === 0 ? null : await session.view(uri), diagnostics.leftOut);
+  });
   connection.onRequest(protocol.findings, (query) => listFindings(session, query));
   connection.onRequest(protocol.neighbour, ({ from, direction }) => neighbourOf(session, from, direction));
   connection.onRequest(protocol.tree, ({ parent, kinds }) => treeChildren(session, parent, kinds));
@@ -35,9 +42,7 @@ export function handleViewRequests(connection: Connection, session: Session, dia
     const reports: string[] = [];
     for (const { live } of session.folders.values()) {
       live.refresh();
-      reports.push(
-        doctorLines(await live.settled(), live.project.files, live.project.root.path, Date.now()).join('\n'),
-      );
+      reports.push(diagnose(await live.judge()).join('\n'));
     }
     return `${reports.join('\n\n') || 'No folder is open.'}\n`;
   });
@@ -45,25 +50,15 @@ export function handleViewRequests(connection: Connection, session: Session, dia
   connection.onRequest(protocol.coverageFiles, async () => {
     const files = [];
     for (const folder of session.folders.values()) {
-      for (const { file, coverage, outdatedReports } of (await folder.live.settled()).evidence.files) {
-        if (coverage === null) continue;
-        const { totals, hits, unknownLines, summaryOnly } = coverage;
-        // After an edit the tool's totals would vouch for lines that are gone, and say nothing of new ones.
-        const today = { covered: hits.filter((hit) => hit > 0).length, total: hits.length + unknownLines.length };
-        const { covered, total } = outdatedReports.length > 0 && !summaryOnly ? today : totals;
-        files.push({ uri: session.uriOf({ folder, file }), covered, total });
-      }
+      for (const { file, ...totals } of fileTotals((await folder.live.settled()).evidence.files))
+        files.push({ uri: session.uriOf({ folder, file }), ...totals });
     }
     return files;
   });
 
   connection.onRequest(protocol.coverageLines, async ({ uri }) => {
     const place = session.placeOf(uri);
-    const result = place === null ? null : await (await place.folder.live.analysis()).file(place.file);
-    const { lines = [], hits = [] } = result?.coverage ?? {};
-    const partial = new Set(
-      result?.findings.flatMap(({ kind, span }) => (kind === 'partial-branch' ? (span?.start.line ?? []) : [])),
-    );
-    return Array.from(lines, (line, index) => ({ line: line - 1, hits: hits[index] ?? 0, partial: partial.has(line) }));
+    const view = await place?.folder.live.view(place.file);
+    return view ? measuredLines(view.result).map((measured) => ({ ...measured, line: measured.line - 1 })) : [];
   });
 }

@@ -1,19 +1,8 @@
 import type { FileEdit } from '../base/edit';
 import type { Range, Span } from '../base/source-text';
 import type { MutantStatus, SkipMarker } from './facts';
+import type { FindingKind } from './kinds';
 import type { SkipConstruct } from './outline';
-
-export const findingKinds = [
-  'survivor',
-  'uncovered-mutant',
-  'uncovered',
-  'partial-branch',
-  'skip',
-  'floor',
-  'run',
-  'review',
-] as const;
-export type FindingKind = (typeof findingKinds)[number];
 
 /** One conclusion, placed in today's text. */
 export interface Finding {

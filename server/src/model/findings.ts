@@ -1,6 +1,7 @@
 import { byText } from '../base/collections';
 import { IdSource } from '../base/hash';
 import type { FileProblem, Finding, ReviewProblem } from './finding';
+import { kinds } from './kinds';
 import { firstLineOf, lastLineOf, outdatedPrefix } from './line-finding';
 import type { ProjectFiles } from './project-files';
 
@@ -57,7 +58,11 @@ export function lineCountOf(finding: Finding): number {
 }
 
 export function isMutantFinding({ kind }: Finding): boolean {
-  return kind === 'survivor' || kind === 'uncovered-mutant';
+  return kinds[kind].about === 'mutant';
+}
+
+export function isCoverageFinding({ kind }: Finding): boolean {
+  return kinds[kind].about === 'coverage';
 }
 
 /** `src/cart.ts:12`, the file alone, or nothing. */

@@ -1,6 +1,7 @@
 import { escapeFnmatch } from '../base/wildcard';
 import { excerpt } from '../base/words';
 import type { Skip } from '../model/finding';
+import { refusal } from '../model/plan';
 import type { ProjectFiles } from '../model/project-files';
 import { type AllowList, matcherOf, nameOf, noComponent, type Rule } from './allow-list';
 import { isDate } from './keys';
@@ -69,7 +70,7 @@ export function planAllow(
 ): ListPlan {
   const rules = scopes[request.scope].rules(skip);
   const refused = refusalOf(list, skip, request, rules, all);
-  if (refused !== null) return { refused };
+  if (refused !== null) return refusal(refused);
   const entries = rules.map((rule) => ({
     ...rule,
     ...(request.scope === 'component' && { test: null }),

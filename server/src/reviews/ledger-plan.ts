@@ -1,5 +1,6 @@
 import { excerpt } from '../base/words';
 import type { Mutant } from '../model/finding';
+import { refusal } from '../model/plan';
 import type { FolderLists } from './folder-lists';
 import type { Ordinal } from './keys';
 import { changeOf, isPlaced, isUndetected, MutantIndex } from './ledger-match';
@@ -21,7 +22,7 @@ export async function planLedger(
   for (const file of new Set(targets.map((target) => target.file))) {
     const name = lists.nameOf(file ?? '');
     const places = file === null ? null : await ledger.placesIn(name);
-    if (file === null || places === null) return { refused: 'A mutant whose source file is unknown cannot be marked.' };
+    if (file === null || places === null) return refusal('A mutant whose source file is unknown cannot be marked.');
     const known = new Map(
       [...(await mutantsOf(file)), ...targets.filter((target) => target.file === file)].map((mutant) => [
         mutant.id,
@@ -34,11 +35,11 @@ export async function planLedger(
     for (const target of mutants.filter((mutant) => targets.includes(mutant))) {
       if (reviews.has(target)) continue;
       const entry = entryFor(name, target, places, index);
-      if (typeof entry === 'string') return { refused: `The mutant ${labelOf(target)} in ${file} ${entry}` };
+      if (typeof entry === 'string') return refusal(`The mutant ${labelOf(target)} in ${file} ${entry}`);
       entries.set(JSON.stringify(entry), { ...entry, reason });
     }
   }
-  if (entries.size === 0) return { refused: 'Every chosen mutant is already in the ledger.' };
+  if (entries.size === 0) return refusal('Every chosen mutant is already in the ledger.');
   return appendEntries(ledger.files, ledger.project, 'mutant', [...entries.values()]);
 }
 

@@ -4,9 +4,11 @@ import { isWithin, joinPath } from '../base/paths';
 import { SourceText } from '../base/source-text';
 import { tomlString } from '../config/toml';
 import type { FileProblem, Fix } from '../model/finding';
+import { placeOf } from '../model/findings';
+import { refusal, type Refusal } from '../model/plan';
 import { type Entry, type ListFile, type ListFiles, listFolders, type ListSource, parseList } from './list-file';
 
-export type ListPlan = { edits: FileEdit[] } | { refused: string };
+export type ListPlan = { edits: FileEdit[] } | Refusal;
 
 /** Keys in the order to write them. A null value is left out. */
 export type NewEntry = Readonly<Record<string, string | null>>;
@@ -30,15 +32,13 @@ export function appendEntries(
   const array = list.arrays.get(table);
   const edits = [array === undefined ? appendTables(list, table, entries) : appendInline(array, entries)];
   if ('problem' in parseList(format, list.file, new SourceText(applyEdits(list.text.text, edits)))) {
-    return {
-      refused: `${list.file} uses the name \`${table}\` for something other than [[${table}]]. Fix that first.`,
-    };
+    return refusal(`${list.file} uses the name \`${table}\` for something other than [[${table}]]. Fix that first.`);
   }
   return { edits: [{ file: list.file, base: list.text, edits }] };
 }
 
-export function refuseBroken({ file, span, message }: FileProblem): { refused: string } {
-  return { refused: `${file}${span === null ? '' : `:${span.start.line}`} is left as it is. ${message}` };
+export function refuseBroken({ file, span, message }: FileProblem): Refusal {
+  return refusal(`${placeOf({ file, span })} is left as it is. ${message}`, 'broken-file');
 }
 
 /** Removes an entry's own lines and one blank line beside them. Comments above and below it stay. */

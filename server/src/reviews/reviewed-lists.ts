@@ -4,6 +4,7 @@ import { ancestorsOf, isWithin, joinPath } from '../base/paths';
 import type { Syntax } from '../languages/syntax';
 import type { Judgement } from '../model/evidence';
 import type { FileProblem, Mutant, Review, ReviewProblem } from '../model/finding';
+import { refusal } from '../model/plan';
 import { auditAllowList } from './allow-audit';
 import type { AllowPolicy } from './allow-list';
 import { type AllowRequest, planAllow, type ScopeChoice, scopeChoices } from './allow-plan';
@@ -158,7 +159,7 @@ export class ReviewedLists {
     );
     // Inline tables may share a line.
     const found = alike.length === 1 ? alike[0] : alike.find(({ review: own }) => own === review);
-    if (found === undefined) return { refused: `${review.file} has changed at line ${review.line}. Try again.` };
+    if (found === undefined) return refusal(`${review.file} has changed at line ${review.line}. Try again.`);
     return { edits: [removeEntry(found.entry)] };
   }
 

@@ -1,64 +1,61 @@
-import type { Analysis } from '../analysis/analysis';
 import { describeChange } from '../analysis/mutants/mutant-findings';
 import type { FileEdit } from '../base/edit';
 import { count } from '../base/words';
 import type { Finding, Mutant } from '../model/finding';
 import { isMutantFinding, placeOf } from '../model/findings';
+import { filesOf, type Plan, refusal, type Refusal } from '../model/plan';
 import type { ProjectFiles } from '../model/project-files';
+import type { Analysed } from './judged';
 
-export interface Refused {
-  readonly refused: string;
+/** One way to record that mutants are equivalent. */
+export interface MarkChoice extends Plan {
+  readonly where: 'tool' | 'ledger';
+  /** `a Stryker comment`, or `the ledger`. */
+  readonly mechanism: string;
+  /** The other mutants that it silences, one sentence each. */
+  readonly collateral: readonly string[];
 }
 
-export interface Plan {
-  readonly edits: readonly FileEdit[];
-  /** What applying the edits does, in the past tense. */
-  readonly summary: string;
-}
-
-/** The two ways to record that mutants are equivalent. */
 export interface MarkChoices {
-  readonly tool: (Plan & { readonly mechanism: string; readonly collateral: readonly string[] }) | Refused;
-  readonly ledger: Plan | Refused;
+  readonly tool: MarkChoice | Refusal;
+  readonly ledger: MarkChoice | Refusal;
+  /** The tool's mechanism where that is exact, and the ledger where the tool has none. Otherwise the user must choose. */
+  readonly usual: MarkChoice | Refusal | null;
+  /** Those that can be had, the one that silences least first. */
+  readonly offered: readonly MarkChoice[];
 }
 
 export const ledgerCaveat =
   "It excuses exactly this in Unproven, but the mutation tool's own score will still count it.";
 
 export async function planMark(
+  { analysis, files }: Analysed,
   findings: readonly Finding[],
   reason: string,
-  analysis: Analysis,
-  files: ProjectFiles,
-): Promise<MarkChoices | Refused> {
-  const refusal = findings.map(whyNotMarkable).find((why) => why !== null);
-  if (refusal !== undefined) return { refused: refusal };
+): Promise<MarkChoices | Refusal> {
+  const obstacle = findings.map(whyNotMarkable).find((why) => why !== null);
+  if (obstacle !== undefined) return refusal(obstacle);
   // The planners tell mutants apart by identity, so they get today's own objects.
   const targets: Mutant[] = [];
   for (const { id, file } of findings)
     targets.push(...(await analysis.mutantsOf(file ?? '')).filter((mutant) => mutant.id === id));
-  const { lists, suppressions } = analysis.reviews;
-  const done = (where: string, edits: readonly FileEdit[]): Plan => ({
+  const choice = (where: MarkChoice['where'], mechanism: string, edits: FileEdit[], others: Mutant[]): MarkChoice => ({
+    where,
+    mechanism,
     edits,
-    summary: `Marked ${count(targets.length, 'mutant')} as equivalent ${where} ${namesOf(edits)}.`,
+    collateral: others.map((mutant) => describeCollateral(mutant, files)),
+    summary: `Marked ${count(targets.length, 'mutant')} as equivalent ${where === 'tool' ? `with ${mechanism} ` : ''}in ${filesOf(edits)}.`,
   });
-  const tool = await suppressions.plan(targets, analysis.mutantsOf, reason);
-  const ledger = await lists.planLedger(targets, analysis.mutantsOf, reason);
-  return {
-    tool:
-      'unavailable' in tool
-        ? { refused: tool.unavailable }
-        : {
-            ...done(`with ${tool.mechanism} in`, tool.edits),
-            mechanism: tool.mechanism,
-            collateral: tool.collateral.map((mutant) => describeCollateral(mutant, files)),
-          },
-    ledger: 'refused' in ledger ? ledger : done('in', ledger.edits),
-  };
-}
-
-export function namesOf(edits: readonly FileEdit[]): string {
-  return [...new Set(edits.map(({ file }) => file))].join(', ');
+  const inTool = await analysis.reviews.suppressions.plan(targets, analysis.mutantsOf, reason);
+  const inLedger = await analysis.reviews.lists.planLedger(targets, analysis.mutantsOf, reason);
+  const tool =
+    'unavailable' in inTool
+      ? refusal(inTool.unavailable)
+      : choice('tool', inTool.mechanism, inTool.edits, inTool.collateral);
+  const ledger = 'refused' in inLedger ? inLedger : choice('ledger', 'the ledger', inLedger.edits, []);
+  const usual = 'refused' in tool ? ledger : tool.collateral.length === 0 ? tool : null;
+  const offered = (usual === tool ? [tool, ledger] : [ledger, tool]).filter((one) => 'edits' in one);
+  return { tool, ledger, usual, offered };
 }
 
 /** Null when the finding can be marked as equivalent. */

@@ -3,13 +3,13 @@ import type { Finding } from '../model/finding';
 import { isMutantFinding, placeOf } from '../model/findings';
 import { withTexts } from '../model/project-files';
 import { type RetestResult as ToolResult, runRetest } from '../workspace/process/retest';
-import type { Project } from '../workspace/project';
+import type { Analysed } from './judged';
 
 export type RetestResult = Omit<ToolResult, 'testFiles'>;
 
 /** Runs the project's own tool on one mutant, and remembers a kill for the editor and the gate. */
 export async function retestFinding(
-  project: Project,
+  { project }: Analysed,
   finding: Finding,
   signal: AbortSignal,
   onProgress: (line: string) => void,

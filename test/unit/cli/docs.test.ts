@@ -4,7 +4,7 @@ import { expect, it } from 'vitest';
 import { readConfig } from '../../../server/src/config/config';
 import { commands } from '../../../server/src/cli/dispatch';
 import { usageLine } from '../../../server/src/cli/usage';
-import { findingKinds } from '../../../server/src/model/finding';
+import { findingKinds } from '../../../server/src/model/kinds';
 import { SourceText } from '../../../server/src/base/source-text';
 import { configKeys } from '../../../server/src/config/keys';
 import { judged } from '../../support/cli';

@@ -80,7 +80,7 @@ describe('adding', () => {
     ['[skip]\n', pg, {}, 'skip-allowlist.toml uses the name `skip` for something other than [[skip]]. Fix that first.'],
   ])('is refused (%#)', (list, skip, rest, refused) => {
     const plan = listsIn({ [allowList]: list }, { required: ['redis'] }).planAllow(skip, { ...request, ...rest });
-    expect(plan).toEqual({ refused: expect.stringContaining(refused) });
+    expect(plan).toMatchObject({ refused: expect.stringContaining(refused) });
   });
 
   test('a control character in a name is matched without being written, unless that would cover a twin', () => {
@@ -91,7 +91,7 @@ describe('adding', () => {
       false,
       false,
     ]);
-    expect(listsIn({}).planAllow(skip, request, [skip, twin])).toEqual({
+    expect(listsIn({}).planAllow(skip, request, [skip, twin])).toMatchObject({
       refused: expect.stringContaining('also cover "a\\u0000b"'),
     });
     expect(listsIn({}).planAllow(pg, request, [pg, { ...pg, test: 'other_test.go::T' }])).toHaveProperty('edits');
@@ -153,7 +153,7 @@ describe('reopening', () => {
     (change) => {
       const lists = listsIn({ [allowList]: pgEntry });
       const review = { ...lists.judgeSkip(pg)!, ...change };
-      expect(lists.planRemoval(review)).toEqual({
+      expect(lists.planRemoval(review)).toMatchObject({
         refused: `${review.file} has changed at line ${review.line}. Try again.`,
       });
     },

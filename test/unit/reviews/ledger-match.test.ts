@@ -304,7 +304,7 @@ describe('where the tool gives only a line', () => {
       excused: [false, false, false, true],
       exceptions: [{ subject: 'Boundary in A.java' }],
     });
-    expect(await plan(files, [pit(1, { outdated: true })])).toEqual({
+    expect(await plan(files, [pit(1, { outdated: true })])).toMatchObject({
       refused: expect.stringContaining('"changed boundary" in A.java'),
     });
   });

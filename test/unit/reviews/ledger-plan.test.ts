@@ -15,7 +15,7 @@ describe('marking', () => {
     expect(both).toEqual(await mark(files, [boundary(files), sum]));
     const { reviews } = await judge(both, [sum], 'b.ts');
     expect(after(both, listsIn(both).planRemoval(reviews[0]!))).toEqual(one);
-    expect(await plan(both, [sum])).toEqual({ refused: 'Every chosen mutant is already in the ledger.' });
+    expect(await plan(both, [sum])).toMatchObject({ refused: 'Every chosen mutant is already in the ledger.' });
   });
 
   const comment = cart.indexOf('why');
@@ -29,12 +29,12 @@ describe('marking', () => {
     [{ file: 'gone.ts' }, 'A mutant whose source file is unknown cannot be marked.'],
   ])('is refused for all when one has %j', async (rest, refused) => {
     const targets = [mutantIn(files, 'b.ts', 'a + b', 'a - b'), boundary(files, rest)];
-    expect(await plan(files, targets)).toEqual({ refused: expect.stringContaining(refused) });
+    expect(await plan(files, targets)).toMatchObject({ refused: expect.stringContaining(refused) });
   });
 
   test('is refused when the entry could not tell two replacements apart', async () => {
     const mutants = [boundary(files), boundary(files, { replacement: 'n>=0' })];
-    expect(await plan(files, [mutants[0]], mutants)).toEqual({
+    expect(await plan(files, [mutants[0]], mutants)).toMatchObject({
       refused: expect.stringContaining('no entry can name it alone'),
     });
   });
@@ -127,12 +127,12 @@ describe('the file', () => {
     const message = `This release reads version 1 of the ledger, not ${version}. Update Unproven.`;
     expect(listsIn(files).problems).toMatchObject([{ file: ledger, span: { start: { line: 2 } }, message }]);
     expect((await judge(files, [boundary(files)])).excused).toEqual([false]);
-    expect(await plan(files, [boundary(files)])).toEqual({ refused: `${ledger}:2 is left as it is. ${message}` });
+    expect(await plan(files, [boundary(files)])).toMatchObject({ refused: `${ledger}:2 is left as it is. ${message}` });
   });
 
   test('that does not parse is not edited', async () => {
     const files = await edited('tool = ', 'tool ');
-    expect(await plan(files, [boundary(files)])).toEqual({
+    expect(await plan(files, [boundary(files)])).toMatchObject({
       refused: expect.stringContaining(`${ledger}:8 is left as it is. Not valid TOML`),
     });
   });

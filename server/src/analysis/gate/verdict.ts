@@ -5,6 +5,7 @@ import type { Policy } from '../../config/policy';
 import type { Evidence, ReportStatus } from '../../model/evidence';
 import type { FileProblem, Finding } from '../../model/finding';
 import { bySourceOrder, isMutantFinding, placeOf } from '../../model/findings';
+import { findingKinds, kinds, urgentKinds } from '../../model/kinds';
 import { withoutLineFindings } from '../../model/line-finding';
 import { changedCoverage, type ChangedCoverage, changedFloor, type Changes, onChangedLines } from './changed-lines';
 import {
@@ -162,24 +163,16 @@ function failsTheGate(floors: readonly FloorResult[]): (finding: Finding) => boo
   const scoredFiles = new Set<string | null>(scored.flatMap(({ files }) => files));
   const scoredReports = new Set<string | null>(scored.flatMap(({ report }) => report ?? []));
   return (finding) => {
-    if (finding.state === 'reviewed' || finding.advisory) return false;
+    if (finding.state === 'reviewed' || finding.advisory || kinds[finding.kind].failure === null) return false;
     const { file, report } = finding;
     return !isMutantFinding(finding) || !(scoredFiles.has(file) || scoredReports.has(report));
   };
 }
 
-const failureNouns = [
-  ['run', 'bad run', 'bad runs'],
-  ['floor', 'floor breached', 'floors breached'],
-  ['survivor', 'surviving mutant', 'surviving mutants'],
-  ['uncovered-mutant', 'mutant that no test reaches', 'mutants that no test reaches'],
-  ['skip', 'unreviewed skip', 'unreviewed skips'],
-  ['review', 'faulty review', 'faulty reviews'],
-] as const;
-
 function failingByKind(failing: readonly Finding[]): string[] {
-  return failureNouns.flatMap(([kind, one, many]) => {
+  return [...new Set([...urgentKinds, ...findingKinds])].flatMap((kind) => {
+    const { failure } = kinds[kind];
     const amount = failing.filter((finding) => finding.kind === kind).length;
-    return amount === 0 ? [] : [count(amount, one, many)];
+    return failure === null || amount === 0 ? [] : count(amount, failure[0], failure[1]);
   });
 }

@@ -1,14 +1,8 @@
-import { artifactFlag, jobFlag, judgeProject, openProject } from '../open';
-import { github } from '../output/github';
-import { json } from '../output/json';
-import { markdown } from '../output/markdown';
-import type { Output } from '../output/output';
-import { sarif } from '../output/sarif';
-import { text } from '../output/text';
-import { plainLines } from '../terminal';
+import { plainLines } from '../../present/outputs/plain-text';
+import { outputs } from '../../present/outputs/registry';
+import { artifactFlag, jobFlag, openFolder } from '../open';
 import { type Command, UsageError } from '../usage';
-
-const outputs: Readonly<Record<string, Output>> = { text, json, markdown, sarif, github };
+import { version } from '../version';
 
 export const check: Command = {
   name: 'check',
@@ -34,16 +28,17 @@ export const check: Command = {
     if (input.text('changed') === '') throw new UsageError('--changed needs a ref, such as origin/main.');
     if (input.list('require').some((value) => /^[\s,]*$/.test(value)))
       throw new UsageError('--require needs a component, such as postgres, or all.');
-    const project = openProject(input, terminal, input.operands[0]);
-    const verdict = await judgeProject(project, input, terminal);
-    const format = input.text('format') ?? 'text';
+    const folder = openFolder(input, terminal, input.operands[0]);
+    const { verdict, files } = await folder.judge();
+    const format = (input.text('format') ?? 'text') as keyof typeof outputs;
     const context = {
-      files: project.files,
+      files,
       colors: terminal.colors,
-      repositoryPrefix: project.repositoryPrefix,
+      repositoryPrefix: folder.repositoryPrefix,
       now: Date.now(),
+      version,
     };
-    for (const part of (outputs[format] ?? text)(verdict, context)) terminal.write(part);
+    for (const part of outputs[format](verdict, context)) terminal.write(part);
     // These usually go to a file, where the cause would not be seen.
     if (format !== 'text' && format !== 'github')
       terminal.writeError(plainLines(verdict.blockers.map((blocker) => `unproven: ${blocker}`)));

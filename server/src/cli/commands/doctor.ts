@@ -1,6 +1,6 @@
-import { doctorLines } from '../../present/doctor';
-import { artifactFlag, judgeProject, openProject } from '../open';
-import { plainLines } from '../terminal';
+import { plainLines } from '../../present/outputs/plain-text';
+import { diagnose } from '../../service/reports';
+import { artifactFlag, openFolder } from '../open';
 import type { Command } from '../usage';
 
 export const doctor: Command = {
@@ -9,9 +9,8 @@ export const doctor: Command = {
   operand: '[DIR]',
   flags: { artifact: artifactFlag },
   async run(input, terminal) {
-    const project = openProject(input, terminal, input.operands[0]);
-    const verdict = await judgeProject(project, input, terminal);
-    terminal.write(plainLines(doctorLines(verdict, project.files, project.root.path, Date.now())));
-    return verdict.problems.length > 0 ? 2 : 0;
+    const judged = await openFolder(input, terminal, input.operands[0]).judge();
+    terminal.write(plainLines(diagnose(judged)));
+    return judged.verdict.problems.length > 0 ? 2 : 0;
   },
 };

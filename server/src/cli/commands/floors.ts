@@ -1,10 +1,8 @@
-import { formatPercent } from '../../analysis/gate/figures';
-import type { Verdict } from '../../analysis/gate/verdict';
-import { folderLabel } from '../../base/paths';
-import { planFloors, suggestFloors } from '../../service/floors';
-import { editProject } from '../edit';
-import { artifactFlag, judgeProject, openProject } from '../open';
-import { plainLines, table, type Terminal } from '../terminal';
+import type { Refusal } from '../../model/plan';
+import { plainLines, table } from '../../present/outputs/plain-text';
+import { floorTable, planFloors } from '../../service/floors';
+import type { Judged } from '../../service/judged';
+import { artifactFlag, openFolder, tell } from '../open';
 import type { Command } from '../usage';
 
 export const floors: Command = {
@@ -15,29 +13,16 @@ export const floors: Command = {
     artifact: artifactFlag,
   },
   async run(input, terminal) {
-    const project = openProject(input, terminal);
-    if (!input.has('write')) {
-      printFloors(await judgeProject(project, input, terminal), terminal);
-      return 0;
-    }
-    return editProject(project, input, terminal, (verdict) => {
-      printFloors(verdict, terminal);
-      return planFloors(verdict, project.files);
-    });
+    const folder = openFolder(input, terminal);
+    const print = (judged: Judged): Refusal | null => {
+      const rows = floorTable(judged);
+      if ('refused' in rows) return rows;
+      terminal.write(plainLines(table(rows)));
+      return null;
+    };
+    const outcome = input.has('write')
+      ? await folder.edit((judged) => print(judged) ?? planFloors(judged))
+      : print(await folder.judge());
+    return outcome === null ? 0 : tell(outcome, terminal);
   },
 };
-
-function printFloors(verdict: Verdict, terminal: Terminal): void {
-  const suggestions = suggestFloors(verdict);
-  if (verdict.blockers.length > 0) throw new Error(verdict.blockers.join(' '));
-  if (suggestions.length === 0)
-    throw new Error('No report measures coverage. Run `unproven doctor` for the command that writes one.');
-  const rows = suggestions.map(({ folder, figure, current, suggested }) => [
-    folderLabel(folder),
-    `${figure.reached}/${figure.total} ${figure.unit}`,
-    formatPercent(figure, current?.percent),
-    current === undefined ? '-' : String(current.percent),
-    String(suggested),
-  ]);
-  terminal.write(plainLines(table([['Package', 'Covered', 'Coverage', 'Floor', 'Suggested'], ...rows])));
-}

@@ -1,6 +1,8 @@
+import { plainLines } from '../../present/outputs/plain-text';
+import { withFinding } from '../../service/judged';
 import { retestFinding } from '../../service/retest';
-import { artifactFlag, findingById, judgeProject, openProject } from '../open';
-import { plainLines, ProgressLine } from '../terminal';
+import { artifactFlag, openFolder, tell } from '../open';
+import { ProgressLine } from '../terminal';
 import type { Command } from '../usage';
 
 const stopSignals = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
@@ -12,8 +14,7 @@ export const retest: Command = {
   operand: 'ID',
   flags: { artifact: artifactFlag },
   async run(input, terminal) {
-    const project = openProject(input, terminal);
-    const finding = findingById(input.operands[0] ?? '', await judgeProject(project, input, terminal));
+    const judged = await openFolder(input, terminal).judge();
     const progress = new ProgressLine(terminal);
     const cancellation = new AbortController();
     const cancel = (): void => cancellation.abort();
@@ -21,8 +22,12 @@ export const retest: Command = {
     try {
       const show = (line: string): void =>
         terminal.interactive ? progress.show(line) : terminal.writeError(plainLines([line]));
-      const { outcome, message, command } = await retestFinding(project, finding, cancellation.signal, show);
+      const result = await withFinding(judged, input.operands[0] ?? '', (finding) =>
+        retestFinding(judged, finding, cancellation.signal, show),
+      );
       progress.clear();
+      if ('refused' in result) return tell(result, terminal);
+      const { outcome, message, command } = result;
       const lines = [...message.split('\n'), ...(command === null ? [] : ['To run it yourself:', `  ${command}`])];
       terminal[outcome === 'not-run' ? 'writeError' : 'write'](plainLines(lines));
       return ({ killed: 0, survived: 1, 'not-run': 2 } as const)[outcome];

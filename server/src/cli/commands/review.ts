@@ -1,9 +1,10 @@
 import { count } from '../../base/words';
+import { refusal } from '../../model/plan';
 import { isRealReason, minimumReasonLength } from '../../model/reason';
-import { type AllowEntry, planAllow, planReopen } from '../../service/allow';
+import { type AllowRequest, planAllow, planReopen } from '../../service/allow';
+import { findingsById, withFinding } from '../../service/judged';
 import { ledgerCaveat, type MarkChoices, planMark } from '../../service/mark';
-import { editProject, type Outcome } from '../edit';
-import { artifactFlag, findingById, jobFlag, openProject } from '../open';
+import { artifactFlag, jobFlag, openFolder, type Outcome, tell } from '../open';
 import { type Command, type Flag, type Input, UsageError } from '../usage';
 
 const reasonFlag: Flag = { value: 'TEXT', required: true, help: `Why, in at least ${minimumReasonLength} characters.` };
@@ -21,14 +22,14 @@ export const mark: Command = {
     'accept-collateral': { help: "Use the tool's mechanism even though it silences other mutants too." },
     artifact: artifactFlag,
   },
-  run(input, terminal) {
+  async run(input, terminal) {
     const reason = reasonOf(input);
-    const project = openProject(input, terminal);
-    return editProject(project, input, terminal, async (verdict) => {
-      const findings = [...new Set(input.operands.map((id) => findingById(id, verdict)))];
-      const choices = await planMark(findings, reason, await project.analysis(), project.files);
+    const outcome = await openFolder(input, terminal).edit(async (judged) => {
+      const findings = findingsById(judged, input.operands);
+      const choices = 'refused' in findings ? findings : await planMark(judged, findings, reason);
       return 'refused' in choices ? choices : choose(choices, input.text('in'), input.has('accept-collateral'));
     });
+    return tell(outcome, terminal);
   },
 };
 
@@ -48,18 +49,18 @@ export const allow: Command = {
     job: jobFlag,
     artifact: artifactFlag,
   },
-  run(input, terminal) {
-    const entry: AllowEntry = {
-      scope: (input.text('scope') ?? 'test') as AllowEntry['scope'],
+  async run(input, terminal) {
+    const entry: AllowRequest = {
+      scope: (input.text('scope') ?? 'test') as AllowRequest['scope'],
       reason: reasonOf(input),
       owner: filled(input, 'owner'),
       runsForReal: filled(input, 'runs-for-real'),
       expires: input.text('expires'),
     };
-    const project = openProject(input, terminal);
-    return editProject(project, input, terminal, async (verdict) =>
-      planAllow(findingById(input.operands[0] ?? '', verdict), entry, await project.analysis(), verdict.evidence),
+    const outcome = await openFolder(input, terminal).edit((judged) =>
+      withFinding(judged, input.operands[0] ?? '', (finding) => planAllow(judged, finding, entry)),
     );
+    return tell(outcome, terminal);
   },
 };
 
@@ -68,24 +69,24 @@ export const reopen: Command = {
   summary: 'Remove the entry or suppression that excuses a finding.',
   operand: 'ID',
   flags: { job: jobFlag, artifact: artifactFlag },
-  run(input, terminal) {
-    const project = openProject(input, terminal);
-    return editProject(project, input, terminal, async (verdict) =>
-      planReopen(findingById(input.operands[0] ?? '', verdict).review, await project.analysis()),
+  async run(input, terminal) {
+    const outcome = await openFolder(input, terminal).edit(async (judged) =>
+      withFinding(judged, input.operands[0] ?? '', ({ review }) => planReopen(judged, review)),
     );
+    return tell(outcome, terminal);
   },
 };
 
-function choose({ tool, ledger }: MarkChoices, where: string | undefined, acceptsCollateral: boolean): Outcome {
-  if (where === 'ledger' || (where === undefined && 'refused' in tool))
-    return 'refused' in ledger ? ledger : { ...ledger, details: [ledgerCaveat] };
-  if ('refused' in tool) return { ...tool, details: ['Use --in ledger instead.'] };
-  const others = tool.collateral.map((line) => `  ${line}`);
-  if (others.length === 0) return tool;
+function choose({ tool, ledger, usual }: MarkChoices, where: string | undefined, acceptsCollateral: boolean): Outcome {
+  const chosen = where === undefined ? (usual ?? tool) : where === 'tool' ? tool : ledger;
+  if ('refused' in chosen) return chosen === tool ? { ...chosen, details: ['Use --in ledger instead.'] } : chosen;
+  if (chosen === ledger) return { ...chosen, details: [ledgerCaveat] };
+  const others = chosen.collateral.map((line) => `  ${line}`);
+  if (others.length === 0) return chosen;
   if (acceptsCollateral)
-    return { ...tool, details: [`It also silences ${count(others.length, 'other mutant')}:`, ...others] };
+    return { ...chosen, details: [`It also silences ${count(others.length, 'other mutant')}:`, ...others] };
   return {
-    refused: `Nothing was written: ${tool.mechanism} would also silence ${count(others.length, 'other mutant')}.`,
+    ...refusal(`Nothing was written: ${chosen.mechanism} would also silence ${count(others.length, 'other mutant')}.`),
     details: [
       ...others,
       'Choose one:',

@@ -2,18 +2,19 @@ import { joinPath } from '../../base/paths';
 import { count } from '../../base/words';
 import type { Finding } from '../../model/finding';
 import { isMutantFinding } from '../../model/findings';
-import { summaryOf, verdictSentence } from '../../present/summary';
-import { plain, plainLines } from '../terminal';
-import type { Output } from './output';
-import { byImportance, levelOf, ruleTitles } from './rules';
+import { kinds } from '../../model/kinds';
+import { worstFirst } from '../ranking';
+import { summaryOf, verdictSentence } from '../summary';
+import { levelOf, type Output } from './output';
+import { plain, plainLines } from './plain-text';
 
 /** GitHub shows only the first few annotations of a step; the rest stand in its log, which should stay readable. */
 const mostAnnotations = 1000;
 
 export const github: Output = (verdict, { repositoryPrefix }) => {
   const failing = new Set(verdict.failing);
-  const open = byImportance(verdict).filter(
-    ({ state, kind }) => state === 'open' && (kind !== 'partial-branch' || verdict.changed !== null),
+  const open = worstFirst(verdict.findings, failing).filter(
+    ({ state, kind }) => state === 'open' && (kinds[kind].weight >= kinds.uncovered.weight || verdict.changed !== null),
   );
   const annotations = open.slice(0, mostAnnotations).map((finding) => {
     const level = levelOf(finding, failing);
@@ -21,7 +22,7 @@ export const github: Output = (verdict, { repositoryPrefix }) => {
       isMutantFinding(finding) || finding.kind === 'skip' ? `${finding.message} (id ${finding.id})` : finding.message;
     return command(
       level === 'note' ? 'notice' : level,
-      { ...placeProperties(finding, repositoryPrefix), title: ruleTitles[finding.kind] },
+      { ...placeProperties(finding, repositoryPrefix), title: kinds[finding.kind].title },
       message,
     );
   });

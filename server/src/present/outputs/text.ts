@@ -4,11 +4,12 @@ import { groupBy } from '../../base/collections';
 import type { SourceText, Span } from '../../base/source-text';
 import { age, count } from '../../base/words';
 import type { Finding } from '../../model/finding';
-import { isMutantFinding, placeOf } from '../../model/findings';
-import { explainMutant } from '../../present/explain/explain';
-import { summaryOf, verdictSentence } from '../../present/summary';
-import { plain } from '../terminal';
+import { isCoverageFinding, isMutantFinding, placeOf } from '../../model/findings';
+import { explainMutant } from '../explain/explain';
+import { worstFirst } from '../ranking';
+import { summaryOf, verdictSentence } from '../summary';
 import type { Output, OutputContext } from './output';
+import { plain } from './plain-text';
 
 /** A terminal is no place for thousands of findings; JSON has them all. */
 const most = { findings: 200, files: 50, ranges: 30, floors: 50, reports: 30 };
@@ -37,16 +38,8 @@ export const text: Output = (verdict, context) => {
 
 function findingSections({ findings, failing }: Verdict, { files }: OutputContext, paint: Paint): string[][] {
   const fails = new Set(failing);
-  const open = findings.filter(
-    ({ state, kind }) => state === 'open' && kind !== 'uncovered' && kind !== 'partial-branch',
-  );
-  // When some must be left out, what fails the gate is kept first, and mutants, which come in thousands, last.
-  const rank = (finding: Finding): number => (fails.has(finding) ? 0 : 2) + (isMutantFinding(finding) ? 1 : 0);
-  const kept = new Set(
-    [0, 1, 2, 3]
-      .flatMap((wanted) => open.filter((finding) => rank(finding) === wanted).slice(0, most.findings))
-      .slice(0, most.findings),
-  );
+  const open = findings.filter((finding) => finding.state === 'open' && !isCoverageFinding(finding));
+  const kept = new Set(worstFirst(open, fails).slice(0, most.findings));
   const sections = open
     .filter((finding) => kept.has(finding))
     .map((finding) => {

@@ -5,20 +5,20 @@ import {
   isMeasurable,
   mutationOfFiles,
   type PackageFigures,
-} from '../analysis/gate/figures';
-import type { FloorResult } from '../analysis/gate/floors';
-import type { Verdict } from '../analysis/gate/verdict';
-import { shortChange } from '../analysis/mutants/mutant-findings';
-import { byText, groupBy, remembered, sum } from '../base/collections';
-import { folderLabel, relativeTo } from '../base/paths';
-import { count, excerpt } from '../base/words';
-import type { FileEvidence } from '../model/evidence';
-import type { Finding } from '../model/finding';
-import { lineCountOf } from '../model/findings';
-import { verdictSentence } from '../present/summary';
-import type { Kind, TreeNode } from '../protocol';
-import type { Folder, Session } from './session';
-import { type Key, page, textOfKey } from './tree-keys';
+} from '../../analysis/gate/figures';
+import type { FloorResult } from '../../analysis/gate/floors';
+import type { Verdict } from '../../analysis/gate/verdict';
+import { byText, groupBy, remembered, sum } from '../../base/collections';
+import { folderLabel, relativeTo } from '../../base/paths';
+import { count, excerpt } from '../../base/words';
+import type { FileEvidence } from '../../model/evidence';
+import type { Finding } from '../../model/finding';
+import { isCoverageFinding, lineCountOf, placeOf } from '../../model/findings';
+import { type FindingKind, isCodeKind, urgentKinds } from '../../model/kinds';
+import { shortChange } from '../change-words';
+import { weightOf, worstFirst } from '../ranking';
+import { verdictSentence } from '../summary';
+import { type Key, keyOf, page, type Row } from './rows';
 
 /** The open findings that pass the view's filter. */
 interface Shown {
@@ -30,29 +30,16 @@ interface Shown {
 
 const shownByVerdict = new WeakMap<Verdict, Map<string, Shown>>();
 
-/** How much each kind counts towards "worst first". */
-const weights: Readonly<Record<Kind, number>> = {
-  run: 1e9,
-  floor: 1e8,
-  review: 2e3,
-  survivor: 1e3,
-  skip: 999,
-  'uncovered-mutant': 100,
-  uncovered: 1,
-  'partial-branch': 0.5,
-};
-
 /** The view's packages, files and findings, worst first. */
-export class FindingNodes {
+export class FindingRows {
   private readonly shown: Shown;
   /** With a filter, what has no finding is left out; without one, clean and unmeasured code shows too. */
   private readonly filtered: boolean;
 
   constructor(
-    private readonly session: Session,
-    private readonly folder: Folder,
+    private readonly folderName: string,
     private readonly verdict: Verdict,
-    kinds: readonly Kind[] | null,
+    kinds: readonly FindingKind[] | null,
   ) {
     this.filtered = kinds !== null || verdict.changed !== null;
     this.shown = remembered(
@@ -67,14 +54,14 @@ export class FindingNodes {
             open.filter((finding) => !isGeneral(finding)),
             ({ file }) => file,
           ),
-          general: worstFirst(open.filter(isGeneral)),
+          general: worstFirst(open.filter(isGeneral), new Set(verdict.failing)),
           total: open.length,
         };
       },
     );
   }
 
-  section(): TreeNode {
+  section(): Row {
     const { verdict, shown } = this;
     const since = verdict.changed === null ? '' : ` since ${verdict.changed.ref}`;
     const health = verdict.outcome === 'holds' ? 'good' : verdict.outcome === 'fails' ? 'bad' : 'unknown';
@@ -83,13 +70,15 @@ export class FindingNodes {
       description: `${count(shown.total, 'open', 'open')}${since}`,
       tooltip: `Findings: ${shown.total} open${since}. ${verdictSentence(verdict)}`,
     };
-    return { ...node, key: this.key('findings', ''), type: 'section', health, hasChildren: true, location: null };
+    return { ...node, key: keyOf('findings'), type: 'section', health, hasChildren: true };
   }
 
-  children(key: Key): TreeNode[] {
+  children(key: Key): Row[] {
     const { shown, verdict } = this;
     if (key.level === 'file')
-      return page(key, worstFirst(shown.byFile.get(key.name) ?? []), (finding) => this.findingNode(finding));
+      return page(key, worstFirst(shown.byFile.get(key.name) ?? [], new Set(verdict.failing)), (finding) =>
+        this.findingRow(finding),
+      );
     if (key.level === 'package') {
       const files = verdict.packages.find(({ folder }) => folder === key.name)?.files ?? [];
       return page(
@@ -99,7 +88,7 @@ export class FindingNodes {
           (file) => [file],
           ({ file }) => file,
         ),
-        (file) => this.fileNode(file, key.name),
+        (file) => this.fileRow(file, key.name),
       );
     }
     const packages = this.ranked(
@@ -107,9 +96,9 @@ export class FindingNodes {
       ({ files }) => files,
       ({ folder }) => folder,
     );
-    const urgent = shown.general.filter(({ kind }) => weights[kind] > weights.survivor);
-    const items = [...urgent, ...packages, ...shown.general.slice(urgent.length)];
-    return page(key, items, (item) => ('kind' in item ? this.findingNode(item) : this.packageNode(item)));
+    const urgent = shown.general.filter(({ kind }) => !isCodeKind(kind));
+    const items = [...urgent, ...packages, ...shown.general.filter(({ kind }) => isCodeKind(kind))];
+    return page(key, items, (item) => ('kind' in item ? this.findingRow(item) : this.packageRow(item)));
   }
 
   private ranked<Item>(
@@ -127,19 +116,18 @@ export class FindingNodes {
       .map(({ item }) => item);
   }
 
-  private packageNode({ folder, files, coverage, mutation, hasSource }: PackageFigures): TreeNode {
-    const label = folder === '' ? (this.folder.live.project.root.scope === '' ? this.folder.name : '.') : folder;
+  private packageRow({ folder, files, coverage, mutation, hasSource }: PackageFigures): Row {
+    const label = folder === '' ? (this.verdict.evidence.scope === '' ? this.folderName : '.') : folder;
     const hasChildren = files.length > 0;
     return {
       ...this.describe(label, folderLabel(folder), files, coverage, mutation, hasSource),
-      key: this.key('package', folder),
+      key: keyOf('package', folder),
       type: 'package',
       hasChildren,
-      location: null,
     };
   }
 
-  private fileNode(evidence: FileEvidence, packageFolder: string): TreeNode {
+  private fileRow(evidence: FileEvidence, packageFolder: string): Row {
     const { file } = evidence;
     return {
       ...this.describe(
@@ -150,10 +138,10 @@ export class FindingNodes {
         mutationOfFiles([evidence]),
         isMeasurable(file),
       ),
-      key: this.key('file', file),
+      key: keyOf('file', file),
       type: 'file',
       hasChildren: this.shown.byFile.has(file),
-      location: this.session.locationOf(this.folder, file, null),
+      opens: { file, at: null },
     };
   }
 
@@ -164,7 +152,7 @@ export class FindingNodes {
     coverage: Figure | null,
     mutation: Figure | null,
     isSource: boolean,
-  ): Pick<TreeNode, 'label' | 'description' | 'tooltip' | 'health'> {
+  ): Pick<Row, 'label' | 'description' | 'tooltip' | 'health'> {
     const floors = this.verdict.floors.filter((floor) => floor.label === floorLabel);
     const figure = (measure: FloorResult['measure'], value: Figure | null, word: string, missing: string): string[] => {
       const floor = floors.find((candidate) => candidate.measure === measure);
@@ -194,9 +182,9 @@ export class FindingNodes {
     };
   }
 
-  private findingNode(finding: Finding): TreeNode {
-    const item = this.session.itemOf(this.folder, finding);
-    const { span, outdated, kind, message, report } = finding;
+  private findingRow(finding: Finding): Row {
+    const { file, span, outdated, kind, message, report } = finding;
+    const home = file ?? report;
     const lines =
       span === null
         ? []
@@ -210,7 +198,7 @@ export class FindingNodes {
     const code = excerpt(finding.mutant?.original ?? '', 60);
     const around = label.includes(code.slice(0, 30)) ? [] : [`in ${code}`];
     return {
-      key: this.key('leaf', finding.id),
+      key: keyOf('leaf', finding.id),
       type: 'finding',
       label,
       description: [
@@ -219,26 +207,13 @@ export class FindingNodes {
         ...(outdated ? ['outdated'] : []),
         ...around,
       ].join(', '),
-      tooltip: item.place === '' ? message : `${message} At ${item.place}.`,
-      health: kind === 'floor' || kind === 'run' ? 'bad' : outdated ? 'unknown' : 'warning',
+      tooltip: file === null ? message : `${message} At ${placeOf(finding)}.`,
+      health: urgentKinds.includes(kind) ? 'bad' : outdated ? 'unknown' : 'warning',
       hasChildren: false,
-      location: item.location ?? (report === null ? null : this.session.locationOf(this.folder, report, null)),
-      finding: item,
+      opens: home === null ? undefined : { file: home, at: span },
+      finding,
     };
   }
-
-  private key(level: Key['level'], name: string): string {
-    return textOfKey({ folder: this.folder.uri, level, name, from: 0 });
-  }
-}
-
-function weightOf(finding: Finding): number {
-  return weights[finding.kind] * (finding.kind === 'uncovered' ? lineCountOf(finding) : 1);
-}
-
-/** By kind, and within a kind in source order, which is the order to work in. */
-function worstFirst(findings: readonly Finding[]): Finding[] {
-  return findings.toSorted((a, b) => weights[b.kind] - weights[a.kind]);
 }
 
 function labelOf(finding: Finding): string {
@@ -247,5 +222,5 @@ function labelOf(finding: Finding): string {
   if (skip !== undefined)
     return excerpt(skip.test.slice(file === null ? 0 : `${file}::`.length) || 'The whole file', 80);
   if (kind === 'uncovered') return `${count(lineCountOf(finding), 'line')} never ran`;
-  return kind === 'partial-branch' ? 'A branch never ran' : excerpt(message, 160);
+  return isCoverageFinding(finding) ? 'A branch never ran' : excerpt(message, 160);
 }

@@ -1,15 +1,16 @@
 import { formatFigure, formatPercent } from '../../analysis/gate/figures';
 import type { FloorResult } from '../../analysis/gate/floors';
-import type { Verdict } from '../../analysis/gate/verdict';
 import { codeBlock, plainMarkdown, sentenceMarkdown } from '../../base/markdown';
 import { folderLabel } from '../../base/paths';
 import { count, excerpt } from '../../base/words';
 import type { Finding } from '../../model/finding';
 import { isMutantFinding, placeOf } from '../../model/findings';
+import { isCodeKind } from '../../model/kinds';
 import type { ProjectFiles } from '../../model/project-files';
-import { explainMutant } from '../../present/explain/explain';
-import { mutantDiff } from '../../present/mutant-diff';
-import { summaryOf, verdictSentence } from '../../present/summary';
+import { explainMutant } from '../explain/explain';
+import { mutantDiff } from '../mutant-diff';
+import { worstFirst } from '../ranking';
+import { summaryOf, verdictSentence } from '../summary';
 import type { Output } from './output';
 
 /** GitHub drops a job summary over 1 MiB. Each long section gets a share, and together they stay well under it. */
@@ -17,7 +18,7 @@ const share = { table: 60_000, skips: 250_000, mutants: 400_000 };
 
 export const markdown: Output = (verdict, { files }) => {
   const { blockers, findings, packages, floors, mutation } = verdict;
-  const others = findings.filter(({ kind }) => kind === 'run' || kind === 'review' || kind === 'floor');
+  const others = findings.filter(({ kind }) => !isCodeKind(kind));
   const mutants = findings.filter((finding) => isMutantFinding(finding) && finding.state === 'open');
   const reviewed = findings.filter((finding) => isMutantFinding(finding) && finding.state === 'reviewed');
   const labels = new Set(packages.map(({ folder }) => folderLabel(folder)));
@@ -74,7 +75,10 @@ export const markdown: Output = (verdict, { files }) => {
     table(
       'Skipped tests',
       ['Test', 'Place', 'Why it skipped', 'Reviewed by', 'Review', 'Runs for real'],
-      openFirst(verdict, 'skip'),
+      worstFirst(
+        findings.filter(({ kind }) => kind === 'skip'),
+        new Set(),
+      ),
       share.skips,
       skipRow,
     ),
@@ -102,12 +106,6 @@ export const markdown: Output = (verdict, { files }) => {
   ];
   return [sections.filter((section) => section !== '').join('\n')];
 };
-
-function openFirst({ findings }: Verdict, kind: Finding['kind']): Finding[] {
-  return findings
-    .filter((finding) => finding.kind === kind)
-    .sort((a, b) => Number(a.state === 'reviewed') - Number(b.state === 'reviewed'));
-}
 
 function floorCell({ measure, percent, holds, advisory }: FloorResult): string {
   return `${holds ? '✅' : advisory ? '⚠️' : '❌'} ${measure === 'mutation' ? 'mutation ' : ''}${percent}%${holds ? '' : ' breached'}${advisory ? ' (advisory)' : ''}`;

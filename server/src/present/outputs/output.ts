@@ -1,4 +1,6 @@
 import type { Verdict } from '../../analysis/gate/verdict';
+import type { Finding } from '../../model/finding';
+import { isCoverageFinding } from '../../model/findings';
 import type { ProjectFiles } from '../../model/project-files';
 
 export interface OutputContext {
@@ -7,7 +9,15 @@ export interface OutputContext {
   /** Where the root lies in its repository, which is what GitHub's paths start from. */
   readonly repositoryPrefix: string;
   readonly now: number;
+  /** Unproven's own. */
+  readonly version: string;
 }
 
 /** One `--format`. It gives its text in parts, since the whole can be longer than a string may be. */
 export type Output = (verdict: Verdict, context: OutputContext) => Iterable<string>;
+
+/** The level of an annotation or a SARIF result. */
+export function levelOf(finding: Finding, failing: ReadonlySet<Finding>): 'error' | 'warning' | 'note' {
+  if (failing.has(finding)) return 'error';
+  return isCoverageFinding(finding) || finding.state === 'reviewed' ? 'note' : 'warning';
+}

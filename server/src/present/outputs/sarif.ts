@@ -1,18 +1,18 @@
 import { isAbsolutePath, joinPath } from '../../base/paths';
 import { count } from '../../base/words';
 import { configFile } from '../../config/keys';
-import { type Finding, findingKinds } from '../../model/finding';
-import { explainMutant } from '../../present/explain/explain';
-import { version } from '../version';
-import type { Output } from './output';
-import { byImportance, levelOf, ruleTitles } from './rules';
+import type { Finding } from '../../model/finding';
+import { findingKinds, kinds } from '../../model/kinds';
+import { explainMutant } from '../explain/explain';
+import { worstFirst } from '../ranking';
+import { levelOf, type Output } from './output';
 
 /** GitHub rejects a run with more. */
 const mostResults = 25_000;
 
-export const sarif: Output = (verdict, { repositoryPrefix }) => {
+export const sarif: Output = (verdict, { repositoryPrefix, version }) => {
   const failing = new Set(verdict.failing);
-  const ranked = byImportance(verdict);
+  const ranked = worstFirst(verdict.findings, failing);
   const leftOut = ranked.length - mostResults;
   const notes = [
     ...verdict.blockers.map((blocker) => ({ level: 'error', message: messageOf(blocker) })),
@@ -32,7 +32,7 @@ export const sarif: Output = (verdict, { repositoryPrefix }) => {
       driver: {
         name: 'Unproven',
         version,
-        rules: findingKinds.map((kind) => ({ id: kind, shortDescription: { text: ruleTitles[kind] } })),
+        rules: findingKinds.map((kind) => ({ id: kind, shortDescription: { text: kinds[kind].title } })),
       },
     },
     invocations: [{ executionSuccessful: verdict.blockers.length === 0, toolExecutionNotifications: notes }],

@@ -1,12 +1,11 @@
-import { coveringTests } from '../analysis/mutants/covering-tests';
-import { codeBlock, plainMarkdown, sentenceMarkdown } from '../base/markdown';
-import type { SourceText } from '../base/source-text';
-import { count, excerpt } from '../base/words';
-import type { Finding, Mutant } from '../model/finding';
-import { explainMutant } from '../present/explain/explain';
-import { mutantDiff } from '../present/mutant-diff';
-import type { ClientCommand } from '../protocol';
-import type { HoverParts } from './hover-parts';
+import { codeBlock, plainMarkdown, sentenceMarkdown } from '../../base/markdown';
+import type { SourceText } from '../../base/source-text';
+import { count, excerpt } from '../../base/words';
+import type { Finding, Mutant } from '../../model/finding';
+import { explainMutant } from '../explain/explain';
+import { mutantDiff } from '../mutant-diff';
+import { worstFirst } from '../ranking';
+import type { FindingAction, HoverParts } from './parts';
 
 const mostTests = 5;
 
@@ -16,7 +15,7 @@ export async function mutantSection(
   text: SourceText,
   parts: HoverParts,
 ): Promise<string> {
-  const sorted = findings.toSorted((a, b) => Number(a.state === 'reviewed') - Number(b.state === 'reviewed'));
+  const sorted = worstFirst(findings, new Set());
   const blocks = sorted.flatMap((finding) =>
     finding.mutant === undefined ? [] : mutantBlock(finding, finding.mutant, text, parts),
   );
@@ -40,11 +39,11 @@ function mutantBlock(finding: Finding, mutant: Mutant, text: SourceText, parts: 
       : codeBlock('diff', diff);
   if (review !== undefined) return [heading, change, parts.review(finding, review)];
   const { missed, hint } = explainMutant(mutant);
-  const actions: [string, ClientCommand][] = [];
-  if (!outdated) actions.push(['Mark as equivalent', 'unproven.markEquivalent']);
-  if (!outdated && diff !== null) actions.push(['Show diff', 'unproven.showMutantDiff']);
-  actions.push(['Copy test brief', 'unproven.copyTestBrief']);
-  if (!outdated) actions.push(['Re-test', 'unproven.retestMutant']);
+  const actions: [string, FindingAction][] = [];
+  if (!outdated) actions.push(['Mark as equivalent', 'markEquivalent']);
+  if (!outdated && diff !== null) actions.push(['Show diff', 'showMutantDiff']);
+  actions.push(['Copy test brief', 'copyTestBrief']);
+  if (!outdated) actions.push(['Re-test', 'retestMutant']);
   return [
     heading,
     change,
@@ -54,12 +53,7 @@ function mutantBlock(finding: Finding, mutant: Mutant, text: SourceText, parts: 
 }
 
 async function testLinks(mutants: readonly Mutant[], parts: HoverParts): Promise<string> {
-  const { tests, total } = await coveringTests(
-    mutants,
-    mostTests,
-    parts.analysis,
-    parts.folder.live.project.surroundings,
-  );
+  const { tests, total } = await parts.view.testsOf(mutants, mostTests);
   if (tests.length === 0) return '';
   const links = tests.map(({ name, file, line }) =>
     file === null ? plainMarkdown(excerpt(name, 100)) : parts.link(excerpt(name, 100), file, line ?? 1),

@@ -1,21 +1,22 @@
-import { isMeasurable } from '../analysis/gate/figures';
 import { isBroken, type Verdict } from '../analysis/gate/verdict';
 import { onceForEach, sum } from '../base/collections';
 import { plainMarkdown, sentenceMarkdown } from '../base/markdown';
 import { age, count, excerpt } from '../base/words';
+import type { Status } from '../model/display';
 import type { Finding } from '../model/finding';
 import { lineCountOf } from '../model/findings';
-import { summaryOf, verdictSentence } from '../present/summary';
-import type { Status } from '../protocol';
-import type { Session } from './session';
+import { kinds, urgentKinds } from '../model/kinds';
+import type { FileView } from './file-view';
+import { summaryOf, verdictSentence } from './summary';
 
 const mostListed = 6;
 
 /** The status item: every folder's verdict together, and what is missing or old for the active file. */
-export async function statusOf(session: Session, uri: string | null, leftOut: number): Promise<Status> {
-  const judged = [...session.folders.values()].flatMap(({ name, live }) =>
-    live.verdict === null ? [] : [{ name, verdict: live.verdict, cause: live.verdict.whyUnfiltered }],
-  );
+export function statusOf(
+  judged: readonly { name: string; verdict: Verdict }[],
+  active: FileView | null,
+  leftOut: number,
+): Status {
   const verdicts = judged.map(({ verdict }) => verdict);
   const speaking = verdicts.filter((verdict) => !isSilent(verdict));
   const worst = (['cannot-judge', 'fails', 'holds'] as const).find((outcome) =>
@@ -28,7 +29,7 @@ export async function statusOf(session: Session, uri: string | null, leftOut: nu
   const counted = (amount: number, noun: string, plural?: string): string[] =>
     amount === 0 ? [] : [count(amount, noun, plural)];
   const failing = (kind: string): number => sum(verdicts, (verdict) => digestOf(verdict).failing.get(kind) ?? 0);
-  const unfiltered = judged.flatMap(({ name, cause }) =>
+  const unfiltered = judged.flatMap(({ name, verdict: { whyUnfiltered: cause } }) =>
     cause === null ? [] : [judged.length > 1 ? `${name}: ${cause}` : cause],
   );
   const notes = [
@@ -41,15 +42,14 @@ export async function statusOf(session: Session, uri: string | null, leftOut: nu
       sum(verdicts, ({ problems }) => problems.length),
       'configuration error',
     ),
-    ...counted(failing('run'), 'bad run'),
-    ...counted(failing('floor'), 'floor breached', 'floors breached'),
-    ...(speaking.length === 0 || uri === null ? [] : await fileNotes(session, uri)),
+    ...urgentKinds.flatMap((kind) => counted(failing(kind), kinds[kind].failure?.[0] ?? '', kinds[kind].failure?.[1])),
+    ...(speaking.length === 0 || active === null ? [] : fileNotes(active)),
   ];
-  const tooltip = judged.flatMap(({ name, verdict, cause }) => [
+  const tooltip = judged.flatMap(({ name, verdict }) => [
     ...(judged.length > 1 ? [`### ${plainMarkdown(name)}`] : []),
     ...describe(verdict),
     // Any other verdict has the cause among its blockers.
-    ...(isSilent(verdict) && cause !== null ? [sentenceMarkdown(cause)] : []),
+    ...(isSilent(verdict) && verdict.whyUnfiltered !== null ? [sentenceMarkdown(verdict.whyUnfiltered)] : []),
   ]);
   return {
     verdict: worst ?? 'no-reports',
@@ -73,16 +73,13 @@ function isSilent({ evidence, problems }: Verdict): boolean {
   return !evidence.usable && problems.length === 0 && !evidence.reports.some(isBroken);
 }
 
-async function fileNotes(session: Session, uri: string): Promise<string[]> {
-  const view = await session.view(uri);
-  if (view === null) return [];
-  const { coverage, mutants, outdatedReports, reports } = view.result;
-  const lacking = isMeasurable(view.file) && !(await view.folder.live.analysis()).policy.excludes(view.file);
+function fileNotes({ result, isScored }: FileView): string[] {
+  const { coverage, mutants, outdatedReports, reports } = result;
   const oldest = Math.min(...reports.map(({ writtenAt }) => writtenAt));
   return [
-    ...(lacking && coverage === null ? ['no coverage data'] : []),
+    ...(isScored && coverage === null ? ['no coverage data'] : []),
     ...(coverage?.summaryOnly === true ? ['no line data'] : []),
-    ...(lacking && mutants.length === 0 ? ['not mutation-tested'] : []),
+    ...(isScored && mutants.length === 0 ? ['not mutation-tested'] : []),
     ...(outdatedReports.length > 0 ? ['outdated'] : []),
     ...(reports.length > 0 ? [`reported ${age(oldest, Date.now())}`] : []),
   ];

@@ -1,0 +1,45 @@
+// What an editor shows, in terms that the protocol and `present/` share.
+import type { CodeKind, Severity } from './kinds';
+
+export type MarkKind = CodeKind | 'covered';
+
+/** Which kinds the user wants to see, and how loudly. */
+export interface Display {
+  readonly show: Readonly<Record<MarkKind, boolean>>;
+  readonly severity: Readonly<Record<CodeKind, Severity>>;
+}
+
+export interface MarkStyle {
+  /** Coverage marks span whole lines; `reviewed` is a reviewed survivor or skip, or a suppression. */
+  readonly kind: MarkKind | 'reviewed';
+  readonly outdated: boolean;
+  /** For a survivor, the end-of-line note: `> → >= survives`. */
+  readonly note?: string;
+}
+
+/** How a row of the Unproven view reads. */
+export interface RowText {
+  readonly type: 'section' | 'package' | 'file' | 'finding' | 'exception' | 'report' | 'advice' | 'more';
+  readonly label: string;
+  readonly description: string;
+  /** Plain text, also fit for a screen reader. */
+  readonly tooltip: string;
+  readonly health: 'good' | 'warning' | 'bad' | 'unknown';
+  readonly hasChildren: boolean;
+  /** For `advice`: the shell command that would produce a report. */
+  readonly command?: string;
+}
+
+export interface Status {
+  readonly verdict: 'holds' | 'fails' | 'cannot-judge' | 'no-reports';
+  /** Open findings; `uncovered` counts lines. */
+  readonly counts: { readonly survivors: number; readonly uncovered: number; readonly skips: number };
+  /** A few words for the item itself: `no coverage data`, `not mutation-tested`, `outdated`, `1 unreadable report`. */
+  readonly notes: readonly string[];
+  /** The ref in force while only changed lines show. */
+  readonly changedSince: string | null;
+  /** Why changed lines were asked for and all lines show, in plain text. */
+  readonly whyUnfiltered: string | null;
+  /** Markdown with all text from reports escaped. */
+  readonly tooltip: string;
+}

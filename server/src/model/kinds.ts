@@ -1,0 +1,100 @@
+export type Severity = 'error' | 'warning' | 'information' | 'hint' | 'off';
+
+interface KindTraits {
+  /** What one is called, and what the view's filter calls them all. */
+  readonly title: string;
+  readonly plural: string;
+  /** `project` findings are about no code in particular, so they get no mark and `--changed` never hides them. */
+  readonly about: 'coverage' | 'mutant' | 'test' | 'project';
+  /** Its rank, the worst being the heaviest. A file weighs as much as its findings. */
+  readonly weight: number;
+  /** In Problems, unless a setting says otherwise. */
+  readonly severity: Severity;
+  /** The words for one and for many that fail the gate. Null for a kind that fails it only through a floor. */
+  readonly failure: readonly [one: string, many: string] | null;
+}
+
+/** Every kind of finding. SARIF numbers its rules in this order, so a new kind goes last. */
+export const kinds = {
+  survivor: {
+    title: 'Surviving mutant',
+    plural: 'Survivors',
+    about: 'mutant',
+    weight: 1000,
+    severity: 'warning',
+    failure: ['surviving mutant', 'surviving mutants'],
+  },
+  'uncovered-mutant': {
+    title: 'Mutant that no test reaches',
+    plural: 'Unreached mutants',
+    about: 'mutant',
+    weight: 100,
+    severity: 'information',
+    failure: ['mutant that no test reaches', 'mutants that no test reaches'],
+  },
+  uncovered: {
+    title: 'Lines that no test ran',
+    plural: 'Uncovered lines',
+    about: 'coverage',
+    weight: 1,
+    severity: 'information',
+    failure: null,
+  },
+  'partial-branch': {
+    title: 'Branch that no test took',
+    plural: 'Partial branches',
+    about: 'coverage',
+    weight: 0.5,
+    severity: 'off',
+    failure: null,
+  },
+  skip: {
+    title: 'Skipped test',
+    plural: 'Skips',
+    about: 'test',
+    weight: 1001,
+    severity: 'warning',
+    failure: ['unreviewed skip', 'unreviewed skips'],
+  },
+  floor: {
+    title: 'Floor breached',
+    plural: 'Floors',
+    about: 'project',
+    weight: 1e8,
+    severity: 'error',
+    failure: ['floor breached', 'floors breached'],
+  },
+  run: {
+    title: 'Bad test run',
+    plural: 'Failed runs',
+    about: 'project',
+    weight: 1e9,
+    severity: 'off',
+    failure: ['bad run', 'bad runs'],
+  },
+  review: {
+    title: 'Faulty review',
+    plural: 'Faulty reviews',
+    about: 'project',
+    weight: 2000,
+    severity: 'warning',
+    failure: ['faulty review', 'faulty reviews'],
+  },
+} as const satisfies Record<string, KindTraits>;
+
+export type FindingKind = keyof typeof kinds;
+export const findingKinds = Object.keys(kinds) as FindingKind[];
+
+/** The kinds that lie on code. The editor marks them, and each has its own settings. */
+export type CodeKind = {
+  [Kind in FindingKind]: (typeof kinds)[Kind]['about'] extends 'project' ? never : Kind;
+}[FindingKind];
+
+export function isCodeKind(kind: FindingKind): kind is CodeKind {
+  return kinds[kind].about !== 'project';
+}
+
+/** The kinds that outweigh any number of the others, the heaviest first. They lead wherever the verdict is summed up. */
+export const urgentKinds = findingKinds
+  .filter((kind) => kinds[kind].weight >= kinds.floor.weight)
+  .sort((a, b) => kinds[b].weight - kinds[a].weight);

@@ -1,0 +1,17 @@
+import type { FileResult } from '../analysis/file-analysis';
+import type { LocatedTest } from '../analysis/mutants/covering-tests';
+import type { Finding, Mutant } from '../model/finding';
+import type { Report } from '../model/report';
+
+/** One file as the editor is to show it. */
+export interface FileView {
+  readonly result: FileResult;
+  /** With the notices, and without what the changed-lines filter hides. */
+  readonly findings: readonly Finding[];
+  readonly isFiltered: boolean;
+  /** It is of the kind that tools measure, and `exclude` does not name it. */
+  readonly isScored: boolean;
+  /** All of the project's. */
+  readonly reports: readonly Report[];
+  testsOf(mutants: readonly Mutant[], most: number): Promise<{ readonly tests: LocatedTest[]; readonly total: number }>;
+}

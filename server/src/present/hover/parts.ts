@@ -1,0 +1,61 @@
+import { plainMarkdown } from '../../base/markdown';
+import { age, excerpt } from '../../base/words';
+import type { Finding, Review } from '../../model/finding';
+import type { FileView } from '../file-view';
+
+export type FindingAction =
+  'markEquivalent' | 'allowSkip' | 'reopen' | 'showMutantDiff' | 'copyTestBrief' | 'retestMutant';
+
+/** The targets of Markdown links, as the editor understands them. */
+export interface Links {
+  /** Null for an editor that cannot run our commands. */
+  readonly action: ((action: FindingAction, id: string) => string) | null;
+  place(file: string, line: number): string;
+}
+
+/** The pieces that every hover is built from. All text from reports and lists is escaped here. */
+export class HoverParts {
+  constructor(
+    readonly view: FileView,
+    private readonly links: Links,
+  ) {}
+
+  /** An editor without our commands gets the id, to use on the command line. */
+  actions({ id }: Finding, actions: readonly (readonly [label: string, action: FindingAction])[]): string {
+    const target = this.links.action;
+    if (target === null) return `Id \`${id}\``;
+    return actions.map(([label, action]) => `[${label}](${safeInLink(target(action, id))})`).join(' · ');
+  }
+
+  link(label: string, file: string, line: number): string {
+    return `[${plainMarkdown(label)}](${safeInLink(this.links.place(file, line))})`;
+  }
+
+  review(finding: Finding, { reason, owner, runsForReal, file, line }: Review): string {
+    return [
+      `> ${plainMarkdown(excerpt(reason, 1000))}`,
+      [
+        ...(owner === null ? [] : [`Owner: ${plainMarkdown(excerpt(owner))}`]),
+        ...(runsForReal === null ? [] : [`Runs for real: ${plainMarkdown(excerpt(runsForReal, 120))}`]),
+        this.link(`${file}:${line}`, file, line),
+        this.actions(finding, [['Reopen', 'reopen']]),
+      ].join(' · '),
+    ].join('\n\n');
+  }
+
+  /** Which report says so, and how old it is. Empty for what the source scan found. */
+  source(findings: readonly Pick<Finding, 'report' | 'outdated'>[]): string {
+    const path = findings.find(({ report }) => report !== null)?.report;
+    const report = this.view.reports.find((candidate) => candidate.path === path);
+    if (report === undefined) return '';
+    const outdated = findings.some((finding) => finding.outdated)
+      ? ' This code may have changed since: run the tool again.'
+      : '';
+    return `_From ${plainMarkdown(report.path)}, written ${age(report.writtenAt, Date.now())}.${outdated}_`;
+  }
+}
+
+/** A parenthesis in a path would end a Markdown link early. */
+function safeInLink(target: string): string {
+  return target.replaceAll('(', '%28').replaceAll(')', '%29').replaceAll(' ', '%20');
+}

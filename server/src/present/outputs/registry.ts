@@ -1,0 +1,8 @@
+import { github } from './github';
+import { json } from './json';
+import { markdown } from './markdown';
+import type { Output } from './output';
+import { sarif } from './sarif';
+import { text } from './text';
+
+export const outputs = { text, json, markdown, sarif, github } satisfies Record<string, Output>;

@@ -1,0 +1,35 @@
+import type { Span } from '../../base/source-text';
+import { count } from '../../base/words';
+import type { RowText } from '../../model/display';
+import type { Finding } from '../../model/finding';
+
+/** What a row of one folder's view stands for. */
+export interface Key {
+  readonly level: 'folder' | 'findings' | 'package' | 'file' | 'exceptions' | 'reports' | 'advice' | 'leaf';
+  readonly name: string;
+  /** Where in a long list this page starts. */
+  readonly from: number;
+}
+
+export interface Row extends RowText {
+  readonly key: Key;
+  /** What a click opens. */
+  readonly opens?: { readonly file: string; readonly at: Span | number | null };
+  readonly finding?: Finding;
+}
+
+const pageSize = 200;
+
+export function keyOf(level: Key['level'], name = '', from = 0): Key {
+  return { level, name, from };
+}
+
+/** One page of a row's children, and a row that opens the next, so that no level is ever slow to show. */
+export function page<Item>(key: Key, items: readonly Item[], rowOf: (item: Item, index: number) => Row): Row[] {
+  const end = key.from + pageSize;
+  const rows = items.slice(key.from, end).map((item, index) => rowOf(item, key.from + index));
+  if (end >= items.length) return rows;
+  const label = count(items.length - end, 'more', 'more');
+  const more = { type: 'more', label, description: '', tooltip: label, health: 'unknown', hasChildren: true } as const;
+  return [...rows, { ...more, key: { ...key, from: end } }];
+}

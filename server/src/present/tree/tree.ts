@@ -1,0 +1,165 @@
+import { isBroken, type Verdict } from '../../analysis/gate/verdict';
+import { groupBy } from '../../base/collections';
+import { folderLabel } from '../../base/paths';
+import { age, count, excerpt } from '../../base/words';
+import type { Exception, ReportStatus, SetAside } from '../../model/evidence';
+import type { FindingKind } from '../../model/kinds';
+import type { ProjectFiles } from '../../model/project-files';
+import { missingRecipes, reportKindWords } from '../doctor';
+import { setAsidePhrases } from '../set-aside';
+import { FindingRows } from './findings';
+import { type Key, keyOf, page, type Row } from './rows';
+
+export interface ViewedFolder {
+  readonly name: string;
+  readonly verdict: Verdict;
+  readonly files: ProjectFiles;
+}
+
+/** One level of the Unproven view. `wanted` filters the findings. */
+export function rowsUnder(key: Key, folder: ViewedFolder, wanted: readonly FindingKind[] | null): Row[] {
+  const { verdict } = folder;
+  const findings = new FindingRows(folder.name, verdict, wanted);
+  switch (key.level) {
+    case 'folder':
+      return sections(folder, findings);
+    case 'exceptions':
+      return page(key, verdict.evidence.exceptions, exceptionRow);
+    case 'reports': {
+      const { reports, setAside } = verdict.evidence;
+      const byReport = groupBy(setAside, ({ report }) => report);
+      return page(
+        key,
+        reports.toSorted((a, b) => reportRank(a) - reportRank(b)),
+        (report) => reportRow(report, byReport.get(report.path) ?? []),
+      );
+    }
+    case 'advice':
+      return adviceRows(folder);
+    default:
+      return findings.children(key);
+  }
+}
+
+/** The exception that a row stood for, which may have moved in the list since. */
+export function exceptionOfKey({ name, from }: Key, exceptions: readonly Exception[]): Exception | undefined {
+  const namesakes = exceptions.filter((exception) => nameOf(exception) === name);
+  return namesakes.find((candidate) => candidate === exceptions[from]) ?? namesakes[0];
+}
+
+/** The row of one workspace folder among several. */
+export function folderRow(folder: ViewedFolder): Row {
+  const { outcome, reasons, evidence } = folder.verdict;
+  const description = !evidence.usable
+    ? 'no usable report'
+    : outcome === 'cannot-judge'
+      ? 'cannot judge'
+      : reasons.join(', ') || 'the gate holds';
+  return section(
+    'folder',
+    folder.name,
+    description,
+    !evidence.usable ? 'unknown' : outcome === 'holds' ? 'good' : 'bad',
+  );
+}
+
+function sections(folder: ViewedFolder, findings: FindingRows): Row[] {
+  const { verdict } = folder;
+  const { exceptions, reports, usable } = verdict.evidence;
+  const advice = adviceRows(folder);
+  const broken = reports.filter(isBroken).length;
+  const rows = [
+    ...(usable || verdict.byFile.some((own) => own.length > 0) ? [findings.section()] : []),
+    ...(exceptions.length > 0 ? [section('exceptions', 'Reviewed exceptions', String(exceptions.length), 'good')] : []),
+    ...(reports.length > 0
+      ? [
+          section(
+            'reports',
+            'Reports',
+            broken > 0 ? `${broken} not whole` : String(reports.length),
+            broken > 0 ? 'bad' : 'good',
+          ),
+        ]
+      : []),
+  ];
+  if (advice.length === 0) return rows;
+  return usable
+    ? [...rows, section('advice', 'Missing reports', 'click a command to copy it', 'unknown')]
+    : [section('advice', 'No reports yet', 'click a command to copy it', 'unknown'), ...rows];
+}
+
+function section(level: Key['level'], label: string, description: string, health: Row['health']): Row {
+  return {
+    key: keyOf(level),
+    type: 'section',
+    label,
+    description,
+    tooltip: `${label}: ${description}`,
+    health,
+    hasChildren: true,
+  };
+}
+
+function nameOf({ subject, review }: Exception): string {
+  return `${review.file} ${subject} ${review.reason}`;
+}
+
+function exceptionRow(exception: Exception, index: number): Row {
+  const { subject, review } = exception;
+  const owner = review.owner === null ? '' : `${review.owner}: `;
+  return {
+    key: keyOf('leaf', nameOf(exception), index),
+    type: 'exception',
+    label: excerpt(subject, 80),
+    description: excerpt(owner + review.reason, 160),
+    tooltip: [
+      subject,
+      `Reason: ${review.reason}`,
+      ...(review.owner === null ? [] : [`Owner: ${review.owner}`]),
+      ...(review.runsForReal === null ? [] : [`Runs for real: ${review.runsForReal}`]),
+      `In ${review.file}:${review.line}`,
+    ].join('\n'),
+    health: 'good',
+    hasChildren: false,
+    opens: { file: review.file, at: review.line },
+  };
+}
+
+function reportRank({ status }: ReportStatus): number {
+  return ['unreadable', 'partial', 'ok', 'superseded', 'unrelated'].indexOf(status);
+}
+
+function reportRow(report: ReportStatus, setAside: readonly SetAside[]): Row {
+  const { path, format, status, message, writtenAt, progress, unmatched } = report;
+  const state =
+    progress !== null
+      ? `${progress.done} of ${count(progress.total, 'mutant')} tested`
+      : status === 'unrelated'
+        ? 'not used'
+        : status;
+  const aside = setAside.length === 0 ? [] : [`set aside: ${setAsidePhrases(setAside).join('; ')}`];
+  const description = [age(writtenAt, Date.now()), state, ...(format === null ? [] : [format]), ...aside].join(', ');
+  return {
+    key: keyOf('leaf', `report ${path}`),
+    type: 'report',
+    label: path,
+    description,
+    tooltip: [`${path}: ${description}`, ...(message === null ? [] : [message])].join('\n'),
+    health: isBroken(report) ? 'bad' : status !== 'ok' ? 'unknown' : unmatched.length > 0 ? 'warning' : 'good',
+    hasChildren: false,
+    opens: { file: path, at: null },
+  };
+}
+
+function adviceRows({ verdict, files }: ViewedFolder): Row[] {
+  return missingRecipes(verdict.evidence, files).map(({ toolchain, folder: where, kind, command }, index) => ({
+    key: keyOf('leaf', 'advice', index),
+    type: 'advice',
+    label: `${toolchain} ${reportKindWords[kind]}${where === '' ? '' : ` in ${where}`}`,
+    description: command,
+    tooltip: `For ${reportKindWords[kind]}, run this in ${folderLabel(where)}:\n${command}`,
+    health: 'unknown',
+    hasChildren: false,
+    command,
+  }));
+}

@@ -1,0 +1,78 @@
+import { resolve } from 'node:path';
+import { placeOf } from '../model/findings';
+import { type Plan, refusal, type Refusal } from '../model/plan';
+import { statOf } from '../workspace/disk/listing';
+import { withWriteLock, writeEdits } from '../workspace/disk/write';
+import { Project, type ProjectSettings } from '../workspace/project';
+import type { Judged } from './judged';
+
+export interface CheckRequest extends Partial<ProjectSettings> {
+  /** The absolute folder that `folder` and `artifacts` start from. */
+  readonly from: string;
+  readonly folder: string;
+  /** Reports, folders or globs that replace discovery. */
+  readonly artifacts: readonly string[];
+  readonly scanOnly: boolean;
+  readonly strict: boolean;
+  /** Null when the work is done. */
+  readonly onProgress: (message: string | null) => void;
+}
+
+/** A folder that is read once, as by a command. */
+export class CheckedFolder {
+  private constructor(
+    readonly project: Project,
+    private readonly request: CheckRequest,
+  ) {}
+
+  /** Null when there is no such folder. Nothing is read yet. */
+  static open(request: CheckRequest): CheckedFolder | null {
+    const { from, job = null, required = [], changedSince = null, scanOnly } = request;
+    const path = resolve(from, request.folder);
+    if (statOf(path)?.isDirectory() !== true) return null;
+    // A report's path is taken from the current folder, or failing that from the checked one.
+    const artifacts = request.artifacts.map((file) => {
+      const [here, there] = [resolve(from, file), resolve(path, file)];
+      return statOf(here) === null && statOf(there) !== null ? there : here;
+    });
+    const project = new Project(path, { artifacts: artifacts.length > 0 ? artifacts : undefined, scanOnly });
+    project.configure({ job, required, changedSince });
+    return new CheckedFolder(project, request);
+  }
+
+  get repositoryPrefix(): string {
+    return this.project.repositoryPrefix;
+  }
+
+  async judge(): Promise<Judged> {
+    const { project } = this;
+    const { strict, onProgress } = this.request;
+    try {
+      await project.refresh({
+        onProgress: (message, fraction) =>
+          onProgress(fraction === 0 ? message : `${Math.floor(fraction * 100)}% ${message}`),
+      });
+      const verdict = await project.verdict({ strict }, (done, total) =>
+        onProgress(`Checking files, ${done} of ${total}`),
+      );
+      return { project, files: project.files, analysis: await project.analysis(), verdict };
+    } finally {
+      onProgress(null);
+    }
+  }
+
+  /** Reads, plans and writes under one lock, so that two commands at once both land. */
+  edit<Planned extends Plan | Refusal>(
+    plan: (judged: Judged) => Planned | Promise<Planned>,
+  ): Promise<Planned | Refusal> {
+    const { path } = this.project.root;
+    return withWriteLock(path, async () => {
+      const judged = await this.judge();
+      const [wrong] = judged.analysis.policy.problems;
+      if (wrong !== undefined) return refusal(`${placeOf(wrong)}: ${wrong.message}`, 'cannot-judge');
+      const planned = await plan(judged);
+      if ('edits' in planned) await writeEdits(path, planned.edits);
+      return planned;
+    });
+  }
+}

@@ -1,0 +1,1 @@
+export { keyCompletions } from '../reviews/key-help';

@@ -1,0 +1,66 @@
+import { isMeasurable } from '../analysis/gate/figures';
+import { coveringTests } from '../analysis/mutants/covering-tests';
+import { isWithin } from '../base/paths';
+import type { ProjectFiles } from '../model/project-files';
+import type { FileView } from '../present/file-view';
+import { isInsideRoot, Root } from '../workspace/disk/root';
+import type { ProjectSettings } from '../workspace/project';
+import { LiveProject } from '../workspace/watch/live-project';
+import type { Analysed, Judged } from './judged';
+
+/** A folder that stays open and follows the disk, as in an editor. */
+export class LiveFolder extends LiveProject {
+  /** The root that a folder lies in, when an `unproven.toml` or git marks one. */
+  static rootAround(folder: string): string | null {
+    const root = new Root(folder);
+    return root.isMarked ? root.path : null;
+  }
+
+  get root(): Root {
+    return this.project.root;
+  }
+
+  get files(): ProjectFiles {
+    return this.project.files;
+  }
+
+  configure(settings: Partial<ProjectSettings>): void {
+    this.project.configure(settings);
+  }
+
+  /** `from` may be a folder. */
+  renamed(from: string, to: string): void {
+    this.project.recordRename(from, to);
+  }
+
+  /** False for a file that a link leads out of the root. */
+  mayWrite(file: string): boolean {
+    return isInsideRoot(this.root, file);
+  }
+
+  /** It waits for no other file. */
+  async analysed(): Promise<Analysed> {
+    return { project: this.project, files: this.files, analysis: await this.analysis() };
+  }
+
+  /** With everything that is known to have changed taken in. */
+  async judge(): Promise<Judged> {
+    const verdict = await this.settled();
+    return { ...(await this.analysed()), verdict };
+  }
+
+  /** Null for a file that cannot be read. */
+  async view(file: string): Promise<FileView | null> {
+    const { project, analysis } = await this.analysed();
+    const result = await analysis.file(file);
+    if (result === null) return null;
+    return {
+      result,
+      findings: await project.kept(isWithin(project.root.scope, file) ? [...result.findings, ...result.notices] : []),
+      isFiltered: project.settings.changedSince !== null && (this.verdict?.whyUnfiltered ?? null) === null,
+      isScored: isMeasurable(file) && !analysis.policy.excludes(file),
+      reports: analysis.placement.reports,
+      testsOf: (mutants, most) => coveringTests(mutants, most, analysis, project.surroundings),
+    };
+  }
+}

@@ -1,0 +1,35 @@
+import { coveringTests, type LocatedTest } from '../analysis/mutants/covering-tests';
+import { applyEdits } from '../base/edit';
+import type { Finding } from '../model/finding';
+import { refusal, type Refusal } from '../model/plan';
+import { shortChange } from '../present/change-words';
+import { testBrief } from '../present/test-brief';
+import type { Analysed } from './judged';
+
+export interface MutantDetail {
+  readonly title: string;
+  /** The whole file with the mutant applied; null when it is outdated or the tool gives only a line. */
+  readonly mutatedText: string | null;
+  readonly tests: readonly LocatedTest[];
+  readonly brief: string;
+}
+
+const mostTests = 50;
+
+export async function mutantDetail(
+  { project, analysis, files }: Analysed,
+  finding: Finding,
+): Promise<MutantDetail | Refusal> {
+  const { mutant } = finding;
+  if (mutant === undefined) return refusal(`${finding.id} is a finding of kind ${finding.kind}, not a mutant.`);
+  const { tests } = await coveringTests([mutant], mostTests, analysis, project.surroundings);
+  const { file, range, replacement, outdated } = mutant;
+  const text = file === null || outdated ? null : files.text(file);
+  const canApply = text !== null && range !== null && replacement !== null;
+  return {
+    title: shortChange(mutant),
+    mutatedText: canApply ? applyEdits(text.text, [{ ...range, text: replacement }]) : null,
+    tests,
+    brief: await testBrief(finding, mutant, tests, project.surroundings),
+  };
+}
