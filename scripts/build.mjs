@@ -32,6 +32,8 @@ const [cli, libraries, extension] = await Promise.all([
     outfile: 'dist/cli.js',
     banner: { js: '#!/usr/bin/env node' },
     plugins: [loadLate],
+    // The sniffer needs only the names of encodings. The full module adds 170 kB of tables to every start.
+    alias: { '@exodus/bytes/encoding.js': '@exodus/bytes/encoding-lite.js' },
     supported: { 'dynamic-import': false },
   }),
   build({ ...common, entryPoints: lateLibraries, outdir: 'dist/libraries' }),

@@ -22,6 +22,8 @@ const purePackages = [
   'saxes',
   'toml-eslint-parser',
   'ignore',
+  'encoding-sniffer',
+  'fastest-levenshtein',
   're2js',
   'yaml',
   'diff',

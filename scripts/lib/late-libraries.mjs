@@ -3,10 +3,15 @@
 /** The file in `dist/libraries` of each package. */
 export const lateLibraries = {
   chokidar: 'chokidar',
+  'proper-lockfile': 'proper-lockfile',
   re2js: 're2js',
   'tree-sitter': '@vscode/tree-sitter-wasm',
+  'write-file-atomic': 'write-file-atomic',
   yaml: 'yaml',
 };
+
+/** These exports serve code that cannot await an import, so a getter loads their package. */
+const getters = { re2js: 'RE2JS', 'write-file-atomic': 'sync' };
 
 /** An esbuild plugin that makes the command load them from there. */
 export const loadLate = {
@@ -14,13 +19,13 @@ export const loadLate = {
   setup(build) {
     for (const [file, name] of Object.entries(lateLibraries)) {
       const path = `./libraries/${file}.js`;
-      // re2js serves code that cannot await an import, so a getter loads it.
-      const resolved = name === 're2js' ? { path, namespace: 'getter' } : { path, external: true };
+      const resolved =
+        name in getters ? { path, namespace: 'getter', pluginData: getters[name] } : { path, external: true };
       build.onResolve({ filter: new RegExp(`^${name}$`) }, () => resolved);
     }
     build.onResolve({ filter: /./, namespace: 'getter' }, ({ path }) => ({ path, external: true }));
-    build.onLoad({ filter: /./, namespace: 'getter' }, ({ path }) => ({
-      contents: `module.exports = { get RE2JS() { return require(${JSON.stringify(path)}).RE2JS; } };`,
+    build.onLoad({ filter: /./, namespace: 'getter' }, ({ path, pluginData: name }) => ({
+      contents: `module.exports = { get ${name}() { return require(${JSON.stringify(path)}).${name}; } };`,
     }));
   },
 };

@@ -24,7 +24,7 @@ export function remembered<Key, Value>(
   return value;
 }
 
-/** A function that works its result out once for each object. */
+/** Wraps `make` so that it runs once for each object, and later calls get the stored result. */
 export function onceForEach<Key extends object, Value>(make: (key: Key) => Value): (key: Key) => Value {
   const known = new WeakMap<Key, Value>();
   return (key) => remembered(known, key, () => make(key));
@@ -36,7 +36,7 @@ export function sum<Item>(items: Iterable<Item>, amountOf: (item: Item) => numbe
   return total;
 }
 
-/** As `flat`, which is many times slower. */
+/** Does what `Array.flat` does, many times faster. */
 export function concatenated<Item>(lists: readonly (readonly Item[])[]): Item[] {
   const all: Item[] = [];
   for (const list of lists) for (const item of list) all.push(item);

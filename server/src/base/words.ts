@@ -1,3 +1,5 @@
+import { distance } from 'fastest-levenshtein';
+
 /** `1 line`, `2 lines`. */
 export function count(amount: number, noun: string, plural = `${noun}s`): string {
   return `${amount < 1000 ? amount : String(amount).replace(/\B(?=(?:\d{3})+$)/g, ',')} ${amount === 1 ? noun : plural}`;
@@ -30,20 +32,7 @@ export function messageOf(error: unknown): string {
 /** The name that `wrong` is the fewest typing slips away from. */
 export function nearestName(wrong: string, names: readonly string[]): string | undefined {
   const typed = wrong.toLowerCase().slice(0, 64);
-  return names.toSorted((a, b) => editDistance(typed, a.toLowerCase()) - editDistance(typed, b.toLowerCase()))[0];
-}
-
-function editDistance(from: string, to: string): number {
-  let row = Array.from({ length: to.length + 1 }, (_, index) => index);
-  for (let at = 0; at < from.length; at++) {
-    const above = row;
-    row = [at + 1];
-    for (let index = 0; index < to.length; index++) {
-      const substituted = (above[index] ?? 0) + (from[at] === to[index] ? 0 : 1);
-      row.push(Math.min(substituted, (above[index + 1] ?? 0) + 1, (row[index] ?? 0) + 1));
-    }
-  }
-  return row[to.length] ?? 0;
+  return names.toSorted((a, b) => distance(typed, a.toLowerCase()) - distance(typed, b.toLowerCase()))[0];
 }
 
 /** The first few names, and how many more there are. */

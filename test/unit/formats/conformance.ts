@@ -110,7 +110,6 @@ const savedForms: Record<string, (text: string) => Content> = {
   CRLF: crlf,
   "PowerShell's UTF-16": (text) => Buffer.from(`\ufeff${crlf(unmarked(text))}`, 'utf16le'),
   'big-endian UTF-16': (text) => Buffer.from(`\ufeff${unmarked(text)}`, 'utf16le').swap16(),
-  'UTF-16 without a mark': (text) => Buffer.from(unmarked(text), 'utf16le'),
   'blank lines': (text) => `\n\n${text.replaceAll('\n', '\n\n')}\n\n`,
 };
 

@@ -90,6 +90,19 @@ test('XML is recognised behind comments and a DTD, without a declaration, and in
     expect((await factsOf('reports/a.xml', content)).tests).toMatchObject([{ name: 'né' }]);
 });
 
+test.each(['', '<?xml version="1.0" encoding="UTF-8"?>'])(
+  'quoted HTML does not set the encoding after %j',
+  async (start) => {
+    const text = `${start}<testsuite><testcase name="né"><system-out><![CDATA[<p><meta charset="latin1">]]></system-out></testcase></testsuite>`;
+    expect((await factsOf('reports/a.xml', text)).tests).toMatchObject([{ name: 'né' }]);
+  },
+);
+
+test('a report in UTF-16 without a byte order mark is called unreadable', async () => {
+  const bytes = Buffer.from('SF:a.js\nDA:1,1\nend_of_record\n', 'utf16le');
+  expect(await readReport(memorySource('coverage/lcov.info', bytes))).toMatchObject({ status: 'unreadable' });
+});
+
 describe('limits', () => {
   test('no entity is expanded or fetched', async () => {
     for (const entity of ['"aaaaaaaaaa"', 'SYSTEM "other.txt"']) {

@@ -74,6 +74,7 @@ test.each([
   ['`a /* no */ ${b /* yes */ + `// no`} // no`', '`a /* no */ ${b + `// no`} // no`'],
   ['/[/*]\\/*/.test(a) /* yes */', '/[/*]\\/*/.test(a)'],
   ['a / b /* yes */ / c', 'a / b / c'],
+  ['<any>a /* yes */ || b', '<any>a || b'],
   ['a || <b>http://c</b>', 'a || <b>http://c</b>'],
 ])('comments leave %j', (code, expected) => {
   expect(withoutComments(code)).toBe(expected);

@@ -12,8 +12,6 @@ const savedAs = [
   ['utf-8', '\ufeff', (text) => Buffer.from(text)],
   ['utf-16le', '\ufeff', littleEndian],
   ['utf-16be', '\ufeff', bigEndian],
-  ['utf-16le', '', littleEndian],
-  ['utf-16be', '', bigEndian],
 ] as const;
 
 test.each(savedAs)('reads and edits %s with the mark %j', (encoding, mark, encode) => {
@@ -26,6 +24,13 @@ test.each(savedAs)('reads and edits %s with the mark %j', (encoding, mark, encod
   ];
   expect(editBytes(bytes, edits)).toEqual(encode(`${mark}12a é😀\r\nü`));
 });
+
+test.each(['<meta charset="latin1">é', '<?xml version="1.0" encoding="ISO-8859-1"?>é'])(
+  'a source that starts with %s is still UTF-8',
+  (text) => {
+    expect(decodeText(Buffer.from(text)).text).toBe(text);
+  },
+);
 
 test('what is not a file has no text', () => {
   const folder = scratch({ file: '' });

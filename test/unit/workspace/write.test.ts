@@ -1,10 +1,10 @@
-import { execFile, spawn } from 'node:child_process';
+import { execFile, execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { chmodSync, lstatSync, readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { buildSync } from 'esbuild';
-import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { SourceText } from '../../../server/src/base/source-text';
 import { withWriteLock, writeEdits } from '../../../server/src/workspace/disk/write';
 import { scratch, setAge } from '../../support/scratch';
@@ -82,20 +82,12 @@ describe('writeEdits', () => {
   });
 });
 
-describe('withWriteLock', () => {
-  /** A project, and a temporary folder of its own in which the lock can be watched. */
-  function setUp() {
-    const [root, temporary] = [scratch({ list: '' }), scratch()];
-    for (const name of ['TMPDIR', 'TEMP']) vi.stubEnv(name, temporary);
-    onTestFinished(() => void vi.unstubAllEnvs());
-    return { root, temporary };
-  }
-
+describe('between processes', () => {
   function program(body) {
     const outfile = join(scratch(), 'program.cjs');
     const contents = `import { withWriteLock, writeEdits } from './write'; import { readText } from './text-files';
       const [root, name] = process.argv.slice(2); ${body}`;
-    const resolveDir = join(import.meta.dirname, '../../../server/src/workspace');
+    const resolveDir = join(import.meta.dirname, '../../../server/src/workspace/disk');
     buildSync({ stdin: { contents, resolveDir }, bundle: true, platform: 'node', outfile });
     return outfile;
   }
@@ -109,35 +101,67 @@ describe('withWriteLock', () => {
       await new Promise((done) => setTimeout(done, 5));
       await writeEdits(root, [{ file: 'list', base, edits: [{ start: 0, end: 0, text: name }] }]);
     });`);
-    const { root, temporary } = setUp();
+    const root = scratch({ list: '' });
     const holder = spawn(process.execPath, [hanger, root]);
     await once(holder.stdout, 'data');
     holder.kill('SIGKILL');
     await once(holder, 'exit');
-    expect(listed(temporary)).toHaveLength(2);
-    await Promise.all(['a', 'b', 'c', 'd'].map((name) => promisify(execFile)(process.execPath, [writer, root, name])));
+    expect(listed(root)).toEqual(['.unproven.lock', 'list']);
+    await Promise.all(
+      ['a', 'b', 'c', 'd'].map((name) => {
+        const env = { ...process.env, TMPDIR: scratch(), TEMP: scratch(), UNPROVEN_CACHE_DIR: scratch() };
+        return promisify(execFile)(process.execPath, [writer, root, name], { env });
+      }),
+    );
     expect(read(root, 'list').split('').sort().join('')).toBe('aaabbbcccddd');
-    expect([listed(root), listed(temporary)]).toEqual([['list'], []]);
+    expect(listed(root)).toEqual(['list']);
+  }, 30_000);
+
+  /** Runs a write that does `interruption` while the new text is being flushed to disk. */
+  function interruptedWrite(root, interruption) {
+    const writer = program(`const fs = require('node:fs'); fs.fsyncSync = () => { ${interruption} };
+      withWriteLock(root, () => writeEdits(root, [{ file: 'list', base: { text: 'a' }, edits: [{ start: 0, end: 0, text: '+' }] }]));`);
+    return promisify(execFile)(process.execPath, [writer, root]);
+  }
+
+  test('a hand edit that is saved during the write is kept', async () => {
+    const root = scratch({ list: 'a' });
+    await expect(interruptedWrite(root, "fs.writeFileSync(root + '/list', 'by hand')")).rejects.toThrow(
+      'it has changed',
+    );
+    expect([listed(root), read(root, 'list')]).toEqual([['list'], 'by hand']);
   });
 
-  test('is freed when the action throws', async () => {
-    const { root } = setUp();
+  test('a command that is killed while it writes leaves nothing that git shows, and the next one tidies up', async () => {
+    const root = scratch({ list: 'a' });
+    execFileSync('git', ['init', '-q'], { cwd: root });
+    await expect(interruptedWrite(root, "process.kill(process.pid, 'SIGKILL')")).rejects.toThrow('Command failed');
+    expect(readdirSync(join(root, '.unproven.tmp/.git'))).toHaveLength(1);
+    for (const untracked of ['-unormal', '-uall'])
+      expect(String(execFileSync('git', ['status', '--porcelain', untracked], { cwd: root }))).toBe('?? list\n');
+    setAge(join(root, '.unproven.lock'), 3);
+    await withWriteLock(root, () => writeEdits(root, [prepend('list', 'a')]));
+    expect([readdirSync(root).sort(), read(root, 'list')]).toEqual([['.git', 'list'], '+a']);
+  });
+
+  test('the lock is freed when the action throws', async () => {
+    const root = scratch();
     await expect(withWriteLock(root, () => Promise.reject(new Error('no')))).rejects.toThrow('no');
-    expect(await withWriteLock(root, async () => 1)).toBe(1);
+    expect(listed(root)).toEqual([]);
   });
 
-  test('is taken from a holder that has long been silent, whose process id may be reused', async () => {
-    const { root, temporary } = setUp();
+  test('the lock is taken from a holder that has long been silent', async () => {
+    const root = scratch();
     const taken = await withWriteLock(root, () => {
-      setAge(join(temporary, listed(temporary)[1]!), 3);
+      setAge(join(root, '.unproven.lock'), 3);
       return withWriteLock(root, async () => true);
     });
     expect(taken).toBe(true);
   });
 
-  test('says what to do when there is no temporary folder', async () => {
-    const { root, temporary } = setUp();
-    for (const name of ['TMPDIR', 'TEMP']) vi.stubEnv(name, join(temporary, 'missing'));
-    await expect(withWriteLock(root, async () => 1)).rejects.toThrow(/Cannot take the write lock .* Set TMPDIR/);
+  test('a lock that cannot be made is an error that says what to do', async () => {
+    await expect(withWriteLock(join(scratch(), 'missing'), async () => 1)).rejects.toThrow(
+      /Cannot take the write lock .* must be writable/,
+    );
   });
 });

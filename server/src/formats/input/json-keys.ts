@@ -10,7 +10,7 @@ export function hasKey(head: string, depth: number, ...names: readonly string[])
   return names.some((name) => scannedKeys.has(`${depth} ${name}`));
 }
 
-// Every JSON format asks about the same head in turn.
+// The last scan is kept, because every JSON format asks about the same text in turn.
 let scannedHead = '';
 let scannedKeys = new Set<string>();
 

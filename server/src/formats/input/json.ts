@@ -80,7 +80,7 @@ class PieceParser {
     this.bytes.set(chunk, this.length);
     this.length += chunk.length;
     while (this.length - this.start >= this.wanted) {
-      // Waiting for twice as much keeps the scanning of one long string linear.
+      // When no piece fits, wait for twice as many bytes, so that a long string is not rescanned for every chunk.
       this.wanted = this.step(false) ? pieceBytes : 2 * this.wanted;
       if (this.wanted > limits.pieceBytes) throw pieceTooLong('a JSON value');
     }
@@ -255,7 +255,7 @@ function apply(plan: JsonPlan | undefined, value: unknown, key: string): unknown
   return plan.shrink ? plan.shrink(value, key) : value;
 }
 
-/** Some of the engine's messages give no position. Those are about a character that starts no token. */
+/** Finds the first character that starts no JSON token. `JSON.parse` gives no position for that kind of error. */
 function firstStrayCharacter(text: string): number {
   const token = /[\s\d{}[\],:.eE+-]+|true|false|null|"/y;
   let at = 0;

@@ -8,7 +8,7 @@ export function plainOutput(text: string): string {
   return withoutControls(text).replace(/(?:&(?:amp)?#(?:27|x1b);|#x1b)\[[\d;]{0,20}m/gi, '');
 }
 
-/** False for JSON and markup, which can quote a log and must not pass for one when they are too damaged to be known. */
+/** False for JSON and markup. They can quote a log, so a damaged report could otherwise be read as one. */
 export function mayBeLog(head: string, path: string): boolean {
   return !/\.(?:jsonl?|xml|html?)$/.test(path) && !/^\s*(?:<[?!\w]|(?:\[\s*)?\{\s*")/.test(head);
 }

@@ -1,3 +1,4 @@
+import { decoderFor, sniffedBytes } from '../../base/encoding';
 import { ReportError, type ReportSource } from '../format';
 import { limits } from '../limits';
 
@@ -29,7 +30,7 @@ export async function* textChunks(source: ReportSource): AsyncGenerator<string> 
   if (carried.length > 0) yield decode(carried);
 }
 
-/** At least the first `length` characters, where there are that many, and whether that is all. */
+/** The first `length` characters at most, and whether they are the whole report. */
 export async function readStart(source: ReportSource, length: number): Promise<{ text: string; whole: boolean }> {
   let text = '';
   for await (const chunk of textChunks(source)) {
@@ -39,13 +40,14 @@ export async function readStart(source: ReportSource, length: number): Promise<{
   return { text, whole: true };
 }
 
-const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
+const utf8Decoder = new TextDecoder('utf-8', { ignoreBOM: true });
+const encoder = new TextEncoder();
 
 export function decode(bytes: Uint8Array): string {
-  return decoder.decode(bytes);
+  return utf8Decoder.decode(bytes);
 }
 
-/** `slice` would not do: on Node's buffers it shares the memory. */
+/** A real copy. On Node's buffers, `slice` shares the memory with the original. */
 export function copyBytes(bytes: Uint8Array, start: number): Uint8Array {
   return new Uint8Array(bytes.subarray(start));
 }
@@ -65,48 +67,23 @@ export function detached(text: string): string {
   return text.length < 13 ? text : ` ${text}`.slice(1);
 }
 
-const sniffedBytes = 64;
-
 async function* utf8Chunks(source: ReportSource): AsyncGenerator<Uint8Array> {
   if (source.size > limits.reportBytes) {
     throw new ReportError(`it is larger than the limit of ${limits.reportBytes / 2 ** 30} GiB; split it into shards`);
   }
   let start: Uint8Array = new Uint8Array(0);
-  let convert: Converter | null = null;
+  let decoder: ReturnType<typeof decoderFor> | undefined;
   for await (const chunk of source.chunks()) {
-    // One class of array keeps the readers' loops monomorphic.
-    const bytes = new Uint8Array(chunk.buffer, chunk.byteOffset, chunk.length);
-    if (convert) {
-      yield convert(bytes, false);
-      continue;
+    // The readers' loops are faster when they only ever see plain arrays, and never Node's buffers.
+    let bytes: Uint8Array = new Uint8Array(chunk.buffer, chunk.byteOffset, chunk.length);
+    if (!decoder) {
+      start = joinBytes([start, bytes]);
+      if (start.length < sniffedBytes) continue;
+      decoder = decoderFor(start, 'report');
+      bytes = start[0] === 0xef && start[1] === 0xbb && start[2] === 0xbf ? start.subarray(3) : start;
     }
-    start = start.length === 0 && bytes.length >= sniffedBytes ? bytes : joinBytes([start, bytes]);
-    if (start.length < sniffedBytes) continue;
-    convert = converterFor(start);
-    yield withoutMark(convert(start, false));
+    yield decoder.encoding === 'utf-8' ? bytes : encoder.encode(decoder.decode(bytes, { stream: true }));
   }
-  const rest = convert ? convert(new Uint8Array(0), true) : withoutMark(converterFor(start)(start, true));
-  if (rest.length > 0) yield rest;
-}
-
-type Converter = (bytes: Uint8Array, last: boolean) => Uint8Array;
-
-function converterFor(start: Uint8Array): Converter {
-  const encoding = encodingOf(start);
-  if (encoding === 'utf-8') return (bytes) => bytes;
-  const from = new TextDecoder(encoding);
-  const to = new TextEncoder();
-  return (bytes, last) => to.encode(from.decode(bytes, { stream: !last }));
-}
-
-function encodingOf(start: Uint8Array): string {
-  const [first, second, third, fourth] = start;
-  if ((first === 0xff && second === 0xfe) || (first && second === 0 && third && fourth === 0)) return 'utf-16le';
-  if ((first === 0xfe && second === 0xff) || (first === 0 && second && third === 0 && fourth)) return 'utf-16be';
-  const declaration = decode(start.subarray(0, sniffedBytes));
-  return /^<\?xml[^>]*encoding=["'](?:iso-8859-1|windows-1252)["']/i.test(declaration) ? 'latin1' : 'utf-8';
-}
-
-function withoutMark(bytes: Uint8Array): Uint8Array {
-  return bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf ? bytes.subarray(3) : bytes;
+  const rest = decoder ? decoder.decode() : decoderFor(start, 'report').decode(start);
+  if (rest !== '') yield encoder.encode(rest);
 }

@@ -6,7 +6,7 @@ import { wrongShape } from './shape';
 import { withoutControls } from './terminal';
 import { textChunks } from './utf8';
 
-/** The values are slices of a large chunk: keep them `detached`. */
+/** The values are slices of a large chunk. Pass one through `detached` before storing it, or the chunk stays in memory. */
 export type Attributes = Readonly<Record<string, string | undefined>>;
 
 export interface XmlVisitor {
@@ -60,7 +60,7 @@ export async function readXml(source: ReportSource, visitor: XmlVisitor): Promis
     for await (const chunk of textChunks(source)) {
       const piece: string = started ? carried + chunk : chunk.trimStart();
       started ||= piece !== '';
-      // A colour code that the chunk's end splits waits for its other half.
+      // A colour code that is cut by the end of the chunk is carried over to the next chunk.
       carried = (visitor.holdsOutput && /\x1b(?:\[[\d;]*|\()?$/.exec(piece.slice(-24))?.[0]) || '';
       const before = events;
       parser.write(visitor.holdsOutput ? withoutControls(piece.slice(0, piece.length - carried.length)) : piece);

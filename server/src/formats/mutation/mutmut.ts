@@ -6,8 +6,8 @@ import type { CoveringTest, MutantSite, MutantStatus, MutationFacts, ReportedMut
 import { type Format, ReportError, type ReportSource } from '../format';
 import { dropped, readJson } from '../input/json';
 import { hasKey } from '../input/json-keys';
-import { readLines } from '../input/lines';
 import { type JsonObject, objectOf, optionalLine, optionalObject, wrongShape } from '../input/shape';
+import { detached, textChunks } from '../input/utf8';
 import { mutationFacts, noTests } from './mutation-facts';
 import { changeBetween, type PythonChange } from './python-change';
 import { type PythonFunction, PythonFunctions, type PythonToken } from './python-functions';
@@ -97,11 +97,20 @@ async function readCopies(generated: ReportSource | null): Promise<Map<string, C
       original = { stem, identity: identityOf({ names: realNames, tokens }), tokens };
     } else if (original?.stem === stem) {
       const change = changeBetween(original.tokens, tokens);
-      if (change) copies.set(name, { original: original.identity, change });
+      if (change) copies.set(detached(name), { original: original.identity, change });
     }
   });
   // A whole file goes on after its last copy, so a copy that the file ends in was cut and is left out.
-  if (generated) await readLines(generated, (text, line) => functions.addLine(text, line));
+  let unread = '';
+  let held = 0;
+  for await (const chunk of generated ? textChunks(generated) : []) {
+    unread += chunk;
+    // Waiting for twice as much text keeps one very long statement from being lexed again for every chunk.
+    if (unread.length < 2 * held) continue;
+    unread = functions.read(unread, false);
+    held = unread.length;
+  }
+  functions.read(unread, false);
   return copies;
 }
 
@@ -115,15 +124,12 @@ function locate(mutants: readonly MutmutMutant[], text: SourceText): (MutantSite
     const identity = identityOf(found);
     byIdentity.set(identity, byIdentity.has(identity) ? null : found);
   });
-  for (let line = 1; line <= text.lineCount; line++) functions.addLine(text.lineText(line).trimEnd(), line);
-  functions.end();
+  functions.read(text.text, true);
   return mutants.map(({ copy }) => {
     const tokens = copy && byIdentity.get(copy.original)?.tokens;
     const [first, last] = copy && tokens ? [tokens[copy.change.first], tokens[copy.change.last]] : [];
     if (!copy || !first || !last) return null;
-    const start = text.lineStart(first.line) + first.index;
-    const end = text.lineStart(last.line) + last.index + last.text.length;
-    return { range: { start, end }, replacement: copy.change.replacement };
+    return { range: { start: first.start, end: last.end }, replacement: copy.change.replacement };
   });
 }
 

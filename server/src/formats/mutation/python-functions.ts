@@ -1,12 +1,13 @@
-export interface PythonToken {
+import type { Range } from '../../base/source-text';
+import { lex } from '../../languages/lexer';
+import { lexiconOf } from '../../languages/tokens';
+
+export interface PythonToken extends Range {
   readonly text: string;
   /** What is compared: the text, and for a statement's first token also its depth. */
   readonly key: string;
   /** The space or line break that comes before it. */
   readonly gap: string;
-  readonly line: number;
-  /** The UTF-16 index in its line. */
-  readonly index: number;
 }
 
 export interface PythonFunction {
@@ -16,76 +17,59 @@ export interface PythonFunction {
   readonly tokens: readonly PythonToken[];
 }
 
-const tokenStart =
-  /(#)|[rbuft]{0,2}("""|'''|"|')|\.?\d(?:e[+-]|[\w.]){0,200}|[\w\u0080-\uffff]+|->|(?:\*\*|\/\/|<<|>>|[-+*/%&|^<>=!:@])=?|\S/gi;
+/** Without its prefix, an f-string that nests its own quote cannot swallow the closing brackets on its line. */
+const lexicon = { ...lexiconOf('.py'), triggers: '#\\"\'' };
+const header = /(?:async\s+)?(def|class)\s+([\w\u0080-\uffff]+)/y;
+/** Python's tokens that the shared lexer cuts up: numbers such as `1e-5`, a string with its prefix, and `@=`. */
+const oneToken = /\.?\d(?:e[+-]|[\w.]){0,200}|[rbuft]{1,2}["']|@=/iy;
 
-/**
- * Splits Python, a line at a time, into its outermost functions and methods. mutmut's generated files run to many
- * megabytes, and comparing copies of one function needs only tokens.
- */
+/** Splits Python into its outermost functions and methods. mutmut's files run to many megabytes, so they come in parts. */
 export class PythonFunctions {
   private readonly classes: { name: string; indent: number }[] = [];
-  private open: { names: string[]; tokens: PythonToken[]; indent: number } | null = null;
-  private brackets = 0;
-  private openQuote: string | null = null;
-  private continued = false;
 
   constructor(private readonly onFunction: (found: PythonFunction) => void) {}
 
-  addLine(text: string, line: number): void {
-    const indent = text.search(/\S/);
-    if (indent < 0 || (text[indent] === '#' && this.openQuote === null)) return;
-    const startsStatement = this.openQuote === null && this.brackets === 0 && !this.continued;
-    let at = startsStatement ? this.startStatement(text, indent) : indent;
-    let end = -1;
-    const add = (start: number, stop: number): void => {
-      const token = text.slice(start, stop);
-      const depth = startsStatement && start === indent ? `${indent - (this.open?.indent ?? 0)} ` : '';
-      const gap = end < 0 ? `\n${text.slice(0, indent)}` : text.slice(end, start);
-      this.open?.tokens.push({ text: token, key: depth + token, gap, line, index: start });
-      end = stop;
+  /** Unless the text is whole, its last function or statement is held back and returned, to start the next part. */
+  read(text: string, isWhole: boolean): string {
+    let open: { names: string[]; tokens: PythonToken[]; indent: number } | undefined;
+    let [brackets, heldFrom, headerEnd, previousEnd, joinUntil] = [0, 0, 0, 0, 0];
+    const add = (start: number, end: number, depth: string): void => {
+      const first = start < joinUntil ? open?.tokens.pop() : undefined;
+      oneToken.lastIndex = start;
+      if (!first && oneToken.test(text)) joinUntil = oneToken.lastIndex;
+      const piece = text.slice(start, end).replace(/(?<!\s)\s*\n/g, '\n');
+      const gap = first?.gap ?? text.slice(previousEnd, start).replace(/^[^]*\n/, '\n');
+      const [whole, key] = [(first?.text ?? '') + piece, (first?.key ?? depth) + piece];
+      open?.tokens.push({ text: whole, key, gap, start: first?.start ?? start, end });
     };
-    if (this.openQuote !== null) add(at, (at = this.endOfString(text, at, this.openQuote)));
-    this.continued = false;
-    for (;;) {
-      tokenStart.lastIndex = at;
-      const match = tokenStart.exec(text);
-      if (!match || match[1]) return;
-      const [token, , quote] = match;
-      at = quote ? this.endOfString(text, tokenStart.lastIndex, quote) : tokenStart.lastIndex;
-      if (token === '\\') this.continued = true;
-      else add(match.index, at);
-      if (token === '(' || token === '[' || token === '{') this.brackets++;
-      else if (token === ')' || token === ']' || token === '}') this.brackets = Math.max(this.brackets - 1, 0);
-    }
-  }
-
-  /** Passes on the function that is still open. */
-  end(): void {
-    if (this.open) this.onFunction(this.open);
-    this.open = null;
-  }
-
-  /** Returns where the statement's tokens start. */
-  private startStatement(text: string, indent: number): number {
-    if (this.open && indent > this.open.indent) return indent;
-    this.end();
-    while ((this.classes.at(-1)?.indent ?? -1) >= indent) this.classes.pop();
-    const [header, keyword, name = ''] =
-      /^(?:async\s+)?(def|class)\s+([\w\u0080-\uffff]+)/.exec(text.slice(indent)) ?? [];
-    if (keyword === 'class') this.classes.push({ name, indent });
-    if (keyword === 'def')
-      this.open = { names: [...this.classes.map((outer) => outer.name), name], tokens: [], indent };
-    return indent + (header?.length ?? 0);
-  }
-
-  private endOfString(text: string, from: number, quote: string): number {
-    this.openQuote = null;
-    for (let at = from; at < text.length; at++) {
-      if (text[at] === '\\') at++;
-      else if (text.startsWith(quote, at)) return at + quote.length;
-    }
-    if (quote.length === 3 || text.endsWith('\\')) this.openQuote = quote;
-    return text.length;
+    lex(lexicon, text, 0, 0, (start, end, indent) => {
+      const startsStatement = indent >= 0 && brackets === 0;
+      if (startsStatement && indent <= (open?.indent ?? indent)) {
+        if (open) this.onFunction(open);
+        heldFrom = text.lastIndexOf('\n', start) + 1;
+        while ((this.classes.at(-1)?.indent ?? -1) >= indent) this.classes.pop();
+        header.lastIndex = start;
+        const [, keyword, name = ''] = header.exec(text) ?? [];
+        headerEnd = header.lastIndex;
+        if (keyword === 'class') this.classes.push({ name, indent });
+        open =
+          keyword === 'def'
+            ? { names: [...this.classes.map(({ name }) => name), name], tokens: [], indent }
+            : undefined;
+      }
+      if (open && start >= headerEnd) {
+        // These are one operator in other languages, and two in Python.
+        const cut = end - start === 2 && ['<-', '--', '++', '::'].includes(text.slice(start, end)) ? start + 1 : end;
+        add(start, cut, startsStatement ? `${indent - open.indent} ` : '');
+        previousEnd = cut;
+        if (cut < end) add(cut, end, '');
+      }
+      if ('([{'.includes(text.charAt(start))) brackets++;
+      else if (')]}'.includes(text.charAt(start))) brackets = Math.max(brackets - 1, 0);
+      previousEnd = end;
+      return true;
+    });
+    if (open && isWhole) this.onFunction(open);
+    return text.slice(heldFrom);
   }
 }

@@ -1,20 +1,19 @@
 import { closeSync, constants, fstatSync, openSync, readFileSync, readSync, type Stats } from 'node:fs';
 import type { TextEdit } from '../../base/edit';
+import { decoderFor } from '../../base/encoding';
 import { causeOf } from './listing';
-
-export type Encoding = 'utf-8' | 'utf-16le' | 'utf-16be';
 
 export interface TextFile {
   /** Without a byte order mark. Bytes that are not valid UTF-8 read as U+FFFD, as in an editor. */
   readonly text: string;
-  readonly encoding: Encoding;
+  readonly encoding: string;
 }
 
 /** Larger files are bundles or data, not source. */
 const largestText = 64 * 1024 * 1024;
 const reused = Buffer.allocUnsafeSlow(256 * 1024);
 
-/** Null when there is no text to be had. `onFailure` hears why, unless there is simply no such file. */
+/** Null when the file cannot be read. `onFailure` is given the cause, unless the file does not exist. */
 export function readText(
   absolutePath: string,
   onFailure?: (cause: string) => void,
@@ -43,16 +42,16 @@ export function readText(
 }
 
 export function decodeText(bytes: Buffer): TextFile {
-  const { encoding, start } = layoutOf(bytes);
-  if (encoding === 'utf-8') return { text: bytes.toString('utf8', start), encoding };
-  const units = bytes.subarray(start, bytes.length - (bytes.length % 2));
-  return { text: (encoding === 'utf-16be' ? Buffer.from(units).swap16() : units).toString('utf16le'), encoding };
+  const decoder = decoderFor(bytes, 'source');
+  // With `stream`, half a UTF-16 unit at the end does not become a character, whose offset would lie outside the file.
+  return { text: decoder.decode(bytes, { stream: decoder.encoding !== 'utf-8' }), encoding: decoder.encoding };
 }
 
 /** Applies edits, with offsets into the decoded text, to the bytes themselves, so that no other byte can change. */
 export function editBytes(bytes: Buffer, edits: readonly TextEdit[]): Buffer {
-  const { encoding, start } = layoutOf(bytes);
-  const { text } = decodeText(bytes);
+  const { text, encoding } = decodeText(bytes);
+  const mark = encode('\ufeff', encoding);
+  const start = mark.equals(bytes.subarray(0, mark.length)) ? mark.length : 0;
   let offset = 0;
   let byte = start;
   const advance = (to: number): number => {
@@ -70,19 +69,7 @@ export function editBytes(bytes: Buffer, edits: readonly TextEdit[]): Buffer {
   return Buffer.concat([...parts, bytes.subarray(kept)]);
 }
 
-function layoutOf(bytes: Buffer): { encoding: Encoding; start: number } {
-  const first = bytes[0];
-  const second = bytes[1];
-  if (first === 0xef && second === 0xbb && bytes[2] === 0xbf) return { encoding: 'utf-8', start: 3 };
-  if (first === 0xff && second === 0xfe) return { encoding: 'utf-16le', start: 2 };
-  if (first === 0xfe && second === 0xff) return { encoding: 'utf-16be', start: 2 };
-  // Without a mark, UTF-16 shows in the zero half of an ASCII first character.
-  if (first !== 0 && second === 0) return { encoding: 'utf-16le', start: 0 };
-  if (first === 0 && second !== 0) return { encoding: 'utf-16be', start: 0 };
-  return { encoding: 'utf-8', start: 0 };
-}
-
-function encode(text: string, encoding: Encoding): Buffer {
+function encode(text: string, encoding: string): Buffer {
   if (encoding === 'utf-8') return Buffer.from(text);
   return encoding === 'utf-16le' ? Buffer.from(text, 'utf16le') : Buffer.from(text, 'utf16le').swap16();
 }

@@ -1,7 +1,18 @@
-import { randomUUID } from 'node:crypto';
-import { constants } from 'node:fs';
-import { access, lstat, mkdir, open, readFile, realpath, rename, rm, stat } from 'node:fs/promises';
+import {
+  accessSync,
+  constants,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+} from 'node:fs';
+import { realpath } from 'node:fs/promises';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { sync as writeFileAtomic } from 'write-file-atomic';
 import type { FileEdit, TextEdit } from '../../base/edit';
 import { messageOf } from '../../base/words';
 import { decodeText, editBytes } from './text-files';
@@ -15,26 +26,34 @@ export { withWriteLock } from './write-lock';
 export async function writeEdits(root: string, edits: readonly FileEdit[]): Promise<void> {
   const realRoot = await realpath(root);
   const changes = new Map<string, Change>();
-  for (const edit of edits) {
-    await about(edit.file, async () => {
-      const path = await pathWithin(realRoot, edit.file);
-      const before = await bytesPlannedOn(path, edit);
-      const all = [...(changes.get(path)?.edits ?? []), ...edit.edits];
-      const after = editBytes(before ?? Buffer.alloc(0), all);
-      changes.set(path, { file: edit.file, path, before, after, edits: all });
-    });
-  }
   const written: Change[] = [];
+  let file = '';
   try {
+    for (const edit of edits) {
+      file = edit.file;
+      const path = pathWithin(realRoot, file);
+      const before = bytesOf(path);
+      if ((before === null ? undefined : decodeText(before).text) !== edit.base?.text) throw new Error(changed);
+      // Renaming over a file would get past its being read-only.
+      if (before !== null) accessSync(path, constants.W_OK);
+      const all = [...(changes.get(path)?.edits ?? []), ...edit.edits];
+      changes.set(path, { file, path, before, after: editBytes(before ?? Buffer.alloc(0), all), edits: all });
+    }
     for (const change of changes.values()) {
-      await about(change.file, () => replaceFile(change.path, change.after));
+      file = change.file;
+      if (!replaceFile(change.path, change.before, change.after)) throw new Error(changed);
       written.push(change);
     }
   } catch (error) {
-    for (const { path, before } of written) await (before === null ? rm(path) : replaceFile(path, before));
-    throw error;
+    for (const { path, before, after } of written) {
+      if (before !== null) replaceFile(path, after, before);
+      else if (holds(path, after)) rmSync(path);
+    }
+    throw new Error(`Cannot write ${file}: ${messageOf(error)}. No file was changed.`, { cause: error });
   }
 }
+
+const changed = 'it has changed since the edit was planned, so try again';
 
 interface Change {
   readonly file: string;
@@ -45,66 +64,44 @@ interface Change {
   readonly edits: readonly TextEdit[];
 }
 
-async function about(file: string, action: () => Promise<void>): Promise<void> {
-  try {
-    await action();
-  } catch (error) {
-    throw new Error(`Cannot write ${file}: ${messageOf(error)}. No file was changed.`, { cause: error });
-  }
-}
-
-async function pathWithin(realRoot: string, file: string): Promise<string> {
-  const path = await followLinks(resolve(realRoot, file));
+function pathWithin(realRoot: string, file: string): string {
+  const path = followLinks(resolve(realRoot, file));
   const inside = relative(realRoot, path);
   if (inside.split(sep)[0] === '..' || isAbsolute(inside)) throw new Error(`it lies outside ${realRoot}`);
   return path;
 }
 
 /** Like `realpath`, for a path whose last parts may not exist yet. */
-async function followLinks(path: string): Promise<string> {
-  const real = await unlessMissing(realpath(path));
-  if (real !== null) return real;
-  if ((await unlessMissing(lstat(path))) !== null) throw new Error(`${path} is a link to something that is missing`);
-  if (dirname(path) === path) return path;
-  return join(await followLinks(dirname(path)), basename(path));
+function followLinks(path: string): string {
+  if (existsSync(path)) return realpathSync.native(path);
+  if (lstatSync(path, { throwIfNoEntry: false })) throw new Error(`${path} is a link to something that is missing`);
+  return dirname(path) === path ? path : join(followLinks(dirname(path)), basename(path));
 }
 
-async function bytesPlannedOn(path: string, { base }: FileEdit): Promise<Buffer | null> {
-  const bytes = await unlessMissing(readFile(path));
-  if ((bytes === null ? undefined : decodeText(bytes).text) !== base?.text) {
-    throw new Error('it has changed since the edit was planned, so try again');
-  }
-  // Renaming over a file would get past its being read-only.
-  if (bytes !== null) await access(path, constants.W_OK);
-  return bytes;
-}
-
-async function replaceFile(path: string, bytes: Buffer): Promise<void> {
-  const old = await unlessMissing(stat(path));
-  await mkdir(dirname(path), { recursive: true });
-  const temporary = join(dirname(path), `.unproven-${randomUUID()}.tmp`);
+/** False, with nothing written, when the file no longer holds `expected`. */
+function replaceFile(path: string, expected: Buffer | null, bytes: Buffer): boolean {
+  const old = statSync(path, { throwIfNoEntry: false });
+  // Git shows nothing below a folder named `.git`, so a command that is killed here leaves nothing to commit.
+  const staging = join(dirname(path), '.unproven.tmp');
+  const staged = join(staging, '.git', crypto.randomUUID());
+  mkdirSync(dirname(staged), { recursive: true });
   try {
-    const handle = await open(temporary, 'wx', old?.mode);
-    try {
-      await handle.writeFile(bytes);
-      if (old !== null) {
-        // Only a privileged process can give a file away, and only such a one would otherwise take it from its owner.
-        await handle.chown(old.uid, old.gid).catch(() => undefined);
-        await handle.chmod(old.mode);
-      }
-      await handle.sync();
-    } finally {
-      await handle.close();
-    }
-    await rename(temporary, path);
+    writeFileAtomic(staged, bytes, old ? { mode: old.mode, chown: { uid: old.uid, gid: old.gid } } : {});
+    // The library does not notice a write that stops short.
+    if (statSync(staged).size !== bytes.length) throw new Error('the disk is full');
+    // Flushing to disk takes long enough for someone to save the file by hand, so this check comes last.
+    if (!holds(path, expected)) return false;
+    renameSync(staged, path);
+    return true;
   } finally {
-    await rm(temporary, { force: true });
+    rmSync(staging, { recursive: true, force: true });
   }
 }
 
-function unlessMissing<T>(pending: Promise<T>): Promise<T | null> {
-  return pending.catch((error: NodeJS.ErrnoException) => {
-    if (error.code !== 'ENOENT') throw error;
-    return null;
-  });
+function holds(path: string, expected: Buffer | null): boolean {
+  return expected === null ? !existsSync(path) : bytesOf(path)?.equals(expected) === true;
+}
+
+function bytesOf(path: string): Buffer | null {
+  return existsSync(path) ? readFileSync(path) : null;
 }

@@ -1,6 +1,7 @@
-import { mkdirSync, readFileSync, renameSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, rmSync, utimesSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { sync as writeFileAtomic } from 'write-file-atomic';
 import { stableHash } from '../../base/hash';
 import { entriesOf, statOf } from '../disk/listing';
 
@@ -35,11 +36,8 @@ export class Cache {
 
   /** Atomic. False when the cache cannot be written. */
   writeRecord(name: string, record: ReadonlyMap<string, unknown>): boolean {
-    const temporary = `${this.pathOf(name)}.${process.pid}.tmp`;
-    return this.attempt(() => {
-      writeFileSync(temporary, JSON.stringify(Object.fromEntries(record)), { mode: 0o600 });
-      renameSync(temporary, this.pathOf(name));
-    });
+    const text = JSON.stringify(Object.fromEntries(record));
+    return this.attempt(() => writeFileAtomic(this.pathOf(name), text, { mode: 0o600, fsync: false }));
   }
 
   /** Marks a file as still in use. False when it is gone. */
