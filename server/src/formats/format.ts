@@ -5,6 +5,8 @@ export interface Format<Result extends Facts = Facts> {
   /** As shown in `artifacts[].format`. */
   readonly id: string;
   readonly kind: Result['kind'];
+  /** Base names that discovery picks up wherever it looks, and not only in a folder of reports. */
+  readonly foundAs?: RegExp;
   /** Base names that promise this format, so that other content under such a name is an error and not a bystander. */
   readonly names?: RegExp;
   /** Judges by content: `head` is the report's first 64 KiB as text. */

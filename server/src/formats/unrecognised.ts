@@ -6,10 +6,6 @@ import { isObject } from './input/shape';
 import { readXml, rootElement } from './input/xml';
 import { formats } from './registry';
 
-/** Names that reports have, but that other files have too. */
-const sharedNames =
-  /^(?:(?:coverage|cobertura|jacoco|junit).*\.xml|(?:coverage.*|go-test.*|gremlins.*|.*-results|test-report)\.json)$/;
-
 /**
  * Decides whether a file that no format recognises is a bystander or a damaged report. Calling a damaged report a
  * bystander would let the gate pass, so a file that might be one is unreadable.
@@ -23,7 +19,8 @@ export async function judgeUnrecognised(source: ReportSource, head: string, whol
   const lookalike = knownLookalike(text);
   if (lookalike !== null) return other(lookalike);
 
-  const mayBeReport = promised !== null || sharedNames.test(name);
+  const hasUsualName = /\.(?:xml|json)$/.test(name) && formats.some((format) => format.foundAs?.test(name));
+  const mayBeReport = promised !== null || hasUsualName;
   const isMarkup = text.startsWith('<');
   const isJson = /^(?:\{|\[\s*(?:[[{"\]]|$))/.test(text);
   const isPage = /^html$/i.test(rootElement(text)?.name ?? '') || /^<!doctype html/i.test(text);

@@ -19,10 +19,10 @@ export function tokenize(file: string, text: string): Tokens {
   return { count: starts.length, starts: new Int32Array(starts), ends: new Int32Array(ends) };
 }
 
-/** The snippet's tokens joined by one space, so without comments: for ids and for comparing. */
-export function codeOf(file: string, snippet: string): string {
+/** The snippet's tokens joined by one space, so without comments. */
+export function codeOf(file: string, snippet: string, lexicon = lexiconOf(file)): string {
   let code = '';
-  lex(lexiconOf(file), snippet, 0, 0, (start, end) => {
+  lex(lexicon, snippet, 0, 0, (start, end) => {
     code += code === '' ? snippet.slice(start, end) : ` ${snippet.slice(start, end)}`;
     return true;
   });
@@ -31,6 +31,11 @@ export function codeOf(file: string, snippet: string): string {
 
 export function lexiconOf(file: string): Lexicon {
   return languageOf(file)?.lexicon(file) ?? cautiousLexicon;
+}
+
+/** The lexicon that finding ids rest on. Never add an extension: stripping its comments would change released ids. */
+export function idLexiconOf(file: string): Lexicon {
+  return /\.(?:feature|go|java|[cm]?[jt]s|[jt]sx|py|rs|sh|bash|zsh)$/.test(file) ? lexiconOf(file) : cautiousLexicon;
 }
 
 /** For a language that we do not know: nothing is a comment, and line breaks, nesting and quoted space all count. */

@@ -1,5 +1,5 @@
 import type { SourceText } from '../base/source-text';
-import { codeOf } from '../languages/tokens';
+import { codeOf, idLexiconOf } from '../languages/tokens';
 
 interface Header {
   readonly line: number;
@@ -39,7 +39,8 @@ export class Anchors {
 
   /** A snippet without its comments and space. */
   code(snippet: string): string {
-    return (mayHoldComment.test(snippet) ? codeOf(this.file, snippet) : snippet).replace(/\s+/g, '');
+    const code = mayHoldComment.test(snippet) ? codeOf(this.file, snippet, idLexiconOf(this.file)) : snippet;
+    return code.replace(/\s+/g, '');
   }
 
   private twinsAbove(line: number, header: Header, code: string): number {

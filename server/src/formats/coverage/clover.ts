@@ -10,6 +10,7 @@ import { lostMisses } from './redundancy';
 export const clover: Format<CoverageFacts> = {
   id: 'clover',
   kind: 'coverage',
+  foundAs: /^clover\.xml$/,
   names: /^clover\.xml$/,
   recognises(head) {
     const root = rootElement(head);

@@ -10,6 +10,7 @@ import { lostMisses } from './redundancy';
 export const cobertura: Format<CoverageFacts> = {
   id: 'cobertura',
   kind: 'coverage',
+  foundAs: /^(?:coverage|cobertura).*\.xml$/,
   names: /^(?:coverage\.)?cobertura(?:-coverage)?\.xml$/,
   recognises: (head) => rootElement(head)?.name === 'coverage' && /\sline-rate=|<(?:packages|sources)[\s/>]/.test(head),
   async read(source) {

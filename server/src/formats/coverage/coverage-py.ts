@@ -11,6 +11,7 @@ import { lostMisses } from './redundancy';
 export const coveragePy: Format<CoverageFacts> = {
   id: 'coverage-py-json',
   kind: 'coverage',
+  foundAs: /^coverage.*\.json$/,
   recognises: (head) =>
     (hasKey(head, 1, 'meta') && hasKey(head, 2, 'branch_coverage', 'show_contexts')) ||
     (hasKey(head, 1, 'files') && (hasKey(head, 3, 'executed_lines', 'missing_lines') || isBareHeader(head))),

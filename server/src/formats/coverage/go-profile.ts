@@ -11,6 +11,7 @@ import { SpanBudget } from './redundancy';
 export const goProfile: Format<CoverageFacts> = {
   id: 'go-profile',
   kind: 'coverage',
+  foundAs: /^(?:cover.*|c)\.out$/,
   names: /^(?:cover.*|c)\.out$/,
   recognises: (head) => /^\s*mode: (?:set|count|atomic)\s/.test(head) || /^m(?:o|od|ode|ode:|ode: \w*)?$/.test(head),
   async read(source) {

@@ -10,6 +10,7 @@ import { armKey, CoverageBuilder, coverageFacts } from './coverage-builder';
 export const istanbul: Format<CoverageFacts> = {
   id: 'istanbul-json',
   kind: 'coverage',
+  foundAs: /^coverage.*\.json$/,
   names: /^coverage-final\.json$/,
   recognises: (head) => hasKey(head, 2, 'statementMap') || (hasKey(head, 2, 'data') && hasKey(head, 3, 'statementMap')),
   async read(source) {

@@ -11,6 +11,7 @@ import { lostMisses } from './redundancy';
 export const jacoco: Format<CoverageFacts> = {
   id: 'jacoco',
   kind: 'coverage',
+  foundAs: /^jacoco.*\.xml$/,
   names: /^jacoco(?:TestReport)?\.xml$/,
   recognises: (head) => rootElement(head)?.name === 'report' && /JACOCO|<(?:sessioninfo|package)\s/.test(head),
   async read(source) {

@@ -11,6 +11,7 @@ import { lcovExcerpt } from './lcov-excerpt';
 export const lcov: Format<CoverageFacts> = {
   id: 'lcov',
   kind: 'coverage',
+  foundAs: /^lcov\.info$|\.lcov$/,
   names: /^lcov.*\.info$|\.lcov$/i,
   recognises: (head) => /^(?:TN:|SF:|DA:\d|(?:T|TN|S|SF)$)/.test(/^[ \t]*([^\s#].*)/m.exec(head)?.[1] ?? ''),
   async read(source) {

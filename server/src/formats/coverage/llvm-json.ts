@@ -11,6 +11,7 @@ import { lostMisses, SpanBudget } from './redundancy';
 export const llvmJson: Format<CoverageFacts> = {
   id: 'llvm-cov-json',
   kind: 'coverage',
+  foundAs: /^coverage.*\.json$/,
   // The `type` that names the format comes last.
   recognises: (head) =>
     hasKey(head, 1, 'data') &&

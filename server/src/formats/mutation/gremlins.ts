@@ -13,6 +13,7 @@ import { mutationFacts, noTests } from './mutation-facts';
 export const gremlins: Format<MutationFacts> = {
   id: 'gremlins',
   kind: 'mutation',
+  foundAs: /^gremlins.*\.json$/,
   names: /^gremlins\.json$/,
   recognises: (head) => hasKey(head, 1, 'go_module') || (hasKey(head, 3, 'file_name') && hasKey(head, 3, 'mutations')),
   async read(source) {

@@ -15,6 +15,7 @@ const names = /^cargo-test.*\.log$/;
 export const cargoTest: Format<TestFacts> = {
   id: 'cargo-test',
   kind: 'tests',
+  foundAs: /^cargo-test.*\.log$/,
   names,
   // The compiler's warnings can fill the head.
   recognises: (head, source) =>

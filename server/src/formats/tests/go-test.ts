@@ -12,6 +12,7 @@ import { reportedTest, testFacts } from './test-facts';
 export const goTest: Format<TestFacts> = {
   id: 'go-test-json',
   kind: 'tests',
+  foundAs: /^go-test.*\.json$/,
   names: /^go-test\.json$/,
   recognises: (head) =>
     /^\{.{0,500}"Action": ?"(?:start|run|output|pass|fail|skip|build-output|build-fail)"/m.test(head) &&

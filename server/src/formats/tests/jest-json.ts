@@ -11,6 +11,7 @@ import { reportedTest, testFacts } from './test-facts';
 export const jestJson: Format<TestFacts> = {
   id: 'jest-json',
   kind: 'tests',
+  foundAs: /-results\.json$|^test-report\.json$/,
   names: /^(?:jest|vitest)-results\.json$/,
   recognises: (head) =>
     hasKey(head, 1, 'numTotalTests', 'numTotalTestSuites', 'numFailedTestSuites') ||

@@ -13,6 +13,7 @@ import { none, testFacts } from './test-facts';
 export const junit: Format<TestFacts> = {
   id: 'junit',
   kind: 'tests',
+  foundAs: /^junit.*\.xml$/,
   names: /^(?:junit|TEST-.*)\.xml$/,
   recognises: (head) => /^testsuites?$/.test(rootElement(head)?.name ?? ''),
   async read(source) {

@@ -23,6 +23,7 @@ import { reportedTest, testFacts } from './test-facts';
 export const playwrightJson: Format<TestFacts> = {
   id: 'playwright-json',
   kind: 'tests',
+  foundAs: /-results\.json$/,
   recognises: (head) =>
     (hasKey(head, 1, 'config') && hasKey(head, 2, 'forbidOnly', 'fullyParallel')) ||
     (hasKey(head, 1, 'suites') && hasKey(head, 3, 'specs')),

@@ -14,6 +14,7 @@ const names = /^skips.*\.jsonl$/;
 export const skipReport: Format<TestFacts> = {
   id: 'skips-jsonl',
   kind: 'tests',
+  foundAs: /^skips.*\.jsonl$/,
   names,
   recognises: (head, source) =>
     /^\s*\{.{0,4000}"marker": ?"[^"]*-SKIP"/.test(head) ||

@@ -1,17 +1,18 @@
 // The conventional names and places of reports. Names only choose candidates; content decides the format.
 
 import { folderOf, isAbsolutePath } from '../../base/paths';
+import { formats } from '../../formats/registry';
+import { toolchains } from '../../toolchains/registry';
+import type { Toolchain } from '../../toolchains/toolchain';
 
-const reportName =
-  /^(?:lcov\.info|.*\.lcov|cover.*\.out|c\.out|coverage.*\.(?:xml|json)|cobertura.*\.xml|clover\.xml|jacoco.*\.xml|junit.*\.xml|.*-results\.json|test-report\.json|go-test.*\.json|cargo-test.*\.log|skips.*\.jsonl|gremlins.*\.json)$/;
 const reportExtension = /\.(?:info|lcov|out|xml|json|jsonl|log)$|^mutation.*\.html$/;
 
 export function hasReportName(name: string): boolean {
-  return reportName.test(name);
+  return formats.some((format) => format.foundAs?.test(name));
 }
 
 export function hasReportExtension(name: string): boolean {
-  return reportExtension.test(name) && !name.startsWith('.');
+  return (reportExtension.test(name) || hasReportName(name)) && !name.startsWith('.');
 }
 
 /** Any file with a report's extension, at any depth under these, is a candidate. */
@@ -24,61 +25,30 @@ export const reportFolders: ReadonlySet<string> = new Set([
 ]);
 
 /** Build trees are huge, so only their top level and these folders in them are looked at. */
-export const buildTrees: ReadonlyMap<string, readonly string[]> = new Map([
-  [
-    'target',
-    [
-      'site/jacoco',
-      'site/jacoco-aggregate',
-      'pit-reports',
-      'surefire-reports',
-      'failsafe-reports',
-      'nextest',
-      'llvm-cov',
-    ],
-  ],
-  ['build', ['reports', 'test-results']],
-]);
+export const buildTrees = byBuildTree(({ buildTree }) => buildTree?.reports ?? []);
 
 /** The manifests of the tools that write a build tree of this name beside them. Elsewhere it is a name like any other. */
-export const buildTreeManifests: ReadonlyMap<string, readonly string[]> = new Map([
-  ['target', ['Cargo.toml', 'pom.xml', 'build.sbt']],
-  [
-    'build',
-    [
-      'build.gradle',
-      'build.gradle.kts',
-      'settings.gradle',
-      'settings.gradle.kts',
-      'package.json',
-      'pyproject.toml',
-      'setup.py',
-      'setup.cfg',
-      'CMakeLists.txt',
-    ],
-  ],
-]);
+export const buildTreeManifests = byBuildTree(({ buildTree, manifests }) => buildTree?.beside ?? manifests);
+
+function byBuildTree(listOf: (toolchain: Toolchain) => readonly string[]): ReadonlyMap<string, readonly string[]> {
+  const lists = new Map<string, readonly string[]>();
+  for (const toolchain of toolchains) {
+    const name = toolchain.buildTree?.name;
+    if (name !== undefined) lists.set(name, [...(lists.get(name) ?? []), ...listOf(toolchain)]);
+  }
+  return lists;
+}
 
 export function isNeverEntered(name: string): boolean {
   return neverEntered.has(name) || /^\.?stryker-tmp/.test(name);
 }
 
 const neverEntered: ReadonlySet<string> = new Set([
-  'node_modules',
   '.git',
   '.hg',
-  'vendor',
-  'testdata',
   'fixtures',
-  '__fixtures__',
-  '.venv',
-  'site-packages',
-  '.tox',
-  '.nox',
-  '__pycache__',
-  '.mypy_cache',
-  '.gradle',
   'mutants.out.old',
+  ...toolchains.flatMap((toolchain) => toolchain.foreignFolders ?? []),
 ]);
 
 /** A folder that holds one of these is a nested checkout or a virtual environment. */

@@ -1,0 +1,7 @@
+import type { Toolchain } from './toolchain';
+
+export const playwright: Toolchain = {
+  name: 'Playwright',
+  manifests: ['playwright.config.ts', 'playwright.config.js', 'playwright.config.mjs'],
+  commands: () => ({ tests: 'npx playwright test --reporter=json > playwright-results.json' }),
+};

@@ -1,0 +1,14 @@
+import { go } from './go';
+import { gradle } from './gradle';
+import { javascript } from './javascript';
+import { maven } from './maven';
+import { playwright } from './playwright';
+import { python } from './python';
+import { rust } from './rust';
+import type { Toolchain } from './toolchain';
+
+// Of these two, only the build trees are known.
+const sbt: Toolchain = { name: 'sbt', manifests: ['build.sbt'], buildTree: { name: 'target' } };
+const cmake: Toolchain = { name: 'CMake', manifests: ['CMakeLists.txt'], buildTree: { name: 'build' } };
+
+export const toolchains: readonly Toolchain[] = [rust, go, python, javascript, playwright, maven, gradle, sbt, cmake];
