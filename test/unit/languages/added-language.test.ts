@@ -2,6 +2,9 @@ import { expect, it, vi } from 'vitest';
 import { SourceText } from '../../../server/src/base/source-text';
 import { codeOf } from '../../../server/src/languages/tokens';
 import { Anchors } from '../../../server/src/locate/anchors';
+import { unproven } from '../../support/cli';
+import { lcov } from '../../support/made-reports';
+import { scratch } from '../../support/scratch';
 
 vi.mock('../../../server/src/languages/registry', async (original) => {
   const registry = await original<typeof import('../../../server/src/languages/registry')>();
@@ -21,4 +24,11 @@ it.each(['go', 'java', 'js', 'jsx', 'mjs', 'cjs', 'ts', 'tsx', 'mts', 'cts', 'rs
 
 it.each(['py', 'sh', 'bash', 'zsh', 'feature'])('strips # in .%s', (end) => {
   expect(anchor(`a.${end}`, '# why')).toBe('\n0\n');
+});
+
+it('gives the ids that the released command gave', async () => {
+  const files = { 'a.cs': 'go(); // why\n', 'a.ts': 'go(); // why\n', 'lcov.info': lcov({ 'a.cs': [0], 'a.ts': [0] }) };
+  const output = JSON.stringify(await unproven(scratch(files), 'check', '--format', 'json'));
+  expect(output).toContain('7f079a0c985d0851');
+  expect(output).toContain('a2b06b15cae54382');
 });
