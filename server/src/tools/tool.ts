@@ -13,6 +13,8 @@ export interface MutationTool {
   readonly name: string;
   /** How to give each mutant more time, to follow "with". */
   readonly timeoutSetting: string;
+  /** Its temporary folders and old results, which discovery never enters. */
+  readonly scratchFolders?: RegExp;
   /** Null for a tool that cannot exclude less than a function or a file. */
   readonly mechanism: Mechanism | null;
   /** Null for a tool that we do not run. */

@@ -5,6 +5,7 @@ import { retestWithCargo, selection } from './retest';
 export const cargoMutants: MutationTool = {
   id: 'cargo-mutants',
   name: 'cargo-mutants',
+  scratchFolders: /^mutants\.out\.old$/,
   timeoutSetting: '`--timeout` or `--timeout-multiplier`',
   mechanism: cargoExclusions,
   retest: retestWithCargo,

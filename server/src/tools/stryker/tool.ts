@@ -5,6 +5,7 @@ import { mutateRange, retestWithStryker } from './retest';
 export const stryker: MutationTool = {
   id: 'stryker',
   name: 'Stryker',
+  scratchFolders: /^\.?stryker-tmp/,
   timeoutSetting: '`timeoutMS` or `timeoutFactor` in its configuration',
   mechanism: strykerComments,
   retest: retestWithStryker,

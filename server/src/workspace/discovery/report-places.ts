@@ -4,6 +4,7 @@ import { folderOf, isAbsolutePath } from '../../base/paths';
 import { formats } from '../../formats/registry';
 import { toolchains } from '../../toolchains/registry';
 import type { Toolchain } from '../../toolchains/toolchain';
+import { tools } from '../../tools/registry';
 
 const reportExtension = /\.(?:info|lcov|out|xml|json|jsonl|log)$|^mutation.*\.html$/;
 
@@ -40,14 +41,13 @@ function byBuildTree(listOf: (toolchain: Toolchain) => readonly string[]): Reado
 }
 
 export function isNeverEntered(name: string): boolean {
-  return neverEntered.has(name) || /^\.?stryker-tmp/.test(name);
+  return neverEntered.has(name) || tools.some((tool) => tool.scratchFolders?.test(name));
 }
 
 const neverEntered: ReadonlySet<string> = new Set([
   '.git',
   '.hg',
   'fixtures',
-  'mutants.out.old',
   ...toolchains.flatMap((toolchain) => toolchain.foreignFolders ?? []),
 ]);
 
