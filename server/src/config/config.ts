@@ -1,8 +1,8 @@
 import { folderLabel, folderOf, joinPath, leavesRoot, normalisePath } from '../base/paths';
 import type { Range, SourceText } from '../base/source-text';
 import { glob, globsOrFolders, isGlob } from '../base/wildcard';
+import { isSupportFile } from '../languages/code';
 import { languageOf, languages } from '../languages/registry';
-import { isSupportFile } from '../model/project-layout';
 import { configFile, configKeys } from './keys';
 import type { Floor, FloorRule, Policy, SourceFiles, Threshold } from './policy';
 import { type Setting, TomlSettings } from './toml-settings';

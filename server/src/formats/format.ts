@@ -7,6 +7,16 @@ export interface Format<Result extends Facts = Facts> {
   readonly kind: Result['kind'];
   /** Base names that discovery picks up wherever it looks, and not only in a folder of reports. */
   readonly foundAs?: RegExp;
+  /** Base names that are picked up in a folder of reports, where every XML and JSON file is anyway. */
+  readonly foundAmongReports?: RegExp;
+  /** Folders of reports that its producers write, from the package's folder. */
+  readonly folders?: readonly string[];
+  /** A folder that is one report. The first of `files` that exists stands for it, and `mark` shows a renamed one. */
+  readonly outputFolder?: { readonly name: string; readonly files: readonly string[]; readonly mark: string };
+  /** A copy of the project with a report beside each source file, whose name has this ending. */
+  readonly sandbox?: { readonly name: string; readonly ending: string };
+  /** Base names of reports that hold one test class each, and that stay behind when the class is deleted. */
+  readonly perClassNames?: RegExp;
   /** Base names that promise this format, so that other content under such a name is an error and not a bystander. */
   readonly names?: RegExp;
   /** Judges by content: `head` is the report's first 64 KiB as text. */

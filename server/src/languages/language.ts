@@ -14,6 +14,16 @@ export interface Language {
   lexicon(file: string): Lexicon;
   /** Shared by the languages that the same tools measure. Left out where no coverage or mutation tool does. */
   readonly family?: string;
+  /** Base names of test code, besides the conventions that `isTestCode` applies to every language. */
+  readonly testNames?: RegExp;
+  /** Base names of build scripts, which no tool measures. */
+  readonly buildScripts?: RegExp;
+  /** Text that shows a file of product code to hold tests too. */
+  readonly inlineTestMark?: string;
+  /** Each folder is a package, whether or not it has a manifest. */
+  readonly folderIsPackage?: true;
+  /** Base names that no build writes at the top of its output folder. */
+  readonly neverBuilt?: RegExp;
   /** Left out where brackets and operators tell enough, and every statement runs. */
   readonly statements?: StatementRules;
   /** A cheap search that is true for every text in which `reader` would find a construct. */
@@ -64,6 +74,8 @@ export interface ScopedConstruct extends SkipConstruct {
 export interface TestNaming {
   /** Its tests may be in the report of another language's runner, as Cucumber's are in Surefire's. */
   readonly isGuest?: true;
+  /** Matches a class name that is really the path of the test's file. */
+  readonly groupIsPath?: RegExp;
   /** Makes the search that lists the files which may hold a test, for reports that give no usable path. */
   finder(project: TestProject): (test: ReportedTest) => readonly string[];
   /** Every test of this file that the reported one may be. */

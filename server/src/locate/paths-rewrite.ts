@@ -1,5 +1,5 @@
 import { baseName, isAbsolutePath, isWithin, joinPath } from '../base/paths';
-import { isDependency } from './path-origins';
+import { isDependency } from '../toolchains/layout';
 
 /** Reads a report's folder `from` as the project's folder `to`. An empty `from` stands for any relative path. */
 export interface Rewrite {

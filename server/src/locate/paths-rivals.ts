@@ -1,5 +1,6 @@
 import { ancestorsOf, baseName, folderOf, isAbsolutePath, joinPath } from '../base/paths';
-import { manifestNames } from '../model/project-layout';
+import { outputFolders, usualFolders } from '../formats/places';
+import { isBuildTree, manifestNames } from '../toolchains/layout';
 
 interface Files {
   has(file: string): boolean;
@@ -20,7 +21,7 @@ export function startingFolders(paths: readonly string[], files: Files): Map<str
 }
 
 /** Where tools write the root's own reports. Any other report that falls back on the root has been moved. */
-const rootsOwnFolder = /^(?:coverage|reports(?:\/mutation)?|test-results|mutants\.out|(?:target|build)(?:\/.*)?)?$/;
+const rootsOwnFolders = new Set(['', ...usualFolders, ...outputFolders.map(({ name }) => name)]);
 
 /**
  * The folders that a report's relative paths start from, given that `placed` of them exist under the root. A report that
@@ -32,7 +33,8 @@ export function packagesThatFit(
   report: { readonly path: string; readonly folder: string },
   files: Files,
 ): string[] {
-  if (!isAbsolutePath(report.path) && rootsOwnFolder.test(report.folder)) return [''];
+  const isRootsOwn = rootsOwnFolders.has(report.folder) || isBuildTree(report.folder.replace(/\/.*/, ''));
+  if (isRootsOwn && !isAbsolutePath(report.path)) return [''];
   const rivals = [...startingFolders(paths, files)].filter(
     ([folder, found]) =>
       folder !== '' && found >= placed && manifestNames.some((name) => files.has(joinPath(folder, name))),

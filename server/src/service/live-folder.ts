@@ -1,6 +1,6 @@
-import { isMeasurable } from '../analysis/gate/figures';
 import { coveringTests } from '../analysis/mutants/covering-tests';
 import { isWithin } from '../base/paths';
+import { isMeasurable } from '../languages/code';
 import type { ProjectFiles } from '../model/project-files';
 import type { FileView } from '../present/file-view';
 import { isInsideRoot, Root } from '../workspace/disk/root';

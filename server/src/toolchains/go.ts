@@ -4,6 +4,7 @@ export const go: Toolchain = {
   name: 'Go',
   manifests: ['go.mod'],
   foreignFolders: ['vendor', 'testdata'],
+  dependencies: /^\/usr\/(?:local\/)?go\/|(?:^|\/)pkg\/mod\//,
   commands: () => ({
     coverage: 'go test -coverprofile=coverage.out ./...',
     // Gremlins takes its time limit from a first test run, which Go's cache makes too short for any mutant.

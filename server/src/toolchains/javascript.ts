@@ -28,6 +28,8 @@ export const javascript: Toolchain = {
   manifests: ['package.json'],
   buildTree: { name: 'build' },
   foreignFolders: ['node_modules', '__fixtures__'],
+  caches: ['node_modules'],
+  dependencies: /(?:^|\/)node_modules\//,
   commands: (read, isOnlyManifest) => {
     const manifest = read('package.json');
     const usesNodeTest = isOnlyManifest || manifest.includes('--test');

@@ -3,5 +3,6 @@ import type { Toolchain } from './toolchain';
 export const playwright: Toolchain = {
   name: 'Playwright',
   manifests: ['playwright.config.ts', 'playwright.config.js', 'playwright.config.mjs'],
+  packageManifests: [],
   commands: () => ({ tests: 'npx playwright test --reporter=json > playwright-results.json' }),
 };

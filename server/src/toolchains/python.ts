@@ -1,10 +1,16 @@
 import type { Toolchain } from './toolchain';
 
+const packageManifests = ['pyproject.toml', 'setup.py', 'setup.cfg'];
+
+/** `site-packages` is not given as `dependencies`, since the project's own package is often installed there. */
 export const python: Toolchain = {
   name: 'Python',
-  manifests: ['pyproject.toml', 'setup.py', 'setup.cfg', 'pytest.ini', 'requirements.txt'],
-  buildTree: { name: 'build', beside: ['pyproject.toml', 'setup.py', 'setup.cfg'] },
+  manifests: [...packageManifests, 'pytest.ini', 'requirements.txt'],
+  packageManifests,
+  buildTree: { name: 'build', beside: packageManifests },
   foreignFolders: ['.venv', 'site-packages', '.tox', '.nox', '__pycache__', '.mypy_cache'],
+  caches: ['.tox', '.nox', '__pycache__', '.mypy_cache', '.pytest_cache', '.ruff_cache'],
+  environmentMarks: ['pyvenv.cfg', 'conda-meta'],
   commands: () => ({
     coverage: 'coverage run --branch -m pytest && coverage json',
     mutation: 'mutmut run',

@@ -8,7 +8,12 @@ import { rust } from './rust';
 import type { Toolchain } from './toolchain';
 
 // Of these two, only the build trees are known.
-const sbt: Toolchain = { name: 'sbt', manifests: ['build.sbt'], buildTree: { name: 'target' } };
-const cmake: Toolchain = { name: 'CMake', manifests: ['CMakeLists.txt'], buildTree: { name: 'build' } };
+const sbt: Toolchain = { name: 'sbt', manifests: ['build.sbt'], packageManifests: [], buildTree: { name: 'target' } };
+const cmake: Toolchain = {
+  name: 'CMake',
+  manifests: ['CMakeLists.txt'],
+  packageManifests: [],
+  buildTree: { name: 'build' },
+};
 
 export const toolchains: readonly Toolchain[] = [rust, go, python, javascript, playwright, maven, gradle, sbt, cmake];

@@ -5,6 +5,7 @@ export const rust: Toolchain = {
   manifests: ['Cargo.toml'],
   coversNested: true,
   buildTree: { name: 'target', reports: ['nextest', 'llvm-cov'] },
+  dependencies: /^\/rustc\/|(?:^|\/)(?:\.cargo\/(?:registry|git)|\.rustup)\//,
   commands: () => ({
     coverage: 'cargo llvm-cov --workspace --lcov --output-path lcov.info',
     mutation: 'cargo mutants --workspace',

@@ -15,6 +15,8 @@ export interface MutationTool {
   readonly timeoutSetting: string;
   /** Its temporary folders and old results, which discovery never enters. */
   readonly scratchFolders?: RegExp;
+  /** Where the score that its reports call `break` is set: a part of the file's name, and the text of the setting. */
+  readonly breakSetting?: { readonly fileName: string; readonly text: RegExp };
   /** Null for a tool that cannot exclude less than a function or a file. */
   readonly mechanism: Mechanism | null;
   /** Null for a tool that we do not run. */

@@ -1,14 +1,14 @@
 import { byText, indexInSorted } from '../../base/collections';
 import { ancestorsOf, folderOf, isWithin } from '../../base/paths';
 import type { Policy } from '../../config/policy';
-import { familyOf } from '../../languages/code';
+import { familyOf, isMeasurable } from '../../languages/code';
 import type { FileChange } from '../../locate/file-change';
 import type { Evidence, MeasuredFile } from '../../model/evidence';
 import type { Finding } from '../../model/finding';
-import type { FindingKind } from '../../model/kinds';
+import { isCodeKind } from '../../model/kinds';
 import { LineFinding } from '../../model/line-finding';
 import type { ProjectFiles } from '../../model/project-files';
-import { type Figure, isMeasurable, type ScopedFiles } from './figures';
+import type { Figure, ScopedFiles } from './figures';
 import { type FloorResult, judgeFloor } from './floors';
 
 /** What differs from the merge base, unsaved edits included. */
@@ -32,14 +32,11 @@ export interface ChangedCoverage {
   readonly hasCoverage: boolean;
 }
 
-/** The kinds that are about the code where they lie. Any other is never hidden. */
-const aboutLines: readonly FindingKind[] = ['survivor', 'uncovered-mutant', 'uncovered', 'partial-branch', 'skip'];
-
 /** Hides what provably lies on unchanged code. An uncovered run is cut to its changed statements. */
 export function onChangedLines(findings: readonly Finding[], changes: Changes, files: ProjectFiles): Finding[] {
   return findings.flatMap((finding) => {
     const { file, kind, skip } = finding;
-    if (file === null || !aboutLines.includes(kind) || skip?.required === true) return [finding];
+    if (file === null || !isCodeKind(kind) || skip?.required === true) return [finding];
     const change = changes.of(file);
     if (change?.isNew === true) return [finding];
     if (finding instanceof LineFinding) return change === null ? [] : changedParts(finding, change.affected);

@@ -1,10 +1,10 @@
 import { append, byText, concatenated, sum } from '../../base/collections';
 import { eachInTurns, mapInTurns, type Pause } from '../../base/pause';
 import type { Policy } from '../../config/policy';
-import { familyOf } from '../../languages/code';
+import { isMeasurable } from '../../languages/code';
 import type { FileEvidence, MutantTally } from '../../model/evidence';
 import type { ProjectFiles } from '../../model/project-files';
-import { isSupportFile, packageFinder } from '../../model/project-layout';
+import { packageFinder } from '../../toolchains/layout';
 
 export type ScopedFiles = ProjectFiles & { inScope(): readonly string[] };
 
@@ -93,11 +93,6 @@ export async function packageFigures(
       mutation: mutationOfFiles(own),
     };
   });
-}
-
-/** Whether a file is of the kind that coverage and mutation tools measure. */
-export function isMeasurable(file: string): boolean {
-  return familyOf(file) !== null && !isSupportFile(file);
 }
 
 /** Unrounded. Nothing to reach counts as all reached. */

@@ -8,6 +8,7 @@ import { languageOf } from '../../languages/registry';
 import type { Evidence, FileEvidence, ReportStatus } from '../../model/evidence';
 import type { Finding } from '../../model/finding';
 import { newFinding } from '../../model/findings';
+import { tools } from '../../tools/registry';
 import {
   coverageOf,
   type Figure,
@@ -151,15 +152,16 @@ function reportThreshold(
   return [{ ...judgeFloor(floor, 'mutation', ifScored(figure)), report: path }];
 }
 
-/** The tool's settings lie in a folder above its report, in a file with `conf` in its name. */
+/** A tool's settings lie in a folder above its report. The nearest are tried first. */
 function whereBreakIsSet(report: string, files: ScopedFiles): Pick<Threshold, 'file' | 'span'> {
-  const settings = files
-    .inScope()
-    .filter((file) => isWithin(folderOf(file), report) && baseName(file).includes('conf'));
-  for (const file of settings.sort((a, b) => folderOf(b).length - folderOf(a).length)) {
-    const text = files.text(file);
-    const found = /\bbreak["']?\s*[:=]\s*[\d.]+/.exec(text?.text ?? '');
-    if (text !== null && found !== null) return { file, span: text.spanOf(text.trimmedLine(text.lineAt(found.index))) };
+  const above = files.inScope().filter((file) => isWithin(folderOf(file), report));
+  for (const file of above.sort((a, b) => folderOf(b).length - folderOf(a).length)) {
+    const setting = tools.find(
+      ({ breakSetting }) => breakSetting && baseName(file).includes(breakSetting.fileName),
+    )?.breakSetting;
+    const text = setting && files.text(file);
+    const found = text && setting.text.exec(text.text);
+    if (found) return { file, span: text.spanOf(text.trimmedLine(text.lineAt(found.index))) };
   }
   return { file: null, span: null };
 }

@@ -2,7 +2,7 @@ import { remembered } from '../../base/collections';
 import { stableHash } from '../../base/hash';
 import type { SourceText, Span } from '../../base/source-text';
 import { excerpt } from '../../base/words';
-import { codeOf } from '../../languages/tokens';
+import { codeOf, idLexiconOf } from '../../languages/tokens';
 import type { MutantTally } from '../../model/evidence';
 import type { Finding, Mutant, Review } from '../../model/finding';
 import { outdatedPrefix } from '../../model/line-finding';
@@ -94,7 +94,9 @@ const fingerprints = new WeakMap<SourceText, string>();
 
 export function fingerprintOf(file: string, files: ProjectFiles): string {
   const text = files.text(file);
-  return text === null ? 'missing' : remembered(fingerprints, text, () => stableHash(codeOf(file, text.text)));
+  return text === null
+    ? 'missing'
+    : remembered(fingerprints, text, () => stableHash(codeOf(file, text.text, idLexiconOf(file))));
 }
 
 /** `total > 50` becomes `total >= 50`, or the tool's own words where it gives no code. */

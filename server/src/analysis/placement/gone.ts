@@ -1,10 +1,9 @@
 // What git shows of the files that a report names and the project no longer has.
 import { baseName, normalisePath } from '../../base/paths';
-import { isDependency } from '../../locate/path-origins';
-import { isSupportFile } from '../../model/project-layout';
+import { mayHoldTests, pathOfTest } from '../../languages/code';
 import type { Revision } from '../../model/report';
+import { isDependency } from '../../toolchains/layout';
 import { isFileKey, type StandingReport } from '../skips/test-report';
-import { pathOfTest } from './placed-report';
 import { unmatchedByPath } from './scope';
 
 export function deletedSince(revision: Revision | null, path: string): boolean {
@@ -29,7 +28,7 @@ export function ranDeletedTests({ results, tests }: StandingReport, revision: Re
   const { deleted = [], texts } = revision?.changes ?? {};
   const oldTests = deleted.flatMap((file) => {
     const text = texts?.get(file)?.text ?? '';
-    return isSupportFile(file) || text.includes('#[test]') ? text : [];
+    return mayHoldTests(file, text) ? text : [];
   });
   return lost.some((test) => {
     if (!standing.has(test)) return false;

@@ -1,8 +1,9 @@
 import { remembered } from '../../base/collections';
 import { ancestorsOf, isAbsolutePath, isWithin, joinPath, normalisePath } from '../../base/paths';
-import { sourceTwinsOf } from '../../locate/path-origins';
+import { pathOfTest } from '../../languages/code';
+import { sourceTwinsOf } from '../../languages/javascript/javascript';
 import { type PathContext, type Resolution, resolvePaths } from '../../locate/paths';
-import type { Facts, ReportedTest } from '../../model/facts';
+import type { Facts } from '../../model/facts';
 import type { History, Report } from '../../model/report';
 
 /** A readable report whose paths have been resolved. */
@@ -104,9 +105,4 @@ function pathsOf(facts: Facts): string[] {
     for (const line of logged) if (isAbsolutePath(normalisePath(line.path))) paths.add(line.path);
   }
   return [...paths];
-}
-
-/** The file that a report says a test is in. vitest and Playwright give it as the test's class name. */
-export function pathOfTest({ path, group }: ReportedTest): string | null {
-  return path ?? (group !== null && /\.(?:test|spec)\.[cm]?[jt]sx?$/.test(group) ? group : null);
 }

@@ -1,9 +1,9 @@
 import { append } from '../../base/collections';
 import { isWithin } from '../../base/paths';
+import { pathOfTest } from '../../languages/code';
 import type { ReportedTest } from '../../model/facts';
 import type { Report } from '../../model/report';
 import type { AccountEntry, Fate } from '../account';
-import { pathOfTest } from '../placement/placed-report';
 import type { Surroundings } from '../placement/placement';
 import type { RunOrder } from '../placement/run-order';
 import { mayBeInScope } from '../placement/scope';

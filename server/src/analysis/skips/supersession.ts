@@ -1,9 +1,10 @@
 import { append, groupBy, onceForEach } from '../../base/collections';
 import { baseName } from '../../base/paths';
+import { formats } from '../../formats/registry';
+import { pathOfTest } from '../../languages/code';
 import { corroborated, sameLines } from '../../locate/text-seen';
 import type { ReportedTest } from '../../model/facts';
 import type { ProjectFiles } from '../../model/project-files';
-import { pathOfTest } from '../placement/placed-report';
 import type { RunOrder } from '../placement/run-order';
 import { looseName } from './test-counts';
 import { isFileKey, type TestReport } from './test-report';
@@ -67,7 +68,7 @@ export class Supersession {
 
   /** Runners leave the result file of a deleted class behind. A class in a language that we do not search is not gone. */
   private isGone({ report }: TestReport, { group, language }: ReportedTest): boolean {
-    if (language === null && !baseName(report.path).startsWith('TEST-')) return false;
+    if (language === null && !formats.some((one) => one.perClassNames?.test(baseName(report.path)))) return false;
     this.stems ??= new Set(this.files.all().map((file) => baseName(file).replace(/\.[^.]*$/, '')));
     return !this.stems.has((group ?? '').replace(/\$.*/, '').split('.').at(-1) ?? '');
   }

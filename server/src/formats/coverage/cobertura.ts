@@ -12,6 +12,7 @@ export const cobertura: Format<CoverageFacts> = {
   kind: 'coverage',
   foundAs: /^(?:coverage|cobertura).*\.xml$/,
   names: /^(?:coverage\.)?cobertura(?:-coverage)?\.xml$/,
+  folders: ['TestResults'],
   recognises: (head) => rootElement(head)?.name === 'coverage' && /\sline-rate=|<(?:packages|sources)[\s/>]/.test(head),
   async read(source) {
     const reader = new CoberturaReader();

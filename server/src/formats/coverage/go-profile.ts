@@ -13,6 +13,7 @@ export const goProfile: Format<CoverageFacts> = {
   kind: 'coverage',
   foundAs: /^(?:cover.*|c)\.out$/,
   names: /^(?:cover.*|c)\.out$/,
+  foundAmongReports: /\.out$/,
   recognises: (head) => /^\s*mode: (?:set|count|atomic)\s/.test(head) || /^m(?:o|od|ode|ode:|ode: \w*)?$/.test(head),
   async read(source) {
     const blocksByPath = new Map<string, number[]>();

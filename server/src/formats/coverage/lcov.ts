@@ -13,6 +13,7 @@ export const lcov: Format<CoverageFacts> = {
   kind: 'coverage',
   foundAs: /^lcov\.info$|\.lcov$/,
   names: /^lcov.*\.info$|\.lcov$/i,
+  foundAmongReports: /\.info$/,
   recognises: (head) => /^(?:TN:|SF:|DA:\d|(?:T|TN|S|SF)$)/.test(/^[ \t]*([^\s#].*)/m.exec(head)?.[1] ?? ''),
   async read(source) {
     const reader = new LcovReader();

@@ -28,6 +28,7 @@ import { QuotedLines } from './quoted-lines';
 export const cargoMutants: Format<MutationFacts> = {
   id: 'cargo-mutants',
   kind: 'mutation',
+  outputFolder: { name: 'mutants.out', files: ['outcomes.json', 'mutants.json'], mark: 'missed.txt' },
   recognises: (head, source) =>
     isOutcomes(head) ||
     (/^\s*\[/.test(head) && hasKey(head, 2, 'genre', 'diff', 'package') && hasKey(head, 2, 'span', 'function')) ||

@@ -20,6 +20,7 @@ export const mutmut: Format<MutationFacts> = {
   id: 'mutmut',
   kind: 'mutation',
   names: /\.py\.meta$/,
+  sandbox: { name: 'mutants', ending: '.py.meta' },
   recognises: (head) => hasKey(head, 1, 'exit_code_by_key'),
   async read(source) {
     const meta = objectOf(await readJson(source, {}), 'the report');

@@ -12,6 +12,7 @@ export const reportHtml: Format<MutationFacts> = {
   kind: 'mutation',
   names,
   // The viewer's own script comes first and can fill the head.
+  foundAmongReports: /^mutation.*\.html$/,
   recognises: (head, source) =>
     /^\s*<(?:!doctype html|html)/i.test(head) &&
     (/mutation-test-report-app|MutationTestElements/.test(head) || /^mutation.*\.html?$/.test(baseName(source.path))),

@@ -32,6 +32,7 @@ export const reportSchema: Format<MutationFacts> = {
   id: 'mutation-json',
   kind: 'mutation',
   names: /^(?:mutation|mutation-report|stryker-incremental)\.json$/,
+  folders: ['reports/mutation', 'StrykerOutput'],
   recognises: (head) =>
     hasKey(head, 1, 'files') &&
     (hasKey(head, 3, 'mutants') ||

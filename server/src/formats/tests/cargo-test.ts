@@ -18,6 +18,7 @@ export const cargoTest: Format<TestFacts> = {
   foundAs: /^cargo-test.*\.log$/,
   names,
   // The compiler's warnings can fill the head.
+  foundAmongReports: /\.log$/,
   recognises: (head, source) =>
     (mayBeLog(head, source.path) &&
       /^(?:\S{20,30}Z )?running \d+ tests?\r?$|Finished.{0,20} `test` profile/m.test(head)) ||

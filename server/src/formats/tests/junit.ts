@@ -15,6 +15,7 @@ export const junit: Format<TestFacts> = {
   kind: 'tests',
   foundAs: /^junit.*\.xml$/,
   names: /^(?:junit|TEST-.*)\.xml$/,
+  perClassNames: /^TEST-/,
   recognises: (head) => /^testsuites?$/.test(rootElement(head)?.name ?? ''),
   async read(source) {
     const reader = new JunitReader();

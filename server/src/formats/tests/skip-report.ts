@@ -16,6 +16,7 @@ export const skipReport: Format<TestFacts> = {
   kind: 'tests',
   foundAs: /^skips.*\.jsonl$/,
   names,
+  foundAmongReports: /\.jsonl$/,
   recognises: (head, source) =>
     /^\s*\{.{0,4000}"marker": ?"[^"]*-SKIP"/.test(head) ||
     (names.test(baseName(source.path)) && /^\s*(?:\{|$)/.test(head)),

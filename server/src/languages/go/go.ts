@@ -19,6 +19,8 @@ export const go: Language = {
   extensions: ['.go'],
   lexicon: () => lexicon,
   family: 'go',
+  folderIsPackage: true,
+  neverBuilt: /\.go$/,
   statements: {
     ending: 'operator',
     // Only the bodies of functions are measured.

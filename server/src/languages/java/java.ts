@@ -20,6 +20,8 @@ export const java: Language = {
   extensions: ['.java'],
   lexicon: () => lexicon,
   family: 'java',
+  testNames: /Tests?\.java$/,
+  neverBuilt: /\.java$/,
   statements: {
     ending: 'semicolon',
     runs: (code, within) =>

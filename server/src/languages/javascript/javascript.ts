@@ -20,6 +20,13 @@ export const typescript: Language = {
   ...javascript,
   id: 'typescript',
   extensions: ['.ts', '.tsx', '.mts', '.cts'],
+  neverBuilt: /(?<!\.d)\.tsx?$/,
   lexicon: (file) => (file.endsWith('.tsx') ? scriptWithJsxLexicon : scriptLexicon),
   reader: { grammar: (file) => (file.endsWith('.tsx') ? 'tsx' : 'typescript'), readTree: readSites },
 };
+
+/** The names that the source of a compiled JavaScript file may have. */
+export function sourceTwinsOf(path: string): string[] {
+  const [, stem, letter] = /^(.*)\.([cm]?)js$/.exec(path) ?? [];
+  return stem === undefined ? [] : [`${stem}.${letter}ts`, `${stem}.tsx`];
+}

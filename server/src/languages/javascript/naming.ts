@@ -7,6 +7,8 @@ import { isTestFile } from './hints';
 import { withRowValues } from './literals';
 
 export const javascriptNaming: TestNaming = {
+  // vitest and Playwright write it so.
+  groupIsPath: /\.(?:test|spec)\.[cm]?[jt]sx?$/,
   finder,
   match(test, _file, outline) {
     const spellings = spellingsOf(test);

@@ -28,6 +28,9 @@ export const python: Language = {
   extensions: ['.py'],
   lexicon: () => lexicon,
   family: 'python',
+  testNames: /^conftest\.py$/,
+  buildScripts: /^setup\.py$/,
+  neverBuilt: /\.py$/,
   statements: { ending: 'line', runs: (code) => !isDocstring(code) },
   mayHoldSkip: (_file, text) =>
     /[sS]kip|xfail/.test(text) || (text.includes('parametrize') && /[,=]\s*(?:\[[\s]*[\]#]|\(\s*[)#])/.test(text)),

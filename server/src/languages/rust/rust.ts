@@ -29,6 +29,9 @@ export const rust: Language = {
   extensions: ['.rs'],
   lexicon: () => lexicon,
   family: 'rust',
+  buildScripts: /^build\.rs$/,
+  inlineTestMark: '#[test]',
+  neverBuilt: /\.rs$/,
   statements: {
     ending: 'semicolon',
     armMarks: ['=>'],

@@ -2,7 +2,6 @@ import {
   coverageOf,
   type Figure,
   formatPercent,
-  isMeasurable,
   mutationOfFiles,
   type PackageFigures,
 } from '../../analysis/gate/figures';
@@ -11,6 +10,7 @@ import type { Verdict } from '../../analysis/gate/verdict';
 import { byText, groupBy, remembered, sum } from '../../base/collections';
 import { folderLabel, relativeTo } from '../../base/paths';
 import { count, excerpt } from '../../base/words';
+import { isMeasurable } from '../../languages/code';
 import type { FileEvidence } from '../../model/evidence';
 import type { Finding } from '../../model/finding';
 import { isCoverageFinding, lineCountOf, placeOf } from '../../model/findings';

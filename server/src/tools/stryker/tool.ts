@@ -7,6 +7,7 @@ export const stryker: MutationTool = {
   name: 'Stryker',
   scratchFolders: /^\.?stryker-tmp/,
   timeoutSetting: '`timeoutMS` or `timeoutFactor` in its configuration',
+  breakSetting: { fileName: 'conf', text: /\bbreak["']?\s*[:=]\s*[\d.]+/ },
   mechanism: strykerComments,
   retest: retestWithStryker,
   command: (mutant, project) => [

@@ -1,12 +1,13 @@
 import type { Dirent } from 'node:fs';
 import { ancestorsOf, folderOf, isWithin, joinPath, relativeTo } from '../../base/paths';
 import { eachInTurns, type Pause } from '../../base/pause';
+import * as places from '../../formats/places';
 import { languageOf } from '../../languages/registry';
-import { manifestNames } from '../../model/project-layout';
+import { isBuildTree, isBuiltBeside, manifestNames, reportFoldersIn } from '../../toolchains/layout';
 import { entriesOf, linkStatOf, statOf, type Unlistable } from '../disk/listing';
 import { realPathOf, type Root } from '../disk/root';
+import { foreignFolderMarks, isNeverEntered } from './foreign-folders';
 import { Gitignore } from './gitignore';
-import * as places from './report-places';
 
 /** What one walk found. All paths are relative to the root. */
 export interface Tree {
@@ -99,7 +100,7 @@ class Walk {
     // An ignored folder of other things, such as a database's volume, often belongs to another user.
     const entries = mode === 'output' && !inReportFolder ? entriesOf(this.root.absolute(folder)) : this.entries(folder);
     const isStart = isWithin(folder, this.root.scope);
-    if (!isStart && entries.some(({ name }) => places.foreignFolderMarks.has(name))) {
+    if (!isStart && entries.some(({ name }) => foreignFolderMarks.has(name))) {
       this.foreignFolders.add(folder);
       return;
     }
@@ -125,7 +126,7 @@ class Walk {
   addTracked(file: string): void {
     if (this.files.has(file) || !isWithin(this.start, file)) return;
     const folder = folderOf(file);
-    if (relativeTo(this.start, folder).split('/').some(places.isNeverEntered)) return;
+    if (relativeTo(this.start, folder).split('/').some(isNeverEntered)) return;
     if (ancestorsOf(folder).some((above) => this.foreignFolders.has(above))) return;
     const stats = linkStatOf(this.root.absolute(file), (cause) => this.unlistable.set(folder, cause));
     // A folder may have been replaced by a link since its files were added, and no link may lead out of the root.
@@ -135,16 +136,13 @@ class Walk {
   }
 
   private enter(name: string, folder: string, parent: Visit, beside: readonly Dirent[]): void {
-    if (places.isNeverEntered(name) || (parent.mode === 'above' && isWithin(folder, this.root.scope))) return;
-    if (name === places.cargoMutantsFolder) return this.takeCargoMutants(folder);
-    if (name === places.mutmutFolder && this.takeMutmut(folder)) return;
+    if (isNeverEntered(name) || (parent.mode === 'above' && isWithin(folder, this.root.scope))) return;
+    if (this.takeOutputFolder(name, folder) || this.takeSandbox(name, folder)) return;
     const gitignore = parent.gitignore?.ignores(`${name}/`) === false ? parent.gitignore.inside(name) : undefined;
-    const probes = places.buildTrees.get(name);
-    if (probes !== undefined) {
+    if (isBuildTree(name)) {
       // Downloaded reports keep their folders' names, and have no manifest beside them.
-      this.probe(folder, probes);
-      const isOutput =
-        gitignore === undefined || beside.some((other) => places.buildTreeManifests.get(name)?.includes(other.name));
+      this.probe(folder, reportFoldersIn(name));
+      const isOutput = gitignore === undefined || beside.some((other) => isBuiltBeside(name, other.name));
       if (isOutput && !this.holdsSource(folder)) return;
     }
     const isReportFolder = places.reportFolders.has(name);
@@ -160,15 +158,15 @@ class Walk {
 
   /** No build writes such files at the top of its tree, so this is a source package, as `build` often is in Go. */
   private holdsSource(folder: string): boolean {
-    return this.entries(folder).some(({ name }) => /\.(?:go|java|py|rs)$|(?<!\.d)\.tsx?$/.test(name));
+    return this.entries(folder).some(({ name }) => languageOf(name)?.neverBuilt?.test(name));
   }
 
   private probe(tree: string, probes: readonly string[]): void {
     this.toolFolders.add(tree);
     for (const { name } of this.entries(tree)) {
       const path = `${tree}/${name}`;
-      if (name === places.cargoMutantsFolder) this.takeCargoMutants(path);
-      else if (places.hasReportName(name)) this.candidates.add(path);
+      if (this.takeOutputFolder(name, path)) continue;
+      if (places.hasReportName(name)) this.candidates.add(path);
       else if (probes.some((probe) => probe.startsWith(`${name}/`))) this.toolFolders.add(path);
     }
     for (const folder of probes.map((probe) => `${tree}/${probe}`)) {
@@ -180,21 +178,26 @@ class Walk {
     }
   }
 
-  private takeCargoMutants(folder: string): void {
+  private takeOutputFolder(name: string, folder: string): boolean {
+    const output = places.outputFolders.find((one) => one.name === name);
+    if (output === undefined) return false;
     this.toolFolders.add(folder);
     const entries = this.entries(folder);
-    const name = places.cargoMutantsFiles.find((wanted) => entries.some((entry) => entry.name === wanted));
-    if (name !== undefined) this.candidates.add(`${folder}/${name}`);
+    const file = output.files.find((wanted) => entries.some((entry) => entry.name === wanted));
+    if (file !== undefined) this.candidates.add(`${folder}/${file}`);
+    return true;
   }
 
-  /** False for a folder that merely has the name. */
-  private takeMutmut(sandbox: string): boolean {
+  /** False also for a folder that has a sandbox's name and holds no report. */
+  private takeSandbox(name: string, sandbox: string): boolean {
+    const ending = places.sandboxes.find((one) => one.name === name)?.ending;
+    if (ending === undefined) return false;
     const folders = [sandbox];
     const results: string[] = [];
     for (const folder of folders) {
       for (const entry of this.entries(folder)) {
-        if (entry.name.endsWith(places.mutmutResultEnding)) results.push(`${folder}/${entry.name}`);
-        else if (entry.isDirectory() && !places.isNeverEntered(entry.name)) folders.push(`${folder}/${entry.name}`);
+        if (entry.name.endsWith(ending)) results.push(`${folder}/${entry.name}`);
+        else if (entry.isDirectory() && !isNeverEntered(entry.name)) folders.push(`${folder}/${entry.name}`);
       }
     }
     for (const result of results) this.candidates.add(result);
@@ -207,7 +210,7 @@ class Walk {
     if (!entry.isSymbolicLink()) return entry.isDirectory();
     const { name } = entry;
     const expected =
-      places.reportFolders.has(name) || places.buildTrees.has(name) || name === places.cargoMutantsFolder;
+      places.reportFolders.has(name) || isBuildTree(name) || places.outputFolders.some((one) => one.name === name);
     const target = expected ? realPathOf(this.root.absolute(path)) : null;
     if (target === null || this.linksFollowed.has(target) || statOf(target)?.isDirectory() !== true) return false;
     this.linksFollowed.add(target);

@@ -1,8 +1,10 @@
 import { join, resolve } from 'node:path';
+import { baseName } from '../../base/paths';
 import { glob, isGlob } from '../../base/wildcard';
+import { hasReportExtension, isSandboxReport, outputFolders } from '../../formats/places';
+import { isDependency } from '../../toolchains/layout';
 import { entriesOf, statOf, type Unlistable } from '../disk/listing';
 import { slashed } from '../disk/root';
-import { cargoMutantsFiles, cargoMutantsFolder, hasReportExtension, mutmutResultEnding } from './report-places';
 
 export interface Expansion {
   /** Absolute. */
@@ -30,7 +32,12 @@ export function expandReportPattern(base: string, pattern: string): Expansion {
 }
 
 function isReportInFolder(path: string): boolean {
-  return hasReportExtension(path.slice(path.lastIndexOf('/') + 1)) || path.endsWith(mutmutResultEnding);
+  return hasReportExtension(baseName(path)) || isSandboxReport(path);
+}
+
+/** Fewer folders than discovery passes over, since the user has said where to look. */
+function isPassedOver(name: string): boolean {
+  return name === '.git' || isDependency(`${name}/`) || outputFolders.some((output) => name === `${output.name}.old`);
 }
 
 function search(start: string, depth: number, matches: (relativePath: string) => boolean): Omit<Expansion, 'literal'> {
@@ -39,16 +46,15 @@ function search(start: string, depth: number, matches: (relativePath: string) =>
   const unlistable: Unlistable[] = [];
   for (const folder of folders) {
     const entries = entriesOf(join(start, folder), (cause) => unlistable.push({ folder: join(start, folder), cause }));
-    const isCargoMutants =
-      join(start, folder).endsWith(cargoMutantsFolder) || entries.some(({ name }) => name === 'missed.txt');
-    const only = isCargoMutants
-      ? cargoMutantsFiles.find((name) => entries.some((entry) => entry.name === name))
-      : undefined;
+    const has = (wanted: string): boolean => entries.some(({ name }) => name === wanted);
+    const only = outputFolders
+      .find(({ name, mark }) => join(start, folder).endsWith(name) || has(mark))
+      ?.files.find(has);
     for (const entry of only === undefined ? entries : entries.filter(({ name }) => name === only)) {
       const path = folder === '' ? entry.name : `${folder}/${entry.name}`;
       if (!entry.isDirectory()) {
         if (matches(path)) files.push(join(start, path));
-      } else if (path.split('/').length < depth && !['node_modules', '.git', 'mutants.out.old'].includes(entry.name)) {
+      } else if (path.split('/').length < depth && !isPassedOver(entry.name)) {
         folders.push(path);
       }
     }

@@ -1,8 +1,9 @@
 import type { Stats } from 'node:fs';
 import { sampleOf } from '../../base/collections';
+import { baseName } from '../../base/paths';
+import { hasReportName, reportFolders } from '../../formats/places';
 import { sameMoment } from '../../locate/text-seen';
 import type { Report } from '../../model/report';
-import { hasReportName } from '../discovery/report-places';
 import type { DiskFiles, SavedFile } from '../disk/disk-files';
 import { statOf } from '../disk/listing';
 import type { Root } from '../disk/root';
@@ -27,11 +28,9 @@ export class Arrival {
   private readonly times: readonly number[];
 
   constructor(files: DiskFiles, root: Root) {
-    const own = files
-      .inScope()
-      .filter(
-        (file) => !hasReportName(file.slice(file.lastIndexOf('/') + 1)) && !/(?:^|\/)(?:coverage|reports)\//.test(file),
-      );
+    const isAmongReports = (file: string): boolean =>
+      [...reportFolders].some((name) => `/${file}`.includes(`/${name}/`));
+    const own = files.inScope().filter((file) => !hasReportName(baseName(file)) && !isAmongReports(file));
     this.times = sampleOf(own, sampleSize)
       .flatMap((file) => statOf(root.absolute(file))?.mtimeMs ?? [])
       .sort((a, b) => a - b);

@@ -8,6 +8,7 @@ import { isWithin, leavesRoot } from '../../base/paths';
 import { messageOf } from '../../base/words';
 import { readReport } from '../../formats/read-report';
 import type { Mutant } from '../../model/finding';
+import { toolchains } from '../../toolchains/registry';
 import { toolOf } from '../../tools/registry';
 import { type MutantOutcome, NotRun, type RetestHost } from '../../tools/retest';
 import { type Codebase, isSited } from '../../tools/tool';
@@ -150,20 +151,9 @@ async function withHost<T>(request: RetestRequest, action: (host: RetestHost) =>
   }
 }
 
-const neverCopied = new Set([
-  '.git',
-  '.hg',
-  '.jj',
-  '.mypy_cache',
-  '.nox',
-  '.pytest_cache',
-  '.ruff_cache',
-  '.tox',
-  '__pycache__',
-  'node_modules',
-]);
+const neverCopied = new Set(['.git', '.hg', '.jj', ...toolchains.flatMap(({ caches = [] }) => caches)]);
 /** Files that mark a virtual environment, or a cache such as Cargo's `target`. */
-const markers = ['pyvenv.cfg', 'conda-meta', 'CACHEDIR.TAG'];
+const markers = ['CACHEDIR.TAG', ...toolchains.flatMap(({ environmentMarks = [] }) => environmentMarks)];
 
 async function copyFolder(from: string, to: string, without: readonly string[], signal: AbortSignal): Promise<void> {
   const source = await realpath(from);

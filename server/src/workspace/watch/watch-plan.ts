@@ -1,6 +1,8 @@
 import { basename, dirname, sep } from 'node:path';
 import { ancestorsOf, folderOf } from '../../base/paths';
-import { buildTrees, hasReportExtension, isNeverEntered, mutmutResultEnding } from '../discovery/report-places';
+import { hasReportExtension, isSandboxReport } from '../../formats/places';
+import { isBuildTree } from '../../toolchains/layout';
+import { isNeverEntered } from '../discovery/foreign-folders';
 import { statOf } from '../disk/listing';
 import { realPathOf } from '../disk/root';
 import type { Project } from '../project';
@@ -82,16 +84,10 @@ export class WatchPlan {
     if (file === null || files.isKnown(file) || this.isNamed(path)) return 'walk';
     if (stats === null) return this.walked.has(file) || this.folders.includes(path) ? 'walk' : null;
     const parentIsWalked = this.walked.has(folderOf(file));
-    const inBuildTree = file
-      .split('/')
-      .slice(0, -1)
-      .some((name) => buildTrees.has(name));
+    const inBuildTree = folderOf(file).split('/').some(isBuildTree);
     if (inBuildTree && !parentIsWalked) return null;
     const name = basename(path);
-    return stats.isDirectory() ||
-      hasReportExtension(name) ||
-      name.endsWith(mutmutResultEnding) ||
-      (parentIsWalked && !inBuildTree)
+    return stats.isDirectory() || hasReportExtension(name) || isSandboxReport(name) || (parentIsWalked && !inBuildTree)
       ? 'walk'
       : null;
   }

@@ -1,0 +1,37 @@
+// What the formats together say about the names and places of reports. Names only choose candidates; content decides.
+import { folderOf, isAbsolutePath } from '../base/paths';
+import { formats } from './registry';
+
+export const outputFolders = formats.flatMap((format) => format.outputFolder ?? []);
+export const sandboxes = formats.flatMap((format) => format.sandbox ?? []);
+
+/** Those that many tools share, and those that formats declare. */
+export const usualFolders = ['coverage', 'reports', 'test-results', ...formats.flatMap(({ folders = [] }) => folders)];
+
+/** Any file with a report's extension, at any depth under a folder with one of these names, is a candidate. */
+export const reportFolders: ReadonlySet<string> = new Set(usualFolders.map((path) => path.replace(/\/.*/, '')));
+
+export function hasReportName(name: string): boolean {
+  return formats.some((format) => format.foundAs?.test(name));
+}
+
+export function hasReportExtension(name: string): boolean {
+  if (name.startsWith('.')) return false;
+  return (
+    /\.(?:xml|json)$/.test(name) ||
+    formats.some((format) => format.foundAmongReports?.test(name)) ||
+    hasReportName(name)
+  );
+}
+
+export function isSandboxReport(path: string): boolean {
+  return sandboxes.some(({ ending }) => path.endsWith(ending));
+}
+
+/** A report in a sandbox names the project's files, and the copies beside it must not be taken for them. */
+export function startingFolderOf(report: string): string {
+  if (isAbsolutePath(report)) return '';
+  const sandbox = sandboxes.find(({ ending }) => report.endsWith(ending));
+  const at = sandbox === undefined ? -1 : `/${report}`.indexOf(`/${sandbox.name}/`);
+  return at < 0 ? folderOf(report) : report.slice(0, Math.max(at - 1, 0));
+}

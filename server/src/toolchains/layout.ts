@@ -1,0 +1,47 @@
+// What the toolchains together say about a project's folders.
+import { remembered } from '../base/collections';
+import { ancestorsOf, folderOf, joinPath } from '../base/paths';
+import { languageOf } from '../languages/registry';
+import type { ProjectFiles } from '../model/project-files';
+import { toolchains } from './registry';
+
+export const manifestNames: readonly string[] = toolchains.flatMap(({ manifests }) => manifests);
+const packageManifests = toolchains.flatMap((toolchain) => toolchain.packageManifests ?? toolchain.manifests);
+
+/** Gives the folder of the package that a file belongs to: the nearest with a manifest, unless its language differs. */
+export function packageFinder(files: ProjectFiles): (file: string) => string {
+  const known = new Map<string, string>();
+  const hasManifest = (folder: string): boolean => packageManifests.some((name) => files.has(joinPath(folder, name)));
+  return (file) => {
+    const folder = folderOf(file);
+    if (languageOf(file)?.folderIsPackage) return folder;
+    return remembered(known, folder, () => ancestorsOf(folder).find(hasManifest) ?? '');
+  };
+}
+
+export function isBuildTree(name: string): boolean {
+  return toolchains.some(({ buildTree }) => buildTree?.name === name);
+}
+
+/** Build trees are huge, so only their top level and these folders in them are looked at. */
+export function reportFoldersIn(tree: string): string[] {
+  return toolchains.flatMap(({ buildTree }) => (buildTree?.name === tree ? (buildTree.reports ?? []) : []));
+}
+
+/** Whether a folder of this name is build output when it lies beside `file`. Elsewhere it is a name like any other. */
+export function isBuiltBeside(tree: string, file: string): boolean {
+  return toolchains.some(
+    ({ buildTree, manifests }) => buildTree?.name === tree && (buildTree.beside ?? manifests).includes(file),
+  );
+}
+
+const systemFolder = /^\/usr\/(?:local\/)?(?:lib|lib64|include|share)\//;
+const generatedName = /(?:^|\/)(?:generated(?:-[\w-]+)?|__generated__|dist|out)\/|[._](?:pb|pb2|gen|generated)\.\w+$/;
+
+export function isDependency(path: string): boolean {
+  return systemFolder.test(path) || toolchains.some(({ dependencies }) => dependencies?.test(path));
+}
+
+export function looksGenerated(path: string): boolean {
+  return generatedName.test(path) || folderOf(path).split('/').some(isBuildTree);
+}
