@@ -14,5 +14,15 @@ function mayStartAt(name: string, line: number, text: SourceText): boolean {
   // A function starts at its first decorator or attribute for some tools.
   if (code.includes(name) || /^\s*(?:@|#\[)/.test(code) || !/^\w+$/.test(name)) return true;
   if (/^[\s});]*$/.test(code)) return !text.text.includes(name);
-  return !new RegExp(`\\b(?:function|fn|func|def) ${name}\\b`).test(text.text);
+  return isInBodyOf(name, line, text) || !new RegExp(`\\b(?:function|fn|func|def) ${name}\\b`).test(text.text);
+}
+
+/** coverage.py gives the first line of a function's body, which may come after a long signature and a docstring. */
+function isInBodyOf(name: string, line: number, text: SourceText): boolean {
+  const depth = text.lineText(line).search(/\S/);
+  for (let above = line - 1; above > 0; above--) {
+    const header = /^(\s*)(?:async )?def (\w+)/.exec(text.lineText(above));
+    if (header !== null && (header[1] ?? '').length < depth) return header[2] === name;
+  }
+  return false;
 }

@@ -254,3 +254,38 @@ it("checking one package narrows the root's test counts and failures", async () 
   ]);
   expect([inB.status, inB.tests]).toEqual([1, { passed: 1, failed: 1, skipped: 0 }]);
 });
+
+describe('checking one package', () => {
+  it('keeps a failed test of a report above whose path does not resolve', async () => {
+    const failing = junit('app/test/a.test.ts', { works: 'passed' }).replace(
+      '</testsuite>',
+      '<testcase name="breaks" file="/ci/out/b.test.js"><failure/></testcase></testsuite>',
+    );
+    const folder = scratch({
+      'app/package.json': '{}',
+      'app/test/a.test.ts': "it('works', () => {});\n",
+      'junit.xml': failing,
+    });
+    commitAll(folder);
+    expect((await judged(folder, 'app')).tests).toMatchObject({ passed: 1, failed: 1 });
+  });
+});
+
+it('counts namesakes in one report each, and the same test in two jobs once', async () => {
+  const twice = junit('test/a.test.ts', { works: 'passed' }).replace(/<testcase.*<\/testcase>/, '$&$&');
+  const result = await judged(
+    scratch({ ...project, 'ci/a/junit.xml': twice, 'ci/b/junit.xml': twice }),
+    '--artifact',
+    'ci',
+  );
+  expect(result.tests.passed).toBe(2);
+});
+
+it("takes the first line of a Python function's body for the start of that function, and of no other", async () => {
+  const source = 'def fee(\n    total,\n):\n    """The fee."""\n    return total\n\ndef tax():\n    return 1\n';
+  const at = async (line: number) => {
+    const report = lcov({ 'fee.py': [`FN:${line},8,fee`, 'FNDA:0,fee', 'DA:1,1', 'DA:5,0', 'DA:7,1', 'DA:8,1'] });
+    return (await judged(scratch({ 'fee.py': source, 'lcov.info': report }))).places('uncovered');
+  };
+  expect([await at(5), await at(8)]).toEqual([['fee.py:5'], ['fee.py:5?']]);
+});

@@ -88,8 +88,8 @@ function mostFor(plan: Plan, { reason, what, report: reportPath, path }) {
     const place = placeOf(plan, entry);
     const isTrue = {
       'newer-run': hasNewerRun(plan, report),
-      // The skips and survivors of excluded source still count.
-      exclude: place === 'excluded' && what === 'missed-line',
+      // The skips and survivors of excluded source still count. A mutant that no test reached is a gap in coverage.
+      exclude: place === 'excluded' && (what === 'missed-line' || what === 'survivor'),
       // An import path names one folder, so namesakes elsewhere do not make it ambiguous.
       gone: place === 'deleted' || place === 'unknown' || (place === 'ambiguous' && report.format.startsWith('go-')),
       generated: place === 'generated',
@@ -97,7 +97,10 @@ function mostFor(plan: Plan, { reason, what, report: reportPath, path }) {
       dependency: place === 'dependency' || place === 'unknown',
       'other-package': place === 'other-package' && plan.checked === 'app',
     }[reason];
-    return isTrue && (path === null || path.includes(nameOf(report, entry))) ? countOf(what, report, entry) : 0;
+    const news =
+      reason === 'exclude' && what === 'survivor' ? entry.news.filter((said) => said === 'idle') : entry.news;
+    const isAbout = path === null || path.includes(nameOf(report, entry));
+    return isTrue && isAbout ? countOf(what, report, { ...entry, news }) : 0;
   });
 }
 

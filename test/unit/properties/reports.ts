@@ -70,8 +70,10 @@ function junit(told: readonly Told[], className: (path: string) => string) {
   const bodies = { good: '', bad: '<failure message="no"/>', idle: '<skipped message="not today"/>' };
   const suites = told.map(({ unit, news }) => {
     const name = className(unit.testPath);
+    // vitest names the file with `addFileAttribute`.
+    const file = name === unit.testPath ? ` file="${name}"` : '';
     const cases = news.map(
-      (said, item) => `<testcase classname="${name}" name="${unit.testNames[item]}">${bodies[said]}</testcase>`,
+      (said, item) => `<testcase classname="${name}"${file} name="${unit.testNames[item]}">${bodies[said]}</testcase>`,
     );
     return `<testsuite name="${name === unit.testPath ? name : 'pytest'}">${cases.join('')}</testsuite>`;
   });

@@ -1,7 +1,7 @@
 import { cpSync } from 'node:fs';
 import fc from 'fast-check';
 import { afterEach, expect, test, vi } from 'vitest';
-import { json } from '../../../server/src/cli/output/json';
+import { json } from '../../../server/src/present/outputs/json';
 import { Project } from '../../../server/src/workspace/project';
 import { judged } from '../../support/cli';
 import { scratch } from '../../support/scratch';

@@ -9,15 +9,21 @@ const good = fc.constant<News>('good');
 test('adding a failed test or a survivor to a run never turns the gate green', async () => {
   const news = fc.oneof(good, good, anyNews);
   const reports = fc
-    .tuple(anyReport(news, [...testFormats, 'stryker', 'gremlins']), fc.array(anyReport(news), { maxLength: 2 }))
-    .map(([first, others]) => [first, ...others]);
+    .tuple(
+      anyReport(news, [...testFormats, 'stryker', 'gremlins']),
+      fc.array(anyReport(news), { maxLength: 2 }),
+      fc.boolean(),
+    )
+    // A report that is empty before the news is added tells "no test ran" from "a failed test was dropped".
+    .map(([first, others, empty]) => [empty ? { ...first, entries: [] } : first, ...others]);
   await fc.assert(
-    fc.asyncProperty(anyPlan({ reports }), anySlot, async (plan, slot) => {
+    fc.asyncProperty(anyPlan({ reports }), anySlot, fc.boolean(), async (drawn, slot, misrooted) => {
+      const plan = misrooted ? { ...drawn, places: drawn.places.with(slot, 'misrooted') } : drawn;
       const worse = withBadNews(plan, slot);
       if ((await checkPlan(worse)).outcome !== 'holds') return;
       expect((await checkPlan(plan)).outcome, 'the outcome before the bad news was added').toBe('holds');
     }),
-    { numRuns: 100 },
+    { numRuns: 100, examples: testFormats.flatMap(emptyBesideCoverage) },
   );
 });
 
@@ -38,6 +44,17 @@ test('a run with a failed test of an existing test file never holds', async () =
     { numRuns: 80 },
   );
 });
+
+/** A run of no tests, which does not hold, beside coverage that would. It takes thousands of runs to draw. */
+function emptyBesideCoverage(format): [Plan, number, boolean][] {
+  const report = { age: 'fresh', ignored: false } as const;
+  const reports = [
+    { ...report, format, entries: [] },
+    { ...report, format: 'lcov', entries: [{ slot: 1, news: ['good'] }] },
+  ] as const;
+  const plan = { places: ['plain', 'plain', 'plain'], reports, checked: '.', git: false, floors: false } as const;
+  return (['discovered', 'artifact-folder'] as const).map((found) => [{ ...plan, found }, 0, true]);
+}
 
 /** The plan with one more failed test or survivor in its first report. */
 function withBadNews(plan: Plan, slot: number): Plan {

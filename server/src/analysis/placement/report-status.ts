@@ -23,7 +23,7 @@ export function whyUnrelated(placed: PlacedReport, results: TestReport | undefin
   const keys = results === undefined ? [...resolution.files.values()] : [...results.reached.keys()];
   const concernsScope =
     facts.failures.length > 0 ||
-    keys.some((key) => (isFileKey(key) ? isWithin(scope, key) : resolution.unmatched.length === 0)) ||
+    keys.some((key) => !isFileKey(key) || isWithin(scope, key)) ||
     resolution.unmatched.some(({ path }) => mayBeInScope(placed, path, scope));
   return concernsScope ? null : `It is about no file in ${scope}.`;
 }
@@ -63,7 +63,7 @@ function statusOf(
     return { status: isBroken ? status : report.named ? 'unreadable' : 'unrelated', message: sentence(message) };
   }
   if (placed === undefined || unrelated !== undefined) return { status: 'unrelated', message: unrelated ?? null };
-  if (superseded) return { status: 'superseded', message: 'A newer results covers every file in it.' };
+  if (superseded) return { status: 'superseded', message: 'A newer report covers every file in it.' };
   if (placed.facts.partial !== null) return { status: 'partial', message: sentence(placed.facts.partial) };
   if (worthless !== undefined) return { status: 'partial', message: worthless };
   const notes = [

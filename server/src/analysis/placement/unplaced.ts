@@ -98,8 +98,11 @@ export class Unplaced {
     if (wasDeleted && isGoneForGood(revision, path)) return 'gone';
 
     const isExcluded = candidates.length === 0 && endingsOf(path).some((ending) => this.policy.excludes(ending));
-    const mayHaveNamesakes = (placed.facts.pathStyle === 'file' || wasDeleted) && !isExcluded && !isDependency(path);
-    const namesakes = mayHaveNamesakes && newsOf(data).count > 0 ? this.namesakesOf(path) : [];
+    const mayHaveNamesakes = !isExcluded && !isDependency(path) && newsOf(data).count > 0;
+    // A package's name ends in its folder, which tells namesakes apart.
+    const namesakes = (mayHaveNamesakes ? this.namesakesOf(path) : []).filter(
+      (file) => placed.facts.pathStyle === 'file' || wasDeleted || folderName(file) === folderName(path),
+    );
     const unclear = (candidates.length > 0 ? candidates : namesakes).filter(
       (file) => !this.isMeasured(file, measure, placed),
     );
@@ -110,7 +113,7 @@ export class Unplaced {
     if (isExcluded) return 'exclude';
     if (isDependency(path)) return 'dependency';
     if (placed.resolvesNothing) return 'counted';
-    if (!startsLikeThePlaced(placed, path)) return 'dependency';
+    if (!startsLikeThePlaced(placed, path)) return namesakes.length > 0 ? 'counted' : 'dependency';
     return !wasDeleted && (placed.facts.pathStyle === 'package' || looksGenerated(path)) ? 'generated' : 'gone';
   }
 
@@ -145,6 +148,10 @@ export class Unplaced {
       ({ placed }) => index.order.replaces(placed.report, report) && !(placed.is('mutation') && placed.facts.subset),
     );
   }
+}
+
+function folderName(path: string): string | undefined {
+  return path.split('/').at(-2);
 }
 
 /** The path without its first folder, without its first two, and so on, since nobody knows where the root lies in it. */

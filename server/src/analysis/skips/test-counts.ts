@@ -6,18 +6,16 @@ import { type StandingReport, unplacedKey } from './test-report';
 /** Counts each test once, however many formats one run was written in. `skipped` is the number of standing skips. */
 export function countTests(testReports: readonly StandingReport[], skipped: number): Evidence['tests'] {
   if (testReports.length === 0) return null;
-  const formats = [...groupBy(testReports, ({ results }) => results.report.format).values()].map((ofFormat) =>
-    ofFormat.flatMap(({ tests }) => tests),
-  );
+  const formats = [...groupBy(testReports, ({ results }) => results.report.format).values()].map(distinctTests);
   const marked = new Set(formats.flat().flatMap(({ marker }) => marker?.test ?? []));
   const namesakes = formats.map((tests) => groupBy(tests, formats.length > 1 ? looseName : ({ name }) => name));
   const totals = { passed: 0, failed: 0, skipped };
   for (const name of new Set(namesakes.flatMap((byName) => [...byName.keys()]))) {
     const having = (outcome: ReportedTest['outcome']): number[] =>
-      namesakes.map((byName) => {
-        const tests = (byName.get(name) ?? []).filter((test) => test.outcome === outcome && !marked.has(test.name));
-        return tests.length > 1 ? new Set(tests.map(unplacedKey)).size : tests.length;
-      });
+      namesakes.map(
+        (byName) =>
+          (byName.get(name) ?? []).filter((test) => test.outcome === outcome && !marked.has(test.name)).length,
+      );
     // A format may list as passed what another knows to be skipped, as jest-junit does a todo.
     const skips = having('skipped');
     const passes = having('passed').map((passed, format) => passed - Math.max(...skips) + (skips[format] ?? 0));
@@ -25,6 +23,16 @@ export function countTests(testReports: readonly StandingReport[], skipped: numb
     totals.failed += Math.max(...having('failed'));
   }
   return totals;
+}
+
+/** Namesakes in one report are different tests. In two reports they are the same test, run in two jobs. */
+function distinctTests(reports: readonly StandingReport[]): ReportedTest[] {
+  const most = new Map<string, readonly ReportedTest[]>();
+  for (const report of reports) {
+    for (const [key, tests] of groupBy(report.tests, (test) => test.outcome + unplacedKey(test)))
+      if (tests.length > (most.get(key)?.length ?? 0)) most.set(key, tests);
+  }
+  return [...most.values()].flat();
 }
 
 /** Formats join a test's titles differently. */
