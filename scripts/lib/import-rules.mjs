@@ -33,17 +33,36 @@ const purePackages = [
 
 /** One sentence for each import of a source file that goes the wrong way. `file` is relative to the repository. */
 export function wrongImports(file, text) {
-  const imports = [
-    ...text.matchAll(/(?:^(?:import|export|\})[^'\n]*from |^import |\b(?:import|require)\()'([^']+)'/gm),
-  ].map((match) => match[1]);
   const reachesIn = adapters.includes(partOf(file)) && /\.(?:project|analysis)\b(?!-)/.test(text);
-  const wrong = imports.flatMap((target) => {
+  const wrong = importsOf(text).flatMap((target) => {
     const why = target.startsWith('.')
       ? whyNotFile(partOf(file), partOf(posix.join(posix.dirname(file), target)))
       : whyNotPackage(partOf(file), target);
     return why === null ? [] : [`${file} imports ${target}: ${why}.`];
   });
   return reachesIn ? [...wrong, `${file} reaches past the service, to a project or its analysis.`] : wrong;
+}
+
+/** One sentence for each cycle among the files, which are given as texts by path. Imports of types count too. */
+export function importCycles(texts) {
+  const cycles = [];
+  const finished = new Set();
+  const visit = (file, trail) => {
+    if (trail.includes(file)) {
+      cycles.push(`These files import each other: ${[...trail.slice(trail.indexOf(file)), file].join(' → ')}.`);
+    } else if (texts.has(file) && !finished.has(file)) {
+      for (const target of new Set(importsOf(texts.get(file)).filter((name) => name.startsWith('.'))))
+        visit(`${posix.join(posix.dirname(file), target)}.ts`, [...trail, file]);
+      finished.add(file);
+    }
+  };
+  for (const file of texts.keys()) visit(file, []);
+  return cycles;
+}
+
+function importsOf(text) {
+  const statements = /(?:^(?:import|export|\})[^'\n]*from |^import |\b(?:import|require)\()'([^']+)'/gm;
+  return [...text.matchAll(statements)].map((match) => match[1]);
 }
 
 function partOf(path) {

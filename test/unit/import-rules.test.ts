@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { wrongImports } from '../../scripts/lib/import-rules.mjs';
+import { importCycles, wrongImports } from '../../scripts/lib/import-rules.mjs';
 
 it.each([
   ['server/src/analysis/a.ts', "import { a } from '../model/b';", 0],
@@ -25,4 +25,16 @@ it.each([
   ['server/src/base/a.ts', "import { a } from '../model/b';", 1],
 ])('%s with %j', (file, text, wrong) => {
   expect(wrongImports(file, text)).toHaveLength(wrong);
+});
+
+it('names the files of a cycle, also one of types, and allows two ways to one file', () => {
+  const files = {
+    'x/a.ts': "import { b } from './b';\nimport { c } from '../y/c';",
+    'x/b.ts': "import { c } from '../y/c';",
+    'y/c.ts': "import { a } from 'a';",
+  };
+  expect(importCycles(new Map(Object.entries(files)))).toEqual([]);
+  expect(importCycles(new Map(Object.entries({ ...files, 'y/c.ts': "import type { B } from '../x/b';" })))).toEqual([
+    'These files import each other: x/b.ts → y/c.ts → x/b.ts.',
+  ]);
 });

@@ -15,7 +15,8 @@ import type { AccountEntry } from './account';
 import { DescribedCoverage } from './coverage/coverage';
 import { mutantFindings, tallyMutants, withKills } from './mutants/mutant-findings';
 import { DescribedMutants } from './mutants/mutants';
-import type { Placement, Surroundings } from './placement/placement';
+import type { Placement } from './placement/placement';
+import type { Surroundings } from './surroundings';
 import { type Described, mapToToday } from './placement/report-index';
 import { skipsInFile } from './skips/skip-findings';
 

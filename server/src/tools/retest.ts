@@ -1,9 +1,4 @@
-import { codeOf } from '../languages/tokens';
-import type { MutantStatus, MutatedFile, MutationFacts } from '../model/facts';
-import type { Codebase, SitedMutant } from './tool';
-
-/** Runs the project's own tool on one mutant. Throws `NotRun` when that gives no verdict. */
-export type Retest = (mutant: SitedMutant, project: Codebase, host: RetestHost) => Promise<MutantOutcome>;
+import type { MutantStatus, MutationFacts } from '../model/facts';
 
 export interface MutantOutcome {
   readonly status: MutantStatus;
@@ -58,17 +53,4 @@ export interface Finished {
 export function failure(summary: string, { stdout, stderr }: Finished): NotRun {
   const lines = [...stdout.slice(-12), ...stderr.slice(-8)];
   return new NotRun(lines.length === 0 ? summary : `${summary} It ended with:\n${lines.join('\n')}`);
-}
-
-/** Finds the mutant in a new report by its place and its change, since tools number their mutants afresh. -1 for none. */
-export function indexOfMutant(reported: MutatedFile, mutant: SitedMutant, { files }: Codebase): number {
-  const text = files.text(mutant.file);
-  const change = codeOf(mutant.file, mutant.replacement ?? '');
-  return (text === null ? [] : reported.locate(text)).findIndex(
-    (site, index) =>
-      site?.range.start === mutant.range.start &&
-      site.range.end === mutant.range.end &&
-      reported.mutants[index]?.mutator === mutant.mutator &&
-      codeOf(mutant.file, site.replacement ?? '') === change,
-  );
 }

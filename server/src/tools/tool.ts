@@ -1,10 +1,12 @@
 import type { FileEdit } from '../base/edit';
 import type { Range, SourceText } from '../base/source-text';
 import type { Syntax } from '../languages/syntax';
+import { codeOf } from '../languages/tokens';
 import type { Judgement } from '../model/evidence';
+import type { MutatedFile } from '../model/facts';
 import type { Mutant, Review } from '../model/finding';
 import type { ProjectFiles } from '../model/project-files';
-import type { Retest } from './retest';
+import type { MutantOutcome, RetestHost } from './retest';
 
 /** One mutation tool. Add it to `registry.ts`, and nothing else needs to know its name. */
 export interface MutationTool {
@@ -19,8 +21,8 @@ export interface MutationTool {
   readonly breakSetting?: { readonly fileName: string; readonly text: RegExp };
   /** Null for a tool that cannot exclude less than a function or a file. */
   readonly mechanism: Mechanism | null;
-  /** Null for a tool that we do not run. */
-  readonly retest: Retest | null;
+  /** Runs the tool on one mutant, and throws `NotRun` when that gives no verdict. Null for a tool that we do not run. */
+  readonly retest: ((mutant: SitedMutant, project: Codebase, host: RetestHost) => Promise<MutantOutcome>) | null;
   /** What to type in the tool's folder to test this mutant again, with as few others as the tool allows. */
   command(mutant: SitedMutant, project: Codebase): readonly string[];
 }
@@ -70,4 +72,17 @@ export type SuppressionPlan =
 
 export function isSited(mutant: Mutant): mutant is SitedMutant {
   return mutant.file !== null && mutant.range !== null;
+}
+
+/** Finds the mutant in a new report by its place and its change, since tools number their mutants afresh. -1 for none. */
+export function indexOfMutant(reported: MutatedFile, mutant: SitedMutant, { files }: Codebase): number {
+  const text = files.text(mutant.file);
+  const change = codeOf(mutant.file, mutant.replacement ?? '');
+  return (text === null ? [] : reported.locate(text)).findIndex(
+    (site, index) =>
+      site?.range.start === mutant.range.start &&
+      site.range.end === mutant.range.end &&
+      reported.mutants[index]?.mutator === mutant.mutator &&
+      codeOf(mutant.file, site.replacement ?? '') === change,
+  );
 }

@@ -1,36 +1,14 @@
 import { Memo } from '../../base/memo';
-import type { Pause } from '../../base/pause';
 import type { Policy } from '../../config/policy';
-import type { Syntax } from '../../languages/syntax';
 import { GoModules } from '../../locate/paths-go';
-import type { FileProblem } from '../../model/finding';
-import type { ProjectFiles } from '../../model/project-files';
-import type { History, Report } from '../../model/report';
+import type { Report } from '../../model/report';
 import { standingTests, type StandingTests } from '../skips/standing-tests';
 import { TestReport } from '../skips/test-report';
+import type { Surroundings } from '../surroundings';
 import { PlacedReport } from './placed-report';
 import { ReportIndex } from './report-index';
 import { whyUnrelated } from './report-status';
 import { RunOrder } from './run-order';
-
-/** What stays the same for as long as a folder is open. */
-export interface Surroundings {
-  readonly files: ProjectFiles & {
-    inScope(): readonly string[];
-    /** The folders that could not be listed. */
-    unreadable(): readonly FileProblem[];
-    /** Null for a file that can be read or is missing. */
-    whyUnreadable(file: string): string | null;
-  };
-  readonly syntax: Syntax;
-  readonly history: History;
-  readonly rootPaths: readonly string[];
-  /** The opened folder, relative to the root. */
-  readonly scope: string;
-  /** The user named the reports, which makes them one run. */
-  readonly oneRun: boolean;
-  readonly pause: Pause;
-}
 
 /** The reports set against the project's files. Typing and reviews leave it as it is. */
 export interface Placement {

@@ -4,7 +4,7 @@ import { pathOfTest } from '../../languages/code';
 import type { ReportedTest } from '../../model/facts';
 import type { Report } from '../../model/report';
 import type { AccountEntry, Fate } from '../account';
-import type { Surroundings } from '../placement/placement';
+import type { Surroundings } from '../surroundings';
 import type { RunOrder } from '../placement/run-order';
 import { mayBeInScope } from '../placement/scope';
 import { Supersession } from './supersession';

@@ -5,7 +5,7 @@ import type { ReportedTest, TestFacts } from '../../model/facts';
 import { withTexts } from '../../model/project-files';
 import type { DescribedText } from '../../model/report';
 import type { PlacedReport } from '../placement/placed-report';
-import type { Surroundings } from '../placement/placement';
+import type { Surroundings } from '../surroundings';
 import type { ReportIndex } from '../placement/report-index';
 
 export interface ReportedSkip {

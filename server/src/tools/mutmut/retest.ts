@@ -1,7 +1,7 @@
 import { ancestorsOf, isWithin, joinPath, relativeTo } from '../../base/paths';
 import type { ReportedMutant } from '../../model/facts';
-import { failure, indexOfMutant, type MutantOutcome, NotRun, type RetestHost } from '../retest';
-import type { Codebase, SitedMutant } from '../tool';
+import { failure, type MutantOutcome, NotRun, type RetestHost } from '../retest';
+import { type Codebase, indexOfMutant, type SitedMutant } from '../tool';
 
 /** mutmut always writes to `mutants/` where it runs, so it runs in a copy of the project. */
 export async function retestWithMutmut(

@@ -1,7 +1,7 @@
 import { ancestorsOf, isWithin, joinPath, leavesRoot, relativeTo } from '../../base/paths';
 import type { MutationFacts } from '../../model/facts';
-import { failure, indexOfMutant, type MutantOutcome, NotRun, type RetestHost } from '../retest';
-import type { Codebase, SitedMutant } from '../tool';
+import { failure, type MutantOutcome, NotRun, type RetestHost } from '../retest';
+import { type Codebase, indexOfMutant, type SitedMutant } from '../tool';
 import { mutatorNames } from './mutators';
 
 /** Runs Stryker with a config of ours that imports the project's and sends every output to the scratch folder. */

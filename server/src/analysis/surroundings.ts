@@ -1,0 +1,24 @@
+import type { Pause } from '../base/pause';
+import type { Syntax } from '../languages/syntax';
+import type { FileProblem } from '../model/finding';
+import type { ProjectFiles } from '../model/project-files';
+import type { History } from '../model/report';
+
+/** What stays the same for as long as a folder is open. */
+export interface Surroundings {
+  readonly files: ProjectFiles & {
+    inScope(): readonly string[];
+    /** The folders that could not be listed. */
+    unreadable(): readonly FileProblem[];
+    /** Null for a file that can be read or is missing. */
+    whyUnreadable(file: string): string | null;
+  };
+  readonly syntax: Syntax;
+  readonly history: History;
+  readonly rootPaths: readonly string[];
+  /** The opened folder, relative to the root. */
+  readonly scope: string;
+  /** The user named the reports, which makes them one run. */
+  readonly oneRun: boolean;
+  readonly pause: Pause;
+}
