@@ -14,6 +14,8 @@ export interface Finding {
   readonly outdated: boolean;
   /** Shown, but never failing: an advisory floor, a dead entry. */
   readonly advisory: boolean;
+  /** The baseline names it: it stays open, but does not fail the gate. */
+  readonly baselined?: boolean;
   /** Null for a skip or mutant that cannot be placed, which still counts. */
   readonly file: string | null;
   readonly span: Span | null;

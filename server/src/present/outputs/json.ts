@@ -74,7 +74,7 @@ export const json: Output = function* (verdict) {
 };
 
 function findingJson(
-  { id, kind, state, outdated, file, span, message, mutant, skip, review }: Finding,
+  { id, kind, state, outdated, baselined = false, file, span, message, mutant, skip, review }: Finding,
   fails: boolean,
 ): object {
   return {
@@ -89,6 +89,7 @@ function findingJson(
     endColumn: span?.end.column ?? null,
     message,
     fails,
+    baselined,
     mutant: mutant && {
       tool: mutant.tool,
       mutator: mutant.mutator,
