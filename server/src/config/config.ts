@@ -26,7 +26,10 @@ export function readConfig(text: SourceText | null, folder = ''): Config {
   const { tables } = configKeys;
   const top = settings.root.children;
   settings.entries(settings.root, [...Object.keys(configKeys.keys), ...Object.keys(tables)]);
-  const [changed] = settings.entries(top.get('changed'), Object.keys(tables.changed.keys));
+  const onChanges = settings.entries(top.get('changed'), Object.keys(tables.changed.keys));
+  const [changed, weakening] = ['floor', 'weakening'].map((name) => onChanges.find(({ key }) => key === name));
+  const failsOnWeakening = settings.choice(weakening, ['warn', 'fail']) === 'fail';
+  const excludesTests = settings.boolean(top.get('exclude_tests')) ?? false;
   const [helpers] = settings.entries(top.get('skips'), Object.keys(tables.skips.keys));
   const patterns = (setting: Setting | undefined): string[] =>
     settings.strings(setting).map((pattern) => pattern.replaceAll('\\', '/'));
@@ -61,6 +64,8 @@ export function readConfig(text: SourceText | null, folder = ''): Config {
     artifacts: patterns(top.get('artifacts')),
     ignores: globsOrFolders(patterns(top.get('ignore'))),
     excludes: globsOrFolders(patterns(top.get('exclude'))),
+    excludesTests: () => excludesTests,
+    failsOnWeakening: () => failsOnWeakening,
     isSkipHelper: globsOrFolders(patterns(helpers)),
     paths,
     runWindow,

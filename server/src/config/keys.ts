@@ -30,6 +30,10 @@ export const configKeys = {
       blank: '[]',
     },
     exclude: { help: 'Globs of source files that are not scored and not marked as uncovered.', blank: '[]' },
+    exclude_tests: {
+      help: 'When `true`, test code, inline test modules included, is neither scored nor marked as uncovered.',
+      blank: 'true',
+    },
     run_window_minutes: {
       help: 'Reports written this close together are one run and merge. A newer run supersedes them. Default: 60.',
       blank: '60',
@@ -57,7 +61,13 @@ export const configKeys = {
     },
     changed: {
       help: 'Rules for the lines changed since the merge base, used by `--changed` and the changed-lines toggle.',
-      keys: { floor: { help: 'The coverage that changed lines must reach, from 0 to 100.', blank: '100' } },
+      keys: {
+        floor: { help: 'The coverage that changed lines must reach, from 0 to 100.', blank: '100' },
+        weakening: {
+          help: 'What a change that makes the gate easier, without giving a reason, does to it: `"fail"`, or `"warn"`, the default. The stricter of the values before and after the change applies.',
+          blank: '"fail"',
+        },
+      },
     },
     skips: {
       help: 'Settings of the scan for constructs that can skip a test.',

@@ -16,6 +16,8 @@ export function withNested(outer: Policy, folder: string, inner: Config): Policy
     artifacts: [...outer.artifacts, ...inner.artifacts.map((pattern) => patternIn(folder, pattern))],
     ignores: either(outer.ignores, inner.ignores),
     excludes: either(outer.excludes, inner.excludes),
+    excludesTests: either(outer.excludesTests, inner.excludesTests),
+    failsOnWeakening: either(outer.failsOnWeakening, inner.failsOnWeakening),
     isSkipHelper: either(outer.isSkipHelper, inner.isSkipHelper),
     floors: [...outer.floors, ...inner.floors.map((rule) => floorsIn(folder, rule))],
     problems: [...outer.problems, ...inner.problems],

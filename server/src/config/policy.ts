@@ -11,12 +11,16 @@ export interface Policy {
   readonly artifacts: readonly string[];
   readonly ignores: Matcher;
   readonly excludes: Matcher;
+  /** Whether the test code in a file is left out of the scores. */
+  readonly excludesTests: Matcher;
   readonly isSkipHelper: Matcher;
   readonly paths: readonly { readonly from: string; readonly to: string }[];
   /** Milliseconds. */
   readonly runWindow: number;
   readonly floors: readonly FloorRule[];
   readonly changedFloor: Threshold | null;
+  /** Whether a weakening in a file fails the gate, and does not only warn. */
+  readonly failsOnWeakening: Matcher;
   /** With any of these the gate cannot judge. The rest of the policy still applies in the editor. */
   readonly problems: readonly FileProblem[];
 }

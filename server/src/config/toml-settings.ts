@@ -63,6 +63,13 @@ export class TomlSettings {
     return value?.type === 'TOMLValue' && value.kind === 'string' ? value.value : this.wrong(setting, 'a string');
   }
 
+  choice<Name extends string>(setting: Setting | undefined, names: readonly Name[]): Name | undefined {
+    if (setting === undefined) return undefined;
+    const { value } = setting;
+    const chosen = names.find((name) => value?.type === 'TOMLValue' && value.value === name);
+    return chosen ?? this.wrong(setting, names.map((name) => `"${name}"`).join(' or '));
+  }
+
   strings(setting: Setting | undefined): string[] {
     if (setting === undefined) return [];
     const items = setting.value?.type === 'TOMLArray' ? setting.value.elements : null;
