@@ -1,8 +1,9 @@
 import { onceForEach, remembered, sum } from '../base/collections';
 import { count } from '../base/words';
 import type { BadNews, SetAside, SetAsideReason } from '../model/evidence';
-import type { Facts, FileCoverage, MutantStatus, MutatedFile } from '../model/facts';
+import type { Facts, FileCoverage, MutatedFile } from '../model/facts';
 import type { Report } from '../model/report';
+import { isUndetected } from '../reviews/ledger-match';
 
 /** `counted` news is a finding, a review or a part of a figure. */
 export type Fate = 'counted' | SetAsideReason;
@@ -53,10 +54,6 @@ export class Account {
       }),
     );
   }
-}
-
-export function isUndetected({ status }: { readonly status: MutantStatus }): boolean {
-  return status === 'survived' || status === 'uncovered';
 }
 
 /** The bad news that one report has about one file. */

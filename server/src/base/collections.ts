@@ -61,14 +61,26 @@ export function byText(a: string, b: string): number {
   return a < b ? -1 : a > b ? 1 : 0;
 }
 
-/** Where `value` is in an ascending list, or -1. */
-export function indexInSorted(values: ArrayLike<number>, value: number): number {
+/** How many of the ascending `values` are at most `limit`. */
+export function countUpTo(values: ArrayLike<number>, limit: number): number {
   let low = 0;
   let high = values.length;
   while (low < high) {
     const middle = (low + high) >>> 1;
-    if ((values[middle] ?? 0) < value) low = middle + 1;
+    if ((values[middle] as number) <= limit) low = middle + 1;
     else high = middle;
   }
-  return values[low] === value ? low : -1;
+  return low;
+}
+
+/** Where `value` is in a strictly ascending list, or -1. */
+export function indexInSorted(values: ArrayLike<number>, value: number): number {
+  const index = countUpTo(values, value) - 1;
+  return values[index] === value ? index : -1;
+}
+
+/** All the items that share the highest score. */
+export function best<Item>(items: readonly Item[], scoreOf: (item: Item) => number): Item[] {
+  const top = Math.max(...items.map(scoreOf));
+  return items.filter((item) => scoreOf(item) === top);
 }

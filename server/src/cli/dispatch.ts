@@ -25,17 +25,9 @@ export async function run([name, ...args]: readonly string[], terminal: Terminal
     return print(command === undefined ? help() : commandHelp(command));
   try {
     if (command !== undefined) return await command.run(new Input(command, args), terminal);
-    const nearest = nearestName(
-      name ?? '',
-      commands.map((candidate) => candidate.name),
-    );
-    terminal.writeError(
-      plainLines(
-        name === undefined
-          ? help()
-          : [`unproven: There is no command ${name}. Did you mean ${nearest}?`, 'Run `unproven --help` for the list.'],
-      ),
-    );
+    const names = commands.map((candidate) => candidate.name);
+    const unknown = `unproven: There is no command ${name}. Did you mean ${nearestName(name ?? '', names)}?`;
+    terminal.writeError(plainLines(name === undefined ? help() : [unknown, 'Run `unproven --help` for the list.']));
   } catch (error) {
     const usage = error instanceof UsageError && command !== undefined ? [`Usage: ${usageLine(command)}`] : [];
     // These two kinds are faults of ours, and where they arose helps whoever reports them.

@@ -45,18 +45,10 @@ export class Input {
       }));
     } catch (error) {
       const unknown = /^Unknown option '(.*?)'/.exec(messageOf(error))?.[1];
-      const nearest =
-        unknown === undefined
-          ? undefined
-          : nearestName(
-              unknown,
-              flags.map(([name]) => `--${name}`),
-            );
-      throw new UsageError(
-        unknown === undefined
-          ? messageOf(error)
-          : `Unknown option ${unknown}.${nearest === undefined ? '' : ` Did you mean ${nearest}?`}`,
-      );
+      if (unknown === undefined) throw new UsageError(messageOf(error));
+      const known = flags.map(([name]) => `--${name}`);
+      const hint = known.length === 0 ? '' : ` Did you mean ${nearestName(unknown, known)}?`;
+      throw new UsageError(`Unknown option ${unknown}.${hint}`);
     }
     for (const [name, { value, required = false }] of flags) {
       const given = this.text(name);

@@ -12,12 +12,14 @@ const defaultRunWindowMinutes = 60;
 /** One `unproven.toml`, with paths relative to its folder. */
 export interface Config extends Policy {
   /** Its settings that hold for a whole check, so that only the root can make them. */
-  readonly rootOnly: readonly {
-    readonly name: string;
-    readonly file: string;
-    readonly range: Range;
-    readonly isMetBy: (root: Policy) => boolean;
-  }[];
+  readonly rootOnly: readonly RootOnly[];
+}
+
+interface RootOnly {
+  readonly name: string;
+  readonly file: string;
+  readonly range: Range;
+  readonly isMetBy: (root: Policy) => boolean;
 }
 
 /** Reads the `unproven.toml` of a folder, which is optional. */
@@ -33,19 +35,17 @@ export function readConfig(text: SourceText | null, folder = ''): Config {
   const [helpers] = settings.entries(top.get('skips'), Object.keys(tables.skips.keys));
   const patterns = (setting: Setting | undefined): string[] =>
     settings.strings(setting).map((pattern) => pattern.replaceAll('\\', '/'));
-  const byLanguage = settings.entries(
-    top.get('language_floors'),
-    languages.map(({ id }) => id),
-  );
+  const keyed = (table: string, names?: readonly string[]): KeyedThreshold[] =>
+    settings.entries(top.get(table), names).flatMap((setting) => {
+      const found = threshold(setting, settings);
+      return found === undefined ? [] : [{ ...found, key: normalisePath(setting.key) }];
+    });
+  const languageIds = languages.map(({ id }) => id);
   const paths = settings.entries(top.get('paths')).flatMap((setting) => mapping(setting, settings));
   const window = top.get('run_window_minutes');
   const runWindow = (settings.number(window, Infinity) ?? defaultRunWindowMinutes) * 60_000;
   const changedFloor = changed === undefined ? null : (threshold(changed, settings) ?? null);
-  const rootOnly = (
-    name: string,
-    setting: Setting | undefined,
-    isMetBy: (root: Policy) => boolean,
-  ): Config['rootOnly'] =>
+  const rootOnly = (name: string, setting: Setting | undefined, isMetBy: RootOnly['isMetBy']): RootOnly[] =>
     setting === undefined ? [] : [{ name, file: settings.file, range: setting.range, isMetBy }];
   return {
     configuredFolders: [],
@@ -70,9 +70,9 @@ export function readConfig(text: SourceText | null, folder = ''): Config {
     paths,
     runWindow,
     floors: [
-      folderFloors('coverage', keyedThresholds(settings.entries(top.get('floors')), settings)),
-      languageFloors(keyedThresholds(byLanguage, settings)),
-      folderFloors('mutation', keyedThresholds(settings.entries(top.get('mutation_floors')), settings)),
+      folderFloors('coverage', keyed('floors')),
+      languageFloors(keyed('language_floors', languageIds)),
+      folderFloors('mutation', keyed('mutation_floors')),
     ].flatMap((rule) => rule ?? []),
     changedFloor,
     problems: settings.problems.toSorted((a, b) => (a.span?.start.line ?? 0) - (b.span?.start.line ?? 0)),
@@ -108,13 +108,6 @@ function threshold(setting: Setting, settings: TomlSettings): Threshold | undefi
   }
   const advisory = settings.boolean(setting.children.get('advisory')) ?? false;
   return percent === undefined ? undefined : { percent, advisory, ...place };
-}
-
-function keyedThresholds(entries: readonly Setting[], settings: TomlSettings): KeyedThreshold[] {
-  return entries.flatMap((setting) => {
-    const found = threshold(setting, settings);
-    return found === undefined ? [] : [{ ...found, key: normalisePath(setting.key) }];
-  });
 }
 
 function languageFloors(thresholds: readonly KeyedThreshold[]): FloorRule | null {
@@ -154,20 +147,20 @@ function specificity(key: string): number {
 }
 
 function floorsOfKey({ key, ...rest }: KeyedThreshold, sources: SourceFiles): Floor[] {
-  const floorOver = (folder: string, files: readonly string[]): Floor => ({
+  const over = (folder: string, files: Floor['files']): Floor => ({
     ...rest,
     label: folderLabel(folder),
     folder,
     files,
   });
-  if (!isGlob(key) || sources.under.has(key)) return [floorOver(key, sources.under.get(key) ?? [])];
+  if (!isGlob(key) || sources.under.has(key)) return [over(key, sources.under.get(key) ?? [])];
   const matches = glob(key);
   const floors = [...sources.under].flatMap(([folder, below]) => {
     if (below[0] === folder || !matches(folder)) return [];
     // `**` reaches nested folders too, as Go's packages are, so each then answers only for its own files.
     const files = key.endsWith('**') ? below.filter((file) => folderOf(file) === folder) : below;
-    return files.some((file) => sources.isMeasured(file) || !isSupportFile(file)) ? [floorOver(folder, files)] : [];
+    return files.some((file) => sources.isMeasured(file) || !isSupportFile(file)) ? [over(folder, files)] : [];
   });
   const fixedStart = folderOf(key.slice(0, key.search(/[*?[{]/)));
-  return floors.length > 0 ? floors : [{ ...floorOver(fixedStart, []), label: key }];
+  return floors.length > 0 ? floors : [{ ...over(fixedStart, []), label: key }];
 }

@@ -11,14 +11,7 @@ export function readCrateFloors(text: SourceText | null, file = crateFloorsFile)
     const percent = settings.number(setting, 100);
     if (percent === undefined) return [];
     const folder = `crates/${setting.key}`;
-    const floor = {
-      percent,
-      advisory: false,
-      file,
-      span: settings.spanOf(setting),
-      label: folder,
-      folder,
-    };
+    const floor = { percent, advisory: false, file, span: settings.spanOf(setting), label: folder, folder };
     return [{ measure: 'coverage', floors: ({ under }) => [{ ...floor, files: under.get(`${folder}/src`) ?? [] }] }];
   });
   return { floors, problems: settings.problems };

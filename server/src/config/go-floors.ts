@@ -91,12 +91,8 @@ function floorsOf(rules: GoRules, sources: SourceFiles): Floor[] {
       sources.isMeasured(file) &&
       !exclusions.some((matches) => matches(relativeTo(module, file))),
   );
-  const floorOver = (
-    path: string,
-    files: readonly string[],
-    threshold: Threshold | null,
-    label = folderLabel(path),
-  ): Floor[] => (threshold === null || threshold.percent === 0 ? [] : [{ ...threshold, label, folder: path, files }]);
+  const floorOver = (folder: string, files: string[], own: Threshold | null, label = folderLabel(folder)): Floor[] =>
+    own === null || own.percent === 0 ? [] : [{ ...own, label, folder, files }];
   const overridden = (path: string, general: Threshold | null): Threshold | null => {
     const override = overrides.find(({ matches }) => matches(relativeTo(module, path)));
     return override === undefined ? general : override.threshold;
@@ -106,13 +102,10 @@ function floorsOf(rules: GoRules, sources: SourceFiles): Floor[] {
   const checksPackages = (rules.package?.percent ?? 0) > 0 || overrides.some(({ namesFile }) => !namesFile);
   const total = floorOver(module, measured, rules.total, `Go total of ${folderLabel(module)}`);
   if (measured.length === 0) return total.length > 0 ? total : floorOver(module, [], rules.package ?? rules.file);
+  const packages = checksPackages ? [...groupBy(measured, folderOf)] : [];
   return [
     ...(checksFiles ? measured.flatMap((file) => floorOver(file, [file], overridden(file, rules.file))) : []),
-    ...(checksPackages
-      ? [...groupBy(measured, folderOf)].flatMap(([folder, files]) =>
-          floorOver(folder, files, overridden(folder, rules.package)),
-        )
-      : []),
+    ...packages.flatMap(([folder, files]) => floorOver(folder, files, overridden(folder, rules.package))),
     ...total,
   ];
 }

@@ -1,4 +1,5 @@
 import type { AST } from 'toml-eslint-parser';
+import { remembered } from '../base/collections';
 import type { Range, SourceText, Span } from '../base/source-text';
 import { excerpt, nearestName } from '../base/words';
 import type { FileProblem } from '../model/finding';
@@ -112,13 +113,7 @@ function addPairs(table: Setting, pairs: readonly AST.TOMLKeyValue[]): void {
 
 function descend(table: Setting, key: AST.TOMLKey, range = rangeOf(key), value: Setting['value'] = null): Setting {
   return keyParts(key).reduce((parent, part, index, parts) => {
-    const child = parent.children.get(part) ?? {
-      key: part,
-      range,
-      value: index === parts.length - 1 ? value : null,
-      children: new Map(),
-    };
-    parent.children.set(part, child);
-    return child;
+    const own = index === parts.length - 1 ? value : null;
+    return remembered(parent.children, part, () => ({ key: part, range, value: own, children: new Map() }));
   }, table);
 }

@@ -40,11 +40,8 @@ export async function previewReport(
     const facts = await format.read({ ...source, size: bytes.length, chunks });
     if (facts.partial !== null || facts.kind !== 'coverage') return null;
     // An excerpt may hold a part of another file's data, which must not be taken for all of it.
-    return {
-      status: 'read',
-      format,
-      facts: { ...facts, files: facts.files.filter(({ path }) => isWanted(path)), pathsOfWhole: paths },
-    };
+    const files = facts.files.filter(({ path }) => isWanted(path));
+    return { status: 'read', format, facts: { ...facts, files, pathsOfWhole: paths } };
   } catch {
     // Reading the whole report comes next, and says what is wrong with it.
     return null;

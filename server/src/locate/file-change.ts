@@ -1,8 +1,8 @@
+import { countUpTo } from '../base/collections';
 import type { SourceText } from '../base/source-text';
 import { comparableText, statementsOf } from '../languages/code';
 import { isPunctuation, type Statement } from '../languages/statements';
 import { tokenize } from '../languages/tokens';
-import { countUpTo } from './text-diff/search';
 import { TextMap } from './text-map';
 
 /** How a file differs from an earlier text of it, in today's lines. */

@@ -1,3 +1,4 @@
+import { best } from '../base/collections';
 import { ancestorsOf, folderOf, isWithin, joinPath, relativeTo } from '../base/paths';
 import type { ProjectFiles } from '../model/project-files';
 
@@ -10,8 +11,7 @@ export class GoModules {
   /** Where an import path lies, by the longest module name. Of namesakes, the one around `nearFolder` wins. */
   locate(importPath: string, nearFolder: string): string[] {
     const owners = this.modules().filter(({ name }) => isWithin(name, importPath));
-    const longest = Math.max(...owners.map(({ name }) => name.length));
-    const namesakes = owners.filter(({ name }) => name.length === longest);
+    const namesakes = best(owners, ({ name }) => name.length);
     const around =
       namesakes.length > 1
         ? ancestorsOf(nearFolder).flatMap((folder) => namesakes.filter((module) => module.folder === folder))

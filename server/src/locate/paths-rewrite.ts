@@ -1,3 +1,4 @@
+import { best } from '../base/collections';
 import { baseName, isAbsolutePath, isWithin, joinPath } from '../base/paths';
 import { isDependency } from '../toolchains/layout';
 
@@ -115,9 +116,4 @@ function related(a: string, b: string): boolean {
 function matchesMore(a: Rewrite, b: Rewrite): boolean {
   const depth = ({ from }: Rewrite): number => (from === '' ? 0 : from.split('/').length);
   return related(a.from, b.from) && depth(a) < depth(b);
-}
-
-function best<Item>(items: readonly Item[], scoreOf: (item: Item) => number): Item[] {
-  const top = Math.max(...items.map(scoreOf));
-  return items.filter((item) => scoreOf(item) === top);
 }

@@ -1,18 +1,17 @@
-import { ancestorsOf, baseName, folderOf, isAbsolutePath, joinPath } from '../base/paths';
+import { best } from '../base/collections';
+import { ancestorsOf, folderOf, isAbsolutePath, joinPath } from '../base/paths';
 import { outputFolders, usualFolders } from '../formats/places';
+import { filesEndingIn, type ProjectFiles } from '../model/project-files';
 import { isBuildTree, manifestNames } from '../toolchains/layout';
 
-interface Files {
-  has(file: string): boolean;
-  named(baseName: string): readonly string[];
-}
+type Files = Pick<ProjectFiles, 'has' | 'named'>;
+type Paths = readonly { readonly path: string }[];
 
 /** For each folder that some of these relative paths may start from, how many of them do. */
-export function startingFolders(paths: readonly string[], files: Files): Map<string, number> {
+export function startingFolders(paths: Paths, files: Files): Map<string, number> {
   const folders = new Map<string, number>();
-  for (const path of paths.filter((one) => !isAbsolutePath(one))) {
-    for (const file of files.named(baseName(path))) {
-      if (!`/${file}`.endsWith(`/${path}`)) continue;
+  for (const { path } of paths.filter((one) => !isAbsolutePath(one.path))) {
+    for (const file of filesEndingIn(files, path)) {
       const folder = file.slice(0, Math.max(file.length - path.length - 1, 0));
       folders.set(folder, (folders.get(folder) ?? 0) + 1);
     }
@@ -28,7 +27,7 @@ const rootsOwnFolders = new Set(['', ...usualFolders, ...outputFolders.map(({ na
  * was moved may as well be about any package in which as many exist, unless it lies in a folder named after one.
  */
 export function packagesThatFit(
-  paths: readonly string[],
+  paths: Paths,
   placed: number,
   report: { readonly path: string; readonly folder: string },
   files: Files,
@@ -44,6 +43,5 @@ export function packagesThatFit(
     .flatMap((above) => longestFirst.filter((folder) => above.endsWith(`/${folder}`)))
     .at(0);
   if (namesake !== undefined) return [namesake];
-  const most = Math.max(placed, ...rivals.map(([, found]) => found));
-  return [...(most === placed ? [''] : []), ...rivals.filter(([, found]) => found === most).map(([folder]) => folder)];
+  return best([['', placed] as const, ...rivals], ([, found]) => found).map(([folder]) => folder);
 }

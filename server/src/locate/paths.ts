@@ -1,7 +1,6 @@
-import { sampleOf } from '../base/collections';
+import { best, sampleOf } from '../base/collections';
 import {
   ancestorsOf,
-  baseName,
   folderLabel,
   folderOf,
   isAbsolutePath,
@@ -12,6 +11,7 @@ import {
 } from '../base/paths';
 import type { UnmatchedPath } from '../model/evidence';
 import type { Facts } from '../model/facts';
+import { filesEndingIn } from '../model/project-files';
 import type { GoModules } from './paths-go';
 import { inferRewrite, rewritten } from './paths-rewrite';
 import { packagesThatFit, startingFolders } from './paths-rivals';
@@ -98,11 +98,8 @@ function mappedSpellings({ path, spellings }: ReportedPath, { mappings }: PathCo
   if (mappings.length === 0) return [];
   const mapAll = (all: readonly string[]): string[] =>
     all.flatMap((spelling) => {
-      const fitting = mappings.flatMap(({ from, to }) => {
-        const file = rewritten(spelling, { from, to });
-        return file === null ? [] : [{ from, file }];
-      });
-      return fitting.toSorted((a, b) => b.from.length - a.from.length)[0]?.file ?? [];
+      const longestFirst = mappings.toSorted((a, b) => b.from.length - a.from.length);
+      return longestFirst.flatMap((mapping) => rewritten(spelling, mapping) ?? []).slice(0, 1);
     });
   const full = mapAll(spellings);
   return full.length > 0 ? full : mapAll([path]);
@@ -132,21 +129,19 @@ function chooseRule(
   // A foreign root such as `/ci/packages/a` says more than the root folder's having a `src/index.ts` too.
   const rootsMayKnowBetter = nearest?.folder === '' && paths.some(({ path, spellings }) => spellings[0] !== path);
   const convincing = nearest !== undefined && nearest.placed * 2 >= paths.length;
-  const byNearest = (placed: number, folder: string): Rule => {
+  const byNearest = ({ placed, folder }: { placed: number; folder: string }): Rule => {
     const report = { path: context.reportPath, folder: context.reportFolder };
-    const relative = paths.map(({ path }) => path);
-    return byAnyFolder(folder === '' ? packagesThatFit(relative, placed, report, context.files) : [folder], context);
+    return byAnyFolder(folder === '' ? packagesThatFit(paths, placed, report, context.files) : [folder], context);
   };
-  if (convincing && !rootsMayKnowBetter) return byNearest(nearest.placed, nearest.folder);
+  if (convincing && !rootsMayKnowBetter) return byNearest(nearest);
 
   const inferred = byInferredRewrite(paths, context);
   if (nearest === undefined) return inferred ?? own;
-  if (inferred === null) return byNearest(nearest.placed, nearest.folder);
+  if (inferred === null) return byNearest(nearest);
   const placed = placedBy(inferred);
   const decided = paths.every((path) => inferred.filesFor(path).length < 2);
-  return placed > nearest.placed || (rootsMayKnowBetter && decided && placed === nearest.placed)
-    ? inferred
-    : byNearest(nearest.placed, nearest.folder);
+  const isBetter = placed > nearest.placed || (rootsMayKnowBetter && decided && placed === nearest.placed);
+  return isBetter ? inferred : byNearest(nearest);
 }
 
 function byOwnRoots(context: PathContext, style: Facts['pathStyle']): Rule {
@@ -156,13 +151,10 @@ function byOwnRoots(context: PathContext, style: Facts['pathStyle']): Rule {
       : context.goModules.locate(spelling, context.reportFolder);
   return {
     words: style === 'go-import' ? 'the module lines of go.mod' : "the report's own paths",
-    filesFor: ({ path, spellings }) =>
-      existing(
-        spellings.flatMap((spelling) =>
-          isAbsolutePath(spelling) || style === 'go-import' || spelling !== path ? local(spelling) : [],
-        ),
-        context,
-      ),
+    filesFor: ({ path, spellings }) => {
+      const rooted = spellings.filter((one) => isAbsolutePath(one) || style === 'go-import' || one !== path);
+      return existing(rooted.flatMap(local), context);
+    },
   };
 }
 
@@ -173,7 +165,7 @@ function byFolder(folder: string, context: PathContext): Rule {
       if (isAbsolutePath(path)) return [];
       const within = (all: readonly string[]): string[] =>
         existing(
-          all.filter((spelling) => !isAbsolutePath(spelling)).map((spelling) => joinPath(folder, spelling)),
+          all.flatMap((one) => (isAbsolutePath(one) ? [] : joinPath(folder, one))),
           context,
         );
       const underRoots = within(spellings);
@@ -197,18 +189,14 @@ function byGoFolder(paths: readonly ReportedPath[], module: string | undefined, 
   const homes = module === undefined ? [] : goModules.locate(module, reportFolder);
   const moduleOf = (folder: string): string | undefined =>
     ancestorsOf(folder).find((above) => files.has(joinPath(above, 'go.mod')));
-  const fitting = [
-    ...startingFolders(
-      paths.map(({ path }) => path),
-      files,
-    ),
-  ].filter(([folder]) => homes.length === 0 || homes.some((home) => home === moduleOf(folder)));
-  const most = Math.max(...fitting.map(([, found]) => found));
-  const best = fitting.filter(([, found]) => found === most).map(([folder]) => folder);
-  if (best.length === 0) return null;
+  const fitting = [...startingFolders(paths, files)].filter(
+    ([folder]) => homes.length === 0 || homes.some((home) => home === moduleOf(folder)),
+  );
+  const folders = best(fitting, ([, found]) => found).map(([folder]) => folder);
+  if (folders.length === 0) return null;
   // A report in a package's own folder was written there. One in the module's folder may be about any package.
-  const isWrittenInPackage = best.includes(reportFolder) && moduleOf(reportFolder) !== reportFolder;
-  return byAnyFolder(isWrittenInPackage ? [reportFolder] : best.sort(), context);
+  const isWrittenInPackage = folders.includes(reportFolder) && moduleOf(reportFolder) !== reportFolder;
+  return byAnyFolder(isWrittenInPackage ? [reportFolder] : folders.sort(), context);
 }
 
 function either(first: Rule, second: Rule): Rule {
@@ -237,16 +225,14 @@ function byInferredRewrite(paths: readonly ReportedPath[], context: PathContext)
 
 /** Java's paths start at a source root, of which one report may have several. */
 function bySourceRoot(paths: readonly ReportedPath[], context: PathContext): Rule {
-  const endingIn = ({ path }: ReportedPath): string[] =>
-    context.files.named(baseName(path)).filter((file) => file === path || file.endsWith(`/${path}`));
-  const known = paths.map(endingIn).filter((files) => files.length > 0);
+  const known = paths.map(({ path }) => filesEndingIn(context.files, path)).filter((files) => files.length > 0);
   const holdsMost = (folder: string): boolean =>
     known.filter((files) => files.some((file) => isWithin(folder, file))).length * 2 >= known.length;
   const module = ancestorsOf(context.reportFolder).find(holdsMost) ?? '';
   return {
     words: `by package, under ${folderLabel(module)}`,
-    filesFor: (path) => {
-      const files = endingIn(path).filter((file) => isWithin(module, file));
+    filesFor: ({ path }) => {
+      const files = filesEndingIn(context.files, path).filter((file) => isWithin(module, file));
       const own = files.filter((file) => isWithin(joinPath(module, 'src/main'), file));
       return own.length > 0 ? own : files;
     },

@@ -1,9 +1,9 @@
+import { countUpTo } from '../base/collections';
 import type { Range, SourceText } from '../base/source-text';
 import { lexiconOf } from '../languages/tokens';
 import { Code } from './text-diff/code';
 import { diffCode, type Gap, gapsAfter } from './text-diff/diff';
 import { type Match, matchAt } from './text-diff/matches';
-import { countUpTo } from './text-diff/search';
 
 interface MappedLine {
   /** An unchanged blank or comment line that is gone has `last` one less than `first`. */

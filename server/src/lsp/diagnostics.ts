@@ -61,15 +61,8 @@ export class Diagnostics {
     const { verdict } = folder.live;
     if (verdict === null) return;
     const byFile = this.entriesByFile(verdict);
-    const files =
-      only === null
-        ? byFile.keys()
-        : [...only.keys()].flatMap((uri) =>
-            this.session
-              .placesOf(uri)
-              .filter((place) => place.folder === folder)
-              .map(({ file }) => file),
-          );
+    const places = [...(only?.keys() ?? [])].flatMap((uri) => this.session.placesOf(uri));
+    const files = only === null ? byFile.keys() : places.filter((one) => one.folder === folder).map(({ file }) => file);
     const elsewhere = new Set(verdict.evidence.elsewhere);
     for (const file of files) {
       const uri = this.session.uriOf({ folder, file });
@@ -88,13 +81,7 @@ export class Diagnostics {
     const { verdict } = folder.live;
     for (const { file, span, code, message } of verdict === null ? [] : unusableFiles(verdict)) {
       const uri = this.session.uriOf({ folder, file });
-      const diagnostic = {
-        range: lspRange(span),
-        severity: DiagnosticSeverity.Error,
-        source: 'unproven',
-        code,
-        message,
-      };
+      const diagnostic = diagnosticAt(span, 'error', code, message);
       const isKnown = problems.get(uri)?.some((other) => JSON.stringify(other) === JSON.stringify(diagnostic)) ?? false;
       if (!isKnown) append(problems, uri, diagnostic);
     }
@@ -135,14 +122,13 @@ export class Diagnostics {
         }
       }
     }
+    const rest = 'left out of this list. The Unproven view and `unproven check` have them all.';
     const note = (uri: string, amount: number, where: string): void =>
-      append(kept, uri, {
-        range: lspRange(null),
-        severity: DiagnosticSeverity.Information,
-        source: 'unproven',
-        code: 'left-out',
-        message: `${count(amount, 'more finding')} ${where} left out of this list. The Unproven view and \`unproven check\` have them all.`,
-      });
+      append(
+        kept,
+        uri,
+        diagnosticAt(null, 'information', 'left-out', `${count(amount, 'more finding')} ${where} ${rest}`),
+      );
     let inClosedFiles = 0;
     for (const [uri, amount] of cut) {
       if (open.has(uri)) note(uri, amount, 'in this file');
@@ -179,14 +165,11 @@ const severities: Readonly<Record<Entry['severity'], DiagnosticSeverity>> = {
 };
 
 function diagnosticOf({ finding: { id, kind, span, message }, severity }: Entry): Diagnostic {
-  return {
-    range: lspRange(span),
-    severity: severities[severity],
-    source: 'unproven',
-    code: kind,
-    message,
-    data: { id },
-  };
+  return { ...diagnosticAt(span, severity, kind, message), data: { id } };
+}
+
+function diagnosticAt(span: Finding['span'], severity: Entry['severity'], code: string, message: string): Diagnostic {
+  return { range: lspRange(span), severity: severities[severity], source: 'unproven', code, message };
 }
 
 function wordsAndLine({ finding }: Entry): string {

@@ -72,15 +72,8 @@ export async function definitions(session: Session, uri: string, position: LspPo
   const isUnderCursor = ({ span }: Finding): boolean =>
     span?.start.line === line && result.text.offsetAt(span.start) <= offset && offset <= result.text.offsetAt(span.end);
   const reviews = view.findings.filter(isUnderCursor).flatMap(({ review }) => review ?? []);
-  if (reviews.length > 0)
-    return [
-      ...new Map(
-        reviews.map((review) => [
-          `${review.file}:${review.line}`,
-          session.lineLocation(folder, review.file, review.line),
-        ]),
-      ).values(),
-    ];
+  const distinct = [...new Map(reviews.map((review) => [`${review.file}:${review.line}`, review])).values()];
+  if (distinct.length > 0) return distinct.map((review) => session.lineLocation(folder, review.file, review.line));
 
   const isList = file.endsWith('.toml');
   const findings = isList ? (await folder.live.settled()).findings : view.findings;

@@ -1,3 +1,4 @@
+import { baseName } from '../base/paths';
 import type { SourceText } from '../base/source-text';
 
 /** The core's only view of the disk. A file is named relative to the root, with `/`, and never lies outside it. */
@@ -15,4 +16,9 @@ export interface ProjectFiles {
 /** The same files with other texts, such as those that a report describes. */
 export function withTexts(files: ProjectFiles, text: ProjectFiles['text']): ProjectFiles {
   return { has: (file) => files.has(file), named: (name) => files.named(name), all: () => files.all(), text };
+}
+
+/** The files whose paths end in these whole segments. */
+export function filesEndingIn(files: Pick<ProjectFiles, 'named'>, tail: string): string[] {
+  return files.named(baseName(tail)).filter((file) => `/${file}`.endsWith(`/${tail}`));
 }

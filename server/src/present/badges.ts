@@ -26,22 +26,13 @@ export function badgesOf(files: ProjectFiles, scope: string): Map<string, Badge>
     add(`coverage-${language}`, `${language} coverage`, percentText(percent), colorOf(percent));
   if (manifest?.mutation) {
     const { score, reviewed } = manifest.mutation;
-    add(
-      'mutation',
-      'mutation score',
-      percentText(score) + (reviewed > 0 ? `, ${reviewed} reviewed` : ''),
-      colorOf(score),
-    );
+    const note = reviewed > 0 ? `, ${reviewed} reviewed` : '';
+    add('mutation', 'mutation score', percentText(score) + note, colorOf(score));
   }
   if (manifest?.tests) addCount('tests', manifest.tests);
   if (witnesses !== null) addCount('witnesses', witnesses);
-  if (manifest !== null)
-    add(
-      'skips',
-      'unreviewed skips',
-      String(manifest.unreviewedSkips),
-      manifest.unreviewedSkips === 0 ? 'brightgreen' : 'red',
-    );
+  const skips = manifest?.unreviewedSkips;
+  if (skips !== undefined) add('skips', 'unreviewed skips', String(skips), skips === 0 ? 'brightgreen' : 'red');
   return badges;
 }
 

@@ -88,17 +88,10 @@ function fileNotes({ result, isScored }: FileView): string[] {
 function describe(verdict: Verdict): string[] {
   if (isSilent(verdict)) return ['No reports yet. The Unproven view has the commands that write them.'];
   const { summary, runNews } = digestOf(verdict);
-  const list = (lines: readonly string[]): string[] =>
-    lines.length === 0
-      ? []
-      : [
-          [
-            ...lines.slice(0, mostListed),
-            ...(lines.length > mostListed ? [`and ${lines.length - mostListed} more`] : []),
-          ]
-            .map((line) => `- ${line}`)
-            .join('\n'),
-        ];
+  const list = (lines: readonly string[]): string[] => {
+    const more = lines.length > mostListed ? [`and ${lines.length - mostListed} more`] : [];
+    return lines.length === 0 ? [] : [`- ${[...lines.slice(0, mostListed), ...more].join('\n- ')}`];
+  };
   return [
     `**${plainMarkdown(verdictSentence(verdict))}**`,
     ...list([...verdict.blockers, ...runNews].map((sentence) => sentenceMarkdown(excerpt(sentence, 400)))),

@@ -77,6 +77,6 @@ export function isPlaced(mutant: Mutant): mutant is PlacedMutant {
   return mutant.range !== null;
 }
 
-export function isUndetected({ status }: Mutant): boolean {
+export function isUndetected({ status }: Pick<Mutant, 'status'>): boolean {
   return status === 'survived' || status === 'uncovered';
 }

@@ -1,7 +1,7 @@
 import type { TextEdit } from '../base/edit';
 import type { SourceText } from '../base/source-text';
 import type { Judgement } from '../model/evidence';
-import type { Fix, Mutant, Review } from '../model/finding';
+import type { Fix, Mutant, Review, ReviewProblem } from '../model/finding';
 
 export const nothingToJudge: Judgement = { reviews: new Map(), exceptions: [], problems: [] };
 
@@ -38,3 +38,6 @@ export function isReviewAt(review: Review, text: SourceText, offset: number, rea
 export function fixIn({ file, text }: InFile, title: string, edits: readonly TextEdit[]): Fix {
   return { title, edits: [{ file, base: text, edits }] };
 }
+
+/** What is wrong with one suppression. */
+export type Complaint = Pick<ReviewProblem, 'message'> & Partial<Pick<ReviewProblem, 'fixes' | 'advisory'>>;

@@ -41,9 +41,7 @@ export class Suppressions {
   async judgeConfig(file: string, mutantsOf: MutantsOf): Promise<Judgement> {
     const owner = mechanisms.find(({ mechanism }) => mechanism.config?.files(this.project.files).includes(file));
     if (owner?.mechanism.config === undefined) return nothingToJudge;
-    return owner.mechanism.config.judge(this.project, file, async (source) =>
-      ofTool(owner.id, await mutantsOf(source)),
-    );
+    return owner.mechanism.config.judge(this.project, file, async (path) => ofTool(owner.id, await mutantsOf(path)));
   }
 
   /** The reason may be empty, for the user to fill in; until then the suppression excuses nothing. */

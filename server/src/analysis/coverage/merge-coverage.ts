@@ -1,4 +1,5 @@
-import { groupBy, indexInSorted } from '../../base/collections';
+import { groupBy, indexInSorted, sum } from '../../base/collections';
+import type { MeasuredFile } from '../../model/evidence';
 import type { CoverageFacts, CoverageTotals, FileCoverage } from '../../model/facts';
 import type { Arms } from '../../model/line-finding';
 
@@ -9,12 +10,7 @@ export interface Measurement {
   readonly data: FileCoverage;
 }
 
-export interface MergedCoverage {
-  readonly totals: CoverageTotals;
-  readonly merged: boolean;
-  readonly summaryOnly: boolean;
-  readonly lines: Uint32Array;
-  readonly hits: Uint32Array;
+export interface MergedCoverage extends Omit<MeasuredFile, 'unknownLines'> {
   /** Lines with an arm that no report saw taken. */
   readonly branches: ReadonlyMap<number, Arms>;
 }
@@ -82,13 +78,8 @@ function mergeBlocks(measurements: readonly Measurement[]): CoverageTotals {
       });
     }
   }
-  let covered = 0;
-  let total = 0;
-  for (const { statements, ran } of blocks.values()) {
-    total += statements;
-    if (ran) covered += statements;
-  }
-  return { covered, total, unit: 'statements' };
+  const covered = sum(blocks.values(), ({ statements, ran }) => (ran ? statements : 0));
+  return { covered, total: sum(blocks.values(), ({ statements }) => statements), unit: 'statements' };
 }
 
 /**

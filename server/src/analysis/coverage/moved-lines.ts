@@ -3,10 +3,7 @@ import type { TextMap } from '../../locate/text-map';
 import type { MeasuredFile } from '../../model/evidence';
 import type { DescribedText } from '../../model/report';
 
-interface Measured {
-  readonly lines: Uint32Array;
-  readonly hits: Uint32Array;
-}
+type Measured = Pick<MeasuredFile, 'lines' | 'hits'>;
 
 /** Coverage in today's lines. */
 export interface TodaysLines extends Pick<MeasuredFile, 'lines' | 'hits' | 'unknownLines'> {
@@ -62,14 +59,8 @@ export function moveLines(
   }
 
   const column = (): Uint32Array => new Uint32Array(state.length);
-  const [rowLines, rowHits, origins, knownLines, knownHits, unknown] = [
-    column(),
-    column(),
-    column(),
-    column(),
-    column(),
-    column(),
-  ];
+  const [rowLines, rowHits, origins] = [column(), column(), column()];
+  const [knownLines, knownHits, unknown] = [column(), column(), column()];
   const outdated = new Uint8Array(state.length);
   let rows = 0;
   let known = 0;

@@ -44,23 +44,10 @@ export function coverageOf(files: readonly FileEvidence[]): Figure | null {
 export function mutationOf(tallies: readonly MutantTally[]): MutationFigure | null {
   if (tallies.length === 0) return null;
   const total = (status: Exclude<keyof MutantTally, 'report'>): number => sum(tallies, (tally) => tally[status]);
-  const [killed, timeout, survived, uncovered] = [
-    total('killed'),
-    total('timeout'),
-    total('survived'),
-    total('uncovered'),
-  ];
-  const reached = killed + timeout;
-  return {
-    reached,
-    total: reached + survived + uncovered,
-    unit: 'mutants',
-    killed,
-    timeout,
-    survived,
-    uncovered,
-    reviewed: total('reviewed'),
-  };
+  const [killed, timeout] = [total('killed'), total('timeout')];
+  const [survived, uncovered, reviewed] = [total('survived'), total('uncovered'), total('reviewed')];
+  const figure = { reached: killed + timeout, total: killed + timeout + survived + uncovered };
+  return { ...figure, unit: 'mutants', killed, timeout, survived, uncovered, reviewed };
 }
 
 export function mutationOfFiles(files: readonly FileEvidence[]): MutationFigure | null {
@@ -85,13 +72,8 @@ export async function packageFigures(
   return await mapInTurns(folders, pause, (folder) => {
     const own = reported.get(folder) ?? [];
     const coverage = coverageOf(own);
-    return {
-      folder,
-      files: own,
-      hasSource: coverage !== null || withSource.has(folder),
-      coverage,
-      mutation: mutationOfFiles(own),
-    };
+    const hasSource = coverage !== null || withSource.has(folder);
+    return { folder, files: own, hasSource, coverage, mutation: mutationOfFiles(own) };
   });
 }
 

@@ -71,15 +71,8 @@ export function floorFindings(results: readonly FloorResult[]): Finding[] {
     .filter(({ holds }) => !holds)
     .map((result) => {
       const { file, span, advisory, measure, label, report } = result;
-      return newFinding({
-        id: ids.next('floor', measure, label, file ?? ''),
-        kind: 'floor',
-        file,
-        span,
-        advisory,
-        report,
-        message: breach(result),
-      });
+      const id = ids.next('floor', measure, label, file ?? '');
+      return newFinding({ id, kind: 'floor', file, span, advisory, report, message: breach(result) });
     });
 }
 
@@ -141,24 +134,18 @@ function reportThreshold(
   const tallies = [...evidence.files.flatMap(({ mutants }) => mutants), ...evidence.unplacedMutants];
   const figure = mutationOf(tallies.filter(({ report }) => report === path));
   if (figure === null) return [];
-  const floor = {
-    percent: breakScore,
-    advisory: false,
-    ...whereBreakIsSet(path, files),
-    label: path,
-    folder: '',
-    files: [],
-  };
-  return [{ ...judgeFloor(floor, 'mutation', ifScored(figure)), report: path }];
+  const floor = { ...whereBreakIsSet(path, files), percent: breakScore, advisory: false };
+  return [
+    { ...judgeFloor({ ...floor, label: path, folder: '', files: [] }, 'mutation', ifScored(figure)), report: path },
+  ];
 }
 
 /** A tool's settings lie in a folder above its report. The nearest are tried first. */
 function whereBreakIsSet(report: string, files: ScopedFiles): Pick<Threshold, 'file' | 'span'> {
   const above = files.inScope().filter((file) => isWithin(folderOf(file), report));
+  const settings = tools.flatMap((tool) => tool.breakSetting ?? []);
   for (const file of above.sort((a, b) => folderOf(b).length - folderOf(a).length)) {
-    const setting = tools.find(
-      ({ breakSetting }) => breakSetting && baseName(file).includes(breakSetting.fileName),
-    )?.breakSetting;
+    const setting = settings.find(({ fileName }) => baseName(file).includes(fileName));
     const text = setting && files.text(file);
     const found = text && setting.text.exec(text.text);
     if (found) return { file, span: text.spanOf(text.trimmedLine(text.lineAt(found.index))) };

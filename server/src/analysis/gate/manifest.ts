@@ -1,6 +1,7 @@
 import { byText, groupBy } from '../../base/collections';
 import { joinPath } from '../../base/paths';
 import { messageOf } from '../../base/words';
+import { isObject } from '../../formats/input/shape';
 import { languageOf } from '../../languages/registry';
 import type { ProjectFiles } from '../../model/project-files';
 import { coverageOf, percentOf, roundedPercent } from './figures';
@@ -53,37 +54,23 @@ export function driftOf(verdict: Verdict, files: ProjectFiles): string[] {
     throw new Error(`There is no ${manifestFile} to check. Write it with \`unproven manifest\`.`);
   const fresh = manifestOf(verdict);
   const coverage = coverageByLanguage(verdict);
-  const compare = (
-    file: string,
-    what: string,
-    then: number | undefined,
-    now: number | undefined,
-    allowed = 0,
-  ): string[] =>
-    then === now || Math.abs((then ?? Number.NaN) - (now ?? Number.NaN)) <= allowed + 1e-9
-      ? []
-      : [
-          `${joinPath(scope, file)} has ${then ?? 'no figure'} for ${what}, but this run gives ${now === undefined ? 'none' : Math.round(now * 100) / 100}.`,
-        ];
-  const compareCoverage = (file: string, then: Manifest['coverage'], names: readonly string[]): string[] =>
-    names.flatMap((language) =>
-      compare(file, `${language} coverage`, then[language], coverage.get(language), tolerance),
-    );
-  return [
-    ...(percentages === null ? [] : compareCoverage(coverageManifestFile, percentages, Object.keys(percentages))),
-    ...(recorded === null
-      ? []
-      : [
-          ...compareCoverage(manifestFile, recorded.coverage, [
-            ...new Set([...Object.keys(recorded.coverage), ...coverage.keys()]),
-          ]),
-          ...compare(manifestFile, 'the mutation score', recorded.mutation?.score, fresh.mutation?.score, tolerance),
-          ...compare(manifestFile, 'reviewed mutants', recorded.mutation?.reviewed, fresh.mutation?.reviewed),
-          ...compare(manifestFile, 'tests passed', recorded.tests?.passed, fresh.tests?.passed),
-          ...compare(manifestFile, 'tests in all', recorded.tests?.total, fresh.tests?.total),
-          ...compare(manifestFile, 'unreviewed skips', recorded.unreviewedSkips, fresh.unreviewedSkips),
-        ]),
-  ];
+  const drift: string[] = [];
+  const compare = (what: string, then?: number, now?: number, allowed = 0, file = manifestFile): void => {
+    if (then === now || Math.abs((then ?? Number.NaN) - (now ?? Number.NaN)) <= allowed + 1e-9) return;
+    const today = now === undefined ? 'none' : Math.round(now * 100) / 100;
+    drift.push(`${joinPath(scope, file)} has ${then ?? 'no figure'} for ${what}, but this run gives ${today}.`);
+  };
+  for (const [language, then] of Object.entries(percentages ?? {}))
+    compare(`${language} coverage`, then, coverage.get(language), tolerance, coverageManifestFile);
+  if (recorded === null) return drift;
+  for (const language of new Set([...Object.keys(recorded.coverage), ...coverage.keys()]))
+    compare(`${language} coverage`, recorded.coverage[language], coverage.get(language), tolerance);
+  compare('the mutation score', recorded.mutation?.score, fresh.mutation?.score, tolerance);
+  compare('reviewed mutants', recorded.mutation?.reviewed, fresh.mutation?.reviewed);
+  compare('tests passed', recorded.tests?.passed, fresh.tests?.passed);
+  compare('tests in all', recorded.tests?.total, fresh.tests?.total);
+  compare('unreviewed skips', recorded.unreviewedSkips, fresh.unreviewedSkips);
+  return drift;
 }
 
 export function readManifest(files: ProjectFiles, scope: string): Manifest | null {
@@ -109,10 +96,7 @@ export function readCoverageManifest(files: ProjectFiles, scope: string): Manife
   throw new Error(`${file} must map each language to a percentage, such as {"go": 90.4}.`);
 }
 
-export function readWitnesses(
-  files: ProjectFiles,
-  scope: string,
-): { readonly passed: number; readonly total: number } | null {
+export function readWitnesses(files: ProjectFiles, scope: string): Manifest['tests'] {
   const file = joinPath(scope, witnessesFile);
   const value = readObject(file, files);
   if (value === null || hasNumbers(value, 'passed', 'total')) return value;
@@ -141,10 +125,6 @@ function readObject(file: string, files: ProjectFiles): Record<string, unknown> 
     throw new Error(`${file} is not valid JSON: ${messageOf(error)}.`);
   }
   throw new Error(`${file} must hold a JSON object.`);
-}
-
-function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
 function isPercentages(value: unknown): value is Record<string, number> {

@@ -8,7 +8,7 @@ import type { Finding, Mutant, Review } from '../../model/finding';
 import { outdatedPrefix } from '../../model/line-finding';
 import type { ProjectFiles } from '../../model/project-files';
 import type { History } from '../../model/report';
-import { isUndetected } from '../account';
+import { isUndetected } from '../../reviews/ledger-match';
 import type { PlacedMutant } from './placed-mutant';
 
 /** `reopened` holds the ids of mutants that the tool passed over for a suppression that no longer excuses them. */

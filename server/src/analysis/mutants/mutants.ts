@@ -3,7 +3,8 @@ import { corroborated, sameLines } from '../../locate/text-seen';
 import type { MutantSite, MutantStatus } from '../../model/facts';
 import type { Mutant } from '../../model/finding';
 import type { DescribedText, Report } from '../../model/report';
-import { type AccountEntry, isUndetected, newsOf } from '../account';
+import { isUndetected } from '../../reviews/ledger-match';
+import { type AccountEntry, newsOf } from '../account';
 import { type Described, mapToToday, type MutationMention } from '../placement/report-index';
 import type { RunOrder } from '../placement/run-order';
 import { MutantOrigin, PlacedMutant } from './placed-mutant';
@@ -114,13 +115,8 @@ function describe({ placed, data, reportedAs }: MutationMention, file: string | 
   const mutants = data.mutants.map(({ status, line }, index) => {
     const site = sites[index] ?? null;
     const range = site?.range ?? (line !== null && line <= text.lineCount ? text.trimmedLine(line) : null);
-    return new PlacedMutant(
-      origin,
-      index,
-      status,
-      file === null ? null : range,
-      file !== null && (site === null || !trusted),
-    );
+    if (file === null) return new PlacedMutant(origin, index, status, null, false);
+    return new PlacedMutant(origin, index, status, range, site === null || !trusted);
   });
   return { report, text, certain: allFit && (described.certain || file === null), mutants };
 }

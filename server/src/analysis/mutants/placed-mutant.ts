@@ -1,3 +1,4 @@
+import { remembered } from '../../base/collections';
 import { stableHash } from '../../base/hash';
 import type { Range, SourceText } from '../../base/source-text';
 import { Anchors } from '../../locate/anchors';
@@ -50,13 +51,12 @@ export class MutantOrigin {
       for (const [at, { mutator }] of this.mutants.entries()) {
         const site = this.sites[at];
         const start = site?.range.start ?? -1 - (this.mutants[at]?.line ?? 0);
-        const neighbours = byStart.get(start) ?? [];
+        const neighbours = remembered(byStart, start, (): number[] => []);
         const twin = neighbours.findLast(
           (other) => this.mutants[other]?.mutator === mutator && this.areAlike(other, at),
         );
         if (twin !== undefined) this.earlierTwins[at] = (this.earlierTwins[twin] ?? 0) + 1;
         neighbours.push(at);
-        byStart.set(start, neighbours);
       }
     }
     return this.earlierTwins[index] ?? 0;

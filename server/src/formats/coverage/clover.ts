@@ -1,5 +1,5 @@
 import { ANONYMOUS_BRANCHES, type CoverageFacts } from '../../model/facts';
-import type { Format } from '../format';
+import type { Format, ReportSource } from '../format';
 import { stringOf } from '../input/shape';
 import { detached } from '../input/utf8';
 import { type Attributes, countAttribute, readXml, rootElement, type XmlVisitor } from '../input/xml';
@@ -16,10 +16,7 @@ export const clover: Format<CoverageFacts> = {
     const root = rootElement(head);
     return root?.name === 'coverage' && (/\sclover=/.test(root.tag) || /<project[\s/>]/.test(head));
   },
-  async read(source) {
-    const reader = new CloverReader();
-    return reader.finish(await readXml(source, reader));
-  },
+  read: (source) => new CloverReader().read(source),
 };
 
 class CloverReader implements XmlVisitor {
@@ -49,7 +46,8 @@ class CloverReader implements XmlVisitor {
     this.path = null;
   }
 
-  finish(cut: string | null): CoverageFacts {
+  async read(source: ReportSource): Promise<CoverageFacts> {
+    const cut = await readXml(source, this);
     return coverageFacts({ files: this.builder.files(), fidelity: 'xml', partial: cut ?? this.lost });
   }
 

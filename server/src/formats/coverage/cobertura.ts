@@ -1,5 +1,5 @@
 import { ANONYMOUS_BRANCHES, type CoverageFacts } from '../../model/facts';
-import type { Format } from '../format';
+import type { Format, ReportSource } from '../format';
 import { stringOf } from '../input/shape';
 import { detached } from '../input/utf8';
 import { type Attributes, countAttribute, readXml, rootElement, type XmlVisitor } from '../input/xml';
@@ -14,10 +14,7 @@ export const cobertura: Format<CoverageFacts> = {
   names: /^(?:coverage\.)?cobertura(?:-coverage)?\.xml$/,
   folders: ['TestResults'],
   recognises: (head) => rootElement(head)?.name === 'coverage' && /\sline-rate=|<(?:packages|sources)[\s/>]/.test(head),
-  async read(source) {
-    const reader = new CoberturaReader();
-    return reader.finish(await readXml(source, reader));
-  },
+  read: (source) => new CoberturaReader().read(source),
 };
 
 class CoberturaReader implements XmlVisitor {
@@ -50,7 +47,8 @@ class CoberturaReader implements XmlVisitor {
     }
   }
 
-  finish(cut: string | null): CoverageFacts {
+  async read(source: ReportSource): Promise<CoverageFacts> {
+    const cut = await readXml(source, this);
     // With several roots coverage.py lists one of two files that share a name. Their path is then refused as ambiguous.
     const lost = this.roots.length > 1 ? null : lostMisses('the report', this.statedMisses, this.listedMisses);
     return coverageFacts({ files: this.builder.files(), fidelity: 'xml', roots: this.roots, partial: cut ?? lost });

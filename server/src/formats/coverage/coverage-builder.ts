@@ -54,8 +54,7 @@ export class CoverageBuilder {
 
   /** Without `totals`, the file's lines are counted. */
   endFile(path: string, totals?: CoverageTotals): void {
-    const file = this.takeFile(path, totals);
-    append(this.byPath, path, file);
+    append(this.byPath, path, this.takeFile(path, totals));
   }
 
   discardFile(): void {

@@ -14,7 +14,8 @@ export const coveragePy: Format<CoverageFacts> = {
   foundAs: /^coverage.*\.json$/,
   recognises: (head) =>
     (hasKey(head, 1, 'meta') && hasKey(head, 2, 'branch_coverage', 'show_contexts')) ||
-    (hasKey(head, 1, 'files') && (hasKey(head, 3, 'executed_lines', 'missing_lines') || isBareHeader(head))),
+    (hasKey(head, 1, 'files') && hasKey(head, 3, 'executed_lines', 'missing_lines')) ||
+    (hasKey(head, 1, 'files') && hasKey(head, 1, 'meta') && hasKey(head, 2, 'format')),
   async read(source) {
     const builder = new CoverageBuilder();
     const file: JsonPlan = {
@@ -31,10 +32,6 @@ export const coveragePy: Format<CoverageFacts> = {
     return coverageFacts({ files: builder.files(), fidelity: 'native', partial });
   },
 };
-
-function isBareHeader(head: string): boolean {
-  return hasKey(head, 1, 'meta') && hasKey(head, 2, 'format');
-}
 
 interface FileResult {
   readonly missed: number;

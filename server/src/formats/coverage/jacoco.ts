@@ -1,6 +1,6 @@
 import { joinPath } from '../../base/paths';
 import { ANONYMOUS_BRANCHES, type CoverageFacts } from '../../model/facts';
-import type { Format } from '../format';
+import type { Format, ReportSource } from '../format';
 import { stringOf } from '../input/shape';
 import { detached } from '../input/utf8';
 import { type Attributes, countAttribute, readXml, rootElement, type XmlVisitor } from '../input/xml';
@@ -14,10 +14,7 @@ export const jacoco: Format<CoverageFacts> = {
   foundAs: /^jacoco.*\.xml$/,
   names: /^jacoco(?:TestReport)?\.xml$/,
   recognises: (head) => rootElement(head)?.name === 'report' && /JACOCO|<(?:sessioninfo|package)\s/.test(head),
-  async read(source) {
-    const reader = new JacocoReader();
-    return reader.finish(await readXml(source, reader));
-  },
+  read: (source) => new JacocoReader().read(source),
 };
 
 class JacocoReader implements XmlVisitor {
@@ -50,7 +47,8 @@ class JacocoReader implements XmlVisitor {
     this.path = null;
   }
 
-  finish(cut: string | null): CoverageFacts {
+  async read(source: ReportSource): Promise<CoverageFacts> {
+    const cut = await readXml(source, this);
     const partial = cut ?? lostMisses('the report', this.statedMisses, this.listedMisses);
     return coverageFacts({ files: this.builder.files(), fidelity: 'native', pathStyle: 'package', partial });
   }

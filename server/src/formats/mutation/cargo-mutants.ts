@@ -122,14 +122,11 @@ class Run {
   }
 
   facts(): MutationFacts {
-    const files = Array.from(
-      groupBy(this.mutants, ({ path }) => path),
-      ([path, mutants]): MutatedFile => {
-        const quotes = this.quotes.get(path) ?? new QuotedLines();
-        const checksText = mutants.every(({ span }) => quotes.has(span.start.line, span.end.line));
-        return { path, source: null, mutants, checksText, locate: (text) => locate(mutants, quotes, text) };
-      },
-    );
+    const files = [...groupBy(this.mutants, ({ path }) => path)].map(([path, mutants]): MutatedFile => {
+      const quotes = this.quotes.get(path) ?? new QuotedLines();
+      const checksText = mutants.every(({ span }) => quotes.has(span.start.line, span.end.line));
+      return { path, source: null, mutants, checksText, locate: (text) => locate(mutants, quotes, text) };
+    });
     const done = this.mutants.filter(({ status }) => status !== 'pending').length;
     return mutationFacts({
       tool: 'cargo-mutants',

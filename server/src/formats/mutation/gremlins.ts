@@ -1,13 +1,12 @@
-import { groupBy } from '../../base/collections';
 import type { SourceText } from '../../base/source-text';
 import { count, excerpt } from '../../base/words';
-import type { MutantSite, MutantStatus, MutatedFile, MutationFacts, ReportedMutant } from '../../model/facts';
+import type { MutantSite, MutantStatus, MutationFacts, ReportedMutant } from '../../model/facts';
 import type { Format } from '../format';
 import { readJson } from '../input/json';
 import { hasKey } from '../input/json-keys';
 import { arrayOf, countOf, lineOf, objectOf, optionalString, stringOf, wordOf } from '../input/shape';
 import { indexOfByteColumn } from './columns';
-import { mutationFacts, noTests } from './mutation-facts';
+import { filesByLine, mutationFacts, noTests } from './mutation-facts';
 
 /** `gremlins unleash --output`. It gives a position and a mutator, from which the token there tells the change. */
 export const gremlins: Format<MutationFacts> = {
@@ -23,21 +22,12 @@ export const gremlins: Format<MutationFacts> = {
     const listed = (arrayOf(report.files === null ? [] : report.files, '`files`') as GremlinsMutant[][]).flat();
     // With `--diff`, mutants outside the change are listed but not tested.
     const tested = listed.filter(({ status }) => status !== 'ignored');
-    const files = Array.from(
-      groupBy(tested, ({ path }) => path),
-      ([path, mutants]): MutatedFile => ({
-        path,
-        source: null,
-        mutants,
-        locate: (text) => mutants.map((mutant) => siteOf(mutant, text)),
-      }),
-    );
     const lived = tested.filter(({ status }) => status === 'survived').length;
     const stated = typeof report.mutants_lived === 'number' ? report.mutants_lived : 0;
     const module = optionalString(report.go_module);
     return mutationFacts({
       tool: 'gremlins',
-      files,
+      files: filesByLine(tested, siteOf),
       roots: module === null ? [] : [module],
       // `gremlins unleash ./store` writes paths relative to that package.
       pathStyle: 'go-folder',
@@ -106,7 +96,6 @@ const changes = new Map<string, Readonly<Record<string, string>>>([
 const goToken = /^(?:&&|\|\||\+\+|--|<-|(?:<<|>>|&\^|[-+*/%&|^<>=!])=?|(?:break|continue)\b)/;
 
 function siteOf({ line, column, mutator }: GremlinsMutant, text: SourceText): MutantSite | null {
-  if (line < 1 || line > text.lineCount) return null;
   const table = changes.get(mutator);
   // For a mutator newer than this table, the line is all that is known.
   if (!table) return { range: text.trimmedLine(line), replacement: null };

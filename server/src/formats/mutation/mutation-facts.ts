@@ -1,5 +1,7 @@
+import { groupBy } from '../../base/collections';
+import type { SourceText } from '../../base/source-text';
 import { count } from '../../base/words';
-import type { MutatedFile, MutationFacts } from '../../model/facts';
+import type { MutantSite, MutatedFile, MutationFacts, ReportedMutant } from '../../model/facts';
 
 /** Fills in what most tools leave out. Mutants that were never tested make the report partial. */
 export function mutationFacts(facts: Pick<MutationFacts, 'tool' | 'files'> & Partial<MutationFacts>): MutationFacts {
@@ -19,6 +21,19 @@ export function mutationFacts(facts: Pick<MutationFacts, 'tool' | 'files'> & Par
     progress,
     partial: facts.partial ?? unfinished,
   };
+}
+
+/** For tools that give a line and no source. `siteOf` is asked only about lines that the text has. */
+export function filesByLine<Mutant extends ReportedMutant & { readonly path: string; readonly line: number }>(
+  all: readonly Mutant[],
+  siteOf: (mutant: Mutant, text: SourceText) => MutantSite | null,
+): MutatedFile[] {
+  return [...groupBy(all, ({ path }) => path)].map(([path, mutants]) => ({
+    path,
+    source: null,
+    mutants,
+    locate: (text) => mutants.map((one) => (one.line < 1 || one.line > text.lineCount ? null : siteOf(one, text))),
+  }));
 }
 
 export const noTests: readonly number[] = [];

@@ -1,3 +1,4 @@
+import { remembered } from '../../base/collections';
 import { stableHash } from '../../base/hash';
 import { baseName } from '../../base/paths';
 import type { SourceText } from '../../base/source-text';
@@ -159,22 +160,14 @@ class CoveringTests {
   of(functionKey: string): readonly number[] {
     const ids = this.idsByFunction[functionKey];
     if (!Array.isArray(ids)) return noTests;
-    const indexes =
-      this.byFunction.get(functionKey) ??
-      ids
-        .filter((id) => typeof id === 'string')
-        .sort()
-        .map((id) => this.indexOf(id));
-    this.byFunction.set(functionKey, indexes);
-    return indexes;
+    const sorted = (): string[] => ids.filter((id) => typeof id === 'string').sort();
+    return remembered(this.byFunction, functionKey, () => sorted().map((id) => this.indexOf(id)));
   }
 
   /** A pytest id is `tests/test_fee.py::TestFee::test_cap[1]`. */
   private indexOf(id: string): number {
     const split = id.indexOf('::');
     const test = split < 0 ? { name: id, path: null } : { name: id.slice(split + 2), path: id.slice(0, split) };
-    const index = this.indexes.get(id) ?? this.tests.push({ ...test, line: null }) - 1;
-    this.indexes.set(id, index);
-    return index;
+    return remembered(this.indexes, id, () => this.tests.push({ ...test, line: null }) - 1);
   }
 }

@@ -1,13 +1,12 @@
-import { groupBy } from '../../base/collections';
 import { joinPath } from '../../base/paths';
 import type { SourceText } from '../../base/source-text';
-import type { MutantSite, MutantStatus, MutatedFile, MutationFacts, ReportedMutant } from '../../model/facts';
+import type { MutantSite, MutantStatus, MutationFacts, ReportedMutant } from '../../model/facts';
 import { type Format, ReportError } from '../format';
 import { stringOf, wordOf, wrongShape } from '../input/shape';
 import { detached } from '../input/utf8';
 import { type Attributes, readXml, rootElement, type XmlVisitor } from '../input/xml';
 import { checkedLine } from '../limits';
-import { mutationFacts, noTests } from './mutation-facts';
+import { filesByLine, mutationFacts, noTests } from './mutation-facts';
 
 /** PIT's `mutations.xml`. PIT mutates bytecode, so it gives a line and a description but no code. */
 export const pit: Format<MutationFacts> = {
@@ -20,17 +19,8 @@ export const pit: Format<MutationFacts> = {
     const reader = new PitReader();
     const cut = await readXml(source, reader);
     if (cut !== null && reader.mutants.length === 0) throw new ReportError(cut);
-    const files = Array.from(
-      groupBy(reader.mutants, ({ path }) => path),
-      ([path, mutants]): MutatedFile => ({
-        path,
-        source: null,
-        mutants,
-        locate: (text) => mutants.map(({ line }) => siteOf(line, text)),
-      }),
-    );
     const partial = cut && `${cut}; the run is still going or was interrupted`;
-    return mutationFacts({ tool: 'pit', files, pathStyle: 'package', partial });
+    return mutationFacts({ tool: 'pit', files: filesByLine(reader.mutants, siteOf), pathStyle: 'package', partial });
   },
 };
 
@@ -100,11 +90,9 @@ class PitReader implements XmlVisitor {
   }
 }
 
-function siteOf(line: number, text: SourceText): MutantSite | null {
-  if (line < 1 || line > text.lineCount) return null;
+function siteOf({ line }: PitMutant, text: SourceText): MutantSite | null {
   const range = text.trimmedLine(line);
   // Bytecode never comes from a blank line or a comment.
-  return range.start === range.end || /^(?:\/\/|\/\*\*|\*\/)/.test(text.slice(range))
-    ? null
-    : { range, replacement: null };
+  const isCode = range.start < range.end && !/^(?:\/\/|\/\*\*|\*\/)/.test(text.slice(range));
+  return isCode ? { range, replacement: null } : null;
 }

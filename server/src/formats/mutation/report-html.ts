@@ -11,8 +11,8 @@ export const reportHtml: Format<MutationFacts> = {
   id: 'mutation-html',
   kind: 'mutation',
   names,
-  // The viewer's own script comes first and can fill the head.
   foundAmongReports: /^mutation.*\.html$/,
+  // The viewer's own script comes first and can fill the head.
   recognises: (head, source) =>
     /^\s*<(?:!doctype html|html)/i.test(head) &&
     (/mutation-test-report-app|MutationTestElements/.test(head) || /^mutation.*\.html?$/.test(baseName(source.path))),

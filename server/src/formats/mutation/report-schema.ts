@@ -1,3 +1,4 @@
+import { remembered } from '../../base/collections';
 import type { SourceText } from '../../base/source-text';
 import { excerpt } from '../../base/words';
 import type {
@@ -51,10 +52,7 @@ export async function readReportSchema(source: Pick<ReportSource, 'chunks'>): Pr
   };
   const report = objectOf(await readJson(source, plan), 'the report');
   const entries = Object.entries(objectOf(report.files, '`files`'));
-  const tool = toolOf(
-    optionalString(optionalObject(report.framework).name),
-    entries.map(([path]) => path),
-  );
+  const tool = toolOf(optionalString(optionalObject(report.framework).name), entries);
   const root = optionalString(report.projectRoot);
   const breakScore = optionalObject(report.thresholds).break;
   const { mutate } = optionalObject(report.config);
@@ -163,9 +161,9 @@ function scriptLines(text: string): Pick<SourceText, 'lineCount' | 'lineStart' |
   };
 }
 
-function toolOf(framework: string | null, paths: readonly string[]): string {
+function toolOf(framework: string | null, files: readonly [string, unknown][]): string {
   if (framework !== null) return /^stryker(?:js)?$/i.test(framework) ? 'stryker' : framework;
-  return paths.every((path) => /\.(?:[cm]?[jt]sx?|vue|svelte)$/.test(path)) ? 'stryker' : 'unknown';
+  return files.every(([path]) => /\.(?:[cm]?[jt]sx?|vue|svelte)$/.test(path)) ? 'stryker' : 'unknown';
 }
 
 /** Numbers the tests as their ids are met, since the mutants come before the tests' names. */
@@ -186,12 +184,9 @@ class CoveringTests {
   }
 
   private indexOf(id: unknown): number {
-    let index = this.indexes.get(id);
-    if (index === undefined) {
-      index =
-        this.all.push({ name: `test ${typeof id === 'string' ? id : 'without a name'}`, path: null, line: null }) - 1;
-      this.indexes.set(id, index);
-    }
-    return index;
+    return remembered(this.indexes, id, () => {
+      const name = `test ${typeof id === 'string' ? id : 'without a name'}`;
+      return this.all.push({ name, path: null, line: null }) - 1;
+    });
   }
 }

@@ -1,6 +1,6 @@
 import { count, excerpt } from '../../base/words';
 import type { ReportedTest, TestFacts } from '../../model/facts';
-import { type Format, ReportError } from '../format';
+import { type Format, ReportError, type ReportSource } from '../format';
 import { optionalLine } from '../input/shape';
 import { plainOutput } from '../input/terminal';
 import { detached } from '../input/utf8';
@@ -17,10 +17,7 @@ export const junit: Format<TestFacts> = {
   names: /^(?:junit|TEST-.*)\.xml$/,
   perClassNames: /^TEST-/,
   recognises: (head) => /^testsuites?$/.test(rootElement(head)?.name ?? ''),
-  async read(source) {
-    const reader = new JunitReader();
-    return reader.finish(await readXml(source, reader));
-  },
+  read: (source) => new JunitReader().read(source),
 };
 
 interface Tally {
@@ -92,7 +89,8 @@ class JunitReader implements XmlVisitor {
     else if (text !== '') testCase.output += `\n${text}`;
   }
 
-  finish(cut: string | null): TestFacts {
+  async read(source: ReportSource): Promise<TestFacts> {
+    const cut = await readXml(source, this);
     const tests = this.tests.all();
     if (cut !== null && tests.length === 0) throw new ReportError(cut);
     const failures = this.unlistedFailure === null ? [] : [this.unlistedFailure];
@@ -102,11 +100,10 @@ class JunitReader implements XmlVisitor {
   private openSuite(element: string, attributes: Attributes): void {
     const outer = this.suites.at(-1);
     const outerNames = outer?.names ?? [];
-    const { cases, skipped, failed } = this.seen;
     this.suites.push({
       attributes,
       names: element === 'testsuite' ? outerNames.concat(detached(attributes.name ?? '')) : outerNames,
-      before: { cases, skipped, failed },
+      before: { ...this.seen },
       language: languageOfElement(element, attributes) ?? outer?.language ?? null,
     });
   }
@@ -159,10 +156,8 @@ class JunitReader implements XmlVisitor {
     else this.tests.add(test, output);
   }
 
-  private addUnusual(
-    test: ReportedTest,
-    { attributes, skipped, skippedBody, annotation, problems, output }: OpenCase,
-  ): void {
+  private addUnusual(test: ReportedTest, testCase: OpenCase): void {
+    const { attributes, skipped, skippedBody, annotation, problems, output } = testCase;
     const { status = '' } = attributes;
     const step = unrunStep(status, problems, output);
     const isSkip = step !== null || skippedStatuses.has(status) || (skipped !== null && !isExpectedFailure(skipped));

@@ -3,7 +3,7 @@ import { type Format, NotAReport } from '../format';
 import { readLines } from '../input/lines';
 import { mayBeLog } from '../input/terminal';
 import { TestList } from './markers';
-import { markerFacts } from './test-facts';
+import { testFacts } from './test-facts';
 
 /** Any other log, for the skip markers in it. */
 export const markerLog: Format<TestFacts> = {
@@ -18,6 +18,6 @@ export const markerLog: Format<TestFacts> = {
     await readLines(source, (line) => list.addOutput(line));
     const tests = list.all();
     if (tests.length === 0) throw new NotAReport('it is a log without skip markers');
-    return markerFacts(tests, null);
+    return testFacts({ tests, onlyMarkers: true });
   },
 };

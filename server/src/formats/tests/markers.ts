@@ -53,11 +53,8 @@ export class TestList {
   }
 
   addMarker({ marker, reason }: FoundMarker, context: Partial<ReportedTest>): void {
-    if (this.loose.has(markerKey(marker))) return;
-    this.loose.set(
-      markerKey(marker),
-      reportedTest({ ...context, outcome: 'skipped', name: marker.test, marker, reason }),
-    );
+    const skip = reportedTest({ ...context, outcome: 'skipped', name: marker.test, marker, reason });
+    if (!this.loose.has(markerKey(marker))) this.loose.set(markerKey(marker), skip);
   }
 
   /** A loose marker takes the place of the one passed test that it names. */

@@ -6,7 +6,7 @@ import { parseOrUndefined } from '../input/json';
 import { readLines } from '../input/lines';
 import { optionalObject, optionalString } from '../input/shape';
 import { TestList } from './markers';
-import { markerFacts } from './test-facts';
+import { testFacts } from './test-facts';
 
 const names = /^skips.*\.jsonl$/;
 
@@ -14,7 +14,7 @@ const names = /^skips.*\.jsonl$/;
 export const skipReport: Format<TestFacts> = {
   id: 'skips-jsonl',
   kind: 'tests',
-  foundAs: /^skips.*\.jsonl$/,
+  foundAs: names,
   names,
   foundAmongReports: /\.jsonl$/,
   recognises: (head, source) =>
@@ -36,6 +36,6 @@ export const skipReport: Format<TestFacts> = {
     });
     const tests = list.all();
     if (partial !== null && tests.length === 0) throw new ReportError(partial);
-    return markerFacts(tests, partial);
+    return testFacts({ tests, partial, onlyMarkers: true });
   },
 };

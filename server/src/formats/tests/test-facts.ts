@@ -23,8 +23,3 @@ export function reportedTest(test: Pick<ReportedTest, 'outcome' | 'name'> & Part
 export function testFacts(facts: Pick<TestFacts, 'tests'> & Partial<TestFacts>): TestFacts {
   return { kind: 'tests', roots: [], pathStyle: 'file', partial: null, failures: [], onlyMarkers: false, ...facts };
 }
-
-/** The facts of a file that holds only markers. It says nothing of the tests that ran. */
-export function markerFacts(tests: readonly ReportedTest[], partial: string | null): TestFacts {
-  return testFacts({ tests, partial, onlyMarkers: true });
-}

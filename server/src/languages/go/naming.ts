@@ -1,3 +1,4 @@
+import { best } from '../../base/collections';
 import { baseName, folderOf } from '../../base/paths';
 import type { ReportedTest } from '../../model/facts';
 import type { DeclaredTest, TestMatch, TestNaming } from '../language';
@@ -38,9 +39,7 @@ export const goNaming: TestNaming = {
       loggedLinesOf(test, file).some((line) => text.lineAt(range.start) <= line && line <= text.lineAt(range.end));
     const weight = ({ patterns }: DeclaredTest): number =>
       2 * spelledLength(patterns.slice(1)) + Number(fillTitles(patterns, test.name, '/') !== null);
-    let sites = innermost(holders.some(logsIn) ? holders.filter(logsIn) : holders);
-    const most = Math.max(...sites.map(weight));
-    sites = sites.filter((site) => weight(site) === most);
+    const sites = best(innermost(holders.some(logsIn) ? holders.filter(logsIn) : holders), weight);
     const around = holders.findLast((outer) =>
       sites.every((site) => site !== outer && contains(outer.range, site.range)),
     );

@@ -1,4 +1,5 @@
 import type { ReportedTest } from '../../model/facts';
+import { filesEndingIn } from '../../model/project-files';
 import type { DeclaredTest, TestMatch, TestNaming } from '../language';
 import { captures, lazyIndex } from '../titles';
 
@@ -14,10 +15,7 @@ export const javaNaming: TestNaming = {
     );
     return (test) => {
       for (const name of classNamesOf(test)) {
-        const path = (name.split('$')[0] ?? '').split('.');
-        const named = project.files
-          .named(`${path.at(-1)}.java`)
-          .filter((file) => `/${file}`.endsWith(`/${path.join('/')}.java`));
+        const named = filesEndingIn(project.files, `${name.replace(/\$.*/s, '').replaceAll('.', '/')}.java`);
         if (named.length > 0) return named;
       }
       if (test.language !== 'java') return [];

@@ -1,5 +1,5 @@
-import { baseName } from '../../base/paths';
 import type { ReportedTest } from '../../model/facts';
+import { filesEndingIn } from '../../model/project-files';
 import type { DeclaredTest, TestMatch, TestNaming, TestProject } from '../language';
 import { unescape } from '../nodes';
 import { anyText, fillTitles, lazyIndex, spelledLength } from '../titles';
@@ -34,8 +34,7 @@ function finder(project: TestProject): (test: ReportedTest) => readonly string[]
     if (typeof path === 'string') {
       const resolved = project.resolve(path);
       if (resolved !== null) return [resolved];
-      const tail = path.replaceAll('\\', '/').replace(/^(?:\.{1,2}\/)+/, '');
-      const named = project.files.named(baseName(tail)).filter((file) => `/${file}`.endsWith(`/${tail}`));
+      const named = filesEndingIn(project.files, path.replaceAll('\\', '/').replace(/^(?:\.{1,2}\/)+/, ''));
       if (named.length > 0) return named;
       // A suite may be called `Node.js`, but a test's own path is not to be overruled by a namesake.
       if (path === test.path || path.includes('/')) return [];

@@ -1,4 +1,4 @@
-import { countUpTo } from './search';
+import { countUpTo } from '../../base/collections';
 import type { TokenTable } from './token-table';
 
 const openingBrace = '{'.charCodeAt(0);

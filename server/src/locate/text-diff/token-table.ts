@@ -1,5 +1,5 @@
+import { countUpTo } from '../../base/collections';
 import { lex, type Lexicon } from '../../languages/lexer';
-import { countUpTo } from './search';
 
 /** A text's tokens. The arrays have one entry for each, but for those of the rows: the lines that start with a token. */
 export interface TokenTable {

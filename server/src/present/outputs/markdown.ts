@@ -22,26 +22,21 @@ export const markdown: Output = (verdict, { files }) => {
   const mutants = findings.filter((finding) => isMutantFinding(finding) && finding.state === 'open');
   const reviewed = findings.filter((finding) => isMutantFinding(finding) && finding.state === 'reviewed');
   const labels = new Set(packages.map(({ folder }) => folderLabel(folder)));
+  const skips = findings.filter(({ kind }) => kind === 'skip');
+  const survivors = mutants.filter(({ kind }) => kind === 'survivor');
+  const problem = (one: Finding): string => `- ${plainMarkdown(placeOf(one))} ${sentenceMarkdown(one.message)}\n`;
+  const entry = (survivor: Finding): string => mutantEntry(survivor, files);
   const sections = [
     `## Unproven\n\n**${plainMarkdown(verdictSentence(verdict))}**\n`,
     capped(blockers, share.table, 'error', (blocker) => `- ${sentenceMarkdown(blocker)}\n`),
     summaryOf(verdict)
       .map(([label, sentence]) => `- **${label}:** ${plainMarkdown(excerpt(sentence, 4000))}\n`)
       .join(''),
-    titled(
-      'Problems',
-      capped(
-        others,
-        share.table,
-        'problem',
-        (finding) => `- ${plainMarkdown(placeOf(finding))} ${sentenceMarkdown(finding.message)}\n`,
-      ),
-    ),
+    titled('Problems', capped(others, share.table, 'problem', problem)),
     table(
       'Coverage by package',
       ['Package', 'Coverage', 'Floor', 'Mutation score'],
       packages.filter(({ hasSource }) => hasSource),
-      share.table,
       (figures) => [
         folderLabel(figures.folder),
         figures.coverage === null ? 'no data' : formatFigure(figures.coverage),
@@ -58,7 +53,6 @@ export const markdown: Output = (verdict, { files }) => {
       'Other floors',
       ['Over', 'Today', 'Floor'],
       floors.filter(({ label }) => !labels.has(label)),
-      share.table,
       (floor) => [
         floor.label,
         floor.figure === null ? 'no data' : formatFigure(floor.figure, floor.percent),
@@ -69,36 +63,23 @@ export const markdown: Output = (verdict, { files }) => {
       'Mutants by outcome',
       ['Killed', 'Timed out', 'Survived', 'Not reached', 'Reviewed'],
       mutation === null ? [] : [mutation],
-      share.table,
       (tally) => [tally.killed, tally.timeout, tally.survived, tally.uncovered, tally.reviewed].map(String),
     ),
     table(
       'Skipped tests',
       ['Test', 'Place', 'Why it skipped', 'Reviewed by', 'Review', 'Runs for real'],
-      worstFirst(
-        findings.filter(({ kind }) => kind === 'skip'),
-        new Set(),
-      ),
-      share.skips,
+      worstFirst(skips, new Set()),
       skipRow,
+      share.skips,
     ),
-    titled(
-      'Surviving mutants',
-      capped(
-        mutants.filter(({ kind }) => kind === 'survivor'),
-        share.mutants,
-        'survivor',
-        (finding) => mutantEntry(finding, files),
-      ),
-    ),
+    titled('Surviving mutants', capped(survivors, share.mutants, 'survivor', entry)),
     table(
       'Mutants that no test reaches',
       ['Place', 'Change'],
       mutants.filter(({ kind }) => kind !== 'survivor'),
-      share.table,
       (finding) => [placeOf(finding), finding.message.replaceAll('`', '')],
     ),
-    table('Reviewed mutants', ['Place', 'Reason', 'Recorded in'], reviewed, share.table, (finding) => [
+    table('Reviewed mutants', ['Place', 'Reason', 'Recorded in'], reviewed, (finding) => [
       placeOf(finding),
       finding.review?.reason ?? '',
       `${finding.review?.file}:${finding.review?.line}`,
@@ -137,8 +118,8 @@ function table<Item>(
   title: string,
   columns: readonly string[],
   items: readonly Item[],
-  bytes: number,
   cells: (item: Item) => string[],
+  bytes = share.table,
 ): string {
   const row = (texts: readonly string[]): string =>
     `| ${texts.map((cell) => plainMarkdown(excerpt(cell, 300))).join(' | ')} |\n`;

@@ -28,12 +28,7 @@ export const text: Output = (verdict, context) => {
     reportSection(verdict, context, paint),
     summarySection(verdict, paint),
   ];
-  return [
-    `${sections
-      .filter((lines) => lines.length > 0)
-      .map((lines) => lines.join('\n'))
-      .join('\n\n')}\n`,
-  ];
+  return [`${sections.flatMap((lines) => (lines.length === 0 ? [] : lines.join('\n'))).join('\n\n')}\n`];
 };
 
 function findingSections({ findings, failing }: Verdict, { files }: OutputContext, paint: Paint): string[][] {
@@ -55,12 +50,8 @@ function findingSections({ findings, failing }: Verdict, { files }: OutputContex
       ];
     });
   const leftOut = open.length - kept.size;
-  return leftOut === 0
-    ? sections
-    : [
-        ...sections,
-        [`${count(leftOut, 'more finding')} left out. --format json lists them all; --changed REF keeps the new ones.`],
-      ];
+  const note = `${count(leftOut, 'more finding')} left out. --format json lists them all; --changed REF keeps the new ones.`;
+  return leftOut === 0 ? sections : [...sections, [note]];
 }
 
 function codeFrame(source: SourceText, { start, end }: Span, paint: (carets: string) => string): string[] {
@@ -75,12 +66,8 @@ function codeFrame(source: SourceText, { start, end }: Span, paint: (carets: str
 }
 
 function lineSection(heading: string, kind: Finding['kind'], { findings }: Verdict, paint: Paint): string[] {
-  const byFile = [
-    ...groupBy(
-      findings.filter((finding) => finding.kind === kind),
-      ({ file }) => file,
-    ),
-  ];
+  const own = findings.filter((finding) => finding.kind === kind);
+  const byFile = [...groupBy(own, ({ file }) => file)];
   const rows = byFile.slice(0, most.files).map(([file, runs]) => {
     const ranges = runs.slice(0, most.ranges).map(({ span, outdated }) => {
       const lines =
@@ -122,6 +109,10 @@ function reportSection({ reports }: Verdict, { now }: OutputContext, paint: Pain
   return titled('Reports', [...rows, ...andMore(reports.length - most.reports)], paint);
 }
 
+const markHint = 'Kill a mutant with a better test, or excuse it: unproven mark ID --reason TEXT';
+const allowHint =
+  'Make a skipped test run, or excuse it: unproven allow ID --reason TEXT --owner NAME --runs-for-real TEXT';
+
 function summarySection(verdict: Verdict, paint: Paint): string[] {
   const rows = summaryOf(verdict);
   const width = Math.max(...rows.map(([label]) => label.length));
@@ -131,17 +122,8 @@ function summarySection(verdict: Verdict, paint: Paint): string[] {
     '',
     paint(outcome === 'holds' ? 'green' : 'red', verdictSentence(verdict)),
     ...blockers.map((blocker) => plain(`  ${blocker}`)),
-    ...(outcome === 'fails' && failing.some(isMutantFinding)
-      ? [paint('dim', 'Kill a mutant with a better test, or excuse it: unproven mark ID --reason TEXT')]
-      : []),
-    ...(outcome === 'fails' && failing.some(({ kind }) => kind === 'skip')
-      ? [
-          paint(
-            'dim',
-            'Make a skipped test run, or excuse it: unproven allow ID --reason TEXT --owner NAME --runs-for-real TEXT',
-          ),
-        ]
-      : []),
+    ...(outcome === 'fails' && failing.some(isMutantFinding) ? [paint('dim', markHint)] : []),
+    ...(outcome === 'fails' && failing.some(({ kind }) => kind === 'skip') ? [paint('dim', allowHint)] : []),
   ];
 }
 

@@ -81,21 +81,10 @@ export class FindingRows {
       );
     if (key.level === 'package') {
       const files = verdict.packages.find(({ folder }) => folder === key.name)?.files ?? [];
-      return page(
-        key,
-        this.ranked(
-          files,
-          (file) => [file],
-          ({ file }) => file,
-        ),
-        (file) => this.fileRow(file, key.name),
-      );
+      const ranked = this.ranked(files, (own) => ({ name: own.file, files: [own] }));
+      return page(key, ranked, (file) => this.fileRow(file, key.name));
     }
-    const packages = this.ranked(
-      verdict.packages,
-      ({ files }) => files,
-      ({ folder }) => folder,
-    );
+    const packages = this.ranked(verdict.packages, ({ folder, files }) => ({ name: folder, files }));
     const urgent = shown.general.filter(({ kind }) => !isCodeKind(kind));
     const items = [...urgent, ...packages, ...shown.general.filter(({ kind }) => isCodeKind(kind))];
     return page(key, items, (item) => ('kind' in item ? this.findingRow(item) : this.packageRow(item)));
@@ -103,16 +92,15 @@ export class FindingRows {
 
   private ranked<Item>(
     items: readonly Item[],
-    filesOf: (item: Item) => readonly FileEvidence[],
-    nameOf: (item: Item) => string,
+    groupOf: (item: Item) => { name: string; files: readonly FileEvidence[] },
   ): Item[] {
     return items
-      .map((item) => ({
-        item,
-        weight: sum(filesOf(item), ({ file }) => sum(this.shown.byFile.get(file) ?? [], weightOf)),
-      }))
+      .map((item) => {
+        const { name, files } = groupOf(item);
+        return { item, name, weight: sum(files, ({ file }) => sum(this.shown.byFile.get(file) ?? [], weightOf)) };
+      })
       .filter(({ weight }) => weight > 0 || !this.filtered)
-      .sort((a, b) => b.weight - a.weight || byText(nameOf(a.item), nameOf(b.item)))
+      .sort((a, b) => b.weight - a.weight || byText(a.name, b.name))
       .map(({ item }) => item);
   }
 
@@ -129,15 +117,9 @@ export class FindingRows {
 
   private fileRow(evidence: FileEvidence, packageFolder: string): Row {
     const { file } = evidence;
+    const [label, own] = [relativeTo(packageFolder, file), [evidence]];
     return {
-      ...this.describe(
-        relativeTo(packageFolder, file),
-        file,
-        [evidence],
-        coverageOf([evidence]),
-        mutationOfFiles([evidence]),
-        isMeasurable(file),
-      ),
+      ...this.describe(label, file, own, coverageOf(own), mutationOfFiles(own), isMeasurable(file)),
       key: keyOf('file', file),
       type: 'file',
       hasChildren: this.shown.byFile.has(file),
@@ -168,31 +150,21 @@ export class FindingRows {
     ];
     const outdated = files.some(({ outdatedReports }) => outdatedReports.length > 0) ? ['outdated'] : [];
     const unknown = outdated.length > 0 || (isSource && (coverage === null || mutation === null));
+    const isBreached = floors.some(({ holds, advisory }) => !holds && !advisory);
     return {
       label,
       description: [...(figures.length > 0 ? figures : [count(open, 'finding')]), ...outdated].join(' · '),
       tooltip: `${label}: ${[count(open, 'open finding'), ...figures, ...outdated].join(', ')}`,
-      health: floors.some(({ holds, advisory }) => !holds && !advisory)
-        ? 'bad'
-        : open > 0
-          ? 'warning'
-          : unknown
-            ? 'unknown'
-            : 'good',
+      health: isBreached ? 'bad' : open > 0 ? 'warning' : unknown ? 'unknown' : 'good',
     };
   }
 
   private findingRow(finding: Finding): Row {
     const { file, span, outdated, kind, message, report } = finding;
     const home = file ?? report;
+    const isRun = lineCountOf(finding) > 1 && kind === 'uncovered';
     const lines =
-      span === null
-        ? []
-        : [
-            lineCountOf(finding) > 1 && kind === 'uncovered'
-              ? `lines ${span.start.line}-${span.end.line}`
-              : `line ${span.start.line}`,
-          ];
+      span === null ? [] : [isRun ? `lines ${span.start.line}-${span.end.line}` : `line ${span.start.line}`];
     const label = labelOf(finding);
     // The view is narrow, so the change comes first and the code around it after.
     const code = excerpt(finding.mutant?.original ?? '', 60);

@@ -55,12 +55,8 @@ export function folderRow(folder: ViewedFolder): Row {
     : outcome === 'cannot-judge'
       ? 'cannot judge'
       : reasons.join(', ') || 'the gate holds';
-  return section(
-    'folder',
-    folder.name,
-    description,
-    !evidence.usable ? 'unknown' : outcome === 'holds' ? 'good' : 'bad',
-  );
+  const health = !evidence.usable ? 'unknown' : outcome === 'holds' ? 'good' : 'bad';
+  return section('folder', folder.name, description, health);
 }
 
 function sections(folder: ViewedFolder, findings: FindingRows): Row[] {
@@ -68,19 +64,11 @@ function sections(folder: ViewedFolder, findings: FindingRows): Row[] {
   const { exceptions, reports, usable } = verdict.evidence;
   const advice = adviceRows(folder);
   const broken = reports.filter(isBroken).length;
+  const state = broken > 0 ? `${broken} not whole` : String(reports.length);
   const rows = [
     ...(usable || verdict.byFile.some((own) => own.length > 0) ? [findings.section()] : []),
     ...(exceptions.length > 0 ? [section('exceptions', 'Reviewed exceptions', String(exceptions.length), 'good')] : []),
-    ...(reports.length > 0
-      ? [
-          section(
-            'reports',
-            'Reports',
-            broken > 0 ? `${broken} not whole` : String(reports.length),
-            broken > 0 ? 'bad' : 'good',
-          ),
-        ]
-      : []),
+    ...(reports.length > 0 ? [section('reports', 'Reports', state, broken > 0 ? 'bad' : 'good')] : []),
   ];
   if (advice.length === 0) return rows;
   return usable
@@ -89,15 +77,8 @@ function sections(folder: ViewedFolder, findings: FindingRows): Row[] {
 }
 
 function section(level: Key['level'], label: string, description: string, health: Row['health']): Row {
-  return {
-    key: keyOf(level),
-    type: 'section',
-    label,
-    description,
-    tooltip: `${label}: ${description}`,
-    health,
-    hasChildren: true,
-  };
+  const tooltip = `${label}: ${description}`;
+  return { key: keyOf(level), type: 'section', label, description, tooltip, health, hasChildren: true };
 }
 
 function nameOf({ subject, review }: Exception): string {

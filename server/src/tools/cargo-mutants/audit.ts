@@ -1,7 +1,7 @@
 import { excerpt } from '../../base/words';
 import type { Exception, Judgement } from '../../model/evidence';
-import type { Fix, ReviewProblem } from '../../model/finding';
-import { fixIn, nothingToJudge, reviewAt } from '../judgement';
+import type { ReviewProblem } from '../../model/finding';
+import { type Complaint, fixIn, nothingToJudge, reviewAt } from '../judgement';
 import type { Codebase, SitedMutant } from '../tool';
 import { type Config, type Entry, readConfig } from './config';
 import { removeEntry, rewriteEntry } from './config-edits';
@@ -10,13 +10,8 @@ import { checkPin, filesOfPin, type Repin } from './pins';
 
 type MutantsOf = (file: string) => Promise<SitedMutant[]>;
 
-interface Complaint {
-  readonly message: string;
-  readonly fixes?: readonly Fix[];
-  readonly advisory?: boolean;
-  /** The entry still excludes what its author meant it to. */
-  readonly stillCounts?: boolean;
-}
+/** `stillCounts`: the entry still excludes what its author meant it to. */
+type Fault = Complaint & { readonly stillCounts?: boolean };
 
 /** The exceptions and problems of one `.cargo/mutants.toml`. */
 export async function auditConfig(project: Codebase, file: string, mutantsOf: MutantsOf): Promise<Judgement> {
@@ -51,7 +46,7 @@ const noReason: Complaint = {
   message: 'This exclusion gives no reason, so it excuses nothing. Say why in a comment above it.',
 };
 
-function badPattern(config: Config, entry: Entry): Complaint | null {
+function badPattern(config: Config, entry: Entry): Fault | null {
   const { pattern, source } = entry;
   const escaped = escapeOperators(source);
   const fixes =
@@ -85,7 +80,7 @@ function badPattern(config: Config, entry: Entry): Complaint | null {
   }
 }
 
-function ignoredByTool({ source }: Entry): Complaint | null {
+function ignoredByTool({ source }: Entry): Fault | null {
   if (!source.includes('delete field ')) return null;
   return {
     message:
@@ -95,12 +90,7 @@ function ignoredByTool({ source }: Entry): Complaint | null {
   };
 }
 
-async function lostPin(
-  project: Codebase,
-  config: Config,
-  entry: Entry,
-  mutantsOf: MutantsOf,
-): Promise<Complaint | null> {
+async function lostPin(project: Codebase, config: Config, entry: Entry, mutantsOf: MutantsOf): Promise<Fault | null> {
   const { pin } = entry;
   if (pin === null) return null;
   const [file, ...others] = filesOfPin(project, config, pin);

@@ -99,14 +99,7 @@ function removeKey(text: SourceText, pair: Range): TextEdit {
 /** A comment above the key or after it would lose its subject with the key. */
 function hasRemark(text: SourceText, { start, end }: Range): boolean {
   const line = text.lineAt(start);
-  return (
-    !endsLine(text, end) ||
-    (line > 1 &&
-      text
-        .lineText(line - 1)
-        .trimStart()
-        .startsWith('#'))
-  );
+  return !endsLine(text, end) || (line > 1 && /^\s*#/.test(text.lineText(line - 1)));
 }
 
 /** The start of those comments that reach down to `offset` with no blank line between. */

@@ -3,7 +3,7 @@ import { isWithin, leavesRoot } from '../../base/paths';
 import { SourceText } from '../../base/source-text';
 import type { Judgement } from '../../model/evidence';
 import type { Mutant, Review } from '../../model/finding';
-import { fixIn, isReviewAt, joinJudgements, needsExcuse, nothingToJudge, reviewAt } from '../judgement';
+import { fixIn, isReviewAt, needsExcuse, reviewAt } from '../judgement';
 import type { Codebase, Mechanism, PlanRequest, SitedMutant, Source, SuppressionPlan } from '../tool';
 import { auditConfig } from './audit';
 import { type Config, configFileOf, configFiles, type Entry, isConfigFile, readConfig } from './config';
@@ -22,10 +22,8 @@ export const cargoExclusions: Mechanism = {
 
   async judge(project, source): Promise<Judgement> {
     const reviews = await reviewsByEntries(project, source);
-    return joinJudgements([
-      judgeAttributes(source, await attributesOf(project, source)),
-      { ...nothingToJudge, reviews },
-    ]);
+    const attributes = judgeAttributes(source, await attributesOf(project, source));
+    return { ...attributes, reviews: new Map([...reviews, ...attributes.reviews]) };
   },
 
   async plan(project, requests, reason): Promise<SuppressionPlan> {

@@ -11,8 +11,8 @@ export async function retestWithCargo(
   host: RetestHost,
 ): Promise<MutantOutcome> {
   const home = host.variable('CARGO_HOME') ?? `${host.variable('HOME') ?? host.variable('USERPROFILE')}/.cargo`;
-  const program = host.findProgram('cargo-mutants', []) ?? host.findProgram('cargo-mutants', [`${home}/bin`]);
-  const cargo = host.findProgram('cargo', []) ?? host.findProgram('cargo', [`${home}/bin`]);
+  const find = (name: string): string | null => host.findProgram(name, []) ?? host.findProgram(name, [`${home}/bin`]);
+  const [program, cargo] = [find('cargo-mutants'), find('cargo')];
   if (program === null || cargo === null)
     throw new NotRun('cargo-mutants is not installed. Run "cargo install --locked cargo-mutants".');
   const { scratch } = host;
@@ -35,15 +35,8 @@ export async function retestWithCargo(
   const index = listed.stdout.indexOf(name);
   if (index < 0)
     throw new NotRun('cargo-mutants excludes this mutant or no longer makes it. Run it in full for a new report.');
-  const finished = await run(
-    '--shard',
-    `${index}/${listed.stdout.length}`,
-    '--baseline',
-    'run',
-    '--caught',
-    '--output',
-    scratch,
-  );
+  const shard = `${index}/${listed.stdout.length}`;
+  const finished = await run('--shard', shard, '--baseline', 'run', '--caught', '--output', scratch);
 
   const outcomes = `${scratch}/mutants.out/outcomes.json`;
   const result = (await host.readReport(outcomes))?.files

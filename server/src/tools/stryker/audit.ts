@@ -3,7 +3,7 @@ import type { Range } from '../../base/source-text';
 import { excerpt, nearestName } from '../../base/words';
 import type { Fix, ReviewProblem } from '../../model/finding';
 import { indentOf, insertion, removal, startsLine } from '../comment-text';
-import { fixIn } from '../judgement';
+import { type Complaint, fixIn } from '../judgement';
 import { type Instruction, readInstruction, writeInstruction } from './comment-syntax';
 import { type Directive, type LookAlike, names } from './directives';
 import { mutatorNames, sitesOf } from './mutators';
@@ -11,39 +11,27 @@ import { inlineComment } from './placement';
 import { removeComment, removeDirective } from './removal';
 import { anchorAt, nextToken, restOfLine, type Script, takesComment } from './script';
 
-interface Complaint {
-  readonly message: string;
-  readonly fixes?: readonly Fix[];
-  readonly advisory?: boolean;
-}
-
 /** What is wrong with one directive. One that has no effect is told that alone. */
 export function auditDirective(script: Script, all: readonly Directive[], directive: Directive): ReviewProblem[] {
   const ineffective = unseen(script, directive) ?? unknownMutator(script, directive);
   const complaints = ineffective
     ? [ineffective]
     : [reasonless(directive), neverRestored(script, all, directive), coversNothing(script, directive)];
+  const range = firstLine(script, directive.comment);
   return complaints
     .filter((complaint) => complaint !== null)
     .map(({ message, fixes = [], advisory = false }) => {
       // Removing a restore would silence more, so it is never offered.
       const remove = fixIn(script, 'Remove the comment', removeDirective(script.text, all, directive));
       const removals = directive.action === 'disable' ? [remove] : [];
-      return {
-        file: script.file,
-        range: firstLine(script, directive.comment),
-        message,
-        advisory,
-        fixes: [...fixes, ...removals],
-      };
+      return { file: script.file, range, message, advisory, fixes: [...fixes, ...removals] };
     });
 }
 
 export function auditLookAlike(script: Script, { range, kind }: LookAlike): ReviewProblem[] {
   const complaint = kind === 'comment' ? unreadable(script, range) : notAComment(script, range);
   if (complaint === null) return [];
-  const { message, fixes = [] } = complaint;
-  return [{ file: script.file, range: firstLine(script, range), message, advisory: false, fixes }];
+  return [{ file: script.file, range: firstLine(script, range), advisory: false, fixes: [], ...complaint }];
 }
 
 /** Stryker's mutators, and any other that the report has. */

@@ -49,18 +49,8 @@ export function reachOf(script: Script, offset: number, nextLine: boolean): Rang
 }
 
 /** The directive that Stryker obeys for a mutant: the last one that names its mutator and reaches its start. */
-export function decidingDirective(
-  directives: readonly Directive[],
-  mutator: string,
-  start: number,
-): Directive | undefined {
-  return directives.findLast(
-    (directive) =>
-      directive.reach !== null &&
-      directive.reach.start <= start &&
-      start < directive.reach.end &&
-      names(directive, mutator),
-  );
+export function decidingDirective(all: readonly Directive[], mutator: string, start: number): Directive | undefined {
+  return all.findLast((one) => one.reach && one.reach.start <= start && start < one.reach.end && names(one, mutator));
 }
 
 export function silences(directive: Directive | undefined): directive is Directive {
