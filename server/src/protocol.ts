@@ -9,10 +9,11 @@ import {
 } from 'vscode-languageserver-protocol';
 import type { Display, MarkKind, MarkStyle, RowText, Status } from './model/display';
 import type { FindingKind as Kind, Severity } from './model/kinds';
+import type { AllowScope } from './model/reason';
 
 export { findingKinds, kinds } from './model/kinds';
 export { isRealReason, minimumReasonLength } from './model/reason';
-export type { Kind, MarkKind, Severity, Status };
+export type { AllowScope, Kind, MarkKind, Severity, Status };
 
 /** What the server needs of the editor's settings and state. */
 export interface Settings extends Display {
@@ -163,8 +164,6 @@ export const planEquivalent = new RequestType<
   { readonly choices: readonly MarkChoice[] } | Refusal,
   void
 >('unproven/planEquivalent');
-
-export type AllowScope = 'test' | 'component' | 'file';
 
 /** Client → server: what to offer before `planAllow`. */
 export const allowOptions = new RequestType<

@@ -21,3 +21,11 @@ export function applyEdits(text: string, edits: readonly TextEdit[]): string {
   }
   return result + text.slice(done);
 }
+
+/** One edit for each file. Those of one file must have been planned on the same text, and must not overlap. */
+export function mergeEdits(edits: readonly FileEdit[]): FileEdit[] {
+  const byFile = new Map<string, FileEdit>();
+  for (const edit of edits)
+    byFile.set(edit.file, { ...edit, edits: [...(byFile.get(edit.file)?.edits ?? []), ...edit.edits] });
+  return [...byFile.values()];
+}

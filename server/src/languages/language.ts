@@ -1,7 +1,7 @@
 import type { Node } from '@vscode/tree-sitter-wasm';
 import type { Range, SourceText } from '../base/source-text';
 import type { ReportedTest } from '../model/facts';
-import type { FunctionSite, Outline, SkipConstruct, TestSite } from '../model/outline';
+import type { FunctionSite, KnownConstruct, Outline, SkipConstruct, TestSite } from '../model/outline';
 import type { ProjectFiles } from '../model/project-files';
 import type { Lexicon } from './lexer';
 import type { StatementRules } from './statements';
@@ -50,13 +50,19 @@ export interface Sites {
   readonly functions: readonly FunctionSite[];
 }
 
-export type FileOutline = Sites & Pick<Outline, 'printsMarker'>;
+export type OutlinedConstruct = ScopedConstruct & KnownConstruct;
+
+export interface FileOutline extends Sites, Pick<Outline, 'printsMarker'> {
+  readonly constructs: readonly OutlinedConstruct[];
+}
 
 export interface DeclaredTest extends TestSite {
   /** `titles` as a runner would report them, with `anyText` for each part that is only known at run time. */
   readonly patterns: readonly string[];
   /** Another name that runners may use for the last title. */
   readonly displayName?: string;
+  /** The code of an example in documentation, whose title only counts the examples above it. */
+  readonly example?: string;
 }
 
 export interface ScopedConstruct extends SkipConstruct {

@@ -1,6 +1,8 @@
 import type * as TreeSitter from '@vscode/tree-sitter-wasm';
 import type { SourceText } from '../base/source-text';
-import type { FileOutline, Sites } from './language';
+import { type Condition, Conditions, conditionByIndent } from './conditions';
+import { withFingerprints } from './fingerprints';
+import type { FileOutline, ScopedConstruct, Sites } from './language';
 import { languageOf } from './registry';
 import { tokenize } from './tokens';
 
@@ -18,10 +20,7 @@ export class Syntax {
   outline(file: string, text: SourceText): Promise<FileOutline> {
     const known = this.outlines.get(text);
     if (known?.file === file) return known.outline;
-    const outline = this.readSites(file, text).then((sites) => ({
-      ...sites,
-      printsMarker: printsMarker(file, text, sites),
-    }));
+    const outline = this.readOutline(file, text);
     this.outlines.set(text, { file, outline });
     return outline;
   }
@@ -39,11 +38,21 @@ export class Syntax {
     }
   }
 
-  private async readSites(file: string, text: SourceText): Promise<Sites> {
+  private async readOutline(file: string, text: SourceText): Promise<FileOutline> {
     const reader = languageOf(file)?.reader;
-    if (reader === undefined) return noSites;
-    if ('readText' in reader) return reader.readText(file, text);
-    return (await this.withTree(file, text, (root) => reader.readTree(root, file, text))) ?? noSites;
+    const outlineOf = (sites: Sites, conditionOf: (construct: ScopedConstruct) => Condition): FileOutline => ({
+      ...sites,
+      constructs: withFingerprints(file, text, sites, conditionOf),
+      printsMarker: printsMarker(file, text, sites),
+    });
+    if (reader === undefined) return emptyOutline;
+    if ('readText' in reader)
+      return outlineOf(reader.readText(file, text), (construct) => conditionByIndent(construct, text));
+    const outline = await this.withTree(file, text, (root) => {
+      const conditions = new Conditions(root);
+      return outlineOf(reader.readTree(root, file, text), (construct) => conditions.of(construct));
+    });
+    return outline ?? emptyOutline;
   }
 
   private parser(grammar: string): Promise<TreeSitter.Parser> {
@@ -62,7 +71,7 @@ export class Syntax {
   }
 }
 
-const noSites: Sites = { tests: [], constructs: [], functions: [] };
+const emptyOutline: FileOutline = { tests: [], constructs: [], functions: [], printsMarker: false };
 
 /** tree-sitter keeps its state in its module, so there is one runtime a process. */
 let runtime: Promise<typeof TreeSitter> | undefined;

@@ -5,7 +5,12 @@ export const anyText = '\0';
 const titleBreak = '\x01';
 
 /** The same for a test whichever report found it. A test with the titles of an earlier one gets a number. */
-export function testId(file: string, titles: readonly string[], outline: Outline, site: TestSite | undefined): string {
+export function testId(
+  file: string,
+  titles: readonly string[],
+  outline: Pick<Outline, 'tests'>,
+  site: TestSite | undefined,
+): string {
   if (titles.length === 0) return file;
   // Titles that are filled in at run time are told apart by what they are filled with.
   const own = (site === undefined || isFilledIn(site) ? titles : site.titles).join(' > ');
@@ -23,7 +28,11 @@ export function isFilledIn({ patterns }: TestSite & { readonly patterns?: readon
 }
 
 /** For a construct that only the scan has found: the id that a report would give its test. */
-export function constructTestId(file: string, outline: Outline, { titles, range }: SkipConstruct): string {
+export function constructTestId(
+  file: string,
+  outline: Pick<Outline, 'tests'>,
+  { titles, range }: SkipConstruct,
+): string {
   const site = outline.tests.findLast((test) => test.range.start <= range.start && range.end <= test.range.end);
   return testId(file, titles, outline, site);
 }

@@ -1,6 +1,6 @@
 import { ancestorsOf, baseName, folderOf, isWithin } from '../base/paths';
 import type { Range, SourceText } from '../base/source-text';
-import type { DeclaredTest, FileOutline, Language, ScopedConstruct } from '../languages/language';
+import type { DeclaredTest, FileOutline, Language, OutlinedConstruct } from '../languages/language';
 import { contains } from '../languages/nodes';
 import { languageOf, languages, mayHoldSkip } from '../languages/registry';
 import type { Syntax } from '../languages/syntax';
@@ -20,7 +20,7 @@ export interface TestInFile extends ParsedFile {
 
 interface Cause {
   readonly file: string;
-  readonly construct: ScopedConstruct;
+  readonly construct: OutlinedConstruct;
 }
 
 /** A construct in a helper function, and the names of the functions in its file that lead to it. */
@@ -46,7 +46,7 @@ export class SkipCauses {
   async of(test: ReportedTest, located: TestInFile): Promise<{ mark: Range; constructs: Cause[] }> {
     const { file, text, site } = located;
     const logged = loggedLinesIn(test, located, this.context);
-    const evidence = (construct: ScopedConstruct): number =>
+    const evidence = (construct: OutlinedConstruct): number =>
       (reasonFits(construct.reason, test.reason) ? 4 : 0) +
       (logged.some((line) => coversLine(text, construct.range, line)) ? 2 : 0) +
       (construct.conditional ? 0 : 1);
@@ -133,7 +133,7 @@ export class SkipCauses {
 }
 
 /** The constructs of the test's own file that can skip it without a helper's help. */
-export function constructsOn({ site, outline }: TestInFile): ScopedConstruct[] {
+export function constructsOn({ site, outline }: TestInFile): OutlinedConstruct[] {
   const direct = outline.constructs.filter(
     ({ reach, scope }) =>
       (reach === 'within' && contains(scope, site.range)) ||

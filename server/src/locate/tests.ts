@@ -2,11 +2,12 @@ import { ancestorsOf, isWithin } from '../base/paths';
 import type { Range } from '../base/source-text';
 import { excerpt } from '../base/words';
 import type { DeclaredTest, Language, TestMatch } from '../languages/language';
+import { exampleFingerprint } from '../languages/fingerprints';
 import { languageOf, languages } from '../languages/registry';
 import type { Syntax } from '../languages/syntax';
 import { isFilledIn, testId } from '../languages/titles';
 import type { ReportedTest } from '../model/facts';
-import type { SkipConstruct } from '../model/outline';
+import type { KnownConstruct } from '../model/outline';
 import type { ProjectFiles } from '../model/project-files';
 import { constructsOn, coversLine, loggedLinesIn, reasonFits, SkipCauses, type TestInFile } from './skip-causes';
 
@@ -27,7 +28,8 @@ export interface PlacedTest {
   /** The mark: on one line, inside the test or on its skip construct. */
   readonly range: Range;
   /** All that this skip accounts for, the likeliest cause first. They may be in a helper file. */
-  readonly constructs: readonly { readonly file: string; readonly construct: SkipConstruct }[];
+  readonly constructs: readonly { readonly file: string; readonly construct: KnownConstruct }[];
+  readonly example?: string;
 }
 
 type Candidate = TestMatch & TestInFile;
@@ -57,6 +59,7 @@ export class TestLocator {
       test: testId(chosen.file, chosen.titles, chosen.outline, chosen.site),
       range: { start: mark.start, end },
       constructs,
+      ...(chosen.site.example !== undefined && { example: exampleFingerprint(chosen.site.example) }),
     };
   }
 

@@ -4,7 +4,7 @@ import { count, excerpt } from '../base/words';
 import type { Finding } from '../model/finding';
 import { isCoverageFinding, isMutantFinding } from '../model/findings';
 import type { Plan, Refusal } from '../model/plan';
-import { shortChange } from '../present/change-words';
+import { subjectOf } from '../present/change-words';
 import type { ClientCommand } from '../protocol';
 import { allowOptions, planAllow, planReopen } from '../service/allow';
 import { planMark } from '../service/mark';
@@ -81,8 +81,9 @@ async function editsFor(finding: Finding, view: Place, session: Session): Promis
   if (finding.review !== undefined) return offer(`Reopen ${subject}`, await planReopen(analysed, finding.review));
   if (finding.skip !== undefined) {
     const judged = await live.judge();
-    const options = await allowOptions(judged, finding);
-    const plan = 'refused' in options ? options : planAllow(judged, finding, { ...options, scope: 'test', reason: '' });
+    const options = await allowOptions(judged, [finding]);
+    const plan =
+      'refused' in options ? options : planAllow(judged, [finding], { ...options, scope: 'test', reason: '' });
     return offer(`Add ${subject} to the allow-list`, plan);
   }
   const choices = isMutantFinding(finding) ? await planMark(analysed, [finding], '') : null;
@@ -99,9 +100,4 @@ async function editsFor(finding: Finding, view: Place, session: Session): Promis
 function editAction(title: string, edits: readonly FileEdit[], { folder }: Place, session: Session): CodeAction[] {
   const planned = documentEdits(session, folder, edits);
   return planned === null ? [] : [{ title, edit: workspaceEdit(session, planned) }];
-}
-
-function subjectOf({ mutant, skip, file }: Finding): string {
-  if (mutant !== undefined) return shortChange(mutant);
-  return `"${excerpt(skip?.test.slice(`${file}::`.length) || (file ?? ''), 50)}"`;
 }

@@ -27,13 +27,11 @@ export function handleReviewRequests(connection: Connection, session: Session): 
     }),
   );
 
-  connection.onRequest(protocol.allowOptions, (ref) =>
-    session.withFindings([ref], (judged, [finding]) => allowOptions(judged, finding)),
-  );
+  connection.onRequest(protocol.allowOptions, (ref) => session.withFindings([ref], allowOptions));
 
   connection.onRequest(protocol.planAllow, ({ folder: uri, id, ...entry }) =>
-    session.withFindings([{ folder: uri, id }], (judged, [finding], folder) =>
-      editPlan(session, folder, planAllow(judged, finding, entry)),
+    session.withFindings([{ folder: uri, id }], (judged, findings, folder) =>
+      editPlan(session, folder, planAllow(judged, findings, entry)),
     ),
   );
 

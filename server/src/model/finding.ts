@@ -2,7 +2,7 @@ import type { FileEdit } from '../base/edit';
 import type { Range, Span } from '../base/source-text';
 import type { MutantStatus, SkipMarker } from './facts';
 import type { FindingKind } from './kinds';
-import type { SkipConstruct } from './outline';
+import type { KnownConstruct } from './outline';
 
 /** One conclusion, placed in today's text. */
 export interface Finding {
@@ -62,7 +62,9 @@ export interface Skip {
   /** Its component is one that this run must have, so nothing excuses or hides it. */
   readonly required?: boolean;
   /** The constructs that it comes from, which may be in a helper file. */
-  readonly constructs: readonly { readonly file: string; readonly construct: SkipConstruct }[];
+  readonly constructs: readonly { readonly file: string; readonly construct: KnownConstruct }[];
+  /** For an example in documentation, the fingerprint of its code. */
+  readonly example?: string;
 }
 
 /** The entry or suppression that excuses a finding. */

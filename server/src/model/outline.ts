@@ -3,7 +3,7 @@ import type { Range } from '../base/source-text';
 /** What the syntax of one source file says about its tests, skips and functions. */
 export interface Outline {
   readonly tests: readonly TestSite[];
-  readonly constructs: readonly SkipConstruct[];
+  readonly constructs: readonly KnownConstruct[];
   readonly functions: readonly FunctionSite[];
   /** The file prints a skip marker, so its constructs are a helper's and the markers account for them. */
   readonly printsMarker: boolean;
@@ -32,6 +32,16 @@ export interface SkipConstruct {
   readonly reason: string | null;
   /** The test or suite that it sits on or in; a helper function's name; none for a whole file. */
   readonly titles: readonly string[];
+}
+
+/** A construct with what a review of it records. */
+export interface KnownConstruct extends SkipConstruct {
+  /** Its own code, for people to read. */
+  readonly code: string;
+  /** Changes when its code, its condition or the test that it is on does. See `languages/fingerprints.ts`. */
+  readonly fingerprint: string;
+  /** The id of the test, suite or helper that it is on, without the file in front. */
+  readonly holder: string;
 }
 
 export interface FunctionSite {

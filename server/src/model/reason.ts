@@ -4,3 +4,7 @@ export const minimumReasonLength = 15;
 export function isRealReason(reason: string): boolean {
   return Array.from(reason.trim()).length >= minimumReasonLength;
 }
+
+/** What an allow-list entry covers, narrowest first. */
+export const allowScopes = ['test', 'construct', 'conditional', 'component', 'file'] as const;
+export type AllowScope = (typeof allowScopes)[number];

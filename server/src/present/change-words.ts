@@ -1,5 +1,6 @@
-import { excerpt } from '../base/words';
-import type { Mutant } from '../model/finding';
+import { placeOf } from '../model/findings';
+import { count, excerpt } from '../base/words';
+import type { Finding, Mutant } from '../model/finding';
 
 /** The change in a few characters. Where it is longer than `room`, what both sides share goes: `> → >=`. */
 export function shortChange({ original, replacement, description, mutator }: Mutant, room = 48): string {
@@ -12,4 +13,18 @@ export function shortChange({ original, replacement, description, mutator }: Mut
   while (canShrink() && before[0] === after[0]) for (const words of [before, after]) words.shift();
   while (canShrink() && before.at(-1) === after.at(-1)) for (const words of [before, after]) words.pop();
   return `${excerpt(before.join(' '), 32)} → ${excerpt(after.join(' '), 32) || 'nothing'}`;
+}
+
+/** A mutant's change, or a skip's test without its file. */
+export function subjectOf({ mutant, skip, file, message }: Finding): string {
+  if (mutant !== undefined) return shortChange(mutant);
+  const name = skip === undefined ? message : skip.test.slice(file === null ? 0 : `${file}::`.length);
+  return `"${excerpt(name || (file ?? ''), 50)}"`;
+}
+
+/** `"adds" at a.test.ts:3 and 2 more`, for a question or a confirmation. */
+export function namesOfFindings([first, ...others]: readonly Finding[]): string {
+  if (first === undefined) return 'nothing';
+  const place = first.file === null ? '' : ` at ${placeOf(first)}`;
+  return `${subjectOf(first)}${place}${others.length === 0 ? '' : ` and ${count(others.length, 'more', 'more')}`}`;
 }

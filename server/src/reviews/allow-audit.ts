@@ -2,11 +2,15 @@ import { excerpt } from '../base/words';
 import { rangeOf } from '../config/toml';
 import type { Exception } from '../model/evidence';
 import type { ReviewProblem, Skip } from '../model/finding';
-import type { AllowEntry, AllowList, Rule } from './allow-list';
+import type { AllowEntry, AllowList } from './allow-list';
+import type { Rule } from './allow-rules';
+import { groupBy } from '../base/collections';
+import { hasSameHolder, isOfConstruct } from '../languages/fingerprints';
+import { constructFileOf, type Site } from './allow-rules';
 import type { DeadRules } from './dead-rules';
 import { deadEntry, entryProblem } from './list-checks';
 import { editFix } from './list-edits';
-import type { Field } from './list-file';
+import { type Field, stringIn } from './list-file';
 
 const renewalDays = 90;
 
@@ -19,16 +23,40 @@ export async function auditAllowList(
   const problems = [...list.invalid];
   // Most entries are the first to cover some skip, and need no closer look.
   const inUse = new Set(skips.map((skip) => list.judge(skip)));
+  const hasLapsed = lapseTest(skips, (skip) => list.judge(skip) === null);
   for (const allowed of list.entries) {
     if (allowed.expired) {
       problems.push(expiredEntry(allowed, list.policy.today));
       continue;
     }
+    if (!inUse.has(allowed.review) && hasLapsed(allowed.rule)) {
+      const message =
+        'This entry has lapsed and excuses nothing: the construct or its condition has changed since the review. Review the skip again, or remove the entry.';
+      problems.push(entryProblem(allowed.entry, allowed.entry.header, message));
+      continue;
+    }
     const cause = inUse.has(allowed.review) ? null : await deadRules.whyDead(allowed.rule, skips);
-    if (cause === null) exceptions.push({ subject: subjectOf(allowed.rule), review: allowed.review });
+    if (cause === null) exceptions.push({ subject: subjectOf(allowed), review: allowed.review });
     else problems.push(deadEntry(allowed.entry, cause));
   }
   return { exceptions, problems };
+}
+
+/** A rule has lapsed when its construct is gone, and an open skip has another in the same place. */
+export function lapseTest(skips: readonly Skip[], isOpen: (skip: Skip) => boolean): (rule: Rule) => boolean {
+  const byFile = (some: readonly Skip[]): Map<string, Site[]> =>
+    groupBy(
+      some.flatMap(({ constructs }) => constructs),
+      ({ file }) => file,
+    );
+  const [all, open] = [byFile(skips), byFile(skips.filter(isOpen))];
+  return (rule) => {
+    const { fingerprint = '' } = rule;
+    if (!isOfConstruct(fingerprint)) return false;
+    const file = constructFileOf(rule);
+    if (all.get(file)?.some(({ construct }) => construct.fingerprint === fingerprint) === true) return false;
+    return open.get(file)?.some(({ construct }) => hasSameHolder(construct.fingerprint, fingerprint)) ?? false;
+  };
 }
 
 function expiredEntry({ entry }: AllowEntry, today: string): ReviewProblem {
@@ -42,7 +70,11 @@ function expiredEntry({ entry }: AllowEntry, today: string): ReviewProblem {
   );
 }
 
-function subjectOf(rule: Rule): string {
-  if ('path' in rule) return excerpt(`${rule.pattern} in ${rule.path}`, 120);
+function subjectOf({ rule, entry }: AllowEntry): string {
+  if ('path' in rule)
+    return excerpt(
+      `${stringIn(entry, 'construct') ?? (rule.onlyConditional ? 'conditional skips' : rule.pattern)} in ${rule.path}`,
+      120,
+    );
   return excerpt(rule.test === '*' ? `every skip for ${rule.component}` : `${rule.test} (${rule.component})`, 120);
 }

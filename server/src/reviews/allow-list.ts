@@ -1,6 +1,7 @@
-import { fnmatch, splitFnmatch } from '../base/wildcard';
+import { fnmatch } from '../base/wildcard';
 import type { Review, ReviewProblem, Skip } from '../model/finding';
 import type { ProjectFiles } from '../model/project-files';
+import { type Rule, RuleMatcher } from './allow-rules';
 import { allowListFormat } from './keys';
 import { checkLists } from './list-checks';
 import { type Entry, lineOf, type ListFiles, readLists, stringIn } from './list-file';
@@ -22,19 +23,14 @@ export interface AllowEntry {
   readonly expired: boolean;
 }
 
-/** The patterns of a `[[skip]]` or a `[[native]]` entry. */
-export type Rule =
-  { readonly component: string; readonly test: string } | { readonly path: string; readonly pattern: string };
-
-/** The component of entries for skips that have no marker. */
-export const noComponent = 'n/a';
-
 export class AllowList {
   readonly files: ListFiles;
   /** The valid entries, in the order of their files and lines. */
   readonly entries: readonly AllowEntry[];
   readonly invalid: readonly ReviewProblem[];
-  private readonly firstCovering: (skip: Skip) => AllowEntry | undefined;
+  /** The entries that apply today, in this job. */
+  readonly inForce: readonly AllowEntry[];
+  private readonly matcher: RuleMatcher<AllowEntry>;
   private readonly requires: (component: string) => boolean;
 
   constructor(
@@ -46,13 +42,12 @@ export class AllowList {
     this.invalid = problems;
     this.requires = requiredBy(policy.required);
     this.entries = valid.map((entry) => allowEntry(entry, policy.today));
-    this.firstCovering = matcherOf(
-      this.entries.filter(({ entry, expired }) => !expired && isForJob(entry, policy.job)),
-    );
+    this.inForce = this.entries.filter(({ entry, expired }) => !expired && isForJob(entry, policy.job));
+    this.matcher = new RuleMatcher(this.inForce);
   }
 
   judge(skip: Skip): Review | null {
-    return this.isRequired(skip) ? null : (this.firstCovering(skip)?.review ?? null);
+    return this.isRequired(skip) ? null : (this.matcher.find(skip)?.review ?? null);
   }
 
   isRequired({ marker }: Skip): boolean {
@@ -60,68 +55,9 @@ export class AllowList {
   }
 }
 
-/** Finds the first of `holders` whose rule covers a skip. */
-export function matcherOf<Holder extends { readonly rule: Rule }>(
-  holders: readonly Holder[],
-): (skip: Skip) => Holder | undefined {
-  const firstByName = nameMatcherOf(holders);
-  const native = holders.flatMap((holder) =>
-    'path' in holder.rule ? [{ holder, covers: coversConstruct(holder.rule) }] : [],
-  );
-  return (skip) => {
-    const byName = firstByName(skip);
-    if (byName !== undefined) return byName;
-    const excuses = skip.constructs.map((site) => native.find(({ covers }) => covers(site))?.holder);
-    // Any one of a skip's constructs may be the one that skipped it, so each needs an excuse.
-    return excuses.includes(undefined) ? undefined : excuses[0];
-  };
-}
-
-/** Entries for one test are looked up by its name, since a list may have as many of them as there are skips. */
-function nameMatcherOf<Holder extends { readonly rule: Rule }>(
-  holders: readonly Holder[],
-): (skip: Skip) => Holder | undefined {
-  type Ordered = { readonly order: number; readonly covers: (skip: Skip) => boolean };
-  const exact = new Map<string, Ordered[]>();
-  const wild: Ordered[] = [];
-  for (const [order, { rule }] of holders.entries()) {
-    if ('path' in rule) continue;
-    const { prefix, rest } = splitFnmatch(rule.test);
-    const ordered = { order, covers: coversName(rule) };
-    if (rest === '') exact.set(prefix, [...(exact.get(prefix) ?? []), ordered]);
-    else wild.push(ordered);
-  }
-  return (skip) => {
-    const firstIn = (rules?: readonly Ordered[]): number =>
-      rules?.find(({ covers }) => covers(skip))?.order ?? Infinity;
-    return holders[Math.min(firstIn(exact.get(nameOf(skip))), firstIn(wild))];
-  };
-}
-
-/** What a `test` pattern is matched against. */
-export function nameOf({ marker, test }: Skip): string {
-  return marker?.test ?? test;
-}
-
-export function coversName({ component, test }: Extract<Rule, { test: string }>): (skip: Skip) => boolean {
-  const isComponent = fnmatch(component);
-  const isTest = fnmatch(test);
-  return (skip) =>
-    skip.marker === null
-      ? component === noComponent && isTest(skip.test)
-      : isComponent(skip.marker.component) && isTest(skip.marker.test);
-}
-
-export function coversConstruct({
-  path,
-  pattern,
-}: Extract<Rule, { path: string }>): (site: Skip['constructs'][number]) => boolean {
-  const isPath = fnmatch(path);
-  return ({ file, construct }) => ['*', construct.pattern, construct.alsoMatches].includes(pattern) && isPath(file);
-}
-
 function allowEntry(entry: Entry, today: string): AllowEntry {
   const text = (key: string): string => stringIn(entry, key) as string;
+  const fingerprint = stringIn(entry, 'fingerprint') ?? undefined;
   return {
     entry,
     review: {
@@ -134,8 +70,13 @@ function allowEntry(entry: Entry, today: string): AllowEntry {
     },
     rule:
       entry.table === 'skip'
-        ? { component: text('component'), test: stringIn(entry, 'test') ?? '*' }
-        : { path: text('path'), pattern: text('pattern') },
+        ? {
+            component: text('component'),
+            test: stringIn(entry, 'test') ?? '*',
+            fingerprint,
+            constructFile: stringIn(entry, 'construct_file') ?? undefined,
+          }
+        : { path: text('path'), pattern: text('pattern'), fingerprint, onlyConditional: entry.fields.has('scope') },
     expired: (stringIn(entry, 'expires') ?? today) < today,
   };
 }

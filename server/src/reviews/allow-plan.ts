@@ -1,13 +1,14 @@
-import { escapeFnmatch } from '../base/wildcard';
-import { excerpt } from '../base/words';
+import { type FileEdit, mergeEdits } from '../base/edit';
 import type { Skip } from '../model/finding';
-import { refusal } from '../model/plan';
+import { type Refusal, refusal } from '../model/plan';
 import type { ProjectFiles } from '../model/project-files';
-import { type AllowList, matcherOf, nameOf, noComponent, type Rule } from './allow-list';
-import { isDate } from './keys';
-import { appendEntries, type ListPlan } from './list-edits';
-
-export type AllowScope = 'test' | 'component' | 'file';
+import { type AllowScope, allowScopes } from '../model/reason';
+import { lapseTest } from './allow-audit';
+import type { AllowList } from './allow-list';
+import { isOnly, nameOf, type Rule, RuleMatcher } from './allow-rules';
+import { type Draft, forTeamsList, isTeamsList, patternFor, scopes, unwritable } from './allow-scopes';
+import { allowListFormat, isDate } from './keys';
+import { appendEntries, type NewEntry, removeEntries } from './list-edits';
 
 export interface AllowRequest {
   readonly scope: AllowScope;
@@ -15,110 +16,173 @@ export interface AllowRequest {
   readonly owner: string;
   readonly runsForReal: string;
   readonly expires?: string;
+  /** The one CI job in which the entry is to apply. */
+  readonly job?: string;
 }
 
 export interface ScopeChoice {
   readonly scope: AllowScope;
   readonly label: string;
-  /** How many skips an entry of this scope would cover, this one included. */
+  /** How many skips an entry of this scope would cover, the chosen ones included. */
   readonly covers: number;
 }
 
-const scopes: Readonly<Record<AllowScope, { rules(skip: Skip): Rule[]; label(skip: Skip): string; lack: string }>> = {
-  test: {
-    rules: ({ marker, test }) => [
-      {
-        component: marker === null ? noComponent : patternFor(marker.component),
-        test: patternFor(marker?.test ?? test),
-      },
-    ],
-    label: () => 'This test',
-    lack: '',
-  },
-  component: {
-    rules: ({ marker }) => (marker === null ? [] : [{ component: patternFor(marker.component), test: '*' }]),
-    label: ({ marker }) => `Every skip for ${excerpt(String(marker?.component))}`,
-    lack: 'This skip has no marker, so it names no component.',
-  },
-  file: {
-    rules: (skip) =>
-      distinctConstructs(skip).map(({ file, construct }) => ({ path: patternFor(file), pattern: construct.pattern })),
-    label: (skip) =>
-      `Every skip of the same kind as ${distinctConstructs(skip)
-        .map(({ file, construct }) => `${construct.label} in ${file}`)
-        .join(' and ')}`,
-    lack: 'No construct in the source is known to cause this skip.',
-  },
-};
+export interface AllowPlan {
+  readonly edits: FileEdit[];
+  readonly entries: number;
+  /** The skips that the new entries cover, the chosen ones included. */
+  readonly covered: readonly Skip[];
+  /** How the entries are wider than was asked for, and why. */
+  readonly notes: readonly string[];
+}
 
-/** The scopes that apply to a skip, narrowest first. */
-export function scopeChoices(skip: Skip, all: readonly Skip[]): ScopeChoice[] {
-  return (Object.keys(scopes) as AllowScope[]).flatMap((scope) => {
-    const rules = scopes[scope].rules(skip);
-    if (rules.length === 0) return [];
-    return [{ scope, label: scopes[scope].label(skip), covers: 1 + othersCovered(rules, skip, all).length }];
+/** The scopes that fit every one of the skips, narrowest first. */
+export function scopeChoices(list: AllowList, skips: readonly Skip[], all: readonly Skip[]): ScopeChoice[] {
+  const [first] = skips;
+  return allowScopes.flatMap((scope) => {
+    if (first === undefined || skips.some((skip) => scopes[scope].drafts(skip).length === 0)) return [];
+    const label = skips.length === 1 ? scopes[scope].label(first) : labelsForSeveral[scope];
+    return [{ scope, label, covers: coveredBy(draftsFor(list, skips, scope), list, skips, all).length }];
   });
 }
 
-/** Writes only what teams' own checkers read: double-quoted strings with `\"`, `\\`, `\n` and `\t`. */
+const labelsForSeveral: Readonly<Record<AllowScope, string>> = {
+  test: 'These tests',
+  construct: 'Every test and row that their constructs skip',
+  conditional: 'Every conditional skip in their files',
+  component: 'Every skip for their components',
+  file: 'Every skip of the same kinds in their files',
+};
+
+/** Writes only double-quoted strings with `\"`, `\\`, `\n` and `\t`, and takes the place of entries that have lapsed. */
 export function planAllow(
   list: AllowList,
   files: ProjectFiles,
-  skip: Skip,
+  skips: readonly Skip[],
   request: AllowRequest,
   all: readonly Skip[],
-): ListPlan {
-  const rules = scopes[request.scope].rules(skip);
-  const refused = refusalOf(list, skip, request, rules, all);
-  if (refused !== null) return refusal(refused);
-  const entries = rules.map((rule) => ({
-    ...rule,
-    ...(request.scope === 'component' && { test: null }),
-    reason: writable(request.reason),
-    owner: writable(request.owner),
-    runs_for_real: writable(request.runsForReal),
-    expires: request.expires ?? null,
-  }));
-  return appendEntries(list.files, files, request.scope === 'file' ? 'native' : 'skip', entries);
+): AllowPlan | Refusal {
+  const teams = teamsListOf(list);
+  const obstacle = skips.map((skip) => whyNot(list, skip, request, teams)).find((why) => why !== null);
+  if (obstacle !== undefined) return refusal(obstacle);
+  const drafts = draftsFor(list, skips, request.scope);
+  const covered = coveredBy(drafts, list, skips, all);
+  const twin = request.scope === 'test' ? covered.find((other) => isTwin(other, skips)) : undefined;
+  if (twin !== undefined) {
+    return refusal(
+      `The name holds a control character, which the allow-list cannot spell, so the entry would also cover ${JSON.stringify(nameOf(twin))}. Rename the test or use a wider scope.`,
+    );
+  }
+  const plan = appendEntries(
+    list.files,
+    files,
+    drafts.map((draft) => entryOf(draft, request, teams !== null)),
+  );
+  if ('refused' in plan) return plan;
+  const hasLapsed = lapseTest([...all, ...skips], (skip) => skips.includes(skip));
+  const lapsed = list.entries.filter(({ rule }) => hasLapsed(rule)).map(({ entry }) => entry);
+  return {
+    edits: mergeEdits([...removeEntries(lapsed), ...plan.edits]),
+    entries: drafts.length,
+    covered,
+    notes: teams === null ? [] : widerNotes(teams, skips, drafts, request),
+  };
 }
 
-function refusalOf(
-  list: AllowList,
-  skip: Skip,
-  { scope, expires }: AllowRequest,
-  rules: readonly Rule[],
-  all: readonly Skip[],
-): string | null {
-  if (rules.length === 0) return `${scopes[scope].lack} Use the scope "test".`;
+/** The file that takes new entries, when a team's own checker may read it. */
+function teamsListOf({ files: { lists } }: AllowList): string | null {
+  return lists[0] !== undefined && isTeamsList(lists[0]) ? lists[0].file : null;
+}
+
+function whyNot(list: AllowList, skip: Skip, { scope, expires }: AllowRequest, teams: string | null): string | null {
+  const drafts = scopes[scope].drafts(skip);
+  if (drafts.length === 0) return `${scopes[scope].lack} Use the scope "test".`;
   if (list.isRequired(skip)) return "This skip's component is required here, so no entry can excuse it.";
   const review = list.judge(skip);
   if (review !== null) return `This skip is already allowed by ${review.file}:${review.line}.`;
-  if (expires !== undefined && !(isDate(expires) && expires >= list.policy.today)) {
+  if (expires !== undefined && !(isDate(expires) && expires >= list.policy.today))
     return 'The expiry must be today or a later date, written as 2027-03-01.';
+  if (teams !== null && drafts.some(({ site }) => site !== undefined && isOnly(site)))
+    return `A team's own checker may read ${teams}, and would not know an entry for \`.only\`. Remove the \`.only\`. ${claimIt}`;
+  return null;
+}
+
+const claimIt = `If only Unproven reads the list, start it with the line "${allowListFormat.preamble[0]}"`;
+
+/** No rule for what the list or an earlier of these rules excuses already. */
+function draftsFor(list: AllowList, skips: readonly Skip[], scope: AllowScope): Draft[] {
+  const isTeams = teamsListOf(list) !== null;
+  const excusing = new RuleMatcher<{ readonly rule: Rule }>(list.inForce);
+  const drafts: Draft[] = [];
+  for (const skip of skips) {
+    for (const wanted of scopes[scope].drafts(skip)) {
+      const draft = isTeams ? forTeamsList(wanted, skip) : wanted;
+      if ((draft.site === undefined ? excusing.find(skip) : excusing.findFor(skip, draft.site)) !== undefined) continue;
+      excusing.add(draft);
+      drafts.push(draft);
+    }
   }
-  const twin =
-    scope === 'test' ? othersCovered(rules, skip, all).find((other) => nameOf(other) !== nameOf(skip)) : undefined;
-  if (twin === undefined) return null;
-  return `The name holds a control character, which the allow-list cannot spell, so the entry would also cover ${JSON.stringify(nameOf(twin))}. Rename the test or use a wider scope.`;
+  return drafts;
 }
 
-function othersCovered(rules: readonly Rule[], skip: Skip, all: readonly Skip[]): Skip[] {
-  const covering = matcherOf(rules.map((rule) => ({ rule })));
-  const covered = all.filter((other) => covering(other) !== undefined);
-  // The caller's list may hold a copy of the skip and not the very object.
-  const itself = covered.findIndex((other) => other.test === skip.test);
-  return covered.filter((_, index) => index !== itself);
+/** `all` may hold copies of the chosen skips, and not the very objects. */
+function coveredBy(drafts: readonly Draft[], list: AllowList, chosen: readonly Skip[], all: readonly Skip[]): Skip[] {
+  const matcher = new RuleMatcher<{ readonly rule: Rule }>([...drafts, ...list.inForce]);
+  const others = all.filter((other) => list.judge(other) === null && matcher.find(other) !== undefined);
+  for (const { test } of chosen) {
+    const copy = others.findIndex((other) => other.test === test);
+    if (copy >= 0) others.splice(copy, 1);
+  }
+  return [...chosen, ...others];
 }
 
-function distinctConstructs({ constructs }: Skip): Skip['constructs'] {
-  return [...new Map(constructs.map((site) => [`${site.construct.pattern} ${site.file}`, site])).values()];
+/** Another name that differs from a chosen one only in characters that cannot be written. */
+function isTwin(other: Skip, chosen: readonly Skip[]): boolean {
+  const shape = (skip: Skip): string => nameOf(skip).replace(/[^\t\n -~]/gu, '\0');
+  const alike = chosen.filter((skip) => shape(skip) === shape(other));
+  return alike.length > 0 && alike.every((skip) => nameOf(skip) !== nameOf(other));
 }
 
-const unwritable = /[\u0000-\u0008\u000b-\u001f\u007f\p{Cs}]/gu;
+function entryOf({ rule, site }: Draft, request: AllowRequest, isTeams: boolean): NewEntry {
+  const { fingerprint } = rule;
+  const isNative = 'path' in rule;
+  return {
+    table: isNative ? 'native' : 'skip',
+    fields: {
+      ...(isNative
+        ? { path: rule.path, pattern: rule.pattern, scope: rule.onlyConditional ? 'conditional' : null }
+        : { component: rule.component, test: request.scope === 'component' ? null : rule.test }),
+      construct: fingerprint === undefined || site === undefined ? null : writable(site.construct.code),
+      construct_file: isNative ? null : rule.constructFile,
+      fingerprint,
+      jobs: request.job === undefined || (isTeams && isNative) ? null : [patternFor(request.job)],
+      reason: writable(request.reason),
+      owner: writable(request.owner),
+      runs_for_real: writable(request.runsForReal),
+      expires: isTeams ? null : request.expires,
+    },
+  };
+}
 
-/** A character that the strict subset cannot hold becomes "any character but a tab, a line feed or printable ASCII". */
-function patternFor(name: string): string {
-  return escapeFnmatch(name).replace(unwritable, '[!\t\n -~]');
+function widerNotes(list: string, skips: readonly Skip[], drafts: readonly Draft[], request: AllowRequest): string[] {
+  const wasNarrower = skips
+    .flatMap((skip) => scopes[request.scope].drafts(skip))
+    .some(
+      ({ rule }) =>
+        rule.fingerprint !== undefined || ('path' in rule && (rule.onlyConditional || rule.pattern === 'build-tag')),
+    );
+  const hasNative = drafts.some(({ rule }) => 'path' in rule);
+  const ways = [
+    ...(wasNarrower
+      ? [`covers ${hasNative ? 'every skip of its kind in the file' : 'any skip of the test'}, later ones too`]
+      : []),
+    ...(request.job !== undefined && hasNative ? ['applies in every job'] : []),
+    ...(request.expires === undefined ? [] : ['does not expire']),
+  ];
+  if (ways.length === 0) return [];
+  return [
+    `The entry is wider than you asked, because a team's own checker may read ${list}: it ${ways.join(', and ')}. ${claimIt}`,
+  ];
 }
 
 function writable(prose: string): string {

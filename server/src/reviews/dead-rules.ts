@@ -1,12 +1,20 @@
 import { fnmatch, splitFnmatch } from '../base/wildcard';
-import type { Language, ScopedConstruct } from '../languages/language';
+import type { Language, OutlinedConstruct } from '../languages/language';
 import { contains } from '../languages/nodes';
 import { languageOf, mayHoldSkip } from '../languages/registry';
 import type { Syntax } from '../languages/syntax';
 import { anyText } from '../languages/titles';
 import type { Skip } from '../model/finding';
 import type { ProjectFiles } from '../model/project-files';
-import { coversConstruct, coversName, noComponent, type Rule } from './allow-list';
+import { isOfConstruct } from '../languages/fingerprints';
+import {
+  constructFileOf,
+  coversConstruct,
+  coversName,
+  noComponent,
+  type ConstructRule,
+  type Rule,
+} from './allow-rules';
 
 /**
  * Proves from the source that an allow-list rule covers nothing. That this machine's run did not skip proves nothing,
@@ -22,6 +30,13 @@ export class DeadRules {
 
   /** The cause, or null when the rule may still cover something. */
   async whyDead(rule: Rule, skips: readonly Skip[]): Promise<string | null> {
+    const { fingerprint = '' } = rule;
+    if (isOfConstruct(fingerprint)) {
+      const file = constructFileOf(rule);
+      if (!this.files.has(file)) return `${file} does not exist`;
+      const isThere = (await this.constructsIn(file)).some((construct) => construct.fingerprint === fingerprint);
+      if (!isThere) return `${file} no longer has the construct that was reviewed`;
+    }
     if ('path' in rule) {
       const covers = coversConstruct(rule);
       return skips.some((skip) => skip.constructs.some(covers)) ? null : this.whyNoConstruct(rule);
@@ -29,7 +44,7 @@ export class DeadRules {
     return rule.component !== noComponent || skips.some(coversName(rule)) ? null : this.whyNoTest(rule.test);
   }
 
-  private async whyNoConstruct(rule: Extract<Rule, { path: string }>): Promise<string | null> {
+  private async whyNoConstruct(rule: ConstructRule): Promise<string | null> {
     const { prefix, rest } = splitFnmatch(rule.path);
     const matched =
       rest === '' ? [prefix].filter((file) => this.files.has(file)) : this.files.all().filter(fnmatch(rule.path));
@@ -64,7 +79,7 @@ export class DeadRules {
     const named = tests.filter(({ isSuite, patterns }) =>
       isSuite ? letters(patterns.join('')) === name : couldName(patterns),
     );
-    const reaches = (construct: ScopedConstruct): boolean =>
+    const reaches = (construct: OutlinedConstruct): boolean =>
       construct.reach === 'others' ||
       couldName(construct.titles) ||
       named.some(({ range }) => contains(construct.scope, range));
@@ -107,7 +122,7 @@ export class DeadRules {
     return false;
   }
 
-  private async constructsIn(file: string): Promise<readonly ScopedConstruct[]> {
+  private async constructsIn(file: string): Promise<readonly OutlinedConstruct[]> {
     const text = this.files.text(file);
     return text !== null && mayHoldSkip(file, text.text) ? (await this.syntax.outline(file, text)).constructs : [];
   }

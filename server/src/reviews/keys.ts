@@ -1,5 +1,6 @@
 import { joinPath, leavesRoot } from '../base/paths';
 import type { KeyHelp } from '../config/keys';
+import { isKnownFingerprint } from '../languages/fingerprints';
 import { isRealReason, minimumReasonLength } from '../model/reason';
 
 /** A value as the lists understand it. A TOML date is its text; `null` is any type that no key takes. */
@@ -47,6 +48,14 @@ const reviewKeys = {
   ),
 };
 
+const constructKeys = {
+  construct: optional('The code that skips, for people to read. `fingerprint` decides.', anyString),
+  fingerprint: optional(
+    'Stands for the construct and its condition as they were reviewed. The entry lapses when either changes. `unproven allow` writes it.',
+    (value) => (typeof value === 'string' && isKnownFingerprint(value) ? null : 'what `unproven allow` wrote'),
+  ),
+};
+
 export const allowListFormat: ListFormat = {
   fileName: 'skip-allowlist.toml',
   preamble: ['# Skipped tests that have been reviewed. Any other skip fails `unproven check`.'],
@@ -63,6 +72,11 @@ export const allowListFormat: ListFormat = {
           'A pattern for the name in the marker, or else for `file::suite > test`. Default: `*`. Write a literal `[`, `*` or `?` as `[[]`, `[*]` or `[?]`.',
           anyString,
         ),
+        ...constructKeys,
+        construct_file: optional(
+          'The file of the construct, when it is a helper outside the file of the test.',
+          filled,
+        ),
         ...reviewKeys,
       },
     },
@@ -74,6 +88,14 @@ export const allowListFormat: ListFormat = {
           `The kind of construct: ${nativePatterns.map((name) => `\`${name}\``).join(', ')}.`,
           (value) => (nativePatterns.includes(value as string) ? null : `one of ${nativePatterns.join(', ')}`),
         ),
+        ...constructKeys,
+        scope: {
+          ...optional(
+            'With `conditional`, it covers only the constructs that skip on some machines or in some runs.',
+            (value) => (value === 'conditional' ? null : '"conditional", or left out'),
+          ),
+          blank: '"conditional"',
+        },
         ...reviewKeys,
       },
     },

@@ -36,15 +36,15 @@ export async function planLedger(
       if (reviews.has(target)) continue;
       const entry = entryFor(name, target, places, index);
       if (typeof entry === 'string') return refusal(`The mutant ${labelOf(target)} in ${file} ${entry}`);
-      entries.set(JSON.stringify(entry), { ...entry, reason });
+      entries.set(JSON.stringify(entry), { table: 'mutant', fields: { ...entry, reason } });
     }
   }
   if (entries.size === 0) return refusal('Every chosen mutant is already in the ledger.');
-  return appendEntries(ledger.files, ledger.project, 'mutant', [...entries.values()]);
+  return appendEntries(ledger.files, ledger.project, [...entries.values()]);
 }
 
 /** The entry without its reason, or the end of a sentence that says why there can be none. */
-function entryFor(file: string, target: Mutant, places: Places, index: MutantIndex): NewEntry | string {
+function entryFor(file: string, target: Mutant, places: Places, index: MutantIndex): NewEntry['fields'] | string {
   if (!isUndetected(target)) return `is not a survivor: its status is "${target.status}".`;
   if (target.outdated) return 'is outdated. Run the mutation tool again first.';
   if (!isPlaced(target)) return 'has no known place. Run the mutation tool again first.';

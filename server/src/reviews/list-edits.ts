@@ -1,4 +1,5 @@
 import type { AST } from 'toml-eslint-parser';
+import { groupBy } from '../base/collections';
 import { applyEdits, type FileEdit, type TextEdit } from '../base/edit';
 import { isWithin, joinPath } from '../base/paths';
 import { SourceText } from '../base/source-text';
@@ -6,32 +7,52 @@ import { tomlString } from '../config/toml';
 import type { FileProblem, Fix } from '../model/finding';
 import { placeOf } from '../model/findings';
 import { refusal, type Refusal } from '../model/plan';
-import { type Entry, type ListFile, type ListFiles, listFolders, type ListSource, parseList } from './list-file';
+import {
+  type Entry,
+  type ListFile,
+  type ListFiles,
+  listFolders,
+  type ListSource,
+  nameOf,
+  parseList,
+} from './list-file';
 
 export type ListPlan = { edits: FileEdit[] } | Refusal;
 
-/** Keys in the order to write them. A null value is left out. */
-export type NewEntry = Readonly<Record<string, string | null>>;
+export interface NewEntry {
+  readonly table: string;
+  /** In the order to write them. One without a value is left out. */
+  readonly fields: Readonly<Record<string, string | readonly string[] | null | undefined>>;
+}
 
 /** Adds entries to the end of the list, or creates it. `removeEntry` undoes this byte for byte. */
 export function appendEntries(
   { format, lists, problems }: ListFiles,
   files: ListSource,
-  table: string,
   entries: readonly NewEntry[],
 ): ListPlan {
   if (problems[0] !== undefined) return refuseBroken(problems[0]);
   const list = lists[0];
   if (list === undefined) {
     const folder = listFolders.find((name) => files.all().some((file) => isWithin(name, file))) ?? '';
-    const text = [...format.preamble, ...tableLines(table, entries), ''].join('\n');
+    const text = [...format.preamble, ...tableLines(entries), ''].join('\n');
     return {
       edits: [{ file: joinPath(files.folder ?? '', folder, format.fileName), base: null, edits: [insertion(0, text)] }],
     };
   }
-  const array = list.arrays.get(table);
-  const edits = [array === undefined ? appendTables(list, table, entries) : appendInline(array, entries)];
+  const inTables = entries.filter(({ table }) => !list.arrays.has(table));
+  const edits = [
+    ...[...list.arrays].flatMap(([name, array]) =>
+      appendInline(
+        array,
+        entries.filter(({ table }) => table === name),
+      ),
+    ),
+    ...(inTables.length === 0 ? [] : [appendTables(list, inTables)]),
+  ];
   if ('problem' in parseList(format, list.file, new SourceText(applyEdits(list.text.text, edits)))) {
+    const table =
+      list.strays.map(nameOf).find((name) => entries.some((entry) => entry.table === name)) ?? entries[0]?.table;
     return refusal(`${list.file} uses the name \`${table}\` for something other than [[${table}]]. Fix that first.`);
   }
   return { edits: [{ file: list.file, base: list.text, edits }] };
@@ -45,6 +66,18 @@ export function refuseBroken({ file, span, message }: FileProblem): Refusal {
 export function removeEntry({ file, text, node }: Entry): FileEdit {
   const [start, end] = node.type === 'TOMLTable' ? extentOfTable(node, text) : extentOfInline(node, text);
   return { file, base: text, edits: [{ start, end, text: '' }] };
+}
+
+/** One edit for each file. Neighbours may both claim the blank line or the comma between them. */
+export function removeEntries(entries: readonly Entry[]): FileEdit[] {
+  return [...groupBy(entries.map(removeEntry), ({ file }) => file).values()].flatMap((alike) => {
+    const edits: TextEdit[] = [];
+    for (const edit of alike.flatMap((one) => one.edits).sort((a, b) => a.start - b.start)) {
+      const start = Math.max(edit.start, edits.at(-1)?.end ?? 0);
+      if (start < edit.end) edits.push({ ...edit, start });
+    }
+    return alike[0] === undefined ? [] : { ...alike[0], edits };
+  });
 }
 
 export function removalFix(entry: Entry): Fix {
@@ -69,28 +102,30 @@ export function addFields({ node, text }: Entry, fields: readonly string[]): Tex
   return insertion(last.range[1], fields.map((field) => `, ${field}`).join(''));
 }
 
-function appendTables({ text }: ListFile, table: string, entries: readonly NewEntry[]): TextEdit {
+function appendTables({ text }: ListFile, entries: readonly NewEntry[]): TextEdit {
   const { eol } = text;
-  const lines = tableLines(table, entries);
+  const lines = tableLines(entries);
   if (text.text === '') return insertion(0, lines.slice(1).join(eol) + eol);
   // A file without a final line break stays so.
   return insertion(text.text.length, text.text.endsWith('\n') ? lines.join(eol) + eol : eol + lines.join(eol));
 }
 
-function appendInline(array: AST.TOMLArray, entries: readonly NewEntry[]): TextEdit {
+function appendInline(array: AST.TOMLArray, entries: readonly NewEntry[]): TextEdit[] {
+  if (entries.length === 0) return [];
   const tables = entries.map((entry) => `{ ${fieldLines(entry).join(', ')} }`).join(', ');
   const last = array.elements.at(-1);
-  return last === undefined ? insertion(array.range[0] + 1, tables) : insertion(last.range[1], `, ${tables}`);
+  return [last === undefined ? insertion(array.range[0] + 1, tables) : insertion(last.range[1], `, ${tables}`)];
 }
 
-function tableLines(table: string, entries: readonly NewEntry[]): string[] {
-  return entries.flatMap((entry) => ['', `[[${table}]]`, ...fieldLines(entry)]);
+function tableLines(entries: readonly NewEntry[]): string[] {
+  return entries.flatMap((entry) => ['', `[[${entry.table}]]`, ...fieldLines(entry)]);
 }
 
-function fieldLines(entry: NewEntry): string[] {
+function fieldLines({ fields }: NewEntry): string[] {
   // No encoding can hold half of a surrogate pair.
-  return Object.entries(entry).flatMap(([key, value]) =>
-    value === null ? [] : [`${key} = ${tomlString(value.replace(/\p{Cs}/gu, '\ufffd'))}`],
+  const quoted = (text: string): string => tomlString(text.replace(/\p{Cs}/gu, '\ufffd'));
+  return Object.entries(fields).flatMap(([key, value = null]) =>
+    value === null ? [] : `${key} = ${typeof value === 'string' ? quoted(value) : `[${value.map(quoted).join(', ')}]`}`,
   );
 }
 

@@ -3,7 +3,8 @@ import { folderOf } from '../base/paths';
 import { fnmatch } from '../base/wildcard';
 import type { Skip } from '../model/finding';
 import type { ProjectFiles } from '../model/project-files';
-import { type AllowEntry, noComponent } from './allow-list';
+import { type AllowEntry } from './allow-list';
+import { noComponent } from './allow-rules';
 
 export interface Suggestion {
   readonly owner: string | null;

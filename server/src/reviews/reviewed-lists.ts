@@ -1,13 +1,13 @@
-import { groupBy } from '../base/collections';
+import { groupBy, sum } from '../base/collections';
 import type { FileEdit } from '../base/edit';
 import { ancestorsOf, isWithin, joinPath } from '../base/paths';
 import type { Syntax } from '../languages/syntax';
 import type { Judgement } from '../model/evidence';
 import type { FileProblem, Mutant, Review, ReviewProblem } from '../model/finding';
-import { refusal } from '../model/plan';
+import { type Refusal, refusal } from '../model/plan';
 import { auditAllowList } from './allow-audit';
 import type { AllowPolicy } from './allow-list';
-import { type AllowRequest, planAllow, type ScopeChoice, scopeChoices } from './allow-plan';
+import { type AllowPlan, type AllowRequest, planAllow, type ScopeChoice, scopeChoices } from './allow-plan';
 import { DeadRules } from './dead-rules';
 import { FolderLists, type HeldSkip } from './folder-lists';
 import { allowListFormat, ledgerFormat } from './keys';
@@ -109,9 +109,21 @@ export class ReviewedLists {
     };
   }
 
-  allowScopes(skip: HeldSkip, all: readonly HeldSkip[]): ScopeChoice[] {
-    const lists = this.nearestTo(skip);
-    return scopeChoices(lists.ownSkip(skip), lists.ownSkips(all));
+  /** Several skips get the scopes that fit all of them. */
+  allowScopes(skips: readonly HeldSkip[], all: readonly HeldSkip[]): ScopeChoice[] {
+    const [first = [], ...others] = [...groupBy(skips, (skip) => this.nearestTo(skip))].map(([lists, own]) =>
+      scopeChoices(
+        lists.allowList,
+        own.map((skip) => lists.ownSkip(skip)),
+        lists.ownSkips(all),
+      ),
+    );
+    return first.flatMap((choice) => {
+      const alike = others.flatMap((choices) => choices.find(({ scope }) => scope === choice.scope) ?? []);
+      return alike.length < others.length
+        ? []
+        : { ...choice, covers: choice.covers + sum(alike, ({ covers }) => covers) };
+    });
   }
 
   suggest(skip: HeldSkip, file: string | null): Suggestion {
@@ -128,10 +140,26 @@ export class ReviewedLists {
     return suggestions.find(({ owner }) => owner !== null) ?? { owner: null, runsForReal: null };
   }
 
-  /** With `all`, it refuses an entry for one test that would cover another. */
-  planAllow(skip: HeldSkip, request: AllowRequest, all: readonly HeldSkip[] = []): ListPlan {
-    const lists = this.nearestTo(skip);
-    return planAllow(lists.allowList, lists.files, lists.ownSkip(skip), request, lists.ownSkips(all));
+  /** `all` tells what else the entries cover. */
+  planAllow(skips: readonly HeldSkip[], request: AllowRequest, all: readonly HeldSkip[] = []): AllowPlan | Refusal {
+    const plans: AllowPlan[] = [];
+    for (const [lists, own] of groupBy(skips, (skip) => this.nearestTo(skip))) {
+      const plan = planAllow(
+        lists.allowList,
+        lists.files,
+        own.map((skip) => lists.ownSkip(skip)),
+        request,
+        lists.ownSkips(all),
+      );
+      if ('refused' in plan) return plan;
+      plans.push(plan);
+    }
+    return {
+      edits: plans.flatMap(({ edits }) => edits),
+      entries: sum(plans, ({ entries }) => entries),
+      covered: plans.flatMap(({ covered }) => covered),
+      notes: plans.flatMap(({ notes }) => notes),
+    };
   }
 
   async planLedger(

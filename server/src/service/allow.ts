@@ -2,44 +2,71 @@ import { count } from '../base/words';
 import type { Evidence } from '../model/evidence';
 import type { Finding, Review, Skip } from '../model/finding';
 import { filesOf, type Plan, refusal, type Refusal } from '../model/plan';
-import type { AllowRequest, ScopeChoice } from '../reviews/allow-plan';
+import { folderOf, isWithin } from '../base/paths';
+import { namesOfFindings } from '../present/change-words';
+import type { AllowPlan, AllowRequest, ScopeChoice } from '../reviews/allow-plan';
 import type { Analysed, Judged } from './judged';
 
 export type { AllowRequest };
 
-/** The scopes that an entry for a skip may have, and what to prefill it with. */
+/** The scopes that entries for some skips may have, and what to prefill them with. */
 export interface AllowOptions extends Pick<AllowRequest, 'reason' | 'owner' | 'runsForReal'> {
+  /** The first of the skips. */
   readonly test: string;
   readonly scopes: readonly ScopeChoice[];
 }
 
-/** The owner comes from existing entries, then CODEOWNERS, then git. */
-export async function allowOptions(judged: Judged, finding: Finding): Promise<AllowOptions | Refusal> {
-  const skip = openSkipOf(finding);
-  if ('refused' in skip) return skip;
+/** The reason is the skips' own where they share one. The owner comes from existing entries, then CODEOWNERS, then git. */
+export async function allowOptions(judged: Judged, findings: readonly Finding[]): Promise<AllowOptions | Refusal> {
+  const skips = openSkipsOf(findings);
+  if ('refused' in skips) return skips;
   const { lists } = judged.analysis.reviews;
   const all = allSkips(judged.verdict.evidence);
-  const trial = lists.planAllow(skip, { scope: 'test', reason: '', owner: '', runsForReal: '' }, all);
+  const trial = lists.planAllow(skips, { scope: 'test', reason: '', owner: '', runsForReal: '' }, all);
   if ('refused' in trial && trial.code === 'broken-file') return trial;
-  const known = lists.suggest(skip, finding.file);
+  const [first] = skips;
+  const known = lists.suggest(first, findings[0]?.file ?? null);
   return {
-    test: skip.test,
-    scopes: lists.allowScopes(skip, all),
-    reason: skip.reason ?? '',
+    test: first.test,
+    scopes: lists.allowScopes(skips, all),
+    reason: skips.every(({ reason }) => reason === first.reason) ? (first.reason ?? '') : '',
     owner: known.owner ?? (await judged.project.userName()),
     runsForReal: known.runsForReal ?? 'none',
   };
 }
 
-export function planAllow({ analysis, verdict }: Judged, finding: Finding, request: AllowRequest): Plan | Refusal {
-  const skip = openSkipOf(finding);
-  if ('refused' in skip) return skip;
-  const { lists } = analysis.reviews;
-  const all = allSkips(verdict.evidence);
-  const plan = lists.planAllow(skip, request, all);
+export function planAllow(
+  { analysis, verdict }: Judged,
+  findings: readonly Finding[],
+  request: AllowRequest,
+): Plan | Refusal {
+  const skips = openSkipsOf(findings);
+  if ('refused' in skips) return skips;
+  const { evidence } = verdict;
+  const plan = analysis.reviews.lists.planAllow(skips, request, allSkips(evidence));
   if ('refused' in plan) return plan;
-  const covers = lists.allowScopes(skip, all).find(({ scope }) => scope === request.scope)?.covers ?? 1;
-  return { ...plan, summary: `Added an entry that covers ${count(covers, 'skip')} to ${filesOf(plan.edits)}.` };
+  const { edits, entries, covered, notes } = plan;
+  const others = covered.length - skips.length;
+  const which = `${namesOfFindings(findings)}${others === 0 ? '' : `, and ${count(others, 'other')}`}`;
+  const added = entries === 1 ? 'an entry that covers' : `${entries} entries that cover`;
+  const summary = `Added ${added} ${count(covered.length, 'skip')} to ${filesOf(edits)}: ${which}.`;
+  return { edits, summary: [summary, ...firstListNote(evidence, plan), ...notes].join(' ') };
+}
+
+/** Conditional constructs are only notices until their folder has an allow-list. */
+function firstListNote({ notices }: Evidence, { edits, covered }: AllowPlan): string[] {
+  const folders = edits
+    .filter(({ base }) => base === null)
+    .map(({ file }) => folderOf(file).replace(/(?:^|\/)tests?$/, ''));
+  const isCovered = ({ skip }: Finding): boolean =>
+    covered.some(({ constructs: [site] }) => skip?.constructs[0]?.construct === site?.construct);
+  const open = notices.filter(
+    (notice) => folders.some((folder) => isWithin(folder, notice.file ?? '')) && !isCovered(notice),
+  );
+  if (folders.length === 0) return [];
+  const state =
+    open.length === 0 ? 'none is unreviewed' : `${open.length} ${open.length === 1 ? 'is' : 'are'} unreviewed`;
+  return [`Conditional skips in the source count from now on: ${state}.`];
 }
 
 /** Removes an allow-list entry, a ledger entry or a suppression, which reopens all that it excuses. */
@@ -52,9 +79,19 @@ export async function planReopen({ analysis }: Analysed, review: Review | undefi
   return { ...plan, summary: `Removed the review from ${filesOf(plan.edits)}.` };
 }
 
-function openSkipOf({ id, kind, skip, review }: Finding): Skip | Refusal {
-  if (skip === undefined) return refusal(`${id} is a finding of kind ${kind}. Only a skip can be allow-listed.`);
-  return review === undefined ? skip : refusal(`This skip is already reviewed in ${review.file}:${review.line}.`);
+function openSkipsOf(findings: readonly Finding[]): [Skip, ...Skip[]] | Refusal {
+  const skips: Skip[] = [];
+  for (const finding of findings) {
+    const { id, kind, skip, review } = finding;
+    if (skip === undefined) return refusal(`${id} is a finding of kind ${kind}. Only a skip can be allow-listed.`);
+    if (review !== undefined)
+      return refusal(
+        `${findings.length === 1 ? 'This skip' : namesOfFindings([finding])} is already reviewed in ${review.file}:${review.line}.`,
+      );
+    skips.push(skip);
+  }
+  const [first, ...others] = skips;
+  return first === undefined ? refusal('No skip was chosen.') : [first, ...others];
 }
 
 function allSkips({ files, elsewhere, notices }: Evidence): Skip[] {

@@ -152,8 +152,8 @@ it('use cases answer with data, or with a refusal that has a code', async () => 
   });
   expect([
     findingsById(judged, ['zz']),
-    await allowOptions(judged, first('skip')),
-    await allowOptions(judged, first('survivor')),
+    await allowOptions(judged, [first('skip')]),
+    await allowOptions(judged, [first('survivor')]),
   ]).toMatchObject([{ code: 'no-such-finding' }, { code: 'broken-file' }, { code: 'not-applicable' }]);
   expect([planIgnore(judged, `${folder}/lcov.info`), planIgnore(judged, `${folder}/a.ts`)]).toMatchObject([
     { edits: [{ edits: [{ text: 'ignore = ["lcov.info"]\n' }] }] },

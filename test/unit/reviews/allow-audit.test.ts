@@ -69,7 +69,7 @@ describe('an invalid entry', () => {
     expect(fixed()).toBe(entry('skip', pg));
   });
 
-  test.each(['components = "a"', 'constructor = "a"', 'component2.name = "a"'])(
+  test.each(['components = "a"', 'componentt = "a"', 'component2.name = "a"'])(
     'with %s is not renamed onto a key that it has',
     async (line) => {
       expect((await audit(entry('skip', pg, line))).problems).toMatchObject([

@@ -152,7 +152,7 @@ describe('the files', () => {
     expect(lists.problems).toEqual([
       { file: allowList, span: null, message: 'It cannot be read. Check its permissions.' },
     ]);
-    expect(lists.planAllow(skipOf('t'), { scope: 'test', reason, owner: 'a', runsForReal: 'b' })).toMatchObject({
+    expect(lists.planAllow([skipOf('t')], { scope: 'test', reason, owner: 'a', runsForReal: 'b' })).toMatchObject({
       refused: 'skip-allowlist.toml is left as it is. It cannot be read. Check its permissions.',
     });
   });

@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { after, allowList, constructIn, entry, listsIn, markerOf, reason, skipOf } from './project';
 
 const request = { scope: 'test', reason, owner: 'core', runsForReal: 'nightly' } as const;
-const allow = (files, skip, rest = {}) => after(files, listsIn(files).planAllow(skip, { ...request, ...rest }));
+const allow = (files, skip, rest = {}) => after(files, listsIn(files).planAllow([skip], { ...request, ...rest }));
 const reopen = (files, skip) => after(files, listsIn(files).planRemoval(listsIn(files).judgeSkip(skip)!));
 const written = (skip, rest = {}) => allow({ [allowList]: '' }, skip, rest)[allowList]!;
 const pg = markerOf('pg', 'T');
@@ -12,7 +12,7 @@ const pgEntry = entry('skip', 'component = "pg"', 'test = "T"');
 describe('adding', () => {
   test('creates the list with a heading', () => {
     expect(allow({}, skipOf('a.py::test_cost[1]'))).toEqual({
-      [allowList]: `# Skipped tests that have been reviewed. Any other skip fails \`unproven check\`.\n\n${entry('skip', 'component = "n/a"', 'test = "a.py::test_cost[[]1]"')}`,
+      [allowList]: `# Skipped tests that have been reviewed. Any other skip fails \`unproven check\`.\n\n${entry('skip', 'component = "n/a"', 'test = "a.py::test_cost[[]1]"', 'fingerprint = "1:none"')}`,
     });
   });
 
@@ -23,7 +23,7 @@ describe('adding', () => {
     [['tests/a.rs', allowList], ''],
     [[allowList, `test/${allowList}`], 'test/'],
   ])('with %j writes to "%s"', (names, folder) => {
-    const plan = listsIn(Object.fromEntries(names.map((name) => [name, '']))).planAllow(pg, request);
+    const plan = listsIn(Object.fromEntries(names.map((name) => [name, '']))).planAllow([pg], request);
     expect(plan).toMatchObject({ edits: [{ file: folder + allowList }] });
   });
 
@@ -79,7 +79,7 @@ describe('adding', () => {
     ['\n\n[[skip', pg, {}, 'skip-allowlist.toml:3 is left as it is. Not valid TOML: '],
     ['[skip]\n', pg, {}, 'skip-allowlist.toml uses the name `skip` for something other than [[skip]]. Fix that first.'],
   ])('is refused (%#)', (list, skip, rest, refused) => {
-    const plan = listsIn({ [allowList]: list }, { required: ['redis'] }).planAllow(skip, { ...request, ...rest });
+    const plan = listsIn({ [allowList]: list }, { required: ['redis'] }).planAllow([skip], { ...request, ...rest });
     expect(plan).toMatchObject({ refused: expect.stringContaining(refused) });
   });
 
@@ -91,11 +91,11 @@ describe('adding', () => {
       false,
       false,
     ]);
-    expect(listsIn({}).planAllow(skip, request, [skip, twin])).toMatchObject({
+    expect(listsIn({}).planAllow([skip], request, [skip, twin])).toMatchObject({
       refused: expect.stringContaining('also cover "a\\u0000b"'),
     });
-    expect(listsIn({}).planAllow(pg, request, [pg, { ...pg, test: 'other_test.go::T' }])).toHaveProperty('edits');
-    expect(listsIn({}).planAllow(pg, { ...request, scope: 'component' }, [pg, markerOf('pg', 'U')])).toHaveProperty(
+    expect(listsIn({}).planAllow([pg], request, [pg, { ...pg, test: 'other_test.go::T' }])).toHaveProperty('edits');
+    expect(listsIn({}).planAllow([pg], { ...request, scope: 'component' }, [pg, markerOf('pg', 'U')])).toHaveProperty(
       'edits',
     );
   });
@@ -112,17 +112,18 @@ test('scopes say how many skips each would cover', () => {
     skipOf('x', { constructs }),
     skipOf('y'),
   ];
-  expect(listsIn({}).allowScopes(skip, all)).toEqual([
+  expect(listsIn({}).allowScopes([skip], all)).toEqual([
     { scope: 'test', label: 'This test', covers: 1 },
+    { scope: 'construct', label: 'Every test and row that this <t.Skip> skips', covers: 2 },
     { scope: 'component', label: 'Every skip for pg', covers: 3 },
     { scope: 'file', label: 'Every skip of the same kind as <t.Skip> in a_test.go', covers: 2 },
   ]);
-  expect(listsIn({}).allowScopes(skipOf('y'), [skipOf('z')])).toEqual([
+  expect(listsIn({}).allowScopes([skipOf('y')], [skipOf('z')])).toEqual([
     { scope: 'test', label: 'This test', covers: 1 },
   ]);
-  expect(listsIn({}).allowScopes(pg, [markerOf('pg', 'U')])[1]?.covers).toBe(2);
+  expect(listsIn({}).allowScopes([pg], [markerOf('pg', 'U')])[1]?.covers).toBe(2);
   const both = skipOf('t', { constructs: [...constructs, constructIn('b_test.go', 't.Skip')] });
-  expect(listsIn({}).allowScopes(both, [])[1]?.label).toBe(
+  expect(listsIn({}).allowScopes([both], [])[2]?.label).toBe(
     'Every skip of the same kind as <t.Skip> in a_test.go and <t.Skip> in b_test.go',
   );
 });

@@ -17,13 +17,17 @@ test.each([
   [
     `tests/${allowList}`,
     '[[skip]]\ncomponent = "a"\n|\nreason = "b"\n[[skip]]\nowner = "c"',
-    'test jobs owner runs_for_real expires [[skip]] [[native]]',
+    'test construct fingerprint construct_file jobs owner runs_for_real expires [[skip]] [[native]]',
   ],
-  [allowList, '[[native]]\r\nreason = 1\r\n  pa|th = "a"', 'path pattern jobs owner runs_for_real expires'],
+  [
+    allowList,
+    '[[native]]\r\nreason = 1\r\n  pa|th = "a"',
+    'path pattern construct fingerprint scope jobs owner runs_for_real expires',
+  ],
   [
     allowList,
     'native = [{ path = "a" }, { path = "a", jobs = ["x"], reason = "b", |}]',
-    'pattern owner runs_for_real expires',
+    'pattern construct fingerprint scope owner runs_for_real expires',
   ],
   [allowList, '[[skip]]\n[[|', '[[skip]] [[native]]'],
   [ledger, '|\n[[mutant]]', 'version [[mutant]]'],

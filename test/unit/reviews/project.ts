@@ -1,5 +1,6 @@
 import { expect } from 'vitest';
 import { applyEdits, type FileEdit } from '../../../server/src/base/edit';
+import { stableHash } from '../../../server/src/base/hash';
 import type { Mutant, ReviewProblem, Skip } from '../../../server/src/model/finding';
 import { SourceText } from '../../../server/src/base/source-text';
 import { ReviewedLists } from '../../../server/src/reviews/reviewed-lists';
@@ -50,6 +51,9 @@ export function constructIn(file: string, pattern: string, rest = {}) {
     conditional: false,
     reason: null,
     titles: [],
+    code: pattern,
+    holder: '',
+    fingerprint: `1:000000:${stableHash(pattern).slice(0, 12)}`,
     ...rest,
   };
   return { file, construct } as Skip['constructs'][number];

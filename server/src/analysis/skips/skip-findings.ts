@@ -1,10 +1,9 @@
 import { IdSource, stableHash } from '../../base/hash';
 import type { Range, SourceText } from '../../base/source-text';
 import { excerpt, sentence } from '../../base/words';
-import { constructTestId } from '../../languages/titles';
 import type { Finding, Skip } from '../../model/finding';
 import { newFinding } from '../../model/findings';
-import type { Outline, SkipConstruct } from '../../model/outline';
+import type { KnownConstruct, Outline, SkipConstruct } from '../../model/outline';
 import type { Report } from '../../model/report';
 import type { HeldSkip } from '../../reviews/folder-lists';
 import type { ReviewedLists } from '../../reviews/reviewed-lists';
@@ -37,18 +36,23 @@ export function skipsInFile(
 
   for (const reported of standing.byFile.get(file) ?? []) {
     if ('unplaced' in reported.place) continue;
-    const { test } = reported.place;
+    const { test, example } = reported.place;
     const { range, changed } = moved(reported, reported.place.range);
     let gone = false;
     const constructs = reported.place.constructs.map((own) => {
       if (own.file !== file) return own;
       const now = moved(reported, own.construct.range);
       gone ||= now.changed;
-      return { file, construct: { ...own.construct, range: now.range } };
+      // It is today's condition that a review must hold for.
+      const today = outline?.constructs.find((construct) => overlap(construct.range, now.range));
+      return { file, construct: today ?? { ...own.construct, range: now.range } };
     });
     const reason =
       reported.test.reason ?? constructs.find(({ construct }) => construct.reason !== null)?.construct.reason ?? null;
-    const skip = withRequirement({ test, marker: reported.test.marker, reason, reported: true, constructs }, lists);
+    const skip = withRequirement(
+      { test, marker: reported.test.marker, reason, reported: true, constructs, example },
+      lists,
+    );
     const { placed } = reported.results;
     const titles = test.slice(file.length + 2);
     if (changed || gone) outdatedReports.add(placed.report);
@@ -67,18 +71,23 @@ export function skipsInFile(
     );
   }
 
-  const accounted = (standing.byConstructFile.get(file) ?? []).flatMap((reported) =>
-    'unplaced' in reported.place
-      ? []
-      : reported.place.constructs
-          .filter((own) => own.file === file)
-          .map(({ construct }) => moved(reported, construct.range).range),
-  );
+  const accounted = (standing.byConstructFile.get(file) ?? []).flatMap((reported) => {
+    const { place } = reported;
+    if ('unplaced' in place) return [];
+    const own = place.constructs.filter((site) => site.file === file);
+    // The skips of another file keep a helper's construct as it was, so one that has changed is a finding again.
+    return own.map(({ construct }) => ({
+      range: moved(reported, construct.range).range,
+      fingerprint: place.file === file ? null : construct.fingerprint,
+    }));
+  });
+  const isAccounted = ({ range, fingerprint }: KnownConstruct): boolean =>
+    accounted.some((other) => overlap(other.range, range) && (other.fingerprint ?? fingerprint) === fingerprint);
   const taken = new Set(findings.map(({ id }) => id));
   for (const construct of outline === null || outline.printsMarker ? [] : outline.constructs) {
     const { range, reason, label } = construct;
-    if (outline === null || accounted.some((other) => other.start < range.end && range.start < other.end)) continue;
-    const test = constructTestId(file, outline, construct);
+    if (isAccounted(construct)) continue;
+    const test = file + construct.holder;
     // Made like a reported skip's id, so that a construct keeps it when a report comes to name its test.
     let id = stableHash('skip', file, test.slice(file.length + 2), '');
     while (taken.has(id)) id = stableHash(id, label);
@@ -114,6 +123,10 @@ export function unplacedSkips(unplaced: readonly StandingSkip[], lists: Reviewed
       review: lists.judgeSkip(skip) ?? undefined,
     });
   });
+}
+
+function overlap(one: Range, other: Range): boolean {
+  return one.start < other.end && other.start < one.end;
 }
 
 function withRequirement(skip: HeldSkip, lists: ReviewedLists): HeldSkip {

@@ -1,6 +1,6 @@
 import { count } from '../../base/words';
 import { refusal } from '../../model/plan';
-import { isRealReason, minimumReasonLength } from '../../model/reason';
+import { allowScopes, isRealReason, minimumReasonLength } from '../../model/reason';
 import { type AllowRequest, planAllow, planReopen } from '../../service/allow';
 import { findingsById, withFinding } from '../../service/judged';
 import { ledgerCaveat, type MarkChoices, planMark } from '../../service/mark';
@@ -35,18 +35,18 @@ export const mark: Command = {
 
 export const allow: Command = {
   name: 'allow',
-  summary: 'Add a skip to the allow-list.',
-  operand: 'ID',
+  summary: 'Add skips to the allow-list.',
+  operand: 'ID...',
   flags: {
     reason: reasonFlag,
     owner: { value: 'NAME', required: true, help: 'Who answers for the skip.' },
     'runs-for-real': { value: 'TEXT', required: true, help: 'Where the test does run, or "none".' },
     scope: {
-      value: ['test', 'component', 'file'],
-      help: 'What the entry covers: this test (the default), every skip for its component, or its construct in this file.',
+      value: allowScopes,
+      help: 'What an entry covers: this test (the default), all that its construct skips, the conditional skips of its file, every skip for its component, or its kind of construct in this file.',
     },
     expires: { value: 'YYYY-MM-DD', help: 'The last day on which the entry holds.' },
-    job: jobFlag,
+    job: { value: 'NAME', help: 'Judge as this CI job does, and let the entry apply in it alone.' },
     artifact: artifactFlag,
   },
   async run(input, terminal) {
@@ -56,10 +56,12 @@ export const allow: Command = {
       owner: filled(input, 'owner'),
       runsForReal: filled(input, 'runs-for-real'),
       expires: input.text('expires'),
+      job: input.text('job'),
     };
-    const outcome = await openFolder(input, terminal).edit((judged) =>
-      withFinding(judged, input.operands[0] ?? '', (finding) => planAllow(judged, finding, entry)),
-    );
+    const outcome = await openFolder(input, terminal).edit((judged) => {
+      const findings = findingsById(judged, input.operands);
+      return 'refused' in findings ? findings : planAllow(judged, findings, entry);
+    });
     return tell(outcome, terminal);
   },
 };

@@ -149,5 +149,9 @@ function matchDoctest({ item, line }: Doctest, text: SourceText): TestMatch[] {
   const number = fences < 2 ? '' : ` ${Math.floor(fences / 2) + 1}`;
   const titles = [`${item} (doctest${number})`.trim()];
   const range = text.trimmedLine(line);
-  return [{ site: { titles, patterns: titles, isSuite: false, range, nameRange: range }, titles, certain: true }];
+  let last = line;
+  while (isFence(line) && last < text.lineCount && !isFence(++last));
+  const example = text.slice({ start: range.start, end: text.lineEnd(last) });
+  const site = { titles, patterns: titles, isSuite: false, range, nameRange: range, example };
+  return [{ site, titles, certain: true }];
 }

@@ -1,0 +1,160 @@
+// What decides whether a skip construct takes effect, as far as its own file shows. The grammars name their nodes so
+// much alike that one set of rules serves them all.
+import type { Node } from '@vscode/tree-sitter-wasm';
+import { remembered } from '../base/collections';
+import type { Range, SourceText } from '../base/source-text';
+import type { ScopedConstruct } from './language';
+import { ancestors, childrenOf, contains, descendants, field, rangeOf } from './nodes';
+
+export interface Condition {
+  readonly own: Range;
+  /** Source text of the branches around it and the definitions that they use, and which side of each branch it is on. */
+  readonly parts: readonly string[];
+}
+
+const loop = /^(?:enhanced_)?for_(?!clause)/;
+const branch =
+  /^(?:if|elif|else|try|catch|except|while|do|match|select|case)_|switch|_case$|^(?:ternary|conditional|binary)_expression$|^boolean_operator$/;
+const body = /block$|^statement_list$|_statement$|_declaration$/;
+const laterBranch = /^(?:else|elif|except|catch|finally)/;
+const statements = /block$|^(?:statement_list|module|program|source_file|class_body|declaration_list)$/;
+const exits = ['return_statement', 'continue_statement', 'break_statement', 'return_expression'];
+const definesName =
+  /^(?:function|method)_(?:definition|declaration|item)$|^(?:const|static)_item$|^variable_declarator$/;
+const assigns = /assignment|^short_var_declaration$|^range_clause$|^let_declaration$/;
+const holdsDefinitions =
+  /^(?:expression|export|if|try|with)_statement$|_declaration$|_clause$|block$|^(?:statement_list|decorated_definition|var_spec_list)$/;
+
+/** Reads the conditions of the constructs in one tree. */
+export class Conditions {
+  private readonly defined = new Map<number, Map<string, Node[]>>();
+
+  constructor(private readonly root: Node) {}
+
+  of(construct: ScopedConstruct): Condition {
+    const { range, pattern } = construct;
+    const smallest = this.root.descendantForIndex(range.start, range.end) ?? this.root;
+    // Within a macro, a construct is only some tokens of a larger node.
+    const isNode = smallest.startIndex === range.start && smallest.endIndex === range.end;
+    const node = isNode ? withArguments(smallest, construct) : smallest;
+    const parts: string[] = [];
+    // All that these two take is their reason, which decides nothing.
+    const deciding = pattern === 't.Skip' || pattern === 'print-skip' || !isNode ? [] : [node];
+    let inner = node;
+    for (const outer of ancestors(node)) {
+      const isLoop = loop.test(outer.type);
+      if (isLoop || branch.test(outer.type)) {
+        const head = headOf(outer, inner);
+        parts.push(outer.type, fieldOf(outer, inner), ...head.map(({ text }) => text));
+        if (!isLoop) deciding.push(...head);
+      }
+      if (statements.test(outer.type)) {
+        const early = childrenOf(outer).filter((before) => before.endIndex <= inner.startIndex && mayLeave(before));
+        parts.push(...early.map(({ text }) => text));
+        deciding.push(...early);
+      }
+      inner = outer;
+    }
+    return {
+      own: isNode ? rangeOf(node) : range,
+      parts: [...parts, ...this.definitionsUsedBy(deciding, node).map(({ text }) => text)],
+    };
+  }
+
+  /** The definitions in sight of `place` that these nodes use, and those that they use in turn, in source order. */
+  private definitionsUsedBy(nodes: readonly Node[], place: Node): Node[] {
+    const around = ancestors(place).filter(({ type }) => statements.test(type) || loop.test(type));
+    const names = new Set(nodes.flatMap(namesIn));
+    const found = new Map<number, Node>();
+    // A set's loop also visits what is added meanwhile.
+    for (const name of names) {
+      for (const scope of around) {
+        const isLocal = scope.parent !== null && !/class|^declaration_list$/.test(`${scope.type} ${scope.parent.type}`);
+        for (const definition of this.definitionsIn(scope).get(name) ?? []) {
+          const isOutOfSight =
+            contains(rangeOf(definition), rangeOf(place)) || (isLocal && definition.startIndex > place.startIndex);
+          if (isOutOfSight || found.has(definition.id)) continue;
+          found.set(definition.id, definition);
+          for (const used of namesIn(definition)) names.add(used);
+        }
+      }
+    }
+    return [...found.values()].sort((a, b) => a.startIndex - b.startIndex);
+  }
+
+  /** A loop's head defines its variables. In a list of statements, each is the definition of the names that it sets. */
+  private definitionsIn(scope: Node): Map<string, Node[]> {
+    return remembered(this.defined, scope.id, () => {
+      const byName = new Map<string, Node[]>();
+      const define = (names: readonly string[], nodes: readonly Node[]): void => {
+        for (const name of names) byName.set(name, [...(byName.get(name) ?? []), ...nodes]);
+      };
+      if (loop.test(scope.type)) {
+        const head = headOf(scope, null);
+        define(head[0] === undefined ? [] : namesIn(field(head[0], 'left') ?? field(scope, 'name') ?? head[0]), head);
+      } else {
+        for (const statement of childrenOf(scope)) define(namesSetBy(statement), [statement]);
+      }
+      return byName;
+    });
+  }
+}
+
+/** For a language without a grammar: the construct's line, and the less indented lines that lead to it. */
+export function conditionByIndent({ range }: ScopedConstruct, text: SourceText): Condition {
+  const indentOf = (line: number): number => text.trimmedLine(line).start - text.lineStart(line);
+  const own = text.lineAt(range.start);
+  const parts = [text.lineText(own)];
+  for (let line = own - 1, depth = indentOf(own); line > 0 && depth > 0; line--) {
+    const code = text.lineText(line).trim();
+    if (code === '' || code.startsWith('#') || indentOf(line) >= depth) continue;
+    parts.push(code);
+    depth = indentOf(line) + (/^(?:else|elif|then)\b/.test(code) ? 1 : 0);
+  }
+  return { own: range, parts };
+}
+
+/** The mark of `it.skipIf(slow)('adds', …)` is on `it.skipIf`, and its condition lies just behind that. */
+function withArguments(node: Node, { scope }: ScopedConstruct): Node {
+  const { parent } = node;
+  const isCallee = parent?.type === 'call_expression' && parent.startIndex === node.startIndex;
+  return isCallee && parent.endIndex < scope.end && !/\.(?:each|for)$/.test(node.text) ? parent : node;
+}
+
+/** What a branch or a loop decides by, without the code that it runs. For a handler of errors, that is the `try` block. */
+function headOf(node: Node, inner: Node | null): Node[] {
+  return childrenOf(node).flatMap((child) => {
+    const role = fieldOf(node, child);
+    if (role === 'condition' || role === 'initializer') return child;
+    const isEarlier = inner === null || child.endIndex <= inner.startIndex;
+    if (child.id === inner?.id || (!isEarlier && laterBranch.test(child.type))) return [];
+    if (body.test(child.type)) return node.type.startsWith('try') && role === 'body' && isEarlier ? child : [];
+    return /_(?:clause|case|arm|body|group|rule)$/.test(child.type) && branch.test(child.type)
+      ? headOf(child, null)
+      : child;
+  });
+}
+
+function fieldOf(parent: Node, child: Node): string {
+  return parent.fieldNameForChild(parent.children.findIndex((one) => one?.id === child.id)) ?? '';
+}
+
+function mayLeave(statement: Node): boolean {
+  const { type } = statement.type === 'expression_statement' ? (statement.firstNamedChild ?? statement) : statement;
+  return branch.test(type) && descendants(statement, exits).length > 0;
+}
+
+function namesIn(node: Node): string[] {
+  return descendants(node, ['identifier', 'shorthand_property_identifier']).map(({ text }) => text);
+}
+
+function namesSetBy(node: Node): string[] {
+  const { type } = node;
+  if (definesName.test(type) || type.endsWith('_spec'))
+    return node.childrenForFieldName('name').flatMap((name) => (name?.type === 'identifier' ? name.text : []));
+  if (assigns.test(type)) {
+    const left = field(node, 'left') ?? field(node, 'pattern');
+    return left === null ? [] : namesIn(left);
+  }
+  return holdsDefinitions.test(type) && !type.startsWith('class') ? childrenOf(node).flatMap(namesSetBy) : [];
+}
