@@ -1,0 +1,122 @@
+import { remembered } from '../../base/collections';
+import type { SourceText } from '../../base/source-text';
+import { excerpt } from '../../base/words';
+import type { FileProblem } from '../../model/finding';
+import { type EntryKey, parseKey } from './entry-keys';
+
+export const baselineFile = 'unproven-baseline.toml';
+export const baselineVersion = 1;
+export const testedKey = 'mutation_tested';
+
+export interface BaselineEntry {
+  /** The source file, or `''` for a finding that has none. */
+  readonly file: string;
+  readonly key: EntryKey;
+  readonly spelling: string;
+  /** What it tolerates, for people to read, as a TOML string. */
+  readonly quoted: string;
+  /** Its line in the baseline, from 1. */
+  readonly line: number;
+  readonly table: BaselineTable;
+}
+
+/** `["src/cart.ts"]`, or `["src/cart.ts".in."addItem"]` with the entries of one function or test. */
+export interface BaselineTable {
+  readonly file: string;
+  readonly holder: string | null;
+  readonly line: number;
+  readonly entries: readonly BaselineEntry[];
+}
+
+export interface BaselineText {
+  readonly tables: readonly BaselineTable[];
+  readonly entries: readonly BaselineEntry[];
+  /** The files that were mutation-tested, each with the line that says so. */
+  readonly tested: ReadonlyMap<string, number>;
+}
+
+const string = String.raw`"[^"\\]*(?:\\.[^"\\]*)*"|'[^']*'`;
+const name = String.raw`${string}|[\w-]+`;
+const ending = String.raw`\s*(?:#.*)?$`;
+const heading = new RegExp(String.raw`^\s*\[\s*(${name})\s*(?:\.\s*in\s*\.\s*(${name})\s*)?\]${ending}`, 's');
+const pair = new RegExp(String.raw`^\s*([\w-]+)\s*=\s*(${string}|[^\s#]+)${ending}`, 's');
+const blank = new RegExp(`^${ending}`, 's');
+
+const read = new WeakMap<SourceText, BaselineText | { readonly problem: FileProblem }>();
+
+/**
+ * Reads a line at a time, which is many times faster than a TOML parser. It also bears with an entry or a heading that a
+ * merge has left twice.
+ */
+export function readBaseline(text: SourceText): BaselineText | { readonly problem: FileProblem } {
+  return remembered(read, text, () => readLines(text));
+}
+
+export function labelOf({ quoted }: BaselineEntry): string {
+  return unquoted(quoted) ?? quoted;
+}
+
+function readLines(text: SourceText): BaselineText | { readonly problem: FileProblem } {
+  const tables: (BaselineTable & { entries: BaselineEntry[] })[] = [];
+  const entries: BaselineEntry[] = [];
+  const tested = new Map<string, number>();
+  const problem = (line: number, message: string): { problem: FileProblem } => ({
+    problem: { file: baselineFile, span: text.spanOf(text.trimmedLine(line)), message },
+  });
+  let hasVersion = false;
+  for (let line = 1; line <= text.lineCount; line++) {
+    const content = text.lineText(line);
+    if (content === '') continue;
+    const [, spelling, value = ''] = pair.exec(content) ?? [];
+    const table = tables.at(-1);
+    if (spelling === undefined) {
+      if (blank.test(content)) continue;
+      const names = headingOf(content);
+      if (names === null) return problem(line, whyNoLine(content));
+      tables.push({ ...names, line, entries: [] });
+    } else if (table === undefined) {
+      if (spelling !== 'version') return problem(line, whyNoLine(content));
+      if (value !== String(baselineVersion))
+        return problem(
+          line,
+          `This release reads version ${baselineVersion} of the baseline, not ${excerpt(value)}. Update Unproven.`,
+        );
+      hasVersion = true;
+    } else if (spelling === testedKey && table.holder === null && (value === 'true' || value === 'false')) {
+      if (value === 'true') tested.set(table.file, line);
+    } else {
+      const key = parseKey(spelling);
+      if (key === null || !/^(["']).*\1$/s.test(value)) return problem(line, whyNoLine(content));
+      const entry = { file: table.file, key, spelling, quoted: value, line, table };
+      table.entries.push(entry);
+      entries.push(entry);
+    }
+  }
+  return hasVersion ? { tables, entries, tested } : problem(1, `The baseline has no \`version\`. ${remedy}`);
+}
+
+const remedy = 'Restore the file from git, or delete it and run `unproven baseline --write`.';
+
+function whyNoLine(content: string): string {
+  return /^(?:<{7}|={7}|>{7}|\|{7})/.test(content)
+    ? 'The baseline has a merge conflict. Keep the lines of both sides, and `unproven check --fix` removes those that are gone.'
+    : `\`${excerpt(content)}\` is not a line of a baseline. ${remedy}`;
+}
+
+function headingOf(content: string): Pick<BaselineTable, 'file' | 'holder'> | null {
+  const [, first, second] = heading.exec(content) ?? [];
+  const file = first === undefined ? undefined : unquoted(first);
+  const holder = second === undefined ? null : unquoted(second);
+  return file === undefined || holder === undefined ? null : { file, holder };
+}
+
+/** The escapes that we write are JSON's too. Undefined for a string with any other. */
+function unquoted(text: string): string | undefined {
+  if (!/^["']/.test(text)) return text;
+  if (text.startsWith("'") || !text.includes('\\')) return text.slice(1, -1);
+  try {
+    return JSON.parse(text) as string;
+  } catch {
+    return undefined;
+  }
+}
