@@ -11,7 +11,7 @@ const defaultRunWindowMinutes = 60;
 
 /** One `unproven.toml`, with paths relative to its folder. */
 export interface Config extends Policy {
-  /** Its settings that hold for a whole check, so that only the root can make them. */
+  /** Its settings that affect the whole check, and so apply only when it is the root's file. */
   readonly rootOnly: readonly RootOnly[];
 }
 
@@ -157,7 +157,7 @@ function floorsOfKey({ key, ...rest }: KeyedThreshold, sources: SourceFiles): Fl
   const matches = glob(key);
   const floors = [...sources.under].flatMap(([folder, below]) => {
     if (below[0] === folder || !matches(folder)) return [];
-    // `**` reaches nested folders too, as Go's packages are, so each then answers only for its own files.
+    // `**` reaches nested folders too, as Go's packages are, so each folder's floor covers only its own files.
     const files = key.endsWith('**') ? below.filter((file) => folderOf(file) === folder) : below;
     return files.some((file) => sources.isMeasured(file) || !isSupportFile(file)) ? [over(folder, files)] : [];
   });

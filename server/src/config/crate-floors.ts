@@ -4,7 +4,7 @@ import { TomlSettings } from './toml-settings';
 
 export const crateFloorsFile = 'scripts/coverage_floors.toml';
 
-/** One `[lines]` table. A key is a folder under `crates/`, and answers for the files under its `src/`. */
+/** One `[lines]` table. A key is a folder under `crates/`, and its floor covers the files under its `src/`. */
 export function readCrateFloors(text: SourceText | null, file = crateFloorsFile): FloorFile {
   const settings = new TomlSettings(file, text);
   const floors = settings.entries(settings.root.children.get('lines')).flatMap((setting): FloorRule[] => {

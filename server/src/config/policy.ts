@@ -6,7 +6,7 @@ import type { FileProblem, ReviewProblem } from '../model/finding';
 export interface Policy {
   /** The folders below the root whose own `unproven.toml` applies. */
   readonly configuredFolders: readonly string[];
-  /** Warnings at those of their settings that only the root can make. */
+  /** Warnings about settings in those nested files that apply only at the root. */
   readonly unapplied: readonly ReviewProblem[];
   readonly artifacts: readonly string[];
   readonly ignores: Matcher;

@@ -17,7 +17,7 @@ export interface Format<Result extends Facts = Facts> {
   readonly sandbox?: { readonly name: string; readonly ending: string };
   /** Base names of reports that hold one test class each, and that stay behind when the class is deleted. */
   readonly perClassNames?: RegExp;
-  /** Base names that promise this format, so that other content under such a name is an error and not a bystander. */
+  /** Base names that only this format uses. Other content under such a name is an error, not an unrelated file. */
   readonly names?: RegExp;
   /** Judges by content: `head` is the report's first 64 KiB as text. */
   recognises(head: string, source: ReportSource): boolean;

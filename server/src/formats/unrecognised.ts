@@ -7,8 +7,8 @@ import { readXml, rootElement } from './input/xml';
 import { formats } from './registry';
 
 /**
- * Decides whether a file that no format recognises is a bystander or a damaged report. Calling a damaged report a
- * bystander would let the gate pass, so a file that might be one is unreadable.
+ * Decides whether a file that no format recognises is unrelated or a damaged report. Passing over a damaged report
+ * would let the gate pass, so a file that might be one is unreadable.
  */
 export async function judgeUnrecognised(source: ReportSource, head: string, whole: boolean): Promise<ReadResult> {
   const name = baseName(source.path);

@@ -1,10 +1,10 @@
 /** What the lexer needs to know of a language. Where it is in doubt it should call text code, never comment or space. */
 export interface Lexicon {
-  /** `free`: line breaks mean nothing. `lines`: they end statements. `blocks`: so they do, and indentation nests. */
+  /** `free`: line breaks mean nothing. `lines`: they end statements. `blocks`: as `lines`, and indentation nests. */
   readonly layout: 'free' | 'lines' | 'blocks';
-  /** Words that a line break parts from what follows, such as `return`, in a `free` layout. */
+  /** Words after which a line break ends the statement even in a `free` layout, such as `return`. */
   readonly endsAtLineBreak?: readonly string[];
-  /** The characters at which `read` is asked. While `Scan.nesting` is not empty it is asked at all, space too. */
+  /** The characters at which `read` is called. While `Scan.nesting` is not empty, it is called at every character. */
   readonly triggers: string;
   /** The end of the literal that starts here, the negated end of a comment, or 0 for an ordinary token. */
   read(text: string, at: number, scan: Scan): number;
@@ -17,7 +17,7 @@ export interface Scan {
   previousEnd: number;
 }
 
-/** Told of each token. `indent` is -1 unless it is the first on its line. Returns false to stop. */
+/** Called for each token. `indent` is -1 unless it is the first on its line. Returns false to stop. */
 type TokenSink = (start: number, end: number, indent: number, nested: boolean) => boolean;
 
 const wordCharacters = Uint8Array.from({ length: 128 }, (_, code) => Number(/[\w$]/.test(String.fromCharCode(code))));

@@ -70,7 +70,7 @@ function readSites(file: string, { text }: SourceText): Sites {
     while (words[after]?.startsLine === false && !endsCommand.test(words[after]?.text ?? '')) after++;
     const values = words.slice(index + 1, after).filter((value) => !/^-[neE]+$/.test(value.text));
     const message = values.map((value) => value.text.replace(/^(["'])([^]*)\1$/, '$2')).join(' ');
-    // An installer also says that it is skipping a step. Outside a check, only giving up with success counts.
+    // Installers also print "skipping", so outside a check the message counts only if the script then ends with success.
     const givesUp = /(?:^| )exit 0\b/.test(
       words
         .slice(after, after + 7)

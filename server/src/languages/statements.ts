@@ -4,8 +4,8 @@ import { lex, type Lexicon } from './lexer';
 /** How a language's statements are told apart. In doubt two statements are taken for one, never one for two. */
 export interface StatementRules {
   /**
-   * `semicolon`: a line break ends nothing. `line`: it ends a statement outside brackets. `operator`: so it does,
-   * unless an operator comes before it. `operators`: nor when one comes after it.
+   * `semicolon`: a line break ends nothing. `line`: it ends a statement outside brackets. `operator`: as `line`,
+   * unless an operator comes before it. `operators`: unless an operator comes before or after it.
    */
   readonly ending: 'semicolon' | 'line' | 'operator' | 'operators';
   /** Tokens that only a block holds, and that make a comma in it end a statement, as `=>` does in a Rust `match`. */
@@ -14,7 +14,7 @@ export interface StatementRules {
   runs(code: string, within: readonly string[]): boolean;
 }
 
-/** A simple statement, or the head of a block. The statements in a block are their own, even inside an expression. */
+/** A simple statement, or the head of a block. Statements in a block count separately, even in an expression. */
 export interface Statement {
   /** Ascending. */
   readonly lines: readonly number[];

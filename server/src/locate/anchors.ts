@@ -5,7 +5,7 @@ interface Header {
   readonly line: number;
   /** With a number when an earlier declaration has the same name. */
   readonly name: string;
-  /** For the lines under it so far: how many twins each has above it, and how often each code has come. */
+  /** For the lines read under it so far: how many identical lines lie above each, and how often each text occurred. */
   counted?: { readonly twins: number[]; readonly seen: Map<string, number> };
 }
 
@@ -49,7 +49,7 @@ export class Anchors {
       for (let above = header.line; above < line; above++) if (this.hasCode(above, code)) twins++;
       return twins;
     }
-    // Under a far header, as in a language whose declarations are not known, counting for each line would be quadratic.
+    // When the declaration is far above, as in an unknown language, counting again for each line would be quadratic.
     header.counted ??= { twins: [], seen: new Map() };
     const { twins, seen } = header.counted;
     while (header.line + twins.length <= line) {

@@ -11,7 +11,7 @@ export interface FileChange {
   readonly isNew: boolean;
   /** False when only comments and space differ. */
   readonly changesCode: boolean;
-  /** The lines with new, edited or moved code. A statement that only lost a line is here by its first. */
+  /** The lines with new, edited or moved code. A statement that only lost a line is listed by its first line. */
   readonly lines: ReadonlySet<number>;
   /** The statements that those lines are part of. */
   readonly statements: readonly Statement[];
@@ -57,7 +57,7 @@ export function fileChange(file: string, before: SourceText | null, today: Sourc
 
 type CodeLines = ReadonlyMap<number, 'words' | 'punctuation'>;
 
-/** A diff may give a closing bracket to either of two neighbours, so a line of punctuation implicates no other. */
+/** A diff may give a closing bracket to either neighbour, so a line of punctuation marks no statement as changed. */
 function linesWithCode(file: string, text: SourceText): CodeLines {
   const { starts, ends } = tokenize(file, text.text);
   const lines = new Map<number, 'words' | 'punctuation'>();
@@ -70,7 +70,7 @@ function linesWithCode(file: string, text: SourceText): CodeLines {
   return lines;
 }
 
-/** The map follows code that moves, but the order of code is part of what it does. The longest run in order has stayed. */
+/** Reordering code changes what it does, so all but the longest sequence that is still in order counts as moved. */
 function movedLines(map: TextMap, oldCode: CodeLines): number[] {
   const kept = [...oldCode]
     .flatMap(([line, kind]) => (kind === 'words' ? [map.line(line)] : []))

@@ -8,7 +8,7 @@ export class GoModules {
 
   constructor(private readonly files: ProjectFiles) {}
 
-  /** Where an import path lies, by the longest module name. Of namesakes, the one around `nearFolder` wins. */
+  /** Where an import path lies, by the longest module name. Of modules with one name, the one that holds `nearFolder` wins. */
   locate(importPath: string, nearFolder: string): string[] {
     const owners = this.modules().filter(({ name }) => isWithin(name, importPath));
     const namesakes = best(owners, ({ name }) => name.length);

@@ -92,14 +92,14 @@ function measure(rewrite: Rewrite, paths: readonly Spelled[], { files }: Surroun
 
 function isCredible(candidate: Candidate, paths: readonly Spelled[], { reportFolder }: Surroundings): boolean {
   const { from, to, placed } = candidate;
-  // A stray namesake or two in another project's report explain nothing.
+  // Another project's report may share a file name or two with ours, so enough of the paths must be placed.
   if (placed * 3 < candidate.applies || placed * 10 < paths.length) return false;
   if (from === '') return true;
   const keepsAFolder = paths.some(({ spellings }) =>
     spellings.some((spelling) => rewritten(spelling, { from, to: '' })?.includes('/')),
   );
   if (isWithin(to, reportFolder)) return isAbsolutePath(from) || keepsAFolder || placed > 1;
-  // `/ci/packages/gone` is not `packages/other`: the two name the same parent and then part.
+  // `/ci/packages/gone` is not `packages/other`: they share a parent folder and differ below it.
   const parents = new Set(to.split('/').slice(0, -1));
   const parts = from
     .split('/')

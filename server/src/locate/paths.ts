@@ -126,7 +126,7 @@ function chooseRule(
   // The nearest folder wins even when a few of its files are gone and a folder further up has namesakes.
   const nearest = folders.find(({ placed }) => placed > 0 && placed * 2 >= most);
   if (placedByOwn > 0) return nearest === undefined ? own : either(own, nearest.rule);
-  // A foreign root such as `/ci/packages/a` says more than the root folder's having a `src/index.ts` too.
+  // A report's own root, such as `/ci/packages/a`, is better evidence than a `src/index.ts` that our root has too.
   const rootsMayKnowBetter = nearest?.folder === '' && paths.some(({ path, spellings }) => spellings[0] !== path);
   const convincing = nearest !== undefined && nearest.placed * 2 >= paths.length;
   const byNearest = ({ placed, folder }: { placed: number; folder: string }): Rule => {

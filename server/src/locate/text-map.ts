@@ -143,7 +143,7 @@ export class TextMap {
     return Math.max(Math.min(to + token - from, toEnd - 1), to);
   }
 
-  /** The space between tokens that stands for the one before the old token `next`; null if both sides have changed. */
+  /** Where the space before the old token `next` is now; null if the tokens on both sides of it have changed. */
   private spaceBefore(next: number): { old: Range; now: Range } | null {
     const shift = this.sameCode ? 0 : (this.shiftOf(next, next) ?? this.shiftOf(next - 1, next - 1));
     if (shift === null) return null;

@@ -94,7 +94,7 @@ class LcovReader {
 
   /** `line,name` or `line,end,name`. */
   private functionRecord(bytes: Uint8Array, start: number, lineEnd: number): void {
-    // Whatever moves a function moves those below it too, so a sample is evidence enough, and far quicker.
+    // An edit that moves a function moves those below it too, so a sample of functions detects it, and is far quicker.
     if (++this.functionRecords > 2 && this.functionRecords % 4 !== 0) return;
     let nameStart = start;
     while (nameStart < lineEnd && bytes[nameStart] !== comma) nameStart++;

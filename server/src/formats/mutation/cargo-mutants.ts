@@ -131,7 +131,7 @@ class Run {
     return mutationFacts({
       tool: 'cargo-mutants',
       files,
-      // Nothing in the folder tells a whole run from a shard or a filtered one, and absence never proves a kill.
+      // The folder does not show whether the run was whole, a shard or filtered, so a missing mutant may not be killed.
       subset: true,
       partial: this.problem,
       progress: this.unfinished ? { done, total: this.mutants.length } : null,

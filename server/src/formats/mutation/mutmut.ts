@@ -135,7 +135,7 @@ function locate(mutants: readonly MutmutMutant[], text: SourceText): (MutantSite
   });
 }
 
-/** Every `.meta` file with a survivor reads the statistics again, so a large one is done without. */
+/** Every `.meta` file with a survivor reads the statistics again, so larger statistics are not read. */
 const largestStats = 4 * 2 ** 20;
 
 async function readTestsByFunction(stats: ReportSource | null): Promise<JsonObject> {

@@ -19,7 +19,7 @@ export function changeBetween(original: readonly PythonToken[], mutated: readonl
   while (before + after < shorter && original.at(-1 - after)?.key === mutated.at(-1 - after)?.key) after++;
   if (before === original.length && before === mutated.length) return null;
 
-  // `not in` and `is not` are one operator each, and an insertion needs a token to stand on.
+  // `not in` and `is not` are one operator each, and an insertion must cover a token to have a range.
   const inserts = before + after === original.length;
   const negates = before + after === shorter && (inserts ? mutated : original)[before]?.text === 'not';
   if (negates && after > 0 && original.at(-after)?.text === 'in') after--;

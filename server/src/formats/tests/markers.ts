@@ -57,7 +57,7 @@ export class TestList {
     if (!this.loose.has(markerKey(marker))) this.loose.set(markerKey(marker), skip);
   }
 
-  /** A loose marker takes the place of the one passed test that it names. */
+  /** A marker printed outside any test turns the passed test that it names into a skip, if only one test has that name. */
   all(): ReportedTest[] {
     const loose = [...this.loose].flatMap(([key, test]) => (this.claimed.has(key) ? [] : [test]));
     if (loose.length === 0) return this.tests;

@@ -30,7 +30,7 @@ export const playwrightJson: Format<TestFacts> = {
   async read(source) {
     const report = objectOf(await readJson(source, suitePlan), 'the report');
     const run = new PlaywrightRun(optionalString(optionalObject(report.config).rootDir) ?? '');
-    // The outermost suites are files, whose names are no titles.
+    // The outermost suites are files, whose names are not part of a test's titles.
     for (const file of arrayOf(report.suites, '`suites`')) run.addSuite(objectOf(file, 'a suite'), []);
     const failures = optionalObjects(report.errors).map(
       ({ message }) => `The run failed: ${excerpt(plainOutput(optionalString(message) ?? 'no cause given'), 120)}`,

@@ -38,7 +38,7 @@ interface Outcomes {
   readonly canFail: boolean;
 }
 
-/** Consumes the tokens. A custom tag is off, and a built-in one may be either. */
+/** Evaluates the tokens, consuming them. A custom tag counts as false, and a built-in one as either true or false. */
 function outcomes(tokens: string[]): Outcomes {
   const first = allOf(tokens);
   if (tokens[0] !== '||') return first;

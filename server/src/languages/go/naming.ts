@@ -20,7 +20,7 @@ export const goNaming: TestNaming = {
       const withMethod = (byFunction().get(method) ?? []).filter((file) => folders.includes(folderOf(file)));
       const files = [...new Set([...declaring, ...withMethod])];
       if (!test.group) return files;
-      // A namesake in another package is another test. Without a go.mod, the folder must end the import path.
+      // Keep only the reported package's files. Without a go.mod, those are in a folder that the import path ends with.
       const folder = project.goPackageFolder(test.group);
       return files.filter((file) =>
         folder === null ? `/${test.group}`.endsWith(`/${folderOf(file)}`) : folderOf(file) === folder,

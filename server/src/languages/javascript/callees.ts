@@ -8,7 +8,7 @@ export interface Callee {
   readonly modifiers: readonly string[];
   /** It was chosen by a condition. */
   readonly chosen: boolean;
-  /** The declaration that gave it its name, where that holds the skip. */
+  /** For an alias such as `const live = it.skip`, the declaration that holds the skip. */
   readonly alias: Node | null;
   /** The name that it was imported under, when nothing else says that it is a runner's. */
   readonly imported?: string;

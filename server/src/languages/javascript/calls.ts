@@ -46,7 +46,7 @@ export function declaresTest({ target, values, frames, inTestFile }: Call, calle
   const inTest = frames.findLast((frame) => frame.test)?.test?.isSuite === false;
   const hasTitle = spelledLength([patternOf(title)]) > 0;
   if (callee.imported !== undefined && !isRunnerName(callee.imported)) {
-    // Any function may take a string and a callback. One that wraps tests, or runs inside one, is none itself.
+    // Any function may take a string and a callback, so one that wraps tests or runs inside a test is not taken for a test.
     return hasTitle && !inTest && body !== undefined && !/\b(?:it|test|describe)\b[.\w]*\(/.test(body.text);
   }
   if (isFunction(title)) return callee.isSuite && callee.imported === undefined;

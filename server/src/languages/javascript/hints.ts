@@ -1,6 +1,6 @@
-// Searches of plain text, which spare the parser most files.
+// Cheap text searches that let the scan pass over most files without parsing them.
 
-// Each search is for plain letters that are rare in code, which the engine runs several times faster than one for all.
+// Separate searches for rare substrings run several times faster than one combined regular expression.
 const members = [/skip|only|fixme|runIf/g, /todo|ignore/g];
 const calls = /pending\(|\.if\(/;
 const prefixed = /[xf](?:it|test|specify|describe|context)/g;
@@ -30,7 +30,7 @@ function someMatch(
   return false;
 }
 
-/** These are everyday words, but as a member or a key they stand behind punctuation or start a line. */
+/** These words are common in prose, so they count only as a member or a key: after punctuation or at a line's start. */
 function isMemberOrKey(text: string, start: number, end: number): boolean {
   const isWhole = !/^(?!If)\w/.test(text.slice(end, end + 2));
   return isWhole && /^$|[.'"{,\n]$|\*\/$/.test(text.slice(Math.max(start - 40, 0), start).replace(/[ \t]+$/, ''));

@@ -58,7 +58,7 @@ function readTag(text: string, at: number, nesting: number[]): number {
       nesting.push(inBraces);
       return at + 1;
     case '<':
-      // Type arguments end as a closing tag does: with nothing left open.
+      // Like a closing tag, type arguments open no element.
       nesting.push(inClosingTag);
       return at + 1;
     case '>':

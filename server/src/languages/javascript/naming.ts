@@ -7,7 +7,7 @@ import { isTestFile } from './hints';
 import { withRowValues } from './literals';
 
 export const javascriptNaming: TestNaming = {
-  // vitest and Playwright write it so.
+  // In JUnit XML, Vitest and Playwright give the test's file as its class name.
   groupIsPath: /\.(?:test|spec)\.[cm]?[jt]sx?$/,
   finder,
   match(test, _file, outline) {
@@ -36,7 +36,7 @@ function finder(project: TestProject): (test: ReportedTest) => readonly string[]
       if (resolved !== null) return [resolved];
       const named = filesEndingIn(project.files, path.replaceAll('\\', '/').replace(/^(?:\.{1,2}\/)+/, ''));
       if (named.length > 0) return named;
-      // A suite may be called `Node.js`, but a test's own path is not to be overruled by a namesake.
+      // A real path that names no file ends the search. A suite called `Node.js` only looks like one, so titles are tried.
       if (path === test.path || path.includes('/')) return [];
     }
     const name = test.name.trim();
@@ -57,7 +57,7 @@ function longestPiece(title: string): string[] {
   return pieces.length > 1 && longest.trim() !== '' ? [longest] : [];
 }
 
-/** A test's whole name, and what parts its titles. */
+/** A test's whole name, and the separator between its titles. */
 type Spelling = readonly [name: string, separator: string];
 const exactBreak = '\x02';
 

@@ -52,7 +52,7 @@ function slotOf(slots: Int32Array, indexed: Int32Array, keys: Int32Array, at: nu
   }
 }
 
-/** Where indentation nests, a token's depth is part of it, and so is starting a statement. Its width is not. */
+/** Where indentation nests, a key includes the token's depth and whether it starts a statement, but not the indent's width. */
 function keysWithDepth({ text, starts, hashes, rowFirsts, rowIndents }: TokenTable): Int32Array {
   const keys = new Int32Array(hashes.length);
   const open: number[] = [];

@@ -35,7 +35,7 @@ export function gapsAfter(matches: readonly Match[], before: Code, after: Code):
   }));
 }
 
-/** So many equal tokens in a row are no accident. */
+/** A run of this many equal tokens is taken for the same code, not for a coincidence. */
 const tellingLength = 24;
 /** The share of its tokens that code must keep to count as edited, not replaced. */
 const similarShare = 0.6;
@@ -51,7 +51,7 @@ function findAnchors(before: Code, after: Code, head: Match): Match[] {
       const match = to === last.to + last.length ? runFrom(before, after, from + skipped, to + added) : null;
       return match !== null && match.length >= 3 ? match : null;
     };
-    // Stepping over a token or some rows keeps the thread in code so repetitive that it has no phrase of its own.
+    // Very repetitive code has no unique phrase, so the last match is also resumed after skipping a token or some rows.
     const match =
       resumed(0, 1) ??
       resumed(1, 0) ??
@@ -118,7 +118,7 @@ function diffGap(gap: Gap, before: Code, after: Code): Match[] {
   let { from, to } = gap;
   let shared = 0;
   for (const { added, removed, count } of changes ?? []) {
-    // Reaching back lets a match win the start of its line from a stray token that the diff took first.
+    // Extend the match backwards, since the diff may have paired the start of its line with a stray token.
     if (!added && !removed) {
       matches.push(runThrough(before, after, from, to, Math.min(from - gap.from, to - gap.to)));
       shared += count;
@@ -133,7 +133,7 @@ function diffGap(gap: Gap, before: Code, after: Code): Match[] {
   return matches.filter((match) => match.length >= 5 || holdsWholeRow(match, after));
 }
 
-/** Under a new head, a few old tokens among many new ones are there by chance, as `return 0; }` often is. */
+/** Drops matches in a block with a new first line and mostly new tokens: `return 0; }` matches there by chance. */
 function withoutRewrittenBlocks(matches: readonly Match[], after: Code): Match[] {
   const { rows } = after;
   const kept: Match[] = [];

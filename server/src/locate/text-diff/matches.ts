@@ -54,7 +54,7 @@ function settleOneSide(matches: readonly Match[], source: Rows, target: Rows): M
     const start = endOfStrayHead(rest, kept, source, target);
     append(kept, start === rest.from ? rest : startingAt(last, cut));
     if (start === rest.from || start >= end) continue;
-    // What is left of the match waits for its turn, since other matches may claim the block that it has lost.
+    // The rest of the match is queued again, since other matches may claim the block that it has lost.
     const later = claimOf(startingAt(match, start));
     claims.splice(claims.findLastIndex((other) => lastClaimFirst(other, later) < 0) + 1, 0, later);
   }

@@ -12,7 +12,7 @@ export class Rows {
   private readonly parents: Int32Array;
   private readonly blockEnds: Int32Array;
 
-  // This matches after every keystroke, so the open blocks are the chain of `parents` and nothing is allocated for a row.
+  // This runs after every keystroke, so the open blocks are the chain of `parents` and nothing is allocated for a row.
   constructor(private readonly table: TokenTable) {
     const { rowFirsts, text, ends } = table;
     const count = rowFirsts.length;

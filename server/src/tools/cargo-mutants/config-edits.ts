@@ -30,7 +30,7 @@ export function addEntries(
       .join('');
   if (list === null) return [addKey(text, `exclude_re = [${eol}${lines(true)}]`, hasTables)];
   const bracket = list.array.end - 1;
-  // Our last entry ends as the last one did, which tells a removal whether the comma before it is ours.
+  // Keep the list's style of trailing comma. A later removal uses it to tell whether we added the comma before.
   const finalComma = last === undefined ? startsLine(text, bracket) : last.comma !== null;
   const comma = last?.comma === null ? [insertion(last.range.end, ',')] : [];
   if (startsLine(text, bracket)) return [...comma, insertion(text.lineStart(text.lineAt(bracket)), lines(finalComma))];

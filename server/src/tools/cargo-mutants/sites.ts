@@ -34,7 +34,7 @@ export async function sitesFitting(
   return alike.filter((site) => name(site.function) === name(wanted.function));
 }
 
-/** By offset, what tells each of these sites from the others: its line's code, and where that repeats, its turn. */
+/** By offset, what tells each of these sites from the others: its line's code, and a number where that repeats. */
 export function fingerprintsOf(file: string, text: SourceText, fitting: readonly Site[]): Map<number, string> {
   const byCode = new Map<string, { offset: number; code: string }[]>();
   for (const { offset } of fitting) {

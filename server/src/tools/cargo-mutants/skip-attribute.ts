@@ -47,7 +47,7 @@ function itemOf(attribute: Node): Node {
   return (next?.type === 'expression_statement' ? next.firstChild : next) ?? attribute;
 }
 
-/** The plain comments after the attribute, or else those above it. Documentation says what, not why. */
+/** The plain comments after the attribute, or else those above it. Doc comments are not taken for a reason. */
 function reasonComments(attribute: Node, text: SourceText): Node[] {
   const below: Node[] = [];
   for (

@@ -11,7 +11,7 @@ import { inlineComment } from './placement';
 import { removeComment, removeDirective } from './removal';
 import { anchorAt, nextToken, restOfLine, type Script, takesComment } from './script';
 
-/** What is wrong with one directive. One that has no effect is told that alone. */
+/** What is wrong with one directive. If it has no effect, that is the only problem reported. */
 export function auditDirective(script: Script, all: readonly Directive[], directive: Directive): ReviewProblem[] {
   const ineffective = unseen(script, directive) ?? unknownMutator(script, directive);
   const complaints = ineffective
@@ -94,7 +94,7 @@ function reasonless({ action, reason, blank }: Directive): Complaint | null {
 
 function neverRestored(script: Script, all: readonly Directive[], directive: Directive): Complaint | null {
   if (directive.action === 'restore' || directive.nextLine) return null;
-  // A restore that Stryker never sees has a problem of its own.
+  // Restores that Stryker never sees count here too, since they are reported separately.
   const restores = all
     .slice(all.indexOf(directive) + 1)
     .filter((later) => later.action === 'restore' && !later.nextLine);

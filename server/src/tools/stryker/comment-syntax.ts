@@ -3,7 +3,7 @@ import { oneLine } from '../comment-text';
 /** What a comment tells Stryker to do. */
 export interface Instruction {
   readonly action: 'disable' | 'restore';
-  /** It holds for one line, and not until the next instruction. */
+  /** It applies to one line only, rather than to all code up to the next instruction. */
   readonly nextLine: boolean;
   /** As written. Stryker ignores their case. */
   readonly mutators: readonly string[];

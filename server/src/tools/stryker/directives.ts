@@ -8,7 +8,7 @@ import { anchorAt, commentAt, nextToken, restOfLine, type Script } from './scrip
 export interface Directive extends ReadInstruction {
   /** With the further lines of its reason. */
   readonly comment: Range;
-  /** It speaks for mutants that start in this range. Null when it leads no node, so that Stryker never sees it. */
+  /** It applies to mutants that start in this range. Null when no node follows it, so that Stryker never sees it. */
   readonly reach: Range | null;
 }
 
