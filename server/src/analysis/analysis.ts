@@ -13,26 +13,25 @@ import { GatheredResults } from './gathered-results';
 import { judgeTimeouts } from './mutants/timeouts';
 import { ranDeletedTests } from './placement/gone';
 import type { Placement } from './placement/placement';
-import type { Surroundings } from './surroundings';
 import { isUsable, reportStatusOf } from './placement/report-status';
 import { Unplaced } from './placement/unplaced';
 import { unplacedSkips } from './skips/skip-findings';
 import { countTests } from './skips/test-counts';
 
-/** Reports, source and reviews, concluded into findings. The editor and the command line both ask this. */
+/** Turns placed reports, source and reviews into findings, for both the editor and the command. */
 export class Analysis {
+  readonly policy: Policy;
   private readonly byFile: FileAnalysis;
   private wanted: readonly string[] | undefined;
   private unplaced: Unplaced | undefined;
 
   constructor(
-    private readonly surroundings: Surroundings,
     readonly placement: Placement,
-    readonly policy: Policy,
     readonly reviews: Reviews,
     previous: Analysis | undefined,
   ) {
-    this.byFile = new FileAnalysis(surroundings, placement, policy, reviews, previous?.byFile);
+    this.policy = placement.policy;
+    this.byFile = new FileAnalysis(placement, reviews, previous?.byFile);
   }
 
   /** Today's findings in one file, without looking at the others. Null for a file that cannot be read. */
@@ -44,7 +43,7 @@ export class Analysis {
 
   /** Everything in the opened folder. `onProgress` may throw to call it off; the files judged so far are kept. */
   async evidence(onProgress?: (done: number, total: number) => void): Promise<Evidence> {
-    const { scope, pause, files, history } = this.surroundings;
+    const { scope, pause, files, history } = this.placement.surroundings;
     const { placement, policy } = this;
     const { lists } = this.reviews;
     // Files that come or go make a new placement, and so a new analysis.
@@ -66,7 +65,7 @@ export class Analysis {
     this.byFile.forgetInherited();
     await pause();
 
-    const unplaced = (this.unplaced ??= new Unplaced(placement, policy, this.surroundings));
+    const unplaced = (this.unplaced ??= new Unplaced(placement));
     account.enter(unplaced.entries);
     account.enter(placement.skips.entries);
     const straySkips = unplacedSkips(placement.skips.unplaced, lists);
@@ -133,7 +132,7 @@ export class Analysis {
   }
 
   private filesToJudge(): string[] {
-    const { files, scope } = this.surroundings;
+    const { files, scope } = this.placement.surroundings;
     const { index, skips } = this.placement;
     const named = [
       ...index.coverage.keys(),
@@ -155,9 +154,9 @@ export class Analysis {
     return judgements;
   }
 
-  /** A file that is only missing has nothing to judge. The account notices if a report had news of it. */
+  /** A file that is only missing has nothing to judge. If a report has findings in it, the account says that they were lost. */
   private whyNotJudged(file: string): FileProblem[] {
-    const cause = this.surroundings.files.whyUnreadable(file);
+    const cause = this.placement.surroundings.files.whyUnreadable(file);
     if (cause === null) return [];
     return [
       {
@@ -184,7 +183,7 @@ export class Analysis {
     if (inUse.has(report)) return false;
     const { files = new Map<string, string>() } = placed.get(report)?.resolution ?? {};
     if (files.size === 0) return this.unplaced?.replaced.has(report) ?? false;
-    const { scope, files: project } = this.surroundings;
+    const { scope, files: project } = this.placement.surroundings;
     return [...files.values()].some((file) => isWithin(scope, file) && project.whyUnreadable(file) === null);
   }
 }

@@ -1,14 +1,13 @@
 import { remembered } from '../base/collections';
 import { Memo } from '../base/memo';
 import type { SourceText } from '../base/source-text';
-import type { Policy } from '../config/policy';
 import { mayHoldSkip } from '../languages/registry';
 import { corroborated } from '../locate/text-seen';
 import type { Exception, FileEvidence, Judgement } from '../model/evidence';
 import type { Finding, Mutant, Review, ReviewProblem } from '../model/finding';
 import { bySourceOrder, reviewFindings } from '../model/findings';
 import { withTexts } from '../model/project-files';
-import type { DescribedText, Report } from '../model/report';
+import type { Kill, Report } from '../model/report';
 import type { ReviewedLists } from '../reviews/reviewed-lists';
 import { mayHoldSuppression, Suppressions } from '../tools/suppressions';
 import type { AccountEntry } from './account';
@@ -16,14 +15,15 @@ import { DescribedCoverage } from './coverage/coverage';
 import { mutantFindings, tallyMutants, withKills } from './mutants/mutant-findings';
 import { DescribedMutants } from './mutants/mutants';
 import type { Placement } from './placement/placement';
-import type { Surroundings } from './surroundings';
 import { type Described, mapToToday } from './placement/report-index';
 import { skipsInFile } from './skips/skip-findings';
 
-/** The reviewed lists and the tools' suppressions as they stand. A change to any of their files makes a new one. */
+/** The reviewed lists, the tools' suppressions and the re-tests. A change to any of their files makes a new one. */
 export interface Reviews {
   readonly lists: ReviewedLists;
   readonly suppressions: Suppressions;
+  /** By the mutant's id. */
+  readonly kills: ReadonlyMap<string, Kill>;
 }
 
 export interface FileResult extends FileEvidence {
@@ -48,9 +48,7 @@ export class FileAnalysis {
   private readonly results: Memo<Promise<FileResult>>;
 
   constructor(
-    private readonly surroundings: Surroundings,
     private readonly placement: Placement,
-    private readonly policy: Policy,
     private readonly reviews: Reviews,
     previous: FileAnalysis | undefined,
   ) {
@@ -61,7 +59,7 @@ export class FileAnalysis {
 
   /** Null for a file that cannot be read. */
   of(file: string): Promise<FileResult> | null {
-    const today = this.surroundings.files.text(file);
+    const today = this.placement.surroundings.files.text(file);
     if (today === null) return null;
     const { index, skips } = this.placement;
     const unknown = { text: today, certain: false };
@@ -91,7 +89,7 @@ export class FileAnalysis {
       mutants,
       skips.byFile.get(file),
       skips.byConstructFile.get(file),
-      this.policy,
+      this.placement.policy,
       this.reviews,
       ...keyOf(tested),
     ];
@@ -109,28 +107,24 @@ export class FileAnalysis {
     describedMutants: DescribedMutants | null,
     tested: readonly Mentioned[],
   ): Promise<FileResult> {
-    const { files, syntax, history } = this.surroundings;
-    const excluded = this.policy.excludes(file);
+    const { files, syntax } = this.placement.surroundings;
+    const { kills, lists } = this.reviews;
+    const excluded = this.placement.policy.excludes(file);
     const measured = describedCoverage?.place(today);
     const coverage = excluded ? undefined : measured;
 
     const placed = describedMutants?.place(today) ?? { mutants: [], outdatedReports: [] };
     const mutationReports = describedMutants?.reports ?? [];
     const writtenAt = (path: string): number => mutationReports.find((report) => report.path === path)?.writtenAt ?? 0;
-    const allMutants = history.hasKills ? withKills(placed.mutants, writtenAt, history, files) : placed.mutants;
+    const allMutants = kills.size > 0 ? withKills(placed.mutants, writtenAt, kills, files) : placed.mutants;
     const judgements = await this.judgeMutants(file, today, allMutants);
     const reviews = new Map<Mutant, Review>(judgements.flatMap((judgement) => [...judgement.reviews]));
     const reopened = await this.suppressedWhenReported(file, describedMutants);
     const problems = judgements.flatMap((judgement) => judgement.problems);
 
-    const scanned = hintsOf(file, today).skip && !this.policy.isSkipHelper(file);
-    const skips = skipsInFile(
-      file,
-      today,
-      scanned ? await syntax.outline(file, today) : null,
-      this.placement.skips,
-      this.reviews.lists,
-    );
+    const scanned = hintsOf(file, today).skip && !this.placement.policy.isSkipHelper(file);
+    const outline = scanned ? await syntax.outline(file, today) : null;
+    const skips = skipsInFile(file, today, outline, this.placement.skips, lists);
 
     const outdated = [
       ...(coverage?.outdated === true ? coverage.reports : []),
@@ -178,9 +172,9 @@ export class FileAnalysis {
     return judgements;
   }
 
-  /** Mutants that a run passed over for a suppression in the source. Once that is gone, nothing vouches for them. */
+  /** The mutants that a run did not test because the source suppressed them. They reopen when the suppression goes. */
   private async suppressedWhenReported(file: string, described: DescribedMutants | null): Promise<Set<string>> {
-    const { files, syntax } = this.surroundings;
+    const { files, syntax } = this.placement.surroundings;
     const ids = new Set<string>();
     for (const { text, mutants } of described?.ignored ?? []) {
       if (!hintsOf(file, text).suppression) continue;
@@ -201,7 +195,7 @@ function keyOf(mentions: readonly Mentioned[]): unknown[] {
 
 /** The test reports that were written before the code of this file of tests last changed. */
 function ranOtherTests(file: string, today: SourceText, tested: readonly Mentioned[]): Report[] {
-  const texts: DescribedText[] = tested.map(({ described }) => described);
+  const texts = tested.map(({ described }) => described);
   return tested.flatMap(({ placed, described }) => {
     const { text, certain } = corroborated(described, texts);
     return certain && mapToToday(file, text, today)?.sameCode !== false ? [] : placed.report;
@@ -210,7 +204,7 @@ function ranOtherTests(file: string, today: SourceText, tested: readonly Mention
 
 const hints = new WeakMap<SourceText, { readonly skip: boolean; readonly suppression: boolean }>();
 
-/** What a cheap search says that a text may hold. It outlasts reloads, which would otherwise search every file again. */
+/** Whether a text may hold a skip or a suppression. It is kept by text, so that a new analysis need not search again. */
 function hintsOf(file: string, text: SourceText): { readonly skip: boolean; readonly suppression: boolean } {
   return remembered(hints, text, () => ({
     skip: mayHoldSkip(file, text.text),

@@ -4,7 +4,7 @@ import type { FileProblem } from '../model/finding';
 import type { ProjectFiles } from '../model/project-files';
 import type { History } from '../model/report';
 
-/** What stays the same for as long as a folder is open. */
+/** What the analysis is given besides reports, policy and reviews. */
 export interface Surroundings {
   readonly files: ProjectFiles & {
     inScope(): readonly string[];
@@ -15,7 +15,6 @@ export interface Surroundings {
   };
   readonly syntax: Syntax;
   readonly history: History;
-  readonly rootPaths: readonly string[];
   /** The opened folder, relative to the root. */
   readonly scope: string;
   /** The user named the reports, which makes them one run. */

@@ -1,20 +1,42 @@
-/** Results by key, good while their inputs are the same objects. It hands what is still used on to its successor. */
+/** Takes one input from the sources, and notes it as part of the key. */
+export type Read<Sources> = <Input>(ask: (sources: Sources) => Input) => Input;
+
+/**
+ * A value that is worked out again only when one of its inputs differs. `derive` can reach the sources only through
+ * `read`, so its key is what it read before it finished. Arrays are compared item by item, and all else by identity.
+ */
+export function derived<Sources, Value>(
+  derive: (read: Read<Sources>, previous: Value | undefined) => Value,
+): (sources: Sources) => Value {
+  let latest: { readonly checks: ((sources: Sources) => boolean)[]; readonly value: Value } | undefined;
+  return (sources) => {
+    if (latest?.checks.every((holds) => holds(sources)) === true) return latest.value;
+    const checks: ((now: Sources) => boolean)[] = [];
+    let finished = false;
+    const value = derive((ask) => {
+      const input = ask(sources);
+      if (!finished) checks.push((now) => isSame(ask(now), input));
+      return input;
+    }, latest?.value);
+    void Promise.allSettled([value]).then(() => (finished = true));
+    latest = { checks, value };
+    return value;
+  };
+}
+
+/** Results by key, good while their inputs are the same objects. It reuses its predecessor's, and never alters them. */
 export class Memo<Value> {
   private readonly entries = new Map<string, { readonly inputs: readonly unknown[]; readonly value: Value }>();
   private inherited: Memo<Value>['entries'] | undefined;
 
   constructor(previous?: Memo<Value>) {
-    // A predecessor that was cut short has not yet asked for all that is still of use.
-    this.inherited = previous?.inherited ?? previous?.entries;
-    for (const [key, entry] of previous?.inherited === undefined ? [] : previous.entries)
-      this.inherited?.set(key, entry);
+    // A predecessor that was interrupted has not yet asked for everything that it inherited.
+    this.inherited = previous?.inherited ? new Map([...previous.inherited, ...previous.entries]) : previous?.entries;
   }
 
   get(key: string, inputs: readonly unknown[], compute: () => Value): Value {
     const known = this.entries.get(key) ?? this.inherited?.get(key);
-    const fresh =
-      known?.inputs.length === inputs.length && known.inputs.every((input, index) => input === inputs[index]);
-    const entry = known !== undefined && fresh ? known : { inputs, value: compute() };
+    const entry = known !== undefined && isSame(known.inputs, inputs) ? known : { inputs, value: compute() };
     this.entries.set(key, entry);
     return entry.value;
   }
@@ -23,4 +45,9 @@ export class Memo<Value> {
   forgetInherited(): void {
     this.inherited = undefined;
   }
+}
+
+function isSame(a: unknown, b: unknown): boolean {
+  if (a === b) return true;
+  return Array.isArray(a) && Array.isArray(b) && a.length === b.length && a.every((item, at) => item === b[at]);
 }

@@ -1,17 +1,16 @@
 import { groupBy } from '../base/collections';
 import { folderLabel, folderOf, isWithin, relativeTo } from '../base/paths';
+import type { SourceText } from '../base/source-text';
 import type { Span } from '../base/source-text';
 import type { Matcher } from '../base/wildcard';
 import { messageOf } from '../base/words';
 import type { FileProblem } from '../model/finding';
-import type { ProjectFiles } from '../model/project-files';
 import type { Floor, FloorFile, SourceFiles, Threshold } from './policy';
 
 export const goFloorsName = '.testcoverage.yml';
 
 /** Reads go-test-coverage's file: thresholds for each file, each package and the total, overrides, and exclusions. */
-export async function readGoFloors(file: string, files: ProjectFiles): Promise<FloorFile> {
-  const text = files.text(file);
+export async function readGoFloors(file: string, text: SourceText | null): Promise<FloorFile> {
   if (text === null) return { floors: [], problems: [] };
   const [{ isNode, isScalar, isSeq, parseDocument }, { RE2JS }] = await Promise.all([import('yaml'), import('re2js')]);
   const document = parseDocument(text.text, { prettyErrors: false });

@@ -9,19 +9,21 @@ import { configFile } from './keys';
 import { withNested } from './nested';
 import type { FloorFile, Policy } from './policy';
 
-interface PolicyFiles extends ProjectFiles {
-  inScope(): readonly string[];
+interface PolicyFiles extends Pick<ProjectFiles, 'text'> {
+  /** The opened folder's files of this name that lie below the root. */
+  nestedNamed(name: string): readonly string[];
   whyUnreadable(file: string): string | null;
 }
 
 export async function readPolicy(files: PolicyFiles): Promise<Policy> {
   let policy: Policy = configOf('', files);
-  for (const folder of foldersWithConfig(files)) {
+  // Sorting puts each folder after those above it, whose `ignore` may name it.
+  for (const folder of files.nestedNamed(configFile).map(folderOf).sort()) {
     if (!policy.ignores(joinPath(folder, configFile))) policy = withNested(policy, folder, configOf(folder, files));
   }
-  const goFiles = goFloorFiles(files);
+  const goFiles = [goFloorsName, ...files.nestedNamed(goFloorsName)];
   const others: FloorFile[] = [];
-  for (const file of goFiles) others.push(await readGoFloors(file, files));
+  for (const file of goFiles) others.push(await readGoFloors(file, files.text(file)));
   return {
     ...policy,
     floors: [policy, ...others].flatMap(({ floors }) => floors),
@@ -29,13 +31,8 @@ export async function readPolicy(files: PolicyFiles): Promise<Policy> {
   };
 }
 
-/** The files that `readPolicy` may read, whether or not they exist. */
-export function policyFiles(files: PolicyFiles): string[] {
-  return [...['', ...foldersWithConfig(files)].flatMap(configFilesOf), ...goFloorFiles(files)];
-}
-
 function configOf(folder: string, files: PolicyFiles): Config {
-  const [own, crateFile] = configFilesOf(folder);
+  const [own, crateFile] = [joinPath(folder, configFile), joinPath(folder, crateFloorsFile)];
   const config = readConfig(files.text(own), folder);
   const crates = readCrateFloors(files.text(crateFile), crateFile);
   return {
@@ -43,23 +40,6 @@ function configOf(folder: string, files: PolicyFiles): Config {
     floors: [...config.floors, ...crates.floors],
     problems: [...unreadable([own, crateFile], files), ...config.problems, ...crates.problems],
   };
-}
-
-function configFilesOf(folder: string): [string, string] {
-  return [joinPath(folder, configFile), joinPath(folder, crateFloorsFile)];
-}
-
-/** Each comes after the folders above it, whose `ignore` may name it. */
-function foldersWithConfig(files: PolicyFiles): string[] {
-  return files
-    .inScope()
-    .filter((file) => file.endsWith(`/${configFile}`))
-    .map(folderOf)
-    .sort();
-}
-
-function goFloorFiles(files: PolicyFiles): string[] {
-  return [goFloorsName, ...files.inScope().filter((file) => file.endsWith(`/${goFloorsName}`))];
 }
 
 function unreadable(names: readonly string[], files: PolicyFiles): FileProblem[] {

@@ -67,7 +67,14 @@ export interface Kill {
   readonly files: Readonly<Record<string, string>>;
 }
 
-/** What is remembered of the project's past, apart from the reports. */
+/** A file or folder that was renamed in the editor. */
+export interface Rename {
+  readonly from: string;
+  readonly to: string;
+  readonly at: number;
+}
+
+/** What the disk, the cache and git know of the texts that reports saw. */
 export interface History {
   /** The file as it is on disk now. Null when it cannot be read. */
   sightingOf(report: Report, file: string): Sighting | null;
@@ -77,10 +84,6 @@ export interface History {
   keep(report: Report, file: string, reportedAs: string): void;
   /** Null without git. */
   revisionOf(report: Report): Revision | null;
-  /** Today's name of a file that was renamed in the editor after `time`. */
-  renamedSince(file: string, time: number): string | null;
-  killOf(mutantId: string): Kill | null;
-  readonly hasKills: boolean;
 }
 
 /** The source of a file as another report carries it. */

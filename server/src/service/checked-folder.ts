@@ -41,7 +41,7 @@ export class CheckedFolder {
   }
 
   get repositoryPrefix(): string {
-    return this.project.repositoryPrefix;
+    return this.project.root.repositoryPrefix;
   }
 
   async judge(): Promise<Judged> {

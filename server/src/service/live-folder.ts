@@ -30,7 +30,7 @@ export class LiveFolder extends LiveProject {
 
   /** `from` may be a folder. */
   renamed(from: string, to: string): void {
-    this.project.recordRename(from, to);
+    this.project.history.recordRename(from, to);
   }
 
   /** False for a file that a link leads out of the root. */
@@ -60,7 +60,7 @@ export class LiveFolder extends LiveProject {
       isFiltered: project.settings.changedSince !== null && (this.verdict?.whyUnfiltered ?? null) === null,
       isScored: isMeasurable(file) && !analysis.policy.excludes(file),
       reports: analysis.placement.reports,
-      testsOf: (mutants, most) => coveringTests(mutants, most, analysis, project.surroundings),
+      testsOf: (mutants, most) => coveringTests(mutants, most, analysis, project),
     };
   }
 }

@@ -22,7 +22,7 @@ export async function mutantDetail(
 ): Promise<MutantDetail | Refusal> {
   const { mutant } = finding;
   if (mutant === undefined) return refusal(`${finding.id} is a finding of kind ${finding.kind}, not a mutant.`);
-  const { tests } = await coveringTests([mutant], mostTests, analysis, project.surroundings);
+  const { tests } = await coveringTests([mutant], mostTests, analysis, project);
   const { file, range, replacement, outdated } = mutant;
   const text = file === null || outdated ? null : files.text(file);
   const canApply = text !== null && range !== null && replacement !== null;
@@ -30,6 +30,6 @@ export async function mutantDetail(
     title: shortChange(mutant),
     mutatedText: canApply ? applyEdits(text.text, [{ ...range, text: replacement }]) : null,
     tests,
-    brief: await testBrief(finding, mutant, tests, project.surroundings),
+    brief: await testBrief(finding, mutant, tests, project),
   };
 }

@@ -14,7 +14,7 @@ export async function retestFinding(
   signal: AbortSignal,
   onProgress: (line: string) => void,
 ): Promise<RetestResult> {
-  const { files, history, root, surroundings } = project;
+  const { files, history, root, syntax } = project;
   const { mutant, file } = finding;
   const refuse = (message: string): RetestResult => ({ outcome: 'not-run', message, command: null });
   if (!project.settings.trusted)
@@ -35,7 +35,7 @@ export async function retestFinding(
   const result = await runRetest({
     root: root.path,
     files: onDisk,
-    syntax: surroundings.syntax,
+    syntax,
     mutant,
     signal,
     onProgress,

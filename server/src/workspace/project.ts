@@ -1,16 +1,17 @@
 import { Analysis } from '../analysis/analysis';
 import type { Reviews } from '../analysis/file-analysis';
-import { type Changes, onChangedLines } from '../analysis/gate/changed-lines';
+import { onChangedLines } from '../analysis/gate/changed-lines';
 import { judge, type Verdict } from '../analysis/gate/verdict';
+import { type ReportPlacer, reportPlacer } from '../analysis/placement/placed-report';
 import { type Placement, placeReports } from '../analysis/placement/placement';
-import type { Surroundings } from '../analysis/surroundings';
-import { Memo } from '../base/memo';
+import { remembered } from '../base/collections';
+import { derived, type Read } from '../base/memo';
 import { normalisePath } from '../base/paths';
-import { eachInTurns } from '../base/pause';
+import { eachInTurns, type Pause } from '../base/pause';
 import type { Policy } from '../config/policy';
-import { policyFiles, readPolicy } from '../config/read-policy';
+import { readPolicy } from '../config/read-policy';
 import type { Finding } from '../model/finding';
-import type { Report } from '../model/report';
+import type { History, Report } from '../model/report';
 import { listFiles, ReviewedLists } from '../reviews/reviewed-lists';
 import { Suppressions } from '../tools/suppressions';
 import { discover, type Tree } from './discovery/discovery';
@@ -21,7 +22,7 @@ import { type LoadWatcher, ReportStore } from './disk/report-store';
 import { Root } from './disk/root';
 import { DiskHistory } from './history/disk-history';
 import { Git } from './history/git';
-import { changesSince } from './history/git-changes';
+import { type ChangesOrError, changesSince } from './history/git-changes';
 import { pauseEvery } from './process/pauses';
 
 export interface ProjectOptions {
@@ -48,76 +49,62 @@ export interface ProjectSettings {
 export class Project {
   readonly root: Root;
   readonly files: DiskFiles;
-  readonly git: Git;
   readonly history: DiskHistory;
   readonly store: ReportStore;
-  readonly surroundings: Surroundings;
+  readonly syntax = createSyntax();
+  readonly pause: Pause;
   settings: ProjectSettings = { job: null, required: [], changedSince: null, trusted: true };
   tree: Tree = { files: [], candidates: [], toolFolders: [], otherFolders: [], unlistable: [] };
   /** Absolute folders that `artifacts` patterns look in. */
   namedFolders: readonly string[] = [];
-  private readonly namesOfPolicyFiles = new Memo<readonly string[]>();
-  private readonly namesOfToolConfigs = new Memo<readonly string[]>();
-  private readonly policies = new Memo<Promise<Policy>>();
-  private readonly placements = new Memo<Promise<Placement>>();
-  private readonly reviews = new Memo<Reviews>();
-  private readonly analyses = new Memo<Analysis>();
-  private readonly gitChanges = new Memo<Changes | { readonly error: string }>();
-  private latest: Analysis | undefined;
-  private epoch = {};
-  private diskState = {};
+  /** What git last said has changed since the merge base. Null while all lines are judged. */
+  changes: Promise<ChangesOrError | null> | undefined;
+  private readonly policyOf = derived(policyOf);
+  private readonly placerOf = derived(placerOf);
+  private readonly placementOf = derived(placementOf);
+  private readonly toolConfigsOf = derived(toolConfigsOf);
+  private readonly reviewsOf = derived(reviewsOf);
+  private readonly analysisOf = derived(analysisOf);
 
   constructor(
     folder: string,
-    private readonly options: ProjectOptions = {},
+    readonly options: ProjectOptions = {},
   ) {
-    const pause = pauseEvery(options.live === true ? 2 : 100);
+    this.pause = pauseEvery(options.live === true ? 2 : 100);
     this.root = new Root(folder);
-    this.git = new Git(this.root);
     this.files = new DiskFiles(this.root);
-    this.history = new DiskHistory(this.root, this.files, this.git);
-    this.store = new ReportStore(this.root, pause, options.live === true);
-    const rootPaths = [...new Set([this.root.path, this.root.realPath].map(normalisePath))];
-    const oneRun = options.artifacts !== undefined;
-    this.surroundings = {
-      files: this.files,
-      syntax: createSyntax(),
-      history: this.history,
-      rootPaths,
-      scope: this.root.scope,
-      oneRun,
-      pause,
-    };
+    this.history = new DiskHistory(this.root, this.files);
+    this.store = new ReportStore(this.root, this.pause, options.live === true);
   }
 
-  /** Where the root lies in its repository. */
-  get repositoryPrefix(): string {
-    return this.git.prefix;
+  /** Null in Restricted Mode, since a repository's own settings can make git run programs. */
+  get git(): Git | null {
+    return this.settings.trusted ? new Git(this.root.realPath) : null;
   }
 
   configure(settings: Partial<ProjectSettings>): void {
     this.settings = { ...this.settings, ...settings };
-    this.git.trusted = this.settings.trusted;
+    if (this.changes !== undefined) this.askForChanges();
   }
 
   /** Walks the folder again, and reads the files and reports that have changed. */
   async refresh(watcher?: LoadWatcher): Promise<void> {
-    const { pause } = this.surroundings;
-    const tracked = { prefix: this.git.prefix, files: this.git.list('ls-files', '-z') ?? [] };
-    this.tree = await discover(this.root, tracked, () => {
+    const { root, files, pause } = this;
+    const tracked = { prefix: root.repositoryPrefix, files: (await this.git?.list(['ls-files', '-z'])) ?? [] };
+    this.tree = await discover(root, tracked, () => {
       watcher?.onProgress('Looking for reports', 0);
       return pause();
     });
-    this.files.setListing(this.tree.files, tracked);
-    await eachInTurns(this.files.known(), pause, (file) => this.files.recheck(file));
+    files.setListing(this.tree.files, tracked);
+    await eachInTurns(files.known(), pause, (file) => files.recheck(file));
     await this.refreshReports(watcher);
   }
 
   /** As `refresh`, when no file has come or gone. */
   async refreshReports(watcher?: LoadWatcher): Promise<void> {
     this.history.refresh();
-    this.diskState = {};
-    const policy = await this.policy();
+    this.askForChanges();
+    const policy = await this.policyOf(this.files);
     const { artifacts, scanOnly = false } = this.options;
     const wanted = scanOnly ? null : wantedReports(this.root, artifacts, policy, this.tree.candidates);
     const unlistable = this.tree.unlistable.filter(({ folder }) => !policy.ignores(folder));
@@ -125,97 +112,116 @@ export class Project {
     if (wanted === null) return;
     this.namedFolders = wanted.namedFolders;
     await this.store.load(wanted.reports, watcher);
-    this.history.gather(this.store.reports);
-  }
-
-  /** Makes the next refresh read every report, and work out all that follows from them, afresh. */
-  forget(): void {
-    this.store.forget();
-    this.epoch = {};
-  }
-
-  /** `from` may be a folder. */
-  recordRename(from: string, to: string): void {
-    this.history.recordRename(from, to);
-    this.files.layout = {};
-  }
-
-  policy(): Promise<Policy> {
-    const names = this.namesOfPolicyFiles.get('', [this.files.layout], () => policyFiles(this.files));
-    return this.policies.get('', [names.join('\n'), ...names.map((file) => this.stateOf(file))], () =>
-      readPolicy(this.files),
-    );
+    await this.history.gather(this.git, this.store.reports);
   }
 
   /** The same object until a report, the policy or a review changes. Typing in a source file changes none of them. */
   async analysis(reports: readonly Report[] = this.store.reports): Promise<Analysis> {
-    const { files, surroundings } = this;
-    const policy = await this.policy();
-    const inputs = [policy, files.layout, files.savedVersion, this.history.state, this.epoch, ...reports];
-    const placement = await this.placements.get('', inputs, () =>
-      placeReports(reports, policy, files.layout, surroundings, this.latest?.placement),
-    );
-    const reviews = this.currentReviews(policy);
-    this.latest = this.analyses.get(
-      '',
-      [placement, reviews],
-      () => new Analysis(surroundings, placement, policy, reviews, this.latest),
-    );
-    return this.latest;
+    const policy = await this.policyOf(this.files);
+    const place = this.placerOf({ project: this, policy });
+    const placement = await this.placementOf({ project: this, policy, place, reports });
+    const reviews = this.reviewsOf({ project: this, policy, toolConfigs: this.toolConfigsOf(this) });
+    return this.analysisOf({ placement, reviews });
   }
 
   /** Judges the whole folder, and stores the snapshots that doing so took. */
-  async verdict(
-    options: { readonly strict?: boolean } = {},
-    onProgress?: (done: number, total: number) => void,
-  ): Promise<Verdict> {
-    const { strict = false } = options;
+  async verdict({ strict = false } = {}, onProgress?: (done: number, total: number) => void): Promise<Verdict> {
+    const { files, pause } = this;
     const analysis = await this.analysis();
     const evidence = await analysis.evidence(onProgress);
-    const { pause } = this.surroundings;
     await this.history.save(pause);
     const scanOnly = this.options.scanOnly === true;
-    const changes = this.changes();
-    return await judge(evidence, analysis.policy, this.files, { strict, scanOnly, changes, pause });
+    return judge(evidence, analysis.policy, files, { strict, scanOnly, changes: (await this.changes) ?? null, pause });
   }
 
   /** Those of one file's findings that the changed-lines filter keeps. */
   async kept(findings: readonly Finding[]): Promise<readonly Finding[]> {
-    const changes = this.changes();
-    return changes === null || 'error' in changes ? findings : onChangedLines(findings, changes, this.files);
-  }
-
-  private changes(): Changes | { readonly error: string } | null {
-    const ref = this.settings.changedSince;
-    if (ref === null) return null;
-    return this.gitChanges.get('', [ref, this.diskState, this.git.trusted], () =>
-      changesSince(ref, this.git, this.files),
-    );
+    const changes = await this.changes;
+    if (!changes || 'error' in changes) return findings;
+    return (await onChangedLines([findings], changes, this.files, this.pause)).flat();
   }
 
   async userName(): Promise<string> {
-    return this.git.line('config', 'user.name') ?? process.env.USER ?? process.env.USERNAME ?? 'maintainers';
+    return (await this.git?.line('config', 'user.name')) ?? process.env.USER ?? process.env.USERNAME ?? 'maintainers';
   }
 
-  /** Differs whenever a file's text does, or the cause of its having none. */
-  private stateOf(file: string): unknown {
-    return this.files.text(file) ?? this.files.whyUnreadable(file);
+  private askForChanges(): void {
+    const ref = this.settings.changedSince;
+    this.changes = ref === null ? Promise.resolve(null) : changesSince(ref, this.git, this.files, this.changes);
   }
+}
 
-  private currentReviews(policy: Policy): Reviews {
-    const { files } = this;
-    const { job, required } = this.settings;
-    const { syntax } = this.surroundings;
-    const toolConfigs = this.namesOfToolConfigs.get('', [files.layout], () =>
-      new Suppressions({ files, syntax }).configFiles(),
-    );
-    const kills = this.history.killInputs;
-    const today = new Date().toISOString().slice(0, 10);
-    const { configuredFolders, unapplied } = policy;
-    const texts = [...listFiles(configuredFolders), ...toolConfigs, ...kills.files].map((file) => this.stateOf(file));
-    return this.reviews.get('', [policy, job, required.join('\n'), today, kills.stamp, ...texts], () => ({
-      lists: new ReviewedLists({ files, syntax, job, required, today, configuredFolders, unapplied }),
-      suppressions: new Suppressions({ files, syntax }),
-    }));
-  }
+interface Sources {
+  readonly project: Project;
+  readonly policy: Policy;
+}
+
+function policyOf(read: Read<DiskFiles>): Promise<Policy> {
+  return readPolicy({
+    text: (file) => read((files) => files.text(file)),
+    whyUnreadable: (file) => read((files) => files.whyUnreadable(file)),
+    nestedNamed: (name) => read((files) => files.listing.nestedNamed(name)),
+  });
+}
+
+function placerOf(read: Read<Sources>): ReportPlacer {
+  const listing = read(({ project }) => project.files.listing);
+  const renames = read(({ project }) => project.history.renames);
+  const { path, realPath } = read(({ project }) => project.root);
+  const rootPaths = [...new Set([path, realPath].map(normalisePath))];
+  return reportPlacer(listing, renames, { rootPaths, mappings: read(({ policy }) => policy.paths) });
+}
+
+async function placementOf(
+  read: Read<Sources & { readonly place: ReportPlacer; readonly reports: readonly Report[] }>,
+  previous: Promise<Placement> | undefined,
+): Promise<Placement> {
+  const { files, syntax, pause, root, options } = read(({ project }) => project);
+  const clues = read(({ project }) => project.history.clues);
+  // Tests are placed in their files' saved texts, so each file that is looked at becomes an input.
+  const looked = new Map<string, unknown>();
+  const sightingOf: History['sightingOf'] = (report, file) => {
+    const sighting = clues.sightingOf(report, file);
+    remembered(looked, file, () => read(({ project }) => project.files.saved(file)));
+    return sighting;
+  };
+  const oneRun = options.artifacts !== undefined;
+  return placeReports(
+    read(({ reports }) => reports),
+    read(({ policy }) => policy),
+    read(({ place }) => place),
+    { files, syntax, pause, history: { ...clues, sightingOf }, scope: root.scope, oneRun },
+    await previous?.catch(() => undefined),
+  );
+}
+
+function toolConfigsOf(read: Read<Project>): readonly string[] {
+  return new Suppressions({
+    files: read(({ files }) => files.listing),
+    syntax: read(({ syntax }) => syntax),
+  }).configFiles();
+}
+
+function reviewsOf(read: Read<Sources & { readonly toolConfigs: readonly string[] }>): Reviews {
+  const { files, syntax } = read(({ project }) => project);
+  const { configuredFolders, unapplied } = read(({ policy }) => policy);
+  const job = read(({ project }) => project.settings.job);
+  const required = read(({ project }) => project.settings.required);
+  const today = read(() => new Date().toISOString().slice(0, 10));
+  const kills = read(({ project }) => project.history.kills);
+  const witnesses = new Set([...kills.values()].flatMap((kill) => Object.keys(kill.files)));
+  // Some of these files are only read when a source file is judged, and one can change the result for any other.
+  for (const file of [...listFiles(configuredFolders), ...read(({ toolConfigs }) => toolConfigs), ...witnesses])
+    read(({ project }) => project.files.text(file) ?? project.files.whyUnreadable(file));
+  const lists = new ReviewedLists({ files, syntax, job, required, today, configuredFolders, unapplied });
+  return { lists, suppressions: new Suppressions({ files, syntax }), kills };
+}
+
+function analysisOf(read: Read<Pick<Analysis, 'placement' | 'reviews'>>, previous: Analysis | undefined): Analysis {
+  const placement = read((sources) => sources.placement);
+  return new Analysis(
+    placement,
+    read(({ reviews }) => reviews),
+    previous,
+  );
 }

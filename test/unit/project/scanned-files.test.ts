@@ -106,9 +106,9 @@ it('follows what git tracks from one walk to the next, unless git may not run', 
   expect(await isListed()).toBe(false);
   git(folder, ['add', '--force', 'lib']);
   expect(await isListed()).toBe(true);
-  project.git.trusted = false;
+  project.configure({ trusted: false });
   expect(await isListed()).toBe(false);
-  project.git.trusted = true;
+  project.configure({ trusted: true });
   rmSync(join(folder, 'lib'), { recursive: true });
   expect([await isListed(), project.files.unreadable()]).toEqual([false, []]);
 });

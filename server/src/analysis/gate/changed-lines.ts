@@ -1,5 +1,7 @@
 import { byText, indexInSorted } from '../../base/collections';
 import { ancestorsOf, folderOf, isWithin } from '../../base/paths';
+import { eachInTurns, mapInTurns, type Pause } from '../../base/pause';
+import type { SourceText } from '../../base/source-text';
 import type { Policy } from '../../config/policy';
 import { familyOf, isMeasurable } from '../../languages/code';
 import type { FileChange } from '../../locate/file-change';
@@ -14,9 +16,9 @@ import { type FloorResult, judgeFloor } from './floors';
 /** What differs from the merge base, unsaved edits included. */
 export interface Changes {
   readonly ref: string;
-  /** Null only when the file is proven to be as it was. */
-  of(file: string): FileChange | null;
-  /** As `of` for many files, in turns. Those that are as they were are left out. */
+  /** The merge base. `textsOf` reads all the files with one git process, and leaves out those that it lacks. */
+  readonly base: { textsOf(files: readonly string[]): Promise<ReadonlyMap<string, SourceText>> };
+  /** How each of these files has changed. One is left out only when it is proven to be as it was. */
   among(files: readonly string[]): Promise<ReadonlyMap<string, FileChange>>;
   /** Whether a `.gitignore` keeps the file out of the repository. */
   isIgnored(file: string): boolean;
@@ -33,15 +35,27 @@ export interface ChangedCoverage {
 }
 
 /** Hides what provably lies on unchanged code. An uncovered run is cut to its changed statements. */
-export function onChangedLines(findings: readonly Finding[], changes: Changes, files: ProjectFiles): Finding[] {
-  return findings.flatMap((finding) => {
+export async function onChangedLines(
+  lists: readonly (readonly Finding[])[],
+  changes: Changes,
+  files: ProjectFiles,
+  pause: Pause,
+): Promise<Finding[][]> {
+  const concerned = new Set<string>();
+  await eachInTurns(lists, pause, (findings) => {
+    for (const { file, skip } of findings)
+      for (const one of [{ file }, ...(skip?.constructs ?? [])]) if (one.file !== null) concerned.add(one.file);
+  });
+  const changed = await changes.among([...concerned]);
+  const kept = (finding: Finding): Finding[] => {
     const { file, kind, skip } = finding;
     if (file === null || !isCodeKind(kind) || skip?.required === true) return [finding];
-    const change = changes.of(file);
+    const change = changed.get(file);
     if (change?.isNew === true) return [finding];
-    if (finding instanceof LineFinding) return change === null ? [] : changedParts(finding, change.affected);
-    return (change !== null && mayLieOn(change, finding)) || hasChangedCause(finding, changes, files) ? [finding] : [];
-  });
+    if (finding instanceof LineFinding) return change ? changedParts(finding, change.affected) : [];
+    return (change && mayLieOn(change, finding)) || hasChangedCause(finding, changed, files) ? [finding] : [];
+  };
+  return mapInTurns(lists, pause, (findings) => findings.flatMap(kept));
 }
 
 export async function changedCoverage(
@@ -118,9 +132,9 @@ function mayLieOn({ changesCode, affected }: FileChange, { span, outdated }: Fin
 }
 
 /** A new `describe.skip` is what changed, though the skips that it causes are marked on old lines. */
-function hasChangedCause({ skip }: Finding, changes: Changes, files: ProjectFiles): boolean {
+function hasChangedCause({ skip }: Finding, changed: ReadonlyMap<string, FileChange>, files: ProjectFiles): boolean {
   return (skip?.constructs ?? []).some(({ file, construct: { range } }) => {
-    const change = changes.of(file);
+    const change = changed.get(file) ?? null;
     const text = files.text(file);
     if (change === null || change.isNew || text === null) return change !== null;
     const first = text.lineAt(range.start);

@@ -72,7 +72,7 @@ export async function judge(
     : [];
 
   const all = await inSourceOrder(evidence, floorFindings(floors), pause);
-  const byFile = changes === null ? all : await mapInTurns(all, pause, (own) => onChangedLines(own, changes, files));
+  const byFile = changes === null ? all : await onChangedLines(all, changes, files, pause);
   const besidesLines = concatenated(await mapInTurns(byFile, pause, withoutLineFindings));
   const failing = besidesLines.filter(failsTheGate(floors));
   let findings: readonly Finding[] | undefined;

@@ -24,10 +24,7 @@ export async function coveringTests(
   const indexes = [
     ...new Set(mutants.filter((mutant) => mutant.report === report).flatMap(({ coveredBy }) => Array.from(coveredBy))),
   ];
-  const resolve = (path: string): string | null => {
-    const file = placed.resolve(path);
-    return file === null ? null : placed.todaysNameOf(file);
-  };
+  const resolve = placed.resolveToday;
   const locator = new TestLocator({ files, syntax, reportFolder: placed.folder, resolve, goPackageFolder: () => null });
   const tests: LocatedTest[] = [];
   for (const { name, path, line } of indexes.slice(0, most).flatMap((index) => placed.facts.tests[index] ?? [])) {

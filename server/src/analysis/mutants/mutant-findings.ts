@@ -7,7 +7,7 @@ import type { MutantTally } from '../../model/evidence';
 import type { Finding, Mutant, Review } from '../../model/finding';
 import { outdatedPrefix } from '../../model/line-finding';
 import type { ProjectFiles } from '../../model/project-files';
-import type { History } from '../../model/report';
+import type { Kill } from '../../model/report';
 import { isUndetected } from '../../reviews/ledger-match';
 import type { PlacedMutant } from './placed-mutant';
 
@@ -79,12 +79,12 @@ export function tallyMutants(mutants: readonly Mutant[], reviews: ReadonlyMap<Mu
 export function withKills(
   mutants: readonly PlacedMutant[],
   writtenAt: (report: string) => number,
-  history: History,
+  kills: ReadonlyMap<string, Kill>,
   files: ProjectFiles,
 ): readonly Mutant[] {
   return mutants.map((mutant) => {
-    const kill = isUndetected(mutant) ? history.killOf(mutant.id) : null;
-    if (kill === null || kill.at < writtenAt(mutant.report)) return mutant;
+    const kill = isUndetected(mutant) ? kills.get(mutant.id) : undefined;
+    if (kill === undefined || kill.at < writtenAt(mutant.report)) return mutant;
     const holds = Object.entries(kill.files).every(([file, fingerprint]) => fingerprintOf(file, files) === fingerprint);
     return holds ? mutant.killed() : mutant;
   });

@@ -1,10 +1,25 @@
-import { remembered } from '../../base/collections';
-import { ancestorsOf, isAbsolutePath, isWithin, joinPath, normalisePath } from '../../base/paths';
+import { onceForEach, remembered } from '../../base/collections';
+import { ancestorsOf, isAbsolutePath, isWithin, joinPath, normalisePath, relativeTo } from '../../base/paths';
 import { pathOfTest } from '../../languages/code';
 import { sourceTwinsOf } from '../../languages/javascript/javascript';
 import { type PathContext, type Resolution, resolvePaths } from '../../locate/paths';
+import { GoModules } from '../../locate/paths-go';
 import type { Facts } from '../../model/facts';
-import type { History, Report } from '../../model/report';
+import type { ProjectFiles } from '../../model/project-files';
+import type { Rename, Report } from '../../model/report';
+
+/** Resolves the paths of a report that has facts. */
+export type ReportPlacer = (report: Report) => PlacedReport;
+
+/** Each report is resolved once, so files that come, go or are renamed call for a new placer. */
+export function reportPlacer(
+  files: ProjectFiles,
+  renames: readonly Rename[],
+  paths: Pick<PathContext, 'rootPaths' | 'mappings'>,
+): ReportPlacer {
+  const shared = { ...paths, files, goModules: new GoModules(files) };
+  return onceForEach((report) => new PlacedReport(report, report.facts as Facts, shared, renames));
+}
 
 /** A readable report whose paths have been resolved. */
 export class PlacedReport<Kind extends Facts = Facts> {
@@ -19,7 +34,7 @@ export class PlacedReport<Kind extends Facts = Facts> {
     readonly report: Report,
     readonly facts: Kind,
     shared: Omit<PathContext, 'reportFolder' | 'reportPath'>,
-    private readonly history: History,
+    private readonly renames: readonly Rename[],
   ) {
     this.folder = report.folder;
     this.files = shared.files;
@@ -31,8 +46,10 @@ export class PlacedReport<Kind extends Facts = Facts> {
 
   /** From a file's name when the report was written to its name now. */
   todaysNameOf(file: string): string {
-    const renamed = this.history.renamedSince(file, this.report.writtenAt);
-    if (renamed === null || !this.files.has(renamed)) return file;
+    let renamed = file;
+    for (const { from, to, at } of this.renames)
+      if (at > this.report.writtenAt && isWithin(from, renamed)) renamed = joinPath(to, relativeTo(from, renamed));
+    if (renamed === file || !this.files.has(renamed)) return file;
     this.formerNames.set(renamed, file);
     return renamed;
   }
@@ -51,7 +68,7 @@ export class PlacedReport<Kind extends Facts = Facts> {
     if (known !== undefined) return known;
     return remembered(this.lateResolved, path, () => {
       if (this.resolution.unmatched.some((unmatched) => unmatched.path === path)) return null;
-      // A path that was not in the first pass is read together with some that were, so that the same rule applies.
+      // A rewrite rule is inferred from several paths, so a late one is resolved along with some of the earlier ones.
       const company = [...this.resolution.files.keys()].slice(0, 20);
       const sameStyle = company.filter(
         (other) => isAbsolutePath(normalisePath(other)) === isAbsolutePath(normalisePath(path)),
@@ -59,6 +76,12 @@ export class PlacedReport<Kind extends Facts = Facts> {
       return this.resolveAll([...sameStyle, path]).files.get(path) ?? null;
     });
   }
+
+  /** The same file under its name now. */
+  readonly resolveToday = (path: string): string | null => {
+    const file = this.resolve(path);
+    return file === null ? null : this.todaysNameOf(file);
+  };
 
   goPackageFolder(importPath: string): string | null {
     const [folder, other] = this.context.goModules.locate(importPath, this.folder);

@@ -30,19 +30,8 @@ export class ReportIndex {
     readonly order: RunOrder,
   ) {
     for (const placed of order.newestFirst(reports)) {
-      if (placed.is('coverage')) {
-        for (const data of placed.facts.files) {
-          const reportedAs = placed.resolution.files.get(data.path);
-          if (reportedAs !== undefined)
-            append(this.coverage, placed.todaysNameOf(reportedAs), { placed, data, reportedAs });
-        }
-      } else if (placed.is('mutation')) {
-        for (const data of placed.facts.files) {
-          const reportedAs = placed.resolution.files.get(data.path);
-          if (reportedAs !== undefined)
-            append(this.mutation, placed.todaysNameOf(reportedAs), { placed, data, reportedAs });
-        }
-      }
+      if (placed.is('coverage')) addMentions(this.coverage, placed);
+      else if (placed.is('mutation')) addMentions(this.mutation, placed);
     }
   }
 
@@ -63,16 +52,26 @@ export class ReportIndex {
     return seen;
   }
 
-  /** The embedded source where there is one. */
+  /** As `describedText`, but the source that the mutation report carries comes first. */
   mutatedText({ placed, data, reportedAs }: MutationMention, file: string, today: SourceText): DescribedText | null {
     const text = embeddedText(data, today);
     return text === null ? this.describedText(placed.report, file, reportedAs) : { text, certain: true };
   }
 }
 
+function addMentions<Kind extends CoverageFacts | MutationFacts>(
+  byFile: Map<string, Mention<Kind, Kind['files'][number]>[]>,
+  placed: PlacedReport<Kind>,
+): void {
+  for (const data of placed.facts.files) {
+    const reportedAs = placed.resolution.files.get(data.path);
+    if (reportedAs !== undefined) append(byFile, placed.todaysNameOf(reportedAs), { placed, data, reportedAs });
+  }
+}
+
 const embeddedTexts = new WeakMap<MutatedFile, SourceText>();
 
-/** It is `alike` itself when they are equal, which spares a copy and a diff. */
+/** The source that a report carries. When it equals `alike`, that object is used, which spares a copy and a diff. */
 export function embeddedText(data: MutatedFile, alike?: SourceText): SourceText | null {
   const { source } = data;
   if (source === null) return null;

@@ -1,7 +1,6 @@
 import { append, onceForEach } from '../../base/collections';
 import { baseName, isAbsolutePath, isWithin, leavesRoot, normalisePath } from '../../base/paths';
 import { SourceText } from '../../base/source-text';
-import type { Policy } from '../../config/policy';
 import { isMeasurable } from '../../languages/code';
 import { sourceTwinsOf } from '../../languages/javascript/javascript';
 import type { Evidence, MutantTally } from '../../model/evidence';
@@ -15,7 +14,6 @@ import { mutantFindings, tallyMutants } from '../mutants/mutant-findings';
 import { DescribedMutants } from '../mutants/mutants';
 import { deletedSince, isGoneForGood } from './gone';
 import type { PlacedReport } from './placed-report';
-import type { Surroundings } from '../surroundings';
 import type { Placement } from './placement';
 import { type Described, embeddedText, type MutationMention } from './report-index';
 import { RunOrder } from './run-order';
@@ -37,11 +35,7 @@ export class Unplaced {
   readonly unclear = { coverage: new Map<string, string>(), mutation: new Map<string, string>() };
   missedLines = 0;
 
-  constructor(
-    private readonly placement: Placement,
-    private readonly policy: Policy,
-    private readonly surroundings: Surroundings,
-  ) {
+  constructor(private readonly placement: Placement) {
     const mutated = new Map<string, Described<MutationMention>[]>();
     for (const placed of placement.placed.values()) {
       if (placed.is('coverage')) {
@@ -77,7 +71,7 @@ export class Unplaced {
   private counts(placed: PlacedReport, measure: Measure, data: FileCoverage | MutatedFile): boolean {
     const { report, resolution } = placed;
     const file = resolution.files.get(data.path);
-    if (file !== undefined && isWithin(this.surroundings.scope, placed.todaysNameOf(file))) return false;
+    if (file !== undefined && isWithin(this.placement.surroundings.scope, placed.todaysNameOf(file))) return false;
     const fate = file === undefined ? this.fateOf(placed, measure, data) : 'other-package';
     if (fate === 'newer-run') this.replaced.add(report);
     if (fate === 'counted') this.reports.add(report);
@@ -86,7 +80,7 @@ export class Unplaced {
   }
 
   private fateOf(placed: PlacedReport, measure: Measure, data: FileCoverage | MutatedFile): Fate {
-    const { history, scope } = this.surroundings;
+    const { history, scope } = this.placement.surroundings;
     const path = normalisePath(data.path);
     const candidates = unmatchedByPath(placed).get(data.path)?.candidates ?? [];
     if (!mayBeInScope(placed, data.path, scope)) return 'other-package';
@@ -98,7 +92,8 @@ export class Unplaced {
     const wasDeleted = isDeleted && !this.placement.index.order.isSet;
     if (wasDeleted && isGoneForGood(revision, path)) return 'gone';
 
-    const isExcluded = candidates.length === 0 && endingsOf(path).some((ending) => this.policy.excludes(ending));
+    const isExcluded =
+      candidates.length === 0 && endingsOf(path).some((ending) => this.placement.policy.excludes(ending));
     const mayHaveNamesakes = !isExcluded && !isDependency(path) && newsOf(data).count > 0;
     // A package's name ends in its folder, which tells namesakes apart.
     const namesakes = (mayHaveNamesakes ? this.namesakesOf(path) : []).filter(
@@ -120,7 +115,9 @@ export class Unplaced {
 
   private namesakesOf(path: string): string[] {
     const name = baseName(path);
-    return [name, ...sourceTwinsOf(name)].flatMap((one) => this.surroundings.files.named(one)).filter(isMeasurable);
+    return [name, ...sourceTwinsOf(name)]
+      .flatMap((one) => this.placement.surroundings.files.named(one))
+      .filter(isMeasurable);
   }
 
   /** Whether this run or a later one has other data on a file. The path could then only add to it. */

@@ -3,7 +3,7 @@ import type { SourceText } from '../../base/source-text';
 import { type PlacedTest, TestLocator } from '../../locate/tests';
 import type { ReportedTest, TestFacts } from '../../model/facts';
 import { withTexts } from '../../model/project-files';
-import type { DescribedText } from '../../model/report';
+import type { DescribedText, Report } from '../../model/report';
 import type { PlacedReport } from '../placement/placed-report';
 import type { Surroundings } from '../surroundings';
 import type { ReportIndex } from '../placement/report-index';
@@ -14,51 +14,16 @@ export interface ReportedSkip {
   readonly place: PlacedTest | { readonly unplaced: string };
 }
 
-/** Where one report's tests are in the source. */
-interface Located {
+/** One test report, with its tests found in the source as it was then. */
+export interface TestReport {
+  readonly report: Report;
+  readonly placed: PlacedReport<TestFacts>;
   readonly skips: readonly ReportedSkip[];
   /** The tests by their file, or by `unplacedKey` where they have none. */
   readonly reached: ReadonlyMap<string, readonly ReportedTest[]>;
   /** The texts that were searched. With the same ones the search need not be repeated. */
   readonly searched: ReadonlyMap<string, SourceText | null>;
-}
-
-/** One test report, with its tests found in the source as it was then. */
-export class TestReport {
-  private constructor(
-    readonly placed: PlacedReport<TestFacts>,
-    private readonly index: ReportIndex,
-    private readonly located: Located,
-  ) {}
-
-  static async of(
-    placed: PlacedReport<TestFacts>,
-    index: ReportIndex,
-    surroundings: Surroundings,
-    previous: TestReport | undefined,
-  ): Promise<TestReport> {
-    const textOf = (file: string): SourceText | null =>
-      index.describedText(placed.report, file, placed.formerNameOf(file))?.text ?? null;
-    const known = previous?.placed === placed ? previous.located : undefined;
-    const isCurrent = known !== undefined && [...known.searched].every(([file, text]) => textOf(file) === text);
-    return new TestReport(placed, index, isCurrent ? known : await locate(placed, textOf, surroundings));
-  }
-
-  get report(): PlacedReport['report'] {
-    return this.placed.report;
-  }
-
-  get skips(): Located['skips'] {
-    return this.located.skips;
-  }
-
-  get reached(): Located['reached'] {
-    return this.located.reached;
-  }
-
-  describedText(file: string): DescribedText | null {
-    return this.index.describedText(this.report, file, this.placed.formerNameOf(file));
-  }
+  describedText(file: string): DescribedText | null;
 }
 
 /** A report that counts, with those of its tests that are in the opened folder and that no later run has replaced. */
@@ -76,20 +41,25 @@ export function isFileKey(key: string): boolean {
   return !key.startsWith('\0');
 }
 
-async function locate(
+export async function locateTests(
   placed: PlacedReport<TestFacts>,
-  textOf: (file: string) => SourceText | null,
+  index: ReportIndex,
   { files, syntax, pause }: Surroundings,
-): Promise<Located> {
+  previous: TestReport | undefined,
+): Promise<TestReport> {
+  const { report } = placed;
+  const describedText = (file: string): DescribedText | null =>
+    index.describedText(report, file, placed.formerNameOf(file));
+  const textOf = (file: string): SourceText | null => describedText(file)?.text ?? null;
+  if (previous?.placed === placed && [...previous.searched].every(([file, text]) => textOf(file) === text))
+    return { ...previous, describedText };
+
   const searched = new Map<string, SourceText | null>();
   const locator = new TestLocator({
     files: withTexts(files, (file) => remembered(searched, file, () => textOf(file))),
     syntax,
     reportFolder: placed.folder,
-    resolve: (path) => {
-      const file = placed.resolve(path);
-      return file === null ? null : placed.todaysNameOf(file);
-    },
+    resolve: placed.resolveToday,
     goPackageFolder: (importPath) => placed.goPackageFolder(importPath),
   });
   const skips: ReportedSkip[] = [];
@@ -101,5 +71,5 @@ async function locate(
     remembered(reached, file ?? unplacedKey(test), () => []).push(test);
     await pause();
   }
-  return { skips, reached, searched };
+  return { report, placed, skips, reached, searched, describedText };
 }

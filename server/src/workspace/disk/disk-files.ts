@@ -19,20 +19,23 @@ export interface SavedFile {
   checkedAt: number;
 }
 
+/** The files that one walk found. It is replaced when files come or go, while their texts are always today's. */
+export interface Listing extends ProjectFiles {
+  /** Those in the opened folder. */
+  readonly listed: ReadonlySet<string>;
+  /** Whether each other file that was asked for exists. */
+  readonly unlisted: ReadonlyMap<string, boolean>;
+  inScope(): readonly string[];
+  /** Those of them with this name in a folder below the root. */
+  nestedNamed(name: string): readonly string[];
+}
+
 /** The project's files on disk, under the editor's unsaved buffers. What was read is kept until it is found changed. */
 export class DiskFiles implements ProjectFiles {
-  /** A new object whenever files come or go. */
-  layout: object = {};
+  listing = this.listingOf([]);
   /** Goes up whenever any text may have changed. */
   version = 0;
-  /** Goes up whenever a file that was read has changed on disk. */
-  savedVersion = 0;
-  private listed: readonly string[] = [];
   private tracked: Tracked = { prefix: '', files: [] };
-  private listedSet = new Set<string>();
-  private everything: readonly string[] | undefined;
-  private byName: Map<string, string[]> | undefined;
-  private readonly unlisted = new Map<string, boolean>();
   private readonly read = new Map<string, SavedFile | null>();
   private readonly causes = new Map<string, string>();
   private unlistable: readonly FileProblem[] = [];
@@ -40,31 +43,13 @@ export class DiskFiles implements ProjectFiles {
 
   constructor(private readonly root: Root) {}
 
-  has(file: string): boolean {
-    return (
-      this.listedSet.has(file) ||
-      this.buffers.has(file) ||
-      remembered(this.unlisted, file, () => this.existsInside(file))
-    );
-  }
+  readonly has = (file: string): boolean => this.listing.has(file);
+  readonly named = (name: string): readonly string[] => this.listing.named(name);
+  readonly all = (): readonly string[] => this.listing.all();
+  readonly inScope = (): readonly string[] => this.listing.inScope();
 
   text(file: string): SourceText | null {
     return this.buffers.get(file) ?? this.saved(file)?.text ?? null;
-  }
-
-  named(name: string): readonly string[] {
-    this.byName ??= groupBy(this.all(), baseName);
-    return this.byName.get(name) ?? [];
-  }
-
-  all(): readonly string[] {
-    this.everything ??=
-      this.root.scope === '' ? this.listed : [...new Set([...this.listed, ...listAllFiles(this.root, this.tracked)])];
-    return this.everything;
-  }
-
-  inScope(): readonly string[] {
-    return this.listed;
   }
 
   /** The folders that the last walk, or the last search for named reports, could not list. */
@@ -123,24 +108,15 @@ export class DiskFiles implements ProjectFiles {
 
   setListing(files: readonly string[], tracked: Tracked): void {
     this.tracked = tracked;
-    const same = files.length === this.listed.length && files.every((file) => this.listedSet.has(file));
-    const flipped = [...this.unlisted].some(([file, existed]) => this.existsInside(file) !== existed);
-    if (same && !flipped) return;
-    this.listed = files;
-    this.listedSet = new Set(files);
-    this.everything = undefined;
-    this.byName = undefined;
-    this.unlisted.clear();
-    this.layout = {};
+    const { listed, unlisted } = this.listing;
+    const same = files.length === listed.size && files.every((file) => listed.has(file));
+    if (!same || [...unlisted].some(([file, existed]) => this.existsInside(file) !== existed))
+      this.listing = this.listingOf(files);
   }
 
   /** Whether the last walk found this file, or it has been asked for since. */
   isKnown(file: string): boolean {
-    return this.listedSet.has(file) || this.read.has(file) || this.unlisted.has(file);
-  }
-
-  isListed(file: string): boolean {
-    return this.listedSet.has(file);
+    return this.listing.listed.has(file) || this.read.has(file) || this.listing.unlisted.has(file);
   }
 
   /** The files that have been read, to be checked for changes. */
@@ -165,13 +141,34 @@ export class DiskFiles implements ProjectFiles {
     );
     this.read.set(file, now === null || kept === undefined ? now : { ...now, text: kept });
     this.version++;
-    this.savedVersion++;
+  }
+
+  private listingOf(files: readonly string[]): Listing {
+    const listed = new Set(files);
+    const unlisted = new Map<string, boolean>();
+    const ownByName = new Map<string, string[]>();
+    let everything: readonly string[] | undefined;
+    let byName: Map<string, string[]> | undefined;
+    const all = (): readonly string[] =>
+      (everything ??=
+        this.root.scope === '' ? files : [...new Set([...files, ...listAllFiles(this.root, this.tracked)])]);
+    return {
+      listed,
+      unlisted,
+      all,
+      has: (file) =>
+        listed.has(file) || this.buffers.has(file) || remembered(unlisted, file, () => this.existsInside(file)),
+      text: (file) => this.text(file),
+      named: (name) => (byName ??= groupBy(all(), baseName)).get(name) ?? [],
+      inScope: () => files,
+      nestedNamed: (name) => remembered(ownByName, name, () => files.filter((file) => file.endsWith(`/${name}`))),
+    };
   }
 
   private load(file: string): SavedFile | null {
     const checkedAt = Date.now();
     this.causes.delete(file);
-    if (!this.listedSet.has(file) && !this.isInside(file)) {
+    if (!this.listing.listed.has(file) && !this.isInside(file)) {
       if (this.leadsOut(file)) this.causes.set(file, 'it is a link that leads out of the project');
       return null;
     }

@@ -16,13 +16,16 @@ export class Root {
   /** The nearest folder at or above `opened` with an `unproven.toml`, else the git root, else `opened` itself. */
   constructor(opened: string) {
     const folder = resolve(opened);
-    const above = foldersUpFrom(folder);
-    const marked =
-      above.find((at) => existsSync(join(at, configFile))) ?? above.find((at) => existsSync(join(at, '.git')));
+    const marked = nearestWith(configFile, folder) ?? nearestWith('.git', folder);
     this.isMarked = marked !== undefined;
     this.path = marked ?? folder;
     this.realPath = realPathOf(this.path) ?? this.path;
     this.scope = slashed(relative(this.path, folder));
+  }
+
+  /** Where the root lies in its git repository. */
+  get repositoryPrefix(): string {
+    return slashed(relative(nearestWith('.git', this.realPath) ?? this.realPath, this.realPath));
   }
 
   absolute(file: string): string {
@@ -57,7 +60,12 @@ export function slashed(path: string): string {
   return sep === '/' ? path : path.replaceAll(sep, '/');
 }
 
-export function foldersUpFrom(folder: string): string[] {
+/** The nearest folder at or above `folder` that has an entry of this name. */
+export function nearestWith(name: string, folder: string): string | undefined {
+  return foldersUpFrom(folder).find((at) => existsSync(join(at, name)));
+}
+
+function foldersUpFrom(folder: string): string[] {
   const parent = dirname(folder);
   return parent === folder ? [folder] : [folder, ...foldersUpFrom(parent)];
 }

@@ -2,31 +2,22 @@ import { byText, groupBy } from '../../base/collections';
 import { baseName } from '../../base/paths';
 import type { SourceText } from '../../base/source-text';
 import type { ProjectFiles } from '../../model/project-files';
-import type { BaseTree, Blob } from './base-tree';
 
 /** Beyond this many pairs, only files with one base name are compared. */
 const mostPairs = 40_000;
 
 /**
- * Gives each added file the blob of the deleted file that it was, staged or not. As for git, two files are a pair when
+ * Gives each added file the name of the deleted file that it was, staged or not. As for git, two files are a pair when
  * they share at least half their lines. A deleted file is used once, so that a second copy of it is new code.
  */
 export function pairRenames(
-  deleted: readonly string[],
+  deleted: ReadonlyMap<string, SourceText>,
   added: readonly string[],
-  base: BaseTree,
   files: ProjectFiles,
-): Map<string, Blob> {
-  const renames = new Map<string, Blob>();
-  if (deleted.length === 0 || added.length === 0) return renames;
-  const blobs = deleted.flatMap((file) => {
-    const blob = base.blobOf(file);
-    return blob === null ? [] : [{ file, blob }];
-  });
-  base.fetch(blobs.map(({ blob }) => blob.id));
-  const keyOf = (file: string): string => (deleted.length * added.length > mostPairs ? baseName(file) : '');
+): Map<string, string> {
+  const keyOf = (file: string): string => (deleted.size * added.length > mostPairs ? baseName(file) : '');
   const olds = groupBy(
-    blobs.map((old) => ({ ...old, lines: linesOf(base.text(old.blob.id)) })),
+    [...deleted].map(([file, text]) => ({ file, lines: linesOf(text) })),
     ({ file }) => keyOf(file),
   );
   const pairs = added.flatMap((file) => {
@@ -36,10 +27,11 @@ export function pairRenames(
       return shared >= 0.5 ? [{ file, old, shared }] : [];
     });
   });
+  const renames = new Map<string, string>();
   const used = new Set<string>();
   for (const { file, old } of pairs.sort((a, b) => b.shared - a.shared || byText(a.file, b.file))) {
     if (renames.has(file) || used.has(old.file)) continue;
-    renames.set(file, old.blob);
+    renames.set(file, old.file);
     used.add(old.file);
   }
   return renames;

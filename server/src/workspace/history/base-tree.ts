@@ -1,23 +1,18 @@
 import { createHash } from 'node:crypto';
-import { posix } from 'node:path';
-import { remembered } from '../../base/collections';
+import { join, posix } from 'node:path';
+import { groupBy, remembered } from '../../base/collections';
 import { ancestorsOf } from '../../base/paths';
-import { SourceText } from '../../base/source-text';
-import type { Git } from './git';
-
-/** A file's content in a commit. */
-export interface Blob {
-  readonly id: string;
-  readonly tree: BaseTree;
-}
+import type { SourceText } from '../../base/source-text';
+import { Git } from './git';
 
 const modes = { link: '120000', submodule: '160000' };
 const mostLinks = 8;
+const matchedIds = new WeakMap<SourceText, { readonly id: string; readonly matches: boolean }>();
 
 /** The files of one commit. It asks git for objects alone, which no attribute, setting or flag in the index can alter. */
 export class BaseTree {
-  private readonly texts = new Map<string, SourceText | null>();
-  private readonly submodules = new Map<string, BaseTree | null>();
+  private readonly texts = new Map<string, SourceText>();
+  private readonly submodules = new Map<string, Promise<BaseTree | null>>();
 
   private constructor(
     private readonly git: Git,
@@ -25,11 +20,10 @@ export class BaseTree {
     private readonly entries: ReadonlyMap<string, { readonly mode: string; readonly id: string }>,
   ) {}
 
-  static read(git: Git, commit: string): BaseTree | null {
-    const entries = git.list('ls-tree', '-r', '-z', commit)?.map((entry) => {
-      const tab = entry.indexOf('\t');
-      const [mode = '', , id = ''] = entry.slice(0, tab).split(' ');
-      return [entry.slice(tab + 1), { mode, id }] as const;
+  static async read(git: Git, commit: string): Promise<BaseTree | null> {
+    const entries = (await git.list(['ls-tree', '-r', '-z', commit]))?.map((entry) => {
+      const [mode = '', , id = ''] = entry.split(/[ \t]/, 3);
+      return [entry.slice(entry.indexOf('\t') + 1), { mode, id }] as const;
     });
     return entries === undefined ? null : new BaseTree(git, commit, new Map(entries));
   }
@@ -40,48 +34,48 @@ export class BaseTree {
   }
 
   /** The files whose content a partial clone has not fetched. */
-  unfetched(): string[] {
-    const objects = this.git.output('rev-list', '--objects', '--no-walk', '--missing=print', this.commit) ?? '';
-    const missing = new Set(objects.match(/(?<=^\?)\w+/gm));
+  async unfetched(): Promise<string[]> {
+    const objects = await this.git.line('rev-list', '--objects', '--no-walk', '--missing=print', this.commit);
+    const missing = new Set(objects?.match(/(?<=^\?)\w+/gm));
     return [...this.entries].flatMap(([file, { id }]) => (missing.has(id) ? [file] : []));
   }
 
   /** Follows links and enters submodules, as reading the file from a checkout would. */
-  blobOf(file: string, links = 0): Blob | null {
+  async blobOf(file: string, links = 0): Promise<{ readonly id: string; readonly tree: BaseTree } | null> {
     const path = this.entries.has(file) ? file : ancestorsOf(file).find((folder) => this.entries.has(folder));
     const entry = path === undefined ? undefined : this.entries.get(path);
     if (path === undefined || entry === undefined) return null;
     const rest = file.slice(path.length + 1);
     if (entry.mode === modes.submodule) {
-      const inner = remembered(this.submodules, path, () => BaseTree.read(this.git.inside(path), entry.id));
-      return inner?.blobOf(rest) ?? null;
+      const read = (): Promise<BaseTree | null> => BaseTree.read(new Git(join(this.git.folder, path)), entry.id);
+      return (await remembered(this.submodules, path, read))?.blobOf(rest) ?? null;
     }
     if (entry.mode !== modes.link) return rest === '' ? { id: entry.id, tree: this } : null;
-    const target = links < mostLinks ? this.text(entry.id) : null;
-    return target === null ? null : this.blobOf(posix.join(posix.dirname(path), target.text, rest), links + 1);
+    await this.fetch([entry.id]);
+    const target = this.texts.get(entry.id);
+    return target && links < mostLinks
+      ? this.blobOf(posix.join(posix.dirname(path), target.text, rest), links + 1)
+      : null;
   }
 
-  text(id: string): SourceText | null {
-    this.fetch([id]);
-    return this.texts.get(id) ?? null;
+  /** The texts of those of the files that the commit has, read with one process. */
+  async textsOf(files: readonly string[]): Promise<Map<string, SourceText>> {
+    const blobs = (await Promise.all(files.map((file) => this.blobOf(file)))).flatMap((blob, at) =>
+      blob === null ? [] : { ...blob, file: files[at] as string },
+    );
+    for (const [tree, own] of groupBy(blobs, (blob) => blob.tree)) await tree.fetch(own.map(({ id }) => id));
+    return new Map(
+      blobs.flatMap(({ file, id, tree }) => (tree.texts.has(id) ? [[file, tree.texts.get(id) as SourceText]] : [])),
+    );
   }
 
-  /** Reads many blobs with one process. */
-  fetch(ids: readonly string[]): void {
-    const wanted = [...new Set(ids)].filter((id) => !this.texts.has(id));
-    if (wanted.length === 0) return;
-    const texts = this.git.blobs(wanted);
-    for (const id of wanted) {
-      const text = texts.get(id);
-      this.texts.set(id, text === undefined ? null : new SourceText(text));
-    }
+  private async fetch(ids: readonly string[]): Promise<void> {
+    for (const [id, text] of await this.git.blobs(ids, this.texts)) this.texts.set(id, text);
   }
 }
 
-const matchedIds = new WeakMap<SourceText, { readonly id: string; readonly matches: boolean }>();
-
 /** Whether a text is that of a blob, going by its id. It spares reading the blobs of the files that have not changed. */
-export function isTextOf({ id }: Blob, text: SourceText): boolean {
+export function isTextOf(id: string, text: SourceText): boolean {
   const known = matchedIds.get(text);
   if (known?.id === id) return known.matches;
   const hasId = (content: string): boolean =>

@@ -1,78 +1,94 @@
-import { isWithin, joinPath, relativeTo } from '../../base/paths';
 import type { Pause } from '../../base/pause';
 import { sameMoment } from '../../locate/text-seen';
-import type { History, Kill, Report, Revision, Sighting } from '../../model/report';
+import type { History, Kill, Rename, Report } from '../../model/report';
 import type { DiskFiles } from '../disk/disk-files';
 import { stampOf, statOf } from '../disk/listing';
 import type { Root } from '../disk/root';
 import { Cache } from './cache';
 import { Arrival } from './file-times';
 import type { Git } from './git';
-import { Revisions } from './revisions';
-import { Snapshots } from './snapshots';
-
-interface Rename {
-  readonly to: string;
-  readonly at: number;
-}
+import { gatherRevisions, withoutGit } from './revisions';
+import { Snapshots, type Taken } from './snapshots';
 
 const killsFile = 'kills.json';
 const renamesFile = 'renames.json';
 const mostRemembered = 5000;
 
 /** Gathers the clues to the texts that reports describe, and remembers renames and re-tests. */
-export class DiskHistory implements History {
-  /** A new object whenever git or another process's snapshots have told something new. */
-  state: object = {};
+export class DiskHistory {
+  /** What the analysis reads. Each of these three is replaced when it is out of date, and is never edited. */
+  clues: History;
+  kills: ReadonlyMap<string, Kill> = new Map();
+  renames: readonly Rename[];
+  readonly killsPath: string;
   private readonly cache: Cache;
   private readonly snapshots: Snapshots;
-  private readonly revisions: Revisions;
+  private revisions = withoutGit;
   private arrival: Arrival | undefined;
-  private kills = new Map<string, Kill>();
   private killsStamp = '';
-  private readonly renames: Map<string, Rename>;
 
   constructor(
     private readonly root: Root,
     private readonly files: DiskFiles,
-    git: Git,
   ) {
     this.cache = new Cache(root.realPath);
     this.snapshots = new Snapshots(this.cache);
-    this.revisions = new Revisions(git);
-    this.renames = this.cache.readRecord(renamesFile, isRename);
-  }
-
-  get hasKills(): boolean {
-    return this.kills.size > 0;
-  }
-
-  /** The file that re-tests are stored in, and the files that their kills rest on. */
-  get killInputs(): { readonly store: string; readonly stamp: string; readonly files: readonly string[] } {
-    const files = new Set([...this.kills.values()].flatMap((kill) => Object.keys(kill.files)));
-    return { store: this.cache.pathOf(killsFile), stamp: this.killsStamp, files: [...files] };
+    this.killsPath = this.cache.pathOf(killsFile);
+    const stored = [...this.cache.readRecord(renamesFile, isRename)];
+    this.renames = stored.map(([key, { to, at }]) => ({ from: key.slice(key.indexOf(' ') + 1), to, at }));
+    this.clues = this.currentClues();
   }
 
   /** Takes in what other processes have stored since. */
   refresh(): void {
-    if (this.snapshots.refresh()) this.state = {};
+    if (this.snapshots.refresh()) this.clues = this.currentClues();
     this.arrival = undefined;
-    const stamp = stampOf(statOf(this.cache.pathOf(killsFile)));
+    const stamp = stampOf(statOf(this.killsPath));
     if (stamp !== this.killsStamp) this.kills = this.cache.readRecord(killsFile, isKill);
     this.killsStamp = stamp;
   }
 
   /** Asks git about the source at each report's time, so that judging the files starts no process. */
-  gather(reports: readonly Report[]): void {
-    if (this.revisions.gather(reports)) this.state = {};
+  async gather(git: Git | null, reports: Report[]): Promise<void> {
+    const before = this.revisions;
+    this.revisions = await gatherRevisions(git, reports, before);
+    if (this.revisions !== before) this.clues = this.currentClues();
   }
 
   save(pause: Pause): Promise<void> {
     return this.snapshots.save(pause);
   }
 
-  sightingOf(report: Report, file: string): (Sighting & { readonly stamp: string }) | null {
-    // A copy from before the report may have been edited since, and would be taken for what the report saw.
+  /** `from` may be a folder. */
+  recordRename(from: string, to: string): void {
+    this.renames = [...this.renames, { from, to, at: Date.now() }].slice(-mostRemembered);
+    const entries = this.renames.map(({ from: name, ...rest }) => [`${rest.at} ${name}`, rest] as const);
+    this.cache.writeRecord(renamesFile, new Map(entries));
+  }
+
+  /** Null withdraws a kill. False when the cache cannot be written. */
+  recordKill(mutantId: string, kill: Kill | null): boolean {
+    const kills = this.cache.readRecord(killsFile, isKill);
+    if (!kills.delete(mutantId) && kill === null) return true;
+    if (kill !== null) kills.set(mutantId, kill);
+    return this.cache.writeRecord(killsFile, new Map([...kills].slice(-mostRemembered)));
+  }
+
+  private currentClues(): History {
+    const { byPath } = this.revisions;
+    return {
+      sightingOf: (report, file) => this.sightingOf(report, file),
+      snapshotOf: (report, file, reportedAs) => this.snapshots.find(report, reportedAs, this.files.saved(file)),
+      keep: (report, file, reportedAs) => {
+        const sighting = this.sightingOf(report, file);
+        if (sighting !== null) this.snapshots.take(report, reportedAs, sighting);
+      },
+      revisionOf: ({ path }) => byPath && (byPath.get(path) ?? { holdsReport: false, changes: null }),
+    };
+  }
+
+  private sightingOf(report: Report, file: string): Taken | null {
+    // A text that was read before the report may have been edited since, and would be taken for what the report saw.
     if ((this.files.saved(file)?.checkedAt ?? 0) <= report.writtenAt) this.files.recheck(file);
     const saved = this.files.saved(file);
     if (saved === null) return null;
@@ -82,55 +98,9 @@ export class DiskHistory implements History {
       (this.arrival ??= new Arrival(this.files, this.root)).explains(saved, report.writtenAt);
     return { text, modifiedAt, arrived, stamp };
   }
-
-  snapshotOf(report: Report, file: string, reportedAs: string): Sighting | null {
-    return this.snapshots.find(report, reportedAs, this.files.saved(file));
-  }
-
-  keep(report: Report, file: string, reportedAs: string): void {
-    const sighting = this.sightingOf(report, file);
-    if (sighting !== null) this.snapshots.take(report, reportedAs, sighting);
-  }
-
-  revisionOf(report: Report): Revision | null {
-    return this.revisions.of(report);
-  }
-
-  renamedSince(file: string, time: number): string | null {
-    if (this.renames.size === 0) return null;
-    let name = file;
-    for (const [key, { to, at }] of this.renames) {
-      const from = key.slice(key.indexOf(' ') + 1);
-      if (at > time && isWithin(from, name)) name = joinPath(to, relativeTo(from, name));
-    }
-    return name === file ? null : name;
-  }
-
-  /** `from` may be a folder. */
-  recordRename(from: string, to: string): void {
-    const at = Date.now();
-    this.renames.set(`${at} ${from}`, { to, at });
-    this.cache.writeRecord(renamesFile, newest(this.renames));
-  }
-
-  killOf(mutantId: string): Kill | null {
-    return this.kills.get(mutantId) ?? null;
-  }
-
-  /** Null withdraws a kill. False when the cache cannot be written. */
-  recordKill(mutantId: string, kill: Kill | null): boolean {
-    const kills = this.cache.readRecord(killsFile, isKill);
-    if (!kills.delete(mutantId) && kill === null) return true;
-    if (kill !== null) kills.set(mutantId, kill);
-    return this.cache.writeRecord(killsFile, newest(kills));
-  }
 }
 
-function newest<Value>(record: ReadonlyMap<string, Value>): Map<string, Value> {
-  return new Map([...record].slice(-mostRemembered));
-}
-
-function isRename(value: unknown): value is Rename {
+function isRename(value: unknown): value is Omit<Rename, 'from'> {
   const { to, at } = (value ?? {}) as Partial<Rename>;
   return typeof to === 'string' && typeof at === 'number';
 }

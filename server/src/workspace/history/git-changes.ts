@@ -1,47 +1,49 @@
 import { extname } from 'node:path';
 import type { Changes } from '../../analysis/gate/changed-lines';
-import { groupBy, remembered } from '../../base/collections';
+import { remembered } from '../../base/collections';
 import { ancestorsOf } from '../../base/paths';
-import { eachInTurns } from '../../base/pause';
+import { mapInTurns } from '../../base/pause';
 import { SourceText } from '../../base/source-text';
 import { familyOf } from '../../languages/code';
 import { type FileChange, fileChange } from '../../locate/file-change';
 import type { ProjectFiles } from '../../model/project-files';
 import { pauseEvery } from '../process/pauses';
 import { pairRenames } from './base-renames';
-import { BaseTree, type Blob, isTextOf } from './base-tree';
+import { BaseTree, isTextOf } from './base-tree';
 import type { Git } from './git';
 
 export const defaultBranches = ['origin/HEAD', 'origin/main', 'origin/master', 'main', 'master'];
 
-const latestTrees = new WeakMap<Git, BaseTree>();
+export type ChangesOrError = ChangesSinceBase | { readonly error: string };
 
 /** What has changed since the merge base with `ref`, committed or not. An empty `ref` picks the default branch. */
-export function changesSince(ref: string, git: Git, files: ProjectFiles): Changes | { readonly error: string } {
-  if (!git.trusted)
+export async function changesSince(
+  ref: string,
+  git: Git | null,
+  files: ProjectFiles,
+  previous: Promise<ChangesOrError | null> | undefined,
+): Promise<ChangesOrError> {
+  if (git === null)
     return { error: 'Changed lines need git, which is not run in Restricted Mode. Trust this workspace to use them.' };
-  if (git.line('rev-parse', '--verify', '--quiet', 'HEAD') === null)
-    return { error: git.refusal() ?? 'Changed lines need git, and a git repository with at least one commit.' };
-  const commitOf = (name: string): string | null =>
-    git.line('rev-parse', '--verify', '--quiet', '--end-of-options', `${name}^{commit}`);
-  const name = ref === '' ? (defaultBranches.find((branch) => commitOf(branch) !== null) ?? 'HEAD') : ref;
-  const commit = commitOf(name);
-  const base = commit === null ? null : git.line('merge-base', commit, 'HEAD');
-  if (base === null) return { error: whyNoBase(name, commit !== null, git) };
+  const head = await git.commitOf('HEAD');
+  if (head === null)
+    return { error: (await git.refusal()) ?? 'Changed lines need git, and a git repository with at least one commit.' };
+  let [name, commit]: [string, string | null] = [ref, null];
+  for (name of ref === '' ? [...defaultBranches, 'HEAD'] : [ref]) if ((commit = await git.commitOf(name))) break;
+  const base = commit === null ? null : await git.line('merge-base', commit, head);
+  if (base === null) return { error: await whyNoBase(name, commit !== null, git) };
 
-  const latest = latestTrees.get(git);
-  const tree = latest?.commit === base ? latest : BaseTree.read(git, base);
+  const before = await previous;
+  const known = before instanceof ChangesSinceBase && before.base.commit === base ? before.base : null;
+  const tree = known ?? (await BaseTree.read(git, base));
   // The user's own lists of excludes are left out, since they differ from one machine to the next.
-  const listed = git.list('ls-files', '-z', '--cached', '--others', '--exclude-per-directory=.gitignore');
+  const listed = await git.list(['ls-files', '-z', '--cached', '--others', '--exclude-per-directory=.gitignore']);
   if (tree === null || listed === null) return { error: `git could not compare the files with ${name}.` };
-  const unfetched = tree === latest ? undefined : tree.unfetched().find((file) => familyOf(file) && files.has(file));
-  if (unfetched !== undefined) {
-    return {
-      error: `This partial clone lacks ${unfetched} as it was at the merge base with ${name}. Fetch it with \`git diff --stat ${base}\`, or clone without a filter.`,
-    };
-  }
-  latestTrees.set(git, tree);
-  return new ChangesSinceBase(name, tree, new Set(listed), files);
+  const unfetched = known ? undefined : (await tree.unfetched()).find((file) => familyOf(file) && files.has(file));
+  if (unfetched === undefined) return new ChangesSinceBase(name, tree, new Set(listed), files);
+  return {
+    error: `This partial clone lacks ${unfetched} as it was at the merge base with ${name}. Fetch it with \`git diff --stat ${base}\`, or clone without a filter.`,
+  };
 }
 
 const compared = new WeakMap<SourceText, { file: string; before: SourceText | null; change: FileChange }>();
@@ -49,43 +51,36 @@ const noText = new SourceText('');
 
 /** Compares each file with its blob by our own diff. One that has no blob, or cannot be read, is wholly changed. */
 class ChangesSinceBase implements Changes {
-  private readonly renames = new Map<string, ReadonlyMap<string, Blob>>();
-  private unpaired: { readonly deleted: Map<string, string[]>; readonly added: Map<string, string[]> } | undefined;
+  private readonly renames = new Map<string, Promise<ReadonlyMap<string, string>>>();
 
   constructor(
     readonly ref: string,
-    private readonly base: BaseTree,
+    readonly base: BaseTree,
     private readonly listed: ReadonlySet<string>,
     private readonly files: ProjectFiles,
   ) {}
 
-  of(file: string): FileChange | null {
-    const today = this.files.text(file);
-    if (today === null) return fileChange(file, null, noText);
-    const blob = this.blobOf(file);
-    if (blob !== null && isTextOf(blob, today)) return null;
-    const before = blob?.tree.text(blob.id) ?? null;
-    const known = compared.get(today);
-    if (known?.file === file && known.before === before) return known.change;
-    const change = fileChange(file, before, today);
-    compared.set(today, { file, before, change });
-    return change;
-  }
-
   async among(files: readonly string[]): Promise<ReadonlyMap<string, FileChange>> {
+    const { base } = this;
     const pause = pauseEvery(2);
-    const differing: Blob[] = [];
-    await eachInTurns(files, pause, (file) => {
-      const blob = this.blobOf(file);
-      if (blob !== null && !isTextOf(blob, this.files.text(file) ?? noText)) differing.push(blob);
+    const differing: { file: string; today: SourceText; oldName: string | undefined }[] = [];
+    for (const file of files) {
+      const today = this.files.text(file);
+      const oldName = today === null ? undefined : (await base.blobOf(file)) ? file : await this.renamedFrom(file);
+      const blob = oldName === undefined ? null : await base.blobOf(oldName);
+      if (blob === null || !isTextOf(blob.id, today ?? noText))
+        differing.push({ file, today: today ?? noText, oldName });
+      await pause();
+    }
+    const texts = await base.textsOf(differing.flatMap(({ oldName }) => oldName ?? []));
+    const changes = await mapInTurns(differing, pause, ({ file, today, oldName = '' }) => {
+      const before = texts.get(oldName) ?? null;
+      const known = compared.get(today);
+      const change = known?.file === file && known.before === before ? known.change : fileChange(file, before, today);
+      compared.set(today, { file, before, change });
+      return [file, change] as const;
     });
-    for (const [tree, blobs] of groupBy(differing, (blob) => blob.tree)) tree.fetch(blobs.map(({ id }) => id));
-    const changes = new Map<string, FileChange>();
-    await eachInTurns(files, pause, (file) => {
-      const change = this.of(file);
-      if (change !== null) changes.set(file, change);
-    });
-    return changes;
+    return new Map(changes);
   }
 
   /** git lists a submodule or a link to a folder, and not the files in it. */
@@ -93,24 +88,17 @@ class ChangesSinceBase implements Changes {
     return !this.listed.has(file) && !ancestorsOf(file).some((folder) => this.listed.has(folder));
   }
 
-  private blobOf(file: string): Blob | null {
-    return this.base.blobOf(file) ?? this.renamesOfKind(kindOf(file)).get(file) ?? null;
-  }
-
-  private renamesOfKind(kind: string): ReadonlyMap<string, Blob> {
+  private async renamedFrom(file: string): Promise<string | undefined> {
     const { base, files } = this;
-    const { deleted, added } = (this.unpaired ??= {
-      deleted: groupBy(base.files(), kindOf),
-      added: groupBy([...this.listed], kindOf),
+    const kind = kindOf(file);
+    const renames = await remembered(this.renames, kind, async () => {
+      const deleted = base.files().filter((old) => kindOf(old) === kind && !files.has(old));
+      const added: string[] = [];
+      for (const now of deleted.length === 0 ? [] : this.listed)
+        if (kindOf(now) === kind && (await base.blobOf(now)) === null && files.has(now)) added.push(now);
+      return pairRenames(await base.textsOf(added.length === 0 ? [] : deleted), added, files);
     });
-    return remembered(this.renames, kind, () =>
-      pairRenames(
-        (deleted.get(kind) ?? []).filter((file) => !files.has(file)),
-        (added.get(kind) ?? []).filter((file) => base.blobOf(file) === null && files.has(file)),
-        base,
-        files,
-      ),
-    );
+    return renames.get(file);
   }
 }
 
@@ -119,9 +107,9 @@ function kindOf(file: string): string {
   return familyOf(file) ?? extname(file);
 }
 
-function whyNoBase(name: string, exists: boolean, git: Git): string {
+async function whyNoBase(name: string, exists: boolean, git: Git): Promise<string> {
   const cause = exists ? `${name} and HEAD have no merge base` : `git knows no ref named ${name}`;
-  if (git.line('rev-parse', '--is-shallow-repository') === 'true') {
+  if (await git.isShallow()) {
     return `${cause} in this shallow clone. Fetch the history with \`git fetch --unshallow\`, or check out with \`fetch-depth: 0\`.`;
   }
   return exists

@@ -1,95 +1,74 @@
-import { type SpawnSyncReturns, spawnSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
-import { join, relative } from 'node:path';
-import { foldersUpFrom, type Root, slashed } from '../disk/root';
+import { execFile } from 'node:child_process';
+import { promisify } from 'node:util';
+import { SourceText } from '../../base/source-text';
+import { nearestWith, slashed } from '../disk/root';
 import { decodeText } from '../disk/text-files';
 
-/** Runs git in the root. Every answer is null where git may not run, is missing, or fails. */
+/** Runs git in a folder, given by its real path, without blocking. An answer is null where git is missing or fails. */
 export class Git {
-  /** False in Restricted Mode: a repository's own settings can make git run programs. */
-  trusted = true;
+  private readonly checkout: string | undefined;
 
-  constructor(private readonly root: Pick<Root, 'path' | 'realPath'>) {}
-
-  /** Where the root lies in its repository. */
-  get prefix(): string {
-    return slashed(relative(this.checkout() ?? this.root.realPath, this.root.realPath));
+  constructor(readonly folder: string) {
+    this.checkout = nearestWith('.git', folder);
   }
 
   /** The output without its final line break; null too when there is none. */
-  line(...args: readonly string[]): string | null {
-    const line = this.output(...args)?.trim() ?? '';
-    return line === '' ? null : line;
+  async line(...args: readonly string[]): Promise<string | null> {
+    return (await this.run(args)).stdout?.toString().trim() || null;
   }
 
   /** For commands that are given `-z`. */
-  list(...args: readonly string[]): string[] | null {
-    return (
-      this.output(...args)
-        ?.split('\0')
-        .filter((item) => item !== '') ?? null
-    );
+  async list(args: readonly string[], input: readonly string[] = []): Promise<string[] | null> {
+    const { stdout } = await this.run(args, input);
+    return stdout?.toString().split('\0').filter(Boolean) ?? null;
   }
 
-  fileAt(commit: string, file: string): string | null {
-    const bytes = this.run(['cat-file', 'blob', `${commit}:./${file}`]);
-    return bytes === null ? null : decodeText(bytes).text;
-  }
-
-  output(...args: readonly string[]): string | null {
-    return this.run(args)?.toString() ?? null;
-  }
-
-  /** The texts of many blobs by their ids. Those that git does not have are left out. */
-  blobs(ids: readonly string[]): Map<string, string> {
-    const bytes = this.run(['cat-file', '--batch'], `${ids.join('\n')}\n`) ?? Buffer.alloc(0);
-    const texts = new Map<string, string>();
-    for (let at = 0; at < bytes.length; ) {
+  /** Reads blobs by their ids with one process, but for those in `known`. Those that git lacks are left out. */
+  async blobs(ids: readonly string[], known: ReadonlyMap<string, SourceText>): Promise<Map<string, SourceText>> {
+    const texts = new Map(ids.flatMap((id) => (known.has(id) ? [[id, known.get(id) as SourceText]] : [])));
+    const missing = [...new Set(ids)].filter((id) => !known.has(id));
+    const bytes = missing.length === 0 ? undefined : (await this.run(['cat-file', '--batch'], missing)).stdout;
+    for (let at = 0; bytes !== undefined && at < bytes.length; ) {
       const start = bytes.indexOf(10, at) + 1;
       const [id = '', , size] = bytes.toString('latin1', at, start - 1).split(' ');
-      if (size !== undefined) texts.set(id, decodeText(bytes.subarray(start, start + Number(size))).text);
       at = size === undefined ? start : start + Number(size) + 1;
+      if (size !== undefined) texts.set(id, new SourceText(decodeText(bytes.subarray(start, at - 1)).text));
     }
     return texts;
   }
 
-  /** Runs git in the submodule at `folder`. */
-  inside(folder: string): Git {
-    const git = new Git({ path: join(this.root.path, folder), realPath: join(this.root.realPath, folder) });
-    git.trusted = this.trusted;
-    return git;
+  /** The commit that a ref names. */
+  commitOf(ref: string): Promise<string | null> {
+    return this.line('rev-parse', '--verify', '--quiet', '--end-of-options', `${ref}^{commit}`);
+  }
+
+  async isShallow(): Promise<boolean> {
+    return (await this.line('rev-parse', '--is-shallow-repository')) === 'true';
   }
 
   /** A sentence for the user when git will not read the repository because of its owner, as happens in containers. */
-  refusal(): string | null {
-    if (this.spawn(['rev-parse', '--git-dir'])?.stderr?.includes('safe.directory') !== true) return null;
-    const folder = slashed(this.checkout() ?? this.root.realPath);
-    return `git refuses to read ${folder}, because another user owns it. If you trust it, add it with \`git config --global --add safe.directory\`.`;
+  async refusal(): Promise<string | null> {
+    if ((await this.run(['rev-parse', '--git-dir'])).stderr?.includes('safe.directory') !== true) return null;
+    return `git refuses to read ${slashed(this.checkout ?? this.folder)}, because another user owns it. If you trust it, add it with \`git config --global --add safe.directory\`.`;
   }
 
-  private checkout(): string | undefined {
-    return foldersUpFrom(this.root.realPath).find((folder) => existsSync(join(folder, '.git')));
-  }
-
-  private run(args: readonly string[], input?: string): Buffer | null {
-    const result = this.spawn(args, input);
-    return result?.status === 0 ? result.stdout : null;
-  }
-
-  private spawn(args: readonly string[], input = ''): SpawnSyncReturns<Buffer> | null {
-    const checkout = this.trusted ? this.checkout() : undefined;
-    if (checkout === undefined) return null;
-    const options = ['--no-optional-locks', '--literal-pathspecs', `--work-tree=${checkout}`];
-    return spawnSync('git', [...options, ...fixedSettings.flatMap((setting) => ['-c', setting]), ...args], {
-      cwd: this.root.path,
-      env: environment(),
-      input,
-      maxBuffer: 512 * 1024 * 1024,
-      timeout: 60_000,
-      windowsHide: true,
-    });
+  /** There is no `stdout` when git fails. */
+  private async run(args: readonly string[], input: readonly string[] = []): Promise<Output> {
+    if (this.checkout === undefined) return {};
+    const fixed = ['--no-optional-locks', '--literal-pathspecs', `--work-tree=${this.checkout}`, ...fixedSettings];
+    const options = { cwd: this.folder, env: environment(), maxBuffer: 2 ** 29, timeout: 60_000, windowsHide: true };
+    try {
+      const running = promisify(execFile)('git', [...fixed, ...args], { ...options, encoding: 'buffer' });
+      // A git that ends before it has read its input breaks the pipe. Its exit status already tells of that.
+      running.child.stdin?.on('error', () => undefined).end(input.map((line) => `${line}\n`).join(''));
+      return await running;
+    } catch (error) {
+      return { stderr: (error as Output).stderr };
+    }
   }
 }
+
+type Output = Partial<Record<'stdout' | 'stderr', Buffer>>;
 
 const fixedSettings = [
   'core.quotePath=false',
@@ -98,12 +77,13 @@ const fixedSettings = [
   'core.useReplaceRefs=false',
   'log.follow=false',
   'log.showSignature=false',
-];
+].flatMap((setting) => ['-c', setting]);
 
-/** Of git's variables only those pass that say where git and its settings are, since `safe.directory` is among them. */
+/** Git's variables could point it at another repository, so only those for its settings, its programs and its trace pass. */
 function environment(): NodeJS.ProcessEnv {
+  const dropped = /^GIT_(?!CONFIG_|EXEC_PATH$|TRACE$)/i;
   return {
-    ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^GIT_(?!CONFIG_|EXEC_PATH$)/i.test(name))),
+    ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !dropped.test(name))),
     // On Windows a bare name is otherwise sought in the working folder first.
     NoDefaultCurrentDirectoryInExePath: '1',
     // A partial clone must not fetch for us.

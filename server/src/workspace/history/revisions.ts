@@ -1,144 +1,147 @@
-import { onceForEach, remembered } from '../../base/collections';
+import { onceForEach } from '../../base/collections';
 import { baseName, folderOf, isAbsolutePath } from '../../base/paths';
-import { SourceText } from '../../base/source-text';
+import type { SourceText } from '../../base/source-text';
 import { languageOf } from '../../languages/registry';
 import type { Facts } from '../../model/facts';
 import type { ChangesSinceCommit, Report, Revision } from '../../model/report';
 import type { Git } from './git';
 
+/** What git knows of the source at the time of each report. */
+export interface Revisions {
+  /** By the report's path. Null without git. */
+  readonly byPath: ReadonlyMap<string, Revision> | null;
+  readonly blobs: ReadonlyMap<string, SourceText>;
+  /** Git's answers, from which the rest follows. */
+  readonly answers: string;
+}
+
+export const withoutGit: Revisions = { byPath: null, blobs: new Map(), answers: '' };
+/** A repository that git refuses to read still has a history, so file times alone must not be believed. */
+const refused: Revisions = { ...withoutGit, byPath: new Map() };
+
 /** A file that differs between a commit and the working tree. */
 interface Difference {
   readonly file: string;
-  /** git's letter: `A`, `D`, `M` or `T`. */
-  readonly status: string;
-  readonly oldBlob: string;
+  /** Null where the commit lacks the file. */
+  readonly oldBlob: string | null;
+  readonly isDeleted: boolean;
 }
 
-const notGathered: Revision = { holdsReport: false, changes: null };
+/** Gives `previous` back when git's answers are the same. The number of processes does not grow with the reports. */
+export async function gatherRevisions(git: Git | null, all: Report[], previous: Revisions): Promise<Revisions> {
+  const reports = all.filter(({ facts }) => facts !== null);
+  if (git === null || reports.length === 0) return withoutGit;
+  const head = await git.commitOf('HEAD');
+  if (head === null) return (await git.refusal()) === null ? withoutGit : refused;
 
-/** What git knows of the source at the time of each report. The number of processes grows with commits, not reports. */
-export class Revisions {
-  /** Null without git. */
-  private byPath: Map<string, Revision> | null = new Map();
-  private blobs = new Map<string, SourceText>();
-  private digest = '';
+  const [edits, tracked, commitAt] = await Promise.all([
+    git.list(['diff', ...rawDiff, head, '--']),
+    trackedAmong(git, reports),
+    commitsByTime(git, reports),
+  ]);
+  const uncommitted = differencesIn(edits ?? []).get('') ?? [];
+  for (const { file } of uncommitted) tracked.delete(file);
+  const committed = new Map(await lastCommitsOf(git, [...tracked]));
+  const commits = reports.map(({ path, writtenAt }) => committed.get(path) ?? commitAt(writtenAt));
+  const wanted = edits === null ? [] : [...new Set(commits)].filter((commit) => commit !== '');
+  const differences = await differencesFrom(git, wanted, head, uncommitted);
+  const differing = differences.flatMap(([, list]) => list);
+  const anyDeleted = differing.some(({ isDeleted }) => isDeleted);
+  const untracked = anyDeleted ? ((await git.list(['ls-files', '-z', '--others', '--exclude-standard'])) ?? []) : [];
+  const isReported = (file: string): boolean =>
+    reports.some(({ facts }) => namesIn(facts as Facts).has(baseName(file)));
+  const ids = differing.flatMap(({ file, oldBlob }) => (languageOf(file) || isReported(file) ? (oldBlob ?? []) : []));
+  const blobs = await git.blobs(ids, previous.blobs);
 
-  constructor(private readonly git: Git) {}
-
-  of({ path }: Report): Revision | null {
-    return this.byPath === null ? null : (this.byPath.get(path) ?? notGathered);
-  }
-
-  /** Says whether the answers differ from the last ones. */
-  gather(all: readonly Report[]): boolean {
-    const reports = all.filter(({ facts }) => facts !== null);
-    const head = reports.length === 0 ? null : this.git.line('rev-parse', '--verify', '--quiet', 'HEAD');
-    // A repository that git refuses has a history all the same, which nobody can see.
-    if (head === null) return this.replace(reports.length > 0 && this.git.refusal() !== null ? new Map() : null, '');
-
-    const differences = new Map<string, Difference[] | null>();
-    const differencesFrom = (commit: string): Difference[] | null =>
-      remembered(differences, commit, () => this.differencesFrom(commit));
-    const committed = this.committedReports(reports, () => differencesFrom(head));
-    const commitAt = this.commitsByTime(reports);
-    const commits = reports.map(({ path, writtenAt }) =>
-      committed.has(path) ? this.commitOf(path) : commitAt(writtenAt),
-    );
-    for (const commit of commits) if (commit !== null) differencesFrom(commit);
-
-    const changes = this.changesOf(differences, reports);
-    const byPath = reports.map(({ path }, at): [string, Revision] => [
+  const paths = reports.map(({ path }) => path);
+  const answers = JSON.stringify([paths, commits, [...tracked], differences, untracked, blobs.size]);
+  if (answers === previous.answers) return previous;
+  const changesOf = (list: Difference[]): ChangesSinceCommit => ({
+    texts: new Map(list.map(({ file, oldBlob }) => [file, blobs.get(oldBlob ?? '') ?? null])),
+    deleted: list.flatMap(({ file, isDeleted }) => (isDeleted ? file : [])),
+    added: [...list.flatMap(({ file, oldBlob }) => (oldBlob === null ? file : [])), ...untracked],
+  });
+  const changes = new Map(differences.map(([commit, list]) => [commit, changesOf(list)]));
+  const byPath = new Map(
+    paths.map((path, at) => [
       path,
-      { holdsReport: committed.has(path), changes: changes.get(commits[at] ?? '') ?? null },
-    ]);
-    const added = [...changes.values()].map((one) => one.added);
-    return this.replace(new Map(byPath), JSON.stringify([commits, [...committed], [...differences], added]));
-  }
-
-  private replace(byPath: Map<string, Revision> | null, digest: string): boolean {
-    const isNew = digest !== this.digest || (byPath === null) !== (this.byPath === null);
-    this.byPath = byPath;
-    this.digest = digest;
-    return isNew;
-  }
-
-  /** The reports that git tracks and that are as they were committed. */
-  private committedReports(reports: readonly Report[], uncommitted: () => Difference[] | null): Set<string> {
-    const paths = reports.map(({ path }) => path).filter((path) => !isAbsolutePath(path));
-    const places = [...new Set(paths.map((path) => folderOf(path) || path))];
-    const listed =
-      paths.length === 0 ? [] : this.git.list('ls-files', '-z', '--', ...(places.length > 100 ? [] : places));
-    const tracked = new Set(listed);
-    const committed = new Set(paths.filter((path) => tracked.has(path)));
-    if (committed.size > 0) for (const { file } of uncommitted() ?? []) committed.delete(file);
-    return committed;
-  }
-
-  /** The first commit of a shallow clone seems to add every file, whenever they were really written. */
-  private commitOf(report: string): string | null {
-    const [commit, parent] = this.git.line('log', '-1', '--format=%H %P', '--', report)?.split(' ') ?? [];
-    const isCutOff = parent === undefined && this.git.line('rev-parse', '--is-shallow-repository') === 'true';
-    return isCutOff ? null : (commit ?? null);
-  }
-
-  /** Gives the last commit before a time, or null where the history starts later. */
-  private commitsByTime(reports: readonly Report[]): (time: number) => string | null {
-    const oldest = Math.ceil(reports.reduce((time, { writtenAt }) => Math.min(time, writtenAt), Infinity) / 1000);
-    const list = (...limits: string[]): string[] =>
-      this.git.line('rev-list', '--first-parent', '--timestamp', ...limits, 'HEAD')?.split('\n') ?? [];
-    const commits = [...list(`--max-age=${oldest}`), ...list('-1', `--min-age=${oldest}`)].map((line) =>
-      line.split(' '),
-    );
-    return (time) => commits.find(([seconds]) => Number(seconds) <= Math.ceil(time / 1000))?.[1] ?? null;
-  }
-
-  private differencesFrom(commit: string): Difference[] | null {
-    const fields = this.git.list('diff', '-z', '--raw', '--no-abbrev', '--no-renames', '--relative', commit, '--');
-    if (fields === null) return null;
-    return Array.from({ length: fields.length / 2 }, (_, at) => {
-      const [, , oldBlob = '', , status = ''] = fields[2 * at]?.split(' ') ?? [];
-      return { file: fields[2 * at + 1] ?? '', status, oldBlob };
-    });
-  }
-
-  private changesOf(
-    differences: ReadonlyMap<string, Difference[] | null>,
-    reports: readonly Report[],
-  ): Map<string, ChangesSinceCommit> {
-    const all = [...differences.values()].flatMap((list) => list ?? []);
-    const isReported = (file: string): boolean =>
-      reports.some(({ facts }) => facts !== null && reportedNames(facts).has(baseName(file)));
-    const wanted = all.filter(({ file, status }) => status !== 'A' && (languageOf(file) !== null || isReported(file)));
-    this.loadBlobs([...new Set(wanted.map(({ oldBlob }) => oldBlob))]);
-    const untracked = all.some(({ status }) => status === 'D')
-      ? (this.git.list('ls-files', '-z', '--others', '--exclude-standard') ?? [])
-      : [];
-    const changes = new Map<string, ChangesSinceCommit>();
-    for (const [commit, list] of differences) {
-      if (list === null) continue;
-      const having = (letter: string): string[] => list.flatMap(({ file, status }) => (status === letter ? file : []));
-      changes.set(commit, {
-        texts: new Map(list.map(({ file, oldBlob }) => [file, this.blobs.get(oldBlob) ?? null])),
-        deleted: having('D'),
-        added: [...having('A'), ...untracked],
-      });
-    }
-    return changes;
-  }
-
-  /** A text stays the same object from one call to the next, so that what was worked out from it stays good. */
-  private loadBlobs(ids: readonly string[]): void {
-    const missing = ids.filter((id) => !this.blobs.has(id));
-    const read = missing.length === 0 ? [] : [...this.git.blobs(missing)];
-    const wanted = new Set(ids);
-    this.blobs = new Map([
-      ...[...this.blobs].filter(([id]) => wanted.has(id)),
-      ...read.map(([id, text]) => [id, new SourceText(text)] as const),
-    ]);
-  }
+      { holdsReport: tracked.has(path), changes: changes.get(commits[at] ?? '') ?? null },
+    ]),
+  );
+  return { byPath, blobs, answers };
 }
 
-const reportedNames = onceForEach(
+async function trackedAmong(git: Git, reports: readonly Report[]): Promise<Set<string>> {
+  const paths = reports.map(({ path }) => path).filter((path) => !isAbsolutePath(path));
+  const places = [...new Set(paths.map((path) => folderOf(path) || path))];
+  const limit = places.length > 100 ? [] : places;
+  const tracked = new Set(paths.length === 0 ? [] : await git.list(['ls-files', '-z', '--', ...limit]));
+  return new Set(paths.filter((path) => tracked.has(path)));
+}
+
+/** The commit that last changed each file, with one process for all that were committed together. `''` for unknown. */
+async function lastCommitsOf(git: Git, paths: readonly string[]): Promise<(readonly [string, string])[]> {
+  if (paths.length === 0) return [];
+  const log = ['log', '-1', '-z', '-c', '--format=%H %P', '--name-only', '--no-renames', '--relative', '--stdin'];
+  const [header = '', ...names] = (await git.list(log, ['HEAD', '--', ...paths])) ?? [];
+  const [commit = '', parent] = header.trim().split(' ');
+  // The first commit of a shallow clone seems to add every file, whenever they were really written.
+  const known = parent === undefined && (await git.isShallow()) ? '' : commit;
+  const changed = new Set(names.map((name) => name.replace(/^\n/, '')));
+  // A merge that took each file from one of its sides lists none, so the first file is then asked about alone.
+  const [first = '', ...others] = paths;
+  if (others.length > 0 && !paths.some((path) => changed.has(path)))
+    return [...(await lastCommitsOf(git, [first])), ...(await lastCommitsOf(git, others))];
+  const rest = others.length === 0 ? [] : paths.filter((path) => !changed.has(path));
+  return [...paths.map((path) => [path, known] as const), ...(await lastCommitsOf(git, rest))];
+}
+
+/** Gives the last commit before a time, or `''` where the history starts later. */
+async function commitsByTime(git: Git, reports: readonly Report[]): Promise<(time: number) => string> {
+  const oldest = Math.ceil(reports.reduce((time, { writtenAt }) => Math.min(time, writtenAt), Infinity) / 1000);
+  const list = async (...limits: string[]): Promise<string[]> =>
+    (await git.line('rev-list', '--first-parent', '--timestamp', ...limits, 'HEAD'))?.split('\n') ?? [];
+  const lines = await Promise.all([list(`--max-age=${oldest}`), list('-1', `--min-age=${oldest}`)]);
+  const commits = lines.flat().map((line) => line.split(' '));
+  return (time) => commits.find(([seconds]) => Number(seconds) <= Math.ceil(time / 1000))?.[1] ?? '';
+}
+
+/** One process compares all the commits with HEAD, and the uncommitted edits are laid over each result. */
+async function differencesFrom(
+  git: Git,
+  commits: readonly string[],
+  head: string,
+  uncommitted: readonly Difference[],
+): Promise<[string, Difference[]][]> {
+  // Each line makes git take HEAD for the commit's parent, and `-R` turns the comparison the right way round.
+  const pairs = commits.filter((commit) => commit !== head).map((commit) => `${commit} ${head}`);
+  const diffTree = ['diff-tree', '--stdin', '--always', '-r', '-R', ...rawDiff];
+  const byCommit = differencesIn(pairs.length === 0 ? [] : ((await git.list(diffTree, pairs)) ?? [])).set(head, []);
+  return commits
+    .filter((commit) => byCommit.has(commit))
+    .map((commit) => {
+      const byFile = new Map(byCommit.get(commit)?.map((one) => [one.file, one]));
+      for (const edit of uncommitted)
+        byFile.set(edit.file, { ...(byFile.get(edit.file) ?? edit), isDeleted: edit.isDeleted });
+      return [commit, [...byFile.values()].filter(({ oldBlob, isDeleted }) => oldBlob !== null || !isDeleted)];
+    });
+}
+
+const rawDiff = ['-z', '--raw', '--no-abbrev', '--no-renames', '--relative'];
+
+/** Reads the output of `rawDiff`, by the commit that heads each part. What comes before any commit is under `''`. */
+function differencesIn(fields: readonly string[]): Map<string, Difference[]> {
+  let list: Difference[] = [];
+  const byCommit = new Map([['', list]]);
+  for (let at = 0; at < fields.length; at++) {
+    const [start = '', , blob = '', , status] = fields[at]?.split(' ') ?? [];
+    if (status === undefined) byCommit.set(start, (list = []));
+    else list.push({ file: fields[++at] ?? '', oldBlob: status === 'A' ? null : blob, isDeleted: status === 'D' });
+  }
+  return byCommit;
+}
+
+const namesIn = onceForEach(
   (facts: Facts) =>
     new Set(facts.kind === 'tests' ? [] : facts.files.map(({ path }) => baseName(path.replaceAll('\\', '/')))),
 );

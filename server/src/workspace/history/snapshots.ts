@@ -20,7 +20,7 @@ type Shelved = readonly [
 ];
 
 /** A sighting with the stamp of its file. */
-type Taken = Sighting & { readonly stamp: string };
+export type Taken = Sighting & { readonly stamp: string };
 
 const flushSize = 1024 * 1024;
 

@@ -4,7 +4,7 @@ import type { Verdict } from '../../analysis/gate/verdict';
 import { configFile } from '../../config/keys';
 import type { LoadWatcher } from '../disk/report-store';
 import { Project } from '../project';
-import { RefPlaces } from './ref-places';
+import { refPlaces } from './ref-places';
 import { WatchPlan } from './watch-plan';
 import { FolderWatcher } from './watcher';
 
@@ -34,7 +34,7 @@ type Work = keyof typeof work;
 
 class Interrupted extends Error {}
 
-/** A project that follows the disk and the editor. All its work is done in one loop, in turns short enough to type by. */
+/** A project that follows the disk and the editor. It works in one loop, in turns too short to delay typing. */
 export class LiveProject {
   readonly project: Project;
   verdict: Verdict | null = null;
@@ -76,7 +76,7 @@ export class LiveProject {
     this.schedule('walk', 0);
   }
 
-  /** While reports are being read this is the last one, so that no request waits for them. */
+  /** While reports are being read this gives the previous analysis, so that no request waits for them. */
   async analysis(): Promise<Analysis> {
     await this.firstReady;
     return this.reading && this.ready !== undefined ? this.ready : this.project.analysis();
@@ -105,7 +105,7 @@ export class LiveProject {
 
   /** Walks the folder again soon; `afresh` also reads every report again. */
   refresh(afresh = false): void {
-    if (afresh) this.project.forget();
+    if (afresh) this.project.store.forget();
     this.judged = [];
     this.schedule('walk', 0);
   }
@@ -160,18 +160,18 @@ export class LiveProject {
     this.ready = analysis;
     this.reading = false;
     this.markReady();
-    const state = [analysis, project.files.version, project.settings.changedSince === null ? null : {}];
+    const state = [analysis, project.files.version, await project.changes];
     if (state.some((part, index) => part !== this.judged[index])) {
       await listener.onAnalysis();
       this.verdict = await project.verdict({}, (done, total) => {
-        // Newer news goes first, but not for ever, or a busy disk would keep any verdict from coming.
+        // A changed file restarts the verdict, three times at most, so that a busy disk cannot starve it.
         if (this.closed || (work[this.pending] >= work.read && this.timer === undefined && this.interruptions++ < 3))
           throw new Interrupted();
         listener.onProgress({ message: 'Checking files', fraction: done / total });
       });
       this.interruptions = 0;
       this.judged = state;
-      await project.surroundings.pause();
+      await project.pause();
       await listener.onVerdict();
     }
     if (work[pending] >= work.read) this.watch();
@@ -190,16 +190,14 @@ export class LiveProject {
           this.ready = await project.analysis(reports);
           this.markReady();
           await listener.onAnalysis();
-          // The client is to get its answer before the reading goes on.
+          // The client answers the announcement with requests, which should be served before the reading goes on.
           await setTimeoutPromise(timing.answer);
         },
       },
     };
     await (walk ? project.refresh(watcher) : project.refreshReports(watcher));
-    const refs =
-      project.settings.changedSince === null
-        ? undefined
-        : new RefPlaces(project.root, project.git, project.settings.changedSince);
+    const ref = project.settings.changedSince;
+    const refs = ref === null ? undefined : await refPlaces(project.root, project.git, ref);
     this.plan = new WatchPlan(project, this.plan, refs);
     const { dueAt } = project.store;
     clearTimeout(this.patienceTimer);

@@ -37,7 +37,7 @@ export class WatchPlan {
     this.reportFiles = new Set([
       ...store.files,
       ...reports.flatMap((path) => realPathOf(path) ?? []),
-      history.killInputs.store,
+      history.killsPath,
     ]);
     this.walked = new Set([...tree.toolFolders, ...tree.otherFolders]);
     const elsewhere = [...linked, ...namedFolders.slice(0, most.toolFolders), ...(previous?.outside ?? [])];
@@ -51,7 +51,7 @@ export class WatchPlan {
       ...new Set([
         ...inside.flatMap(ancestorsOf).map((folder) => root.absolute(folder)),
         ...[...this.outside].flatMap(watchPointsFor),
-        ...watchPointsFor(dirname(history.killInputs.store)).slice(0, 1),
+        ...watchPointsFor(dirname(history.killsPath)).slice(0, 1),
         ...(refs?.folders ?? []),
       ]),
     ];
@@ -68,8 +68,7 @@ export class WatchPlan {
       );
     const leadsTo = (target: string): boolean => target === path || target.startsWith(path + sep);
     return (
-      leadsTo(history.killInputs.store) ||
-      [...this.outside].some((folder) => leadsTo(folder) || folder === dirname(path))
+      leadsTo(history.killsPath) || [...this.outside].some((folder) => leadsTo(folder) || folder === dirname(path))
     );
   }
 
@@ -80,7 +79,8 @@ export class WatchPlan {
     if (this.refs?.holds(path) === true) return 'read';
     const stats = statOf(path);
     const file = root.relative(path);
-    if (this.reportFiles.has(path) || (file !== null && files.isListed(file))) return stats === null ? 'walk' : 'read';
+    if (this.reportFiles.has(path) || (file !== null && files.listing.listed.has(file)))
+      return stats === null ? 'walk' : 'read';
     if (file === null || files.isKnown(file) || this.isNamed(path)) return 'walk';
     if (stats === null) return this.walked.has(file) || this.folders.includes(path) ? 'walk' : null;
     const parentIsWalked = this.walked.has(folderOf(file));
