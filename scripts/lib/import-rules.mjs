@@ -40,6 +40,9 @@ export function wrongImports(file, text) {
       : whyNotPackage(partOf(file), target);
     return why === null ? [] : [`${file} imports ${target}: ${why}.`];
   });
+  // Ending a tool's processes is the exception, since that must also work while Node exits.
+  if (/\b(?:spawn|exec|execFile)Sync\b/.test(text) && file !== 'server/src/workspace/process/processes.ts')
+    wrong.push(`${file} waits for a program, which blocks the server.`);
   return reachesIn ? [...wrong, `${file} reaches past the service, to a project or its analysis.`] : wrong;
 }
 

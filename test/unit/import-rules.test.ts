@@ -23,6 +23,8 @@ it.each([
   ['server/src/present/a.ts', "import { a } from '../workspace/b';", 1],
   ['server/src/present/a.ts', "import { a } from '../protocol';", 1],
   ['server/src/base/a.ts', "import { a } from '../model/b';", 1],
+  ['server/src/workspace/a.ts', "import { execFile } from 'node:child_process';", 0],
+  ['server/src/workspace/a.ts', "import { spawnSync } from 'node:child_process';", 1],
 ])('%s with %j', (file, text, wrong) => {
   expect(wrongImports(file, text)).toHaveLength(wrong);
 });

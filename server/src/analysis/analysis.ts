@@ -157,14 +157,8 @@ export class Analysis {
   /** A file that is only missing has nothing to judge. If a report has findings in it, the account says that they were lost. */
   private whyNotJudged(file: string): FileProblem[] {
     const cause = this.placement.surroundings.files.whyUnreadable(file);
-    if (cause === null) return [];
-    return [
-      {
-        file,
-        span: null,
-        message: `It cannot be read: ${cause}. If it is no source of this project, add it to \`ignore\`.`,
-      },
-    ];
+    const message = `It cannot be read: ${cause}. If it is no source of this project, add it to \`ignore\`.`;
+    return cause === null ? [] : [{ file, span: null, message }];
   }
 
   private ignoredNews(file: string): AccountEntry[] {

@@ -62,7 +62,6 @@ export class Project {
   private readonly policyOf = derived(policyOf);
   private readonly placerOf = derived(placerOf);
   private readonly placementOf = derived(placementOf);
-  private readonly toolConfigsOf = derived(toolConfigsOf);
   private readonly reviewsOf = derived(reviewsOf);
   private readonly analysisOf = derived(analysisOf);
 
@@ -120,8 +119,7 @@ export class Project {
     const policy = await this.policyOf(this.files);
     const place = this.placerOf({ project: this, policy });
     const placement = await this.placementOf({ project: this, policy, place, reports });
-    const reviews = this.reviewsOf({ project: this, policy, toolConfigs: this.toolConfigsOf(this) });
-    return this.analysisOf({ placement, reviews });
+    return this.analysisOf({ placement, reviews: this.reviewsOf({ project: this, policy }) });
   }
 
   /** Judges the whole folder, and stores the snapshots that doing so took. */
@@ -195,23 +193,17 @@ async function placementOf(
   );
 }
 
-function toolConfigsOf(read: Read<Project>): readonly string[] {
-  return new Suppressions({
-    files: read(({ files }) => files.listing),
-    syntax: read(({ syntax }) => syntax),
-  }).configFiles();
-}
-
-function reviewsOf(read: Read<Sources & { readonly toolConfigs: readonly string[] }>): Reviews {
+function reviewsOf(read: Read<Sources>): Reviews {
   const { files, syntax } = read(({ project }) => project);
   const { configuredFolders, unapplied } = read(({ policy }) => policy);
   const job = read(({ project }) => project.settings.job);
   const required = read(({ project }) => project.settings.required);
   const today = read(() => new Date().toISOString().slice(0, 10));
   const kills = read(({ project }) => project.history.kills);
+  const toolConfigs = read(({ project }) => new Suppressions(project).configFiles());
   const witnesses = new Set([...kills.values()].flatMap((kill) => Object.keys(kill.files)));
   // Some of these files are only read when a source file is judged, and one can change the result for any other.
-  for (const file of [...listFiles(configuredFolders), ...read(({ toolConfigs }) => toolConfigs), ...witnesses])
+  for (const file of [...listFiles(configuredFolders), ...toolConfigs, ...witnesses])
     read(({ project }) => project.files.text(file) ?? project.files.whyUnreadable(file));
   const lists = new ReviewedLists({ files, syntax, job, required, today, configuredFolders, unapplied });
   return { lists, suppressions: new Suppressions({ files, syntax }), kills };
@@ -219,9 +211,6 @@ function reviewsOf(read: Read<Sources & { readonly toolConfigs: readonly string[
 
 function analysisOf(read: Read<Pick<Analysis, 'placement' | 'reviews'>>, previous: Analysis | undefined): Analysis {
   const placement = read((sources) => sources.placement);
-  return new Analysis(
-    placement,
-    read(({ reviews }) => reviews),
-    previous,
-  );
+  const reviews = read((sources) => sources.reviews);
+  return new Analysis(placement, reviews, previous);
 }

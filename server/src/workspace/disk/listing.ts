@@ -8,42 +8,38 @@ export interface Unlistable {
   readonly cause: string;
 }
 
-/** A folder's entries; none when it is missing. `onFailure` hears why one that exists cannot be listed. */
-export function entriesOf(folder: string, onFailure?: (cause: string) => void): Dirent[] {
+/** Is told why a call to the system failed, in the system's words, unless the path is simply missing. */
+type OnFailure = (cause: string) => void;
+
+/** Null when the action throws. */
+export function orNull<Result>(action: () => Result | undefined, onFailure?: OnFailure): Result | null {
   try {
-    return readdirSync(folder, { withFileTypes: true });
+    return action() ?? null;
   } catch (error) {
-    const cause = causeOf(error);
-    if (cause !== null) onFailure?.(cause);
-    return [];
+    const { code, errno } = error as NodeJS.ErrnoException;
+    if (code !== 'ENOENT' && code !== 'ENOTDIR')
+      onFailure?.(getSystemErrorMap().get(errno ?? 0)?.[1] ?? messageOf(error));
+    return null;
   }
 }
 
-/** Why a call to the file system failed, in the system's words. Null when the path is simply missing. */
-export function causeOf(error: unknown): string | null {
-  const { code, errno } = error as NodeJS.ErrnoException;
-  if (code === 'ENOENT' || code === 'ENOTDIR') return null;
-  return getSystemErrorMap().get(errno ?? 0)?.[1] ?? messageOf(error);
+export function succeeds(action: () => void): boolean {
+  return orNull(() => [action()]) !== null;
+}
+
+/** A folder's entries; none when it is missing or cannot be listed. */
+export function entriesOf(folder: string, onFailure?: OnFailure): Dirent[] {
+  return orNull(() => readdirSync(folder, { withFileTypes: true }), onFailure) ?? [];
 }
 
 /** Follows symbolic links. Null when the path is missing or cannot be reached. */
 export function statOf(path: string): Stats | null {
-  try {
-    return statSync(path, { throwIfNoEntry: false }) ?? null;
-  } catch {
-    return null;
-  }
+  return orNull(() => statSync(path, { throwIfNoEntry: false }));
 }
 
-/** Does not follow a symbolic link. `onFailure` hears why a path cannot be reached, unless it is missing. */
-export function linkStatOf(path: string, onFailure?: (cause: string) => void): Stats | null {
-  try {
-    return lstatSync(path, { throwIfNoEntry: false }) ?? null;
-  } catch (error) {
-    const cause = causeOf(error);
-    if (cause !== null) onFailure?.(cause);
-    return null;
-  }
+/** As `statOf`, but it does not follow a symbolic link. */
+export function linkStatOf(path: string, onFailure?: OnFailure): Stats | null {
+  return orNull(() => lstatSync(path, { throwIfNoEntry: false }), onFailure);
 }
 
 /** Changes whenever the file does, even when a tool restores its time and keeps its size. */

@@ -140,7 +140,7 @@ export class ReportStore {
       const trouble = { status: 'ignored', message: '`ignore` in unproven.toml names it' } as const;
       return this.update(path, { ...blank, format: null, kind: null, facts: null, trouble }, stamps);
     }
-    // Tools leave empty logs beside their reports, and those were never reports.
+    // An empty log that a tool left beside its reports is not a broken report.
     const isIdleLog = source.size === 0 && !named && path.endsWith('.log') && !hasReportName(baseName(path));
     this.update(path, isIdleLog ? null : reportOf(blank, await readReport(source)), stamps);
   }
@@ -179,13 +179,13 @@ function reportOf(blank: Blank, result: ReadResult): Report {
   return { ...known, facts: null, trouble: { status: result.status, message: result.message } };
 }
 
-/** A mutation run in progress is partial, yet it is news to show at once. */
+/** Whether to show a report at once. That of a mutation run in progress is partial, but is not being rewritten. */
 function isGood({ facts, trouble }: Report): boolean {
   if (facts === null) return trouble?.status === 'other' || trouble?.status === 'ignored';
   return facts.partial === null || (facts.kind === 'mutation' && facts.progress !== null);
 }
 
-/** The trouble is now told. The last good marks stay, as they still describe the run that they came from. */
+/** Shows what is wrong with a report. Its last good marks stay, as they still describe the run that they came from. */
 function outOfPatience(entry: Entry): Entry {
   const { latest, lastGood } = entry;
   if (latest === null) return { ...entry, lastGood: null, patientUntil: 0, shown: null };

@@ -1,6 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { configFile } from '../../config/keys';
+import { orNull } from './listing';
 
 /** The folder that paths, ids and reviewed lists belong to. */
 export class Root {
@@ -49,11 +50,7 @@ function isPlain(file: string): boolean {
 }
 
 export function realPathOf(path: string): string | null {
-  try {
-    return realpathSync.native(path);
-  } catch {
-    return null;
-  }
+  return orNull(() => realpathSync.native(path));
 }
 
 export function slashed(path: string): string {

@@ -1,7 +1,7 @@
 import { closeSync, constants, fstatSync, openSync, readFileSync, readSync, type Stats } from 'node:fs';
 import type { TextEdit } from '../../base/edit';
 import { decoderFor } from '../../base/encoding';
-import { causeOf } from './listing';
+import { orNull } from './listing';
 
 export interface TextFile {
   /** Without a byte order mark. Bytes that are not valid UTF-8 read as U+FFFD, as in an editor. */
@@ -19,7 +19,7 @@ export function readText(
   onFailure?: (cause: string) => void,
 ): (TextFile & { readonly stats: Stats }) | null {
   let descriptor: number | undefined;
-  try {
+  const file = orNull(() => {
     // Without O_NONBLOCK, opening a named pipe would wait for a writer for ever.
     descriptor = openSync(absolutePath, constants.O_RDONLY | constants.O_NONBLOCK);
     const stats = fstatSync(descriptor);
@@ -32,13 +32,9 @@ export function readText(
         : readFileSync(descriptor);
     const { text, encoding } = decodeText(bytes.length === stats.size ? bytes : readFileSync(absolutePath));
     return { text, encoding, stats };
-  } catch (error) {
-    const cause = causeOf(error);
-    if (cause !== null) onFailure?.(cause);
-    return null;
-  } finally {
-    if (descriptor !== undefined) closeSync(descriptor);
-  }
+  }, onFailure);
+  if (descriptor !== undefined) closeSync(descriptor);
+  return file;
 }
 
 export function decodeText(bytes: Buffer): TextFile {

@@ -1,20 +1,11 @@
-import {
-  accessSync,
-  constants,
-  existsSync,
-  lstatSync,
-  mkdirSync,
-  readFileSync,
-  realpathSync,
-  renameSync,
-  rmSync,
-  statSync,
-} from 'node:fs';
+import { accessSync, constants, existsSync, mkdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { realpath } from 'node:fs/promises';
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { sync as writeFileAtomic } from 'write-file-atomic';
 import type { FileEdit, TextEdit } from '../../base/edit';
 import { messageOf } from '../../base/words';
+import { linkStatOf, statOf } from './listing';
+import { realPathOf, within } from './root';
 import { decodeText, editBytes } from './text-files';
 
 export { withWriteLock } from './write-lock';
@@ -31,7 +22,8 @@ export async function writeEdits(root: string, edits: readonly FileEdit[]): Prom
   try {
     for (const edit of edits) {
       file = edit.file;
-      const path = pathWithin(realRoot, file);
+      const path = followLinks(resolve(realRoot, file));
+      if (within(realRoot, path) === null) throw new Error(`it lies outside ${realRoot}`);
       const before = bytesOf(path);
       if ((before === null ? undefined : decodeText(before).text) !== edit.base?.text) throw new Error(changed);
       // Renaming over a file would get past its being read-only.
@@ -64,23 +56,17 @@ interface Change {
   readonly edits: readonly TextEdit[];
 }
 
-function pathWithin(realRoot: string, file: string): string {
-  const path = followLinks(resolve(realRoot, file));
-  const inside = relative(realRoot, path);
-  if (inside.split(sep)[0] === '..' || isAbsolute(inside)) throw new Error(`it lies outside ${realRoot}`);
-  return path;
-}
-
 /** Like `realpath`, for a path whose last parts may not exist yet. */
 function followLinks(path: string): string {
-  if (existsSync(path)) return realpathSync.native(path);
-  if (lstatSync(path, { throwIfNoEntry: false })) throw new Error(`${path} is a link to something that is missing`);
+  const real = realPathOf(path);
+  if (real !== null) return real;
+  if (linkStatOf(path)) throw new Error(`${path} is a link to something that is missing`);
   return dirname(path) === path ? path : join(followLinks(dirname(path)), basename(path));
 }
 
 /** False, with nothing written, when the file no longer holds `expected`. */
 function replaceFile(path: string, expected: Buffer | null, bytes: Buffer): boolean {
-  const old = statSync(path, { throwIfNoEntry: false });
+  const old = statOf(path);
   // Git shows nothing below a folder named `.git`, so a command that is killed here leaves nothing to commit.
   const staging = join(dirname(path), '.unproven.tmp');
   const staged = join(staging, '.git', crypto.randomUUID());
@@ -88,7 +74,7 @@ function replaceFile(path: string, expected: Buffer | null, bytes: Buffer): bool
   try {
     writeFileAtomic(staged, bytes, old ? { mode: old.mode, chown: { uid: old.uid, gid: old.gid } } : {});
     // The library does not notice a write that stops short.
-    if (statSync(staged).size !== bytes.length) throw new Error('the disk is full');
+    if (statOf(staged)?.size !== bytes.length) throw new Error('the disk is full');
     // Flushing to disk takes long enough for someone to save the file by hand, so this check comes last.
     if (!holds(path, expected)) return false;
     renameSync(staged, path);

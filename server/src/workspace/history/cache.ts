@@ -3,7 +3,7 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { sync as writeFileAtomic } from 'write-file-atomic';
 import { stableHash } from '../../base/hash';
-import { entriesOf, statOf } from '../disk/listing';
+import { entriesOf, orNull, statOf, succeeds } from '../disk/listing';
 
 /** Past either limit, what was used longest ago is deleted. */
 const limits = { bytes: 1024 * 1024 * 1024, files: 4000 };
@@ -26,12 +26,8 @@ export class Cache {
 
   /** A JSON object's values that pass `isValid`; none when the file is missing or damaged. */
   readRecord<Value>(name: string, isValid: (value: unknown) => value is Value): Map<string, Value> {
-    try {
-      const entries = Object.entries(JSON.parse(readFileSync(this.pathOf(name), 'utf8')) as object);
-      return new Map(entries.filter((entry): entry is [string, Value] => isValid(entry[1])));
-    } catch {
-      return new Map();
-    }
+    const entries = orNull(() => Object.entries(JSON.parse(readFileSync(this.pathOf(name), 'utf8')) as object));
+    return new Map(entries?.filter((entry): entry is [string, Value] => isValid(entry[1])));
   }
 
   /** Atomic. False when the cache cannot be written. */
@@ -47,14 +43,8 @@ export class Cache {
 
   /** Runs an action that writes to the cache, and says whether it worked. */
   attempt(action: () => void): boolean {
-    try {
-      // The cache holds copies of source code, so other users of the machine may not read it.
-      mkdirSync(this.folder, { recursive: true, mode: 0o700 });
-      action();
-      return true;
-    } catch {
-      return false;
-    }
+    // The cache holds copies of source code, so other users of the machine may not read it.
+    return succeeds(() => mkdirSync(this.folder, { recursive: true, mode: 0o700 })) && succeeds(action);
   }
 
   prune(): void {

@@ -5,10 +5,10 @@ import type { Pause } from '../../base/pause';
 import { SourceText } from '../../base/source-text';
 import type { Report, Sighting } from '../../model/report';
 import type { SavedFile } from '../disk/disk-files';
-import { stampOf, statOf } from '../disk/listing';
+import { orNull, stampOf, statOf } from '../disk/listing';
 import type { Cache } from './cache';
 
-/** Where one text lies in a pack of texts, the file that it came from, and the version of the report that it is for. */
+/** An index entry: where a text lies in a pack, the stamp of its file, and the version of the report that saw it. */
 type Shelved = readonly [
   pack: string,
   offset: number,
@@ -29,9 +29,8 @@ const flushSize = 1024 * 1024;
  * so that a new run stores only the files that have changed since the last one.
  */
 export class Snapshots {
-  private readonly indexes = new Map<string, Map<string, Shelved>>();
-  /** Of each index file as we last read or wrote it. */
-  private readonly stamps = new Map<string, string>();
+  /** Each with the stamp of its file as we last read or wrote it. */
+  private readonly indexes = new Map<string, { readonly stamp: string; readonly index: Map<string, Shelved> }>();
   private readonly pending = new Map<string, { readonly version: string; readonly files: Map<string, Taken> }>();
   /** So that a snapshot is the same object each time that it is asked for. */
   private readonly unpacked = new WeakMap<Shelved, Sighting | null>();
@@ -62,25 +61,24 @@ export class Snapshots {
 
   /** Takes in the snapshots that other processes have stored, and says whether there are any. */
   refresh(): boolean {
-    const stale = [...this.indexes.keys()].filter((path) => this.stampOf(path) !== this.stamps.get(path));
-    for (const path of stale) this.indexes.delete(path);
+    const stale = [...this.indexes].filter(([path, { stamp }]) => this.stampOf(path) !== stamp);
+    for (const [path] of stale) this.indexes.delete(path);
     return stale.length > 0;
   }
 
   /** Writes what was taken since the last call. */
   async save(pause: Pause): Promise<void> {
-    const { cache } = this;
-    // They stay pending until they can be read back, since questions are answered during the pauses.
-    const batch = [...this.pending].map(([path, { version, files }]) => ({ path, version, files: [...files] }));
-    if (batch.length === 0) return;
+    if (this.pending.size === 0) return;
     this.refresh();
+    const { cache } = this;
+    // Snapshots stay pending until they can be read back, since requests are served during the pauses.
+    const batch = [...this.pending].map(([path, { version, files }]) => {
+      return { path, version, files: [...files], index: new Map(this.indexOf(path)) };
+    });
     const writer = new PackWriter(cache);
     const stored = new Map<string, Shelved>();
     const packsPresent = new Map<string, boolean>();
-    const indexes = new Map<string, Map<string, Shelved>>();
-    for (const { path, version, files } of batch) {
-      const index = new Map(this.indexOf(path));
-      indexes.set(path, index);
+    for (const { version, files, index } of batch) {
       for (const [file, taken] of files) {
         const { text, stamp, modifiedAt, arrived } = taken;
         const same = [stored.get(file), index.get(file)].find(
@@ -97,11 +95,9 @@ export class Snapshots {
       }
     }
     const isWhole = writer.finish();
-    for (const { path, files } of batch) {
-      const index = indexes.get(path) ?? new Map<string, Shelved>();
+    for (const { path, files, index } of batch) {
       if (isWhole) cache.writeRecord(indexName(path), index);
-      this.indexes.set(path, index);
-      this.stamps.set(path, this.stampOf(path));
+      this.indexes.set(path, { index, stamp: this.stampOf(path) });
       const waiting = this.pending.get(path)?.files;
       for (const [file, taken] of files) if (waiting?.get(file) === taken) waiting.delete(file);
       if (waiting?.size === 0) this.pending.delete(path);
@@ -111,23 +107,21 @@ export class Snapshots {
   }
 
   private unpack([pack, offset, length]: Shelved, saved: SavedFile | null): SourceText | null {
-    try {
-      const descriptor = openSync(this.cache.pathOf(pack), 'r');
+    const descriptor = orNull(() => openSync(this.cache.pathOf(pack), 'r'));
+    if (descriptor === null) return null;
+    const text = orNull(() => {
       const bytes = Buffer.allocUnsafe(length);
-      const whole = readSync(descriptor, bytes, 0, length, offset) === length;
-      closeSync(descriptor);
-      const text = bytes.toString();
-      return !whole ? null : text === saved?.text.text ? saved.text : new SourceText(text);
-    } catch {
-      return null;
-    }
+      return readSync(descriptor, bytes, 0, length, offset) === length ? bytes.toString() : null;
+    });
+    closeSync(descriptor);
+    return text === null ? null : text === saved?.text.text ? saved.text : new SourceText(text);
   }
 
   private indexOf(reportPath: string): Map<string, Shelved> {
-    return remembered(this.indexes, reportPath, () => {
-      this.stamps.set(reportPath, this.stampOf(reportPath));
-      return this.cache.readRecord(indexName(reportPath), isShelved);
-    });
+    return remembered(this.indexes, reportPath, () => ({
+      stamp: this.stampOf(reportPath),
+      index: this.cache.readRecord(indexName(reportPath), isShelved),
+    })).index;
   }
 
   private stampOf(reportPath: string): string {

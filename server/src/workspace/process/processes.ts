@@ -1,10 +1,11 @@
 import { execFileSync, spawn } from 'node:child_process';
-import { accessSync, constants, readdirSync, readFileSync, statSync } from 'node:fs';
+import { accessSync, constants, readdirSync, readFileSync } from 'node:fs';
 import { delimiter, isAbsolute, join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { setTimeout as delay } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 import type { Command, Finished } from '../../tools/retest';
+import { orNull, statOf, succeeds } from '../disk/listing';
 
 const windows = process.platform === 'win32';
 
@@ -57,12 +58,7 @@ export function findProgram(name: string, folders: readonly string[]): string | 
 }
 
 function isProgram(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK);
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
+  return statOf(path)?.isFile() === true && succeeds(() => accessSync(path, constants.X_OK));
 }
 
 const mostLines = 100_000;
@@ -111,14 +107,15 @@ class Family {
     }
   }
 
+  /** It is synchronous because it also runs as Node exits. A process that has just ended is no error. */
   signal(name: NodeJS.Signals): void {
     if (windows) {
       const taskkill = join(process.env.SystemRoot ?? 'C:\\Windows', 'System32', 'taskkill.exe');
-      unlessGone(() =>
+      orNull(() =>
         execFileSync(taskkill, ['/pid', String(this.leader), '/t', '/f'], { stdio: 'ignore', windowsHide: true }),
       );
     } else {
-      for (const pid of this.members()) unlessGone(() => process.kill(pid, name));
+      for (const pid of this.members()) orNull(() => process.kill(pid, name));
     }
   }
 
@@ -152,7 +149,7 @@ function rowsFromProc(): string[] {
   return readdirSync('/proc')
     .filter((name) => /^\d+$/.test(name))
     .map((pid) => {
-      const stat = unlessGone(() => readFileSync(`/proc/${pid}/stat`, 'latin1')) ?? '';
+      const stat = orNull(() => readFileSync(`/proc/${pid}/stat`, 'latin1')) ?? '';
       return pid + stat.slice(stat.lastIndexOf(')') + 1);
     });
 }
@@ -160,13 +157,4 @@ function rowsFromProc(): string[] {
 function rowsFromPs(): string[] {
   const columns = ['pid', 'stat', 'ppid', 'pgid'].flatMap((column) => ['-o', `${column}=`]);
   return execFileSync('/bin/ps', ['-A', ...columns], { encoding: 'utf8' }).split('\n');
-}
-
-/** A process may end between our seeing it and our acting on it. */
-function unlessGone<T>(action: () => T): T | undefined {
-  try {
-    return action();
-  } catch {
-    return undefined;
-  }
 }

@@ -72,29 +72,17 @@ export async function runRetest(request: RetestRequest): Promise<RetestResult> {
 }
 
 function resultOf({ status, testFiles }: MutantOutcome, tool: string): RetestResult {
-  const killed = (message: string): RetestResult => ({
-    outcome: 'killed',
-    message,
-    command: null,
-    testFiles: [...testFiles],
-  });
-  const survived = (message: string): RetestResult => ({ outcome: 'survived', message, command: null, testFiles: [] });
-  switch (status) {
-    case 'killed':
-      return killed('A test now fails on this mutant.');
-    case 'timeout':
-      return killed('The tests time out on this mutant, which counts as detected.');
-    case 'survived':
-      return survived('The tests still pass with this mutant.');
-    case 'uncovered':
-      return survived('No test reaches this mutant.');
-    case 'invalid':
-      return notRun(`${tool} could not build or start this mutant, so no test judged it.`);
-    case 'ignored':
-      return notRun(`${tool} is told to ignore this mutant. Remove its suppression to test it.`);
-    case 'pending':
-      return notRun(`${tool} ended without testing this mutant. Run it yourself to see why.`);
-  }
+  const results: Record<MutantOutcome['status'], [RetestResult['outcome'], string]> = {
+    killed: ['killed', 'A test now fails on this mutant.'],
+    timeout: ['killed', 'The tests time out on this mutant, which counts as detected.'],
+    survived: ['survived', 'The tests still pass with this mutant.'],
+    uncovered: ['survived', 'No test reaches this mutant.'],
+    invalid: ['not-run', `${tool} could not build or start this mutant, so no test judged it.`],
+    ignored: ['not-run', `${tool} is told to ignore this mutant. Remove its suppression to test it.`],
+    pending: ['not-run', `${tool} ended without testing this mutant. Run it yourself to see why.`],
+  };
+  const [outcome, message] = results[status];
+  return { outcome, message, command: null, testFiles: outcome === 'killed' ? [...testFiles] : [] };
 }
 
 function notRun(message: string, command: string | null = null): RetestResult {

@@ -57,7 +57,7 @@ export class WatchPlan {
     ];
   }
 
-  /** Judges by the name alone. */
+  /** Whether a change at this path could matter, judged by its name without touching the disk. */
   matters(path: string): boolean {
     if (this.reportFiles.has(path) || this.refs?.holds(path) === true) return true;
     const { root, files, history } = this.project;

@@ -2,7 +2,7 @@ import { statfsSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join } from 'node:path';
 import type { FSWatcher } from 'chokidar';
 import { messageOf } from '../../base/words';
-import { statOf } from '../disk/listing';
+import { orNull, statOf } from '../disk/listing';
 
 export interface WatchListener {
   /** Whether changes to this entry of a watched folder are of any interest. */
@@ -109,9 +109,5 @@ function identityOf(folder: string): string | null {
 
 function isOnNetworkDrive(folder: string): boolean {
   if (process.platform !== 'linux') return folder.startsWith('\\\\');
-  try {
-    return networkFileSystems.has(statfsSync(folder).type >>> 0);
-  } catch {
-    return false;
-  }
+  return networkFileSystems.has((orNull(() => statfsSync(folder).type) ?? 0) >>> 0);
 }
