@@ -82,7 +82,7 @@ describe('with our own client', () => {
     expect(detail.mutatedText).toBe(read(folder, 'src/cart.ts').replace('<= 0', '< 0'));
     expect(detail.tests.map(({ location }) => location.range.start.line + 1)).toEqual([9, 12]);
     expect(detail.brief).toMatch(
-      /\+ if \(item\.quantity < 0\)[^]*function `addItem`[^]*both sides are equal[^]*cart > adds a new line[^]*unproven retest e2a2/,
+      /function `addItem`[^]*\+ if \(item\.quantity < 0\)[^]*both sides are equal[^]*cart > adds a new line[^]*unproven retest e2a2/,
     );
   });
 

@@ -2,6 +2,7 @@ import { messageOf, nearestName } from '../base/words';
 import { plainLines } from '../present/outputs/plain-text';
 import { check } from './commands/check';
 import { doctor } from './commands/doctor';
+import { explain } from './commands/explain';
 import { floors } from './commands/floors';
 import { lsp } from './commands/lsp';
 import { badges, manifest } from './commands/manifest';
@@ -11,7 +12,19 @@ import type { Terminal } from './terminal';
 import { type Command, commandHelp, type ExitStatus, Input, UsageError, usageLine } from './usage';
 import { version } from './version';
 
-export const commands: readonly Command[] = [check, mark, allow, reopen, retest, floors, doctor, manifest, badges, lsp];
+export const commands: readonly Command[] = [
+  check,
+  explain,
+  mark,
+  allow,
+  reopen,
+  retest,
+  floors,
+  doctor,
+  manifest,
+  badges,
+  lsp,
+];
 
 export async function run([name, ...args]: readonly string[], terminal: Terminal): Promise<ExitStatus> {
   const asksForHelp = (arg: string | undefined): boolean => arg === '--help' || arg === '-h' || arg === 'help';

@@ -76,6 +76,11 @@ export class LineFinding implements Finding {
     return `${prefix}No test ran ${first === last ? 'this line' : `these ${last - first + 1} lines`}.`;
   }
 
+  /** For a partial branch, how many of the line's branches no test took. */
+  get missedBranches(): number {
+    return this.arms === null ? 0 : this.arms.total - this.arms.taken;
+  }
+
   /** Some of its lines, as a finding of their own. */
   part(first: number, last: number): LineFinding {
     return new LineFinding(this.context, first, last, this.was + first - this.first, this.outdated, this.arms);

@@ -3,8 +3,9 @@ import { applyEdits } from '../base/edit';
 import type { Finding } from '../model/finding';
 import { refusal, type Refusal } from '../model/plan';
 import { shortChange } from '../present/change-words';
-import { testBrief } from '../present/test-brief';
-import type { Analysed } from './judged';
+import { briefsText } from '../present/gaps/brief-text';
+import { explain } from './explain';
+import type { Judged } from './judged';
 
 export interface MutantDetail {
   readonly title: string;
@@ -16,12 +17,12 @@ export interface MutantDetail {
 
 const mostTests = 50;
 
-export async function mutantDetail(
-  { project, analysis, files }: Analysed,
-  finding: Finding,
-): Promise<MutantDetail | Refusal> {
+export async function mutantDetail(judged: Judged, finding: Finding): Promise<MutantDetail | Refusal> {
+  const { project, analysis, files } = judged;
   const { mutant } = finding;
   if (mutant === undefined) return refusal(`${finding.id} is a finding of kind ${finding.kind}, not a mutant.`);
+  const briefs = await explain(judged, { targets: [finding.id] });
+  if ('refused' in briefs) return briefs;
   const { tests } = await coveringTests([mutant], mostTests, analysis, project);
   const { file, range, replacement, outdated } = mutant;
   const text = file === null || outdated ? null : files.text(file);
@@ -30,6 +31,6 @@ export async function mutantDetail(
     title: shortChange(mutant),
     mutatedText: canApply ? applyEdits(text.text, [{ ...range, text: replacement }]) : null,
     tests,
-    brief: await testBrief(finding, mutant, tests, project),
+    brief: briefsText(briefs),
   };
 }

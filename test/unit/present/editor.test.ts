@@ -148,7 +148,7 @@ it('use cases answer with data, or with a refusal that has a code', async () => 
   const first = (wanted) => judged.verdict.findings.find(({ kind }) => kind === wanted);
   expect(await mutantDetail(judged, first('survivor'))).toMatchObject({
     mutatedText: source.replace('>', '>='),
-    brief: expect.stringContaining('# Write a test that kills the mutant at `a.ts:1`'),
+    brief: expect.stringContaining('+ const low = a >= 1;'),
   });
   expect([
     findingsById(judged, ['zz']),

@@ -73,7 +73,7 @@ export const json: Output = function* (verdict) {
   yield `\n],${JSON.stringify(rest).slice(1)}\n`;
 };
 
-function findingJson(
+export function findingJson(
   { id, kind, state, outdated, baselined = false, file, span, message, mutant, skip, review }: Finding,
   fails: boolean,
 ): object {

@@ -1,0 +1,52 @@
+import { onceForEach } from '../base/collections';
+import type { Range, SourceText } from '../base/source-text';
+import type { Outline } from '../model/outline';
+import { contains } from './nodes';
+
+/** A named function, a test or a suite. */
+export interface Enclosing {
+  /** `Cart.add`, or `cart > adds` for a test. */
+  readonly name: string;
+  readonly isTest: boolean;
+  readonly range: Range;
+  readonly first: number;
+  readonly last: number;
+}
+
+/** The innermost one that holds all of a range. */
+export function enclosingRange(outline: Outline, text: SourceText, range: Range): Enclosing | null {
+  return withLines(
+    sitesOf(outline).find((site) => contains(site.range, range)),
+    text,
+  );
+}
+
+/** The innermost one that a line belongs to. Its first line counts, though `export` or a name may come before it. */
+export function enclosingLine(outline: Outline, text: SourceText, line: number): Enclosing | null {
+  const [start, end] = [text.lineStart(line), text.lineEnd(line)];
+  return withLines(
+    sitesOf(outline).find(({ range }) => range.start <= end && start < range.end),
+    text,
+  );
+}
+
+type Site = Omit<Enclosing, 'first' | 'last'>;
+
+/** The shortest first. A test that is also a function, as in most languages, counts as a test. */
+const sitesOf = onceForEach(({ tests, functions }: Outline): Site[] => {
+  const testEnds = new Set(tests.filter(({ isSuite }) => !isSuite).map(({ range }) => range.end));
+  // Any class or module may be listed as a suite, also one of product code.
+  const real = tests.filter(
+    ({ isSuite, range }) => !isSuite || tests.some((test) => !test.isSuite && contains(range, test.range)),
+  );
+  return [
+    ...real.map(({ titles, range }) => ({ name: titles.join(' > '), isTest: true, range })),
+    ...functions.filter(({ range }) => !testEnds.has(range.end)).map((site) => ({ ...site, isTest: false })),
+  ].sort((a, b) => a.range.end - a.range.start - (b.range.end - b.range.start));
+});
+
+function withLines(site: Site | undefined, text: SourceText): Enclosing | null {
+  if (site === undefined) return null;
+  const { start, end } = site.range;
+  return { ...site, first: text.lineAt(start), last: text.lineAt(Math.max(end - 1, start)) };
+}

@@ -1,0 +1,60 @@
+import type { LocatedTest } from '../../analysis/mutants/covering-tests';
+import type { SourceText } from '../../base/source-text';
+import { firstLineOf } from '../../model/line-finding';
+import type { FileFacts } from './file-facts';
+import type { Entry, Gap } from './gaps';
+
+/** A gap with all that is needed to close it. */
+export interface Brief {
+  readonly gap: Gap;
+  readonly facts: FileFacts;
+  /** The best of the gap's entries, or all of them. */
+  readonly entries: readonly BriefEntry[];
+  /** How much code to show around each entry. Null shows the function whole, unless it is long. */
+  readonly linesAround: number | null;
+  /** Where a new test belongs, when no report names a test that runs the code. */
+  readonly nearestTestFile: string | null;
+  /** A test to model the new one on. */
+  readonly example: { readonly file: string; readonly line: number; readonly source: string } | null;
+}
+
+export interface BriefEntry extends Entry {
+  /** The likeliest few of the tests that ran its mutant, and how many did. */
+  readonly tests: readonly LocatedTest[];
+  readonly testCount: number;
+}
+
+/** What `unproven explain` answers. */
+export interface Briefs {
+  readonly briefs: readonly Brief[];
+  /** How many gaps rank below these. */
+  readonly more: number;
+  /** Why the gate fails besides any gap, as for a floor or a failed test. */
+  readonly otherFailures: readonly string[];
+}
+
+const longestWhole = 60;
+const longestLine = 200;
+
+/** The lines to show: a short function whole, and of a long one its head and the code around each entry. */
+export function shownLines({ gap: { lines, within }, entries, facts: { text }, linesAround }: Brief): number[] {
+  if (lines === null || text === null || entries[0]?.concern === 'project') return [];
+  const margin = within === null ? 2 : 0;
+  const [first, last] = [Math.max(lines.first - margin, 1), Math.min(lines.last + margin, text.lineCount)];
+  const all = Array.from({ length: last - first + 1 }, (_, at) => first + at);
+  if (linesAround === null && all.length <= longestWhole) return all;
+  const around = linesAround ?? 6;
+  const centres = [first, ...entries.map(({ findings: [lead] }) => firstLineOf(lead))];
+  return all.filter((line) => centres.some((centre) => line >= centre - 2 * around && line <= centre + around));
+}
+
+export function clippedLine(text: SourceText, line: number): string {
+  const whole = text.lineText(line);
+  return whole.length > longestLine ? `${whole.slice(0, longestLine)}…` : whole;
+}
+
+/** How many of a gap's findings its brief leaves out. */
+export function findingsLeftOut({ gap, entries }: Brief): number {
+  const amountIn = (some: readonly Entry[]): number => some.reduce((all, { findings }) => all + findings.length, 0);
+  return amountIn(gap.entries) - amountIn(entries);
+}

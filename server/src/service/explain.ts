@@ -1,0 +1,124 @@
+import { resolve } from 'node:path';
+import { isWithin } from '../base/paths';
+import type { Finding } from '../model/finding';
+import { type FindingKind, isCodeKind, kinds as traits } from '../model/kinds';
+import { refusal, type Refusal } from '../model/plan';
+import type { Brief, Briefs } from '../present/gaps/brief';
+import { briefsJson } from '../present/gaps/brief-json';
+import { briefsText } from '../present/gaps/brief-text';
+import { findingsOf, type Gap } from '../present/gaps/gaps';
+import { statOf } from '../workspace/disk/listing';
+import { briefOf } from './briefs';
+import { rankedGaps } from './gaps';
+import { findingsById, type Judged } from './judged';
+
+export interface ExplainRequest {
+  /** Ids, starts of ids, files and folders. None means the whole project. */
+  readonly targets?: readonly string[];
+  /** The absolute folder that paths start from. By default it is the root. */
+  readonly from?: string;
+  /** None means every kind that lies on code. */
+  readonly kinds?: readonly FindingKind[];
+  /** So many gaps, each whole. Without it, as many as fit in 8,000 characters of `format`. */
+  readonly limit?: number;
+  /** How many of the best gaps to pass over, for paging. */
+  readonly offset?: number;
+  readonly format?: keyof typeof explainFormats;
+}
+
+export const explainFormats = {
+  text: briefsText,
+  json: (briefs: Briefs): string => `${JSON.stringify(briefsJson(briefs))}\n`,
+};
+
+const mostCharacters = 8000;
+/** So that one function with many findings leaves room for others. */
+const mostEntries = 6;
+
+/** The gaps most worth closing, or those of the ids and paths given, with all that is needed to close them. */
+export async function explain(judged: Judged, request: ExplainRequest = {}): Promise<Briefs | Refusal> {
+  const { targets = [], kinds = [], limit, offset = 0, format = 'text' } = request;
+  const wanted = resolveTargets(judged, targets, request.from ?? judged.project.root.path);
+  if ('refused' in wanted) return wanted;
+  const { named, paths } = wanted;
+  const isInPaths = (file: string | null): boolean =>
+    targets.length === 0 || paths.some((path) => path === '' || (file !== null && isWithin(path, file)));
+  const namedFiles = new Set([...named].map(({ file }) => file));
+  const open = judged.verdict.findings.filter(
+    ({ state, kind, file }) =>
+      state === 'open' &&
+      (kinds.length === 0 ? isCodeKind(kind) : kinds.includes(kind)) &&
+      (isInPaths(file) || namedFiles.has(file)),
+  );
+  const gaps = (await rankedGaps(judged, [...new Set([...open, ...named])]))
+    .filter((gap) => isInPaths(gap.file) || findingsOf(gap).some((finding) => named.has(finding)))
+    .slice(offset);
+
+  const otherFailures = targets.length > 0 || kinds.length > 0 ? [] : failuresBesidesGaps(judged);
+  const answer = (briefs: readonly Brief[]): Briefs => ({ briefs, more: gaps.length - briefs.length, otherFailures });
+  // Whoever names an id wants its gap whole, and so does a script that names a file.
+  const isBounded = targets.length > 0 && paths.every((path) => format === 'json' && judged.files.has(path));
+  if (limit === undefined && !isBounded)
+    return answer(
+      await fitted(judged, gaps, (briefs) => explainFormats[format](answer(briefs)).length < mostCharacters),
+    );
+  const briefs: Brief[] = [];
+  for (const gap of gaps.slice(0, limit)) {
+    const isNamed = ({ findings }: Gap['entries'][number]): number => Number(findings.some((own) => named.has(own)));
+    briefs.push(
+      await briefOf(
+        judged,
+        gap,
+        gap.entries.toSorted((a, b) => isNamed(b) - isNamed(a)),
+      ),
+    );
+  }
+  return answer(briefs);
+}
+
+/** The best gaps, as long as they fit. Only the first is cut further to do so, since an answer needs one. */
+async function fitted(judged: Judged, gaps: readonly Gap[], fits: (briefs: Brief[]) => boolean): Promise<Brief[]> {
+  const briefs: Brief[] = [];
+  for (const gap of gaps) {
+    const brief = await briefOf(judged, gap, gap.entries.slice(0, mostEntries));
+    if (fits([...briefs, brief])) briefs.push(brief);
+    else return briefs.length > 0 ? briefs : [shrunk(brief, (smaller) => fits([smaller]))];
+  }
+  return briefs;
+}
+
+function shrunk(brief: Brief, fits: (brief: Brief) => boolean): Brief {
+  const { entries, example, linesAround } = brief;
+  const [first] = entries;
+  if (fits(brief) || first === undefined) return brief;
+  if (linesAround === null) return shrunk({ ...brief, linesAround: 4 }, fits);
+  if (entries.length > 1) return shrunk({ ...brief, entries: entries.slice(0, -1) }, fits);
+  if (example !== null) return shrunk({ ...brief, example: null }, fits);
+  const [lead, ...rows] = first.findings;
+  if (rows.length === 0) return { ...brief, linesAround: 0 };
+  return shrunk({ ...brief, entries: [{ ...first, findings: [lead, ...rows.slice(0, rows.length >> 1)] }] }, fits);
+}
+
+function resolveTargets(
+  judged: Judged,
+  targets: readonly string[],
+  from: string,
+): { readonly named: ReadonlySet<Finding>; readonly paths: readonly string[] } | Refusal {
+  const ids: string[] = [];
+  const paths: string[] = [];
+  for (const target of targets) {
+    const absolute = resolve(from, target);
+    const path = judged.project.root.relative(absolute);
+    if (path === null) return refusal(`${target} lies outside the project.`, 'no-such-finding');
+    if (target !== '' && statOf(absolute) !== null) paths.push(path);
+    else if (/^[\da-f]{1,16}$/i.test(target)) ids.push(target);
+    else return refusal(`"${target}" is no file or folder of the project, and no finding's id.`, 'no-such-finding');
+  }
+  const named = findingsById(judged, ids);
+  return 'refused' in named ? named : { named: new Set(named), paths };
+}
+
+function failuresBesidesGaps({ verdict }: Judged): string[] {
+  const others = verdict.failing.filter(({ kind }) => !isCodeKind(kind));
+  return [...new Set(others.map(({ kind }) => traits[kind].title.toLowerCase()))];
+}
