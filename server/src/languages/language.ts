@@ -71,9 +71,9 @@ export interface ScopedConstruct extends SkipConstruct {
   /**
    * Which reported skips it can explain. `within`: those of every test in its scope. `own`: only that of the test
    * which is its scope. `others`: those outside its scope. `callers`: those of tests that use the helper function.
-   * `folder`: those of every test in and under the file's folder.
+   * `folder`: those of every test in and under the file's folder. `none`: its tests never appear in a report as skipped.
    */
-  readonly reach: 'within' | 'own' | 'others' | 'callers' | 'folder';
+  readonly reach: 'within' | 'own' | 'others' | 'callers' | 'folder' | 'none';
 }
 
 /** How a language's runners name its tests. */

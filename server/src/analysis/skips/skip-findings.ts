@@ -139,7 +139,12 @@ function didNotRun(name: string, { marker, reason }: Skip): string {
 
 function canSkip({ label, titles, conditional, pattern, reason }: SkipConstruct): string {
   if (pattern === 'only') return `\`${label}\` keeps the other tests of this file from running.`;
-  const subject = titles.length === 0 ? 'the tests of this file' : `"${excerpt(titles.join(' > '), 160)}"`;
+  const subject =
+    titles.length === 0
+      ? label.includes('collect')
+        ? 'files of tests'
+        : 'the tests of this file'
+      : `"${excerpt(titles.join(' > '), 160)}"`;
   return `\`${excerpt(label)}\` ${conditional ? 'can keep' : 'keeps'} ${subject} from running${because(reason)}`;
 }
 

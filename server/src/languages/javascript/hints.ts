@@ -1,4 +1,5 @@
 // Cheap text searches that let the scan pass over most files without parsing them.
+import { mayDeclareInBranch } from './declared-if';
 
 // Separate searches for rare substrings run several times faster than one combined regular expression.
 const members = [/skip|only|fixme|runIf/g, /todo|ignore/g];
@@ -9,12 +10,13 @@ const testCall = /(?:it|st|fy)\(/;
 /** A call with nothing but a title, which Mocha reports as pending. */
 export const testWithoutBody = /\b(?:it|test|specify)\((?<!\.\w+\()\s*(['"`])(?:(?!\1)[^\\\n]|\\.){0,500}\1[\s,]*\)/;
 
-export function mayHoldSkip(_file: string, text: string): boolean {
+export function mayHoldSkip(file: string, text: string): boolean {
   return (
     members.some((words) => someMatch(words, text, isMemberOrKey)) ||
     someMatch(prefixed, text, isPrefixedTest) ||
     calls.test(text) ||
-    (testCall.test(text) && testWithoutBody.test(text))
+    (testCall.test(text) && testWithoutBody.test(text)) ||
+    (isTestFile(file) && mayDeclareInBranch(text))
   );
 }
 

@@ -6,6 +6,7 @@ import type { DeclaredTest, ScopedConstruct, Sites } from '../language';
 import { ancestors, childrenOf, descendants, field, isGuarded, Nesting, rangeOf } from '../nodes';
 import { type Callee, Callees, isFactory, skipWordOf } from './callees';
 import { type Call, calleeOf, declaresTest, type Frame, parameterAt, skipsFromInside } from './calls';
+import { branchAround } from './declared-if';
 import { isTestFile, testWithoutBody } from './hints';
 import { functionName, functionTypes, isFunction, patternOf, stringOf, withRowValues } from './literals';
 
@@ -103,8 +104,8 @@ class SiteReader {
     const context = parameterAt(values.findLast(isFunction), callee.modifiers.includes('for') ? 1 : 0);
     this.frames.enter({ range: test.range, test, context: takesRow || callee.isSuite ? null : context });
 
-    const add = (node: Node, what: Description): void => {
-      const reach = what.pattern === 'only' ? 'others' : 'within';
+    const add = (node: Node, what: Description, explains: ScopedConstruct['reach'] = 'within'): void => {
+      const reach = what.pattern === 'only' ? 'others' : explains;
       this.constructs.push({ ...what, range: rangeOf(node), titles: test.titles, scope: test.range, reach });
     };
     if (callee.alias !== null) this.usedAliases.add(callee.alias.id);
@@ -115,6 +116,9 @@ class SiteReader {
       add(head, { ...what, conditional: what.conditional || guarded });
     } else if (values.length === 1 && !callee.isSuite && testWithoutBody.test(call.text)) {
       add(target, { pattern: 'skip', label: `${target.text} without a body`, conditional: false, reason: null });
+    } else if (this.inTestFile) {
+      const label = branchAround(call, title, parent?.range);
+      if (label !== null) add(headOf(target), { pattern: 'skip', label, conditional: true, reason: null }, 'none');
     }
     for (const option of values.flatMap((value) => (value.type === 'object' ? childrenOf(value) : []))) {
       const what = describeOption(option);

@@ -33,7 +33,8 @@ export const python: Language = {
   neverBuilt: /\.py$/,
   statements: { ending: 'line', runs: (code) => !isDocstring(code) },
   mayHoldSkip: (_file, text) =>
-    /[sS]kip|xfail/.test(text) || (text.includes('parametrize') && /[,=]\s*(?:\[[\s]*[\]#]|\(\s*[)#])/.test(text)),
+    /[sS]kip|xfail|collect_ignore|ignore_collect/.test(text) ||
+    (text.includes('parametrize') && /[,=]\s*(?:\[[\s]*[\]#]|\(\s*[)#])/.test(text)),
   reader: { grammar: () => 'python', readTree: readSites },
   naming: pythonNaming,
 };

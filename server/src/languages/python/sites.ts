@@ -6,6 +6,7 @@ import type { FunctionSite } from '../../model/outline';
 import type { DeclaredTest, ScopedConstruct, Sites } from '../language';
 import { ancestors, childrenOf, descendants, field, isGuarded, Nesting, rangeOf } from '../nodes';
 import { Imports, keyword, type PythonSkip } from './skips';
+import { uncollectedIn } from './uncollected';
 
 export function readSites(root: Node, file: string, text: SourceText): Sites {
   return new SiteReader(root, file, text).read();
@@ -66,7 +67,9 @@ class SiteReader {
     for (const [name, { skip, node, used }] of this.aliases) {
       if (!used) this.add(node, skip, { titles: [name], scope: rangeOf(node), reach: 'callers' });
     }
-    const constructs = this.constructs.toSorted((a, b) => a.range.start - b.range.start);
+    const constructs = [...this.constructs, ...uncollectedIn(this.root, this.file)].sort(
+      (a, b) => a.range.start - b.range.start,
+    );
     return { tests: this.tests, constructs, functions: this.functions };
   }
 

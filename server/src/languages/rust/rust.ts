@@ -1,5 +1,6 @@
 import type { Language } from '../language';
 import { endOfLine, isWordCharacter, type Lexicon, quotedEnd, rawEnd } from '../lexer';
+import { featureGate } from './features';
 import { rustNaming } from './naming';
 import { readSites } from './sites';
 
@@ -38,7 +39,10 @@ export const rust: Language = {
     // Only the bodies of functions, closures and macros are measured.
     runs: (code, within) => [code, ...within].some((own) => /(?:^| )fn .*[^;]$|^macro_rules |\||\w ! [({]/s.test(own)),
   },
-  mayHoldSkip: (_file, text) => text.includes('ignore') || (text.includes('print') && /skip/i.test(text)),
+  mayHoldSkip: (_file, text) =>
+    text.includes('ignore') ||
+    (text.includes('print') && /skip/i.test(text)) ||
+    (text.includes('test') && featureGate.test(text)),
   reader: { grammar: () => 'rust', readTree: readSites },
   naming: rustNaming,
 };

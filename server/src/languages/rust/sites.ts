@@ -3,6 +3,7 @@ import type { Range } from '../../base/source-text';
 import type { FunctionSite } from '../../model/outline';
 import type { DeclaredTest, ScopedConstruct, Sites } from '../language';
 import { ancestors, childrenOf, descendants, field, Nesting, rangeOf, unescape } from '../nodes';
+import { featureGatesIn } from './features';
 
 /** A module, an `impl` or a function that is open around the node being read. */
 interface Frame {
@@ -61,7 +62,8 @@ export function readSites(root: Node, file: string): Sites {
       frames.enter({ kind: node.type === 'mod_item' ? 'module' : 'type', range, name, titles: [], isTestCode });
     }
   }
-  return { tests, constructs, functions };
+  constructs.push(...featureGatesIn(root, tests));
+  return { tests, constructs: constructs.sort((a, b) => a.range.start - b.range.start), functions };
 }
 
 interface Attribute {

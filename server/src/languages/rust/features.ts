@@ -1,0 +1,50 @@
+import type { Node } from '@vscode/tree-sitter-wasm';
+import { excerpt } from '../../base/words';
+import type { DeclaredTest, ScopedConstruct } from '../language';
+import { contains, descendants, field, rangeOf } from '../nodes';
+
+export const featureGate = /#!?\[cfg\([^\]]*\bfeature\b/;
+
+/** The `cfg` attributes that leave tests out of a build without some feature. No report mentions such a test. */
+export function featureGatesIn(root: Node, tests: readonly DeclaredTest[]): ScopedConstruct[] {
+  return descendants(root, ['attribute_item', 'inner_attribute_item']).flatMap((attribute) => {
+    const { text } = attribute;
+    const item = text.search(featureGate) === 0 ? itemOf(attribute) : null;
+    if (item === null) return [];
+    const scope = { start: Math.min(attribute.startIndex, item.startIndex), end: item.endIndex };
+    const own = tests.find(({ nameRange }) => nameRange.start === field(item, 'name')?.startIndex);
+    const holdsTests =
+      /^(?:mod_item|source_file)$/.test(item.type) && tests.some(({ range }) => contains(scope, range));
+    const isTestModule =
+      item.type === 'mod_item' &&
+      field(item, 'body') === null &&
+      /(?:\b|_)tests?(?:\b|_)/.test(`${text.replace(/".*?"/g, '')} ${item.text}`);
+    // `any(test, feature = "…")` is built for every test run.
+    if ((own === undefined && !holdsTests && !isTestModule) || /^#!?\[cfg\(any\((?:.*,\s*)?test\s*[,)]/s.test(text))
+      return [];
+    const titles = own?.titles ?? modulesTo(item);
+    const range = rangeOf(attribute);
+    return {
+      pattern: 'build-tag',
+      label: excerpt(text, 60),
+      range,
+      conditional: true,
+      reason: null,
+      titles,
+      scope,
+      reach: 'none',
+    };
+  });
+}
+
+function itemOf(attribute: Node): Node | null {
+  if (attribute.type === 'inner_attribute_item') return attribute.parent?.parent ?? attribute.parent;
+  let item = attribute.nextNamedSibling;
+  while (item !== null && /^attribute_item$|comment$/.test(item.type)) item = item.nextNamedSibling;
+  return item;
+}
+
+function modulesTo(item: Node | null): string[] {
+  if (item === null) return [];
+  return [...modulesTo(item.parent), ...(item.type === 'mod_item' ? [field(item, 'name')?.text ?? ''] : [])];
+}
