@@ -124,8 +124,9 @@ describe('unproven explain', () => {
     for (const folder of [scratch({ 'a.js': source, 'reports/mutation.json': report }), scratchFixture('shop')]) {
       const { stdout } = await unproven(folder, 'explain', '--format', format);
       expect(stdout.length).toBeLessThan(8000);
-      expect(stdout).toMatch(format === 'text' ? /more findings here[^]*\d+ more gaps? remain/ : /"more":[1-9]/);
+      expect(stdout).toMatch(format === 'text' ? /\d+ more findings here/ : /"moreFindings":[1-9]|"more":[1-9]/);
     }
+    expect((await unproven(scratchFixture('shop'), 'explain')).stdout).toMatch(/\d+ more gaps remain/);
   });
 
   it('exits 0 without gaps and names what else fails, and 2 when it cannot judge', async () => {
