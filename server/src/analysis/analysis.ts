@@ -6,7 +6,9 @@ import type { Evidence, Judgement, ReportStatus, SetAside } from '../model/evide
 import type { FileProblem, Mutant } from '../model/finding';
 import { bySourceOrder, reviewFindings } from '../model/findings';
 import type { Report } from '../model/report';
+import type { Moves } from '../reviews/baseline/baseline';
 import { type AccountEntry, newsOf } from './account';
+import { BaselineMarks } from './baseline-marks';
 import { FileAnalysis, type FileResult, type Reviews } from './file-analysis';
 import { runFindings } from './gate/run-findings';
 import { GatheredResults } from './gathered-results';
@@ -24,6 +26,8 @@ export class Analysis {
   private readonly byFile: FileAnalysis;
   private wanted: readonly string[] | undefined;
   private unplaced: Unplaced | undefined;
+  /** Where the last pass over all files found moved code, since one file cannot tell whether it holds the only copy. */
+  private moves: Moves | undefined;
 
   constructor(
     readonly placement: Placement,
@@ -36,10 +40,12 @@ export class Analysis {
 
   /** Today's findings in one file, without looking at the others. Null for a file that cannot be read. */
   async file(file: string): Promise<FileResult | null> {
-    return await this.byFile.of(file);
+    const result = await this.byFile.of(file);
+    return result && new BaselineMarks(this.placement.surroundings, new Map(this.moves)).inFile(result);
   }
 
-  readonly mutantsOf = async (file: string): Promise<readonly Mutant[]> => (await this.file(file))?.allMutants ?? [];
+  readonly mutantsOf = async (file: string): Promise<readonly Mutant[]> =>
+    (await this.byFile.of(file))?.allMutants ?? [];
 
   /** Everything in the opened folder. `onProgress` may throw to call it off; the files judged so far are kept. */
   async evidence(onProgress?: (done: number, total: number) => void): Promise<Evidence> {
@@ -50,10 +56,11 @@ export class Analysis {
     const wanted = (this.wanted ??= this.filesToJudge());
     const gathered = new GatheredResults();
     const { account } = gathered;
+    const marks = new BaselineMarks(this.placement.surroundings);
     const unreadable: FileProblem[] = [...files.unreadable()];
     for (const [done, file] of wanted.entries()) {
       const result = await this.byFile.of(file);
-      if (result !== null) gathered.add(result);
+      if (result !== null) gathered.add(marks.inFile(result));
       else if (policy.ignores(file)) account.enter(this.ignoredNews(file));
       else unreadable.push(...this.whyNotJudged(file));
       const turn = pause();
@@ -63,6 +70,7 @@ export class Analysis {
       }
     }
     this.byFile.forgetInherited();
+    this.moves = marks.moves;
     await pause();
 
     const unplaced = (this.unplaced ??= new Unplaced(placement));
@@ -110,8 +118,7 @@ export class Analysis {
       elsewhere: [
         ...runFindings(counting, testReports, order),
         ...reviewFindings(problems, files),
-        ...straySkips,
-        ...unplaced.findings,
+        ...marks.withoutFile([...straySkips, ...unplaced.findings]),
       ].sort(bySourceOrder),
       unplacedMutants: unplaced.tallies,
       notices: gathered.notices,
@@ -121,12 +128,13 @@ export class Analysis {
         testReports.filter(({ results }) => results.reached.size > 0),
         sum(skips, ({ reported }) => (reported ? 1 : 0)),
       ),
-      problems: [...lists.problems, ...unreadable],
+      problems: [...lists.problems, ...marks.problems, ...unreadable],
       outdatedReports: [...new Set([...gathered.outdatedReports, ...outdated.map(({ path }) => path)])].sort(),
       unclear: unplaced.unclear,
       unplacedMissedLines: unplaced.missedLines,
       setAside: [...account.setAside, ...ignored],
       unaccounted: unreadable.length > 0 ? [] : account.unaccounted(placement.reports),
+      baseline: marks.use(),
       warnings: timeouts.warnings,
     };
   }

@@ -1,5 +1,6 @@
 import { messageOf, nearestName } from '../base/words';
 import { plainLines } from '../present/outputs/plain-text';
+import { baseline } from './commands/baseline';
 import { check } from './commands/check';
 import { doctor } from './commands/doctor';
 import { explain } from './commands/explain';
@@ -14,6 +15,7 @@ import { version } from './version';
 
 export const commands: readonly Command[] = [
   check,
+  baseline,
   explain,
   mark,
   allow,

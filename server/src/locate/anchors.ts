@@ -76,16 +76,21 @@ export class Anchors {
 
   private headerOf(line: number): Header {
     while (this.searchedUpTo < line) {
-      declaration.lastIndex = this.text.lineStart(++this.searchedUpTo);
-      const match = declaration.exec(this.text.text);
-      if (match === null) continue;
-      const name = match[1] ?? match[2] ?? match[3] ?? '';
+      const name = nameDeclaredAt(this.text.text, this.text.lineStart(++this.searchedUpTo));
+      if (name === null) continue;
       const earlier = this.namesakes.get(name) ?? 0;
       this.namesakes.set(name, earlier + 1);
       this.headers.push({ line: this.searchedUpTo, name: `${name} ${earlier}` });
     }
     return this.headers.findLast((header) => header.line <= line) ?? { line: 1, name: '' };
   }
+}
+
+/** The name that the line starting at `offset` declares, or null. Baselines rest on it, as ids do. */
+export function nameDeclaredAt(text: string, offset: number): string | null {
+  declaration.lastIndex = offset;
+  const match = declaration.exec(text);
+  return match === null ? null : (match[1] ?? match[2] ?? match[3] ?? '');
 }
 
 const shortSection = 100;

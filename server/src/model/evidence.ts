@@ -31,8 +31,16 @@ export interface Evidence {
   readonly setAside: readonly SetAside[];
   /** One sentence for each piece of bad news that was read and is neither counted nor set aside. */
   readonly unaccounted: readonly string[];
+  /** Null without a baseline that can be used. */
+  readonly baseline: BaselineUse | null;
   /** What is suspect, though the gate can still judge. */
   readonly warnings: readonly string[];
+}
+
+/** The baseline's entries for the opened folder. One that names no finding is gone, or was not tested in this run. */
+export interface BaselineUse {
+  readonly entries: number;
+  readonly unmatched: number;
 }
 
 /** Survivors include the mutants that no test reaches. */

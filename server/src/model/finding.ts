@@ -16,6 +16,8 @@ export interface Finding {
   readonly advisory: boolean;
   /** The baseline names it: it stays open, but does not fail the gate. */
   readonly baselined?: boolean;
+  /** The baseline would name it if it had been there then, so it fails wherever it lies. */
+  readonly newSinceBaseline?: boolean;
   /** Null for a skip or mutant that cannot be placed, which still counts. */
   readonly file: string | null;
   readonly span: Span | null;

@@ -5,6 +5,7 @@ import { onceForEach, sum } from '../base/collections';
 import { folderLabel } from '../base/paths';
 import { count } from '../base/words';
 import type { Finding } from '../model/finding';
+import { baselineSentence } from './baseline-words';
 import { setAsidePhrases } from './set-aside';
 
 /** The verdict's figures, a label and a sentence each, in the same words for the terminal, CI and the editor. */
@@ -35,6 +36,8 @@ export function summaryOf(verdict: Verdict): [label: string, text: string][] {
     'Skips',
     `${open} unreviewed, ${skips.length - open} reviewed${changed === null ? '' : ' on changed lines'}${notices}`,
   ]);
+  const baseline = baselineSentence(verdict);
+  if (baseline !== null) rows.push(['Baseline', baseline]);
   if (changed !== null) {
     const figure =
       changed.figure === null || changed.figure.total === 0

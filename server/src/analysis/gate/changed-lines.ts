@@ -34,7 +34,7 @@ export interface ChangedCoverage {
   readonly hasCoverage: boolean;
 }
 
-/** Hides what provably lies on unchanged code. An uncovered run is cut to its changed statements. */
+/** Hides what provably lies on unchanged code, unless the baseline shows it to be new. An uncovered run is cut to its changed statements. */
 export async function onChangedLines(
   lists: readonly (readonly Finding[])[],
   changes: Changes,
@@ -49,7 +49,8 @@ export async function onChangedLines(
   const changed = await changes.among([...concerned]);
   const kept = (finding: Finding): Finding[] => {
     const { file, kind, skip } = finding;
-    if (file === null || !isCodeKind(kind) || skip?.required === true) return [finding];
+    if (file === null || !isCodeKind(kind) || skip?.required === true || finding.newSinceBaseline === true)
+      return [finding];
     const change = changed.get(file);
     if (change?.isNew === true) return [finding];
     if (finding instanceof LineFinding) return change ? changedParts(finding, change.affected) : [];

@@ -157,14 +157,15 @@ function ambiguousFloor({ label, ambiguous }: FloorResult): string {
   return `The floor on ${label} cannot be judged: ${path} could not be placed, and may be ${files}. Map it under [paths] in unproven.toml, or add it to \`exclude\` if it is no source of this project.`;
 }
 
-/** Where a mutation score has a floor, the score decides instead of each mutant. */
+/** Where a mutation score has a floor, the score decides instead of each mutant that the baseline has no say on. */
 function failsTheGate(floors: readonly FloorResult[]): (finding: Finding) => boolean {
   const scored = floors.filter(({ measure }) => measure === 'mutation');
   const scoredFiles = new Set<string | null>(scored.flatMap(({ files }) => files));
   const scoredReports = new Set<string | null>(scored.flatMap(({ report }) => report ?? []));
   return (finding) => {
     if (finding.state === 'reviewed' || finding.advisory || kinds[finding.kind].failure === null) return false;
-    const { file, report } = finding;
+    const { file, report, baselined = false, newSinceBaseline = false } = finding;
+    if (baselined || newSinceBaseline) return newSinceBaseline;
     return !isMutantFinding(finding) || !(scoredFiles.has(file) || scoredReports.has(report));
   };
 }

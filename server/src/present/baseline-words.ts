@@ -1,0 +1,39 @@
+import type { Verdict } from '../analysis/gate/verdict';
+import { sum } from '../base/collections';
+import { count } from '../base/words';
+import type { Finding } from '../model/finding';
+
+/** What a hover and a hint add about a finding that the baseline names. */
+export const baselinedNote = 'It is in the baseline, so it does not fail the gate.';
+
+/** `30 survivors, 2 unreached mutants and 1 skip`, or nothing. */
+export function countsByKind(findings: readonly Finding[]): string {
+  const nouns = [
+    ['survivor', 'survivor'],
+    ['uncovered-mutant', 'unreached mutant'],
+    ['skip', 'skip'],
+  ] as const;
+  const parts = nouns.flatMap(([wanted, noun]) => {
+    const amount = sum(findings, ({ kind }) => Number(kind === wanted));
+    return amount === 0 ? [] : count(amount, noun);
+  });
+  return [parts.slice(0, -1).join(', '), ...parts.slice(-1)].filter((part) => part !== '').join(' and ');
+}
+
+/** The summary's sentence on the baseline, or null without one. */
+export function baselineSentence({ evidence: { baseline }, besidesLines, changed }: Verdict): string | null {
+  if (baseline === null) return null;
+  const tolerated = countsByKind(besidesLines.filter(({ baselined }) => baselined === true)) || 'nothing';
+  const others = besidesLines.filter(
+    ({ state, baselined, advisory }) => state === 'open' && baselined !== true && !advisory,
+  );
+  return [
+    `${countsByKind(others) || 'nothing'} new`,
+    `${tolerated} tolerated${changed === null ? '' : ' on changed lines'}`,
+    ...(baseline.unmatched === 0
+      ? []
+      : [
+          `${count(baseline.unmatched, 'entry names', 'entries name')} no finding of this run, and \`unproven check --fix\` removes those that are gone`,
+        ]),
+  ].join('; ');
+}

@@ -1,0 +1,116 @@
+import { byText, groupBy } from '../../base/collections';
+import type { FileEdit } from '../../base/edit';
+import { SourceText } from '../../base/source-text';
+import { tomlString } from '../../config/toml';
+import {
+  type BaselineEntry,
+  baselineFile,
+  type BaselineTable,
+  type BaselineText,
+  baselineVersion,
+  testedKey,
+} from './baseline-text';
+import { LineEdits } from './line-edits';
+
+export interface NewEntry {
+  readonly file: string;
+  /** The function or test that it is listed under. */
+  readonly holder: string;
+  readonly spelling: string;
+  readonly label: string;
+}
+
+export interface BaselineChange {
+  readonly add: readonly NewEntry[];
+  readonly remove: ReadonlySet<BaselineEntry>;
+  /** Files to record as mutation-tested. */
+  readonly tested: readonly string[];
+  /** Files that no longer exist. Their headings go with their last entry. */
+  readonly gone: ReadonlySet<string>;
+}
+
+const opening = [
+  '# Findings that were known when the gate was set up. They are tolerated, not reviewed, and any other fails the gate.',
+  '# `unproven check --fix` removes those that are gone. Empty headings stay, so that branches merge.',
+  `version = ${baselineVersion}`,
+];
+
+/**
+ * Adds and deletes whole lines and touches no other, so that comments stay. A heading outlasts its entries, because git
+ * sees a conflict in two deletions that no unchanged line parts.
+ */
+export function editBaseline(base: SourceText | null, read: BaselineText | null, change: BaselineChange): FileEdit[] {
+  const text = base ?? new SourceText('');
+  const lines = new LineEdits(text);
+  const tables = read?.tables ?? [];
+  if (base === null) lines.insert(Infinity, opening);
+  deleteEntries(tables, change, lines);
+  addEntries(tables, change, lines);
+  const tidied = new Set(change.add.map(({ file }) => file));
+  const filled = new Set(change.add.map(nameOf));
+  for (const [file, own] of groupBy(tables, (table) => table.file)) {
+    const isOver = change.gone.has(file) && own.every(({ entries }) => entries.every((one) => change.remove.has(one)));
+    // A branch that only kills survivors adds nothing, so it never removes a heading of a file that exists.
+    const isSpare = (table: BaselineTable): boolean =>
+      tidied.has(file) && table.holder !== null && table.entries.length === 0 && !filled.has(nameOf(table));
+    for (const { line } of own.filter((table) => isOver || isSpare(table))) lines.deleteHeading(line);
+    if (isOver) lines.delete(read?.tested.get(file));
+  }
+  const edits = lines.edits();
+  return edits.length === 0 ? [] : [{ file: baselineFile, base, edits }];
+}
+
+/** A comment above entries goes with the last of them. */
+function deleteEntries(tables: readonly BaselineTable[], { remove }: BaselineChange, lines: LineEdits): void {
+  for (const { entries } of tables) {
+    const runs: BaselineEntry[][] = [];
+    for (const [at, entry] of entries.entries()) {
+      if (entries[at - 1]?.line !== entry.line - 1) runs.push([]);
+      runs.at(-1)?.push(entry);
+    }
+    for (const run of runs) {
+      const gone = run.filter((entry) => remove.has(entry));
+      for (const { line } of gone) lines.delete(line);
+      const first = run[0]?.line ?? 0;
+      if (gone.length === run.length)
+        for (let line = lines.commentAbove(first); line < first; line++) lines.delete(line);
+    }
+  }
+}
+
+function addEntries(tables: readonly BaselineTable[], { add, tested }: BaselineChange, lines: LineEdits): void {
+  const known = new Map(tables.map((table) => [nameOf(table), table]));
+  const wanted = new Map<string, Pick<BaselineTable, 'file' | 'holder'>>();
+  for (const table of [...tested.map((file) => ({ file, holder: null })), ...add]) wanted.set(nameOf(table), table);
+  const entries = groupBy(add, nameOf);
+  const later = tables.values();
+  let next = later.next().value;
+  const fresh: [before: number, lines: string[]][] = [];
+  for (const [name, { file, holder }] of [...wanted].sort(([a], [b]) => byText(a, b))) {
+    const own = (entries.get(name) ?? []).toSorted((a, b) => byText(a.spelling, b.spelling));
+    const table = known.get(name);
+    if (table === undefined) {
+      while (next !== undefined && nameOf(next) < name) next = later.next().value;
+      const heading = `[${tomlString(file)}${holder === null ? '' : `.in.${tomlString(holder)}`}]`;
+      const body = holder === null ? [`${testedKey} = true`] : own.map(lineOf);
+      fresh.push([next === undefined ? Infinity : lines.gapAbove(next.line), ['', heading, ...body]]);
+    } else if (holder === null) {
+      lines.replaceOrAdd(table.line + 1, testedKey, `${testedKey} = true`);
+    } else {
+      for (const entry of own) {
+        const after = table.entries.findLast(({ spelling }) => spelling < entry.spelling) ?? table;
+        lines.insert(after.line + 1, [lineOf(entry)]);
+      }
+    }
+  }
+  for (const [before, table] of fresh) lines.insert(before, table);
+}
+
+/** Sorts by file, with a file's own table first. */
+function nameOf({ file, holder }: Pick<BaselineTable, 'file' | 'holder'>): string {
+  return holder === null ? `${file}\0` : `${file}\0\0${holder}`;
+}
+
+function lineOf({ spelling, label }: NewEntry): string {
+  return `${spelling} = ${tomlString(label)}`;
+}
