@@ -6,6 +6,7 @@ import type { MarkIcons } from '../marks/icons';
 import type { Preferences } from '../preferences';
 import type { Server } from '../server';
 import { filterMessage } from './filter-message';
+import { ShownLevels } from './shown-levels';
 import { treeItem } from './tree-item';
 
 /** The Unproven view. It asks for one level at a time, and the editor asks only while the view shows. */
@@ -14,6 +15,10 @@ export class FindingsView implements vscode.TreeDataProvider<protocol.TreeNode>,
   readonly onDidChangeTreeData = this.changes.event;
   private readonly view: vscode.TreeView<protocol.TreeNode>;
   private readonly startsExpanded = new WeakSet<protocol.TreeNode>();
+  private readonly levels = new ShownLevels(async (parent) => {
+    const kinds = this.preferences.switches.viewKinds;
+    return (await this.server.requestQuietly(protocol.tree, { parent, kinds })) ?? [];
+  });
   private readonly subscriptions: vscode.Disposable;
 
   constructor(
@@ -28,9 +33,10 @@ export class FindingsView implements vscode.TreeDataProvider<protocol.TreeNode>,
     });
     const refresh = coalesce(
       250,
-      () => {
-        this.changes.fire();
-        return this.describeFilter();
+      async () => {
+        if (!this.view.visible) this.redraw();
+        else if (await this.levels.haveChanged()) this.changes.fire();
+        await this.describeFilter();
       },
       (error) => server.logError(error),
     );
@@ -41,17 +47,16 @@ export class FindingsView implements vscode.TreeDataProvider<protocol.TreeNode>,
         if (server.state !== 'loading') refresh();
       }),
       onMinuteInUse(refresh),
-      icons.onDidChange(refresh),
+      icons.onDidChange(() => this.redraw()),
       preferences.onDidChange(refresh),
     );
     refresh();
   }
 
   async getChildren(parent?: protocol.TreeNode): Promise<protocol.TreeNode[]> {
-    const kinds = this.preferences.switches.viewKinds;
-    const nodes = (await this.server.requestQuietly(protocol.tree, { parent: parent?.key ?? null, kinds })) ?? [];
+    const nodes = await this.levels.childrenOf(parent?.key ?? null);
     // The way down to the worst finding is open from the start.
-    const [first] = nodes;
+    const first = nodes.find(({ type }) => type !== 'problem');
     if (first && (!parent || this.startsExpanded.has(parent))) this.startsExpanded.add(first);
     return [...nodes];
   }
@@ -79,6 +84,11 @@ export class FindingsView implements vscode.TreeDataProvider<protocol.TreeNode>,
 
   dispose(): void {
     this.subscriptions.dispose();
+  }
+
+  private redraw(): void {
+    this.levels.forget();
+    this.changes.fire();
   }
 
   private async describeFilter(): Promise<void> {

@@ -19,7 +19,7 @@ export interface MarkStyle {
 
 /** How a row of the Unproven view reads. */
 export interface RowText {
-  readonly type: 'section' | 'package' | 'file' | 'finding' | 'exception' | 'report' | 'advice' | 'more';
+  readonly type: 'section' | 'package' | 'file' | 'finding' | 'exception' | 'problem' | 'report' | 'advice' | 'more';
   readonly label: string;
   readonly description: string;
   /** Plain text, also fit for a screen reader. */

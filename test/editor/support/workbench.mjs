@@ -147,6 +147,12 @@ export class Workbench {
     await this.picker.locator('.quick-input-title', { hasText: title }).waitFor();
   }
 
+  /** All the words of the open picker or input box. */
+  async questionText() {
+    const placeholder = await this.input.getAttribute('placeholder');
+    return plain(`${await this.picker.innerText()} ${placeholder ?? ''}`).replace(/\s+/g, ' ');
+  }
+
   /** Answers an input box. With no text it accepts what was prefilled. Returns that. */
   async answer(title, text) {
     await this.question(title);
@@ -219,6 +225,17 @@ export class Workbench {
   async viewAction(text, action) {
     await this.viewRow(text).hover();
     await this.viewRow(text).getByRole('button', { name: action }).click();
+  }
+
+  /** Opens a row's context menu, and returns the way to choose this entry of it. */
+  async openRowMenu(row, title) {
+    const entry = this.page.locator('.monaco-menu .action-menu-item', { hasText: title });
+    await summon(entry, () => row.click({ button: 'right' }));
+    return async () => {
+      await entry.hover();
+      await entry.and(this.page.locator('.focused > *')).waitFor();
+      await this.press('Enter');
+    };
   }
 
   /** The text on screen in the editors under `selector`, in order. */

@@ -70,6 +70,24 @@ describe('the view', () => {
     );
   });
 
+  it('does not take a like comment for the one that a row stood for', async () => {
+    const comment = '// Stryker disable next-line all: The caller checks this.\nrun(a > 1);\n';
+    const twins = await openLive(scratch({ ...small, 'skip-allowlist.toml': '', 'b.ts': comment + comment }));
+    const [first] = await twins.rows(['Reviewed exceptions']);
+    const { exceptions } = twins.live.verdict.evidence;
+    expect(exceptions.map(({ review }) => review.line)).toEqual([1, 3]);
+    expect(exceptionOfKey(first.key, exceptions.slice(1))).toBeUndefined();
+  });
+
+  it('starts with a row for a list that is broken, which opens its line', async () => {
+    const { rows } = await openLive(scratch({ ...small, 'skip-allowlist.toml': '\n[[skip]\n' }));
+    expect((await rows())[0]).toMatchObject({
+      label: 'skip-allowlist.toml:2',
+      health: 'bad',
+      opens: { file: 'skip-allowlist.toml', at: { start: { line: 2 } } },
+    });
+  });
+
   it('pages a long list, and offers commands where there are no reports', async () => {
     const hits = Array.from({ length: 450 }, (_, index) => index % 2);
     const long = await openLive(scratch({ 'a.ts': lines(450), 'lcov.info': lcov({ 'a.ts': hits }) }));

@@ -3,6 +3,8 @@ import { groupBy } from '../../base/collections';
 import { folderLabel } from '../../base/paths';
 import { age, count, excerpt } from '../../base/words';
 import type { Exception, ReportStatus, SetAside } from '../../model/evidence';
+import type { FileProblem } from '../../model/finding';
+import { placeOf } from '../../model/findings';
 import type { FindingKind } from '../../model/kinds';
 import type { ProjectFiles } from '../../model/project-files';
 import { missingRecipes, reportKindWords } from '../doctor';
@@ -22,7 +24,7 @@ export function rowsUnder(key: Key, folder: ViewedFolder, wanted: readonly Findi
   const findings = new FindingRows(folder.name, verdict, wanted);
   switch (key.level) {
     case 'folder':
-      return sections(folder, findings);
+      return [...verdict.problems.map(problemRow), ...sections(folder, findings)];
     case 'exceptions':
       return page(key, verdict.evidence.exceptions, exceptionRow);
     case 'reports': {
@@ -41,7 +43,7 @@ export function rowsUnder(key: Key, folder: ViewedFolder, wanted: readonly Findi
   }
 }
 
-/** The exception that a row stood for, which may have moved in the list since. */
+/** The exception that a row stood for, unless it has moved: two comments of a file may differ only in their line. */
 export function exceptionOfKey({ name, from }: Key, exceptions: readonly Exception[]): Exception | undefined {
   const namesakes = exceptions.filter((exception) => nameOf(exception) === name);
   return namesakes.find((candidate) => candidate === exceptions[from]) ?? namesakes[0];
@@ -81,8 +83,23 @@ function section(level: Key['level'], label: string, description: string, health
   return { key: keyOf(level), type: 'section', label, description, tooltip, health, hasChildren: true };
 }
 
+/** A reviewed list or a file of settings that cannot be used, or a source that cannot be read. */
+function problemRow(problem: FileProblem, index: number): Row {
+  const { file, span, message } = problem;
+  return {
+    key: keyOf('leaf', 'problem', index),
+    type: 'problem',
+    label: placeOf(problem),
+    description: excerpt(message, 160),
+    tooltip: `${placeOf(problem)}: ${message}`,
+    health: 'bad',
+    hasChildren: false,
+    opens: { file, at: span },
+  };
+}
+
 function nameOf({ subject, review }: Exception): string {
-  return `${review.file} ${subject} ${review.reason}`;
+  return `${review.file}:${review.line} ${subject} ${review.reason}`;
 }
 
 function exceptionRow(exception: Exception, index: number): Row {
