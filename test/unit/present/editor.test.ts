@@ -80,7 +80,7 @@ describe('the view', () => {
   });
 
   it('starts with a row for a list that is broken, which opens its line', async () => {
-    const { rows } = await openLive(scratch({ ...small, 'skip-allowlist.toml': '\n[[skip]\n' }));
+    const { rows } = await openLive(scratch({ ...small, 'skip-allowlist.toml': '[[skip]]\nreason = no quotes\n' }));
     expect((await rows())[0]).toMatchObject({
       label: 'skip-allowlist.toml:2',
       health: 'bad',
