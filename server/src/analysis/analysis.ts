@@ -76,7 +76,7 @@ export class Analysis {
     const unplaced = (this.unplaced ??= new Unplaced(placement));
     account.enter(unplaced.entries);
     account.enter(placement.skips.entries);
-    const straySkips = unplacedSkips(placement.skips.unplaced, lists);
+    const straySkips = unplacedSkips(placement.skips, lists);
     const skips = [...gathered.skips, ...straySkips].flatMap(({ skip }) => skip ?? []);
     const judgements = [await lists.auditLists(skips), ...(await this.judgeToolConfigs())];
     const problems = [...judgements.flatMap((judgement) => judgement.problems), ...gathered.problemsElsewhere];

@@ -89,6 +89,8 @@ export class FileAnalysis {
       mutants,
       skips.byFile.get(file),
       skips.byConstructFile.get(file),
+      skips.passes.get(file),
+      skips.jobs.join('\n'),
       this.placement.policy,
       this.reviews,
       ...keyOf(tested),
@@ -124,7 +126,14 @@ export class FileAnalysis {
 
     const scanned = hintsOf(file, today).skip && !this.placement.policy.isSkipHelper(file);
     const outline = scanned ? await syntax.outline(file, today) : null;
-    const skips = skipsInFile(file, today, outline, this.placement.skips, lists);
+    const skips = skipsInFile(
+      file,
+      today,
+      outline,
+      this.placement.skips,
+      lists,
+      this.placement.policy.trustsOtherJobs(file),
+    );
 
     const outdated = [
       ...(coverage?.outdated === true ? coverage.reports : []),

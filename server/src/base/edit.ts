@@ -1,3 +1,4 @@
+import { groupBy } from './collections';
 import type { Range, SourceText } from './source-text';
 
 export interface TextEdit extends Range {
@@ -22,10 +23,17 @@ export function applyEdits(text: string, edits: readonly TextEdit[]): string {
   return result + text.slice(done);
 }
 
-/** One edit for each file. Those of one file must have been planned on the same text, and must not overlap. */
+/**
+ * One edit for each file. Those of one file must have been planned on the same text. Two removals of neighbours may both
+ * claim the blank line or the comma between them; no others may overlap.
+ */
 export function mergeEdits(edits: readonly FileEdit[]): FileEdit[] {
-  const byFile = new Map<string, FileEdit>();
-  for (const edit of edits)
-    byFile.set(edit.file, { ...edit, edits: [...(byFile.get(edit.file)?.edits ?? []), ...edit.edits] });
-  return [...byFile.values()];
+  return [...groupBy(edits, ({ file }) => file).values()].flatMap((alike) => {
+    const merged: TextEdit[] = [];
+    for (const edit of alike.flatMap((one) => one.edits).sort((a, b) => a.start - b.start)) {
+      const done = merged.at(-1)?.end ?? 0;
+      merged.push({ ...edit, start: Math.max(edit.start, done), end: Math.max(edit.end, done) });
+    }
+    return alike[0] === undefined ? [] : { ...alike[0], edits: merged };
+  });
 }

@@ -32,7 +32,9 @@ export function readConfig(text: SourceText | null, folder = ''): Config {
   const [changed, weakening] = ['floor', 'weakening'].map((name) => onChanges.find(({ key }) => key === name));
   const failsOnWeakening = settings.choice(weakening, ['warn', 'fail']) === 'fail';
   const excludesTests = settings.boolean(top.get('exclude_tests')) ?? false;
-  const [helpers] = settings.entries(top.get('skips'), Object.keys(tables.skips.keys));
+  const onSkips = settings.entries(top.get('skips'), Object.keys(tables.skips.keys));
+  const [helpers, ranElsewhere] = ['helpers', 'ran_elsewhere'].map((name) => onSkips.find(({ key }) => key === name));
+  const trustsOtherJobs = settings.boolean(ranElsewhere) ?? false;
   const patterns = (setting: Setting | undefined): string[] =>
     settings.strings(setting).map((pattern) => pattern.replaceAll('\\', '/'));
   const keyed = (table: string, names?: readonly string[]): KeyedThreshold[] =>
@@ -66,6 +68,7 @@ export function readConfig(text: SourceText | null, folder = ''): Config {
     excludes: globsOrFolders(patterns(top.get('exclude'))),
     excludesTests: () => excludesTests,
     failsOnWeakening: () => failsOnWeakening,
+    trustsOtherJobs: () => trustsOtherJobs,
     isSkipHelper: globsOrFolders(patterns(helpers)),
     paths,
     runWindow,

@@ -70,11 +70,15 @@ export const configKeys = {
       },
     },
     skips: {
-      help: 'Settings of the scan for constructs that can skip a test.',
+      help: 'Rules for skipped tests, and for the constructs that can skip one.',
       keys: {
         helpers: {
           help: 'Globs of helper files that skip on behalf of tests. Their constructs are not findings of their own.',
           blank: '[]',
+        },
+        ran_elsewhere: {
+          help: 'When `true`, a conditional skip needs no review if its test passed in another job of the run. This never applies to a skip marker.',
+          blank: 'true',
         },
       },
     },

@@ -18,6 +18,7 @@ export function withNested(outer: Policy, folder: string, inner: Config): Policy
     excludes: either(outer.excludes, inner.excludes),
     excludesTests: either(outer.excludesTests, inner.excludesTests),
     failsOnWeakening: either(outer.failsOnWeakening, inner.failsOnWeakening),
+    trustsOtherJobs: either(outer.trustsOtherJobs, inner.trustsOtherJobs),
     isSkipHelper: either(outer.isSkipHelper, inner.isSkipHelper),
     floors: [...outer.floors, ...inner.floors.map((rule) => floorsIn(folder, rule))],
     problems: [...outer.problems, ...inner.problems],

@@ -14,6 +14,8 @@ export interface Policy {
   /** Whether the test code in a file is left out of the scores. */
   readonly excludesTests: Matcher;
   readonly isSkipHelper: Matcher;
+  /** Whether a conditional skip in a file needs no review when its test passed in another job. */
+  readonly trustsOtherJobs: Matcher;
   readonly paths: readonly { readonly from: string; readonly to: string }[];
   /** Milliseconds. */
   readonly runWindow: number;

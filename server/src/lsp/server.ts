@@ -16,11 +16,13 @@ import { Folders } from './folders';
 import { hover } from './hover';
 import { handleMutantRequests } from './mutant-requests';
 import { definitions } from './navigation';
+import { renameEdit } from './renames';
 import { handleReviewRequests } from './review-requests';
 import { Session } from './session';
 import { withDefaults } from './settings';
 import { handleViewRequests } from './view-requests';
 
+const anyFile = { filters: [{ scheme: 'file', pattern: { glob: '**/*' } }] };
 const capabilities: ServerCapabilities = {
   textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true },
   hoverProvider: true,
@@ -30,7 +32,7 @@ const capabilities: ServerCapabilities = {
   inlayHintProvider: true,
   workspace: {
     workspaceFolders: { supported: true, changeNotifications: true },
-    fileOperations: { didRename: { filters: [{ scheme: 'file', pattern: { glob: '**/*' } }] } },
+    fileOperations: { willRename: anyFile, didRename: anyFile },
   },
 };
 
@@ -63,6 +65,7 @@ export function serve(version: string): void {
   connection.onCompletion(({ textDocument, position }) => completions(session, textDocument.uri, position));
   connection.onDefinition(({ textDocument, position }) => definitions(session, textDocument.uri, position));
   connection.languages.inlayHint.on(({ textDocument }) => inlayHints(session, textDocument.uri));
+  connection.workspace.onWillRenameFiles(({ files }) => renameEdit(session, files));
   handleViewRequests(connection, session, folders.diagnostics);
   handleReviewRequests(connection, session);
   const stopRetests = handleMutantRequests(connection, session);

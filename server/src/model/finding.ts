@@ -67,6 +67,17 @@ export interface Skip {
   readonly constructs: readonly { readonly file: string; readonly construct: KnownConstruct }[];
   /** For an example in documentation, the fingerprint of its code. */
   readonly example?: string;
+  /** Left out where no report can tell whether its tests ran, as for a helper that skipped nothing. */
+  readonly jobs?: SkipJobs;
+}
+
+/** Names of CI jobs, each list sorted. */
+export interface SkipJobs {
+  readonly skippedIn: readonly string[];
+  /** Where the test passed. For a construct over several tests, where all of them did. */
+  readonly ranIn: readonly string[];
+  /** Every job of the run that has a name and test results. */
+  readonly all: readonly string[];
 }
 
 /** The entry or suppression that excuses a finding. */
@@ -92,6 +103,10 @@ export interface ReviewProblem {
 export interface Fix {
   readonly title: string;
   readonly edits: readonly FileEdit[];
+  /** It deletes the entry or the suppression. */
+  readonly removes?: true;
+  /** It needs no judgement, so `check --fix` applies it. */
+  readonly automatic?: true;
 }
 
 /** A file of ours that cannot be used, so that the gate cannot judge. */

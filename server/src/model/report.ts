@@ -18,6 +18,8 @@ export interface Report {
   readonly named: boolean;
   /** It was reached through `--artifact` or `artifacts`, by file, folder or glob, so it must be about this project. */
   readonly given: boolean;
+  /** The CI job that wrote it: its folder directly under the one that `--artifact` names. Its path where none is known. */
+  readonly job: string;
   /** Null when it is unreadable or something else. */
   readonly facts: Facts | null;
   /** Why there are no facts, or why a newer version of the file could not replace them. */

@@ -1,7 +1,7 @@
 import { excerpt } from '../base/words';
 import { rangeOf } from '../config/toml';
 import type { Exception } from '../model/evidence';
-import type { ReviewProblem, Skip } from '../model/finding';
+import type { Fix, ReviewProblem, Skip } from '../model/finding';
 import type { AllowEntry, AllowList } from './allow-list';
 import type { Rule } from './allow-rules';
 import { groupBy } from '../base/collections';
@@ -10,7 +10,8 @@ import { constructFileOf, type Site } from './allow-rules';
 import type { DeadRules } from './dead-rules';
 import { deadEntry, entryProblem } from './list-checks';
 import { editFix } from './list-edits';
-import { type Field, stringIn } from './list-file';
+import { type Entry, type Field, stringIn } from './list-file';
+import { renamedFields } from './renames';
 
 const renewalDays = 90;
 
@@ -22,7 +23,7 @@ export async function auditAllowList(
   const exceptions: Exception[] = [];
   const problems = [...list.invalid];
   // Most entries are the first to cover some skip, and need no closer look.
-  const inUse = new Set(skips.map((skip) => list.judge(skip)));
+  const inUse = groupBy(skips, (skip) => list.judge(skip));
   const hasLapsed = lapseTest(skips, (skip) => list.judge(skip) === null);
   for (const allowed of list.entries) {
     if (allowed.expired) {
@@ -35,9 +36,18 @@ export async function auditAllowList(
       problems.push(entryProblem(allowed.entry, allowed.entry.header, message));
       continue;
     }
+    const job = allowed.review.runsForReal?.trim() ?? '';
+    const unrun = inUse.get(allowed.review)?.find(({ jobs }) => jobs?.all.includes(job) && !jobs.ranIn.includes(job));
+    if (unrun !== undefined) {
+      const { node } = allowed.entry.fields.get('runs_for_real') as Field;
+      const message = `This entry says that "${excerpt(unrun.test, 160)}" runs in the job ${excerpt(job)}, and it did not run and pass there. Make it run there, or correct \`runs_for_real\`.`;
+      problems.push(entryProblem(allowed.entry, rangeOf(node), message));
+      continue;
+    }
     const cause = inUse.has(allowed.review) ? null : await deadRules.whyDead(allowed.rule, skips);
     if (cause === null) exceptions.push({ subject: subjectOf(allowed), review: allowed.review });
-    else problems.push(deadEntry(allowed.entry, cause));
+    else
+      problems.push(deadEntry(allowed.entry, cause, movesOf(allowed.entry, deadRules.namesakesOfGone(allowed.rule))));
   }
   return { exceptions, problems };
 }
@@ -57,6 +67,12 @@ export function lapseTest(skips: readonly Skip[], isOpen: (skip: Skip) => boolea
     if (all.get(file)?.some(({ construct }) => construct.fingerprint === fingerprint) === true) return false;
     return open.get(file)?.some(({ construct }) => hasSameHolder(construct.fingerprint, fingerprint)) ?? false;
   };
+}
+
+function movesOf(entry: Entry, [from, ...namesakes]: readonly string[]): Fix[] {
+  return namesakes.map((to) =>
+    editFix(`Keep the entry for ${to}`, entry, ...renamedFields(entry, (path) => (path === from ? to : null))),
+  );
 }
 
 function expiredEntry({ entry }: AllowEntry, today: string): ReviewProblem {

@@ -8,7 +8,7 @@ import type { AllowList } from './allow-list';
 import { isOnly, nameOf, type Rule, RuleMatcher } from './allow-rules';
 import { type Draft, forTeamsList, isTeamsList, patternFor, scopes, unwritable } from './allow-scopes';
 import { allowListFormat, isDate } from './keys';
-import { appendEntries, type NewEntry, removeEntries } from './list-edits';
+import { appendEntries, type NewEntry, removeEntry } from './list-edits';
 
 export interface AllowRequest {
   readonly scope: AllowScope;
@@ -82,7 +82,7 @@ export function planAllow(
   const hasLapsed = lapseTest([...all, ...skips], (skip) => skips.includes(skip));
   const lapsed = list.entries.filter(({ rule }) => hasLapsed(rule)).map(({ entry }) => entry);
   return {
-    edits: mergeEdits([...removeEntries(lapsed), ...plan.edits]),
+    edits: mergeEdits([...lapsed.map(removeEntry), ...plan.edits]),
     entries: drafts.length,
     covered,
     notes: teams === null ? [] : widerNotes(teams, skips, drafts, request),

@@ -1,3 +1,4 @@
+import { baseName } from '../base/paths';
 import { fnmatch, splitFnmatch } from '../base/wildcard';
 import type { Language, OutlinedConstruct } from '../languages/language';
 import { contains } from '../languages/nodes';
@@ -42,6 +43,12 @@ export class DeadRules {
       return skips.some((skip) => skip.constructs.some(covers)) ? null : this.whyNoConstruct(rule);
     }
     return rule.component !== noComponent || skips.some(coversName(rule)) ? null : this.whyNoTest(rule.test);
+  }
+
+  /** The rule's file if that is gone, and then the files of its name that it may have become. */
+  namesakesOfGone(rule: Rule): string[] {
+    const file = constructFileOf(rule);
+    return this.files.has(file) ? [] : [file, ...this.files.named(baseName(file))];
   }
 
   private async whyNoConstruct(rule: ConstructRule): Promise<string | null> {

@@ -1,11 +1,13 @@
+import { mergeEdits } from '../base/edit';
 import { excerpt } from '../base/words';
 import type { Mutant } from '../model/finding';
 import { refusal } from '../model/plan';
 import type { FolderLists } from './folder-lists';
 import type { Ordinal } from './keys';
+import type { LedgerEntry } from './ledger-entries';
 import { changeOf, isPlaced, isUndetected, MutantIndex } from './ledger-match';
 import type { Places } from './ledger-places';
-import { appendEntries, type ListPlan, type NewEntry, refuseBroken } from './list-edits';
+import { appendEntries, type ListPlan, type NewEntry, refuseBroken, removeEntry } from './list-edits';
 
 /** One entry for each target, or a refusal for all when one of them cannot be named exactly. */
 export async function planLedger(
@@ -19,6 +21,7 @@ export async function planLedger(
   if (broken !== undefined) return refuseBroken(broken);
   // Two findings may be one mutant, and one entry then serves both.
   const entries = new Map<string, NewEntry>();
+  const replaced: LedgerEntry[] = [];
   for (const file of new Set(targets.map((target) => target.file))) {
     const name = lists.nameOf(file ?? '');
     const places = file === null ? null : await ledger.placesIn(name);
@@ -32,15 +35,37 @@ export async function planLedger(
     const mutants = [...known.values()];
     const index = new MutantIndex(file, places, mutants);
     const { reviews } = await ledger.judge(name, mutants);
+    const lapsed = await ledger.lapsedIn(name, mutants);
     for (const target of mutants.filter((mutant) => targets.includes(mutant))) {
       if (reviews.has(target)) continue;
       const entry = entryFor(name, target, places, index);
       if (typeof entry === 'string') return refusal(`The mutant ${labelOf(target)} in ${file} ${entry}`);
+      replaced.push(
+        ...predecessorOf(
+          entry,
+          lapsed.filter((one) => !replaced.includes(one)),
+        ),
+      );
       entries.set(JSON.stringify(entry), { table: 'mutant', fields: { ...entry, reason } });
     }
   }
   if (entries.size === 0) return refusal('Every chosen mutant is already in the ledger.');
-  return appendEntries(ledger.files, ledger.project, [...entries.values()]);
+  const plan = appendEntries(ledger.files, ledger.project, [...entries.values()]);
+  return 'refused' in plan
+    ? plan
+    : { edits: mergeEdits([...replaced.map(({ entry }) => removeEntry(entry)), ...plan.edits]) };
+}
+
+/** The lapsed entry, if any, that a new one replaces: the most alike for its mutator in its function or on its code. */
+function predecessorOf(fields: NewEntry['fields'], lapsed: readonly LedgerEntry[]): LedgerEntry[] {
+  const likeness = ({ name }: LedgerEntry): number =>
+    (['function', 'code', 'original', 'replacement', 'description'] as const).filter((key) => name[key] === fields[key])
+      .length;
+  return lapsed
+    .filter(({ name }) => name.tool === fields.tool && name.mutator === fields.mutator)
+    .filter(({ name }) => name.function === fields.function || name.code === fields.code)
+    .sort((a, b) => likeness(b) - likeness(a))
+    .slice(0, 1);
 }
 
 /** The entry without its reason, or the end of a sentence that says why there can be none. */

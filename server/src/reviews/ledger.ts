@@ -61,14 +61,20 @@ export class Ledger {
     return { reviews, exceptions, problems };
   }
 
+  /** The entries for a file that excuse nothing any more. */
+  async lapsedIn(file: string, mutants: readonly Mutant[]): Promise<LedgerEntry[]> {
+    const { exceptions } = await this.judge(file, mutants);
+    const standing = new Set(exceptions.map(({ review }) => review));
+    return (this.bySource.get(file) ?? []).filter(({ review }) => !standing.has(review));
+  }
+
   /** The problems that no source file can speak for: invalid entries, and entries whose file is gone. */
   async audit(): Promise<ReviewProblem[]> {
     const problems = [...this.invalid];
     for (const [file, entries] of this.bySource) {
       if (this.project.has(file)) continue;
       for (const { entry, name } of entries) {
-        const dead = deadEntry(entry, `${file} does not exist`);
-        problems.push({ ...dead, fixes: [...(await this.moveFixes(entry, name)), ...dead.fixes] });
+        problems.push(deadEntry(entry, `${file} does not exist`, await this.moveFixes(entry, name)));
       }
     }
     return problems;

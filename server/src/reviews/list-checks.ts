@@ -26,9 +26,14 @@ export function entryProblem(entry: Entry, range: Range, message: string, ...fix
   return { file: entry.file, range, message, advisory: false, fixes: [...fixes, removalFix(entry)] };
 }
 
-/** An entry that provably covers nothing. It only warns. */
-export function deadEntry(entry: Entry, cause: string): ReviewProblem {
-  return { ...entryProblem(entry, entry.header, `This entry covers nothing: ${cause}. Remove it.`), advisory: true };
+/** An entry that provably covers nothing. It only warns. Where its file may have moved, removing it takes a decision. */
+export function deadEntry(entry: Entry, cause: string, moves: readonly Fix[] = []): ReviewProblem {
+  const problem = entryProblem(entry, entry.header, `This entry covers nothing: ${cause}. Remove it.`, ...moves);
+  return {
+    ...problem,
+    advisory: true,
+    ...(moves.length === 0 && { fixes: [{ ...removalFix(entry), automatic: true }] }),
+  };
 }
 
 function entryProblems(entry: Entry, { keys }: EntryTable): ReviewProblem[] {

@@ -1,5 +1,4 @@
 import type { AST } from 'toml-eslint-parser';
-import { groupBy } from '../base/collections';
 import { applyEdits, type FileEdit, type TextEdit } from '../base/edit';
 import { isWithin, joinPath } from '../base/paths';
 import { SourceText } from '../base/source-text';
@@ -68,20 +67,8 @@ export function removeEntry({ file, text, node }: Entry): FileEdit {
   return { file, base: text, edits: [{ start, end, text: '' }] };
 }
 
-/** One edit for each file. Neighbours may both claim the blank line or the comma between them. */
-export function removeEntries(entries: readonly Entry[]): FileEdit[] {
-  return [...groupBy(entries.map(removeEntry), ({ file }) => file).values()].flatMap((alike) => {
-    const edits: TextEdit[] = [];
-    for (const edit of alike.flatMap((one) => one.edits).sort((a, b) => a.start - b.start)) {
-      const start = Math.max(edit.start, edits.at(-1)?.end ?? 0);
-      if (start < edit.end) edits.push({ ...edit, start });
-    }
-    return alike[0] === undefined ? [] : { ...alike[0], edits };
-  });
-}
-
 export function removalFix(entry: Entry): Fix {
-  return { title: 'Remove this entry', edits: [removeEntry(entry)] };
+  return { title: 'Remove this entry', edits: [removeEntry(entry)], removes: true };
 }
 
 export function editFix(title: string, { file, text }: Pick<Entry, 'file' | 'text'>, ...edits: TextEdit[]): Fix {

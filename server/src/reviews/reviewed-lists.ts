@@ -1,6 +1,7 @@
 import { groupBy, sum } from '../base/collections';
 import type { FileEdit } from '../base/edit';
 import { ancestorsOf, isWithin, joinPath } from '../base/paths';
+import type { Renames } from '../base/renames';
 import type { Syntax } from '../languages/syntax';
 import type { Judgement } from '../model/evidence';
 import type { FileProblem, Mutant, Review, ReviewProblem } from '../model/finding';
@@ -15,6 +16,7 @@ import { planLedger } from './ledger-plan';
 import { type ListPlan, removeEntry } from './list-edits';
 import { type ListSource, placesOf } from './list-file';
 import { type Suggestion, suggestReview } from './owners';
+import { followRenames } from './renames';
 
 /** Every place where an allow-list or a ledger is looked for, given the folders below the root that have their own. */
 export function listFiles(configuredFolders: readonly string[]): string[] {
@@ -189,6 +191,10 @@ export class ReviewedLists {
     const found = alike.length === 1 ? alike[0] : alike.find(({ review: own }) => own === review);
     if (found === undefined) return refusal(`${review.file} has changed at line ${review.line}. Try again.`);
     return { edits: [removeEntry(found.entry)] };
+  }
+
+  planRenames(renames: Renames): FileEdit[] {
+    return this.folders.flatMap((lists) => followRenames(lists, renames));
   }
 
   /** The lists that apply to a file, the nearest first. */

@@ -41,3 +41,7 @@ export function fixIn({ file, text }: InFile, title: string, edits: readonly Tex
 
 /** What is wrong with one suppression. */
 export type Complaint = Pick<ReviewProblem, 'message'> & Partial<Pick<ReviewProblem, 'fixes' | 'advisory'>>;
+
+export function removalIn(place: InFile, title: string, edits: readonly TextEdit[]): Fix {
+  return { ...fixIn(place, title, edits), removes: true };
+}

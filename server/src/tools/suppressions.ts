@@ -1,5 +1,6 @@
 import type { FileEdit } from '../base/edit';
 import { leavesRoot } from '../base/paths';
+import type { Renames } from '../base/renames';
 import type { Judgement } from '../model/evidence';
 import type { Mutant, Review } from '../model/finding';
 import { oneLine } from './comment-text';
@@ -79,6 +80,14 @@ export class Suppressions {
       if (edit !== null) return { edits: [edit] };
     }
     return { refused: `${file}:${review.line} no longer holds that suppression. Look at the finding again.` };
+  }
+
+  planRenames(renames: Renames): FileEdit[] {
+    const { files } = this.project;
+    return mechanisms.flatMap(
+      ({ mechanism: { config } }) =>
+        config?.files(files).flatMap((file) => config.planRenames(files, file, renames)) ?? [],
+    );
   }
 
   /** One request a file, or why a target cannot be found in today's text. */

@@ -1,4 +1,5 @@
 import type { FileEdit } from '../base/edit';
+import type { Renames } from '../base/renames';
 import type { Range, SourceText } from '../base/source-text';
 import type { Syntax } from '../languages/syntax';
 import { codeOf } from '../languages/tokens';
@@ -42,6 +43,7 @@ export interface Mechanism {
   readonly config?: {
     files(files: ProjectFiles): readonly string[];
     judge(project: Codebase, file: string, mutantsOf: (file: string) => Promise<SitedMutant[]>): Promise<Judgement>;
+    planRenames(files: ProjectFiles, file: string, renames: Renames): FileEdit[];
   };
 }
 

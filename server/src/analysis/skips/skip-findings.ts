@@ -1,14 +1,17 @@
 import { IdSource, stableHash } from '../../base/hash';
 import type { Range, SourceText } from '../../base/source-text';
 import { excerpt, sentence } from '../../base/words';
+import type { FileOutline } from '../../languages/language';
 import type { Finding, Skip } from '../../model/finding';
 import { newFinding } from '../../model/findings';
-import type { KnownConstruct, Outline, SkipConstruct } from '../../model/outline';
+import type { KnownConstruct, SkipConstruct } from '../../model/outline';
 import type { Report } from '../../model/report';
 import type { HeldSkip } from '../../reviews/folder-lists';
 import type { ReviewedLists } from '../../reviews/reviewed-lists';
 import { mapToToday } from '../placement/report-index';
+import { jobsOfConstructs, jobsOfReported, jobsSentence, ranElsewhere } from './jobs';
 import type { StandingSkip, StandingTests } from './standing-tests';
+import { unplacedKey } from './test-report';
 
 export interface FileSkips {
   readonly findings: readonly Finding[];
@@ -20,10 +23,12 @@ export interface FileSkips {
 export function skipsInFile(
   file: string,
   today: SourceText,
-  outline: Outline | null,
+  outline: FileOutline | null,
   standing: StandingTests,
   lists: ReviewedLists,
+  trustsOtherJobs: boolean,
 ): FileSkips {
+  const passes = standing.passes.get(file) ?? [];
   const findings: Finding[] = [];
   const notices: Finding[] = [];
   const outdatedReports = new Set<Report>();
@@ -33,6 +38,12 @@ export function skipsInFile(
     const now = map?.range(range) ?? { range, changed: false };
     return { range: now.range, changed: now.changed || !certain };
   };
+  // A pass says nothing of a construct that was added or widened after it.
+  const ranThisText = (): boolean =>
+    (standing.byTestFile.get(file) ?? []).every((results) => {
+      const then = results.describedText(file);
+      return then?.certain === true && mapToToday(file, then.text, today)?.sameCode !== false;
+    });
 
   for (const reported of standing.byFile.get(file) ?? []) {
     if ('unplaced' in reported.place) continue;
@@ -49,8 +60,9 @@ export function skipsInFile(
     });
     const reason =
       reported.test.reason ?? constructs.find(({ construct }) => construct.reason !== null)?.construct.reason ?? null;
+    const jobs = jobsOfReported(reported.records, passes, standing.jobs);
     const skip = withRequirement(
-      { test, marker: reported.test.marker, reason, reported: true, constructs, example },
+      { test, marker: reported.test.marker, reason, reported: true, constructs, example, jobs },
       lists,
     );
     const { placed } = reported.results;
@@ -63,7 +75,8 @@ export function skipsInFile(
         file,
         span: today.spanOf(range),
         outdated: changed || gone,
-        message: didNotRun(titles === '' ? file : titles, skip),
+        advisory: trustsOtherJobs && ranElsewhere(skip) && ranThisText(),
+        message: didNotRun(titles === '' ? file : titles, skip) + jobsSentence(skip),
         report: placed.report.path,
         skip,
         review: lists.judgeSkip(skip) ?? undefined,
@@ -83,6 +96,7 @@ export function skipsInFile(
   });
   const isAccounted = ({ range, fingerprint }: KnownConstruct): boolean =>
     accounted.some((other) => overlap(other.range, range) && (other.fingerprint ?? fingerprint) === fingerprint);
+  const jobsOf = outline === null ? null : jobsOfConstructs({ file, text: today, outline }, passes, standing.jobs);
   const taken = new Set(findings.map(({ id }) => id));
   for (const construct of outline === null || outline.printsMarker ? [] : outline.constructs) {
     const { range, reason, label } = construct;
@@ -92,32 +106,44 @@ export function skipsInFile(
     let id = stableHash('skip', file, test.slice(file.length + 2), '');
     while (taken.has(id)) id = stableHash(id, label);
     taken.add(id);
-    const skip: Skip = { test, marker: null, reason, reported: false, constructs: [{ file, construct }] };
-    const advisory = construct.conditional && !lists.hasAllowListFor(file);
+    const jobs = jobsOf?.(construct);
+    const skip: Skip = { test, marker: null, reason, reported: false, constructs: [{ file, construct }], jobs };
+    const isNotice = construct.conditional && !lists.hasAllowListFor(file);
+    const advisory = isNotice || (trustsOtherJobs && ranElsewhere(skip) && ranThisText());
     const span = today.spanOf({
       start: range.start,
       end: Math.min(range.end, today.lineEnd(today.lineAt(range.start))),
     });
     const review = lists.judgeSkip(skip) ?? undefined;
-    (advisory ? notices : findings).push(
-      newFinding({ id, kind: 'skip', file, span, advisory, message: canSkip(construct), skip, review }),
+    (isNotice ? notices : findings).push(
+      newFinding({
+        id,
+        kind: 'skip',
+        file,
+        span,
+        advisory,
+        message: canSkip(construct) + jobsSentence(skip),
+        skip,
+        review,
+      }),
     );
   }
   return { findings, notices, outdatedReports: [...outdatedReports] };
 }
 
-export function unplacedSkips(unplaced: readonly StandingSkip[], lists: ReviewedLists): Finding[] {
+export function unplacedSkips({ unplaced, passes, jobs: all }: StandingTests, lists: ReviewedLists): Finding[] {
   const ids = new IdSource();
-  return unplaced.map(({ test, place, results }) => {
+  return unplaced.map(({ test, place, results, records }) => {
     const { name, marker, reason } = test;
-    const held = { test: name, marker, reason, reported: true, constructs: [], report: results.report.path };
+    const jobs = jobsOfReported(records, passes.get(unplacedKey(test)) ?? [], all);
+    const held = { test: name, marker, reason, reported: true, constructs: [], jobs, report: results.report.path };
     const skip = withRequirement(held, lists);
     return newFinding({
       id: ids.next('skip', test.group ?? '', test.name, test.marker?.component ?? ''),
       kind: 'skip',
       file: null,
       span: null,
-      message: `${didNotRun(test.name, skip)} ${'unplaced' in place ? place.unplaced : ''}`.trim(),
+      message: `${didNotRun(test.name, skip)}${jobsSentence(skip)} ${'unplaced' in place ? place.unplaced : ''}`.trim(),
       report: results.placed.report.path,
       skip,
       review: lists.judgeSkip(skip) ?? undefined,

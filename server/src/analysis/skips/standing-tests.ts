@@ -7,11 +7,14 @@ import type { AccountEntry, Fate } from '../account';
 import type { Surroundings } from '../surroundings';
 import type { RunOrder } from '../placement/run-order';
 import { mayBeInScope } from '../placement/scope';
+import { hasNamedJob, type Pass } from './jobs';
 import { Supersession } from './supersession';
 import { isFileKey, type ReportedSkip, type StandingReport, type TestReport, unplacedKey } from './test-report';
 
 export interface StandingSkip extends ReportedSkip {
   readonly results: TestReport;
+  /** What each report that has it says. */
+  readonly records: readonly Pass[];
 }
 
 /** What the test reports say about the opened folder and no newer run has superseded. There is one skip for each test. */
@@ -22,6 +25,10 @@ export interface StandingTests {
   readonly unplaced: readonly StandingSkip[];
   /** The reports that speak for each file of tests. */
   readonly byTestFile: ReadonlyMap<string, readonly TestReport[]>;
+  /** By the keys of `TestReport.reached`. */
+  readonly passes: ReadonlyMap<string, readonly Pass[]>;
+  /** The names of the jobs that have test results. */
+  readonly jobs: readonly string[];
   readonly testReports: readonly StandingReport[];
   readonly superseded: ReadonlySet<Report>;
   /** What became of each failed and each skipped test. */
@@ -38,6 +45,7 @@ export async function standingTests(
   const superseded = new Set<Report>();
   const byTest = new Map<string, StandingSkip>();
   const byTestFile = new Map<string, TestReport[]>();
+  const passes = new Map<string, Pass[]>();
   const testReports: StandingReport[] = [];
   const entries: AccountEntry[] = [];
   for (const results of newestFirst) {
@@ -61,6 +69,7 @@ export async function standingTests(
       }
       entries.push(...counts.values());
       const speaks = (test: ReportedTest): boolean => standing.has(test) && !supersession.ofFile(results, key, test);
+      for (const test of tests) if (test.outcome === 'passed' && speaks(test)) append(passes, key, { test, report });
       if (isFileKey(key) && tests.some(speaks)) append(byTestFile, key, results);
     }
     for (const skip of results.skips.filter(({ test }) => standing.has(test))) {
@@ -68,13 +77,16 @@ export async function standingTests(
       addSkip(byTest, 'unplaced' in place ? (test.marker?.test ?? unplacedKey(test)) : place.test, {
         ...skip,
         results,
+        records: [{ test, report }],
       });
     }
     if (isReplaced) superseded.add(report);
     else testReports.push({ results, tests: results.placed.facts.tests.filter((test) => standing.has(test)) });
     await pause();
   }
-  return { ...byPlace(byTest.values()), byTestFile, testReports, superseded, entries };
+  const reports = testReports.map(({ results }) => results.report).filter(hasNamedJob);
+  const jobs = [...new Set(reports.map(({ job }) => job))].sort();
+  return { ...byPlace(byTest.values()), byTestFile, passes, jobs, testReports, superseded, entries };
 }
 
 function byPlace(skips: Iterable<StandingSkip>): Pick<StandingTests, 'byFile' | 'byConstructFile' | 'unplaced'> {
@@ -99,13 +111,14 @@ function addSkip(byTest: Map<string, StandingSkip>, key: string, skip: StandingS
   if (known === undefined) {
     byTest.set(key, skip);
   } else if (component !== undefined && known.test.marker !== null && known.test.marker.component !== component) {
-    byTest.set(`${key}\0${component}`, skip);
+    addSkip(byTest, `${key}\0${component}`, skip);
   } else {
     // Of two accounts, the one that knows the construct has the better place.
     const [better, other] = constructCount(skip) > constructCount(known) ? [skip, known] : [known, skip];
     const marked = better.test.marker === null && other.test.marker !== null ? other : better;
     const reason = marked.test.reason ?? better.test.reason ?? other.test.reason;
-    byTest.set(key, { ...better, test: { ...better.test, marker: marked.test.marker, reason } });
+    const records = [...known.records, ...skip.records];
+    byTest.set(key, { ...better, records, test: { ...better.test, marker: marked.test.marker, reason } });
   }
 }
 

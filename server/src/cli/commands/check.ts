@@ -1,5 +1,6 @@
 import { plainLines } from '../../present/outputs/plain-text';
 import { outputs } from '../../present/outputs/registry';
+import { fix } from '../../service/fix';
 import { artifactFlag, jobFlag, openFolder } from '../open';
 import { type Command, UsageError } from '../usage';
 import { version } from '../version';
@@ -20,6 +21,9 @@ export const check: Command = {
     },
     strict: { help: 'Fail when a report is outdated.' },
     'scan-only': { help: 'Read no report: judge the skip scan and the reviewed lists alone.' },
+    fix: {
+      help: 'First repair the reviews where that needs no judgement: follow renames, re-pin, remove dead entries.',
+    },
   },
   async run(input, terminal) {
     if (input.has('scan-only') && input.has('artifact'))
@@ -29,6 +33,9 @@ export const check: Command = {
     if (input.list('require').some((value) => /^[\s,]*$/.test(value)))
       throw new UsageError('--require needs a component, such as postgres, or all.');
     const folder = openFolder(input, terminal, input.operands[0]);
+    const fixed = input.has('fix') ? await fix(folder) : [];
+    // The standard output may be a document for a program.
+    terminal.writeError(plainLines('refused' in fixed ? [`unproven: ${fixed.refused}`] : fixed));
     const { verdict, files } = await folder.judge();
     const format = (input.text('format') ?? 'text') as keyof typeof outputs;
     const context = {

@@ -96,7 +96,13 @@ export function findingJson(
       original: mutant.original,
       replacement: mutant.replacement,
     },
-    skip: skip && { test: skip.test, component: skip.marker?.component ?? null, reason: skip.reason },
+    skip: skip && {
+      test: skip.test,
+      component: skip.marker?.component ?? null,
+      reason: skip.reason,
+      skippedIn: skip.jobs?.skippedIn ?? [],
+      ranIn: skip.jobs?.ranIn ?? [],
+    },
     review: review && { reason: review.reason, file: review.file, line: review.line },
   };
 }

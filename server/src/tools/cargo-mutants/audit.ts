@@ -1,7 +1,8 @@
+import { baseName } from '../../base/paths';
 import { excerpt } from '../../base/words';
 import type { Exception, Judgement } from '../../model/evidence';
-import type { ReviewProblem } from '../../model/finding';
-import { type Complaint, fixIn, nothingToJudge, reviewAt } from '../judgement';
+import type { Fix, ReviewProblem } from '../../model/finding';
+import { type Complaint, fixIn, removalIn, nothingToJudge, reviewAt } from '../judgement';
 import type { Codebase, SitedMutant } from '../tool';
 import { type Config, type Entry, readConfig } from './config';
 import { removeEntry, rewriteEntry } from './config-edits';
@@ -10,8 +11,8 @@ import { checkPin, filesOfPin, type Repin } from './pins';
 
 type MutantsOf = (file: string) => Promise<SitedMutant[]>;
 
-/** `stillCounts`: the entry still excludes what its author meant it to. */
-type Fault = Complaint & { readonly stillCounts?: boolean };
+/** `stillCounts`: the entry still excludes what its author meant it to. `isDead`: nothing is left for it to exclude. */
+type Fault = Complaint & { readonly stillCounts?: boolean; readonly isDead?: boolean };
 
 /** The exceptions and problems of one `.cargo/mutants.toml`. */
 export async function auditConfig(project: Codebase, file: string, mutantsOf: MutantsOf): Promise<Judgement> {
@@ -35,8 +36,14 @@ export async function auditConfig(project: Codebase, file: string, mutantsOf: Mu
     for (const complaint of [fault, entry.reason === '' ? noReason : null]) {
       if (complaint === null) continue;
       const { message, advisory = false, fixes = [] } = complaint;
-      const remove = fixIn(config, 'Remove the entry', removeEntry(config, entry));
-      problems.push({ file, range: entry.range, message, advisory, fixes: [...fixes, remove] });
+      const remove = removalIn(config, 'Remove the entry', removeEntry(config, entry));
+      problems.push({
+        file,
+        range: entry.range,
+        message,
+        advisory,
+        fixes: [...fixes, complaint === fault && fault.isDead ? { ...remove, automatic: true } : remove],
+      });
     }
   }
   return { ...nothingToJudge, exceptions, problems };
@@ -95,13 +102,22 @@ async function lostPin(project: Codebase, config: Config, entry: Entry, mutantsO
   if (pin === null) return null;
   const [file, ...others] = filesOfPin(project, config, pin);
   if (file === undefined)
-    return { message: `${excerpt(pin.path, 120)} no longer exists, so this entry excludes nothing.`, advisory: true };
+    return {
+      message: `${excerpt(pin.path, 120)} no longer exists, so this entry excludes nothing.`,
+      advisory: true,
+      isDead: project.files.named(baseName(pin.path)).length === 0,
+    };
   const text = project.files.text(file);
   if (text === null || others.length > 0) return null;
   const checked = await checkPin(project, entry, pin, { file, text, mutants: await mutantsOf(file) });
   if (checked.state === 'holds') return null;
   const fixes = checked.repins
-    .map((repin) => fixIn(config, titleOf(repin), rewriteEntry(config, entry, repin)))
+    .map(
+      (repin): Fix => ({
+        ...fixIn(config, titleOf(repin), rewriteEntry(config, entry, repin)),
+        ...(checked.isPlain && { automatic: true }),
+      }),
+    )
     .filter(({ edits }) => edits.some((edit) => edit.edits.length > 0));
   const place = `${file}:${pin.line}`;
   if (checked.state === 'usurped') {
@@ -111,7 +127,11 @@ async function lostPin(project: Codebase, config: Config, entry: Entry, mutantsO
     };
   }
   return fixes.length === 0
-    ? { message: `${file} no longer has the code that this entry pins, so it excludes nothing.`, advisory: true }
+    ? {
+        message: `${file} no longer has the code that this entry pins, so it excludes nothing.`,
+        advisory: true,
+        isDead: true,
+      }
     : {
         message: `The code that this entry pins has moved from ${place}, so it excludes nothing. Check the reason, then re-pin it.`,
         advisory: true,

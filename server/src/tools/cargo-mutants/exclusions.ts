@@ -1,9 +1,10 @@
 import type { FileEdit } from '../../base/edit';
+import { planRenames } from './renames';
 import { isWithin, leavesRoot } from '../../base/paths';
 import { SourceText } from '../../base/source-text';
 import type { Judgement } from '../../model/evidence';
 import type { Mutant, Review } from '../../model/finding';
-import { fixIn, isReviewAt, needsExcuse, reviewAt } from '../judgement';
+import { removalIn, isReviewAt, needsExcuse, reviewAt } from '../judgement';
 import type { Codebase, Mechanism, PlanRequest, SitedMutant, Source, SuppressionPlan } from '../tool';
 import { auditConfig } from './audit';
 import { type Config, configFileOf, configFiles, type Entry, isConfigFile, readConfig } from './config';
@@ -18,7 +19,7 @@ import { mention, readSkipAttributes, type SkipAttribute } from './skip-attribut
 export const cargoExclusions: Mechanism = {
   name: 'an exclude_re entry',
   mayHold,
-  config: { files: configFiles, judge: auditConfig },
+  config: { files: configFiles, judge: auditConfig, planRenames },
 
   async judge(project, source): Promise<Judgement> {
     const reviews = await reviewsByEntries(project, source);
@@ -152,7 +153,7 @@ function judgeAttributes(source: Source, attributes: readonly SkipAttribute[]): 
             ? 'cargo-mutants does not obey mutants::skip here. Put it on a function, an impl, a trait or a module.'
             : 'This mutants::skip gives no reason, so it excuses nothing. Say why in a // comment after it or above it.',
         advisory: covers === null,
-        fixes: [fixIn(source, 'Remove the attribute', removal)],
+        fixes: [removalIn(source, 'Remove the attribute', removal)],
       })),
   };
 }

@@ -16,7 +16,7 @@ export function exactPattern(name: string): string {
   return `^${escapePattern(name)}$`;
 }
 
-function escapePattern(text: string): string {
+export function escapePattern(text: string): string {
   return text.replace(/[\\.+*?()|[\]{}^$]/g, '\\$&');
 }
 

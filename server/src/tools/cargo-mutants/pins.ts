@@ -16,10 +16,11 @@ export interface Repin extends NewEntry {
 
 /**
  * `holds`: it pins the code that was reviewed, for all that we can tell. `usurped`: its place holds a mutant that it
- * matches and that nobody reviewed. `moved`: its place holds no such mutant.
+ * matches and that nobody reviewed. `moved`: its place holds no such mutant. `isPlain`: the reviewed code is in one other place, as it was.
  */
 type PinState =
-  { readonly state: 'holds' } | { readonly state: 'usurped' | 'moved'; readonly repins: readonly Repin[] };
+  | { readonly state: 'holds' }
+  | { readonly state: 'usurped' | 'moved'; readonly repins: readonly Repin[]; readonly isPlain: boolean };
 
 /** The files of the workspace that a pin's path can mean. */
 export function filesOfPin({ files }: Codebase, config: Config, { path, anchored }: Pin): string[] {
@@ -71,5 +72,5 @@ export async function checkPin(
       here: isPinned(site),
     };
   });
-  return { state: isOccupied ? 'usurped' : 'moved', repins };
+  return { state: isOccupied ? 'usurped' : 'moved', repins, isPlain: same.length === 1 };
 }

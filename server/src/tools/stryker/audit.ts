@@ -3,7 +3,7 @@ import type { Range } from '../../base/source-text';
 import { excerpt, nearestName } from '../../base/words';
 import type { Fix, ReviewProblem } from '../../model/finding';
 import { indentOf, insertion, removal, startsLine } from '../comment-text';
-import { type Complaint, fixIn } from '../judgement';
+import { type Complaint, fixIn, removalIn } from '../judgement';
 import { type Instruction, readInstruction, writeInstruction } from './comment-syntax';
 import { type Directive, type LookAlike, names } from './directives';
 import { mutatorNames, sitesOf } from './mutators';
@@ -22,7 +22,7 @@ export function auditDirective(script: Script, all: readonly Directive[], direct
     .filter((complaint) => complaint !== null)
     .map(({ message, fixes = [], advisory = false }) => {
       // Removing a restore would silence more, so it is never offered.
-      const remove = fixIn(script, 'Remove the comment', removeDirective(script.text, all, directive));
+      const remove = removalIn(script, 'Remove the comment', removeDirective(script.text, all, directive));
       const removals = directive.action === 'disable' ? [remove] : [];
       return { file: script.file, range, message, advisory, fixes: [...fixes, ...removals] };
     });
@@ -132,7 +132,7 @@ function unreadable(script: Script, range: Range): Complaint {
       'Stryker cannot read this comment, so it has no effect. Write exactly "// Stryker disable next-line Mutator: reason".',
     fixes: [
       ...(helps ? [fixIn(script, 'Spell it as Stryker expects', [respelt])] : []),
-      fixIn(script, 'Remove the comment', [removeComment(script.text, range)]),
+      removalIn(script, 'Remove the comment', [removeComment(script.text, range)]),
     ],
   };
 }
@@ -152,7 +152,7 @@ function notAComment(script: Script, range: Range): Complaint | null {
     message:
       'This is text that the program outputs, not a comment, so Stryker never sees it. Put a /* */ comment inside the braces.',
     fixes: [
-      site === undefined ? fixIn(script, 'Remove the text', [remove]) : moveFix(script, remove, site, instruction),
+      site === undefined ? removalIn(script, 'Remove the text', [remove]) : moveFix(script, remove, site, instruction),
     ],
   };
 }

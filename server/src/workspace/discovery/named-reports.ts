@@ -1,4 +1,4 @@
-import { join, resolve } from 'node:path';
+import { join, relative, resolve } from 'node:path';
 import { baseName } from '../../base/paths';
 import { glob, isGlob } from '../../base/wildcard';
 import { hasReportExtension, isSandboxReport, outputFolders } from '../../formats/places';
@@ -13,6 +13,8 @@ export interface Expansion {
   readonly literal: boolean;
   /** The folders that were looked in, or would be if they existed. */
   readonly folders: readonly string[];
+  /** Where the pattern is a folder: the name of the folder directly under it that holds one of the files. */
+  readonly jobOf?: (file: string) => string | undefined;
   /** Those of them that cannot be listed, and so may hide reports. */
   readonly unlistable: readonly Unlistable[];
 }
@@ -21,7 +23,10 @@ export interface Expansion {
 export function expandReportPattern(base: string, pattern: string): Expansion {
   const literal = resolve(base, pattern);
   const stats = statOf(literal);
-  if (stats?.isDirectory() === true) return { ...search(literal, Infinity, isReportInFolder), literal: false };
+  if (stats?.isDirectory() === true) {
+    const jobOf: Expansion['jobOf'] = (file) => /^([^/]+)\//.exec(slashed(relative(literal, file)))?.[1];
+    return { ...search(literal, Infinity, isReportInFolder), literal: false, jobOf };
+  }
   if (stats !== null || !isGlob(pattern))
     return { files: [literal], literal: true, folders: [resolve(literal, '..')], unlistable: [] };
   const segments = slashed(pattern).split('/');

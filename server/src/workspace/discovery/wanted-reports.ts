@@ -16,14 +16,15 @@ export function wantedReports(
     ...expandReportPattern(root.path, pattern),
   }));
   const required = artifacts !== undefined;
-  const wanted = expansions.flatMap(({ pattern, files, literal }) =>
+  const wanted = expansions.flatMap(({ pattern, files, literal, jobOf }) =>
     (files.length === 0 && required ? [pattern] : files).map((file) => ({
       path: root.nameOf(file),
       named: literal,
       given: true,
+      job: jobOf?.(file) ?? root.nameOf(file),
     })),
   );
-  if (!required) wanted.push(...candidates.map((path) => ({ path, named: false, given: false })));
+  if (!required) wanted.push(...candidates.map((path) => ({ path, named: false, given: false, job: path })));
   // One file under two names, through a link, is one report.
   const byFile = new Map<string, Wanted>();
   for (const found of wanted) {

@@ -17,6 +17,7 @@ export interface Wanted {
   readonly named: boolean;
   /** It was reached through `--artifact` or `artifacts`. */
   readonly given: boolean;
+  readonly job: string;
   /** It is an error for it to be missing. */
   readonly required: boolean;
   /** `ignore` names it, so it is listed and not read. */
@@ -107,12 +108,16 @@ export class ReportStore {
     }
   }
 
-  private isStale({ path, named, given, ignored }: Wanted): boolean {
+  private isStale({ path, named, given, job, ignored }: Wanted): boolean {
     const entry = this.entries.get(path);
     if (entry === undefined || entry.stamps.size === 0) return true;
     const { latest } = entry;
     const wasIgnored = latest?.trouble?.status === 'ignored';
-    if (wasIgnored !== ignored || (latest !== null && (latest.named !== named || latest.given !== given))) return true;
+    if (
+      wasIgnored !== ignored ||
+      (latest !== null && (latest.named !== named || latest.given !== given || latest.job !== job))
+    )
+      return true;
     return [...entry.stamps].some(([file, stamp]) => stampOf(statOf(file)) !== stamp);
   }
 
@@ -146,14 +151,17 @@ export class ReportStore {
   }
 
   private open(
-    { path, named, given }: Wanted,
+    { path, named, given, job }: Wanted,
     stamps: Map<string, string>,
     onBytes: (count: number) => void,
   ): { source: ReportSource | null; blank: Blank } {
     const absolutePath = this.root.absolute(path);
     const date = dateOfReport(statOf(absolutePath));
     const source = reportSource(absolutePath, { root: this.root, pause: this.pause, stamps, onBytes });
-    return { source, blank: { path, folder: startingFolderOf(path), named, given, ...date, size: source?.size ?? 0 } };
+    return {
+      source,
+      blank: { path, folder: startingFolderOf(path), named, given, job, ...date, size: source?.size ?? 0 },
+    };
   }
 
   private update(path: string, latest: Report | null, stamps: ReadonlyMap<string, string>): void {

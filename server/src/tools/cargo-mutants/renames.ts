@@ -1,0 +1,24 @@
+import type { FileEdit } from '../../base/edit';
+import { isWithin, joinPath, relativeTo } from '../../base/paths';
+import type { Renames } from '../../base/renames';
+import type { ProjectFiles } from '../../model/project-files';
+import { readConfig, workspaceOf } from './config';
+import { rewriteEntry } from './config-edits';
+import { escapePattern, plainText } from './pattern';
+
+/** Makes the exclusions that start with a file's path follow that file. */
+export function planRenames(files: ProjectFiles, file: string, renames: Renames): FileEdit[] {
+  const text = files.text(file);
+  if (text === null) return [];
+  const config = readConfig(file, text);
+  const workspace = workspaceOf(file);
+  const edits = config.entries.flatMap((entry) => {
+    const [, anchor = '', written = '', rest = ''] = /^(\^?)([^:]+\.rs)(:[^]*)$/.exec(entry.source) ?? [];
+    const path = plainText(written);
+    const renamed = path === null || path === '' ? null : renames(joinPath(workspace, path));
+    if (renamed === null || !isWithin(workspace, renamed)) return [];
+    const source = anchor + escapePattern(relativeTo(workspace, renamed)) + rest;
+    return rewriteEntry(config, entry, { source, fingerprint: null });
+  });
+  return edits.length === 0 ? [] : [{ file, base: text, edits }];
+}
