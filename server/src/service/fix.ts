@@ -3,6 +3,7 @@ import { type FileEdit, mergeEdits } from '../base/edit';
 import { type Renames, renamesOf } from '../base/renames';
 import { count } from '../base/words';
 import type { Finding } from '../model/finding';
+import { placeOf } from '../model/findings';
 import { filesOf, type Plan, type Refusal } from '../model/plan';
 import { knownRenames } from '../workspace/history/known-renames';
 import type { CheckedFolder } from './checked-folder';
@@ -64,4 +65,12 @@ function automatic(findings: readonly Finding[], removals: boolean): { edits: Fi
     ({ fixes = [] }) => fixes.find((one) => one.automatic && (one.removes ?? false) === removals) ?? [],
   );
   return { edits: mergeEdits(fixes.flatMap(({ edits }) => edits)), amount: fixes.length };
+}
+
+/** Removes the entry or the suppression that a faulty review is about. Null for any other finding. */
+export function planRemoveFaulty(finding: Finding): Plan | null {
+  const removal = finding.fixes?.find(({ removes }) => removes);
+  return removal === undefined
+    ? null
+    : { edits: [...removal.edits], summary: `Removed the faulty review at ${placeOf(finding)}.` };
 }

@@ -2,6 +2,7 @@ import { count } from '../../base/words';
 import { refusal } from '../../model/plan';
 import { allowScopes, isRealReason, minimumReasonLength } from '../../model/reason';
 import { type AllowRequest, planAllow, planReopen } from '../../service/allow';
+import { planRemoveFaulty } from '../../service/fix';
 import { findingsById, withFinding } from '../../service/judged';
 import { ledgerCaveat, type MarkChoices, planMark } from '../../service/mark';
 import { artifactFlag, jobFlag, openFolder, type Outcome, tell } from '../open';
@@ -73,7 +74,11 @@ export const reopen: Command = {
   flags: { job: jobFlag, artifact: artifactFlag },
   async run(input, terminal) {
     const outcome = await openFolder(input, terminal).edit(async (judged) =>
-      withFinding(judged, input.operands[0] ?? '', ({ review }) => planReopen(judged, review)),
+      withFinding(
+        judged,
+        input.operands[0] ?? '',
+        (finding) => planRemoveFaulty(finding) ?? planReopen(judged, finding.review),
+      ),
     );
     return tell(outcome, terminal);
   },

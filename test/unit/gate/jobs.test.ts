@@ -1,0 +1,96 @@
+import { describe, expect, test } from 'vitest';
+import { edit, judged, unproven } from '../../support/cli';
+import { junit, marker } from '../../support/made-reports';
+import { scratch, setAge } from '../../support/scratch';
+import { allowList, entry } from '../reviews/project';
+
+const file = 'test/a.test.ts';
+const source =
+  "it.skipIf(!windows)('drives', () => {});\nit.skipIf(!gpu)('shades', () => {});\nit('adds', () => {});\n";
+const matrix = {
+  [file]: source,
+  'ci/linux/junit.xml': junit(file, { drives: 'skipped', shades: 'skipped', adds: 'passed' }),
+  'ci/windows/deep/junit.xml': junit(file.replace('/', '\\'), { drives: 'passed', shades: 'skipped', adds: 'passed' }),
+};
+const trusting = { 'unproven.toml': '[skips]\nran_elsewhere = true\n' };
+const check = (files, ...flags) => judged(scratch(files), '--artifact', 'ci', ...flags);
+const failing = (result) =>
+  result.findings.filter(({ fails }) => fails).map(({ skip, kind }) => skip?.test.split('::')[1] ?? kind);
+
+test('a skip says where it skipped and where it passed', async () => {
+  const result = await check(matrix);
+  expect(result.of('skip').map(({ skip }) => [skip.skippedIn, skip.ranIn])).toEqual([
+    [['linux'], ['windows']],
+    [['linux', 'windows'], []],
+  ]);
+  expect(failing(result)).toEqual(['drives', 'shades']);
+});
+
+test.each(['text', 'sarif', 'github'])('so does the output as %s', async (format) => {
+  const { stdout } = await unproven(scratch(matrix), 'check', '--artifact', 'ci', '--format', format);
+  expect(stdout).toMatch(/Skipped in linux(,|%2C) windows; passed in no job/);
+});
+
+describe('ran_elsewhere', () => {
+  test('lets through only the test that passed in some job', async () => {
+    expect(failing(await check({ ...matrix, ...trusting }))).toEqual(['shades']);
+  });
+
+  test('tells namesakes in two classes apart', async () => {
+    const python =
+      'class TestA:\n  @skipIf(X, "x")\n  def test_x(self): pass\nclass TestB:\n  def test_x(self): pass\n';
+    const report = (name, body) =>
+      `<testsuite name="pytest"><testcase classname="test_a.${name}" name="test_x">${body}</testcase></testsuite>`;
+    const files = {
+      'test_a.py': `from unittest import skipIf\n${python}`,
+      'ci/a/junit.xml': report('TestA', '<skipped/>'),
+      ...trusting,
+    };
+    expect(failing(await check({ ...files, 'ci/b/junit.xml': report('TestB', '') }))).toEqual(['TestA > test_x']);
+    expect(failing(await check({ ...files, 'ci/b/junit.xml': report('TestA', '') }))).toEqual([]);
+  });
+
+  test('never applies to a marker, or to a construct that always skips', async () => {
+    const marked = { ...matrix, ...trusting, 'ci/linux/skips.jsonl': marker('pg', 'drives') };
+    expect(failing(await check(marked))).toEqual(['drives', 'shades']);
+    expect(
+      failing(await check({ ...matrix, ...trusting, [file]: source.replace('skipIf(!windows)', 'skip') })),
+    ).toEqual(['drives', 'shades']);
+  });
+
+  test('applies to a test that only one job declares, until the file is edited', async () => {
+    const folder = scratch({
+      [file]: "if (windows) {\n  it('drives', () => {});\n}\nif (gpu) {\n  it('shades', () => {});\n}\n",
+      'ci/windows/junit.xml': junit(file, { drives: 'passed' }),
+      [allowList]: '',
+      ...trusting,
+    });
+    expect(failing(await judged(folder, '--artifact', 'ci'))).toEqual(['shades']);
+    edit(folder, file, (text) => text.replace('windows', 'false'));
+    expect(failing(await judged(folder, '--artifact', 'ci'))).toEqual(['drives', 'shades']);
+  });
+
+  test('takes no pass from an older run', async () => {
+    const folder = scratch({
+      [file]: source,
+      ...trusting,
+      'reports/old/junit.xml': matrix['ci/windows/deep/junit.xml'],
+      'reports/new/junit.xml': matrix['ci/linux/junit.xml'],
+    });
+    setAge(`${folder}/${file}`, 900);
+    setAge(`${folder}/reports/old/junit.xml`, 600);
+    expect(failing(await judged(folder))).toEqual(['drives', 'shades']);
+  });
+});
+
+test.each([
+  ['drives', 'windows', []],
+  ['drives', 'linux', ['review']],
+  ['shades', 'windows', ['review']],
+  ['shades', 'nightly', []],
+])('an entry that says %s runs in %s', async (name, job, expected) => {
+  const list =
+    entry('skip', 'component = "n/a"', `test = "*::${name}"`, `runs_for_real = "${job}"`) +
+    entry('skip', 'component = "n/a"');
+  expect(failing(await check({ ...matrix, [allowList]: list }))).toEqual(expected);
+});
