@@ -59,6 +59,7 @@ export class Preferences implements vscode.Disposable {
         uncovered: setting<boolean>('show.uncoveredLines'),
         'partial-branch': setting<boolean>('show.partialBranches'),
         skip: setting<boolean>('show.skips'),
+        ignored: setting<boolean>('show.ignoredCode'),
         covered: setting<boolean>('show.coveredLines'),
       },
       severity: {
@@ -67,6 +68,7 @@ export class Preferences implements vscode.Disposable {
         uncovered: setting<Severity>('severity.uncoveredLines'),
         'partial-branch': setting<Severity>('severity.partialBranches'),
         skip: setting<Severity>('severity.skips'),
+        ignored: setting<Severity>('severity.ignoredCode'),
       },
       maxProblems: setting<number>('maxProblems'),
       job: setting<string>('job') || null,

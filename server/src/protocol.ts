@@ -11,7 +11,7 @@ import type { Display, MarkKind, MarkStyle, RowText, Status } from './model/disp
 import type { FindingKind as Kind, Severity } from './model/kinds';
 import type { AllowScope } from './model/reason';
 
-export { findingKinds, kinds } from './model/kinds';
+export { findingKinds, isCodeKind, kinds } from './model/kinds';
 export { isRealReason, minimumReasonLength } from './model/reason';
 export type { AllowScope, Kind, MarkKind, Severity, Status };
 

@@ -8,6 +8,7 @@ export const markColours: Readonly<Record<Mark['kind'], string>> = {
   uncovered: 'unproven.uncovered',
   'partial-branch': 'unproven.partialBranch',
   skip: 'unproven.skip',
+  ignored: 'unproven.reviewed',
   covered: 'unproven.covered',
   reviewed: 'unproven.reviewed',
 };

@@ -17,7 +17,15 @@ export interface Group {
 }
 
 /** The editor widens the gutter for a second icon on a line, so each line gets the first of these that it has. */
-const iconOrder: readonly Mark['kind'][] = ['survivor', 'skip', 'uncovered', 'partial-branch', 'reviewed', 'covered'];
+const iconOrder: readonly Mark['kind'][] = [
+  'survivor',
+  'skip',
+  'uncovered',
+  'partial-branch',
+  'reviewed',
+  'ignored',
+  'covered',
+];
 
 /** Decides how each of a file's marks is drawn. */
 export function layOut(marks: readonly Mark[], looks: Looks): Layout {

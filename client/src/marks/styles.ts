@@ -11,13 +11,14 @@ const strokes: Readonly<Record<Mark['kind'], { readonly style: string; readonly 
   'uncovered-mutant': { style: 'none', bar: 0 },
   uncovered: { style: 'solid', bar: 3 },
   'partial-branch': { style: 'dashed', bar: 2 },
+  ignored: { style: 'dotted', bar: 0 },
   covered: { style: 'solid', bar: 1 },
 };
 
 export function styleOf({ kind, shape, outdated }: Group, icons: MarkIcons): vscode.DecorationRenderOptions {
   const colour = new vscode.ThemeColor(outdated ? 'unproven.outdated' : markColours[kind]);
   const { style, bar } = strokes[kind];
-  const needsWork = kind !== 'covered' && kind !== 'reviewed';
+  const needsWork = kind !== 'covered' && kind !== 'reviewed' && kind !== 'ignored';
   const common: vscode.DecorationRenderOptions = {
     // Text typed at either end is new code, of which no report knows anything.
     rangeBehavior: vscode.DecorationRangeBehavior.ClosedClosed,

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { FindingItem, TreeNode } from '../../../server/src/protocol';
+import { type FindingItem, isCodeKind, type TreeNode } from '../../../server/src/protocol';
 import type { MarkIcons } from '../marks/icons';
 
 const healthLooks: Readonly<Record<TreeNode['health'], { readonly icon: string; readonly colour: string }>> = {
@@ -41,7 +41,7 @@ function iconOf(node: TreeNode, icons: MarkIcons): vscode.Uri | vscode.ThemeIcon
   if (finding?.state === 'reviewed' || (type === 'exception' && node.health === 'good')) {
     return icons.uri('reviewed', false);
   }
-  if (finding && finding.kind !== 'floor' && finding.kind !== 'run' && finding.kind !== 'review') {
+  if (finding && isCodeKind(finding.kind)) {
     return icons.uri(finding.kind, finding.outdated);
   }
   const { icon, colour } = healthLooks[node.health];

@@ -2,6 +2,7 @@ import { remembered } from '../base/collections';
 import { Memo } from '../base/memo';
 import type { SourceText } from '../base/source-text';
 import { mayHoldSkip } from '../languages/registry';
+import { isTestLine } from '../languages/test-code';
 import { corroborated } from '../locate/text-seen';
 import type { Exception, FileEvidence, Judgement } from '../model/evidence';
 import type { Finding, Mutant, Review, ReviewProblem } from '../model/finding';
@@ -12,6 +13,8 @@ import type { ReviewedLists } from '../reviews/reviewed-lists';
 import { mayHoldSuppression, Suppressions } from '../tools/suppressions';
 import type { AccountEntry } from './account';
 import { DescribedCoverage } from './coverage/coverage';
+import { ignoredFindings } from './coverage/ignored';
+import { scoredCoverage, unscoredTestLines } from './coverage/scored';
 import { mutantFindings, tallyMutants, withKills } from './mutants/mutant-findings';
 import { DescribedMutants } from './mutants/mutants';
 import type { Placement } from './placement/placement';
@@ -111,9 +114,12 @@ export class FileAnalysis {
   ): Promise<FileResult> {
     const { files, syntax } = this.placement.surroundings;
     const { kills, lists } = this.reviews;
-    const excluded = this.placement.policy.excludes(file);
-    const measured = describedCoverage?.place(today);
-    const coverage = excluded ? undefined : measured;
+    const { policy } = this.placement;
+    const excluded = policy.excludes(file);
+    const scored = await scoredCoverage(file, today, describedCoverage, policy, syntax);
+    const isUnscored = ({ range }: Mutant): boolean =>
+      excluded || isTestLine(unscoredTestLines(file, today, policy), range === null ? 0 : today.lineAt(range.start));
+    const isSetAside = (mutant: Mutant): boolean => mutant.status === 'uncovered' && isUnscored(mutant);
 
     const placed = describedMutants?.place(today) ?? { mutants: [], outdatedReports: [] };
     const mutationReports = describedMutants?.reports ?? [];
@@ -124,7 +130,7 @@ export class FileAnalysis {
     const reopened = await this.suppressedWhenReported(file, describedMutants);
     const problems = judgements.flatMap((judgement) => judgement.problems);
 
-    const scanned = hintsOf(file, today).skip && !this.placement.policy.isSkipHelper(file);
+    const scanned = hintsOf(file, today).skip && !policy.isSkipHelper(file);
     const outline = scanned ? await syntax.outline(file, today) : null;
     const skips = skipsInFile(
       file,
@@ -136,14 +142,15 @@ export class FileAnalysis {
     );
 
     const outdated = [
-      ...(coverage?.outdated === true ? coverage.reports : []),
+      ...scored.outdatedReports,
       ...placed.outdatedReports,
       ...skips.outdatedReports,
       ...ranOtherTests(file, today, tested),
     ];
     const findings = [
-      ...(coverage?.findings ?? []),
-      ...mutantFindings(allMutants, reviews, reopened, today).filter(({ kind }) => !excluded || kind === 'survivor'),
+      ...scored.findings,
+      ...ignoredFindings(file, today, policy),
+      ...mutantFindings(allMutants, reviews, reopened, today).filter(({ mutant }) => !(mutant && isSetAside(mutant))),
       ...skips.findings,
       ...reviewFindings(
         problems.filter((problem) => problem.file === file),
@@ -154,19 +161,21 @@ export class FileAnalysis {
       file,
       text: today,
       findings: findings.sort(bySourceOrder),
-      coverage: coverage?.measured ?? null,
-      mutants: excluded ? [] : tallyMutants(allMutants, reviews),
+      coverage: scored.coverage,
+      withTests: scored.withTests,
+      mutants: tallyMutants(
+        allMutants.filter((mutant) => !isUnscored(mutant)),
+        reviews,
+      ),
       outdatedReports: [...new Set(outdated.map(({ path }) => path))],
       allMutants,
       notices: skips.notices,
       exceptions: judgements.flatMap((judgement) => judgement.exceptions),
       problemsElsewhere: problems.filter((problem) => problem.file !== file),
-      reports: [...(measured?.reports ?? []), ...mutationReports],
+      reports: [...scored.reports, ...mutationReports],
       entries: [
-        ...(describedCoverage?.entries ?? []).map((entry) =>
-          excluded && entry.fate === 'counted' ? ({ ...entry, fate: 'exclude' } as const) : entry,
-        ),
-        ...(describedMutants?.entries(allMutants, ({ status }) => excluded && status === 'uncovered') ?? []),
+        ...scored.entries,
+        ...(describedMutants?.entries(allMutants, isSetAside, excluded ? 'exclude' : 'test-code') ?? []),
       ],
     };
   }

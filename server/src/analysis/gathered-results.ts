@@ -18,8 +18,9 @@ export class GatheredResults {
   readonly account = new Account();
 
   add(result: FileResult): void {
-    const { findings, coverage, mutants } = result;
-    if (findings.length > 0 || coverage !== null || mutants.length > 0) this.files.push(result);
+    const { findings, coverage, mutants, withTests } = result;
+    if (findings.length > 0 || coverage !== null || mutants.length > 0 || withTests !== undefined)
+      this.files.push(result);
     for (const finding of withoutLineFindings(findings)) if (finding.kind === 'skip') this.skips.push(finding);
     for (const notice of result.notices) this.notices.push(notice);
     for (const exception of result.exceptions) this.exceptions.push(exception);

@@ -5,7 +5,7 @@ import type { Span } from '../base/source-text';
 import type { Matcher } from '../base/wildcard';
 import { messageOf } from '../base/words';
 import type { FileProblem } from '../model/finding';
-import type { Floor, FloorFile, SourceFiles, Threshold } from './policy';
+import type { Floor, FloorFile, FloorRule, SourceFiles, Threshold } from './policy';
 
 export const goFloorsName = '.testcoverage.yml';
 
@@ -63,9 +63,20 @@ export async function readGoFloors(file: string, text: SourceText | null): Promi
       namesFile: /\.go\$?$/.test(String(document.getIn([...item, 'path']))),
       threshold: thresholdAt([...item, 'threshold']),
     })),
-    exclusions: itemsAt(['exclude', 'paths']).map(patternAt),
+    exclusions: itemsAt(['exclude', 'paths']).map((item) => ({
+      matches: patternAt(item),
+      file,
+      span: valueAt(item)?.span ?? null,
+    })),
   };
-  return { floors: [{ measure: 'coverage', floors: (sources) => floorsOf(rules, sources) }], problems };
+  const rule: FloorRule = {
+    measure: 'coverage',
+    honoursAnnotations: true,
+    floors: (sources) => floorsOf(rules, sources),
+    exemption: (source) =>
+      isWithin(rules.module, source) ? exemptionOf(relativeTo(rules.module, source), rules) : null,
+  };
+  return { floors: [rule], problems };
 }
 
 interface GoRules {
@@ -78,7 +89,12 @@ interface GoRules {
     readonly namesFile: boolean;
     readonly threshold: Threshold | null;
   }[];
-  readonly exclusions: readonly Matcher[];
+  readonly exclusions: readonly ({ readonly matches: Matcher } & Pick<Threshold, 'file' | 'span'>)[];
+}
+
+function exemptionOf(file: string, { exclusions, overrides }: GoRules): Pick<Threshold, 'file' | 'span'> | null {
+  const override = overrides.find(({ matches }) => matches(file) || matches(folderOf(file)))?.threshold;
+  return exclusions.find(({ matches }) => matches(file)) ?? (override?.percent === 0 ? override : null);
 }
 
 function floorsOf(rules: GoRules, sources: SourceFiles): Floor[] {
@@ -88,7 +104,7 @@ function floorsOf(rules: GoRules, sources: SourceFiles): Floor[] {
       file.endsWith('.go') &&
       isWithin(module, file) &&
       sources.isMeasured(file) &&
-      !exclusions.some((matches) => matches(relativeTo(module, file))),
+      !exclusions.some(({ matches }) => matches(relativeTo(module, file))),
   );
   const floorOver = (folder: string, files: string[], own: Threshold | null, label = folderLabel(folder)): Floor[] =>
     own === null || own.percent === 0 ? [] : [{ ...own, label, folder, files }];

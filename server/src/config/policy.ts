@@ -45,7 +45,11 @@ export interface Floor extends Threshold {
 /** One or more floors, once the project's files are known. */
 export interface FloorRule {
   readonly measure: 'coverage' | 'mutation';
+  /** Its floors leave out what go-test-coverage's ignore comments name, as that tool does. */
+  readonly honoursAnnotations?: true;
   floors(sources: SourceFiles): Floor[];
+  /** The line that takes a file out from under its floors, if there is one. */
+  exemption?(file: string): Pick<Threshold, 'file' | 'span'> | null;
 }
 
 export interface SourceFiles {

@@ -20,6 +20,8 @@ export interface Language {
   readonly buildScripts?: RegExp;
   /** Text that shows a file of product code to hold tests too. */
   readonly inlineTestMark?: string;
+  /** The test code within a file of product code. */
+  inlineTests?(text: string): Range[];
   /** Each folder is a package, whether or not it has a manifest. */
   readonly folderIsPackage?: true;
   /** Base names that no build writes at the top of its output folder. */

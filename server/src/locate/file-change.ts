@@ -17,6 +17,8 @@ export interface FileChange {
   readonly statements: readonly Statement[];
   /** `lines`, and every other line of `statements`. */
   readonly affected: ReadonlySet<number>;
+  /** The lines whose text, comments included, the earlier text has nowhere. */
+  readonly rewritten: ReadonlySet<number>;
   /** New lines without code. A build tag in a comment can still skip tests. */
   readonly comments: ReadonlySet<number>;
   /** Whether the file holds any statement that runs. */
@@ -41,16 +43,16 @@ export function fileChange(file: string, before: SourceText | null, today: Sourc
   }
   const statements = all.filter(isTouched);
   const known = new Set(before?.text.split(/\r\n?|\n/).map((line) => line.trim()));
-  const comments = new Set<number>();
-  for (let line = 1; line <= today.lineCount; line++)
-    if (!code.has(line) && !known.has(today.lineText(line).trim())) comments.add(line);
+  const rewritten = new Set<number>();
+  for (let line = 1; line <= today.lineCount; line++) if (!known.has(today.lineText(line).trim())) rewritten.add(line);
   return {
     isNew: before === null,
     changesCode: map?.sameCode !== true,
     lines,
     statements,
     affected: new Set([...lines, ...statements.flatMap((statement) => statement.lines)]),
-    comments,
+    rewritten,
+    comments: new Set([...rewritten].filter((line) => !code.has(line))),
     runs: all.some(({ runs }) => runs),
   };
 }

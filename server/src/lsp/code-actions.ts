@@ -62,6 +62,7 @@ function commandsFor(finding: Finding, { folder }: Place): CodeAction[] {
     command: { title, command, arguments: [{ folder: folder.uri, id: finding.id }] },
   });
   const subject = subjectOf(finding);
+  if (finding.kind === 'ignored') return [];
   if (finding.review !== undefined) return [action(`Reopen ${subject}`, 'unproven.reopen')];
   if (finding.kind === 'skip') return [action(`Add ${subject} to the allow-list…`, 'unproven.allowSkip')];
   if (!isMutantFinding(finding) || finding.outdated) return [];
@@ -73,6 +74,7 @@ function commandsFor(finding: Finding, { folder }: Place): CodeAction[] {
 
 /** A plain client cannot ask for a reason, so the entry is inserted with an empty one. It excuses nothing until filled. */
 async function editsFor(finding: Finding, view: Place, session: Session): Promise<CodeAction[]> {
+  if (finding.kind === 'ignored') return [];
   const { live } = view.folder;
   const analysed = await live.analysed();
   const offer = (title: string, plan: Plan | Refusal): CodeAction[] =>

@@ -47,7 +47,8 @@ export interface BaselineUse {
 export type BadNews = 'failed-test' | 'survivor' | 'skip' | 'missed-line';
 
 /** The only reasons for which bad news may leave the verdict. */
-export type SetAsideReason = 'newer-run' | 'ignore' | 'exclude' | 'gone' | 'generated' | 'dependency' | 'other-package';
+export type SetAsideReason =
+  'newer-run' | 'ignore' | 'exclude' | 'test-code' | 'gone' | 'generated' | 'dependency' | 'other-package';
 
 export interface SetAside {
   readonly reason: SetAsideReason;
@@ -63,8 +64,10 @@ export interface FileEvidence {
   readonly file: string;
   /** In source order. */
   readonly findings: readonly Finding[];
-  /** Null when no report measures the file, or `exclude` names it. */
+  /** Null when no report measures the file, or `exclude` or `exclude_tests` leaves all of it out. */
   readonly coverage: MeasuredFile | null;
+  /** Set when some of what was measured is test code: the tool's own totals, and those of the product code. */
+  readonly withTests?: { readonly reported: CoverageTotals; readonly product: CoverageTotals };
   /** One tally for each report that decides some of its mutants; none when it was not mutation-tested. */
   readonly mutants: readonly MutantTally[];
   /** The reports that describe another text of this file than today's. */
@@ -73,6 +76,8 @@ export interface FileEvidence {
 
 export interface MeasuredFile {
   readonly totals: CoverageTotals;
+  /** For a Go file with go-test-coverage's ignore comments, the totals as that tool counts them. */
+  readonly annotated?: CoverageTotals;
   /** The totals count the lines of several measurements, so they are no one tool's own. */
   readonly merged: boolean;
   /** Today's measured lines, ascending, and their hits. A line that is new or has changed since is left out. */

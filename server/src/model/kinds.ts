@@ -5,7 +5,7 @@ interface KindTraits {
   readonly title: string;
   readonly plural: string;
   /** `project` findings are about no code in particular, so they get no mark and `--changed` never hides them. */
-  readonly about: 'coverage' | 'mutant' | 'test' | 'project';
+  readonly about: 'coverage' | 'mutant' | 'test' | 'ignore' | 'project';
   /** Its rank, the worst being the heaviest. A file weighs as much as its findings. */
   readonly weight: number;
   /** In Problems, unless a setting says otherwise. */
@@ -79,6 +79,22 @@ export const kinds = {
     weight: 2000,
     severity: 'warning',
     failure: ['faulty review', 'faulty reviews'],
+  },
+  ignored: {
+    title: 'Code hidden from coverage',
+    plural: 'Coverage-ignore comments',
+    about: 'ignore',
+    weight: 0.25,
+    severity: 'off',
+    failure: null,
+  },
+  weakening: {
+    title: 'Change that weakens the gate',
+    plural: 'Weakenings',
+    about: 'project',
+    weight: 1500,
+    severity: 'error',
+    failure: ['weakening', 'weakenings'],
   },
 } as const satisfies Record<string, KindTraits>;
 

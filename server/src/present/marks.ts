@@ -64,7 +64,7 @@ export function fileTotals(files: readonly FileEvidence[]): { file: string; cove
 function markOf({ kind, state, span, outdated, mutant, advisory }: Finding, show: Display['show']): PlacedMark[] {
   // A notice gets no mark, so that a project's first day is not a flood of icons.
   if (!isCodeKind(kind) || span === null || advisory || !show[kind]) return [];
-  const mark = { kind: state === 'reviewed' ? 'reviewed' : kind, span, outdated } as const;
+  const mark = { kind: state === 'reviewed' && kind !== 'ignored' ? 'reviewed' : kind, span, outdated } as const;
   return [
     mark.kind === 'survivor' && mutant !== undefined ? { ...mark, note: `${shortChange(mutant, 0)} survives` } : mark,
   ];

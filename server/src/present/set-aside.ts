@@ -7,6 +7,7 @@ const reasonWords: Readonly<Record<SetAsideReason, string>> = {
   'newer-run': 'replaced by a newer run',
   ignore: 'named in `ignore`',
   exclude: 'named in `exclude`',
+  'test-code': 'in test code, by `exclude_tests`',
   gone: 'in a file that is gone',
   generated: 'in generated code',
   dependency: 'in a dependency',

@@ -6,6 +6,7 @@ import { folderLabel } from '../base/paths';
 import { count } from '../base/words';
 import type { Finding } from '../model/finding';
 import { baselineSentence } from './baseline-words';
+import { coverageWords } from './coverage-words';
 import { setAsidePhrases } from './set-aside';
 
 /** The verdict's figures, a label and a sentence each, in the same words for the terminal, CI and the editor. */
@@ -14,7 +15,8 @@ export function summaryOf(verdict: Verdict): [label: string, text: string][] {
   const rows: [string, string][] = [];
   if (evidence.reports.length > 0) {
     const merged = evidence.files.some((file) => file.coverage?.merged === true) ? ', merged from several reports' : '';
-    rows.push(['Coverage', coverage === null ? 'no coverage data' : formatFigure(coverage) + merged]);
+    const covered = coverageWords(coverage, evidence.files);
+    rows.push(['Coverage', covered === null ? 'no coverage data' : covered + merged]);
     rows.push(['Mutation', mutation === null ? 'not mutation-tested' : mutationSentence(mutation)]);
     const names = packages
       .filter((figures) => figures.mutation === null && figures.hasSource)

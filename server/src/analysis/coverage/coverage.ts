@@ -4,14 +4,16 @@ import type { SourceText } from '../../base/source-text';
 import { Anchors } from '../../locate/anchors';
 import { coverageFits } from '../../locate/fit';
 import { corroborated, sameLines, sameMoment } from '../../locate/text-seen';
-import type { MeasuredFile } from '../../model/evidence';
+import type { MeasuredFile, SetAsideReason } from '../../model/evidence';
+import type { FileCoverage } from '../../model/facts';
 import type { Finding } from '../../model/finding';
 import { type LineContext, LineFinding } from '../../model/line-finding';
 import type { DescribedText, Report } from '../../model/report';
 import { type AccountEntry, newsOf } from '../account';
 import { type CoverageMention, type Described, mapToToday } from '../placement/report-index';
 import type { RunOrder } from '../placement/run-order';
-import { mergeCoverage, type MergedCoverage } from './merge-coverage';
+import type { GoBlock } from './go-annotations';
+import { mergeBlocks, mergeCoverage, type MergedCoverage } from './merge-coverage';
 import { asReported, moveLines } from './moved-lines';
 
 export interface CoverageResult {
@@ -25,8 +27,8 @@ export interface CoverageResult {
 /** A file's coverage in the text that its newest run describes. It is made once, and placed after each keystroke. */
 export class DescribedCoverage {
   private readonly reports: readonly Report[];
-  readonly entries: readonly AccountEntry[];
-  private readonly coverage: MergedCoverage;
+  private readonly news: readonly { readonly entry: AccountEntry; readonly data: FileCoverage }[];
+  readonly coverage: MergedCoverage;
   readonly text: SourceText;
   readonly certain: boolean;
   private readonly reportedAs: string;
@@ -51,12 +53,31 @@ export class DescribedCoverage {
     this.reportedAs = lead.reportedAs;
     this.reports = run.map(({ placed }) => placed.report);
     this.coverage = merged(run);
-    this.entries = fitted.map((mention) => ({
-      report: mention.placed.report,
-      path: file,
-      fate: run.includes(mention) ? 'counted' : 'newer-run',
-      ...newsOf(mention.data),
-    }));
+    this.news = fitted.map((mention) => {
+      const { placed, data } = mention;
+      const fate = run.includes(mention) ? 'counted' : 'newer-run';
+      return { entry: { report: placed.report, path: file, fate, ...newsOf(data) }, data };
+    });
+  }
+
+  /** What became of the missed lines. Of those that would count, up to `most` are set aside for `reason`. */
+  entries(reason: SetAsideReason, most: (data: FileCoverage) => number): AccountEntry[] {
+    return this.news.flatMap(({ entry, data }) => {
+      const aside = entry.fate === 'counted' ? Math.min(most(data), entry.count) : 0;
+      if (aside === 0) return entry;
+      return [
+        { ...entry, count: entry.count - aside },
+        { ...entry, count: aside, fate: reason },
+      ];
+    });
+  }
+
+  blocksIn(today: SourceText): GoBlock[] {
+    const map = mapToToday(this.file, this.text, today);
+    return mergeBlocks(this.coverage.blocks).map((block) => {
+      const now = map?.line(block.start.line);
+      return now === undefined ? block : { ...block, start: now.changed ? null : { ...block.start, line: now.first } };
+    });
   }
 
   place(today: SourceText): CoverageResult {

@@ -1,4 +1,5 @@
 import { groupBy, indexInSorted, sum } from '../../base/collections';
+import type { Position } from '../../base/source-text';
 import type { MeasuredFile } from '../../model/evidence';
 import type { CoverageFacts, CoverageTotals, FileCoverage } from '../../model/facts';
 import type { Arms } from '../../model/line-finding';
@@ -13,6 +14,14 @@ export interface Measurement {
 export interface MergedCoverage extends Omit<MeasuredFile, 'unknownLines'> {
   /** Lines with an arm that no report saw taken. */
   readonly branches: ReadonlyMap<number, Arms>;
+  /** The blocks of each Go profile among the reports. */
+  readonly blocks: readonly Uint32Array[];
+}
+
+export interface Block {
+  readonly start: Position;
+  readonly statements: number;
+  readonly ran: boolean;
 }
 
 /** Merges the reports of one run, all made from the same text. There must be at least one. */
@@ -27,10 +36,10 @@ export function mergeCoverage(measurements: readonly Measurement[]): MergedCover
   if (first === undefined) {
     const { totals, lines, hits } = best.data;
     const merged = ranked.some(({ data }) => data.totals.covered !== totals.covered);
-    return { totals, merged, summaryOnly: totals.total > 0, lines, hits, branches: new Map() };
+    return { totals, merged, summaryOnly: totals.total > 0, lines, hits, branches: new Map(), blocks: [] };
   }
-  const byBlock =
-    detailed.every(({ data }) => data.blocks !== undefined) && others.length > 0 ? mergeBlocks(detailed) : null;
+  const blocks = detailed.flatMap(({ data }) => (data.blocks === undefined ? [] : [data.blocks]));
+  const byBlock = blocks.length === detailed.length && others.length > 0 ? totalsOfBlocks(mergeBlocks(blocks)) : null;
   const merged =
     others.some(({ data }) => addsTo(first.data, data)) ||
     (byBlock !== null && byBlock.covered !== first.data.totals.covered);
@@ -41,7 +50,7 @@ export function mergeCoverage(measurements: readonly Measurement[]): MergedCover
     unit: 'lines',
   });
   const totals = merged ? (byBlock ?? counted()) : (best.data.totals.total > 0 ? best : first).data.totals;
-  return { totals, merged, summaryOnly: false, lines, hits, branches: partialBranches(detailed, merged) };
+  return { totals, merged, summaryOnly: false, lines, hits, branches: partialBranches(detailed, merged), blocks };
 }
 
 const fidelityRank = { native: 0, lcov: 1, xml: 2 };
@@ -66,20 +75,25 @@ function mergeLines(measurements: readonly Measurement[]): { lines: Uint32Array;
   return { lines, hits: lines.map((line) => hitsByLine.get(line) ?? 0) };
 }
 
-function mergeBlocks(measurements: readonly Measurement[]): CoverageTotals {
-  const blocks = new Map<string, { statements: number; ran: boolean }>();
-  for (const { data } of measurements) {
-    const numbers = data.blocks ?? new Uint32Array();
+/** Each of Go's blocks once, in the order of the source. */
+export function mergeBlocks(profiles: readonly Uint32Array[]): Block[] {
+  const blocks = new Map<string, Block>();
+  for (const numbers of profiles) {
     for (let at = 0; at < numbers.length; at += 6) {
       const key = numbers.subarray(at, at + 4).join();
       blocks.set(key, {
+        start: { line: numbers[at] ?? 0, column: numbers[at + 1] ?? 0 },
         statements: numbers[at + 4] ?? 0,
         ran: numbers[at + 5] !== 0 || blocks.get(key)?.ran === true,
       });
     }
   }
-  const covered = sum(blocks.values(), ({ statements, ran }) => (ran ? statements : 0));
-  return { covered, total: sum(blocks.values(), ({ statements }) => statements), unit: 'statements' };
+  return [...blocks.values()].sort((a, b) => a.start.line - b.start.line || a.start.column - b.start.column);
+}
+
+export function totalsOfBlocks(blocks: readonly Omit<Block, 'start'>[]): CoverageTotals {
+  const covered = sum(blocks, ({ statements, ran }) => (ran ? statements : 0));
+  return { covered, total: sum(blocks, ({ statements }) => statements), unit: 'statements' };
 }
 
 /**

@@ -4,12 +4,15 @@ import { eachInTurns, mapInTurns, type Pause } from '../../base/pause';
 import type { SourceText } from '../../base/source-text';
 import type { Policy } from '../../config/policy';
 import { familyOf, isMeasurable } from '../../languages/code';
+import { isTestLine } from '../../languages/test-code';
 import type { FileChange } from '../../locate/file-change';
 import type { Evidence, MeasuredFile } from '../../model/evidence';
 import type { Finding } from '../../model/finding';
 import { isCodeKind } from '../../model/kinds';
-import { LineFinding } from '../../model/line-finding';
+import { firstLineOf, LineFinding } from '../../model/line-finding';
 import type { ProjectFiles } from '../../model/project-files';
+import { unscoredTestLines } from '../coverage/scored';
+import { partsOf } from '../coverage/test-code';
 import type { Figure, ScopedFiles } from './figures';
 import { type FloorResult, judgeFloor } from './floors';
 
@@ -53,7 +56,8 @@ export async function onChangedLines(
       return [finding];
     const change = changed.get(file);
     if (change?.isNew === true) return [finding];
-    if (finding instanceof LineFinding) return change ? changedParts(finding, change.affected) : [];
+    if (finding instanceof LineFinding) return change ? partsOf(finding, (line) => change.affected.has(line)) : [];
+    if (kind === 'ignored') return change?.rewritten.has(firstLineOf(finding)) ? [finding] : [];
     return (change && mayLieOn(change, finding)) || hasChangedCause(finding, changed, files) ? [finding] : [];
   };
   return mapInTurns(lists, pause, (findings) => findings.flatMap(kept));
@@ -82,7 +86,9 @@ export async function changedCoverage(
       counts.push(countMeasured(change, coverage));
       continue;
     }
-    const total = runningLines(change).size;
+    const text = files.text(file);
+    const testLines = text === null ? 'none' : unscoredTestLines(file, text, policy);
+    const total = [...runningLines(change)].filter((line) => !isTestLine(testLines, line)).length;
     if (total === 0 || !isMeasurable(file)) continue;
     notMeasured.push(file);
     if (ancestorsOf(folderOf(file)).some((folder) => measuredFolders.has(`${familyOf(file)} ${folder}`)))
@@ -146,16 +152,4 @@ function hasChangedCause({ skip }: Finding, changed: ReadonlyMap<string, FileCha
 function touches(changed: ReadonlySet<number>, first: number, last: number): boolean {
   for (let line = first; line <= last; line++) if (changed.has(line)) return true;
   return false;
-}
-
-function changedParts(run: LineFinding, changed: ReadonlySet<number>): Finding[] {
-  const parts: Finding[] = [];
-  for (let first = run.first; first <= run.last; first++) {
-    if (!changed.has(first)) continue;
-    let last = first;
-    while (last < run.last && changed.has(last + 1)) last++;
-    parts.push(run.part(first, last));
-    first = last;
-  }
-  return parts;
 }

@@ -3,6 +3,7 @@ import { eachInTurns, mapInTurns, type Pause } from '../../base/pause';
 import type { Policy } from '../../config/policy';
 import { isMeasurable } from '../../languages/code';
 import type { FileEvidence, MutantTally } from '../../model/evidence';
+import type { CoverageTotals } from '../../model/facts';
 import type { ProjectFiles } from '../../model/project-files';
 import { packageFinder } from '../../toolchains/layout';
 
@@ -28,11 +29,13 @@ export interface PackageFigures {
 
 /** Null when none of the files is measured. */
 export function coverageOf(files: readonly FileEvidence[]): Figure | null {
+  return figureOf(files.flatMap(({ coverage }) => coverage?.totals ?? []));
+}
+
+export function figureOf(all: readonly CoverageTotals[]): Figure | null {
   let [reached, total] = [0, 0];
   let unit: Figure['unit'] | undefined;
-  for (const { coverage } of files) {
-    if (coverage === null) continue;
-    const { totals } = coverage;
+  for (const totals of all) {
     reached += totals.covered;
     total += totals.total;
     unit = unit === undefined || unit === totals.unit ? totals.unit : 'lines and statements';

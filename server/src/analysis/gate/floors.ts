@@ -11,6 +11,7 @@ import { newFinding } from '../../model/findings';
 import { tools } from '../../tools/registry';
 import {
   coverageOf,
+  figureOf,
   type Figure,
   formatFigure,
   type MutationFigure,
@@ -43,7 +44,10 @@ export async function judgeFloors(
   const results: FloorResult[][] = [];
   for (const rule of policy.floors) {
     const { measure } = rule;
-    const isMeasured = (file: string): boolean => hasData(byFile.get(file), measure);
+    const isMeasured = (file: string): boolean => {
+      const own = byFile.get(file);
+      return own !== undefined && figureUnder(rule, [own]) !== null;
+    };
     const unclear = evidence.unclear[measure];
     const sources = await sourceFiles([...byFile.keys(), ...unclear.keys()], files, policy, pause);
     const floors = rule.floors({ ...sources, isMeasured }).filter(({ folder }) => isWithin(evidence.scope, folder));
@@ -53,8 +57,7 @@ export async function judgeFloors(
         const path = unclear.get(file);
         return path === undefined ? [] : { file, path };
       });
-      const figure = measure === 'coverage' ? coverageOf(own) : mutationOfFiles(own);
-      return { ...judgeFloor(floor, measure, ifScored(figure)), ambiguous };
+      return { ...judgeFloor(floor, measure, figureUnder(rule, own)), ambiguous };
     });
     results.push(judged.sort((a, b) => byText(a.label, b.label)));
   }
@@ -99,12 +102,13 @@ function ifScored(figure: Figure | MutationFigure | null): Figure | null {
   return figure !== null && (figure.total > 0 || ('reviewed' in figure && figure.reviewed > 0)) ? figure : null;
 }
 
-function hasData(file: FileEvidence | undefined, measure: FloorRule['measure']): boolean {
-  if (file === undefined) return false;
-  return ifScored(measure === 'coverage' ? coverageOf([file]) : mutationOfFiles([file])) !== null;
+function figureUnder({ measure, honoursAnnotations }: FloorRule, files: readonly FileEvidence[]): Figure | null {
+  if (measure === 'mutation') return ifScored(mutationOfFiles(files));
+  if (!honoursAnnotations) return ifScored(coverageOf(files));
+  return ifScored(figureOf(files.flatMap(({ coverage }) => coverage?.annotated ?? coverage?.totals ?? [])));
 }
 
-async function sourceFiles(
+export async function sourceFiles(
   reported: readonly string[],
   files: ScopedFiles,
   policy: Policy,

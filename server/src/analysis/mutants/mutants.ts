@@ -1,5 +1,6 @@
 import type { SourceText } from '../../base/source-text';
 import { corroborated, sameLines } from '../../locate/text-seen';
+import type { SetAsideReason } from '../../model/evidence';
 import type { MutantSite, MutantStatus } from '../../model/facts';
 import type { Mutant } from '../../model/finding';
 import type { DescribedText, Report } from '../../model/report';
@@ -64,7 +65,11 @@ export class DescribedMutants {
    * What became of each report's survivors. `standing` are the mutants that still count as undetected, of which
    * `isExcluded` tells those that are not shown. The others were tested again since.
    */
-  entries(standing: readonly Mutant[], isExcluded: (mutant: Mutant) => boolean): AccountEntry[] {
+  entries(
+    standing: readonly Mutant[],
+    isExcluded: (mutant: Mutant) => boolean,
+    reason: SetAsideReason = 'exclude',
+  ): AccountEntry[] {
     const undetected = standing.filter(isUndetected);
     const byId = this.mentions.length > 1 ? new Map(undetected.map((mutant) => [mutant.id, mutant])) : null;
     return this.mentions.flatMap((mention) => {
@@ -74,7 +79,7 @@ export class DescribedMutants {
       const entry = { report: mention.placed.report, what, path: this.file ?? mention.data.path };
       return [
         { ...entry, fate: 'counted', count: left.length - excluded },
-        { ...entry, fate: 'exclude', count: excluded },
+        { ...entry, fate: reason, count: excluded },
         { ...entry, fate: 'newer-run', count: count - left.length },
       ] as const;
     });

@@ -29,15 +29,20 @@ export function componentCode({ text }: SourceText): SourceText {
 /** Those of its scripts, and each tag or placeholder of its markup. Markup without a binding runs nothing. */
 export function componentStatements(component: SourceText): Statement[] {
   const { text } = component;
-  let scripts = '';
-  for (const { index, 1: opening = '', 2: script } of text.matchAll(sections)) {
-    if (script !== undefined) scripts += blank(text.slice(scripts.length, index + opening.length)) + script;
-  }
   const markup = Array.from(text.replace(sections, blank).matchAll(tagOrPlaceholder), ({ index, 0: piece }) => {
     const [first, last] = [component.lineAt(index), component.lineAt(index + piece.length - 1)];
     return { lines: Array.from({ length: last - first + 1 }, (_, at) => first + at), runs: binding.test(piece) };
   });
-  return [...readStatements(scriptLexicon, scriptStatements, new SourceText(scripts)), ...markup];
+  return [...readStatements(scriptLexicon, scriptStatements, componentScripts(component)), ...markup];
+}
+
+/** The component with spaces for all but its scripts, so that every offset stays as it is. */
+export function componentScripts({ text }: SourceText): SourceText {
+  let scripts = '';
+  for (const { index, 1: opening = '', 2: script } of text.matchAll(sections)) {
+    if (script !== undefined) scripts += blank(text.slice(scripts.length, index + opening.length)) + script;
+  }
+  return new SourceText(scripts);
 }
 
 function withoutComments(script: string): string {

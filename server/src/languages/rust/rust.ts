@@ -1,6 +1,7 @@
 import type { Language } from '../language';
 import { endOfLine, isWordCharacter, type Lexicon, quotedEnd, rawEnd } from '../lexer';
 import { featureGate } from './features';
+import { inlineTests } from './inline-tests';
 import { rustNaming } from './naming';
 import { readSites } from './sites';
 
@@ -30,8 +31,10 @@ export const rust: Language = {
   extensions: ['.rs'],
   lexicon: () => lexicon,
   family: 'rust',
+  testNames: /^tests\.rs$/,
   buildScripts: /^build\.rs$/,
   inlineTestMark: '#[test]',
+  inlineTests: (text) => inlineTests(lexicon, text),
   neverBuilt: /\.rs$/,
   statements: {
     ending: 'semicolon',

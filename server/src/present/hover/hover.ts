@@ -8,6 +8,7 @@ import { isCoverageFinding, isMutantFinding, touchesLine } from '../../model/fin
 import { isCodeKind } from '../../model/kinds';
 import { keyHover } from '../../reviews/key-help';
 import type { FileView } from '../file-view';
+import { ignoredSection } from './ignored';
 import { mutantSection } from './mutants';
 import { HoverParts, type Links } from './parts';
 
@@ -42,6 +43,7 @@ export async function hoverAt(
     sections.push(`And ${count(spans.slice(mostSpans).flat().length, 'more mutant')} around this code.`);
   const skips = shown.filter(({ kind }) => kind === 'skip');
   if (skips.length > 0) sections.push(skipSection(skips, parts));
+  sections.push(...shown.filter(({ kind }) => kind === 'ignored').map(ignoredSection));
   const coverage = coverageSection(shown.find(isCoverageFinding), line, parts, show.covered);
   if (coverage !== null) sections.push(coverage);
   if (sections.length === 0) return null;

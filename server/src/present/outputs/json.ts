@@ -1,4 +1,5 @@
-import { roundedPercent } from '../../analysis/gate/figures';
+import { type Figure, roundedPercent } from '../../analysis/gate/figures';
+import { productFigures } from '../../analysis/gate/product-figures';
 import { isRunOfTimeouts } from '../../analysis/mutants/timeouts';
 import type { Finding } from '../../model/finding';
 import type { Output } from './output';
@@ -16,6 +17,7 @@ export const json: Output = function* (verdict) {
       .map((finding) => JSON.stringify(findingJson(finding, failing.has(finding))));
     yield `${start === 0 ? '' : ','}\n${part.join(',\n')}`;
   }
+  const figures = productFigures(evidence.files);
   const rest = {
     coverage: evidence.files.flatMap(({ file, coverage }) =>
       coverage === null
@@ -30,6 +32,7 @@ export const json: Output = function* (verdict) {
             },
           ],
     ),
+    productCoverage: figures && { ...totalsJson(figures.product), withTests: totalsJson(figures.reported) },
     mutation: mutation && {
       detected: mutation.reached,
       survived: mutation.survived,
@@ -105,4 +108,8 @@ export function findingJson(
     },
     review: review && { reason: review.reason, file: review.file, line: review.line },
   };
+}
+
+function totalsJson({ reached, total, unit }: Figure): object {
+  return { covered: reached, total, unit };
 }

@@ -7,6 +7,7 @@ import type { Finding } from '../../model/finding';
 import { isMutantFinding, placeOf } from '../../model/findings';
 import { isCodeKind } from '../../model/kinds';
 import type { ProjectFiles } from '../../model/project-files';
+import { coverageWords } from '../coverage-words';
 import { explainMutant } from '../explain/explain';
 import { mutantDiff } from '../mutant-diff';
 import { worstFirst } from '../ranking';
@@ -39,7 +40,7 @@ export const markdown: Output = (verdict, { files }) => {
       packages.filter(({ hasSource }) => hasSource),
       (figures) => [
         folderLabel(figures.folder),
-        figures.coverage === null ? 'no data' : formatFigure(figures.coverage),
+        coverageWords(figures.coverage, figures.files) ?? 'no data',
         floors
           .filter(({ label }) => label === folderLabel(figures.folder))
           .map(floorCell)

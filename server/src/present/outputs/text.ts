@@ -24,6 +24,7 @@ export const text: Output = (verdict, context) => {
     ...findingSections(verdict, context, paint),
     lineSection('Lines that no test ran', 'uncovered', verdict, paint),
     lineSection('Lines with a branch that no test took', 'partial-branch', verdict, paint),
+    lineSection('Coverage-ignore comments without a reason', 'ignored', verdict, paint),
     floorSection(verdict, paint),
     reportSection(verdict, context, paint),
     summarySection(verdict, paint),
@@ -33,7 +34,9 @@ export const text: Output = (verdict, context) => {
 
 function findingSections({ findings, failing }: Verdict, { files }: OutputContext, paint: Paint): string[][] {
   const fails = new Set(failing);
-  const open = findings.filter((finding) => finding.state === 'open' && !isCoverageFinding(finding));
+  const open = findings.filter(
+    (finding) => finding.state === 'open' && !isCoverageFinding(finding) && finding.kind !== 'ignored',
+  );
   const kept = new Set(worstFirst(open, fails).slice(0, most.findings));
   const sections = open
     .filter((finding) => kept.has(finding))
@@ -66,7 +69,7 @@ function codeFrame(source: SourceText, { start, end }: Span, paint: (carets: str
 }
 
 function lineSection(heading: string, kind: Finding['kind'], { findings }: Verdict, paint: Paint): string[] {
-  const own = findings.filter((finding) => finding.kind === kind);
+  const own = findings.filter((finding) => finding.kind === kind && finding.state === 'open');
   const byFile = [...groupBy(own, ({ file }) => file)];
   const rows = byFile.slice(0, most.files).map(([file, runs]) => {
     const ranges = runs.slice(0, most.ranges).map(({ span, outdated }) => {
