@@ -5,6 +5,7 @@ import { check } from './commands/check';
 import { doctor } from './commands/doctor';
 import { explain } from './commands/explain';
 import { floors } from './commands/floors';
+import { init } from './commands/init';
 import { lsp } from './commands/lsp';
 import { badges, manifest } from './commands/manifest';
 import { retest } from './commands/retest';
@@ -15,6 +16,7 @@ import { version } from './version';
 
 export const commands: readonly Command[] = [
   check,
+  init,
   baseline,
   explain,
   mark,

@@ -23,7 +23,7 @@ export function addToIgnore(report: string, files: ProjectFiles): Plan | Refusal
   });
 }
 
-interface Config {
+export interface ParsedConfig {
   readonly text: SourceText;
   readonly program: AST.TOMLProgram;
 }
@@ -31,7 +31,7 @@ interface Config {
 /** Plans edits to `unproven.toml`, which is created if need be. */
 export function editConfig(
   files: ProjectFiles,
-  plan: (config: Config) => { edits: TextEdit[]; summary: string } | Refusal,
+  plan: (config: ParsedConfig) => { edits: TextEdit[]; summary: string } | Refusal,
 ): Plan | Refusal {
   const base = files.text(configFile);
   if (base === null && files.has(configFile))
@@ -62,11 +62,23 @@ export function pairsOf(program: AST.TOMLProgram): { path: string[]; pair: AST.T
   );
 }
 
-/** Adds `key = value` lines to a table, however it is written: under a header, inline, with dotted keys or not yet. */
-export function addToTable(name: string, lines: readonly string[], { program, text }: Config): TextEdit {
+/**
+ * Adds `key = value` lines to a table, however it is written: under a header, inline, with dotted keys or not yet. An
+ * inline table has no room for the comment.
+ */
+export function addToTable(
+  name: string,
+  lines: readonly string[],
+  { program, text }: ParsedConfig,
+  comment?: string,
+): TextEdit {
   const insert = (at: number, inserted: string): TextEdit => ({ start: at, end: at, text: inserted });
+  const above = comment === undefined ? [] : [`# ${comment}`];
   const afterLineOf = (node: AST.TOMLNode, prefix: string): TextEdit =>
-    insert(text.lineEnd(text.lineAt(node.range[1])), lines.map((line) => text.eol + prefix + line).join(''));
+    insert(
+      text.lineEnd(text.lineAt(node.range[1])),
+      [...above, ...lines.map((line) => prefix + line)].map((line) => text.eol + line).join(''),
+    );
   const own = program.body[0].body.filter(({ key }) => keyParts(key)[0] === name);
   const table = own.find((node) => node.type === 'TOMLTable' && node.key.keys.length === 1);
   if (table?.type === 'TOMLTable') return afterLineOf(table.body.at(-1) ?? table.key, '');
@@ -77,5 +89,5 @@ export function addToTable(name: string, lines: readonly string[], { program, te
   if (pair !== undefined) return afterLineOf(pair, `${name}.`);
   const breaksAtEnd = sum([/[\r\n]$/, /(?:\r?\n){2}$/], (ending) => (ending.test(text.text) ? 1 : 0));
   const gap = text.text === '' ? '' : text.eol.repeat(2 - breaksAtEnd);
-  return insert(text.text.length, gap + [`[${name}]`, ...lines, ''].join(text.eol));
+  return insert(text.text.length, gap + [`[${name}]`, ...above, ...lines, ''].join(text.eol));
 }

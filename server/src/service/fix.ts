@@ -6,6 +6,7 @@ import type { Finding } from '../model/finding';
 import { placeOf } from '../model/findings';
 import { filesOf, type Plan, type Refusal } from '../model/plan';
 import { knownRenames } from '../workspace/history/known-renames';
+import { planPruning } from './baseline/baseline';
 import type { CheckedFolder } from './checked-folder';
 import type { Analysed, Judged } from './judged';
 
@@ -13,7 +14,7 @@ import type { Analysed, Judged } from './judged';
 type Repair = (judged: Judged) => Plan | Promise<Plan>;
 
 /** Each sees what those before it wrote, so that an entry of a renamed file is never removed as dead. */
-const repairs: readonly Repair[] = [followGit, repin, removeDead];
+const repairs: readonly Repair[] = [followGit, repin, removeDead, planPruning];
 
 /** Applies every repair, and gives a sentence for each that changed something. */
 export async function fix(folder: CheckedFolder): Promise<string[] | Refusal> {

@@ -18,7 +18,7 @@ export interface MutantKey {
 
 export interface SkipKey {
   readonly about: 'skip';
-  /** A hash of the test's titles and the component that it waits for. */
+  /** A hash of the test's titles, the component that it waits for and, for an example in documentation, its code. */
   readonly test: string;
   /** Hashes of the constructs in its own file that skip it. */
   readonly constructs: readonly string[];

@@ -8,7 +8,12 @@ export function hasLeftItsPlace({ file, key, table }: BaselineEntry, files: Proj
   const text = files.text(file);
   if (text === null) return !files.has(file);
   if (key.about === 'mutant') return new MutantPlaces(file, text).lineOf(key) === null;
-  return key.about === 'skip' && !text.text.includes(ownTitleOf(table.holder));
+  return key.about === 'skip' && !text.text.includes(writtenTitleOf(table.holder));
+}
+
+/** Without what a runner adds for a parameter, a subtest or an example: `cost[1]`, `TestCost/zero`, `cost (doctest 2)`. */
+function writtenTitleOf(titles: string | null): string {
+  return ownTitleOf(titles).split(/[[(/]/)[0]?.trim() ?? '';
 }
 
 /** A test's own title, without those of its suites. */

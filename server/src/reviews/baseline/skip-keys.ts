@@ -13,7 +13,11 @@ export function skipKeyOf(file: Finding['file'], skip: Skip): SkipKey {
   const own = skip.constructs.filter((one) => one.file === file).map(({ construct }) => hashOfConstruct(construct));
   return {
     about: 'skip',
-    test: stableHash(titlesOf(file, skip), skip.marker?.component ?? ''),
+    test: stableHash(
+      titlesOf(file, skip),
+      skip.marker?.component ?? '',
+      ...(skip.example === undefined ? [] : [skip.example]),
+    ),
     constructs: [...new Set(own)].sort(),
   };
 }

@@ -76,12 +76,13 @@ export async function planBaseline(judged: Judged): Promise<BaselinePlan | Refus
   };
 }
 
-/** Removes the entries that are shown to be gone, and never adds one. Null when there are none. */
-export async function planPruning(judged: Judged): Promise<Plan | null> {
-  if (judged.verdict.evidence.baseline === null || unlessFitToRecord(judged) !== null) return null;
+/** Removes the entries that are shown to be gone, and never adds one. */
+export async function planPruning(judged: Judged): Promise<Plan> {
+  const nothing = { edits: [], summary: `No entry of ${baselineFile} is gone.` };
+  if (judged.verdict.evidence.baseline === null || unlessFitToRecord(judged) !== null) return nothing;
   const { read, unmatched } = await survey(judged);
   const gone = await goneEntries(unmatched, judged);
-  if (gone.length === 0) return null;
+  if (gone.length === 0) return nothing;
   const change = { add: [], tested: [], remove: new Set(gone), gone: goneFiles(read, judged) };
   const edits = editBaseline(judged.files.text(baselineFile), read, change);
   return { edits, summary: `Removed ${goneWords(gone)} from ${baselineFile}.` };

@@ -83,8 +83,8 @@ async function isSkipGone(
   const { testReports, byTestFile } = analysis.placement.skips;
   const findings = file === '' ? verdict.evidence.elsewhere : (result?.findings ?? []);
   const isReviewed = findings.some(
-    ({ state, skip, file: own }) =>
-      state === 'reviewed' && skip !== undefined && namesSkip(key, skipKeyOf(own, skip), true),
+    ({ review, skip, file: own }) =>
+      review?.source === 'allow-list' && skip !== undefined && namesSkip(key, skipKeyOf(own, skip), true),
   );
   if (isReviewed) return true;
   if (file === '')

@@ -1,0 +1,22 @@
+import type { PackageFigures } from '../analysis/gate/figures';
+import type { Verdict } from '../analysis/gate/verdict';
+import { folderLabel } from '../base/paths';
+
+const mostNamed = 12;
+
+/** For each kind of report, the packages that lack it. Nothing else would show that a tool never entered one. */
+export function packagesWithoutData({ packages, coverage, mutation }: Verdict): [label: string, names: string][] {
+  const lacking = (has: (figures: PackageFigures) => boolean): string[] =>
+    packages.filter((figures) => figures.hasSource && !has(figures)).map(({ folder }) => folderLabel(folder));
+  const unmutated = lacking((figures) => figures.mutation !== null);
+  const rows: [string, string[]][] = [
+    ['No coverage data', coverage === null ? [] : lacking((figures) => figures.coverage !== null)],
+    ['No mutation data', mutation !== null || unmutated.length > 1 ? unmutated : []],
+  ];
+  return rows
+    .filter(([, names]) => names.length > 0)
+    .map(([label, names]) => [
+      label,
+      names.slice(0, mostNamed).join(', ') + (names.length > mostNamed ? ` and ${names.length - mostNamed} more` : ''),
+    ]);
+}

@@ -1,0 +1,122 @@
+import { percentOf } from '../../analysis/gate/figures';
+import type { Verdict } from '../../analysis/gate/verdict';
+import { applyEdits, type FileEdit } from '../../base/edit';
+import { folderLabel, isWithin } from '../../base/paths';
+import { count, someOf } from '../../base/words';
+import {
+  excludeTests,
+  failOnWeakening,
+  isSet,
+  type NewSettings,
+  ranElsewhere,
+  withSettings,
+} from '../../config/gate-settings';
+import { configFile } from '../../config/keys';
+import { tomlString } from '../../config/toml';
+import { filesOf, type Plan, refusal, type Refusal } from '../../model/plan';
+import { countsByKind } from '../../present/baseline-words';
+import { ciStep, firstSteps, missingData, standing } from '../../present/init-words';
+import { baselineFile, planBaseline, unlessFitToRecord } from '../baseline/baseline';
+import { suggestFloors } from '../floors';
+import type { Judged } from '../judged';
+import { Trial } from './trial';
+
+export interface InitPlan extends Plan {
+  /** What was set and tolerated, how the gate then stands, and the CI step. */
+  readonly details: readonly string[];
+  /** Whether the gate holds once the edits are made. */
+  readonly holds: boolean;
+}
+
+/** Adds the settings that `unproven.toml` lacks, and a baseline if there is none. It never changes what is there. */
+export async function planInit(judged: Judged): Promise<InitPlan | (Refusal & Partial<Pick<InitPlan, 'details'>>)> {
+  const { files, verdict } = judged;
+  if (!verdict.evidence.usable && verdict.problems.length === 0 && verdict.reports.length === 0) {
+    const message =
+      'There are no reports to set the gate up from. Run the tests with their reports first, and then this again.';
+    return { ...refusal(message, 'cannot-judge'), details: firstSteps(verdict, files) };
+  }
+  const base = files.text(configFile);
+  // In an editor the verdict may be on changed lines alone, and may be blocked because git cannot tell them.
+  const trial = await Trial.of(judged);
+  const today = await trial.with(configFile, base?.text ?? '');
+  const unfit = unlessFitToRecord(today) ?? (verdict.problems.length > 0 ? unlessFitToRecord(judged) : null);
+  if (unfit !== null) return unfit;
+
+  const settings = await chooseSettings(base?.text ?? '', today.verdict, trial);
+  const edits: FileEdit[] = [];
+  if (settings.text !== (base?.text ?? ''))
+    edits.push({ file: configFile, base, edits: [{ start: 0, end: base?.text.length ?? 0, text: settings.text }] });
+  let after = await trial.with(configFile, settings.text);
+  const notes = [...settings.notes];
+  if (files.text(baselineFile) === null) {
+    const baseline = await planBaseline(after);
+    if ('refused' in baseline) return baseline;
+    edits.push(...baseline.edits);
+    notes.push(
+      `Tolerated from now on: ${countsByKind(baseline.added) || 'nothing, as there is no finding'}. Any other fails the gate.`,
+    );
+    notes.push(...baseline.details);
+    after = await trial.with(
+      baselineFile,
+      applyEdits(
+        '',
+        baseline.edits.flatMap((edit) => edit.edits),
+      ),
+    );
+  }
+  return {
+    edits,
+    summary: edits.length === 0 ? 'The gate is already set up, so nothing was changed.' : `Wrote ${filesOf(edits)}.`,
+    details: [...notes, ...missingData(after.verdict, files), '', ...standing(after.verdict), '', ...ciStep(files)],
+    holds: after.verdict.outcome === 'holds',
+  };
+}
+
+async function chooseSettings(
+  before: string,
+  today: Verdict,
+  trial: Trial,
+): Promise<{ readonly text: string; readonly notes: readonly string[] }> {
+  let [text, verdict] = [before, today];
+  const notes: string[] = [];
+  const set: string[] = [];
+  const add = (settings: NewSettings): void => {
+    text = withSettings(text, settings);
+    set.push(...settings.pairs.map((pair) => pair.join(' = ')));
+  };
+  if (!isSet(text, excludeTests)) {
+    const tried = (await trial.with(configFile, withSettings(text, excludeTests))).verdict;
+    const known = new Set(breachesOf(today));
+    const breached = breachesOf(tried).filter((label) => !known.has(label));
+    if (breached.length > 0) {
+      notes.push(`exclude_tests was not set: without test code, the floor on ${someOf(breached)} would be breached.`);
+    } else {
+      add(excludeTests);
+      verdict = tried;
+    }
+  }
+  // A floor is the figure of today, since five points of room would be room for a step back.
+  const floors = suggestFloors(verdict, 'coverage')
+    .map((suggestion) => ({ ...suggestion, percent: Math.floor(percentOf(suggestion.figure) + 1e-9) }))
+    .filter(({ current, percent }) => current === undefined && percent > 0)
+    .filter(({ folder }) => !isUnclear(folder, verdict));
+  if (floors.length > 0) {
+    const pairs = floors.map(({ folder, percent }) => [tomlString(folderLabel(folder)), String(percent)] as const);
+    const comment = 'Coverage when the gate was set up, rounded down. `unproven floors` suggests when to raise it.';
+    text = withSettings(text, { table: 'floors', comment, pairs });
+    const each = floors.map(({ folder, percent }) => `${percent}% for ${folder === '' ? 'the project' : folder}`);
+    notes.push(`Set ${count(floors.length, 'coverage floor')}: ${someOf(each)}.`);
+  }
+  for (const settings of [failOnWeakening, ranElsewhere]) if (!isSet(text, settings)) add(settings);
+  return { text, notes: [...(set.length === 0 ? [] : [`Set ${set.join(', ')}.`]), ...notes] };
+}
+
+function breachesOf({ floors }: Verdict): string[] {
+  return floors.filter(({ holds, advisory }) => !holds && !advisory).map(({ label }) => label);
+}
+
+/** A floor over a file whose data could not be placed would keep the gate from judging. */
+function isUnclear(folder: string, { evidence }: Verdict): boolean {
+  return [...evidence.unclear.coverage.keys()].some((file) => isWithin(folder, file));
+}
