@@ -92,8 +92,8 @@ describe('the demo, with no set-up', () => {
     await workbench.answer('Where It Runs', 'nowhere yet');
     await workbench.told('Added an entry');
 
-    await expectSoon(() => read('test/skip-allowlist.toml')).toContain(
-      'test = "test/cart.test.ts::cart > caps a line at twenty"\nreason = "The cap is not decided yet."\nowner = "checkout"\nruns_for_real = "nowhere yet"\n',
+    await expectSoon(() => read('test/skip-allowlist.toml')).toMatch(
+      /caps a line at twenty"\nconstruct = "it.todo"\nfingerprint = .*\nreason = "The cap is not decided yet."\nowner = "checkout"\nruns_for_real = "nowhere yet"\n/,
     );
     await expectSoon(() => workbench.marks()).toMatchObject({ skip: [24], reviewed: [27] });
     await expectSoon(() => workbench.status()).toContain('6 skips');

@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import type { DocumentEdit, EditPlan } from '../../../server/src/protocol';
 import { openLocation, toRange } from '../locations';
 import { inform, mention, warn } from '../notifications';
+import { rememberFrontTab } from './front-tab';
 
 /** Makes the server's edits as one undoable step, and saves each file that had no other unsaved changes. */
 export async function applyPlan(plan: EditPlan): Promise<void> {
@@ -52,14 +53,13 @@ async function saveExactly(files: readonly DocumentEdit[]): Promise<DocumentEdit
   for (const planned of files) {
     const document = await vscode.workspace.openTextDocument(vscode.Uri.parse(planned.uri));
     const before = vscode.window.activeTextEditor?.document;
+    const showFrontTabAgain = rememberFrontTab();
     // The focus stays where the user has it, which may be the view.
     if (before !== document) await vscode.window.showTextDocument(document, { preview: false, preserveFocus: true });
     await vscode.commands.executeCommand('workbench.action.files.saveWithoutFormatting');
     if (document.isDirty) failed.push(planned);
     const isStillShown = vscode.window.activeTextEditor?.document === document;
-    if (isStillShown && before !== document && before?.uri.scheme === 'file') {
-      await vscode.window.showTextDocument(before, { preserveFocus: true });
-    }
+    if (isStillShown && before !== document) await showFrontTabAgain();
   }
   return failed;
 }

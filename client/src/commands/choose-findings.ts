@@ -4,6 +4,7 @@ import { activeFileEditor, toRange } from '../locations';
 import { count, plainText } from '../plain-text';
 import type { Server } from '../server';
 import { has } from './command';
+import { givenRows } from './given-rows';
 
 export interface Wanted {
   readonly title: string;
@@ -36,12 +37,15 @@ export async function chooseFindings(
   return chosen.map(({ folder, id }) => ({ folder, id }));
 }
 
-function namedFindings([first, selection]: readonly unknown[], wanted: Wanted): protocol.FindingRef[] {
-  if (isFindingRef(first)) return [first];
-  if (has(first, 'finding')) {
-    const nodes = (wanted.several && Array.isArray(selection) ? selection : [first]) as protocol.TreeNode[];
-    return nodes.flatMap(({ finding }) => (finding && wanted.kinds.includes(finding.kind) ? [finding] : []));
+function namedFindings(given: readonly unknown[], wanted: Wanted): protocol.FindingRef[] {
+  const rows = givenRows(given, wanted.several);
+  if (rows) {
+    const findings = rows.flatMap(({ finding }) => (finding && wanted.kinds.includes(finding.kind) ? [finding] : []));
+    if (findings.length === 0) throw new Error(`That row is no ${wanted.noun}.`);
+    return findings;
   }
+  const [first] = given;
+  if (isFindingRef(first)) return [first];
   if (has(first, 'lineNumber') || wanted.state !== 'open' || !wanted.kinds.includes('survivor')) return [];
   const shown = first instanceof vscode.Uri ? first : vscode.window.activeTextEditor?.document.uri;
   if (shown?.scheme !== 'unproven-mutant') return [];
@@ -105,7 +109,7 @@ function pick(
   const picker = vscode.window.createQuickPick<vscode.QuickPickItem & { finding: protocol.FindingItem }>();
   picker.title = wanted.title;
   picker.placeholder = [
-    wanted.several ? `Choose a ${wanted.noun}, or tick several to give them one reason` : `Choose a ${wanted.noun}`,
+    wanted.several ? `Choose one ${wanted.noun}, or tick several` : `Choose a ${wanted.noun}`,
     ...(leftOut > 0 ? [`the Unproven view has ${count(leftOut, 'other')}`] : []),
   ].join('; ');
   picker.canSelectMany = wanted.several ?? false;

@@ -5,6 +5,7 @@ import { plainText } from '../plain-text';
 import type { Server } from '../server';
 import { applyPlan } from './apply-plan';
 import { has, type Services } from './command';
+import { givenRows } from './given-rows';
 
 export async function reload({ server }: Services): Promise<void> {
   if (server.state === 'stopped') await server.start();
@@ -19,8 +20,8 @@ export async function runDoctor({ server, documents }: Services): Promise<void> 
   );
 }
 
-export async function ignoreReport({ server }: Services, node: unknown): Promise<void> {
-  const report = has(node, 'location') ? (node as protocol.TreeNode) : await pickReport(server);
+export async function ignoreReport({ server }: Services, ...given: unknown[]): Promise<void> {
+  const report = givenRows(given)?.[0] ?? (await pickReport(server));
   if (!report?.location) return;
   await applyPlan(unlessRefused(await server.request(protocol.planIgnore, { uri: report.location.uri })));
 }

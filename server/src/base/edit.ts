@@ -29,10 +29,15 @@ export function applyEdits(text: string, edits: readonly TextEdit[]): string {
  */
 export function mergeEdits(edits: readonly FileEdit[]): FileEdit[] {
   return [...groupBy(edits, ({ file }) => file).values()].flatMap((alike) => {
+    const text = alike[0]?.base?.text ?? '';
     const merged: TextEdit[] = [];
     for (const edit of alike.flatMap((one) => one.edits).sort((a, b) => a.start - b.start)) {
       const done = merged.at(-1)?.end ?? 0;
-      merged.push({ ...edit, start: Math.max(edit.start, done), end: Math.max(edit.end, done) });
+      const end = Math.max(edit.end, done);
+      // Two items of an array take two commas with them.
+      const sharesComma = text.slice(edit.start, done).trim() === ',';
+      const comma = sharesComma ? (/^\s*,/.exec(text.slice(end))?.[0] ?? '') : '';
+      merged.push({ ...edit, start: Math.max(edit.start, done), end: end + comma.length });
     }
     return alike[0] === undefined ? [] : { ...alike[0], edits: merged };
   });

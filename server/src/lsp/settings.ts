@@ -1,4 +1,4 @@
-import { findingKinds, isCodeKind, kinds } from '../model/kinds';
+import { findingKinds, isCodeKind, kinds, type Severity } from '../model/kinds';
 import type { Settings } from '../protocol';
 
 const codeKinds = findingKinds.filter(isCodeKind);
@@ -14,12 +14,16 @@ export const defaultSettings: Settings = {
   trusted: true,
 };
 
+const severities: readonly unknown[] = ['error', 'warning', 'information', 'hint', 'off'] satisfies Severity[];
+
+/** A mistyped severity counts as not given: an editor would show a diagnostic without one as an error. */
 export function withDefaults(given: Partial<Settings> | undefined): Settings {
   const { show, severity } = defaultSettings;
+  const known = Object.entries(given?.severity ?? {}).filter(([, value]) => severities.includes(value));
   return {
     ...defaultSettings,
     ...given,
     show: { ...show, ...given?.show },
-    severity: { ...severity, ...given?.severity },
+    severity: { ...severity, ...Object.fromEntries(known) },
   };
 }

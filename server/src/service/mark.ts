@@ -5,6 +5,7 @@ import type { Finding, Mutant } from '../model/finding';
 import { isMutantFinding, placeOf } from '../model/findings';
 import { filesOf, type Plan, refusal, type Refusal } from '../model/plan';
 import type { ProjectFiles } from '../model/project-files';
+import { namesOfFindings } from '../present/change-words';
 import type { Analysed } from './judged';
 
 /** One way to record that mutants are equivalent. */
@@ -44,7 +45,7 @@ export async function planMark(
     mechanism,
     edits,
     collateral: others.map((mutant) => describeCollateral(mutant, files)),
-    summary: `Marked ${count(targets.length, 'mutant')} as equivalent ${where === 'tool' ? `with ${mechanism} ` : ''}in ${filesOf(edits)}.`,
+    summary: `Marked ${count(targets.length, 'mutant')} as equivalent ${where === 'tool' ? `with ${mechanism} ` : ''}in ${filesOf(edits)}: ${namesOfFindings(findings)}, and ${others.length === 0 ? 'no other' : count(others.length, 'other')}.`,
   });
   const inTool = await analysis.reviews.suppressions.plan(targets, analysis.mutantsOf, reason);
   const inLedger = await analysis.reviews.lists.planLedger(targets, analysis.mutantsOf, reason);

@@ -21,6 +21,7 @@ export class Workbench {
     this.view = page.locator('.part.sidebar');
     this.viewIcon = page.locator('.part.activitybar').getByRole('tab', { name: 'Unproven' });
     this.group = page.locator('.editor-group-container.active');
+    this.dialog = page.locator('.monaco-dialog-box');
     this.toasts = page.locator('.notifications-toasts .notification-toast');
   }
 
@@ -225,6 +226,28 @@ export class Workbench {
   async viewAction(text, action) {
     await this.viewRow(text).hover();
     await this.viewRow(text).getByRole('button', { name: action }).click();
+  }
+
+  /** Renames a file or folder that the Explorer shows. */
+  async rename(name, newName) {
+    await this.run('File: Reveal Active File in Explorer View');
+    await (await this.openRowMenu(this.view.getByRole('treeitem', { name, exact: true }), 'Rename'))();
+    const box = this.view.locator('.explorer-item input');
+    await box.fill(newName);
+    await box.press('Enter');
+    // The editor asks once whether an extension may add edits to a rename.
+    const renamed = this.view.getByRole('treeitem', { name: newName, exact: true });
+    await this.dialog.or(renamed).first().waitFor();
+    if (await this.dialog.isVisible()) await this.dialog.getByRole('button', { name: 'OK' }).click();
+    await renamed.waitFor();
+  }
+
+  /** Undoes the rename that gave a row of the Explorer this name. */
+  async undoInExplorer(name) {
+    const row = this.view.getByRole('treeitem', { name, exact: true });
+    await row.click();
+    await this.press('ControlOrMeta+z');
+    await row.waitFor({ state: 'detached' });
   }
 
   /** Opens a row's context menu, and returns the way to choose this entry of it. */
