@@ -2,18 +2,20 @@ import { isWithin, joinPath, relativeTo } from '../base/paths';
 import type { Syntax } from '../languages/syntax';
 import type { Skip } from '../model/finding';
 import { AllowList, type AllowPolicy } from './allow-list';
+import { SavedFaults } from './faults/saved-faults';
 import { Ledger } from './ledger';
 import type { ListSource } from './list-file';
 
 /** A skip whose test has no known file belongs to the folder of the report that names it. */
 export type HeldSkip = Skip & { readonly report?: string };
 
-/** The allow-list and the ledger of the root, or of a folder with its own `unproven.toml`. Their paths are relative to it. */
+/** The reviewed lists of the root, or of a folder with its own `unproven.toml`. Their paths are relative to it. */
 export class FolderLists {
   /** The project as it is seen from the folder. */
   readonly files: ListSource;
   readonly allowList: AllowList;
   readonly ledger: Ledger;
+  readonly saved: SavedFaults;
 
   constructor(
     readonly folder: string,
@@ -24,6 +26,7 @@ export class FolderLists {
     this.files = folder === '' ? files : filesIn(folder, files);
     this.allowList = new AllowList(this.files, policy);
     this.ledger = new Ledger(this.files, syntax);
+    this.saved = new SavedFaults(this.files);
   }
 
   get hasAllowList(): boolean {

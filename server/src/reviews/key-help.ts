@@ -1,6 +1,7 @@
 import { baseName } from '../base/paths';
 import type { Range, SourceText } from '../base/source-text';
 import { configFile, configKeys, type KeyHelp } from '../config/keys';
+import { faultsFormat } from './faults/format';
 import { type KeyGroup, keySites } from './key-sites';
 import { allowListFormat, ledgerFormat, lookUp } from './keys';
 
@@ -13,7 +14,7 @@ interface KeyCompletion {
   readonly documentation: string;
 }
 
-/** The keys and tables that may be written at an offset of the allow-list, the ledger or `unproven.toml`. */
+/** The keys and tables that may be written at an offset of a reviewed list or `unproven.toml`. */
 export function keyCompletions(file: string, { text }: SourceText, offset: number): KeyCompletion[] {
   const names = namesByFile.get(baseName(file));
   if (names === undefined) return [];
@@ -78,7 +79,7 @@ interface Names {
 /** By base name, since any folder may have its own settings and lists. */
 const namesByFile = new Map<string, Names>([
   [configFile, { ...configKeys, repeatsTables: false }],
-  ...[allowListFormat, ledgerFormat].map((format): [string, Names] => [
+  ...[allowListFormat, ledgerFormat, faultsFormat].map((format): [string, Names] => [
     format.fileName,
     { ...format, repeatsTables: true },
   ]),

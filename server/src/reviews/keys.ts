@@ -22,6 +22,8 @@ export interface ListFormat {
   readonly fileName: string;
   /** What a new file starts with. */
   readonly preamble: readonly string[];
+  /** How a message about an invalid entry starts, unless with "This entry excuses nothing". */
+  readonly whenInvalid?: string;
   /** Keys above the first entry. */
   readonly keys: Readonly<Record<string, KeyHelp>>;
   readonly tables: Readonly<Record<string, EntryTable>>;
@@ -29,8 +31,11 @@ export interface ListFormat {
 
 export const nativePatterns = ['ignore', 'print-skip', 't.Skip', 'testing.Short', 'skip', 'only', 'build-tag', '*'];
 
-const reason = required('Why this is acceptable, in at least 15 characters.', (value) =>
-  typeof value === 'string' && isRealReason(value) ? null : `at least ${minimumReasonLength} characters that say why`,
+const reason = withReason('Why this is acceptable, in at least 15 characters.');
+
+export const sourceFile = required(
+  'The source file, relative to the root, with `/`.',
+  (value) => filled(value) ?? (leavesRoot(joinPath(value as string)) ? 'a path inside the project' : null),
 );
 
 const reviewKeys = {
@@ -111,20 +116,12 @@ export const ledgerFormat: ListFormat = {
     '# Mutants that no test can detect, reviewed one by one. `unproven check` honours them.',
     `version = ${ledgerVersion}`,
   ],
-  keys: {
-    version: {
-      help: 'The format of this file. Default: 1. A release that does not know the version neither uses nor edits the file.',
-      blank: String(ledgerVersion),
-    },
-  },
+  keys: { version: versionKey(ledgerVersion) },
   tables: {
     mutant: {
       help: 'Names exactly one equivalent mutant by its content, so that it follows moved code.',
       keys: {
-        file: required(
-          'The source file, relative to the root, with `/`.',
-          (value) => filled(value) ?? (leavesRoot(joinPath(value as string)) ? 'a path inside the project' : null),
-        ),
+        file: sourceFile,
         function: optional('The innermost named function around the mutant. Left out for code in none.', filled),
         code: required('The code of the line on which the mutant starts. The entry lapses when it changes.', filled),
         tool: required('The mutation tool, such as `stryker` or `pit`.', filled),
@@ -163,7 +160,20 @@ export function lookUp<T>(table: Readonly<Record<string, T>>, name: string): T |
   return Object.hasOwn(table, name) ? table[name] : undefined;
 }
 
-function required(help: string, check: EntryKey['check']): EntryKey {
+export function versionKey(version: number): KeyHelp {
+  return {
+    help: 'The format of this file. Default: 1. A release that does not know the version neither uses nor edits the file.',
+    blank: String(version),
+  };
+}
+
+export function withReason(help: string): EntryKey {
+  return required(help, (value) =>
+    typeof value === 'string' && isRealReason(value) ? null : `at least ${minimumReasonLength} characters that say why`,
+  );
+}
+
+export function required(help: string, check: EntryKey['check']): EntryKey {
   return { help, blank: '""', required: true, check };
 }
 
@@ -171,11 +181,11 @@ function optional(help: string, check: EntryKey['check']): EntryKey {
   return { ...required(help, check), required: false };
 }
 
-function anyString(value: Value): string | null {
+export function anyString(value: Value): string | null {
   return typeof value === 'string' ? null : 'a string';
 }
 
-function filled(value: Value): string | null {
+export function filled(value: Value): string | null {
   return typeof value === 'string' && value.trim() !== '' ? null : 'a string that is not empty';
 }
 

@@ -1,7 +1,7 @@
 import type { Range } from '../base/source-text';
 import { excerpt, nearestName } from '../base/words';
 import { rangeOf } from '../config/toml';
-import type { Fix, ReviewProblem } from '../model/finding';
+import type { FileProblem, Fix, ReviewProblem } from '../model/finding';
 import { type EntryTable, type ListFormat, lookUp } from './keys';
 import { addFields, editFix, removalFix } from './list-edits';
 import { type Entry, headerOf, type ListFile, type ListFiles, nameOf } from './list-file';
@@ -14,11 +14,28 @@ export function checkLists({ format, lists }: ListFiles): { valid: Entry[]; prob
   const valid: Entry[] = [];
   const problems = lists.flatMap((list) => list.strays.map((stray) => strayProblem(format, list, stray)));
   for (const entry of lists.flatMap((list) => list.entries)) {
-    const found = entryProblems(entry, format.tables[entry.table] as EntryTable);
+    const found = entryProblems(entry, format.tables[entry.table] as EntryTable, format.whenInvalid);
     if (found.length === 0) valid.push(entry);
     problems.push(...found);
   }
   return { valid, problems };
+}
+
+/** In a later format the same keys could mean something else, so such a file is neither used nor edited. */
+export function withKnownVersion(read: ListFiles, version: number, what: string): ListFiles {
+  const problemsOf = ({ file, text, settings }: ListFile): FileProblem[] =>
+    settings
+      .filter(({ value }) => !('value' in value && value.value === version))
+      .map((setting) => ({
+        file,
+        span: text.spanOf(rangeOf(setting)),
+        message: `This release reads version ${version} of ${what}, not ${excerpt(text.slice(rangeOf(setting.value)))}. Update Unproven.`,
+      }));
+  return {
+    ...read,
+    lists: read.lists.filter((list) => problemsOf(list).length === 0),
+    problems: [...read.problems, ...read.lists.flatMap(problemsOf)],
+  };
 }
 
 /** A problem that fails the gate. Removing the entry is always among its fixes. */
@@ -36,7 +53,7 @@ export function deadEntry(entry: Entry, cause: string, moves: readonly Fix[] = [
   };
 }
 
-function entryProblems(entry: Entry, { keys }: EntryTable): ReviewProblem[] {
+function entryProblems(entry: Entry, { keys }: EntryTable, lead = 'This entry excuses nothing'): ReviewProblem[] {
   const problems: ReviewProblem[] = [];
   const absent = Object.keys(keys).filter((name) => !entry.fields.has(name));
   const misspelt = new Set<string>();
@@ -48,20 +65,20 @@ function entryProblems(entry: Entry, { keys }: EntryTable): ReviewProblem[] {
       const fixes = absent.includes(nearest)
         ? [editFix(`Change to ${nearest}`, entry, { ...range, text: nearest })]
         : [];
-      const message = `This entry excuses nothing: \`${excerpt(name)}\` is not a key of [[${entry.table}]]. Did you mean \`${nearest}\`?`;
+      const message = `${lead}: \`${excerpt(name)}\` is not a key of [[${entry.table}]]. Did you mean \`${nearest}\`?`;
       problems.push(entryProblem(entry, range, message, ...fixes));
       misspelt.add(nearest);
       continue;
     }
     const wanted = key.check(value);
     if (wanted !== null) {
-      problems.push(entryProblem(entry, rangeOf(node), `This entry excuses nothing: \`${name}\` must be ${wanted}.`));
+      problems.push(entryProblem(entry, rangeOf(node), `${lead}: \`${name}\` must be ${wanted}.`));
     }
   }
   const missing = absent.filter((name) => keys[name]?.required === true && !misspelt.has(name));
   if (missing.length > 0) {
     const blanks = missing.map((name) => `${name} = ""`);
-    const message = `This entry excuses nothing: it needs ${missing.map((name) => `\`${name}\``).join(', ')}.`;
+    const message = `${lead}: it needs ${missing.map((name) => `\`${name}\``).join(', ')}.`;
     problems.push(
       entryProblem(entry, entry.header, message, editFix(`Add ${missing.join(', ')}`, entry, addFields(entry, blanks))),
     );

@@ -1,4 +1,4 @@
-// Makes the entries of the allow-list and the ledger follow a file that is renamed.
+// Makes the entries of the reviewed lists follow a file that is renamed.
 import type { FileEdit, TextEdit } from '../base/edit';
 import { folderOf, isWithin, joinPath } from '../base/paths';
 import type { Renames } from '../base/renames';
@@ -10,12 +10,12 @@ import { type Entry, stringIn } from './list-file';
 
 /** `renames` takes paths from the root. A package that moves as a whole takes its lists along, which then stay right. */
 export function followRenames(lists: FolderLists, renames: Renames): FileEdit[] {
-  const { folder, allowList, ledger } = lists;
+  const { folder, allowList, ledger, saved } = lists;
   const own: Renames = (path) => {
     const renamed = renames(joinPath(folder, path));
     return renamed !== null && isWithin(folder, renamed) ? lists.nameOf(renamed) : null;
   };
-  return [...allowList.files.lists, ...ledger.files.lists].flatMap(({ file, text, entries }) => {
+  return [...allowList.files.lists, ...ledger.files.lists, ...saved.files.lists].flatMap(({ file, text, entries }) => {
     const edits = entries.flatMap((entry) => renamedFields(entry, own));
     return edits.length === 0 ? [] : { file, base: text, edits };
   });

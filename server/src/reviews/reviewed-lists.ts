@@ -6,10 +6,12 @@ import type { Syntax } from '../languages/syntax';
 import type { Judgement } from '../model/evidence';
 import type { FileProblem, Mutant, Review, ReviewProblem } from '../model/finding';
 import { type Refusal, refusal } from '../model/plan';
+import type { Fault, SavedFault } from '../model/trial';
 import { auditAllowList } from './allow-audit';
 import type { AllowPolicy } from './allow-list';
 import { type AllowPlan, type AllowRequest, planAllow, type ScopeChoice, scopeChoices } from './allow-plan';
 import { DeadRules } from './dead-rules';
+import { faultsFormat } from './faults/format';
 import { FolderLists, type HeldSkip } from './folder-lists';
 import { allowListFormat, ledgerFormat } from './keys';
 import { planLedger } from './ledger-plan';
@@ -18,9 +20,9 @@ import { type ListSource, placesOf } from './list-file';
 import { type Suggestion, suggestReview } from './owners';
 import { followRenames } from './renames';
 
-/** Every place where an allow-list or a ledger is looked for, given the folders below the root that have their own. */
+/** Every place where a reviewed list is looked for, given the folders below the root that have their own. */
 export function listFiles(configuredFolders: readonly string[]): string[] {
-  const places = [...placesOf(allowListFormat), ...placesOf(ledgerFormat)];
+  const places = [allowListFormat, ledgerFormat, faultsFormat].flatMap(placesOf);
   return ['', ...configuredFolders].flatMap((folder) => places.map((place) => joinPath(folder, place)));
 }
 
@@ -41,8 +43,9 @@ interface ListContext extends AllowPolicy {
 export class ReviewedLists {
   /** Lists that cannot be used. They are never written to. */
   readonly problems: readonly FileProblem[];
-  /** The source files that ledger entries name. */
+  /** The source files that ledger entries and saved faults name. */
   readonly ledgerSources: readonly string[];
+  readonly faults: readonly SavedFault[];
   private readonly root: FolderLists;
   /** The deepest first, and the root last. */
   private readonly folders: readonly FolderLists[];
@@ -56,13 +59,16 @@ export class ReviewedLists {
         .map((folder) => new FolderLists(folder, files, syntax, context)),
       this.root,
     ];
-    this.problems = this.folders.flatMap(({ allowList, ledger }) => [
+    this.problems = this.folders.flatMap(({ allowList, ledger, saved }) => [
       ...allowList.files.problems,
       ...ledger.files.problems,
+      ...saved.problems,
     ]);
-    this.ledgerSources = this.folders.flatMap(({ folder, ledger }) =>
-      [...ledger.bySource.keys()].map((file) => (folder === '' ? file : joinPath(folder, file))),
-    );
+    this.faults = this.folders.toReversed().flatMap(({ saved }) => saved.faults);
+    this.ledgerSources = this.folders.flatMap(({ folder, ledger, saved }) => [
+      ...[...ledger.bySource.keys()].map((file) => (folder === '' ? file : joinPath(folder, file))),
+      ...saved.faults.map(({ file }) => file),
+    ]);
   }
 
   hasAllowListFor(file: string): boolean {
@@ -96,13 +102,13 @@ export class ReviewedLists {
     };
   }
 
-  /** Audits the allow-lists, and the ledger entries that are invalid or whose source file is gone. */
+  /** Audits the allow-lists, the saved faults, and the ledger entries that are invalid or whose source file is gone. */
   async auditLists(skips: readonly HeldSkip[]): Promise<Judgement> {
     const audits: Omit<Judgement, 'reviews'>[] = [{ exceptions: [], problems: this.context.unapplied ?? [] }];
     for (const lists of this.folders) {
       const deadRules = new DeadRules(lists.files, this.context.syntax);
       audits.push(await auditAllowList(lists.allowList, deadRules, lists.ownSkips(skips)));
-      audits.push({ exceptions: [], problems: await lists.ledger.audit() });
+      audits.push({ exceptions: [], problems: [...(await lists.ledger.audit()), ...lists.saved.audit()] });
     }
     return {
       reviews: new Map(),
@@ -177,6 +183,23 @@ export class ReviewedLists {
       edits.push(...plan.edits);
     }
     return { edits };
+  }
+
+  planFault(fault: Fault, reason: string): ListPlan {
+    const lists = this.over(fault.file)[0] ?? this.root;
+    return lists.saved.plan({ ...fault, file: lists.nameOf(fault.file) }, reason, lists.ledger.files.lists[0]?.file);
+  }
+
+  /** What keeps entries of the `faults.toml` files from being tried. */
+  invalidFaults(): FileProblem[] {
+    return this.folders.flatMap(({ saved }) => [
+      ...saved.problems,
+      ...saved.invalid.map(({ file, range, message }) => ({
+        file,
+        span: this.context.files.text(file)?.spanOf(range) ?? null,
+        message,
+      })),
+    ]);
   }
 
   planRemoval(review: Review): ListPlan {

@@ -59,7 +59,7 @@ export class Cache {
   }
 }
 
-function cacheHome(): string {
+export function cacheHome(): string {
   const { UNPROVEN_CACHE_DIR, XDG_CACHE_HOME, LOCALAPPDATA } = process.env;
   if (UNPROVEN_CACHE_DIR) return UNPROVEN_CACHE_DIR;
   if (XDG_CACHE_HOME) return join(XDG_CACHE_HOME, 'unproven');

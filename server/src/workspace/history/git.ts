@@ -27,14 +27,21 @@ export class Git {
   async blobs(ids: readonly string[], known: ReadonlyMap<string, SourceText>): Promise<Map<string, SourceText>> {
     const texts = new Map(ids.flatMap((id) => (known.has(id) ? [[id, known.get(id) as SourceText]] : [])));
     const missing = [...new Set(ids)].filter((id) => !known.has(id));
-    const bytes = missing.length === 0 ? undefined : (await this.run(['cat-file', '--batch'], missing)).stdout;
+    for (const [id, bytes] of await this.bytesOf(missing)) texts.set(id, new SourceText(decodeText(bytes).text));
+    return texts;
+  }
+
+  /** As `blobs`, but as they were stored. */
+  async bytesOf(ids: readonly string[]): Promise<Map<string, Buffer>> {
+    const blobs = new Map<string, Buffer>();
+    const bytes = ids.length === 0 ? undefined : (await this.run(['cat-file', '--batch'], ids)).stdout;
     for (let at = 0; bytes !== undefined && at < bytes.length; ) {
       const start = bytes.indexOf(10, at) + 1;
       const [id = '', , size] = bytes.toString('latin1', at, start - 1).split(' ');
       at = size === undefined ? start : start + Number(size) + 1;
-      if (size !== undefined) texts.set(id, new SourceText(decodeText(bytes.subarray(start, at - 1)).text));
+      if (size !== undefined) blobs.set(id, bytes.subarray(start, at - 1));
     }
-    return texts;
+    return blobs;
   }
 
   /** The commit that a ref names. */

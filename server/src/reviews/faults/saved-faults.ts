@@ -1,0 +1,75 @@
+import { folderOf, joinPath } from '../../base/paths';
+import type { FileProblem, ReviewProblem } from '../../model/finding';
+import { refusal } from '../../model/plan';
+import type { Fault, SavedFault } from '../../model/trial';
+import { checkLists, entryProblem, withKnownVersion } from '../list-checks';
+import { appendEntries, type ListPlan } from '../list-edits';
+import { type Entry, lineOf, type ListFiles, type ListSource, readLists, stringIn } from '../list-file';
+import { faultId, faultSite, withNewlines } from './fault-site';
+import { faultsFormat, faultsVersion } from './format';
+
+/** The `faults.toml` of one folder. Its faults name their files from the root. */
+export class SavedFaults {
+  readonly files: ListFiles;
+  readonly faults: readonly SavedFault[];
+  readonly problems: readonly FileProblem[];
+  /** The entries that name no fault. */
+  readonly invalid: readonly ReviewProblem[];
+  private readonly entries: ReadonlyMap<SavedFault, Entry>;
+
+  constructor(private readonly source: ListSource) {
+    this.files = withKnownVersion(readLists(faultsFormat, withoutNamesakes(source)), faultsVersion, 'the saved faults');
+    this.problems = this.files.problems;
+    const { valid, problems } = checkLists(this.files);
+    this.invalid = problems;
+    this.entries = new Map(valid.map((entry) => [savedFault(entry, source.folder ?? ''), entry]));
+    this.faults = [...this.entries.keys()];
+  }
+
+  /** A fault that cannot be made any more guards nothing, so it fails the gate. */
+  audit(): ReviewProblem[] {
+    const lapsed = [...this.entries].flatMap(([fault, entry]) => {
+      const file = joinPath(stringIn(entry, 'file') as string);
+      const text = this.source.text(file);
+      const missing = this.source.has(file) ? 'cannot be read' : 'does not exist';
+      const site = text === null ? { why: `${fault.file} ${missing}` } : faultSite(fault, text);
+      const remedy = "Write it again for today's code, or remove it.";
+      return 'why' in site ? entryProblem(entry, entry.header, `This fault has lapsed. ${site.why}. ${remedy}`) : [];
+    });
+    return [...this.invalid, ...lapsed];
+  }
+
+  /** `file` is named as this list names it. A new list goes beside the ledger. */
+  plan({ file, original, replacement }: Fault, reason: string, ledger: string | undefined): ListPlan {
+    const fields = { file, replace: withNewlines(original), with: withNewlines(replacement), reason };
+    const plan = appendEntries(this.files, this.source, [{ table: 'fault', fields }]);
+    const [edit] = 'edits' in plan ? plan.edits : [];
+    if (edit === undefined || edit.base !== null) return plan;
+    const place = ledger === undefined ? edit.file : joinPath(folderOf(ledger), faultsFormat.fileName);
+    if (!this.source.has(place.slice(this.source.folder ? this.source.folder.length + 1 : 0)))
+      return { edits: [{ ...edit, file: place }] };
+    return refusal(`${place} holds something other than saved faults. Rename it, and save the fault again.`);
+  }
+}
+
+/** Other tools have files of this name, and those must not fail the gate. */
+function withoutNamesakes(source: ListSource): ListSource {
+  const isNamesake = (file: string): boolean => {
+    const text = source.text(file)?.text;
+    return text !== undefined && !/\b(?:replace|with)["']?\s*=|unproven try|^(?:\s|version\s*=\s*\d+)*$/.test(text);
+  };
+  return {
+    folder: source.folder,
+    has: (file) => source.has(file) && !isNamesake(file),
+    text: (file) => (isNamesake(file) ? null : source.text(file)),
+    whyUnreadable: (file) => source.whyUnreadable?.(file) ?? null,
+    named: (name) => source.named(name),
+    all: () => source.all(),
+  };
+}
+
+function savedFault(entry: Entry, folder: string): SavedFault {
+  const text = (key: string): string => stringIn(entry, key) as string;
+  const fault = { file: joinPath(folder, text('file')), original: text('replace'), replacement: text('with') };
+  return { ...fault, id: faultId(fault), reason: text('reason'), entry: { file: entry.file, line: lineOf(entry) } };
+}
