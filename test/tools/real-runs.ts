@@ -3,17 +3,12 @@ import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statS
 import { homedir, hostname } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
 import type { TestContext } from 'vitest';
-import { recipesFor } from '../../server/src/toolchains/recipes';
 import { needComponent } from '../support/components';
-import { memoryFiles } from '../support/memory-files';
 import { fixtures, scratch, write } from '../support/scratch';
 
 interface RealRun {
   programs: string[];
-  /**
-   * By the name of the file under `reference/` that gets the output; one that ends in `-run` is not recorded.
-   * `recipe:KIND` is the command that we recommend.
-   */
+  /** By the name of the file under `reference/` that gets the output; one that ends in `-run` is not recorded. */
   commands: Record<string, string>;
   /** The files, besides the project's own and `reference/`, that belong in its fixture. */
   reports: RegExp;
@@ -23,12 +18,12 @@ const runs: Record<string, RealRun> = {
   'rust-tariff': {
     programs: ['cargo-mutants', 'cargo-llvm-cov', 'cargo-nextest'],
     commands: {
-      'cargo-test-run': 'recipe:tests',
+      'cargo-test-run': 'cargo test --workspace --no-fail-fast -- --show-output > cargo-test.log 2>&1',
       nextest: 'cargo nextest run',
-      'llvm-cov-run': 'recipe:coverage',
+      'llvm-cov-run': 'cargo llvm-cov --workspace --lcov --output-path lcov.info',
       'llvm-cov':
         'cargo llvm-cov report --json --output-path coverage.json && cargo llvm-cov report --show-missing-lines',
-      'cargo-mutants': 'recipe:mutation',
+      'cargo-mutants': 'cargo mutants --workspace',
     },
     reports:
       /^(cargo-test\.log|lcov\.info|coverage\.json|target\/nextest\/.*\.xml|mutants\.out\/((outcomes|mutants)\.json|.*\.txt|diff\/.*))$/,
@@ -36,11 +31,11 @@ const runs: Record<string, RealRun> = {
   'go-stock': {
     programs: ['go', 'gremlins', 'gotestsum'],
     commands: {
-      'go-test-run': 'recipe:tests',
-      'go-cover': 'recipe:coverage',
+      'go-test-run': 'go test -json ./... > go-test.json',
+      'go-cover': 'go test -coverprofile=coverage.out ./...',
       gotestsum: 'gotestsum --junitfile junit.xml -- -count=1 ./...',
       // The default timeout is a multiple of a very quick test run, which a busy machine cannot meet.
-      gremlins: 'recipe:mutation --timeout-coefficient 100 --workers 1',
+      gremlins: 'gremlins unleash --output gremlins.json --timeout-coefficient 100 --workers 1',
     },
     reports: /^(go-test\.json|coverage\.out|junit\.xml|gremlins\.json)$/,
   },
@@ -48,16 +43,20 @@ const runs: Record<string, RealRun> = {
   'py-fines': {
     programs: ['pytest', 'coverage', 'mutmut'],
     commands: {
-      pytest: 'recipe:tests',
-      coverage: 'recipe:coverage && coverage lcov && coverage xml && coverage report --show-missing',
-      'mutmut-run': 'recipe:mutation',
+      pytest: 'pytest --junitxml=junit.xml',
+      coverage:
+        'coverage run --branch -m pytest && coverage json && coverage lcov && coverage xml && coverage report --show-missing',
+      'mutmut-run': 'mutmut run',
       mutmut: 'mutmut results --all true',
     },
     reports: /^(junit\.xml|coverage\.(json|lcov|xml)|mutants\/(mutmut-stats\.json|src\/.*\.(py|meta)))$/,
   },
   'java-tolls': {
     programs: ['mvn'],
-    commands: { surefire: 'recipe:coverage -B -ntp', pit: 'recipe:mutation -B -ntp' },
+    commands: {
+      surefire: 'mvn org.jacoco:jacoco-maven-plugin:prepare-agent test org.jacoco:jacoco-maven-plugin:report -B -ntp',
+      pit: 'mvn test-compile org.pitest:pitest-maven:mutationCoverage -DoutputFormats=XML -B -ntp',
+    },
     reports: /^target\/(site\/jacoco\/jacoco\.(xml|csv)|pit-reports\/mutations\.xml|surefire-reports\/TEST-.*\.xml)$/,
   },
   'js-parcel': {
@@ -66,7 +65,7 @@ const runs: Record<string, RealRun> = {
       vitest:
         'npx vitest run --coverage --reporter=default --reporter=json --reporter=junit' +
         ' --outputFile.json=reports/vitest.json --outputFile.junit=reports/junit.xml',
-      stryker: 'recipe:mutation',
+      stryker: 'npx stryker run --reporters clear-text,json',
       cucumber: 'cucumber-js --format summary --format junit:reports/cucumber.xml',
     },
     reports: /^(coverage|reports)\//,
@@ -86,17 +85,12 @@ export function runRealTools(context: TestContext, project: string) {
   const folder = join(scratch(), project);
   cpSync(source, folder, { recursive: true });
   const sources = filesUnder(source);
-  const recipes = recipesFor(memoryFiles(Object.fromEntries(sources.map((file) => [file, read(source, file)]))));
   if (sources.includes('package.json')) {
     symlinkSync(join(import.meta.dirname, '../../node_modules'), join(folder, 'node_modules'), 'junction');
   }
 
   const outputs: Record<string, string> = {};
-  for (const [name, template] of Object.entries(commands)) {
-    const command = template.replace(
-      /recipe:(\w+)/,
-      (_, kind) => recipes.find((recipe) => recipe.kind === kind)!.command,
-    );
+  for (const [name, command] of Object.entries(commands)) {
     // Survivors and pending scenarios make some tools fail, so their reports are judged and not their exit status.
     const { stdout } = spawnSync(`(${command}) 2>&1`, {
       cwd: folder,
@@ -116,7 +110,7 @@ export function runRealTools(context: TestContext, project: string) {
   return folder;
 }
 
-function environment() {
+export function environment() {
   const outside = Object.entries(process.env).filter(([name]) => !/^(VITEST|NODE_ENV$|FORCE_COLOR$)/.test(name));
   const cucumber = folderOnPath('cucumber-js');
   return { ...Object.fromEntries(outside), NO_COLOR: '1', ...(cucumber && { NODE_PATH: dirname(cucumber) }) };
@@ -149,7 +143,7 @@ function filesUnder(folder: string) {
     .filter((file) => statSync(join(folder, file), { throwIfNoEntry: false })?.isFile());
 }
 
-function folderOnPath(program: string) {
+export function folderOnPath(program: string) {
   const names = [program, `${program}.exe`, `${program}.cmd`];
   return process.env.PATH?.split(delimiter).find((folder) => names.some((name) => existsSync(join(folder, name))));
 }

@@ -10,13 +10,15 @@ import { lsp } from './commands/lsp';
 import { badges, manifest } from './commands/manifest';
 import { retest } from './commands/retest';
 import { allow, mark, reopen } from './commands/review';
+import { run as runTools } from './commands/run';
 import type { Terminal } from './terminal';
-import { type Command, commandHelp, type ExitStatus, Input, UsageError, usageLine } from './usage';
+import { type Command, commandHelp, type ExitStatus, Input, ownArguments, UsageError, usageLine } from './usage';
 import { version } from './version';
 
 export const commands: readonly Command[] = [
   check,
   init,
+  runTools,
   baseline,
   explain,
   mark,
@@ -38,7 +40,7 @@ export async function run([name, ...args]: readonly string[], terminal: Terminal
     return 0;
   };
   if (name === '--version' || name === '-V') return print([version]);
-  if (asksForHelp(name) || args.includes('--help') || args.includes('-h'))
+  if (asksForHelp(name) || ownArguments(args).some((arg) => arg === '--help' || arg === '-h'))
     return print(command === undefined ? help() : commandHelp(command));
   try {
     if (command !== undefined) return await command.run(new Input(command, args), terminal);

@@ -10,6 +10,8 @@ export interface Command {
   readonly summary: string;
   /** As shown in the usage line. `...` allows several; brackets make it optional. */
   readonly operand?: string;
+  /** What follows `--` is a command for it to run, and not operands. */
+  readonly takesCommand?: true;
   readonly flags: Readonly<Record<string, Flag>>;
   run(input: Input, terminal: Terminal): Promise<ExitStatus>;
 }
@@ -27,9 +29,14 @@ export class UsageError extends Error {}
 /** A command's arguments, checked against its flags. */
 export class Input {
   readonly operands: readonly string[];
+  /** The words after `--`, for a command that takes one. */
+  readonly command: readonly string[] | undefined;
   private readonly values: Readonly<Record<string, string | boolean | (string | boolean)[] | undefined>>;
 
-  constructor(command: Command, args: readonly string[]) {
+  constructor(command: Command, all: readonly string[]) {
+    const args = command.takesCommand ? ownArguments(all) : all;
+    this.command = args.length < all.length ? all.slice(args.length + 1) : undefined;
+    if (this.command?.length === 0 || this.command?.[0] === '') throw new UsageError('A command must follow --.');
     const flags = Object.entries(command.flags);
     const options = Object.fromEntries(
       flags.map(([name, { value, repeats = false }]) => [
@@ -78,13 +85,24 @@ export class Input {
   }
 }
 
-export function usageLine({ name, operand, flags }: Command): string {
+/** Those before `--`. */
+export function ownArguments(args: readonly string[]): readonly string[] {
+  return args.includes('--') ? args.slice(0, args.indexOf('--')) : args;
+}
+
+export function usageLine({ name, operand, flags, takesCommand }: Command): string {
   const shown = Object.entries(flags).map(([flagName, flag]) =>
     flag.required === true
       ? spelled(flagName, flag)
       : `[${spelled(flagName, flag)}]${flag.repeats === true ? '...' : ''}`,
   );
-  return ['unproven', name, ...(operand === undefined ? [] : [operand]), ...shown].join(' ');
+  return [
+    'unproven',
+    name,
+    ...(operand === undefined ? [] : [operand]),
+    ...shown,
+    ...(takesCommand ? ['[-- COMMAND...]'] : []),
+  ].join(' ');
 }
 
 export function commandHelp(command: Command): string[] {

@@ -3,6 +3,7 @@ import type { Range, SourceText } from '../base/source-text';
 import { glob, globsOrFolders, isGlob } from '../base/wildcard';
 import { isSupportFile } from '../languages/code';
 import { languageOf, languages } from '../languages/registry';
+import type { ReportKind } from '../model/facts';
 import { configFile, configKeys } from './keys';
 import type { Floor, FloorRule, Policy, SourceFiles, Threshold } from './policy';
 import { type Setting, TomlSettings } from './toml-settings';
@@ -42,6 +43,16 @@ export function readConfig(text: SourceText | null, folder = ''): Config {
       const found = threshold(setting, settings);
       return found === undefined ? [] : [{ ...found, key: normalisePath(setting.key) }];
     });
+  const [jobs] = settings.entries(top.get('jobs'), Object.keys(tables.jobs.keys));
+  const requiredJobs = settings.strings(jobs, '["linux", "windows"]');
+  const ownCommands = settings
+    .entries(top.get('run'), Object.keys(tables.run.keys))
+    .map((setting) => ({
+      folder,
+      kind: setting.key as ReportKind,
+      words: settings.strings(setting, '["make", "test"]'),
+    }))
+    .filter(({ words }) => words.length > 0);
   const languageIds = languages.map(({ id }) => id);
   const paths = settings.entries(top.get('paths')).flatMap((setting) => mapping(setting, settings));
   const window = top.get('run_window_minutes');
@@ -56,6 +67,7 @@ export function readConfig(text: SourceText | null, folder = ''): Config {
       ...rootOnly('`[paths]`', top.get('paths'), (root) =>
         paths.every(({ from, to }) => root.paths.some((own) => own.from === from && own.to === joinPath(folder, to))),
       ),
+      ...rootOnly('`[jobs]`', jobs, (root) => requiredJobs.every((job) => root.requiredJobs.includes(job))),
       ...rootOnly('`run_window_minutes`', window, (root) => root.runWindow === runWindow),
       ...rootOnly(
         'The floor of `[changed]`',
@@ -72,6 +84,8 @@ export function readConfig(text: SourceText | null, folder = ''): Config {
     isSkipHelper: globsOrFolders(patterns(helpers)),
     paths,
     runWindow,
+    ownCommands,
+    requiredJobs,
     floors: [
       folderFloors('coverage', keyed('floors')),
       languageFloors(keyed('language_floors', languageIds)),

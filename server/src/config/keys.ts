@@ -69,6 +69,23 @@ export const configKeys = {
         },
       },
     },
+    run: {
+      help: "The project's own commands for `unproven run`, in place of those that it would choose. They start in this file's folder, without a shell.",
+      keys: {
+        tests: { help: 'The command that writes test results, as a list of words: `["make", "test"]`.', blank: '[]' },
+        coverage: { help: 'The command that writes a coverage report, as a list of words.', blank: '[]' },
+        mutation: { help: 'The command that writes a mutation report, as a list of words.', blank: '[]' },
+      },
+    },
+    jobs: {
+      help: 'The CI jobs whose reports are judged together.',
+      keys: {
+        required: {
+          help: 'Jobs that must each have sent a report, or `unproven check` cannot judge. The editor, and a job that checks its own reports with `--job`, leave this out.',
+          blank: '[]',
+        },
+      },
+    },
     skips: {
       help: 'Rules for skipped tests, and for the constructs that can skip one.',
       keys: {

@@ -21,6 +21,7 @@ export function withNested(outer: Policy, folder: string, inner: Config): Policy
     trustsOtherJobs: either(outer.trustsOtherJobs, inner.trustsOtherJobs),
     isSkipHelper: either(outer.isSkipHelper, inner.isSkipHelper),
     floors: [...outer.floors, ...inner.floors.map((rule) => floorsIn(folder, rule))],
+    ownCommands: [...outer.ownCommands, ...inner.ownCommands],
     problems: [...outer.problems, ...inner.problems],
     unapplied: [
       ...outer.unapplied,

@@ -1,6 +1,7 @@
 import type { Span } from '../base/source-text';
 import type { Matcher } from '../base/wildcard';
 import type { FileProblem, ReviewProblem } from '../model/finding';
+import type { OwnCommand } from '../model/run';
 
 /** What a project asks of itself: `unproven.toml`, and the floor files of other tools. */
 export interface Policy {
@@ -19,6 +20,8 @@ export interface Policy {
   readonly paths: readonly { readonly from: string; readonly to: string }[];
   /** Milliseconds. */
   readonly runWindow: number;
+  readonly ownCommands: readonly OwnCommand[];
+  readonly requiredJobs: readonly string[];
   readonly floors: readonly FloorRule[];
   readonly changedFloor: Threshold | null;
   /** Whether a weakening in a file fails the gate, and does not only warn. */

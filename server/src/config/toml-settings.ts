@@ -71,13 +71,13 @@ export class TomlSettings {
     return chosen ?? this.wrong(setting, names.map((name) => `"${name}"`).join(' or '));
   }
 
-  strings(setting: Setting | undefined): string[] {
+  strings(setting: Setting | undefined, example = '["e2e/**"]'): string[] {
     if (setting === undefined) return [];
     const items = setting.value?.type === 'TOMLArray' ? setting.value.elements : null;
     const strings = (items ?? []).flatMap((item) =>
       item.type === 'TOMLValue' && item.kind === 'string' ? item.value : [],
     );
-    if (strings.length !== items?.length) this.wrong(setting, 'a list of strings, such as ["e2e/**"]');
+    if (strings.length !== items?.length) this.wrong(setting, `a list of strings, such as ${example}`);
     return strings;
   }
 

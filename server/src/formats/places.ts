@@ -11,8 +11,11 @@ export const usualFolders = ['coverage', 'reports', 'test-results', ...formats.f
 /** Any file with a report's extension, at any depth under a folder with one of these names, is a candidate. */
 export const reportFolders: ReadonlySet<string> = new Set(usualFolders.map((path) => path.replace(/\/.*/, '')));
 
+/** It is found like a report, and stands for the reports that it names. */
+export const stampName = 'unproven-stamp.json';
+
 export function hasReportName(name: string): boolean {
-  return formats.some((format) => format.foundAs?.test(name));
+  return name === stampName || formats.some((format) => format.foundAs?.test(name));
 }
 
 export function hasReportExtension(name: string): boolean {

@@ -13,6 +13,7 @@ import { mutmut } from './mutation/mutmut';
 import { pit } from './mutation/pit';
 import { reportHtml } from './mutation/report-html';
 import { reportSchema } from './mutation/report-schema';
+import { avaTap } from './tests/ava-tap';
 import { cargoTest } from './tests/cargo-test';
 import { goTest } from './tests/go-test';
 import { jestJson } from './tests/jest-json';
@@ -42,6 +43,7 @@ export const formats: readonly Format[] = [
   playwrightJson,
   skipReport,
   goTest,
+  avaTap,
   cargoTest,
   markerLog,
 ];

@@ -1,5 +1,5 @@
 import type { SourceText } from '../base/source-text';
-import type { DescribedText, EmbeddedText, Revision, Sighting } from '../model/report';
+import type { DescribedText, EmbeddedText, ReportStamp, Revision, Sighting } from '../model/report';
 
 /** Files written this close together may have been written in any order. */
 export const sameMoment = 2000;
@@ -9,6 +9,7 @@ export interface TextClues {
   /** The file's name when the report was written. */
   readonly reportedAs: string;
   readonly writtenAt: number;
+  readonly stamp?: ReportStamp;
   readonly snapshot: Sighting | null;
   readonly onDisk: Sighting | null;
   /** From the other reports of its run, newest first. */
@@ -18,6 +19,19 @@ export interface TextClues {
 
 /** Which text of a file a report saw. It depends on the clues alone, so the editor and the command always agree. */
 export function textSeen(clues: TextClues): DescribedText | null {
+  return stampedText(clues) ?? datedText(clues);
+}
+
+/** The stamp's digest picks the text among all that are known. Undefined where it has none for the file. */
+function stampedText(clues: TextClues): DescribedText | undefined {
+  const { stamp, reportedAs, onDisk, snapshot, embedded } = clues;
+  if (stamp === undefined || onDisk === null || stamp.saw(reportedAs, onDisk.text) === null) return undefined;
+  const known = [onDisk.text, snapshot?.text, committedText(clues), ...embedded.map(({ text }) => text)];
+  const text = known.find((one) => one && stamp.saw(reportedAs, one));
+  return text ? { text, certain: true } : { text: onDisk.text, certain: false };
+}
+
+function datedText(clues: TextClues): DescribedText | null {
   const { writtenAt, snapshot, onDisk, embedded } = clues;
   const sightings = [snapshot, onDisk].filter((sighting) => sighting !== null);
   // Reports that arrive together, as a download from CI does, were made from one source, which one of them may hold.

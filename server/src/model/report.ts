@@ -20,6 +20,8 @@ export interface Report {
   readonly given: boolean;
   /** The CI job that wrote it: its folder directly under the one that `--artifact` names. Its path where none is known. */
   readonly job: string;
+  /** Set when `unproven run` wrote it, and it is as it was then. `writtenAt`, `folder` and `job` are then the stamp's. */
+  readonly stamp?: ReportStamp;
   /** Null when it is unreadable or something else. */
   readonly facts: Facts | null;
   /** Why there are no facts, or why a newer version of the file could not replace them. */
@@ -27,6 +29,16 @@ export interface Report {
     readonly status: 'unreadable' | 'partial' | 'other' | 'ignored';
     readonly message: string;
   } | null;
+}
+
+/** What is known of the command that wrote a report. Its reports share one such object. */
+export interface ReportStamp {
+  readonly job: string | null;
+  readonly commit: string | null;
+  /** How the command failed, if it did. */
+  readonly failure: string | null;
+  /** Whether the file had this text as the run began. Null for one that stamps do not record, such as generated code. */
+  saw(file: string, text: SourceText): boolean | null;
 }
 
 /** The text of a source file that a report's positions refer to. */

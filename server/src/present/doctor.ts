@@ -1,34 +1,27 @@
 import type { Verdict } from '../analysis/gate/verdict';
-import { groupBy } from '../base/collections';
-import { folderLabel, isWithin } from '../base/paths';
+import { isWithin } from '../base/paths';
 import { age, count } from '../base/words';
 import type { Evidence, ReportStatus } from '../model/evidence';
 import type { ReportKind } from '../model/facts';
 import { placeOf } from '../model/findings';
 import type { ProjectFiles } from '../model/project-files';
-import { recipesFor } from '../toolchains/recipes';
+import type { Step } from '../model/run';
+import { planSteps } from '../tools/plan-run';
 import { setAsideDetail } from './set-aside';
-
-export const reportKindWords: Readonly<Record<ReportKind, string>> = {
-  coverage: 'coverage',
-  mutation: 'mutation',
-  tests: 'test results',
-};
+import { reportKindWords, stepLines } from './steps';
 
 /** The lines of `unproven doctor`: each report found, how its paths resolved, and how to get what is missing. */
-export function doctorLines(verdict: Verdict, files: ProjectFiles, rootPath: string, now: number): string[] {
+export function doctorLines(verdict: Verdict, stepsFor: StepsFor, rootPath: string, now: number): string[] {
   const { evidence } = verdict;
   const { reports, scope } = evidence;
   const problems = verdict.problems.map((problem) => `  ${placeOf(problem)}: ${problem.message}`);
   const unplacedSkips = evidence.elsewhere.filter(({ kind }) => kind === 'skip').map(({ message }) => `  ${message}`);
-  const advice = [
-    ...groupBy(missingRecipes(evidence, files), ({ toolchain, folder }) => `${toolchain}, in ${folderLabel(folder)}`),
-  ].flatMap(([heading, recipes]) => [
-    `  ${heading}`,
-    ...recipes.map(({ kind, command }) => `    ${`${reportKindWords[kind]}:`.padEnd(14)}${command}`),
-  ]);
-  const section = (heading: string, lines: readonly string[]): string[] =>
-    lines.length === 0 ? [] : ['', heading, ...lines];
+  const advice = missingRuns(evidence, stepsFor).flatMap(({ command, steps }) =>
+    section(
+      `To write the reports that are missing, use \`${command}\`, which runs`,
+      steps.flatMap(stepLines).map((line) => `  ${line}`),
+    ),
+  );
   return [
     `Root: ${rootPath}${scope === '' ? '' : `, narrowed to ${scope}`}`,
     ...section('Files that cannot be used', problems),
@@ -41,28 +34,37 @@ export function doctorLines(verdict: Verdict, files: ProjectFiles, rootPath: str
     ),
     ...section('Skips that could not be placed', unplacedSkips),
     ...section('Set aside', setAsideDetail(evidence.setAside)),
-    ...section('To write the reports that are missing, run', advice),
+    ...advice,
   ];
 }
 
-/** The commands for each kind of report that a toolchain's folder does not have yet. */
-export function missingRecipes(evidence: Evidence, files: ProjectFiles): ReturnType<typeof recipesFor> {
+/** What `unproven run` would do for these kinds. */
+export type StepsFor = (kinds: readonly ReportKind[]) => readonly Step[];
+
+interface MissingRun {
+  readonly command: string;
+  readonly kinds: readonly ReportKind[];
+  readonly steps: readonly Step[];
+}
+
+/** The test run and the mutation run, each if some package lacks a report that it would write. */
+export function missingRuns(evidence: Evidence, stepsFor: StepsFor): MissingRun[] {
   const counting = evidence.reports.filter(
     ({ status, placed, unmatched }) => status !== 'unrelated' && (placed > 0 || unmatched.length === 0),
   );
-  const recipes = recipesFor(files).filter(
-    ({ folder }) => isWithin(evidence.scope, folder) || isWithin(folder, evidence.scope),
-  );
-  return recipes.filter(({ folder, kind }) => {
-    const hasReport = counting.some(
-      (report) => report.kind === kind && (kind === 'tests' || isWithin(folder, report.path)),
-    );
-    const isMeasured = evidence.files.some(
+  const lacks = (folder: string, kind: ReportKind): boolean =>
+    !counting.some((report) => report.kind === kind && (kind === 'tests' || isWithin(folder, report.path))) &&
+    !evidence.files.some(
       ({ file, coverage, mutants }) =>
         isWithin(folder, file) && (kind === 'coverage' ? coverage !== null : kind === 'mutation' && mutants.length > 0),
     );
-    return !hasReport && !isMeasured;
-  });
+  const runs = [
+    { command: 'unproven run', kinds: ['tests', 'coverage'] },
+    { command: 'unproven run mutation', kinds: ['mutation'] },
+  ] as const;
+  return runs
+    .map((run) => ({ ...run, steps: stepsFor(run.kinds) }))
+    .filter(({ steps }) => steps.some(({ folder, kinds }) => kinds.some((kind) => lacks(folder, kind))));
 }
 
 function describe(
@@ -81,4 +83,29 @@ function describe(
         ]),
     ...unmatched.map((entry) => `    not placed: ${entry.path} ${entry.message}`),
   ];
+}
+
+function section(heading: string, lines: readonly string[]): string[] {
+  return lines.length === 0 ? [] : ['', heading, ...lines];
+}
+
+export { reportKindWords };
+
+/** What the view advises for the reports that are missing. */
+export function missingRecipes(
+  evidence: Evidence,
+  files: ProjectFiles,
+): { toolchain: string; folder: string; kind: ReportKind; command: string }[] {
+  const machine = {
+    root: '/',
+    exists: () => false,
+    readText: () => null,
+    findProgram: () => null,
+    variable: () => undefined,
+  };
+  return missingRuns(evidence, (kinds) =>
+    planSteps({ files, machine, scope: evidence.scope }, { kinds, own: [] }),
+  ).flatMap(({ command, steps }) =>
+    steps.map(({ tool, folder, kinds }) => ({ toolchain: tool, folder, kind: kinds.at(-1) ?? 'tests', command })),
+  );
 }

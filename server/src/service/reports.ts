@@ -2,9 +2,10 @@ import { addToIgnore } from '../config/edits';
 import type { Plan, Refusal } from '../model/plan';
 import { doctorLines } from '../present/doctor';
 import type { Analysed, Judged } from './judged';
+import { stepsFor } from './run';
 
-export function diagnose({ verdict, files, project }: Judged): string[] {
-  return doctorLines(verdict, files, project.root.path, Date.now());
+export function diagnose(judged: Judged): string[] {
+  return doctorLines(judged.verdict, (kinds) => stepsFor(judged, kinds), judged.project.root.path, Date.now());
 }
 
 /** Null when the file, given as an absolute path, is none of this folder's reports. */

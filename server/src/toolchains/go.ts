@@ -1,3 +1,4 @@
+import { reportPath } from './package';
 import type { Toolchain } from './toolchain';
 
 export const go: Toolchain = {
@@ -5,10 +6,13 @@ export const go: Toolchain = {
   manifests: ['go.mod'],
   foreignFolders: ['vendor', 'testdata'],
   dependencies: /^\/usr\/(?:local\/)?go\/|(?:^|\/)pkg\/mod\//,
-  commands: () => ({
-    coverage: 'go test -coverprofile=coverage.out ./...',
-    // Gremlins takes its time limit from a first test run, which Go's cache makes too short for any mutant.
-    mutation: 'gremlins unleash --timeout-coefficient 100 --output gremlins.json',
-    tests: 'go test -json ./... > go-test.json',
-  }),
+  testStep(home, request) {
+    if (!home.files.some((file) => file.endsWith('_test.go'))) return null;
+    const coverage = request.coverage ? ['-coverprofile=coverage.out'] : [];
+    const output = { file: reportPath(request, 'go-test.json') };
+    return home.step('go test', request, {
+      commands: [{ words: ['go', 'test', '-json', ...coverage, './...'], output }],
+      obstacle: home.hasProgram('go') ? undefined : 'Go is not on the PATH. Install it from https://go.dev/dl.',
+    });
+  },
 };

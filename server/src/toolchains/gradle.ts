@@ -1,14 +1,63 @@
-import type { Toolchain } from './toolchain';
+import { folderOf, joinPath } from '../base/paths';
+import type { Step } from '../model/run';
+import { hasJvmTests } from './maven';
+import { ownFolder, type Package } from './package';
+import type { TestRequest, Toolchain } from './toolchain';
 
 export const gradle: Toolchain = {
   name: 'Gradle',
   manifests: ['settings.gradle', 'settings.gradle.kts', 'build.gradle', 'build.gradle.kts'],
   packageManifests: ['build.gradle', 'build.gradle.kts'],
-  coversNested: true,
+  takesIn: (_, inner) => !inner.has('settings.gradle') && !inner.has('settings.gradle.kts'),
   buildTree: { name: 'build', reports: ['reports', 'test-results'] },
   foreignFolders: ['.gradle'],
-  commands: (read) => {
-    const gradle = read('gradlew') === '' ? 'gradle' : './gradlew';
-    return { coverage: `${gradle} test jacocoTestReport`, mutation: `${gradle} pitest`, tests: `${gradle} test` };
-  },
+  testStep,
 };
+
+/** The project's wrapper, else the installed program, with the reason if there is neither. */
+export function gradleOf(home: Package): { readonly words: string[]; readonly obstacle?: string } {
+  // A daemon that was already running would go on with the tests after a cancellation.
+  const flags = ['--no-daemon', '--console=plain', '--continue'];
+  if (home.has('gradlew')) return { words: ['./gradlew', ...flags] };
+  const obstacle = 'Gradle is not on the PATH. Install it from https://gradle.org/install.';
+  return { words: ['gradle', ...flags], obstacle: home.hasProgram('gradle') ? undefined : obstacle };
+}
+
+export function buildFilesOf(home: Package): string[] {
+  return home.files.filter((file) => /(?:^|\/)build\.gradle(?:\.kts)?$/.test(file));
+}
+
+/** Gradle would otherwise skip tests that it has run before, and write no report. */
+const alwaysRun = `allprojects {
+  tasks.withType(Test).configureEach {
+    outputs.upToDateWhen { false }
+    outputs.cacheIf { false }
+  }
+}
+`;
+
+const withJacoco = `allprojects { project ->
+  project.pluginManager.withPlugin('java') {
+    project.pluginManager.apply('jacoco')
+    project.afterEvaluate {
+      project.tasks.named('test') { finalizedBy 'jacocoTestReport' }
+      project.tasks.named('jacocoTestReport') {
+        reports.xml.required = true
+        outputs.upToDateWhen { false }
+      }
+    }
+  }
+}
+`;
+
+function testStep(home: Package, request: TestRequest): Step | null {
+  if (!hasJvmTests(home)) return null;
+  const { words, obstacle } = gradleOf(home);
+  const script = joinPath(request.into ?? ownFolder, request.coverage ? 'coverage.gradle' : 'tests.gradle');
+  return home.step('Gradle', request, {
+    commands: [{ words: [...words, '--init-script', script, 'test'] }],
+    inputs: { [script]: request.coverage ? alwaysRun + withJacoco : alwaysRun },
+    obstacle,
+    fixedReportFolders: buildFilesOf(home).map((file) => joinPath(folderOf(file), 'build/test-results/test')),
+  });
+}

@@ -4,5 +4,4 @@ export const playwright: Toolchain = {
   name: 'Playwright',
   manifests: ['playwright.config.ts', 'playwright.config.js', 'playwright.config.mjs'],
   packageManifests: [],
-  commands: () => ({ tests: 'npx playwright test --reporter=json > playwright-results.json' }),
 };

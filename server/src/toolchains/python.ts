@@ -1,3 +1,4 @@
+import { pytestStep } from './pytest';
 import type { Toolchain } from './toolchain';
 
 const packageManifests = ['pyproject.toml', 'setup.py', 'setup.cfg'];
@@ -11,9 +12,6 @@ export const python: Toolchain = {
   foreignFolders: ['.venv', 'site-packages', '.tox', '.nox', '__pycache__', '.mypy_cache'],
   caches: ['.tox', '.nox', '__pycache__', '.mypy_cache', '.pytest_cache', '.ruff_cache'],
   environmentMarks: ['pyvenv.cfg', 'conda-meta'],
-  commands: () => ({
-    coverage: 'coverage run --branch -m pytest && coverage json',
-    mutation: 'mutmut run',
-    tests: 'pytest --junitxml=junit.xml',
-  }),
+  takesIn: (_, inner) => ![...packageManifests, 'pytest.ini'].some((name) => inner.has(name)),
+  testStep: pytestStep,
 };

@@ -1,6 +1,12 @@
-import type { ReportKind } from '../model/facts';
+import type { Step } from '../model/run';
+import type { Package } from './package';
 
-export type Commands = Record<ReportKind, string>;
+/** What a test run is to write. It always writes a test report. */
+export interface TestRequest {
+  readonly coverage: boolean;
+  /** An absolute folder for the test report, in place of the usual one. */
+  readonly into?: string;
+}
 
 /** One way to build and test a project. Add it to `registry.ts`. */
 export interface Toolchain {
@@ -8,8 +14,8 @@ export interface Toolchain {
   readonly manifests: readonly string[];
   /** The manifests that make their folder a package with figures and floors of its own, if not all of them do. */
   readonly packageManifests?: readonly string[];
-  /** One run at the top takes in the manifests below it, as in a Cargo workspace. */
-  readonly coversNested?: true;
+  /** Whether a run in the outer package takes in the inner one, as in a Cargo workspace. */
+  readonly takesIn?: (outer: Package, inner: Package) => boolean;
   /** Its output folder, the folders of reports in that, and the manifests it lies beside if not all of them. */
   readonly buildTree?: { readonly name: string; readonly reports?: string[]; readonly beside?: string[] };
   /** Folders of dependencies, caches and test data, which discovery never enters. */
@@ -20,6 +26,6 @@ export interface Toolchain {
   readonly environmentMarks?: readonly string[];
   /** Matches the paths of the libraries that it installs. */
   readonly dependencies?: RegExp;
-  /** Null for a manifest that has no tests of its own. */
-  readonly commands?: (read: (file: string) => string, isOnlyManifest: boolean) => Partial<Commands> | null;
+  /** Null for a package that has no tests. */
+  readonly testStep?: (home: Package, request: TestRequest) => Step | null;
 }

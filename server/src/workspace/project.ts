@@ -1,6 +1,7 @@
 import { Analysis } from '../analysis/analysis';
 import type { Reviews } from '../analysis/file-analysis';
 import { onChangedLines } from '../analysis/gate/changed-lines';
+import { missingJobs } from '../analysis/gate/required-jobs';
 import { judge, type Verdict } from '../analysis/gate/verdict';
 import { type ReportPlacer, reportPlacer } from '../analysis/placement/placed-report';
 import { type Placement, placeReports } from '../analysis/placement/placement';
@@ -24,6 +25,7 @@ import { DiskHistory } from './history/disk-history';
 import { Git } from './history/git';
 import { type ChangesOrError, changesSince } from './history/git-changes';
 import { pauseEvery } from './process/pauses';
+import { StampedReports } from './stamps/stamped-reports';
 
 export interface ProjectOptions {
   /** Absolute paths, folders or globs that replace discovery. */
@@ -51,6 +53,7 @@ export class Project {
   readonly files: DiskFiles;
   readonly history: DiskHistory;
   readonly store: ReportStore;
+  readonly stamps: StampedReports;
   readonly syntax = createSyntax();
   readonly pause: Pause;
   settings: ProjectSettings = { job: null, required: [], changedSince: null, trusted: true };
@@ -73,6 +76,7 @@ export class Project {
     this.root = new Root(folder);
     this.files = new DiskFiles(this.root);
     this.history = new DiskHistory(this.root, this.files);
+    this.stamps = new StampedReports(this.root, (file) => this.files.listing.listed.has(file));
     this.store = new ReportStore(this.root, this.pause, options.live === true);
   }
 
@@ -110,7 +114,7 @@ export class Project {
     this.files.setUnlistable([...unlistable, ...(wanted?.unlistable ?? [])]);
     if (wanted === null) return;
     this.namedFolders = wanted.namedFolders;
-    await this.store.load(wanted.reports, watcher);
+    await this.store.load(await this.stamps.apply(wanted.reports, policy.ignores), watcher);
     await this.history.gather(this.git, this.store.reports);
   }
 
@@ -129,7 +133,14 @@ export class Project {
     const evidence = await analysis.evidence(onProgress);
     await this.history.save(pause);
     const scanOnly = this.options.scanOnly === true;
-    return judge(evidence, analysis.policy, files, { strict, scanOnly, changes: (await this.changes) ?? null, pause });
+    // An editor has only this machine's reports, and so has a CI job that judges itself.
+    const isOneJob = this.options.live === true || (this.settings.job !== null && this.options.artifacts === undefined);
+    const jobs =
+      scanOnly || isOneJob
+        ? []
+        : missingJobs(analysis.policy.requiredJobs, analysis.placement.reports, this.stamps.jobs);
+    const changes = (await this.changes) ?? null;
+    return judge(evidence, analysis.policy, files, { strict, scanOnly, changes, missingJobs: jobs, pause });
   }
 
   /** Those of one file's findings that the changed-lines filter keeps. */

@@ -28,7 +28,7 @@ describe.each(samples)('$format: $path', (sample) => {
       const [prefix, rest] = [text.slice(0, length), text.slice(length)];
       if (rest.trim() === '' || sample.looksWhole?.(prefix, rest)) continue;
       // Under a name that promises nothing, the first few words of a log or a page do not show what it is.
-      const paths = /\.(log|html)$/.test(sample.path) ? [sample.path] : [sample.path, 'reports/export'];
+      const paths = /\.(log|html|tap)$/.test(sample.path) ? [sample.path] : [sample.path, 'reports/export'];
       for (const path of paths) {
         expect(await verdictOf(path, prefix, sample.files), `${path} cut at ${length}`).toMatch(
           /^(unreadable|partial): /,

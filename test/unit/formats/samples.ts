@@ -72,6 +72,7 @@ export const samples: Sample[] = [
   recorded('cargo-test', 'rust-vault', 'cargo-test.log', '5 passed, 6 skipped', afterResult),
   recorded('cargo-test', 'rust-tariff', 'cargo-test.log', '5 passed, 4 skipped', afterResult),
   recorded('jest-json', 'js-router', 'jest-results.json', '3 passed, 9 skipped'),
+  recorded('ava-tap', 'js-ava', 'ava.tap', '3 passed, 2 skipped', (prefix) => /# fail \d/.test(prefix)),
   recorded('playwright-json', 'playwright', 'results.json', '4 skipped'),
   {
     format: 'skips-jsonl',

@@ -92,8 +92,8 @@ describe('the view', () => {
     const hits = Array.from({ length: 450 }, (_, index) => index % 2);
     const long = await openLive(scratch({ 'a.ts': lines(450), 'lcov.info': lcov({ 'a.ts': hits }) }));
     expect(await long.rows(['Findings', 'root', 'a.ts', '25 more'])).toHaveLength(25);
-    const empty = await openLive(scratch({ 'go.mod': 'module x\n' }));
-    expect((await empty.rows(['No reports yet']))[0].command).toContain('go test');
+    const empty = await openLive(scratch({ 'a_test.go': 'package a\n', 'go.mod': 'module x\n' }));
+    expect((await empty.rows(['No reports yet']))[0].command).toBe('unproven run');
   });
 });
 

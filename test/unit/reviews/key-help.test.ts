@@ -32,7 +32,7 @@ test.each([
   [allowList, '[[skip]]\n[[|', '[[skip]] [[native]]'],
   [ledger, '|\n[[mutant]]', 'version [[mutant]]'],
   [config, 'ignore = [\n"a", # ]\n]\nex| = []', 'artifacts exclude exclude_tests run_window_minutes'],
-  [config, '[paths]\n[|]\n[skips]', '[floors] [language_floors] [mutation_floors] [changed]'],
+  [config, '[paths]\n[|]\n[skips]', '[floors] [language_floors] [mutation_floors] [changed] [run] [jobs]'],
   [config, '[floors]\n"a b" = { percent = 1, | }', 'advisory'],
   [config, '[changed]\nf| = 1', 'floor weakening'],
   [config, '[unknown]\nf| = 1', ''],
@@ -44,7 +44,11 @@ test.each([
   [allowList, '[[skip]]\nreason = """\n|\n"""', ''],
   [allowList, "[[skip]]\nreason = '''\n|", ''],
   ['Cargo.toml', '|', ''],
-  [`sub/${config}`, '[changed]\n|', 'floor weakening [paths] [floors] [language_floors] [mutation_floors] [skips]'],
+  [
+    `sub/${config}`,
+    '[changed]\n|',
+    'floor weakening [paths] [floors] [language_floors] [mutation_floors] [run] [jobs] [skips]',
+  ],
   [`not-${config}`, '|', ''],
 ])('%s offers at %j: %s', (file, marked, labels) => {
   expect(

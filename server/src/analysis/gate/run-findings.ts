@@ -24,6 +24,7 @@ export function runFindings(
     }),
     ...noTestRan(testReports, order),
   ];
+  news.push(...failedCommands(reports, news));
   const ids = new IdSource();
   return news.map(({ report: { path }, failure }) =>
     newFinding({
@@ -35,6 +36,20 @@ export function runFindings(
       report: path,
     }),
   );
+}
+
+/** One for each stamped command that failed, unless its reports tell why. */
+function failedCommands(
+  reports: readonly PlacedReport[],
+  news: readonly { report: Report }[],
+): { report: Report; failure: string }[] {
+  const told = new Set(news.map(({ report }) => report.stamp));
+  return reports.flatMap(({ report }) => {
+    const { stamp } = report;
+    if (!stamp?.failure || told.has(stamp)) return [];
+    told.add(stamp);
+    return { report, failure: `${stamp.failure}. Fix the cause, and repeat \`unproven run\`.` };
+  });
 }
 
 /** The newest run is judged as a whole, since one shard, package or class may well have nothing to run. */

@@ -26,6 +26,8 @@ export interface GateOptions {
   readonly scanOnly: boolean;
   /** Keep only findings on these lines; or why they could not be had. */
   readonly changes: Changes | { readonly error: string } | null;
+  /** A sentence for each required job that has sent no report. */
+  readonly missingJobs?: readonly string[];
   readonly pause: Pause;
 }
 
@@ -88,6 +90,7 @@ export async function judge(
     ...(whyUnfiltered === null ? [] : [whyUnfiltered]),
     ...reports.filter(isBroken).map(({ path, status, message }) => `${path} is ${status}: ${message}`),
     ...evidence.unaccounted,
+    ...(options.missingJobs ?? []),
     ...floors.filter(({ ambiguous, advisory }) => ambiguous.length > 0 && !advisory).map(ambiguousFloor),
     ...(evidence.usable || options.scanOnly ? [] : [noUsableReport]),
   ];

@@ -45,8 +45,16 @@ export class ReportIndex {
       const text = this.order.inOneRun(placed.report, report) ? embeddedText(data, onDisk?.text) : null;
       if (text !== null) embedded.push({ text, writtenAt: placed.report.writtenAt });
     }
-    const { writtenAt } = report;
-    const seen = textSeen({ reportedAs, writtenAt, snapshot, onDisk, embedded, revision: history.revisionOf(report) });
+    const { writtenAt, stamp } = report;
+    const seen = textSeen({
+      reportedAs,
+      writtenAt,
+      stamp,
+      snapshot,
+      onDisk,
+      embedded,
+      revision: history.revisionOf(report),
+    });
     if (seen?.certain === true && seen.text === onDisk?.text && snapshot?.text !== seen.text)
       history.keep(report, file, reportedAs);
     return seen;

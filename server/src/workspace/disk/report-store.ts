@@ -7,6 +7,7 @@ import { hasReportName, startingFolderOf } from '../../formats/places';
 import { previewReport, readReport } from '../../formats/read-report';
 import type { Report } from '../../model/report';
 import { dateOfReport } from '../history/file-times';
+import { type Stamped, withStamp } from '../stamps/with-stamp';
 import { stampOf, statOf } from './listing';
 import { reportSource } from './report-source';
 import type { Root } from './root';
@@ -22,6 +23,9 @@ export interface Wanted {
   readonly required: boolean;
   /** `ignore` names it, so it is listed and not read. */
   readonly ignored: boolean;
+  readonly stamped?: Stamped;
+  /** Set for a stamp that cannot be used, which is listed as a report that cannot be read. */
+  readonly trouble?: string;
 }
 
 export interface LoadWatcher {
@@ -53,6 +57,8 @@ const patience = { broken: 3000, missing: 1000 };
 /** The reports as last read. Only those that have changed are read again. */
 export class ReportStore {
   private readonly entries = new Map<string, Entry>();
+  /** What each report's stamp said when the report was last read. */
+  private readonly stamped = new Map<string, Stamped | undefined>();
 
   /** A `patient` store keeps a report's last good version while the file is being rewritten. */
   constructor(
@@ -108,9 +114,9 @@ export class ReportStore {
     }
   }
 
-  private isStale({ path, named, given, job, ignored }: Wanted): boolean {
+  private isStale({ path, named, given, job, ignored, stamped }: Wanted): boolean {
     const entry = this.entries.get(path);
-    if (entry === undefined || entry.stamps.size === 0) return true;
+    if (entry === undefined || entry.stamps.size === 0 || this.stamped.get(path) !== stamped) return true;
     const { latest } = entry;
     const wasIgnored = latest?.trouble?.status === 'ignored';
     if (
@@ -126,11 +132,16 @@ export class ReportStore {
     const preview = source === null ? null : await previewReport(source, (path) => early.isOpen(path));
     const { reports } = this;
     if (preview === null) await early.show(reports);
-    else await early.show([...reports.filter(({ path }) => path !== wanted.path), reportOf(blank, preview)]);
+    else
+      await early.show([
+        ...reports.filter(({ path }) => path !== wanted.path),
+        withStamp(reportOf(blank, preview), wanted.stamped),
+      ]);
   }
 
   private async read(wanted: Wanted, onBytes: (count: number) => void): Promise<void> {
-    const { path, named, required } = wanted;
+    const { path, named, required, stamped } = wanted;
+    this.stamped.set(path, stamped);
     const stamps = new Map<string, string>();
     const { source, blank } = this.open(wanted, stamps, onBytes);
     if (source === null) {
@@ -139,15 +150,21 @@ export class ReportStore {
         format: null,
         message: 'There is no such file. Check the path, and that the tool has run.',
       } as const;
-      return this.update(path, required ? reportOf(blank, missing) : null, stamps);
+      return this.update(path, required ? withStamp(reportOf(blank, missing), stamped) : null, stamps);
     }
+    if (wanted.trouble !== undefined)
+      return this.update(
+        path,
+        reportOf(blank, { status: 'unreadable', format: null, message: wanted.trouble }),
+        stamps,
+      );
     if (wanted.ignored) {
       const trouble = { status: 'ignored', message: '`ignore` in unproven.toml names it' } as const;
       return this.update(path, { ...blank, format: null, kind: null, facts: null, trouble }, stamps);
     }
     // An empty log that a tool left beside its reports is not a broken report.
     const isIdleLog = source.size === 0 && !named && path.endsWith('.log') && !hasReportName(baseName(path));
-    this.update(path, isIdleLog ? null : reportOf(blank, await readReport(source)), stamps);
+    this.update(path, isIdleLog ? null : withStamp(reportOf(blank, await readReport(source)), stamped), stamps);
   }
 
   private open(

@@ -62,7 +62,7 @@ export function nearestWith(name: string, folder: string): string | undefined {
   return foldersUpFrom(folder).find((at) => existsSync(join(at, name)));
 }
 
-function foldersUpFrom(folder: string): string[] {
+export function foldersUpFrom(folder: string): string[] {
   const parent = dirname(folder);
   return parent === folder ? [folder] : [folder, ...foldersUpFrom(parent)];
 }

@@ -42,7 +42,9 @@ export async function gatherRevisions(git: Git | null, all: Report[], previous: 
   const uncommitted = differencesIn(edits ?? []).get('') ?? [];
   for (const { file } of uncommitted) tracked.delete(file);
   const committed = new Map(await lastCommitsOf(git, [...tracked]));
-  const commits = reports.map(({ path, writtenAt }) => committed.get(path) ?? commitAt(writtenAt));
+  const commits = reports.map(
+    ({ path, writtenAt, stamp }) => stamp?.commit ?? committed.get(path) ?? commitAt(writtenAt),
+  );
   const wanted = edits === null ? [] : [...new Set(commits)].filter((commit) => commit !== '');
   const differences = await differencesFrom(git, wanted, head, uncommitted);
   const differing = differences.flatMap(([, list]) => list);

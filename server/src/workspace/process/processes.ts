@@ -1,9 +1,10 @@
 import { execFileSync, spawn } from 'node:child_process';
-import { accessSync, constants, readdirSync, readFileSync } from 'node:fs';
+import { accessSync, closeSync, constants, openSync, readdirSync, readFileSync } from 'node:fs';
 import { delimiter, isAbsolute, join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { setTimeout as delay } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
+import type { Invocation } from '../../model/run';
 import type { Command, Finished } from '../../tools/retest';
 import { orNull, statOf, succeeds } from '../disk/listing';
 
@@ -17,16 +18,20 @@ export async function runProgram(
   command: Command,
   signal: AbortSignal,
   onLine: (line: string) => void,
+  output?: Invocation['output'],
 ): Promise<Finished> {
   signal.throwIfAborted();
+  // One descriptor for both streams keeps their lines in order, which two pipes would not.
+  const file = output && openSync(output.file, output.appends ? 'a' : 'w');
   const child = spawn(command.program, command.args, {
     cwd: command.cwd,
     env: { ...process.env, NO_COLOR: '1', ...command.env },
-    stdio: ['ignore', 'pipe', 'pipe'],
+    stdio: ['ignore', file ?? 'pipe', output?.withErrors ? file : 'pipe'],
     // A session of its own marks its descendants, also those whose parents have gone.
     detached: !windows,
     windowsHide: true,
   });
+  if (file !== undefined) closeSync(file);
   const [stdout, stderr] = [lastLines(child.stdout, onLine), lastLines(child.stderr, onLine)];
   const closed = new Promise((resolve) => child.once('close', resolve));
   const { pid } = child;
@@ -45,15 +50,15 @@ export async function runProgram(
   process.off('exit', killNow);
   // A daemon that left the session may hold the pipes open for ever.
   await Promise.race([closed, delay(1000, undefined, { ref: false })]);
-  child.stdout.destroy();
-  child.stderr.destroy();
+  child.stdout?.destroy();
+  child.stderr?.destroy();
   signal.throwIfAborted();
   return { exitCode: child.exitCode, stdout, stderr };
 }
 
 /** On Windows only an `.exe` counts, since a `.cmd` file needs a shell. Relative folders on the path are passed over. */
-export function findProgram(name: string, folders: readonly string[]): string | null {
-  const searched = [...folders, ...(process.env.PATH ?? '').split(delimiter)].filter((folder) => isAbsolute(folder));
+export function findProgram(name: string, folders: readonly string[], path = process.env.PATH ?? ''): string | null {
+  const searched = [...folders, ...path.split(delimiter)].filter((folder) => isAbsolute(folder));
   return searched.map((folder) => join(folder, windows ? `${name}.exe` : name)).find(isProgram) ?? null;
 }
 
@@ -65,7 +70,7 @@ const mostLines = 100_000;
 const longestLine = 4000;
 
 /** The array fills as the stream flows. A spinner that redraws its line counts once. */
-function lastLines(stream: Readable, onLine: (line: string) => void): string[] {
+function lastLines(stream: Readable | null, onLine: (line: string) => void): string[] {
   const lines: string[] = [];
   let unfinished = '';
   const add = (raw: string): void => {
@@ -77,13 +82,13 @@ function lastLines(stream: Readable, onLine: (line: string) => void): string[] {
     if (lines.push(line) > 2 * mostLines) lines.splice(0, mostLines);
     onLine(line);
   };
-  stream.setEncoding('utf8');
-  stream.on('data', (chunk: string) => {
+  stream?.setEncoding('utf8');
+  stream?.on('data', (chunk: string) => {
     const parts = (unfinished + chunk).split(/[\r\n]/);
     unfinished = parts.pop()?.slice(0, longestLine) ?? '';
     parts.forEach(add);
   });
-  stream.on('end', () => add(unfinished));
+  stream?.on('end', () => add(unfinished));
   return lines;
 }
 

@@ -38,6 +38,7 @@ export class WatchPlan {
       ...store.files,
       ...reports.flatMap((path) => realPathOf(path) ?? []),
       history.killsPath,
+      project.stamps.cachePath,
     ]);
     this.walked = new Set([...tree.toolFolders, ...tree.otherFolders]);
     const elsewhere = [...linked, ...namedFolders.slice(0, most.toolFolders), ...(previous?.outside ?? [])];

@@ -1,0 +1,94 @@
+import { resolve } from 'node:path';
+import { nearestName } from '../../base/words';
+import type { ReportKind } from '../../model/facts';
+import { plainLines } from '../../present/outputs/plain-text';
+import { invocationLine, runLines, stepHeading, stepLines } from '../../present/steps';
+import { planRun, type RunRequest, type WantedPath } from '../../service/run';
+import { openFolder } from '../open';
+import type { Terminal } from '../terminal';
+import { type Command, type Input, UsageError } from '../usage';
+
+const kinds: readonly ReportKind[] = ['tests', 'coverage', 'mutation'];
+const stopSignals = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+
+export const run: Command = {
+  name: 'run',
+  summary:
+    "Run the project's own tools, by default for tests and coverage, and stamp their reports. Exit 0: done; 1: a test failed; 2: a command could not run, or wrote no report.",
+  operand: `[${kinds.join('|')}]...`,
+  takesCommand: true,
+  flags: {
+    path: { value: 'PATH[:FROM-TO]', repeats: true, help: 'Mutate only this file, folder or range of lines.' },
+    changed: { value: 'REF', help: 'Mutate only the lines changed since the merge base with REF.' },
+    job: { value: 'NAME', help: 'The CI job to name in the stamp.' },
+    out: { value: 'DIR', help: 'Copy the reports to this folder, beside their stamp.' },
+    'dry-run': { help: 'Print the commands, and run nothing.' },
+  },
+  async run(input, terminal) {
+    const request = requestOf(input, terminal);
+    const plan = await planRun(openFolder(input, terminal), request);
+    if ('refused' in plan) {
+      terminal.writeError(plainLines([`unproven: ${plan.refused}`]));
+      return 2;
+    }
+    if (input.has('dry-run')) {
+      terminal.write(plainLines([...plan.steps.flatMap(stepLines), ...plan.notes]));
+      return 0;
+    }
+    const cancellation = new AbortController();
+    const cancel = (): void => cancellation.abort();
+    for (const signal of stopSignals) process.on(signal, cancel);
+    try {
+      const result = await plan.start({
+        signal: cancellation.signal,
+        onCommand: (step, command) =>
+          terminal.writeError(plainLines([stepHeading(step), `$ ${invocationLine(command)}`])),
+        onLine: (line) => terminal.writeError(plainLines([line])),
+      });
+      const hasReports = result.steps.some(({ reports }) => reports.length > 0);
+      terminal.write(
+        plainLines([...runLines(result), ...(hasReports ? ['Run `unproven check` for the findings.'] : [])]),
+      );
+      return statuses[result.outcome];
+    } finally {
+      for (const signal of stopSignals) process.off(signal, cancel);
+    }
+  },
+};
+
+const statuses = { done: 0, failed: 1, 'not-run': 2, cancelled: 2 } as const;
+
+function requestOf(input: Input, terminal: Terminal): RunRequest {
+  const unknown = input.operands.find((operand) => !kinds.some((kind) => kind === operand));
+  if (unknown !== undefined)
+    throw new UsageError(
+      `There is no kind of run ${unknown}. Did you mean ${nearestName(unknown, kinds)}? A command of your own goes after --.`,
+    );
+  // An unset variable in a CI script must not quietly mean something else.
+  const empty =
+    ['changed', 'job', 'out'].find((name) => input.text(name) === '') ??
+    (input.list('path').includes('') ? 'path' : null);
+  if (empty !== null) throw new UsageError(`--${empty} needs a value.`);
+  if (input.command !== undefined && (input.has('path') || input.has('changed')))
+    throw new UsageError(
+      'A command of your own cannot be narrowed with --path or --changed. Give it its own arguments.',
+    );
+  const out = input.text('out');
+  return {
+    kinds: kinds.filter((kind) => input.operands.includes(kind)),
+    paths: input.list('path').map(wantedPath),
+    changedSince: input.text('changed'),
+    command: input.command,
+    job: input.text('job'),
+    out: out === undefined ? undefined : resolve(terminal.folder, out),
+  };
+}
+
+function wantedPath(text: string): WantedPath {
+  const [, path, from, to = from] = /^(.+):(\d+)(?:-(\d+))?$/s.exec(text) ?? [];
+  if (path === undefined) return { path: text };
+  const [first, last] = [Number(from), Number(to)];
+  if (first < 1 || last < first)
+    throw new UsageError(`The lines of ${text} must count up from 1, as in ${path}:10-20.`);
+  return { path, lines: { first, last } };
+}

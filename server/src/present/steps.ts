@@ -1,0 +1,41 @@
+import { folderLabel } from '../base/paths';
+import { commandLine } from '../base/command-line';
+import type { ReportKind } from '../model/facts';
+import type { Invocation, RunResult, Step } from '../model/run';
+
+export const reportKindWords: Readonly<Record<ReportKind, string>> = {
+  coverage: 'coverage',
+  mutation: 'mutation',
+  tests: 'test results',
+};
+
+/** `vitest, in web: test results and coverage`. */
+export function stepHeading({ tool, folder, kinds }: Step): string {
+  const what = kinds.length === 0 ? '' : `: ${kinds.map((kind) => reportKindWords[kind]).join(' and ')}`;
+  return `${tool}, in ${folderLabel(folder)}${what}`;
+}
+
+/** As it would be typed in a POSIX shell. */
+export function invocationLine({ words, env = {}, output }: Invocation): string {
+  const variables = Object.entries(env).map(([name, value]) => `${name}=${commandLine([value])}`);
+  const redirection =
+    output === undefined
+      ? []
+      : [output.appends ? '>>' : '>', commandLine([output.file]), ...(output.withErrors ? ['2>&1'] : [])];
+  return [...variables, commandLine(words), ...redirection].join(' ');
+}
+
+/** A step's heading, its commands, and what stands in their way. */
+export function stepLines(step: Step): string[] {
+  const obstacle = step.obstacle?.split('\n') ?? [];
+  return [stepHeading(step), ...[...step.commands.map(invocationLine), ...obstacle].map((line) => `  ${line}`)];
+}
+
+/** What became of each step. */
+export function runLines({ steps, notes }: RunResult): string[] {
+  const own = steps.flatMap(({ step, message }) => [
+    stepHeading(step),
+    ...message.split('\n').map((line) => `  ${line}`),
+  ]);
+  return [...own, ...notes];
+}

@@ -1,0 +1,89 @@
+// Which lines a narrow run mutates.
+import { isWithin } from '../base/paths';
+import type { Policy } from '../config/policy';
+import { isMeasurable } from '../languages/code';
+import { refusal, type Refusal } from '../model/plan';
+import type { LineRange } from '../model/run';
+import type { Narrowing, Target } from '../tools/run';
+import { changesSince } from '../workspace/history/git-changes';
+import type { Project } from '../workspace/project';
+
+/** A file or a folder, from the root. */
+export interface WantedPath {
+  readonly path: string;
+  /** Only for a file. */
+  readonly lines?: LineRange;
+}
+
+/** With both paths and a ref, the changed lines among those paths. */
+export async function targetsOf(
+  project: Project,
+  policy: Policy,
+  paths: readonly WantedPath[],
+  ref: string | undefined,
+): Promise<Omit<Narrowing, 'into'> | Refusal> {
+  const { files } = project;
+  const wanted = new Map<string, Set<number> | null>();
+  const candidates = files.inScope().filter((file) => isMeasurable(file) && !policy.excludes(file));
+  if (paths.length === 0) for (const file of candidates) wanted.set(file, null);
+  for (const { path, lines } of paths) {
+    const lineCount = files.has(path) ? files.text(path)?.lineCount : undefined;
+    if (lines !== undefined && (lineCount === undefined || lines.first > lineCount))
+      return refusal(`${path} has no line ${lines.first}.`);
+    const numbers = lines && numbersIn({ first: lines.first, last: Math.min(lines.last, lineCount ?? 0) });
+    for (const file of lineCount === undefined ? candidates.filter((one) => isWithin(path, one)) : [path]) {
+      const known = wanted.get(file);
+      wanted.set(file, numbers === undefined || known === null ? null : new Set([...(known ?? []), ...numbers]));
+    }
+  }
+  const changes = ref === undefined ? null : await changesSince(ref, project.git, files, undefined);
+  if (changes !== null && 'error' in changes) return refusal(changes.error, 'cannot-judge');
+  const changed = await changes?.among([...wanted.keys()].filter((file) => !changes.isIgnored(file)));
+
+  const targets: Target[] = [];
+  for (const [file, asked] of [...wanted].sort(([a], [b]) => (a < b ? -1 : 1))) {
+    const change = changed?.get(file);
+    if (changed !== undefined && change?.changesCode !== true) continue;
+    const affected = change === undefined || change.isNew ? null : change.affected;
+    const numbers =
+      asked !== null && affected !== null ? [...asked].filter((line) => affected.has(line)) : (asked ?? affected);
+    const lines = numbers === null ? null : rangesOf(numbers);
+    const isInBase = changes !== null && (await changes.base.blobOf(file)) !== null;
+    if (lines?.length !== 0)
+      targets.push({ file, lines, isInBase, functions: await functionsOf(project, file, lines) });
+  }
+  return { targets, changedSince: changes?.base.commit ?? null };
+}
+
+/** The lines of the innermost function around a line, or null outside all. */
+export async function functionAround(project: Project, file: string, line: number): Promise<LineRange | null> {
+  const around = (await functionsOf(project, file, [{ first: line, last: line }])).findLast(({ isWanted }) => isWanted);
+  return around === undefined ? null : { first: around.first, last: around.last };
+}
+
+async function functionsOf(
+  { files, syntax }: Project,
+  file: string,
+  lines: Target['lines'],
+): Promise<Target['functions']> {
+  const text = files.text(file);
+  if (text === null || (lines === null && !/\.(?:java|kt)$/.test(file))) return [];
+  return (await syntax.outline(file, text)).functions.map(({ name, range }) => {
+    const [first, last] = [text.lineAt(range.start), text.lineAt(range.end - 1)];
+    return { name, first, last, isWanted: lines?.some((some) => some.first <= last && first <= some.last) ?? true };
+  });
+}
+
+function numbersIn({ first, last }: LineRange): number[] {
+  return Array.from({ length: last - first + 1 }, (_, index) => first + index);
+}
+
+function rangesOf(numbers: Iterable<number>): LineRange[] {
+  const ranges: { first: number; last: number }[] = [];
+  for (const line of [...numbers].sort((a, b) => a - b)) {
+    const open = ranges.at(-1);
+    if (open?.last === line - 1) open.last = line;
+    else ranges.push({ first: line, last: line });
+  }
+  return ranges;
+}

@@ -1,0 +1,49 @@
+import { joinPath } from '../../base/paths';
+import type { Package } from '../../toolchains/package';
+import { cargoFolders, cargoObstacle } from '../../toolchains/rust';
+import { mutationKinds, type MutationRunner, type Target } from '../run';
+
+export const runCargoMutants: MutationRunner = {
+  toolchains: ['Rust'],
+  mutates: /\.rs$/,
+  steps(home, narrowing) {
+    const words = ['cargo', 'mutants', '--workspace', '--caught'];
+    const step = {
+      tool: 'cargo-mutants',
+      folder: home.folder,
+      kinds: mutationKinds,
+      programFolders: cargoFolders(home),
+      obstacle: cargoObstacle(home, 'cargo-mutants'),
+      // Some mutants were missed, or timed out.
+      harmlessStatuses: [2, 3],
+      testsFailed: /cargo test failed in an unmutated tree/,
+    };
+    if (narrowing === null) return [{ ...step, commands: [{ words }] }];
+    const { into, targets } = narrowing;
+    const diff = `${into}/lines.diff`;
+    return [
+      {
+        ...step,
+        commands: [{ words: [...words, '--in-diff', diff, '--output', into] }],
+        inputs: { [diff]: targets.map((target) => diffOf(target, home)).join('') },
+        narrow: { into: joinPath(home.folder, into) },
+      },
+    ];
+  },
+};
+
+/** A diff that adds the wanted lines, which is the only way to name lines to cargo-mutants. */
+function diffOf({ file, lines }: Target, home: Package): string {
+  const text = home
+    .read(file)
+    .replace(/\r?\n$/, '')
+    .split(/\r?\n/);
+  let added = 0;
+  const hunks = (lines ?? [{ first: 1, last: text.length }]).map(({ first, last }) => {
+    const own = text.slice(first - 1, last);
+    const header = `@@ -${first - 1 - added},0 +${first},${own.length} @@\n`;
+    added += own.length;
+    return own.length === 0 ? '' : header + own.map((line) => `+${line}\n`).join('');
+  });
+  return `--- a/${file}\n+++ b/${file}\n${hunks.join('')}`;
+}

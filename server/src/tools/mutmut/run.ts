@@ -1,0 +1,86 @@
+import { baseName, joinPath, leavesRoot } from '../../base/paths';
+import { fnmatch } from '../../base/wildcard';
+import type { Step } from '../../model/run';
+import type { Package } from '../../toolchains/package';
+import { mutmutFolder, productCode } from '../../toolchains/pytest';
+import { pythonEnvironment } from '../../toolchains/python-environment';
+import { mutationKinds, type MutationRunner, type Narrowing, type Target } from '../run';
+
+export const runMutmut: MutationRunner = { toolchains: ['Python'], mutates: /\.py$/, steps };
+
+function steps(home: Package, narrowing: Narrowing | null): Step[] {
+  const environment = pythonEnvironment(home);
+  const command = (patterns: readonly string[]): Step['commands'] => [
+    { words: [...environment.start('mutmut'), 'run', ...patterns], env: { PYTHONUTF8: '1' } },
+  ];
+  const step = {
+    tool: 'mutmut',
+    folder: home.folder,
+    kinds: mutationKinds,
+    programFolders: environment.programFolders,
+    obstacle: environment.lacks('mutmut') ?? missingSettings(home),
+    testsFailed: /^FAILED \S+::|Failed to run clean test/,
+  };
+  // Without a pattern, mutmut keeps the verdicts of its last run, whatever tests were added since.
+  if (narrowing === null) return [{ ...step, commands: command(['*']) }];
+
+  const output = mutmutFolder(home);
+  const patterns = narrowing.targets.flatMap(patternsOf);
+  if (patterns.length === 0) return [];
+  const outside = `mutmut's mutants_dir is ${output}, outside the package, where a narrow run would overwrite your results.`;
+  return [
+    {
+      ...step,
+      obstacle: step.obstacle ?? (leavesRoot(output) ? outside : undefined),
+      commands: command(patterns),
+      narrow: {
+        into: joinPath(home.folder, narrowing.into),
+        nothingToMutate: /Filtered for specific mutants, but nothing matches/,
+        keepFromCopy: (read) => resultsOf(narrowing.targets, (file) => read(`${output}/${file}`)),
+      },
+    },
+  ];
+}
+
+/** mutmut mutates top-level functions and methods, and runs no less than one of them. */
+function patternsOf({ file, lines, functions }: Target): string[] {
+  const module = file.replace(/^src\/|(?:\/__init__)?\.py$/g, '').replaceAll('/', '.');
+  if (lines === null) return [`${module}.x[_ǁ]*`];
+  const outermost = functions.filter(
+    (one) => !functions.some(({ first, last }) => first < one.first && one.last <= last),
+  );
+  const names = outermost.filter(({ isWanted }) => isWanted).map(({ name }) => name);
+  return [...new Set(names)].map(
+    (name) => `${module}.x${name.includes('.') ? `ǁ${name.replaceAll('.', 'ǁ')}` : `_${name}`}__mutmut_*`,
+  );
+}
+
+/** Each target's results, without the mutants that this run was not asked to test. */
+function resultsOf(targets: readonly Target[], read: (file: string) => string | null): Record<string, string> {
+  const kept: Record<string, string> = {};
+  for (const target of targets) {
+    const meta = JSON.parse(read(`${target.file}.meta`) ?? '{}') as { exit_code_by_key?: Record<string, unknown> };
+    const matchers = patternsOf(target).map(fnmatch);
+    const tested = Object.entries(meta.exit_code_by_key ?? {}).filter(([key]) =>
+      matchers.some((matches) => matches(key)),
+    );
+    if (tested.length === 0) continue;
+    kept[`mutants/${target.file}.meta`] = JSON.stringify({ ...meta, exit_code_by_key: Object.fromEntries(tested) });
+    kept[`mutants/${target.file}`] = read(target.file) ?? '';
+    kept['mutants/mutmut-stats.json'] = read('mutmut-stats.json') ?? '{}';
+  }
+  return kept;
+}
+
+/** mutmut guesses only `lib`, `src` and the folder's own name. */
+function missingSettings(home: Package): string | undefined {
+  const sources = productCode(home);
+  const own = baseName(home.absolute(''));
+  const isGuessed = ['lib', 'src', own, own.replaceAll('-', '_'), `${own}.py`].some((name) => sources.includes(name));
+  if (
+    isGuessed ||
+    /^\s*(?:source_paths|paths_to_mutate)\s*[=:]/m.test(`${home.read('pyproject.toml')}\n${home.read('setup.cfg')}`)
+  )
+    return undefined;
+  return `mutmut cannot tell where the source is. Add this to pyproject.toml:\n[tool.mutmut]\nsource_paths = ${JSON.stringify(sources)}`;
+}

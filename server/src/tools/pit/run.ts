@@ -1,0 +1,161 @@
+import { groupBy } from '../../base/collections';
+import { ancestorsOf, baseName, folderOf, joinPath } from '../../base/paths';
+import type { Step } from '../../model/run';
+import { buildFilesOf, gradleOf } from '../../toolchains/gradle';
+import { mavenOf, pomText } from '../../toolchains/maven';
+import { ownFolder, type Package } from '../../toolchains/package';
+import { mutationKinds, type MutationRunner, type Narrowing, type Target } from '../run';
+
+export const runPit: MutationRunner = {
+  toolchains: ['Maven', 'Gradle'],
+  mutates: /\.(?:java|kt)$/,
+  steps(home, narrowing, toolchain) {
+    const stepOf = toolchain === 'Maven' ? mavenStep : gradleStep;
+    if (narrowing === null) return [stepOf(home, null)];
+    // Each module writes a report of its own.
+    const isModule = (folder: string): boolean =>
+      ['pom.xml', 'build.gradle', 'build.gradle.kts'].some((name) => home.has(joinPath(folder, name)));
+    const byModule = groupBy(narrowing.targets, ({ file }) => ancestorsOf(folderOf(file)).find(isModule) ?? '');
+    return [...byModule].map(([module, targets], index) => {
+      const into = `${narrowing.into}-${index + 1}`;
+      const narrow = { into: joinPath(home.folder, into), pathsFrom: joinPath(home.folder, module) };
+      return { ...stepOf(home, { module, targets, into }), narrow };
+    });
+  },
+};
+
+type Part = Pick<Narrowing, 'targets' | 'into'> & { readonly module: string };
+
+const common = {
+  tool: 'PIT',
+  kinds: mutationKinds,
+  // Its own thresholds were missed.
+  harmlessStatuses: [1],
+  testsFailed: /tests? did not pass without mutation/,
+};
+
+const mavenPlugin = `<plugin>
+  <groupId>org.pitest</groupId>
+  <artifactId>pitest-maven</artifactId>
+  <version>1.25.9</version>
+  <dependencies>
+    <dependency>
+      <groupId>org.pitest</groupId>
+      <artifactId>pitest-junit5-plugin</artifactId>
+      <version>1.2.3</version>
+    </dependency>
+  </dependencies>
+</plugin>`;
+
+function mavenStep(home: Package, part: Part | null): Step {
+  const { words, obstacle } = mavenOf(home);
+  const excluded = part === null ? [] : unwantedMethods(part.targets);
+  const narrowed =
+    part === null
+      ? []
+      : [
+          ...(part.module === '' ? [] : ['--projects', part.module, '--also-make']),
+          `-DtargetClasses=${classesOf(part.targets, home).join()}`,
+          ...(excluded.length === 0 ? [] : [`-DexcludedMethods=${excluded.join()}`]),
+          // PIT looks for tests among the target classes unless it is told where they are.
+          '-DtargetTests=*',
+          `-DreportsDirectory=${home.absolute(part.into)}`,
+        ];
+  const goals = ['test-compile', 'org.pitest:pitest-maven:mutationCoverage'];
+  return {
+    ...common,
+    folder: home.folder,
+    commands: [{ words: [...words, ...goals, '-DoutputFormats=XML', '-DfailWhenNoMutations=false', ...narrowed] }],
+    obstacle: obstacle ?? pomObstacle(home, part !== null),
+  };
+}
+
+/** What a POM sets cannot be changed from the command line. */
+function pomObstacle(home: Package, isNarrow: boolean): string | undefined {
+  const poms = pomText(home);
+  if (usesJupiter(home) && !poms.includes('pitest-junit5-plugin'))
+    return `PIT needs its JUnit 5 plug-in. Add this under <build><plugins> in pom.xml:\n${mavenPlugin}`;
+  const settings = (poms.match(/pitest-maven<[^]*?<\/plugin>/g) ?? []).join();
+  if (/<outputFormats>/.test(settings) && !/>[^<]*XML/.test(settings))
+    return 'PIT is set to write no XML. Add this to its <outputFormats> in pom.xml:\n<param>XML</param>';
+  const fixed = isNarrow ? /<(targetClasses|reportsDirectory)>(?!\s*\$\{\1\})/.exec(settings)?.[1] : undefined;
+  if (fixed === undefined) return undefined;
+  return `pom.xml sets PIT's <${fixed}>, which a narrow run must change. Move the value to <properties>, with commas between its parts:\n<${fixed}>…</${fixed}>`;
+}
+
+function gradleStep(home: Package, part: Part | null): Step {
+  const { words, obstacle } = gradleOf(home);
+  const list = (names: readonly string[]): string => `[${names.map(groovyString).join(', ')}]`;
+  const narrowed =
+    part === null
+      ? []
+      : [
+          `pit.targetTests.set(['*'])`,
+          `pit.targetClasses.set(${list(classesOf(part.targets, home))})`,
+          `pit.excludedMethods.set(pit.excludedMethods.getOrElse([] as Set) + ${list(unwantedMethods(part.targets))})`,
+          `pit.reportDir.set(new File(${groovyString(home.absolute(part.into))}))`,
+          `task.enabled = project.projectDir.canonicalFile == new File(${groovyString(home.absolute(part.module))}).canonicalFile`,
+        ];
+  const settings = [
+    `pit.outputFormats.set(['XML'])`,
+    'pit.failWhenNoMutations.set(false)',
+    'task.outputs.upToDateWhen { false }',
+    ...narrowed,
+  ];
+  const script = `${part?.into ?? ownFolder}/mutation.gradle`;
+  const text = `allprojects { project ->
+  project.afterEvaluate {
+    def pit = project.extensions.findByName('pitest')
+    if (pit == null) return
+    def task = project.tasks.getByName('pitest')
+    ${settings.join('\n    ')}
+  }
+}
+`;
+  const isApplied = [
+    ...buildFilesOf(home),
+    ...home.files.filter((file) => /^(?:buildSrc|build-logic|gradle)\/.*\.(?:gradle|kts|toml)$/.test(file)),
+  ].some((file) => home.read(file).includes('pitest'));
+  const junit = usesJupiter(home) ? '\npitest { junit5PluginVersion.set("1.2.3") }' : '';
+  const plugin = `PIT's Gradle plug-in is not applied. Add this to the build file:\nplugins { id("info.solidsoft.pitest") version "1.19.0" }${junit}`;
+  return {
+    ...common,
+    folder: home.folder,
+    commands: [{ words: [...words, '--init-script', script, 'pitest'] }],
+    inputs: { [script]: text },
+    obstacle: obstacle ?? (isApplied ? undefined : plugin),
+  };
+}
+
+function groovyString(text: string): string {
+  return `'${text.replace(/[\\']/g, '\\$&')}'`;
+}
+
+function usesJupiter(home: Package): boolean {
+  return home.files.some(
+    (file) => /[tT]est.*\.(?:java|kt)$/.test(file) && home.read(file).includes('org.junit.jupiter'),
+  );
+}
+
+/** The classes that each file declares at its top level, with their nested ones. */
+function classesOf(targets: readonly Target[], home: Package): string[] {
+  return targets.flatMap(({ file }) => {
+    const text = home.read(file);
+    const prefix = /^package +([\w.]+)/m.exec(text)?.[1]?.concat('.') ?? '';
+    const stem = baseName(file).replace(/\.\w+$/, '');
+    const declared = [...text.matchAll(/^(?:[a-z-]+ )*(?:class|interface|enum|record|object) (\w+)/gm)].map(
+      ([, name]) => name,
+    );
+    const names = new Set([stem, ...(file.endsWith('.kt') ? [`${stem}Kt`] : []), ...declared]);
+    return [...names].flatMap((name) => [`${prefix}${name}`, `${prefix}${name}$*`]);
+  });
+}
+
+/** PIT cannot be told which methods to mutate, only which to leave, and by name alone. */
+function unwantedMethods(targets: readonly Target[]): string[] {
+  const functions = targets
+    .flatMap((target) => target.functions)
+    .map(({ name, isWanted }) => ({ name: name.replace(/.*\./, ''), isWanted }));
+  const wanted = new Set(functions.filter(({ isWanted }) => isWanted).map(({ name }) => name));
+  return [...new Set(functions.map(({ name }) => name))].filter((name) => !wanted.has(name));
+}

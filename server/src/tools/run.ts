@@ -1,0 +1,35 @@
+import type { Outline } from '../model/outline';
+import type { LineRange, Step } from '../model/run';
+import type { Package } from '../toolchains/package';
+
+/** A file to mutate, named from its package's folder. */
+export interface Target {
+  readonly file: string;
+  /** Ascending and apart. Null for the whole file. */
+  readonly lines: readonly LineRange[] | null;
+  /** git has it under this name at the merge base. */
+  readonly isInBase: boolean;
+  /** The functions of the file, each with its lines and whether it holds some of `lines`. */
+  readonly functions: readonly (Pick<Outline['functions'][number], 'name'> &
+    LineRange & { readonly isWanted: boolean })[];
+}
+
+/** The part of a package that a narrow run mutates. */
+export interface Narrowing {
+  readonly targets: readonly Target[];
+  /** A new folder for the reports, from the package's folder. */
+  readonly into: string;
+  /** The merge base, when the targets are the lines that have changed since it. */
+  readonly changedSince: string | null;
+}
+
+/** How a mutation tool is run on a package. */
+export interface MutationRunner {
+  /** The names of the toolchains whose packages it mutates. */
+  readonly toolchains: readonly string[];
+  readonly mutates: RegExp;
+  /** None when it would find nothing to mutate. Without `narrowing` it mutates the whole package. */
+  steps(home: Package, narrowing: Narrowing | null, toolchain: string): Step[];
+}
+
+export const mutationKinds = ['mutation'] as const;

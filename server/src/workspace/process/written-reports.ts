@@ -1,0 +1,60 @@
+import { baseName } from '../../base/paths';
+import type { Policy } from '../../config/policy';
+import { stampName } from '../../formats/places';
+import { readReport } from '../../formats/read-report';
+import type { Facts } from '../../model/facts';
+import { discover } from '../discovery/discovery';
+import { expandReportPattern } from '../discovery/named-reports';
+import { wantedReports } from '../discovery/wanted-reports';
+import { stampOf, statOf } from '../disk/listing';
+import { reportSource } from '../disk/report-source';
+import type { Root } from '../disk/root';
+
+export interface WrittenReport {
+  /** From the root, or absolute outside it. */
+  readonly path: string;
+  /** The report and the files beside it that it is read with, as absolute paths. */
+  readonly files: readonly string[];
+  readonly facts: Facts | null;
+  /** Why it is unreadable or not whole. */
+  readonly trouble: string | null;
+}
+
+/** The state of every file that `check` would take for a report, and of those under `folders`, by path. */
+export async function reportStates(
+  root: Root,
+  policy: Policy,
+  folders: readonly string[],
+): Promise<Map<string, string>> {
+  const { candidates } = await discover(root, { prefix: root.repositoryPrefix, files: [] }, () => undefined);
+  const paths = [
+    ...wantedReports(root, undefined, policy, candidates).reports.flatMap(({ path, ignored }) => (ignored ? [] : path)),
+    ...folders.flatMap((folder) => expandReportPattern(root.path, folder).files.map((file) => root.nameOf(file))),
+  ];
+  const states = paths.map((path) => [path, statOf(root.absolute(path))] as const);
+  return new Map(
+    states.flatMap(([path, stats]) =>
+      stats?.isFile() && baseName(path) !== stampName ? [[path, stampOf(stats)]] : [],
+    ),
+  );
+}
+
+/** Those of the files that are reports. */
+export async function readWritten(root: Root, paths: readonly string[]): Promise<WrittenReport[]> {
+  const written: WrittenReport[] = [];
+  for (const path of paths) {
+    const stamps = new Map<string, string>();
+    const source = reportSource(root.absolute(path), {
+      root,
+      pause: () => undefined,
+      stamps,
+      onBytes: () => undefined,
+    });
+    const result = source === null ? null : await readReport(source);
+    if (result === null || result.status === 'other' || (source?.size === 0 && path.endsWith('.log'))) continue;
+    const files = [...stamps.keys()].filter((file) => statOf(file)?.isFile());
+    if (result.status === 'read') written.push({ path, files, facts: result.facts, trouble: result.facts.partial });
+    else written.push({ path, files, facts: null, trouble: result.message });
+  }
+  return written;
+}

@@ -1,0 +1,149 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test, vi } from 'vitest';
+import { runTools, testStepFor } from '../../../server/src/service/run';
+import { runCommands } from '../../../server/src/workspace/process/run-commands';
+import { commitAll, edit, judged, read, unproven } from '../../support/cli';
+import { openLive } from '../../support/live';
+import { scratch } from '../../support/scratch';
+import { junit, lcov, project, source, writing } from './made-tool';
+
+const nodeTest = {
+  'package.json': '{"type": "module", "scripts": {"test": "node --test"}}',
+  'src/fee.js': source,
+  'test/fee.test.js': `import assert from 'node:assert';
+import test from 'node:test';
+import { fee } from '../src/fee.js';
+test('is free', () => assert.equal(fee(60), 0));
+`,
+};
+
+test('a project goes from no reports to marks, by the commands that doctor and --dry-run print', async () => {
+  const folder = project(nodeTest);
+  const dry = await unproven(folder, 'run', '--dry-run');
+  const [, command] = dry.stdout.split('\n').map((line) => line.trim());
+  expect([dry.status, readdirSync(folder).sort()]).toEqual([0, ['package.json', 'src', 'test']]);
+  expect((await unproven(folder, 'doctor')).stdout).toContain(`    ${command}\n`);
+
+  const run = await unproven(folder, 'run');
+  expect([run.status, run.stderr]).toEqual([0, expect.stringContaining(`$ ${command}\n`)]);
+  expect((await judged(folder, '--strict')).places('uncovered')).toEqual(['src/fee.js:3']);
+
+  edit(folder, 'src/fee.js', (text) => text.replace('return 0', 'return 1'));
+  expect(await unproven(folder, 'run', 'tests')).toMatchObject({
+    status: 1,
+    stdout: expect.stringContaining('1 test failed: is free'),
+  });
+});
+
+test('the tests of a file can be run in a copy, with their report in another folder', async () => {
+  const [folder, copy, into] = [
+    project(nodeTest),
+    project({ ...nodeTest, 'src/fee.js': 'export const fee = () => 7;' }),
+    scratch(),
+  ];
+  const step = testStepFor((await openLive(folder)).live, 'src/fee.js', into);
+  const { exitStatus } = await runCommands(step, folder, copy, { signal: new AbortController().signal });
+  expect([exitStatus, read(into, 'junit.xml')]).toEqual([1, expect.stringContaining('<failure')]);
+});
+
+test.for([
+  ['writes its report', writing({ 'lcov.info': lcov }), 0, 'Wrote lcov.info'],
+  ['fails after writing it', writing({ 'lcov.info': lcov }, 3), 1, 'ended with status 3'],
+  ['hides a failed test', writing({ 'junit.xml': junit('<failure/>') }), 1, '1 test failed'],
+  ['leaves only the old report', writing({}), 2, 'wrote no report'],
+  ['writes a cut one', writing({ 'junit.xml': '<testsuite><testcase' }), 2, 'junit.xml cannot be used'],
+  ['does not exist', ['no-such-program-here'], 2, 'no-such-program-here is not on the PATH'],
+] as const)('a command that %s', async ([, command, status, words]) => {
+  const run = await unproven(project({ 'lcov.info': lcov }), 'run', '--', ...command);
+  expect(run).toMatchObject({ status, stdout: expect.stringContaining(words) });
+});
+
+test('arguments reach the command as they are, with no shell', async () => {
+  const folder = project();
+  const words = ['--help', '$HOME', 'a b', '; touch x'];
+  await unproven(
+    folder,
+    'run',
+    '--',
+    process.execPath,
+    '-e',
+    'require("fs").writeFileSync("seen", JSON.stringify(process.argv.slice(1)))',
+    '--',
+    ...words,
+  );
+  expect(JSON.parse(read(folder, 'seen'))).toEqual(words);
+});
+
+test("unproven.toml names a package's own command, which must write its kind of report", async () => {
+  const command = JSON.stringify(writing({ 'junit.xml': junit() }));
+  const folder = project({ 'pkg/unproven.toml': `[run]\ntests = ${command}\ncoverage = ${command}\n` });
+  expect((await unproven(folder, 'run', 'tests')).stdout).toContain('Wrote pkg/junit.xml');
+  expect(await unproven(folder, 'run')).toMatchObject({
+    status: 2,
+    stdout: expect.stringContaining('no report of coverage'),
+  });
+});
+
+test.for([
+  [['mutate'], 'Did you mean mutation?'],
+  [['--path', 'src/fee.js:9-2'], 'must count up'],
+  [['--path', 'src/fee.js:90'], 'has no line 90'],
+  [['--path', 'src/gone.js'], 'is no file or folder'],
+  [['--changed', ''], '--changed needs a value'],
+  [['--changed', 'main'], 'need git'],
+  [['tests', '--changed', 'main'], 'Only a mutation run'],
+  [['--'], 'A command must follow'],
+  [[], 'no package with tests'],
+] as const)('run %j is refused', async ([args, words]) => {
+  expect(await unproven(project(), 'run', ...args)).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining(words),
+  });
+});
+
+test('a change of comments or tests has nothing to mutate, which is a success', async () => {
+  const folder = project(nodeTest);
+  commitAll(folder);
+  edit(folder, 'src/fee.js', (text) => `// Fees.\n${text}`);
+  edit(folder, 'test/fee.test.js', (text) => text.replace('60', '70'));
+  expect(await unproven(folder, 'run', 'mutation', '--changed', 'HEAD')).toMatchObject({
+    status: 0,
+    stdout: 'There is nothing to mutate in the changed lines.\n',
+  });
+  edit(folder, 'src/fee.js', (text) => text.replace('> 50', '> 40'));
+  expect((await unproven(folder, 'run', '--changed', 'HEAD', '--dry-run')).stdout).toContain(
+    '--mutate src/fee.js:3-3\n',
+  );
+});
+
+test('cancelling ends the command and what it started, and stamps nothing', async () => {
+  const folder = project();
+  const code = `const { pid } = require('child_process').spawn(process.execPath, ['-e', 'setInterval(() => {}, 99)']); console.log(pid);`;
+  const cancellation = new AbortController();
+  let child = 0;
+  const request = { command: [process.execPath, '-e', code], out: join(folder, 'out') };
+  const result = await runTools((await openLive(folder)).live, request, {
+    signal: cancellation.signal,
+    onLine(line) {
+      child = Number(line);
+      cancellation.abort();
+    },
+  });
+  expect([result, existsSync(request.out)]).toEqual([expect.objectContaining({ outcome: 'cancelled' }), false]);
+  await vi.waitFor(() => expect(() => process.kill(child, 0)).toThrow('ESRCH'), 5000);
+});
+
+test('nothing runs in a workspace that is not trusted', async () => {
+  const folder = project();
+  const { live } = await openLive(folder, { trusted: false });
+  const result = await runTools(
+    live,
+    { command: writing({ 'lcov.info': lcov }) },
+    { signal: new AbortController().signal },
+  );
+  expect([result, existsSync(join(folder, 'lcov.info'))]).toEqual([
+    expect.objectContaining({ refused: expect.stringContaining('Restricted Mode') }),
+    false,
+  ]);
+});
