@@ -35,6 +35,20 @@ export interface Evidence {
   readonly baseline: BaselineUse | null;
   /** What is suspect, though the gate can still judge. */
   readonly warnings: readonly string[];
+  /** Set when a change is judged. Its weakenings are in `elsewhere`. */
+  readonly change?: ChangeSummary;
+}
+
+export interface ChangeSummary {
+  /** Clauses such as `adds 2 tests`. */
+  readonly better: readonly string[];
+  readonly worse: readonly string[];
+  readonly reviews: readonly AddedReview[];
+}
+
+/** An entry or a suppression that a change adds or edits. */
+export interface AddedReview extends Pick<Review, 'file' | 'line' | 'reason'> {
+  readonly subject: string;
 }
 
 /** The baseline's entries for the opened folder. One that names no finding is gone, or was not tested in this run. */

@@ -5,6 +5,7 @@ import { missingJobs } from '../analysis/gate/required-jobs';
 import { judge, type Verdict } from '../analysis/gate/verdict';
 import { type ReportPlacer, reportPlacer } from '../analysis/placement/placed-report';
 import { type Placement, placeReports } from '../analysis/placement/placement';
+import { withWeakenings } from '../analysis/weakening/weakenings';
 import { remembered } from '../base/collections';
 import { derived, type Read } from '../base/memo';
 import { normalisePath } from '../base/paths';
@@ -130,7 +131,7 @@ export class Project {
   async verdict({ strict = false } = {}, onProgress?: (done: number, total: number) => void): Promise<Verdict> {
     const { files, pause } = this;
     const analysis = await this.analysis();
-    const evidence = await analysis.evidence(onProgress);
+    const evidence = await withWeakenings(await analysis.evidence(onProgress), analysis, (await this.changes) ?? null);
     await this.history.save(pause);
     const scanOnly = this.options.scanOnly === true;
     // An editor has only this machine's reports, and so has a CI job that judges itself.

@@ -19,12 +19,22 @@ import { type FloorResult, judgeFloor } from './floors';
 /** What differs from the merge base, unsaved edits included. */
 export interface Changes {
   readonly ref: string;
-  /** The merge base. `textsOf` reads all the files with one git process, and leaves out those that it lacks. */
-  readonly base: { textsOf(files: readonly string[]): Promise<ReadonlyMap<string, SourceText>> };
   /** How each of these files has changed. One is left out only when it is proven to be as it was. */
   among(files: readonly string[]): Promise<ReadonlyMap<string, FileChange>>;
+  /** Those of today's files that are new, edited or renamed, and the deleted files that are wanted. */
+  differing(files: readonly string[], isWanted: (deleted: string) => boolean): Promise<ChangedFile[]>;
   /** Whether a `.gitignore` keeps the file out of the repository. */
   isIgnored(file: string): boolean;
+}
+
+export interface ChangedFile {
+  /** Today's name, or the last name of a deleted file. */
+  readonly file: string;
+  /** Its name and text at the merge base. Both are null for a new file. */
+  readonly formerly: string | null;
+  readonly before: SourceText | null;
+  /** Null for a deleted file. */
+  readonly today: SourceText | null;
 }
 
 export interface ChangedCoverage {

@@ -2,7 +2,7 @@ import { formatFigure, formatPercent } from '../../analysis/gate/figures';
 import type { FloorResult } from '../../analysis/gate/floors';
 import { codeBlock, plainMarkdown, sentenceMarkdown } from '../../base/markdown';
 import { folderLabel } from '../../base/paths';
-import { count, excerpt } from '../../base/words';
+import { excerpt } from '../../base/words';
 import type { Finding } from '../../model/finding';
 import { isMutantFinding, placeOf } from '../../model/findings';
 import { isCodeKind } from '../../model/kinds';
@@ -12,14 +12,13 @@ import { explainMutant } from '../explain/explain';
 import { mutantDiff } from '../mutant-diff';
 import { worstFirst } from '../ranking';
 import { summaryOf, verdictSentence } from '../summary';
+import { changeSections } from './markdown-change';
+import { capped, share, table, titled } from './markdown-parts';
 import type { Output } from './output';
-
-/** GitHub drops a job summary over 1 MiB. Each long section gets a share, and together they stay well under it. */
-const share = { table: 60_000, skips: 250_000, mutants: 400_000 };
 
 export const markdown: Output = (verdict, { files }) => {
   const { blockers, findings, packages, floors, mutation } = verdict;
-  const others = findings.filter(({ kind }) => !isCodeKind(kind));
+  const others = findings.filter(({ kind }) => !isCodeKind(kind) && kind !== 'weakening');
   const mutants = findings.filter((finding) => isMutantFinding(finding) && finding.state === 'open');
   const reviewed = findings.filter((finding) => isMutantFinding(finding) && finding.state === 'reviewed');
   const labels = new Set(packages.map(({ folder }) => folderLabel(folder)));
@@ -27,12 +26,14 @@ export const markdown: Output = (verdict, { files }) => {
   const survivors = mutants.filter(({ kind }) => kind === 'survivor');
   const problem = (one: Finding): string => `- ${plainMarkdown(placeOf(one))} ${sentenceMarkdown(one.message)}\n`;
   const entry = (survivor: Finding): string => mutantEntry(survivor, files);
+  const summary = summaryOf(verdict)
+    .map(([label, sentence]) => `- **${label}:** ${plainMarkdown(excerpt(sentence, 4000))}\n`)
+    .join('');
   const sections = [
     `## Unproven\n\n**${plainMarkdown(verdictSentence(verdict))}**\n`,
     capped(blockers, share.table, 'error', (blocker) => `- ${sentenceMarkdown(blocker)}\n`),
-    summaryOf(verdict)
-      .map(([label, sentence]) => `- **${label}:** ${plainMarkdown(excerpt(sentence, 4000))}\n`)
-      .join(''),
+    ...changeSections(verdict),
+    verdict.evidence.change === undefined ? summary : titled('Figures', summary),
     titled('Problems', capped(others, share.table, 'problem', problem)),
     table(
       'Coverage by package',
@@ -113,35 +114,4 @@ function mutantEntry(finding: Finding, files: ProjectFiles): string {
   const diff = mutantDiff(mutant, file === null ? null : files.text(file), 8);
   const heading = `**${plainMarkdown(placeOf(finding) || 'Not placed')}** \`${id}\`: ${sentenceMarkdown(message)} ${sentenceMarkdown(explainMutant(mutant).hint)}`;
   return `${heading}\n\n${diff === null ? '' : `${codeBlock('diff', diff)}\n\n`}`;
-}
-
-function table<Item>(
-  title: string,
-  columns: readonly string[],
-  items: readonly Item[],
-  cells: (item: Item) => string[],
-  bytes = share.table,
-): string {
-  const row = (texts: readonly string[]): string =>
-    `| ${texts.map((cell) => plainMarkdown(excerpt(cell, 300))).join(' | ')} |\n`;
-  const body = capped(items, bytes, 'row', (item) => row(cells(item)));
-  return body === '' ? '' : titled(title, `${row(columns)}|${' --- |'.repeat(columns.length)}\n${body}`);
-}
-
-function titled(title: string, body: string): string {
-  return body === '' ? '' : `### ${title}\n\n${body}`;
-}
-
-/** As many items as fit in `bytes`, and a note of how many did not. */
-function capped<Item>(items: readonly Item[], bytes: number, noun: string, render: (item: Item) => string): string {
-  let text = '';
-  let size = 0;
-  for (const [index, item] of items.entries()) {
-    const part = render(item);
-    size += Buffer.byteLength(part);
-    if (size > bytes)
-      return `${text}\n_${count(items.length - index, `more ${noun}`)} left out to stay within GitHub's 1 MiB for a summary. \`--format json\` has them all._\n`;
-    text += part;
-  }
-  return text;
 }

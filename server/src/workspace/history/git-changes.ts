@@ -1,12 +1,13 @@
 import { extname } from 'node:path';
-import type { Changes } from '../../analysis/gate/changed-lines';
+import type { ChangedFile, Changes } from '../../analysis/gate/changed-lines';
 import { remembered } from '../../base/collections';
 import { ancestorsOf } from '../../base/paths';
-import { mapInTurns } from '../../base/pause';
+import { eachInTurns, mapInTurns } from '../../base/pause';
 import { SourceText } from '../../base/source-text';
 import { familyOf } from '../../languages/code';
 import { type FileChange, fileChange } from '../../locate/file-change';
 import type { ProjectFiles } from '../../model/project-files';
+import { isNeverEntered } from '../discovery/foreign-folders';
 import { pauseEvery } from '../process/pauses';
 import { pairRenames } from './base-renames';
 import { BaseTree, isTextOf } from './base-tree';
@@ -81,6 +82,27 @@ class ChangesSinceBase implements Changes {
       return [file, change] as const;
     });
     return new Map(changes);
+  }
+
+  async differing(files: readonly string[], isWanted: (deleted: string) => boolean): Promise<ChangedFile[]> {
+    const { base } = this;
+    const pause = pauseEvery(2);
+    const found: Omit<ChangedFile, 'before'>[] = [];
+    for (const file of files) {
+      const today = this.files.text(file);
+      if (today === null) continue;
+      const blob = await base.blobOf(file);
+      if (blob === null) found.push({ file, today, formerly: (await this.renamedFrom(file)) ?? null });
+      else if (!isTextOf(blob.id, today)) found.push({ file, today, formerly: file });
+      await pause();
+    }
+    const renamed = new Set(found.map(({ formerly }) => formerly));
+    await eachInTurns(base.files(), pause, (file) => {
+      if (!isWanted(file) || renamed.has(file) || file.split('/').slice(0, -1).some(isNeverEntered)) return;
+      if (!this.files.has(file)) found.push({ file, today: null, formerly: file });
+    });
+    const texts = await base.textsOf(found.flatMap(({ formerly }) => formerly ?? []));
+    return found.map((one) => ({ ...one, before: texts.get(one.formerly ?? '') ?? null }));
   }
 
   /** git lists a submodule or a link to a folder, and not the files in it. */

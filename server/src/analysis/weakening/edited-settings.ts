@@ -1,0 +1,151 @@
+import { groupBy, remembered } from '../../base/collections';
+import { SourceText } from '../../base/source-text';
+import { configFile } from '../../config/keys';
+import { reasonIn } from '../../languages/ignores/reason';
+import { TextMap } from '../../locate/text-map';
+import { isRealReason } from '../../model/reason';
+import type { Change, Place } from './change';
+
+const noText = new SourceText('');
+const known = new WeakMap<Change, Map<string, EditedSettings>>();
+
+/** A file of settings by today's name, or by its last if it is gone. */
+export function editedSettings(file: string, change: Change): EditedSettings {
+  const all = remembered(known, change, () => new Map<string, EditedSettings>());
+  return remembered(all, file, () => new EditedSettings(file, change));
+}
+
+/** Finds the line of a file of settings at which a change does something, and the reason that a new comment gives there. */
+export class EditedSettings {
+  private readonly before: SourceText;
+  private readonly today: SourceText | null;
+  private readonly oldLines: readonly Line[];
+  private readonly lines: readonly Line[];
+  private readonly oldCode: ReadonlySet<string>;
+  /** A comment that was there before explains something else. */
+  private readonly newComments: ReadonlySet<string>;
+  private keptLines: Uint32Array | undefined;
+
+  constructor(
+    readonly file: string,
+    private readonly change: Change,
+  ) {
+    const changed = change.byName.get(file);
+    this.today = change.files.text(file);
+    this.before = (changed === undefined ? change.textBefore(file) : changed.before) ?? noText;
+    this.oldLines = linesOf(this.before);
+    this.lines = linesOf(this.today ?? noText);
+    this.oldCode = new Set(this.oldLines.map(({ code }) => code));
+    const old = groupBy(this.oldLines, ({ comment }) => comment);
+    const now = [...groupBy(this.lines, ({ comment }) => comment)];
+    this.newComments = new Set(now.flatMap(([text, all]) => (all.length > (old.get(text)?.length ?? 0) ? text : [])));
+  }
+
+  isNew(line: number): boolean {
+    const code = this.lines[line]?.code ?? '';
+    return code !== '' && !this.oldCode.has(code);
+  }
+
+  /** The first new line from `first` on. With `within`, only in the table that starts there. */
+  firstNewLine(first = 1, within?: 'table'): number | null {
+    const isHeading = (line: number): boolean => this.lines[line]?.code.startsWith('[') === true;
+    for (let line = first; line < this.lines.length; line++) {
+      if (within && line > first && (!isHeading(first) || isHeading(line))) break;
+      if (this.isNew(line)) return line;
+    }
+    return null;
+  }
+
+  /** Whether the code of an old line is still there. */
+  keeps(oldLine: number): boolean {
+    return this.keptAt(oldLine) > 0;
+  }
+
+  /** A reason stands beside one of the lines, or above it and the new lines that it follows. */
+  at(line: number, ...alsoAt: readonly number[]): Place {
+    const reasons = [line, ...alsoAt].flatMap((own) => {
+      let last = own - 1;
+      while (this.isNew(last)) last--;
+      let first = last + 1;
+      while (this.isOnlyComment(first - 1)) first--;
+      return [this.reasonOn(own, own), this.reasonOn(first, last)];
+    });
+    return this.place(line, reasons);
+  }
+
+  /** Where an old line was: between the nearest settings that are still there. */
+  whereWas(oldLine: number): Place {
+    let [above, below] = [oldLine - 1, oldLine + 1];
+    while (above > 0 && !this.keeps(above)) above--;
+    while (below < this.oldLines.length && !this.keeps(below)) below++;
+    const first = this.keptAt(above) + 1;
+    const last = below < this.oldLines.length ? this.keptAt(below) - 1 : this.lines.length - 1;
+    const filled = this.lines.findIndex(({ code, comment }, at) => at >= first && at <= last && code + comment !== '');
+    return this.place(filled > 0 ? filled : Math.max(first - 1, 1), [this.reasonOn(first, last)]);
+  }
+
+  /** For a file that is gone or takes no comments: a new comment in the root's settings that names it. */
+  reasonNaming(file: string): string | null {
+    const line = this.lines.findIndex(({ comment }) => comment.includes(file) && this.newComments.has(comment));
+    let last = line;
+    while (line > 0 && this.isOnlyComment(last + 1)) last++;
+    const reason = line < 0 ? '' : this.reasonOn(line, last);
+    return isRealReason(reason.replace(file, '')) ? reason : null;
+  }
+
+  private place(line: number, reasons: readonly string[]): Place {
+    const { file, today, change } = this;
+    const reason = reasons.find(isRealReason) ?? editedSettings(configFile, change).reasonNaming(file);
+    return { file, span: today?.spanOf(today.trimmedLine(line)) ?? null, reason };
+  }
+
+  private reasonOn(first: number, last: number): string {
+    const comments = this.lines.slice(first, last + 1).map(({ comment }) => comment);
+    return reasonIn(comments.flatMap((text) => (this.newComments.has(text) ? withoutSetting(text) : [])).join(' '));
+  }
+
+  private isOnlyComment(line: number): boolean {
+    const own = this.lines[line];
+    return own?.code === '' && own.comment !== '';
+  }
+
+  private keptAt(oldLine: number): number {
+    const codeOf = (lines: readonly Line[]): SourceText =>
+      new SourceText(
+        lines
+          .slice(1)
+          .map(({ code }) => code)
+          .join('\n'),
+      );
+    this.keptLines ??= new TextMap('', codeOf(this.oldLines), codeOf(this.lines)).keptLines();
+    return this.keptLines[oldLine] ?? 0;
+  }
+}
+
+interface Line {
+  /** Without space, and with one kind of quote. */
+  readonly code: string;
+  readonly comment: string;
+}
+
+const codeAndComment = /^((?:"(?:[^"\\]|\\.)*"|'[^']*'|[^"'#/]|\/(?!\/))*)(?:#|\/\/)(.*)$/s;
+
+/** By line number, so the first is empty. */
+function linesOf(text: SourceText): Line[] {
+  return Array.from({ length: text.lineCount + 1 }, (_, line) => {
+    const whole = line === 0 ? '' : text.lineText(line);
+    const [, code = whole, comment = ''] = (/#|\/\//.test(whole) && codeAndComment.exec(whole)) || [];
+    return { code: code.replace(/\s+/g, '').replaceAll("'", '"'), comment: comment.trim() };
+  });
+}
+
+const quoted = String.raw`"[^"]*"|'[^']*'`;
+const value = String.raw`${quoted}|[\d.]+|true|false|\[[^\]]*\]?|\{[^}]*\}?`;
+const setting = new RegExp(
+  String.raw`^[#\s-]*(?:(?:${quoted}|[\w.-]+)\s*[=:]\s*(?:${value})|(?:${quoted})(?=\s*(?:,|#|$))|\[[^\]]*\](?=\s*(?:#|$))|(?:path:)?\s*\S+$)`,
+);
+
+/** A setting that is commented out is no reason for its own removal. */
+function withoutSetting(comment: string): string {
+  return comment.replace(setting, '');
+}

@@ -1,0 +1,67 @@
+import { groupBy, sum } from '../../base/collections';
+import { baseName } from '../../base/paths';
+import type { SourceText } from '../../base/source-text';
+import type { AddedReview, Exception } from '../../model/evidence';
+import { allowListFormat, ledgerFormat, type ListFormat } from '../../reviews/keys';
+import { type Entry, lineOf, parseList, stringIn } from '../../reviews/list-file';
+import { listFiles } from '../../reviews/reviewed-lists';
+import type { Change } from './change';
+
+export function addedReviews(change: Change): AddedReview[] {
+  return [
+    ...[allowListFormat, ledgerFormat].flatMap((format) => addedEntries(format, change)),
+    ...addedSuppressions(change),
+  ];
+}
+
+/** Entries are compared by their values, so one that is only moved or reformatted is not new. */
+function addedEntries(format: ListFormat, change: Change): AddedReview[] {
+  const { policy, basePolicy, evidence } = change;
+  const lists = listFiles([...new Set([...policy.configuredFolders, ...basePolicy.configuredFolders])]).filter(
+    (file) => baseName(file) === format.fileName,
+  );
+  const edited = lists.filter((file) => change.textBefore(file) !== change.files.text(file));
+  const entriesIn = (textOf: (file: string) => SourceText | null): Entry[] =>
+    edited.flatMap((file) => {
+      const text = textOf(file);
+      const list = text && parseList(format, file, text);
+      return list === null || 'problem' in list ? [] : list.entries;
+    });
+  const valuesOf = ({ table, fields }: Entry): string =>
+    table +
+    [...fields]
+      .map(([key, { value }]) => JSON.stringify([key, value]))
+      .sort()
+      .join();
+  const old = new Set(entriesIn((file) => change.textBefore(file)).map(valuesOf));
+  const subjects = new Map(
+    evidence.exceptions.map(({ review, subject }) => [`${review.file} ${review.line}`, subject]),
+  );
+  return entriesIn((file) => change.files.text(file))
+    .filter((entry) => !old.has(valuesOf(entry)))
+    .map((entry) => {
+      const [file, line] = [entry.file, lineOf(entry)];
+      const subject = subjects.get(`${file} ${line}`) ?? entry.text.slice(entry.header);
+      return { file, line, subject, reason: String(stringIn(entry, 'reason') ?? '') };
+    });
+}
+
+/** A suppression is new when the changed files have its line more often than they had. */
+function addedSuppressions({ evidence, changed, byName }: Change): AddedReview[] {
+  const inChanged = evidence.exceptions.filter(({ review }) => review.source === 'tool' && byName.has(review.file));
+  const lineIn = ({ review }: Exception): string => byName.get(review.file)?.today?.lineText(review.line).trim() ?? '';
+  return [...groupBy(inChanged, lineIn)].flatMap(([line, alike]) => {
+    const gained = changed.map(({ file, before, today }) => ({
+      file,
+      by: occurrences(line, today) - occurrences(line, before),
+    }));
+    const gaining = new Set(gained.flatMap(({ file, by }) => (by > 0 ? file : [])));
+    const amount = sum(gained, ({ by }) => by);
+    const added = amount <= 0 ? [] : alike.filter(({ review }) => gaining.has(review.file)).slice(-amount);
+    return added.map(({ subject, review: { file, line: at, reason } }) => ({ file, line: at, subject, reason }));
+  });
+}
+
+function occurrences(part: string, text: SourceText | null): number {
+  return text === null ? 0 : text.text.split(part).length - 1;
+}

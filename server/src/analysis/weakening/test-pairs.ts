@@ -1,0 +1,80 @@
+import { groupBy } from '../../base/collections';
+import type { SourceText } from '../../base/source-text';
+import { mayHoldTests } from '../../languages/code';
+import { tokenize } from '../../languages/tokens';
+import type { TestSite } from '../../model/outline';
+import type { ChangedFile } from '../gate/changed-lines';
+import type { Change } from './change';
+
+export interface ChangedTest {
+  readonly changed: ChangedFile;
+  readonly site: TestSite;
+  /** Its tokens, without those of its name. */
+  readonly words: readonly string[];
+}
+
+export interface TestPairs {
+  /** Today's tests in the changed files, each with the one that it was; a new test has none. */
+  readonly today: ReadonlyMap<ChangedTest, ChangedTest | undefined>;
+  readonly deleted: readonly ChangedTest[];
+}
+
+/** Two tests of one file are the same under another name when they share this much of their words. */
+const leastLikeness = 0.7;
+
+/** Follows each test of the changed files through a rename, an edit, and a move to another suite or file. */
+export async function pairTests(change: Change): Promise<TestPairs> {
+  const left = new Set<ChangedTest>();
+  const today = new Map<ChangedTest, ChangedTest | undefined>();
+  for (const changed of change.changed) {
+    for (const test of await testsIn(changed.formerly, changed.before, changed, change)) left.add(test);
+    for (const test of await testsIn(changed.file, changed.today, changed, change)) today.set(test, undefined);
+    await change.pause();
+  }
+  const pairBy = (
+    keyOf: (test: ChangedTest) => string,
+    fits?: (old: ChangedTest, now: ChangedTest) => boolean,
+  ): void => {
+    const candidates = groupBy(left, keyOf);
+    for (const [test, paired] of today) {
+      const old = paired ?? candidates.get(keyOf(test))?.find((one) => left.has(one) && (fits?.(one, test) ?? true));
+      if (old !== undefined) left.delete(old);
+      today.set(test, old);
+    }
+  };
+  const codeOf = ({ words }: ChangedTest): string => words.join('').replace(/[\s'"`,;()]/g, '');
+  pairBy(({ changed, site }) => [changed.file, ...site.titles].join('\n'));
+  pairBy((test) => `${test.site.titles.at(-1)}\n${codeOf(test)}`);
+  pairBy(codeOf);
+  pairBy(({ site }) => site.titles.at(-1) ?? '');
+  pairBy(({ changed }) => changed.file, areAlike);
+  return { today, deleted: [...left] };
+}
+
+async function testsIn(
+  name: string | null,
+  text: SourceText | null,
+  changed: ChangedFile,
+  { syntax }: Change,
+): Promise<ChangedTest[]> {
+  if (name === null || text === null || !(mayHoldTests(name, text.text) || name.endsWith('.feature'))) return [];
+  const wordsOf = (start: number, end: number): string[] => {
+    const code = text.text.slice(start, end);
+    const { starts, ends } = tokenize(name, code);
+    return Array.from(starts, (from, index) => code.slice(from, ends[index]));
+  };
+  return (await syntax.outline(name, text)).tests
+    .filter(({ isSuite }) => !isSuite)
+    .map((site) => {
+      const { range, nameRange } = site;
+      return { changed, site, words: [...wordsOf(range.start, nameRange.start), ...wordsOf(nameRange.end, range.end)] };
+    });
+}
+
+function areAlike(old: ChangedTest, now: ChangedTest): boolean {
+  const [one, other] = [old, now].map(({ words }) => new Set(words.filter((word) => /\w/.test(word)))) as [
+    Set<string>,
+    Set<string>,
+  ];
+  return [...one].filter((word) => other.has(word)).length >= leastLikeness * Math.max(one.size, other.size);
+}

@@ -1,0 +1,29 @@
+import type { SourceText } from '../../base/source-text';
+import { breakSettingOf, type Change, type Effects, type Weakening } from './change';
+import { editedSettings } from './edited-settings';
+
+/** A mutation tool's own threshold reaches the gate through its report, and is a floor like any other. */
+export function changedToolThresholds(change: Change): Effects {
+  const thresholdIn = (file: string, text: SourceText | null): { percent: number; line: number } | null => {
+    const found = text && breakSettingOf(file)?.exec(text.text);
+    return text && found ? { percent: Number(/[\d.]+$/.exec(found[0])), line: text.lineAt(found.index) } : null;
+  };
+  // The settings may have moved to a file of another format, which is no rename.
+  const deleted = change.changed.flatMap(({ file, before, today }) => (today ? [] : (thresholdIn(file, before) ?? [])));
+  const weakenings = change.changed.flatMap(({ file, formerly, before, today }): Weakening[] => {
+    const now = thresholdIn(file, today);
+    const old = formerly === null ? (deleted[0] ?? null) : thresholdIn(formerly, before);
+    if (now === null || now.percent >= (old?.percent ?? 100)) return [];
+    const place = editedSettings(file, change).at(now.line);
+    return old === null
+      ? [
+          {
+            ...place,
+            what: `adds \`break\`, so that a score of ${now.percent}% passes with survivors`,
+            failsBy: 'base',
+          },
+        ]
+      : [{ ...place, what: `lowers \`break\` from ${old.percent}% to ${now.percent}%` }];
+  });
+  return { weakenings };
+}

@@ -1,0 +1,55 @@
+import { formatFigure } from '../../analysis/gate/figures';
+import type { Verdict } from '../../analysis/gate/verdict';
+import { sum } from '../../base/collections';
+import { plainMarkdown, sentenceMarkdown } from '../../base/markdown';
+import { count, excerpt } from '../../base/words';
+import type { Finding } from '../../model/finding';
+import { lineCountOf, placeOf } from '../../model/findings';
+import { findingKinds, isCodeKind, kinds } from '../../model/kinds';
+import { capped, share, table, titled } from './markdown-parts';
+
+/** For the person who approves a change: what it makes better and worse, and the reviews that come with it. */
+export function changeSections(verdict: Verdict): string[] {
+  const { change } = verdict.evidence;
+  if (change === undefined) return [];
+  const weakenings = verdict.besidesLines.filter(({ kind }) => kind === 'weakening');
+  const failing = new Set(verdict.failing);
+  const { figure = null } = verdict.changed ?? {};
+  const covered =
+    figure !== null && figure.reached > 0 ? [`has tests that run ${formatFigure(figure)} of what it changes`] : [];
+  const clause = (text: string): string => sentenceMarkdown(`It ${text}.`);
+  const worse = [
+    ...weakenings
+      .filter(({ state }) => state === 'open')
+      .toSorted((a, b) => Number(failing.has(b)) - Number(failing.has(a)))
+      .map((one) => `${failing.has(one) ? '❌' : '⚠️'} ${plainMarkdown(placeOf(one))} ${sentenceMarkdown(one.message)}`),
+    ...[...change.worse, ...openFindings(verdict)].map(clause),
+  ];
+  const excused = weakenings.flatMap((one) => (one.review ? [[placeOf(one), one.message, one.review.reason]] : []));
+  const reviews = change.reviews.map(({ file, line, subject, reason }) => [`${file}:${line}`, subject, reason]);
+  return [
+    titled('Better', list([...change.better, ...covered].map(clause), 'Nothing that Unproven measures.')),
+    titled('Worse', list(worse, excused.length > 0 ? 'Only what it gives a reason for, below.' : 'Nothing.')),
+    table('Reviews that this change adds', ['Place', 'What it excuses', 'Reason'], [...excused, ...reviews], (row) =>
+      row.map((cell) => excerpt(cell.replaceAll('`', ''), 300)),
+    ),
+  ];
+}
+
+function list(items: readonly string[], none: string): string {
+  return items.length === 0 ? `${none}\n` : capped(items, share.table, 'item', (item) => `- ${item}\n`);
+}
+
+/** Only what the change brings is left among the findings. */
+function openFindings({ findings }: Verdict): string[] {
+  const amount = (kind: Finding['kind'], weigh: (finding: Finding) => number = () => 1): number =>
+    sum(findings, (one) => (one.kind === kind && one.state === 'open' && one.baselined !== true ? weigh(one) : 0));
+  const uncovered = amount('uncovered', lineCountOf);
+  return [
+    ...findingKinds.filter(isCodeKind).flatMap((kind) => {
+      const { failure } = kinds[kind];
+      return failure === null || amount(kind) === 0 ? [] : `leaves ${count(amount(kind), failure[0], failure[1])}`;
+    }),
+    ...(uncovered === 0 ? [] : [`leaves ${count(uncovered, 'changed line')} that no test ran`]),
+  ];
+}
