@@ -40,8 +40,8 @@ export interface NarrowRun {
   readonly into: string;
   /** The folder that the paths in its reports start from, if not the step's. */
   readonly pathsFrom?: string;
-  /** Matches what the tool prints when it fails only because there is nothing to mutate. */
-  readonly nothingToMutate?: RegExp;
+  /** Matches what the tool prints when it has nothing to mutate, since it may then fail or write no report. */
+  readonly nothingToMutate: RegExp;
   /** For a tool that only writes where it runs, and so runs in a copy: gives the files to keep, by path in `into`. */
   readonly keepFromCopy?: (read: (file: string) => string | null) => Record<string, string>;
 }

@@ -27,7 +27,12 @@ export function pytestStep(home: Package, request: TestRequest): Step | null {
   const coverage = (...words: string[]): Invocation => ({ words: [...environment.start('coverage'), ...words] });
   const own = coverageSettings(home);
   const names = sources.map((source) => source.replace(/\.py$/, ''));
-  const source = /^(?:source\w*|include)\s*=/m.test(own) || names.length === 0 ? [] : [`--source=${names.join(',')}`];
+  // The project's own list stands if it names any of the product code.
+  const listed =
+    /^(?:source\w*|include)\s*=\s*(\[[^\]]*\]|.*(?:\r?\n[ \t].*)*)/m.exec(own)?.[1]?.split(/[^\w.*-]+/) ?? [];
+  const inSource = home.files.flatMap((file) => /^src\/(\w+)/.exec(file)?.[1] ?? []);
+  const isListed = listed.some((name) => ['.', '*', ...names, ...inSource].includes(name.replace(/(?<=.)[.*].*/, '')));
+  const source = isListed || names.length === 0 ? [] : [`--source=${names.join(',')}`];
   const measured = [
     coverage('run', ...(/^branch\s*=/m.test(own) ? [] : ['--branch']), ...source, '-m', 'pytest', ...args),
     ...(/^(?:parallel\s*=\s*true|(?:patch|concurrency)\s*=.*process)/im.test(own) ? [coverage('combine')] : []),

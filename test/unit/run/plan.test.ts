@@ -151,6 +151,12 @@ describe('Python', () => {
     );
   });
 
+  test("coverage.py's own list of sources stands, unless it lacks the product code", () => {
+    const lineWith = (list) => plan({ ...files, 'pyproject.toml': `[tool.coverage.run]\nsource = ${list}\n` })[0].line;
+    expect(lineWith('["fines", "tests"]')).not.toContain('--source');
+    expect(lineWith('["other", "tests"]')).toContain('--source=fines ');
+  });
+
   test('a tool that the environment lacks is missing, whatever is on the PATH', () => {
     const venv = { '.venv/pyvenv.cfg': '', '.venv/bin/pytest': '', 'uv.lock': '' };
     expect(plan({ ...files, ...venv })[1].obstacle).toBe(
@@ -206,7 +212,7 @@ describe('a narrow run', () => {
     const [step] = narrowed({ 'go.mod': '', 'a/x.go': '', 'a/y.go': '', 'a/x_test.go': '' }, 'a/x.go', [], 'abc');
     expect([step.folder, step.line]).toEqual([
       'a',
-      expect.stringContaining("--exclude-files '/|^y.go$' --diff abc --output ../reports/unproven/"),
+      expect.stringContaining("--exclude-files '/|^y.go$' --diff abc --output /p/reports/unproven/"),
     ]);
   });
 });

@@ -26,7 +26,10 @@ export const runCargoMutants: MutationRunner = {
         ...step,
         commands: [{ words: [...words, '--in-diff', diff, '--output', into] }],
         inputs: { [diff]: targets.map((target) => diffOf(target, home)).join('') },
-        narrow: { into: joinPath(home.folder, into) },
+        narrow: {
+          into: joinPath(home.folder, into),
+          nothingToMutate: /No mutants (?:to filter|found)|Found 0 mutants/,
+        },
       },
     ];
   },

@@ -49,13 +49,14 @@ function steps(home: Package, narrowing: Narrowing | null): Step[] {
     const excluded = ['/', ...others.map((file) => `^${baseName(file).replace(/[^\w-]/g, '.')}$`)].join('|');
     // git's diff lacks a file that is not tracked yet.
     const byLines = changedSince !== null && targets.every(({ lines, isInBase }) => lines !== null && isInBase);
-    const output = joinPath(folder.replace(/[^/]+/g, '..'), into, 'gremlins.json');
+    // It takes a relative path from the module's folder, and not from its own.
+    const output = home.absolute(`${into}/gremlins.json`);
     const narrowed = ['--exclude-files', excluded, ...(byLines ? ['--diff', changedSince] : []), '--output', output];
     return {
       ...step,
       folder: joinPath(home.folder, folder),
       commands: [{ words: [...words, ...narrowed], env: byLines ? exactDiff : {} }],
-      narrow: { into: joinPath(home.folder, into) },
+      narrow: { into: joinPath(home.folder, into), nothingToMutate: /No results to report/ },
     };
   });
 }

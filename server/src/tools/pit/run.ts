@@ -18,7 +18,11 @@ export const runPit: MutationRunner = {
     const byModule = groupBy(narrowing.targets, ({ file }) => ancestorsOf(folderOf(file)).find(isModule) ?? '');
     return [...byModule].map(([module, targets], index) => {
       const into = `${narrowing.into}-${index + 1}`;
-      const narrow = { into: joinPath(home.folder, into), pathsFrom: joinPath(home.folder, module) };
+      const narrow = {
+        into: joinPath(home.folder, into),
+        pathsFrom: joinPath(home.folder, module),
+        nothingToMutate: /No mutations found/,
+      };
       return { ...stepOf(home, { module, targets, into }), narrow };
     });
   },

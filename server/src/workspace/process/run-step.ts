@@ -112,7 +112,11 @@ function outcomeOf(
   if (exitStatus !== 0 && printed(step.testsFailed))
     return result('failed', `The tests fail without any mutant, so ${step.tool} tested none.`, ...lastLines);
   const isEmpty = mutants.length === 0 && written.every(({ facts }) => facts !== null);
-  if (step.narrow !== undefined && isEmpty && (exitStatus === 0 || printed(step.narrow.nothingToMutate)))
+  if (
+    step.narrow !== undefined &&
+    isEmpty &&
+    ((exitStatus === 0 && written.length > 0) || printed(step.narrow.nothingToMutate))
+  )
     return result('done', `${step.tool} found nothing to mutate there.`);
   const failed = all.flatMap((facts) =>
     facts.kind === 'tests' ? facts.tests.filter(({ outcome }) => outcome === 'failed') : [],
