@@ -11,6 +11,7 @@ export default defineConfig({
     projects: [
       project('unit', { testTimeout: 60_000 }),
       project('protocol', { ...built, testTimeout: 120_000, hookTimeout: 120_000 }),
+      project('windows', { ...built, testTimeout: 180_000, hookTimeout: 180_000, fileParallelism: false }),
       project('editor', {
         globalSetup: ['test/editor/support/shared-editor.ts'],
         testTimeout: 300_000,

@@ -12,7 +12,8 @@ import { runCode, writeSettings } from './lib/profile.mjs';
 import { packageExtension } from './lib/vsix.mjs';
 
 ensureDependencies();
-const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'unproven-demo-')));
+// The editor puts a socket in the profile. On macOS its path may have 103 characters, and the user's temporary folder takes 56.
+const scratch = realpathSync(mkdtempSync(join(process.platform === 'darwin' ? '/tmp' : tmpdir(), 'unproven-demo-')));
 const shop = join(scratch, 'shop');
 const profile = join(scratch, 'profile');
 const firstFile = join(shop, 'src', 'discount.ts');
@@ -40,7 +41,7 @@ function openInUsersCode() {
     runCode(code, profile, ['--install-extension', vsix]);
     runCode(code, profile, ['--new-window', shop, firstFile]);
   } catch {
-    console.log(`${code} could not open the demo. Unproven needs VS Code 1.106 or later. Trying code-server.`);
+    console.log(`${code} could not open the demo. Unproven needs VS Code 1.99 or later. Trying code-server.`);
     return false;
   }
   console.log(`Opened ${shop} in VS Code, with a throw-away profile. Its README.md says what to try.`);

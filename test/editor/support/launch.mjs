@@ -41,12 +41,13 @@ const steadySettings = {
 
 /**
  * Packages the extension and installs it in a fresh profile. `editor` is plain data for `openWindow`, and null when
- * there is no editor. `UNPROVEN_EDITOR` (`desktop` or `code-server`) allows only that route.
+ * there is no editor. `UNPROVEN_EDITOR` (`desktop` or `code-server`) allows only that route, and `code-server-oldest`
+ * takes the oldest release that the manifest admits.
  */
 export async function startEditor() {
   const wanted = process.env.UNPROVEN_EDITOR;
-  const executable = wanted !== 'code-server' && hasDisplay() ? await downloadDesktop() : null;
-  const program = wanted === 'desktop' ? null : findEditor('code-server');
+  const executable = !wanted?.startsWith('code-server') && hasDisplay() ? await downloadDesktop() : null;
+  const program = wanted === 'desktop' ? null : findEditor(wanted ?? 'code-server');
   const browser = findBrowser();
   if (!executable && !(program && browser)) return { editor: null, stop: async () => {} };
 

@@ -1,0 +1,65 @@
+import { join } from 'node:path';
+import { expect, it } from 'vitest';
+import { read } from '../support/cli';
+import { cli } from '../support/language-client';
+import { junit, lcov, stryker } from '../support/made-reports';
+import { onWindows, windowsProject } from './wine';
+
+const source = "export const name = 'fee';\r\nexport const free = (a) => a > 1;\r\n";
+const reason = ['--reason', 'Reviewed & found "harmless".'];
+const shop = (root: string) => ({
+  'src/fee.ts': source,
+  'test/fee.test.ts': "it('runs', () => {});\nit.skip('waits', () => {});\n",
+  'test/skip-allowlist.toml': '# Ours.\n',
+  'coverage/lcov.info': lcov({ [`${root.replace('C:', 'c:')}\\src\\fee.ts`]: [1, 0] }),
+  'junit.xml': junit('test\\fee.test.ts', { runs: 'passed', waits: 'skipped' }),
+  'reports/mutation/mutation.json': stryker({ 'src\\fee.ts': [source, ['a > 1', 'a >= 1', 'Survived']] }),
+});
+const places = ({ findings }) =>
+  findings.map(({ kind, file, line, outdated }) => `${kind} ${file}:${line}${outdated ? '?' : ''}`);
+
+it('checks, marks and allows, and keeps CRLF', (context) => {
+  const { folder, unproven, check } = windowsProject(context, shop);
+  const before = check();
+  expect([before.status, places(before)]).toEqual([
+    1,
+    ['uncovered src/fee.ts:2', 'survivor src/fee.ts:2', 'skip test/fee.test.ts:2'],
+  ]);
+  const id = (wanted) => before.findings.find(({ kind }) => kind === wanted).id;
+  expect(unproven('mark', id('survivor'), ...reason)).toMatchObject({ status: 0, stderr: '' });
+  expect(unproven('allow', id('skip'), ...reason, '--owner', 'a', '--runs-for-real', 'b')).toMatchObject({
+    status: 0,
+    stderr: '',
+  });
+  for (const file of ['src/fee.ts', 'test/skip-allowlist.toml']) {
+    expect(read(folder, file)).toContain('Reviewed & found');
+    expect(read(folder, file)).not.toMatch(/[^\r]\n/);
+  }
+  expect(check().status).toBe(0);
+});
+
+it('takes a folder and reports by drive letter in either case, and by a glob with backslashes', (context) => {
+  const { folder, check } = windowsProject(context, shop);
+  const root = onWindows(folder);
+  const result = check(root.replace('C:', 'c:'), '--artifact', `${root}\\junit.xml`, '--artifact', 'coverage\\*.info');
+  expect(result.artifacts.map(({ path, status }) => `${path} ${status}`)).toEqual([
+    'coverage/lcov.info ok',
+    'junit.xml ok',
+  ]);
+  expect(places(result)).toEqual(['uncovered src/fee.ts:2', 'skip test/fee.test.ts:2']);
+});
+
+it('serves an editor, and watches the reports', (context) => {
+  const { node } = windowsProject(context, shop);
+  const { stdout, stderr } = node(join(import.meta.dirname, 'editor.cjs'), onWindows(cli));
+  expect(stderr).toBe('');
+  const seen = JSON.parse(stdout);
+  expect(seen).toMatchObject({
+    first: [2],
+    typed: [3],
+    hover: expect.stringContaining('a >= 1'),
+    removed: [],
+    rewritten: [3],
+  });
+  expect(seen.uris.filter((uri) => !uri.startsWith('file:///c%3A/My%20Shop%20'))).toEqual([]);
+});
