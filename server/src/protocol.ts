@@ -217,10 +217,23 @@ export interface MutantDetail {
 /** Client → server. */
 export const mutantDetail = new RequestType<FindingRef, MutantDetail | Refusal, void>('unproven/mutantDetail');
 
-/** Client → server. Cancelling the request stops the tool. `command` is for the user to run where we cannot. */
+export interface RetestAnswer {
+  readonly outcome: 'killed' | 'survived' | 'not-run';
+  /** A few sentences, with no output of the tool. */
+  readonly message: string;
+  /** For the user to run where we could not. */
+  readonly command: string | null;
+  /** For the log: each mutant's verdict, and the end of a failed tool's output. */
+  readonly details: readonly string[];
+}
+
+/**
+ * Client → server. `rows` are keys of the view, and stand for every open mutant under them. A request shares a run that
+ * already tests its mutants; the tool stops when every request that shares it is cancelled.
+ */
 export const retest = new RequestType<
-  FindingRef,
-  { readonly outcome: 'killed' | 'survived' | 'not-run'; readonly message: string; readonly command: string | null },
+  FindingRef | { readonly findings: readonly FindingRef[]; readonly rows: readonly string[] },
+  RetestAnswer,
   void
 >('unproven/retest');
 

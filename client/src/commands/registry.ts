@@ -6,6 +6,7 @@ import { markEquivalent } from './mark-equivalent';
 import { copyTestBrief, goToCoveringTest, showMutantDiff } from './mutant';
 import { goToNeighbour, openGivenLocation } from './navigate';
 import { recordFloors } from './record-floors';
+import { retestFile, retestRow } from './retest-many';
 import { reopen } from './reopen';
 import { copyReportCommand, ignoreReport, reload, runDoctor } from './reports';
 import { retestMutant } from './retest';
@@ -19,6 +20,8 @@ const commands: Readonly<Record<string, Command>> = {
   'unproven.goToCoveringTest': goToCoveringTest,
   'unproven.copyTestBrief': copyTestBrief,
   'unproven.retestMutant': retestMutant,
+  'unproven.retestFile': retestFile,
+  'unproven.retestRow': retestRow,
   'unproven.nextFinding': ({ server }) => goToNeighbour(server, 'next'),
   'unproven.previousFinding': ({ server }) => goToNeighbour(server, 'previous'),
   'unproven.openLocation': openGivenLocation,

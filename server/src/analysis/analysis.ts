@@ -12,7 +12,7 @@ import { BaselineMarks } from './baseline-marks';
 import { FileAnalysis, type FileResult, type Reviews } from './file-analysis';
 import { runFindings } from './gate/run-findings';
 import { GatheredResults } from './gathered-results';
-import { judgeTimeouts } from './mutants/timeouts';
+import { judgeRuns } from './mutants/runs';
 import { ranDeletedTests } from './placement/gone';
 import type { Placement } from './placement/placement';
 import { isUsable, reportStatusOf } from './placement/report-status';
@@ -86,7 +86,7 @@ export class Analysis {
       ({ report }) => !placement.unrelated.has(report) && !this.isSuperseded(report, inUse),
     );
     const { order } = placement.index;
-    const timeouts = judgeTimeouts(
+    const timeouts = judgeRuns(
       counting.filter((placed) => placed.is('mutation')),
       order,
     );

@@ -14,7 +14,14 @@ export interface Format<Result extends Facts = Facts> {
   /** A folder that is one report. The first of `files` that exists stands for it, and `mark` shows a renamed one. */
   readonly outputFolder?: { readonly name: string; readonly files: readonly string[]; readonly mark: string };
   /** A copy of the project with a report beside each source file, whose name has this ending. */
-  readonly sandbox?: { readonly name: string; readonly ending: string };
+  readonly sandbox?: {
+    readonly name: string;
+    readonly ending: string;
+    /** A file at its top, which shows it under any other name. */
+    readonly mark: string;
+    /** The tool's settings. Beside one of these, a folder of this name that only repeats its parent is a sandbox too. */
+    readonly besides: readonly string[];
+  };
   /** Base names of reports that hold one test class each, and that stay behind when the class is deleted. */
   readonly perClassNames?: RegExp;
   /** Base names that only this format uses. Other content under such a name is an error, not an unrelated file. */

@@ -1,5 +1,6 @@
 // What the formats together say about the names and places of reports. Names only choose candidates; content decides.
 import { folderOf, isAbsolutePath } from '../base/paths';
+import type { Facts } from '../model/facts';
 import { formats } from './registry';
 
 export const outputFolders = formats.flatMap((format) => format.outputFolder ?? []);
@@ -32,9 +33,13 @@ export function isSandboxReport(path: string): boolean {
 }
 
 /** A report in a sandbox names the project's files, and the copies beside it must not be taken for them. */
-export function startingFolderOf(report: string): string {
+export function startingFolderOf(report: string, facts: Facts | null = null): string {
   if (isAbsolutePath(report)) return '';
   const sandbox = sandboxes.find(({ ending }) => report.endsWith(ending));
-  const at = sandbox === undefined ? -1 : `/${report}`.indexOf(`/${sandbox.name}/`);
-  return at < 0 ? folderOf(report) : report.slice(0, Math.max(at - 1, 0));
+  if (sandbox === undefined) return folderOf(report);
+  // The sandbox may have any name. It ends where the path of the report's source begins.
+  const segments = report.split('/');
+  const source = facts?.kind === 'mutation' ? facts.files[0]?.path : undefined;
+  const at = source === undefined ? segments.indexOf(sandbox.name) : segments.length - source.split('/').length - 1;
+  return segments.slice(0, Math.max(at, 0)).join('/');
 }

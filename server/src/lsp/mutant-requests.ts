@@ -1,10 +1,13 @@
 import type { Connection } from 'vscode-languageserver';
+import { remembered } from '../base/collections';
+import { problemLines, retestRows, retestSentences } from '../present/retest';
 import * as protocol from '../protocol';
 import { mutantDetail } from '../service/mutant-detail';
-import { retestFinding } from '../service/retest';
-import type { Session } from './session';
+import { RetestQueue } from '../service/retest-queue';
+import type { Folder, Session } from './session';
+import { treeChildren } from './tree';
 
-/** Handles the requests about one mutant. The function returned stops any re-test that is running. */
+/** Handles the requests about mutants. The function returned stops any re-test that is running. */
 export function handleMutantRequests(connection: Connection, session: Session): () => Promise<void> {
   connection.onRequest(protocol.mutantDetail, (ref) =>
     session.withFindings([ref], async (judged, [finding], folder) => {
@@ -18,26 +21,42 @@ export function handleMutantRequests(connection: Connection, session: Session): 
     }),
   );
 
-  const running = new Map<AbortController, Promise<unknown>>();
-  connection.onRequest(protocol.retest, async (ref, token) => {
+  const queues = new Map<Folder, RetestQueue>();
+  connection.onRequest(protocol.retest, async (wanted, token) => {
     const cancellation = new AbortController();
     token.onCancellationRequested(() => cancellation.abort());
     if (token.isCancellationRequested) cancellation.abort();
-    const result = await session.withFindings([ref], async (judged, [finding], { live }) => {
-      const retest = retestFinding(judged, finding, cancellation.signal, (message) => {
-        void connection.sendNotification(protocol.retestProgress, { id: ref.id, message });
-      });
-      running.set(cancellation, retest);
-      const { outcome, message, command } = await retest.finally(() => running.delete(cancellation));
-      live.refresh();
-      await live.settled();
-      return { outcome, message, command };
-    });
-    return 'refused' in result ? { outcome: 'not-run' as const, message: result.refused, command: null } : result;
+    const refs = 'id' in wanted ? [wanted] : [...wanted.findings, ...(await mutantsInRows(session, wanted.rows))];
+    if (refs.length === 0) return notRun('There is no open mutant here to re-test.');
+    const report = await session.withFindings(refs, (_, findings, folder) =>
+      remembered(queues, folder, () => new RetestQueue(folder.live)).retest(findings, {
+        signal: cancellation.signal,
+        onProgress: (message) =>
+          void connection.sendNotification(protocol.retestProgress, { id: findings[0].id, message }),
+      }),
+    );
+    if ('refused' in report) return notRun(report.refused);
+    const details = [...retestRows(report), ...report.problems.flatMap((problem) => problemLines(problem, ''))];
+    const command = report.problems[0]?.command ?? null;
+    return { outcome: report.outcome, message: retestSentences(report), command, details };
   });
 
   return async () => {
-    for (const cancellation of running.keys()) cancellation.abort();
-    await Promise.allSettled(running.values());
+    await Promise.all([...queues.values()].map((queue) => queue.stop()));
   };
+}
+
+function notRun(message: string): protocol.RetestAnswer {
+  return { outcome: 'not-run', message, command: null, details: [] };
+}
+
+/** The open mutants at any depth under rows of the view, also those on later pages. */
+async function mutantsInRows(session: Session, rows: readonly string[]): Promise<protocol.FindingRef[]> {
+  const refs: protocol.FindingRef[] = [];
+  for (const row of rows) {
+    const nodes = await treeChildren(session, row, ['survivor', 'uncovered-mutant']);
+    const parents = nodes.filter(({ hasChildren }) => hasChildren).map(({ key }) => key);
+    refs.push(...nodes.flatMap(({ finding }) => finding ?? []), ...(await mutantsInRows(session, parents)));
+  }
+  return refs;
 }

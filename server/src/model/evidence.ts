@@ -111,6 +111,14 @@ export interface MutantTally {
   readonly survived: number;
   readonly uncovered: number;
   readonly reviewed: number;
+  /** Only for a run that is known to have left mutants out. `unrun` counts those that it lists without a verdict. */
+  readonly narrow?: NarrowRun & { readonly unrun: number };
+}
+
+/** A run that is known to have left some of a file's mutants out. */
+export interface NarrowRun {
+  /** The reports of other kinds of run that it adds to. With none, only a part of the file has been tested. */
+  readonly over: readonly string[];
 }
 
 export interface Exception {

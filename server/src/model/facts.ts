@@ -63,8 +63,12 @@ export interface MutationFacts extends ReportFacts {
   readonly tool: string;
   readonly files: readonly MutatedFile[];
   readonly tests: readonly CoveringTest[];
-  /** A shard or an `--iterate` run: it replaces only the mutants that it holds. */
+  /** A run that is known to have left mutants out. It replaces only those that it tested, and is no project's score. */
   readonly subset: boolean;
+  /** Its format does not show whether the run was whole, so it too replaces only the mutants that it holds. */
+  readonly mayBePart?: boolean;
+  /** Why its figures may be a little off, in whole sentences. */
+  readonly caveat?: string;
   /** Set while the run has not ended; `partial` is then set too. */
   readonly progress: { readonly done: number; readonly total: number } | null;
   /** The report's own `thresholds.break`. */
@@ -96,6 +100,8 @@ export interface ReportedMutant {
   readonly description: string | null;
   /** Indexes into `MutationFacts.tests`. */
   readonly coveredBy: ArrayLike<number>;
+  /** An earlier run's verdict, known by `name` alone. It counts only where `locate` still finds it. */
+  readonly carried?: true;
 }
 
 export interface MutantSite {

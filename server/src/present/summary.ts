@@ -8,6 +8,7 @@ import type { Finding } from '../model/finding';
 import { baselineSentence } from './baseline-words';
 import { coverageWords } from './coverage-words';
 import { setAsidePhrases } from './set-aside';
+import { reachSentence } from './mutation-reach';
 
 /** The verdict's figures, a label and a sentence each, in the same words for the terminal, CI and the editor. */
 export function summaryOf(verdict: Verdict): [label: string, text: string][] {
@@ -23,6 +24,8 @@ export function summaryOf(verdict: Verdict): [label: string, text: string][] {
       .map(({ folder }) => folderLabel(folder));
     if (names.length > 0 && (mutation !== null || names.length > 1)) rows.push(['No mutation data', listed(names)]);
     const { tests } = evidence;
+    const reach = mutation === null ? null : reachSentence(verdict.mutationReach);
+    if (reach !== null) rows.push(['Score covers', reach]);
     rows.push([
       'Tests',
       tests === null ? 'no test results' : `${tests.passed} passed, ${tests.failed} failed, ${tests.skipped} skipped`,

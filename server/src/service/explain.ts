@@ -1,16 +1,14 @@
-import { resolve } from 'node:path';
 import { isWithin } from '../base/paths';
-import type { Finding } from '../model/finding';
 import { type FindingKind, isCodeKind, kinds as traits } from '../model/kinds';
-import { refusal, type Refusal } from '../model/plan';
+import type { Refusal } from '../model/plan';
 import type { Brief, Briefs } from '../present/gaps/brief';
 import { briefsJson } from '../present/gaps/brief-json';
 import { briefsText } from '../present/gaps/brief-text';
 import { findingsOf, type Gap } from '../present/gaps/gaps';
-import { statOf } from '../workspace/disk/listing';
 import { briefOf } from './briefs';
 import { rankedGaps } from './gaps';
-import { findingsById, type Judged } from './judged';
+import type { Judged } from './judged';
+import { resolveTargets } from './targets';
 
 export interface ExplainRequest {
   /** Ids, starts of ids, files and folders. None means the whole project. */
@@ -97,25 +95,6 @@ function shrunk(brief: Brief, fits: (brief: Brief) => boolean): Brief {
   const [lead, ...rows] = first.findings;
   if (rows.length === 0) return { ...brief, linesAround: 0 };
   return shrunk({ ...brief, entries: [{ ...first, findings: [lead, ...rows.slice(0, rows.length >> 1)] }] }, fits);
-}
-
-function resolveTargets(
-  judged: Judged,
-  targets: readonly string[],
-  from: string,
-): { readonly named: ReadonlySet<Finding>; readonly paths: readonly string[] } | Refusal {
-  const ids: string[] = [];
-  const paths: string[] = [];
-  for (const target of targets) {
-    const absolute = resolve(from, target);
-    const path = judged.project.root.relative(absolute);
-    if (path === null) return refusal(`${target} lies outside the project.`, 'no-such-finding');
-    if (target !== '' && statOf(absolute) !== null) paths.push(path);
-    else if (/^[\da-f]{1,16}$/i.test(target)) ids.push(target);
-    else return refusal(`"${target}" is no file or folder of the project, and no finding's id.`, 'no-such-finding');
-  }
-  const named = findingsById(judged, ids);
-  return 'refused' in named ? named : { named: new Set(named), paths };
 }
 
 function failuresBesidesGaps({ verdict }: Judged): string[] {

@@ -1,67 +1,164 @@
-import { fingerprintOf } from '../analysis/mutants/mutant-findings';
-import type { Finding } from '../model/finding';
+import { describeChange, fingerprintOf } from '../analysis/mutants/mutant-findings';
+import { folderLabel, isWithin } from '../base/paths';
+import type { Finding, Mutant } from '../model/finding';
 import { isMutantFinding, placeOf } from '../model/findings';
-import { withTexts } from '../model/project-files';
-import { type RetestResult as ToolResult, runRetest } from '../workspace/process/retest';
-import type { Analysed } from './judged';
+import { refusal, type Refusal } from '../model/plan';
+import { type ProjectFiles, withTexts } from '../model/project-files';
+import { type Kill, missesKey } from '../model/report';
+import { type RetestedMutant, type RetestReport, worstOutcome } from '../model/retest';
+import { runRetest, type ToolVerdict } from '../workspace/process/retest';
+import type { Project } from '../workspace/project';
+import type { Analysed, Judged } from './judged';
+import { resolveTargets } from './targets';
 
-export type RetestResult = Omit<ToolResult, 'testFiles'>;
+export interface RetestControl {
+  /** Aborting ends the tool and all that it started. The mutants that are left get no verdict. */
+  readonly signal: AbortSignal;
+  readonly onProgress: (line: string) => void;
+}
 
-/** Runs the project's own tool on one mutant, and remembers a kill for the editor and the gate. */
-export async function retestFinding(
-  { project }: Analysed,
-  finding: Finding,
-  signal: AbortSignal,
-  onProgress: (line: string) => void,
-): Promise<RetestResult> {
-  const { files, history, root, syntax } = project;
-  const { mutant, file } = finding;
-  const refuse = (message: string): RetestResult => ({ outcome: 'not-run', message, command: null });
-  if (!project.settings.trusted)
-    return refuse("A re-test runs the project's own tools, which Restricted Mode forbids. Trust this workspace first.");
-  if (!isMutantFinding(finding) || mutant === undefined)
-    return refuse(`${finding.id} is a finding of kind ${finding.kind}. Only a mutant can be re-tested.`);
-  if (file === null)
-    return refuse('This mutant has no file in the project. `unproven doctor` says how to map its path.');
-  if (finding.outdated)
-    return refuse(
-      `The mutant at ${placeOf(finding)} is outdated: its code may have changed since the report. Run the mutation tool again.`,
-    );
-  if (files.unsaved().includes(file)) return refuse(`Save ${file} first: the tool reads it from the disk.`);
+export interface RetestRequest extends RetestControl {
+  /** Ids, starts of ids, files and folders. None means every open mutant. */
+  readonly targets: readonly string[];
+  /** The absolute folder that paths start from. By default it is the root. */
+  readonly from?: string;
+}
 
-  const onDisk = withTexts(files, (name) => files.saved(name)?.text ?? null);
-  const sourceBefore = fingerprintOf(file, onDisk);
-  const startedAt = Date.now();
-  const result = await runRetest({
-    root: root.path,
-    files: onDisk,
-    syntax,
-    mutant,
-    signal,
-    onProgress,
-  });
-  if (result.outcome === 'survived') history.recordKill(mutant.id, null);
-  if (result.outcome !== 'killed') return result;
-
-  const witnesses = [file, ...result.testFiles];
-  for (const name of witnesses) files.recheck(name);
-  const edited = result.testFiles.find(
-    (name) => (files.saved(name)?.modifiedAt ?? 0) > startedAt && (files.saved(name)?.modifiedAt ?? 0) <= Date.now(),
+/** Re-tests the findings that are named, and the open mutants in the paths that are. */
+export async function retest(judged: Judged, request: RetestRequest): Promise<RetestReport | Refusal> {
+  const { verdict, project } = judged;
+  if (verdict.whyUnfiltered !== null) return refusal(verdict.whyUnfiltered, 'cannot-judge');
+  const wanted = resolveTargets(judged, request.targets, request.from ?? project.root.path);
+  if ('refused' in wanted) return wanted;
+  const paths = request.targets.length === 0 ? [''] : wanted.paths;
+  // "No survivor is left" must not be said of code that no report has tested.
+  const mutated = verdict.evidence.files.filter(
+    ({ mutants, findings }) => mutants.length > 0 || findings.some(isMutantFinding),
   );
-  if (edited !== undefined || fingerprintOf(file, onDisk) !== sourceBefore) {
-    return refuse(
-      `${edited ?? file} changed while the mutant was being tested, so the result is about other code. Re-test it again.`,
-    );
-  }
-  const stored = history.recordKill(mutant.id, {
-    at: Date.now(),
-    files: Object.fromEntries(witnesses.map((name) => [name, fingerprintOf(name, onDisk)])),
+  const unknown = paths.find((path) => !mutated.some(({ file }) => isWithin(path, file)));
+  const cause = verdict.blockers[0] ?? 'Run the mutation tool first.';
+  if (unknown !== undefined)
+    return refusal(`No mutation report has a mutant in ${folderLabel(unknown)}. ${cause}`, 'cannot-judge');
+  const open = verdict.besidesLines.filter(
+    (finding) =>
+      finding.state === 'open' && isMutantFinding(finding) && paths.some((path) => isWithin(path, finding.file ?? '')),
+  );
+  const findings = [...new Set([...wanted.named, ...open])];
+  if (findings.length === 0 && verdict.blockers.length > 0) return refusal(cause, 'cannot-judge');
+  const report = await retestFindings(judged, findings, request);
+  return paths.length === 0 ? report : { ...report, warnings: [...verdict.blockers, ...report.warnings] };
+}
+
+/** Runs each of the project's own tools once, and remembers its verdicts for the editor and the gate. */
+export async function retestFindings(
+  { project, analysis }: Analysed,
+  findings: readonly Finding[],
+  { signal, onProgress }: RetestControl,
+): Promise<RetestReport> {
+  const { files, root, syntax } = project;
+  const refusals = new Map(findings.map((finding) => [finding, whyNotRun(finding, project)]));
+  const targets = findings.flatMap((finding) => (refusals.get(finding) === null ? (finding.mutant ?? []) : []));
+  const ids = new Set(findings.map(({ id }) => id));
+  const sources = [...new Set(targets.flatMap(({ file }) => file ?? []))];
+  const neighbours: Mutant[] = [];
+  for (const file of sources) neighbours.push(...(await analysis.mutantsOf(file)).filter(({ id }) => !ids.has(id)));
+
+  // The tools read the disk, and typing while they run must not move the text under their mutants.
+  const started = new Map(sources.map((file) => [file, files.saved(file)?.text ?? null]));
+  const onDisk = withTexts(files, (name) => started.get(name) ?? files.saved(name)?.text ?? null);
+  const startedAt = Date.now();
+  const run = await runRetest({ root: root.path, files: onDisk, syntax, targets, neighbours, signal, onProgress });
+  const isNews = (mutant: Mutant, { outcome, status }: ToolVerdict): boolean =>
+    ids.has(mutant.id) ||
+    (outcome === 'killed' ? !['killed', 'timeout'].includes(mutant.status) : status !== mutant.status);
+  const verdicts = unlessEdited(
+    [...run.verdicts].filter(([mutant, verdict]) => isNews(mutant, verdict)),
+    project,
+    startedAt,
+  );
+  const stored = remember(verdicts, project, onDisk);
+
+  const mutants = findings.map((finding) => {
+    const { id, mutant, file, span, message } = finding;
+    const verdict = (mutant && verdicts.get(mutant)) ?? { outcome: 'not-run', message: refusals.get(finding) ?? '' };
+    const change = mutant === undefined ? message : describeChange(mutant);
+    return resultOf({ id, file, line: span?.start.line ?? null, tool: mutant?.tool ?? null, change }, verdict);
   });
+  const others = [...verdicts].flatMap(([mutant, verdict]) => {
+    const { id, file, range, tool } = mutant;
+    if (ids.has(id) || verdict.outcome === 'not-run') return [];
+    const line = onDisk.text(file ?? '')?.lineAt(range?.start ?? 0) ?? null;
+    return resultOf({ id, file, line, tool, change: describeChange(mutant) }, verdict);
+  });
+  const warnings = stored
+    ? []
+    : [
+        'The findings stay as they were, since the cache folder cannot be written; UNPROVEN_CACHE_DIR can name another.',
+      ];
+  return { outcome: worstOutcome(mutants), mutants, others, problems: run.problems, warnings };
+}
+
+function whyNotRun(finding: Finding, { settings, files }: Project): string | null {
+  const { file } = finding;
+  if (!settings.trusted)
+    return "A re-test runs the project's own tools, which Restricted Mode forbids. Trust this workspace first.";
+  if (!isMutantFinding(finding) || finding.mutant === undefined)
+    return `${finding.id} is a finding of kind ${finding.kind}. Only a mutant can be re-tested.`;
+  if (file === null) return 'This mutant has no file in the project. `unproven doctor` says how to map its path.';
+  if (finding.outdated)
+    return `The mutant at ${placeOf(finding)} is outdated: its code may have changed since the report. Run the mutation tool again.`;
+  return files.unsaved().includes(file) ? `Save ${file} first: the tool reads it from the disk.` : null;
+}
+
+/** Voids each kill by a test that was saved during the run, since nobody knows which version of it ran. */
+function unlessEdited(
+  verdicts: readonly (readonly [Mutant, ToolVerdict])[],
+  { files }: Project,
+  startedAt: number,
+): Map<Mutant, ToolVerdict> {
+  const edited = new Set(
+    [...new Set(verdicts.flatMap(([, verdict]) => witnessesOf(verdict)))].filter((file) => {
+      files.recheck(file);
+      const modifiedAt = files.saved(file)?.modifiedAt ?? 0;
+      return modifiedAt > startedAt && modifiedAt <= Date.now();
+    }),
+  );
+  return new Map(
+    verdicts.map(([mutant, verdict]) => {
+      const file = witnessesOf(verdict).find((one) => edited.has(one));
+      const message = `${file} changed while the mutant was being tested, so the result is about other code. Re-test it again.`;
+      return [mutant, file === undefined ? verdict : { outcome: 'not-run', message }];
+    }),
+  );
+}
+
+/** False when the cache cannot be written. */
+function remember(verdicts: ReadonlyMap<Mutant, ToolVerdict>, { history }: Project, onDisk: ProjectFiles): boolean {
+  const at = Date.now();
+  const records = new Map<string, Kill | null>();
+  for (const [{ id, file }, verdict] of verdicts) {
+    const { outcome, status } = verdict;
+    if (file === null) continue;
+    if (outcome === 'killed') {
+      const fingerprints = [file, ...witnessesOf(verdict)].map((name) => [name, fingerprintOf(name, onDisk)] as const);
+      records.set(id, { at, files: Object.fromEntries(fingerprints) });
+    } else if (status === 'survived' || status === 'uncovered') {
+      const misses = { ...records.get(missesKey(file))?.misses, [id]: { at, status } };
+      records.set(id, null).set(missesKey(file), { at, files: {}, misses });
+    }
+  }
+  const stored = records.size === 0 || history.recordKills(records);
   history.refresh();
-  return stored
-    ? result
-    : {
-        ...result,
-        message: `${result.message} The finding stays, since the cache folder cannot be written; UNPROVEN_CACHE_DIR can name another.`,
-      };
+  return stored;
+}
+
+function witnessesOf({ outcome, testFiles = [] }: ToolVerdict): readonly string[] {
+  return outcome === 'killed' ? testFiles : [];
+}
+
+function resultOf(
+  subject: Omit<RetestedMutant, 'outcome' | 'message' | 'testFiles'>,
+  verdict: ToolVerdict,
+): RetestedMutant {
+  return { ...subject, outcome: verdict.outcome, message: verdict.message, testFiles: witnessesOf(verdict) };
 }

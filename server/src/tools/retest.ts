@@ -1,3 +1,4 @@
+import { someOf } from '../base/words';
 import type { MutantStatus, MutationFacts } from '../model/facts';
 
 export interface MutantOutcome {
@@ -6,8 +7,18 @@ export interface MutantOutcome {
   readonly testFiles: readonly string[];
 }
 
-/** The message gives the cause and the remedy. */
-export class NotRun extends Error {}
+/** A run gave no verdict at all. The message is a sentence or two with the cause and the remedy. */
+export class NotRun extends Error {
+  constructor(
+    message: string,
+    /** The end of what the tool printed. */
+    readonly log: readonly string[] = [],
+    /** The tests that fail without any mutant. */
+    readonly failedTests: readonly string[] = [],
+  ) {
+    super(message);
+  }
+}
 
 /** All the I/O of one re-test. Paths are absolute, and use `/` on every system. */
 export interface RetestHost {
@@ -25,12 +36,16 @@ export interface RetestHost {
   node(): { readonly program: string; readonly env: Readonly<Record<string, string>> };
   variable(name: string): string | undefined;
   readText(path: string): string | null;
+  /** Makes the file's folder too. */
   writeText(path: string, text: string): void;
-  /** Copies a folder without version control, dependencies, caches, or the entries of its own that `without` names. */
-  copyFolder(from: string, to: string, without: readonly string[]): Promise<void>;
+  /** Copies a folder without version control, dependencies, caches, or what `leavesOut` says of a path inside it. */
+  copyFolder(from: string, to: string, leavesOut: (inside: string) => boolean): Promise<void>;
+  /** The files with this name at any depth under a folder. */
+  findFiles(folder: string, name: string): Promise<string[]>;
   /** Null when the tool wrote none that can be read. */
   readReport(path: string): Promise<MutationFacts | null>;
-  run(command: Command): Promise<Finished>;
+  /** `progressOf` turns a line of output into one to show, or into null. */
+  run(command: Command, progressOf?: (line: string) => string | null): Promise<Finished>;
 }
 
 export interface Command {
@@ -49,8 +64,15 @@ export interface Finished {
   readonly stderr: readonly string[];
 }
 
-/** A failure, with the end of what the tool printed. */
-export function failure(summary: string, { stdout, stderr }: Finished): NotRun {
-  const lines = [...stdout.slice(-12), ...stderr.slice(-8)];
-  return new NotRun(lines.length === 0 ? summary : `${summary} It ended with:\n${lines.join('\n')}`);
+/** `summary` is for when the tool names no test that fails without a mutant. */
+export function failure(summary: string, { stdout, stderr }: Finished, failedTests: readonly string[] = []): NotRun {
+  const tests = [...new Set(failedTests)];
+  const subject = tests.length === 1 ? `The test ${someOf(tests)} fails` : `The tests ${someOf(tests)} fail`;
+  const message = tests.length === 0 ? summary : `${subject} on the code as it is. Tests must pass without a mutant.`;
+  return new NotRun(message, [...stdout.slice(-12), ...stderr.slice(-8)], tests);
+}
+
+/** The first group of `pattern` in each line that it matches. */
+export function captured(lines: readonly string[], pattern: RegExp): string[] {
+  return lines.flatMap((line) => pattern.exec(line)?.[1] ?? []);
 }

@@ -1,10 +1,11 @@
+import { append } from '../base/collections';
 import type { FileEdit } from '../base/edit';
 import type { Renames } from '../base/renames';
 import type { Range, SourceText } from '../base/source-text';
 import type { Syntax } from '../languages/syntax';
 import { codeOf } from '../languages/tokens';
 import type { Judgement } from '../model/evidence';
-import type { MutatedFile } from '../model/facts';
+import type { MutantSite, MutatedFile } from '../model/facts';
 import type { Mutant, Review } from '../model/finding';
 import type { ProjectFiles } from '../model/project-files';
 import type { MutantOutcome, RetestHost } from './retest';
@@ -22,11 +23,28 @@ export interface MutationTool {
   readonly breakSetting?: { readonly fileName: string; readonly text: RegExp };
   /** Null for a tool that cannot exclude less than a function or a file. */
   readonly mechanism: Mechanism | null;
-  /** Runs the tool on one mutant, and throws `NotRun` when that gives no verdict. Null for a tool that we do not run. */
-  readonly retest: ((mutant: SitedMutant, project: Codebase, host: RetestHost) => Promise<MutantOutcome>) | null;
-  /** What to type in the tool's folder to test this mutant again, with as few others as the tool allows. */
-  command(mutant: SitedMutant, project: Codebase): readonly string[];
+  readonly retester: Retester;
 }
+
+/** How a tool tests mutants again. */
+export interface Retester {
+  /** The folder to run in, where that is not the one that the report's paths start from. */
+  folderOf?(mutant: SitedMutant, project: Codebase): string;
+  /** Has an outcome for each of the batch's mutants that the tool made. Throws `NotRun` when it judged none. */
+  run(batch: Batch, project: Codebase, host: RetestHost): Promise<Outcomes>;
+  /** What to type in the batch's folder to get a report on its targets, with as few others as the tool allows. */
+  command(batch: Batch, project: Codebase): readonly string[];
+}
+
+/** The work of one run of one tool. */
+export interface Batch {
+  readonly folder: string;
+  readonly targets: readonly SitedMutant[];
+  /** All current mutants of the targets' files, of every status. The run may judge more of them than was asked. */
+  readonly mutants: readonly SitedMutant[];
+}
+
+export type Outcomes = Map<SitedMutant, MutantOutcome>;
 
 /** A tool's own way to exclude mutants. It is only ever given mutants of that tool. */
 export interface Mechanism {
@@ -76,15 +94,30 @@ export function isSited(mutant: Mutant): mutant is SitedMutant {
   return mutant.file !== null && mutant.range !== null;
 }
 
-/** Finds the mutant in a new report by its place and its change, since tools number their mutants afresh. -1 for none. */
-export function indexOfMutant(reported: MutatedFile, mutant: SitedMutant, { files }: Codebase): number {
-  const text = files.text(mutant.file);
-  const change = codeOf(mutant.file, mutant.replacement ?? '');
-  return (text === null ? [] : reported.locate(text)).findIndex(
-    (site, index) =>
-      site?.range.start === mutant.range.start &&
-      site.range.end === mutant.range.end &&
-      reported.mutants[index]?.mutator === mutant.mutator &&
-      codeOf(mutant.file, site.replacement ?? '') === change,
-  );
+/** Finds one file's mutants in a new report by place and change, since tools number their mutants afresh. */
+export function indexesIn(
+  reported: MutatedFile,
+  file: string,
+  mutants: readonly SitedMutant[],
+  { files }: Codebase,
+): Map<SitedMutant, number> {
+  const text = files.text(file);
+  const keyOf = ({ range, replacement }: MutantSite, mutator: string | undefined): string =>
+    `${range.start} ${range.end} ${mutator} ${codeOf(file, replacement ?? '')}`;
+  const byKey = new Map<string, number[]>();
+  for (const [index, site] of (text === null ? [] : reported.locate(text)).entries()) {
+    if (site !== null) append(byKey, keyOf(site, reported.mutants[index]?.mutator), index);
+  }
+  const indexes = new Map<SitedMutant, number>();
+  for (const mutant of mutants) {
+    const alike = mutant.file === file ? byKey.get(keyOf(mutant, mutant.mutator)) : undefined;
+    // Mutants that make the same change are paired in turn, and any left over share the last verdict.
+    const index = alike?.length === 1 ? alike[0] : alike?.shift();
+    if (index !== undefined) indexes.set(mutant, index);
+  }
+  return indexes;
+}
+
+export function filesOf(mutants: readonly SitedMutant[]): string[] {
+  return [...new Set(mutants.map(({ file }) => file))];
 }

@@ -143,11 +143,3 @@ it('each command refuses a finding of the wrong kind', async () => {
   expect((await unproven(folder, 'mark', survivor[0], ...reason)).stderr).toContain('ambiguous');
   expect((await unproven(folder, 'mark', 'zz', ...reason)).stderr).toContain('No finding has the id zz');
 });
-
-it('retest gives the command to run for a tool that it cannot drive', async () => {
-  const folder = scratchFixture('go-stock');
-  expect(await unproven(folder, 'retest', (await judged(folder)).of('survivor')[0].id)).toMatchObject({
-    status: 2,
-    stderr: expect.stringContaining('gremlins'),
-  });
-});

@@ -95,7 +95,7 @@ test('any run may be a shard, and one with no mutants is whole', async () => {
         () => [],
       ),
     ),
-  ).toMatchObject({ subset: true, partial: null, files: [] });
+  ).toMatchObject({ mayBePart: true, partial: null, files: [] });
 });
 
 test('lost outcomes and a damaged list are noticed', async () => {

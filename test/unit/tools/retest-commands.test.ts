@@ -51,6 +51,7 @@ function retest(
 ) {
   const commands: Command[] = [];
   const copies: unknown[] = [];
+  const written: Record<string, string> = {};
   const host = {
     scratch: '/scratch',
     pathOf: (file: string) => `/project/${file}`,
@@ -58,12 +59,16 @@ function retest(
     variable: () => undefined,
     readText: (path: string) => disk[path] ?? null,
     readReport: (path: string) => factsAt(path, disk),
-    copyFolder: async (...args: unknown[]) => void copies.push(args),
+    writeText: (path: string, text: string) => void (written[path] = text),
+    copyFolder: async (from, to, leavesOut) => void copies.push([from, to, ['mutants', 'src'].filter(leavesOut)]),
     run: async (command: Command) => ({ exitCode: 0, stdout: [], stderr: [], ...(commands.push(command) && answer) }),
     ...overrides,
   };
-  const verdict = toolOf(target.tool)!.retest!(target, { files: memoryFiles(files), syntax }, host as RetestHost);
-  return { verdict, commands, copies };
+  const batch = { folder: '', targets: [target], mutants: [target] };
+  const verdict = toolOf(target.tool)!
+    .retester.run(batch, { files: memoryFiles(files), syntax }, host as RetestHost)
+    .then((outcomes) => outcomes.get(target)!);
+  return { verdict, commands, copies, written };
 }
 
 describe('cargo-mutants', async () => {
@@ -72,16 +77,17 @@ describe('cargo-mutants', async () => {
   const name = 'src/lib.rs:22:11: replace * with + in fare';
   const target = await reported(files, 'mutants.out/outcomes.json', name);
   const listed = { stdout: ['a struct field', name, 'another'] };
-  const lastLog = `/scratch/mutants.out/${JSON.parse(files['mutants.out/outcomes.json']).outcomes.at(-1).log_path}`;
+  const lastLog = `/scratch/mutants.out/${JSON.parse(files['mutants.out/outcomes.json']).outcomes.find(({ scenario }) => scenario.Mutant?.name === name).log_path}`;
 
-  test("runs the one shard that holds the mutant, by today's name, with the output in the scratch folder", async () => {
-    const { verdict, commands } = retest({ ...target, name: 'src/lib.rs:1:1: old' }, files, disk, listed);
+  test("runs the mutant alone, by today's name, with the output in the scratch folder", async () => {
+    const { verdict, commands, written } = retest({ ...target, name: 'src/lib.rs:1:1: old' }, files, disk, listed);
     expect(await verdict).toMatchObject({ status: 'killed' });
-    const selection = ['mutants', '--workspace', '--re', '^src/lib\\.rs:22:11: replace \\* with \\+ in fare$'];
+    expect(written).toEqual({ '/scratch/mutants.out/caught.txt': 'a struct field\nanother' });
+    const selection = ['mutants', '--workspace', '--re', '^src/lib\\.rs:'];
     expect(commands).toMatchObject([
       { program: '/bin/cargo-mutants', cwd: '/project/', args: [...selection, '--list'] },
       {
-        args: [...selection, '--shard', '1/3', '--baseline', 'run', '--caught', '--output', '/scratch'],
+        args: [...selection, '--iterate', '--baseline', 'run', '--caught', '--output', '/scratch'],
         env: { CARGO_TARGET_DIR: 'target' },
       },
     ]);
@@ -103,14 +109,15 @@ describe('cargo-mutants', async () => {
     await expect(retest(target, files, disk, listed, { findProgram: () => null }).verdict).rejects.toThrow(
       'not installed',
     );
-    await expect(retest(target, files, disk, { exitCode: 1, stderr: ['bad config'] }).verdict).rejects.toThrow(
-      /could not list[^]*bad config/,
-    );
-    await expect(retest(target, files, disk, { stdout: [] }).verdict).rejects.toThrow('excludes this mutant');
+    await expect(retest(target, files, disk, { exitCode: 1, stderr: ['bad config'] }).verdict).rejects.toMatchObject({
+      message: expect.stringContaining('could not list'),
+      log: ['bad config'],
+    });
+    expect(await retest(target, files, disk, { stdout: [] }).verdict).toBeUndefined();
     const outcomes = '{"outcomes":[{"scenario":"Baseline","summary":"Failure"}],"total_mutants":0}';
     await expect(
       retest(target, files, { ...disk, '/scratch/mutants.out/outcomes.json': outcomes }, listed).verdict,
-    ).rejects.toThrow('pass without it');
+    ).rejects.toThrow('pass without one');
   });
 });
 
@@ -148,11 +155,9 @@ describe('mutmut', async () => {
 
   test('gives no verdict without the tool, the mutant or a clean run, or with results kept elsewhere', async () => {
     await expect(retest(target, files, disk, {}, { findProgram: () => null }).verdict).rejects.toThrow('not installed');
-    await expect(retest(target, files, {}, {}).verdict).rejects.toThrow('made no mutants');
-    await expect(retest({ ...target, replacement: 'other' }, files, disk, {}).verdict).rejects.toThrow(
-      'excludes this mutant',
-    );
-    await expect(retest(target, files, disk, { exitCode: 1 }).verdict).rejects.toThrow('must pass without it');
+    await expect(retest(target, files, {}, { exitCode: 1 }).verdict).rejects.toThrow('tested no mutant');
+    expect(await retest({ ...target, replacement: 'other' }, files, disk, {}).verdict).toBeUndefined();
+    await expect(retest(target, files, disk, { exitCode: 1 }).verdict).rejects.toThrow('must pass without one');
     await expect(
       retest(target, { ...files, 'setup.cfg': '[mutmut]\nmutants_dir = ../out' }, disk, {}).verdict,
     ).rejects.toThrow('outside the project');

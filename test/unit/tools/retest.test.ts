@@ -56,17 +56,21 @@ async function retest(
     lines.push(line);
     onLine?.(line, cancel);
   };
-  const result = await runRetest({
+  const asked = { ...target, ...fields };
+  const { verdicts, problems } = await runRetest({
     root,
     files: memoryFiles(files),
     syntax,
-    mutant: { ...target, ...fields },
+    targets: [asked],
+    neighbours: [],
     signal: cancel.signal,
     onProgress,
   });
   expect(listing()).toEqual(before);
   const config = JSON.parse(lines.find((line) => line.startsWith('{')) ?? 'null');
   expect(config !== null && existsSync(dirname(config.jsonReporter.fileName))).toBe(false);
+  const verdict = verdicts.get(asked)!;
+  const result = { ...verdict, ...problems[0], testFiles: verdict.outcome === 'killed' ? verdict.testFiles : [] };
   return { result, lines, config, root };
 }
 
@@ -124,9 +128,10 @@ describe('with a stand-in for Stryker', () => {
   });
 
   test('a failing first run is no kill, and shows what the tool said', async () => {
-    expect((await retest("console.error('a test failed'); process.exitCode = 1")).result).toEqual({
+    expect((await retest("console.error('a test failed'); process.exitCode = 1")).result).toMatchObject({
       outcome: 'not-run',
-      message: expect.stringMatching(/wrote no report[^]*\na test failed$/),
+      message: expect.stringContaining('wrote no report'),
+      log: expect.arrayContaining(['a test failed']),
       command: 'npx stryker run --mutate src/fee.js:2:31-2:41 --reporters clear-text --force',
       testFiles: [],
     });
@@ -163,13 +168,4 @@ test.for([
     outcome: 'not-run',
     message: expect.stringContaining(words),
   });
-});
-
-test('for Gremlins and PIT there is a command to run', async () => {
-  const java = { 'web/A.java': 'package a.b;\nclass A {}' };
-  const commandOf = async (tool: string, file: string, more = {}) =>
-    (await retest(null, { ...java, ...more }, { tool, file })).result.command;
-  expect(await commandOf('gremlins', 'web/my pkg/a.go')).toBe("gremlins unleash './my pkg'");
-  expect(await commandOf('pit', 'web/A.java')).toContain(" '-DtargetClasses=a.b.A,a.b.A$*' ");
-  expect(await commandOf('pit', 'web/A.java', { 'web/build.gradle': '' })).toBe('gradle pitest');
 });

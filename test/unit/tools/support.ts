@@ -26,8 +26,11 @@ export function mutant(fields: Partial<Mutant>): Mutant {
   };
 }
 
+/** The fields of a report in the order that mutmut has written them since 3.6. */
+const currentReport = '{"exit_code_by_key": {}, "type_check_error_by_key": {}, "durations_by_key": {}}';
+
 export function suppressions(files: Record<string, string>) {
-  return new Suppressions({ files: memoryFiles(files), syntax });
+  return new Suppressions({ files: memoryFiles({ 'report.json': currentReport, ...files }), syntax });
 }
 
 export function edited(files: Record<string, string>, edits: readonly FileEdit[]) {

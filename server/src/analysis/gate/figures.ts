@@ -16,13 +16,14 @@ export interface Figure {
   readonly unit: 'lines' | 'statements' | 'lines and statements' | 'mutants';
 }
 
-export interface MutationFigure extends Figure, Omit<MutantTally, 'report'> {}
+export interface MutationFigure extends Figure, Omit<MutantTally, 'report' | 'narrow'> {}
 
 export interface PackageFigures {
   readonly folder: string;
   readonly files: readonly FileEvidence[];
   /** False for a package of tests alone. */
   readonly hasSource: boolean;
+  readonly sourceFiles: number;
   readonly coverage: Figure | null;
   readonly mutation: MutationFigure | null;
 }
@@ -46,7 +47,8 @@ export function figureOf(all: readonly CoverageTotals[]): Figure | null {
 /** Reviewed mutants leave the score. Null without mutation data. */
 export function mutationOf(tallies: readonly MutantTally[]): MutationFigure | null {
   if (tallies.length === 0) return null;
-  const total = (status: Exclude<keyof MutantTally, 'report'>): number => sum(tallies, (tally) => tally[status]);
+  const total = (status: Exclude<keyof MutantTally, 'report' | 'narrow'>): number =>
+    sum(tallies, (tally) => tally[status]);
   const [killed, timeout] = [total('killed'), total('timeout')];
   const [survived, uncovered, reviewed] = [total('survived'), total('uncovered'), total('reviewed')];
   const figure = { reached: killed + timeout, total: killed + timeout + survived + uncovered };
@@ -67,16 +69,23 @@ export async function packageFigures(
   const packageOf = packageFinder(files);
   const reported = new Map<string, FileEvidence[]>();
   await eachInTurns(evidence, pause, (own) => append(reported, packageOf(own.file), own));
-  const withSource = new Set<string>();
+  const withSource = new Map<string, string[]>();
   await eachInTurns(files.inScope(), pause, (file) => {
-    if (isMeasurable(file) && !policy.excludes(file)) withSource.add(packageOf(file));
+    if (isMeasurable(file) && !policy.excludes(file)) append(withSource, packageOf(file), file);
   });
-  const folders = [...new Set([...reported.keys(), ...withSource])].sort(byText);
+  const folders = [...new Set([...reported.keys(), ...withSource.keys()])].sort(byText);
   return await mapInTurns(folders, pause, (folder) => {
     const own = reported.get(folder) ?? [];
     const coverage = coverageOf(own);
     const hasSource = coverage !== null || withSource.has(folder);
-    return { folder, files: own, hasSource, coverage, mutation: mutationOfFiles(own) };
+    return {
+      folder,
+      files: own,
+      hasSource,
+      sourceFiles: withSource.get(folder)?.length ?? 0,
+      coverage,
+      mutation: mutationOfFiles(own),
+    };
   });
 }
 

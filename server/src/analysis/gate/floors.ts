@@ -20,6 +20,7 @@ import {
   type ScopedFiles,
   shortfall,
 } from './figures';
+import { talliesOfReport, whyNoScore } from './mutation-reach';
 
 export interface FloorResult extends Floor {
   readonly measure: FloorRule['measure'];
@@ -30,6 +31,10 @@ export interface FloorResult extends Floor {
   readonly ambiguous: readonly { readonly file: string; readonly path: string }[];
   /** The report whose own threshold this is. */
   readonly report?: string;
+  /** That report and the narrow runs that have since decided some of its mutants. */
+  readonly reports?: readonly string[];
+  /** Why the figure is not the score of what the floor covers. The floor then neither holds nor is breached. */
+  readonly noScore?: string;
 }
 
 /** Every floor that lies wholly within the opened folder. */
@@ -57,7 +62,8 @@ export async function judgeFloors(
         const path = unclear.get(file);
         return path === undefined ? [] : { file, path };
       });
-      return { ...judgeFloor(floor, measure, figureUnder(rule, own)), ambiguous };
+      const noScore = measure === 'mutation' ? whyNoScore(own) : undefined;
+      return { ...judgeFloor(floor, measure, figureUnder(rule, own)), ambiguous, noScore };
     });
     results.push(judged.sort((a, b) => byText(a.label, b.label)));
   }
@@ -128,20 +134,22 @@ export async function sourceFiles(
   return { all: [...all], under };
 }
 
-/** A report's own `thresholds.break` judges the mutants that it decides, and no others. */
+/** A report's own `thresholds.break` judges the mutants that it decides, with those that narrow runs took over. */
 function reportThreshold(
   { path, breakScore, status }: ReportStatus,
   evidence: Evidence,
   files: ScopedFiles,
 ): FloorResult[] {
   if (breakScore === null || status !== 'ok') return [];
-  const tallies = [...evidence.files.flatMap(({ mutants }) => mutants), ...evidence.unplacedMutants];
-  const figure = mutationOf(tallies.filter(({ report }) => report === path));
+  const tallies = talliesOfReport(path, evidence);
+  const figure = mutationOf(tallies);
   if (figure === null) return [];
   const floor = { ...whereBreakIsSet(path, files), percent: breakScore, advisory: false };
-  return [
-    { ...judgeFloor({ ...floor, label: path, folder: '', files: [] }, 'mutation', ifScored(figure)), report: path },
-  ];
+  const result = judgeFloor({ ...floor, label: path, folder: '', files: [] }, 'mutation', ifScored(figure));
+  // A narrow run breaches nothing: its survivors count one by one. Alone it may meet its threshold, as it does for its tool.
+  const isNarrow = tallies.some(({ report, narrow }) => report === path && narrow !== undefined);
+  if (isNarrow && !(result.holds && tallies.every(({ narrow }) => narrow?.over.length === 0))) return [];
+  return [{ ...result, report: path, reports: [...new Set(tallies.map(({ report }) => report))] }];
 }
 
 /** A tool's settings lie in a folder above its report. The nearest are tried first. */

@@ -1,4 +1,4 @@
-import { byText, concatenated, groupBy } from '../../base/collections';
+import { byText, concatenated, groupBy, sum } from '../../base/collections';
 import { mapInTurns, type Pause } from '../../base/pause';
 import { count, someOf } from '../../base/words';
 import type { Policy } from '../../config/policy';
@@ -18,6 +18,7 @@ import {
   type ScopedFiles,
 } from './figures';
 import { floorFindings, type FloorResult, judgeFloors } from './floors';
+import { type MutationReach, mutationReach } from './mutation-reach';
 
 export interface GateOptions {
   /** Fail on an outdated report. */
@@ -53,6 +54,7 @@ export interface Verdict {
   readonly floors: readonly FloorResult[];
   readonly coverage: Figure | null;
   readonly mutation: MutationFigure | null;
+  readonly mutationReach: MutationReach;
   readonly packages: readonly PackageFigures[];
   readonly changed: ChangedCoverage | null;
   /** Why all lines are judged although only the changed ones were asked for. */
@@ -69,9 +71,14 @@ export async function judge(
   const { pause } = options;
   const changes = options.changes === null || 'error' in options.changes ? null : options.changes;
   const changed = changes === null || options.scanOnly ? null : await changedCoverage(evidence, changes, policy, files);
-  const floors = evidence.usable
+  const allFloors = evidence.usable
     ? [...(await judgeFloors(evidence, policy, files, pause)), ...changedFloor(changed, policy)]
     : [];
+  const floors = allFloors.filter(({ noScore }) => noScore === undefined);
+  const unscored = allFloors.filter(({ noScore }) => noScore !== undefined);
+  // A check of the changed lines is what narrow runs are for, and there each survivor counts by itself.
+  const isNeeded = ({ advisory }: FloorResult): boolean => changes === null && !advisory;
+  const leftOut = unscored.filter((floor) => !isNeeded(floor)).map(unscoredFloor);
 
   const all = await inSourceOrder(evidence, floorFindings(floors), pause);
   const byFile = changes === null ? all : await onChangedLines(all, changes, files, pause);
@@ -92,6 +99,7 @@ export async function judge(
     ...evidence.unaccounted,
     ...(options.missingJobs ?? []),
     ...floors.filter(({ ambiguous, advisory }) => ambiguous.length > 0 && !advisory).map(ambiguousFloor),
+    ...unscored.filter(isNeeded).map(unscoredFloor),
     ...(evidence.usable || options.scanOnly ? [] : [noUsableReport]),
   ];
   const reasons = [
@@ -100,7 +108,7 @@ export async function judge(
   ];
   return {
     outcome: blockers.length > 0 ? 'cannot-judge' : reasons.length > 0 ? 'fails' : 'holds',
-    evidence,
+    evidence: leftOut.length === 0 ? evidence : { ...evidence, warnings: [...evidence.warnings, ...leftOut] },
     get findings(): readonly Finding[] {
       findings ??= concatenated(byFile);
       return findings;
@@ -116,6 +124,10 @@ export async function judge(
     floors,
     coverage: coverageOf(evidence.files),
     mutation: mutationOf(concatenated([...tallies, evidence.unplacedMutants])),
+    mutationReach: mutationReach(
+      evidence.files,
+      sum(packages, ({ sourceFiles }) => sourceFiles),
+    ),
     packages,
     changed,
     whyUnfiltered,
@@ -154,6 +166,10 @@ function shownReports({ reports, usable }: Evidence): ReportStatus[] {
   return reports.map((report) => (isOfNoUse(report) ? { ...report, status: 'unreadable' } : report));
 }
 
+function unscoredFloor({ label, noScore }: FloorResult): string {
+  return `The mutation floor on ${label === '.' ? 'the project' : label} cannot be judged: ${noScore}. Run the mutation tool on all of it.`;
+}
+
 function ambiguousFloor({ label, ambiguous }: FloorResult): string {
   const [path = ''] = ambiguous.map((one) => one.path);
   const files = someOf(ambiguous.filter((one) => one.path === path).map(({ file }) => file));
@@ -164,7 +180,7 @@ function ambiguousFloor({ label, ambiguous }: FloorResult): string {
 function failsTheGate(floors: readonly FloorResult[]): (finding: Finding) => boolean {
   const scored = floors.filter(({ measure }) => measure === 'mutation');
   const scoredFiles = new Set<string | null>(scored.flatMap(({ files }) => files));
-  const scoredReports = new Set<string | null>(scored.flatMap(({ report }) => report ?? []));
+  const scoredReports = new Set<string | null>(scored.flatMap(({ reports }) => reports ?? []));
   return (finding) => {
     if (finding.state === 'reviewed' || finding.advisory || kinds[finding.kind].failure === null) return false;
     const { file, report, baselined = false, newSinceBaseline = false } = finding;

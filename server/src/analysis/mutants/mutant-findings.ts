@@ -7,9 +7,9 @@ import type { MutantTally } from '../../model/evidence';
 import type { Finding, Mutant, Review } from '../../model/finding';
 import { outdatedPrefix } from '../../model/line-finding';
 import type { ProjectFiles } from '../../model/project-files';
-import type { Kill } from '../../model/report';
+import { type Kill, missesKey } from '../../model/report';
 import { isUndetected } from '../../reviews/ledger-match';
-import type { PlacedMutant } from './placed-mutant';
+import { PlacedMutant } from './placed-mutant';
 
 /** `reopened` holds the ids of mutants that the tool passed over for a suppression that no longer excuses them. */
 export function mutantFindings(
@@ -67,26 +67,32 @@ export function tallyMutants(mutants: readonly Mutant[], reviews: ReadonlyMap<Mu
     let tally = tallies.find((known) => known.report === report);
     if (tally === undefined) {
       tally = { report, killed: 0, timeout: 0, survived: 0, uncovered: 0, reviewed: 0 };
+      if (mutant instanceof PlacedMutant && mutant.narrow !== null) tally.narrow = { ...mutant.narrow, unrun: 0 };
       tallies.push(tally);
     }
     if (reviews.size > 0 && reviews.has(mutant)) tally.reviewed++;
+    else if (status === 'pending' && tally.narrow) tally.narrow = { ...tally.narrow, unrun: tally.narrow.unrun + 1 };
     else if (status !== 'invalid' && status !== 'ignored' && status !== 'pending') tally[status]++;
   }
   return tallies;
 }
 
-/** A re-test's kill stands until a newer report decides, or the code of the source or the killing test changes. */
+/** One file's mutants after re-tests. A kill stands until a newer report decides, or the source or the killing test changes. */
 export function withKills(
   mutants: readonly PlacedMutant[],
   writtenAt: (report: string) => number,
   kills: ReadonlyMap<string, Kill>,
   files: ProjectFiles,
 ): readonly Mutant[] {
-  return mutants.map((mutant) => {
-    const kill = isUndetected(mutant) ? kills.get(mutant.id) : undefined;
-    if (kill === undefined || kill.at < writtenAt(mutant.report)) return mutant;
+  const misses = kills.get(missesKey(mutants[0]?.file ?? ''))?.misses;
+  return mutants.map((reported) => {
+    const isNewer = ({ at }: { readonly at: number }): boolean => at >= writtenAt(reported.report);
+    const miss = reported.status === 'ignored' ? undefined : misses?.[reported.id];
+    const mutant = miss !== undefined && isNewer(miss) ? reported.retested(miss.status) : reported;
+    const kill = mutant.status === 'killed' || mutant.status === 'timeout' ? undefined : kills.get(mutant.id);
+    if (kill === undefined || !isNewer(kill)) return mutant;
     const holds = Object.entries(kill.files).every(([file, fingerprint]) => fingerprintOf(file, files) === fingerprint);
-    return holds ? mutant.killed() : mutant;
+    return holds ? mutant.retested('killed') : mutant;
   });
 }
 

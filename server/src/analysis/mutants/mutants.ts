@@ -1,6 +1,7 @@
+import { remembered } from '../../base/collections';
 import type { SourceText } from '../../base/source-text';
 import { corroborated, sameLines } from '../../locate/text-seen';
-import type { SetAsideReason } from '../../model/evidence';
+import type { NarrowRun, SetAsideReason } from '../../model/evidence';
 import type { MutantSite, MutantStatus } from '../../model/facts';
 import type { Mutant } from '../../model/finding';
 import type { DescribedText, Report } from '../../model/report';
@@ -9,6 +10,7 @@ import { type AccountEntry, newsOf } from '../account';
 import { type Described, mapToToday, type MutationMention } from '../placement/report-index';
 import type { RunOrder } from '../placement/run-order';
 import { MutantOrigin, PlacedMutant } from './placed-mutant';
+import { tie } from './runs';
 
 export interface PlacedMutants {
   readonly mutants: readonly PlacedMutant[];
@@ -20,6 +22,8 @@ interface Batch {
   readonly report: Report;
   readonly text: SourceText;
   readonly certain: boolean;
+  /** Its run is known to have left mutants out. */
+  readonly narrow: boolean;
   readonly mutants: readonly PlacedMutant[];
 }
 
@@ -35,12 +39,13 @@ export class DescribedMutants {
   constructor(
     private readonly file: string | null,
     private readonly mentions: readonly Described<MutationMention>[],
-    order: RunOrder,
+    private readonly order: RunOrder,
   ) {
     const batches: Batch[] = [];
     const texts = mentions.map(({ described }) => described);
     // A whole report supersedes earlier runs and reports of other text. A shard replaces only what it holds.
     const wholes: Batch[] = [];
+    const over = mentions.filter(({ placed }) => !placed.facts.subset).map(({ placed }) => placed.report.path);
     for (const mention of mentions) {
       const { report, facts } = mention.placed;
       const described = corroborated(mention.described, texts);
@@ -48,10 +53,10 @@ export class DescribedMutants {
         order.replaces(whole.report, report) ||
         (order.follows(whole.report, report, tie) && !sameLines(whole.text, described.text));
       if (wholes.some(supersedes)) continue;
-      const batch = describe(mention, file, described);
-      if (!facts.subset && facts.partial === null) wholes.push(batch);
+      const batch = describe(mention, file, described, facts.subset ? { over } : null);
+      if (!facts.subset && facts.mayBePart !== true && facts.partial === null) wholes.push(batch);
       // What an earlier run said of code that has since been replaced and tested again is of no more use.
-      const isEarlier = batches.some((newer) => order.replaces(newer.report, report));
+      const isEarlier = batches.some((newer) => !newer.narrow && order.replaces(newer.report, report));
       batches.push(isEarlier ? { ...batch, mutants: batch.mutants.filter(({ outdated }) => !outdated) } : batch);
       this.read.set(mention, batch.mutants.filter(isUndetected));
     }
@@ -94,13 +99,19 @@ export class DescribedMutants {
 
   place(today: SourceText | null): PlacedMutants {
     const outdatedReports: Report[] = [];
+    // The lines on which narrow runs have tested today's code, with the newest of those runs.
+    const testedAgain = new Map<number, Report>();
     const mutants = this.batches.flatMap((batch) => {
       const map = this.file === null || today === null ? null : mapToToday(this.file, batch.text, today);
       if (!batch.certain || map?.sameCode === false) outdatedReports.push(batch.report);
-      if (map === null) return batch.mutants;
-      return batch.mutants.map((mutant) => {
+      if (today === null || (map === null && !batch.narrow)) return batch.mutants;
+      return batch.mutants.flatMap((mutant) => {
         if (mutant.range === null) return mutant;
-        const { range, changed } = map.range(mutant.range);
+        const { range, changed } = map?.range(mutant.range) ?? { range: mutant.range, changed: false };
+        const newer = changed ? testedAgain.get(today.lineAt(range.start)) : undefined;
+        if (newer !== undefined && this.order.follows(newer, batch.report, tie)) return [];
+        if (batch.narrow && !changed && !mutant.outdated && hasVerdict(mutant))
+          remembered(testedAgain, today.lineAt(range.start), () => batch.report);
         return mutant.movedTo(range, changed);
       });
     });
@@ -108,26 +119,40 @@ export class DescribedMutants {
   }
 }
 
-function describe({ placed, data, reportedAs }: MutationMention, file: string | null, described: DescribedText): Batch {
+function describe(
+  { placed, data, reportedAs }: MutationMention,
+  file: string | null,
+  described: DescribedText,
+  narrow: NarrowRun | null,
+): Batch {
   const { text } = described;
   const { report, facts } = placed;
   const sites: readonly (MutantSite | null)[] = file === null && data.source === null ? [] : data.locate(text);
-  const allFit = file === null || sites.every((site) => site !== null);
+  const allFit = file === null || sites.every((site, index) => site !== null || data.mutants[index]?.carried);
   // One mutant that does not fit shows that the text is another, unless the format checks each against quoted code.
   const trusted = data.checksText === true || data.source !== null || (described.certain && allFit);
   const toolFolder = placed.toolFolder(data.path, file === null ? null : reportedAs);
-  const origin = new MutantOrigin(facts.tool, report.path, toolFolder, file, reportedAs, text, data.mutants, sites);
-  const mutants = data.mutants.map(({ status, line }, index) => {
+  const origin = new MutantOrigin(
+    facts.tool,
+    report.path,
+    toolFolder,
+    file,
+    reportedAs,
+    text,
+    data.mutants,
+    sites,
+    narrow,
+  );
+  const mutants = data.mutants.flatMap(({ status, line, carried }, index) => {
     const site = sites[index] ?? null;
+    if (carried && site === null) return [];
     const range = site?.range ?? (line !== null && line <= text.lineCount ? text.trimmedLine(line) : null);
     if (file === null) return new PlacedMutant(origin, index, status, null, false);
     return new PlacedMutant(origin, index, status, range, site === null || !trusted);
   });
-  return { report, text, certain: allFit && (described.certain || file === null), mutants };
+  return { report, text, narrow: facts.subset, certain: allFit && (described.certain || file === null), mutants };
 }
 
-/** Reports written this close together are equally new. */
-const tie = 1000;
 const worstFirst: readonly MutantStatus[] = [
   'survived',
   'uncovered',
@@ -140,19 +165,25 @@ const worstFirst: readonly MutantStatus[] = [
 
 /** Leaves each mutant in the newest batch that has tested it. Where neither is known to be newer, the worse status stands. */
 function decide(batches: readonly Batch[], order: RunOrder): Batch[] {
+  // A carried mutant's exact range is unknown, so its name ties it to the same mutant of a report that tested it.
+  const tested = batches.some(({ mutants }) => mutants.some(({ carried }) => carried))
+    ? batches.flatMap(({ mutants }) => mutants.filter(({ carried }) => !carried))
+    : [];
+  const idsByName = new Map(tested.map(({ name, id }) => [name, id]));
+  const keyOf = ({ carried, name, id }: PlacedMutant): string => (carried ? idsByName.get(name) : undefined) ?? id;
   const winners = new Map<string, { readonly mutant: Mutant; readonly report: Report }>();
   for (const { report, mutants } of batches) {
     for (const mutant of mutants) {
-      const known = winners.get(mutant.id);
+      const known = winners.get(keyOf(mutant));
       const isSettled = known !== undefined && hasVerdict(known.mutant) && order.follows(known.report, report, tie);
       const isWorse =
         known === undefined || worstFirst.indexOf(mutant.status) < worstFirst.indexOf(known.mutant.status);
-      if (isWorse && !isSettled) winners.set(mutant.id, { mutant, report });
+      if (isWorse && !isSettled) winners.set(keyOf(mutant), { mutant, report });
     }
   }
   return batches.map((batch) => ({
     ...batch,
-    mutants: batch.mutants.filter((mutant) => winners.get(mutant.id)?.mutant === mutant),
+    mutants: batch.mutants.filter((mutant) => winners.get(keyOf(mutant))?.mutant === mutant),
   }));
 }
 

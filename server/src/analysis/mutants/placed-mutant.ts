@@ -2,6 +2,7 @@ import { remembered } from '../../base/collections';
 import { stableHash } from '../../base/hash';
 import type { Range, SourceText } from '../../base/source-text';
 import { Anchors } from '../../locate/anchors';
+import type { NarrowRun } from '../../model/evidence';
 import type { MutantSite, MutantStatus, ReportedMutant } from '../../model/facts';
 import type { Mutant } from '../../model/finding';
 
@@ -20,6 +21,7 @@ export class MutantOrigin {
     readonly text: SourceText,
     readonly mutants: readonly ReportedMutant[],
     readonly sites: readonly (MutantSite | null)[],
+    readonly narrow: NarrowRun | null,
   ) {}
 
   /** Made from the code alone, and only on demand: most mutants are killed, and nobody asks for theirs. */
@@ -82,8 +84,8 @@ export class PlacedMutant implements Mutant {
     return new PlacedMutant(this.origin, this.index, this.status, range, this.outdated || changed);
   }
 
-  killed(): PlacedMutant {
-    return new PlacedMutant(this.origin, this.index, 'killed', this.range, this.outdated);
+  retested(status: MutantStatus): PlacedMutant {
+    return new PlacedMutant(this.origin, this.index, status, this.range, this.outdated);
   }
 
   get id(): string {
@@ -129,6 +131,14 @@ export class PlacedMutant implements Mutant {
 
   get coveredBy(): ArrayLike<number> {
     return this.reported.coveredBy;
+  }
+
+  get narrow(): NarrowRun | null {
+    return this.origin.narrow;
+  }
+
+  get carried(): boolean {
+    return this.reported.carried === true;
   }
 
   private get reported(): ReportedMutant {

@@ -53,10 +53,16 @@ function runsOf(reports: readonly MutationReport[], order: RunOrder): MutationRe
   return runs;
 }
 
-const outcomesOf = onceForEach((placed: MutationReport) => {
+export const outcomesOf = onceForEach((placed: MutationReport) => {
   const { files, tool } = placed.facts;
   const having = (wanted: string): number =>
     sum(files, ({ mutants }) => sum(mutants, ({ status }) => Number(status === wanted)));
   const [[path, file] = ['', null]] = placed.resolution.files;
-  return { killed: having('killed'), timeout: having('timeout'), origin: `${tool} ${placed.toolFolder(path, file)}` };
+  return {
+    killed: having('killed'),
+    timeout: having('timeout'),
+    pending: having('pending'),
+    total: sum(files, ({ mutants }) => mutants.length),
+    origin: `${tool} ${placed.toolFolder(path, file)}`,
+  };
 });

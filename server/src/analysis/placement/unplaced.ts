@@ -143,7 +143,9 @@ export class Unplaced {
   private hasLaterRun(file: string, measure: Measure, report: Report): boolean {
     const { index } = this.placement;
     return (index[measure].get(file) ?? []).some(
-      ({ placed }) => index.order.replaces(placed.report, report) && !(placed.is('mutation') && placed.facts.subset),
+      ({ placed }) =>
+        index.order.replaces(placed.report, report) &&
+        !(placed.is('mutation') && (placed.facts.subset || placed.facts.mayBePart === true)),
     );
   }
 }

@@ -1,38 +1,51 @@
+import type { RetestReport } from '../../model/retest';
 import { plainLines } from '../../present/outputs/plain-text';
-import { withFinding } from '../../service/judged';
-import { retestFinding } from '../../service/retest';
+import { problemLines, retestRows, retestSentences } from '../../present/retest';
+import { retest as retestMutants } from '../../service/retest';
 import { artifactFlag, openFolder, tell } from '../open';
-import { ProgressLine } from '../terminal';
-import type { Command } from '../usage';
+import { ProgressLine, type Terminal } from '../terminal';
+import { type Command, UsageError } from '../usage';
 
 const stopSignals = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 export const retest: Command = {
   name: 'retest',
   summary:
-    "Run the project's own mutation tool on one mutant. Exit 0: killed; 1: it still survives; 2: it could not run.",
-  operand: 'ID',
-  flags: { artifact: artifactFlag },
+    'Test mutants again, in one run of each tool. Exit 0: every one is killed; 1: one survives; 2: one has no verdict.',
+  operand: '[ID|PATH]...',
+  flags: {
+    changed: { value: 'REF', help: 'Keep only mutants on lines changed since the merge base with REF.' },
+    format: { value: ['text', 'json'], help: 'The output. The default is text.' },
+    artifact: artifactFlag,
+  },
   async run(input, terminal) {
+    if (input.text('changed') === '') throw new UsageError('--changed needs a ref, such as origin/main.');
     const judged = await openFolder(input, terminal).judge();
     const progress = new ProgressLine(terminal);
     const cancellation = new AbortController();
     const cancel = (): void => cancellation.abort();
     for (const signal of stopSignals) process.on(signal, cancel);
     try {
-      const show = (line: string): void =>
-        terminal.interactive ? progress.show(line) : terminal.writeError(plainLines([line]));
-      const result = await withFinding(judged, input.operands[0] ?? '', (finding) =>
-        retestFinding(judged, finding, cancellation.signal, show),
-      );
+      const report = await retestMutants(judged, {
+        targets: input.operands,
+        from: terminal.folder,
+        signal: cancellation.signal,
+        onProgress: (line) => (terminal.interactive ? progress.show(line) : terminal.writeError(plainLines([line]))),
+      });
       progress.clear();
-      if ('refused' in result) return tell(result, terminal);
-      const { outcome, message, command } = result;
-      const lines = [...message.split('\n'), ...(command === null ? [] : ['To run it yourself:', `  ${command}`])];
-      terminal[outcome === 'not-run' ? 'writeError' : 'write'](plainLines(lines));
-      return ({ killed: 0, survived: 1, 'not-run': 2 } as const)[outcome];
+      if ('refused' in report) return tell(report, terminal);
+      if (input.text('format') === 'json') terminal.write(`${JSON.stringify({ version: 1, ...report })}\n`);
+      else print(report, terminal);
+      return ({ killed: 0, survived: 1, 'not-run': 2 } as const)[report.outcome];
     } finally {
       for (const signal of stopSignals) process.off(signal, cancel);
     }
   },
 };
+
+function print(report: RetestReport, terminal: Terminal): void {
+  const summary = retestSentences(report);
+  terminal.write(plainLines(retestRows(report)));
+  terminal[report.outcome === 'not-run' ? 'writeError' : 'write'](plainLines([summary]));
+  terminal.writeError(plainLines(report.problems.flatMap((problem) => problemLines(problem, summary))));
+}

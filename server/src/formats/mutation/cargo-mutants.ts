@@ -20,6 +20,7 @@ import {
 } from '../input/shape';
 import { detached, readStart } from '../input/utf8';
 import { limits } from '../limits';
+import { type CarriedMutant, locateCarried, readCarried } from './cargo-iterate';
 import { indexOfCodePointColumn } from './columns';
 import { mutationFacts, noTests } from './mutation-facts';
 import { QuotedLines } from './quoted-lines';
@@ -46,7 +47,7 @@ export const cargoMutants: Format<MutationFacts> = {
     if (list) await run.readList(list).catch(within(list));
     if (outcomes) await run.readOutcomes(outcomes).catch(within(outcomes));
     await run.readDiffFiles(source);
-    return run.facts();
+    return run.facts(await readCarried(source, run.mutants));
   },
 };
 
@@ -81,7 +82,7 @@ const statuses = new Map<unknown, MutantStatus>([
 ]);
 
 class Run {
-  private readonly mutants: CargoMutant[] = [];
+  readonly mutants: CargoMutant[] = [];
   private readonly awaitingOutcome = new Map<string, CargoMutant[]>();
   private readonly quotes = new Map<string, QuotedLines>();
   private problem: string | null = null;
@@ -121,18 +122,29 @@ class Run {
     }
   }
 
-  facts(): MutationFacts {
-    const files = [...groupBy(this.mutants, ({ path }) => path)].map(([path, mutants]): MutatedFile => {
+  facts(carried: readonly CarriedMutant[]): MutationFacts {
+    const [testedIn, carriedIn] = [groupBy(this.mutants, ({ path }) => path), groupBy(carried, ({ path }) => path)];
+    const files = [...new Set([...testedIn.keys(), ...carriedIn.keys()])].map((path): MutatedFile => {
+      const [tested, earlier] = [testedIn.get(path) ?? [], carriedIn.get(path) ?? []];
       const quotes = this.quotes.get(path) ?? new QuotedLines();
-      const checksText = mutants.every(({ span }) => quotes.has(span.start.line, span.end.line));
-      return { path, source: null, mutants, checksText, locate: (text) => locate(mutants, quotes, text) };
+      return {
+        path,
+        source: null,
+        mutants: [...tested, ...earlier],
+        checksText: tested.every(({ span }) => quotes.has(span.start.line, span.end.line)),
+        locate: (text) => [...locate(tested, quotes, text), ...earlier.map((one) => locateCarried(one, text))],
+      };
     });
+    const assumed = carried.filter((one) => one.assumed).length;
     const done = this.mutants.filter(({ status }) => status !== 'pending').length;
     return mutationFacts({
       tool: 'cargo-mutants',
       files,
       // The folder does not show whether the run was whole, a shard or filtered, so a missing mutant may not be killed.
-      subset: true,
+      mayBePart: true,
+      ...(assumed > 0 && {
+        caveat: `--iterate passed over ${count(assumed, 'mutant')} that had been caught or had not compiled, and does not say which. All count as killed, so the score may be too high; a run without --iterate gives the true one.`,
+      }),
       partial: this.problem,
       progress: this.unfinished ? { done, total: this.mutants.length } : null,
     });

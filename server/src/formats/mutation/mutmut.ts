@@ -10,6 +10,7 @@ import { hasKey } from '../input/json-keys';
 import { type JsonObject, objectOf, optionalLine, optionalObject, wrongShape } from '../input/shape';
 import { detached, textChunks } from '../input/utf8';
 import { mutationFacts, noTests } from './mutation-facts';
+import { placeOfMeta, statisticsName } from './mutmut-place';
 import { changeBetween, type PythonChange } from './python-change';
 import { type PythonFunction, PythonFunctions, type PythonToken } from './python-functions';
 
@@ -21,12 +22,13 @@ export const mutmut: Format<MutationFacts> = {
   id: 'mutmut',
   kind: 'mutation',
   names: /\.py\.meta$/,
-  sandbox: { name: 'mutants', ending: '.py.meta' },
+  sandbox: { name: 'mutants', ending: '.py.meta', mark: statisticsName, besides: ['pyproject.toml', 'setup.cfg'] },
   recognises: (head) => hasKey(head, 1, 'exit_code_by_key'),
   async read(source) {
     const meta = objectOf(await readJson(source, {}), 'the report');
     const codes = Object.entries(objectOf(meta.exit_code_by_key, '`exit_code_by_key`'));
-    const { path, stats } = placeInMutants(source);
+    const { path, stats } = placeOfMeta(source, codes[0]?.[0]);
+    if (path === null) return mutationFacts({ tool: 'mutmut', files: [] });
     const copies = await readCopies(codes.length > 0 ? source.sibling(baseName(path)) : null);
     const covering = new CoveringTests(codes.some(([, code]) => code === 0) ? await readTestsByFunction(stats) : {});
     const spans = optionalObject(meta.source_span_by_key);
@@ -39,12 +41,14 @@ export const mutmut: Format<MutationFacts> = {
         line: Array.isArray(span) ? optionalLine(span[0]) : null,
         name: key,
         description: null,
-        coveredBy: covering.of(key.replace(/__mutmut_\d+$/, '')),
+        coveredBy: covering.of(functionOf(key)),
         copy,
       };
     });
     const file = { path, source: null, mutants, checksText: true, locate: (text: SourceText) => locate(mutants, text) };
-    return mutationFacts({ tool: 'mutmut', files: [file], tests: covering.tests });
+    const facts = mutationFacts({ tool: 'mutmut', files: [file], tests: covering.tests });
+    const leftSomeOut = facts.progress !== null && !wasInterrupted(codes, meta);
+    return leftSomeOut ? { ...facts, subset: true, progress: null, partial: null } : facts;
   },
 };
 
@@ -76,15 +80,25 @@ function statusOf(code: unknown, key: string): MutantStatus {
   throw wrongShape(code, `the exit code of ${excerpt(key)}`, 'a number');
 }
 
-/** A source folder may be called `mutants` too, so the right one is the one that holds mutmut's statistics. */
-function placeInMutants(source: ReportSource): { path: string; stats: ReportSource | null } {
-  const segments = source.path.replace(/\.meta$/, '').split('/');
-  const places = segments.slice(0, -1).flatMap((segment, index) => {
-    if (segment !== 'mutants') return [];
-    const stats = source.sibling(`${'../'.repeat(segments.length - index - 2)}mutmut-stats.json`);
-    return [{ path: segments.slice(index + 1).join('/'), stats }];
-  });
-  return places.find(({ stats }) => stats) ?? places[0] ?? { path: segments.at(-1) ?? '', stats: null };
+/**
+ * `mutmut run 'pkg.a.*'` leaves the other mutants without a code, as an interrupted run does. But mutmut estimates a
+ * mutant's duration when it takes it up, so one with an estimate and no code was cut short. An edit clears the codes of
+ * a whole function, and keeps their estimates and durations.
+ */
+function wasInterrupted(codes: readonly (readonly [string, unknown])[], meta: JsonObject): boolean {
+  const [estimates, durations] = [
+    optionalObject(meta.estimated_durations_by_key),
+    optionalObject(meta.durations_by_key),
+  ];
+  const begun = new Set(codes.filter(([, code]) => code !== null).map(([key]) => functionOf(key)));
+  if (Object.keys(estimates).length === 0 && begun.size > 0) return true;
+  const wasTakenUp = (key: string): boolean =>
+    Number(estimates[key]) > 0 && (!(key in durations) || begun.has(functionOf(key)));
+  return codes.some(([key, code]) => code === 2 || (code === null && wasTakenUp(key)));
+}
+
+function functionOf(key: string): string {
+  return key.replace(/__mutmut_\d+$/, '');
 }
 
 /** By the generated function's name, such as `x_fee__mutmut_3` or `xǁCartǁadd__mutmut_1`. */

@@ -41,6 +41,7 @@ export const json: Output = function* (verdict) {
       timeout: mutation.timeout,
       reviewed: mutation.reviewed,
     },
+    mutationReach: mutation && verdict.mutationReach,
     artifacts: verdict.reports.map(({ path, format, status, message, unmatched }) => ({
       path,
       format,

@@ -1,15 +1,24 @@
-import { isWithin, joinPath } from '../../base/paths';
-import { failure, type MutantOutcome, NotRun, type RetestHost } from '../retest';
-import type { Codebase, SitedMutant } from '../tool';
+import { isWithin, joinPath, relativeTo } from '../../base/paths';
+import { failure, NotRun, type RetestHost } from '../retest';
+import { type Batch, type Codebase, filesOf, type Outcomes, type Retester, type SitedMutant } from '../tool';
 import { nameToday } from './names';
 import { exactPattern } from './pattern';
 
+export const cargoRetester: Retester = {
+  run: runCargoMutants,
+  command: ({ targets }, project) => [
+    'cargo',
+    'mutants',
+    '--workspace',
+    ...targets.flatMap((target) => ['--re', exactPattern(currentName(target, project))]),
+    // Without this the run would replace the full report in mutants.out.
+    '--output',
+    'reports',
+  ],
+};
+
 /** Runs cargo-mutants, which builds in a copy of the workspace, with the copy and the output in the scratch folder. */
-export async function retestWithCargo(
-  mutant: SitedMutant,
-  project: Codebase,
-  host: RetestHost,
-): Promise<MutantOutcome> {
+async function runCargoMutants({ folder, targets }: Batch, project: Codebase, host: RetestHost): Promise<Outcomes> {
   const home = host.variable('CARGO_HOME') ?? `${host.variable('HOME') ?? host.variable('USERPROFILE')}/.cargo`;
   const find = (name: string): string | null => host.findProgram(name, []) ?? host.findProgram(name, [`${home}/bin`]);
   const [program, cargo] = [find('cargo-mutants'), find('cargo')];
@@ -25,37 +34,56 @@ export async function retestWithCargo(
     TMPDIR: scratch,
     TMP: scratch,
   };
+  const inFiles = filesOf(targets).flatMap((file) => [
+    '--re',
+    exactPattern(relativeTo(folder, file)).replace(/\$$/, ':'),
+  ]);
   const run = (...args: string[]): ReturnType<RetestHost['run']> =>
-    host.run({ program, args: [...selection(mutant, project), ...args], cwd: host.pathOf(mutant.toolFolder), env });
+    host.run({ program, args: ['mutants', '--workspace', ...inFiles, ...args], cwd: host.pathOf(folder), env });
 
-  // The config's examine_re adds to our filter and struct fields bypass it, so a shard picks the one from the list.
   const listed = await run('--list');
   if (listed.exitCode !== 0) throw failure('cargo-mutants could not list its mutants.', listed);
-  const name = currentName(mutant, project);
-  const index = listed.stdout.indexOf(name);
-  if (index < 0)
-    throw new NotRun('cargo-mutants excludes this mutant or no longer makes it. Run it in full for a new report.');
-  const shard = `${index}/${listed.stdout.length}`;
-  const finished = await run('--shard', shard, '--baseline', 'run', '--caught', '--output', scratch);
+  const wanted = new Map(targets.map((target) => [currentName(target, project), target]));
+  const outcomes: Outcomes = new Map();
+  if (!listed.stdout.some((name) => wanted.has(name))) return outcomes;
+  // The config's examine_re adds to any filter and struct fields bypass it, but --iterate passes over exactly these.
+  const output = `${scratch}/mutants.out`;
+  host.writeText(`${output}/caught.txt`, listed.stdout.filter((name) => !wanted.has(name)).join('\n'));
+  const finished = await run('--iterate', '--baseline', 'run', '--caught', '--output', scratch);
 
-  const outcomes = `${scratch}/mutants.out/outcomes.json`;
-  const result = (await host.readReport(outcomes))?.files
-    .flatMap(({ mutants }) => mutants)
-    .find((one) => one.name === name);
-  if (result === undefined || result.status === 'pending') {
-    throw failure(
-      'cargo-mutants did not test the mutant. The code must build and the tests pass without it.',
-      finished,
-    );
+  const results = ((await host.readReport(`${output}/outcomes.json`))?.files ?? []).flatMap(({ mutants }) => mutants);
+  const logs = logPaths(host.readText(`${output}/outcomes.json`));
+  for (const { name, status } of results) {
+    const target = wanted.get(name ?? '');
+    if (target === undefined) continue;
+    const own = status === 'killed' ? logs.filter(({ place }) => name?.startsWith(place)) : [];
+    const log = own.map(({ path }) => host.readText(`${output}/${path}`)).join('\n');
+    outcomes.set(target, { status, testFiles: testFilesIn(log, project, folder) });
   }
-  const logPath = [...(host.readText(outcomes) ?? '').matchAll(/"log_path": ?"([^"]+)"/g)].at(-1)?.[1];
-  const log = host.readText(`${scratch}/mutants.out/${logPath}`) ?? '';
-  return { status: result.status, testFiles: testFilesIn(log, project, mutant.toolFolder) };
+  if ([...outcomes.values()].some(({ status }) => status !== 'pending')) return outcomes;
+  throw failure(
+    'cargo-mutants tested no mutant. The code must build and the tests pass without one.',
+    finished,
+    failedTestsIn(host.readText(`${output}/log/baseline.log`) ?? ''),
+  );
 }
 
-/** The arguments that choose the mutant. */
-export function selection(mutant: SitedMutant, project: Codebase): string[] {
-  return ['mutants', '--workspace', '--re', exactPattern(currentName(mutant, project))];
+interface LoggedOutcome {
+  readonly log_path?: string;
+  readonly scenario: { readonly Mutant?: { file: string; span: { start: { line: number; column: number } } } };
+}
+
+/** Each mutant's log, with the start of its name. Releases before 26.1 record no name. */
+function logPaths(report: string | null): { place: string; path: string }[] {
+  const { outcomes = [] } = JSON.parse(report ?? '{}') as { outcomes?: LoggedOutcome[] };
+  return outcomes.flatMap(({ scenario: { Mutant: mutant }, log_path: path }) =>
+    mutant && path ? { place: `${mutant.file}:${mutant.span.start.line}:${mutant.span.start.column}:`, path } : [],
+  );
+}
+
+function failedTestsIn(log: string): string[] {
+  const failed = log.matchAll(/^test (.+) \.\.\. FAILED|^ *FAIL \[[^\]\n]*\] (.+)/gm);
+  return [...new Set(Array.from(failed, ([, libtest, nextest]) => libtest ?? nextest ?? ''))];
 }
 
 function currentName(mutant: SitedMutant, { files }: Codebase): string {
@@ -67,19 +95,18 @@ function currentName(mutant: SitedMutant, { files }: Codebase): string {
 function testFilesIn(log: string, { files }: Codebase, workspace: string): string[] {
   const sources = files.all().filter((file) => file.endsWith('.rs') && isWithin(workspace, file));
   const holding = (pattern: RegExp): string[] => sources.filter((file) => pattern.test(files.text(file)?.text ?? ''));
-  const failed = [...log.matchAll(/^test (.+) \.\.\. FAILED|^ *FAIL \[[^\]\n]*\] (.+)/gm)].map(
-    ([, libtest, nextest]) => libtest ?? nextest ?? '',
-  );
-  const found = [...new Set(failed)].slice(0, 20).map((test) => {
-    const example = /^(\S+\.rs) - /.exec(test)?.[1];
-    if (example !== undefined) return sources.filter((file) => file === joinPath(workspace, example));
-    const name = test
-      .replace(/ - should panic$/, '')
-      .trimEnd()
-      .split(/\W/)
-      .at(-1);
-    return holding(new RegExp(`\\bfn ${name}\\(`));
-  });
+  const found = failedTestsIn(log)
+    .slice(0, 20)
+    .map((test) => {
+      const example = /^(\S+\.rs) - /.exec(test)?.[1];
+      if (example !== undefined) return sources.filter((file) => file === joinPath(workspace, example));
+      const name = test
+        .replace(/ - should panic$/, '')
+        .trimEnd()
+        .split(/\W/)
+        .at(-1);
+      return holding(new RegExp(`\\bfn ${name}\\(`));
+    });
   if (found.length > 0 && found.every((some) => some.length > 0)) return [...new Set(found.flat())];
   return [
     ...new Set([...sources.filter((file) => /(?:^|\/)tests\//.test(file)), ...holding(/#\[[\w:]*test|cfg\(test|```/)]),

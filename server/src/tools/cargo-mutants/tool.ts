@@ -1,6 +1,6 @@
 import type { MutationTool } from '../tool';
 import { cargoExclusions } from './exclusions';
-import { retestWithCargo, selection } from './retest';
+import { cargoRetester } from './retest';
 
 export const cargoMutants: MutationTool = {
   id: 'cargo-mutants',
@@ -8,6 +8,5 @@ export const cargoMutants: MutationTool = {
   scratchFolders: /^mutants\.out\.old$/,
   timeoutSetting: '`--timeout` or `--timeout-multiplier`',
   mechanism: cargoExclusions,
-  retest: retestWithCargo,
-  command: (mutant, project) => ['cargo', ...selection(mutant, project)],
+  retester: cargoRetester,
 };

@@ -3,11 +3,13 @@ import type { SourceText } from '../../base/source-text';
 import type { Node } from '../../languages/syntax';
 import type { Judgement } from '../../model/evidence';
 import type { Mutant, Review } from '../../model/finding';
+import type { ProjectFiles } from '../../model/project-files';
 import { endsLine, insertion, removal } from '../comment-text';
 import { fixIn, isReviewAt, needsExcuse, nothingToJudge, reviewAt } from '../judgement';
 import type { Mechanism, PlanRequest, Source, SuppressionPlan } from '../tool';
 import { isDropped, type Lines, linesAfterToken, linesOfMutant, logicalLineEnd } from './lines';
 import { mention, type Pragma, readPragmas, writeReason } from './pragma';
+import { readsWholeStatements } from './release';
 
 /** `# pragma: no mutate`, which takes out a whole line. */
 export const mutmutPragmas: Mechanism = {
@@ -17,12 +19,13 @@ export const mutmutPragmas: Mechanism = {
   judge: async ({ syntax }, source) =>
     (await syntax.withTree(source.file, source.text, (root) => judge(root, source))) ?? nothingToJudge,
 
-  async plan({ syntax }, requests, reason): Promise<SuppressionPlan> {
+  async plan({ syntax, files }, requests, reason): Promise<SuppressionPlan> {
     const edits: FileEdit[] = [];
     const silenced: Mutant[] = [];
     for (const request of requests) {
       const { file, text } = request;
-      const placed = (await syntax.withTree(file, text, (root) => place(root, request, reason))) ?? unparsed(file);
+      const placed =
+        (await syntax.withTree(file, text, (root) => place(root, request, reason, files))) ?? unparsed(file);
       if (typeof placed === 'string') return { unavailable: placed };
       edits.push({ file, base: text, edits: placed.edits });
       silenced.push(...placed.silenced);
@@ -47,11 +50,12 @@ function unparsed(file: string): string {
   return `Unproven cannot parse ${file}, so it cannot tell where a pragma would take effect.`;
 }
 
-/** A pragma at the end of a statement drops the mutants of its first line in every release of mutmut 3. */
+/** A pragma at the end of a statement drops the mutants of its first line, but up to mutmut 3.5 only those of its own. */
 function place(
   root: Node,
   { file, text, targets, mutants }: PlanRequest,
   reason: string,
+  files: ProjectFiles,
 ): { edits: TextEdit[]; silenced: Mutant[] } | string {
   const existing = readPragmas(root, text);
   const edits = new Map<number, TextEdit>();
@@ -64,6 +68,8 @@ function place(
     if (lines[0]?.first !== text.lineAt(anchor))
       return 'Releases of mutmut differ on a pragma for the later lines of a statement.';
     const line = text.lineAt(end);
+    if (line !== text.lineAt(anchor) && !readsWholeStatements(target, files))
+      return 'A pragma for a statement of several lines needs mutmut 3.6 or later.';
     const there = existing.find(({ range }) => text.lineAt(range.start) === line);
     const isBare = there !== undefined && there.fault === null && /no mutate(?: -)?$/.test(text.slice(there.range));
     if (!isBare && text.text.slice(end, text.lineEnd(line)).includes(mention))

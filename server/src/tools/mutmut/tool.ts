@@ -1,12 +1,11 @@
 import type { MutationTool } from '../tool';
 import { mutmutPragmas } from './pragmas';
-import { retestWithMutmut } from './retest';
+import { mutmutRetester } from './retest';
 
 export const mutmut: MutationTool = {
   id: 'mutmut',
   name: 'mutmut',
   timeoutSetting: '`timeout_multiplier` in its configuration',
   mechanism: mutmutPragmas,
-  retest: retestWithMutmut,
-  command: ({ name }) => ['mutmut', 'run', ...(name === null ? [] : [name])],
+  retester: mutmutRetester,
 };

@@ -1,34 +1,70 @@
+import { groupBy } from '../../base/collections';
 import { ancestorsOf, isWithin, joinPath, leavesRoot, relativeTo } from '../../base/paths';
-import type { MutationFacts } from '../../model/facts';
-import { failure, type MutantOutcome, NotRun, type RetestHost } from '../retest';
-import { type Codebase, indexOfMutant, type SitedMutant } from '../tool';
+import { failure, NotRun, type RetestHost } from '../retest';
+import { type Batch, type Codebase, indexesIn, type Outcomes, type Retester, type SitedMutant } from '../tool';
 import { mutatorNames } from './mutators';
 
+export const strykerRetester: Retester = {
+  async run(batch, project, host) {
+    const configs = new Map(
+      [...groupBy(batch.targets, ({ report }) => report).keys()].map((report) => [
+        report,
+        ownConfig(report, batch.folder, host),
+      ]),
+    );
+    const configOf = ({ report }: SitedMutant): string | null => configs.get(report) ?? null;
+    const outcomes: Outcomes = new Map();
+    // Two configs in one folder may run different tests, so neither can judge the other's mutants.
+    for (const [index, [config, targets]] of [...groupBy(batch.targets, configOf)].entries()) {
+      const mutants = batch.mutants.filter((mutant) => configs.has(mutant.report) && configOf(mutant) === config);
+      const own = await runStryker({ ...batch, targets, mutants }, config, `${host.scratch}/${index}`, project, host);
+      for (const [mutant, outcome] of own) outcomes.set(mutant, outcome);
+    }
+    return outcomes;
+  },
+  command: ({ targets }, project) => [
+    'npx',
+    'stryker',
+    'run',
+    '--mutate',
+    mutateRanges(targets, project).join(','),
+    '--reporters',
+    'clear-text',
+    '--force',
+  ],
+};
+
+/** Starting another worker takes longer than testing this many mutants. */
+const mutantsForOneWorker = 30;
+
 /** Runs Stryker with a config of ours that imports the project's and sends every output to the scratch folder. */
-export async function retestWithStryker(
-  mutant: SitedMutant,
+async function runStryker(
+  batch: Batch,
+  own: string | null,
+  output: string,
   project: Codebase,
   host: RetestHost,
-): Promise<MutantOutcome> {
-  const folder = host.pathOf(mutant.toolFolder);
+): Promise<Outcomes> {
+  const { targets } = batch;
+  const folder = host.pathOf(batch.folder);
   const script = ancestorsOf(folder)
     .map((above) => `${above}/node_modules/@stryker-mutator/core/bin/stryker.js`)
     .find((path) => host.exists(path));
   if (script === undefined) throw new NotRun(`Stryker is not installed for ${folder}. Install the project's packages.`);
-  const report = `${host.scratch}/mutation.json`;
-  const config = `${host.scratch}/stryker.config.mjs`;
+  const report = `${output}/mutation.json`;
+  const config = `${output}/stryker.config.mjs`;
   host.writeText(
     config,
-    configModule(loading(ownConfig(mutant, host), host), mutant.mutator, {
-      mutate: [mutateRange(mutant, project)],
+    configModule(loading(own, host), targets, {
+      mutate: mutateRanges(targets, project),
       reporters: ['json', 'progress-append-only'],
       jsonReporter: { fileName: report },
       incremental: false,
-      incrementalFile: `${host.scratch}/incremental.json`,
+      incrementalFile: `${output}/incremental.json`,
       inPlace: false,
       dryRunOnly: false,
       fileLogLevel: 'off',
-      concurrency: 1,
+      ...(targets.length <= mutantsForOneWorker && { concurrency: 1 }),
       // The sandbox must lie in the project, where Node finds packages that a monorepo keeps further up.
       tempDirName: relativeTo(folder, host.reserve(folder, '.stryker-tmp-')),
     }),
@@ -36,18 +72,42 @@ export async function retestWithStryker(
   const { program, env } = host.node();
   const finished = await host.run({ program, args: [script, 'run', config], cwd: folder, env });
   const facts = await host.readReport(report);
-  if (facts === null) throw failure('Stryker wrote no report. The tests must pass without the mutant.', finished);
-  const file = facts.files.find(({ path }) => joinPath(mutant.toolFolder, path) === mutant.file);
-  const result = file?.mutants[indexOfMutant(file, mutant, project)];
-  if (result === undefined) throw new NotRun('Stryker no longer makes this mutant. Run it in full for a new report.');
-  const paths = killingTestFiles(host.readText(report) ?? '{}') ?? coveringTestFiles(facts, result.coveredBy);
-  const testFiles = paths.map((path) => joinPath(mutant.toolFolder, path));
-  const known = testFiles.length > 0 && testFiles.every((path) => project.files.has(path));
-  return { status: result.status, testFiles: known ? testFiles : allTestFiles(project, mutant.toolFolder) };
+  if (facts === null) {
+    const summary = 'Stryker wrote no report. The tests must pass without the mutant.';
+    throw failure(summary, finished, failedTests(finished.stdout));
+  }
+  const killersOf = killingTestFiles(host.readText(report) ?? '{}');
+  const everyTest = allTestFiles(project, batch.folder);
+  const outcomes: Outcomes = new Map();
+  for (const file of facts.files) {
+    for (const [mutant, index] of indexesIn(file, joinPath(batch.folder, file.path), batch.mutants, project)) {
+      const result = file.mutants[index];
+      if (result === undefined) continue;
+      const killers = killersOf(file.path, index);
+      const paths = killers.length > 0 ? killers : Array.from(result.coveredBy, (at) => facts.tests[at]?.path ?? '');
+      const testFiles = [...new Set(paths)].map((path) => joinPath(batch.folder, path));
+      const known = testFiles.length > 0 && testFiles.every((path) => project.files.has(path));
+      outcomes.set(mutant, { status: result.status, testFiles: known ? testFiles : everyTest });
+    }
+  }
+  return outcomes;
+}
+
+/** Under its heading Stryker indents each test's name once, and that test's error twice. */
+function failedTests(output: readonly string[]): string[] {
+  const heading = output.findIndex((line) => line.includes('failed in the initial test run:'));
+  const lines = heading < 0 ? [] : output.slice(heading + 1);
+  return lines
+    .filter((line, at) => /^ \S/.test(line) && /^ {2}\S/.test(lines[at + 1] ?? ''))
+    .map((line) => line.trim());
+}
+
+function mutateRanges(targets: readonly SitedMutant[], project: Codebase): string[] {
+  return [...new Set(targets.map((target) => mutateRange(target, project)))];
 }
 
 /** `path:line:column-line:column`, with columns from 0 and lines as JavaScript counts them. */
-export function mutateRange({ file, range, toolFolder }: SitedMutant, { files }: Codebase): string {
+function mutateRange({ file, range, toolFolder }: SitedMutant, { files }: Codebase): string {
   const text = files.text(file)?.text ?? '';
   const position = (offset: number, slack: number): string => {
     const lines = text.slice(0, offset).split(/\r\n|[\r\n\u2028\u2029]/);
@@ -63,7 +123,7 @@ const configNames = ['', '.'].flatMap((dot) =>
 );
 
 /** The config file that the report was made with, or else the one that Stryker would choose. */
-function ownConfig({ report, toolFolder }: SitedMutant, host: RetestHost): string | null {
+function ownConfig(report: string, toolFolder: string, host: RetestHost): string | null {
   const named = /"configFile": ?"([^"\\]+)"/.exec(host.readText(host.pathOf(report)) ?? '')?.[1];
   const files = [...(named === undefined ? [] : [named]), ...configNames].map((name) => joinPath(toolFolder, name));
   const file = files.find((one) => !leavesRoot(one) && host.exists(host.pathOf(one)));
@@ -77,9 +137,9 @@ function loading(path: string | null, host: RetestHost): string {
   return `(await import(${JSON.stringify(host.urlOf(path))})).default`;
 }
 
-function configModule(own: string, mutator: string, overrides: Record<string, unknown>): string {
+function configModule(own: string, targets: readonly SitedMutant[], overrides: Record<string, unknown>): string {
   // A range holds every mutant inside it, which for a block is the whole body.
-  const excludedMutations = mutatorNames.filter((name) => name !== mutator);
+  const excludedMutations = mutatorNames.filter((name) => !targets.some(({ mutator }) => mutator === name));
   return `const own = ${own};
 export default {
   ...own,
@@ -96,16 +156,13 @@ interface Killers {
   readonly testFiles?: Record<string, { readonly tests?: readonly { readonly id: string }[] }>;
 }
 
-/** Null unless every tested mutant of the run names its killer, as a timeout does not. */
-function killingTestFiles(report: string): string[] | null {
+/** The files of the tests that killed a file's mutant. A timeout has none. */
+function killingTestFiles(report: string): (path: string, index: number) => string[] {
   const { files = {}, testFiles = {} } = JSON.parse(report) as Killers;
-  const ids = Object.values(files).flatMap(({ mutants = [] }) => mutants.flatMap(({ killedBy = [] }) => killedBy));
-  const paths = Object.keys(testFiles).filter((path) => testFiles[path]?.tests?.some(({ id }) => ids.includes(id)));
-  return paths.length === 0 || report.includes('"status":"Timeout"') ? null : paths;
-}
-
-function coveringTestFiles({ tests }: MutationFacts, coveredBy: ArrayLike<number>): string[] {
-  return [...new Set(Array.from(coveredBy, (index) => tests[index]?.path ?? ''))];
+  const fileById = new Map(
+    Object.entries(testFiles).flatMap(([path, { tests = [] }]) => tests.map(({ id }) => [id, path] as const)),
+  );
+  return (path, index) => (files[path]?.mutants?.[index]?.killedBy ?? []).map((id) => fileById.get(id) ?? '');
 }
 
 function allTestFiles({ files }: Codebase, folder: string): string[] {

@@ -1,6 +1,6 @@
 import type { MutationTool } from '../tool';
 import { strykerComments } from './comments';
-import { mutateRange, retestWithStryker } from './retest';
+import { strykerRetester } from './retest';
 
 export const stryker: MutationTool = {
   id: 'stryker',
@@ -9,15 +9,5 @@ export const stryker: MutationTool = {
   timeoutSetting: '`timeoutMS` or `timeoutFactor` in its configuration',
   breakSetting: { fileName: 'conf', text: /\bbreak["']?\s*[:=]\s*[\d.]+/ },
   mechanism: strykerComments,
-  retest: retestWithStryker,
-  command: (mutant, project) => [
-    'npx',
-    'stryker',
-    'run',
-    '--mutate',
-    mutateRange(mutant, project),
-    '--reporters',
-    'clear-text',
-    '--force',
-  ],
+  retester: strykerRetester,
 };

@@ -104,6 +104,10 @@ class Walk {
       this.foreignFolders.add(folder);
       return;
     }
+    const sandbox = isStart
+      ? undefined
+      : places.sandboxes.find(({ mark }) => entries.some(({ name }) => name === mark));
+    if (sandbox !== undefined) return this.takeSandbox(folder, this.filesEndingIn(folder, sandbox.ending));
     if (isStart || entries.some(({ name }) => manifestNames.includes(name))) this.toolFolders.add(folder);
     else if (mode === 'source' || inReportFolder) this.otherFolders.add(folder);
     const gitignore = entries.some(({ name }) => name === '.gitignore')
@@ -137,7 +141,7 @@ class Walk {
 
   private enter(name: string, folder: string, parent: Visit, beside: readonly Dirent[]): void {
     if (isNeverEntered(name) || (parent.mode === 'above' && isWithin(folder, this.root.scope))) return;
-    if (this.takeOutputFolder(name, folder) || this.takeSandbox(name, folder)) return;
+    if (this.takeOutputFolder(name, folder) || this.takeNamedSandbox(name, folder, beside)) return;
     const gitignore = parent.gitignore?.ignores(`${name}/`) === false ? parent.gitignore.inside(name) : undefined;
     if (isBuildTree(name)) {
       // Downloaded reports keep their folders' names, and have no manifest beside them.
@@ -188,21 +192,34 @@ class Walk {
     return true;
   }
 
-  /** False also for a folder that has a sandbox's name and holds no report. */
-  private takeSandbox(name: string, sandbox: string): boolean {
-    const ending = places.sandboxes.find((one) => one.name === name)?.ending;
-    if (ending === undefined) return false;
-    const folders = [sandbox];
-    const results: string[] = [];
+  /** False for a folder that only has a sandbox's name. The tool copies the project before it writes any report. */
+  private takeNamedSandbox(name: string, folder: string, beside: readonly Dirent[]): boolean {
+    const sandbox = places.sandboxes.find((one) => one.name === name);
+    if (sandbox === undefined) return false;
+    const results = this.filesEndingIn(folder, sandbox.ending);
+    const inParent = (wanted: string): boolean => beside.some((entry) => entry.name === wanted);
+    const own = this.entries(folder).filter((entry) => !/^[._]/.test(entry.name) && entry.name !== sandbox.mark);
+    const isCopy = sandbox.besides.some(inParent) && own.length > 0 && own.every((entry) => inParent(entry.name));
+    if (results.length > 0 || isCopy) this.takeSandbox(folder, results);
+    return results.length > 0 || isCopy;
+  }
+
+  private takeSandbox(folder: string, results: readonly string[]): void {
+    for (const result of results) this.candidates.add(result);
+    this.toolFolders.add(folder);
+    this.foreignFolders.add(folder);
+  }
+
+  private filesEndingIn(start: string, ending: string): string[] {
+    const folders = [start];
+    const found: string[] = [];
     for (const folder of folders) {
       for (const entry of this.entries(folder)) {
-        if (entry.name.endsWith(ending)) results.push(`${folder}/${entry.name}`);
+        if (entry.name.endsWith(ending)) found.push(`${folder}/${entry.name}`);
         else if (entry.isDirectory() && !isNeverEntered(entry.name)) folders.push(`${folder}/${entry.name}`);
       }
     }
-    for (const result of results) this.candidates.add(result);
-    if (results.length > 0) this.toolFolders.add(sandbox);
-    return results.length > 0;
+    return found;
   }
 
   /** A linked folder is followed only where reports are expected, and only once, since links can form a loop. */

@@ -164,7 +164,9 @@ export class ReportStore {
     }
     // An empty log that a tool left beside its reports is not a broken report.
     const isIdleLog = source.size === 0 && !named && path.endsWith('.log') && !hasReportName(baseName(path));
-    this.update(path, isIdleLog ? null : withStamp(reportOf(blank, await readReport(source)), stamped), stamps);
+    if (isIdleLog) return this.update(path, null, stamps);
+    const report = reportOf(blank, await readReport(source));
+    this.update(path, withStamp({ ...report, folder: startingFolderOf(path, report.facts) }, stamped), stamps);
   }
 
   private open(

@@ -66,11 +66,14 @@ export class DiskHistory {
     this.cache.writeRecord(renamesFile, new Map(entries));
   }
 
-  /** Null withdraws a kill. False when the cache cannot be written. */
-  recordKill(mutantId: string, kill: Kill | null): boolean {
+  /** Null withdraws a kill, and misses add to those already stored. False when the cache cannot be written. */
+  recordKills(records: ReadonlyMap<string, Kill | null>): boolean {
     const kills = this.cache.readRecord(killsFile, isKill);
-    if (!kills.delete(mutantId) && kill === null) return true;
-    if (kill !== null) kills.set(mutantId, kill);
+    for (const [key, kill] of records) {
+      const misses = kill?.misses && { ...kills.get(key)?.misses, ...kill.misses };
+      kills.delete(key);
+      if (kill !== null) kills.set(key, { ...kill, misses });
+    }
     return this.cache.writeRecord(killsFile, new Map([...kills].slice(-mostRemembered)));
   }
 
