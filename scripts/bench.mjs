@@ -1,11 +1,11 @@
 // The benchmark behind docs/performance.md. Every figure is set against a baseline from the same run.
 // `--rows a,b` picks rows, `--runs N` sets how many fresh processes each median is of, and `--keep DIR` reuses workspaces.
 import { execFileSync } from 'node:child_process';
-import { existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { existsSync, mkdtempSync, renameSync, rmSync } from 'node:fs';
 import { cpus, tmpdir, totalmem } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { coverageWorkspace, idleWorkspace, mutationWorkspace } from './bench/generate.mjs';
+import { coverageWorkspace, idleWorkspace, mutationWorkspace, survivorsWorkspace } from './bench/generate.mjs';
 import { repository } from './lib/dependencies.mjs';
 
 execFileSync(process.execPath, [join(repository, 'scripts/build.mjs')], { stdio: 'inherit' });
@@ -27,7 +27,12 @@ await build({
   logLevel: 'error',
 });
 
-const generators = { coverage: coverageWorkspace, mutation: mutationWorkspace, idle: idleWorkspace };
+const generators = {
+  coverage: coverageWorkspace,
+  mutation: mutationWorkspace,
+  survivors: survivorsWorkspace,
+  idle: idleWorkspace,
+};
 
 function workspace(kind, size) {
   const folder = join(scratch, `${kind}-${size}`);
@@ -132,6 +137,28 @@ const rows = {
       shares(our, baseline),
       '1.5× each',
       our.workMs <= 1.5 * baseline.workMs && our.peakMb <= 1.5 * baseline.peakMb,
+    );
+  },
+  async baseline() {
+    const folder = workspace('survivors', 1);
+    const [file, aside] = [folder, scratch].map((place) => join(place, 'unproven-baseline.toml'));
+    if (!existsSync(file)) execFileSync(process.execPath, [cli, 'baseline', '--write'], { cwd: folder });
+    const without = () => {
+      renameSync(file, aside);
+      try {
+        return measure([cli, 'check', folder], 1);
+      } finally {
+        renameSync(aside, file);
+      }
+    };
+    const [our, bare] = await inTurn(runs, () => measure([cli, 'check', folder]), without);
+    row(
+      '`unproven check` with a baseline of 50,000 entries',
+      `${ms(our.processMs)}, ${mb(our.peakMb)}`,
+      `${ms(bare.processMs)}, ${mb(bare.peakMb)} without it`,
+      `${times(our.processMs / bare.processMs)} the time`,
+      'under 1.5×',
+      our.processMs < 1.5 * bare.processMs,
     );
   },
   async latency() {

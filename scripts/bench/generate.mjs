@@ -27,6 +27,13 @@ export function mutationWorkspace(folder, scale) {
   writeParts(join(folder, 'reports/mutation/mutation.json'), mutationParts(5000 * scale));
 }
 
+/** The same with half of the mutants undetected, which at scale 1 makes 50,000 findings for a baseline. */
+export function survivorsWorkspace(folder, scale) {
+  writeSources(folder, 5000 * scale);
+  const chanceOf = (line) => (line % linesAFunction === 4 ? 0 : 0.8);
+  writeParts(join(folder, 'reports/mutation/mutation.json'), mutationParts(5000 * scale, chanceOf));
+}
+
 /** A project with no reports, and this many files in `node_modules` and `target`. */
 export function idleWorkspace(folder, clutter) {
   writeSources(folder, 100);
@@ -121,14 +128,13 @@ function* junitParts(files) {
   yield '</testsuites>\n';
 }
 
-function* mutationParts(files) {
-  const next = random(11);
+function* mutationParts(files, chanceOf = random(11)) {
   yield '{"files":{';
   for (let index = 0; index < files; index++) {
     const text = source(index);
     const mutants = text.split('\n').flatMap((code, at) => {
       if (!isBranchLine(at + 1)) return [];
-      const chance = next();
+      const chance = chanceOf(at + 1);
       const status = chance < 0.7 ? 'Killed' : chance < 0.9 ? 'Survived' : 'NoCoverage';
       const coveredBy = status === 'NoCoverage' ? [] : [0, 1, 2].map((test) => String(index * 10 + ((at + test) % 10)));
       const location = { end: { column: 19, line: at + 1 }, start: { column: 7, line: at + 1 } };

@@ -32,7 +32,7 @@ export function medians(results) {
 }
 
 /** Runs a fresh process to its end, with an empty snapshot cache. */
-export function measure(args) {
+export function measure(args, expectedStatus = 0) {
   const cache = mkdtempSync(join(tmpdir(), 'unproven-bench-cache-'));
   const start = performance.now();
   const { status, stdout, output } = spawnSync(process.execPath, [...preload, ...args], {
@@ -43,7 +43,7 @@ export function measure(args) {
   });
   const processMs = performance.now() - start;
   rmSync(cache, { recursive: true });
-  if (status !== 0) throw new Error(`${args.join(' ')} ended with status ${status}.`);
+  if (status !== expectedStatus) throw new Error(`${args.join(' ')} ended with status ${status}.`);
   return { processMs, ...JSON.parse(output[3]), ...(stdout.startsWith('{') ? JSON.parse(stdout) : {}) };
 }
 

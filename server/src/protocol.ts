@@ -203,6 +203,15 @@ export const planIgnore = new RequestType<{ readonly uri: string }, EditPlan | R
 /** Client → server: record the suggested floors of a workspace folder. */
 export const planFloors = new RequestType<{ readonly folder: string }, EditPlan | Refusal, void>('unproven/planFloors');
 
+/** `details` are lines of plain text: what was tolerated and the CI step, or what to do first. */
+export type GatePlan = (EditPlan | Refusal) & { readonly details: readonly string[] };
+
+/** Client → server: write the settings and the baseline that a workspace folder lacks. */
+export const planInit = new RequestType<{ readonly folder: string }, GatePlan, void>('unproven/planInit');
+
+/** Client → server: record today's findings of a workspace folder in its baseline. */
+export const planBaseline = new RequestType<{ readonly folder: string }, GatePlan, void>('unproven/planBaseline');
+
 export interface MutantDetail {
   readonly location: Location | null;
   /** `total > 50 → total >= 50`. */

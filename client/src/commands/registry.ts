@@ -10,6 +10,7 @@ import { retestFile, retestRow } from './retest-many';
 import { reopen } from './reopen';
 import { copyReportCommand, ignoreReport, reload, runDoctor } from './reports';
 import { retestMutant } from './retest';
+import { recordBaseline, setUpGate } from './set-up-gate';
 import { showActions, toggleChangedLines, toggleMarks } from './switches';
 
 const commands: Readonly<Record<string, Command>> = {
@@ -30,6 +31,8 @@ const commands: Readonly<Record<string, Command>> = {
   'unproven.showActions': showActions,
   'unproven.filterFindings': ({ view }) => view.chooseKinds(),
   'unproven.showTestCoverage': ({ testCoverage }) => testCoverage.show(),
+  'unproven.setUpGate': setUpGate,
+  'unproven.recordBaseline': recordBaseline,
   'unproven.recordFloors': recordFloors,
   'unproven.ignoreReport': ignoreReport,
   'unproven.copyReportCommand': copyReportCommand,

@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
-import type { Mark } from '../../../server/src/protocol';
+import type { Look } from './layout';
 
 /** The contributed theme colour of each kind of mark. */
-export const markColours: Readonly<Record<Mark['kind'], string>> = {
+export const markColours: Readonly<Record<Look, string>> = {
   survivor: 'unproven.survivor',
   'uncovered-mutant': 'unproven.uncovered',
   uncovered: 'unproven.uncovered',
@@ -10,6 +10,7 @@ export const markColours: Readonly<Record<Mark['kind'], string>> = {
   skip: 'unproven.skip',
   ignored: 'unproven.reviewed',
   covered: 'unproven.covered',
+  baselined: 'unproven.reviewed',
   reviewed: 'unproven.reviewed',
 };
 
@@ -56,7 +57,7 @@ export class MarkIcons implements vscode.Disposable {
     return new MarkIcons(new Map(drawings), manifest.contributes.colors);
   }
 
-  uri(kind: Mark['kind'], outdated: boolean): vscode.Uri {
+  uri(kind: Look, outdated: boolean): vscode.Uri {
     const colour = this.colour(outdated ? 'unproven.outdated' : markColours[kind]);
     const drawing = (this.drawings.get(kind) ?? '').replace(
       '<svg ',

@@ -2,6 +2,11 @@ import type { Range } from 'vscode-languageclient';
 import type { Mark } from '../../../server/src/protocol';
 import type { Looks } from '../preferences';
 
+/** Baselined findings of every kind look alike. */
+export type Look = Mark['kind'] | 'baselined';
+
+type Drawn = Omit<Mark, 'kind'> & { readonly kind: Look };
+
 export interface Layout {
   readonly groups: ReadonlyMap<string, Group>;
   readonly notes: readonly { readonly line: number; readonly text: string }[];
@@ -9,7 +14,7 @@ export interface Layout {
 
 /** The ranges that share one look. */
 export interface Group {
-  readonly kind: Mark['kind'];
+  readonly kind: Look;
   readonly outdated: boolean;
   /** A gutter icon, a bar at the gutter's edge, a frame round the code, or only the overview ruler's mark. */
   readonly shape: 'icon' | 'bar' | 'frame' | 'ruler';
@@ -17,11 +22,12 @@ export interface Group {
 }
 
 /** The editor widens the gutter for a second icon on a line, so each line gets the first of these that it has. */
-const iconOrder: readonly Mark['kind'][] = [
+const iconOrder: readonly Look[] = [
   'survivor',
   'skip',
   'uncovered',
   'partial-branch',
+  'baselined',
   'reviewed',
   'ignored',
   'covered',
@@ -30,14 +36,15 @@ const iconOrder: readonly Mark['kind'][] = [
 /** Decides how each of a file's marks is drawn. */
 export function layOut(marks: readonly Mark[], looks: Looks): Layout {
   const groups = new Map<string, Group>();
-  const add = ({ kind, outdated }: Mark, shape: Group['shape'], range: Range): void => {
+  const add = ({ kind, outdated }: Drawn, shape: Group['shape'], range: Range): void => {
     const key = `${kind} ${shape}${outdated ? ' outdated' : ''}`;
     const group = groups.get(key) ?? { kind, outdated, shape, ranges: [] };
     groups.set(key, group);
     group.ranges.push(range);
   };
-  const icons = new Map<number, Mark>();
-  for (const mark of marks) {
+  const icons = new Map<number, Drawn>();
+  for (const given of marks) {
+    const mark: Drawn = given.baselined === true ? { ...given, kind: 'baselined' } : given;
     if (mark.kind === 'reviewed' && !looks.reviewed) continue;
     const shape = shapeOf(mark.kind, looks);
     const first = mark.range.start.line;
@@ -55,17 +62,17 @@ export function layOut(marks: readonly Mark[], looks: Looks): Layout {
   return { groups, notes: looks.endOfLineNotes ? notesOf(marks) : [] };
 }
 
-function shapeOf(kind: Mark['kind'], { gutterIcons }: Looks): Group['shape'] {
+function shapeOf(kind: Look, { gutterIcons }: Looks): Group['shape'] {
   if (kind === 'uncovered-mutant') return 'ruler';
   if (isCoverage(kind)) return gutterIcons === 'everywhere' ? 'icon' : 'bar';
   return gutterIcons === 'nowhere' ? 'frame' : 'icon';
 }
 
-function isCoverage(kind: Mark['kind']): boolean {
+function isCoverage(kind: Look): boolean {
   return kind === 'uncovered' || kind === 'partial-branch' || kind === 'covered';
 }
 
-function rank(mark: Mark): number {
+function rank(mark: Drawn): number {
   return iconOrder.indexOf(mark.kind) * 2 + Number(mark.outdated);
 }
 

@@ -1,12 +1,12 @@
 import * as vscode from 'vscode';
-import type { Mark } from '../../../server/src/protocol';
 import { type MarkIcons, markColours } from './icons';
-import type { Group } from './layout';
+import type { Group, Look } from './layout';
 
 /** Kinds differ in their line as well as in colour, for those who cannot tell the colours apart. */
-const strokes: Readonly<Record<Mark['kind'], { readonly style: string; readonly bar: number }>> = {
+const strokes: Readonly<Record<Look, { readonly style: string; readonly bar: number }>> = {
   survivor: { style: 'solid', bar: 0 },
   skip: { style: 'dashed', bar: 0 },
+  baselined: { style: 'dotted', bar: 0 },
   reviewed: { style: 'dotted', bar: 0 },
   'uncovered-mutant': { style: 'none', bar: 0 },
   uncovered: { style: 'solid', bar: 3 },
@@ -18,7 +18,7 @@ const strokes: Readonly<Record<Mark['kind'], { readonly style: string; readonly 
 export function styleOf({ kind, shape, outdated }: Group, icons: MarkIcons): vscode.DecorationRenderOptions {
   const colour = new vscode.ThemeColor(outdated ? 'unproven.outdated' : markColours[kind]);
   const { style, bar } = strokes[kind];
-  const needsWork = kind !== 'covered' && kind !== 'reviewed' && kind !== 'ignored';
+  const needsWork = kind !== 'covered' && kind !== 'baselined' && kind !== 'reviewed' && kind !== 'ignored';
   const common: vscode.DecorationRenderOptions = {
     // Text typed at either end is new code, of which no report knows anything.
     rangeBehavior: vscode.DecorationRangeBehavior.ClosedClosed,

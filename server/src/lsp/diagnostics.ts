@@ -3,6 +3,7 @@ import { append, concatenated, groupBy, remembered, sum } from '../base/collecti
 import { count } from '../base/words';
 import type { Finding } from '../model/finding';
 import { withoutLineFindings } from '../model/line-finding';
+import { baselinedNote } from '../present/baseline-words';
 import { entriesOf, type Entry, tierOf, unusableFiles } from '../present/problems';
 import type { Settings } from '../protocol';
 import type { Verdict } from '../service/judged';
@@ -164,8 +165,11 @@ const severities: Readonly<Record<Entry['severity'], DiagnosticSeverity>> = {
   hint: DiagnosticSeverity.Hint,
 };
 
-function diagnosticOf({ finding: { id, kind, span, message }, severity }: Entry): Diagnostic {
-  return { ...diagnosticAt(span, severity, kind, message), data: { id } };
+function diagnosticOf({ finding: { id, kind, span, message, baselined }, severity }: Entry): Diagnostic {
+  return {
+    ...diagnosticAt(span, severity, kind, baselined === true ? `${message} ${baselinedNote}` : message),
+    data: { id },
+  };
 }
 
 function diagnosticAt(span: Finding['span'], severity: Entry['severity'], code: string, message: string): Diagnostic {

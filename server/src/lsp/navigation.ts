@@ -39,8 +39,8 @@ export async function neighbourOf(
   direction: 'next' | 'previous',
 ): Promise<FindingItem | null> {
   const { show } = session.settings;
-  const isStop = ({ state, span, kind }: Finding): boolean =>
-    state === 'open' && span !== null && (!isCodeKind(kind) || show[kind]);
+  const isStop = ({ state, span, kind, baselined }: Finding): boolean =>
+    state === 'open' && baselined !== true && span !== null && (!isCodeKind(kind) || show[kind]);
   const sources = await allFindings(session);
   const here = from === null ? null : session.placeOf(from.uri);
   const hereAt = sources.findIndex(({ folder }) => folder === here?.folder);

@@ -17,6 +17,7 @@ import { hover } from './hover';
 import { handleMutantRequests } from './mutant-requests';
 import { definitions } from './navigation';
 import { renameEdit } from './renames';
+import { handleGateRequests } from './gate-requests';
 import { handleReviewRequests } from './review-requests';
 import { Session } from './session';
 import { withDefaults } from './settings';
@@ -68,6 +69,7 @@ export function serve(version: string): void {
   connection.workspace.onWillRenameFiles(({ files }) => renameEdit(session, files));
   handleViewRequests(connection, session, folders.diagnostics);
   handleReviewRequests(connection, session);
+  handleGateRequests(connection, session);
   const stopRetests = handleMutantRequests(connection, session);
 
   connection.onShutdown(async () => {

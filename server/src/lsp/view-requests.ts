@@ -19,7 +19,7 @@ export function handleViewRequests(connection: Connection, session: Session, dia
       view === null ? [] : marksOf(view, session.settings, lines && { first: lines.first + 1, last: lines.last + 1 });
     return {
       version: isCurrent ? (document?.version ?? null) : null,
-      marks: marks.map(({ kind, outdated, note, span }) => ({ kind, range: lspRange(span), outdated, note })),
+      marks: marks.map(({ span, ...style }) => ({ ...style, range: lspRange(span) })),
     };
   });
   connection.onRequest(protocol.status, async ({ uri }) => {

@@ -13,6 +13,8 @@ export interface MarkStyle {
   /** Coverage marks span whole lines; `reviewed` is a reviewed survivor or skip, or a suppression. */
   readonly kind: MarkKind | 'reviewed';
   readonly outdated: boolean;
+  /** The baseline names its finding, so it is drawn quietly. */
+  readonly baselined?: boolean;
   /** For a survivor, the end-of-line note: `> → >= survives`. */
   readonly note?: string;
 }
@@ -32,7 +34,7 @@ export interface RowText {
 
 export interface Status {
   readonly verdict: 'holds' | 'fails' | 'cannot-judge' | 'no-reports';
-  /** Open findings; `uncovered` counts lines. */
+  /** Open findings that are not baselined; `uncovered` counts lines. */
   readonly counts: { readonly survivors: number; readonly uncovered: number; readonly skips: number };
   /** A few words for the item itself: `no coverage data`, `not mutation-tested`, `outdated`, `1 unreadable report`. */
   readonly notes: readonly string[];

@@ -61,9 +61,11 @@ export function fileTotals(files: readonly FileEvidence[]): { file: string; cove
   });
 }
 
-function markOf({ kind, state, span, outdated, mutant, advisory }: Finding, show: Display['show']): PlacedMark[] {
+function markOf(finding: Finding, show: Display['show']): PlacedMark[] {
+  const { kind, state, span, outdated, mutant, advisory, baselined = false } = finding;
   // A notice gets no mark, so that a project's first day is not a flood of icons.
   if (!isCodeKind(kind) || span === null || advisory || !show[kind]) return [];
+  if (baselined) return [{ kind, span, outdated, baselined }];
   const mark = { kind: state === 'reviewed' && kind !== 'ignored' ? 'reviewed' : kind, span, outdated } as const;
   return [
     mark.kind === 'survivor' && mutant !== undefined ? { ...mark, note: `${shortChange(mutant, 0)} survives` } : mark,

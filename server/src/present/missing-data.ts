@@ -2,8 +2,6 @@ import type { PackageFigures } from '../analysis/gate/figures';
 import type { Verdict } from '../analysis/gate/verdict';
 import { folderLabel } from '../base/paths';
 
-const mostNamed = 12;
-
 /** For each kind of report, the packages that lack it. Nothing else would show that a tool never entered one. */
 export function packagesWithoutData({ packages, coverage, mutation }: Verdict): [label: string, names: string][] {
   const lacking = (has: (figures: PackageFigures) => boolean): string[] =>
@@ -13,10 +11,9 @@ export function packagesWithoutData({ packages, coverage, mutation }: Verdict): 
     ['No coverage data', coverage === null ? [] : lacking((figures) => figures.coverage !== null)],
     ['No mutation data', mutation !== null || unmutated.length > 1 ? unmutated : []],
   ];
-  return rows
-    .filter(([, names]) => names.length > 0)
-    .map(([label, names]) => [
-      label,
-      names.slice(0, mostNamed).join(', ') + (names.length > mostNamed ? ` and ${names.length - mostNamed} more` : ''),
-    ]);
+  return rows.filter(([, names]) => names.length > 0).map(([label, names]) => [label, listed(names)]);
+}
+
+export function listed(names: readonly string[], most = 12): string {
+  return names.slice(0, most).join(', ') + (names.length > most ? ` and ${names.length - most} more` : '');
 }

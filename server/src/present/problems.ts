@@ -43,7 +43,7 @@ export function unusableFiles({ problems, evidence }: Verdict): (FileProblem & {
 
 /** From 0 to 3, the lowest being kept first: what is in view before what is not, and within each the weighty first. */
 export function tierOf(finding: Finding, isOpen: boolean): number {
-  return (isOpen || !isCodeKind(finding.kind) ? 0 : 2) + (isWeighty(finding) ? 0 : 1);
+  return (isOpen || !isCodeKind(finding.kind) ? 0 : 2) + (isWeighty(finding) && finding.baselined !== true ? 0 : 1);
 }
 
 function overlap(run: Finding, mutant: Finding): boolean {
@@ -56,5 +56,7 @@ function severityOf(finding: Finding, { show, severity }: Display, isOpen: boole
   if (state === 'reviewed') return 'off';
   if (!isCodeKind(kind)) return advisory ? 'warning' : kinds[kind].severity;
   if (!show[kind] || (!isOpen && isCoverageFinding(finding))) return 'off';
+  // A hint shows only on the code, so one in a closed file would just take room under the cap.
+  if (finding.baselined === true) return isOpen && severity[kind] !== 'off' ? 'hint' : 'off';
   return advisory && severity[kind] !== 'off' ? 'information' : severity[kind];
 }

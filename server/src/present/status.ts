@@ -33,6 +33,11 @@ export function statusOf(
     cause === null ? [] : [judged.length > 1 ? `${name}: ${cause}` : cause],
   );
   const notes = [
+    ...counted(
+      sum(verdicts, (verdict) => digestOf(verdict).baselined),
+      'baselined',
+      'baselined',
+    ),
     ...(unfiltered.length === 0 ? [] : ['changed lines unknown']),
     ...(running.length === 0
       ? []
@@ -109,6 +114,7 @@ interface Digest {
   readonly survivors: number;
   readonly uncovered: number;
   readonly skips: number;
+  readonly baselined: number;
   readonly failing: ReadonlyMap<string, number>;
   readonly runNews: readonly string[];
   readonly summary: ReturnType<typeof summaryOf>;
@@ -121,7 +127,9 @@ const uncoveredLinesOf = onceForEach((findings: readonly Finding[]) =>
 /** The status is asked for on every change of editor, and a verdict may hold hundreds of thousands of findings. */
 const digestOf = onceForEach((verdict: Verdict): Digest => {
   const open = (wanted: Finding['kind']): number =>
-    sum(verdict.besidesLines, ({ kind, state }) => Number(kind === wanted && state === 'open'));
+    sum(verdict.besidesLines, ({ kind, state, baselined }) =>
+      Number(kind === wanted && state === 'open' && baselined !== true),
+    );
   const failing = new Map<string, number>();
   for (const { kind } of verdict.failing) failing.set(kind, (failing.get(kind) ?? 0) + 1);
   const runNews = verdict.evidence.elsewhere.filter(({ kind }) => kind === 'run').map(({ message }) => message);
@@ -129,6 +137,7 @@ const digestOf = onceForEach((verdict: Verdict): Digest => {
     survivors: open('survivor'),
     uncovered: sum(verdict.byFile, uncoveredLinesOf),
     skips: open('skip'),
+    baselined: sum(verdict.besidesLines, ({ baselined = false }) => Number(baselined)),
     failing,
     runNews,
     summary: summaryOf(verdict),

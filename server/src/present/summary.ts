@@ -2,27 +2,24 @@ import { formatFigure, formatPercent, type MutationFigure } from '../analysis/ga
 import type { Verdict } from '../analysis/gate/verdict';
 import { isRunOfTimeouts } from '../analysis/mutants/timeouts';
 import { onceForEach, sum } from '../base/collections';
-import { folderLabel } from '../base/paths';
 import { count } from '../base/words';
 import type { Finding } from '../model/finding';
 import { baselineSentence } from './baseline-words';
 import { coverageWords } from './coverage-words';
+import { listed, packagesWithoutData } from './missing-data';
 import { setAsidePhrases } from './set-aside';
 import { reachSentence } from './mutation-reach';
 
 /** The verdict's figures, a label and a sentence each, in the same words for the terminal, CI and the editor. */
 export function summaryOf(verdict: Verdict): [label: string, text: string][] {
-  const { coverage, mutation, evidence, besidesLines, changed, outdatedReports, packages } = verdict;
+  const { coverage, mutation, evidence, besidesLines, changed, outdatedReports } = verdict;
   const rows: [string, string][] = [];
   if (evidence.reports.length > 0) {
     const merged = evidence.files.some((file) => file.coverage?.merged === true) ? ', merged from several reports' : '';
     const covered = coverageWords(coverage, evidence.files);
     rows.push(['Coverage', covered === null ? 'no coverage data' : covered + merged]);
     rows.push(['Mutation', mutation === null ? 'not mutation-tested' : mutationSentence(mutation)]);
-    const names = packages
-      .filter((figures) => figures.mutation === null && figures.hasSource)
-      .map(({ folder }) => folderLabel(folder));
-    if (names.length > 0 && (mutation !== null || names.length > 1)) rows.push(['No mutation data', listed(names)]);
+    rows.push(...packagesWithoutData(verdict));
     const { tests } = evidence;
     const reach = mutation === null ? null : reachSentence(verdict.mutationReach);
     if (reach !== null) rows.push(['Score covers', reach]);
@@ -81,8 +78,4 @@ function mutationSentence(figure: MutationFigure): string {
     `${uncovered} not reached`,
   ];
   return `${total === 0 || isRunOfTimeouts(figure) ? 'no score' : `score ${formatPercent(figure)}`} (${outcomes.join(', ')}), ${reviewed} reviewed`;
-}
-
-function listed(names: readonly string[], most = 12): string {
-  return names.slice(0, most).join(', ') + (names.length > most ? ` and ${names.length - most} more` : '');
 }
