@@ -32,7 +32,7 @@ export class LineFinding implements Finding {
     readonly last: number,
     private readonly was: number,
     readonly outdated: boolean,
-    private readonly arms: Arms | null,
+    readonly arms: Arms | null,
   ) {}
 
   get kind(): 'uncovered' | 'partial-branch' {
@@ -74,11 +74,6 @@ export class LineFinding implements Finding {
     if (arms !== null)
       return `${prefix}Tests ran this line but took only ${arms.taken} of its ${count(arms.total, 'branch', 'branches')}.`;
     return `${prefix}No test ran ${first === last ? 'this line' : `these ${last - first + 1} lines`}.`;
-  }
-
-  /** For a partial branch, how many of the line's branches no test took. */
-  get missedBranches(): number {
-    return this.arms === null ? 0 : this.arms.total - this.arms.taken;
   }
 
   /** Some of its lines, as a finding of their own. */

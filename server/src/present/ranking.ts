@@ -16,6 +16,7 @@ const concerns = [
   'unreached',
   'branch',
   'message',
+  'ignored',
 ] as const;
 export type Concern = (typeof concerns)[number];
 
@@ -43,9 +44,10 @@ export function byRank(a: Ranked, b: Ranked): number {
   );
 }
 
-/** What a finding adds to the weight of its file and its package. */
+/** What a finding adds to the weight of its file and its package. What is baselined only breaks ties. */
 export function weightOf(finding: Finding): number {
-  return kinds[finding.kind].weight * (isCoverageFinding(finding) ? lineCountOf(finding) : 1);
+  const share = finding.baselined === true ? 1e-6 : 1;
+  return kinds[finding.kind].weight * (isCoverageFinding(finding) ? lineCountOf(finding) : share);
 }
 
 /**

@@ -1,6 +1,7 @@
 import { coveringTests, type LocatedTest } from '../analysis/mutants/covering-tests';
 import { mentions, nearestTestFile } from '../locate/nearest-test';
-import { type Brief, type BriefEntry, clippedLine } from '../present/gaps/brief';
+import { type Brief, type BriefEntry } from '../present/gaps/brief';
+import { clippedLine, definitionsUsedBy, importsOf } from '../present/gaps/context';
 import { factsOf } from '../present/gaps/file-facts';
 import type { Entry, Gap } from '../present/gaps/gaps';
 import type { Judged } from './judged';
@@ -24,9 +25,15 @@ export async function briefOf(judged: Judged, gap: Gap, shown: readonly Entry[])
     entries.push({ ...entry, tests: likeliest.slice(0, tests.shown), testCount: found.total });
   }
   const covering = entries.flatMap((entry) => entry.tests);
+  const facts = factsOf(judged.verdict, judged.files, file);
+  const { text } = facts;
+  const hasCode = needsTest && text !== null && within !== null;
   return {
     gap,
-    facts: factsOf(judged.verdict, judged.files, file),
+    facts,
+    definitions: hasCode
+      ? definitionsUsedBy(text.slice(within.range), text, await judged.project.syntax.outline(file, text))
+      : [],
     entries,
     linesAround: null,
     nearestTestFile: covering.some((test) => test.file !== null) ? null : nearest,
@@ -59,5 +66,10 @@ async function exampleTest(
   const lines = Array.from({ length: Math.min(last - first + 1, longestExample) }, (_, at) =>
     clippedLine(text, first + at),
   ).map((line) => (line.startsWith(indent) ? line.slice(indent.length) : line));
-  return { file, line: first, source: [...lines, ...(last - first < longestExample ? [] : ['…'])].join('\n') };
+  return {
+    file,
+    line: first,
+    source: [...lines, ...(last - first < longestExample ? [] : ['…'])].join('\n'),
+    imports: importsOf(file, text),
+  };
 }

@@ -39,7 +39,7 @@ describe('text', () => {
       ].join('\n'),
     );
     expect(text).toMatch(
-      /src\/shipping\.ts: 8, 12, 18, 36-37, 39[^]*40\/47 lines[^]*63\.71%[^]*The gate fails: 30 surviving mutants/,
+      /40\/47 lines[^]*63\.71%[^]*Not failing +7 uncovered lines[^]*The gate fails: 30 surviving mutants/,
     );
     expect(text).not.toContain('\u001b');
   });
@@ -138,8 +138,8 @@ it("stays within GitHub's limits, keeps what fails the gate, and says what was c
   const markdown = await as(folder, 'markdown');
   expect(Buffer.byteLength(markdown)).toBeLessThan(1024 * 1024);
   expect(markdown).toMatch(/[\d,]+ more rows left out/);
-  expect(await as(folder, 'github')).toContain('27,000 more annotations left out');
-  expect(await as(folder, 'text')).toContain('2,800 more findings left out');
+  expect(await as(folder, 'github')).toContain('2,005 more annotations left out');
+  expect(await as(folder, 'text')).toContain('2,900 more findings left out');
 });
 
 it("a report's text stays text in every output", async () => {

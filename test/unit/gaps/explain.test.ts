@@ -2,7 +2,6 @@ import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { byRank } from '../../../server/src/present/ranking';
 import { functionAround } from '../../../server/src/service/gaps';
-import { mutantDetail } from '../../../server/src/service/mutant-detail';
 import { commitAll, edit, judged, unproven } from '../../support/cli';
 import { openLive } from '../../support/live';
 import { lcov, stryker } from '../../support/made-reports';
@@ -90,16 +89,28 @@ describe('gaps', () => {
 });
 
 describe('unproven explain', () => {
-  it('gives the whole gap of an id, with that finding first, as "Copy Test Brief" does', async () => {
+  it('gives the whole gap of an id, with that finding first', async () => {
     const folder = scratchFixture('shop');
     const { stdout, status } = await unproven(folder, 'explain', 'ffb5');
     expect(status).toBe(0);
     expect(stdout).toMatch(
       /^== src\/cart.ts:9, function `addItem`[^]*\+ const existing = lines.find\(\(line\) => true\);[^]*both sides are equal[^]*adds a new line \(test\/cart.test.ts:8\)[^]*retest ffb5/,
     );
-    const whole = await (await openLive(folder)).live.judge();
-    const finding = whole.verdict.findings.find(({ id }) => id.startsWith('ffb5'));
-    expect(await mutantDetail(whole, finding)).toMatchObject({ brief: stdout });
+  });
+
+  it('gives the constants that the function uses, a test to follow and its imports, and cuts long documentation', async () => {
+    expect((await explained(scratchFixture('shop'), 'e2a2')).gaps[0]).toMatchObject({
+      definitions: [expect.stringContaining('MAX_PER_LINE = 20')],
+      exampleTest: {
+        source: expect.stringContaining('addItem([], mug)'),
+        imports: expect.stringContaining('src/cart'),
+      },
+    });
+    const source = `def f(a):\n    """Sums.\n${'    Prose.\n'.repeat(100)}    """\n    b = a\n    return b\n`;
+    const folder = scratch({ 'a.py': source, 'lcov.info': lcov({ 'a.py': [1, 'DA:104,1', 'DA:105,0'] }) });
+    expect((await explained(folder)).gaps[0].source).toBe(
+      'def f(a):\n    """Sums.\n    Prose.\n…\n    b = a\n    return b',
+    );
   });
 
   it('takes paths from the current folder, kinds and a limit', async () => {

@@ -1,6 +1,7 @@
 import { mutantDiff } from '../mutant-diff';
 import { findingJson } from '../outputs/json';
-import { type Brief, type Briefs, clippedLine, findingsLeftOut, shownLines } from './brief';
+import { type Brief, type Briefs, findingsLeftOut, shownLines } from './brief';
+import { clippedLine } from './context';
 import { adviceOf, whyOf } from './words';
 
 /** The documented JSON of `unproven explain`. Fields may be added, but none may go or change its meaning. */
@@ -27,6 +28,7 @@ function gapJson(brief: Brief): object {
     line: shown[0] ?? gap.lines?.first ?? null,
     why: whyOf(gap),
     source: source.join('\n'),
+    definitions: text === null ? [] : brief.definitions.map((line) => clippedLine(text, line).trim()),
     findings: entries.flatMap(({ findings, unreached, tests }) =>
       findings.map((finding) => ({
         ...findingJson(finding, failing.has(finding)),

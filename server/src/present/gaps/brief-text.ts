@@ -2,9 +2,11 @@ import { groupBy } from '../../base/collections';
 import { count, excerpt } from '../../base/words';
 import { isMutantFinding, placeOf } from '../../model/findings';
 import { firstLineOf } from '../../model/line-finding';
+import { shortChange } from '../change-words';
 import { mutantDiff } from '../mutant-diff';
 import { plainLines } from '../outputs/plain-text';
-import { type Brief, type BriefEntry, type Briefs, clippedLine, findingsLeftOut, shownLines } from './brief';
+import { type Brief, type BriefEntry, type Briefs, findingsLeftOut, shownLines } from './brief';
+import { clippedLine } from './context';
 import { hitsIn } from './file-facts';
 import { adviceOf, messageOfEntry, whyOf } from './words';
 
@@ -36,33 +38,48 @@ export function briefsText({ briefs, more, otherFailures }: Briefs): string {
     .join('\n');
 }
 
-/** `examples` holds those that an earlier gap has shown. */
+/** `examples` holds the headings of the test code that an earlier gap has shown. */
 function paragraphs(brief: Brief, examples: Set<string>): string[][] {
   const { gap, entries, example } = brief;
   const { file, within, lines } = gap;
   const place = file === null ? 'No place in the source' : `${file}${lines === null ? '' : `:${lines.first}`}`;
   const name = within === null ? '' : `, ${within.isTest ? 'test' : 'function'} \`${excerpt(within.name, 120)}\``;
   const leftOut = findingsLeftOut(brief);
-  const isNewExample = example !== null && !examples.has(example.source);
-  if (example !== null) examples.add(example.source);
+  const once = (heading: string, code: string): string[] => {
+    const isNew = code !== '' && !examples.has(heading);
+    examples.add(heading);
+    return isNew ? [heading, ...indented(code)] : [];
+  };
+  // One test reaches all the mutants of a line, so the first of them stands for the others.
+  const alike = groupBy(entries, (entry) => (entry.unreached ? firstLineOf(entry.findings[0]) : entry));
   const unreached = entries.filter((entry) => entry.unreached || entry.findings[0].kind === 'uncovered');
   return [
     [`== ${place}${name}`, whyOf(gap)],
     sourceLines(brief),
     // One piece of advice does for all that no test reaches.
-    ...entries.map((entry) => entryLines(entry, brief, !unreached.includes(entry) || entry === unreached[0])),
+    ...[...alike.values()].flatMap(([entry, ...others]) =>
+      entry === undefined
+        ? []
+        : [
+            [
+              ...entryLines(entry, brief, !unreached.includes(entry) || entry === unreached[0]),
+              ...others.map(besideLine),
+            ],
+          ],
+    ),
     leftOut === 0
       ? []
       : [`${count(leftOut, 'more finding')} here: \`unproven explain ${gap.entries[0].findings[0].id}\` has all.`],
     testLines(brief),
-    isNewExample ? [`A test to follow, ${example.file}:${example.line}:`, ...indented(example.source)] : [],
+    example === null ? [] : once(`A test to follow, ${example.file}:${example.line}:`, example.source),
+    example === null ? [] : once(`${example.file} imports:`, example.imports),
   ];
 }
 
 function sourceLines(brief: Brief): string[] {
   const { text, coverage } = brief.facts;
   if (text === null) return [];
-  const shown = shownLines(brief);
+  const shown = [...new Set([...brief.definitions, ...shownLines(brief)])].sort((a, b) => a - b);
   const width = String(shown.at(-1)).length;
   const neverRan = (line: number): boolean => coverage !== null && hitsIn(coverage, line, line)[0] === 0;
   const rows = shown.flatMap((line, at) => [
@@ -89,6 +106,10 @@ function entryLines(entry: BriefEntry, { facts }: Brief, withAdvice: boolean): s
     ...(cause === undefined || cause.file === lead.file ? [] : [`  The skip is in ${cause.file}.`]),
     ...(withAdvice ? [`  ${adviceOf(lead, entry.unreached)}`] : []),
   ];
+}
+
+function besideLine({ findings: [{ id, mutant }] }: BriefEntry): string {
+  return `  Also unreached here, id ${id}: ${mutant === undefined ? '' : shortChange(mutant)}`;
 }
 
 const mostTests = 5;

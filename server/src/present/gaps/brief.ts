@@ -1,6 +1,8 @@
 import type { LocatedTest } from '../../analysis/mutants/covering-tests';
+import { remembered } from '../../base/collections';
 import type { SourceText } from '../../base/source-text';
 import { firstLineOf } from '../../model/line-finding';
+import { documentationLines } from './context';
 import type { FileFacts } from './file-facts';
 import type { Entry, Gap } from './gaps';
 
@@ -14,8 +16,15 @@ export interface Brief {
   readonly linesAround: number | null;
   /** Where a new test belongs, when no report names a test that runs the code. */
   readonly nearestTestFile: string | null;
-  /** A test to model the new one on. */
-  readonly example: { readonly file: string; readonly line: number; readonly source: string } | null;
+  /** The lines that define the constants which the function uses. */
+  readonly definitions: readonly number[];
+  /** A test to model the new one on, and what its file imports. */
+  readonly example: {
+    readonly file: string;
+    readonly line: number;
+    readonly source: string;
+    readonly imports: string;
+  } | null;
 }
 
 export interface BriefEntry extends Entry {
@@ -33,25 +42,28 @@ export interface Briefs {
   readonly otherFailures: readonly string[];
 }
 
-const longestWhole = 60;
-const longestLine = 200;
+const longestWhole = 80;
+const headLines = 3;
 
 /** The lines to show: a short function whole, and of a long one its head and the code around each entry. */
-export function shownLines({ gap: { lines, within }, entries, facts: { text }, linesAround }: Brief): number[] {
-  if (lines === null || text === null || entries[0]?.concern === 'project') return [];
+export function shownLines({ gap: { lines, within }, entries, facts: { file, text }, linesAround }: Brief): number[] {
+  if (lines === null || file === null || text === null || entries[0]?.concern === 'project') return [];
   const margin = within === null ? 2 : 0;
   const [first, last] = [Math.max(lines.first - margin, 1), Math.min(lines.last + margin, text.lineCount)];
-  const all = Array.from({ length: last - first + 1 }, (_, at) => first + at);
+  const documentation = remembered(documentationByText, text, () => documentationLines(file, text));
+  const centres = entries.map(({ findings: [lead] }) => firstLineOf(lead));
+  const all = Array.from({ length: last - first + 1 }, (_, at) => first + at).filter(
+    (line) => !documentation.has(line) || centres.includes(line),
+  );
   if (linesAround === null && all.length <= longestWhole) return all;
-  const around = linesAround ?? 6;
-  const centres = [first, ...entries.map(({ findings: [lead] }) => firstLineOf(lead))];
-  return all.filter((line) => centres.some((centre) => line >= centre - 2 * around && line <= centre + around));
+  const around = linesAround ?? 8;
+  return all.filter(
+    (line) =>
+      line < first + headLines || centres.some((centre) => line >= centre - 2 * around && line <= centre + around),
+  );
 }
 
-export function clippedLine(text: SourceText, line: number): string {
-  const whole = text.lineText(line);
-  return whole.length > longestLine ? `${whole.slice(0, longestLine)}…` : whole;
-}
+const documentationByText = new WeakMap<SourceText, Set<number>>();
 
 /** How many of a gap's findings its brief leaves out. */
 export function findingsLeftOut({ gap, entries }: Brief): number {

@@ -11,7 +11,7 @@ import { type FileFacts, hitsIn, isUnreached, statementStart } from './file-fact
 export function concernOf(finding: Finding, facts: FileFacts, within: Enclosing | null): Concern {
   const { kind, mutant } = finding;
   if (!isCodeKind(kind)) return 'project';
-  if (kind === 'skip') return 'skip';
+  if (kind === 'skip' || kind === 'ignored') return kind;
   if (kind === 'uncovered' || isUnreached(finding, facts)) {
     if (within !== null && neverRuns(finding, within, facts)) return 'never-called';
     return liesInLogging(finding, facts) ? 'message' : 'unreached';
@@ -19,7 +19,7 @@ export function concernOf(finding: Finding, facts: FileFacts, within: Enclosing 
   if (mutant === undefined) return 'branch';
   if (replacesBody(mutant, within)) return 'body';
   const family = familyOfMutant(mutant);
-  if (liesInLogging(finding, facts) || (family === families.string && isProse(finding, facts))) return 'message';
+  if (liesInLogging(finding, facts) || isProse(finding, family, facts)) return 'message';
   if (family === families.boundary) return 'boundary';
   return logic.has(family) ? 'logic' : 'value';
 }
@@ -57,17 +57,24 @@ function neverRuns(finding: Finding, within: Enclosing, { coverage }: FileFacts)
 const logCall =
   /^\s*(?:(?:[\w$]+(?:\.|::))*_?(?:console|s?log|logger|logging|tracing|warnings|System\.(?:out|err))(?:\.|::)\w+!?|(?:trace|debug|info|warn|error|e?print(?:ln)?|dbg)!|fmt\.Print\w*|print|debug)\s*\(/i;
 
+const longestLogCall = 8;
+
 /** Every line of it belongs to a call that only logs. */
 function liesInLogging(finding: Finding, facts: FileFacts): boolean {
   const { text } = facts;
   if (text === null || finding.span === null) return false;
-  for (let line = firstLineOf(finding); line <= lastLineOf(finding); line++)
-    if (!logCall.test(text.lineText(statementStart(facts, line)).slice(0, 200))) return false;
+  const logs = (line: number): boolean => line >= 1 && logCall.test(text.lineText(line).slice(0, 200));
+  const first = firstLineOf(finding);
+  // Finding the statements takes a pass over the file, which most findings can do without.
+  if (!Array.from({ length: longestLogCall }, (_, up) => first - up).some(logs)) return false;
+  for (let line = first; line <= lastLineOf(finding); line++) if (!logs(statementStart(facts, line))) return false;
   return true;
 }
 
-/** A text for people to read, and no key or name that code compares. */
-function isProse(finding: Finding, facts: FileFacts): boolean {
-  const statement = facts.text?.lineText(statementStart(facts, firstLineOf(finding))) ?? '';
-  return /\w \w/.test(finding.mutant?.original ?? '') || /\b(?:throw|raise)\b/.test(statement);
+/** A text for people to read, such as an error's, and no key or name that code compares. */
+function isProse(finding: Finding, family: Explanation | null, { text }: FileFacts): boolean {
+  if (family !== families.string && family !== families.value) return false;
+  const line = text?.lineText(firstLineOf(finding)) ?? '';
+  const before = line.slice(0, (finding.span?.start.column ?? 1) - 1).slice(-200);
+  return /^f?["'`].*\w \w/.test(finding.mutant?.original ?? '') || /\b(?:throw new|raise) [\w.]+\(/.test(before);
 }

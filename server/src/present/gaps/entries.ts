@@ -36,7 +36,10 @@ const withoutCode = /^\s*(?:\{?\s*$|\/\/|\/\*|\*|#(?!\[))/;
 
 /** The uncovered run that is the one missed side of a partial branch. */
 function runBelow(finding: Finding, runs: ReadonlyMap<number, Finding>, { text }: FileFacts): Finding | null {
-  if (!(finding instanceof LineFinding) || finding.missedBranches !== 1 || text === null) return null;
+  if (!(finding instanceof LineFinding) || finding.arms === null || text === null) return null;
+  // Go counts the condition of an `else if` that never ran as a branch, so there both are missed.
+  const { taken, total } = finding.arms;
+  if (taken > 0 && total - taken > 1) return null;
   const line = lastLineOf(finding);
   let below = line + 1;
   while (below < text.lineCount && !runs.has(below) && withoutCode.test(text.lineText(below))) below++;

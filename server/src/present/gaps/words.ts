@@ -1,9 +1,11 @@
 import { count, excerpt, sentence, someOf } from '../../base/words';
 import type { Finding } from '../../model/finding';
-import { kinds } from '../../model/kinds';
+import { lineCountOf } from '../../model/findings';
+import { type FindingKind, findingKinds, kinds } from '../../model/kinds';
 import { firstLineOf, outdatedPrefix } from '../../model/line-finding';
 import { explainMutant } from '../explain/explain';
 import type { Concern } from '../ranking';
+import type { SameThing } from './entries';
 import type { Entry, Gap } from './gaps';
 
 /** One sentence on why a gap is worth closing, and stands where it does. */
@@ -33,6 +35,7 @@ const stakes: Readonly<Record<Concern, (gap: Gap) => string>> = {
   unreached: () => 'No test reaches a part of this code',
   branch: ({ size }) => `${count(size, 'line')} ran without taking every branch`,
   message: () => 'Only messages or logging go unchecked here',
+  ignored: () => 'A comment hides code here from coverage',
 };
 
 /** What an entry says, in place of the messages of all its findings. */
@@ -50,6 +53,24 @@ export function messageOfEntry({ findings, unreached }: Pick<Entry, 'findings' |
   return `${prefix}${what}${without}${reason === null || reason.trim() === '' ? '.' : `: ${sentence(excerpt(reason, 200))}`}`;
 }
 
+/** `2 survivors, 5 uncovered lines`. A branch that is part of a run is not counted again. */
+export function tallyOf(things: Iterable<SameThing>): string {
+  const amounts = new Map<FindingKind, number>();
+  for (const same of things) {
+    const [lead] = same;
+    amounts.set(
+      lead.kind,
+      (amounts.get(lead.kind) ?? 0) + (lead.kind === 'uncovered' ? lineCountOf(lead) : same.length),
+    );
+  }
+  const parts = findingKinds.flatMap((kind) => {
+    const amount = amounts.get(kind);
+    const many = kinds[kind].plural.toLowerCase();
+    return amount === undefined ? [] : count(amount, many.replace(/(?<=ch)es$|s$/, ''), many);
+  });
+  return parts.join(', ');
+}
+
 /** A skip's test without its file. */
 export function titleOfSkip({ skip, file }: Finding): string {
   return (skip?.test ?? '').slice(file === null ? 0 : `${file}::`.length);
@@ -65,6 +86,7 @@ export function adviceOf(finding: Finding, unreached: boolean): string {
   if (mutant !== undefined) return explainMutant(mutant).hint;
   if (kind === 'partial-branch') return 'Add a test in which the condition goes the other way.';
   if (kind === 'skip') return 'Make the test run, or have the skip reviewed with `unproven allow`.';
+  if (kind === 'ignored') return 'Test the code and remove the comment, or give a reason in the comment.';
   if (kind === 'floor') return 'Close gaps in the files under this floor. `unproven explain FOLDER` lists them.';
   if (kind === 'run') return 'Put the run right, and write its report again.';
   return fixes[0] === undefined ? 'Do as the message says, and check again.' : sentence(fixes[0].title);

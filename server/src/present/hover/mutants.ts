@@ -3,6 +3,8 @@ import type { SourceText } from '../../base/source-text';
 import { count, excerpt } from '../../base/words';
 import type { Finding, Mutant } from '../../model/finding';
 import { explainMutant } from '../explain/explain';
+import { isUnreached } from '../gaps/file-facts';
+import { adviceOf } from '../gaps/words';
 import { mutantDiff } from '../mutant-diff';
 import { worstFirst } from '../ranking';
 import type { FindingAction, HoverParts } from './parts';
@@ -47,7 +49,13 @@ function mutantBlock(finding: Finding, mutant: Mutant, text: SourceText, parts: 
   return [
     heading,
     change,
-    sentenceMarkdown(kind === 'survivor' ? `${missed} ${hint}` : hint),
+    sentenceMarkdown(
+      kind !== 'survivor'
+        ? hint
+        : isUnreached(finding, parts.view.result)
+          ? adviceOf(finding, true)
+          : `${missed} ${hint}`,
+    ),
     parts.actions(finding, actions),
   ];
 }

@@ -3,7 +3,9 @@ import { count } from '../../base/words';
 import type { Finding } from '../../model/finding';
 import { isMutantFinding } from '../../model/findings';
 import { kinds } from '../../model/kinds';
-import { worstFirst } from '../ranking';
+import type { Entry } from '../gaps/gaps';
+import { rankedEntries, restSentence } from '../gaps/verdict-entries';
+import { messageOfEntry } from '../gaps/words';
 import { summaryOf, verdictSentence } from '../summary';
 import { levelOf, type Output } from './output';
 import { plain, plainLines } from './plain-text';
@@ -11,15 +13,24 @@ import { plain, plainLines } from './plain-text';
 /** GitHub shows only the first few annotations of a step; the rest stand in its log, which should stay readable. */
 const mostAnnotations = 1000;
 
-export const github: Output = (verdict, { repositoryPrefix }) => {
+/** Findings on old code that fail nothing are no news, so only the best few are annotated. */
+const mostOnOldCode = 5;
+
+export const github: Output = (verdict, { files, repositoryPrefix }) => {
   const failing = new Set(verdict.failing);
-  const open = worstFirst(verdict.findings, failing).filter(
-    ({ state, kind }) => state === 'open' && (kinds[kind].weight >= kinds.uncovered.weight || verdict.changed !== null),
-  );
-  const annotations = open.slice(0, mostAnnotations).map((finding) => {
+  const open = verdict.findings.filter((finding) => finding.state === 'open' && finding.baselined !== true);
+  const entries = rankedEntries(verdict, files, open);
+  const isNews = ({ fails, concern }: Entry): boolean => fails || concern === 'project' || verdict.changed !== null;
+  const news = entries.filter(isNews).sort((a, b) => Number(b.fails) - Number(a.fails));
+  const old = entries
+    .filter((entry) => !isNews(entry) && entry.concern !== 'branch' && entry.concern !== 'ignored')
+    .slice(0, mostOnOldCode);
+  const wanted = [...news, ...old];
+  const annotations = wanted.slice(0, mostAnnotations).map((entry) => {
+    const [finding] = entry.findings;
     const level = levelOf(finding, failing);
-    const message =
-      isMutantFinding(finding) || finding.kind === 'skip' ? `${finding.message} (id ${finding.id})` : finding.message;
+    const said = messageOfEntry(entry);
+    const message = isMutantFinding(finding) || finding.kind === 'skip' ? `${said} (id ${finding.id})` : said;
     return command(
       level === 'note' ? 'notice' : level,
       { ...placeProperties(finding, repositoryPrefix), title: kinds[finding.kind].title },
@@ -27,15 +38,17 @@ export const github: Output = (verdict, { repositoryPrefix }) => {
     );
   });
   const cut =
-    open.length > mostAnnotations
-      ? [`${count(open.length - mostAnnotations, 'more annotation')} left out. --format json has them all.`]
+    wanted.length > mostAnnotations
+      ? [`${count(wanted.length - mostAnnotations, 'more annotation')} left out. --format json has them all.`]
       : [];
+  const rest = restSentence(verdict, files);
   return [
     ...verdict.blockers.map((blocker) => command('error', { title: 'Unproven cannot judge' }, blocker)),
     ...annotations,
     plainLines([
       ...cut,
       ...summaryOf(verdict).map(([label, sentence]) => `${label}: ${sentence}`),
+      ...(rest === null ? [] : [`Not failing: ${rest}`]),
       verdictSentence(verdict),
     ]),
   ];

@@ -1,5 +1,6 @@
 import { formatFigure, formatPercent } from '../../analysis/gate/figures';
 import type { FloorResult } from '../../analysis/gate/floors';
+import type { Verdict } from '../../analysis/gate/verdict';
 import { codeBlock, plainMarkdown, sentenceMarkdown } from '../../base/markdown';
 import { folderLabel } from '../../base/paths';
 import { excerpt } from '../../base/words';
@@ -8,7 +9,8 @@ import { isMutantFinding, placeOf } from '../../model/findings';
 import { isCodeKind } from '../../model/kinds';
 import type { ProjectFiles } from '../../model/project-files';
 import { coverageWords } from '../coverage-words';
-import { explainMutant } from '../explain/explain';
+import { factsOf, isUnreached } from '../gaps/file-facts';
+import { adviceOf } from '../gaps/words';
 import { mutantDiff } from '../mutant-diff';
 import { worstFirst } from '../ranking';
 import { summaryOf, verdictSentence } from '../summary';
@@ -25,7 +27,7 @@ export const markdown: Output = (verdict, { files }) => {
   const skips = findings.filter(({ kind }) => kind === 'skip');
   const survivors = mutants.filter(({ kind }) => kind === 'survivor');
   const problem = (one: Finding): string => `- ${plainMarkdown(placeOf(one))} ${sentenceMarkdown(one.message)}\n`;
-  const entry = (survivor: Finding): string => mutantEntry(survivor, files);
+  const entry = (survivor: Finding): string => mutantEntry(survivor, verdict, files);
   const summary = summaryOf(verdict)
     .map(([label, sentence]) => `- **${label}:** ${plainMarkdown(excerpt(sentence, 4000))}\n`)
     .join('');
@@ -108,10 +110,11 @@ function skipRow(finding: Finding): string[] {
   ];
 }
 
-function mutantEntry(finding: Finding, files: ProjectFiles): string {
+function mutantEntry(finding: Finding, verdict: Verdict, files: ProjectFiles): string {
   const { mutant, file, id, message } = finding;
   if (mutant === undefined) return '';
   const diff = mutantDiff(mutant, file === null ? null : files.text(file), 8);
-  const heading = `**${plainMarkdown(placeOf(finding) || 'Not placed')}** \`${id}\`: ${sentenceMarkdown(message)} ${sentenceMarkdown(explainMutant(mutant).hint)}`;
+  const advice = adviceOf(finding, isUnreached(finding, factsOf(verdict, files, file)));
+  const heading = `**${plainMarkdown(placeOf(finding) || 'Not placed')}** \`${id}\`: ${sentenceMarkdown(message)} ${sentenceMarkdown(advice)}`;
   return `${heading}\n\n${diff === null ? '' : `${codeBlock('diff', diff)}\n\n`}`;
 }

@@ -3,14 +3,15 @@ import { count } from '../../base/words';
 import { configFile } from '../../config/keys';
 import type { Finding } from '../../model/finding';
 import { findingKinds, kinds } from '../../model/kinds';
-import { explainMutant } from '../explain/explain';
+import { factsOf, isUnreached } from '../gaps/file-facts';
+import { adviceOf } from '../gaps/words';
 import { worstFirst } from '../ranking';
 import { levelOf, type Output } from './output';
 
 /** GitHub rejects a run with more. */
 const mostResults = 25_000;
 
-export const sarif: Output = (verdict, { repositoryPrefix, version }) => {
+export const sarif: Output = (verdict, { files, repositoryPrefix, version }) => {
   const failing = new Set(verdict.failing);
   const ranked = worstFirst(verdict.findings, failing);
   const leftOut = ranked.length - mostResults;
@@ -42,8 +43,8 @@ export const sarif: Output = (verdict, { repositoryPrefix, version }) => {
       ruleIndex: findingKinds.indexOf(finding.kind),
       level: levelOf(finding, failing),
       message: messageOf(
-        finding.kind === 'survivor' && finding.mutant
-          ? `${finding.message} ${explainMutant(finding.mutant).hint}`
+        finding.kind === 'survivor' && finding.state === 'open'
+          ? `${finding.message} ${adviceOf(finding, isUnreached(finding, factsOf(verdict, files, finding.file)))}`
           : finding.message,
       ),
       locations: [{ physicalLocation: locationOf(finding, repositoryPrefix) }],
