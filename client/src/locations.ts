@@ -9,6 +9,11 @@ export async function openLocation(location: Location, options: vscode.TextDocum
   editor.revealRange(selection, vscode.TextEditorRevealType.InCenterIfOutsideViewport);
 }
 
+/** `src/cart.ts:12`. */
+export function placeOf({ uri, range }: Location): string {
+  return `${vscode.workspace.asRelativePath(vscode.Uri.parse(uri))}:${range.start.line + 1}`;
+}
+
 export function toRange({ start, end }: Range): vscode.Range {
   return new vscode.Range(start.line, start.character, end.line, end.character);
 }

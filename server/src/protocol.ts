@@ -155,21 +155,30 @@ export interface MarkChoice extends EditPlan {
   readonly collateral: readonly string[];
 }
 
+export interface MarkChoices {
+  /** The mutants and their place, for a question. */
+  readonly name: string;
+  readonly choices: readonly MarkChoice[];
+}
+
 /**
  * Client → server. One choice means that it is exact or the only one. The client asks first with any reason, to learn
  * the choices or the refusal, and again with the user's reason.
  */
 export const planEquivalent = new RequestType<
   { readonly findings: readonly FindingRef[]; readonly reason: string },
-  { readonly choices: readonly MarkChoice[] } | Refusal,
+  MarkChoices | Refusal,
   void
 >('unproven/planEquivalent');
 
 /** Client → server: what to offer before `planAllow`. */
 export const allowOptions = new RequestType<
-  FindingRef,
+  { readonly findings: readonly FindingRef[] },
   | {
-      readonly test: string;
+      /** The skips and their place, for a question. */
+      readonly name: string;
+      /** The scopes whose entries would be wider than asked for, to suit a team's own checker. */
+      readonly widened: readonly AllowScope[];
       readonly scopes: readonly { readonly scope: AllowScope; readonly label: string; readonly covers: number }[];
       /** Prefilled values; `reason` is the runner's own. */
       readonly reason: string;
@@ -182,7 +191,8 @@ export const allowOptions = new RequestType<
 
 /** Client → server. */
 export const planAllow = new RequestType<
-  FindingRef & {
+  {
+    readonly findings: readonly FindingRef[];
     readonly scope: AllowScope;
     readonly reason: string;
     readonly owner: string;
@@ -192,10 +202,12 @@ export const planAllow = new RequestType<
   void
 >('unproven/planAllow');
 
-/** Client → server: remove the review of a finding, or the exception with this tree key. */
-export const planReopen = new RequestType<FindingRef | { readonly exception: string }, EditPlan | Refusal, void>(
-  'unproven/planReopen',
-);
+/** Client → server: remove the reviews of findings, or the exceptions with these tree keys. */
+export const planReopen = new RequestType<
+  { readonly findings: readonly FindingRef[] } | { readonly exceptions: readonly string[] },
+  EditPlan | Refusal,
+  void
+>('unproven/planReopen');
 
 /** Client → server: add a report to `ignore`. */
 export const planIgnore = new RequestType<{ readonly uri: string }, EditPlan | Refusal, void>('unproven/planIgnore');

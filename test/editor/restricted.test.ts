@@ -71,6 +71,7 @@ describe('a folder that is not trusted', () => {
     await workbench.question('Add Skip to Allow-list');
     await expectInert(workbench.rows);
     await workbench.pick('Add Skip to Allow-list', '<img');
+    await workbench.picker.getByRole('button', { name: 'OK' }).click();
     await workbench.pick('Add Skip to Allow-list', 'covers 1 skip');
     await workbench.question('Reason');
     await expectInert(workbench.picker.locator('.quick-input-message'));

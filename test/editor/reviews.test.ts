@@ -103,11 +103,18 @@ describe('reviews', () => {
     await workbench.showHover(14, 7);
     await workbench.clickInHover(/allow-list/i);
     await workbench.question('Add Skip to Allow-list');
+    // This list lacks our heading, so it takes only what a team's own checker would accept.
     await expectSoon(() => workbench.rowTexts()).toEqual([
-      expect.stringContaining('covers 1 skip'),
-      expect.stringContaining('covers 3 skips'),
+      expect.stringMatching(/^This test.*covers 3 skips \(2 others\).*team's own checker/s),
+      expect.stringMatching(/this it.skipIf skips.*team's own checker/s),
+      expect.stringMatching(/^Every conditional skip.*team's own checker/s),
+      expect.stringMatching(/same kind.*covers 3 skips \(2 others\)$/s),
     ]);
-    await workbench.pick('Add Skip to Allow-list', 'covers 3 skips');
+    await workbench.pick('Add Skip to Allow-list', 'same kind');
+    await workbench.question('Reason');
+    expect(await workbench.questionText()).toMatch(
+      /a quote" at test\/shipping\.test\.ts:14 .*2 other skips are affected/,
+    );
     await workbench.answer('Reason', 'These need the carrier\'s "sandbox".');
     expect(await workbench.answer('Owner')).toBe('checkout');
     expect(await workbench.answer('Where It Runs')).toBe('none');

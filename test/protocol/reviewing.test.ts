@@ -28,27 +28,27 @@ describe('with our own client', () => {
     expect(await client.hover('src/cart.ts', 12, 8)).toMatch(
       /Reviewed mutant[^]*No input can tell[^]*unproven\.reopen/,
     );
-    await client.apply((await client.request('unproven/planReopen', ref)).edits);
+    await client.apply((await client.request('unproven/planReopen', { findings: [ref] })).edits);
     expect(client.textOf('src/cart.ts')).toBe(`// Unsaved.\n${read(folder, 'src/cart.ts')}`);
   });
 
   it('allow-lists a skip at once, and goes from the finding to its entry and back', async () => {
     const client = await startServer(scratchFixture('shop', { CODEOWNERS: '/test/ @checkout\n' }));
     const [skip] = await client.findings(['skip']);
-    const options = await client.request('unproven/allowOptions', skip);
+    const options = await client.request('unproven/allowOptions', { findings: [skip] });
     expect(options).toMatchObject({
+      name: expect.stringContaining(' at test/cart.test.ts:24'),
       owner: expect.stringContaining('checkout'),
       scopes: [
         { scope: 'test', covers: 1 },
+        { scope: 'construct', covers: 1 },
         { scope: 'file', covers: 2 },
       ],
     });
-    const { folder, id } = skip;
     await client.apply(
       (
         await client.request('unproven/planAllow', {
-          folder,
-          id,
+          findings: [skip],
           scope: 'test',
           reason,
           owner: 'me',
@@ -69,8 +69,24 @@ describe('with our own client', () => {
     const sections = await client.request('unproven/tree', { parent: null, kinds: null });
     const [exception] = await client.request('unproven/tree', { parent: sections[1].key, kinds: null });
     expect(exception.description).toBe(`me: ${reason}`);
-    await client.apply((await client.request('unproven/planReopen', { exception: exception.key })).edits);
+    await client.apply((await client.request('unproven/planReopen', { exceptions: [exception.key] })).edits);
     expect(await client.findings(['skip'], 'reviewed')).toEqual([]);
+  });
+
+  it("prefills a skip's own reason", async () => {
+    const client = await startServer(scratchFixture('shop'));
+    const findings = (await client.findings(['skip'])).filter(({ message }) => message.includes('prints a label'));
+    expect((await client.request('unproven/allowOptions', { findings })).reason).toBe(
+      'no label printer on this machine',
+    );
+  });
+
+  it('refuses over a broken ledger with the words about the ledger alone', async () => {
+    const client = await startServer(scratchFixture('shop', { 'equivalent-mutants.toml': 'version = oops\n' }));
+    const findings = [(await client.findings(['survivor']))[1]];
+    const { refused } = await client.request('unproven/planEquivalent', { findings, reason });
+    expect(refused).toMatch(/^equivalent-mutants\.toml:1 is left as it is/);
+    expect(refused).not.toMatch(/Stryker|comment/);
   });
 
   it("gives a mutant's twin, its tests where they are now, and a brief", async () => {

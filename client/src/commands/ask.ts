@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { isRealReason, minimumReasonLength } from '../../../server/src/protocol';
-import { plainText } from '../plain-text';
+import { count, plainText } from '../plain-text';
 
 interface Question {
   readonly title: string;
@@ -21,6 +21,12 @@ export function askReason(question: Question): Promise<string | undefined> {
 /** Undefined when the user presses Escape. */
 export function askRequired(question: Question, complaint: string): Promise<string | undefined> {
   return ask(question, (answer) => (answer.trim() === '' ? complaint : undefined));
+}
+
+/** Ends a question, so that nobody excuses more than they meant to. */
+export function othersAffected(amount: number, noun: string): string {
+  if (amount === 0) return `No other ${noun} is affected.`;
+  return `${count(amount, `other ${noun}`)} ${amount === 1 ? 'is' : 'are'} affected too.`;
 }
 
 /** The complaint waits for Enter: an error from the first keystroke on would hide the question. */

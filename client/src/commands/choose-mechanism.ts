@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { MarkChoice } from '../../../server/src/protocol';
+import type { MarkChoice, MarkChoices } from '../../../server/src/protocol';
 import { toRange } from '../locations';
 import { count, plainText } from '../plain-text';
 import type { ReadOnlyDocuments } from '../read-only-documents';
@@ -10,7 +10,7 @@ interface Row extends vscode.QuickPickItem {
 
 /** The only choice when it is exact. Otherwise the user's, who sees each edit and the other mutants that it silences. */
 export async function chooseMechanism(
-  choices: readonly MarkChoice[],
+  { choices, name }: MarkChoices,
   title: string,
   documents: ReadOnlyDocuments,
 ): Promise<MarkChoice | undefined> {
@@ -21,7 +21,7 @@ export async function chooseMechanism(
   // The picker covers the top of the window, so the preview goes in a group of its own at the bottom.
   await vscode.commands.executeCommand('workbench.action.newGroupBelow');
   const picker = vscode.window.createQuickPick<Row>();
-  picker.title = title;
+  picker.title = plainText(`${title} · ${name}`);
   picker.placeholder = 'Choose where to record it; the edit is previewed below';
   picker.ignoreFocusOut = true;
   // Enter alone must never silence more than was asked for.

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import * as protocol from '../../../server/src/protocol';
-import { openLocation, toRange } from '../locations';
+import { openLocation, placeOf, toRange } from '../locations';
 import { mention, unlessRefused } from '../notifications';
 import { plainText } from '../plain-text';
 import type { Server } from '../server';
@@ -10,10 +10,10 @@ import type { Services } from './command';
 export async function showMutantDiff({ server, documents }: Services, ...given: unknown[]): Promise<void> {
   const mutant = await chooseMutant(server, 'Show Mutant Diff', given);
   if (!mutant) return;
-  const { finding, location, mutatedText, title } = mutant;
+  const { finding, location, mutatedText, title, name } = mutant;
   if (!location || mutatedText === null) {
     throw new Error(
-      'This mutant has no diff: its code has changed since the report, or its tool names only a line. The hover says what is known.',
+      `The mutant ${name} has no diff: its code has changed since the report, or its tool names only a line. The hover says what is known.`,
     );
   }
   const file = vscode.Uri.parse(location.uri);
@@ -25,7 +25,7 @@ export async function showMutantDiff({ server, documents }: Services, ...given: 
     'vscode.diff',
     side('original', (await vscode.workspace.openTextDocument(file)).getText()),
     side('mutated', mutatedText),
-    plainText(`${file.path.split('/').at(-1)}: ${title}`),
+    plainText(`${file.path.split('/').at(-1)}:${start.line + 1}: ${title}`),
     { selection: new vscode.Range(start, start) },
   );
 }
@@ -36,20 +36,22 @@ export async function goToCoveringTest({ server }: Services, ...given: unknown[]
   if (!mutant) return;
   const tests = mutant.tests.flatMap(({ name, location }) => {
     if (!location) return [];
-    const place = `${vscode.workspace.asRelativePath(vscode.Uri.parse(location.uri))}:${location.range.start.line + 1}`;
-    return [{ label: plainText(name), description: plainText(place), location }];
+    return [{ label: plainText(name), description: plainText(placeOf(location)), location }];
   });
   if (tests.length === 0) {
     throw new Error(
       mutant.tests[0]
-        ? `The tests that ran this mutant, such as "${mutant.tests[0].name}", were not found in the source.`
-        : 'The report names no test that ran this mutant. "Copy Test Brief" says what a new test needs.',
+        ? `The tests that ran ${mutant.name}, such as "${mutant.tests[0].name}", were not found in the source.`
+        : `The report names no test that ran ${mutant.name}. "Copy Test Brief" says what a new test needs.`,
     );
   }
   const test =
     tests.length === 1
       ? tests[0]
-      : await vscode.window.showQuickPick(tests, { title, placeHolder: 'These tests ran the mutant and passed' });
+      : await vscode.window.showQuickPick(tests, {
+          title: plainText(`${title} · ${mutant.name}`),
+          placeHolder: 'These tests ran the mutant and passed',
+        });
   if (test) await openLocation(test.location, { preview: false });
 }
 
@@ -57,14 +59,16 @@ export async function copyTestBrief({ server }: Services, ...given: unknown[]): 
   const mutant = await chooseMutant(server, 'Copy Test Brief', given);
   if (!mutant) return;
   await vscode.env.clipboard.writeText(mutant.brief);
-  mention('Copied the test brief.');
+  mention(`Copied the test brief for ${mutant.name}.`);
 }
 
 async function chooseMutant(
   server: Server,
   title: string,
   given: readonly unknown[],
-): Promise<(protocol.MutantDetail & { readonly finding: protocol.FindingRef }) | undefined> {
+): Promise<(protocol.MutantDetail & { readonly finding: protocol.FindingRef; readonly name: string }) | undefined> {
   const [finding] = await chooseFindings(server, { ...mutants, title }, given);
-  return finding && { ...unlessRefused(await server.request(protocol.mutantDetail, finding)), finding };
+  if (!finding) return undefined;
+  const detail = unlessRefused(await server.request(protocol.mutantDetail, finding));
+  return { ...detail, finding, name: `${detail.title}${detail.location ? ` at ${placeOf(detail.location)}` : ''}` };
 }

@@ -1,9 +1,11 @@
 import type { Connection } from 'vscode-languageserver';
 import { count } from '../base/words';
+import { namesOfFindings } from '../present/change-words';
 import { exceptionOfKey } from '../present/tree/tree';
-import { allowOptions, planAllow, planReopen } from '../service/allow';
+import { allowOptions, planAllow } from '../service/allow';
 import { planFloors } from '../service/floors';
 import { ledgerCaveat, type MarkChoice, planMark } from '../service/mark';
+import { planReopenAll } from '../service/reopen';
 import { planIgnore } from '../service/reports';
 import { editPlan } from './edits';
 import { findingIsGone, pathOf, type Session } from './session';
@@ -23,30 +25,33 @@ export function handleReviewRequests(connection: Connection, session: Session): 
         if ('refused' in plan) return plan;
         choices.push({ ...plan, ...wordsFor(choice), where: choice.where, collateral: choice.collateral });
       }
-      return { choices };
+      return { name: namesOfFindings(findings), choices };
     }),
   );
 
-  connection.onRequest(protocol.allowOptions, (ref) => session.withFindings([ref], allowOptions));
+  connection.onRequest(protocol.allowOptions, ({ findings }) => session.withFindings(findings, allowOptions));
 
-  connection.onRequest(protocol.planAllow, ({ folder: uri, id, ...entry }) =>
-    session.withFindings([{ folder: uri, id }], (judged, findings, folder) =>
+  connection.onRequest(protocol.planAllow, ({ findings: refs, ...entry }) =>
+    session.withFindings(refs, (judged, findings, folder) =>
       editPlan(session, folder, planAllow(judged, findings, entry)),
     ),
   );
 
   connection.onRequest(protocol.planReopen, async (target) => {
-    if ('id' in target)
-      return session.withFindings([target], async (judged, [{ review }], folder) =>
-        editPlan(session, folder, await planReopen(judged, review)),
+    if ('findings' in target)
+      return session.withFindings(target.findings, async (judged, findings, folder) =>
+        editPlan(session, folder, await planReopenAll(judged, findings, [])),
       );
-    const { folder, key } = parseKey(session, target.exception);
+    const rows = target.exceptions.map((key) => parseKey(session, key));
+    const folder = rows[0]?.folder;
     if (folder === undefined) return findingIsGone;
+    if (rows.some((row) => row.folder !== folder))
+      return { refused: 'Choose the reviews of one workspace folder at a time.' };
     const judged = await folder.live.judge();
-    const exception = exceptionOfKey(key, judged.verdict.evidence.exceptions);
-    return exception === undefined
+    const exceptions = rows.flatMap(({ key }) => exceptionOfKey(key, judged.verdict.evidence.exceptions) ?? []);
+    return exceptions.length < rows.length
       ? findingIsGone
-      : editPlan(session, folder, await planReopen(judged, exception.review));
+      : editPlan(session, folder, await planReopenAll(judged, [], exceptions));
   });
 
   connection.onRequest(protocol.planIgnore, async ({ uri }) => {

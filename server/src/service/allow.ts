@@ -2,6 +2,7 @@ import { count } from '../base/words';
 import type { Evidence } from '../model/evidence';
 import type { Finding, Review, Skip } from '../model/finding';
 import { filesOf, type Plan, refusal, type Refusal } from '../model/plan';
+import type { AllowScope } from '../model/reason';
 import { folderOf, isWithin } from '../base/paths';
 import { namesOfFindings } from '../present/change-words';
 import type { AllowPlan, AllowRequest, ScopeChoice } from '../reviews/allow-plan';
@@ -11,9 +12,11 @@ export type { AllowRequest };
 
 /** The scopes that entries for some skips may have, and what to prefill them with. */
 export interface AllowOptions extends Pick<AllowRequest, 'reason' | 'owner' | 'runsForReal'> {
-  /** The first of the skips. */
-  readonly test: string;
+  /** The skips and their place, for a question. */
+  readonly name: string;
   readonly scopes: readonly ScopeChoice[];
+  /** The scopes whose entries would be wider than asked for, to suit a team's own checker. */
+  readonly widened: readonly AllowScope[];
 }
 
 /** The reason is the skips' own where they share one. The owner comes from existing entries, then CODEOWNERS, then git. */
@@ -22,13 +25,20 @@ export async function allowOptions(judged: Judged, findings: readonly Finding[])
   if ('refused' in skips) return skips;
   const { lists } = judged.analysis.reviews;
   const all = allSkips(judged.verdict.evidence);
-  const trial = lists.planAllow(skips, { scope: 'test', reason: '', owner: '', runsForReal: '' }, all);
+  const tryScope = (scope: AllowScope): AllowPlan | Refusal =>
+    lists.planAllow(skips, { scope, reason: '', owner: '', runsForReal: '' }, all);
+  const trial = tryScope('test');
   if ('refused' in trial && trial.code === 'broken-file') return trial;
   const [first] = skips;
   const known = lists.suggest(first, findings[0]?.file ?? null);
+  const scopes = lists.allowScopes(skips, all);
   return {
-    test: first.test,
-    scopes: lists.allowScopes(skips, all),
+    name: namesOfFindings(findings),
+    scopes,
+    widened: scopes.flatMap(({ scope }) => {
+      const plan = tryScope(scope);
+      return 'notes' in plan && plan.notes.length > 0 ? scope : [];
+    }),
     reason: skips.every(({ reason }) => reason === first.reason) ? (first.reason ?? '') : '',
     owner: known.owner ?? (await judged.project.userName()),
     runsForReal: known.runsForReal ?? 'none',
@@ -47,7 +57,7 @@ export function planAllow(
   if ('refused' in plan) return plan;
   const { edits, entries, covered, notes } = plan;
   const others = covered.length - skips.length;
-  const which = `${namesOfFindings(findings)}${others === 0 ? '' : `, and ${count(others, 'other')}`}`;
+  const which = `${namesOfFindings(findings)}, and ${others === 0 ? 'no other' : count(others, 'other')}`;
   const added = entries === 1 ? 'an entry that covers' : `${entries} entries that cover`;
   const summary = `Added ${added} ${count(covered.length, 'skip')} to ${filesOf(edits)}: ${which}.`;
   return { edits, summary: [summary, ...firstListNote(evidence, plan), ...notes].join(' ') };

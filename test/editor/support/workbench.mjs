@@ -235,7 +235,7 @@ export class Workbench {
     const box = this.view.locator('.explorer-item input');
     await box.fill(newName);
     await box.press('Enter');
-    // The editor asks once whether an extension may add edits to a rename.
+    // The editor asks whether an extension may add edits to a rename.
     const renamed = this.view.getByRole('treeitem', { name: newName, exact: true });
     await this.dialog.or(renamed).first().waitFor();
     if (await this.dialog.isVisible()) await this.dialog.getByRole('button', { name: 'OK' }).click();
