@@ -1,14 +1,15 @@
 import * as protocol from '../../../server/src/protocol';
 import { activeFileEditor } from '../locations';
 import { mutants } from './choose-findings';
-import { has, type Services } from './command';
+import type { Services } from './command';
+import { givenRows } from './given-rows';
 import { needsTrust, retest, saveForTool } from './retest';
 import { requireTrust } from './trust';
 
 /** For a function's, a file's or a package's row in the view. */
-export async function retestRow({ server }: Services, row: unknown, selection: unknown): Promise<void> {
-  if (!has(row, 'key') || !requireTrust(needsTrust)) return;
-  const nodes = (Array.isArray(selection) && selection.includes(row) ? selection : [row]) as protocol.TreeNode[];
+export async function retestRow({ server }: Services, ...given: unknown[]): Promise<void> {
+  const nodes = givenRows(given, true);
+  if (!nodes || !requireTrust(needsTrust)) return;
   const rows = nodes.filter(({ hasChildren }) => hasChildren).map(({ key }) => key);
   const findings = nodes.flatMap(({ finding }) =>
     mutants.kinds.some((kind) => kind === finding?.kind) ? (finding ?? []) : [],

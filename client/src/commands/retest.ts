@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import * as protocol from '../../../server/src/protocol';
+import { placeOf } from '../locations';
 import { inform, mention, warn } from '../notifications';
 import { count, plainText } from '../plain-text';
 import type { Server } from '../server';
@@ -15,7 +16,11 @@ export async function retestMutant({ server }: Services, ...given: unknown[]): P
   // Several rows of the view may be selected, but the picker stays a choice of one.
   const findings = await chooseFindings(server, { ...mutants, title, several: Array.isArray(given[1]) }, given);
   const [first] = findings;
-  if (first && (await saveForTool(title, first.folder))) await retest(server, { findings, rows: [] });
+  if (!first) return;
+  const detail = await server.request(protocol.mutantDetail, first);
+  const name = 'location' in detail && detail.location ? ` · ${detail.title} at ${placeOf(detail.location)}` : '';
+  const more = findings.length > 1 ? ` and ${findings.length - 1} more` : '';
+  if (await saveForTool(plainText(title + name + more), first.folder)) await retest(server, { findings, rows: [] });
 }
 
 /** The one notification that all running re-tests share. Its Cancel button ends them all. */

@@ -1,6 +1,6 @@
 import type { Connection } from 'vscode-languageserver';
 import { remembered } from '../base/collections';
-import { problemLines, retestRows, retestSentences } from '../present/retest';
+import { problemLines, retestNotice, retestRows } from '../present/retest';
 import * as protocol from '../protocol';
 import { mutantDetail } from '../service/mutant-detail';
 import { RetestQueue } from '../service/retest-queue';
@@ -38,7 +38,7 @@ export function handleMutantRequests(connection: Connection, session: Session): 
     if ('refused' in report) return notRun(report.refused);
     const details = [...retestRows(report), ...report.problems.flatMap((problem) => problemLines(problem, ''))];
     const command = report.problems[0]?.command ?? null;
-    return { outcome: report.outcome, message: retestSentences(report), command, details };
+    return { outcome: report.outcome, message: retestNotice(report), command, details };
   });
 
   return async () => {

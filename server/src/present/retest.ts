@@ -29,6 +29,14 @@ export function retestSentences({ mutants, others, warnings }: RetestReport): st
   return [...sentences, ...warnings].join(' ');
 }
 
+/** The same for a notification, which may come minutes after the choice and so names a single mutant. */
+export function retestNotice(report: RetestReport): string {
+  const [only, second] = report.mutants;
+  const sentences = retestSentences(report);
+  if (only === undefined || second !== undefined || only.outcome === 'not-run') return sentences;
+  return `${only.file ?? '?'}${only.line === null ? '' : `:${only.line}`}, ${only.change}. ${sentences}`;
+}
+
 /** A line for each mutant, unless there is only one. */
 export function retestRows({ mutants, others, problems }: RetestReport): string[] {
   const labels = { killed: 'killed', survived: 'undetected', 'not-run': 'no verdict' };
