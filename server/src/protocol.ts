@@ -215,8 +215,8 @@ export const planIgnore = new RequestType<{ readonly uri: string }, EditPlan | R
 /** Client → server: record the suggested floors of a workspace folder. */
 export const planFloors = new RequestType<{ readonly folder: string }, EditPlan | Refusal, void>('unproven/planFloors');
 
-/** `details` are lines of plain text: what was tolerated and the CI step, or what to do first. */
-export type GatePlan = (EditPlan | Refusal) & { readonly details: readonly string[] };
+/** `details` are lines of plain text, such as what was tolerated and the CI step. */
+export type GatePlan = (EditPlan & { readonly details: readonly string[] }) | Refusal;
 
 /** Client → server: write the settings and the baseline that a workspace folder lacks. */
 export const planInit = new RequestType<{ readonly folder: string }, GatePlan, void>('unproven/planInit');

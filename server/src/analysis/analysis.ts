@@ -17,6 +17,7 @@ import { ranDeletedTests } from './placement/gone';
 import type { Placement } from './placement/placement';
 import { isUsable, reportStatusOf } from './placement/report-status';
 import { Unplaced } from './placement/unplaced';
+import { filesWithResults } from './skips/files-with-results';
 import { unplacedSkips } from './skips/skip-findings';
 import { countTests } from './skips/test-counts';
 
@@ -128,6 +129,7 @@ export class Analysis {
         testReports.filter(({ results }) => results.reached.size > 0),
         sum(skips, ({ reported }) => (reported ? 1 : 0)),
       ),
+      filesWithResults: filesWithResults(testReports),
       problems: [...lists.problems, ...marks.problems, ...unreadable],
       outdatedReports: [...new Set([...gathered.outdatedReports, ...outdated.map(({ path }) => path)])].sort(),
       unclear: unplaced.unclear,

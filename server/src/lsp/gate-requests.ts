@@ -7,15 +7,17 @@ import type { Judged } from '../service/judged';
 import { editPlan } from './edits';
 import type { Session } from './session';
 
-type Detailed = (Plan | Refusal) & { readonly details?: readonly string[] };
+type Detailed = (Plan & { readonly details: readonly string[] }) | Refusal;
 
 /** The requests that set up a folder's gate. The client applies their edits, so that they can be undone. */
 export function handleGateRequests(connection: Connection, session: Session): void {
   const planned = async (uri: string, plan: (judged: Judged) => Promise<Detailed>): Promise<protocol.GatePlan> => {
     const folder = session.folders.get(uri) ?? session.placeOf(uri)?.folder;
-    if (folder === undefined) return { refused: 'That folder is not open.', details: [] };
+    if (folder === undefined) return { refused: 'That folder is not open.' };
     const outcome = await plan(await folder.live.judge());
-    return { ...editPlan(session, folder, outcome), details: outcome.details ?? [] };
+    return 'refused' in outcome
+      ? { refused: outcome.refused }
+      : { ...editPlan(session, folder, outcome), details: outcome.details };
   };
   connection.onRequest(protocol.planInit, ({ folder }) => planned(folder, planInit));
   connection.onRequest(protocol.planBaseline, ({ folder }) => planned(folder, planBaseline));

@@ -20,6 +20,8 @@ export interface Evidence {
   readonly reports: readonly ReportStatus[];
   /** Null without a test report. A test that several reports name counts once. */
   readonly tests: { readonly passed: number; readonly failed: number; readonly skipped: number } | null;
+  /** The files whose tests some runner reported. Null without a report, or when a reported test has no known file. */
+  readonly filesWithResults: ReadonlySet<string> | null;
   /** Reviewed lists that do not parse, and files and folders that cannot be read. */
   readonly problems: readonly FileProblem[];
   /** The reports that describe other code, or other tests, than today's. */

@@ -28,8 +28,9 @@ export function baselineSentence({ evidence: { baseline }, besidesLines, changed
     ({ state, baselined, advisory }) => state === 'open' && baselined !== true && !advisory,
   );
   return [
-    `${countsByKind(others) || 'nothing'} new`,
-    `${tolerated} tolerated${changed === null ? '' : ' on changed lines'}`,
+    `new: ${countsByKind(others) || 'nothing'}`,
+    `tolerated${changed === null ? '' : ' on changed lines'}: ${tolerated}`,
+    ...(changed === null ? [] : [`${count(baseline.entries, 'entry', 'entries')} in all`]),
     ...(baseline.unmatched === 0
       ? []
       : [

@@ -1,39 +1,35 @@
 import type { Verdict } from '../analysis/gate/verdict';
-import { folderLabel } from '../base/paths';
 import type { ReportKind } from '../model/facts';
 import { placeOf } from '../model/findings';
 import type { ProjectFiles } from '../model/project-files';
-import { missingRecipes, reportKindWords } from './doctor';
 import { packagesWithoutData } from './missing-data';
 import { verdictSentence } from './summary';
 
 const mostListed = 10;
+const reportKinds = ['tests', 'coverage', 'mutation'] as const;
 
 const unguarded: Readonly<Record<ReportKind, string>> = {
-  coverage: 'No report measures coverage, so there is no floor. Once one does, run `unproven init` again.',
+  coverage:
+    'No report measures coverage, so there is no floor. Run `unproven run coverage`, then `unproven init` again.',
   mutation:
-    'No file is mutation-tested, so a weakened test goes unnoticed. Once some are, run `unproven baseline --write`.',
+    'No file is mutation-tested, so a weakened test goes unnoticed. Run `unproven run mutation`, then `unproven baseline --write`.',
   tests:
-    'There are no test results, so only the skips in the source are known. With results, run `unproven baseline --write`.',
+    'There are no test results, so only the skips in the source are known. Run `unproven run tests`, then `unproven baseline --write`.',
 };
 
-/** The commands that write the reports which a project lacks. */
-export function firstSteps({ evidence }: Verdict, files: ProjectFiles): string[] {
-  return missingRecipes(evidence, files).map(
-    ({ kind, folder, command }) =>
-      `  For ${reportKindWords[kind]}${folder === '' ? '' : ` in ${folderLabel(folder)}`}: ${command}`,
-  );
-}
+export const noReportsYet =
+  'There are no reports to set the gate up from. Write them first with `unproven run tests coverage mutation`, or with the commands that `unproven doctor` prints.';
 
 /** What the gate cannot guard for want of a report. */
-export function missingData(verdict: Verdict, files: ProjectFiles): string[] {
-  const figures = { coverage: verdict.coverage, mutation: verdict.mutation, tests: verdict.evidence.tests };
-  const missing = (['coverage', 'mutation', 'tests'] as const).filter((kind) => figures[kind] === null);
+export function missingData(verdict: Verdict): string[] {
   return [
     ...packagesWithoutData(verdict).map(([label, names]) => `${label}: ${names}.`),
-    ...missing.map((kind) => unguarded[kind]),
-    ...(missing.length === 0 ? [] : firstSteps(verdict, files)),
+    ...reportKinds.filter((kind) => !hasData(verdict, kind)).map((kind) => unguarded[kind]),
   ];
+}
+
+function hasData({ coverage, mutation, evidence: { tests } }: Verdict, kind: ReportKind): boolean {
+  return { coverage, mutation, tests }[kind] !== null;
 }
 
 /** The verdict, and what still fails. */
@@ -48,11 +44,12 @@ export function standing(verdict: Verdict): string[] {
   ];
 }
 
-export function ciStep(files: ProjectFiles): string[] {
+export function ciStep(verdict: Verdict, files: ProjectFiles): string[] {
   const command = files.has('package.json') ? 'npx --no unproven' : 'unproven';
   const base = 'origin/${{ github.base_ref || github.event.repository.default_branch }}';
   return [
-    'Commit unproven.toml and unproven-baseline.toml. In CI, check out with `fetch-depth: 0`, write the same reports, and add:',
+    'Commit unproven.toml and unproven-baseline.toml. In CI, check out with `fetch-depth: 0`, and add this step after the one',
+    `that writes the same reports, such as \`${command} run ${reportKinds.filter((kind) => hasData(verdict, kind)).join(' ')}\`:`,
     '',
     '  - name: Unproven',
     `    env: { BASE: "${base}" }`,

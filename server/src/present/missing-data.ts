@@ -10,6 +10,7 @@ export function packagesWithoutData({ packages, coverage, mutation }: Verdict): 
   const rows: [string, string[]][] = [
     ['No coverage data', coverage === null ? [] : lacking((figures) => figures.coverage !== null)],
     ['No mutation data', mutation !== null || unmutated.length > 1 ? unmutated : []],
+    ['No test results', lacking((figures) => !figures.lacksTestResults)],
   ];
   return rows.filter(([, names]) => names.length > 0).map(([label, names]) => [label, listed(names)]);
 }

@@ -92,7 +92,7 @@ describe('unproven init', () => {
   });
 
   it.each([
-    ['no reports', () => scratch({ ...fee, 'go.mod': 'module a\n' }), 2, /reports first[^]*go test/],
+    ['no reports', () => scratch({ ...fee, 'go.mod': 'module a\n' }), 2, /first with `unproven run/],
     ['a failed test', () => project({ 'junit.xml': junit('a.test.ts', { adds: 'failed' }) }), 1, /adds.*tests pass/],
     ['a cut report', () => project({ 'junit.xml': '<testsuites><testsuite>' }), 2, /junit\.xml/],
   ])('with %s writes nothing, and says what to do first', async (_, make, status, message) => {

@@ -1,8 +1,9 @@
 import { append, byText, concatenated, sum } from '../../base/collections';
 import { eachInTurns, mapInTurns, type Pause } from '../../base/pause';
 import type { Policy } from '../../config/policy';
-import { isMeasurable } from '../../languages/code';
-import type { FileEvidence, MutantTally } from '../../model/evidence';
+import { isMeasurable, isTestCode } from '../../languages/code';
+import { languageOf } from '../../languages/registry';
+import type { Evidence, FileEvidence, MutantTally } from '../../model/evidence';
 import type { CoverageTotals } from '../../model/facts';
 import type { ProjectFiles } from '../../model/project-files';
 import { packageFinder } from '../../toolchains/layout';
@@ -23,6 +24,8 @@ export interface PackageFigures {
   readonly files: readonly FileEvidence[];
   /** False for a package of tests alone. */
   readonly hasSource: boolean;
+  /** It has files of tests, and the test reports are all about other packages. */
+  readonly lacksTestResults: boolean;
   readonly sourceFiles: number;
   readonly coverage: Figure | null;
   readonly mutation: MutationFigure | null;
@@ -61,7 +64,7 @@ export function mutationOfFiles(files: readonly FileEvidence[]): MutationFigure 
 
 /** Every package that a report mentions or that holds source, so that one with no data does not go unseen. */
 export async function packageFigures(
-  evidence: readonly FileEvidence[],
+  { files: evidence, filesWithResults }: Evidence,
   policy: Policy,
   files: ScopedFiles,
   pause: Pause,
@@ -70,7 +73,10 @@ export async function packageFigures(
   const reported = new Map<string, FileEvidence[]>();
   await eachInTurns(evidence, pause, (own) => append(reported, packageOf(own.file), own));
   const withSource = new Map<string, string[]>();
+  const withTests = new Set<string>();
+  const withResults = new Set([...(filesWithResults ?? [])].map((file) => packageOf(file)));
   await eachInTurns(files.inScope(), pause, (file) => {
+    if (filesWithResults !== null && languageOf(file) !== null && isTestCode(file)) withTests.add(packageOf(file));
     if (isMeasurable(file) && !policy.excludes(file)) append(withSource, packageOf(file), file);
   });
   const folders = [...new Set([...reported.keys(), ...withSource.keys()])].sort(byText);
@@ -82,6 +88,7 @@ export async function packageFigures(
       folder,
       files: own,
       hasSource,
+      lacksTestResults: withTests.has(folder) && !withResults.has(folder),
       sourceFiles: withSource.get(folder)?.length ?? 0,
       coverage,
       mutation: mutationOfFiles(own),

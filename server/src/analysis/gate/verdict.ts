@@ -89,7 +89,7 @@ export async function judge(
   const reports = shownReports(evidence);
   const { outdatedReports } = evidence;
   const tallies = await mapInTurns(evidence.files, pause, ({ mutants }) => mutants);
-  const packages = await packageFigures(evidence.files, policy, files, pause);
+  const packages = await packageFigures(evidence, policy, files, pause);
   const problems = [...policy.problems, ...evidence.problems];
   const whyUnfiltered = options.changes !== null && 'error' in options.changes ? options.changes.error : null;
   const blockers = [

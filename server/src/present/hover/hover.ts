@@ -7,6 +7,7 @@ import type { Finding } from '../../model/finding';
 import { isCoverageFinding, isMutantFinding, touchesLine } from '../../model/findings';
 import { isCodeKind } from '../../model/kinds';
 import { keyHover } from '../../reviews/key-help';
+import { baselinedNote } from '../baseline-words';
 import type { FileView } from '../file-view';
 import { ignoredSection } from './ignored';
 import { mutantSection } from './mutants';
@@ -100,6 +101,7 @@ function skipSection(skips: readonly Finding[], parts: HoverParts): string {
         : [
             `It is skipped by ${codeSpan(cause.construct.label)}${cause.file === finding.file ? '' : ` in ${plainMarkdown(cause.file)}`}.`,
           ]),
+      ...(finding.baselined === true ? [baselinedNote] : []),
       ...(advisory ? ['It fails the gate only once the project has a skip allow-list.'] : []),
       review === undefined
         ? parts.actions(finding, [['Add to allow-list', 'allowSkip']])

@@ -2,6 +2,7 @@ import { codeBlock, plainMarkdown, sentenceMarkdown } from '../../base/markdown'
 import type { SourceText } from '../../base/source-text';
 import { count, excerpt } from '../../base/words';
 import type { Finding, Mutant } from '../../model/finding';
+import { baselinedNote } from '../baseline-words';
 import { explainMutant } from '../explain/explain';
 import { isUnreached } from '../gaps/file-facts';
 import { adviceOf } from '../gaps/words';
@@ -56,6 +57,7 @@ function mutantBlock(finding: Finding, mutant: Mutant, text: SourceText, parts: 
           ? adviceOf(finding, true)
           : `${missed} ${hint}`,
     ),
+    ...(finding.baselined === true ? [baselinedNote] : []),
     parts.actions(finding, actions),
   ];
 }

@@ -67,6 +67,10 @@ export const json: Output = function* (verdict) {
       notMeasured: changed.notMeasured,
     },
     notices: evidence.notices.map((notice) => findingJson(notice, false)),
+    baseline: evidence.baseline && {
+      ...evidence.baseline,
+      tolerated: verdict.besidesLines.filter(({ baselined }) => baselined === true).length,
+    },
     outdatedReports: verdict.outdatedReports,
     unplacedMissedLines: evidence.unplacedMissedLines,
     setAside: evidence.setAside,

@@ -19,7 +19,9 @@ import { capped, share, table, titled } from './markdown-parts';
 import type { Output } from './output';
 
 export const markdown: Output = (verdict, { files }) => {
-  const { blockers, findings, packages, floors, mutation } = verdict;
+  const { blockers, packages, floors, mutation } = verdict;
+  // The summary counts what is baselined, and listing it would bury what is new.
+  const findings = verdict.findings.filter(({ baselined }) => baselined !== true);
   const others = findings.filter(({ kind }) => !isCodeKind(kind) && kind !== 'weakening');
   const mutants = findings.filter((finding) => isMutantFinding(finding) && finding.state === 'open');
   const reviewed = findings.filter((finding) => isMutantFinding(finding) && finding.state === 'reviewed');

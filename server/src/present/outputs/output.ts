@@ -19,5 +19,10 @@ export type Output = (verdict: Verdict, context: OutputContext) => Iterable<stri
 /** The level of an annotation or a SARIF result. */
 export function levelOf(finding: Finding, failing: ReadonlySet<Finding>): 'error' | 'warning' | 'note' {
   if (failing.has(finding)) return 'error';
-  return isCoverageFinding(finding) || finding.kind === 'ignored' || finding.state === 'reviewed' ? 'note' : 'warning';
+  return isCoverageFinding(finding) ||
+    finding.kind === 'ignored' ||
+    finding.state === 'reviewed' ||
+    finding.baselined === true
+    ? 'note'
+    : 'warning';
 }

@@ -48,6 +48,7 @@ export const sarif: Output = (verdict, { files, repositoryPrefix, version }) => 
           : finding.message,
       ),
       locations: [{ physicalLocation: locationOf(finding, repositoryPrefix) }],
+      baselineState: finding.baselined === true ? 'unchanged' : finding.newSinceBaseline === true ? 'new' : undefined,
       partialFingerprints: { 'unprovenId/v1': finding.id, primaryLocationLineHash: `${finding.id}:1` },
       suppressions: finding.review && [
         {

@@ -1,3 +1,4 @@
+import { mutationReach } from '../../analysis/gate/mutation-reach';
 import { isWithin } from '../../base/paths';
 import { count, someOf } from '../../base/words';
 import type { FileEvidence } from '../../model/evidence';
@@ -99,12 +100,11 @@ export function unlessFitToRecord(judged: Judged): Refusal | null {
   );
 }
 
-function wasMutated({ mutants, findings }: FileEvidence): boolean {
-  return (
-    mutants.some(
-      ({ killed, timeout, survived, uncovered, reviewed }) => killed + timeout + survived + uncovered + reviewed > 0,
-    ) || findings.some(({ kind }) => kind === 'survivor')
-  );
+/** After narrow runs alone, the old survivors on the file's other lines would be taken for new. */
+function wasMutated(own: FileEvidence): boolean {
+  const { scoredFiles, narrowFiles, unrun } = mutationReach([own], 0);
+  const isExcluded = own.mutants.length === 0 && own.findings.some(({ kind }) => kind === 'survivor');
+  return isExcluded || (scoredFiles > narrowFiles && unrun === 0);
 }
 
 function goneFiles(read: BaselineText | null, { files, verdict }: Judged): Set<string> {

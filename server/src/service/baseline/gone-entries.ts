@@ -1,5 +1,6 @@
 import { extname } from 'node:path';
 import type { FileResult } from '../../analysis/file-analysis';
+import { whyNoScore } from '../../analysis/gate/mutation-reach';
 import { groupBy } from '../../base/collections';
 import { isMeasurable } from '../../languages/code';
 import type { BaselineEntry } from '../../reviews/baseline/baseline-text';
@@ -49,9 +50,12 @@ function decidedMutantsOf({ file, text, allMutants, findings }: FileResult): (en
     (byContent.get(contentOf(key)) ?? []).some(({ line }) => key.about !== 'mutant' || places.lineOf(key) === line);
 }
 
-function isMutatedAsItIs({ reports, outdatedReports }: FileResult): boolean {
+function isMutatedAsItIs(result: FileResult): boolean {
+  const { reports, outdatedReports } = result;
   const own = reports.filter(({ kind }) => kind === 'mutation');
-  return own.length > 0 && !own.some(({ path }) => outdatedReports.includes(path));
+  return (
+    own.length > 0 && !own.some(({ path }) => outdatedReports.includes(path)) && whyNoScore([result]) === undefined
+  );
 }
 
 /** Code that went to a file which this run left out still has its survivors, for all that anyone knows. */

@@ -15,7 +15,7 @@ import { configFile } from '../../config/keys';
 import { tomlString } from '../../config/toml';
 import { filesOf, type Plan, refusal, type Refusal } from '../../model/plan';
 import { countsByKind } from '../../present/baseline-words';
-import { ciStep, firstSteps, missingData, standing } from '../../present/init-words';
+import { ciStep, missingData, noReportsYet, standing } from '../../present/init-words';
 import { baselineFile, planBaseline, unlessFitToRecord } from '../baseline/baseline';
 import { suggestFloors } from '../floors';
 import type { Judged } from '../judged';
@@ -29,13 +29,10 @@ export interface InitPlan extends Plan {
 }
 
 /** Adds the settings that `unproven.toml` lacks, and a baseline if there is none. It never changes what is there. */
-export async function planInit(judged: Judged): Promise<InitPlan | (Refusal & Partial<Pick<InitPlan, 'details'>>)> {
+export async function planInit(judged: Judged): Promise<InitPlan | Refusal> {
   const { files, verdict } = judged;
-  if (!verdict.evidence.usable && verdict.problems.length === 0 && verdict.reports.length === 0) {
-    const message =
-      'There are no reports to set the gate up from. Run the tests with their reports first, and then this again.';
-    return { ...refusal(message, 'cannot-judge'), details: firstSteps(verdict, files) };
-  }
+  if (!verdict.evidence.usable && verdict.problems.length === 0 && verdict.reports.length === 0)
+    return refusal(noReportsYet, 'cannot-judge');
   const base = files.text(configFile);
   // In an editor the verdict may be on changed lines alone, and may be blocked because git cannot tell them.
   const trial = await Trial.of(judged);
@@ -68,7 +65,14 @@ export async function planInit(judged: Judged): Promise<InitPlan | (Refusal & Pa
   return {
     edits,
     summary: edits.length === 0 ? 'The gate is already set up, so nothing was changed.' : `Wrote ${filesOf(edits)}.`,
-    details: [...notes, ...missingData(after.verdict, files), '', ...standing(after.verdict), '', ...ciStep(files)],
+    details: [
+      ...notes,
+      ...missingData(after.verdict),
+      '',
+      ...standing(after.verdict),
+      '',
+      ...ciStep(after.verdict, files),
+    ],
     holds: after.verdict.outcome === 'holds',
   };
 }
