@@ -2,13 +2,13 @@
 import { chmod, copyFile, mkdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { ensureDependencies, repository } from './lib/dependencies.mjs';
+import { grammarNames } from './lib/grammars.mjs';
 import { lateLibraries, loadLate } from './lib/late-libraries.mjs';
 import { writeNotices } from './lib/notices.mjs';
 
-const grammars = ['go', 'java', 'javascript', 'python', 'rust', 'tsx', 'typescript'];
-
 ensureDependencies();
 const { build } = await import('esbuild');
+const grammars = await grammarNames();
 const { version } = JSON.parse(await readFile(join(repository, 'package.json'), 'utf8'));
 const dist = join(repository, 'dist');
 const common = {

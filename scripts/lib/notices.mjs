@@ -3,10 +3,11 @@ import { join } from 'node:path';
 import { repository } from './dependencies.mjs';
 
 /** The grammars are compiled into @vscode/tree-sitter-wasm, which carries only its own licence file. */
-const grammarNotice = `The files in grammars/ are built from tree-sitter and its Go, Java, JavaScript, Python, Rust and TypeScript
+const grammarNotice = `The files in grammars/ are built from tree-sitter and its C#, Go, Java, JavaScript, Python, Rust and TypeScript
 grammars (https://github.com/tree-sitter). They are under the MIT licence, whose terms are given above.
 
 tree-sitter: Copyright (c) 2018 Max Brunsfeld
+C#: Copyright (c) 2014-2023 Max Brunsfeld, Damien Guard, Amaan Qureshi, and contributors.
 Go: Copyright (c) 2014 Max Brunsfeld
 Java: Copyright (c) 2017 Ayman Nadeem
 JavaScript: Copyright (c) 2014 Max Brunsfeld

@@ -70,6 +70,43 @@ const runs: Record<string, RealRun> = {
     },
     reports: /^(coverage|reports)\//,
   },
+  'cpp-fare': {
+    programs: ['g++', 'gcovr'],
+    commands: {
+      'compile-run': 'g++ --coverage -O0 src/fare.cpp -o fare && ./fare',
+      gcovr: 'gcovr --cobertura coverage.xml --clover clover.xml --jacoco jacoco.xml --lcov lcov.info --print-summary',
+    },
+    reports: /^(\w+\.xml|lcov\.info)$/,
+  },
+  'php-till': {
+    programs: ['phpunit'],
+    commands: {
+      phpunit:
+        'XDEBUG_MODE=coverage phpunit --coverage-clover clover.xml --coverage-cobertura cobertura.xml' +
+        ' --log-junit junit.xml --coverage-text',
+    },
+    reports: /^\w+\.xml$/,
+  },
+  'kotlin-ferry': {
+    programs: ['gradle'],
+    commands: {
+      'jacoco-run': 'gradle --no-daemon test jacocoTestReport',
+      kover: 'gradle --no-daemon --quiet -Pkover koverXmlReport koverLog',
+    },
+    reports: /^build\/(reports|test-results)\/.*\.xml$/,
+  },
+  'dotnet-till': {
+    programs: ['dotnet'],
+    commands: {
+      'build-run': 'dotnet build --disable-build-servers -o bin',
+      vstest: 'dotnet vstest bin/Till.TestAdapter.dll "--logger:trx;LogFileName=run.trx"',
+      // Without its host the run is aborted before any test.
+      'aborted-run':
+        'rm bin/Microsoft.TestPlatform.CoreUtilities.dll &&' +
+        ' dotnet vstest bin/Till.TestAdapter.dll "--logger:trx;LogFileName=aborted.trx" --ResultsDirectory:reference',
+    },
+    reports: /\.trx$/,
+  },
 };
 
 /**
@@ -124,6 +161,10 @@ function record(folder: string, project: string, files: string[]) {
   for (const file of files.filter((name) => !name.endsWith('-run.txt'))) {
     const text = read(folder, file)
       .replaceAll(folder, `/builds/acme/${project}`)
+      .replaceAll(folder.toLowerCase(), `/builds/acme/${project}`)
+      .replaceAll(`computerName="${hostname()}"`, 'computerName="ci"')
+      .replaceAll(`@${hostname()} `, '@ci ')
+      .replaceAll(`_${hostname()}_`, '_ci_')
       .replaceAll(`${homedir()}/`, '/home/ci/')
       .replaceAll(`hostname="${hostname()}"`, 'hostname="ci"')
       .replaceAll(`id="${hostname()}-`, 'id="ci-')

@@ -16,6 +16,7 @@ import { judgeRuns } from './mutants/runs';
 import { ranDeletedTests } from './placement/gone';
 import type { Placement } from './placement/placement';
 import { isUsable, reportStatusOf } from './placement/report-status';
+import { reportWarnings } from './placement/report-warnings';
 import { Unplaced } from './placement/unplaced';
 import { filesWithResults } from './skips/files-with-results';
 import { unplacedSkips } from './skips/skip-findings';
@@ -137,7 +138,7 @@ export class Analysis {
       setAside: [...account.setAside, ...ignored],
       unaccounted: unreadable.length > 0 ? [] : account.unaccounted(placement.reports),
       baseline: marks.use(),
-      warnings: timeouts.warnings,
+      warnings: [...timeouts.warnings, ...reportWarnings(placement.reports, counting)],
     };
   }
 

@@ -65,5 +65,5 @@ export type ReadResult =
   | { readonly status: 'read'; readonly format: Format; readonly facts: Facts }
   /** Empty, cut, garbled, wrong-shaped or past a limit. */
   | { readonly status: 'unreadable'; readonly format: Format | null; readonly message: string }
-  /** Recognisably something else, such as a badge or a manifest. */
-  | { readonly status: 'other'; readonly message: string };
+  /** Recognisably something else, such as a badge, a manifest, or tests in a format that we do not read. */
+  | { readonly status: 'other'; readonly message: string; readonly kind?: 'tests' };

@@ -2,6 +2,7 @@ import { messageOf } from '../base/words';
 import { type Format, NotAReport, type ReadResult, type ReportSource } from './format';
 import { asUtf8, readStart } from './input/utf8';
 import { formats } from './registry';
+import { unreadTestReport } from './tests/unread-formats';
 import { judgeUnrecognised } from './unrecognised';
 
 const headLength = 64 * 1024;
@@ -10,13 +11,16 @@ const headLength = 64 * 1024;
 export async function readReport(saved: ReportSource): Promise<ReadResult> {
   const source = asUtf8(saved);
   let format: Format | null = null;
+  let start = '';
   try {
     const head = await readStart(source, headLength);
+    start = head.text;
     format = formats.find((candidate) => candidate.recognises(head.text, source)) ?? null;
     if (!format) return await judgeUnrecognised(source, head.text, head.whole);
     return { status: 'read', format, facts: await format.read(source) };
   } catch (error) {
-    if (error instanceof NotAReport) return { status: 'other', message: error.message };
+    if (error instanceof NotAReport)
+      return unreadTestReport(start, source) ?? { status: 'other', message: error.message };
     // The source's own errors, such as a file that vanished, end up here too.
     return { status: 'unreadable', format, message: messageOf(error) };
   }

@@ -6,6 +6,7 @@ import { istanbul } from './coverage/istanbul';
 import { jacoco } from './coverage/jacoco';
 import { lcov } from './coverage/lcov';
 import { llvmJson } from './coverage/llvm-json';
+import { opencover } from './coverage/opencover';
 import type { Format } from './format';
 import { cargoMutants } from './mutation/cargo-mutants';
 import { gremlins } from './mutation/gremlins';
@@ -19,8 +20,11 @@ import { goTest } from './tests/go-test';
 import { jestJson } from './tests/jest-json';
 import { junit } from './tests/junit';
 import { markerLog } from './tests/marker-log';
+import { nunit } from './tests/nunit';
 import { playwrightJson } from './tests/playwright-json';
 import { skipReport } from './tests/skip-report';
+import { trx } from './tests/trx';
+import { xunit } from './tests/xunit';
 
 /** The first format that recognises a report reads it. Logs come last, since other reports can quote them. */
 export const formats: readonly Format[] = [
@@ -29,6 +33,7 @@ export const formats: readonly Format[] = [
   clover,
   cobertura,
   jacoco,
+  opencover,
   llvmJson,
   coveragePy,
   istanbul,
@@ -39,6 +44,9 @@ export const formats: readonly Format[] = [
   pit,
   mutmut,
   junit,
+  trx,
+  nunit,
+  xunit,
   jestJson,
   playwrightJson,
   skipReport,

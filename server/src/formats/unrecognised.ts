@@ -5,6 +5,7 @@ import { dropped, parseOrUndefined, readJson } from './input/json';
 import { isObject } from './input/shape';
 import { readXml, rootElement } from './input/xml';
 import { formats } from './registry';
+import { unreadTestReport } from './tests/unread-formats';
 
 /**
  * Decides whether a file that no format recognises is unrelated or a damaged report. Passing over a damaged report
@@ -15,7 +16,10 @@ export async function judgeUnrecognised(source: ReportSource, head: string, whol
   const promised = formats.find((format) => format.names?.test(name)) ?? null;
   const unreadable = (message: string): ReadResult => ({ status: 'unreadable', format: promised, message });
   const text = head.trim();
-  if (text === '') return promised || !name.endsWith('.log') ? unreadable('it is empty') : other('it is an empty log');
+  if (text === '')
+    return promised || !/\.(?:log|txt)$/.test(name) ? unreadable('it is empty') : other('it is an empty log');
+  const unread = promised === null ? unreadTestReport(text, source) : null;
+  if (unread !== null) return unread;
   const lookalike = knownLookalike(text);
   if (lookalike !== null) return other(lookalike);
 

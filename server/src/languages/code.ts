@@ -19,7 +19,10 @@ const declarationsOrSettings = /\.(?:d|config|conf)\.\w+$/;
 /** Whether the whole file is test code, judged by its path alone. */
 export function isTestCode(file: string): boolean {
   const name = baseName(file);
-  return testFolder.test(file) || testName.test(name) || languageOf(name)?.testNames?.test(name) === true;
+  const { testNames, testFolders } = languageOf(name) ?? {};
+  return (
+    testFolder.test(file) || testName.test(name) || testNames?.test(name) === true || testFolders?.test(file) === true
+  );
 }
 
 /** Whether a file holds tests, declarations or a tool's settings, which nobody measures. */

@@ -16,6 +16,8 @@ export interface Language {
   readonly family?: string;
   /** Base names of test code, besides the conventions that `isTestCode` applies to every language. */
   readonly testNames?: RegExp;
+  /** Matches the paths in folders of test code, besides those same conventions. */
+  readonly testFolders?: RegExp;
   /** Base names of build scripts, which no tool measures. */
   readonly buildScripts?: RegExp;
   /** Text that shows a file of product code to hold tests too. */

@@ -1,3 +1,4 @@
+import { csharp } from './csharp/csharp';
 import { gherkin } from './gherkin';
 import { go } from './go/go';
 import { java } from './java/java';
@@ -7,7 +8,7 @@ import { python } from './python/python';
 import { rust } from './rust/rust';
 import { shell } from './shell';
 
-export const languages: readonly Language[] = [gherkin, go, java, javascript, python, rust, shell, typescript];
+export const languages: readonly Language[] = [csharp, gherkin, go, java, javascript, python, rust, shell, typescript];
 
 const byExtension = new Map(languages.flatMap((language) => language.extensions.map((end) => [end, language])));
 

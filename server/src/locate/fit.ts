@@ -1,12 +1,38 @@
 import type { SourceText } from '../base/source-text';
 import type { FileCoverage } from '../model/facts';
 
+/**
+ * Without the few records that compilers put past the end of a file: llvm-cov one behind an included fragment, and
+ * Kotlin one for each line of an inlined function. More than a few show another text, and are left for `coverageFits`.
+ */
+export function withoutOverhang(coverage: FileCoverage, text: SourceText): FileCoverage {
+  const { path, lines, hits, totals } = coverage;
+  const last = lastLineOf(text);
+  const kept = lines.findLastIndex((line) => line <= last) + 1;
+  const past = lines.length - kept;
+  const isFew = past <= lines.length / (path.endsWith('.kt') ? 2 : 20) || (past === 1 && lines[kept] === last + 1);
+  if (past === 0 || kept === 0 || !isFew) return coverage;
+  const ran = hits.subarray(kept).filter((count) => count > 0).length;
+  const covered = Math.max(totals.covered - ran, 0);
+  const missed = Math.max(totals.total - totals.covered - (past - ran), 0);
+  return {
+    ...coverage,
+    lines: lines.subarray(0, kept),
+    hits: hits.subarray(0, kept),
+    // Statements cannot be told from lines, so such a total stays the tool's.
+    totals: totals.unit === 'lines' ? { covered, total: covered + missed, unit: 'lines' } : totals,
+  };
+}
+
 /** False when coverage was plainly measured on another text: a line lies past the end, or a function is elsewhere. */
 export function coverageFits(coverage: FileCoverage, text: SourceText): boolean {
-  const lastLine = text.lineText(text.lineCount) === '' ? text.lineCount - 1 : text.lineCount;
-  // Some tools measure line 1 of an empty file.
-  if ((coverage.lines.at(-1) ?? 0) > Math.max(lastLine, 1)) return false;
+  if ((coverage.lines.at(-1) ?? 0) > lastLineOf(text)) return false;
   return (coverage.functions ?? []).every(({ name, line }) => mayStartAt(name, line, text));
+}
+
+/** Some tools measure line 1 of an empty file. */
+function lastLineOf(text: SourceText): number {
+  return Math.max(text.lineText(text.lineCount) === '' ? text.lineCount - 1 : text.lineCount, 1);
 }
 
 function mayStartAt(name: string, line: number, text: SourceText): boolean {

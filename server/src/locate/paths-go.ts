@@ -1,10 +1,12 @@
-import { best } from '../base/collections';
-import { ancestorsOf, folderOf, isWithin, joinPath, relativeTo } from '../base/paths';
+import { best, remembered } from '../base/collections';
+import { ancestorsOf, baseName, folderOf, isWithin, joinPath, relativeTo } from '../base/paths';
 import type { ProjectFiles } from '../model/project-files';
 
 /** The project's Go modules. A module's name says nothing of its folder, and `/v2` is no folder at all. */
 export class GoModules {
   private found: { readonly name: string; readonly folder: string }[] | undefined;
+
+  private readonly directives = new Map<string, ReadonlySet<string>>();
 
   constructor(private readonly files: ProjectFiles) {}
 
@@ -19,6 +21,23 @@ export class GoModules {
     return (around.length > 0 ? around.slice(0, 1) : namesakes).map(({ name, folder }) =>
       joinPath(folder, relativeTo(name, importPath)),
     );
+  }
+
+  /** Whether a profile's path is a name that generated code gives its lines with `//line`, as goyacc does `yaccpar`. */
+  isLineDirective(path: string, nearFolder: string): boolean {
+    const folders = this.locate(folderOf(path), nearFolder);
+    // The generated file itself is often not in git, but only a directive gives a name without Go's extension.
+    if (!path.endsWith('.go')) return folders.length > 0;
+    return folders.some((folder) => this.directivesIn(folder).has(baseName(path)));
+  }
+
+  private directivesIn(folder: string): ReadonlySet<string> {
+    return remembered(this.directives, folder, () => {
+      const sources = this.files.all().filter((file) => file.endsWith('.go') && folderOf(file) === folder);
+      const directive = /(?:^\/\/|\/\*)line (\S+?):\d/gm;
+      const found = sources.flatMap((file) => [...(this.files.text(file)?.text ?? '').matchAll(directive)]);
+      return new Set(found.map(([, name = '']) => baseName(name)));
+    });
   }
 
   private modules(): readonly { readonly name: string; readonly folder: string }[] {

@@ -11,13 +11,15 @@ import {
 } from '../base/paths';
 import type { UnmatchedPath } from '../model/evidence';
 import type { Facts } from '../model/facts';
-import { filesEndingIn } from '../model/project-files';
+import type { ProjectFiles } from '../model/project-files';
+import { isWindowsPath, LetterCase } from './paths-case';
 import type { GoModules } from './paths-go';
+import { filesInPackage } from './paths-jvm';
 import { inferRewrite, rewritten } from './paths-rewrite';
 import { packagesThatFit, startingFolders } from './paths-rivals';
 
 export interface PathContext {
-  readonly files: { has(file: string): boolean; named(baseName: string): readonly string[] };
+  readonly files: ProjectFiles;
   /** The root as an absolute path with `/`, in each spelling that a tool may have seen. */
   readonly rootPaths: readonly string[];
   /** `[paths]` from `unproven.toml`. */
@@ -32,6 +34,8 @@ export interface Resolution {
   /** From the report's spelling to a file of the project. */
   readonly files: ReadonlyMap<string, string>;
   readonly unmatched: readonly UnmatchedPath[];
+  /** Paths that are no file because a compiler directive made them up. They are not among the unmatched. */
+  readonly generated: ReadonlySet<string>;
   /** The rules that placed them, in words. */
   readonly rules: readonly string[];
 }
@@ -62,18 +66,43 @@ export function resolvePaths(
   context: PathContext,
 ): Resolution {
   const roots = report.roots.map(normalisePath).filter((root) => root !== '');
-  const paths = [...new Set(reported)].map((path) => spell(path, roots));
+  const exact = resolveSpelled(reported, report, context, (path) => spell(path, roots));
+  const isFromWindows = [...report.roots, ...context.rootPaths].some(isWindowsPath) || reported.some(isWindowsPath);
+  if (!isFromWindows || exact.unmatched.length === 0) return exact;
+  const letterCase = new LetterCase(context.files.all(), [
+    ...context.mappings.map(({ from }) => from),
+    ...context.rootPaths,
+  ]);
+  const corrected = resolveSpelled(reported, report, context, (one) => {
+    const { path, spellings } = spell(one, roots);
+    return {
+      reported: one,
+      path: letterCase.corrected(path),
+      spellings: spellings.map((full) => letterCase.corrected(full)),
+    };
+  });
+  return corrected.files.size > exact.files.size ? corrected : exact;
+}
+
+function resolveSpelled(
+  reported: readonly string[],
+  report: Pick<Facts, 'roots' | 'pathStyle' | 'pathsOfWhole'>,
+  context: PathContext,
+  spelled: (reported: string) => ReportedPath,
+): Resolution {
+  const paths = [...new Set(reported)].map(spelled);
   const isMapped = (path: ReportedPath): boolean => mappedSpellings(path, context).length > 0;
   const byMapping: Rule = {
     words: '[paths] in unproven.toml',
     filesFor: (path) => existing(mappedSpellings(path, context), context),
   };
   const whole = report.pathsOfWhole ?? paths.map((path) => path.reported);
-  const unmapped = context.mappings.length === 0 ? whole : whole.filter((path) => !isMapped(spell(path, roots)));
-  const sample = sampleOf(unmapped, sampleSize).map((path) => spell(path, roots));
+  const unmapped = context.mappings.length === 0 ? whole : whole.filter((path) => !isMapped(spelled(path)));
+  const sample = sampleOf(unmapped, sampleSize).map(spelled);
   const general = sample.length === 0 ? byMapping : chooseRule(sample, report, context);
   const files = new Map<string, string>();
   const unmatched: UnmatchedPath[] = [];
+  const generated = new Set<string>();
   const rules = new Set<string>();
   for (const path of paths) {
     const rule = isMapped(path) ? byMapping : general;
@@ -81,11 +110,13 @@ export function resolvePaths(
     if (candidates.length === 1 && candidates[0] !== undefined) {
       files.set(path.reported, candidates[0]);
       rules.add(rule.words);
+    } else if (report.pathStyle === 'go-import' && context.goModules.isLineDirective(path.path, context.reportFolder)) {
+      generated.add(path.reported);
     } else {
       unmatched.push({ path: path.reported, candidates, message: whyUnmatched(path, candidates, isMapped(path)) });
     }
   }
-  return { files, unmatched, rules: [...rules] };
+  return { files, unmatched, generated, rules: [...rules] };
 }
 
 function spell(reported: string, roots: readonly string[]): ReportedPath {
@@ -225,14 +256,14 @@ function byInferredRewrite(paths: readonly ReportedPath[], context: PathContext)
 
 /** Java's paths start at a source root, of which one report may have several. */
 function bySourceRoot(paths: readonly ReportedPath[], context: PathContext): Rule {
-  const known = paths.map(({ path }) => filesEndingIn(context.files, path)).filter((files) => files.length > 0);
+  const known = paths.map(({ path }) => filesInPackage(path, context.files)).filter((files) => files.length > 0);
   const holdsMost = (folder: string): boolean =>
     known.filter((files) => files.some((file) => isWithin(folder, file))).length * 2 >= known.length;
   const module = ancestorsOf(context.reportFolder).find(holdsMost) ?? '';
   return {
     words: `by package, under ${folderLabel(module)}`,
     filesFor: ({ path }) => {
-      const files = filesEndingIn(context.files, path).filter((file) => isWithin(module, file));
+      const files = filesInPackage(path, context.files).filter((file) => isWithin(module, file));
       const own = files.filter((file) => isWithin(joinPath(module, 'src/main'), file));
       return own.length > 0 ? own : files;
     },

@@ -10,6 +10,7 @@ import type { ReportedTest } from '../model/facts';
 import type { KnownConstruct } from '../model/outline';
 import type { ProjectFiles } from '../model/project-files';
 import { constructsOn, coversLine, loggedLinesIn, reasonFits, SkipCauses, type TestInFile } from './skip-causes';
+import { untilTheSkip } from './skip-reason';
 
 export interface TestContext {
   /** `text()` is the text that the report describes. */
@@ -30,6 +31,8 @@ export interface PlacedTest {
   /** All that this skip accounts for, the likeliest cause first. They may be in a helper file. */
   readonly constructs: readonly { readonly file: string; readonly construct: KnownConstruct }[];
   readonly example?: string;
+  /** Set where the source shows that the reason is another of the lines that the test logged. */
+  readonly reason?: string | null;
 }
 
 type Candidate = TestMatch & TestInFile;
@@ -52,13 +55,16 @@ export class TestLocator {
     const best = await this.bestCandidates(test, files);
     const chosen = best.length > 1 ? this.nextTwin(test, best) : best[0];
     if (chosen === undefined) return { unplaced: whyUnplaced(test, files, best) };
-    const { mark, constructs } = await this.causes.of(test, chosen);
+    const causes = await this.causes.of(test, chosen);
+    const spoken = untilTheSkip(test, chosen, causes.constructs);
+    const { mark, constructs } = spoken === test ? causes : await this.causes.of(spoken, chosen);
     const end = Math.min(mark.end, chosen.text.trimmedLine(chosen.text.lineAt(mark.start)).end);
     return {
       file: chosen.file,
       test: testId(chosen.file, chosen.titles, chosen.outline, chosen.site),
       range: { start: mark.start, end },
       constructs,
+      ...(spoken !== test && { reason: spoken.reason }),
       ...(chosen.site.example !== undefined && { example: exampleFingerprint(chosen.site.example) }),
     };
   }

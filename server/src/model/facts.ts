@@ -19,7 +19,12 @@ interface ReportFacts {
   readonly partial: string | null;
   /** Bad news in a whole report, one sentence each, apart from its failed tests: a build or a suite failed. */
   readonly failures: readonly string[];
+  /** Why its figures may be a little off, in whole sentences. */
+  readonly caveat?: string;
 }
+
+/** In a `package` path, stands between a module's name and the rest, where the report has that path in several modules. */
+export const IN_MODULE = '/**/';
 
 export interface CoverageFacts extends ReportFacts {
   readonly kind: 'coverage';
@@ -67,8 +72,6 @@ export interface MutationFacts extends ReportFacts {
   readonly subset: boolean;
   /** Its format does not show whether the run was whole, so it too replaces only the mutants that it holds. */
   readonly mayBePart?: boolean;
-  /** Why its figures may be a little off, in whole sentences. */
-  readonly caveat?: string;
   /** Set while the run has not ended; `partial` is then set too. */
   readonly progress: { readonly done: number; readonly total: number } | null;
   /** The report's own `thresholds.break`. */
@@ -144,7 +147,7 @@ export interface ReportedTest {
   readonly reason: string | null;
   /** A skip marker found in the test's message or output, or the marker that this record is. */
   readonly marker: SkipMarker | null;
-  /** `rust`, `go`, `python`, `typescript`, `java` or `gherkin`, where the report tells. */
+  /** The id of a language, where the report tells. */
   readonly language: string | null;
 }
 

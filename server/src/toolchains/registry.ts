@@ -7,13 +7,35 @@ import { python } from './python';
 import { rust } from './rust';
 import type { Toolchain } from './toolchain';
 
-// Of these two, only the build trees are known.
-const sbt: Toolchain = { name: 'sbt', manifests: ['build.sbt'], packageManifests: [], buildTree: { name: 'target' } };
+// Of these, only the build trees are known.
+const sbt: Toolchain = {
+  name: 'sbt',
+  manifests: ['build.sbt'],
+  packageManifests: [],
+  buildTree: { name: 'target', reports: ['stryker4s-report'] },
+};
 const cmake: Toolchain = {
   name: 'CMake',
   manifests: ['CMakeLists.txt'],
   packageManifests: [],
   buildTree: { name: 'build' },
 };
+const composer: Toolchain = {
+  name: 'Composer',
+  manifests: ['composer.json'],
+  packageManifests: [],
+  buildTree: { name: 'build', reports: ['logs'] },
+};
 
-export const toolchains: readonly Toolchain[] = [rust, go, python, javascript, playwright, maven, gradle, sbt, cmake];
+export const toolchains: readonly Toolchain[] = [
+  rust,
+  go,
+  python,
+  javascript,
+  playwright,
+  maven,
+  gradle,
+  sbt,
+  cmake,
+  composer,
+];

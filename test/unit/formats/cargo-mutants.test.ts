@@ -120,3 +120,28 @@ test('a diff path cannot lead out of the folder', async () => {
   const file = await libOf(path, text, { 'a.diff': `@@ -1,99 +1,99 @@\n${' quoted\n'.repeat(99)}` });
   expect(file.checksText).toBe(false);
 });
+
+test('before 24.11 the names and diffs come from the logs', async () => {
+  const logs = {};
+  const asOld = ({ name: _name, diff: _diff, ...mutant }) => mutant;
+  const [path, text, files] = changed(
+    (report) => ({
+      ...report,
+      outcomes: report.outcomes.map(({ diff_path: diff, scenario, ...outcome }, index) => {
+        if (!diff) return { ...outcome, scenario };
+        logs[`mutants.out/log/${index}.log`] =
+          `\n*** mutation diff:\n${project[`mutants.out/${diff}`]}\n\n*** cargo test\n   Compiling\n`;
+        return {
+          ...outcome,
+          scenario: { Mutant: asOld(scenario.Mutant) },
+          log_path: `/ci/mutants.out/log/${index}.log`,
+        };
+      }),
+    }),
+    (list) => list.map(asOld),
+    false,
+  );
+  const file = await libOf(path, text, { ...files, ...logs });
+  expect([file.checksText, file.mutants[4].name]).toEqual([true, 'src/lib.rs:19:14: replace > with >= in fare']);
+  expect(changesIn(file, `\n${source}`)[4]).toBe('20: > → >=');
+});

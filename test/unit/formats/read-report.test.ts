@@ -19,7 +19,7 @@ test.each([
   ['reports/events.jsonl', '{"a":1}\n{"a":2}\n'],
   ['coverage/tmp/coverage-1-2-0.json', '{"result":[{"scriptId":"1","functions":[]}]}'],
   ['reports/checkstyle.xml', '<?xml version="1.0"?><checkstyle><file name="a"/></checkstyle>'],
-  ['coverage.xml', '<CoverageSession><Summary/></CoverageSession>'],
+  ['coverage.xml', '<results><modules/></results>'],
   ['reports/build.log', '   Compiling a v0.1.0\nDone.\n'],
   ['reports/stderr.log', ''],
   ['junit-settings.xml', '<settings><parallel/></settings>'],

@@ -1,3 +1,4 @@
+import { nunitReport, opencoverReport, xunitReport } from './dotnet-samples';
 import { projectFiles } from './reading';
 
 export interface Sample {
@@ -23,6 +24,13 @@ const recorded = (
   files: projectFiles(project),
   summary,
   looksWhole,
+});
+
+const made = (format: string, path: string, text: string, summary: string) => ({
+  format,
+  path,
+  files: { [path]: text },
+  summary,
 });
 
 const afterSection = (prefix: string) => prefix.trimEnd().endsWith('end_of_record');
@@ -51,6 +59,10 @@ export const samples: Sample[] = [
   recorded('istanbul-json', 'js-router', 'coverage/coverage-final.json', '20/26 lines'),
   recorded('clover', 'js-router', 'coverage/clover.xml', '20/26 lines'),
   recorded('jacoco', 'java-tolls', 'target/site/jacoco/jacoco.xml', '6/9 lines'),
+  recorded('jacoco', 'cpp-fare', 'jacoco.xml', '11/14 lines'),
+  recorded('jacoco', 'kotlin-ferry', 'build/reports/kover/report.xml', '2/4 lines'),
+  recorded('clover', 'php-till', 'clover.xml', '3/6 lines'),
+  made('opencover', 'coverage.opencover.xml', opencoverReport, '2/4 statements'),
 
   recorded(
     'mutation-json',
@@ -68,6 +80,9 @@ export const samples: Sample[] = [
   recorded('junit', 'py-meter', 'junit.xml', '5 passed, 15 skipped'),
   recorded('junit', 'js-parcel', 'reports/cucumber.xml', '1 passed, 4 skipped'),
   recorded('junit', 'go-stock', 'junit.xml', '4 passed, 2 skipped'),
+  recorded('trx', 'dotnet-till', 'TestResults/run.trx', '1 failed, 1 passed, 2 skipped'),
+  made('nunit', 'TestResult.xml', nunitReport, '2 passed, 3 skipped'),
+  made('xunit', 'TestResults.xml', xunitReport, '2 passed, 2 skipped'),
   recorded('go-test-json', 'go-queue', 'go-test.json', '4 passed, 11 skipped', afterPackage),
   recorded('cargo-test', 'rust-vault', 'cargo-test.log', '5 passed, 6 skipped', afterResult),
   recorded('cargo-test', 'rust-tariff', 'cargo-test.log', '5 passed, 4 skipped', afterResult),

@@ -103,7 +103,7 @@ describe('after an edit', () => {
 
 describe('a report from other source', () => {
   it.each([
-    ['a line past the end', lcov({ 'a.ts': [1, 0, 1, 1, 1] })],
+    ['lines past the end', lcov({ 'a.ts': [1, 0, 1, 1, 1, 1] })],
     ['a function that is elsewhere', lcov({ 'a.ts': [1, 0, 'FN:1,total'] })],
   ])('is caught by %s', async (_, report) => {
     const result = await judged(scratch({ 'a.ts': 'one();\ntwo();\nfunction total() {\n}\n', 'lcov.info': report }));

@@ -2,7 +2,7 @@ import { remembered } from '../../base/collections';
 import { stableHash } from '../../base/hash';
 import type { SourceText } from '../../base/source-text';
 import { Anchors } from '../../locate/anchors';
-import { coverageFits } from '../../locate/fit';
+import { coverageFits, withoutOverhang } from '../../locate/fit';
 import { corroborated, sameLines, sameMoment } from '../../locate/text-seen';
 import type { MeasuredFile, SetAsideReason } from '../../model/evidence';
 import type { FileCoverage } from '../../model/facts';
@@ -43,7 +43,9 @@ export class DescribedCoverage {
     const texts = mentions.map(({ described }) => described);
     const fitted = mentions.map((mention) => {
       const { text, certain } = corroborated(mention.described, texts);
-      return { ...mention, described: { text, certain: certain && coverageFits(mention.data, text) } };
+      const data = certain ? withoutOverhang(mention.data, text) : mention.data;
+      const overhang = newsOf(mention.data).count - newsOf(data).count;
+      return { ...mention, data, overhang, described: { text, certain: certain && coverageFits(data, text) } };
     });
     const run = order.isSet ? fitted : decidingRun(fitted, order);
     // Only in a set can the texts differ, and then no line is known to have run.
@@ -53,10 +55,12 @@ export class DescribedCoverage {
     this.reportedAs = lead.reportedAs;
     this.reports = run.map(({ placed }) => placed.report);
     this.coverage = merged(run);
-    this.news = fitted.map((mention) => {
-      const { placed, data } = mention;
+    this.news = fitted.flatMap((mention) => {
+      const { placed, data, overhang } = mention;
       const fate = run.includes(mention) ? 'counted' : 'newer-run';
-      return { entry: { report: placed.report, path: file, fate, ...newsOf(data) }, data };
+      const entry: AccountEntry = { report: placed.report, path: file, fate, ...newsOf(data) };
+      const pastTheEnd: AccountEntry[] = overhang === 0 ? [] : [{ ...entry, fate: 'generated', count: overhang }];
+      return [entry, ...pastTheEnd].map((one) => ({ entry: one, data }));
     });
   }
 

@@ -5,7 +5,7 @@ import { sourceTwinsOf } from '../../languages/javascript/javascript';
 import { type PathContext, type Resolution, resolvePaths } from '../../locate/paths';
 import { GoModules } from '../../locate/paths-go';
 import type { Facts } from '../../model/facts';
-import type { ProjectFiles } from '../../model/project-files';
+import { type ProjectFiles, withTexts } from '../../model/project-files';
 import type { Rename, Report } from '../../model/report';
 
 /** Resolves the paths of a report that has facts. */
@@ -39,8 +39,8 @@ export class PlacedReport<Kind extends Facts = Facts> {
     this.folder = report.folder;
     this.files = shared.files;
     const has = (file: string): boolean => shared.files.has(this.todaysNameOf(this.sourceOf(file)));
-    const named = (name: string): readonly string[] => shared.files.named(name);
-    this.context = { ...shared, files: { has, named }, reportFolder: this.folder, reportPath: report.path };
+    const files = { ...withTexts(shared.files, (file) => shared.files.text(file)), has };
+    this.context = { ...shared, files, reportFolder: this.folder, reportPath: report.path };
     this.resolution = this.resolveAll(pathsOf(facts));
   }
 

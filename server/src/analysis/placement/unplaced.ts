@@ -85,6 +85,7 @@ export class Unplaced {
     const candidates = unmatchedByPath(placed).get(data.path)?.candidates ?? [];
     if (!mayBeInScope(placed, data.path, scope)) return 'other-package';
     if (this.isReplaced(placed, measure, candidates)) return 'newer-run';
+    if (placed.resolution.generated.has(data.path)) return 'generated';
     const revision = history.revisionOf(placed.report);
     const isDeleted = candidates.length === 0 && deletedSince(revision, path);
     if (isDeleted) this.outdated.add(placed.report);

@@ -76,6 +76,7 @@ export async function standingTests(
       const { test, place } = skip;
       addSkip(byTest, 'unplaced' in place ? (test.marker?.test ?? unplacedKey(test)) : place.test, {
         ...skip,
+        ...('reason' in place && { test: { ...test, reason: place.reason ?? null } }),
         results,
         records: [{ test, report }],
       });

@@ -1,4 +1,4 @@
-import { groupBy } from '../../base/collections';
+import { groupBy, sum } from '../../base/collections';
 import type { Evidence } from '../../model/evidence';
 import type { ReportedTest } from '../../model/facts';
 import { type StandingReport, unplacedKey } from './test-report';
@@ -9,7 +9,9 @@ export function countTests(testReports: readonly StandingReport[], skipped: numb
   const formats = [...groupBy(testReports, ({ results }) => results.report.format).values()].map(distinctTests);
   const marked = new Set(formats.flat().flatMap(({ marker }) => marker?.test ?? []));
   const namesakes = formats.map((tests) => groupBy(tests, formats.length > 1 ? looseName : ({ name }) => name));
-  const totals = { passed: 0, failed: 0, skipped };
+  // Skipped tests that cannot be told apart make one finding, but the runner counts each.
+  const mostInOneReport = testReports.reduce((most, { tests }) => Math.max(most, sum(tests, isPlainSkip)), 0);
+  const totals = { passed: 0, failed: 0, skipped: Math.max(skipped, mostInOneReport) };
   for (const name of new Set(namesakes.flatMap((byName) => [...byName.keys()]))) {
     const having = (outcome: ReportedTest['outcome']): number[] =>
       namesakes.map(
@@ -25,11 +27,16 @@ export function countTests(testReports: readonly StandingReport[], skipped: numb
   return totals;
 }
 
+function isPlainSkip({ outcome, marker }: ReportedTest): number {
+  return Number(outcome === 'skipped' && marker === null);
+}
+
 /** Namesakes in one report are different tests. In two reports they are the same test, run in two jobs. */
 function distinctTests(reports: readonly StandingReport[]): ReportedTest[] {
   const most = new Map<string, readonly ReportedTest[]>();
   for (const report of reports) {
-    for (const [key, tests] of groupBy(report.tests, (test) => test.outcome + unplacedKey(test)))
+    // An inherited test has its base class's file, so its own class is part of the key.
+    for (const [key, tests] of groupBy(report.tests, (test) => test.outcome + unplacedKey(test) + test.group))
       if (tests.length > (most.get(key)?.length ?? 0)) most.set(key, tests);
   }
   return [...most.values()].flat();

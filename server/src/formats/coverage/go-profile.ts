@@ -11,7 +11,7 @@ import { SpanBudget } from './redundancy';
 export const goProfile: Format<CoverageFacts> = {
   id: 'go-profile',
   kind: 'coverage',
-  foundAs: /^(?:cover.*|c)\.out$/,
+  foundAs: /^(?:(?:cover.*|c)\.out|cover(?:age)?\.txt|(?:profile|coverage)\.cov)$|\.coverprofile$/,
   names: /^(?:cover.*|c)\.out$/,
   foundAmongReports: /\.out$/,
   recognises: (head) => /^\s*mode: (?:set|count|atomic)\s/.test(head) || /^m(?:o|od|ode|ode:|ode: \w*)?$/.test(head),

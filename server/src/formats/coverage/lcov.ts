@@ -11,7 +11,7 @@ import { lcovExcerpt } from './lcov-excerpt';
 export const lcov: Format<CoverageFacts> = {
   id: 'lcov',
   kind: 'coverage',
-  foundAs: /^lcov\.info$|\.lcov$/,
+  foundAs: /^(?:lcov|coverage)\.info$|\.lcov$/,
   names: /^lcov.*\.info$|\.lcov$/i,
   foundAmongReports: /\.info$/,
   recognises: (head) => /^(?:TN:|SF:|DA:\d|(?:T|TN|S|SF)$)/.test(/^[ \t]*([^\s#].*)/m.exec(head)?.[1] ?? ''),

@@ -1,4 +1,6 @@
+import { sum } from '../../base/collections';
 import { count, excerpt } from '../../base/words';
+import type { FileCoverage } from '../../model/facts';
 import { ReportError } from '../format';
 
 /**
@@ -8,6 +10,20 @@ import { ReportError } from '../format';
 export function lostMisses(subject: string, stated: number, listed: number): string | null {
   if (!(stated > listed)) return null;
   return `the totals of ${excerpt(subject, 200)} count ${count(stated, 'missed line')}, but its records list ${listed}`;
+}
+
+export interface Count {
+  covered: number;
+  total: number;
+}
+
+/** Says so when our figure is not the one that the report states. One that states none has `NaN`. */
+export function differingTotals(stated: Count, files: readonly FileCoverage[]): string | undefined {
+  const covered = sum(files, ({ totals }) => totals.covered);
+  const total = sum(files, ({ totals }) => totals.total);
+  if (Number.isNaN(stated.total - stated.covered) || (covered === stated.covered && total === stated.total))
+    return undefined;
+  return `Its own totals say that ${stated.covered} of ${stated.total} ran, but its records come to ${covered} of ${total}, which is the figure used.`;
 }
 
 /** For formats that give spans of lines, where a few bytes could otherwise ask for millions of records. */

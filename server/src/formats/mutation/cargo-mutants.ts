@@ -66,7 +66,7 @@ interface CargoMutant {
   status: MutantStatus;
   name: string | null;
   description: string | null;
-  /** Set while the diff is still to be read from a file of its own, as before 26.2. */
+  /** Set while the diff is still to be read from a file of its own, as before 26.2, or from the log, as before 24.11. */
   diffPath: string | null;
   quoted: boolean;
 }
@@ -118,7 +118,10 @@ class Run {
   async readDiffFiles(source: ReportSource): Promise<void> {
     for (const mutant of this.mutants) {
       const file = mutant.diffPath === null ? null : source.sibling(mutant.diffPath);
-      if (file) this.addDiff(mutant, (await readStart(file, limits.pieceBytes)).text);
+      if (file === null) continue;
+      const isLog = file.path.endsWith('.log');
+      const { text } = await readStart(file, isLog ? logHeadBytes : limits.pieceBytes);
+      this.addDiff(mutant, isLog ? diffInLog(text) : text);
     }
   }
 
@@ -166,6 +169,8 @@ class Run {
     if (!mutant.quoted && diffPath !== null && /^diff[/\\][^/\\]+\.diff$/.test(diffPath)) {
       mutant.diffPath = diffPath.replace('\\', '/');
     }
+    const log = /(?:^|[/\\])log[/\\]([^/\\]+\.log)$/.exec(optionalString(outcome.log_path) ?? '')?.[1];
+    if (!mutant.quoted && diffPath === null && log !== undefined) mutant.diffPath = `log/${log}`;
     return mutant.status;
   }
 
@@ -178,6 +183,16 @@ class Run {
     mutant.description = detached(header);
     mutant.name = `${mutant.path}:${mutant.line}:${mutant.span.start.column}: ${mutant.description}`;
   }
+}
+
+const logHeadBytes = 256 * 1024;
+
+/** A log starts with the diff, and each of its later parts with `***`. */
+function diffInLog(log: string): string {
+  const start = /^\*\*\* mutation diff:\r?\n/m.exec(log);
+  const rest = start === null ? '' : log.slice(start.index + start[0].length);
+  const end = rest.indexOf('\n*** ');
+  return end < 0 ? '' : rest.slice(0, end);
 }
 
 function parseMutant(value: unknown, what: string): CargoMutant {

@@ -6,11 +6,12 @@ import { readReportSchema } from './report-schema';
 
 const names = /^mutation(?:-report)?\.html$/;
 
-/** The page that holds the report schema's JSON in a script. It is all that StrykerJS writes by default. */
+/** The page that holds the report schema's JSON in a script. It is all that StrykerJS and Stryker.NET write by default. */
 export const reportHtml: Format<MutationFacts> = {
   id: 'mutation-html',
   kind: 'mutation',
   names,
+  foundAs: /^infection\.html$/,
   foundAmongReports: /^mutation.*\.html$/,
   // The viewer's own script comes first and can fill the head.
   recognises: (head, source) =>
@@ -19,21 +20,23 @@ export const reportHtml: Format<MutationFacts> = {
   read: (source) => readReportSchema({ chunks: () => embeddedJson(source) }),
 };
 
-const assignment = /(?:\bapp|'\)|"\))\.report = (?=\{)/;
+const assignment = /(?:\bapp|'\)|"\)|\.item\(0\))\.report = (?=\{)/;
 /** The writers split the string at each `<`, so that a source file cannot close the script. */
 const splitString = /<" ?\+ ?"/g;
 const carriedLength = 24;
 
-/** The rest of the line that assigns the report, without its semicolon. */
+/** The rest of the line or script that assigns the report, without its semicolon. */
 async function* embeddedJson(source: ReportSource): AsyncGenerator<Uint8Array> {
   const encoder = new TextEncoder();
   let stage: 'before' | 'inside' | 'after' = 'before';
   let isViewer = names.test(baseName(source.path));
+  let linksItsData = false;
   let text = '';
   for await (const chunk of textChunks(source)) {
     text += chunk;
     if (stage === 'before') {
       isViewer ||= text.includes('mutation-test-report');
+      linksItsData ||= /<mutation-test-report-app[^<>]*\ssrc=|<script[^<>]*\ssrc="report\.js"/.test(text);
       const match = assignment.exec(text);
       if (match) {
         text = text.slice(match.index + match[0].length);
@@ -41,7 +44,7 @@ async function* embeddedJson(source: ReportSource): AsyncGenerator<Uint8Array> {
       }
     }
     if (stage === 'inside') {
-      const lineEnd = text.indexOf('\n');
+      const lineEnd = text.search(/\n|<\/script>/);
       const end = lineEnd < 0 ? safeCut(text) : lineEnd;
       const json = text.slice(0, end).replace(splitString, '<');
       yield encoder.encode(lineEnd < 0 ? json : json.trimEnd().replace(/;$/, ''));
@@ -52,6 +55,8 @@ async function* embeddedJson(source: ReportSource): AsyncGenerator<Uint8Array> {
   }
   if (!/<\/html>/i.test(text)) throw new ReportError('the page ends before </html>, so the report was cut short');
   if (stage === 'inside') throw new ReportError('the line that starts with `app.report =` never ends');
+  // Mull and Stryker4s write the JSON beside the page, where it is read.
+  if (stage === 'before' && linksItsData) throw new NotAReport('the page only links its report');
   if (stage === 'before') throw new (isViewer ? ReportError : NotAReport)('the page holds no mutation report');
 }
 

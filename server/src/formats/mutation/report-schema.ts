@@ -25,6 +25,7 @@ import {
   stringOf,
   wordOf,
 } from '../input/shape';
+import { indexOfByteColumn } from './columns';
 import { mutationFacts, noTests } from './mutation-facts';
 import { withoutComments } from './script-comments';
 
@@ -51,20 +52,26 @@ export async function readReportSchema(source: Pick<ReportSource, 'chunks'>): Pr
     },
   };
   const report = objectOf(await readJson(source, plan), 'the report');
-  const entries = Object.entries(objectOf(report.files, '`files`'));
+  const entries = Object.entries(objectOf(report.files, '`files`')).filter(([, file]) => !isPlaceholder(file));
   const tool = toolOf(optionalString(optionalObject(report.framework).name), entries);
   const root = optionalString(report.projectRoot);
   const breakScore = optionalObject(report.thresholds).break;
   const { mutate } = optionalObject(report.config);
   return mutationFacts({
     tool,
-    files: entries.map(([path, file]) => mutatedFile(path, file, tool === 'stryker')),
+    files: entries.map(([path, file]) => mutatedFile(path, file, tool)),
     tests: tests.all,
     roots: root === null ? [] : [root],
     breakScore: typeof breakScore === 'number' ? breakScore : null,
     // `--mutate file:5-9` leaves out the file's other mutants.
     subset: Array.isArray(mutate) && mutate.some((pattern) => typeof pattern === 'string' && /:\d+-\d/.test(pattern)),
   });
+}
+
+/** Stryker.NET lists a file outside its `mutate` filter with a notice in place of its source. */
+function isPlaceholder(file: unknown): boolean {
+  const { source, mutants } = optionalObject(file);
+  return source === 'File ignored by mutate filter' && Array.isArray(mutants) && mutants.length === 0;
 }
 
 interface SchemaMutant extends ReportedMutant {
@@ -100,7 +107,7 @@ function mutantOrError(value: unknown, tests: CoveringTests): unknown {
       line: lineOf(start.line, 'the start line'),
       name: null,
       description: optionalString(status === 'ignored' ? mutant.statusReason : mutant.description),
-      coveredBy: Array.isArray(mutant.coveredBy) ? tests.indexesOf(mutant.coveredBy) : noTests,
+      coveredBy: tests.indexesOf(mutant.coveredBy),
       column: countOf(start.column, 'the start column'),
       endLine: lineOf(end.line, 'the end line'),
       endColumn: countOf(end.column, 'the end column'),
@@ -113,7 +120,7 @@ function mutantOrError(value: unknown, tests: CoveringTests): unknown {
   }
 }
 
-function mutatedFile(path: string, value: unknown, isScript: boolean): MutatedFile {
+function mutatedFile(path: string, value: unknown, tool: string): MutatedFile {
   const name = excerpt(path, 200);
   const file = objectOf(value, `the entry for ${name}`);
   const listed = arrayOf(file.mutants, `\`mutants\` of ${name}`);
@@ -123,19 +130,23 @@ function mutatedFile(path: string, value: unknown, isScript: boolean): MutatedFi
   const embedded = optionalString(file.source);
   const hasMark = embedded?.startsWith('\ufeff') ?? false;
   const source = embedded !== null && hasMark ? embedded.slice(1) : embedded;
-  return { path, source, mutants, locate: (text) => locate(mutants, text, isScript, hasMark, text.text === source) };
+  return { path, source, mutants, locate: (text) => locate(mutants, text, tool, hasMark, text.text === source) };
 }
 
 function locate(
   mutants: readonly SchemaMutant[],
   text: SourceText,
-  isScript: boolean,
+  tool: string,
   hasMark: boolean,
   isEmbedded: boolean,
 ): (MutantSite | null)[] {
+  const isScript = tool === 'stryker';
+  const countsBytes = /^mull$/i.test(tool);
   const lines = isScript && /[\u2028\u2029]/.test(text.text) ? scriptLines(text.text) : text;
   const offsetAt = (line: number, column: number): number => {
     if (line < 1 || line > lines.lineCount) return Number.NaN;
+    const index = countsBytes ? indexOfByteColumn(text.lineText(line), column) : null;
+    if (index !== null) return text.lineStart(line) + index;
     // Stryker counts a byte order mark as a column.
     const offset = lines.lineStart(line) + Math.max(column - (isScript && hasMark && line === 1 ? 2 : 1), 0);
     if (offset <= lines.lineEnd(line)) return offset;
@@ -171,7 +182,9 @@ class CoveringTests {
   readonly all: CoveringTest[] = [];
   private readonly indexes = new Map<unknown, number>();
 
-  indexesOf(ids: readonly unknown[]): readonly number[] {
+  /** PHP writes a list from which repeats were taken as an object. */
+  indexesOf(list: unknown): readonly number[] {
+    const ids: readonly unknown[] = Array.isArray(list) ? list : Object.values(optionalObject(list));
     return ids.length === 0 ? noTests : ids.map((id) => this.indexOf(id));
   }
 

@@ -1,4 +1,4 @@
-import type { LoggedLine } from '../../model/facts';
+import type { LoggedLine, ReportedTest } from '../../model/facts';
 import { optionalLine } from '../input/shape';
 import type { Attributes } from '../input/xml';
 import { goLoggedLines } from './go-output';
@@ -29,6 +29,16 @@ function hasPytestOrder(attributes: Attributes): boolean {
   if (attributes.hostname === undefined && attributes.timestamp === undefined) return false;
   const order = Object.keys(attributes);
   return pytestOrder.every((name, index) => order[index] === name);
+}
+
+/** pytest-rerunfailures writes each failed attempt as a test that passed. pytest gives no two tests one name. */
+export function withoutPytestReruns(tests: readonly ReportedTest[]): ReportedTest[] {
+  const keyOf = ({ group, name }: ReportedTest): string => `${group} ${name}`;
+  const last = new Map<string, ReportedTest>();
+  for (const test of tests) if (test.language === 'python') last.set(keyOf(test), test);
+  return tests.filter(
+    (test) => test.language !== 'python' || test.outcome !== 'passed' || last.get(keyOf(test)) === test,
+  );
 }
 
 /** The runner's reason for a skip, and the places that it printed. */

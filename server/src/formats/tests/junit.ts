@@ -5,7 +5,7 @@ import { optionalLine } from '../input/shape';
 import { plainOutput } from '../input/terminal';
 import { detached } from '../input/utf8';
 import { type Attributes, readXml, rootElement, type XmlVisitor } from '../input/xml';
-import { explainSkip, languageOfElement, unrunStep } from './junit-dialects';
+import { explainSkip, languageOfElement, unrunStep, withoutPytestReruns } from './junit-dialects';
 import { TestList } from './markers';
 import { none, testFacts } from './test-facts';
 
@@ -24,6 +24,8 @@ interface Tally {
   cases: number;
   skipped: number;
   failed: number;
+  /** Failed attempts at tests that were run again, which Surefire's header may count as tests and as failures. */
+  attempts: number;
 }
 
 interface OpenSuite {
@@ -51,7 +53,7 @@ class JunitReader implements XmlVisitor {
   readonly holdsOutput = true;
   private readonly tests = new TestList();
   private readonly suites: OpenSuite[] = [];
-  private readonly seen: Tally = { cases: 0, skipped: 0, failed: 0 };
+  private readonly seen: Tally = { cases: 0, skipped: 0, failed: 0, attempts: 0 };
   private testCase: OpenCase | null = null;
   private group = '';
   private shortfall: string | null = null;
@@ -71,7 +73,8 @@ class JunitReader implements XmlVisitor {
     } else if (name === 'failure' || name === 'error') {
       if (testCase) testCase.problems.push(attributes);
       else this.unlistedFailure ??= `A suite failed outside its tests: ${excerpt(attributes.message ?? name, 120)}.`;
-    } else if (name === 'skipped' && testCase) {
+    } else if (/^(?:flaky|rerun)(?:Failure|Error)$/.test(name)) this.seen.attempts++;
+    else if (name === 'skipped' && testCase) {
       // A real skip outranks an expected failure in the same case.
       if (!testCase.skipped || isExpectedFailure(testCase.skipped)) testCase.skipped = attributes;
       return testCase.skipped === attributes;
@@ -91,7 +94,7 @@ class JunitReader implements XmlVisitor {
 
   async read(source: ReportSource): Promise<TestFacts> {
     const cut = await readXml(source, this);
-    const tests = this.tests.all();
+    const tests = withoutPytestReruns(this.tests.all());
     if (cut !== null && tests.length === 0) throw new ReportError(cut);
     const failures = this.unlistedFailure === null ? [] : [this.unlistedFailure];
     return testFacts({ tests, partial: cut ?? this.shortfall, failures });
@@ -116,14 +119,15 @@ class JunitReader implements XmlVisitor {
     const stated = (name: string): number => Number(attributes[name]) || 0;
     const title = (): string => (attributes.name ? `the suite "${excerpt(attributes.name)}"` : 'the header');
     const listed = this.seen.cases - before.cases;
+    const attempts = this.seen.attempts - before.attempts;
     // pytest counts subtests, which have no element of their own.
-    if (stated('tests') > listed && (suite.language !== 'python' || listed === 0)) {
+    if (stated('tests') > listed + attempts && (suite.language !== 'python' || listed === 0)) {
       this.shortfall ??= `${title()} counts ${count(stated('tests'), 'test')} but lists ${listed}`;
     } else if (stated('skipped') > 0 && this.seen.skipped === before.skipped) {
       this.shortfall ??= `${title()} counts ${count(stated('skipped'), 'skipped test')} but names none`;
     }
     const failed = stated('failures') + stated('errors');
-    if (failed > 0 && this.seen.failed === before.failed) {
+    if (failed > attempts && this.seen.failed === before.failed) {
       this.unlistedFailure ??= `Tests failed: ${title()} counts ${count(failed, 'failure')} but names none.`;
     }
   }

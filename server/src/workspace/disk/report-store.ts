@@ -201,7 +201,8 @@ type Blank = Omit<Report, 'format' | 'kind' | 'facts' | 'trouble'>;
 
 function reportOf(blank: Blank, result: ReadResult): Report {
   const format = result.status === 'other' ? null : result.format;
-  const known = { ...blank, format: format?.id ?? null, kind: format?.kind ?? null };
+  const kind = result.status === 'other' ? result.kind : format?.kind;
+  const known = { ...blank, format: format?.id ?? null, kind: kind ?? null };
   if (result.status === 'read') return { ...known, facts: result.facts, trouble: null };
   return { ...known, facts: null, trouble: { status: result.status, message: result.message } };
 }

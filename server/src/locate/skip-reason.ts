@@ -1,0 +1,25 @@
+import type { ReportedTest } from '../model/facts';
+import type { SkipConstruct } from '../model/outline';
+import { baseName } from '../base/paths';
+import { coversLine, reasonFits, type TestInFile } from './skip-causes';
+
+/**
+ * Go prints a skip's reason like any other log line, and deferred calls and clean-ups may log after it. This gives the
+ * test as it stood when one of these constructs spoke.
+ */
+export function untilTheSkip(
+  test: ReportedTest,
+  { file, text }: TestInFile,
+  causes: readonly { readonly file: string; readonly construct: SkipConstruct }[],
+): ReportedTest {
+  if (test.marker !== null || test.reason !== (test.logged.at(-1)?.message ?? null)) return test;
+  const at = test.logged.findLastIndex(({ path, line, message }) =>
+    causes.some(
+      ({ file: home, construct }) =>
+        reasonFits(construct.reason, message) ||
+        (home === file && baseName(path) === baseName(file) && coversLine(text, construct.range, line)),
+    ),
+  );
+  if (at < 0 || at === test.logged.length - 1) return test;
+  return { ...test, logged: test.logged.slice(0, at + 1), reason: test.logged[at]?.message || null };
+}

@@ -1,0 +1,6 @@
+template <typename T> T larger(T a, T b) {
+  if (a > b) {
+    return a;
+  }
+  return b;
+}

@@ -1,0 +1,3 @@
+package com.example.ferry;
+
+class NightTest extends CrossingContract {}
