@@ -38,6 +38,7 @@ describe('working through survivors', () => {
     const report = read('reports/mutation/mutation.json');
     await workbench.showView();
     await workbench.expand(/^(src\/)?cart\.ts/);
+    await workbench.expand(/^removeItem/);
     await workbench.viewRow('line.sku === sku').click();
     await expectSoon(() => workbench.cursor()).toBe('cart.ts:22');
 

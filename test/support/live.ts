@@ -25,9 +25,9 @@ export async function openLive(folder: string, settings = {}) {
     live,
     /** The rows under the row that these labels lead to. */
     rows: async (labels: string[] = [], kinds = null) => {
-      const viewed = { name: 'root', files: live.files, verdict: await live.settled() };
-      let rows: Row[] = rowsUnder(keyOf('folder'), viewed, kinds);
-      for (const label of labels) rows = rowsUnder(rows.find((row) => row.label === label).key, viewed, kinds);
+      const viewed = live.viewed('root', await live.settled());
+      let rows: Row[] = await rowsUnder(keyOf('folder'), viewed, kinds);
+      for (const label of labels) rows = await rowsUnder(rows.find((row) => row.label === label).key, viewed, kinds);
       return rows;
     },
     /** The hover's Markdown where `code` first stands in a file. */

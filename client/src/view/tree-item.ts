@@ -21,7 +21,7 @@ export function treeItem(node: TreeNode, expanded: boolean, icons: MarkIcons): v
   item.contextValue = contextOf(node);
   if (node.command !== undefined) {
     item.command = { title: 'Copy Command', command: 'unproven.copyReportCommand', arguments: [node] };
-  } else if (node.location && !node.hasChildren) {
+  } else if (node.location && (!node.hasChildren || node.type === 'function')) {
     // Focus stays in the view, so that the arrow keys go on to the next finding.
     item.command = { title: 'Open', command: 'unproven.openLocation', arguments: [node.location, 'keep-focus'] };
   }
@@ -37,6 +37,7 @@ function iconOf(node: TreeNode, icons: MarkIcons): vscode.Uri | vscode.ThemeIcon
   const { finding, type } = node;
   if (type === 'section') return undefined;
   if (type === 'advice') return new vscode.ThemeIcon(node.command === undefined ? 'info' : 'terminal');
+  if (type === 'function') return new vscode.ThemeIcon('symbol-function');
   if (type === 'more') return new vscode.ThemeIcon('ellipsis');
   if (finding?.state === 'reviewed' || (type === 'exception' && node.health === 'good')) {
     return icons.uri('reviewed', false);

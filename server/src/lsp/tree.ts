@@ -14,9 +14,9 @@ export async function treeChildren(
   if (parent === null && folders.length !== 1)
     return Promise.all(folders.map(async (folder) => nodeOf(session, folder, folderRow(await viewed(folder)))));
   const { folder, key } = parent === null ? { folder: folders[0], key: keyOf('folder') } : parseKey(session, parent);
-  return folder === undefined
-    ? []
-    : rowsUnder(key, await viewed(folder), kinds).map((row) => nodeOf(session, folder, row));
+  if (folder === undefined) return [];
+  const rows = await rowsUnder(key, await viewed(folder, key.level === 'file' || key.level === 'function'), kinds);
+  return rows.map((row) => nodeOf(session, folder, row));
 }
 
 /** A key travels to the client as text, and comes back unchanged. */
@@ -25,8 +25,9 @@ export function parseKey(session: Session, text: string): { readonly folder: Fol
   return { folder: session.folders.get(uri), key: { level, name, from } };
 }
 
-async function viewed({ name, live }: Folder): Promise<ViewedFolder> {
-  return { name, files: live.files, verdict: live.verdict ?? (await live.settled()) };
+/** Rows that quote code need a verdict on today's text. For the others the last one will do. */
+async function viewed({ name, live }: Folder, quotesCode = false): Promise<ViewedFolder> {
+  return live.viewed(name, (quotesCode ? null : live.verdict) ?? (await live.settled()));
 }
 
 function nodeOf(session: Session, folder: Folder, { key, opens, finding, ...text }: Row): TreeNode {

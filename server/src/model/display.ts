@@ -1,5 +1,5 @@
 // What an editor shows, in terms that the protocol and `present/` share.
-import type { CodeKind, Severity } from './kinds';
+import type { CodeKind, FindingKind, Severity } from './kinds';
 
 export type MarkKind = CodeKind | 'covered';
 
@@ -21,13 +21,25 @@ export interface MarkStyle {
 
 /** How a row of the Unproven view reads. */
 export interface RowText {
-  readonly type: 'section' | 'package' | 'file' | 'finding' | 'exception' | 'problem' | 'report' | 'advice' | 'more';
+  readonly type:
+    | 'section'
+    | 'package'
+    | 'file'
+    | 'function'
+    | 'finding'
+    | 'exception'
+    | 'problem'
+    | 'report'
+    | 'advice'
+    | 'more';
   readonly label: string;
   readonly description: string;
   /** Plain text, also fit for a screen reader. */
   readonly tooltip: string;
   readonly health: 'good' | 'warning' | 'bad' | 'unknown';
   readonly hasChildren: boolean;
+  /** For a function: the kinds of its findings, which decide what can be done with them. */
+  readonly kinds?: readonly FindingKind[];
   /** For `advice`: the shell command that would produce a report. */
   readonly command?: string;
 }

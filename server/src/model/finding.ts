@@ -45,6 +45,8 @@ export interface Mutant {
   readonly original: string | null;
   readonly replacement: string | null;
   readonly description: string | null;
+  /** Which it is, in the order of the code, of several on its line that the tool describes alike. */
+  readonly twin?: { readonly number: number; readonly of: number } | null;
   /** The tool's own name for it when the report was written; a position in it may have moved since. */
   readonly name: string | null;
   readonly report: string;

@@ -3,8 +3,9 @@ import { count, excerpt } from '../base/words';
 import type { Finding, Mutant } from '../model/finding';
 
 /** The change in a few characters. Where it is longer than `room`, what both sides share goes: `> → >=`. */
-export function shortChange({ original, replacement, description, mutator }: Mutant, room = 48): string {
-  if (original === null || replacement === null) return excerpt(description ?? mutator, 50);
+export function shortChange({ original, replacement, description, mutator, twin }: Mutant, room = 48): string {
+  if (original === null || replacement === null)
+    return `${excerpt(description ?? mutator, 50)}${twin ? ` (${twin.number} of ${twin.of})` : ''}`;
   const [before = [], after = []] = [original, replacement].map((code) =>
     excerpt(code.slice(0, 2000), 2000).split(' '),
   );

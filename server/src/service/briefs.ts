@@ -57,7 +57,14 @@ async function exampleTest(
       const [first, last] = [text.lineAt(range.start), text.lineAt(range.end)];
       const ran = covering.some((test) => test.file === file && (test.line ?? 0) >= first && (test.line ?? 0) <= last);
       const names = name !== null && mentions(text.slice(range), name);
-      return { first, last, merit: 4 * Number(names) + 2 * Number(ran) + Number(last - first < longestExample) };
+      // A constructor or an operator is used by its class's name.
+      const namesOwner =
+        name?.includes('.') === true && mentions(text.slice(range), name.slice(0, name.lastIndexOf('.')));
+      return {
+        first,
+        last,
+        merit: 8 * Number(names) + 4 * Number(ran) + 2 * Number(namesOwner) + Number(last - first < longestExample),
+      };
     })
     .sort((a, b) => b.merit - a.merit);
   if (best === undefined) return null;

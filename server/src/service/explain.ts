@@ -32,6 +32,7 @@ export const explainFormats = {
 const mostCharacters = 8000;
 /** So that one function with many findings leaves room for others. */
 const mostEntries = 6;
+const leastEntries = 3;
 
 /** The gaps most worth closing, or those of the ids and paths given, with all that is needed to close them. */
 export async function explain(judged: Judged, request: ExplainRequest = {}): Promise<Briefs | Refusal> {
@@ -58,7 +59,11 @@ export async function explain(judged: Judged, request: ExplainRequest = {}): Pro
   const isBounded = targets.length > 0 && paths.every((path) => format === 'json' && judged.files.has(path));
   if (limit === undefined && !isBounded)
     return answer(
-      await fitted(judged, gaps, (briefs) => explainFormats[format](answer(briefs)).length < mostCharacters),
+      await fitted(
+        judged,
+        gaps,
+        (briefs) => Buffer.byteLength(explainFormats[format](answer(briefs))) < mostCharacters,
+      ),
     );
   const briefs: Brief[] = [];
   for (const gap of gaps.slice(0, limit)) {
@@ -74,27 +79,33 @@ export async function explain(judged: Judged, request: ExplainRequest = {}): Pro
   return answer(briefs);
 }
 
-/** The best gaps, as long as they fit. Only the first is cut further to do so, since an answer needs one. */
+/** The best gaps, as long as they fit. Only the first is cut down to one finding to do so, since an answer needs one. */
 async function fitted(judged: Judged, gaps: readonly Gap[], fits: (briefs: Brief[]) => boolean): Promise<Brief[]> {
   const briefs: Brief[] = [];
   for (const gap of gaps) {
-    const brief = await briefOf(judged, gap, gap.entries.slice(0, mostEntries));
-    if (fits([...briefs, brief])) briefs.push(brief);
-    else return briefs.length > 0 ? briefs : [shrunk(brief, (smaller) => fits([smaller]))];
+    let brief = await briefOf(judged, gap, gap.entries.slice(0, mostEntries));
+    while (!fits([...briefs, brief])) {
+      const next = smaller(brief, briefs.length === 0 ? 1 : leastEntries);
+      if (next === null) return briefs.length === 0 ? [brief] : briefs;
+      brief = next;
+    }
+    briefs.push(brief);
   }
   return briefs;
 }
 
-function shrunk(brief: Brief, fits: (brief: Brief) => boolean): Brief {
+/** The same with what is least needed left out. Null when no more can go. */
+function smaller(brief: Brief, fewest: number): Brief | null {
   const { entries, example, linesAround } = brief;
   const [first] = entries;
-  if (fits(brief) || first === undefined) return brief;
-  if (linesAround === null) return shrunk({ ...brief, linesAround: 4 }, fits);
-  if (entries.length > 1) return shrunk({ ...brief, entries: entries.slice(0, -1) }, fits);
-  if (example !== null) return shrunk({ ...brief, example: null }, fits);
+  if (linesAround === null) return { ...brief, linesAround: 4 };
+  if (entries.length > fewest) return { ...brief, entries: entries.slice(0, -1) };
+  if (fewest > 1 || first === undefined) return null;
+  if (example !== null) return { ...brief, example: null };
   const [lead, ...rows] = first.findings;
-  if (rows.length === 0) return { ...brief, linesAround: 0 };
-  return shrunk({ ...brief, entries: [{ ...first, findings: [lead, ...rows.slice(0, rows.length >> 1)] }] }, fits);
+  if (rows.length > 0)
+    return { ...brief, entries: [{ ...first, findings: [lead, ...rows.slice(0, rows.length >> 1)] }] };
+  return linesAround === 0 ? null : { ...brief, linesAround: 0 };
 }
 
 function failuresBesidesGaps({ verdict }: Judged): string[] {

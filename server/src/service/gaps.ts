@@ -22,7 +22,10 @@ export async function functionAround(
 }
 
 /** Some findings as gaps, the best first. It parses each file that they lie in. */
-export async function rankedGaps({ project, files, verdict }: Judged, findings: readonly Finding[]): Promise<Gap[]> {
+export async function rankedGaps(
+  { project, files, verdict }: Omit<Judged, 'analysis'>,
+  findings: readonly Finding[],
+): Promise<Gap[]> {
   const byFile = groupBy(findings, (finding) => finding.file);
   const changes = await recentChanges(project);
   const sources = [...byFile.keys()].filter((file): file is string => file !== null && files.has(file));

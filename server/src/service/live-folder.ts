@@ -3,10 +3,12 @@ import { isWithin } from '../base/paths';
 import { isMeasurable } from '../languages/code';
 import type { ProjectFiles } from '../model/project-files';
 import type { FileView } from '../present/file-view';
+import type { ViewedFolder } from '../present/tree/tree';
 import { isInsideRoot, Root } from '../workspace/disk/root';
 import type { ProjectSettings } from '../workspace/project';
 import { LiveProject } from '../workspace/watch/live-project';
-import type { Analysed, Judged } from './judged';
+import { rankedGaps } from './gaps';
+import type { Analysed, Judged, Verdict } from './judged';
 
 /** A folder that stays open and follows the disk, as in an editor. */
 export class LiveFolder extends LiveProject {
@@ -47,6 +49,12 @@ export class LiveFolder extends LiveProject {
   async judge(): Promise<Judged> {
     const verdict = await this.settled();
     return { ...(await this.analysed()), verdict };
+  }
+
+  /** For the view, on one of this folder's verdicts. */
+  viewed(name: string, verdict: Verdict): ViewedFolder {
+    const { project, files } = this;
+    return { name, verdict, files, gapsOf: (findings) => rankedGaps({ project, files, verdict }, findings) };
   }
 
   /** Null for a file that cannot be read. */

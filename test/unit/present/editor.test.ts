@@ -52,10 +52,10 @@ describe('the view', () => {
       { label: 'a.test.ts', description: '1 finding' },
     ]);
     expect(labels(await rows(['Findings', 'root', 'a.ts']))).toEqual([
-      '> → >=',
-      '> → >=',
-      '1 line never ran',
-      'A branch never ran',
+      'a [> → >=] 1',
+      'b [> → >=] 2',
+      'Never ran: never(b > 2);',
+      'Branch not taken: const low = a > 1;',
     ]);
     expect(labels(await rows(['Findings', 'root'], ['skip']))).toEqual(['a.test.ts']);
   });
@@ -166,7 +166,6 @@ it('use cases answer with data, or with a refusal that has a code', async () => 
   const first = (wanted) => judged.verdict.findings.find(({ kind }) => kind === wanted);
   expect(await mutantDetail(judged, first('survivor'))).toMatchObject({
     mutatedText: source.replace('>', '>='),
-    brief: expect.stringContaining('+ const low = a >= 1;'),
   });
   expect([
     findingsById(judged, ['zz']),

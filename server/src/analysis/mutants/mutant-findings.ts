@@ -106,8 +106,10 @@ export function fingerprintOf(file: string, files: ProjectFiles): string {
 }
 
 /** `total > 50` becomes `total >= 50`, or the tool's own words where it gives no code. */
-export function describeChange({ original, replacement, description, mutator }: Mutant): string {
-  if (original === null || replacement === null) return `the line is changed (${excerpt(description ?? mutator, 120)})`;
+export function describeChange({ original, replacement, description, mutator, twin }: Mutant): string {
+  const which = twin ? `, number ${twin.number} of ${twin.of} on the line` : '';
+  if (original === null || replacement === null)
+    return `the line is changed (${excerpt(description ?? mutator, 120)}${which})`;
   const [before, after] = aroundDifference(original, replacement);
   if (after === '') return `\`${before}\` is removed`;
   return before === '' ? `\`${after}\` is inserted` : `\`${before}\` becomes \`${after}\``;

@@ -1,4 +1,4 @@
-import { remembered } from '../../base/collections';
+import { groupBy, remembered } from '../../base/collections';
 import { stableHash } from '../../base/hash';
 import type { Range, SourceText } from '../../base/source-text';
 import { Anchors } from '../../locate/anchors';
@@ -11,6 +11,7 @@ export class MutantOrigin {
   private readonly ids: string[] = [];
   private anchors: Anchors | undefined;
   private earlierTwins: Uint32Array | undefined;
+  private byLine: Map<number | null, ReportedMutant[]> | undefined;
 
   constructor(
     readonly tool: string,
@@ -28,6 +29,17 @@ export class MutantOrigin {
   idOf(index: number): string {
     this.ids[index] ??= stableHash(this.reportedAs, ...this.identity(index), String(this.twinsBefore(index)));
     return this.ids[index];
+  }
+
+  /** Among the mutants of a line that a tool describes in the same words. PIT's names hold the instruction's number. */
+  twinOf(index: number): Mutant['twin'] {
+    const own = this.mutants[index] as ReportedMutant;
+    if ((this.sites[index]?.replacement ?? null) !== null || own.line === null) return null;
+    this.byLine ??= groupBy(this.mutants, ({ line }) => line);
+    const twins = (this.byLine.get(own.line) ?? [])
+      .filter(({ mutator, description }) => (description ?? mutator) === (own.description ?? own.mutator))
+      .sort((a, b) => (a.name ?? '').localeCompare(b.name ?? '', 'en', { numeric: true }));
+    return twins.length < 2 ? null : { number: twins.indexOf(own) + 1, of: twins.length };
   }
 
   private identity(index: number): string[] {
@@ -127,6 +139,10 @@ export class PlacedMutant implements Mutant {
 
   get name(): string | null {
     return this.reported.name;
+  }
+
+  get twin(): Mutant['twin'] {
+    return this.origin.twinOf(this.index);
   }
 
   get coveredBy(): ArrayLike<number> {

@@ -9,15 +9,14 @@ import type { FloorResult } from '../../analysis/gate/floors';
 import type { Verdict } from '../../analysis/gate/verdict';
 import { byText, groupBy, remembered, sum } from '../../base/collections';
 import { folderLabel, relativeTo } from '../../base/paths';
-import { count, excerpt } from '../../base/words';
+import { count } from '../../base/words';
 import { isMeasurable } from '../../languages/code';
 import type { FileEvidence } from '../../model/evidence';
 import type { Finding } from '../../model/finding';
-import { isCoverageFinding, lineCountOf, placeOf } from '../../model/findings';
-import { type FindingKind, isCodeKind, urgentKinds } from '../../model/kinds';
-import { shortChange } from '../change-words';
+import { type FindingKind, isCodeKind } from '../../model/kinds';
 import { weightOf, worstFirst } from '../ranking';
 import { verdictSentence } from '../summary';
+import { entryRow } from './gap-rows';
 import { type Key, keyOf, page, type Row } from './rows';
 
 /** The open findings that pass the view's filter. */
@@ -30,7 +29,7 @@ interface Shown {
 
 const shownByVerdict = new WeakMap<Verdict, Map<string, Shown>>();
 
-/** The view's packages, files and findings, worst first. */
+/** The view's packages and files, worst first. */
 export class FindingRows {
   private readonly shown: Shown;
   /** With a filter, what has no finding is left out; without one, clean and unmeasured code shows too. */
@@ -73,12 +72,14 @@ export class FindingRows {
     return { ...node, key: keyOf('findings'), type: 'section', health, hasChildren: true };
   }
 
+  /** The open findings of a file that pass the filter. */
+  inFile(file: string): readonly Finding[] {
+    return this.shown.byFile.get(file) ?? [];
+  }
+
+  /** Under the section, or under a package. */
   children(key: Key): Row[] {
     const { shown, verdict } = this;
-    if (key.level === 'file')
-      return page(key, worstFirst(shown.byFile.get(key.name) ?? [], new Set(verdict.failing)), (finding) =>
-        this.findingRow(finding),
-      );
     if (key.level === 'package') {
       const files = verdict.packages.find(({ folder }) => folder === key.name)?.files ?? [];
       const ranked = this.ranked(files, (own) => ({ name: own.file, files: [own] }));
@@ -87,7 +88,9 @@ export class FindingRows {
     const packages = this.ranked(verdict.packages, ({ folder, files }) => ({ name: folder, files }));
     const urgent = shown.general.filter(({ kind }) => !isCodeKind(kind));
     const items = [...urgent, ...packages, ...shown.general.filter(({ kind }) => isCodeKind(kind))];
-    return page(key, items, (item) => ('kind' in item ? this.findingRow(item) : this.packageRow(item)));
+    return page(key, items, (item) =>
+      'kind' in item ? entryRow({ findings: [item], unreached: false }, null) : this.packageRow(item),
+    );
   }
 
   private ranked<Item>(
@@ -158,41 +161,4 @@ export class FindingRows {
       health: isBreached ? 'bad' : open > 0 ? 'warning' : unknown ? 'unknown' : 'good',
     };
   }
-
-  private findingRow(finding: Finding): Row {
-    const { file, span, outdated, kind, message, report } = finding;
-    const home = file ?? report;
-    const isRun = lineCountOf(finding) > 1 && kind === 'uncovered';
-    const lines =
-      span === null ? [] : [isRun ? `lines ${span.start.line}-${span.end.line}` : `line ${span.start.line}`];
-    const label = labelOf(finding);
-    // The view is narrow, so the change comes first and the code around it after.
-    const code = excerpt(finding.mutant?.original ?? '', 60);
-    const around = label.includes(code.slice(0, 30)) ? [] : [`in ${code}`];
-    return {
-      key: keyOf('leaf', finding.id),
-      type: 'finding',
-      label,
-      description: [
-        ...lines,
-        ...(kind === 'uncovered-mutant' ? ['not reached'] : []),
-        ...(outdated ? ['outdated'] : []),
-        ...around,
-      ].join(', '),
-      tooltip: file === null ? message : `${message} At ${placeOf(finding)}.`,
-      health: urgentKinds.includes(kind) ? 'bad' : outdated ? 'unknown' : 'warning',
-      hasChildren: false,
-      opens: home === null ? undefined : { file: home, at: span },
-      finding,
-    };
-  }
-}
-
-function labelOf(finding: Finding): string {
-  const { kind, mutant, skip, file, message } = finding;
-  if (mutant !== undefined) return shortChange(mutant, 0);
-  if (skip !== undefined)
-    return excerpt(skip.test.slice(file === null ? 0 : `${file}::`.length) || 'The whole file', 80);
-  if (kind === 'uncovered') return `${count(lineCountOf(finding), 'line')} never ran`;
-  return isCoverageFinding(finding) ? 'A branch never ran' : excerpt(message, 160);
 }

@@ -5,7 +5,16 @@ import type { Finding } from '../../model/finding';
 
 /** What a row of one folder's view stands for. */
 export interface Key {
-  readonly level: 'folder' | 'findings' | 'package' | 'file' | 'exceptions' | 'reports' | 'advice' | 'leaf';
+  readonly level:
+    | 'folder'
+    | 'findings'
+    | 'package'
+    | 'file'
+    | 'function'
+    | 'exceptions'
+    | 'reports'
+    | 'advice'
+    | 'leaf';
   readonly name: string;
   /** Where in a long list this page starts. */
   readonly from: number;

@@ -5,26 +5,37 @@ import { age, count, excerpt } from '../../base/words';
 import type { Exception, ReportStatus, SetAside } from '../../model/evidence';
 import type { FileProblem } from '../../model/finding';
 import { placeOf } from '../../model/findings';
+import type { Finding } from '../../model/finding';
 import type { FindingKind } from '../../model/kinds';
 import type { ProjectFiles } from '../../model/project-files';
 import { missingRecipes, reportKindWords } from '../doctor';
+import type { Gap } from '../gaps/gaps';
 import { setAsidePhrases } from '../set-aside';
 import { FindingRows } from './findings';
+import { entryRow, fileOfKey, fileRows, gapName, gapRow } from './gap-rows';
 import { type Key, keyOf, page, type Row } from './rows';
 
 export interface ViewedFolder {
   readonly name: string;
   readonly verdict: Verdict;
   readonly files: ProjectFiles;
+  /** Some of the verdict's findings as gaps, the best first. */
+  gapsOf(findings: readonly Finding[]): Promise<Gap[]>;
 }
 
 /** One level of the Unproven view. `wanted` filters the findings. */
-export function rowsUnder(key: Key, folder: ViewedFolder, wanted: readonly FindingKind[] | null): Row[] {
+export async function rowsUnder(key: Key, folder: ViewedFolder, wanted: readonly FindingKind[] | null): Promise<Row[]> {
   const { verdict } = folder;
   const findings = new FindingRows(folder.name, verdict, wanted);
   switch (key.level) {
     case 'folder':
       return [...verdict.problems.map(problemRow), ...sections(folder, findings)];
+    case 'file':
+      return fileRows(key, await gapsUnder(key, folder, wanted), folder.files.text(key.name));
+    case 'function': {
+      const entries = (await gapsUnder(key, folder, wanted)).flatMap((gap) => gap.entries);
+      return page(key, entries, (entry) => entryRow(entry, folder.files.text(fileOfKey(key))));
+    }
     case 'exceptions':
       return page(key, verdict.evidence.exceptions, exceptionRow);
     case 'reports': {
@@ -43,6 +54,20 @@ export function rowsUnder(key: Key, folder: ViewedFolder, wanted: readonly Findi
   }
 }
 
+/** The gaps of a file's or a function's row, the best first. */
+export async function gapsUnder(key: Key, folder: ViewedFolder, wanted: readonly FindingKind[] | null): Promise<Gap[]> {
+  const gaps = await folder.gapsOf(new FindingRows(folder.name, folder.verdict, wanted).inFile(fileOfKey(key)));
+  return key.level === 'function' ? gaps.filter((gap) => gapName(gap, gaps) === key.name) : gaps;
+}
+
+/** The rows of a file's functions and tests that have a gap, each with its best finding. */
+export async function functionRows(file: string, folder: ViewedFolder): Promise<{ row: Row; best: Finding }[]> {
+  const gaps = await gapsUnder(keyOf('file', file), folder, null);
+  return gaps
+    .filter(({ within }) => within !== null)
+    .map((gap) => ({ row: gapRow(gap, gaps), best: gap.entries[0].findings[0] }));
+}
+
 /** The exception that a row stood for, unless it has moved: two comments of a file may differ only in their line. */
 export function exceptionOfKey({ name, from }: Key, exceptions: readonly Exception[]): Exception | undefined {
   const namesakes = exceptions.filter((exception) => nameOf(exception) === name);
@@ -50,7 +75,7 @@ export function exceptionOfKey({ name, from }: Key, exceptions: readonly Excepti
 }
 
 /** The row of one workspace folder among several. */
-export function folderRow(folder: ViewedFolder): Row {
+export function folderRow(folder: Pick<ViewedFolder, 'name' | 'verdict'>): Row {
   const { outcome, reasons, evidence } = folder.verdict;
   const description = !evidence.usable
     ? 'no usable report'
