@@ -3,13 +3,19 @@ import { spawnSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
+import { parseArgs } from 'node:util';
 import { lendPackages } from './lib/demo.mjs';
 import { repository } from './lib/dependencies.mjs';
 import { atLimits, besideLimits, limitProjects } from './lib/limit-projects.mjs';
 import { installRealTools, realToolsEnvironment } from './lib/real-tools.mjs';
 
 const numbers = Array.from({ length: 20 }, (_, index) => 10 * (index + 1));
-const named = process.argv.slice(2);
+// `--singles N` times only N of the single re-tests, and scales their sum to twenty.
+const { values, positionals: named } = parseArgs({
+  options: { singles: { type: 'string', default: '20' } },
+  allowPositionals: true,
+});
+const half = Math.min(Math.ceil(Number(values.singles) / 2), 10);
 
 for (const problem of installRealTools()) console.error(problem);
 for (const tool of named.length > 0 ? named : Object.keys(limitProjects)) {
@@ -54,7 +60,7 @@ function measure(tool, home) {
   };
   const timeOf = (some) => some.reduce((total, id) => total + seconds(id, id), 0);
   // The batch runs between the halves, so that a change in the machine's load weighs on both sides.
-  const [before, batch, after] = [timeOf(ids.slice(0, 10)), seconds('batch', source), timeOf(ids.slice(10))];
-  const singly = before + after;
+  const [before, batch, after] = [timeOf(ids.slice(0, half)), seconds('batch', source), timeOf(ids.slice(-half))];
+  const singly = ((before + after) * 10) / half;
   return `${tool}: at once ${batch.toFixed(1)} s, singly ${singly.toFixed(1)} s, ratio ${(batch / singly).toFixed(2)}`;
 }

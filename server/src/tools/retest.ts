@@ -44,8 +44,7 @@ export interface RetestHost {
   findFiles(folder: string, name: string): Promise<string[]>;
   /** Null when the tool wrote none that can be read. */
   readReport(path: string): Promise<MutationFacts | null>;
-  /** `progressOf` turns a line of output into one to show, or into null. */
-  run(command: Command, progressOf?: (line: string) => string | null): Promise<Finished>;
+  run(command: Command): Promise<Finished>;
 }
 
 export interface Command {

@@ -1,8 +1,10 @@
 import { groupBy } from '../../base/collections';
 import { ancestorsOf, baseName, folderOf, isWithin, joinPath, relativeTo } from '../../base/paths';
-import type { MutantStatus } from '../../model/facts';
-import { failure, type Finished, NotRun, type RetestHost } from '../retest';
+import { failure, NotRun, type RetestHost } from '../retest';
 import type { Batch, Codebase, Outcomes, Retester, SitedMutant } from '../tool';
+import { type GoRun, readGoRun } from './go-output';
+import { runSwitched } from './shared-build';
+import { mutatedCode } from './switched-source';
 
 /** Gremlins runs no less than a package, so its mutants are made here, and `go test -overlay` builds them. */
 export const goRetester: Retester = {
@@ -26,17 +28,18 @@ async function runGoTests({ folder, targets }: Batch, project: Codebase, host: R
   const outcomes: Outcomes = new Map();
   const packageOf = ({ file }: SitedMutant): string => (wholeModule ? folder : folderOf(file));
   for (const [tested, mutants] of groupBy(targets, packageOf)) {
-    const goTest = async (...flags: string[]): Promise<GoRun> => {
-      const path = wholeModule ? './...' : `./${relativeTo(folder, tested)}`;
-      const args = ['test', '-json', '-vet=off', '-count=1', ...tags, ...flags, path];
-      return readEvents(await host.run({ program, args, cwd: host.pathOf(folder), env: {} }, progressOf));
+    const runGo = async (...flags: string[]): Promise<GoRun> => {
+      const args = ['test', '-vet=off', ...tags, ...flags, wholeModule ? './...' : `./${relativeTo(folder, tested)}`];
+      return readGoRun(await host.run({ program, args, cwd: host.pathOf(folder), env: {} }));
     };
+    const goTest = (...flags: string[]): Promise<GoRun> => runGo('-count=1', ...flags);
     const profile = `${host.scratch}/cover.out`;
     const clean = await goTest(`-coverprofile=${profile}`, ...(wholeModule ? ['-coverpkg=./...'] : []));
     if (clean.status !== 'survived')
       throw failure('The package must build and its tests pass without a mutant.', clean.output, clean.failed);
     const blocks = (host.readText(profile) ?? '').split('\n');
-    const limit = `-timeout=${Math.ceil(10 + 5 * clean.seconds)}s`;
+    const limit = `${Math.ceil(10 + 5 * clean.seconds)}s`;
+    const shared = wholeModule ? null : await runSwitched({ folder, tested, mutants, limit, runGo }, project, host);
     const testFiles = project.files
       .all()
       .filter(
@@ -48,11 +51,13 @@ async function runGoTests({ folder, targets }: Batch, project: Codebase, host: R
       const { file, range, replacement } = mutant;
       const source = project.files.text(file);
       if (source === null || replacement === null) continue;
-      const [mutated, overlay] = [`${host.scratch}/mutant.go`, `${host.scratch}/overlay.json`];
-      // The spaces keep `a-+b` from turning into `a++b`.
-      host.writeText(mutated, `${source.text.slice(0, range.start)} ${replacement} ${source.text.slice(range.end)}`);
-      host.writeText(overlay, JSON.stringify({ Replace: { [relativeTo(folder, file)]: mutated } }));
-      const { status, failed } = await goTest(`-overlay=${overlay}`, '-failfast', limit);
+      const alone = (): Promise<GoRun> => {
+        const [mutated, overlay] = [`${host.scratch}/mutant.go`, `${host.scratch}/overlay.json`];
+        host.writeText(mutated, mutatedCode(source, mutant, { start: 0, end: source.text.length }));
+        host.writeText(overlay, JSON.stringify({ Replace: { [relativeTo(folder, file)]: mutated } }));
+        return goTest(`-overlay=${overlay}`, '-failfast', `-timeout=${limit}`);
+      };
+      const { status, failed } = shared?.get(mutant) ?? (await alone());
       const killers = testFiles.filter((one) => failed.some((test) => defines(project, one, test)));
       outcomes.set(mutant, {
         status: status === 'survived' && !isReached(blocks, file, source.lineAt(range.start)) ? 'uncovered' : status,
@@ -71,54 +76,6 @@ function gremlinsSettings(folder: string, { files }: Codebase): { tags: string[]
     tags: tags === undefined ? [] : [`-tags=${tags}`],
     wholeModule: /^[ \t]+integration:[ \t]*true\b/m.test(settings),
   };
-}
-
-interface GoEvent {
-  readonly Action?: string;
-  readonly Test?: string;
-  readonly Output?: string;
-  readonly Elapsed?: number;
-}
-
-interface GoRun {
-  readonly status: MutantStatus;
-  readonly failed: readonly string[];
-  /** Of the slowest package. */
-  readonly seconds: number;
-  readonly output: Finished;
-}
-
-function readEvents(finished: Finished): GoRun {
-  const events = finished.stdout.map(eventOf);
-  const stdout = events.flatMap(({ Output }) => Output?.trimEnd() ?? []);
-  const printed = (pattern: RegExp): boolean => stdout.some((line) => pattern.test(line));
-  const status = (): MutantStatus => {
-    if (finished.exitCode === 0) return 'survived';
-    if (printed(/^FAIL\s.*\[(?:build|setup) failed\]$/)) return 'invalid';
-    if (printed(/^panic: test timed out/)) return 'timeout';
-    return events.some(({ Action }) => Action === 'fail') ? 'killed' : 'pending';
-  };
-  return {
-    status: status(),
-    failed: events.flatMap(({ Action, Test }) => (Action === 'fail' ? (Test?.split('/')[0] ?? []) : [])),
-    seconds: events.reduce((most, { Elapsed = 0 }) => Math.max(most, Elapsed), 0),
-    output: { ...finished, stdout },
-  };
-}
-
-/** Before Go 1.24 a build failure is plain text among the events. */
-function eventOf(line: string): GoEvent {
-  try {
-    return line.startsWith('{') ? (JSON.parse(line) as GoEvent) : { Output: line };
-  } catch {
-    return { Output: line };
-  }
-}
-
-/** Of all the events, only a package's result is worth showing. */
-function progressOf(line: string): string | null {
-  const { Test, Output = '' } = eventOf(line);
-  return Test === undefined && /^(?:ok|FAIL)\s+\S/.test(Output) ? Output.replace(/\s+/g, ' ').trim() : null;
 }
 
 function defines({ files }: Codebase, file: string, test: string): boolean {

@@ -63,11 +63,7 @@ export async function withHost<T>(request: HostRequest, action: (host: RetestHos
         const result = source === null ? null : await readReport(source);
         return result?.status === 'read' && result.facts.kind === 'mutation' ? result.facts : null;
       },
-      run: (command, progressOf = (line): string => line) =>
-        runProgram(command, signal, (line) => {
-          const shown = progressOf(line);
-          if (shown !== null) onProgress(shown);
-        }),
+      run: (command) => runProgram(command, signal, onProgress),
     });
   } finally {
     await Promise.allSettled(leftovers.map((path) => rm(path, { recursive: true, force: true, maxRetries: 5 })));
