@@ -88,7 +88,7 @@ export class Analysis {
       ({ report }) => !placement.unrelated.has(report) && !this.isSuperseded(report, inUse),
     );
     const { order } = placement.index;
-    const timeouts = judgeRuns(
+    const runs = judgeRuns(
       counting.filter((placed) => placed.is('mutation')),
       order,
     );
@@ -110,7 +110,7 @@ export class Analysis {
           reportStatusOf(report, placement.placed.get(report), {
             unrelated: placement.unrelated.get(report),
             superseded: this.isSuperseded(report, inUse),
-            worthless: timeouts.worthless.get(report),
+            worthless: runs.worthless.get(report),
           }),
       );
     return {
@@ -138,7 +138,7 @@ export class Analysis {
       setAside: [...account.setAside, ...ignored],
       unaccounted: unreadable.length > 0 ? [] : account.unaccounted(placement.reports),
       baseline: marks.use(),
-      warnings: [...timeouts.warnings, ...reportWarnings(placement.reports, counting)],
+      warnings: [...runs.warnings, ...reportWarnings(placement.reports, counting)],
     };
   }
 

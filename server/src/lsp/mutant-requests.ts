@@ -1,11 +1,14 @@
 import type { Connection } from 'vscode-languageserver';
 import { remembered } from '../base/collections';
+import { isMutantFinding } from '../model/findings';
+import { findingsOf } from '../present/gaps/gaps';
 import { problemLines, retestNotice, retestRows } from '../present/retest';
+import { gapsUnder } from '../present/tree/tree';
 import * as protocol from '../protocol';
 import { mutantDetail } from '../service/mutant-detail';
 import { RetestQueue } from '../service/retest-queue';
 import type { Folder, Session } from './session';
-import { treeChildren } from './tree';
+import { parseKey, treeChildren } from './tree';
 
 /** Handles the requests about mutants. The function returned stops any re-test that is running. */
 export function handleMutantRequests(connection: Connection, session: Session): () => Promise<void> {
@@ -54,9 +57,21 @@ function notRun(message: string): protocol.RetestAnswer {
 async function mutantsInRows(session: Session, rows: readonly string[]): Promise<protocol.FindingRef[]> {
   const refs: protocol.FindingRef[] = [];
   for (const row of rows) {
-    const nodes = await treeChildren(session, row, ['survivor', 'uncovered-mutant']);
-    const parents = nodes.filter(({ hasChildren }) => hasChildren).map(({ key }) => key);
-    refs.push(...nodes.flatMap(({ finding }) => finding ?? []), ...(await mutantsInRows(session, parents)));
+    const { folder, key } = parseKey(session, row);
+    if (folder !== undefined && (key.level === 'file' || key.level === 'function')) {
+      // One row of a function may stand for several mutants.
+      const gaps = await gapsUnder(key, folder.live.viewed(folder.name, await folder.live.settled()), null);
+      const mutants = gaps.flatMap(findingsOf).filter(isMutantFinding);
+      refs.push(...mutants.map(({ id }) => ({ folder: folder.uri, id })));
+    } else {
+      const nodes = await treeChildren(session, row, ['survivor', 'uncovered-mutant']);
+      refs.push(
+        ...(await mutantsInRows(
+          session,
+          nodes.flatMap(({ key, hasChildren }) => (hasChildren ? key : [])),
+        )),
+      );
+    }
   }
   return refs;
 }

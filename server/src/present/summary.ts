@@ -7,8 +7,8 @@ import type { Finding } from '../model/finding';
 import { baselineSentence } from './baseline-words';
 import { coverageWords } from './coverage-words';
 import { listed, packagesWithoutData } from './missing-data';
-import { setAsidePhrases } from './set-aside';
 import { reachSentence } from './mutation-reach';
+import { setAsidePhrases } from './set-aside';
 
 /** The verdict's figures, a label and a sentence each, in the same words for the terminal, CI and the editor. */
 export function summaryOf(verdict: Verdict): [label: string, text: string][] {
@@ -20,9 +20,9 @@ export function summaryOf(verdict: Verdict): [label: string, text: string][] {
     rows.push(['Coverage', covered === null ? 'no coverage data' : covered + merged]);
     rows.push(['Mutation', mutation === null ? 'not mutation-tested' : mutationSentence(mutation)]);
     rows.push(...packagesWithoutData(verdict));
-    const { tests } = evidence;
     const reach = mutation === null ? null : reachSentence(verdict.mutationReach);
     if (reach !== null) rows.push(['Score covers', reach]);
+    const { tests } = evidence;
     rows.push([
       'Tests',
       tests === null ? 'no test results' : `${tests.passed} passed, ${tests.failed} failed, ${tests.skipped} skipped`,
