@@ -55,7 +55,7 @@ describe('code hidden from coverage', () => {
 describe("go-test-coverage's comment", () => {
   const source = (onIf: string, onFunction: string) =>
     `package p\n\nfunc A(n int) int {\n\tif n < 0 {${onIf}\n\t\tif n < -9 {\n\t\t\treturn 9\n\t\t}\n\t\treturn 0\n\t}\n\treturn n\n}\n\nfunc B(n int) int {${onFunction}\n\tif n > 0 {\n\t\treturn 1\n\t}\n\treturn 0\n}\n`;
-  // Made by hand, in the shape that `go test -coverprofile` gives this source.
+  // The blocks that Go 1.26 writes for this source, with a test that calls `A(1)`.
   const blocks =
     '3.19,4.11 1 1|4.11,5.13 1 0|5.13,7.4 1 0|8.3,8.11 1 0|10.2,10.10 1 1|13.19,14.11 1 0|14.11,16.3 1 0|17.2,17.10 1 0';
   const project = (text: string) => ({

@@ -152,6 +152,8 @@ describe('a setting', () => {
     ['adds to ignore', fail, `${fail}ignore = ["reports/**"]\n`, '2 fails'],
     ['adds to helpers', fail, `${fail}[skips]\nhelpers = ["src/a.ts"]\n`, '3 fails'],
     ['drops a place of reports', `${fail}artifacts = ["out"]\n`, fail, '1 fails'],
+    ['no longer requires a job', `${fail}jobs.required = ["linux"]\n`, fail, '1 fails'],
+    ['switches ran_elsewhere on', fail, `${fail}skips.ran_elsewhere = true\n`, '2 fails'],
     ['switches exclude_tests off', `exclude_tests = true\n${fail}`, `exclude_tests = false\n${fail}`, '1 fails'],
     ['switches it off with a reason', `exclude_tests = true\n${fail}`, `${why}\n${fail}`, '1 excused'],
     ['switches weakening to warn', fail, 'changed.weakening = "warn"\n', '1 fails'],

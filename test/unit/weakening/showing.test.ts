@@ -1,3 +1,5 @@
+import { rmSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { changedProject } from '../../support/change';
 import { commitAll, git, judged, unproven } from '../../support/cli';
@@ -54,4 +56,26 @@ test("the editor's changed-lines mode lists a weakening in the view", async () =
       opens: { file: 'unproven.toml', at: { start: { line: 4 } } },
     },
   ]);
+});
+
+test('new code under an older ignore comment is no weakening, but the summary tells of it', async () => {
+  const hidden = '/* v8 ignore file */\nc();\n';
+  const folder = changedProject({ ...base, 'src/c.ts': hidden }, { 'src/c.ts': `${hidden}d();\ne();\n` });
+  const { status, stdout } = await unproven(folder, 'check', '--changed', 'HEAD', '--format', 'markdown');
+  expect([status, stdout]).toEqual([0, expect.stringContaining('It adds 2 lines to code that an older comment hides')]);
+});
+
+test('settings that were a link count as deleted when the link is', async () => {
+  const folder = changedProject({ ...base, 'shared.toml': config(80, 80) }, { 'unproven.toml': null });
+  symlinkSync('shared.toml', join(folder, 'unproven.toml'));
+  commitAll(folder);
+  rmSync(join(folder, 'unproven.toml'));
+  expect((await judged(folder, '--changed', 'HEAD')).of('weakening').map(({ fails }) => fails)).toEqual([true, true]);
+});
+
+test('the change that sets the gate up passes it', async () => {
+  const folder = changedProject({ ...base, 'unproven.toml': '' }, {});
+  expect((await unproven(folder, 'init')).status).toBe(0);
+  const result = await judged(folder, '--changed', 'HEAD');
+  expect([result.status, result.of('weakening').filter(({ state }) => state === 'open')]).toEqual([0, []]);
 });

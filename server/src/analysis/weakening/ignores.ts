@@ -1,4 +1,4 @@
-import { groupBy } from '../../base/collections';
+import { groupBy, sum } from '../../base/collections';
 import type { Range, SourceText } from '../../base/source-text';
 import { count } from '../../base/words';
 import { type CoverageIgnore, coverageIgnores } from '../../languages/ignores/ignores';
@@ -14,6 +14,8 @@ interface Held {
   readonly source: Compared;
   /** What it hides, in a form that outlasts a formatter and a change of tool. */
   readonly key: string;
+  /** How many it hides wholly. */
+  readonly lines: number;
 }
 
 /**
@@ -44,7 +46,12 @@ export async function addedIgnores(change: Change): Promise<Effects> {
 
   const weakenings = sources.flatMap(({ now }) => now.flatMap((one) => weakeningOf(one, pairs.get(one))));
   const removed = [...left].filter(({ source }) => source.isScored).length;
-  return { weakenings, better: removed === 0 ? [] : [`removes ${count(removed, 'coverage-ignore comment')}`] };
+  const grown = sum(pairs, ([now, old]) => (now.key === old.key ? 0 : Math.max(now.lines - old.lines, 0)));
+  return {
+    weakenings,
+    better: removed === 0 ? [] : [`removes ${count(removed, 'coverage-ignore comment')}`],
+    worse: grown === 0 ? [] : [`adds ${count(grown, 'line')} to code that an older comment hides from coverage`],
+  };
 }
 
 function weakeningOf({ ignore, source }: Held, old: Held | undefined): Weakening[] {
@@ -78,6 +85,7 @@ class Compared {
       ignores.map((ignore) => ({
         ignore,
         source: this,
+        lines: ignore.onlyBranches ? 0 : text.lineAt(ignore.hides.end) - text.lineAt(ignore.hides.start) + 1,
         key: `${ignore.onlyBranches} ${wordsIn(file, text, ignore.hides)}`,
       }));
     this.old = before === null ? [] : held(coverageIgnores(formerly ?? file, before), before);

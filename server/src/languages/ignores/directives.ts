@@ -8,8 +8,8 @@ export type Reach = 'next' | 'statement' | 'line' | 'region' | 'file';
 export interface Directive {
   /** The family of languages that its tool measures, or null for any. */
   readonly family: string | null;
-  /** One of these is in every text that has the directive. */
-  readonly hints: readonly string[];
+  /** A quick search that matches every text that has the directive. */
+  readonly hint: RegExp;
   /** Matched against a comment's body. The group `lines` is a count of lines, and `branch` means branches alone. */
   readonly pattern: RegExp;
   readonly reach: Reach;
@@ -17,9 +17,9 @@ export interface Directive {
   readonly stop?: RegExp;
 }
 
-const script = { family: 'javascript', hints: ['ignore', 'node:coverage'] };
+const script = { family: 'javascript', hint: /ignore\s+(?:next|if|else|file|start)|node:coverage/ };
 const scriptTool = String.raw`(?:istanbul|[cv]8|node:coverage)\s+ignore\s+`;
-const lcov = { family: null, hints: ['LCOV_'] };
+const lcov = { family: null, hint: /LCOV_/ };
 const lcovMarker = 'LCOV_(?:EXCL|UNREACHABLE)_(?<branch>(?:EXCEPTION_)?BR_)?';
 
 /** Each is as lenient as the most lenient tool that reads it. The first that matches a comment counts. */
@@ -35,17 +35,17 @@ export const directives: readonly Directive[] = [
   },
   {
     family: 'python',
-    hints: ['pragma', 'PRAGMA'],
+    hint: /pragma[:\s]*no/i,
     reach: 'statement',
     pattern: /(?:^|#)\s*(?:pragma|PRAGMA)[:\s]?\s*(?:no|NO)\s*(?:cover|COVER|(?<branch>branch|BRANCH))\w*/,
   },
-  { family: 'go', hints: ['coverage-ignore'], reach: 'statement', pattern: /coverage-ignore/ },
+  { family: 'go', hint: /coverage-ignore/, reach: 'statement', pattern: /coverage-ignore/ },
   { ...lcov, reach: 'line', pattern: new RegExp(`${lcovMarker}LINE`) },
   { ...lcov, reach: 'region', pattern: new RegExp(`${lcovMarker}START`), stop: new RegExp(`${lcovMarker}STOP`) },
 ];
 
 /** Rust has attributes instead: today's, the one that it replaced, and tarpaulin's. */
 export const rustAttribute = {
-  hints: ['coverage', 'tarpaulin_include'],
+  hint: /coverage|tarpaulin_include/,
   pattern: /(?:^|^cfg_attr\(.*[,(])(?:coverage\(off,?\)|no_coverage\b)|^cfg\(not\(tarpaulin_include\)\)/,
 };

@@ -38,7 +38,7 @@ export function coverageIgnores(file: string, text: SourceText): readonly Covera
 
 function findIgnores(file: string, text: SourceText): readonly CoverageIgnore[] {
   const family = familyOf(file);
-  const hasHint = ({ hints }: Pick<Directive, 'hints'>): boolean => hints.some((hint) => text.text.includes(hint));
+  const hasHint = ({ hint }: Pick<Directive, 'hint'>): boolean => hint.test(text.text);
   const suspected = directives.filter((directive) => (directive.family ?? family) === family && hasHint(directive));
   const mayHaveAttribute = family === 'rust' && hasHint(rustAttribute);
   const lexicon = suspected.length > 0 || mayHaveAttribute ? lexiconFor(file) : null;

@@ -2,7 +2,7 @@ import { extname } from 'node:path';
 import type { ChangedFile, Changes } from '../../analysis/gate/changed-lines';
 import { remembered } from '../../base/collections';
 import { ancestorsOf } from '../../base/paths';
-import { eachInTurns, mapInTurns } from '../../base/pause';
+import { mapInTurns } from '../../base/pause';
 import { SourceText } from '../../base/source-text';
 import { familyOf } from '../../languages/code';
 import { type FileChange, fileChange } from '../../locate/file-change';
@@ -97,10 +97,13 @@ class ChangesSinceBase implements Changes {
       await pause();
     }
     const renamed = new Set(found.map(({ formerly }) => formerly));
-    await eachInTurns(base.files(), pause, (file) => {
-      if (!isWanted(file) || renamed.has(file) || file.split('/').slice(0, -1).some(isNeverEntered)) return;
-      if (!this.files.has(file)) found.push({ file, today: null, formerly: file });
-    });
+    // The base lists no links, so one that is gone is found only by being asked for.
+    for (const file of new Set([...base.files(), ...files])) {
+      const isGone = isWanted(file) && !renamed.has(file) && !this.files.has(file);
+      if (isGone && !file.split('/').slice(0, -1).some(isNeverEntered) && (await base.blobOf(file)) !== null)
+        found.push({ file, today: null, formerly: file });
+      await pause();
+    }
     const texts = await base.textsOf(found.flatMap(({ formerly }) => formerly ?? []));
     return found.map((one) => ({ ...one, before: texts.get(one.formerly ?? '') ?? null }));
   }
