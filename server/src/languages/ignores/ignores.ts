@@ -55,7 +55,7 @@ function findIgnores(file: string, text: SourceText): readonly CoverageIgnore[] 
 /** LCOV's markers are most at home in C and its kin, whose comments and strings are much like Java's. */
 function lexiconFor(file: string): Lexicon | null {
   if (isComponent(file)) return scriptLexicon;
-  const language = /\.(?:[ch](?:pp|xx)?|cc|hh|mm?|cu|cs|swift|kt)$/.test(file) ? java : languageOf(file);
+  const language = /\.(?:[ch](?:pp|xx)?|cc|hh|mm?|cu|swift|kt)$/.test(file) ? java : languageOf(file);
   return language?.lexicon(file) ?? null;
 }
 
