@@ -9,6 +9,7 @@ import type { Finding, Mutant, Review, ReviewProblem } from '../model/finding';
 import { bySourceOrder, reviewFindings } from '../model/findings';
 import { withTexts } from '../model/project-files';
 import type { Kill, Report } from '../model/report';
+import type { PlacedFault, Replay } from '../model/trial';
 import type { ReviewedLists } from '../reviews/reviewed-lists';
 import { mayHoldSuppression, Suppressions } from '../tools/suppressions';
 import type { AccountEntry } from './account';
@@ -20,6 +21,7 @@ import { DescribedMutants } from './mutants/mutants';
 import type { Placement } from './placement/placement';
 import { type Described, mapToToday } from './placement/report-index';
 import { skipsInFile } from './skips/skip-findings';
+import { placeFaults, survivingFaults } from './trials/placed-faults';
 
 /** The reviewed lists, the tools' suppressions and the re-tests. A change to any of their files makes a new one. */
 export interface Reviews {
@@ -27,6 +29,8 @@ export interface Reviews {
   readonly suppressions: Suppressions;
   /** By the mutant's id. */
   readonly kills: ReadonlyMap<string, Kill>;
+  /** By the saved fault's id. */
+  readonly replays: ReadonlyMap<string, Replay>;
 }
 
 export interface FileResult extends FileEvidence {
@@ -34,6 +38,7 @@ export interface FileResult extends FileEvidence {
   readonly text: SourceText;
   /** Of every status. */
   readonly allMutants: readonly Mutant[];
+  readonly faults: readonly PlacedFault[];
   readonly notices: readonly Finding[];
   readonly exceptions: readonly Exception[];
   /** What this file shows to be wrong with entries in other files. */
@@ -113,7 +118,7 @@ export class FileAnalysis {
     tested: readonly Mentioned[],
   ): Promise<FileResult> {
     const { files, syntax } = this.placement.surroundings;
-    const { kills, lists } = this.reviews;
+    const { kills, lists, replays } = this.reviews;
     const { policy } = this.placement;
     const excluded = policy.excludes(file);
     const scored = await scoredCoverage(file, today, describedCoverage, policy, syntax);
@@ -124,7 +129,9 @@ export class FileAnalysis {
     const placed = describedMutants?.place(today) ?? { mutants: [], outdatedReports: [] };
     const mutationReports = describedMutants?.reports ?? [];
     const writtenAt = (path: string): number => mutationReports.find((report) => report.path === path)?.writtenAt ?? 0;
-    const allMutants = kills.size > 0 ? withKills(placed.mutants, writtenAt, kills, files) : placed.mutants;
+    const reported = kills.size > 0 ? withKills(placed.mutants, writtenAt, kills, files) : placed.mutants;
+    const faults = placeFaults(lists.faultsIn(file), today, replays, files);
+    const allMutants = faults.length === 0 ? reported : [...reported, ...survivingFaults(faults)];
     const judgements = await this.judgeMutants(file, today, allMutants);
     const reviews = new Map<Mutant, Review>(judgements.flatMap((judgement) => [...judgement.reviews]));
     const reopened = await this.suppressedWhenReported(file, describedMutants);
@@ -164,18 +171,19 @@ export class FileAnalysis {
       coverage: scored.coverage,
       withTests: scored.withTests,
       mutants: tallyMutants(
-        allMutants.filter((mutant) => !isUnscored(mutant)),
+        reported.filter((mutant) => !isUnscored(mutant)),
         reviews,
       ),
       outdatedReports: [...new Set(outdated.map(({ path }) => path))],
       allMutants,
+      faults,
       notices: skips.notices,
       exceptions: judgements.flatMap((judgement) => judgement.exceptions),
       problemsElsewhere: problems.filter((problem) => problem.file !== file),
       reports: [...scored.reports, ...mutationReports],
       entries: [
         ...scored.entries,
-        ...(describedMutants?.entries(allMutants, isSetAside, excluded ? 'exclude' : 'test-code') ?? []),
+        ...(describedMutants?.entries(reported, isSetAside, excluded ? 'exclude' : 'test-code') ?? []),
       ],
     };
   }

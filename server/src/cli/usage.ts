@@ -22,6 +22,8 @@ export interface Flag {
   readonly value?: string | readonly string[];
   readonly required?: boolean;
   readonly repeats?: boolean;
+  /** Its value is code, so the next argument is taken for it even when that starts with a dash. */
+  readonly isCode?: true;
 }
 
 export class UsageError extends Error {}
@@ -88,6 +90,18 @@ export class Input {
 /** Those before `--`. */
 export function ownArguments(args: readonly string[]): readonly string[] {
   return args.includes('--') ? args.slice(0, args.indexOf('--')) : args;
+}
+
+/** Joins each flag that takes code with its value, as in `--with=-1`. */
+export function withCodeJoined(command: Command | undefined, all: readonly string[]): string[] {
+  const args = [...all];
+  for (let at = 0; at < args.length - 1 && args[at] !== '--'; at++) {
+    const takesCode = Object.entries(command?.flags ?? {}).some(
+      ([name, { isCode }]) => isCode && args[at] === `--${name}`,
+    );
+    if (takesCode) args.splice(at, 2, `${args[at]}=${args[at + 1]}`);
+  }
+  return args;
 }
 
 export function usageLine({ name, operand, flags, takesCommand }: Command): string {

@@ -46,6 +46,7 @@ export class ReviewedLists {
   /** The source files that ledger entries and saved faults name. */
   readonly ledgerSources: readonly string[];
   readonly faults: readonly SavedFault[];
+  private readonly faultsByFile: ReadonlyMap<string, readonly SavedFault[]>;
   private readonly root: FolderLists;
   /** The deepest first, and the root last. */
   private readonly folders: readonly FolderLists[];
@@ -65,6 +66,7 @@ export class ReviewedLists {
       ...saved.problems,
     ]);
     this.faults = this.folders.toReversed().flatMap(({ saved }) => saved.faults);
+    this.faultsByFile = groupBy(this.faults, ({ file }) => file);
     this.ledgerSources = this.folders.flatMap(({ folder, ledger, saved }) => [
       ...[...ledger.bySource.keys()].map((file) => (folder === '' ? file : joinPath(folder, file))),
       ...saved.faults.map(({ file }) => file),
@@ -85,6 +87,10 @@ export class ReviewedLists {
       if (review !== null) return review;
     }
     return null;
+  }
+
+  faultsIn(file: string): readonly SavedFault[] {
+    return this.faultsByFile.get(file) ?? [];
   }
 
   hasLedgerEntries(file: string): boolean {

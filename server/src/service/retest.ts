@@ -6,10 +6,12 @@ import { refusal, type Refusal } from '../model/plan';
 import { type ProjectFiles, withTexts } from '../model/project-files';
 import { type Kill, missesKey } from '../model/report';
 import { type RetestedMutant, type RetestReport, worstOutcome } from '../model/retest';
+import { faultTool } from '../model/trial';
 import { runRetest, type ToolVerdict } from '../workspace/process/retest';
 import type { Project } from '../workspace/project';
 import type { Analysed, Judged } from './judged';
 import { resolveTargets } from './targets';
+import { replayFaults } from './try/faults';
 
 export interface RetestControl {
   /** Aborting ends the tool and all that it started. The mutants that are left get no verdict. */
@@ -57,7 +59,8 @@ export async function retestFindings(
 ): Promise<RetestReport> {
   const { files, root, syntax } = project;
   const refusals = new Map(findings.map((finding) => [finding, whyNotRun(finding, project)]));
-  const targets = findings.flatMap((finding) => (refusals.get(finding) === null ? (finding.mutant ?? []) : []));
+  const wanted = findings.flatMap((finding) => (refusals.get(finding) === null ? (finding.mutant ?? []) : []));
+  const targets = wanted.filter(({ tool }) => tool !== faultTool);
   const ids = new Set(findings.map(({ id }) => id));
   const sources = [...new Set(targets.flatMap(({ file }) => file ?? []))];
   const neighbours: Mutant[] = [];
@@ -77,6 +80,9 @@ export async function retestFindings(
     startedAt,
   );
   const stored = remember(verdicts, project, onDisk);
+  const faults = wanted.filter(({ tool }) => tool === faultTool);
+  for (const [mutant, verdict] of await replayed(faults, project, { signal, onProgress }))
+    verdicts.set(mutant, verdict);
 
   const mutants = findings.map((finding) => {
     const { id, mutant, file, span, message } = finding;
@@ -98,6 +104,22 @@ export async function retestFindings(
   return { outcome: worstOutcome(mutants), mutants, others, problems: run.problems, warnings };
 }
 
+/** A saved fault has no mutation tool. It is replayed, which remembers its verdict too. */
+async function replayed(
+  faults: readonly Mutant[],
+  project: Project,
+  control: RetestControl,
+): Promise<[Mutant, ToolVerdict][]> {
+  if (faults.length === 0) return [];
+  const all = await replayFaults({ project }, { ids: faults.map(({ id }) => id) }, control);
+  project.history.refresh();
+  const outcomes = { noticed: 'killed', 'not-noticed': 'survived', 'no-verdict': 'not-run' } as const;
+  return faults.map((mutant) => {
+    const own = all.faults.find(({ fault }) => fault.id === mutant.id);
+    return [mutant, { outcome: outcomes[own?.verdict ?? 'no-verdict'], message: (own ?? all).message }];
+  });
+}
+
 function whyNotRun(finding: Finding, { settings, files }: Project): string | null {
   const { file } = finding;
   if (!settings.trusted)
@@ -105,6 +127,7 @@ function whyNotRun(finding: Finding, { settings, files }: Project): string | nul
   if (!isMutantFinding(finding) || finding.mutant === undefined)
     return `${finding.id} is a finding of kind ${finding.kind}. Only a mutant can be re-tested.`;
   if (file === null) return 'This mutant has no file in the project. `unproven doctor` says how to map its path.';
+  if (finding.mutant.tool === faultTool) return null;
   if (finding.outdated)
     return `The mutant at ${placeOf(finding)} is outdated: its code may have changed since the report. Run the mutation tool again.`;
   return files.unsaved().includes(file) ? `Save ${file} first: the tool reads it from the disk.` : null;

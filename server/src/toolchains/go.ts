@@ -3,6 +3,7 @@ import type { Toolchain } from './toolchain';
 
 export const go: Toolchain = {
   name: 'Go',
+  family: 'go',
   manifests: ['go.mod'],
   foreignFolders: ['vendor', 'testdata'],
   dependencies: /^\/usr\/(?:local\/)?go\/|(?:^|\/)pkg\/mod\//,

@@ -6,6 +6,7 @@ import type { TestRequest, Toolchain } from './toolchain';
 
 export const gradle: Toolchain = {
   name: 'Gradle',
+  family: 'java',
   manifests: ['settings.gradle', 'settings.gradle.kts', 'build.gradle', 'build.gradle.kts'],
   packageManifests: ['build.gradle', 'build.gradle.kts'],
   takesIn: (_, inner) => !inner.has('settings.gradle') && !inner.has('settings.gradle.kts'),

@@ -3,6 +3,7 @@ import type { Toolchain } from './toolchain';
 
 export const javascript: Toolchain = {
   name: 'JavaScript and TypeScript',
+  family: 'javascript',
   manifests: ['package.json'],
   buildTree: { name: 'build' },
   foreignFolders: ['node_modules', '__fixtures__'],

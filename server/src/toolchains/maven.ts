@@ -5,6 +5,7 @@ import type { TestRequest, Toolchain } from './toolchain';
 
 export const maven: Toolchain = {
   name: 'Maven',
+  family: 'java',
   manifests: ['pom.xml'],
   takesIn: (outer) => outer.read('pom.xml').includes('<module'),
   buildTree: {

@@ -6,6 +6,7 @@ const packageManifests = ['pyproject.toml', 'setup.py', 'setup.cfg'];
 /** `site-packages` is not given as `dependencies`, since the project's own package is often installed there. */
 export const python: Toolchain = {
   name: 'Python',
+  family: 'python',
   manifests: [...packageManifests, 'pytest.ini', 'requirements.txt'],
   packageManifests,
   buildTree: { name: 'build', beside: packageManifests },

@@ -6,6 +6,7 @@ const isWorkspace = (home: Package): boolean => /^\s*\[workspace[\].]/m.test(hom
 
 export const rust: Toolchain = {
   name: 'Rust',
+  family: 'rust',
   manifests: ['Cargo.toml'],
   takesIn: (outer, inner) => isWorkspace(outer) && !isWorkspace(inner),
   buildTree: { name: 'target', reports: ['nextest', 'llvm-cov'] },

@@ -11,6 +11,8 @@ export interface TestRequest {
 /** One way to build and test a project. Add it to `registry.ts`. */
 export interface Toolchain {
   readonly name: string;
+  /** The family of languages whose tests it runs. */
+  readonly family?: string;
   readonly manifests: readonly string[];
   /** The manifests that make their folder a package with figures and floors of its own, if not all of them do. */
   readonly packageManifests?: readonly string[];

@@ -212,13 +212,14 @@ function reviewsOf(read: Read<Sources>): Reviews {
   const required = read(({ project }) => project.settings.required);
   const today = read(() => new Date().toISOString().slice(0, 10));
   const kills = read(({ project }) => project.history.kills);
+  const replays = read(({ project }) => project.history.replays.all);
   const toolConfigs = read(({ project }) => new Suppressions(project).configFiles());
   const witnesses = new Set([...kills.values()].flatMap((kill) => Object.keys(kill.files)));
   // Some of these files are only read when a source file is judged, and one can change the result for any other.
   for (const file of [...listFiles(configuredFolders), ...toolConfigs, ...witnesses])
     read(({ project }) => project.files.text(file) ?? project.files.whyUnreadable(file));
   const lists = new ReviewedLists({ files, syntax, job, required, today, configuredFolders, unapplied });
-  return { lists, suppressions: new Suppressions({ files, syntax }), kills };
+  return { lists, suppressions: new Suppressions({ files, syntax }), kills, replays };
 }
 
 function analysisOf(read: Read<Pick<Analysis, 'placement' | 'reviews'>>, previous: Analysis | undefined): Analysis {

@@ -7,6 +7,7 @@ import type { FileProblem, Finding } from '../../model/finding';
 import { bySourceOrder, isMutantFinding, placeOf } from '../../model/findings';
 import { findingKinds, kinds, urgentKinds } from '../../model/kinds';
 import { withoutLineFindings } from '../../model/line-finding';
+import { faultTool } from '../../model/trial';
 import { changedCoverage, type ChangedCoverage, changedFloor, type Changes, onChangedLines } from './changed-lines';
 import {
   coverageOf,
@@ -185,6 +186,8 @@ function failsTheGate(floors: readonly FloorResult[]): (finding: Finding) => boo
     if (finding.state === 'reviewed' || finding.advisory || kinds[finding.kind].failure === null) return false;
     const { file, report, baselined = false, newSinceBaseline = false } = finding;
     if (baselined || newSinceBaseline) return newSinceBaseline;
+    // No score counts a saved fault.
+    if (finding.mutant?.tool === faultTool) return true;
     return !isMutantFinding(finding) || !(scoredFiles.has(file) || scoredReports.has(report));
   };
 }

@@ -7,6 +7,7 @@ import type { Root } from '../disk/root';
 import { Cache } from './cache';
 import { Arrival } from './file-times';
 import type { Git } from './git';
+import { Replays } from './replays';
 import { gatherRevisions, withoutGit } from './revisions';
 import { Snapshots, type Taken } from './snapshots';
 
@@ -21,6 +22,7 @@ export class DiskHistory {
   kills: ReadonlyMap<string, Kill> = new Map();
   renames: readonly Rename[];
   readonly killsPath: string;
+  readonly replays: Replays;
   private readonly cache: Cache;
   private readonly snapshots: Snapshots;
   private revisions = withoutGit;
@@ -33,6 +35,7 @@ export class DiskHistory {
   ) {
     this.cache = new Cache(root.realPath);
     this.snapshots = new Snapshots(this.cache);
+    this.replays = new Replays(this.cache);
     this.killsPath = this.cache.pathOf(killsFile);
     const stored = [...this.cache.readRecord(renamesFile, isRename)];
     this.renames = stored.map(([key, { to, at }]) => ({ from: key.slice(key.indexOf(' ') + 1), to, at }));
@@ -43,6 +46,7 @@ export class DiskHistory {
   refresh(): void {
     if (this.snapshots.refresh()) this.clues = this.currentClues();
     this.arrival = undefined;
+    this.replays.refresh();
     const stamp = stampOf(statOf(this.killsPath));
     if (stamp !== this.killsStamp) this.kills = this.cache.readRecord(killsFile, isKill);
     this.killsStamp = stamp;

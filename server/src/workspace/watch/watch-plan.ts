@@ -38,6 +38,7 @@ export class WatchPlan {
       ...store.files,
       ...reports.flatMap((path) => realPathOf(path) ?? []),
       history.killsPath,
+      history.replays.path,
       project.stamps.cachePath,
     ]);
     this.walked = new Set([...tree.toolFolders, ...tree.otherFolders]);

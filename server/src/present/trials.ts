@@ -1,0 +1,63 @@
+// The answers of `unproven try`, in plain text.
+import { excerpt, someOf } from '../base/words';
+import type { Answer, Fault, FaultResult, RevertedOutcome, RevertResult, Verdict } from '../model/trial';
+
+const verdictWords: Readonly<Record<Verdict, string>> = {
+  noticed: 'Noticed',
+  'not-noticed': 'Not noticed',
+  'no-verdict': 'No verdict',
+};
+
+export const revertedWords: Readonly<Record<RevertedOutcome, { readonly label: string; readonly meaning: string }>> = {
+  red: { label: 'red', meaning: 'it fails on the old code' },
+  unloadable: { label: 'cannot load', meaning: 'it cannot load or compile on the old code, which is weaker evidence' },
+  green: { label: 'green', meaning: 'it would have passed anyway' },
+  'not-run': { label: 'not run', meaning: 'it was skipped, or the runner did not find it' },
+};
+
+const mostTests = 20;
+
+export function faultWords({ original, replacement }: Fault): string {
+  const before = `\`${excerpt(original)}\``;
+  return replacement.trim() === '' ? `${before} is removed` : `${before} becomes \`${excerpt(replacement)}\``;
+}
+
+/** The whole verdict on one line. */
+export function faultSentence({ verdict, message, tests }: FaultResult): string {
+  return `${verdictWords[verdict]}: ${tests.length === 0 ? message : `${message.slice(0, -1)}: ${someOf(tests)}.`}`;
+}
+
+export function faultLines(result: FaultResult): string[] {
+  const { fault, line, verdict, message, tests } = result;
+  return [
+    `${fault.file}${line === null ? '' : `:${line}`}: ${faultWords(fault)}`,
+    `${verdictWords[verdict]}: ${message}`,
+    ...tests.slice(0, mostTests).map((name) => `  ${excerpt(name, 200)}`),
+    ...(tests.length > mostTests ? [`  and ${tests.length - mostTests} more`] : []),
+    ...detailLines(result),
+  ];
+}
+
+export function revertLines(result: RevertResult): string[] {
+  const { tests, reverted } = result;
+  return [
+    ...(reverted.length === 0 ? [] : [`Put back in a copy: ${someOf(reverted)}`]),
+    ...tests.map(({ file, span, name, outcome }) => {
+      const { label, meaning } = revertedWords[outcome];
+      return `${file}:${span.start.line}: ${excerpt(name, 200)}: ${label}, ${meaning}`;
+    }),
+    ...answerLines(result),
+  ];
+}
+
+export function answerLines(answer: Answer): string[] {
+  return [answerSentence(answer), ...detailLines(answer)];
+}
+
+export function answerSentence({ verdict, message }: Answer): string {
+  return verdict === 'no-verdict' ? `${verdictWords[verdict]}: ${message}` : message;
+}
+
+function detailLines({ notes, output }: Answer): string[] {
+  return [...notes, ...(output.length === 0 ? [] : ['The last lines were:', ...output.map((line) => `  ${line}`)])];
+}

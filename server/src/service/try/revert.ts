@@ -1,0 +1,140 @@
+import { type ChangedFile, type ChangedTest, changedTests } from '../../analysis/trials/changed-tests';
+import { differsInProduct, isProductFile, withTodaysTests } from '../../analysis/trials/old-product';
+import { isWithin } from '../../base/paths';
+import { count } from '../../base/words';
+import { isTestCode } from '../../languages/code';
+import type { Step } from '../../model/run';
+import type { Answer, RevertedOutcome, RevertedTest, RevertResult } from '../../model/trial';
+import { changesSince } from '../../workspace/history/git-changes';
+import { differencesFrom } from '../../workspace/trials/base-files';
+import type { Overlay } from '../../workspace/trials/bench';
+import { commandOnOldCode, testsOnOldCode } from './old-code';
+import { stepsFor } from './steps';
+import {
+  NoVerdict,
+  onlyStatusKnown,
+  type Opened,
+  type Runs,
+  textOf,
+  Trial,
+  type TrialOptions,
+  type TrialWatcher,
+  withoutVerdict,
+} from './trial';
+
+export interface RevertRequest extends TrialOptions {
+  /** `''` picks the default branch. */
+  readonly ref: string;
+}
+
+interface Change {
+  readonly ref: string;
+  readonly tests: readonly ChangedTest[];
+  /** The changed files of test code, also in languages whose tests we cannot list. */
+  readonly testFiles: readonly string[];
+  readonly oldProduct: Overlay;
+}
+
+/** Runs the tests that are new or changed since the merge base against the product code as it was then. Never throws. */
+export async function tryRevert(opened: Opened, request: RevertRequest, watcher: TrialWatcher): Promise<RevertResult> {
+  try {
+    const trial = await Trial.open(opened, request, watcher);
+    const change = await changeOf(trial, request.ref);
+    return { ...(await trial.inCopy((runs) => judge(runs, change))), reverted: [...change.oldProduct.keys()] };
+  } catch (error) {
+    return { ...withoutVerdict(error, watcher.signal), tests: [], reverted: [] };
+  }
+}
+
+async function changeOf({ project, unsaved }: Trial, wanted: string): Promise<Change> {
+  const { git, files, root, syntax } = project;
+  const changes = await changesSince(wanted, git, files, undefined);
+  if ('error' in changes) throw new NoVerdict(changes.error);
+  const { ref, base } = changes;
+  const differences = git && (await differencesFrom(base, git, root, unsaved));
+  if (differences === null) throw new NoVerdict(`git could not compare the files with ${ref}.`);
+  const changed: ChangedFile[] = [];
+  const oldProduct = new Map<string, Buffer | null>();
+  for (const { file, before, today } of differences) {
+    const texts = { file, before: before && textOf(before), today: today && textOf(today) };
+    changed.push(texts);
+    if (!(await isProductFile(texts, syntax))) continue;
+    const mixed = await withTodaysTests(texts, syntax);
+    if (mixed === null) oldProduct.set(file, before);
+    else if (differsInProduct(file, mixed, texts.today?.text ?? '')) oldProduct.set(file, Buffer.from(mixed));
+  }
+  const isHere = ({ file }: { file: string }): boolean => isWithin(root.scope, file) && files.listing.listed.has(file);
+  const tests = (await changedTests(changed, syntax)).filter(isHere);
+  const testFiles = changed.filter((one) => isHere(one) && isTestCode(one.file)).map(({ file }) => file);
+  if (tests.length + testFiles.length === 0) throw noTests(ref);
+  return { ref, tests, testFiles, oldProduct };
+}
+
+async function judge(
+  runs: Runs,
+  { ref, tests, testFiles, oldProduct }: Change,
+): Promise<Omit<RevertResult, 'reverted'>> {
+  const groups = new Map<string, { step: Step; tests: ChangedTest[] }>();
+  const outcomes = new Map<ChangedTest, RevertedOutcome>();
+  const notes = oldProduct.size === 0 ? [`No product code has changed since the merge base with ${ref}.`] : [];
+  let obstacle: NoVerdict | undefined;
+  for (const file of new Set([...tests.map((test) => test.file), ...testFiles])) {
+    const own = tests.filter((test) => test.file === file);
+    try {
+      for (const step of (await stepsFor(runs, file, false)).slice(-1)) {
+        const key = JSON.stringify(step);
+        groups.set(key, { step, tests: [...(groups.get(key)?.tests ?? []), ...own] });
+      }
+    } catch (error) {
+      if (!(error instanceof NoVerdict)) throw error;
+      obstacle ??= error;
+    }
+  }
+  const byStatus: RevertedOutcome[] = [];
+  for (const { step, tests: own } of groups.values()) {
+    if (step.kinds.length === 0) byStatus.push(await commandOnOldCode(runs, step, oldProduct, notes));
+    else if (own.length > 0)
+      for (const [test, outcome] of await testsOnOldCode(runs, step, own, oldProduct, notes))
+        outcomes.set(test, outcome);
+  }
+  if (byStatus.length > 0 && outcomes.size === 0)
+    return { ...commandAnswer(byStatus, ref), notes: [...notes, onlyStatusKnown], output: [], tests: [] };
+  if (outcomes.size === 0) throw obstacle ?? noTests(ref);
+  const results = tests.map((test): RevertedTest => {
+    const { file, text, site } = test;
+    return {
+      file,
+      span: text.spanOf(site.nameRange),
+      name: site.titles.join(' > '),
+      outcome: outcomes.get(test) ?? 'not-run',
+    };
+  });
+  return { ...testsAnswer(results, ref), notes, output: [], tests: results };
+}
+
+const weaker = 'That is weaker evidence: it shows that they use something new, not that they check it.';
+
+function testsAnswer(tests: readonly RevertedTest[], ref: string): Pick<Answer, 'verdict' | 'message'> {
+  const having = (wanted: RevertedOutcome): number => tests.filter(({ outcome }) => outcome === wanted).length;
+  const [red, unloadable] = [having('red'), having('unloadable')];
+  const of = `of ${count(tests.length, 'new or changed test')}`;
+  const old = `the code at the merge base with ${ref}`;
+  if (red > 0) return { verdict: 'noticed', message: `${red} ${of} ${red === 1 ? 'fails' : 'fail'} on ${old}.` };
+  if (unloadable > 0)
+    return { verdict: 'noticed', message: `${unloadable} ${of} cannot load or compile on ${old}. ${weaker}` };
+  return having('green') > 0
+    ? { verdict: 'not-noticed', message: `No new or changed test fails on ${old}.` }
+    : { verdict: 'no-verdict', message: 'None of the new or changed tests ran.' };
+}
+
+function commandAnswer(outcomes: readonly RevertedOutcome[], ref: string): Pick<Answer, 'verdict' | 'message'> {
+  const old = `the code at the merge base with ${ref}`;
+  if (outcomes.includes('red')) return { verdict: 'noticed', message: `The command fails on ${old}.` };
+  return outcomes.includes('unloadable')
+    ? { verdict: 'noticed', message: `The tests cannot load or compile on ${old}. ${weaker}` }
+    : { verdict: 'not-noticed', message: `The command passes on ${old} too: it would have passed anyway.` };
+}
+
+function noTests(ref: string): NoVerdict {
+  return new NoVerdict(`No test was added or changed since the merge base with ${ref}.`);
+}

@@ -1,0 +1,90 @@
+// Where copies are kept. Each trial has a folder to itself, and the next one in the same project finds it again.
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { stableHash } from '../../base/hash';
+import { entriesOf, orNull, statOf, succeeds } from '../disk/listing';
+import { realPathOf, within } from '../disk/root';
+import { cacheHome } from '../history/cache';
+
+export interface Slot<State> {
+  readonly folder: string;
+  /** What the last trial here left. Null when there was none, or it did not end in order; the folder is then empty. */
+  readonly state: State | null;
+  /** Whether another trial may have taken the folder meanwhile, as after the machine has slept. */
+  isLost(): boolean;
+  release(state: State): Promise<void>;
+}
+
+const stateFile = 'state-1.json';
+const mostKept = 8;
+const keptMilliseconds = 14 * 24 * 3600_000;
+
+export async function takeSlot<State>(original: string): Promise<Slot<State>> {
+  const home = copiesFolder(original);
+  if (home === null) {
+    const folder = realpathSync.native(mkdtempSync(join(tmpdir(), 'unproven-try-')));
+    return { folder, state: null, isLost: () => false, release: () => remove(folder) };
+  }
+  for (let number = 0; ; number++) {
+    const folder = join(home, `${stableHash(original)}-${number}`);
+    let isLost = false;
+    const unlock = await lock(folder, () => (isLost = true));
+    if (unlock === null) continue;
+    const path = join(folder, stateFile);
+    const state = orNull(() => JSON.parse(readFileSync(path, 'utf8')) as State);
+    await remove(state === null ? folder : path);
+    mkdirSync(folder, { recursive: true });
+    return {
+      folder,
+      state,
+      isLost: () => isLost,
+      async release(next) {
+        if (!isLost) orNull(() => writeFileSync(path, JSON.stringify(next)));
+        await unlock();
+        if (state === null) await removeUnused(home);
+      },
+    };
+  }
+}
+
+/** Null when the cache cannot be written, or lies in the project. */
+function copiesFolder(original: string): string | null {
+  const folder = join(cacheHome(), 'copies');
+  if (within(original, realPathOf(cacheHome()) ?? folder) !== null) return null;
+  // Copies hold source code and local settings, so other users of the machine may not read them.
+  return succeeds(() => mkdirSync(folder, { recursive: true, mode: 0o700 })) ? realPathOf(folder) : null;
+}
+
+/** Null when another trial holds the folder. */
+async function lock(folder: string, onLost: () => void): Promise<(() => Promise<void>) | null> {
+  const library = await import('proper-lockfile');
+  try {
+    const release = await library.lock(folder, { realpath: false, stale: 60_000, update: 5000, onCompromised: onLost });
+    return () => release().catch(() => undefined);
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'ELOCKED') return null;
+    throw error;
+  }
+}
+
+async function removeUnused(home: string): Promise<void> {
+  const folders = entriesOf(home)
+    .filter(({ name }) => /^\w+-\d+$/.test(name))
+    .map(({ name }) => ({ folder: join(home, name), usedAt: statOf(join(home, name))?.mtimeMs ?? 0 }))
+    .sort((a, b) => b.usedAt - a.usedAt);
+  for (const [index, { folder, usedAt }] of folders.entries()) {
+    if (index < mostKept && Date.now() - usedAt < keptMilliseconds) continue;
+    const unlock = await lock(folder, () => undefined);
+    if (unlock === null) continue;
+    // Without its state, a folder that is only half removed is never trusted.
+    rmSync(join(folder, stateFile), { force: true });
+    await remove(folder).catch(() => undefined);
+    await unlock();
+  }
+}
+
+function remove(path: string): Promise<void> {
+  return rm(path, { recursive: true, force: true, maxRetries: 5 });
+}
