@@ -153,12 +153,12 @@ const rows = {
     };
     const [our, bare] = await inTurn(runs, () => measure([cli, 'check', folder]), without);
     row(
-      '`unproven check` with a baseline of 50,000 entries',
-      `${ms(our.processMs)}, ${mb(our.peakMb)}`,
-      `${ms(bare.processMs)}, ${mb(bare.peakMb)} without it`,
-      `${times(our.processMs / bare.processMs)} the time`,
+      '`unproven check` with a baseline of 50,000 entries, processor time',
+      `${ms(our.cpuMs)}, ${mb(our.peakMb)}`,
+      `${ms(bare.cpuMs)}, ${mb(bare.peakMb)} without it`,
+      `${times(our.cpuMs / bare.cpuMs)} the time`,
       'under 1.5×',
-      our.processMs < 1.5 * bare.processMs,
+      our.cpuMs < 1.5 * bare.cpuMs,
     );
   },
   async latency() {
