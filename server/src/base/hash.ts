@@ -24,7 +24,8 @@ function scramble(value: number): number {
 
 const bytes = Array.from({ length: 256 }, (_, byte) => byte.toString(16).padStart(2, '0'));
 
-function hex(value: number): string {
+/** Eight hex digits. */
+export function hex(value: number): string {
   return `${bytes[value >>> 24]}${bytes[(value >>> 16) & 255]}${bytes[(value >>> 8) & 255]}${bytes[value & 255]}`;
 }
 

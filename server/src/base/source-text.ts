@@ -100,7 +100,8 @@ export class SourceText {
 let found: Uint32Array = new Uint32Array(1024);
 
 function findLineStarts(text: string): Uint32Array {
-  if (text.includes('\r') && /\r(?!\n)/.test(text)) {
+  // Not `includes`: once a very long text has made this loop hot, V8 repeats that search on every turn of it.
+  if (/\r(?!\n)/.test(text)) {
     return Uint32Array.from([0, ...Array.from(text.matchAll(/\r\n|\r|\n/g), (match) => match.index + match[0].length)]);
   }
   let count = 1;

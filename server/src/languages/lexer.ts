@@ -1,3 +1,5 @@
+import { onceForEach } from '../base/collections';
+
 /** What the lexer needs to know of a language. Where it is in doubt it should call text code, never comment or space. */
 export interface Lexicon {
   /** `free`: line breaks mean nothing. `lines`: they end statements. `blocks`: as `lines`, and indentation nests. */
@@ -25,9 +27,11 @@ const operatorCharacters = asciiSet('<>=!&|+-*/%^.:?');
 const longOperator =
   />>>=?|\.\.[.=]?|[=!]==?|(?:<<|>>|\*\*|&&|\|\||\?\?|\/\/|&\^)=?|\+\+|--|[-=]>|<-|::|\?\.|[-+*/%&|^<>:]=/y;
 
+const triggersOf = onceForEach(({ triggers }: Lexicon) => asciiSet(triggers));
+
 /** Reads tokens from `from`, which is the text's start or the end of a token that left nothing open. */
 export function lex(lexicon: Lexicon, text: string, from: number, previousStart: number, sink: TokenSink): void {
-  const triggers = asciiSet(lexicon.triggers);
+  const triggers = triggersOf(lexicon);
   const scan: Scan = { nesting: [], previousStart, previousEnd: from };
   let lineStart = from === 0 ? 0 : -1;
   let at = from;

@@ -1,4 +1,5 @@
 import { groupBy } from '../../base/collections';
+import { hex } from '../../base/hash';
 import type { Range, SourceText } from '../../base/source-text';
 import type { Mutant } from '../../model/finding';
 import type { BaselineEntry } from './baseline-text';
@@ -148,8 +149,4 @@ export class MutantPlaces {
 
 function scopeOf({ name }: Section): string {
   return hex(hashOfText(name)).slice(0, 6);
-}
-
-function hex(hash: number): string {
-  return (hash >>> 0).toString(16).padStart(8, '0');
 }
