@@ -15,9 +15,10 @@ interface Switches {
   readonly changedLinesOnly: boolean;
   /** The kinds that the view lists; null for all. */
   readonly viewKinds: readonly Kind[] | null;
+  readonly hideBaselined: boolean;
 }
 
-const initialSwitches: Switches = { marks: true, changedLinesOnly: false, viewKinds: null };
+const initialSwitches: Switches = { marks: true, changedLinesOnly: false, viewKinds: null, hideBaselined: false };
 
 /** The user's settings and switches, and the workspace's trust. */
 export class Preferences implements vscode.Disposable {

@@ -58,6 +58,7 @@ export interface FindingItem extends FindingRef {
   readonly kind: Kind;
   readonly state: 'open' | 'reviewed';
   readonly outdated: boolean;
+  readonly baselined?: boolean;
   readonly message: string;
   readonly location: Location | null;
   /** `src/cart.ts:12`, or empty. */
@@ -122,7 +123,7 @@ export interface TreeNode extends RowText {
 
 /** Client → server: one level of the Unproven view, worst first. `kinds` filters the findings. */
 export const tree = new RequestType<
-  { readonly parent: string | null; readonly kinds: readonly Kind[] | null },
+  { readonly parent: string | null; readonly kinds: readonly Kind[] | null; readonly hideBaselined?: boolean },
   readonly TreeNode[],
   void
 >('unproven/tree');

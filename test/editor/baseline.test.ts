@@ -37,6 +37,16 @@ describe('the baseline in the editor', () => {
     });
     await expectSoon(() => workbench.status()).toMatch(/the gate fails; 1 survivor, .*52 baselined/);
 
+    await workbench.showView();
+    await expectSoon(() => workbench.viewRows()).toContainEqual(
+      expect.stringContaining('65 open, 52 of them baselined'),
+    );
+    await workbench.run('Unproven: Filter Findings by Kind…');
+    await workbench.pick('Filter Findings', 'Hide baselined');
+    await workbench.picker.getByRole('button', { name: 'OK' }).click();
+    await expectSoon(() => workbench.viewRows()).toContainEqual(expect.stringContaining('Findings: 13 open.'));
+    await expectSoon(() => workbench.view.innerText()).toContain('Baselined findings are hidden');
+
     await workbench.run('Unproven: Record the Baseline');
     await expectSoon(() => workbench.status()).toMatch(/the gate holds;.*53 baselined/);
   });

@@ -4,11 +4,13 @@ import type { Status } from '../../../server/src/protocol';
 export function filterMessage(
   kinds: string | undefined,
   status: Pick<Status, 'changedSince' | 'whyUnfiltered'> | null,
+  hidesBaselined = false,
 ): string {
   const applied = status !== null && status.changedSince !== null;
   const cause = status?.whyUnfiltered ?? null;
   return [
     ...(kinds || applied ? [`Only ${kinds ?? 'findings'}${applied ? ' on changed lines' : ''}.`] : []),
+    ...(hidesBaselined ? ['Baselined findings are hidden.'] : []),
     ...(cause === null ? [] : [`${applied ? 'Some folders show all lines' : 'All lines show'}. ${cause}`]),
   ].join(' ');
 }

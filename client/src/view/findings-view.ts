@@ -16,8 +16,8 @@ export class FindingsView implements vscode.TreeDataProvider<protocol.TreeNode>,
   private readonly view: vscode.TreeView<protocol.TreeNode>;
   private readonly startsExpanded = new WeakSet<protocol.TreeNode>();
   private readonly levels = new ShownLevels(async (parent) => {
-    const kinds = this.preferences.switches.viewKinds;
-    return (await this.server.requestQuietly(protocol.tree, { parent, kinds })) ?? [];
+    const { viewKinds: kinds, hideBaselined } = this.preferences.switches;
+    return (await this.server.requestQuietly(protocol.tree, { parent, kinds, hideBaselined })) ?? [];
   });
   private readonly subscriptions: vscode.Disposable;
 
@@ -66,20 +66,23 @@ export class FindingsView implements vscode.TreeDataProvider<protocol.TreeNode>,
   }
 
   async chooseKinds(): Promise<void> {
-    const now = this.preferences.switches.viewKinds;
+    const { viewKinds: now, hideBaselined } = this.preferences.switches;
     const items = protocol.findingKinds.map((findingKind) => ({
       label: protocol.kinds[findingKind].plural,
       findingKind,
       picked: now?.includes(findingKind) ?? false,
     }));
-    const chosen = await vscode.window.showQuickPick(items, {
+    const hiding = { label: 'Hide baselined findings', picked: hideBaselined };
+    const line = { label: '', kind: vscode.QuickPickItemKind.Separator };
+    const chosen = await vscode.window.showQuickPick<vscode.QuickPickItem>([...items, line, hiding], {
       title: 'Filter Findings by Kind',
       placeHolder: 'Tick the kinds to list, or none to list all',
       canPickMany: true,
     });
     if (!chosen) return;
-    const all = chosen.length === 0 || chosen.length === items.length;
-    await this.preferences.flip({ viewKinds: all ? null : chosen.map(({ findingKind }) => findingKind) });
+    const kinds = items.filter((item) => chosen.includes(item)).map(({ findingKind }) => findingKind);
+    const all = kinds.length === 0 || kinds.length === items.length;
+    await this.preferences.flip({ viewKinds: all ? null : kinds, hideBaselined: chosen.includes(hiding) });
   }
 
   dispose(): void {
@@ -92,9 +95,9 @@ export class FindingsView implements vscode.TreeDataProvider<protocol.TreeNode>,
   }
 
   private async describeFilter(): Promise<void> {
-    const { viewKinds, changedLinesOnly } = this.preferences.switches;
+    const { viewKinds, changedLinesOnly, hideBaselined } = this.preferences.switches;
     const kinds = viewKinds?.map((kind) => protocol.kinds[kind].plural.toLowerCase()).join(', ');
     const status = changedLinesOnly ? await this.server.requestQuietly(protocol.status, { uri: null }) : null;
-    this.view.message = filterMessage(kinds, status ?? null);
+    this.view.message = filterMessage(kinds, status ?? null, hideBaselined);
   }
 }

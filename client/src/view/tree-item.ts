@@ -43,7 +43,7 @@ function iconOf(node: TreeNode, icons: MarkIcons): vscode.Uri | vscode.ThemeIcon
     return icons.uri('reviewed', false);
   }
   if (finding && isCodeKind(finding.kind)) {
-    return icons.uri(finding.kind, finding.outdated);
+    return icons.uri(finding.baselined === true ? 'baselined' : finding.kind, finding.outdated);
   }
   const { icon, colour } = healthLooks[node.health];
   return new vscode.ThemeIcon(icon, new vscode.ThemeColor(colour));

@@ -95,9 +95,9 @@ export class Session {
   }
 
   itemOf(folder: Folder, finding: Finding): FindingItem {
-    const { id, kind, state, outdated, message, file, span } = finding;
+    const { id, kind, state, outdated, baselined, message, file, span } = finding;
     const location = file === null ? null : this.locationOf(folder, file, span);
-    return { folder: folder.uri, id, kind, state, outdated, message, location, place: placeOf(finding) };
+    return { folder: folder.uri, id, kind, state, outdated, baselined, message, location, place: placeOf(finding) };
   }
 }
 

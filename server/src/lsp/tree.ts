@@ -1,6 +1,7 @@
 import type { FindingKind } from '../model/kinds';
 import { type Key, keyOf, type Row } from '../present/tree/rows';
 import { folderRow, rowsUnder, type ViewedFolder } from '../present/tree/tree';
+import { withoutBaselined } from '../present/tree/without-baselined';
 import type { TreeNode } from '../protocol';
 import type { Folder, Session } from './session';
 
@@ -9,13 +10,15 @@ export async function treeChildren(
   session: Session,
   parent: string | null,
   kinds: readonly FindingKind[] | null,
+  hideBaselined = false,
 ): Promise<TreeNode[]> {
   const folders = [...session.folders.values()];
   if (parent === null && folders.length !== 1)
     return Promise.all(folders.map(async (folder) => nodeOf(session, folder, folderRow(await viewed(folder)))));
   const { folder, key } = parent === null ? { folder: folders[0], key: keyOf('folder') } : parseKey(session, parent);
   if (folder === undefined) return [];
-  const rows = await rowsUnder(key, await viewed(folder, key.level === 'file' || key.level === 'function'), kinds);
+  const all = await viewed(folder, key.level === 'file' || key.level === 'function');
+  const rows = await rowsUnder(key, hideBaselined ? { ...all, verdict: withoutBaselined(all.verdict) } : all, kinds);
   return rows.map((row) => nodeOf(session, folder, row));
 }
 

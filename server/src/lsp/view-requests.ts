@@ -30,7 +30,9 @@ export function handleViewRequests(connection: Connection, session: Session, dia
   });
   connection.onRequest(protocol.findings, (query) => listFindings(session, query));
   connection.onRequest(protocol.neighbour, ({ from, direction }) => neighbourOf(session, from, direction));
-  connection.onRequest(protocol.tree, ({ parent, kinds }) => treeChildren(session, parent, kinds));
+  connection.onRequest(protocol.tree, ({ parent, kinds, hideBaselined }) =>
+    treeChildren(session, parent, kinds, hideBaselined),
+  );
 
   connection.onRequest(protocol.reload, async () => {
     for (const { live } of session.folders.values()) live.refresh(true);

@@ -25,6 +25,7 @@ interface Shown {
   /** Floors, bad runs, faulty entries and what has no place: they belong to no package. */
   readonly general: readonly Finding[];
   readonly total: number;
+  readonly baselined: number;
 }
 
 const shownByVerdict = new WeakMap<Verdict, Map<string, Shown>>();
@@ -55,6 +56,7 @@ export class FindingRows {
           ),
           general: worstFirst(open.filter(isGeneral), new Set(verdict.failing)),
           total: open.length,
+          baselined: sum(open, ({ baselined = false }) => Number(baselined)),
         };
       },
     );
@@ -64,10 +66,11 @@ export class FindingRows {
     const { verdict, shown } = this;
     const since = verdict.changed === null ? '' : ` since ${verdict.changed.ref}`;
     const health = verdict.outcome === 'holds' ? 'good' : verdict.outcome === 'fails' ? 'bad' : 'unknown';
+    const known = shown.baselined === 0 ? '' : `, ${count(shown.baselined, 'of them baselined', 'of them baselined')}`;
     const node = {
       label: 'Findings',
-      description: `${count(shown.total, 'open', 'open')}${since}`,
-      tooltip: `Findings: ${shown.total} open${since}. ${verdictSentence(verdict)}`,
+      description: `${count(shown.total, 'open', 'open')}${since}${known}`,
+      tooltip: `Findings: ${shown.total} open${since}${known}. ${verdictSentence(verdict)}`,
     };
     return { ...node, key: keyOf('findings'), type: 'section', health, hasChildren: true };
   }
