@@ -22,9 +22,11 @@ export class Server {
   readonly log = vscode.window.createOutputChannel('Unproven', { log: true });
   private readonly changes = new vscode.EventEmitter<void>();
   private readonly retestLines = new vscode.EventEmitter<{ readonly id: string; readonly message: string }>();
+  private readonly runLines = new vscode.EventEmitter<protocol.RunProgress>();
   /** Anything that the server says may have changed, or its state has. */
   readonly onDidChange = this.changes.event;
   readonly onRetestProgress = this.retestLines.event;
+  readonly onRunProgress = this.runLines.event;
   private readonly client: LanguageClient;
   /** Unset until `start`, so that the editor is told of the first state too. */
   private current: ServerState | undefined;
@@ -63,6 +65,7 @@ export class Server {
     });
     this.client.onNotification(protocol.changed, ({ loading }) => this.enter(loading ? 'loading' : 'ready'));
     this.client.onNotification(protocol.retestProgress, (line) => this.retestLines.fire(line));
+    this.client.onNotification(protocol.runProgress, (line) => this.runLines.fire(line));
     // The library's own handler would make links of text from reports.
     this.client.onNotification(ShowMessageNotification.type, ({ type, message }) => {
       void (type === MessageType.Error || type === MessageType.Warning ? warn : inform)(message);

@@ -54,6 +54,20 @@ const toolSets = [
     ],
   },
   {
+    name: 'test-runners',
+    needs: 'npm',
+    bin: join('node_modules', '.bin'),
+    steps: (folder) => [['npm', 'install', '--silent', '--prefix', folder, 'jest@29', 'mocha@10', 'ava@6', 'c8@10']],
+  },
+  {
+    name: 'gradle',
+    needs: 'micromamba',
+    bin: 'bin',
+    steps: (folder) => [
+      ['micromamba', 'create', '-q', '-y', '-p', folder, '-c', 'conda-forge', '--no-deps', 'gradle=9.3.1'],
+    ],
+  },
+  {
     name: 'cucumber',
     needs: 'npm',
     bin: join('node_modules', '.bin'),

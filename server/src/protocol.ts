@@ -264,6 +264,37 @@ export const retestProgress = new NotificationType<{ readonly id: string; readon
   'unproven/retestProgress',
 );
 
+export interface RunParams {
+  /** `tests` is with coverage, and `mutation` a whole run. The others mutate a part. */
+  readonly what: 'tests' | 'mutation' | 'function' | 'file' | 'changed';
+  /** The key of a row of the view, whose workspace folder alone then runs. */
+  readonly row?: string;
+  /** For `function` and `file`. */
+  readonly location?: Location;
+  /** For `changed`: the ref to compare with. Empty for the default branch. */
+  readonly base?: string;
+}
+
+export interface RunAnswer {
+  readonly outcome: 'done' | 'failed' | 'not-run' | 'cancelled';
+  readonly message: string;
+  /** Lines for the log. */
+  readonly details: readonly string[];
+}
+
+/** Client → server: runs the project's own tools. Cancelling the request stops them. */
+export const run = new RequestType<RunParams, RunAnswer | Refusal, void>('unproven/run');
+
+export interface RunProgress {
+  /** A command as it starts, or a line that it prints. */
+  readonly message: string;
+  /** With a command: what it is for. */
+  readonly heading?: string;
+}
+
+/** Server → client, while the tools run. */
+export const runProgress = new NotificationType<RunProgress>('unproven/runProgress');
+
 /** Client → server: the text of `unproven doctor` for every workspace folder. */
 export const doctor = new RequestType<null, string, void>('unproven/doctor');
 

@@ -38,7 +38,7 @@ describe('a folder that is not trusted', () => {
     });
   });
 
-  it.for(['Re-test This Mutant', 'Toggle Changed Lines Only'])(
+  it.for(['Re-test This Mutant', 'Run Tests with Coverage', 'Mutate This Function', 'Toggle Changed Lines Only'])(
     'refuses "%s", which runs a program',
     async (title, context) => {
       const { workbench } = await open(context);

@@ -10,6 +10,7 @@ import { retestFile, retestRow } from './retest-many';
 import { reopen } from './reopen';
 import { copyReportCommand, ignoreReport, reload, runDoctor } from './reports';
 import { retestMutant } from './retest';
+import { runCommand } from './run';
 import { recordBaseline, setUpGate } from './set-up-gate';
 import { showActions, toggleChangedLines, toggleMarks } from './switches';
 
@@ -36,6 +37,11 @@ const commands: Readonly<Record<string, Command>> = {
   'unproven.recordFloors': recordFloors,
   'unproven.ignoreReport': ignoreReport,
   'unproven.copyReportCommand': copyReportCommand,
+  'unproven.runTests': runCommand('tests'),
+  'unproven.mutateFunction': runCommand('function'),
+  'unproven.mutateFile': runCommand('file'),
+  'unproven.mutateChangedLines': runCommand('changed'),
+  'unproven.mutateEverything': runCommand('mutation'),
   'unproven.reload': reload,
   'unproven.doctor': runDoctor,
   'unproven.showLog': ({ server }) => server.log.show(true),

@@ -83,7 +83,7 @@ function tell(server: Server, { outcome, message, command, details }: protocol.R
 }
 
 /** The tool reads the disk, so an assertion that is not saved would not count. False when the user declines. */
-export async function saveForTool(title: string, folder: string | null): Promise<boolean> {
+export async function saveForTool(title: string, folder: string | null, verb = 're-test'): Promise<boolean> {
   const unsaved = vscode.workspace.textDocuments.filter(({ isDirty, uri }) => {
     const own = isDirty ? vscode.workspace.getWorkspaceFolder(uri)?.uri.toString() : undefined;
     return own !== undefined && (folder === null || own === vscode.Uri.parse(folder).toString());
@@ -92,11 +92,11 @@ export async function saveForTool(title: string, folder: string | null): Promise
   const answer = await vscode.window.showQuickPick(
     [
       {
-        label: `Save ${count(unsaved.length, 'file')} and re-test`,
+        label: `Save ${count(unsaved.length, 'file')} and ${verb}`,
         detail: plainText(unsaved.map(({ uri }) => vscode.workspace.asRelativePath(uri)).join(', ')),
       },
     ],
-    { title, placeHolder: 'The mutation tool reads only what is saved' },
+    { title, placeHolder: 'The tool reads only what is saved' },
   );
   return answer !== undefined && (await Promise.all(unsaved.map(async (document) => document.save()))).every(Boolean);
 }

@@ -19,8 +19,9 @@ export function treeItem(node: TreeNode, expanded: boolean, icons: MarkIcons): v
   item.accessibilityInformation = { label: spokenLabel(node) };
   item.iconPath = iconOf(node, icons);
   item.contextValue = contextOf(node);
-  if (node.command !== undefined) {
-    item.command = { title: 'Copy Command', command: 'unproven.copyReportCommand', arguments: [node] };
+  if (node.run !== undefined) {
+    const command = node.run === 'tests' ? 'unproven.runTests' : 'unproven.mutateEverything';
+    item.command = { title: node.label, command, arguments: [node] };
   } else if (node.location && (!node.hasChildren || node.type === 'function')) {
     // Focus stays in the view, so that the arrow keys go on to the next finding.
     item.command = { title: 'Open', command: 'unproven.openLocation', arguments: [node.location, 'keep-focus'] };
@@ -36,7 +37,7 @@ function spokenLabel({ type, label, tooltip }: TreeNode): string {
 function iconOf(node: TreeNode, icons: MarkIcons): vscode.Uri | vscode.ThemeIcon | undefined {
   const { finding, type } = node;
   if (type === 'section') return undefined;
-  if (type === 'advice') return new vscode.ThemeIcon(node.command === undefined ? 'info' : 'terminal');
+  if (type === 'advice') return new vscode.ThemeIcon('play');
   if (type === 'function') return new vscode.ThemeIcon('symbol-function');
   if (type === 'more') return new vscode.ThemeIcon('ellipsis');
   if (finding?.state === 'reviewed' || (type === 'exception' && node.health === 'good')) {

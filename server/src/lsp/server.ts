@@ -19,6 +19,7 @@ import { definitions } from './navigation';
 import { renameEdit } from './renames';
 import { handleGateRequests } from './gate-requests';
 import { handleReviewRequests } from './review-requests';
+import { handleRunRequests } from './run-requests';
 import { Session } from './session';
 import { withDefaults } from './settings';
 import { handleViewRequests } from './view-requests';
@@ -71,9 +72,10 @@ export function serve(version: string): void {
   handleReviewRequests(connection, session);
   handleGateRequests(connection, session);
   const stopRetests = handleMutantRequests(connection, session);
+  const stopRun = handleRunRequests(connection, session);
 
   connection.onShutdown(async () => {
-    await stopRetests();
+    await Promise.all([stopRetests(), stopRun()]);
     await Promise.all([...session.folders.values()].map(({ live }) => live.close()));
   });
   connection.listen();

@@ -19,6 +19,8 @@ export async function treeChildren(
   if (folder === undefined) return [];
   const all = await viewed(folder, key.level === 'file' || key.level === 'function');
   const rows = await rowsUnder(key, hideBaselined ? { ...all, verdict: withoutBaselined(all.verdict) } : all, kinds);
+  // An empty view shows buttons, which say the same as the advice.
+  if (parent === null && rows.every((row) => row.key.level === 'advice')) return [];
   return rows.map((row) => nodeOf(session, folder, row));
 }
 

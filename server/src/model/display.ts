@@ -40,7 +40,8 @@ export interface RowText {
   readonly hasChildren: boolean;
   /** For a function: the kinds of its findings, which decide what can be done with them. */
   readonly kinds?: readonly FindingKind[];
-  /** For `advice`: the shell command that would produce a report. */
+  /** For `advice`: the run that a click starts, and the same as a command to type. */
+  readonly run?: 'tests' | 'mutation';
   readonly command?: string;
 }
 

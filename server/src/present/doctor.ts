@@ -4,11 +4,9 @@ import { age, count } from '../base/words';
 import type { Evidence, ReportStatus } from '../model/evidence';
 import type { ReportKind } from '../model/facts';
 import { placeOf } from '../model/findings';
-import type { ProjectFiles } from '../model/project-files';
 import type { Step } from '../model/run';
-import { planSteps } from '../tools/plan-run';
 import { setAsideDetail } from './set-aside';
-import { reportKindWords, stepLines } from './steps';
+import { stepLines } from './steps';
 
 /** The lines of `unproven doctor`: each report found, how its paths resolved, and how to get what is missing. */
 export function doctorLines(verdict: Verdict, stepsFor: StepsFor, rootPath: string, now: number): string[] {
@@ -87,25 +85,4 @@ function describe(
 
 function section(heading: string, lines: readonly string[]): string[] {
   return lines.length === 0 ? [] : ['', heading, ...lines];
-}
-
-export { reportKindWords };
-
-/** What the view advises for the reports that are missing. */
-export function missingRecipes(
-  evidence: Evidence,
-  files: ProjectFiles,
-): { toolchain: string; folder: string; kind: ReportKind; command: string }[] {
-  const machine = {
-    root: '/',
-    exists: () => false,
-    readText: () => null,
-    findProgram: () => null,
-    variable: () => undefined,
-  };
-  return missingRuns(evidence, (kinds) =>
-    planSteps({ files, machine, scope: evidence.scope }, { kinds, own: [] }),
-  ).flatMap(({ command, steps }) =>
-    steps.map(({ tool, folder, kinds }) => ({ toolchain: tool, folder, kind: kinds.at(-1) ?? 'tests', command })),
-  );
 }

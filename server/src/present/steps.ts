@@ -39,3 +39,11 @@ export function runLines({ steps, notes }: RunResult): string[] {
   ]);
   return [...own, ...notes];
 }
+
+/** The gist of a run, for a notification: the first line about each step that went worst. */
+export function runSentence({ outcome, steps, notes }: RunResult): string {
+  const told = steps.filter((one) => one.outcome === outcome).slice(0, 3);
+  const firstLine = (message: string): string =>
+    message.replace(/(:)?\n[^]*/, (_, colon?: string) => (colon === undefined ? '' : ' (see the log).'));
+  return [...told.map(({ step, message }) => `${step.tool}: ${firstLine(message)}`), ...notes].join(' ');
+}

@@ -7,6 +7,7 @@ import type { ViewedFolder } from '../present/tree/tree';
 import { isInsideRoot, Root } from '../workspace/disk/root';
 import type { ProjectSettings } from '../workspace/project';
 import { LiveProject } from '../workspace/watch/live-project';
+import { advisedSteps } from './advised-steps';
 import { rankedGaps } from './gaps';
 import type { Analysed, Judged, Verdict } from './judged';
 
@@ -54,7 +55,8 @@ export class LiveFolder extends LiveProject {
   /** For the view, on one of this folder's verdicts. */
   viewed(name: string, verdict: Verdict): ViewedFolder {
     const { project, files } = this;
-    return { name, verdict, files, gapsOf: (findings) => rankedGaps({ project, files, verdict }, findings) };
+    const stepsFor = advisedSteps(project, this.ready?.policy);
+    return { name, verdict, files, stepsFor, gapsOf: (findings) => rankedGaps({ project, files, verdict }, findings) };
   }
 
   /** Null for a file that cannot be read. */

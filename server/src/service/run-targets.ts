@@ -4,9 +4,11 @@ import type { Policy } from '../config/policy';
 import { isMeasurable } from '../languages/code';
 import { refusal, type Refusal } from '../model/plan';
 import type { LineRange } from '../model/run';
+import { isMutatedByFunction } from '../tools/plan-run';
 import type { Narrowing, Target } from '../tools/run';
 import { changesSince } from '../workspace/history/git-changes';
 import type { Project } from '../workspace/project';
+import type { Analysed } from './judged';
 
 /** A file or a folder, from the root. */
 export interface WantedPath {
@@ -49,14 +51,18 @@ export async function targetsOf(
       asked !== null && affected !== null ? [...asked].filter((line) => affected.has(line)) : (asked ?? affected);
     const lines = numbers === null ? null : rangesOf(numbers);
     const isInBase = changes !== null && (await changes.base.blobOf(file)) !== null;
-    if (lines?.length !== 0)
-      targets.push({ file, lines, isInBase, functions: await functionsOf(project, file, lines) });
+    const functions = isMutatedByFunction(file) ? await functionsOf(project, file, lines) : [];
+    if (lines?.length !== 0) targets.push({ file, lines, isInBase, functions });
   }
   return { targets, changedSince: changes?.base.commit ?? null };
 }
 
 /** The lines of the innermost function around a line, or null outside all. */
-export async function functionAround(project: Project, file: string, line: number): Promise<LineRange | null> {
+export async function functionAround(
+  { project }: Pick<Analysed, 'project'>,
+  file: string,
+  line: number,
+): Promise<LineRange | null> {
   const around = (await functionsOf(project, file, [{ first: line, last: line }])).findLast(({ isWanted }) => isWanted);
   return around === undefined ? null : { first: around.first, last: around.last };
 }
@@ -67,7 +73,7 @@ async function functionsOf(
   lines: Target['lines'],
 ): Promise<Target['functions']> {
   const text = files.text(file);
-  if (text === null || (lines === null && !/\.(?:java|kt)$/.test(file))) return [];
+  if (text === null) return [];
   return (await syntax.outline(file, text)).functions.map(({ name, range }) => {
     const [first, last] = [text.lineAt(range.start), text.lineAt(range.end - 1)];
     return { name, first, last, isWanted: lines?.some((some) => some.first <= last && first <= some.last) ?? true };

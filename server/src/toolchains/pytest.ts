@@ -64,7 +64,7 @@ export function mutmutFolder(home: Package): string {
 
 /** The text of coverage.py's `run` section. */
 function coverageSettings(home: Package): string {
-  const texts = ['.coveragerc', 'setup.cfg', 'tox.ini', 'pyproject.toml'].map((file) => home.read(file)).join('\n[');
+  const texts = ['.coveragerc', 'setup.cfg', 'tox.ini', 'pyproject.toml'].map((file) => home.read(file)).join('\n[]\n');
   const section = /^\[(?:tool\.coverage(?:\.run)?|coverage:run|run)\]([^]*?)(?=^\[|(?![^]))/gm;
   return [...texts.matchAll(section)].map(([, body = '']) => body.replace(/^run\./gm, '')).join('\n');
 }

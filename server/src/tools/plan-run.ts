@@ -4,12 +4,10 @@ import type { ReportKind } from '../model/facts';
 import type { OwnCommand, Step } from '../model/run';
 import { ownFolder } from '../toolchains/package';
 import { holds, type PackageSearch, type TestedPackage, testedPackages } from '../toolchains/packages';
-import { runCargoMutants } from './cargo-mutants/run';
-import { runGremlins } from './gremlins/run';
-import { runMutmut } from './mutmut/run';
-import { runPit } from './pit/run';
+import { tools } from './registry';
 import type { MutationRunner, Narrowing } from './run';
-import { runStryker } from './stryker/run';
+
+const runners = tools.map(({ runner }) => runner);
 
 export interface RunWishes {
   readonly kinds: readonly ReportKind[];
@@ -53,6 +51,10 @@ export function isMutatedBy(packages: readonly TestedPackage[], file: string): b
   return packages.some((one) => holds(one.home, file) && runnerOf(one)?.mutates.test(file) === true);
 }
 
+export function isMutatedByFunction(file: string): boolean {
+  return runners.some(({ mutates, takesFunctions }) => takesFunctions === true && mutates.test(file));
+}
+
 /** One command that is named for several kinds runs once. */
 function ownSteps(commands: readonly OwnCommand[]): Step[] {
   const steps = new Map<string, Step>();
@@ -85,7 +87,5 @@ function mutationSteps(tested: TestedPackage, narrowing: Narrowing | undefined):
 }
 
 function runnerOf({ toolchain }: TestedPackage): MutationRunner | undefined {
-  return [runStryker, runCargoMutants, runMutmut, runGremlins, runPit].find(({ toolchains }) =>
-    toolchains.includes(toolchain.name),
-  );
+  return runners.find(({ toolchains }) => toolchains.includes(toolchain.name));
 }

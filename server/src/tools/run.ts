@@ -9,7 +9,7 @@ export interface Target {
   readonly lines: readonly LineRange[] | null;
   /** git has it under this name at the merge base. */
   readonly isInBase: boolean;
-  /** The functions of the file, each with its lines and whether it holds some of `lines`. */
+  /** The functions of the file, for a tool that takes them, each with whether it holds some of `lines`. */
   readonly functions: readonly (Pick<Outline['functions'][number], 'name'> &
     LineRange & { readonly isWanted: boolean })[];
 }
@@ -28,6 +28,8 @@ export interface MutationRunner {
   /** The names of the toolchains whose packages it mutates. */
   readonly toolchains: readonly string[];
   readonly mutates: RegExp;
+  /** It is told functions and not lines, so its targets must be parsed. */
+  readonly takesFunctions?: true;
   /** None when it would find nothing to mutate. Without `narrowing` it mutates the whole package. */
   steps(home: Package, narrowing: Narrowing | null, toolchain: string): Step[];
 }

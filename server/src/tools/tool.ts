@@ -9,6 +9,7 @@ import type { MutantSite, MutatedFile } from '../model/facts';
 import type { Mutant, Review } from '../model/finding';
 import type { ProjectFiles } from '../model/project-files';
 import type { MutantOutcome, RetestHost } from './retest';
+import type { MutationRunner } from './run';
 
 /** One mutation tool. Add it to `registry.ts`, and nothing else needs to know its name. */
 export interface MutationTool {
@@ -23,6 +24,7 @@ export interface MutationTool {
   readonly breakSetting?: { readonly fileName: string; readonly text: RegExp };
   /** Null for a tool that cannot exclude less than a function or a file. */
   readonly mechanism: Mechanism | null;
+  readonly runner: MutationRunner;
   readonly retester: Retester;
 }
 

@@ -129,6 +129,11 @@ describe('JavaScript', () => {
     ]);
   });
 
+  test('Stryker starts a runner that it has no plug-in for, and not the linter before it', () => {
+    const [step] = plan({ ...script('xo && ava'), ...installed('ava') }, { kinds: ['mutation'] });
+    expect(Object.values(step.inputs)[0]).toContain('"command":"node node_modules/ava/cli.js --tap"');
+  });
+
   test('Stryker is never fetched, and is given the runner when it has no configuration', () => {
     const [step] = plan({ ...script('jest'), ...installed('jest') }, { kinds: ['mutation'] });
     expect(step.obstacle).toContain('npm install --save-dev @stryker-mutator/core @stryker-mutator/jest-runner');

@@ -1,6 +1,5 @@
 import { isBroken, type Verdict } from '../../analysis/gate/verdict';
 import { groupBy } from '../../base/collections';
-import { folderLabel } from '../../base/paths';
 import { age, count, excerpt } from '../../base/words';
 import type { Exception, ReportStatus, SetAside } from '../../model/evidence';
 import type { FileProblem } from '../../model/finding';
@@ -8,9 +7,10 @@ import { placeOf } from '../../model/findings';
 import type { Finding } from '../../model/finding';
 import type { FindingKind } from '../../model/kinds';
 import type { ProjectFiles } from '../../model/project-files';
-import { missingRecipes, reportKindWords } from '../doctor';
+import type { StepsFor } from '../doctor';
 import type { Gap } from '../gaps/gaps';
 import { setAsidePhrases } from '../set-aside';
+import { adviceRows } from './advice';
 import { FindingRows } from './findings';
 import { entryRow, fileOfKey, fileRows, gapName, gapRow } from './gap-rows';
 import { type Key, keyOf, page, type Row } from './rows';
@@ -18,6 +18,7 @@ import { type Key, keyOf, page, type Row } from './rows';
 export interface ViewedFolder {
   readonly name: string;
   readonly verdict: Verdict;
+  readonly stepsFor: StepsFor;
   readonly files: ProjectFiles;
   /** Some of the verdict's findings as gaps, the best first. */
   gapsOf(findings: readonly Finding[]): Promise<Gap[]>;
@@ -48,7 +49,7 @@ export async function rowsUnder(key: Key, folder: ViewedFolder, wanted: readonly
       );
     }
     case 'advice':
-      return adviceRows(folder);
+      return adviceRows(verdict.evidence, folder.stepsFor);
     default:
       return findings.children(key);
   }
@@ -89,7 +90,7 @@ export function folderRow(folder: Pick<ViewedFolder, 'name' | 'verdict'>): Row {
 function sections(folder: ViewedFolder, findings: FindingRows): Row[] {
   const { verdict } = folder;
   const { exceptions, reports, usable } = verdict.evidence;
-  const advice = adviceRows(folder);
+  const advice = adviceRows(verdict.evidence, folder.stepsFor);
   const broken = reports.filter(isBroken).length;
   const state = broken > 0 ? `${broken} not whole` : String(reports.length);
   const rows = [
@@ -99,8 +100,8 @@ function sections(folder: ViewedFolder, findings: FindingRows): Row[] {
   ];
   if (advice.length === 0) return rows;
   return usable
-    ? [...rows, section('advice', 'Missing reports', 'click a command to copy it', 'unknown')]
-    : [section('advice', 'No reports yet', 'click a command to copy it', 'unknown'), ...rows];
+    ? [...rows, section('advice', 'Missing reports', 'click a run to start it', 'unknown')]
+    : [section('advice', 'No reports yet', 'click a run to start it', 'unknown'), ...rows];
 }
 
 function section(level: Key['level'], label: string, description: string, health: Row['health']): Row {
@@ -172,17 +173,4 @@ function reportRow(report: ReportStatus, setAside: readonly SetAside[]): Row {
     hasChildren: false,
     opens: { file: path, at: null },
   };
-}
-
-function adviceRows({ verdict, files }: ViewedFolder): Row[] {
-  return missingRecipes(verdict.evidence, files).map(({ toolchain, folder: where, kind, command }, index) => ({
-    key: keyOf('leaf', 'advice', index),
-    type: 'advice',
-    label: `${toolchain} ${reportKindWords[kind]}${where === '' ? '' : ` in ${where}`}`,
-    description: command,
-    tooltip: `For ${reportKindWords[kind]}, run this in ${folderLabel(where)}:\n${command}`,
-    health: 'unknown',
-    hasChildren: false,
-    command,
-  }));
 }

@@ -1,6 +1,7 @@
 import type { MutationTool } from '../tool';
 import { cargoExclusions } from './exclusions';
 import { cargoRetester } from './retest';
+import { runCargoMutants } from './run';
 
 export const cargoMutants: MutationTool = {
   id: 'cargo-mutants',
@@ -8,5 +9,6 @@ export const cargoMutants: MutationTool = {
   scratchFolders: /^mutants\.out\.old$/,
   timeoutSetting: '`--timeout` or `--timeout-multiplier`',
   mechanism: cargoExclusions,
+  runner: runCargoMutants,
   retester: cargoRetester,
 };

@@ -1,5 +1,6 @@
 import type { MutationTool } from '../tool';
 import { goRetester } from './retest';
+import { runGremlins } from './run';
 
 /** It excludes whole files or mutators only. */
 export const gremlins: MutationTool = {
@@ -7,5 +8,6 @@ export const gremlins: MutationTool = {
   name: 'Gremlins',
   timeoutSetting: '`--timeout-coefficient 100`',
   mechanism: null,
+  runner: runGremlins,
   retester: goRetester,
 };

@@ -6,7 +6,7 @@ import { mutmutFolder, productCode } from '../../toolchains/pytest';
 import { pythonEnvironment } from '../../toolchains/python-environment';
 import { mutationKinds, type MutationRunner, type Narrowing, type Target } from '../run';
 
-export const runMutmut: MutationRunner = { toolchains: ['Python'], mutates: /\.py$/, steps };
+export const runMutmut: MutationRunner = { toolchains: ['Python'], mutates: /\.py$/, takesFunctions: true, steps };
 
 function steps(home: Package, narrowing: Narrowing | null): Step[] {
   const environment = pythonEnvironment(home);

@@ -9,6 +9,7 @@ import { mutationKinds, type MutationRunner, type Narrowing, type Target } from 
 export const runPit: MutationRunner = {
   toolchains: ['Maven', 'Gradle'],
   mutates: /\.(?:java|kt)$/,
+  takesFunctions: true,
   steps(home, narrowing, toolchain) {
     const stepOf = toolchain === 'Maven' ? mavenStep : gradleStep;
     if (narrowing === null) return [stepOf(home, null)];

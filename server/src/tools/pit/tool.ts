@@ -1,5 +1,6 @@
 import type { MutationTool } from '../tool';
 import { pitRetester } from './retest';
+import { runPit } from './run';
 
 /** It excludes whole classes or methods only. */
 export const pit: MutationTool = {
@@ -7,5 +8,6 @@ export const pit: MutationTool = {
   name: 'PIT',
   timeoutSetting: '`timeoutConstant` or `timeoutFactor` in its configuration',
   mechanism: null,
+  runner: runPit,
   retester: pitRetester,
 };

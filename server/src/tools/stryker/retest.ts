@@ -3,6 +3,7 @@ import { ancestorsOf, isWithin, joinPath, leavesRoot, relativeTo } from '../../b
 import { failure, NotRun, type RetestHost } from '../retest';
 import { type Batch, type Codebase, indexesIn, type Outcomes, type Retester, type SitedMutant } from '../tool';
 import { mutatorNames } from './mutators';
+import { configNames } from './run';
 
 export const strykerRetester: Retester = {
   async run(batch, project, host) {
@@ -117,10 +118,6 @@ function mutateRange({ file, range, toolFolder }: SitedMutant, { files }: Codeba
   // For Stryker a byte order mark takes a column of the first line.
   return `${path}:${position(range.start, 0)}-${position(range.end, 1)}`;
 }
-
-const configNames = ['', '.'].flatMap((dot) =>
-  ['conf', 'config'].flatMap((word) => ['json', 'js', 'mjs', 'cjs'].map((end) => `${dot}stryker.${word}.${end}`)),
-);
 
 /** The config file that the report was made with, or else the one that Stryker would choose. */
 function ownConfig(report: string, toolFolder: string, host: RetestHost): string | null {

@@ -1,8 +1,9 @@
+import { commandLine } from '../../base/command-line';
 import { joinPath } from '../../base/paths';
 import { glob } from '../../base/wildcard';
 import type { Step } from '../../model/run';
-import { lacksPackages, managerOf, programFoldersOf, programOf } from '../../toolchains/node-package';
-import { runnerOf } from '../../toolchains/node-runners';
+import { lacksPackages, programFoldersOf, programOf } from '../../toolchains/node-package';
+import { runnerOf, scriptStep } from '../../toolchains/node-runners';
 import { ownFolder, type Package } from '../../toolchains/package';
 import { mutationKinds, type MutationRunner, type Narrowing, type Target } from '../run';
 
@@ -23,11 +24,13 @@ function steps(home: Package, narrowing: Narrowing | null): Step[] {
   const runner = runnerOf(home)?.runner.name ?? '';
   const plugin =
     own === undefined && ['vitest', 'jest', 'mocha'].includes(runner) ? `@stryker-mutator/${runner}-runner` : null;
-  // Without a plug-in, Stryker runs the package's test script for each mutant.
-  const defaults =
-    plugin === null
-      ? { commandRunner: { command: `${managerOf(home).name} test` } }
-      : { testRunner: runner, plugins: [plugin] };
+  const tests = scriptStep(home, { coverage: false })?.commands.at(-1);
+  // Without a plug-in, Stryker starts the runner for each mutant. The whole test script may hold a linter, which fails on them all.
+  const command = commandLine(
+    (tests?.words ?? []).map((word) => (word.startsWith('../') ? home.absolute(word) : word)),
+  );
+  const defaults = plugin === null ? { commandRunner: { command } } : { testRunner: runner, plugins: [plugin] };
+  const env = own === undefined ? tests?.env : undefined;
   const start = [...programOf(home, '@stryker-mutator/core', 'stryker'), 'run'];
   const step = {
     tool: 'Stryker',
@@ -44,7 +47,7 @@ function steps(home: Package, narrowing: Narrowing | null): Step[] {
     if (own !== undefined) return [{ ...step, commands: [{ words: [...start, '--reporters', reporters.join()] }] }];
     const config = `${ownFolder}/stryker.config.mjs`;
     const inputs = { [config]: `export default ${JSON.stringify({ ...defaults, reporters })};\n` };
-    return [{ ...step, commands: [{ words: [...start, config] }], inputs }];
+    return [{ ...step, commands: [{ words: [...start, config], env }], inputs }];
   }
   const { into, changedSince } = narrowing;
   const targets =
@@ -66,7 +69,7 @@ export default { ...own, ...${JSON.stringify(overrides)}, thresholds: { ...own.t
   return [
     {
       ...step,
-      commands: [{ words: [...start, config, '--mutate', targets.flatMap(rangesOf).join()] }],
+      commands: [{ words: [...start, config, '--mutate', targets.flatMap(rangesOf).join()], env }],
       inputs: { [config]: text },
       narrow: { into: joinPath(home.folder, into), nothingToMutate: /with 0 mutant\(s\)/ },
     },

@@ -1,6 +1,7 @@
 import type { MutationTool } from '../tool';
 import { strykerComments } from './comments';
 import { strykerRetester } from './retest';
+import { runStryker } from './run';
 
 export const stryker: MutationTool = {
   id: 'stryker',
@@ -9,5 +10,6 @@ export const stryker: MutationTool = {
   timeoutSetting: '`timeoutMS` or `timeoutFactor` in its configuration',
   breakSetting: { fileName: 'conf', text: /\bbreak["']?\s*[:=]\s*[\d.]+/ },
   mechanism: strykerComments,
+  runner: runStryker,
   retester: strykerRetester,
 };

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { groupBy } from '../../base/collections';
+import { commandLine } from '../../base/command-line';
 import { isWithin, leavesRoot } from '../../base/paths';
 import { count, messageOf } from '../../base/words';
 import type { MutantStatus } from '../../model/facts';
@@ -133,10 +134,4 @@ function verdictOf(status: MutantStatus, tool: string): ToolVerdict {
 
 function notRun(message: string): ToolVerdict {
   return { outcome: 'not-run', message };
-}
-
-/** Single quotes keep text literal in POSIX shells and in PowerShell, which differ only in how they hold a quote. */
-function commandLine(words: readonly string[]): string {
-  const quote = process.platform === 'win32' ? "''" : "'\\''";
-  return words.map((word) => (/^[\w./:=-]+$/.test(word) ? word : `'${word.replaceAll("'", quote)}'`)).join(' ');
 }

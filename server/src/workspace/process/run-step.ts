@@ -1,7 +1,6 @@
 import { mkdtemp, realpath, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
-import { isWithin } from '../../base/paths';
 import { count, sentence, someOf } from '../../base/words';
 import type { Policy } from '../../config/policy';
 import type { NarrowRun, Step, StepResult } from '../../model/run';
@@ -12,7 +11,7 @@ import type { Root } from '../disk/root';
 import { readText } from '../disk/text-files';
 import { copyFolder } from './copy-folder';
 import { type Ended, makeOwnFolder, runCommands, type RunWatcher, writeOwnFile } from './run-commands';
-import { readWritten, reportStates, type WrittenReport } from './written-reports';
+import { readWritten, reportStates, reportsUnder, type WrittenReport } from './written-reports';
 
 export interface StepRun extends StepResult {
   /** Null when no command started. */
@@ -40,15 +39,13 @@ export async function runStep(step: Step, { root, policy, folders }: StepPlace, 
       ? runCommands(step, home, home, watcher)
       : runInCopy(step, narrow, root, watcher));
     const finishedAt = Date.now();
-    const after = [
-      ...(await reportStates(root, policy, narrow === undefined ? folders : [root.absolute(narrow.into)])),
-    ];
-    const isNew = ([path, state]: [string, string]): boolean =>
-      narrow === undefined ? before.get(path) !== state : isWithin(narrow.into, path);
-    const written = await readWritten(
-      root,
-      after.filter(isNew).map(([path]) => path),
-    );
+    const paths =
+      narrow === undefined
+        ? [...(await reportStates(root, policy, folders))].flatMap(([path, state]) =>
+            before.get(path) === state ? [] : path,
+          )
+        : reportsUnder(root, root.absolute(narrow.into));
+    const written = await readWritten(root, paths);
     return {
       step,
       ended,
@@ -107,7 +104,16 @@ function outcomeOf(
   const mutants = all.flatMap((facts) =>
     facts.kind === 'mutation' ? facts.files.flatMap((file) => file.mutants) : [],
   );
-  const wrote = written.length === 0 ? [] : [`Wrote ${someOf(written.map(({ path }) => path))}.`];
+  const more = written.length > 3 ? ` and ${written.length - 3} more` : '';
+  const wrote =
+    written.length === 0
+      ? []
+      : [
+          `Wrote ${written
+            .slice(0, 3)
+            .map(({ path }) => path)
+            .join(', ')}${more}.`,
+        ];
 
   if (exitStatus !== 0 && printed(step.testsFailed))
     return result('failed', `The tests fail without any mutant, so ${step.tool} tested none.`, ...lastLines);

@@ -27,10 +27,18 @@ export async function reportStates(
   folders: readonly string[],
 ): Promise<Map<string, string>> {
   const { candidates } = await discover(root, { prefix: root.repositoryPrefix, files: [] }, () => undefined);
-  const paths = [
-    ...wantedReports(root, undefined, policy, candidates).reports.flatMap(({ path, ignored }) => (ignored ? [] : path)),
-    ...folders.flatMap((folder) => expandReportPattern(root.path, folder).files.map((file) => root.nameOf(file))),
-  ];
+  const found = wantedReports(root, undefined, policy, candidates).reports.flatMap(({ path, ignored }) =>
+    ignored ? [] : path,
+  );
+  return statesOf(root, [...found, ...folders.flatMap((folder) => reportsUnder(root, folder))]);
+}
+
+/** The files under an absolute folder that may be reports. */
+export function reportsUnder(root: Root, folder: string): string[] {
+  return expandReportPattern(root.path, folder).files.map((file) => root.nameOf(file));
+}
+
+function statesOf(root: Root, paths: readonly string[]): Map<string, string> {
   const states = paths.map((path) => [path, statOf(root.absolute(path))] as const);
   return new Map(
     states.flatMap(([path, stats]) =>

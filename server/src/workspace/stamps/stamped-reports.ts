@@ -42,6 +42,7 @@ export class StampedReports {
   async apply(wanted: readonly Wanted[], ignores: (path: string) => boolean): Promise<Wanted[]> {
     const { root } = this;
     const isStampFile = ({ path, ignored }: Wanted): boolean => baseName(path) === stampName && !ignored;
+    const stampFiles = wanted.filter(isStampFile);
     const byPath = new Map(wanted.filter((one) => !isStampFile(one)).map((one) => [one.path, one]));
     const folders = new Set(wanted.flatMap(({ path, ignored }) => (ignored ? [] : dirname(root.absolute(path)))));
     const above = [...new Set([...folders].flatMap(foldersUpFrom))].sort();
@@ -50,7 +51,7 @@ export class StampedReports {
     for (const folder of above) {
       const file = join(folder, stampName);
       const path = root.nameOf(file);
-      const found = wanted.find((one) => one.path === path && !one.ignored);
+      const found = stampFiles.find((one) => one.path === path);
       // A stamp above the root that nobody named may be another project's.
       if (found === undefined && (ignores(path) || statOf(file) === null || this.isAboveRoot(folder))) continue;
       const { stamps, trouble } = this.load(file);

@@ -52,7 +52,7 @@ export class LiveProject {
   private closed = false;
   private interruptions = 0;
   private judged: readonly unknown[] = [];
-  private ready: Analysis | undefined;
+  protected ready: Analysis | undefined;
   private readonly firstReady: Promise<void>;
   private markReady: () => void = () => undefined;
 

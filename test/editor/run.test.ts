@@ -1,0 +1,52 @@
+import { existsSync, readdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, it, expect } from 'vitest';
+import { copyDemo, lendPackages } from '../../scripts/lib/demo.mjs';
+import { edit } from '../support/cli';
+import { expectSoon, sharedWindow } from './support/window';
+
+// The demo with one file of tests, no skip in it, and no reports.
+const open = sharedWindow((folder) => {
+  copyDemo(folder);
+  lendPackages(folder);
+  const others = readdirSync(join(folder, 'test')).filter((name) => name !== 'cart.test.ts');
+  for (const path of ['coverage', 'reports', ...others.map((name) => `test/${name}`)])
+    rmSync(join(folder, path), { recursive: true });
+  edit(folder, 'test/cart.test.ts', (text) =>
+    text.replace(/^.*\.(?:skip|todo)\(.*\n(?: {4}.*\n)*(?: {2}\}\);\n)?/gm, ''),
+  );
+  return { file: 'src/cart.ts' };
+});
+
+describe('a project without reports', () => {
+  it("goes from the empty view to a survivor's mark without a terminal", async (context) => {
+    const { workbench } = await open(context);
+    await workbench.showView();
+    await workbench.view.getByRole('button', { name: 'Run Tests with Coverage' }).last().click();
+    await expectSoon(() => workbench.marks()).toMatchObject({ 'uncovered bar': [11] });
+
+    await workbench.open('src/cart.ts');
+    await workbench.goTo(22, 5);
+    await workbench.run('Unproven: Mutate This Function');
+    await expectSoon(async () => (await workbench.marks()).survivor).toEqual([22]);
+    await expectSoon(async () => (await workbench.notifications()).join()).toMatch(
+      /Stryker: The tests miss \d of \d mutants/,
+    );
+  });
+
+  it('cancels a run, which leaves no report behind', async (context) => {
+    const { workbench, folder } = await open(context);
+    const own = () =>
+      (existsSync(join(folder, 'reports/unproven')) ? readdirSync(join(folder, 'reports/unproven')) : []).filter(
+        (name) => name !== '.gitignore',
+      );
+    const before = own();
+    await workbench.open('src/cart.ts');
+    await workbench.run('Unproven: Mutate This File');
+    await expectSoon(own).toHaveLength(before.length + 1);
+    await workbench.toasts.getByRole('button', { name: 'Cancel' }).click();
+    await workbench.told('The run was cancelled.');
+    await expectSoon(own).toEqual(before);
+    expect(readdirSync(folder)).not.toContain('.stryker-tmp');
+  });
+});
