@@ -56,3 +56,20 @@ it('the status says why the filter is not applied, until the ref comes', async (
   await client.type('a.ts', (text) => `// Why.\n${text}`);
   await client.expectPlaces('uncovered', ['a.ts:3']);
 });
+
+it('a weakening shows on its line as it is typed, and goes when it has a reason', async () => {
+  const folder = scratch({
+    'a.ts': lines(2),
+    'unproven.toml': '[floors]\n"." = 80\n',
+    'coverage/lcov.info': lcov({ 'a.ts': [1, 1] }),
+  });
+  commitAll(folder, 20);
+  const client = await startServer(folder, { settings: { changedSince: 'HEAD' } });
+  await client.open('a.ts');
+  await client.open('unproven.toml');
+  await client.type('a.ts', (text) => text.replace('step2', '/* v8 ignore next */\nstep2'));
+  await client.type('unproven.toml', (text) => text.replace('80', '8'));
+  await client.expectPlaces('weakening', ['a.ts:2', 'unproven.toml:2']);
+  await client.type('a.ts', (text) => text.replace('next', 'next -- only runs on Windows'));
+  await client.expectPlaces('weakening', ['unproven.toml:2']);
+});
