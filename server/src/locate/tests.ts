@@ -9,6 +9,7 @@ import { isFilledIn, testId } from '../languages/titles';
 import type { ReportedTest } from '../model/facts';
 import type { KnownConstruct } from '../model/outline';
 import type { ProjectFiles } from '../model/project-files';
+import { InheritedSkips } from './inherited-skips';
 import { constructsOn, coversLine, loggedLinesIn, reasonFits, SkipCauses, type TestInFile } from './skip-causes';
 import { untilTheSkip } from './skip-reason';
 
@@ -44,9 +45,11 @@ export class TestLocator {
   private readonly sources = new Map<Language, readonly string[]>();
   private readonly turns = new Map<DeclaredTest, ReportedTest[]>();
   private readonly causes: SkipCauses;
+  private readonly inherited: InheritedSkips;
 
   constructor(private readonly context: TestContext) {
     this.causes = new SkipCauses(context, (language) => this.sourcesOf(language));
+    this.inherited = new InheritedSkips(context, (language) => this.sourcesOf(language));
   }
 
   /** `unplaced` gives the reason and the remedy. */
@@ -63,7 +66,7 @@ export class TestLocator {
       file: chosen.file,
       test: testId(chosen.file, chosen.titles, chosen.outline, chosen.site),
       range: { start: mark.start, end },
-      constructs,
+      constructs: constructs.length > 0 ? constructs : await this.inherited.of(chosen),
       ...(spoken !== test && { reason: spoken.reason }),
       ...(chosen.site.example !== undefined && { example: exampleFingerprint(chosen.site.example) }),
     };

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { judged } from '../../support/cli';
-import { scratch } from '../../support/scratch';
+import { scratch, scratchFixture } from '../../support/scratch';
 
 // Made by hand, in the shapes that Surefire, PHPUnit and pytest-rerunfailures write.
 const testCase = (group: string, name: string, body = '', more = '') =>
@@ -63,4 +63,25 @@ test.each([
     await judged(scratch({ 'go.mod': 'module shop\n', 'one_test.go': source, 'go-test.json': report }))
   ).of('skip');
   expect([skip.line, skip.skip.reason]).toEqual([line, 'no till']);
+});
+
+test("an inherited skip is one finding for each class that ran it, and accounts for its base class's construct", async () => {
+  const skips = (await judged(scratchFixture('kotlin-ferry'))).of('skip');
+  expect(skips.map(({ skip }) => `${skip.test.split('::')[1]}: ${skip.reason}`)).toEqual([
+    'DayTest > waitsForTheTide: no tide table',
+    'NightTest > waitsForTheTide: no tide table',
+  ]);
+});
+
+test('so it is in C#, through a class between the two', async () => {
+  const folder = scratch({
+    'Tests/Base.cs':
+      'class Base { [Fact(Skip = "no tide")] public void Waits() {} [Fact(Skip = "other")] public void Sails() {} }',
+    'Tests/Day.cs': 'class Ferry : Base {}\nclass Day : Ferry {}',
+    'junit.xml': suite('', testCase('Day', 'Opens'), testCase('Day', 'Waits', '<skipped/>')),
+  });
+  expect((await judged(folder)).of('skip').map(({ skip }) => `${skip.test}: ${skip.reason}`)).toEqual([
+    'Tests/Base.cs::Base > Sails: other',
+    'Tests/Day.cs::Day > Waits: no tide',
+  ]);
 });

@@ -31,8 +31,5 @@ export function judgeRuns(
     if (unstarted[0] !== undefined)
       worthless.set(unstarted[0].report, `0 of ${waiting} tested: the run is still going or was interrupted.`);
   }
-  const caveats = reports.flatMap(({ report, facts }) =>
-    facts.caveat === undefined ? [] : `${report.path}: ${facts.caveat}`,
-  );
-  return { worthless, warnings: [...timeouts.warnings, ...caveats] };
+  return { worthless, warnings: timeouts.warnings };
 }

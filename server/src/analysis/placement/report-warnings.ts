@@ -6,8 +6,11 @@ export function reportWarnings(all: readonly Report[], counting: readonly { read
   const unread = all.flatMap(({ path, kind, trouble, named }) =>
     trouble?.status === 'other' && kind !== null && !named ? `${path}: ${sentence(trouble.message)}` : [],
   );
+  // That a partial report falls short of its totals has been said already.
   const doubtful = counting.flatMap(({ report: { path, facts } }) =>
-    facts?.kind === 'coverage' && facts.partial === null && facts.caveat ? `${path}: ${facts.caveat}` : [],
+    facts?.caveat === undefined || (facts.kind === 'coverage' && facts.partial !== null)
+      ? []
+      : `${path}: ${facts.caveat}`,
   );
   return [...unread, ...doubtful];
 }
