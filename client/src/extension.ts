@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { offerToAgents } from './agents';
 import { registerCommands } from './commands/registry';
 import { highlightOurFiles } from './highlighting';
 import { Decorations } from './marks/decorations';
@@ -30,6 +31,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     view,
     testCoverage,
     highlightOurFiles(),
+    offerToAgents(context, preferences),
     new Decorations(server, preferences, icons),
     new StatusItem(server, preferences),
     registerCommands({ server, preferences, documents, view, testCoverage }),

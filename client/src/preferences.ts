@@ -43,6 +43,10 @@ export class Preferences implements vscode.Disposable {
     this.changes.fire();
   }
 
+  get servesAgents(): boolean {
+    return setting<boolean>('mcp.enabled');
+  }
+
   looks(): Looks {
     return {
       gutterIcons: setting<GutterIcons>('gutterIcons'),

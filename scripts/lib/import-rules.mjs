@@ -13,7 +13,7 @@ const layers = [
   ['present'],
   ['workspace'],
   ['service'],
-  ['lsp', 'cli'],
+  ['lsp', 'cli', 'mcp'],
 ];
 const adapters = layers.at(-1);
 const knownToAdapters = ['service', 'present', 'model', 'base', 'protocol'];
@@ -76,8 +76,8 @@ function whyNotFile(from, to) {
   if (from === to) return null;
   if (from === 'client') return to === 'protocol' ? null : 'the client imports only protocol.ts of the server';
   if (to === 'protocol' && from !== 'lsp') return 'only lsp knows the protocol';
-  // The command starts the language server.
-  if (from === 'cli' && to === 'lsp') return null;
+  // The command starts the two servers.
+  if (from === 'cli' && (to === 'lsp' || to === 'mcp')) return null;
   if (adapters.includes(from) && !knownToAdapters.includes(to))
     return `an adapter imports only ${knownToAdapters.join(', ')}`;
   const [fromRow, toRow] = [from, to].map((part) => layers.findIndex((row) => row.includes(part)));
@@ -89,6 +89,7 @@ function whyNotPackage(from, name) {
   if (name === 'vscode' || name.startsWith('vscode-languageclient'))
     return from === 'client' ? null : 'only the client knows VS Code';
   if (name.startsWith('vscode-')) return ['lsp', 'protocol', 'client'].includes(from) ? null : 'only lsp knows of LSP';
+  if (/^(?:zod$|@modelcontextprotocol\/)/.test(name)) return from === 'mcp' ? null : 'only mcp knows of MCP';
   const isPure = purePackages.some((pure) => name === pure || name.startsWith(`${pure}/`));
   if (isPure || from === 'workspace' || from === 'client') return null;
   const mayUse = adapters.includes(from) ? !filesAndProcesses.test(name) : from === 'service' && name === 'node:path';

@@ -3,6 +3,7 @@
 /** The file in `dist/libraries` of each package. */
 export const lateLibraries = {
   chokidar: 'chokidar',
+  mcp: './server/src/mcp/sdk.ts',
   'proper-lockfile': 'proper-lockfile',
   re2js: 're2js',
   'tree-sitter': '@vscode/tree-sitter-wasm',
@@ -21,7 +22,7 @@ export const loadLate = {
       const path = `./libraries/${file}.js`;
       const resolved =
         name in getters ? { path, namespace: 'getter', pluginData: getters[name] } : { path, external: true };
-      build.onResolve({ filter: new RegExp(`^${name}$`) }, () => resolved);
+      build.onResolve({ filter: new RegExp(`^${file === 'mcp' ? '\\./sdk' : name}$`) }, () => resolved);
     }
     build.onResolve({ filter: /./, namespace: 'getter' }, ({ path }) => ({ path, external: true }));
     build.onLoad({ filter: /./, namespace: 'getter' }, ({ path, pluginData: name }) => ({

@@ -8,6 +8,7 @@ import { floors } from './commands/floors';
 import { init } from './commands/init';
 import { lsp } from './commands/lsp';
 import { badges, manifest } from './commands/manifest';
+import { mcp } from './commands/mcp';
 import { retest } from './commands/retest';
 import { allow, mark, reopen } from './commands/review';
 import { run as runTools } from './commands/run';
@@ -29,6 +30,7 @@ export const commands: readonly Command[] = [
   doctor,
   manifest,
   badges,
+  mcp,
   lsp,
 ];
 

@@ -18,7 +18,7 @@ export interface CheckRequest extends Partial<ProjectSettings> {
   readonly onProgress: (message: string | null) => void;
 }
 
-/** A folder that is read once, as by a command. */
+/** A folder that is read when it is asked, as by a command. Asked again, it reads only what has changed on the disk. */
 export class CheckedFolder {
   private constructor(
     readonly project: Project,
@@ -44,9 +44,16 @@ export class CheckedFolder {
     return this.project.root.repositoryPrefix;
   }
 
-  async judge(): Promise<Judged> {
+  /** Absolute. */
+  get path(): string {
+    return this.project.root.absolute(this.project.root.scope);
+  }
+
+  /** `thisTime` takes the place of what the folder was opened with. */
+  async judge(thisTime: Partial<Pick<CheckRequest, 'changedSince' | 'strict'>> = {}): Promise<Judged> {
     const { project } = this;
-    const { strict, onProgress } = this.request;
+    const { strict, onProgress, changedSince = null } = { ...this.request, ...thisTime };
+    if (changedSince !== project.settings.changedSince) project.configure({ changedSince });
     try {
       await project.refresh({
         onProgress: (message, fraction) =>

@@ -1,0 +1,62 @@
+import type { ServerNotification } from '@modelcontextprotocol/sdk/types.js';
+import type { CheckedFolder } from '../service/checked-folder';
+import { check, explain } from './reading-tools';
+import { allow, mark } from './review-tools';
+import { retest, run } from './running-tools';
+import { McpServer, StdioServerTransport, z } from './sdk';
+import type { Call, Tool } from './tool';
+
+const instructions =
+  'Unproven finds what a green build hides: lines no test ran, mutants no test noticed, and skipped tests. Call `explain` for the next test to write, write it, call `retest` or `run`, and end with `check`. Close a gap with a test, never by excluding code, lowering a floor or skipping.';
+
+/** Serves one folder over standard input and output, until the client leaves. */
+export async function serve(
+  folder: CheckedFolder,
+  options: { readonly version: string; readonly allowsReviews: boolean },
+): Promise<void> {
+  const server = new McpServer({ name: 'unproven', version: options.version }, { instructions });
+  // Calls take turns, since they share the loaded project, and a check during a run would see half its reports.
+  let last: Promise<unknown> = Promise.resolve();
+  // An agent must not grade its own work, so it gets the reviews only when a person says so.
+  const tools: Tool[] = [check, explain, run, retest, ...(options.allowsReviews ? [mark, allow] : [])];
+  for (const tool of tools) {
+    const { name, description, effect } = tool;
+    const annotations = { readOnlyHint: effect === 'reads', destructiveHint: false, openWorldHint: effect === 'runs' };
+    const described = { description, annotations, inputSchema: z.strictObject(tool.input), outputSchema: tool.output };
+    server.registerTool(name, described, async (input, { signal, sendNotification, _meta }) => {
+      const answering = last.then(() => {
+        signal.throwIfAborted();
+        return tool.call(input, { folder, signal, onProgress: progressTo(_meta?.progressToken, sendNotification) });
+      });
+      last = answering.catch(() => undefined);
+      const answer = await answering;
+      if ('refused' in answer) return { isError: true, content: [{ type: 'text', text: answer.refused }] };
+      return { content: [{ type: 'text', text: answer.text }], structuredContent: { ...answer.data } };
+    });
+  }
+  await server.connect(new StdioServerTransport());
+  await new Promise((resolve) => {
+    process.stdin.once('end', resolve);
+    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, resolve);
+  });
+  // Closing cancels the calls, which then end the tools that they started.
+  await server.close();
+  await last;
+}
+
+const progressMilliseconds = 250;
+
+function progressTo(
+  progressToken: string | number | undefined,
+  send: (notification: ServerNotification) => Promise<void>,
+): Call['onProgress'] {
+  let [progress, nextAt] = [0, 0];
+  return (message) => {
+    if (progressToken === undefined || performance.now() < nextAt) return;
+    nextAt = performance.now() + progressMilliseconds;
+    // A client that has gone wants no more news.
+    send({ method: 'notifications/progress', params: { progressToken, progress: ++progress, message } }).catch(
+      () => undefined,
+    );
+  };
+}
