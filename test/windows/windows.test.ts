@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
+import { windowsNode } from '../../scripts/lib/wine.mjs';
 import { read } from '../support/cli';
 import { cli } from '../support/language-client';
 import { junit, lcov, stryker } from '../support/made-reports';
@@ -62,4 +63,37 @@ it('serves an editor, and watches the reports', (context) => {
     rewritten: [3],
   });
   expect(seen.uris.filter((uri) => !uri.startsWith('file:///c%3A/My%20Shop%20'))).toEqual([]);
+});
+
+const launchers = {
+  'tools/echo.cmd': `@"${onWindows(windowsNode)}" "%~dp0echo.cjs" %*\n`,
+  'tools/echo.cjs': `const fs = require('node:fs');
+fs.writeFileSync('given.txt', JSON.stringify(process.argv.slice(2)));
+fs.writeFileSync('junit.xml', ${JSON.stringify(junit('test/fee.test.ts', { runs: 'passed' }))});`,
+  'tools/hang.cmd': `@"${onWindows(windowsNode)}" "%~dp0hang.cjs" ppid\n`,
+  'tools/hang.cjs':
+    "require('node:fs').writeFileSync('pid', String(process[process.argv[2]])); setInterval(() => require('node:fs').existsSync('pid') || process.exit(), 100);",
+};
+
+it('starts a .cmd launcher with its arguments as they are, and refuses one that cannot be protected', (context) => {
+  const { folder, unproven } = windowsProject(context, (root) => ({ ...shop(root), ...launchers }));
+  const args = ['a b', '-Dx=1,2', 'C:\\a b\\c'];
+  expect(unproven('run', '--', 'tools/echo', ...args)).toMatchObject({ status: 0 });
+  expect(JSON.parse(read(folder, 'given.txt'))).toEqual(args);
+  expect(unproven('run', '--', 'tools\\echo.cmd', 'a"b')).toMatchObject({
+    status: 2,
+    stdout: expect.stringContaining('holds a quote'),
+  });
+});
+
+// Wine 8's taskkill lacks `/t`, so that a launcher's own children end with it cannot be shown here.
+it.for([
+  ['a program', ['node', 'tools/hang.cjs', 'pid']],
+  ['a launcher', ['./tools/hang']],
+])('ends %s when its run is cancelled', ([, words], context) => {
+  const { node } = windowsProject(context, () => ({
+    ...launchers,
+    'unproven.toml': `[run]\ntests = ${JSON.stringify(words)}\n`,
+  }));
+  expect(node(join(import.meta.dirname, 'cancel.cjs'), onWindows(cli)).stdout).toBe('running true, then false\n');
 });

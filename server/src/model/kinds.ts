@@ -4,6 +4,9 @@ interface KindTraits {
   /** What one is called, and what the view's filter calls them all. */
   readonly title: string;
   readonly plural: string;
+  /** One sentence each, for a reader who has never met the kind. */
+  readonly meaning: string;
+  readonly remedy: string;
   /** `project` findings are about no code in particular, so they get no mark and `--changed` never hides them. */
   readonly about: 'coverage' | 'mutant' | 'test' | 'ignore' | 'project';
   /** Its rank, the worst being the heaviest. A file weighs as much as its findings. */
@@ -19,6 +22,8 @@ export const kinds = {
   survivor: {
     title: 'Surviving mutant',
     plural: 'Survivors',
+    meaning: 'The tests ran a wrong version of this code, and passed.',
+    remedy: 'Add a test that tells the two apart, or record with `unproven mark` that none can.',
     about: 'mutant',
     weight: 1000,
     severity: 'warning',
@@ -27,6 +32,8 @@ export const kinds = {
   'uncovered-mutant': {
     title: 'Mutant that no test reaches',
     plural: 'Unreached mutants',
+    meaning: 'No test ran a wrong version of this code.',
+    remedy: 'Add a test that reaches the code and checks its result.',
     about: 'mutant',
     weight: 100,
     severity: 'information',
@@ -35,6 +42,8 @@ export const kinds = {
   uncovered: {
     title: 'Lines that no test ran',
     plural: 'Uncovered lines',
+    meaning: 'No test ran these lines.',
+    remedy: 'Add a test that reaches them, or delete them.',
     about: 'coverage',
     weight: 1,
     severity: 'information',
@@ -43,6 +52,8 @@ export const kinds = {
   'partial-branch': {
     title: 'Branch that no test took',
     plural: 'Partial branches',
+    meaning: 'The line ran, but one of its branches never did.',
+    remedy: 'Add a test that takes the other branch.',
     about: 'coverage',
     weight: 0.5,
     severity: 'off',
@@ -51,6 +62,8 @@ export const kinds = {
   skip: {
     title: 'Skipped test',
     plural: 'Skips',
+    meaning: 'A test did not run, or the source can keep it from running.',
+    remedy: 'Make it run, or record why with `unproven allow`.',
     about: 'test',
     weight: 1001,
     severity: 'warning',
@@ -59,6 +72,8 @@ export const kinds = {
   floor: {
     title: 'Floor breached',
     plural: 'Floors',
+    meaning: 'Coverage or a mutation score is under its floor.',
+    remedy: 'Add tests; `unproven explain` says which matter most.',
     about: 'project',
     weight: 1e8,
     severity: 'error',
@@ -67,6 +82,8 @@ export const kinds = {
   run: {
     title: 'Bad test run',
     plural: 'Failed runs',
+    meaning: 'A test or the build failed, or no test ran.',
+    remedy: 'Repair that, and run the tests again.',
     about: 'project',
     weight: 1e9,
     severity: 'off',
@@ -75,6 +92,8 @@ export const kinds = {
   review: {
     title: 'Faulty review',
     plural: 'Faulty reviews',
+    meaning: 'An entry or a suppression is invalid, expired, lapsed, disproved or dead.',
+    remedy: 'Correct or remove it; `unproven check --fix` makes the plain repairs.',
     about: 'project',
     weight: 2000,
     severity: 'warning',
@@ -83,6 +102,8 @@ export const kinds = {
   ignored: {
     title: 'Code hidden from coverage',
     plural: 'Coverage-ignore comments',
+    meaning: 'A comment hides this code from coverage.',
+    remedy: 'Test the code, or say in the comment why it cannot be.',
     about: 'ignore',
     weight: 0.25,
     severity: 'off',
@@ -91,6 +112,8 @@ export const kinds = {
   weakening: {
     title: 'Change that weakens the gate',
     plural: 'Weakenings',
+    meaning: 'This change makes the gate easier to pass.',
+    remedy: 'Undo it, or give the reason in a comment at that place.',
     about: 'project',
     weight: 1500,
     severity: 'error',

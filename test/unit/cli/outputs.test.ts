@@ -101,17 +101,19 @@ it('sarif is valid against its schema, also with findings that have no place and
   expect(validate(log)).toBe(false);
 });
 
-it('sarif has stable fingerprints, and reviews as suppressions', async () => {
+it('sarif has stable fingerprints, help for each rule, and nothing that is reviewed', async () => {
   const { folder, id } = await reviewedShop();
   const results = async () => JSON.parse(await as(folder, 'sarif')).runs[0].results;
   const before = await results();
-  expect(before).toHaveLength((await judged(folder)).findings.length);
-  expect(before.filter(({ suppressions }) => suppressions)).toMatchObject([
-    {
-      partialFingerprints: { 'unprovenId/v1': id },
-      suppressions: [{ kind: 'external', justification: 'The rule is not settled yet.' }],
-    },
-  ]);
+  const open = (await judged(folder)).findings.filter((finding) => finding.id !== id);
+  expect(new Set(before.map(({ partialFingerprints }) => partialFingerprints))).toEqual(
+    new Set(open.map((finding) => ({ 'unprovenId/v1': finding.id }))),
+  );
+  for (const { fullDescription, help } of JSON.parse(await as(folder, 'sarif')).runs[0].tool.driver.rules)
+    expect([fullDescription.text, help.text]).toEqual([
+      expect.stringMatching(/\.$/),
+      expect.stringMatching(/\. .*\.$/),
+    ]);
   edit(folder, 'src/cart.ts', (text) => `\n\n${text}`);
   expect((await results()).map(({ partialFingerprints }) => partialFingerprints)).toEqual(
     before.map(({ partialFingerprints }) => partialFingerprints),
@@ -138,7 +140,7 @@ it("stays within GitHub's limits, keeps what fails the gate, and says what was c
   const markdown = await as(folder, 'markdown');
   expect(Buffer.byteLength(markdown)).toBeLessThan(1024 * 1024);
   expect(markdown).toMatch(/[\d,]+ more rows left out/);
-  expect(await as(folder, 'github')).toContain('2,005 more annotations left out');
+  expect(await as(folder, 'github')).toMatch(/2,991 more errors cannot be shown[^]*1,991 more findings left out/);
   expect(await as(folder, 'text')).toContain('2,900 more findings left out');
 });
 
@@ -175,7 +177,9 @@ describe('manifest and badges', () => {
     edit(folder, 'unproven-manifest.json', (text) => text.replace('85.11', '86').replace('12', '13'));
     expect(await unproven(folder, 'manifest', '--check')).toMatchObject({
       status: 1,
-      stdout: expect.stringMatching(/86 for typescript coverage.*85\.11\.\n.*13 for tests passed/),
+      stdout: expect.stringMatching(
+        /86 for typescript coverage.*85\.11: down by 0\.89\.\n.*13 for tests passed[^]*`unproven manifest`/,
+      ),
     });
   });
 

@@ -26,7 +26,7 @@ test('a skip says where it skipped and where it passed', async () => {
   expect(failing(result)).toEqual(['drives', 'shades']);
 });
 
-test.each(['text', 'sarif', 'github'])('so does the output as %s', async (format) => {
+test.each(['text', 'markdown', 'sarif', 'github'])('so does the output as %s', async (format) => {
   const { stdout } = await unproven(scratch(matrix), 'check', '--artifact', 'ci', '--format', format);
   expect(stdout).toMatch(/Skipped in linux(,|%2C) windows; passed in no job/);
 });

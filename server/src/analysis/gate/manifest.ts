@@ -58,7 +58,13 @@ export function driftOf(verdict: Verdict, files: ProjectFiles): string[] {
   const compare = (what: string, then?: number, now?: number, allowed = 0, file = manifestFile): void => {
     if (then === now || Math.abs((then ?? Number.NaN) - (now ?? Number.NaN)) <= allowed + 1e-9) return;
     const today = now === undefined ? 'none' : Math.round(now * 100) / 100;
-    drift.push(`${joinPath(scope, file)} has ${then ?? 'no figure'} for ${what}, but this run gives ${today}.`);
+    const change = Math.round(((now ?? Number.NaN) - (then ?? Number.NaN)) * 100) / 100;
+    const way = Number.isNaN(change) ? '' : `: ${change > 0 ? 'up' : 'down'} by ${Math.abs(change)}`;
+    // Only the manifest is ours to write.
+    const remedy = file === manifestFile ? '' : ' Edit that file to record it.';
+    drift.push(
+      `${joinPath(scope, file)} has ${then ?? 'no figure'} for ${what}, but this run gives ${today}${way}.${remedy}`,
+    );
   };
   for (const [language, then] of Object.entries(percentages ?? {}))
     compare(`${language} coverage`, then, coverage.get(language), tolerance, coverageManifestFile);

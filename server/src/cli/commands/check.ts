@@ -1,6 +1,8 @@
+import { resolve } from 'node:path';
 import { plainLines } from '../../present/outputs/plain-text';
 import { outputs } from '../../present/outputs/registry';
 import { fix } from '../../service/fix';
+import { saveOutput } from '../../service/outputs';
 import { artifactFlag, jobFlag, openFolder } from '../open';
 import { type Command, UsageError } from '../usage';
 import { version } from '../version';
@@ -11,6 +13,7 @@ export const check: Command = {
   operand: '[DIR]',
   flags: {
     format: { value: Object.keys(outputs), help: 'The output. The default is text.' },
+    also: { value: 'FORMAT=FILE', repeats: true, help: 'Write the same verdict to a file too, in that format.' },
     artifact: artifactFlag,
     changed: { value: 'REF', help: 'Keep only findings on lines changed since the merge base with REF.' },
     job: jobFlag,
@@ -32,6 +35,7 @@ export const check: Command = {
     if (input.text('changed') === '') throw new UsageError('--changed needs a ref, such as origin/main.');
     if (input.list('require').some((value) => /^[\s,]*$/.test(value)))
       throw new UsageError('--require needs a component, such as postgres, or all.');
+    const copies = input.list('also').map(copyOf);
     const folder = openFolder(input, terminal, input.operands[0]);
     const fixed = input.has('fix') ? await fix(folder) : [];
     // The standard output may be a document for a program.
@@ -46,9 +50,20 @@ export const check: Command = {
       version,
     };
     for (const part of outputs[format](verdict, context)) terminal.write(part);
+    for (const [other, file] of copies)
+      await saveOutput(resolve(terminal.folder, file), outputs[other](verdict, { ...context, colors: false }));
     // These usually go to a file, where the cause would not be seen.
     if (format !== 'text' && format !== 'github')
       terminal.writeError(plainLines(verdict.blockers.map((blocker) => `unproven: ${blocker}`)));
     return ({ holds: 0, fails: 1, 'cannot-judge': 2 } as const)[verdict.outcome];
   },
 };
+
+function copyOf(value: string): [format: keyof typeof outputs, file: string] {
+  const [, format = '', file = ''] = /^(\w+)=(.+)$/s.exec(value) ?? [];
+  if (!Object.hasOwn(outputs, format))
+    throw new UsageError(
+      `--also needs one of ${Object.keys(outputs).join(', ')}, and a file: --also sarif=unproven.sarif.`,
+    );
+  return [format as keyof typeof outputs, file];
+}

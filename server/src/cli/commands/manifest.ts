@@ -17,7 +17,7 @@ export const manifest: Command = {
     if (!input.has('check')) return tell(await folder.edit(planManifest), terminal);
     const drift = manifestDrift(await folder.judge());
     if ('refused' in drift) return tell(drift, terminal);
-    const remedy = 'If the change is meant, record the new figures and commit them.';
+    const remedy = `If the change is meant, record it with \`unproven manifest\`, and commit ${manifestFile}.`;
     terminal.write(plainLines(drift.length === 0 ? ['The committed figures match this run.'] : [...drift, remedy]));
     return drift.length === 0 ? 0 : 1;
   },

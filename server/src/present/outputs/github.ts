@@ -10,8 +10,17 @@ import { summaryOf, verdictSentence } from '../summary';
 import { levelOf, type Output } from './output';
 import { plain, plainLines } from './plain-text';
 
-/** GitHub shows only the first few annotations of a step; the rest stand in its log, which should stay readable. */
-const mostAnnotations = 1000;
+/** GitHub shows so many annotations of each level for a step, and drops the others without a word. */
+const mostOfALevel = 10;
+
+/** The others stand in the step's log, which should stay readable. */
+const mostLines = 1000;
+
+interface Annotation {
+  readonly level: 'error' | 'warning' | 'notice';
+  readonly properties: Readonly<Record<string, string | number>>;
+  readonly message: string;
+}
 
 /** Findings on old code that fail nothing are no news, so only the best few are annotated. */
 const mostOnOldCode = 5;
@@ -25,34 +34,54 @@ export const github: Output = (verdict, { files, repositoryPrefix }) => {
   const old = entries
     .filter((entry) => !isNews(entry) && entry.concern !== 'branch' && entry.concern !== 'ignored')
     .slice(0, mostOnOldCode);
-  const wanted = [...news, ...old];
-  const annotations = wanted.slice(0, mostAnnotations).map((entry) => {
-    const [finding] = entry.findings;
-    const level = levelOf(finding, failing);
-    const said = messageOfEntry(entry);
-    const message = isMutantFinding(finding) || finding.kind === 'skip' ? `${said} (id ${finding.id})` : said;
-    return command(
-      level === 'note' ? 'notice' : level,
-      { ...placeProperties(finding, repositoryPrefix), title: kinds[finding.kind].title },
-      message,
-    );
-  });
-  const cut =
-    wanted.length > mostAnnotations
-      ? [`${count(wanted.length - mostAnnotations, 'more annotation')} left out. --format json has them all.`]
-      : [];
-  const rest = restSentence(verdict, files);
-  return [
-    ...verdict.blockers.map((blocker) => command('error', { title: 'Unproven cannot judge' }, blocker)),
-    ...annotations,
-    plainLines([
-      ...cut,
-      ...summaryOf(verdict).map(([label, sentence]) => `${label}: ${sentence}`),
-      ...(rest === null ? [] : [`Not failing: ${rest}`]),
-      verdictSentence(verdict),
-    ]),
+  const annotations = [
+    ...verdict.blockers.map(
+      (message): Annotation => ({ level: 'error', properties: { title: 'Unproven cannot judge' }, message }),
+    ),
+    ...[...news, ...old].map((entry): Annotation => {
+      const [finding] = entry.findings;
+      const level = levelOf(finding, failing);
+      const said = messageOfEntry(entry);
+      return {
+        level: level === 'note' ? 'notice' : level,
+        properties: { ...placeProperties(finding, repositoryPrefix), title: kinds[finding.kind].title },
+        message: isMutantFinding(finding) || finding.kind === 'skip' ? `${said} (id ${finding.id})` : said,
+      };
+    }),
   ];
+  const { shown, logged } = withinLimits(annotations);
+  const cut = logged.length - mostLines;
+  const rest = restSentence(verdict, files);
+  const log = plainLines([
+    ...logged
+      .slice(0, mostLines)
+      .map(
+        ({ level, properties: { file, line }, message }) =>
+          `${level}: ${file === undefined ? '' : `${file}:${line ?? 1}: `}${message}`,
+      ),
+    ...(cut > 0 ? [`${count(cut, 'more finding')} left out. --format json has them all.`] : []),
+    ...summaryOf(verdict).map(([label, sentence]) => `${label}: ${sentence}`),
+    ...(rest === null ? [] : [`Not failing: ${rest}`]),
+    verdictSentence(verdict),
+  ]);
+  // The runner obeys its older form of command anywhere in a line.
+  return [...shown.map(command), log.replaceAll('##[', '## [')];
 };
+
+/** Where a level has too many, its last place goes to a note that says so. */
+function withinLimits(annotations: readonly Annotation[]): { shown: Annotation[]; logged: Annotation[] } {
+  const levels = (['error', 'warning', 'notice'] as const).map((level) => {
+    const own = annotations.filter((annotation) => annotation.level === level);
+    if (own.length <= mostOfALevel) return { shown: own, logged: [] };
+    const logged = own.slice(mostOfALevel - 1);
+    const message = `${count(logged.length, `more ${level}`)} cannot be shown here, since GitHub shows ${mostOfALevel} a step. See the log of this step.`;
+    return {
+      shown: [...own.slice(0, mostOfALevel - 1), { level, properties: { title: 'Unproven found more' }, message }],
+      logged,
+    };
+  });
+  return { shown: levels.flatMap(({ shown }) => shown), logged: levels.flatMap(({ logged }) => logged) };
+}
 
 /** GitHub takes columns only for an annotation on one line. */
 function placeProperties({ file, span }: Finding, prefix: string): Record<string, string | number> {
@@ -63,7 +92,7 @@ function placeProperties({ file, span }: Finding, prefix: string): Record<string
   return { file: joinPath(prefix, file), ...lines, ...columns };
 }
 
-function command(level: string, properties: Readonly<Record<string, string | number>>, message: string): string {
+function command({ level, properties, message }: Annotation): string {
   const data = (value: string): string => plain(value).replaceAll('%', '%25');
   const list = Object.entries(properties).map(
     ([key, value]) => `${key}=${data(String(value)).replaceAll(':', '%3A').replaceAll(',', '%2C')}`,

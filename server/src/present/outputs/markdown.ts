@@ -1,3 +1,4 @@
+import { jobsSentence } from '../../analysis/skips/jobs';
 import { formatFigure, formatPercent } from '../../analysis/gate/figures';
 import type { FloorResult } from '../../analysis/gate/floors';
 import type { Verdict } from '../../analysis/gate/verdict';
@@ -105,8 +106,8 @@ function skipRow(finding: Finding): string[] {
   return [
     name,
     placeOf(finding),
-    why || 'no reason given',
-    review?.owner ?? '❌ unreviewed',
+    (why || 'no reason given') + (skip === undefined ? '' : jobsSentence(skip).replace(/^ /, ' – ')),
+    review?.owner ?? (finding.advisory ? 'none needed' : '❌ unreviewed'),
     review?.reason ?? '',
     review?.runsForReal ?? '',
   ];

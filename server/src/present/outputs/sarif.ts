@@ -13,7 +13,11 @@ const mostResults = 25_000;
 
 export const sarif: Output = (verdict, { files, repositoryPrefix, version }) => {
   const failing = new Set(verdict.failing);
-  const ranked = worstFirst(verdict.findings, failing);
+  // Code scanning ignores SARIF's suppressions, so a reviewed finding would be an open alert.
+  const ranked = worstFirst(
+    verdict.findings.filter(({ state }) => state === 'open'),
+    failing,
+  );
   const leftOut = ranked.length - mostResults;
   const notes = [
     ...verdict.blockers.map((blocker) => ({ level: 'error', message: messageOf(blocker) })),
@@ -33,7 +37,12 @@ export const sarif: Output = (verdict, { files, repositoryPrefix, version }) => 
       driver: {
         name: 'Unproven',
         version,
-        rules: findingKinds.map((kind) => ({ id: kind, shortDescription: { text: kinds[kind].title } })),
+        rules: findingKinds.map((kind) => ({
+          id: kind,
+          shortDescription: { text: kinds[kind].title },
+          fullDescription: { text: kinds[kind].meaning },
+          help: { text: `${kinds[kind].meaning} ${kinds[kind].remedy}` },
+        })),
       },
     },
     invocations: [{ executionSuccessful: verdict.blockers.length === 0, toolExecutionNotifications: notes }],
@@ -43,20 +52,13 @@ export const sarif: Output = (verdict, { files, repositoryPrefix, version }) => 
       ruleIndex: findingKinds.indexOf(finding.kind),
       level: levelOf(finding, failing),
       message: messageOf(
-        finding.kind === 'survivor' && finding.state === 'open'
+        finding.kind === 'survivor'
           ? `${finding.message} ${adviceOf(finding, isUnreached(finding, factsOf(verdict, files, finding.file)))}`
           : finding.message,
       ),
       locations: [{ physicalLocation: locationOf(finding, repositoryPrefix) }],
+      partialFingerprints: { 'unprovenId/v1': finding.id },
       baselineState: finding.baselined === true ? 'unchanged' : finding.newSinceBaseline === true ? 'new' : undefined,
-      partialFingerprints: { 'unprovenId/v1': finding.id, primaryLocationLineHash: `${finding.id}:1` },
-      suppressions: finding.review && [
-        {
-          kind: finding.review.file === finding.file ? 'inSource' : 'external',
-          status: 'accepted',
-          justification: finding.review.reason,
-        },
-      ],
     })),
   };
   return [

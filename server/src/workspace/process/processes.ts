@@ -4,6 +4,7 @@ import { delimiter, isAbsolute, join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { setTimeout as delay } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
+import { spawn as spawnBatch } from 'cross-spawn';
 import type { Invocation } from '../../model/run';
 import type { Command, Finished } from '../../tools/retest';
 import { orNull, statOf, succeeds } from '../disk/listing';
@@ -21,9 +22,15 @@ export async function runProgram(
   output?: Invocation['output'],
 ): Promise<Finished> {
   signal.throwIfAborted();
+  // Maven, Gradle and the package managers are batch files on Windows. Only cmd.exe runs those, and each reads its
+  // arguments a second time, when no quoting can protect a quote or a line break.
+  const isBatch = windows && /\.(?:cmd|bat)$/i.test(command.program);
+  const unsafe = isBatch ? command.args.find((arg) => /["\r\n]/.test(arg)) : undefined;
+  if (unsafe !== undefined)
+    throw new Error(`a batch file cannot be given ${JSON.stringify(unsafe)}, which holds a quote or a line break`);
   // One descriptor for both streams keeps their lines in order, which two pipes would not.
   const file = output && openSync(output.file, output.appends ? 'a' : 'w');
-  const child = spawn(command.program, command.args, {
+  const child = (isBatch ? spawnBatch : spawn)(command.program, command.args, {
     cwd: command.cwd,
     env: { ...process.env, NO_COLOR: '1', ...command.env },
     stdio: ['ignore', file ?? 'pipe', output?.withErrors ? file : 'pipe'],
@@ -56,10 +63,12 @@ export async function runProgram(
   return { exitCode: child.exitCode, stdout, stderr };
 }
 
-/** On Windows only an `.exe` counts, since a `.cmd` file needs a shell. Relative folders on the path are passed over. */
+/** Relative folders on the path are passed over. */
 export function findProgram(name: string, folders: readonly string[], path = process.env.PATH ?? ''): string | null {
   const searched = [...folders, ...path.split(delimiter)].filter((folder) => isAbsolute(folder));
-  return searched.map((folder) => join(folder, windows ? `${name}.exe` : name)).find(isProgram) ?? null;
+  const names =
+    windows && !/\.(?:exe|cmd|bat)$/i.test(name) ? ['exe', 'cmd', 'bat'].map((end) => `${name}.${end}`) : [name];
+  return searched.flatMap((folder) => names.map((file) => join(folder, file))).find(isProgram) ?? null;
 }
 
 function isProgram(path: string): boolean {

@@ -6,7 +6,6 @@ import { ownFolder } from '../../toolchains/package';
 import { NotRun } from '../../tools/retest';
 import { slashed } from '../disk/root';
 import { readText } from '../disk/text-files';
-import { findBatchFile } from './machine';
 import { findProgram, runProgram } from './processes';
 
 export interface RunWatcher {
@@ -76,16 +75,11 @@ function programFor(
   folders: readonly string[],
 ): { path: string; env?: Record<string, string> } {
   const isPath = /[/\\]/.test(name);
-  const bare = basename(name).replace(/\.exe$/i, '');
+  const bare = basename(name);
   const found = isPath ? findProgram(bare, [dirname(resolve(home, name))], '') : findProgram(bare, folders);
   if (found !== null) return { path: found };
   // An editor brings a Node of its own.
   if (name === 'node') return { path: process.execPath, env: { ELECTRON_RUN_AS_NODE: '1' } };
-  const batch = findBatchFile(isPath ? resolve(home, name) : name);
-  if (batch !== null)
-    throw new NotRun(
-      `${batch} is a batch file, which needs a shell. Run it through one: unproven run -- cmd /c ${bare} ...`,
-    );
   throw new NotRun(isPath ? `${name} is missing, or is not executable.` : `${name} is not on the PATH. Install it.`);
 }
 

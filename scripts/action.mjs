@@ -1,0 +1,45 @@
+// The step of action.yml. It turns the action's inputs into `unproven run`, and into one `unproven check`.
+import { spawnSync } from 'node:child_process';
+import { appendFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { repository } from './lib/dependencies.mjs';
+
+const input = (name) => process.env[`INPUT_${name.toUpperCase()}`]?.trim() ?? '';
+const flag = (name, value = input(name)) => (value === '' ? [] : [`--${name}=${value}`]);
+const also = (format, file = '') => flag('also', file && `${format}=${file}`);
+const unproven = (...args) =>
+  spawnSync(process.execPath, [join(repository, 'dist', 'cli.js'), ...args], { stdio: 'inherit' }).status ?? 2;
+
+const status = step();
+if (input('out') === '' && process.env.GITHUB_OUTPUT)
+  appendFileSync(process.env.GITHUB_OUTPUT, `outcome=${['holds', 'fails'][status] ?? 'cannot-judge'}\n`);
+process.exitCode = status;
+
+function step() {
+  const kinds = input('run')
+    .split(/[\s,]+/)
+    .filter(Boolean);
+  if (!['true', 'false', ''].includes(input('strict').toLowerCase())) return refuse('`strict` must be true or false.');
+  if (input('out') !== '' && kinds.length === 0) return refuse('`out` needs `run`, such as "tests coverage".');
+  const changed = kinds.includes('mutation') ? flag('changed') : [];
+  const ran = kinds.length === 0 ? 0 : unproven('run', ...kinds, ...changed, ...flag('job'), ...flag('out'));
+  // After a failed test the gate still judges, so that the summary names it.
+  if (ran === 2 || input('out') !== '') return ran;
+  const judged = unproven(
+    'check',
+    '--format=github',
+    ...also('markdown', process.env.GITHUB_STEP_SUMMARY),
+    ...also('sarif', input('sarif')),
+    ...input('artifact')
+      .split(/\r?\n/)
+      .flatMap((line) => flag('artifact', line.trim())),
+    ...['changed', 'job', 'require'].flatMap((name) => flag(name)),
+    ...(input('strict').toLowerCase() === 'true' ? ['--strict'] : []),
+  );
+  return Math.max(ran, judged);
+}
+
+function refuse(message) {
+  console.log(`::error title=Unproven cannot judge::${message}`);
+  return 2;
+}
