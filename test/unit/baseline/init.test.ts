@@ -47,6 +47,33 @@ describe('unproven init', () => {
     expect(await after(folder, weaker, ...changed)).toEqual([1, 'src/fee.ts:3']);
   });
 
+  it('writes no comment that excuses a later weakening, and lets a rename pass', async () => {
+    const folder = project();
+    await unproven(folder, 'init');
+    commitAll(folder, 20);
+    const changed = ['--changed', 'main'];
+    const config = read(folder, 'unproven.toml');
+    expect(await after(folder, { 'unproven.toml': config.replace('= 66', '= 5') }, ...changed)).toEqual([
+      1,
+      'unproven.toml:6',
+    ]);
+    expect(await after(folder, { 'unproven.toml': config.replace('"fail"', '"warn"') }, ...changed)).toEqual([
+      1,
+      'unproven.toml:10',
+    ]);
+
+    write(folder, {
+      'unproven.toml': config,
+      ...run({ 'src/fee.ts': source({ charge: [10, 20] }) }, surviving(10)),
+      ...covered(1, 1, 0),
+    });
+    expect((await unproven(folder, 'baseline', '--write')).stdout).toContain('took 1 entry to moved code');
+    expect(await after(folder, {}, ...changed)).toEqual([0]);
+    write(folder, run({ 'src/fee.ts': source({ charge: [10, 20] }) }, surviving(10, 20)));
+    await unproven(folder, 'baseline', '--write');
+    expect(await after(folder, {}, ...changed)).toEqual([1, expect.stringContaining(baselineFile)]);
+  });
+
   it.each(['shop', 'go-stock', 'java-tolls', 'js-parcel', 'py-fines', 'rust-tariff', 'rust-vault'])(
     'takes %s from red to green',
     async (name) => {
