@@ -23,6 +23,14 @@ const printed = {
     // Gradle prints no counts. Two classes inherit one test that runs and one that is disabled.
     tests: { passed: 2, failed: 0, skipped: 2 },
   }),
+  'java-lock': (numbers) => {
+    const [passed] = numbers('clover', /Tests run: (\d+), Failures: 0, Errors: 0, Skipped: 0, Flakes: 1$/m);
+    return {
+      coverage: numbers('clover', /Statements: (\d+)\/(\d+)/),
+      reports: ['target/site/clover/clover.xml'],
+      tests: { passed, failed: 0, skipped: 0 },
+    };
+  },
   'dotnet-till': (numbers) => {
     const [failed, passed, skipped] = numbers('vstest', /Failed: +(\d+), Passed: +(\d+), Skipped: +(\d+)/);
     return { reports: [], tests: { passed, failed, skipped } };

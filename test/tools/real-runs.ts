@@ -70,6 +70,7 @@ const runs: Record<string, RealRun> = {
     },
     reports: /^(coverage|reports)\//,
   },
+  // From GCC 14 on, gcovr counts a template's lines once for each instance. The fixture was recorded with that.
   'cpp-fare': {
     programs: ['g++', 'gcovr'],
     commands: {
@@ -94,6 +95,11 @@ const runs: Record<string, RealRun> = {
       kover: 'gradle --no-daemon --quiet -Pkover koverXmlReport koverLog',
     },
     reports: /^build\/(reports|test-results)\/.*\.xml$/,
+  },
+  'java-lock': {
+    programs: ['mvn'],
+    commands: { clover: 'mvn -B -ntp clover:setup test clover:clover clover:log' },
+    reports: /^target\/(site\/clover\/clover|surefire-reports\/TEST-.*)\.xml$/,
   },
   'dotnet-till': {
     programs: ['dotnet'],

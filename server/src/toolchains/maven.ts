@@ -10,7 +10,15 @@ export const maven: Toolchain = {
   takesIn: (outer) => outer.read('pom.xml').includes('<module'),
   buildTree: {
     name: 'target',
-    reports: ['site/jacoco', 'site/jacoco-aggregate', 'pit-reports', 'surefire-reports', 'failsafe-reports'],
+    reports: [
+      'site/jacoco',
+      'site/jacoco-aggregate',
+      'site/kover',
+      'site/clover',
+      'pit-reports',
+      'surefire-reports',
+      'failsafe-reports',
+    ],
   },
   testStep,
 };

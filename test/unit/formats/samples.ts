@@ -59,9 +59,10 @@ export const samples: Sample[] = [
   recorded('istanbul-json', 'js-router', 'coverage/coverage-final.json', '20/26 lines'),
   recorded('clover', 'js-router', 'coverage/clover.xml', '20/26 lines'),
   recorded('jacoco', 'java-tolls', 'target/site/jacoco/jacoco.xml', '6/9 lines'),
-  recorded('jacoco', 'cpp-fare', 'jacoco.xml', '11/14 lines'),
+  recorded('jacoco', 'cpp-fare', 'jacoco.xml', '13/18 lines'),
   recorded('jacoco', 'kotlin-ferry', 'build/reports/kover/report.xml', '2/4 lines'),
   recorded('clover', 'php-till', 'clover.xml', '3/6 lines'),
+  recorded('clover', 'java-lock', 'target/site/clover/clover.xml', '3/5 statements'),
   made('opencover', 'coverage.opencover.xml', opencoverReport, '2/4 statements'),
 
   recorded(
