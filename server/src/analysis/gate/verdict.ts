@@ -157,7 +157,7 @@ export function isBroken({ status }: ReportStatus): boolean {
 }
 
 const noUsableReport =
-  'There is no usable report. Run `unproven doctor` to see what was found, and the commands that write reports.';
+  'There is no usable report. `unproven run` writes reports, and `unproven doctor` shows what was found.';
 
 /** Files that are no reports show only when nothing usable remains, as they may be what the user meant. */
 function shownReports({ reports, usable }: Evidence): ReportStatus[] {

@@ -62,6 +62,7 @@ function steps(home: Package, narrowing: Narrowing | null): Step[] {
     // A cancelled run must not leave mutants in the source.
     inPlace: false,
     allowEmpty: true,
+    cleanTempDir: 'always',
   };
   const text = `const own = ${own === undefined ? JSON.stringify(defaults) : loading(own, settings, into)};
 export default { ...own, ...${JSON.stringify(overrides)}, thresholds: { ...own.thresholds, break: null } };
