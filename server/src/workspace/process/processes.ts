@@ -128,6 +128,8 @@ class Family {
       orNull(() =>
         execFileSync(taskkill, ['/pid', String(this.leader), '/t', '/f'], { stdio: 'ignore', windowsHide: true }),
       );
+      // Where taskkill is missing or refuses, the program itself at least must end.
+      orNull(() => process.kill(this.leader));
     } else {
       for (const pid of this.members()) orNull(() => process.kill(pid, name));
     }
