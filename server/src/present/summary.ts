@@ -30,13 +30,14 @@ export function summaryOf(verdict: Verdict): [label: string, text: string][] {
   }
   const skips = besidesLines.filter(({ kind }) => kind === 'skip');
   const open = skips.filter(({ state }) => state === 'open').length;
+  const elsewhere = skips.filter(({ state, advisory }) => state === 'open' && advisory).length;
   const notices =
     evidence.notices.length === 0
       ? ''
       : `; ${count(evidence.notices.length, 'conditional skip')} in the source will count once there is an allow-list`;
   rows.push([
     'Skips',
-    `${open} unreviewed, ${skips.length - open} reviewed${changed === null ? '' : ' on changed lines'}${notices}`,
+    `${open - elsewhere} unreviewed, ${elsewhere === 0 ? '' : `${elsewhere} passed in another job, `}${skips.length - open} reviewed${changed === null ? '' : ' on changed lines'}${notices}`,
   ]);
   const baseline = baselineSentence(verdict);
   if (baseline !== null) rows.push(['Baseline', baseline]);

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { edit, judged, unproven } from '../../support/cli';
+import { openLive } from '../../support/live';
 import { junit, marker } from '../../support/made-reports';
 import { scratch, setAge } from '../../support/scratch';
 import { allowList, entry } from '../reviews/project';
@@ -93,4 +94,28 @@ test.each([
     entry('skip', 'component = "n/a"', `test = "*::${name}"`, `runs_for_real = "${job}"`) +
     entry('skip', 'component = "n/a"');
   expect(failing(await check({ ...matrix, [allowList]: list }))).toEqual(expected);
+});
+
+test('the view says it too, also for the rows of one construct', async () => {
+  const rows = junit(file, { 'disk > a': 'skipped', 'disk > b': 'skipped' });
+  const suite = "describe.skipIf(!windows)('disk', () => {\n  it('a', () => {});\n  it('b', () => {});\n});\n";
+  const folder = scratch({
+    [file]: suite,
+    'unproven.toml': 'artifacts = ["ci"]',
+    'ci/linux/junit.xml': rows,
+    'ci/mac/junit.xml': rows.replaceAll('<skipped/>', ''),
+  });
+  const view = await openLive(folder);
+  const leaves = async (path) =>
+    (
+      await Promise.all(
+        (await view.rows(path)).map(async (row) => (row.hasChildren ? await leaves([...path, row.label]) : [row])),
+      )
+    ).flat();
+  expect((await leaves([])).filter(({ finding }) => finding?.kind === 'skip')).toMatchObject([
+    {
+      description: expect.stringContaining('skipped in linux; passed in mac'),
+      tooltip: expect.stringContaining('Skipped in linux; passed in mac.'),
+    },
+  ]);
 });

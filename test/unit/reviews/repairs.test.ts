@@ -88,10 +88,14 @@ test('renaming a folder plans edits for paths and patterns under it, and for not
     entry('skip', 'component = "n/a"', `test = "${folder}/a.py::test_[[]1]*"`);
   const others =
     entry('native', 'path = "tests2/*.rs"', 'pattern = "*"') + entry('skip', 'component = "pg"', 'test = "tests/x"');
-  const files = { [allowList]: entries('tests') + others };
+  const fault = (folder) => `[[fault]]\nfile = "${folder}/a.py"\nreplace = "a"\nwith = "b"\nreason = "${reason}"\n`;
+  const files = { [allowList]: entries('tests') + others, 'faults.toml': fault('tests') };
   const { live } = await openLive(scratch(files));
   const edits = planRenames(await live.analysed(), new Map([['tests', 'checks[1]']]));
-  expect(after(files, { edits })[allowList]).toBe(entries('checks[[]1]') + others);
+  expect(after(files, { edits })).toEqual({
+    [allowList]: entries('checks[[]1]') + others,
+    'faults.toml': fault('checks[1]'),
+  });
 });
 
 describe('a lapsed ledger entry', () => {

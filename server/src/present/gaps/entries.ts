@@ -29,7 +29,16 @@ function skipKey(finding: Finding, { failing }: FileFacts): string | null {
   if (skip === undefined || span === null) return null;
   const [cause] = skip.constructs;
   const place = cause === undefined ? [span.start.line, span.start.column] : [cause.file, cause.construct.range.start];
-  return JSON.stringify([place, skip.marker?.component, skip.reason, state, baselined, outdated, failing.has(finding)]);
+  return JSON.stringify([
+    place,
+    skip.marker?.component,
+    skip.reason,
+    skip.jobs,
+    state,
+    baselined,
+    outdated,
+    failing.has(finding),
+  ]);
 }
 
 const withoutCode = /^\s*(?:\{?\s*$|\/\/|\/\*|\*|#(?!\[))/;

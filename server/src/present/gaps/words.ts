@@ -1,3 +1,4 @@
+import { jobsSentence } from '../../analysis/skips/jobs';
 import { count, excerpt, sentence, someOf } from '../../base/words';
 import type { Finding } from '../../model/finding';
 import { lineCountOf } from '../../model/findings';
@@ -50,7 +51,7 @@ export function messageOfEntry({ findings, unreached }: Pick<Entry, 'findings' |
   const tests = `${count(findings.length, 'test')} (${someOf(findings.map(titleOfSkip))})`;
   const what = label === undefined ? `${tests} did not run` : `\`${excerpt(label)}\` kept ${tests} from running`;
   const without = marker === null ? '' : ` without ${excerpt(marker.component)}`;
-  return `${prefix}${what}${without}${reason === null || reason.trim() === '' ? '.' : `: ${sentence(excerpt(reason, 200))}`}`;
+  return `${prefix}${what}${without}${reason === null || reason.trim() === '' ? '.' : `: ${sentence(excerpt(reason, 200))}`}${jobsSentence(lead.skip)}`;
 }
 
 /** `2 survivors, 5 uncovered lines`. A branch that is part of a run is not counted again. */

@@ -1,3 +1,4 @@
+import { jobsSentence } from '../../analysis/skips/jobs';
 import type { SourceText } from '../../base/source-text';
 import { excerpt } from '../../base/words';
 import { lineCountOf, placeOf } from '../../model/findings';
@@ -54,12 +55,21 @@ export function entryRow(entry: Pick<Entry, 'findings' | 'unreached'>, text: Sou
   const isRun = lineCountOf(finding) > 1 && kind === 'uncovered';
   const lines = span === null ? [] : [isRun ? `lines ${span.start.line}-${span.end.line}` : `line ${span.start.line}`];
   const message = messageOfEntry(entry);
+  const jobs = finding.skip === undefined ? '' : jobsSentence(finding.skip);
   return {
     key: keyOf('leaf', finding.id),
     type: 'finding',
     label: labelOf(entry.findings, text),
     description: [
       ...lines,
+      ...(jobs === ''
+        ? []
+        : [
+            jobs
+              .trim()
+              .replace(/^./, (first) => first.toLowerCase())
+              .slice(0, -1),
+          ]),
       ...(entry.unreached ? ['not reached'] : []),
       ...(baselined ? ['baselined'] : []),
       ...(outdated ? ['outdated'] : []),
