@@ -1,4 +1,4 @@
-import { describe, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { copyDemo } from '../../scripts/lib/demo.mjs';
 import { write } from '../support/scratch';
 import { expectSoon, sharedWindow } from './support/window';
