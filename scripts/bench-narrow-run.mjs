@@ -1,5 +1,6 @@
 // Times `unproven run mutation --changed` against the best hand-written command for the same mutants, with each tool.
 // The two take turns, and the ratio is that of their medians. Arguments choose tools by name.
+// It needs Linux, which tells the processor time of a child's descendants. A busy machine disturbs that less than the clock.
 import { spawnSync } from 'node:child_process';
 import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -8,7 +9,7 @@ import { lendPackages } from './lib/demo.mjs';
 import { repository } from './lib/dependencies.mjs';
 import { installRealTools, realToolsEnvironment } from './lib/real-tools.mjs';
 
-const rounds = 3;
+const rounds = Number(process.env.UNPROVEN_BENCH_ROUNDS ?? 3);
 const tools = {
   stryker: {
     project: 'js-parcel',
@@ -54,10 +55,10 @@ function measure(folder, { project, change: [file, before, after], byHand }) {
   const env = { ...realToolsEnvironment(), UNPROVEN_CACHE_DIR: join(folder, '.git/cache') };
   const start = (...[program, ...args]) => spawnSync(program, args, { cwd: folder, env, encoding: 'utf8' });
   const seconds = (words, statuses) => {
-    const began = performance.now();
+    const [began, used] = [performance.now(), processorSeconds()];
     const { status, stdout, stderr } = start(...words);
     if (!statuses.includes(status)) throw new Error(`${words.join(' ')} failed:\n${stdout}${stderr}`);
-    return (performance.now() - began) / 1000;
+    return { clock: (performance.now() - began) / 1000, processor: processorSeconds() - used };
   };
   cpSync(join(repository, 'test/tools/projects', project), folder, { recursive: true });
   start('git', 'init');
@@ -73,6 +74,17 @@ function measure(folder, { project, change: [file, before, after], byHand }) {
     seconds(byHand.split(' '), [0, 2]),
     seconds(ours, [0]),
   ]).slice(1);
-  const [theirs, own] = [0, 1].map((side) => times.map((pair) => pair[side]).sort((a, b) => a - b)[rounds >> 1]);
-  return `by hand ${theirs.toFixed(2)} s, unproven run ${own.toFixed(2)} s, ratio ${(own / theirs).toFixed(2)}`;
+  const compared = ['clock', 'processor'].map((kind) => {
+    const [theirs, own] = [0, 1].map(
+      (side) => times.map((pair) => pair[side][kind]).sort((a, b) => a - b)[rounds >> 1],
+    );
+    return `${kind} ${theirs.toFixed(2)} s by hand, ${own.toFixed(2)} s with unproven run, ratio ${(own / theirs).toFixed(2)}`;
+  });
+  return compared.join('; ');
+}
+
+/** Of all the children that have ended. */
+function processorSeconds() {
+  const fields = readFileSync('/proc/self/stat', 'utf8').replace(/.*\) /, '').split(' ');
+  return (Number(fields[13]) + Number(fields[14])) / 100;
 }

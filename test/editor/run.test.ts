@@ -21,13 +21,18 @@ const open = sharedWindow((folder) => {
 describe('a project without reports', () => {
   it("goes from the empty view to a survivor's mark without a terminal", async (context) => {
     const { workbench } = await open(context);
-    await workbench.showView();
+    await workbench.run('Unproven: Focus on Findings View');
+    await workbench.view.getByText('There are no reports yet').waitFor();
     await workbench.view.getByRole('button', { name: 'Run Tests with Coverage' }).last().click();
     await expectSoon(() => workbench.marks()).toMatchObject({ 'uncovered bar': [11] });
 
     await workbench.open('src/cart.ts');
     await workbench.goTo(22, 5);
     await workbench.run('Unproven: Mutate This Function');
+    await workbench.toasts
+      .getByText(/Stryker|INFO/)
+      .first()
+      .waitFor();
     await expectSoon(async () => (await workbench.marks()).survivor).toEqual([22]);
     await expectSoon(async () => (await workbench.notifications()).join()).toMatch(
       /Stryker: The tests miss \d of \d mutants/,

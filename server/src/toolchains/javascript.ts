@@ -1,4 +1,4 @@
-import { runnerOf, scriptStep } from './node-runners';
+import { runnerOf, scriptStep } from './node-tests';
 import type { Toolchain } from './toolchain';
 
 export const javascript: Toolchain = {

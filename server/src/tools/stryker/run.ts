@@ -3,7 +3,7 @@ import { joinPath } from '../../base/paths';
 import { glob } from '../../base/wildcard';
 import type { Step } from '../../model/run';
 import { lacksPackages, programFoldersOf, programOf } from '../../toolchains/node-package';
-import { runnerOf, scriptStep } from '../../toolchains/node-runners';
+import { runnerOf, scriptStep } from '../../toolchains/node-tests';
 import { ownFolder, type Package } from '../../toolchains/package';
 import { mutationKinds, type MutationRunner, type Narrowing, type Target } from '../run';
 
