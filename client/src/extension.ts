@@ -10,6 +10,7 @@ import { Server } from './server';
 import { StatusItem } from './status/status-item';
 import { TestCoverage } from './test-coverage';
 import { FindingsView } from './view/findings-view';
+import { GapLenses } from './view/gap-lenses';
 
 let running: Server | undefined;
 
@@ -33,6 +34,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     highlightOurFiles(),
     offerToAgents(context, preferences),
     new Decorations(server, preferences, icons),
+    new GapLenses(server, preferences),
     new StatusItem(server, preferences),
     registerCommands({ server, preferences, documents, view, testCoverage }),
   );

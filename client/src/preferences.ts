@@ -47,6 +47,10 @@ export class Preferences implements vscode.Disposable {
     return setting<boolean>('mcp.enabled');
   }
 
+  get showsCodeLens(): boolean {
+    return setting<boolean>('show.codeLens');
+  }
+
   looks(): Looks {
     return {
       gutterIcons: setting<GutterIcons>('gutterIcons'),

@@ -128,6 +128,28 @@ export const tree = new RequestType<
   void
 >('unproven/tree');
 
+/** Client → server: the open findings of these kinds under a file's or a function's row, the best first. */
+export const rowFindings = new RequestType<
+  { readonly row: string; readonly kinds: readonly Kind[] },
+  readonly FindingItem[],
+  void
+>('unproven/rowFindings');
+
+export interface FunctionNode extends TreeNode {
+  /** Where its best finding lies. */
+  readonly best: Location | null;
+}
+
+/** Client → server: the rows of a document's functions and tests that have a gap, for its CodeLens. */
+export const functionRows = new RequestType<{ readonly uri: string }, readonly FunctionNode[], void>(
+  'unproven/functionRows',
+);
+
+/** Client → server: what `unproven explain` prints for the gap that a finding of any kind lies in, and the finding's name. */
+export const brief = new RequestType<FindingRef, { readonly text: string; readonly name: string } | Refusal, void>(
+  'unproven/brief',
+);
+
 /** Edits for the text that the server has now. For a closed file, that is the file on disk. */
 export interface DocumentEdit {
   readonly uri: string;
@@ -232,8 +254,6 @@ export interface MutantDetail {
   /** The whole file with the mutant applied; null when it is outdated or the tool gives only a line. */
   readonly mutatedText: string | null;
   readonly tests: readonly { readonly name: string; readonly location: Location | null }[];
-  /** Markdown for a colleague or a coding agent who is to write the missing test. */
-  readonly brief: string;
 }
 
 /** Client → server. */

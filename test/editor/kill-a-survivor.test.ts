@@ -6,7 +6,7 @@ import { expectSoon, sharedWindow } from './support/window';
 const open = sharedWindow((folder) => {
   copyDemo(folder);
   lendPackages(folder);
-  return {};
+  return { settings: { 'unproven.show.codeLens': true } };
 });
 
 describe('working through survivors', () => {
@@ -69,6 +69,20 @@ describe('working through survivors', () => {
     await expectSoon(() => workbench.marks()).toMatchObject({ survivor: [10, 13, 18, 26, 37] });
     await expectSoon(() => workbench.status()).toContain('29 survivors');
     expect(read('reports/mutation/mutation.json')).toBe(report);
+  });
+
+  it("shows a function's gap above it, with the actions for it", async (context) => {
+    const { workbench } = await open(context);
+    await workbench.open('src/discount.ts');
+    const lens = workbench.group.locator('.codelens-decoration', { hasText: '3 survivors' }).first();
+    await lens.getByText('Copy test brief').click();
+    await expectSoon(() => workbench.clipboard()).toMatch(/^== src\/discount.ts:16, function `isUsable`/);
+    await lens.getByText('Mark as equivalent').click();
+    await workbench.question('Mark Mutant as Equivalent');
+    await expectSoon(() => workbench.rows.count()).toBe(3);
+    await workbench.press('Escape');
+    await lens.getByText('3 survivors').click();
+    await expectSoon(() => workbench.cursor()).toBe('discount.ts:17');
   });
 
   it('cancels a re-test, and leaves the finding and the project as they were', async (context) => {

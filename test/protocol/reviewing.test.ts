@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { read } from '../support/cli';
+import { read, unproven } from '../support/cli';
 import { startServer } from '../support/language-client';
 import { scratchFixture } from '../support/scratch';
 
@@ -97,9 +97,11 @@ describe('with our own client', () => {
     const detail = await client.request('unproven/mutantDetail', (await client.findings(['survivor']))[1]);
     expect(detail.mutatedText).toBe(read(folder, 'src/cart.ts').replace('<= 0', '< 0'));
     expect(detail.tests.map(({ location }) => location.range.start.line + 1)).toEqual([9, 12]);
-    expect(detail.brief).toMatch(
-      /function `addItem`[^]*\+ if \(item\.quantity < 0\)[^]*both sides are equal[^]*cart > adds a new line[^]*unproven retest e2a2/,
-    );
+    await client.type('test/cart.test.ts', (text) => text.slice(1));
+    const finding = (await client.findings(['survivor']))[1];
+    const { text } = await client.request('unproven/brief', finding);
+    expect(text).toContain('+ if (item.quantity < 0)');
+    expect(text).toBe((await unproven(folder, 'explain', finding.id)).stdout);
   });
 
   it.each([

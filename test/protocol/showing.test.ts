@@ -158,7 +158,7 @@ describe('hovers', () => {
   });
 });
 
-it('the view lists packages, files and findings worst first, by pages, and filters them', async () => {
+it('the view lists packages, files, functions and findings worst first, by pages, and filters them', async () => {
   const client = await startServer(
     scratchFixture('shop', {
       'big.c': lines(500),
@@ -171,6 +171,16 @@ it('the view lists packages, files and findings worst first, by pages, and filte
   const [project] = await children(sections[0]);
   const files = await children(project);
   expect(files.map(({ label }) => label).slice(0, 3)).toEqual(['src/shipping.ts', 'src/discount.ts', 'src/cart.ts']);
+  const functions = await children(files[2]);
+  expect(functions.map(({ label }) => label)).toEqual(['addItem', 'dearest', 'removeItem', 'subtotal']);
+  const survivorsOf = ({ key }) => client.request('unproven/rowFindings', { row: key, kinds: ['survivor'] });
+  const [best] = await children(functions[0]);
+  expect(await survivorsOf(functions[0])).toMatchObject([best.finding, {}, {}, {}]);
+  expect(await survivorsOf(files[2])).toHaveLength(7);
+  expect(await client.request('unproven/functionRows', { uri: client.uriOf('src/cart.ts') })).toMatchObject([
+    { ...functions[0], best: best.location },
+    ...functions.slice(1),
+  ]);
   expect(files.at(-1)).toMatchObject({ label: 'big.c', description: '50% covered' });
   const firstPage = await children(files.at(-1));
   expect([firstPage.length, firstPage.at(-1).label, (await children(firstPage.at(-1))).length]).toEqual([

@@ -38,6 +38,7 @@ export async function chooseFindings(
 }
 
 function namedFindings(given: readonly unknown[], wanted: Wanted): protocol.FindingRef[] {
+  if (isRowOfFindings(given[0])) return [];
   const rows = givenRows(given, wanted.several);
   if (rows) {
     const findings = rows.flatMap(({ finding }) => (finding && wanted.kinds.includes(finding.kind) ? [finding] : []));
@@ -53,6 +54,11 @@ function namedFindings(given: readonly unknown[], wanted: Wanted): protocol.Find
   return isFindingRef(finding) ? [finding] : [];
 }
 
+/** A file's or a function's row, from the view or from a CodeLens. */
+export function isRowOfFindings(value: unknown): value is protocol.TreeNode {
+  return has(value, 'key') && has(value, 'type') && (value.type === 'file' || value.type === 'function');
+}
+
 function isFindingRef(value: unknown): value is protocol.FindingRef {
   return has(value, 'folder') && has(value, 'id') && typeof value.folder === 'string' && typeof value.id === 'string';
 }
@@ -63,6 +69,12 @@ async function findOrPick(server: Server, wanted: Wanted, first: unknown): Promi
     line?: number;
   }): Promise<{ items: readonly protocol.FindingItem[]; leftOut: number }> =>
     server.request(protocol.findings, { kinds: wanted.kinds, state: wanted.state, limit: pickerLimit, ...where });
+
+  if (isRowOfFindings(first)) {
+    const items = await server.request(protocol.rowFindings, { row: first.key, kinds: wanted.kinds });
+    if (items.length === 0) throw new Error(`There is no ${wanted.noun} in ${first.label}.`);
+    return items.length === 1 ? items : await pick(items, 0, wanted);
+  }
 
   if (has(first, 'lineNumber') && has(first, 'uri')) {
     const line = Number(first.lineNumber) - 1;

@@ -4,8 +4,8 @@ import { openLocation, placeOf, toRange } from '../locations';
 import { mention, unlessRefused } from '../notifications';
 import { plainText } from '../plain-text';
 import type { Server } from '../server';
-import { chooseFindings, mutants } from './choose-findings';
-import type { Services } from './command';
+import { chooseFindings, isRowOfFindings, mutants } from './choose-findings';
+import { has, type Services } from './command';
 
 export async function showMutantDiff({ server, documents }: Services, ...given: unknown[]): Promise<void> {
   const mutant = await chooseMutant(server, 'Show Mutant Diff', given);
@@ -56,10 +56,16 @@ export async function goToCoveringTest({ server }: Services, ...given: unknown[]
 }
 
 export async function copyTestBrief({ server }: Services, ...given: unknown[]): Promise<void> {
-  const mutant = await chooseMutant(server, 'Copy Test Brief', given);
-  if (!mutant) return;
-  await vscode.env.clipboard.writeText(mutant.brief);
-  mention(`Copied the test brief for ${mutant.name}.`);
+  const [first] = given;
+  // Any finding of the view has a brief. The palette offers the mutants.
+  const kinds = has(first, 'key') ? protocol.findingKinds : mutants.kinds;
+  const [finding] = isRowOfFindings(first)
+    ? await server.request(protocol.rowFindings, { row: first.key, kinds })
+    : await chooseFindings(server, { ...mutants, kinds, title: 'Copy Test Brief' }, given);
+  if (!finding) return;
+  const { text, name } = unlessRefused(await server.request(protocol.brief, finding));
+  await vscode.env.clipboard.writeText(text);
+  mention(`Copied the test brief for ${name}.`);
 }
 
 async function chooseMutant(

@@ -1,8 +1,9 @@
 import type { FindingKind } from '../model/kinds';
+import { findingsOf } from '../present/gaps/gaps';
 import { type Key, keyOf, type Row } from '../present/tree/rows';
-import { folderRow, rowsUnder, type ViewedFolder } from '../present/tree/tree';
+import { folderRow, functionRows, gapsUnder, rowsUnder, type ViewedFolder } from '../present/tree/tree';
 import { withoutBaselined } from '../present/tree/without-baselined';
-import type { TreeNode } from '../protocol';
+import type { FindingItem, FunctionNode, TreeNode } from '../protocol';
 import type { Folder, Session } from './session';
 
 /** One level of the Unproven view. With one workspace folder, its rows are the top level. */
@@ -22,6 +23,27 @@ export async function treeChildren(
   // An empty view shows buttons, which say the same as the advice.
   if (parent === null && rows.every((row) => row.key.level === 'advice')) return [];
   return rows.map((row) => nodeOf(session, folder, row));
+}
+
+export async function rowFindings(
+  session: Session,
+  row: string,
+  kinds: readonly FindingKind[],
+): Promise<FindingItem[]> {
+  const { folder, key } = parseKey(session, row);
+  if (folder === undefined || (key.level !== 'file' && key.level !== 'function')) return [];
+  const gaps = await gapsUnder(key, await viewed(folder, true), kinds);
+  return gaps.flatMap(findingsOf).map((finding) => session.itemOf(folder, finding));
+}
+
+export async function functionNodes(session: Session, uri: string): Promise<FunctionNode[]> {
+  const place = session.settings.enabled ? session.placeOf(uri) : null;
+  if (place === null) return [];
+  const { folder, file } = place;
+  return (await functionRows(file, await viewed(folder, true))).map(({ row, best }) => ({
+    ...nodeOf(session, folder, row),
+    best: session.itemOf(folder, best).location,
+  }));
 }
 
 /** A key travels to the client as text, and comes back unchanged. */

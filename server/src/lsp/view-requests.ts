@@ -1,11 +1,13 @@
 import type { Connection } from 'vscode-languageserver';
+import { namesOfFindings } from '../present/change-words';
 import { fileTotals, marksOf, measuredLines } from '../present/marks';
 import { statusOf } from '../present/status';
+import { explain, explainFormats } from '../service/explain';
 import { diagnose } from '../service/reports';
 import type { Diagnostics } from './diagnostics';
 import { listFindings, neighbourOf } from './navigation';
 import { lspRange, pathOf, type Session } from './session';
-import { treeChildren } from './tree';
+import { functionNodes, rowFindings, treeChildren } from './tree';
 import * as protocol from '../protocol';
 
 /** The requests that only show something. */
@@ -32,6 +34,14 @@ export function handleViewRequests(connection: Connection, session: Session, dia
   connection.onRequest(protocol.neighbour, ({ from, direction }) => neighbourOf(session, from, direction));
   connection.onRequest(protocol.tree, ({ parent, kinds, hideBaselined }) =>
     treeChildren(session, parent, kinds, hideBaselined),
+  );
+  connection.onRequest(protocol.rowFindings, ({ row, kinds }) => rowFindings(session, row, kinds));
+  connection.onRequest(protocol.functionRows, ({ uri }) => functionNodes(session, uri));
+  connection.onRequest(protocol.brief, (ref) =>
+    session.withFindings([ref], async (judged, [finding]) => {
+      const briefs = await explain(judged, { targets: [finding.id] });
+      return 'refused' in briefs ? briefs : { text: explainFormats.text(briefs), name: namesOfFindings([finding]) };
+    }),
   );
 
   connection.onRequest(protocol.reload, async () => {

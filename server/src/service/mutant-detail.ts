@@ -3,26 +3,23 @@ import { applyEdits } from '../base/edit';
 import type { Finding } from '../model/finding';
 import { refusal, type Refusal } from '../model/plan';
 import { shortChange } from '../present/change-words';
-import { briefsText } from '../present/gaps/brief-text';
-import { explain } from './explain';
-import type { Judged } from './judged';
+import type { Analysed } from './judged';
 
 export interface MutantDetail {
   readonly title: string;
   /** The whole file with the mutant applied; null when it is outdated or the tool gives only a line. */
   readonly mutatedText: string | null;
   readonly tests: readonly LocatedTest[];
-  readonly brief: string;
 }
 
 const mostTests = 50;
 
-export async function mutantDetail(judged: Judged, finding: Finding): Promise<MutantDetail | Refusal> {
-  const { project, analysis, files } = judged;
+export async function mutantDetail(
+  { project, analysis, files }: Analysed,
+  finding: Finding,
+): Promise<MutantDetail | Refusal> {
   const { mutant } = finding;
   if (mutant === undefined) return refusal(`${finding.id} is a finding of kind ${finding.kind}, not a mutant.`);
-  const briefs = await explain(judged, { targets: [finding.id] });
-  if ('refused' in briefs) return briefs;
   const { tests } = await coveringTests([mutant], mostTests, analysis, project);
   const { file, range, replacement, outdated } = mutant;
   const text = file === null || outdated ? null : files.text(file);
@@ -31,6 +28,5 @@ export async function mutantDetail(judged: Judged, finding: Finding): Promise<Mu
     title: shortChange(mutant),
     mutatedText: canApply ? applyEdits(text.text, [{ ...range, text: replacement }]) : null,
     tests,
-    brief: briefsText(briefs),
   };
 }
