@@ -4,6 +4,7 @@ import { registerCommands } from './commands/registry';
 import { highlightOurFiles } from './highlighting';
 import { Decorations } from './marks/decorations';
 import { MarkIcons } from './marks/icons';
+import { TestAnswers } from './marks/test-answers';
 import { Preferences } from './preferences';
 import { ReadOnlyDocuments } from './read-only-documents';
 import { Server } from './server';
@@ -25,7 +26,9 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   const documents = new ReadOnlyDocuments();
   const view = new FindingsView(server, preferences, icons);
   const testCoverage = new TestCoverage(server);
+  const testAnswers = new TestAnswers();
   context.subscriptions.push(
+    testAnswers,
     preferences,
     icons,
     documents,
@@ -36,7 +39,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     new Decorations(server, preferences, icons),
     new GapLenses(server, preferences),
     new StatusItem(server, preferences),
-    registerCommands({ server, preferences, documents, view, testCoverage }),
+    registerCommands({ server, preferences, documents, view, testCoverage, testAnswers }),
   );
 }
 

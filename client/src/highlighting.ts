@@ -3,6 +3,7 @@ import * as vscode from 'vscode';
 const languagesByPathEnd: Readonly<Record<string, string>> = {
   '/skip-allowlist.toml': 'unproven-allow-list',
   '/equivalent-mutants.toml': 'unproven-ledger',
+  '/faults.toml': 'unproven-toml',
   '/unproven.toml': 'unproven-config',
   '/.cargo/mutants.toml': 'unproven-toml',
 };

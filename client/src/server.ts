@@ -23,10 +23,12 @@ export class Server {
   private readonly changes = new vscode.EventEmitter<void>();
   private readonly retestLines = new vscode.EventEmitter<{ readonly id: string; readonly message: string }>();
   private readonly runLines = new vscode.EventEmitter<protocol.RunProgress>();
+  private readonly trialSteps = new vscode.EventEmitter<{ readonly message: string }>();
   /** Anything that the server says may have changed, or its state has. */
   readonly onDidChange = this.changes.event;
   readonly onRetestProgress = this.retestLines.event;
   readonly onRunProgress = this.runLines.event;
+  readonly onTrialProgress = this.trialSteps.event;
   private readonly client: LanguageClient;
   /** Unset until `start`, so that the editor is told of the first state too. */
   private current: ServerState | undefined;
@@ -64,6 +66,7 @@ export class Server {
       void this.client.start().then(configure, () => undefined);
     });
     this.client.onNotification(protocol.changed, ({ loading }) => this.enter(loading ? 'loading' : 'ready'));
+    this.client.onNotification(protocol.trialProgress, (step) => this.trialSteps.fire(step));
     this.client.onNotification(protocol.retestProgress, (line) => this.retestLines.fire(line));
     this.client.onNotification(protocol.runProgress, (line) => this.runLines.fire(line));
     // The library's own handler would make links of text from reports.

@@ -10,6 +10,7 @@ import {
 import type { Display, MarkKind, MarkStyle, RowText, Status } from './model/display';
 import type { FindingKind as Kind, Severity } from './model/kinds';
 import type { AllowScope } from './model/reason';
+import type { RevertedOutcome, Verdict } from './model/trial';
 
 export { findingKinds, isCodeKind, kinds } from './model/kinds';
 export { isRealReason, minimumReasonLength } from './model/reason';
@@ -50,6 +51,7 @@ export const clientCommands = [
   'unproven.goToCoveringTest',
   'unproven.copyTestBrief',
   'unproven.retestMutant',
+  'unproven.replayFault',
   'unproven.openLocation',
 ] as const;
 export type ClientCommand = (typeof clientCommands)[number];
@@ -314,6 +316,46 @@ export interface RunProgress {
 
 /** Server → client, while the tools run. */
 export const runProgress = new NotificationType<RunProgress>('unproven/runProgress');
+
+/** The end of a run of the tests in a copy, in plain text. `details` are lines for the log. */
+export interface TrialAnswer {
+  readonly verdict: Verdict;
+  readonly message: string;
+  readonly details: readonly string[];
+}
+
+/** Client → server: run the tests with this range replaced. Cancelling the request stops them, as for the next two. */
+export const tryFault = new RequestType<
+  Location & { readonly replacement: string },
+  (TrialAnswer & { readonly trial: number }) | Refusal,
+  void
+>('unproven/tryFault');
+
+/** Client → server, with the id of a saved fault. */
+export const replayFault = new RequestType<FindingRef, TrialAnswer | Refusal, void>('unproven/replayFault');
+
+export interface TestAnswer {
+  readonly location: Location;
+  readonly outcome: RevertedOutcome;
+  readonly note: string;
+}
+
+/** Client → server: run a workspace folder's new tests on the old code. An empty `ref` picks the default branch. */
+export const tryRevert = new RequestType<
+  { readonly folder: string; readonly ref: string },
+  (TrialAnswer & { readonly tests: readonly TestAnswer[] }) | Refusal,
+  void
+>('unproven/tryRevert');
+
+/** Server → client, during any of those three: what is being done. */
+export const trialProgress = new NotificationType<{ readonly message: string }>('unproven/trialProgress');
+
+/** Client → server: keep the fault of an answer to `tryFault`. */
+export const planSaveFault = new RequestType<
+  { readonly trial: number; readonly reason: string },
+  EditPlan | Refusal,
+  void
+>('unproven/planSaveFault');
 
 /** Client → server: the text of `unproven doctor` for every workspace folder. */
 export const doctor = new RequestType<null, string, void>('unproven/doctor');

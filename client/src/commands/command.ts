@@ -1,3 +1,4 @@
+import type { TestAnswers } from '../marks/test-answers';
 import type { Preferences } from '../preferences';
 import type { ReadOnlyDocuments } from '../read-only-documents';
 import type { Server } from '../server';
@@ -10,6 +11,7 @@ export interface Services {
   readonly documents: ReadOnlyDocuments;
   readonly view: FindingsView;
   readonly testCoverage: TestCoverage;
+  readonly testAnswers: TestAnswers;
 }
 
 /** The arguments depend on where it was run from. An error that it throws is a sentence for the user. */

@@ -13,6 +13,7 @@ import { retestMutant } from './retest';
 import { runCommand } from './run';
 import { recordBaseline, setUpGate } from './set-up-gate';
 import { showActions, toggleChangedLines, toggleMarks } from './switches';
+import { replayFault, tryFault, tryRevert } from './try';
 
 const commands: Readonly<Record<string, Command>> = {
   'unproven.markEquivalent': markEquivalent,
@@ -24,6 +25,9 @@ const commands: Readonly<Record<string, Command>> = {
   'unproven.retestMutant': retestMutant,
   'unproven.retestFile': retestFile,
   'unproven.retestRow': retestRow,
+  'unproven.tryFault': tryFault,
+  'unproven.replayFault': replayFault,
+  'unproven.tryRevert': tryRevert,
   'unproven.nextFinding': ({ server }) => goToNeighbour(server, 'next'),
   'unproven.previousFinding': ({ server }) => goToNeighbour(server, 'previous'),
   'unproven.openLocation': openGivenLocation,

@@ -10,6 +10,7 @@ export const markColours: Readonly<Record<Look, string>> = {
   skip: 'unproven.skip',
   ignored: 'unproven.reviewed',
   covered: 'unproven.covered',
+  fault: 'unproven.covered',
   baselined: 'unproven.reviewed',
   reviewed: 'unproven.reviewed',
 };

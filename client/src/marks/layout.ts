@@ -28,6 +28,7 @@ const iconOrder: readonly Look[] = [
   'uncovered',
   'partial-branch',
   'baselined',
+  'fault',
   'reviewed',
   'ignored',
   'covered',

@@ -6,6 +6,7 @@ import type { Group, Look } from './layout';
 const strokes: Readonly<Record<Look, { readonly style: string; readonly bar: number }>> = {
   survivor: { style: 'solid', bar: 0 },
   skip: { style: 'dashed', bar: 0 },
+  fault: { style: 'dotted', bar: 0 },
   baselined: { style: 'dotted', bar: 0 },
   reviewed: { style: 'dotted', bar: 0 },
   'uncovered-mutant': { style: 'none', bar: 0 },
@@ -18,7 +19,7 @@ const strokes: Readonly<Record<Look, { readonly style: string; readonly bar: num
 export function styleOf({ kind, shape, outdated }: Group, icons: MarkIcons): vscode.DecorationRenderOptions {
   const colour = new vscode.ThemeColor(outdated ? 'unproven.outdated' : markColours[kind]);
   const { style, bar } = strokes[kind];
-  const needsWork = kind !== 'covered' && kind !== 'baselined' && kind !== 'reviewed' && kind !== 'ignored';
+  const needsWork = !['covered', 'fault', 'baselined', 'reviewed', 'ignored'].includes(kind);
   const common: vscode.DecorationRenderOptions = {
     // Text typed at either end is new code, of which no report knows anything.
     rangeBehavior: vscode.DecorationRangeBehavior.ClosedClosed,

@@ -12,8 +12,18 @@ import { mcp } from './commands/mcp';
 import { retest } from './commands/retest';
 import { allow, mark, reopen } from './commands/review';
 import { run as runTools } from './commands/run';
+import { tryCommand } from './commands/try';
 import type { Terminal } from './terminal';
-import { type Command, commandHelp, type ExitStatus, Input, ownArguments, UsageError, usageLine } from './usage';
+import {
+  type Command,
+  commandHelp,
+  type ExitStatus,
+  Input,
+  ownArguments,
+  UsageError,
+  usageLine,
+  withCodeJoined,
+} from './usage';
 import { version } from './version';
 
 export const commands: readonly Command[] = [
@@ -26,6 +36,7 @@ export const commands: readonly Command[] = [
   allow,
   reopen,
   retest,
+  tryCommand,
   floors,
   doctor,
   manifest,
@@ -34,9 +45,10 @@ export const commands: readonly Command[] = [
   lsp,
 ];
 
-export async function run([name, ...args]: readonly string[], terminal: Terminal): Promise<ExitStatus> {
+export async function run([name, ...given]: readonly string[], terminal: Terminal): Promise<ExitStatus> {
   const asksForHelp = (arg: string | undefined): boolean => arg === '--help' || arg === '-h' || arg === 'help';
-  const command = commands.find((candidate) => candidate.name === (asksForHelp(name) ? args[0] : name));
+  const command = commands.find((candidate) => candidate.name === (asksForHelp(name) ? given[0] : name));
+  const args = withCodeJoined(command, given);
   const print = (lines: readonly string[]): ExitStatus => {
     terminal.write(plainLines(lines));
     return 0;

@@ -22,6 +22,7 @@ import { handleReviewRequests } from './review-requests';
 import { handleRunRequests } from './run-requests';
 import { Session } from './session';
 import { withDefaults } from './settings';
+import { handleTrialRequests } from './trial-requests';
 import { handleViewRequests } from './view-requests';
 
 const anyFile = { filters: [{ scheme: 'file', pattern: { glob: '**/*' } }] };
@@ -71,10 +72,12 @@ export function serve(version: string): void {
   handleViewRequests(connection, session, folders.diagnostics);
   handleReviewRequests(connection, session);
   handleGateRequests(connection, session);
+  const stopTrials = handleTrialRequests(connection, session);
   const stopRetests = handleMutantRequests(connection, session);
   const stopRun = handleRunRequests(connection, session);
 
   connection.onShutdown(async () => {
+    await stopTrials();
     await Promise.all([stopRetests(), stopRun()]);
     await Promise.all([...session.folders.values()].map(({ live }) => live.close()));
   });

@@ -10,8 +10,8 @@ export interface Display {
 }
 
 export interface MarkStyle {
-  /** Coverage marks span whole lines; `reviewed` is a reviewed survivor or skip, or a suppression. */
-  readonly kind: MarkKind | 'reviewed';
+  /** Coverage marks span whole lines; `reviewed` is a reviewed survivor or skip, or a suppression; `fault` is a saved one. */
+  readonly kind: MarkKind | 'reviewed' | 'fault';
   readonly outdated: boolean;
   /** The baseline names its finding, so it is drawn quietly. */
   readonly baselined?: boolean;

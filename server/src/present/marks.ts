@@ -31,6 +31,12 @@ export function marksOf(
   for (const { review } of !isFiltered && show.survivor ? result.exceptions : []) {
     if (review.file === file && !shown.has(review.line)) marks.push(wholeLines('reviewed', review.line, review.line));
   }
+  // One that survives is marked as a survivor.
+  for (const { range, replay, outdated } of !isFiltered && show.survivor ? result.faults : []) {
+    const span = result.text.spanOf(range);
+    if (replay?.noticed !== false && isWanted(span.start.line, span.end.line))
+      marks.push({ kind: 'fault', span, outdated });
+  }
   const covered = (show.covered ? measuredLines(result) : []).flatMap(({ line, hits, partial }) =>
     hits !== 0 && !partial && isWanted(line, line) ? line : [],
   );

@@ -6,7 +6,7 @@ import type { ReportKind } from '../model/facts';
 import { placeOf } from '../model/findings';
 import { refusal, type Refusal } from '../model/plan';
 import type { RunResult, Step } from '../model/run';
-import { holds, type PackageSearch, testedPackages } from '../toolchains/packages';
+import { type PackageSearch, testedPackages } from '../toolchains/packages';
 import { isMutatedBy, planSteps } from '../tools/plan-run';
 import { statOf } from '../workspace/disk/listing';
 import { machineOf } from '../workspace/process/machine';
@@ -76,16 +76,6 @@ export async function planRun(
 /** The steps that `run` takes for these kinds, without `--path` or `--changed`. */
 export function stepsFor({ project, analysis }: Analysed, kinds: readonly ReportKind[]): Step[] {
   return planSteps(searchOf(project), { kinds, own: analysis.policy.ownCommands });
-}
-
-/**
- * The step that runs the tests of a file's package without coverage, and writes their report into the absolute folder
- * `into`, or else into the step's `fixedReportFolders`. `runCommands` can run it in a copy of the project.
- */
-export function testStepFor({ project }: Opened, file: string, into: string): Step | null {
-  const tested = testedPackages({ ...searchOf(project), inCopy: true }).filter(({ home }) => holds(home, file));
-  const own = tested.findLast((one) => isMutatedBy([one], file)) ?? tested.at(-1);
-  return own?.toolchain.testStep?.(own.home, { coverage: false, into }) ?? null;
 }
 
 function searchOf({ files, root }: Project): PackageSearch {

@@ -1,11 +1,9 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { runTools, testStepFor } from '../../../server/src/service/run';
-import { runCommands } from '../../../server/src/workspace/process/run-commands';
+import { runTools } from '../../../server/src/service/run';
 import { commitAll, edit, judged, read, unproven } from '../../support/cli';
 import { openLive } from '../../support/live';
-import { scratch } from '../../support/scratch';
 import { junit, lcov, project, source, writing } from './made-tool';
 
 const nodeTest = {
@@ -34,17 +32,6 @@ test('a project goes from no reports to marks, by the commands that doctor and -
     status: 1,
     stdout: expect.stringContaining('1 test failed: is free'),
   });
-});
-
-test('the tests of a file can be run in a copy, with their report in another folder', async () => {
-  const [folder, copy, into] = [
-    project(nodeTest),
-    project({ ...nodeTest, 'src/fee.js': 'export const fee = () => 7;' }),
-    scratch(),
-  ];
-  const step = testStepFor((await openLive(folder)).live, 'src/fee.js', into);
-  const { exitStatus } = await runCommands(step, folder, copy, { signal: new AbortController().signal });
-  expect([exitStatus, read(into, 'junit.xml')]).toEqual([1, expect.stringContaining('<failure')]);
 });
 
 test.for([

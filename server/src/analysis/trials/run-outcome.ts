@@ -35,6 +35,7 @@ export function didNotBuild(run: TestRun, files: readonly string[]): boolean {
   const { ending, failures, lines } = run;
   if (ending === 'unbuilt' || failures.some((failure) => failure.startsWith('The build failed'))) return true;
   if (failedTests(run).length === 0 && lines.some((line) => compilerErrors.test(line))) return true;
+  if (lines.some((line) => /^SyntaxError: Identifier '.*' has already been declared/.test(line))) return true;
   // An interpreter names the file just above its complaint. A stack trace does too, for an error in mere data.
   const names = files.map(baseName);
   const namesFile = (line: string): boolean =>

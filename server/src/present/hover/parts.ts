@@ -4,7 +4,7 @@ import type { Finding, Review } from '../../model/finding';
 import type { FileView } from '../file-view';
 
 export type FindingAction =
-  'markEquivalent' | 'allowSkip' | 'reopen' | 'showMutantDiff' | 'copyTestBrief' | 'retestMutant';
+  'markEquivalent' | 'allowSkip' | 'reopen' | 'showMutantDiff' | 'copyTestBrief' | 'retestMutant' | 'replayFault';
 
 /** The targets of Markdown links, as the editor understands them. */
 export interface Links {
@@ -21,7 +21,7 @@ export class HoverParts {
   ) {}
 
   /** An editor without our commands gets the id, to use on the command line. */
-  actions({ id }: Finding, actions: readonly (readonly [label: string, action: FindingAction])[]): string {
+  actions({ id }: Pick<Finding, 'id'>, actions: readonly (readonly [label: string, action: FindingAction])[]): string {
     const target = this.links.action;
     if (target === null) return `Id \`${id}\``;
     return actions.map(([label, action]) => `[${label}](${safeInLink(target(action, id))})`).join(' · ');

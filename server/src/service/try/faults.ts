@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { fingerprintOf } from '../../analysis/mutants/mutant-findings';
 import { isWithin } from '../../base/paths';
-import type { Range } from '../../base/source-text';
+import type { Span } from '../../base/source-text';
 import { count } from '../../base/words';
 import { placeOf } from '../../model/findings';
 import { filesOf, type Plan, refusal, type Refusal } from '../../model/plan';
@@ -35,6 +35,7 @@ export interface FaultRequest extends TrialOptions {
 
 /** For this long, a pass of the tests holds for the next fault on the same files. */
 const trustedMilliseconds = 10 * 60_000;
+const unstored = '`unproven check` will not know of this verdict, since the cache folder cannot be written.';
 
 /** Runs the tests against one fault, in a copy of the project. Never throws. */
 export async function tryFault(opened: Opened, request: FaultRequest, watcher: TrialWatcher): Promise<FaultResult> {
@@ -47,16 +48,17 @@ export async function tryFault(opened: Opened, request: FaultRequest, watcher: T
     const passedSince = Date.now() - (request.afresh === true ? 0 : trustedMilliseconds);
     const result = await trial.inCopy((runs) => tryIn(runs, fault, passedSince));
     const { faults } = (await trial.project.analysis()).reviews.lists;
-    return faults.some(({ id }) => id === faultId(fault)) ? recorded(trial.project, result) : result;
+    const isSaved = faults.some(({ id }) => id === faultId(fault));
+    return !isSaved || record(trial.project, result) ? result : { ...result, notes: [...result.notes, unstored] };
   } catch (error) {
     return { ...withoutVerdict(error, watcher.signal), fault, line: null, tests: [] };
   }
 }
 
 /** The fault for a selection in a file, which is named from the root. Null when the file cannot be read. */
-export function selectedFault({ project }: Opened, file: string, range: Range, replacement: string): Fault | null {
+export function selectedFault({ project }: Opened, file: string, span: Span, replacement: string): Fault | null {
   const text = project.files.text(file);
-  return text && faultAt(file, text, range, replacement);
+  return text && faultAt(file, text, text.rangeOf(span), replacement);
 }
 
 /** Replays the saved faults of the opened folder, or those of them with these ids. Never throws. */
@@ -79,15 +81,23 @@ export async function replayFaults(
     const startedAt = Date.now();
     await trial.inCopy(async (runs) => {
       for (const fault of faults) {
-        const result = { ...recorded(trial.project, await tryIn(runs, fault, startedAt)), fault };
+        const result = { ...(await tryIn(runs, fault, startedAt)), fault };
         watcher.signal.throwIfAborted();
         results.push(result);
         watcher.onResult?.(result);
       }
+      // Something that broke on the way, such as a database, would have made every later fault look noticed.
+      for (const step of runs.unconfirmed.values()) await runs.mustPass(step, true);
     });
-    return { ...summaryOf(results, invalid.length), notes: invalid, output: [], faults: results };
+    const isStored = results.map((result) => record(trial.project, result)).every(Boolean);
+    return {
+      ...summaryOf(results, invalid.length),
+      notes: [...invalid, ...(isStored ? [] : [unstored])],
+      output: [],
+      faults: results,
+    };
   } catch (error) {
-    return { ...withoutVerdict(error, watcher.signal), faults: results };
+    return { ...withoutVerdict(error, watcher.signal), faults: [] };
   }
 }
 
@@ -102,7 +112,7 @@ export async function planSave({ project }: Opened, result: FaultResult, reason:
     return { edits: [], summary: `This fault is saved already, in ${twin.entry.file}:${twin.entry.line}.` };
   const plan = lists.planFault(fault, reason.trim());
   if ('refused' in plan) return plan;
-  recorded(project, result);
+  record(project, result);
   const warning = verdict === 'noticed' ? '' : ' It is a survivor until a replay shows that a test notices it.';
   return { edits: plan.edits, summary: `Saved the fault in ${filesOf(plan.edits)}.${warning}` };
 }
@@ -139,13 +149,12 @@ function lineOf({ project: { files } }: Trial, fault: Fault): number {
   return text.lineAt(site.start);
 }
 
-function recorded({ history, files }: Project, result: FaultResult): FaultResult {
-  const { fault, verdict, tests, notes } = result;
-  if (verdict === 'no-verdict') return result;
+/** False when the cache cannot be written. */
+function record({ history, files }: Project, { fault, verdict, tests }: FaultResult): boolean {
+  if (verdict === 'no-verdict') return true;
   const fingerprint = fingerprintOf(fault.file, files);
   const replay = { at: Date.now(), noticed: verdict === 'noticed', tests: tests.slice(0, 20), fingerprint };
-  const unstored = '`unproven check` will not know of this verdict, since the cache folder cannot be written.';
-  return history.replays.record(faultId(fault), replay) ? result : { ...result, notes: [...notes, unstored] };
+  return history.replays.record(faultId(fault), replay);
 }
 
 function summaryOf(results: readonly FaultResult[], invalid: number): Pick<ReplayResult, 'verdict' | 'message'> {

@@ -64,6 +64,7 @@ async function judgeUnder(attempt: Attempt, passedSince: number): Promise<Judgem
   const { runs, step, file, overlay } = attempt;
   const known = runs.bench.knownOf(step);
   const { passedAt } = known;
+  const markLoaded = (): void => void (known.loaded = [...new Set([...known.loaded, file])]);
   const isRemembered = passedAt >= passedSince && passedAt <= Date.now();
   if (!isRemembered) await runs.mustPass(step);
   let run = await runs.run(withFault, step, overlay);
@@ -79,7 +80,7 @@ async function judgeUnder(attempt: Attempt, passedSince: number): Promise<Judgem
     const passed = passedTests(run).length;
     if (run.tests !== null && passed === 0) throw new NoVerdict('No test ran with the fault.', run);
     if (!known.loaded.includes(file) && !(await runs.load(step, [file]))) return null;
-    known.loaded.push(file);
+    markLoaded();
     const message =
       run.tests === null
         ? 'The command still passes'
@@ -95,7 +96,8 @@ async function judgeUnder(attempt: Attempt, passedSince: number): Promise<Judgem
     throw new NoVerdict(`With the fault, the tests do not load, or fail outside any test. ${howItEnded(run)}`, run);
 
   const { tests, isRechecked } = await recheck(attempt, run, isRemembered);
-  known.loaded.push(file);
+  markLoaded();
+  if (!isRechecked) runs.unconfirmed.set(JSON.stringify(step), step);
   if (!isRechecked) notes.push(`The tests passed without a fault ${age(passedAt, Date.now())}, on the same files.`);
   const failed = `${count(tests.length, 'test')} ${tests.length === 1 ? 'fails' : 'fail'}`;
   const message = `${run.tests === null ? 'The command fails' : failed} with the fault.`;
@@ -127,7 +129,7 @@ async function recheck(
   const tests = failedTests(run);
   const one = { tests: tests.slice(0, 1) };
   const isNarrow = narrows(step, one);
-  let spare = isHurried ? Math.max(600, 0.3 * run.milliseconds) : runs.limitFor(step);
+  let spare = isHurried ? Math.max(400, 0.2 * run.milliseconds) : runs.limitFor(step);
   if (isHurried && known.recheckMilliseconds > spare) return { tests, isRechecked: false };
 
   const without = await runs.run('Running the failed test without the fault', step, noChange, one, spare);

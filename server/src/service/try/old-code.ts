@@ -46,11 +46,13 @@ export async function testsOnOldCode(
     // A crash, a hang or a file that does not compile takes other tests with it, so those run again without it.
     const byFile = [...groupBy(missing, ({ file }) => file).values()];
     const isHung = run.ending === 'hung';
-    const parts = isHung && byFile.length === 1 ? missing.map((test) => [test]) : byFile;
+    const isCut = isHung || crashed(run);
+    const parts = isCut && byFile.length === 1 ? missing.map((test) => [test]) : byFile;
     const mayDiffer = parts.length > 1 || missing.length < some.length || selection === inFiles;
     if (mayDiffer && run.ending !== 'passed' && narrows(step, selectionOf(missing.slice(0, 1)))) waiting.push(...parts);
-    else if (isHung && missing.length > 1) throw new NoVerdict(hangs(runs, step, 'The tests hang'));
-    else for (const test of missing) outcomes.set(test, isHung || crashed(run) ? 'red' : 'unloadable');
+    else if (isCut && missing.length > 1)
+      throw new NoVerdict(isHung ? hangs(runs, step, 'The tests hang') : 'The tests crash on the old code.', run);
+    else for (const test of missing) outcomes.set(test, isCut ? 'red' : 'unloadable');
     if (isHung && missing.length === 1 && outcomes.get(missing[0] as ChangedTest) === 'red')
       notes.push(hangs(runs, step, `${missing[0]?.site.titles.join(' > ')} hangs`));
   }

@@ -109,7 +109,10 @@ async function judge(
       outcome: outcomes.get(test) ?? 'not-run',
     };
   });
-  return { ...testsAnswer(results, ref), notes, output: [], tests: results };
+  const answers = [testsAnswer(results, ref), ...(byStatus.length === 0 ? [] : [commandAnswer(byStatus, ref)])];
+  const answer = answers.find(({ verdict }) => verdict === 'noticed') ?? testsAnswer(results, ref);
+  const others = [...answers, obstacle].flatMap((one) => (one && one.message !== answer.message ? one.message : []));
+  return { ...answer, notes: [...others, ...notes], output: [], tests: results };
 }
 
 const weaker = 'That is weaker evidence: it shows that they use something new, not that they check it.';

@@ -82,6 +82,9 @@ export class Trial {
 
 /** The runs of one trial. */
 export class Runs {
+  /** The steps under which a fault was noticed, and which have not been run without one since. */
+  readonly unconfirmed = new Map<string, Step>();
+
   constructor(
     readonly bench: Bench,
     readonly trial: Trial,

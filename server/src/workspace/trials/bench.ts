@@ -25,7 +25,7 @@ export interface Known {
   /** How long it last took to run a failed test again. */
   recheckMilliseconds: number;
   /** The files that the tests have been shown to load. */
-  readonly loaded: string[];
+  loaded: readonly string[];
 }
 
 interface State {
@@ -111,7 +111,9 @@ export class Bench {
   /** Throws `NotRun` when a command cannot start. */
   async run(step: Step, overlay: Overlay, limitMilliseconds: number): Promise<TestRun> {
     const { signal, onLine, unsaved } = this.request;
-    await this.copy.fill(new Map([...unsaved, ...overlay].map(([file, content]) => [this.pathOf(file), content])));
+    // An installed package that is open in the editor stays as it was saved.
+    const copied = [...unsaved].filter(([file]) => this.items.has(this.pathOf(file)));
+    await this.copy.fill(new Map([...copied, ...overlay].map(([file, content]) => [this.pathOf(file), content])));
     const folder = join(this.root, step.folder);
     const reportFolders = [this.reportFolder, ...(step.fixedReportFolders ?? []).map((own) => resolve(folder, own))];
     for (const own of reportFolders)

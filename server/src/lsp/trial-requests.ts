@@ -1,0 +1,79 @@
+import type { CancellationToken, Connection } from 'vscode-languageserver';
+import { sentence } from '../base/words';
+import type { FaultResult } from '../model/trial';
+import { answerLines, answerSentence, faultLines, faultSentence, revertedWords, revertLines } from '../present/trials';
+import * as protocol from '../protocol';
+import { planSave, replayFaults, selectedFault, type TrialWatcher, tryFault } from '../service/try/faults';
+import { tryRevert } from '../service/try/revert';
+import { editPlan } from './edits';
+import { type Folder, positionOf, type Session } from './session';
+
+const notInFolder = { refused: 'This file is in none of the workspace folders.' };
+
+/** Handles the requests that run the tests in a copy. The function returned stops any that is running. */
+export function handleTrialRequests(connection: Connection, session: Session): () => Promise<void> {
+  const running = new Map<AbortController, Promise<unknown>>();
+  const watched = async <Result>(
+    { live }: Folder,
+    token: CancellationToken,
+    action: (watcher: TrialWatcher) => Promise<Result>,
+  ): Promise<Result> => {
+    const cancellation = new AbortController();
+    token.onCancellationRequested(() => cancellation.abort());
+    if (token.isCancellationRequested) cancellation.abort();
+    const onProgress = (message: string): void => void connection.sendNotification(protocol.trialProgress, { message });
+    const result = action({ signal: cancellation.signal, onProgress });
+    running.set(cancellation, result);
+    return result.finally(() => {
+      running.delete(cancellation);
+      live.refresh();
+    });
+  };
+
+  const tried = new Map<number, { readonly folder: Folder; readonly result: FaultResult }>();
+  connection.onRequest(protocol.tryFault, async ({ uri, range, replacement }, token) => {
+    const place = session.placeOf(uri);
+    if (place === null) return notInFolder;
+    const { folder, file } = place;
+    const span = { start: positionOf(range.start), end: positionOf(range.end) };
+    const fault = selectedFault(folder.live, file, span, replacement);
+    if (fault === null) return { refused: `${file} cannot be read.` };
+    const request = { ...fault, file: folder.live.root.absolute(file) };
+    const result = await watched(folder, token, (watcher) => tryFault(folder.live, request, watcher));
+    const trial = tried.size;
+    tried.set(trial, { folder, result });
+    return { verdict: result.verdict, message: faultSentence(result), details: faultLines(result), trial };
+  });
+
+  connection.onRequest(protocol.planSaveFault, async ({ trial, reason }) => {
+    const known = tried.get(trial);
+    if (known === undefined) return { refused: 'The server has restarted since. Try the fault again.' };
+    return editPlan(session, known.folder, await planSave(await known.folder.live.analysed(), known.result, reason));
+  });
+
+  connection.onRequest(protocol.replayFault, async ({ folder: uri, id }, token) => {
+    const folder = session.folders.get(uri);
+    if (folder === undefined) return notInFolder;
+    const all = await watched(folder, token, (watcher) => replayFaults(folder.live, { ids: [id] }, watcher));
+    const [one] = all.faults;
+    return one === undefined
+      ? { verdict: all.verdict, message: answerSentence(all), details: answerLines(all) }
+      : { verdict: one.verdict, message: faultSentence(one), details: faultLines(one) };
+  });
+
+  connection.onRequest(protocol.tryRevert, async ({ folder: uri, ref }, token) => {
+    const folder = session.placeOf(uri)?.folder;
+    if (folder === undefined) return notInFolder;
+    const result = await watched(folder, token, (watcher) => tryRevert(folder.live, { ref }, watcher));
+    const tests = result.tests.map(({ file, span, outcome }) => {
+      const { label, meaning } = revertedWords[outcome];
+      return { location: session.locationOf(folder, file, span), outcome, note: sentence(`${label}: ${meaning}`) };
+    });
+    return { verdict: result.verdict, message: answerSentence(result), details: revertLines(result), tests };
+  });
+
+  return async () => {
+    for (const cancellation of running.keys()) cancellation.abort();
+    await Promise.allSettled(running.values());
+  };
+}
