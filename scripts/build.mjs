@@ -1,6 +1,8 @@
-// Bundles the extension and the command, and puts the late libraries and the syntax grammars beside them.
+// Bundles the extension and the command, and puts the parsing threads' program,
+// the late libraries and the syntax grammars beside them.
 import { chmod, copyFile, mkdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { buildDigest } from './lib/build-digest.mjs';
 import { ensureDependencies, repository } from './lib/dependencies.mjs';
 import { grammarNames } from './lib/grammars.mjs';
 import { lateLibraries, loadLate } from './lib/late-libraries.mjs';
@@ -8,7 +10,7 @@ import { writeNotices } from './lib/notices.mjs';
 
 ensureDependencies();
 const { build } = await import('esbuild');
-const grammars = await grammarNames();
+const grammars = ['tree-sitter.wasm', ...(await grammarNames()).map((name) => `tree-sitter-${name}.wasm`)];
 const { version } = JSON.parse(await readFile(join(repository, 'package.json'), 'utf8'));
 const dist = join(repository, 'dist');
 const common = {
@@ -21,7 +23,7 @@ const common = {
   minifyWhitespace: true,
   metafile: true,
   logLevel: 'warning',
-  define: { UNPROVEN_VERSION: JSON.stringify(version) },
+  define: { UNPROVEN_VERSION: JSON.stringify(version), UNPROVEN_BUILD: JSON.stringify(buildDigest(grammars)) },
 };
 
 await mkdir(join(dist, 'grammars'), { recursive: true });
@@ -38,7 +40,14 @@ const [cli, libraries, extension] = await Promise.all([
   }),
   build({ ...common, entryPoints: lateLibraries, outdir: 'dist/libraries' }),
   build({ ...common, entryPoints: ['client/src/extension.ts'], outfile: 'dist/extension.js', external: ['vscode'] }),
-  ...['tree-sitter.wasm', ...grammars.map((name) => `tree-sitter-${name}.wasm`)].map((name) =>
+  build({
+    ...common,
+    entryPoints: ['server/src/workspace/outlines/worker.ts'],
+    outfile: 'dist/outline-worker.js',
+    plugins: [loadLate],
+    supported: { 'dynamic-import': false },
+  }),
+  ...grammars.map((name) =>
     copyFile(join(repository, 'node_modules/@vscode/tree-sitter-wasm/wasm', name), join(dist, 'grammars', name)),
   ),
 ]);

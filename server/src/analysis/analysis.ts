@@ -1,5 +1,6 @@
 import { byText, concatenated, sum } from '../base/collections';
 import { isWithin } from '../base/paths';
+import { eachInTurns } from '../base/pause';
 import type { Policy } from '../config/policy';
 import { languageOf } from '../languages/registry';
 import type { Evidence, Judgement, ReportStatus, SetAside } from '../model/evidence';
@@ -60,16 +61,19 @@ export class Analysis {
     const { account } = gathered;
     const marks = new BaselineMarks(this.placement.surroundings);
     const unreadable: FileProblem[] = [...files.unreadable()];
+    const turnAt = (done: number): Promise<void> | undefined => pause()?.then(() => onProgress?.(done, wanted.length));
+    await eachInTurns(
+      wanted,
+      () => turnAt(0),
+      (file) => this.byFile.expect(file),
+    );
     for (const [done, file] of wanted.entries()) {
       const result = await this.byFile.of(file);
       if (result !== null) gathered.add(marks.inFile(result));
       else if (policy.ignores(file)) account.enter(this.ignoredNews(file));
       else unreadable.push(...this.whyNotJudged(file));
-      const turn = pause();
-      if (turn !== undefined) {
-        await turn;
-        onProgress?.(done, wanted.length);
-      }
+      const turn = turnAt(done);
+      if (turn !== undefined) await turn;
     }
     this.byFile.forgetInherited();
     this.moves = marks.moves;

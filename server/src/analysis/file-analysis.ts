@@ -1,6 +1,7 @@
 import { remembered } from '../base/collections';
 import { Memo } from '../base/memo';
 import type { SourceText } from '../base/source-text';
+import type { OutlineJob } from '../languages/outline-jobs';
 import { mayHoldSkip } from '../languages/registry';
 import { isTestLine } from '../languages/test-code';
 import { corroborated } from '../locate/text-seen';
@@ -106,6 +107,14 @@ export class FileAnalysis {
     return this.results.get(file, inputs, () => this.judge(file, today, coverage, mutants, tested));
   }
 
+  /** Says that this file will soon be judged, so that another thread may parse it meanwhile. */
+  expect(file: string): void {
+    const { files, syntax } = this.placement.surroundings;
+    const today = files.text(file);
+    const extent = today && this.extentToScan(file, today);
+    if (today !== null && extent !== null) syntax.expect(file, today, extent);
+  }
+
   forgetInherited(): void {
     for (const memo of [this.coverage, this.mutants, this.results]) memo.forgetInherited();
   }
@@ -137,8 +146,8 @@ export class FileAnalysis {
     const reopened = await this.suppressedWhenReported(file, describedMutants);
     const problems = judgements.flatMap((judgement) => judgement.problems);
 
-    const scanned = hintsOf(file, today).skip && !policy.isSkipHelper(file);
-    const outline = scanned ? await syntax.outline(file, today) : null;
+    const extent = this.extentToScan(file, today);
+    const outline = extent === null ? null : await syntax.outline(file, today, extent);
     const skips = skipsInFile(
       file,
       today,
@@ -186,6 +195,13 @@ export class FileAnalysis {
         ...(describedMutants?.entries(reported, isSetAside, excluded ? 'exclude' : 'test-code') ?? []),
       ],
     };
+  }
+
+  /** Null for a file that needs no parsing. All of its tests matter only when a report has results to match with them. */
+  private extentToScan(file: string, today: SourceText): OutlineJob['extent'] | null {
+    const { policy, skips } = this.placement;
+    if (!hintsOf(file, today).skip || policy.isSkipHelper(file)) return null;
+    return skips.passes.has(file) || skips.byFile.has(file) || skips.byConstructFile.has(file) ? 'whole' : 'skips';
   }
 
   /** The tool's own suppression comes last, so that it is the review shown where both apply. */

@@ -27,6 +27,8 @@ const holdsDefinitions =
 
 /** Reads the conditions of the constructs in one tree. */
 export class Conditions {
+  /** Every name whose definition has been looked for. */
+  readonly namesSought = new Set<string>();
   private readonly defined = new Map<number, Map<string, Node[]>>();
 
   constructor(private readonly root: Node) {}
@@ -68,6 +70,7 @@ export class Conditions {
     const found = new Map<number, Node>();
     // A set's loop also visits what is added meanwhile.
     for (const name of names) {
+      this.namesSought.add(name);
       for (const scope of around) {
         const isLocal = scope.parent !== null && !/class|^declaration_list$/.test(`${scope.type} ${scope.parent.type}`);
         for (const definition of this.definitionsIn(scope).get(name) ?? []) {

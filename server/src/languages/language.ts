@@ -3,6 +3,7 @@ import type { Range, SourceText } from '../base/source-text';
 import type { ReportedTest } from '../model/facts';
 import type { FunctionSite, KnownConstruct, Outline, SkipConstruct, TestSite } from '../model/outline';
 import type { ProjectFiles } from '../model/project-files';
+import type { Piece } from './excerpt';
 import type { Lexicon } from './lexer';
 import type { StatementRules } from './statements';
 
@@ -37,13 +38,15 @@ export interface Language {
   readonly naming: TestNaming | null;
 }
 
-interface TreeReader {
+export interface TreeReader {
   /** The name in `tree-sitter-<name>.wasm`. */
   grammar(file: string): string;
   readTree(root: Node, file: string, text: SourceText): Sites;
+  /** Lets the scan for skips parse less than the whole file. Null for a text that cannot safely be cut up. */
+  pieces?(file: string, text: string): Piece[] | null;
 }
 
-interface TextReader {
+export interface TextReader {
   readText(file: string, text: SourceText): Sites;
 }
 

@@ -1,58 +1,75 @@
 import type * as TreeSitter from '@vscode/tree-sitter-wasm';
 import type { SourceText } from '../base/source-text';
-import { type Condition, Conditions, conditionByIndent } from './conditions';
-import { withFingerprints } from './fingerprints';
-import type { FileOutline, ScopedConstruct, Sites } from './language';
+import type { FileOutline } from './language';
+import type { OutlineJob, OutlinePool, OutlineStore } from './outline-jobs';
+import { outlineOfText, outlineOfTree, parse } from './read-outline';
 import { languageOf } from './registry';
-import { tokenize } from './tokens';
 
 export type Node = TreeSitter.Node;
 type LoadWasm = (fileName: string) => Promise<Uint8Array>;
 
+/** The ways to get an outline without parsing in this thread. */
+export interface Shortcuts {
+  readonly store?: OutlineStore;
+  readonly pool?: OutlinePool;
+}
+
 /** Parses source files. Neither tree-sitter nor a grammar is loaded before a file needs it. */
 export class Syntax {
   private readonly parsers = new Map<string, Promise<TreeSitter.Parser>>();
-  private readonly outlines = new WeakMap<SourceText, { file: string; outline: Promise<FileOutline> }>();
+  private readonly outlines = {
+    whole: new WeakMap<SourceText, { file: string; outline: Promise<FileOutline> }>(),
+    skips: new WeakMap<SourceText, { file: string; outline: Promise<FileOutline> }>(),
+  };
 
-  constructor(private readonly loadWasm: LoadWasm) {}
+  constructor(
+    private readonly loadWasm: LoadWasm,
+    private readonly shortcuts: Shortcuts = {},
+  ) {}
 
   /** Empty for an unknown language. */
-  outline(file: string, text: SourceText): Promise<FileOutline> {
-    const known = this.outlines.get(text);
-    if (known?.file === file) return known.outline;
-    const outline = this.readOutline(file, text);
-    this.outlines.set(text, { file, outline });
-    return outline;
+  outline(file: string, text: SourceText, extent: OutlineJob['extent'] = 'whole'): Promise<FileOutline> {
+    const job = jobOf(file, text, extent);
+    return this.known(job) ?? this.remember(job, this.obtain(job));
+  }
+
+  /** Says that this outline will soon be asked for, so that another thread may start on it. */
+  expect(file: string, text: SourceText, extent: OutlineJob['extent']): void {
+    const job = jobOf(file, text, extent);
+    if (this.known(job) === null) this.shortcuts.pool?.offer(job);
   }
 
   /** Null for a language without a grammar. The tree is freed when `use` returns, so no node may outlive it. */
   async withTree<T>(file: string, text: SourceText, use: (root: Node) => T): Promise<T | null> {
     const reader = languageOf(file)?.reader;
     if (reader === undefined || !('grammar' in reader)) return null;
-    const tree = (await this.parser(reader.grammar(file))).parse(text.text);
-    if (tree === null) return null;
-    try {
-      return use(tree.rootNode);
-    } finally {
-      tree.delete();
-    }
+    return parse(await this.parser(reader.grammar(file)), text, null, use);
   }
 
-  private async readOutline(file: string, text: SourceText): Promise<FileOutline> {
+  private known(job: OutlineJob): Promise<FileOutline> | null {
+    const known = this.outlines[job.extent].get(job.text);
+    if (known?.file === job.file) return known.outline;
+    const stored = languageOf(job.file) === null ? emptyOutline : this.shortcuts.store?.get(job);
+    return stored ? this.remember(job, Promise.resolve(stored)) : null;
+  }
+
+  private remember({ file, text, extent }: OutlineJob, outline: Promise<FileOutline>): Promise<FileOutline> {
+    this.outlines[extent].set(text, { file, outline });
+    return outline;
+  }
+
+  private async obtain(job: OutlineJob): Promise<FileOutline> {
+    const outline = (await this.shortcuts.pool?.take(job)) ?? (await this.read(job));
+    this.shortcuts.store?.set(job, outline);
+    return outline;
+  }
+
+  private async read(job: OutlineJob): Promise<FileOutline> {
+    const { file } = job;
     const reader = languageOf(file)?.reader;
-    const outlineOf = (sites: Sites, conditionOf: (construct: ScopedConstruct) => Condition): FileOutline => ({
-      ...sites,
-      constructs: withFingerprints(file, text, sites, conditionOf),
-      printsMarker: printsMarker(file, text, sites),
-    });
     if (reader === undefined) return emptyOutline;
-    if ('readText' in reader)
-      return outlineOf(reader.readText(file, text), (construct) => conditionByIndent(construct, text));
-    const outline = await this.withTree(file, text, (root) => {
-      const conditions = new Conditions(root);
-      return outlineOf(reader.readTree(root, file, text), (construct) => conditions.of(construct));
-    });
-    return outline ?? emptyOutline;
+    if ('readText' in reader) return outlineOfText(job, reader);
+    return outlineOfTree(job, reader, await this.parser(reader.grammar(file))) ?? emptyOutline;
   }
 
   private parser(grammar: string): Promise<TreeSitter.Parser> {
@@ -71,6 +88,10 @@ export class Syntax {
   }
 }
 
+function jobOf(file: string, text: SourceText, extent: OutlineJob['extent']): OutlineJob {
+  return { file, text, extent: 'pieces' in (languageOf(file)?.reader ?? {}) ? extent : 'whole' };
+}
+
 const emptyOutline: FileOutline = { tests: [], constructs: [], functions: [], printsMarker: false };
 
 /** tree-sitter keeps its state in its module, so there is one runtime a process. */
@@ -83,16 +104,4 @@ async function loadRuntime(loadWasm: LoadWasm): Promise<typeof TreeSitter> {
   const options = { wasmBinary, locateFile: (name: string) => name };
   await treeSitter.Parser.init(options);
   return treeSitter;
-}
-
-const marker = /\w-SKIP(?: component=|["'`])/;
-
-/** A file that merely quotes a marker, beside tests that skip in other ways, is no helper. */
-function printsMarker(file: string, text: SourceText, sites: Sites): boolean {
-  if (!text.text.includes('-SKIP')) return false;
-  const { starts, ends } = tokenize(file, text.text);
-  return (
-    starts.some((start, index) => marker.test(text.text.slice(start, ends[index]))) &&
-    sites.constructs.every(({ reach, range }) => reach === 'callers' || marker.test(text.slice(range)))
-  );
 }

@@ -12,6 +12,7 @@ import { normalisePath } from '../base/paths';
 import { eachInTurns, type Pause } from '../base/pause';
 import type { Policy } from '../config/policy';
 import { readPolicy } from '../config/read-policy';
+import type { Syntax } from '../languages/syntax';
 import type { Finding } from '../model/finding';
 import type { History, Report } from '../model/report';
 import { listFiles, ReviewedLists } from '../reviews/reviewed-lists';
@@ -19,12 +20,12 @@ import { Suppressions } from '../tools/suppressions';
 import { discover, type Tree } from './discovery/discovery';
 import { wantedReports } from './discovery/wanted-reports';
 import { DiskFiles } from './disk/disk-files';
-import { createSyntax } from './disk/grammars';
 import { type LoadWatcher, ReportStore } from './disk/report-store';
 import { Root } from './disk/root';
 import { DiskHistory } from './history/disk-history';
 import { Git } from './history/git';
 import { type ChangesOrError, changesSince } from './history/git-changes';
+import { type Outlines, outlinesOf } from './outlines/outlines';
 import { pauseEvery } from './process/pauses';
 import { StampedReports } from './stamps/stamped-reports';
 
@@ -55,7 +56,7 @@ export class Project {
   readonly history: DiskHistory;
   readonly store: ReportStore;
   readonly stamps: StampedReports;
-  readonly syntax = createSyntax();
+  readonly syntax: Syntax;
   readonly pause: Pause;
   settings: ProjectSettings = { job: null, required: [], changedSince: null, trusted: true };
   tree: Tree = { files: [], candidates: [], toolFolders: [], otherFolders: [], unlistable: [] };
@@ -63,6 +64,7 @@ export class Project {
   namedFolders: readonly string[] = [];
   /** What git last said has changed since the merge base. Null while all lines are judged. */
   changes: Promise<ChangesOrError | null> | undefined;
+  private readonly outlines: Outlines;
   private readonly policyOf = derived(policyOf);
   private readonly placerOf = derived(placerOf);
   private readonly placementOf = derived(placementOf);
@@ -75,6 +77,8 @@ export class Project {
   ) {
     this.pause = pauseEvery(options.live === true ? 2 : 100);
     this.root = new Root(folder);
+    this.outlines = outlinesOf(this.root.realPath);
+    this.syntax = this.outlines.syntax;
     this.files = new DiskFiles(this.root);
     this.history = new DiskHistory(this.root, this.files);
     this.stamps = new StampedReports(this.root, (file) => this.files.listing.listed.has(file));
@@ -127,12 +131,13 @@ export class Project {
     return this.analysisOf({ placement, reviews: this.reviewsOf({ project: this, policy }) });
   }
 
-  /** Judges the whole folder, and stores the snapshots that doing so took. */
+  /** Judges the whole folder, and stores the snapshots and outlines that doing so took. */
   async verdict({ strict = false } = {}, onProgress?: (done: number, total: number) => void): Promise<Verdict> {
     const { files, pause } = this;
     const analysis = await this.analysis();
     const evidence = await withWeakenings(await analysis.evidence(onProgress), analysis, (await this.changes) ?? null);
     await this.history.save(pause);
+    await this.outlines.save();
     const scanOnly = this.options.scanOnly === true;
     // An editor has only this machine's reports, and so has a CI job that judges itself.
     const isOneJob = this.options.live === true || (this.settings.job !== null && this.options.artifacts === undefined);

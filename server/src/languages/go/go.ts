@@ -1,6 +1,7 @@
 import type { Language } from '../language';
 import { endOfLine, type Lexicon, quotedEnd, rawEnd, slashComment } from '../lexer';
 import { goNaming } from './naming';
+import { goPieces, skipCall } from './pieces';
 import { readSites } from './sites';
 
 const lexicon: Lexicon = {
@@ -27,7 +28,8 @@ export const go: Language = {
     runs: (code, [outermost = code]) => !outermost.startsWith('type ') && /(?:^| )func /.test(outermost),
   },
   mayHoldSkip: (file, text) =>
-    text.includes('Skip') || text.includes('Short(') || (file.endsWith('_test.go') && /go:build|\+build/.test(text)),
-  reader: { grammar: () => 'go', readTree: readSites },
+    ((text.includes('Skip') || text.includes('Short(')) && skipCall.test(text)) ||
+    (file.endsWith('_test.go') && /go:build|\+build/.test(text)),
+  reader: { grammar: () => 'go', readTree: readSites, pieces: (_file, text) => goPieces(lexicon, text) },
   naming: goNaming,
 };

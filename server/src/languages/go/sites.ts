@@ -108,6 +108,7 @@ function readFunction(
 /** For each suite type, the test of this file that starts it; null when several do. */
 function suiteStarters(root: Node): Map<string, string | null> {
   const starters = new Map<string, string | null>();
+  if (!root.text.includes('suite.Run(')) return starters;
   for (const node of descendants(root, ['function_declaration'])) {
     for (const type of captures(node.text, /\bsuite\.Run\(\w+, (?:new\(|&)(\w+)/g)) {
       starters.set(type, starters.has(type) ? null : (field(node, 'name')?.text ?? null));
@@ -151,7 +152,7 @@ function skipsTest(
   if (call.parent?.type !== 'expression_statement' || values[0]?.type === 'int_literal') return false;
   // Ginkgo's `Skip("why")` is imported with a dot.
   if (operand === null || operand.text === 'ginkgo')
-    return descendants(root, ['import_spec']).some(({ text }) => text.includes('/ginkgo'));
+    return importsOf(root).some(({ text }) => text.includes('/ginkgo'));
   const parameter = ancestors(call)
     .flatMap((outer) => childrenOf(field(outer, 'parameters')))
     .find((declared) => declared.childrenForFieldName('name').some((name) => name?.text === operand.text));
@@ -175,8 +176,14 @@ function guardedBy(call: Node): Range | null {
   return guard ? rangeOf(field(guard, 'consequence') ?? guard) : null;
 }
 
+/** Only in a file with errors can an import lie below the top level, and searching a whole tree is slow. */
+function importsOf(root: Node): Node[] {
+  const holders = root.hasError ? [root] : childrenOf(root).filter(({ type }) => type === 'import_declaration');
+  return holders.flatMap((holder) => descendants(holder, ['import_spec']));
+}
+
 function importName(root: Node, path: string): string | null {
-  const spec = descendants(root, ['import_spec']).find((found) => stringOf(field(found, 'path')) === path);
+  const spec = importsOf(root).find((found) => stringOf(field(found, 'path')) === path);
   return spec ? (field(spec, 'name')?.text ?? path) : null;
 }
 

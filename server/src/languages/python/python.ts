@@ -1,6 +1,8 @@
+import { baseName } from '../../base/paths';
 import type { Language } from '../language';
 import { endOfLine, isLineBreak, type Lexicon, quotedEnd } from '../lexer';
 import { pythonNaming } from './naming';
+import { pythonPieces } from './pieces';
 import { readSites } from './sites';
 
 const stringOpening = /([a-z]{0,2})("""|'''|"|')/iy;
@@ -35,7 +37,11 @@ export const python: Language = {
   mayHoldSkip: (_file, text) =>
     /[sS]kip|xfail|collect_ignore|ignore_collect/.test(text) ||
     (text.includes('parametrize') && /[,=]\s*(?:\[[\s]*[\]#]|\(\s*[)#])/.test(text)),
-  reader: { grammar: () => 'python', readTree: readSites },
+  reader: {
+    grammar: () => 'python',
+    readTree: readSites,
+    pieces: (file, text) => (baseName(file) === 'conftest.py' ? null : pythonPieces(lexicon, text)),
+  },
   naming: pythonNaming,
 };
 

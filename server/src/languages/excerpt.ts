@@ -1,0 +1,121 @@
+// A skip rests on little of its file: its own function, the imports and the definitions that its condition uses. Parsing
+// only those gives the same constructs, at the same offsets, for a fraction of the work.
+import { groupBy } from '../base/collections';
+import type { Range } from '../base/source-text';
+
+/** A declaration, or the last statements of a function, without which the rest still parses and means the same. */
+export interface Piece extends Range {
+  /** The class or function that it lies in. */
+  readonly parent: Piece | null;
+  /** What it is called in a test's id. */
+  readonly title: string;
+  /** Every name by which a condition could use it. */
+  readonly defines: readonly string[];
+  readonly isTest: boolean;
+  /** It may hold a construct, or change how one is read. */
+  readonly isNeeded: boolean;
+}
+
+/** The statements of a function that follow all which is needed of it. They count only if a condition calls it. */
+export function tailOf(parent: Piece, { start, end }: Range): Piece {
+  return { start, end, parent, title: '', defines: parent.defines, isTest: false, isNeeded: false };
+}
+
+export const words = /[\w\u0080-\uffff]+/g;
+
+/** The part of a text that is worth parsing. It starts with the needed pieces, and only grows. */
+export class Excerpt {
+  private readonly kept = new Set<Piece | null>([null]);
+  private readonly members: ReadonlyMap<Piece | null, readonly Piece[]>;
+
+  /** `pieces` are in the order of the source, a class before its members. */
+  constructor(
+    private readonly text: string,
+    private readonly pieces: readonly Piece[],
+  ) {
+    this.members = groupBy(pieces, ({ parent }) => parent);
+    const needed = pieces.filter(({ isNeeded }) => isNeeded);
+    for (const piece of needed) this.keep(piece);
+    this.keepTestOf(null);
+    this.addNamesakes(new Set(needed.map(({ title }) => title)));
+  }
+
+  get ranges(): Range[] {
+    const ranges: Range[] = [];
+    let start = 0;
+    for (const piece of this.pieces) {
+      if (this.kept.has(piece) || piece.start < start) continue;
+      if (piece.start > start) ranges.push({ start, end: piece.start });
+      start = piece.end;
+    }
+    return [...ranges, { start, end: this.text.length }];
+  }
+
+  /** Adds what has one of these titles, since a test's id counts its namesakes. False if all of that was there. */
+  addNamesakes(titles: ReadonlySet<string>): boolean {
+    const before = this.kept.size;
+    for (const piece of this.pieces)
+      if (piece.title !== '' && titles.has(piece.title) && this.kept.has(piece.parent)) this.keep(piece);
+    return this.kept.size > before;
+  }
+
+  /** Adds what defines these names, and what that may use in turn. False if all of that was there. */
+  addDefinitions(sought: ReadonlySet<string>): boolean {
+    const before = this.kept.size;
+    const missing = groupBy(
+      this.pieces.flatMap((piece) => piece.defines.map((name) => ({ name, piece }))),
+      ({ name }) => name,
+    );
+    const names = new Set(sought);
+    // A set's loop also visits what is added meanwhile.
+    for (const name of names) {
+      for (const { piece } of missing.get(name) ?? []) {
+        if (this.kept.has(piece) || !this.kept.has(piece.parent)) continue;
+        this.keep(piece);
+        for (const word of this.text.slice(piece.start, piece.end).match(words) ?? []) names.add(word);
+      }
+    }
+    return this.kept.size > before;
+  }
+
+  private keep(piece: Piece | null | undefined): void {
+    if (piece === null || piece === undefined || this.kept.has(piece)) return;
+    this.kept.add(piece);
+    this.keep(piece.parent);
+    this.keepTestOf(piece);
+    // A class cannot be empty.
+    const members = (this.members.get(piece) ?? []).filter(({ title }) => title !== '');
+    if (!members.some((member) => member.isNeeded || this.kept.has(member))) this.keep(members[0]);
+  }
+
+  /** It matters to a skip on a class or a file whether that has a test at all. */
+  private keepTestOf(parent: Piece | null): void {
+    const tests = this.testsIn(parent);
+    if (!tests.some((test) => test.isNeeded || this.kept.has(test))) this.keep(tests[0]);
+  }
+
+  private testsIn(parent: Piece | null): Piece[] {
+    return (this.members.get(parent) ?? []).flatMap((member) => (member.isTest ? member : this.testsIn(member)));
+  }
+}
+
+/** Makes the search for the last match that starts within a range. It gives that start, or -1. */
+export function lastMatchIn(text: string, pattern: RegExp): (range: Range) => number {
+  const offsets = Array.from(text.matchAll(pattern), ({ index }) => index);
+  return ({ start, end }) => {
+    let [low, high] = [0, offsets.length];
+    while (low < high) {
+      const middle = (low + high) >>> 1;
+      if ((offsets[middle] ?? 0) < end) low = middle + 1;
+      else high = middle;
+    }
+    const last = low === 0 ? -1 : (offsets[low - 1] ?? -1);
+    return last >= start ? last : -1;
+  };
+}
+
+/** How a token changes the number of open brackets, given its first character. */
+export function bracketStep(code: number): number {
+  if (code === 40 || code === 91 || code === 123) return 1;
+  return code === 41 || code === 93 || code === 125 ? -1 : 0;
+}

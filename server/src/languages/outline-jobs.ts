@@ -1,0 +1,25 @@
+import type { SourceText } from '../base/source-text';
+import type { FileOutline } from './language';
+
+/** One outline to be read. It depends on nothing else, so it may be read in another thread, or kept for another run. */
+export interface OutlineJob {
+  readonly file: string;
+  readonly text: SourceText;
+  /**
+   * `skips` has every construct, but only some of the tests and functions: one test at least in each scope that has any.
+   * Those and the scopes may end early.
+   */
+  readonly extent: 'whole' | 'skips';
+}
+
+export interface OutlineStore {
+  get(job: OutlineJob): FileOutline | null;
+  set(job: OutlineJob, outline: FileOutline): void;
+}
+
+/** Reads outlines beside the thread that will ask for them. */
+export interface OutlinePool {
+  offer(job: OutlineJob): void;
+  /** Null if it has not begun the job, which it then drops, or if it failed at it. */
+  take(job: OutlineJob): Promise<FileOutline | null> | null;
+}

@@ -1,0 +1,88 @@
+import type { Node, Parser, Point } from '@vscode/tree-sitter-wasm';
+import type { Range, SourceText } from '../base/source-text';
+import { type Condition, Conditions, conditionByIndent } from './conditions';
+import { Excerpt } from './excerpt';
+import { withFingerprints } from './fingerprints';
+import type { FileOutline, ScopedConstruct, Sites, TextReader, TreeReader } from './language';
+import type { OutlineJob } from './outline-jobs';
+import { tokenize } from './tokens';
+
+export function outlineOfText(job: OutlineJob, reader: TextReader): FileOutline {
+  return outlineOf(job, reader.readText(job.file, job.text), (construct) => conditionByIndent(construct, job.text));
+}
+
+export function outlineOfTree(job: OutlineJob, reader: TreeReader, parser: Parser): FileOutline | null {
+  return (
+    (job.extent === 'skips' ? readExcerpt(job, reader, parser) : null) ??
+    parse(parser, job.text, null, (root) => readTree(job, reader, root).outline)
+  );
+}
+
+/** Parses more of the file until the constructs use nothing that is left out. Null where only the whole will do. */
+function readExcerpt(job: OutlineJob, reader: TreeReader, parser: Parser): FileOutline | null {
+  const { file, text } = job;
+  // Our lexer ends a line at a lone carriage return, and the grammars do not.
+  const pieces = /\r(?!\n)/.test(text.text) ? null : reader.pieces?.(file, text.text);
+  if (!pieces) return null;
+  const excerpt = new Excerpt(text.text, pieces);
+  for (;;) {
+    // How the parser recovers from an error depends on all that is around it.
+    const read = parse(parser, text, excerpt.ranges, (root) => (root.hasError ? null : readTree(job, reader, root)));
+    if (read === null) return null;
+    const titles = new Set(read.outline.constructs.flatMap((construct) => construct.titles));
+    const grew = [excerpt.addNamesakes(titles), excerpt.addDefinitions(read.namesSought)];
+    if (!grew.includes(true)) return read.outline;
+  }
+}
+
+/** Parses all of a text, or `only` some ranges of it. The tree is freed when `use` returns. */
+export function parse<T>(parser: Parser, text: SourceText, only: Range[] | null, use: (root: Node) => T): T | null {
+  const pointAt = (offset: number): Point => {
+    const { line, column } = text.positionAt(offset);
+    return { row: line - 1, column: column - 1 };
+  };
+  const includedRanges = only?.map(({ start, end }) => ({
+    startIndex: start,
+    endIndex: end,
+    startPosition: pointAt(start),
+    endPosition: pointAt(end),
+  }));
+  const tree = parser.parse(text.text, null, { includedRanges });
+  if (tree === null) return null;
+  try {
+    return use(tree.rootNode);
+  } finally {
+    tree.delete();
+  }
+}
+
+function readTree(
+  job: OutlineJob,
+  reader: TreeReader,
+  root: Node,
+): { outline: FileOutline; namesSought: ReadonlySet<string> } {
+  const conditions = new Conditions(root);
+  const outline = outlineOf(job, reader.readTree(root, job.file, job.text), (construct) => conditions.of(construct));
+  return { outline, namesSought: conditions.namesSought };
+}
+
+function outlineOf(
+  { file, text }: OutlineJob,
+  sites: Sites,
+  conditionOf: (construct: ScopedConstruct) => Condition,
+): FileOutline {
+  const constructs = withFingerprints(file, text, sites, conditionOf);
+  return { ...sites, constructs, printsMarker: printsMarker(file, text, sites) };
+}
+
+const marker = /\w-SKIP(?: component=|["'`])/;
+
+/** A file that merely quotes a marker, beside tests that skip in other ways, is no helper. */
+function printsMarker(file: string, text: SourceText, sites: Sites): boolean {
+  if (!text.text.includes('-SKIP')) return false;
+  const { starts, ends } = tokenize(file, text.text);
+  return (
+    starts.some((start, index) => marker.test(text.text.slice(start, ends[index]))) &&
+    sites.constructs.every(({ reach, range }) => reach === 'callers' || marker.test(text.slice(range)))
+  );
+}
