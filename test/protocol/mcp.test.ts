@@ -67,6 +67,10 @@ it('takes an agent from no reports through explain, a new test and a re-test to 
   edit(folder, 'test/fee.test.js', (text) => `${text}it('is not free at 50', () => expect(free(50)).toBe(false));\n`);
   expect(await call('retest', { targets: [findings[0].id] })).toMatchObject({ outcome: 'killed' });
   expect(await call('check')).toMatchObject({ outcome: 'holds', total: 0 });
+  expect(await call('try', { file: 'src/fee.js', replace: '50', with: '49' })).toMatchObject({
+    verdict: 'noticed',
+    tests: [{ name: expect.stringContaining('is not free at 50') }],
+  });
 });
 
 it('pages through every finding and gap once, and answers from the disk as it is now', async () => {
@@ -96,6 +100,11 @@ it('offers reviews only when told to, and takes no command and no path outside t
   await expect(plain.call('run', { paths: [{ path: '..' }] })).rejects.toThrow(/no file or folder of this project/);
   for (const tool of ['explain', 'retest'])
     await expect(plain.call(tool, { targets: ['..'] })).rejects.toThrow(/outside the project/);
+  const outside = join(scratch({ 'a.js': 'a' }), 'a.js');
+  expect(await plain.call('try', { file: outside, replace: 'a', with: 'b' })).toMatchObject({
+    verdict: 'no-verdict',
+    message: expect.stringMatching(/project/),
+  });
 
   const { call } = await connect(folder, '--allow-reviews');
   const first = async (kind) => (await call('check', { kinds: [kind] })).findings[0].id;

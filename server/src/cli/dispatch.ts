@@ -26,24 +26,15 @@ import {
 } from './usage';
 import { version } from './version';
 
-export const commands: readonly Command[] = [
-  check,
-  init,
-  runTools,
-  baseline,
-  explain,
-  mark,
-  allow,
-  reopen,
-  retest,
-  tryCommand,
-  floors,
-  doctor,
-  manifest,
-  badges,
-  mcp,
-  lsp,
-];
+const commandsByJob: Readonly<Record<string, readonly Command[]>> = {
+  'Get reports and judge them': [runTools, check, doctor],
+  'Close gaps': [explain, retest, tryCommand],
+  'Record a review': [mark, allow, reopen],
+  'Set up the gate': [init, baseline, floors, manifest, badges],
+  'Serve an agent or an editor': [mcp, lsp],
+};
+
+export const commands: readonly Command[] = Object.values(commandsByJob).flat();
 
 export async function run([name, ...given]: readonly string[], terminal: Terminal): Promise<ExitStatus> {
   const asksForHelp = (arg: string | undefined): boolean => arg === '--help' || arg === '-h' || arg === 'help';
@@ -74,11 +65,14 @@ export async function run([name, ...given]: readonly string[], terminal: Termina
 function help(): string[] {
   return [
     'Unproven shows what a green build hides: lines no test ran, mutants no test noticed, and tests that were skipped.',
+    ...Object.entries(commandsByJob).flatMap(([job, own]) => [
+      '',
+      `${job}:`,
+      ...own.flatMap((command) => [`  ${usageLine(command)}`, `      ${command.summary}`]),
+    ]),
     '',
-    ...commands.flatMap((command) => [`  ${usageLine(command)}`, `      ${command.summary}`]),
-    '  unproven --help | --version',
-    '',
-    "Run `unproven COMMAND --help` for its flags. An ID is a finding's id from `unproven check`, or a unique start of one.",
+    'Run `unproven COMMAND --help` for its flags, and `unproven --version` for the release.',
+    "An ID is a finding's id from `unproven check`, or a unique start of one.",
     'Exit status: 0 the gate holds or the action was done; 1 it fails or was refused; 2 it cannot judge.',
   ];
 }

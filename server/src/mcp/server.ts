@@ -5,6 +5,7 @@ import { allow, mark } from './review-tools';
 import { retest, run } from './running-tools';
 import { McpServer, StdioServerTransport, z } from './sdk';
 import type { Call, Tool } from './tool';
+import { tryTool } from './try-tool';
 
 const instructions =
   'Unproven finds what a green build hides: lines no test ran, mutants no test noticed, and skipped tests. Call `explain` for the next test to write, write it, call `retest` or `run`, and end with `check`. Close a gap with a test, never by excluding code, lowering a floor or skipping.';
@@ -18,7 +19,7 @@ export async function serve(
   // Calls take turns, since they share the loaded project, and a check during a run would see half its reports.
   let last: Promise<unknown> = Promise.resolve();
   // An agent must not grade its own work, so it gets the reviews only when a person says so.
-  const tools: Tool[] = [check, explain, run, retest, ...(options.allowsReviews ? [mark, allow] : [])];
+  const tools: Tool[] = [check, explain, run, retest, tryTool, ...(options.allowsReviews ? [mark, allow] : [])];
   for (const tool of tools) {
     const { name, description, effect } = tool;
     const annotations = { readOnlyHint: effect === 'reads', destructiveHint: false, openWorldHint: effect === 'runs' };

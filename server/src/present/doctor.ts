@@ -33,6 +33,11 @@ export function doctorLines(verdict: Verdict, stepsFor: StepsFor, rootPath: stri
     ...section('Skips that could not be placed', unplacedSkips),
     ...section('Set aside', setAsideDetail(evidence.setAside)),
     ...advice,
+    ...(reports.length === 0 && advice.length === 0
+      ? [
+          'There is no package with tests that `unproven run` knows how to run. Name a command under [run] in unproven.toml.',
+        ]
+      : []),
   ];
 }
 

@@ -153,8 +153,11 @@ it('doctor gives a project with no reports the command for each kind', async () 
   const folder = scratch({
     'api/go.mod': 'module x\n',
     'api/a.go': 'package x\n',
+    'api/a_test.go': 'package x\nfunc TestA(t *testing.T) {}\n',
     'Cargo.toml': '[package]\nname = "x"\n',
+    'src/lib.rs': '#[test]\nfn a() {}\n',
   });
+  expect((await unproven(scratch({ 'go.mod': 'module x\n' }), 'doctor')).stdout).toContain('no package with tests');
   const { status, stdout } = await unproven(folder, 'doctor');
   expect(status).toBe(0);
   for (const command of ['cargo llvm-cov', 'cargo mutants', 'cargo test', '-coverprofile', 'gremlins', 'go test'])

@@ -35,6 +35,8 @@ describe("the sample projects give their tools' own figures", () => {
     expect(result.of('skip')[1].skip).toEqual({
       test: 'test/cart.test.ts::cart > caps a line at twenty',
       component: null,
+      skippedIn: ['reports/junit.xml'],
+      ranIn: [],
       reason: null,
     });
     expect(result.of('survivor')[1]).toMatchObject({

@@ -103,7 +103,11 @@ describe('[[native]]', () => {
 describe('the files', () => {
   test('are looked for in tests, test and the root', () => {
     expect(listFiles([])).toEqual(
-      ['skip-allowlist.toml', 'equivalent-mutants.toml'].flatMap((name) => [`tests/${name}`, `test/${name}`, name]),
+      ['skip-allowlist.toml', 'equivalent-mutants.toml', 'faults.toml'].flatMap((name) => [
+        `tests/${name}`,
+        `test/${name}`,
+        name,
+      ]),
     );
   });
 

@@ -1,3 +1,4 @@
+import { ranElsewhere } from '../../analysis/skips/jobs';
 import { groupBy, indexInSorted } from '../../base/collections';
 import { codeSpan, plainMarkdown, sentenceMarkdown } from '../../base/markdown';
 import type { Position, SourceText, Span } from '../../base/source-text';
@@ -104,7 +105,7 @@ function skipSection(skips: readonly Finding[], parts: HoverParts): string {
             `It is skipped by ${codeSpan(cause.construct.label)}${cause.file === finding.file ? '' : ` in ${plainMarkdown(cause.file)}`}.`,
           ]),
       ...(finding.baselined === true ? [baselinedNote] : []),
-      ...(advisory ? ['It fails the gate only once the project has a skip allow-list.'] : []),
+      ...(advisory && review === undefined ? [whyHarmless(finding)] : []),
       review === undefined
         ? parts.actions(finding, [['Add to allow-list', 'allowSkip']])
         : parts.review(finding, review),
@@ -138,4 +139,11 @@ function coverageSection(
       : 'Add a test in which the condition goes the other way.';
   const title = finding.kind === 'uncovered' ? 'Not covered' : 'Partly covered';
   return `**${title}.** ${sentenceMarkdown(finding.message)} ${advice}\n\n${parts.source([finding])}`;
+}
+
+function whyHarmless({ skip }: Finding): string {
+  if (skip?.reported === true) return 'It needs no review, since it passed in another job.';
+  return skip !== undefined && ranElsewhere(skip)
+    ? 'It does not fail the gate. Once the project has a skip allow-list, it needs a review or `ran_elsewhere`.'
+    : 'It fails the gate only once the project has a skip allow-list.';
 }
