@@ -16,6 +16,7 @@ export function fnmatch(pattern: string): Matcher {
 
 /** The text that every match of an `fnmatch` pattern starts with, and the pattern from its first wildcard on. */
 export function splitFnmatch(pattern: string): { prefix: string; rest: string } {
+  if (!/[*?[]/.test(pattern)) return { prefix: pattern, rest: '' };
   const tokens = tokensOf(pattern);
   const wildcard = tokens.findIndex((token) => /^(?:[*?]$|\[(?![*?[]\]$).)/s.test(token));
   const literal = wildcard < 0 ? tokens : tokens.slice(0, wildcard);

@@ -3,12 +3,16 @@ import type { Range, SourceText } from '../base/source-text';
 import { messageOf } from '../base/words';
 import type { FileProblem } from '../model/finding';
 
-/** The syntax tree of a TOML file, with ranges and comments, or where and why it does not parse. */
-export function parseToml(file: string, text: SourceText): { program: AST.TOMLProgram } | { problem: FileProblem } {
+/** The syntax tree of a TOML file, or where and why it does not parse. The tree's ranges count from `from`. */
+export function parseToml(
+  file: string,
+  text: SourceText,
+  from = 0,
+): { program: AST.TOMLProgram } | { problem: FileProblem } {
   try {
-    return { program: parseTOML(text.text, { tomlVersion: '1.1' }) };
+    return { program: parseTOML(text.text.slice(from), { tomlVersion: '1.1' }) };
   } catch (error) {
-    const line = text.lineAt(error instanceof ParseError ? error.index : 0);
+    const line = text.lineAt(error instanceof ParseError ? from + error.index : 0);
     const cause = error instanceof RangeError ? 'it is nested too deeply' : messageOf(error);
     return { problem: { file, span: text.spanOf(text.trimmedLine(line)), message: `Not valid TOML: ${cause}.` } };
   }

@@ -1,5 +1,4 @@
 import { excerpt } from '../base/words';
-import { rangeOf } from '../config/toml';
 import type { Exception } from '../model/evidence';
 import type { Fix, ReviewProblem, Skip } from '../model/finding';
 import type { AllowEntry, AllowList } from './allow-list';
@@ -10,7 +9,7 @@ import { constructFileOf, type Site } from './allow-rules';
 import type { DeadRules } from './dead-rules';
 import { deadEntry, entryProblem } from './list-checks';
 import { editFix } from './list-edits';
-import { type Entry, type Field, stringIn } from './list-file';
+import { type Entry, rangesOf, stringIn } from './list-file';
 import { renamedFields } from './renames';
 
 const renewalDays = 90;
@@ -39,9 +38,8 @@ export async function auditAllowList(
     const job = allowed.review.runsForReal?.trim() ?? '';
     const unrun = inUse.get(allowed.review)?.find(({ jobs }) => jobs?.all.includes(job) && !jobs.ranIn.includes(job));
     if (unrun !== undefined) {
-      const { node } = allowed.entry.fields.get('runs_for_real') as Field;
       const message = `This entry says that "${excerpt(unrun.test, 160)}" runs in the job ${excerpt(job)}, and it did not run and pass there. Make it run there, or correct \`runs_for_real\`.`;
-      problems.push(entryProblem(allowed.entry, rangeOf(node), message));
+      problems.push(entryProblem(allowed.entry, rangesOf(allowed.entry, 'runs_for_real').pair, message));
       continue;
     }
     const cause = inUse.has(allowed.review) ? null : await deadRules.whyDead(allowed.rule, skips);
@@ -76,13 +74,13 @@ function movesOf(entry: Entry, [from, ...namesakes]: readonly string[]): Fix[] {
 }
 
 function expiredEntry({ entry }: AllowEntry, today: string): ReviewProblem {
-  const { node, value } = entry.fields.get('expires') as Field;
+  const { pair, value } = rangesOf(entry, 'expires');
   const renewed = new Date(Date.parse(today) + renewalDays * 86_400_000).toISOString().slice(0, 10);
   return entryProblem(
     entry,
-    rangeOf(node),
-    `This entry expired on ${value as string} and excuses nothing. Make its tests run and remove it, or renew it.`,
-    editFix(`Renew until ${renewed}`, entry, { ...rangeOf(node.value), text: `"${renewed}"` }),
+    pair,
+    `This entry expired on ${stringIn(entry, 'expires') as string} and excuses nothing. Make its tests run and remove it, or renew it.`,
+    editFix(`Renew until ${renewed}`, entry, { ...value, text: `"${renewed}"` }),
   );
 }
 

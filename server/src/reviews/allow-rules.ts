@@ -39,7 +39,7 @@ export class RuleMatcher<Holder extends { readonly rule: Rule }> {
 
   add(holder: Holder): void {
     const { rule } = holder;
-    const compiled = { holder, order: this.size++, covers: 'path' in rule ? coversAsNative(rule) : coversAsTest(rule) };
+    const compiled = new Compiled(holder, this.size++);
     if (rule.fingerprint !== undefined) return append(this.byFingerprint, rule.fingerprint, compiled);
     if ('path' in rule) return void this.filePatterns.push(compiled);
     const { prefix, rest } = splitFnmatch(rule.test);
@@ -50,7 +50,7 @@ export class RuleMatcher<Holder extends { readonly rule: Rule }> {
   /** Any one of a skip's constructs may be the one that skipped it, so each needs an excuse. */
   find(skip: Skip): Holder | undefined {
     const named = [this.byName.get(nameOf(skip)) ?? [], this.namePatterns].flatMap(
-      (rules) => rules.find(({ covers }) => covers(skip, null)) ?? [],
+      (rules) => rules.find((rule) => rule.covers(skip, null)) ?? [],
     );
     if (named.length > 0) return named.sort((a, b) => a.order - b.order)[0]?.holder;
     if (skip.constructs.length === 0)
@@ -67,14 +67,26 @@ export class RuleMatcher<Holder extends { readonly rule: Rule }> {
   }
 
   private first(rules: readonly Compiled<Holder>[] | undefined, skip: Skip, site: Site | null): Holder | undefined {
-    return rules?.find(({ covers }) => covers(skip, site))?.holder;
+    return rules?.find((rule) => rule.covers(skip, site))?.holder;
   }
 }
 
-interface Compiled<Holder> {
-  readonly holder: Holder;
-  readonly order: number;
-  readonly covers: (skip: Skip, site: Site | null) => boolean;
+type Covers = (skip: Skip, site: Site | null) => boolean;
+
+/** Its patterns are compiled on first use, since each keystroke in a list makes all of its rules anew. */
+class Compiled<Holder extends { readonly rule: Rule }> {
+  private test: Covers | undefined;
+
+  constructor(
+    readonly holder: Holder,
+    readonly order: number,
+  ) {}
+
+  covers(skip: Skip, site: Site | null): boolean {
+    const { rule } = this.holder;
+    this.test ??= 'path' in rule ? coversAsNative(rule) : coversAsTest(rule);
+    return this.test(skip, site);
+  }
 }
 
 /** What a `test` pattern is matched against. */
@@ -119,7 +131,7 @@ export function isOnly({ construct }: Site): boolean {
   return construct.pattern === 'only';
 }
 
-function coversAsNative(rule: ConstructRule): Compiled<unknown>['covers'] {
+function coversAsNative(rule: ConstructRule): Covers {
   const covers = coversConstruct(rule);
   return (_, site) => site !== null && covers(site);
 }
@@ -128,7 +140,7 @@ function coversAsNative(rule: ConstructRule): Compiled<unknown>['covers'] {
  * The scan cannot know which rows a construct skips, so a review of any one holds for it. A review of the test, suite or
  * helper that the construct is on holds for all that it skips, so that one made where nothing skipped holds where rows do.
  */
-function coversAsTest(rule: TestRule): Compiled<unknown>['covers'] {
+function coversAsTest(rule: TestRule): Covers {
   if (rule.fingerprint === undefined) return coversName(rule);
   const isTest = fnmatch(rule.test);
   const isExample = fnmatch(withoutOrdinal(rule.test));

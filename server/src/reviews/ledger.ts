@@ -1,7 +1,7 @@
 import { baseName } from '../base/paths';
 import type { SourceText } from '../base/source-text';
 import { count, excerpt } from '../base/words';
-import { rangeOf, tomlString } from '../config/toml';
+import { tomlString } from '../config/toml';
 import type { Syntax } from '../languages/syntax';
 import { codeOf } from '../languages/tokens';
 import type { Exception, Judgement } from '../model/evidence';
@@ -13,7 +13,7 @@ import { isUndetected, MutantIndex, type MutantName } from './ledger-match';
 import { Places } from './ledger-places';
 import { deadEntry, entryProblem } from './list-checks';
 import { editFix } from './list-edits';
-import type { Entry, Field, ListFiles } from './list-file';
+import { type Entry, type ListFiles, rangesOf } from './list-file';
 
 const nothing: Judgement = { reviews: new Map(), exceptions: [], problems: [] };
 
@@ -147,7 +147,7 @@ function renameFixes(entry: Entry, name: MutantName, places: Places): Fix[] {
 }
 
 function followFix(entry: Entry, key: string, value: string): Fix {
-  const range = rangeOf((entry.fields.get(key) as Field).node.value);
+  const range = rangesOf(entry, key).value;
   return editFix(`Keep the entry for the same code in ${value}`, entry, { ...range, text: tomlString(value) });
 }
 

@@ -1,10 +1,13 @@
+import { concatenated } from '../base/collections';
 import type { Range } from '../base/source-text';
 import { excerpt, nearestName } from '../base/words';
-import { rangeOf } from '../config/toml';
 import type { FileProblem, Fix, ReviewProblem } from '../model/finding';
 import { type EntryTable, type ListFormat, lookUp } from './keys';
 import { addFields, editFix, removalFix } from './list-edits';
-import { type Entry, headerOf, type ListFile, type ListFiles, nameOf } from './list-file';
+import { type Entry, type ListFile, type ListFiles, rangesOf } from './list-file';
+
+/** The fields that were found valid. An entry keeps the same ones while others of its list are edited. */
+const sound = new WeakSet<Entry['fields']>();
 
 /**
  * Sorts entries into valid ones and problems. An invalid entry excuses nothing: with a misspelt `test` it would
@@ -13,10 +16,14 @@ import { type Entry, headerOf, type ListFile, type ListFiles, nameOf } from './l
 export function checkLists({ format, lists }: ListFiles): { valid: Entry[]; problems: ReviewProblem[] } {
   const valid: Entry[] = [];
   const problems = lists.flatMap((list) => list.strays.map((stray) => strayProblem(format, list, stray)));
-  for (const entry of lists.flatMap((list) => list.entries)) {
-    const found = entryProblems(entry, format.tables[entry.table] as EntryTable, format.whenInvalid);
-    if (found.length === 0) valid.push(entry);
-    problems.push(...found);
+  for (const entry of concatenated(lists.map((list) => list.entries))) {
+    if (!sound.has(entry.fields)) {
+      const found = entryProblems(entry, format.tables[entry.table] as EntryTable, format.whenInvalid);
+      problems.push(...found);
+      if (found.length > 0) continue;
+      sound.add(entry.fields);
+    }
+    valid.push(entry);
   }
   return { valid, problems };
 }
@@ -25,11 +32,11 @@ export function checkLists({ format, lists }: ListFiles): { valid: Entry[]; prob
 export function withKnownVersion(read: ListFiles, version: number, what: string): ListFiles {
   const problemsOf = ({ file, text, settings }: ListFile): FileProblem[] =>
     settings
-      .filter(({ value }) => !('value' in value && value.value === version))
+      .filter(({ value }) => value !== version)
       .map((setting) => ({
         file,
-        span: text.spanOf(rangeOf(setting)),
-        message: `This release reads version ${version} of ${what}, not ${excerpt(text.slice(rangeOf(setting.value)))}. Update Unproven.`,
+        span: text.spanOf(setting.range),
+        message: `This release reads version ${version} of ${what}, not ${excerpt(text.slice(setting.valueRange))}. Update Unproven.`,
       }));
   return {
     ...read,
@@ -57,11 +64,11 @@ function entryProblems(entry: Entry, { keys }: EntryTable, lead = 'This entry ex
   const problems: ReviewProblem[] = [];
   const absent = Object.keys(keys).filter((name) => !entry.fields.has(name));
   const misspelt = new Set<string>();
-  for (const [name, { node, value }] of entry.fields) {
+  for (const [name, { value }] of entry.fields) {
     const key = lookUp(keys, name);
     if (key === undefined) {
       const nearest = nearestName(name, Object.keys(keys)) as string;
-      const range = rangeOf(node.key);
+      const range = rangesOf(entry, name).key;
       const fixes = absent.includes(nearest)
         ? [editFix(`Change to ${nearest}`, entry, { ...range, text: nearest })]
         : [];
@@ -72,7 +79,7 @@ function entryProblems(entry: Entry, { keys }: EntryTable, lead = 'This entry ex
     }
     const wanted = key.check(value);
     if (wanted !== null) {
-      problems.push(entryProblem(entry, rangeOf(node), `${lead}: \`${name}\` must be ${wanted}.`));
+      problems.push(entryProblem(entry, rangesOf(entry, name).pair, `${lead}: \`${name}\` must be ${wanted}.`));
     }
   }
   const missing = absent.filter((name) => keys[name]?.required === true && !misspelt.has(name));
@@ -86,13 +93,9 @@ function entryProblems(entry: Entry, { keys }: EntryTable, lead = 'This entry ex
   return problems;
 }
 
-function strayProblem(format: ListFormat, list: ListFile, node: ListFile['strays'][number]): ReviewProblem {
-  const isTable = node.type === 'TOMLTable';
-  const range = isTable ? headerOf(node, list.text) : rangeOf(node.key);
-  const nearest = nearestName(
-    nameOf(node),
-    Object.keys(isTable ? format.tables : { ...format.tables, ...format.keys }),
-  );
+function strayProblem(format: ListFormat, list: ListFile, stray: ListFile['strays'][number]): ReviewProblem {
+  const { name, label: range, isTable } = stray;
+  const nearest = nearestName(name, Object.keys(isTable ? format.tables : { ...format.tables, ...format.keys }));
   const right = lookUp(format.keys, nearest as string) === undefined ? `[[${nearest}]]` : (nearest as string);
   const wrong = excerpt(list.text.slice(range));
   return {

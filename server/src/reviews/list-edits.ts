@@ -1,4 +1,3 @@
-import type { AST } from 'toml-eslint-parser';
 import { applyEdits, type FileEdit, type TextEdit } from '../base/edit';
 import { isWithin, joinPath } from '../base/paths';
 import { SourceText } from '../base/source-text';
@@ -6,15 +5,7 @@ import { tomlString } from '../config/toml';
 import type { FileProblem, Fix } from '../model/finding';
 import { placeOf } from '../model/findings';
 import { refusal, type Refusal } from '../model/plan';
-import {
-  type Entry,
-  type ListFile,
-  type ListFiles,
-  listFolders,
-  type ListSource,
-  nameOf,
-  parseList,
-} from './list-file';
+import { type Entry, type ListFile, type ListFiles, listFolders, type ListSource, parseList } from './list-file';
 
 export type ListPlan = { edits: FileEdit[] } | Refusal;
 
@@ -51,7 +42,8 @@ export function appendEntries(
   ];
   if ('problem' in parseList(format, list.file, new SourceText(applyEdits(list.text.text, edits)))) {
     const table =
-      list.strays.map(nameOf).find((name) => entries.some((entry) => entry.table === name)) ?? entries[0]?.table;
+      list.strays.map(({ name }) => name).find((name) => entries.some((entry) => entry.table === name)) ??
+      entries[0]?.table;
     return refusal(`${list.file} uses the name \`${table}\` for something other than [[${table}]]. Fix that first.`);
   }
   return { edits: [{ file: list.file, base: list.text, edits }] };
@@ -62,8 +54,9 @@ export function refuseBroken({ file, span, message }: FileProblem): Refusal {
 }
 
 /** Removes an entry's own lines and one blank line beside them. Comments above and below it stay. */
-export function removeEntry({ file, text, node }: Entry): FileEdit {
-  const [start, end] = node.type === 'TOMLTable' ? extentOfTable(node, text) : extentOfInline(node, text);
+export function removeEntry(entry: Entry): FileEdit {
+  const { file, text, written } = entry;
+  const [start, end] = written.inline === null ? extentOfTable(entry) : extentOfInline(entry);
   return { file, base: text, edits: [{ start, end, text: '' }] };
 }
 
@@ -80,13 +73,12 @@ export function insertion(offset: number, text: string): TextEdit {
 }
 
 /** Adds `key = value` lines after an entry's last one. */
-export function addFields({ node, text }: Entry, fields: readonly string[]): TextEdit {
-  if (node.type === 'TOMLTable') {
-    return insertion(text.lineEnd(text.lineAt(node.range[1])), fields.map((field) => text.eol + field).join(''));
-  }
-  const last = node.body.at(-1);
-  if (last === undefined) return insertion(node.range[0] + 1, fields.join(', '));
-  return insertion(last.range[1], fields.map((field) => `, ${field}`).join(''));
+export function addFields({ text, header, written, offset }: Entry, fields: readonly string[]): TextEdit {
+  const { inline, end } = written;
+  if (inline === null)
+    return insertion(text.lineEnd(text.lineAt(offset + end)), fields.map((field) => text.eol + field).join(''));
+  if (inline.fieldsEnd === undefined) return insertion(header.start + 1, fields.join(', '));
+  return insertion(inline.fieldsEnd, fields.map((field) => `, ${field}`).join(''));
 }
 
 function appendTables({ text }: ListFile, entries: readonly NewEntry[]): TextEdit {
@@ -97,11 +89,10 @@ function appendTables({ text }: ListFile, entries: readonly NewEntry[]): TextEdi
   return insertion(text.text.length, text.text.endsWith('\n') ? lines.join(eol) + eol : eol + lines.join(eol));
 }
 
-function appendInline(array: AST.TOMLArray, entries: readonly NewEntry[]): TextEdit[] {
+function appendInline({ end, isEmpty }: { end: number; isEmpty: boolean }, entries: readonly NewEntry[]): TextEdit[] {
   if (entries.length === 0) return [];
   const tables = entries.map((entry) => `{ ${fieldLines(entry).join(', ')} }`).join(', ');
-  const last = array.elements.at(-1);
-  return [last === undefined ? insertion(array.range[0] + 1, tables) : insertion(last.range[1], `, ${tables}`)];
+  return [insertion(end, isEmpty ? tables : `, ${tables}`)];
 }
 
 function tableLines(entries: readonly NewEntry[]): string[] {
@@ -116,9 +107,9 @@ function fieldLines({ fields }: NewEntry): string[] {
   );
 }
 
-function extentOfTable(node: AST.TOMLTable, text: SourceText): [number, number] {
-  const first = text.lineAt(node.range[0]);
-  const last = text.lineAt(node.range[1]);
+function extentOfTable({ text, header, written, offset }: Entry): [number, number] {
+  const first = text.lineAt(header.start);
+  const last = text.lineAt(offset + written.end);
   const isBlank = (line: number): boolean => text.lineText(line).trim() === '';
   if (first === 1) return [0, text.lineStart(isBlank(last + 1) ? last + 2 : last + 1)];
   const from = isBlank(first - 1) ? first - 1 : first;
@@ -127,10 +118,8 @@ function extentOfTable(node: AST.TOMLTable, text: SourceText): [number, number] 
 }
 
 /** With one comma: the one before it where nothing else lies between, else the one after it. */
-function extentOfInline(node: AST.TOMLInlineTable, { text }: SourceText): [number, number] {
-  const [start, end] = node.range;
-  const { elements } = node.parent as AST.TOMLArray;
-  const previousEnd = elements[elements.indexOf(node) - 1]?.range[1];
+function extentOfInline({ text: { text }, header: { start, end }, written }: Entry): [number, number] {
+  const previousEnd = written.inline?.previousEnd;
   if (previousEnd !== undefined && text.slice(previousEnd, start).trim() === ',') return [previousEnd, end];
   const comma = /^(?:\s|#[^\n]*\n)*,/.exec(text.slice(end));
   return [start, end + (comma?.[0].length ?? 0)];

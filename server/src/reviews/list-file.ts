@@ -1,11 +1,11 @@
+import { remembered } from '../base/collections';
 import { joinPath } from '../base/paths';
 import type { Range, SourceText } from '../base/source-text';
-import { keyParts, parseToml, rangeOf } from '../config/toml';
 import type { FileProblem } from '../model/finding';
 import { unreadableFile } from '../model/findings';
 import type { ProjectFiles } from '../model/project-files';
-import { type ListFormat, lookUp, type Value } from './keys';
-import type { AST } from 'toml-eslint-parser';
+import { type ListFormat, lookUp } from './keys';
+import { type Field, type KnownSections, parseSections, type WrittenTable } from './list-sections';
 
 /** The project's files, as they are seen from the folder that the lists belong to. */
 export interface ListSource extends ProjectFiles {
@@ -26,26 +26,29 @@ export interface ListFile {
   readonly text: SourceText;
   readonly entries: readonly Entry[];
   /** The format's own keys above the first entry. */
-  readonly settings: readonly AST.TOMLKeyValue[];
+  readonly settings: readonly Setting[];
   /** Tables and top-level keys that are neither entries nor settings. */
-  readonly strays: readonly (AST.TOMLTable | AST.TOMLKeyValue)[];
-  /** Tables that are written as `skip = [{ … }]`, which TOML does not let a `[[skip]]` follow. */
-  readonly arrays: ReadonlyMap<string, AST.TOMLArray>;
+  readonly strays: readonly { readonly name: string; readonly label: Range; readonly isTable: boolean }[];
+  /** Tables that are written as `skip = [{ … }]`, which TOML does not let a `[[skip]]` follow, and where one more would go. */
+  readonly arrays: ReadonlyMap<string, { readonly end: number; readonly isEmpty: boolean }>;
+}
+
+export interface Setting {
+  readonly range: Range;
+  readonly valueRange: Range;
+  readonly value: unknown;
 }
 
 export interface Entry {
   readonly file: string;
   readonly text: SourceText;
   readonly table: string;
-  readonly node: AST.TOMLTable | AST.TOMLInlineTable;
   /** `[[skip]]`, or all of an inline table. */
   readonly header: Range;
-  readonly fields: ReadonlyMap<string, Field>;
-}
-
-export interface Field {
-  readonly node: AST.TOMLKeyValue;
-  readonly value: Value;
+  readonly fields: ReadonlyMap<string, Pick<Field, 'value'>>;
+  /** Its places count from `offset`, so that it outlasts an edit to the text above it. */
+  readonly written: WrittenTable;
+  readonly offset: number;
 }
 
 export const listFolders = ['tests', 'test', ''];
@@ -54,6 +57,11 @@ export function placesOf(format: ListFormat): string[] {
   return listFolders.map((folder) => joinPath(folder, format.fileName));
 }
 
+/** By the list's name: the text that was read last, what came of it, and its sections for the next. */
+const latest = new Map<string, { readonly known: KnownSections; text?: SourceText; list?: ParsedList }>();
+
+type ParsedList = ListFile | { problem: FileProblem };
+
 export function readLists(format: ListFormat, files: ListSource): ListFiles {
   const lists: ListFile[] = [];
   const problems: FileProblem[] = [];
@@ -61,7 +69,9 @@ export function readLists(format: ListFormat, files: ListSource): ListFiles {
     const file = joinPath(files.folder ?? '', place);
     const text = files.text(place);
     if (text !== null) {
-      const list = parseList(format, file, text);
+      const last = remembered(latest, file, () => ({ known: new Map() }));
+      const list = (last.text === text ? last.list : undefined) ?? parseList(format, file, text, last.known);
+      Object.assign(last, { text, list });
       if ('problem' in list) problems.push(list.problem);
       else lists.push(list);
     } else {
@@ -74,39 +84,41 @@ export function readLists(format: ListFormat, files: ListSource): ListFiles {
   return { format, lists, problems };
 }
 
-export function parseList(format: ListFormat, file: string, text: SourceText): ListFile | { problem: FileProblem } {
-  const parsed = parseToml(file, text);
-  if ('problem' in parsed) return parsed;
+export function parseList(format: ListFormat, file: string, text: SourceText, known?: KnownSections): ParsedList {
+  const sections = parseSections(file, text, known);
+  if ('problem' in sections) return sections;
   const entries: Entry[] = [];
-  const settings: AST.TOMLKeyValue[] = [];
-  const strays: (AST.TOMLTable | AST.TOMLKeyValue)[] = [];
-  const arrays = new Map<string, AST.TOMLArray>();
-  for (const node of parsed.program.body[0].body) {
-    const table = nameOf(node);
-    const tables = lookUp(format.tables, table) === undefined ? null : entryNodesOf(node);
-    if (tables !== null) {
-      for (const entry of tables) {
-        entries.push({ file, text, table, node: entry, header: headerOf(entry, text), fields: fieldsOf(entry) });
+  const settings: Setting[] = [];
+  const strays: ListFile['strays'][number][] = [];
+  const arrays = new Map<string, { end: number; isEmpty: boolean }>();
+  for (const { offset, items } of sections) {
+    // Keys come before the first table, and so lie in the first section, which needs no offset.
+    for (const { name, label, pair, tables } of items) {
+      if (tables !== null && lookUp(format.tables, name) !== undefined) {
+        for (const written of tables) {
+          const { header, fields } = written;
+          entries.push({ file, text, table: name, header: shifted(header, offset), fields, written, offset });
+        }
+        if (pair !== null)
+          arrays.set(name, { end: tables.at(-1)?.end ?? pair.valueRange.start + 1, isEmpty: tables.length === 0 });
+      } else if (pair !== null && lookUp(format.keys, name) !== undefined) {
+        settings.push(pair);
+      } else {
+        strays.push({ name, label: shifted(label, offset), isTable: pair === null });
       }
-      if (node.type === 'TOMLKeyValue') arrays.set(table, node.value as AST.TOMLArray);
-    } else if (node.type === 'TOMLKeyValue' && lookUp(format.keys, table) !== undefined) {
-      settings.push(node);
-    } else {
-      strays.push(node);
     }
   }
   return { file, text, entries, settings, strays, arrays };
 }
 
-export function nameOf(node: AST.TOMLTable | AST.TOMLKeyValue): string {
-  return keyParts(node.key).join('.');
-}
-
-/** A table's name with its brackets. */
-export function headerOf(node: AST.TOMLTable | AST.TOMLInlineTable, text: SourceText): Range {
-  if (node.type === 'TOMLInlineTable') return rangeOf(node);
-  const brackets = node.kind === 'array' ? 2 : 1;
-  return { start: node.range[0], end: text.text.indexOf(']', node.key.range[1]) + brackets };
+/** Where a key that the entry has stands, where its value does, and the two together. */
+export function rangesOf({ written, offset }: Entry, name: string): Record<'key' | 'value' | 'pair', Range> {
+  const { start, keyEnd, valueStart, end } = written.fields.get(name) as Field;
+  return {
+    key: shifted({ start, end: keyEnd }, offset),
+    value: shifted({ start: valueStart, end }, offset),
+    pair: shifted({ start, end }, offset),
+  };
 }
 
 /** The value of a key that has been checked to be a string where it is present. */
@@ -118,25 +130,6 @@ export function lineOf(entry: Entry): number {
   return entry.text.lineAt(entry.header.start);
 }
 
-function entryNodesOf(node: AST.TOMLTable | AST.TOMLKeyValue): Entry['node'][] | null {
-  if (node.type === 'TOMLTable') return node.kind === 'array' ? [node] : null;
-  if (node.value.type !== 'TOMLArray') return null;
-  const { elements } = node.value;
-  return elements.every((element) => element.type === 'TOMLInlineTable') ? elements : null;
-}
-
-function fieldsOf(entry: Entry['node']): Map<string, Field> {
-  return new Map(entry.body.map((node) => [nameOf(node), { node, value: valueOf(node.value) }]));
-}
-
-function valueOf(node: AST.TOMLContentNode): Value {
-  if (node.type !== 'TOMLArray') return textOf(node);
-  const values = node.elements.map(textOf);
-  return values.every((value) => value !== null) ? values : null;
-}
-
-function textOf(node: AST.TOMLContentNode): string | null {
-  if (node.type !== 'TOMLValue') return null;
-  if (node.kind === 'local-date') return node.datetime;
-  return node.kind === 'string' ? node.value : null;
+function shifted({ start, end }: Range, offset: number): Range {
+  return { start: start + offset, end: end + offset };
 }

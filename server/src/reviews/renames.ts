@@ -3,10 +3,10 @@ import type { FileEdit, TextEdit } from '../base/edit';
 import { folderOf, isWithin, joinPath } from '../base/paths';
 import type { Renames } from '../base/renames';
 import { escapeFnmatch, splitFnmatch } from '../base/wildcard';
-import { rangeOf, tomlString } from '../config/toml';
+import { tomlString } from '../config/toml';
 import { noComponent } from './allow-rules';
 import type { FolderLists } from './folder-lists';
-import { type Entry, stringIn } from './list-file';
+import { type Entry, rangesOf, stringIn } from './list-file';
 
 /** `renames` takes paths from the root. A package that moves as a whole takes its lists along, which then stay right. */
 export function followRenames(lists: FolderLists, renames: Renames): FileEdit[] {
@@ -22,7 +22,7 @@ export function followRenames(lists: FolderLists, renames: Renames): FileEdit[] 
 }
 
 export function renamedFields(entry: Entry, renames: Renames): TextEdit[] {
-  return [...entry.fields].flatMap(([key, { node, value }]) => {
+  return [...entry.fields].flatMap(([key, { value }]) => {
     if (typeof value !== 'string') return [];
     // A marker spells its test's name itself, without a file.
     const isPattern = key === 'path' || (key === 'test' && stringIn(entry, 'component') === noComponent);
@@ -31,7 +31,7 @@ export function renamedFields(entry: Entry, renames: Renames): TextEdit[] {
       : key === 'file' || key === 'construct_file'
         ? renames(value)
         : null;
-    return renamed === null ? [] : { ...rangeOf(node.value), text: tomlString(renamed) };
+    return renamed === null ? [] : { ...rangesOf(entry, key).value, text: tomlString(renamed) };
   });
 }
 
