@@ -22,6 +22,7 @@ import { DescribedMutants } from './mutants/mutants';
 import type { Placement } from './placement/placement';
 import { type Described, mapToToday } from './placement/report-index';
 import { skipsInFile } from './skips/skip-findings';
+import { keyOfTests } from './skips/standing-tests';
 import { placeFaults, survivingFaults } from './trials/placed-faults';
 
 /** The reviewed lists, the tools' suppressions and the re-tests. A change to any of their files makes a new one. */
@@ -68,7 +69,8 @@ export class FileAnalysis {
 
   /** Null for a file that cannot be read. */
   of(file: string): Promise<FileResult> | null {
-    const today = this.placement.surroundings.files.text(file);
+    const { files } = this.placement.surroundings;
+    const today = files.text(file);
     if (today === null) return null;
     const { index, skips } = this.placement;
     const unknown = { text: today, certain: false };
@@ -96,9 +98,9 @@ export class FileAnalysis {
       today,
       coverage,
       mutants,
-      skips.byFile.get(file),
-      skips.byConstructFile.get(file),
-      skips.passes.get(file),
+      // A tool's suppressions can depend on which other files there are.
+      mutants && files.inScope(),
+      ...keyOfTests(file, skips),
       skips.jobs.join('\n'),
       this.placement.policy,
       this.reviews,

@@ -1,3 +1,4 @@
+import { groupBy, onceForEach } from '../base/collections';
 import { ancestorsOf, isWithin } from '../base/paths';
 import type { Range } from '../base/source-text';
 import { excerpt } from '../base/words';
@@ -21,6 +22,8 @@ export interface TestContext {
   /** A full path from the report → a file. */
   resolve(reportPath: string): string | null;
   goPackageFolder(importPath: string): string | null;
+  /** Stands in for `sourcesIn`, for a caller that notes what was asked. */
+  sources?(language: Language): readonly string[];
 }
 
 export interface PlacedTest {
@@ -39,10 +42,16 @@ export interface PlacedTest {
 type Candidate = TestMatch & TestInFile;
 type Finder = (test: ReportedTest) => readonly string[];
 
+const byLanguage = onceForEach((all: readonly string[]) => groupBy(all, languageOf));
+
+/** The files are sorted by language once, since each of thousands of reports may ask. */
+export function sourcesIn(files: Pick<ProjectFiles, 'all'>, language: Language): readonly string[] {
+  return byLanguage(files.all()).get(language) ?? [];
+}
+
 /** Finds the tests of one report in the source. */
 export class TestLocator {
   private readonly finders = new Map<Language, Finder>();
-  private readonly sources = new Map<Language, readonly string[]>();
   private readonly turns = new Map<DeclaredTest, ReportedTest[]>();
   private readonly causes: SkipCauses;
   private readonly inherited: InheritedSkips;
@@ -103,10 +112,7 @@ export class TestLocator {
   }
 
   private sourcesOf(language: Language): readonly string[] {
-    const sources =
-      this.sources.get(language) ?? this.context.files.all().filter((file) => languageOf(file) === language);
-    this.sources.set(language, sources);
-    return sources;
+    return this.context.sources?.(language) ?? sourcesIn(this.context.files, language);
   }
 
   private async bestCandidates(test: ReportedTest, files: readonly string[]): Promise<Candidate[]> {

@@ -58,8 +58,9 @@ export function placesOf(format: ListFormat): string[] {
 }
 
 /** By the list's name: the text that was read last, what came of it, and its sections for the next. */
-const latest = new Map<string, { readonly known: KnownSections; text?: SourceText; list?: ParsedList }>();
+const latest = new Map<string, Reading>();
 
+type Reading = { readonly known: KnownSections; text?: SourceText; list?: ParsedList };
 type ParsedList = ListFile | { problem: FileProblem };
 
 export function readLists(format: ListFormat, files: ListSource): ListFiles {
@@ -69,7 +70,7 @@ export function readLists(format: ListFormat, files: ListSource): ListFiles {
     const file = joinPath(files.folder ?? '', place);
     const text = files.text(place);
     if (text !== null) {
-      const last = remembered(latest, file, () => ({ known: new Map() }));
+      const last = remembered(latest, file, (): Reading => ({ known: new Map() }));
       const list = (last.text === text ? last.list : undefined) ?? parseList(format, file, text, last.known);
       Object.assign(last, { text, list });
       if ('problem' in list) problems.push(list.problem);

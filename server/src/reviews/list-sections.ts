@@ -57,7 +57,8 @@ export function parseSections(
     if ('problem' in items) {
       // The cut may have fallen inside a string or an array. If not, the parser stops at the same error at once.
       const rest = itemsIn(file, source, offset);
-      if ('problem' in rest) return areIndependent(sections) ? rest : parseWhole(file, source);
+      // Whether a key is defined twice can depend on the tables above it.
+      if ('problem' in rest) return rest.problem.message.includes('multiple times') ? parseWhole(file, source) : rest;
       sections.push({ offset, items: rest });
       break;
     }

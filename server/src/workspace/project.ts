@@ -180,11 +180,11 @@ function policyOf(read: Read<DiskFiles>): Promise<Policy> {
 }
 
 function placerOf(read: Read<Sources>): ReportPlacer {
-  const listing = read(({ project }) => project.files.listing);
+  const files = read(({ project }) => project.files);
   const renames = read(({ project }) => project.history.renames);
   const { path, realPath } = read(({ project }) => project.root);
   const rootPaths = [...new Set([path, realPath].map(normalisePath))];
-  return reportPlacer(listing, renames, { rootPaths, mappings: read(({ policy }) => policy.paths) });
+  return reportPlacer(files, renames, { rootPaths, mappings: read(({ policy }) => policy.paths) });
 }
 
 async function placementOf(
@@ -192,6 +192,7 @@ async function placementOf(
   previous: Promise<Placement> | undefined,
 ): Promise<Placement> {
   const { files, syntax, pause, root, options } = read(({ project }) => project);
+  read(({ project }) => project.files.listing);
   const clues = read(({ project }) => project.history.clues);
   // Tests are placed in their files' saved texts, so each file that is looked at becomes an input.
   const looked = new Map<string, unknown>();

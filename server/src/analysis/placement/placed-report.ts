@@ -1,4 +1,4 @@
-import { onceForEach, remembered } from '../../base/collections';
+import { remembered } from '../../base/collections';
 import { ancestorsOf, isAbsolutePath, isWithin, joinPath, normalisePath, relativeTo } from '../../base/paths';
 import { pathOfTest } from '../../languages/code';
 import { sourceTwinsOf } from '../../languages/javascript/javascript';
@@ -7,18 +7,38 @@ import { GoModules } from '../../locate/paths-go';
 import type { Facts } from '../../model/facts';
 import { type ProjectFiles, withTexts } from '../../model/project-files';
 import type { Rename, Report } from '../../model/report';
+import type { Surroundings } from '../surroundings';
+import { AskedFiles } from './asked-files';
 
 /** Resolves the paths of a report that has facts. */
 export type ReportPlacer = (report: Report) => PlacedReport;
 
-/** Each report is resolved once, so files that come, go or are renamed call for a new placer. */
+/** A report is resolved again only when a file that it asked about has come or gone. Renames call for a new placer. */
 export function reportPlacer(
-  files: ProjectFiles,
+  files: Surroundings['files'],
   renames: readonly Rename[],
   paths: Pick<PathContext, 'rootPaths' | 'mappings'>,
 ): ReportPlacer {
-  const shared = { ...paths, files, goModules: new GoModules(files) };
-  return onceForEach((report) => new PlacedReport(report, report.facts as Facts, shared, renames));
+  const afresh = (): { askedOfGo: AskedFiles; goModules: GoModules; known: WeakMap<Report, Known> } => {
+    const askedOfGo = new AskedFiles(files);
+    return { askedOfGo, goModules: new GoModules(askedOfGo), known: new WeakMap() };
+  };
+  let state = afresh();
+  return (report) => {
+    if (!state.askedOfGo.stillHold()) state = afresh();
+    const { known, goModules } = state;
+    const before = known.get(report);
+    if (before?.asked.stillHold() === true) return before.placed;
+    const asked = new AskedFiles(files);
+    const placed = new PlacedReport(report, report.facts as Facts, { ...paths, files: asked, goModules }, renames);
+    known.set(report, { asked, placed });
+    return placed;
+  };
+}
+
+interface Known {
+  readonly asked: AskedFiles;
+  readonly placed: PlacedReport;
 }
 
 /** A readable report whose paths have been resolved. */

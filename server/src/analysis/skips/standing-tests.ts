@@ -90,6 +90,25 @@ export async function standingTests(
   return { ...byPlace(byTest.values()), byTestFile, passes, jobs, testReports, superseded, entries };
 }
 
+/** What stands of one file's skips and passes, as the inputs of a memo. Each placement makes the lists themselves anew. */
+export function keyOfTests(file: string, { byFile, byConstructFile, passes }: StandingTests): unknown[] {
+  const key: unknown[] = [];
+  const addRecords = (records: readonly Pass[] = []): void => {
+    key.push(records.length);
+    for (const { test, report } of records) key.push(test, report);
+  };
+  for (const skips of [byFile.get(file), byConstructFile.get(file)]) {
+    key.push(skips?.length);
+    for (const { place, test, results, records } of skips ?? []) {
+      const then = results.describedText(file);
+      key.push(place, test.marker, test.reason, results.placed, then?.text, then?.certain);
+      addRecords(records);
+    }
+  }
+  addRecords(passes.get(file));
+  return key;
+}
+
 function byPlace(skips: Iterable<StandingSkip>): Pick<StandingTests, 'byFile' | 'byConstructFile' | 'unplaced'> {
   const byFile = new Map<string, StandingSkip[]>();
   const byConstructFile = new Map<string, StandingSkip[]>();

@@ -4,6 +4,7 @@ import { type PlacedTest, TestLocator } from '../../locate/tests';
 import type { ReportedTest, TestFacts } from '../../model/facts';
 import { withTexts } from '../../model/project-files';
 import type { DescribedText, Report } from '../../model/report';
+import { AskedFiles } from '../placement/asked-files';
 import type { PlacedReport } from '../placement/placed-report';
 import type { Surroundings } from '../surroundings';
 import type { ReportIndex } from '../placement/report-index';
@@ -23,6 +24,7 @@ export interface TestReport {
   readonly reached: ReadonlyMap<string, readonly ReportedTest[]>;
   /** The texts that were searched. With the same ones the search need not be repeated. */
   readonly searched: ReadonlyMap<string, SourceText | null>;
+  readonly asked: AskedFiles;
   describedText(file: string): DescribedText | null;
 }
 
@@ -51,12 +53,14 @@ export async function locateTests(
   const describedText = (file: string): DescribedText | null =>
     index.describedText(report, file, placed.formerNameOf(file));
   const textOf = (file: string): SourceText | null => describedText(file)?.text ?? null;
-  if (previous?.placed === placed && [...previous.searched].every(([file, text]) => textOf(file) === text))
+  if (previous?.placed === placed && previous.asked.stillHold() && [...previous.searched].every(([file, text]) => textOf(file) === text))
     return { ...previous, describedText };
 
   const searched = new Map<string, SourceText | null>();
+  const asked = new AskedFiles(files);
   const locator = new TestLocator({
-    files: withTexts(files, (file) => remembered(searched, file, () => textOf(file))),
+    sources: (language) => asked.sources(language),
+    files: withTexts(asked, (file) => remembered(searched, file, () => textOf(file))),
     syntax,
     reportFolder: placed.folder,
     resolve: placed.resolveToday,
@@ -71,5 +75,5 @@ export async function locateTests(
     remembered(reached, file ?? unplacedKey(test), () => []).push(test);
     await pause();
   }
-  return { report, placed, skips, reached, searched, describedText };
+  return { report, placed, skips, reached, searched, asked, describedText };
 }
