@@ -10,8 +10,10 @@ import { repository } from './lib/dependencies.mjs';
 
 execFileSync(process.execPath, [join(repository, 'scripts/build.mjs')], { stdio: 'inherit' });
 const { build } = await import('esbuild');
-const { cli, measure, medians } = await import('./bench/processes.mjs');
+const { cli, measure } = await import('./bench/processes.mjs');
 const server = await import('./bench/server.mjs');
+const { inTurn, mb, ms, row, times } = await import('./bench/table.mjs');
+const { manyRows } = await import('./bench/many.mjs');
 
 const { values } = parseArgs({
   options: { rows: { type: 'string' }, runs: { type: 'string', default: '5' }, keep: { type: 'string' } },
@@ -34,23 +36,13 @@ const generators = {
   idle: idleWorkspace,
 };
 
-function workspace(kind, size) {
-  const folder = join(scratch, `${kind}-${size}`);
-  if (!existsSync(folder)) generators[kind](folder, size);
+function folderOf(name, generate) {
+  const folder = join(scratch, name);
+  if (!existsSync(folder)) generate(folder);
   return folder;
 }
 
-/** The medians of some measurements. They take turns, so that a busy spell of the machine falls on all alike. */
-async function inTurn(runs, ...measurements) {
-  const results = measurements.map(() => []);
-  for (let run = 0; run < runs; run++)
-    for (const [index, take] of measurements.entries()) results[index].push(await take());
-  const [first, second] = results.map(medians);
-  if (first.found !== undefined && second?.found !== undefined && first.found !== second.found) {
-    throw new Error(`We found ${first.found} records, and the baseline ${second.found}.`);
-  }
-  return results.map(medians);
-}
+const workspace = (kind, size) => folderOf(`${kind}-${size}`, (folder) => generators[kind](folder, size));
 
 const runs = Number(values.runs);
 const report = (scale, name) => join(workspace('coverage', scale), 'loose', name);
@@ -65,11 +57,6 @@ const ourWork = {
   latency: (scale) => server.latency(workspace('coverage', scale), scale),
 };
 
-const ms = (value) => `${value < 100 ? value.toFixed(1) : Math.round(value)} ms`;
-const mb = (value) => `${Math.round(value)} MB`;
-const times = (ratio) => `${ratio.toFixed(ratio < 3 ? 2 : 1)}×`;
-const row = (work, our, baseline, ratio, goal, met) =>
-  console.log(`| ${[work, our, baseline, ratio, goal, met ? 'met' : '**missed**'].join(' | ')} |`);
 const faster = (work, time, peak, baseline, goal) =>
   row(
     work,
@@ -179,6 +166,7 @@ const rows = {
       );
     }
   },
+  ...manyRows(runs, folderOf),
   async scale() {
     const figures = {
       lcov: [['LCOV', 'workMs', 'peakMb']],

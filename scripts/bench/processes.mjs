@@ -32,11 +32,11 @@ export function medians(results) {
 }
 
 /** Runs a fresh process to its end, with an empty snapshot cache. */
-export function measure(args, expectedStatus = 0) {
+export function measure(args, expectedStatus = 0, env = {}) {
   const cache = mkdtempSync(join(tmpdir(), 'unproven-bench-cache-'));
   const start = performance.now();
   const { status, stdout, output } = spawnSync(process.execPath, [...preload, ...args], {
-    env: { ...process.env, UNPROVEN_CACHE_DIR: cache },
+    env: { ...process.env, ...env, UNPROVEN_CACHE_DIR: cache },
     stdio: ['ignore', 'pipe', 'inherit', 'pipe'],
     encoding: 'utf8',
     maxBuffer: 2 ** 30,
@@ -61,7 +61,8 @@ export async function startServer(folder, file) {
   let onChange = () => {};
   connection.onNotification('unproven/changed', () => onChange());
   connection.listen();
-  const uri = pathToFileURL(join(folder, file)).href;
+  const uriOf = (name) => pathToFileURL(join(folder, name)).href;
+  const uri = uriOf(file);
   const workspaceFolders = [{ uri: pathToFileURL(folder).href, name: 'project' }];
   await connection.sendRequest('initialize', {
     processId: null,
@@ -91,8 +92,11 @@ export async function startServer(folder, file) {
     settled: () => connection.sendRequest('unproven/findings', { kinds: [], state: 'open', limit: 0 }),
     hover: (line) =>
       connection.sendRequest('textDocument/hover', { textDocument: { uri }, position: { line, character: 4 } }),
-    type(line, typed) {
-      const position = { line, character: 0 };
+    marksOf: (other) => connection.sendRequest('unproven/marks', { uri: uriOf(other) }),
+    created: (other) =>
+      connection.sendNotification('workspace/didChangeWatchedFiles', { changes: [{ uri: uriOf(other), type: 1 }] }),
+    type(line, typed, character = 0) {
+      const position = { line, character };
       const contentChanges = [{ range: { start: position, end: position }, text: typed }];
       return connection.sendNotification('textDocument/didChange', {
         textDocument: { uri, version: ++version },

@@ -14,13 +14,13 @@ const showsVariant = (variant) => (marks) =>
 const rewrite = (folder, variant) =>
   copyFile(join(folder, `loose/variant${variant}.info`), join(folder, 'project/coverage/lcov.info'));
 
-async function timed(work) {
+export async function timed(work) {
   const start = performance.now();
   await work();
   return performance.now() - start;
 }
 
-async function quiet(server) {
+export async function quiet(server) {
   for (const _ of [1, 2]) {
     await server.settled();
     await sleep(400);
