@@ -60,7 +60,13 @@ export class Account {
 export function newsOf(data: FileCoverage | MutatedFile): Pick<AccountEntry, 'what' | 'count'> {
   return 'totals' in data
     ? { what: 'missed-line', count: Math.max(data.totals.total - data.totals.covered, 0) }
-    : { what: 'survivor', count: sum(data.mutants, (mutant) => Number(isUndetected(mutant))) };
+    : { what: 'survivor', count: survivorsIn(data) };
+}
+
+function survivorsIn({ mutants }: MutatedFile): number {
+  let survivors = 0;
+  for (const mutant of mutants) if (isUndetected(mutant)) survivors++;
+  return survivors;
 }
 
 const badNewsIn = onceForEach((facts: Facts): [BadNews, number][] => {

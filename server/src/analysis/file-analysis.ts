@@ -74,9 +74,11 @@ export class FileAnalysis {
     if (today === null) return null;
     const { index, skips } = this.placement;
     const unknown = { text: today, certain: false };
-    const measured = (index.coverage.get(file) ?? []).map((mention) => ({
-      ...mention,
-      described: index.describedText(mention.placed.report, file, mention.reportedAs) ?? unknown,
+    const measured = (index.coverage.get(file) ?? []).map(({ placed, data, reportedAs }) => ({
+      placed,
+      data,
+      reportedAs,
+      described: index.describedText(placed.report, file, reportedAs) ?? unknown,
     }));
     const mutated = (index.mutation.get(file) ?? []).map((mention) => ({
       ...mention,
@@ -234,7 +236,9 @@ type Mentioned = Described<{ readonly placed: { readonly report: Report } }>;
 
 /** The reports with the texts that they describe, as the inputs of a memo. */
 function keyOf(mentions: readonly Mentioned[]): unknown[] {
-  return mentions.flatMap(({ placed, described }) => [placed, described.text, described.certain, described.committed]);
+  const key: unknown[] = [];
+  for (const { placed, described } of mentions) key.push(placed, described.text, described.certain, described.committed);
+  return key;
 }
 
 /** The test reports that were written before the code of this file of tests last changed. */

@@ -8,6 +8,7 @@ import type { FileCoverage } from '../model/facts';
 export function withoutOverhang(coverage: FileCoverage, text: SourceText): FileCoverage {
   const { path, lines, hits, totals } = coverage;
   const last = lastLineOf(text);
+  if ((lines[lines.length - 1] ?? 0) <= last) return coverage;
   const kept = lines.findLastIndex((line) => line <= last) + 1;
   const past = lines.length - kept;
   const isFew = past <= lines.length / (path.endsWith('.kt') ? 2 : 20) || (past === 1 && lines[kept] === last + 1);
@@ -32,7 +33,7 @@ export function coverageFits(coverage: FileCoverage, text: SourceText): boolean 
 
 /** Some tools measure line 1 of an empty file. */
 function lastLineOf(text: SourceText): number {
-  return Math.max(text.lineText(text.lineCount) === '' ? text.lineCount - 1 : text.lineCount, 1);
+  return Math.max(text.lineStart(text.lineCount) === text.text.length ? text.lineCount - 1 : text.lineCount, 1);
 }
 
 function mayStartAt(name: string, line: number, text: SourceText): boolean {

@@ -27,7 +27,7 @@ export interface CoverageResult {
 /** A file's coverage in the text that its newest run describes. It is made once, and placed after each keystroke. */
 export class DescribedCoverage {
   private readonly reports: readonly Report[];
-  private readonly news: readonly { readonly entry: AccountEntry; readonly data: FileCoverage }[];
+  private readonly news: { readonly entry: AccountEntry; readonly data: FileCoverage }[] = [];
   readonly coverage: MergedCoverage;
   readonly text: SourceText;
   readonly certain: boolean;
@@ -45,7 +45,8 @@ export class DescribedCoverage {
       const { text, certain } = corroborated(mention.described, texts);
       const data = certain ? withoutOverhang(mention.data, text) : mention.data;
       const overhang = newsOf(mention.data).count - newsOf(data).count;
-      return { ...mention, data, overhang, described: { text, certain: certain && coverageFits(data, text) } };
+      const described = { text, certain: certain && coverageFits(data, text) };
+      return { placed: mention.placed, reportedAs: mention.reportedAs, data, overhang, described };
     });
     const run = order.isSet ? fitted : decidingRun(fitted, order);
     // Only in a set can the texts differ, and then no line is known to have run.
@@ -55,25 +56,26 @@ export class DescribedCoverage {
     this.reportedAs = lead.reportedAs;
     this.reports = run.map(({ placed }) => placed.report);
     this.coverage = merged(run);
-    this.news = fitted.flatMap((mention) => {
+    const counted = new Set(run);
+    for (const mention of fitted) {
       const { placed, data, overhang } = mention;
-      const fate = run.includes(mention) ? 'counted' : 'newer-run';
-      const entry: AccountEntry = { report: placed.report, path: file, fate, ...newsOf(data) };
-      const pastTheEnd: AccountEntry[] = overhang === 0 ? [] : [{ ...entry, fate: 'generated', count: overhang }];
-      return [entry, ...pastTheEnd].map((one) => ({ entry: one, data }));
-    });
+      const { what, count } = newsOf(data);
+      const fate = counted.has(mention) ? 'counted' : 'newer-run';
+      const entry: AccountEntry = { report: placed.report, path: file, fate, what, count };
+      this.news.push({ entry, data });
+      if (overhang !== 0) this.news.push({ entry: { ...entry, fate: 'generated', count: overhang }, data });
+    }
   }
 
   /** What became of the missed lines. Of those that would count, up to `most` are set aside for `reason`. */
   entries(reason: SetAsideReason, most: (data: FileCoverage) => number): AccountEntry[] {
-    return this.news.flatMap(({ entry, data }) => {
+    const entries: AccountEntry[] = [];
+    for (const { entry, data } of this.news) {
       const aside = entry.fate === 'counted' ? Math.min(most(data), entry.count) : 0;
-      if (aside === 0) return entry;
-      return [
-        { ...entry, count: entry.count - aside },
-        { ...entry, count: aside, fate: reason },
-      ];
-    });
+      if (aside === 0) entries.push(entry);
+      else entries.push({ ...entry, count: entry.count - aside }, { ...entry, count: aside, fate: reason });
+    }
+    return entries;
   }
 
   blocksIn(today: SourceText): GoBlock[] {

@@ -65,6 +65,14 @@ function addsTo(base: FileCoverage, other: FileCoverage): boolean {
 
 /** Keeps the highest count, not the sum, as two of the reports may well be one measurement. */
 function mergeLines(measurements: readonly Measurement[]): { lines: Uint32Array; hits: Uint32Array } {
+  const { lines: shared } = (measurements[0] as Measurement).data;
+  // The shards of one run nearly always measure the same lines, and there may be hundreds of them.
+  if (measurements.every(({ data }) => haveSameLines(data.lines, shared))) {
+    const most = new Uint32Array(shared.length);
+    for (const { data: { hits } } of measurements)
+      for (let at = 0; at < most.length; at++) most[at] = Math.max(most[at] as number, hits[at] ?? 0);
+    return { lines: shared, hits: most };
+  }
   const hitsByLine = new Map<number, number>();
   for (const { data } of measurements) {
     data.lines.forEach((line, index) =>
@@ -73,6 +81,11 @@ function mergeLines(measurements: readonly Measurement[]): { lines: Uint32Array;
   }
   const lines = Uint32Array.from(hitsByLine.keys()).sort();
   return { lines, hits: lines.map((line) => hitsByLine.get(line) ?? 0) };
+}
+
+function haveSameLines(one: Uint32Array, other: Uint32Array): boolean {
+  for (let at = 0; at < one.length; at++) if (one[at] !== other[at]) return false;
+  return one.length === other.length;
 }
 
 /** Each of Go's blocks once, in the order of the source. */

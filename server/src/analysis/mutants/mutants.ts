@@ -1,4 +1,4 @@
-import { remembered } from '../../base/collections';
+import { concatenated, remembered } from '../../base/collections';
 import type { SourceText } from '../../base/source-text';
 import { corroborated, sameLines } from '../../locate/text-seen';
 import type { NarrowRun, SetAsideReason } from '../../model/evidence';
@@ -77,17 +77,19 @@ export class DescribedMutants {
   ): AccountEntry[] {
     const undetected = standing.filter(isUndetected);
     const byId = this.mentions.length > 1 ? new Map(undetected.map((mutant) => [mutant.id, mutant])) : null;
-    return this.mentions.flatMap((mention) => {
+    const entries: AccountEntry[] = [];
+    for (const mention of this.mentions) {
       const { what, count } = newsOf(mention.data);
       const left = byId === null ? undetected : (this.read.get(mention) ?? []).flatMap(({ id }) => byId.get(id) ?? []);
       const excluded = left.filter(isExcluded).length;
-      const entry = { report: mention.placed.report, what, path: this.file ?? mention.data.path };
-      return [
-        { ...entry, fate: 'counted', count: left.length - excluded },
-        { ...entry, fate: reason, count: excluded },
-        { ...entry, fate: 'newer-run', count: count - left.length },
-      ] as const;
-    });
+      const [report, path] = [mention.placed.report, this.file ?? mention.data.path];
+      entries.push(
+        { report, what, path, fate: 'counted', count: left.length - excluded },
+        { report, what, path, fate: reason, count: excluded },
+        { report, what, path, fate: 'newer-run', count: count - left.length },
+      );
+    }
+    return entries;
   }
 
   /** The texts in which reports found suppressed mutants, with those mutants. */
@@ -101,7 +103,7 @@ export class DescribedMutants {
     const outdatedReports: Report[] = [];
     // The lines on which narrow runs have tested today's code, with the newest of those runs.
     const testedAgain = new Map<number, Report>();
-    const mutants = this.batches.flatMap((batch) => {
+    const byBatch = this.batches.map((batch) => {
       const map = this.file === null || today === null ? null : mapToToday(this.file, batch.text, today);
       if (!batch.certain || map?.sameCode === false) outdatedReports.push(batch.report);
       if (today === null || (map === null && !batch.narrow)) return batch.mutants;
@@ -115,7 +117,7 @@ export class DescribedMutants {
         return mutant.movedTo(range, changed);
       });
     });
-    return { mutants, outdatedReports };
+    return { mutants: concatenated(byBatch), outdatedReports };
   }
 }
 
@@ -143,12 +145,13 @@ function describe(
     sites,
     narrow,
   );
-  const mutants = data.mutants.flatMap(({ status, line, carried }, index) => {
+  const mutants: PlacedMutant[] = [];
+  data.mutants.forEach(({ status, line, carried }, index) => {
     const site = sites[index] ?? null;
-    if (carried && site === null) return [];
+    if (carried && site === null) return;
     const range = site?.range ?? (line !== null && line <= text.lineCount ? text.trimmedLine(line) : null);
-    if (file === null) return new PlacedMutant(origin, index, status, null, false);
-    return new PlacedMutant(origin, index, status, range, site === null || !trusted);
+    if (file === null) mutants.push(new PlacedMutant(origin, index, status, null, false));
+    else mutants.push(new PlacedMutant(origin, index, status, range, site === null || !trusted));
   });
   return { report, text, narrow: facts.subset, certain: allFit && (described.certain || file === null), mutants };
 }

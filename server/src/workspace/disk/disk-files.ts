@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { byText, groupBy, remembered } from '../../base/collections';
-import { baseName, folderLabel, leavesRoot } from '../../base/paths';
+import { baseName, folderLabel, folderOf, leavesRoot } from '../../base/paths';
 import { SourceText } from '../../base/source-text';
 import { configFile } from '../../config/keys';
 import type { FileProblem } from '../../model/finding';
@@ -39,6 +39,8 @@ export class DiskFiles implements ProjectFiles {
   private readonly read = new Map<string, SavedFile | null>();
   private readonly causes = new Map<string, string>();
   private unlistable: readonly FileProblem[] = [];
+  /** Whether each folder of an unlisted file exists. It is kept only until the work in hand next waits. */
+  private readonly foldersSeen = new Map<string, boolean>();
   private readonly buffers = new Map<string, SourceText>();
 
   constructor(private readonly root: Root) {}
@@ -193,6 +195,10 @@ export class DiskFiles implements ProjectFiles {
   }
 
   private existsInside(file: string): boolean {
+    const folder = folderOf(file);
+    if (this.foldersSeen.size === 0) queueMicrotask(() => this.foldersSeen.clear());
+    // Each shard tries its paths under its own folder first, and nearly all of those lie in a few missing folders.
+    if (!remembered(this.foldersSeen, folder, () => statOf(this.root.absolute(folder)) !== null)) return false;
     return statOf(this.root.absolute(file))?.isFile() === true && this.isInside(file);
   }
 

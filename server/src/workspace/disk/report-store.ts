@@ -1,6 +1,6 @@
 import { byText, sum } from '../../base/collections';
 import { baseName } from '../../base/paths';
-import type { Pause } from '../../base/pause';
+import { mapInTurns, type Pause } from '../../base/pause';
 import { sentence } from '../../base/words';
 import type { ReadResult, ReportSource } from '../../formats/format';
 import { hasReportName, startingFolderOf } from '../../formats/places';
@@ -57,6 +57,8 @@ const patience = { broken: 3000, missing: 1000 };
 /** The reports as last read. Only those that have changed are read again. */
 export class ReportStore {
   private readonly entries = new Map<string, Entry>();
+  /** Every request asks for the reports. `put` drops this. */
+  private sorted: readonly Report[] | undefined;
   /** What each report's stamp said when the report was last read. */
   private readonly stamped = new Map<string, Stamped | undefined>();
 
@@ -67,8 +69,8 @@ export class ReportStore {
     private readonly patient: boolean,
   ) {}
 
-  get reports(): Report[] {
-    return [...this.entries.values()].flatMap(({ shown }) => shown ?? []).sort((a, b) => byText(a.path, b.path));
+  get reports(): readonly Report[] {
+    return (this.sorted ??= [...this.entries.values()].flatMap(({ shown }) => shown ?? []).sort((a, b) => byText(a.path, b.path)));
   }
 
   /** Every file that a report was read from, as an absolute path. */
@@ -91,11 +93,11 @@ export class ReportStore {
     for (const [path, entry] of this.entries) {
       if (paths.has(path)) continue;
       const stillThere = statOf(this.root.absolute(path)) !== null;
-      if (stillThere) this.entries.delete(path);
+      if (stillThere) this.put(path, null);
       else if (entry.latest !== null) this.update(path, null, new Map());
     }
-    const stale = wanted
-      .filter((report) => this.isStale(report))
+    const stale = (await mapInTurns(wanted, this.pause, (report) => (this.isStale(report) ? report : null)))
+      .filter((report) => report !== null)
       .map((report) => ({ ...report, stats: statOf(this.root.absolute(report.path)) }))
       .sort((a, b) => (b.stats?.mtimeMs ?? 0) - (a.stats?.mtimeMs ?? 0));
     const total = sum(stale, ({ stats }) => stats?.size ?? 0);
@@ -109,8 +111,8 @@ export class ReportStore {
       });
     }
     for (const [path, entry] of this.entries) {
-      if (entry.patientUntil > 0 && entry.patientUntil <= Date.now()) this.entries.set(path, outOfPatience(entry));
-      if (this.entries.get(path)?.shown === null && !paths.has(path)) this.entries.delete(path);
+      if (entry.patientUntil > 0 && entry.patientUntil <= Date.now()) this.put(path, outOfPatience(entry));
+      if (this.entries.get(path)?.shown === null && !paths.has(path)) this.put(path, null);
     }
   }
 
@@ -186,14 +188,20 @@ export class ReportStore {
   private update(path: string, latest: Report | null, stamps: ReadonlyMap<string, string>): void {
     const before = this.entries.get(path);
     if (!this.patient || (latest !== null && isGood(latest))) {
-      this.entries.set(path, { latest, stamps, lastGood: latest, patientUntil: 0, shown: latest });
+      this.put(path, { latest, stamps, lastGood: latest, patientUntil: 0, shown: latest });
       return;
     }
     const patientUntil =
       latest === null ? Date.now() + patience.missing : Math.min(latest.writtenAt, Date.now()) + patience.broken;
     const lastGood = before?.lastGood ?? null;
     const waiting = { latest, stamps, lastGood, patientUntil, shown: before?.shown ?? null };
-    this.entries.set(path, latest === null && lastGood === null ? outOfPatience(waiting) : waiting);
+    this.put(path, latest === null && lastGood === null ? outOfPatience(waiting) : waiting);
+  }
+
+  private put(path: string, entry: Entry | null): void {
+    if (entry === null) this.entries.delete(path);
+    else this.entries.set(path, entry);
+    this.sorted = undefined;
   }
 }
 

@@ -31,7 +31,7 @@ export class Cache {
   }
 
   /** Atomic. False when the cache cannot be written. */
-  writeRecord(name: string, record: ReadonlyMap<string, unknown>): boolean {
+  writeRecord(name: string, record: Iterable<readonly [string, unknown]>): boolean {
     const text = JSON.stringify(Object.fromEntries(record));
     return this.attempt(() => writeFileAtomic(this.pathOf(name), text, { mode: 0o600, fsync: false }));
   }

@@ -53,7 +53,7 @@ export class DiskHistory {
   }
 
   /** Asks git about the source at each report's time, so that judging the files starts no process. */
-  async gather(git: Git | null, reports: Report[]): Promise<void> {
+  async gather(git: Git | null, reports: readonly Report[]): Promise<void> {
     const before = this.revisions;
     this.revisions = await gatherRevisions(git, reports, before);
     if (this.revisions !== before) this.clues = this.currentClues();

@@ -1,7 +1,7 @@
 import { appendFileSync, closeSync, openSync, readSync } from 'node:fs';
-import { remembered } from '../../base/collections';
+import { onceForEach, remembered } from '../../base/collections';
 import { stableHash } from '../../base/hash';
-import type { Pause } from '../../base/pause';
+import { eachInTurns, type Pause } from '../../base/pause';
 import { SourceText } from '../../base/source-text';
 import type { Report, Sighting } from '../../model/report';
 import type { SavedFile } from '../disk/disk-files';
@@ -22,47 +22,63 @@ type Shelved = readonly [
 /** A sighting with the stamp of its file. */
 export type Taken = Sighting & { readonly stamp: string };
 
+/** An index entry, with its text once that has been asked for, so that a snapshot is the same object each time. */
+interface Slot {
+  readonly shelved: Shelved;
+  sighting?: Sighting | null;
+}
+
+/** Where a report's snapshots are listed: the index, what its keys there start with, and the report's version. */
+interface Address {
+  readonly index: string;
+  readonly prefix: string;
+  readonly version: string;
+}
+
 const flushSize = 1024 * 1024;
+/** Reports that are long gone stay in the shared index until this many newer entries have pushed them out. */
+const mostShared = 100_000;
+const sharedIndex = 'index-tests.json';
 
 /**
- * Copies of source files, taken while they were what a report saw. Each report has an index into shared packs,
+ * Copies of source files, taken while they were what a report saw. Indexes point into shared packs,
  * so that a new run stores only the files that have changed since the last one.
  */
 export class Snapshots {
-  /** Each with the stamp of its file as we last read or wrote it. */
-  private readonly indexes = new Map<string, { readonly stamp: string; readonly index: Map<string, Shelved> }>();
-  private readonly pending = new Map<string, { readonly version: string; readonly files: Map<string, Taken> }>();
-  /** So that a snapshot is the same object each time that it is asked for. */
-  private readonly unpacked = new WeakMap<Shelved, Sighting | null>();
+  /** By name, each with the stamp of its file as we last read or wrote it. */
+  private readonly indexes = new Map<string, { readonly stamp: string; readonly index: Map<string, Slot> }>();
+  /** By the report's path. */
+  private readonly pending = new Map<string, { readonly address: Address; readonly files: Map<string, Taken> }>();
 
   constructor(private readonly cache: Cache) {}
 
   /** The file as it was taken for this version of the report. It shares `saved`'s text while that has not changed. */
   find(report: Report, file: string, saved: SavedFile | null): Sighting | null {
-    const version = versionOf(report);
+    const { index, prefix, version } = addressOf(report);
     const waiting = this.pending.get(report.path);
-    const taken = waiting?.version === version ? waiting.files.get(file) : undefined;
+    const taken = waiting?.address.version === version ? waiting.files.get(file) : undefined;
     if (taken !== undefined) return taken;
-    const shelved = this.indexOf(report.path).get(file);
-    if (shelved?.[4] !== version) return null;
-    return remembered(this.unpacked, shelved, () => {
-      const [, , , stamp, , modifiedAt, arrived] = shelved;
-      const text = stamp === saved?.stamp ? saved.text : this.unpack(shelved, saved);
-      return text === null ? null : { text, modifiedAt, arrived };
-    });
+    const slot = this.indexOf(index).get(prefix + file);
+    if (slot?.shelved[4] !== version) return null;
+    if (slot.sighting === undefined) {
+      const [, , , stamp, , modifiedAt, arrived] = slot.shelved;
+      const text = stamp === saved?.stamp ? saved.text : this.unpack(slot.shelved, saved);
+      slot.sighting = text === null ? null : { text, modifiedAt, arrived };
+    }
+    return slot.sighting;
   }
 
   take(report: Report, file: string, taken: Taken): void {
-    const version = versionOf(report);
-    if (this.pending.get(report.path)?.version !== version)
-      this.pending.set(report.path, { version, files: new Map() });
+    const address = addressOf(report);
+    if (this.pending.get(report.path)?.address.version !== address.version)
+      this.pending.set(report.path, { address, files: new Map() });
     this.pending.get(report.path)?.files.set(file, taken);
   }
 
   /** Takes in the snapshots that other processes have stored, and says whether there are any. */
   refresh(): boolean {
-    const stale = [...this.indexes].filter(([path, { stamp }]) => this.stampOf(path) !== stamp);
-    for (const [path] of stale) this.indexes.delete(path);
+    const stale = [...this.indexes].filter(([name, { stamp }]) => this.stampOf(name) !== stamp);
+    for (const [name] of stale) this.indexes.delete(name);
     return stale.length > 0;
   }
 
@@ -72,37 +88,38 @@ export class Snapshots {
     this.refresh();
     const { cache } = this;
     // Snapshots stay pending until they can be read back, since requests are served during the pauses.
-    const batch = [...this.pending].map(([path, { version, files }]) => {
-      return { path, version, files: [...files], index: new Map(this.indexOf(path)) };
-    });
+    const batch = [...this.pending].map(([path, { address, files }]) => ({ path, address, files: new Map(files) }));
+    const edited = new Map<string, Map<string, Slot>>();
     const writer = new PackWriter(cache);
     const stored = new Map<string, Shelved>();
     const packsPresent = new Map<string, boolean>();
-    for (const { version, files, index } of batch) {
-      for (const [file, taken] of files) {
+    const holds = (known: Shelved | undefined, stamp: string): known is Shelved =>
+      known?.[3] === stamp &&
+      (known[0] === writer.name || remembered(packsPresent, known[0], () => cache.keep(known[0])));
+    for (const { address, files } of batch) {
+      const index = remembered(edited, address.index, () => new Map(this.indexOf(address.index)));
+      await eachInTurns(files, pause, ([file, taken]) => {
         const { text, stamp, modifiedAt, arrived } = taken;
-        const same = [stored.get(file), index.get(file)].find(
-          (known) =>
-            known?.[3] === stamp &&
-            (known[0] === writer.name || remembered(packsPresent, known[0], () => cache.keep(known[0]))),
-        );
+        const key = address.prefix + file;
+        const same = [stored.get(file), index.get(key)?.shelved].find((known) => holds(known, stamp));
         const [pack, offset, length] = same ?? writer.add(text.text);
-        const shelved = [pack, offset, length, stamp, version, modifiedAt, arrived] as const;
-        index.set(file, shelved);
+        const shelved = [pack, offset, length, stamp, address.version, modifiedAt, arrived] as const;
+        index.delete(key);
+        index.set(key, { shelved, sighting: taken });
         stored.set(file, shelved);
-        this.unpacked.set(shelved, taken);
-        await pause();
-      }
+      });
     }
     const isWhole = writer.finish();
-    for (const { path, files, index } of batch) {
-      if (isWhole) cache.writeRecord(indexName(path), index);
-      this.indexes.set(path, { index, stamp: this.stampOf(path) });
+    await eachInTurns(edited, pause, ([name, index]) => {
+      const kept = [...index].slice(name === sharedIndex ? -mostShared : 0);
+      if (isWhole) cache.writeRecord(name, kept.map(([key, { shelved }]) => [key, shelved]));
+      this.indexes.set(name, { index, stamp: this.stampOf(name) });
+    });
+    await eachInTurns(batch, pause, ({ path, files }) => {
       const waiting = this.pending.get(path)?.files;
       for (const [file, taken] of files) if (waiting?.get(file) === taken) waiting.delete(file);
       if (waiting?.size === 0) this.pending.delete(path);
-      await pause();
-    }
+    });
     if (writer.size > 0) cache.prune();
   }
 
@@ -117,15 +134,18 @@ export class Snapshots {
     return text === null ? null : text === saved?.text.text ? saved.text : new SourceText(text);
   }
 
-  private indexOf(reportPath: string): Map<string, Shelved> {
-    return remembered(this.indexes, reportPath, () => ({
-      stamp: this.stampOf(reportPath),
-      index: this.cache.readRecord(indexName(reportPath), isShelved),
-    })).index;
+  private indexOf(name: string): Map<string, Slot> {
+    const known = this.indexes.get(name);
+    if (known !== undefined) return known.index;
+    const stamp = this.stampOf(name);
+    const index = new Map<string, Slot>();
+    for (const [key, shelved] of this.cache.readRecord(name, isShelved)) index.set(key, { shelved });
+    this.indexes.set(name, { stamp, index });
+    return index;
   }
 
-  private stampOf(reportPath: string): string {
-    return stampOf(statOf(this.cache.pathOf(indexName(reportPath))));
+  private stampOf(name: string): string {
+    return stampOf(statOf(this.cache.pathOf(name)));
   }
 }
 
@@ -159,13 +179,14 @@ class PackWriter {
   }
 }
 
-function versionOf({ writtenAt, size }: Report): string {
-  return `${writtenAt} ${size}`;
-}
-
-function indexName(reportPath: string): string {
-  return `index-${stableHash(reportPath)}.json`;
-}
+/** Test reports share one index, since some runners write a report for each class, and the cache holds only so many files. */
+const addressOf = onceForEach(
+  ({ path, kind, writtenAt, size }: Report): Address => ({
+    index: kind === 'tests' ? sharedIndex : `index-${stableHash(path)}.json`,
+    prefix: kind === 'tests' ? `${path}\n` : '',
+    version: `${writtenAt} ${size}`,
+  }),
+);
 
 function isShelved(value: unknown): value is Shelved {
   return (

@@ -1,16 +1,35 @@
 import { basename, dirname, sep } from 'node:path';
+import { remembered } from '../../base/collections';
 import { ancestorsOf, folderOf } from '../../base/paths';
 import { hasReportExtension, isSandboxReport } from '../../formats/places';
+import type { Report } from '../../model/report';
 import { isBuildTree } from '../../toolchains/layout';
 import { isNeverEntered } from '../discovery/foreign-folders';
 import { statOf } from '../disk/listing';
-import { realPathOf } from '../disk/root';
+import { realPathOf, type Root } from '../disk/root';
 import type { Project } from '../project';
 import type { RefPlaces } from './ref-places';
 import { watchPointsFor } from './watcher';
 
 /** The tree is not watched: only where reports are, where tools usually write, and a few folders near the top. */
 const most = { toolFolders: 400, otherFolders: 40 };
+
+interface Place {
+  readonly folder: string;
+  readonly real: string | null;
+  /** Where it really lies, when a link leads there. */
+  readonly target: string | null;
+}
+
+/** A link that comes to lead to another file makes a new report. */
+const places = new WeakMap<Report, Place>();
+
+function placeOf(root: Root, file: string): Place {
+  const path = root.absolute(file);
+  const real = realPathOf(path);
+  const isLinked = real !== null && real !== path && root.nameOf(real) !== root.nameOf(path);
+  return { folder: dirname(path), real, target: isLinked ? real : null };
+}
 
 /** Which folders to watch for a project as last read, and what a change in one calls for. */
 export class WatchPlan {
@@ -27,16 +46,14 @@ export class WatchPlan {
     private readonly refs?: RefPlaces,
   ) {
     const { root, tree, store, history, namedFolders } = project;
-    const reports = store.reports.map(({ path }) => root.absolute(path));
-    const linked = [...reports, ...tree.toolFolders.map((folder) => root.absolute(folder))].flatMap((path) => {
-      const real = realPathOf(path);
-      return real === null || root.nameOf(real) === root.nameOf(path)
-        ? []
-        : [reports.includes(path) ? dirname(real) : real];
-    });
+    const reports = store.reports.map((report) => remembered(places, report, () => placeOf(root, report.path)));
+    const linked = [
+      ...reports.flatMap(({ target }) => (target === null ? [] : dirname(target))),
+      ...tree.toolFolders.flatMap((folder) => placeOf(root, folder).target ?? []),
+    ];
     this.reportFiles = new Set([
       ...store.files,
-      ...reports.flatMap((path) => realPathOf(path) ?? []),
+      ...reports.flatMap(({ real }) => real ?? []),
       history.killsPath,
       history.replays.path,
       project.stamps.cachePath,
@@ -45,7 +62,7 @@ export class WatchPlan {
     const elsewhere = [...linked, ...namedFolders.slice(0, most.toolFolders), ...(previous?.outside ?? [])];
     this.outside = new Set(elsewhere.filter((folder) => root.relative(folder) === null));
     const inside = [
-      ...[...reports.map((path) => dirname(path)), ...elsewhere].flatMap((folder) => root.relative(folder) ?? []),
+      ...[...new Set(reports.map(({ folder }) => folder)), ...elsewhere].flatMap((folder) => root.relative(folder) ?? []),
       ...tree.toolFolders.slice(0, most.toolFolders),
       ...tree.otherFolders.slice(0, most.otherFolders),
     ];
