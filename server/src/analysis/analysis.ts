@@ -84,7 +84,7 @@ export class Analysis {
     account.enter(placement.skips.entries);
     const straySkips = unplacedSkips(placement.skips, lists);
     const skips = [...gathered.skips, ...straySkips].flatMap(({ skip }) => skip ?? []);
-    const judgements = [await lists.auditLists(skips), ...(await this.judgeToolConfigs())];
+    const judgements = [await lists.auditLists(skips, pause), ...(await this.judgeToolConfigs())];
     const problems = [...judgements.flatMap((judgement) => judgement.problems), ...gathered.problemsElsewhere];
 
     const inUse = new Set([...gathered.reports, ...unplaced.reports]);

@@ -237,7 +237,8 @@ type Mentioned = Described<{ readonly placed: { readonly report: Report } }>;
 /** The reports with the texts that they describe, as the inputs of a memo. */
 function keyOf(mentions: readonly Mentioned[]): unknown[] {
   const key: unknown[] = [];
-  for (const { placed, described } of mentions) key.push(placed, described.text, described.certain, described.committed);
+  for (const { placed, described } of mentions)
+    key.push(placed, described.text, described.certain, described.committed);
   return key;
 }
 

@@ -1,9 +1,10 @@
 import { excerpt } from '../base/words';
 import type { Exception } from '../model/evidence';
-import type { Fix, ReviewProblem, Skip } from '../model/finding';
+import type { Fix, Review, ReviewProblem, Skip } from '../model/finding';
 import type { AllowEntry, AllowList } from './allow-list';
 import type { Rule } from './allow-rules';
-import { groupBy } from '../base/collections';
+import { append, groupBy } from '../base/collections';
+import { eachInTurns, type Pause } from '../base/pause';
 import { hasSameHolder, isOfConstruct } from '../languages/fingerprints';
 import { constructFileOf, type Site } from './allow-rules';
 import type { DeadRules } from './dead-rules';
@@ -18,13 +19,18 @@ export async function auditAllowList(
   list: AllowList,
   deadRules: DeadRules,
   skips: readonly Skip[],
+  pause: Pause,
 ): Promise<{ exceptions: Exception[]; problems: ReviewProblem[] }> {
   const exceptions: Exception[] = [];
   const problems = [...list.invalid];
   // Most entries are the first to cover some skip, and need no closer look.
-  const inUse = groupBy(skips, (skip) => list.judge(skip));
-  const hasLapsed = lapseTest(skips, (skip) => list.judge(skip) === null);
+  const inUse = new Map<Review | null, Skip[]>();
+  await eachInTurns(skips, pause, (skip) => append(inUse, list.judge(skip), skip));
+  const open = new Set(inUse.get(null));
+  const hasLapsed = lapseTest(skips, (skip) => open.has(skip));
   for (const allowed of list.entries) {
+    const turn = pause();
+    if (turn !== undefined) await turn;
     if (allowed.expired) {
       problems.push(expiredEntry(allowed, list.policy.today));
       continue;

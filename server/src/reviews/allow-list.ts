@@ -4,7 +4,7 @@ import type { ProjectFiles } from '../model/project-files';
 import { type Rule, RuleMatcher } from './allow-rules';
 import { allowListFormat } from './keys';
 import { checkLists } from './list-checks';
-import { type Entry, lineOf, type ListFiles, readLists, stringIn } from './list-file';
+import { type Entry, lineOf, type ListFiles, onceForFields, readLists, stringIn } from './list-file';
 import { requiredBy } from './required';
 
 export interface AllowPolicy {
@@ -56,18 +56,18 @@ export class AllowList {
 }
 
 function allowEntry(entry: Entry, today: string): AllowEntry {
+  const { reason, owner, runsForReal, rule, expires } = saidBy(entry);
+  const review: Review = { source: 'allow-list', reason, owner, runsForReal, file: entry.file, line: lineOf(entry) };
+  return { entry, review, rule, expired: (expires ?? today) < today };
+}
+
+const saidBy = onceForFields((entry) => {
   const text = (key: string): string => stringIn(entry, key) as string;
   const fingerprint = stringIn(entry, 'fingerprint') ?? undefined;
   return {
-    entry,
-    review: {
-      source: 'allow-list',
-      reason: text('reason'),
-      owner: text('owner'),
-      runsForReal: text('runs_for_real'),
-      file: entry.file,
-      line: lineOf(entry),
-    },
+    reason: text('reason'),
+    owner: text('owner'),
+    runsForReal: text('runs_for_real'),
     rule:
       entry.table === 'skip'
         ? {
@@ -77,11 +77,12 @@ function allowEntry(entry: Entry, today: string): AllowEntry {
             constructFile: stringIn(entry, 'construct_file') ?? undefined,
           }
         : { path: text('path'), pattern: text('pattern'), fingerprint, onlyConditional: entry.fields.has('scope') },
-    expired: (stringIn(entry, 'expires') ?? today) < today,
+    expires: stringIn(entry, 'expires'),
   };
-}
+});
 
 function isForJob(entry: Entry, job: string | null): boolean {
+  if (job === null) return true;
   const jobs = entry.fields.get('jobs')?.value as readonly string[] | undefined;
-  return job === null || jobs === undefined || jobs.some((pattern) => fnmatch(pattern)(job));
+  return jobs === undefined || jobs.some((pattern) => fnmatch(pattern)(job));
 }

@@ -4,7 +4,7 @@ import type { ProjectFiles } from '../model/project-files';
 import { ledgerFormat, ledgerVersion, type Ordinal, parseOrdinal } from './keys';
 import type { MutantName } from './ledger-match';
 import { checkLists, entryProblem, withKnownVersion } from './list-checks';
-import { type Entry, lineOf, type ListFiles, readLists, stringIn } from './list-file';
+import { type Entry, lineOf, type ListFiles, onceForFields, readLists, stringIn } from './list-file';
 
 export interface LedgerEntry {
   readonly entry: Entry;
@@ -21,24 +21,32 @@ export function readLedger(project: ProjectFiles): {
   const { valid, problems } = checkLists(files);
   const message =
     'This entry excuses nothing: it needs either `original` and `replacement`, or `twin` where the tool gives only a line.';
-  return {
-    files,
-    entries: valid.filter(namesOneChange).map(ledgerEntry),
-    invalid: [
-      ...problems,
-      ...valid.filter((entry) => !namesOneChange(entry)).map((entry) => entryProblem(entry, entry.header, message)),
-    ],
-  };
+  const entries: LedgerEntry[] = [];
+  for (const entry of valid) {
+    const said = saidBy(entry);
+    if (said === null) {
+      problems.push(entryProblem(entry, entry.header, message));
+      continue;
+    }
+    const { name, reason } = said;
+    const line = lineOf(entry);
+    entries.push({
+      entry,
+      name,
+      review: { source: 'ledger', reason, owner: null, runsForReal: null, file: entry.file, line },
+    });
+  }
+  return { files, entries, invalid: problems };
 }
 
-function namesOneChange({ fields }: Entry): boolean {
-  return fields.has('original') === fields.has('replacement') && fields.has('original') !== fields.has('twin');
-}
-
-function ledgerEntry(entry: Entry): LedgerEntry {
+/** Null for an entry that does not name one change. */
+const saidBy = onceForFields((entry): { name: MutantName; reason: string } | null => {
+  const { fields } = entry;
+  if (fields.has('original') !== fields.has('replacement') || fields.has('original') === fields.has('twin'))
+    return null;
   const text = (key: string): string => stringIn(entry, key) as string;
   return {
-    entry,
+    reason: text('reason'),
     name: {
       file: joinPath(text('file')),
       function: stringIn(entry, 'function'),
@@ -51,13 +59,5 @@ function ledgerEntry(entry: Entry): LedgerEntry {
       candidate: parseOrdinal(text('candidate')) as Ordinal,
       twin: parseOrdinal(stringIn(entry, 'twin')),
     },
-    review: {
-      source: 'ledger',
-      reason: text('reason'),
-      owner: null,
-      runsForReal: null,
-      file: entry.file,
-      line: lineOf(entry),
-    },
   };
-}
+});

@@ -122,6 +122,12 @@ export function rangesOf({ written, offset }: Entry, name: string): Record<'key'
   };
 }
 
+/** For what follows from an entry's values alone. It is not worked out again when the entry has only moved. */
+export function onceForFields<Result>(make: (entry: Entry) => Result): (entry: Entry) => Result {
+  const known = new WeakMap<Entry['fields'], Result>();
+  return (entry) => remembered(known, entry.fields, () => make(entry));
+}
+
 /** The value of a key that has been checked to be a string where it is present. */
 export function stringIn(entry: Entry, key: string): string | null {
   return (entry.fields.get(key)?.value ?? null) as string | null;

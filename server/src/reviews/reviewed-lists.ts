@@ -1,6 +1,7 @@
 import { groupBy, sum } from '../base/collections';
 import type { FileEdit } from '../base/edit';
 import { ancestorsOf, isWithin, joinPath } from '../base/paths';
+import type { Pause } from '../base/pause';
 import type { Renames } from '../base/renames';
 import type { Syntax } from '../languages/syntax';
 import type { Judgement } from '../model/evidence';
@@ -109,11 +110,11 @@ export class ReviewedLists {
   }
 
   /** Audits the allow-lists, the saved faults, and the ledger entries that are invalid or whose source file is gone. */
-  async auditLists(skips: readonly HeldSkip[]): Promise<Judgement> {
+  async auditLists(skips: readonly HeldSkip[], pause: Pause = () => undefined): Promise<Judgement> {
     const audits: Omit<Judgement, 'reviews'>[] = [{ exceptions: [], problems: this.context.unapplied ?? [] }];
     for (const lists of this.folders) {
       const deadRules = new DeadRules(lists.files, this.context.syntax);
-      audits.push(await auditAllowList(lists.allowList, deadRules, lists.ownSkips(skips)));
+      audits.push(await auditAllowList(lists.allowList, deadRules, lists.ownSkips(skips), pause));
       audits.push({ exceptions: [], problems: [...(await lists.ledger.audit()), ...lists.saved.audit()] });
     }
     return {

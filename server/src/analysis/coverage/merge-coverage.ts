@@ -69,7 +69,9 @@ function mergeLines(measurements: readonly Measurement[]): { lines: Uint32Array;
   // The shards of one run nearly always measure the same lines, and there may be hundreds of them.
   if (measurements.every(({ data }) => haveSameLines(data.lines, shared))) {
     const most = new Uint32Array(shared.length);
-    for (const { data: { hits } } of measurements)
+    for (const {
+      data: { hits },
+    } of measurements)
       for (let at = 0; at < most.length; at++) most[at] = Math.max(most[at] as number, hits[at] ?? 0);
     return { lines: shared, hits: most };
   }

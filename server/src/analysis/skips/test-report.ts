@@ -53,7 +53,11 @@ export async function locateTests(
   const describedText = (file: string): DescribedText | null =>
     index.describedText(report, file, placed.formerNameOf(file));
   const textOf = (file: string): SourceText | null => describedText(file)?.text ?? null;
-  if (previous?.placed === placed && previous.asked.stillHold() && [...previous.searched].every(([file, text]) => textOf(file) === text))
+  if (
+    previous?.placed === placed &&
+    previous.asked.stillHold() &&
+    [...previous.searched].every(([file, text]) => textOf(file) === text)
+  )
     return { ...previous, describedText };
 
   const searched = new Map<string, SourceText | null>();

@@ -1,4 +1,3 @@
-import { groupBy } from '../../base/collections';
 import type { Range } from '../../base/source-text';
 import type { Finding } from '../../model/finding';
 import { firstLineOf, lastLineOf, LineFinding } from '../../model/line-finding';
@@ -9,12 +8,24 @@ export type SameThing = readonly [lead: Finding, ...others: Finding[]];
 
 /** One file's findings, given in source order, with each thing said once. */
 export function sayOnce(findings: readonly Finding[], facts: FileFacts): SameThing[] {
-  const runs = new Map(findings.filter(({ kind }) => kind === 'uncovered').map((run) => [firstLineOf(run), run]));
-  const groups = groupBy(findings, (finding) => runBelow(finding, runs, facts) ?? skipKey(finding, facts) ?? finding);
-  return [...groups].map(([key, group]): SameThing => {
-    const lead = typeof key === 'string' ? (group[0] as Finding) : key;
-    return [lead, ...group.filter((finding) => finding !== lead)];
+  const runs = new Map<number, Finding>();
+  for (const finding of findings) if (finding.kind === 'uncovered') runs.set(firstLineOf(finding), finding);
+  const things: [Finding, ...Finding[]][] = [];
+  // The summary counts every finding of a project this way, so only those that have company are put in a map.
+  const keys = findings.map((finding) => runBelow(finding, runs, facts) ?? skipKey(finding, facts));
+  const shared = new Map<Finding | string | null, [Finding, ...Finding[]] | null>();
+  for (const key of keys) if (key !== null) shared.set(key, null);
+  findings.forEach((finding, at) => {
+    const key = keys[at] ?? finding;
+    let thing = shared.get(key);
+    if (thing === undefined || thing === null) {
+      const isShared = thing === null;
+      things.push((thing = [typeof key === 'string' ? finding : key]));
+      if (isShared) shared.set(key, thing);
+    }
+    if (thing[0] !== finding) thing.push(finding);
   });
+  return things;
 }
 
 /** Where the construct that causes a skip stands, when that is in the skip's own file. */
@@ -51,7 +62,7 @@ function runBelow(finding: Finding, runs: ReadonlyMap<number, Finding>, { text }
   if (taken > 0 && total - taken > 1) return null;
   const line = lastLineOf(finding);
   let below = line + 1;
-  while (below < text.lineCount && !runs.has(below) && withoutCode.test(text.lineText(below))) below++;
+  while (!runs.has(below) && below < text.lineCount && withoutCode.test(text.lineText(below))) below++;
   const run = runs.get(below);
   if (run === undefined || run.outdated !== finding.outdated) return null;
   const indentOf = (at: number): number => text.trimmedLine(at).start - text.lineStart(at);

@@ -70,7 +70,9 @@ export class ReportStore {
   ) {}
 
   get reports(): readonly Report[] {
-    return (this.sorted ??= [...this.entries.values()].flatMap(({ shown }) => shown ?? []).sort((a, b) => byText(a.path, b.path)));
+    return (this.sorted ??= [...this.entries.values()]
+      .flatMap(({ shown }) => shown ?? [])
+      .sort((a, b) => byText(a.path, b.path)));
   }
 
   /** Every file that a report was read from, as an absolute path. */

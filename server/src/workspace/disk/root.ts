@@ -36,7 +36,8 @@ export class Root {
 
   /** Null for a path outside the root. */
   relative(absolutePath: string): string | null {
-    const rest = sep === '/' && absolutePath.startsWith(`${this.path}/`) ? absolutePath.slice(this.path.length + 1) : '';
+    const rest =
+      sep === '/' && absolutePath.startsWith(`${this.path}/`) ? absolutePath.slice(this.path.length + 1) : '';
     // Node's `relative` is as slow as its `resolve`.
     if (!/(?:^|\/)\.{0,2}(?:\/|$)/.test(rest)) return rest;
     return within(this.path, absolutePath) ?? within(this.realPath, absolutePath);

@@ -28,7 +28,11 @@ interface Difference {
 }
 
 /** Gives `previous` back when git's answers are the same. The number of processes does not grow with the reports. */
-export async function gatherRevisions(git: Git | null, all: readonly Report[], previous: Revisions): Promise<Revisions> {
+export async function gatherRevisions(
+  git: Git | null,
+  all: readonly Report[],
+  previous: Revisions,
+): Promise<Revisions> {
   const reports = all.filter(({ facts }) => facts !== null);
   if (git === null || reports.length === 0) return withoutGit;
   const head = await git.commitOf('HEAD');

@@ -112,7 +112,11 @@ export class Snapshots {
     const isWhole = writer.finish();
     await eachInTurns(edited, pause, ([name, index]) => {
       const kept = [...index].slice(name === sharedIndex ? -mostShared : 0);
-      if (isWhole) cache.writeRecord(name, kept.map(([key, { shelved }]) => [key, shelved]));
+      if (isWhole)
+        cache.writeRecord(
+          name,
+          kept.map(([key, { shelved }]) => [key, shelved]),
+        );
       this.indexes.set(name, { index, stamp: this.stampOf(name) });
     });
     await eachInTurns(batch, pause, ({ path, files }) => {

@@ -62,7 +62,9 @@ export class WatchPlan {
     const elsewhere = [...linked, ...namedFolders.slice(0, most.toolFolders), ...(previous?.outside ?? [])];
     this.outside = new Set(elsewhere.filter((folder) => root.relative(folder) === null));
     const inside = [
-      ...[...new Set(reports.map(({ folder }) => folder)), ...elsewhere].flatMap((folder) => root.relative(folder) ?? []),
+      ...[...new Set(reports.map(({ folder }) => folder)), ...elsewhere].flatMap(
+        (folder) => root.relative(folder) ?? [],
+      ),
       ...tree.toolFolders.slice(0, most.toolFolders),
       ...tree.otherFolders.slice(0, most.otherFolders),
     ];
