@@ -73,18 +73,17 @@ function gitProcesses(folder) {
   return readFileSync(trace, 'utf8').match(/trace: built-in/g).length;
 }
 
-/** The server's processor time until its first verdict, and then for each of two files that appear. */
+/** The server's processor time until it first falls idle, and then for each of two files that appear. */
 async function addFiles(folder, open, source, report) {
   const server = await startServer(folder, open);
-  await server.settled();
-  const loadMs = (await server.usage()).cpuMs;
   // Watching starts after the first verdict, and looks at the folder once more.
   await untilIdle(server);
+  const loadMs = (await server.usage()).cpuMs;
   const costOf = async ([file, text]) => {
     const before = await server.usage();
     made.write(folder, file, text, file === report[0] ? 0 : undefined);
     await server.created(file);
-    await quiet(server);
+    await untilIdle(server);
     return (await server.usage()).cpuMs - before.cpuMs;
   };
   try {

@@ -5,7 +5,7 @@ import { sourceTwinsOf } from '../../languages/javascript/javascript';
 import { type PathContext, type Resolution, resolvePaths } from '../../locate/paths';
 import { GoModules } from '../../locate/paths-go';
 import type { Facts } from '../../model/facts';
-import { type ProjectFiles, withTexts } from '../../model/project-files';
+import { withTexts } from '../../model/project-files';
 import type { Rename, Report } from '../../model/report';
 import type { Surroundings } from '../surroundings';
 import { AskedFiles } from './asked-files';

@@ -36,8 +36,9 @@ export function causeRange({ skip, file }: Finding): Range | null {
 
 /** Rows that stand differently with the gate stay apart, so that one never speaks for another that fails. */
 function skipKey(finding: Finding, { failing }: FileFacts): string | null {
+  // Other findings work their span out when it is read.
+  if (finding.skip === undefined || finding.span === null) return null;
   const { skip, span, state, baselined = false, outdated } = finding;
-  if (skip === undefined || span === null) return null;
   const [cause] = skip.constructs;
   const place = cause === undefined ? [span.start.line, span.start.column] : [cause.file, cause.construct.range.start];
   return JSON.stringify([

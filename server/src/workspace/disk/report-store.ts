@@ -128,7 +128,8 @@ export class ReportStore {
       (latest !== null && (latest.named !== named || latest.given !== given || latest.job !== job))
     )
       return true;
-    return [...entry.stamps].some(([file, stamp]) => stampOf(statOf(file)) !== stamp);
+    for (const [file, stamp] of entry.stamps) if (stampOf(statOf(file)) !== stamp) return true;
+    return false;
   }
 
   private async showEarly(wanted: Wanted, early: NonNullable<LoadWatcher['early']>): Promise<void> {
