@@ -8,6 +8,8 @@ type Files = Pick<Surroundings['files'], keyof ProjectFiles | 'inScope'>;
 
 /** Notes what some work asks of the project's files, so that its result can outlast files that come or go elsewhere. */
 export class AskedFiles implements ProjectFiles {
+  /** They go on changing, and are no part of the result that this belongs to. */
+  readonly #files: Files;
   private readonly found = new Map<string, boolean>();
   private readonly namesakes = new Map<string, readonly string[]>();
   private readonly texts = new Map<string, SourceText | null>();
@@ -16,34 +18,35 @@ export class AskedFiles implements ProjectFiles {
   /** The listing for which the answers were last seen to hold. */
   private listing: readonly string[];
 
-  constructor(private readonly files: Files) {
+  constructor(files: Files) {
+    this.#files = files;
     this.listing = files.inScope();
   }
 
   has(file: string): boolean {
-    return noted(this.found, file, this.files.has(file));
+    return noted(this.found, file, this.#files.has(file));
   }
 
   named(name: string): readonly string[] {
-    return noted(this.namesakes, name, this.files.named(name));
+    return noted(this.namesakes, name, this.#files.named(name));
   }
 
   text(file: string): SourceText | null {
-    return noted(this.texts, file, this.files.text(file));
+    return noted(this.texts, file, this.#files.text(file));
   }
 
   sources(language: Language): readonly string[] {
-    return noted(this.languages, language, sourcesIn(this.files, language));
+    return noted(this.languages, language, sourcesIn(this.#files, language));
   }
 
   all(): readonly string[] {
     this.askedForAll = true;
-    return this.files.all();
+    return this.#files.all();
   }
 
   /** Whether today's listing gives every answer as it was first given. */
   stillHold(): boolean {
-    const { files } = this;
+    const files = this.#files;
     if (this.listing === files.inScope()) return true;
     if (this.askedForAll) return false;
     for (const [file, found] of this.found) if (files.has(file) !== found) return false;
