@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { SourceText } from '../../../server/src/base/source-text';
-import { parseSections, parseWhole } from '../../../server/src/reviews/list-sections';
+import { parseSections, parseWhole, type Section } from '../../../server/src/reviews/list-sections';
 
 const entry = '[[skip]]\ntest = "a"\n';
 const pieces = [
@@ -58,8 +58,12 @@ test('an error is placed on its own line of the whole file', () => {
 
 test('an edit parses only the entry that it touched, even when the file was broken in between', () => {
   const known = new Map();
-  const parse = (middle): any =>
-    parseSections('list.toml', new SourceText(`${entry}[[skip]]\n${middle}\n[[skip]]\ntest = "z"\n`), known);
+  const parse = (middle) =>
+    parseSections(
+      'list.toml',
+      new SourceText(`${entry}[[skip]]\n${middle}\n[[skip]]\ntest = "z"\n`),
+      known,
+    ) as Section[];
   const before = parse('test = "b"');
   parse('test = "b');
   const after = parse('test = "bc"');
