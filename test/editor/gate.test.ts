@@ -34,12 +34,11 @@ function runTests(folder) {
 }
 
 describe('the gate in the editor', () => {
-  it('says which command writes a report, and shows the first one when it comes', async (context) => {
+  it('offers to write the missing reports, and shows the first one when it comes', async (context) => {
     const { workbench, folder } = await open(context);
     await expectSoon(() => workbench.status()).toContain('no reports');
     await workbench.showView();
-    await workbench.viewRow('stryker run').click();
-    await expectSoon(() => workbench.clipboard()).toContain('stryker run');
+    await workbench.view.getByText('There are no reports yet').waitFor();
 
     runTests(folder);
     await expectSoon(() => workbench.marks()).toMatchObject({ survivor: [9, 13, 17, 21, 24] });

@@ -1,3 +1,4 @@
+import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import type { ServerNotification } from '@modelcontextprotocol/sdk/types.js';
 import type { CheckedFolder } from '../service/checked-folder';
 import { check, explain } from './reading-tools';
@@ -10,11 +11,27 @@ import { tryTool } from './try-tool';
 const instructions =
   'Unproven finds what a green build hides: lines no test ran, mutants no test noticed, and skipped tests. Call `explain` for the next test to write, write it, call `retest` or `run`, and end with `check`. Close a gap with a test, never by excluding code, lowering a floor or skipping.';
 
+interface Options {
+  readonly version: string;
+  readonly allowsReviews: boolean;
+}
+
 /** Serves one folder over standard input and output, until the client leaves. */
-export async function serve(
+export async function serve(folder: CheckedFolder, options: Options): Promise<void> {
+  const close = await connect(folder, options, new StdioServerTransport());
+  await new Promise((resolve) => {
+    process.stdin.once('end', resolve);
+    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, resolve);
+  });
+  await close();
+}
+
+/** Gives the function that cancels the calls in progress, and waits for them to end the tools that they started. */
+export async function connect(
   folder: CheckedFolder,
-  options: { readonly version: string; readonly allowsReviews: boolean },
-): Promise<void> {
+  options: Options,
+  transport: Transport,
+): Promise<() => Promise<void>> {
   const server = new McpServer({ name: 'unproven', version: options.version }, { instructions });
   // Calls take turns, since they share the loaded project, and a check during a run would see half its reports.
   let last: Promise<unknown> = Promise.resolve();
@@ -35,14 +52,11 @@ export async function serve(
       return { content: [{ type: 'text', text: answer.text }], structuredContent: { ...answer.data } };
     });
   }
-  await server.connect(new StdioServerTransport());
-  await new Promise((resolve) => {
-    process.stdin.once('end', resolve);
-    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, resolve);
-  });
-  // Closing cancels the calls, which then end the tools that they started.
-  await server.close();
-  await last;
+  await server.connect(transport);
+  return async () => {
+    await server.close();
+    await last;
+  };
 }
 
 const progressMilliseconds = 250;

@@ -1,11 +1,14 @@
 import type { PackageFigures } from '../analysis/gate/figures';
 import type { Verdict } from '../analysis/gate/verdict';
 import { folderLabel } from '../base/paths';
+import { exampleFolder } from '../toolchains/packages';
 
-/** For each kind of report, the packages that lack it. Nothing else would show that a tool never entered one. */
+/** For each kind of report, the packages that lack it, apart from examples. Nothing else would show that a tool never entered one. */
 export function packagesWithoutData({ packages, coverage, mutation }: Verdict): [label: string, names: string][] {
   const lacking = (has: (figures: PackageFigures) => boolean): string[] =>
-    packages.filter((figures) => figures.hasSource && !has(figures)).map(({ folder }) => folderLabel(folder));
+    packages
+      .filter((figures) => figures.hasSource && !exampleFolder.test(figures.folder) && !has(figures))
+      .map(({ folder }) => folderLabel(folder));
   const unmutated = lacking((figures) => figures.mutation !== null);
   const rows: [string, string[]][] = [
     ['No coverage data', coverage === null ? [] : lacking((figures) => figures.coverage !== null)],

@@ -37,7 +37,7 @@ export function summaryOf(verdict: Verdict): [label: string, text: string][] {
       : `; ${count(evidence.notices.length, 'conditional skip')} in the source will count once there is an allow-list`;
   rows.push([
     'Skips',
-    `${open - elsewhere} unreviewed, ${elsewhere === 0 ? '' : `${elsewhere} passed in another job, `}${skips.length - open} reviewed${changed === null ? '' : ' on changed lines'}${notices}`,
+    `${open - elsewhere} unreviewed, ${elsewhere === 0 ? '' : `${elsewhere} passed in some job, `}${skips.length - open} reviewed${changed === null ? '' : ' on changed lines'}${notices}`,
   ]);
   const baseline = baselineSentence(verdict);
   if (baseline !== null) rows.push(['Baseline', baseline]);

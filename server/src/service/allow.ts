@@ -1,3 +1,5 @@
+import { ranElsewhere } from '../analysis/skips/jobs';
+import type { Policy } from '../config/policy';
 import { count } from '../base/words';
 import type { Evidence } from '../model/evidence';
 import type { Finding, Review, Skip } from '../model/finding';
@@ -60,15 +62,16 @@ export function planAllow(
   const which = `${namesOfFindings(findings)}, and ${others === 0 ? 'no other' : count(others, 'other')}`;
   const added = entries === 1 ? 'an entry that covers' : `${entries} entries that cover`;
   const summary = `Added ${added} ${count(covered.length, 'skip')} to ${filesOf(edits)}: ${which}.`;
-  return { edits, summary: [summary, ...firstListNote(evidence, plan), ...notes].join(' ') };
+  return { edits, summary: [summary, ...firstListNote(evidence, plan, analysis.policy), ...notes].join(' ') };
 }
 
 /** Conditional constructs are only notices until their folder has an allow-list. */
-function firstListNote({ notices }: Evidence, { edits, covered }: AllowPlan): string[] {
+function firstListNote({ notices }: Evidence, { edits, covered }: AllowPlan, policy: Policy): string[] {
   const folders = edits
     .filter(({ base }) => base === null)
     .map(({ file }) => folderOf(file).replace(/(?:^|\/)tests?$/, ''));
-  const isCovered = ({ skip }: Finding): boolean =>
+  const isCovered = ({ skip, file }: Finding): boolean =>
+    (skip !== undefined && policy.trustsOtherJobs(file ?? '') && ranElsewhere(skip)) ||
     covered.some(({ constructs: [site] }) => skip?.constructs[0]?.construct === site?.construct);
   const open = notices.filter(
     (notice) => folders.some((folder) => isWithin(folder, notice.file ?? '')) && !isCovered(notice),

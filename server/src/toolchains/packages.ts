@@ -19,7 +19,7 @@ export interface PackageSearch {
   readonly inCopy?: boolean;
 }
 
-const exampleFolder =
+export const exampleFolder =
   /(?:^|\/)(?:examples?|samples?|demos?|templates?|playgrounds?|benchmarks?|tests?|__tests__)(?:\/|$)/;
 
 /** The folders in which one run of a toolchain takes in a package and its tests, apart from examples and test data. */

@@ -83,6 +83,7 @@ it('the summary names a nested module that the tools never entered', async () =>
   const folder = scratch({
     ...module('', 'shop'),
     ...module('tools/', 'tools'),
+    ...module('examples/till/', 'till'),
     'coverage.out': 'mode: set\nexample.test/shop/a.go:3.14,3.26 1 1\n',
     'go-test.json': events.map((event) => `${JSON.stringify({ ...event, Package: 'example.test/shop' })}\n`).join(''),
   });
