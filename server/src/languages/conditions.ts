@@ -12,6 +12,18 @@ export interface Condition {
   readonly parts: readonly string[];
 }
 
+/** A block or a loop around a construct. In a local one, only what comes earlier is in sight. */
+interface Scope {
+  readonly scope: Node;
+  readonly isLocal: boolean;
+}
+
+interface Statement {
+  readonly statement: Node;
+  readonly end: number;
+  mayLeave?: boolean;
+}
+
 const loop = /^(?:enhanced_)?for_(?!clause)/;
 const branch =
   /^(?:if|elif|else|try|catch|except|while|do|match|select|case)_|switch|_case$|^(?:ternary|conditional|binary)_expression$|^boolean_operator$/;
@@ -29,7 +41,10 @@ const holdsDefinitions =
 export class Conditions {
   /** Every name whose definition has been looked for. */
   readonly namesSought = new Set<string>();
+  // Each look at a node is a call into the parser, so what many constructs share is kept by the node's id.
   private readonly defined = new Map<number, Map<string, Node[]>>();
+  private readonly leaving = new Map<number, Statement[]>();
+  private readonly used = new Map<number, string[]>();
 
   constructor(private readonly root: Node) {}
 
@@ -43,42 +58,59 @@ export class Conditions {
     // All that these two take is their reason, which decides nothing.
     const deciding = pattern === 't.Skip' || pattern === 'print-skip' || !isNode ? [] : [node];
     let inner = node;
-    for (const outer of ancestors(node)) {
-      const isLoop = loop.test(outer.type);
-      if (isLoop || branch.test(outer.type)) {
+    const around = ancestors(node).map((outer) => ({ outer, type: outer.type }));
+    for (const { outer, type } of around) {
+      const isLoop = loop.test(type);
+      if (isLoop || branch.test(type)) {
         const head = headOf(outer, inner);
-        parts.push(outer.type, fieldOf(outer, inner), ...head.map(({ text }) => text));
+        parts.push(type, fieldOf(outer, inner), ...head.map(({ text }) => text));
         if (!isLoop) deciding.push(...head);
       }
-      if (statements.test(outer.type)) {
-        const early = childrenOf(outer).filter((before) => before.endIndex <= inner.startIndex && mayLeave(before));
+      if (statements.test(type)) {
+        const early = this.exitsBefore(outer, inner);
         parts.push(...early.map(({ text }) => text));
         deciding.push(...early);
       }
       inner = outer;
     }
+    const scopes = around.flatMap(({ outer, type }, index) => {
+      const above = around[index + 1]?.type;
+      const isLocal = above !== undefined && !/class|^declaration_list$/.test(`${type} ${above}`);
+      return statements.test(type) || loop.test(type) ? { scope: outer, isLocal } : [];
+    });
     return {
       own: isNode ? rangeOf(node) : range,
-      parts: [...parts, ...this.definitionsUsedBy(deciding, node).map(({ text }) => text)],
+      parts: [...parts, ...this.definitionsUsedBy(deciding, node, scopes).map(({ text }) => text)],
     };
   }
 
+  private exitsBefore(block: Node, place: Node): Node[] {
+    return remembered(this.leaving, block.id, (): Statement[] =>
+      childrenOf(block).map((statement) => ({ statement, end: statement.endIndex })),
+    )
+      .filter((one) => one.end <= place.startIndex && (one.mayLeave ??= mayLeave(one.statement)))
+      .map(({ statement }) => statement);
+  }
+
+  private namesUsedBy(node: Node): string[] {
+    return remembered(this.used, node.id, () => namesIn(node));
+  }
+
   /** The definitions in sight of `place` that these nodes use, and those that they use in turn, in source order. */
-  private definitionsUsedBy(nodes: readonly Node[], place: Node): Node[] {
-    const around = ancestors(place).filter(({ type }) => statements.test(type) || loop.test(type));
-    const names = new Set(nodes.flatMap(namesIn));
+  private definitionsUsedBy(nodes: readonly Node[], place: Node, scopes: readonly Scope[]): Node[] {
+    const names = new Set(nodes.flatMap((node) => this.namesUsedBy(node)));
     const found = new Map<number, Node>();
     // A set's loop also visits what is added meanwhile.
     for (const name of names) {
       this.namesSought.add(name);
-      for (const scope of around) {
-        const isLocal = scope.parent !== null && !/class|^declaration_list$/.test(`${scope.type} ${scope.parent.type}`);
+      for (const { scope, isLocal } of scopes) {
         for (const definition of this.definitionsIn(scope).get(name) ?? []) {
+          if (found.has(definition.id)) continue;
           const isOutOfSight =
             contains(rangeOf(definition), rangeOf(place)) || (isLocal && definition.startIndex > place.startIndex);
-          if (isOutOfSight || found.has(definition.id)) continue;
+          if (isOutOfSight) continue;
           found.set(definition.id, definition);
-          for (const used of namesIn(definition)) names.add(used);
+          for (const used of this.namesUsedBy(definition)) names.add(used);
         }
       }
     }

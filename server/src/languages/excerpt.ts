@@ -99,23 +99,19 @@ export class Excerpt {
   }
 }
 
-/** Makes the search for the last match that starts within a range. It gives that start, or -1. */
-export function lastMatchIn(text: string, pattern: RegExp): (range: Range) => number {
-  const offsets = Array.from(text.matchAll(pattern), ({ index }) => index);
-  return ({ start, end }) => {
-    let [low, high] = [0, offsets.length];
-    while (low < high) {
-      const middle = (low + high) >>> 1;
-      if ((offsets[middle] ?? 0) < end) low = middle + 1;
-      else high = middle;
-    }
-    const last = low === 0 ? -1 : (offsets[low - 1] ?? -1);
-    return last >= start ? last : -1;
-  };
+/** The last of some ascending offsets that lies within a range, or -1. */
+export function lastWithin(offsets: readonly number[], { start, end }: Range): number {
+  const last = offsets[countUpTo(offsets, end - 1) - 1] ?? -1;
+  return last >= start ? last : -1;
 }
 
-/** How a token changes the number of open brackets, given its first character. */
-export function bracketStep(code: number): number {
-  if (code === 40 || code === 91 || code === 123) return 1;
-  return code === 41 || code === 93 || code === 125 ? -1 : 0;
+/** How many of some ascending offsets are at most `limit`. */
+export function countUpTo(offsets: readonly number[], limit: number): number {
+  let [low, high] = [0, offsets.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if ((offsets[middle] ?? 0) <= limit) low = middle + 1;
+    else high = middle;
+  }
+  return low;
 }

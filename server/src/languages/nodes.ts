@@ -25,11 +25,11 @@ export function field(node: Node | null | undefined, name: string): Node | null 
 
 /** The nodes around this one, innermost first, that lie inside `limit`. */
 export function ancestors(node: Node, limit?: Range): Node[] {
-  const found: Node[] = [];
-  for (let at = node.parent; at !== null && (limit === undefined || contains(limit, rangeOf(at))); at = at.parent) {
-    found.push(at);
-  }
-  return found;
+  // The parser finds a parent by going down from the root, so going down once is quicker than asking for each.
+  const path: Node[] = [];
+  for (let at: Node | null = node.tree.rootNode; at !== null && at.id !== node.id; at = at.childWithDescendant(node))
+    path.push(at);
+  return path.filter((outer) => limit === undefined || contains(limit, rangeOf(outer))).reverse();
 }
 
 /** Tracks what is open around each place while a file is read from top to bottom. */

@@ -1,7 +1,7 @@
 import type { Node, Parser, Point } from '@vscode/tree-sitter-wasm';
 import type { Range, SourceText } from '../base/source-text';
 import { type Condition, Conditions, conditionByIndent } from './conditions';
-import { Excerpt } from './excerpt';
+import { countUpTo, Excerpt } from './excerpt';
 import { withFingerprints } from './fingerprints';
 import type { FileOutline, ScopedConstruct, Sites, TextReader, TreeReader } from './language';
 import type { OutlineJob } from './outline-jobs';
@@ -47,7 +47,11 @@ export function parse<T>(parser: Parser, text: SourceText, only: Range[] | null,
     startPosition: pointAt(start),
     endPosition: pointAt(end),
   }));
-  const tree = parser.parse(text.text, null, { includedRanges });
+  // After each gap the parser copies kilobytes of what it is given. Later, nodes get their text from the same function.
+  let ends = only?.map(({ end }) => end) ?? [];
+  const textFrom = (offset: number): string => text.text.slice(offset, ends[countUpTo(ends, offset)]);
+  const tree = parser.parse(textFrom, null, { includedRanges });
+  ends = [];
   if (tree === null) return null;
   try {
     return use(tree.rootNode);

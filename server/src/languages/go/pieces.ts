@@ -1,4 +1,4 @@
-import { bracketStep, lastMatchIn, type Piece, tailOf } from '../excerpt';
+import { lastWithin, type Piece, tailOf } from '../excerpt';
 import { isWordCharacter, lex, type Lexicon } from '../lexer';
 import { testName } from './sites';
 
@@ -23,7 +23,7 @@ interface Declaration {
 export function goPieces(lexicon: Lexicon, text: string): Piece[] | null {
   const declarations = declarationsIn(lexicon, text);
   if (declarations === null) return null;
-  const lastNeed = lastMatchIn(text, needed);
+  const needs = Array.from(text.matchAll(needed), ({ index }) => index);
   // A subtest's id counts its namesakes, which a suite or a repeated name can put in another function.
   const names = declarations.flatMap(({ keyword, words: [name = ''] }) =>
     keyword === 'func' && testName.test(name) ? name : [],
@@ -32,7 +32,7 @@ export function goPieces(lexicon: Lexicon, text: string): Piece[] | null {
   return declarations.flatMap(({ start, keyword, words, statements, close }, index) => {
     const end = declarations[index + 1]?.start ?? text.length;
     const title = keyword === 'func' ? (words[0] ?? '') : '';
-    const need = lastNeed({ start, end });
+    const need = lastWithin(needs, { start, end });
     const piece = {
       start,
       end,
@@ -84,4 +84,10 @@ function declarationsIn(lexicon: Lexicon, text: string): Declaration[] | null {
 
 function endsStatement(text: string, end: number): boolean {
   return isWordCharacter(text.charCodeAt(end - 1)) || /[)\]}"'`]/.test(text.charAt(end - 1));
+}
+
+/** How a token changes the number of open brackets, given its first character. */
+function bracketStep(code: number): number {
+  if (code === 40 || code === 91 || code === 123) return 1;
+  return code === 41 || code === 93 || code === 125 ? -1 : 0;
 }

@@ -1,29 +1,17 @@
-import { bracketStep, lastMatchIn, type Piece, tailOf, words } from '../excerpt';
-import { lex, type Lexicon } from '../lexer';
+import { lastWithin, type Piece, tailOf, words } from '../excerpt';
+import type { Lexicon } from '../lexer';
+import { type Line, layoutOf } from './lines';
+import { needsIn } from './needs';
 
-/** A statement's first line, with the lines that continue it. */
-interface Line {
-  readonly start: number;
-  readonly codeStart: number;
-  readonly indent: number;
-}
-
-const skipWord = /[sS]kip|xfail|parametrize/;
 const definition = new RegExp(String.raw`(?:async\s+)?(def|class)\s+(${words.source})`, 'y');
 const laterClause = /(?:elif|else|except|finally)\b/y;
-const boundName = new RegExp(String.raw`\bas[\s\\]+(${words.source})|(?<![\w.])(${words.source})[\s\\]*[=:]`, 'g');
 
 /** The functions and classes at the top level, and the members of those classes. Null where brackets do not pair. */
 export function pythonPieces(lexicon: Lexicon, text: string): Piece[] | null {
-  const lines = linesIn(lexicon, text);
-  if (lines === null) return null;
-  // An import anywhere decides what a name means in all of the file.
-  const needs = [
-    skipWord.source,
-    String.raw`\bimport\b`,
-    ...aliasesIn(text, lines).map((name) => `(?<!\\w)${name}(?!\\w)`),
-  ];
-  const lastNeed = lastMatchIn(text, new RegExp(needs.join('|'), 'g'));
+  const layout = layoutOf(lexicon, text);
+  if (layout === null) return null;
+  const { lines } = layout;
+  const needs = needsIn(text, layout);
   const pieces: Piece[] = [];
   const addMembers = (from: number, to: number, parent: Piece | null): void => {
     const level = lines[from]?.indent ?? 0;
@@ -37,12 +25,12 @@ export function pythonPieces(lexicon: Lexicon, text: string): Piece[] | null {
       if (title === undefined) continue;
       const [start, end] = [at(first).start, at(next).start];
       const isFunction = keyword === 'def';
-      const isFixture = /^\s*@[\w.]*fixture\b/m.test(text.slice(start, at(head).start));
+      const isFixture = head > first && /^\s*@[\w.]*fixture\b/m.test(text.slice(start, at(head).start));
       const isTest = isFunction && !isFixture && /^(?:test|runTest$)/.test(title);
       // A test under an `if` is no piece, and would be left out with its class unseen.
       const hidesTests = !isFunction && hasNestedDefinition(text, lines.slice(head + 1, next));
       const defines = isFunction ? [title] : [];
-      const need = lastNeed({ start, end });
+      const need = lastWithin(needs, { start, end });
       const piece = { start, end, parent, title, defines, isTest, isNeeded: need >= 0 || hidesTests };
       pieces.push(piece);
       if (!isFunction) addMembers(head + 1, next, piece);
@@ -61,37 +49,6 @@ function statementAfter(offset: number, text: string, body: readonly Line[]): Li
     laterClause.lastIndex = codeStart;
     return !laterClause.test(text) && text[body[index - 1]?.codeStart ?? 0] !== '@';
   });
-}
-
-function linesIn(lexicon: Lexicon, text: string): Line[] | null {
-  const lines: Line[] = [];
-  let depth = 0;
-  lex(lexicon, text, 0, 0, (codeStart, _end, indent) => {
-    if (depth === 0 && indent >= 0) lines.push({ start: text.lastIndexOf('\n', codeStart) + 1, codeStart, indent });
-    depth += bracketStep(text.charCodeAt(codeStart));
-    return depth >= 0;
-  });
-  return depth === 0 ? lines : null;
-}
-
-/** Every name that may stand for a skip, after `needs_db = pytest.mark.skipif(…)` or `import skip as later`. */
-function aliasesIn(text: string, lines: readonly Line[]): string[] {
-  const lastSkipWord = lastMatchIn(text, new RegExp(skipWord, 'g'));
-  const names = new Set<string>();
-  let definitionIndent = Infinity;
-  for (const [index, { codeStart: start, indent }] of lines.entries()) {
-    const end = lines[index + 1]?.start ?? text.length;
-    if (indent <= definitionIndent) {
-      definition.lastIndex = start;
-      definitionIndent = definition.test(text) ? indent : Infinity;
-    }
-    if (lastSkipWord({ start, end }) < 0 || text[start] === '@') continue;
-    const code = text.slice(start, end);
-    // Only an assignment outside all functions and classes makes an alias.
-    if (definitionIndent !== Infinity && !/\bimport\b/.test(code)) continue;
-    for (const [, imported, assigned] of code.matchAll(boundName)) names.add(imported ?? assigned ?? '');
-  }
-  return [...names];
 }
 
 /** Whether a class's body defines something within a compound statement. */

@@ -4,6 +4,7 @@ import { endOfLine, isLineBreak, type Lexicon, quotedEnd } from '../lexer';
 import { pythonNaming } from './naming';
 import { pythonPieces } from './pieces';
 import { readSites } from './sites';
+import { skipName } from './skips';
 
 const stringOpening = /([a-z]{0,2})("""|'''|"|')/iy;
 
@@ -35,7 +36,9 @@ export const python: Language = {
   neverBuilt: /\.py$/,
   statements: { ending: 'line', runs: (code) => !isDocstring(code) },
   mayHoldSkip: (_file, text) =>
-    /[sS]kip|xfail|collect_ignore|ignore_collect/.test(text) ||
+    ((text.includes('kip') || text.includes('xfail')) && skipName.test(text)) ||
+    text.includes('collect_ignore') ||
+    text.includes('ignore_collect') ||
     (text.includes('parametrize') && /[,=]\s*(?:\[[\s]*[\]#]|\(\s*[)#])/.test(text)),
   reader: {
     grammar: () => 'python',

@@ -8,6 +8,9 @@ export interface PythonSkip {
   readonly reason: string | null;
 }
 
+/** The full name of every skip holds one of these words, which lets a plain search tell where to look. */
+export const skipName = /\b(?:skip(?:if|If|Unless|Test|\w+DBFeature)?|SkipTest|importorskip|xfail)\b/;
+
 /** The names under which one file knows pytest and unittest. */
 export class Imports {
   private readonly names = new Map<string, string>();
@@ -37,7 +40,7 @@ export class Imports {
   skipOf(node: Node): PythonSkip | null {
     const isCall = node.type === 'call';
     const name = this.fullName(isCall ? field(node, 'function') : node);
-    if (!/[sS]kip|xfail/.test(name)) return null;
+    if (!skipName.test(name)) return null;
     const values = childrenOf(field(node, 'arguments'));
     const positional = values.filter(({ type }) => type !== 'keyword_argument');
     const reason = (index: number): string | null =>
