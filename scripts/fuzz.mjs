@@ -1,4 +1,5 @@
-// Feeds every reader damaged reports for a while: `npm run fuzz -- [seconds] [seed]`. A failure prints its input.
+// Feeds every reader damaged reports, and the command damaged lists and source, for a while:
+// `npm run fuzz -- [seconds] [seed]`. A failure prints its input.
 import { spawnSync } from 'node:child_process';
 import { randomInt } from 'node:crypto';
 import { join } from 'node:path';
@@ -13,13 +14,9 @@ if (!(Number(seconds) > 0) || !Number.isInteger(Number(seed))) {
 ensureDependencies();
 console.log(`Fuzzing the readers for ${seconds} s. To repeat it: npm run fuzz -- ${seconds} ${seed}`);
 const vitest = join(repository, 'node_modules', 'vitest', 'vitest.mjs');
-const { status } = spawnSync(
-  process.execPath,
-  [vitest, 'run', '--project', 'unit', 'test/unit/formats/damage.test.ts'],
-  {
-    cwd: repository,
-    env: { ...process.env, UNPROVEN_FUZZ_SECONDS: seconds, UNPROVEN_SEED: seed },
-    stdio: 'inherit',
-  },
-);
+const { status } = spawnSync(process.execPath, [vitest, 'run', '--project', 'unit', 'damage.test.ts'], {
+  cwd: repository,
+  env: { ...process.env, UNPROVEN_FUZZ_SECONDS: seconds, UNPROVEN_SEED: seed },
+  stdio: 'inherit',
+});
 process.exitCode = status ?? 1;
