@@ -11,6 +11,7 @@ import { repository } from './lib/dependencies.mjs';
 execFileSync(process.execPath, [join(repository, 'scripts/build.mjs')], { stdio: 'inherit' });
 const { build } = await import('esbuild');
 const { cli, measure } = await import('./bench/processes.mjs');
+const { realTreeRows } = await import('./bench/real-trees.mjs');
 const server = await import('./bench/server.mjs');
 const { inTurn, mb, ms, row, times } = await import('./bench/table.mjs');
 const { manyRows } = await import('./bench/many.mjs');
@@ -166,6 +167,7 @@ const rows = {
       );
     }
   },
+  ...realTreeRows({ scratch, runs, inTurn, row, ms, times }),
   ...manyRows(runs, folderOf),
   async scale() {
     const figures = {

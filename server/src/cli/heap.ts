@@ -4,3 +4,8 @@ import { setFlagsFromString } from 'node:v8';
 export function growYoungHeapQuickly(): void {
   setFlagsFromString('--semi-space-growth-factor=16');
 }
+
+/** A scan is over too soon to repay the compiler's inlining, which takes a quarter of its processor time. */
+export function compileQuickly(): void {
+  setFlagsFromString('--no-turbo-inlining');
+}

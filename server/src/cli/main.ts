@@ -1,8 +1,9 @@
 import { run } from './dispatch';
-import { growYoungHeapQuickly } from './heap';
+import { compileQuickly, growYoungHeapQuickly } from './heap';
 import { processTerminal } from './terminal';
 
 growYoungHeapQuickly();
+if (process.argv.includes('--scan-only')) compileQuickly();
 
 // Should the process end without an answer, that must not look like a gate that holds.
 process.exitCode = 2;

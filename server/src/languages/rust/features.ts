@@ -1,13 +1,13 @@
 import type { Node } from '@vscode/tree-sitter-wasm';
 import { excerpt } from '../../base/words';
 import type { DeclaredTest, ScopedConstruct } from '../language';
-import { contains, descendants, field, rangeOf } from '../nodes';
+import { contains, field, rangeOf } from '../nodes';
 
 export const featureGate = /#!?\[cfg\([^\]]*\bfeature\b/;
 
 /** The `cfg` attributes that leave tests out of a build without some feature. No report mentions such a test. */
 export function featureGatesIn(root: Node, tests: readonly DeclaredTest[]): ScopedConstruct[] {
-  return descendants(root, ['attribute_item', 'inner_attribute_item']).flatMap((attribute) => {
+  return gatesIn(root).flatMap((attribute) => {
     const { text } = attribute;
     const item = text.search(featureGate) === 0 ? itemOf(attribute) : null;
     if (item === null) return [];
@@ -34,6 +34,15 @@ export function featureGatesIn(root: Node, tests: readonly DeclaredTest[]): Scop
       scope,
       reach: 'none',
     };
+  });
+}
+
+/** Found in the text, since a walk over the whole tree takes a quarter as long as parsing it. */
+function gatesIn(root: Node): Node[] {
+  return [...root.text.matchAll(new RegExp(`(?=${featureGate.source})`, 'g'))].flatMap(({ index }) => {
+    const start = root.startIndex + index;
+    const attribute = root.descendantForIndex(start, start + 1)?.parent;
+    return attribute?.startIndex === start && attribute.type.endsWith('attribute_item') ? attribute : [];
   });
 }
 
