@@ -73,7 +73,7 @@ export function findingsWorkspace(folder, skips, survivors) {
   write(folder, 'package.json', '{}\n');
   const files = {};
   for (let index = 0; index < survivors / findingsAFile; index++) {
-    const tests = each((at) => `it.skip('step ${at} adjusts the total', () => {});\n`);
+    const tests = each((at) => `it.skip('module ${index} step ${at} adjusts the total', () => {});\n`);
     if (index < skips / findingsAFile) write(folder, `test/module${index}.test.ts`, tests.join(''));
     const source = each((at) => `export function step${at}(total: number) {\n  return total > 50;\n}\n`).join('');
     write(folder, fileName(index), source);

@@ -1,10 +1,12 @@
+import { Memo } from '../base/memo';
 import { isWithin, joinPath, relativeTo } from '../base/paths';
 import type { Syntax } from '../languages/syntax';
 import type { Skip } from '../model/finding';
 import { AllowList, type AllowPolicy } from './allow-list';
 import { SavedFaults } from './faults/saved-faults';
+import { allowListFormat, ledgerFormat, type ListFormat } from './keys';
 import { Ledger } from './ledger';
-import type { ListSource } from './list-file';
+import { type ListSource, placesOf } from './list-file';
 
 /** A skip whose test has no known file belongs to the folder of the report that names it. */
 export type HeldSkip = Skip & { readonly report?: string };
@@ -16,16 +18,25 @@ export class FolderLists {
   readonly allowList: AllowList;
   readonly ledger: Ledger;
   readonly saved: SavedFaults;
+  private readonly kept: { readonly allowList: Memo<AllowList>; readonly ledger: Memo<Ledger> };
 
+  /** `previous` was made for the same files. A list that has not changed since is taken from it. */
   constructor(
     readonly folder: string,
     files: ListSource,
     syntax: Syntax,
     policy: AllowPolicy,
+    previous?: FolderLists,
   ) {
     this.files = folder === '' ? files : filesIn(folder, files);
-    this.allowList = new AllowList(this.files, policy);
-    this.ledger = new Ledger(this.files, syntax);
+    const own = this.files;
+    const stateOf = (format: ListFormat): unknown[] =>
+      placesOf(format).map((place) => own.text(place) ?? own.whyUnreadable?.(place) ?? own.has(place));
+    this.kept = { allowList: new Memo(previous?.kept.allowList), ledger: new Memo(previous?.kept.ledger) };
+    const allowState = [...stateOf(allowListFormat), policy.job, policy.today, ...policy.required];
+    this.allowList = this.kept.allowList.get('', allowState, () => new AllowList(own, policy));
+    this.ledger = this.kept.ledger.get('', stateOf(ledgerFormat), () => new Ledger(own, syntax));
+    for (const memo of Object.values(this.kept)) memo.forgetInherited();
     this.saved = new SavedFaults(this.files);
   }
 

@@ -52,13 +52,23 @@ export class ReviewedLists {
   /** The deepest first, and the root last. */
   private readonly folders: readonly FolderLists[];
 
-  constructor(private readonly context: ListContext) {
+  /** `previous` only saves time, and must be of the same files. */
+  constructor(
+    private readonly context: ListContext,
+    previous?: ReviewedLists,
+  ) {
     const { files, syntax, configuredFolders = [] } = context;
-    this.root = new FolderLists('', files, syntax, context);
+    const listsOf = (folder: string): FolderLists =>
+      new FolderLists(
+        folder,
+        files,
+        syntax,
+        context,
+        previous?.folders.find((lists) => lists.folder === folder),
+      );
+    this.root = listsOf('');
     this.folders = [
-      ...configuredFolders
-        .toSorted((a, b) => ancestorsOf(b).length - ancestorsOf(a).length)
-        .map((folder) => new FolderLists(folder, files, syntax, context)),
+      ...configuredFolders.toSorted((a, b) => ancestorsOf(b).length - ancestorsOf(a).length).map(listsOf),
       this.root,
     ];
     this.problems = this.folders.flatMap(({ allowList, ledger, saved }) => [

@@ -211,7 +211,7 @@ async function placementOf(
   );
 }
 
-function reviewsOf(read: Read<Sources>): Reviews {
+function reviewsOf(read: Read<Sources>, previous: Reviews | undefined): Reviews {
   const { files, syntax } = read(({ project }) => project);
   const { configuredFolders, unapplied } = read(({ policy }) => policy);
   const job = read(({ project }) => project.settings.job);
@@ -224,7 +224,10 @@ function reviewsOf(read: Read<Sources>): Reviews {
   // Some of these files are only read when a source file is judged, and one can change the result for any other.
   for (const file of [...listFiles(configuredFolders), ...toolConfigs, ...witnesses])
     read(({ project }) => project.files.text(file) ?? project.files.whyUnreadable(file));
-  const lists = new ReviewedLists({ files, syntax, job, required, today, configuredFolders, unapplied });
+  const lists = new ReviewedLists(
+    { files, syntax, job, required, today, configuredFolders, unapplied },
+    previous?.lists,
+  );
   return { lists, suppressions: new Suppressions({ files, syntax }), kills, replays };
 }
 

@@ -95,19 +95,19 @@ export class Baseline {
     ));
     const taken = new Set<BaselineEntry>();
     let known: MutantPlaces | undefined;
-    const isFree = (entry: BaselineEntry): boolean =>
-      !taken.has(entry) && (moves.get(entry) ?? file) === file && hasLeftItsPlace(entry, files);
+    const left = new Map<string, readonly BaselineEntry[]>();
+    const leftWith = (content: string): readonly BaselineEntry[] =>
+      remembered(left, content, () => (byContent.get(content) ?? []).filter((entry) => hasLeftItsPlace(entry, files)));
+    const isFree = (entry: BaselineEntry): boolean => !taken.has(entry) && (moves.get(entry) ?? file) === file;
     const entryOf = ({ mutant, skip }: Finding): BaselineEntry | undefined => {
-      if (skip !== undefined) return entryOfSkip(file, skip, byContent.get('skip') ?? [], isFree);
+      if (skip !== undefined) return entryOfSkip(file, skip, leftWith('skip'), isFree);
       if (!mutant?.range) return undefined;
       const places = (known ??= new MutantPlaces(file, text, allMutants));
       const { code, change, line } = places.spotOf(mutant, mutant.range);
-      return byContent
-        .get(code + change)
-        ?.find(
-          (entry) =>
-            entry.key.about === 'mutant' && isFree(entry) && places.isMovedTo(entry.key, line, !files.has(entry.file)),
-        );
+      return leftWith(code + change).find(
+        (entry) =>
+          entry.key.about === 'mutant' && isFree(entry) && places.isMovedTo(entry.key, line, !files.has(entry.file)),
+      );
     };
     return findings.flatMap((finding): [Finding, BaselineEntry][] => {
       const entry = entryOf(finding);
