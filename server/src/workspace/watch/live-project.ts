@@ -164,9 +164,11 @@ export class LiveProject {
     if (state.some((part, index) => part !== this.judged[index])) {
       await listener.onAnalysis();
       this.verdict = await project.verdict({}, (done, total) => {
-        // A changed file restarts the verdict, three times at most, so that a busy disk cannot starve it.
-        if (this.closed || (work[this.pending] >= work.read && this.timer === undefined && this.interruptions++ < 3))
-          throw new Interrupted();
+        // A changed file restarts the verdict, and so does typing that resumes after a pause. They do so three times at
+        // most, so that a busy disk or a typist cannot starve it.
+        const hasNews = work[this.pending] >= work.read && this.timer === undefined;
+        const isTyping = pending === 'judge' && this.pending === 'judge';
+        if (this.closed || ((hasNews || isTyping) && this.interruptions++ < 3)) throw new Interrupted();
         listener.onProgress({ message: 'Checking files', fraction: done / total });
       });
       this.interruptions = 0;
