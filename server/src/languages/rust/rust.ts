@@ -43,7 +43,7 @@ export const rust: Language = {
     runs: (code, within) => [code, ...within].some((own) => /(?:^| )fn .*[^;]$|^macro_rules |\||\w ! [({]/s.test(own)),
   },
   mayHoldSkip: (_file, text) =>
-    text.includes('ignore') ||
+    /\bignore\b/.test(text) ||
     (text.includes('print') && /skip/i.test(text)) ||
     (text.includes('test') && featureGate.test(text)),
   reader: { grammar: () => 'rust', readTree: readSites },
