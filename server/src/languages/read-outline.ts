@@ -25,7 +25,8 @@ function readExcerpt(job: OutlineJob, reader: TreeReader, parser: Parser): FileO
   const pieces = /\r(?!\n)/.test(text.text) ? null : reader.pieces?.(file, text.text);
   if (!pieces) return null;
   const excerpt = new Excerpt(text.text, pieces);
-  for (;;) {
+  // A long chain of definitions could take a round for each link.
+  for (let round = 0; round < 4; round++) {
     // How the parser recovers from an error depends on all that is around it.
     const read = parse(parser, text, excerpt.ranges, (root) => (root.hasError ? null : readTree(job, reader, root)));
     if (read === null) return null;
@@ -33,6 +34,7 @@ function readExcerpt(job: OutlineJob, reader: TreeReader, parser: Parser): FileO
     const grew = [excerpt.addNamesakes(titles), excerpt.addDefinitions(read.namesSought)];
     if (!grew.includes(true)) return read.outline;
   }
+  return null;
 }
 
 /** Parses all of a text, or `only` some ranges of it. The tree is freed when `use` returns. */

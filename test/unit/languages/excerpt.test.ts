@@ -54,3 +54,10 @@ test.each([
   const outline = (extent: 'whole' | 'skips') => syntax.outline('test_a.py', new SourceText(source), extent);
   expect(await outline('skips')).toEqual(await outline('whole'));
 });
+
+test('the whole file is parsed rather than a long chain of definitions link by link', async () => {
+  const links = Array.from({ length: 9 }, (_, at) => `v${at} = f${at}()\ndef f${at}(): return v${at + 1}\n`);
+  const source = `${links.join('')}def unused(): pass\n@unittest.skipIf(v0, "why")\ndef test_a(): pass\n`;
+  const outline = (extent: 'whole' | 'skips') => syntax.outline('test_a.py', new SourceText(source), extent);
+  expect(await outline('skips')).toEqual(await outline('whole'));
+});

@@ -32,13 +32,14 @@ export function goPieces(lexicon: Lexicon, text: string): Piece[] | null {
   return declarations.flatMap(({ start, keyword, words, statements, close }, index) => {
     const end = declarations[index + 1]?.start ?? text.length;
     const title = keyword === 'func' ? (words[0] ?? '') : '';
+    const isMethod = text.startsWith('func (', start);
     const need = lastWithin(needs, { start, end });
     const piece = {
       start,
       end,
       parent: null,
       title,
-      defines: keyword === 'func' ? [title] : keyword === 'type' ? [] : words,
+      defines: keyword === 'type' || isMethod ? [] : keyword === 'func' ? [title] : words,
       isTest: testName.test(title) && title !== 'TestMain',
       isNeeded: need >= 0 || keyword === 'import',
     };
