@@ -15,7 +15,8 @@ describe('a command of a row', () => {
   it('acts on that row just after a click on another has opened its file', async (context) => {
     const { workbench, read } = await open(context);
     await workbench.showView();
-    await workbench.expand(/^(src\/)?shipping\.ts/);
+    for (const row of [/^(src\/)?shipping\.ts/, /^deliveryDays/, /^baseRate/, /^shippingCost/])
+      await workbench.expand(row);
     const row = workbench.viewRow(/europe.. becomes .{4}\. .*shipping\.ts:9\b/);
     await workbench.viewRow(/shipping\.ts:27\b/).click();
     await row.hover();
