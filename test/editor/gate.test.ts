@@ -38,7 +38,7 @@ describe('the gate in the editor', () => {
     const { workbench, folder } = await open(context);
     await expectSoon(() => workbench.status()).toContain('no reports');
     await workbench.showView();
-    await workbench.view.getByText('There are no reports yet').waitFor();
+    await workbench.viewRow('Run Tests with Coverage').waitFor();
 
     runTests(folder);
     await expectSoon(() => workbench.marks()).toMatchObject({ survivor: [9, 13, 17, 21, 24] });

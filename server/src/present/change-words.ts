@@ -20,7 +20,7 @@ export function shortChange({ original, replacement, description, mutator, twin 
 export function subjectOf({ mutant, skip, file, message }: Finding): string {
   if (mutant !== undefined) return shortChange(mutant);
   const name = skip === undefined ? message : skip.test.slice(file === null ? 0 : `${file}::`.length);
-  return `"${excerpt(name || (file ?? ''), 50)}"`;
+  return `"${excerpt(name || (file ?? ''), 80)}"`;
 }
 
 /** `"adds" at a.test.ts:3 and 2 more`, for a question or a confirmation. */
