@@ -212,7 +212,7 @@ it('in Restricted Mode the marks work and no program is run', async () => {
   });
   const [survivor] = await client.findings(['survivor']);
   const [skip] = await client.findings(['skip']);
-  expect((await client.request('unproven/allowOptions', skip)).scopes.length).toBeGreaterThan(0);
+  expect((await client.request('unproven/allowOptions', { findings: [skip] })).scopes.length).toBeGreaterThan(0);
   expect(await client.request('unproven/retest', survivor)).toMatchObject({
     outcome: 'not-run',
     message: expect.stringContaining('Restricted Mode'),
