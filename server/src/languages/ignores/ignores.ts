@@ -1,4 +1,4 @@
-import { groupBy } from '../../base/collections';
+import { groupBy, remembered } from '../../base/collections';
 import type { Range, SourceText } from '../../base/source-text';
 import { familyOf } from '../code';
 import { type Comment, readComments, type Token } from '../comments';
@@ -38,7 +38,9 @@ export function coverageIgnores(file: string, text: SourceText): readonly Covera
 
 function findIgnores(file: string, text: SourceText): readonly CoverageIgnore[] {
   const family = familyOf(file);
-  const hasHint = ({ hint }: Pick<Directive, 'hint'>): boolean => hint.test(text.text);
+  // Several directives share a hint.
+  const found = new Map<RegExp, boolean>();
+  const hasHint = ({ hint }: Pick<Directive, 'hint'>): boolean => remembered(found, hint, () => hint.test(text.text));
   const suspected = directives.filter((directive) => (directive.family ?? family) === family && hasHint(directive));
   const mayHaveAttribute = family === 'rust' && hasHint(rustAttribute);
   const lexicon = suspected.length > 0 || mayHaveAttribute ? lexiconFor(file) : null;
