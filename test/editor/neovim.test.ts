@@ -41,7 +41,7 @@ it('serves Neovim with the documented set-up', (context) => {
     comment: expect.stringMatching(/^ {2}\/\/ Stryker disable next-line EqualityOperator: ?$/),
     survivorsWithoutReason: [10, 10, 13, 18, 23, 27, 38],
     survivorsWithReason: [10, 10, 13, 18, 27, 38],
-    entry: expect.stringContaining('test = "test/cart.test.ts::cart > caps a line at twenty"\nreason = ""'),
+    entry: expect.stringMatching(/caps a line at twenty"\nconstruct = "it.todo"\n.*\nreason = ""/),
     skipsWithoutReason: [24, 27],
     skipsWithReason: [24],
   });
