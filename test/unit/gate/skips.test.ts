@@ -85,3 +85,20 @@ it('a construct keeps its id when a report comes to name its test', async () => 
   );
   expect(reported.findings.map(({ id }) => id)).toEqual([scanned.findings[0].id]);
 });
+
+it.each(['app.LateTest', 'tests.test_late', 'Shop.Tests.Late'])(
+  "keeps a skip of the class %s apart from a script's test with its title",
+  async (name) => {
+    const report = (group) =>
+      `<testsuite name="${group}"><testcase classname="${group}" name="adds"><skipped/></testcase></testsuite>`;
+    const folder = scratch({
+      'test/a.test.ts': "it.skip('adds', () => {});\n",
+      'ci/a.xml': report('test/a.test.ts'),
+      'ci/b.xml': report(name),
+    });
+    expect((await judged(folder, '--artifact', 'ci')).of('skip').map(({ file }) => file)).toEqual([
+      'test/a.test.ts',
+      null,
+    ]);
+  },
+);

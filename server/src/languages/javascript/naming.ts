@@ -17,6 +17,7 @@ export const javascriptNaming: TestNaming = {
 };
 
 const scriptPath = /\.[cm]?[jt]sx?$/;
+const className = /^(?:\w+\.)+([\w$]+)$/;
 const firstArgument = /\(\s*(?:'((?:[^'\\\n]|\\.){1,500})'|"((?:[^"\\\n]|\\.){1,500})"|`([^`]{1,500})`)\s*[,)+]/g;
 
 function finder(project: TestProject): (test: ReportedTest) => readonly string[] {
@@ -39,6 +40,16 @@ function finder(project: TestProject): (test: ReportedTest) => readonly string[]
       // A real path that names no file ends the search. A suite called `Node.js` only looks like one, so titles are tried.
       if (path === test.path || path.includes('/')) return [];
     }
+    // A class of Java, Python or .NET may have a test with the same title, whose skip would then pass for this one's.
+    const [qualified, ownName = ''] = className.exec(test.group ?? '') ?? [];
+    if (
+      qualified !== undefined &&
+      path === undefined &&
+      qualified !== test.name &&
+      !byTitle().has(qualified) &&
+      !byTitle().has(ownName)
+    )
+      return [];
     const name = test.name.trim();
     const cuts = Array.from(name.slice(0, 2000).matchAll(/ /g), ({ index }) => index);
     const keys = [name, ...test.suites, ...cuts.flatMap((cut) => [name.slice(0, cut), name.slice(cut + 1)])];
