@@ -13,7 +13,8 @@ const steps = [
   { name: 'lint', command: 'npm run --silent lint' },
   { name: 'types', command: 'npm run --silent types' },
   { name: 'import direction', command: 'node scripts/check-imports.mjs' },
-  vitest('unit', { args: '--coverage' }),
+  // By default vitest leaves a core free, which on two cores nearly doubles the time.
+  vitest('unit', { args: '--coverage --maxWorkers=100%' }),
   vitest('protocol'),
   vitest('windows'),
   vitest('editor'),

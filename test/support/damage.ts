@@ -1,7 +1,7 @@
 // Ways to damage a text, for the properties that `npm run fuzz` runs for longer.
 import fc from 'fast-check';
 
-const awkward = [
+export const awkward = [
   '|0|-1|1e999|1.5|4000000000|99999999999999999999|NaN|null|true|[]|{}|""|[[]]|"__proto__"|"constructor"|"toString"',
   "\0|\x1b[|\ufeff|\u2028|😀|\\|\"|'''|,|:|\n|\r",
   '<|>|&|&#0;|<![CDATA[|<!--|/*|//|`${|end_of_record|AG-SKIP component=a test=',

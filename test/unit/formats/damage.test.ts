@@ -4,7 +4,7 @@ import { ReportError } from '../../../server/src/formats/format';
 import { asUtf8 } from '../../../server/src/formats/input/utf8';
 import { readReport } from '../../../server/src/formats/read-report';
 import { formats } from '../../../server/src/formats/registry';
-import { damaged, edit } from '../../support/damage';
+import { awkward, damaged, edit } from '../../support/damage';
 import { memorySource } from '../../support/memory-source';
 import { brokenInvariants } from './conformance';
 import { samples } from './samples';
