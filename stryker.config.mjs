@@ -1,29 +1,50 @@
-// Mutation testing of the code whose mistakes would excuse the wrong finding, damage a file or move a mark.
-const matching = [
-  'base/wildcard.ts',
-  'reviews/{allow-list,ledger-match,ledger-places}.ts',
-  'tools/stryker/directives.ts',
-  'tools/cargo-mutants/pattern.ts',
+// Each part of server/src is judged by its own quick tests in test/unit, since a survivor runs every test that reaches it.
+const part = (code, tests) => ({
+  code: code.map((files) => `server/src/${files}.ts`),
+  tests: tests.map((files) => `test/unit/${files}.test.ts`),
+});
+
+// These decide the verdict. Every mutant is killed, or excused in the ledger.
+const verdict = [
+  part(
+    ['analysis/gate/{verdict,floors,figures,mutation-reach,product-figures,manifest}'],
+    ['gate/!(changed-git|guards)'],
+  ),
+  part(['analysis/gate/{changed-lines,run-findings,required-jobs}'], ['gate/{changed,changed-!(git),runs*,jobs}']),
+  part(
+    ['analysis/account', 'analysis/placement/{gone,placed-report,report-status,run-order,scope,unplaced}'],
+    ['accounting/*', 'project/{paths,runs,odd-records}'],
+  ),
+  part(['locate/text-seen'], ['locate/text-seen']),
+  part(['reviews/baseline/*', 'analysis/baseline-marks'], ['baseline/!(init|showing)']),
+  part(['analysis/weakening/*'], ['weakening/!(showing)']),
 ];
-const editPlanning = [
-  'reviews/{allow-plan,ledger-plan,list-edits}.ts',
-  'tools/stryker/{placement,removal,comment-syntax}.ts',
-  'tools/cargo-mutants/config-edits.ts',
-  'tools/mutmut/pragma.ts',
+
+// A mistake in these would excuse the wrong finding, damage a file or move a mark. Their survivors are in the baseline.
+const rest = [
+  part(['base/wildcard'], ['model/wildcard', 'reviews/allow-match']),
+  part(
+    ['reviews/{allow-list,allow-plan,ledger-match,ledger-places,ledger-plan,list-edits}'],
+    ['reviews/{allow,ledger}-*'],
+  ),
+  part(['tools/stryker/{directives,placement,removal,comment-syntax}'], ['tools/stryker-{comments,audit,syntax}']),
+  part(['tools/cargo-mutants/{pattern,config-edits}'], ['tools/cargo-*']),
+  part(['tools/mutmut/pragma'], ['tools/mutmut-pragmas']),
+  part(['locate/text-map', 'locate/text-diff/*'], ['locate/text-map*']),
 ];
-const positionMapping = ['locate/text-map.ts', 'locate/text-diff/*.ts'];
+const parts = [...verdict, ...rest];
 
 export default {
-  mutate: [...matching, ...editPlanning, ...positionMapping].map((files) => `server/src/${files}`),
-  testRunner: 'vitest',
-  vitest: { configFile: 'vitest.mutation.config.mjs' },
-  thresholds: { high: 95, low: 90, break: 90 },
-  reporters: ['json', 'progress-append-only', 'clear-text'],
-  clearTextReporter: { reportTests: false, reportMutants: false },
+  mutate: parts.flatMap(({ code }) => code),
+  testFiles: parts.flatMap(({ tests }) => tests),
+  testRunner: 'warm',
+  plugins: ['./scripts/lib/warm-runner.mjs'],
+  warm: parts,
+  reporters: ['json', 'progress-append-only'],
   incremental: true,
-  // A mutant in a module's constants needs every test run again in a new process.
-  ignoreStatic: true,
   concurrency: 2,
+  // A busy machine must not turn a survivor into a timeout. Stryker's limit on hits ends most endless loops sooner.
+  timeoutMS: 30_000,
   ignorePatterns: ['/dist', '/demo', '/docs', '/coverage', '/reports'],
   disableTypeChecks: false,
   // Stryker would rewrite tsconfig.json through a compiler API that TypeScript 7 does not have.
