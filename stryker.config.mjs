@@ -8,7 +8,7 @@ const part = (code, tests) => ({
 const verdict = [
   part(
     ['analysis/gate/{verdict,floors,figures,mutation-reach,product-figures,manifest}'],
-    ['gate/!(changed-git|guards)'],
+    ['gate/!(changed*|guards|runs*)'],
   ),
   part(['analysis/gate/{changed-lines,run-findings,required-jobs}'], ['gate/{changed,changed-!(git),runs*,jobs}']),
   part(
