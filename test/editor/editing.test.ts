@@ -64,8 +64,10 @@ describe('marks while things change', () => {
     await workbench.goTo(1);
     await workbench.insert('// Not saved.\n');
 
-    process.kill((await serverIds())[0], 'SIGKILL');
-    await expectSoon(serverIds).toHaveLength(2);
+    const [killed] = await serverIds();
+    process.kill(killed, 'SIGKILL');
+    // A request that was under way logs its failure, which can scroll the first server's line out of sight.
+    await expectSoon(async () => (await serverIds()).filter((id) => id !== killed)).toHaveLength(1);
     await workbench.run('View: Toggle Panel Visibility');
     // Only a live server can tell that this edit outdates a mark.
     await workbench.goTo(38, 26);
