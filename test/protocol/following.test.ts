@@ -128,8 +128,8 @@ describe('marks follow the reports', () => {
 
   it('by polling when watching fails, which is said once', async () => {
     const noWatches = `require('node:fs').watch = () => { throw Object.assign(new Error('no watches left'), { code: 'ENOSPC' }); };`;
-    const nodeArgs = ['--require', join(scratch({ 'no-watches.cjs': noWatches }), 'no-watches.cjs')];
-    const { folder, client } = await opened({ 'coverage/lcov.info': missing(1) }, { nodeArgs });
+    const env = { NODE_OPTIONS: `--require "${join(scratch({ 'no-watches.cjs': noWatches }), 'no-watches.cjs')}"` };
+    const { folder, client } = await opened({ 'coverage/lcov.info': missing(1) }, { built: true, env });
     await expect.poll(() => client.popUps, { timeout: 60_000 }).toHaveLength(1);
     write(folder, { 'coverage/lcov.info': missing(2) });
     await client.expectPlaces('uncovered', ['a.ts:2']);
@@ -150,7 +150,7 @@ describe('marks follow the reports', () => {
 
 describe('marks follow the code', () => {
   it('through typing, undo, a save and a restart, and the command line agrees', async () => {
-    const { folder, client } = await opened({ 'lcov.info': missing(2) });
+    const { folder, client } = await opened({ 'lcov.info': missing(2) }, { built: true });
     await client.type('a.ts', (text) => `added();\n${text}`);
     await client.expectPlaces('uncovered', ['a.ts:3']);
     await client.type('a.ts', (text) => text.replace('step2()', 'step2(1)'));
@@ -159,7 +159,7 @@ describe('marks follow the code', () => {
     await client.expectPlaces('uncovered', ['a.ts:3']);
     write(folder, { 'a.ts': client.textOf('a.ts') });
     await client.stop();
-    const restarted = await startServer(folder);
+    const restarted = await startServer(folder, { built: true });
     await restarted.open('a.ts');
     await restarted.expectPlaces('uncovered', ['a.ts:3']);
     expect((await judged(folder)).places('uncovered')).toEqual(['a.ts:3']);
@@ -208,6 +208,7 @@ it('in Restricted Mode the marks work and no program is run', async () => {
   edit(folder, 'test/cart.test.ts', (text) => `\n${text}`);
   const client = await startServer(folder, {
     settings: { trusted: false, changedSince: 'main' },
+    built: true,
     env: { PATH: tools },
   });
   const [survivor] = await client.findings(['survivor']);

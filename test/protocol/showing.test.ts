@@ -11,7 +11,7 @@ it.each([...samples, 'rust-tariff', 'py-fines', 'java-tolls'])(
   'the editor and the command line agree on %s',
   async (name) => {
     const folder = scratchFixture(name, { 'unproven.toml': '[floors]\n"." = 99\n' });
-    const inEditor = await (await startServer(folder)).findings([...findingKinds]);
+    const inEditor = await (await startServer(folder, { built: true })).findings([...findingKinds]);
     const { findings } = await judged(folder);
     expect(findings.length).toBeGreaterThan(1);
     expect(

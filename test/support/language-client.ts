@@ -1,30 +1,42 @@
 import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
+import { PassThrough } from 'node:stream';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { expect, onTestFinished } from 'vitest';
+import { createConnection } from 'vscode-languageserver/node';
 import {
   createProtocolConnection,
   StreamMessageReader,
   StreamMessageWriter,
 } from 'vscode-languageserver-protocol/node';
 import { TextDocument } from 'vscode-languageserver-textdocument';
+import { serveOn } from '../../server/src/lsp/server';
 
 export const cli = join(import.meta.dirname, '../../dist/cli.js');
 
-/** The built language server in a process of its own, and a small client that keeps what it is sent. */
-export async function startServer(
-  folder: string,
-  { rich = true, settings = {}, env = {}, nodeArgs = [] as string[] } = {},
-) {
-  const server = spawn(process.execPath, [...nodeArgs, cli, 'lsp', '--stdio'], {
+/** The built server in a process of its own. */
+function spawned(env) {
+  const server = spawn(process.execPath, [cli, 'lsp', '--stdio'], {
     env: { ...process.env, ...env },
     stdio: ['pipe', 'pipe', 'inherit'],
   });
-  const connection = createProtocolConnection(
-    new StreamMessageReader(server.stdout),
-    new StreamMessageWriter(server.stdin),
-  );
+  const end = (connection) => Promise.all([once(server, 'exit'), connection.sendNotification('exit')]);
+  return { from: server.stdout, to: server.stdin, end };
+}
+
+/** The server's source in this process, where coverage sees it. */
+function inProcess() {
+  const [from, to] = [new PassThrough(), new PassThrough()];
+  serveOn(createConnection(new StreamMessageReader(to), new StreamMessageWriter(from)), 'test');
+  return { from, to, end: async () => {} };
+}
+
+/** The language server, and a small client that keeps what it is sent. `env` is for the `built` server. */
+export async function startServer(folder: string, { rich = true, settings = {}, built = false, env = {} } = {}) {
+  const server = built ? spawned(env) : inProcess();
+  const connection = createProtocolConnection(new StreamMessageReader(server.from), new StreamMessageWriter(server.to));
   const uriOf = (file: string) => pathToFileURL(join(folder, file)).href;
   const published = new Map();
   const history = [];
@@ -46,15 +58,13 @@ export async function startServer(
     if (!running) return;
     running = false;
     await connection.sendRequest('shutdown');
-    const exited = new Promise((resolve) => server.once('exit', resolve));
-    await connection.sendNotification('exit');
-    await exited;
+    await server.end(connection);
     connection.dispose();
     expect(errors).toEqual([]);
   };
   onTestFinished(stop);
   await request('initialize', {
-    processId: process.pid,
+    processId: built ? process.pid : null,
     capabilities: { workspace: { workspaceFolders: true } },
     workspaceFolders: [{ uri: pathToFileURL(folder).href, name: 'project' }],
     initializationOptions: { richClient: rich, settings },

@@ -41,12 +41,15 @@ const capabilities: ServerCapabilities = {
 
 /** Runs the language server on the transport that the command line names. */
 export function serve(version: string): void {
-  const connection = createConnection();
+  const folders = serveOn(createConnection(), version);
+  // One file's trouble must not take every other file's marks with it.
+  process.on('unhandledRejection', (error) => folders.logError(error));
+}
+
+export function serveOn(connection: Connection, version: string): Folders {
   const session = new Session();
   const folders = new Folders(connection, session);
   let client: InitializeParams | undefined;
-  // One file's trouble must not take every other file's marks with it.
-  process.on('unhandledRejection', (error) => folders.logError(error));
 
   connection.onInitialize((params) => {
     client = params;
@@ -82,6 +85,7 @@ export function serve(version: string): void {
     await Promise.all([...session.folders.values()].map(({ live }) => live.close()));
   });
   connection.listen();
+  return folders;
 }
 
 function workspaceOf(
