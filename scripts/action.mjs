@@ -21,6 +21,9 @@ function step() {
     .filter(Boolean);
   if (!['true', 'false', ''].includes(input('strict').toLowerCase())) return refuse('`strict` must be true or false.');
   if (input('out') !== '' && kinds.length === 0) return refuse('`out` needs `run`, such as "tests coverage".');
+  const unused = ['require', 'strict', 'artifact', 'sarif'].find((name) => !/^(?:false)?$/i.test(input(name)));
+  if (input('out') !== '' && unused !== undefined)
+    return refuse(`With \`out\` this step judges nothing. Move \`${unused}\` to the step that does.`);
   const changed = kinds.includes('mutation') ? flag('changed') : [];
   const ran = kinds.length === 0 ? 0 : unproven('run', ...kinds, ...changed, ...flag('job'), ...flag('out'));
   // After a failed test the gate still judges, so that the summary names it.

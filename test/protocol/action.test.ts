@@ -84,6 +84,14 @@ it('runs the tests in one job and judges them in another, which notices a missin
   expect(judge()).toMatchObject({ status: 0, output: 'outcome=holds\n' });
 });
 
+it.each([{ require: 'postgres' }, { strict: 'true' }, { artifact: 'reports' }, { sarif: 'a.sarif' }])(
+  'refuses %o in a step that judges nothing',
+  (inputs) => {
+    const { status, stdout } = runStep(gate, scratch(), { run: 'tests', out: 'out', ...inputs });
+    expect([status, stdout]).toEqual([2, expect.stringContaining(`Move \`${Object.keys(inputs)[0]}\` to the step`)]);
+  },
+);
+
 it('the documented workflows give only inputs that exist', () => {
   const blocks = [...readFileSync('docs/ci.md', 'utf8').matchAll(/^```yaml\n([^]*?)^```/gm)].map(([, text]) =>
     parse(text),

@@ -108,3 +108,12 @@ require('node:fs').writeFileSync('junit.xml', ${JSON.stringify(junit('test/cart.
     expect.stringContaining('Stryker'),
   ]);
 });
+
+it("judges this machine's reports without the other jobs that CI requires, as the editor does", async () => {
+  const folder = scratch({
+    'unproven.toml': '[jobs]\nrequired = ["windows"]\n',
+    'a.test.js': "it('a', () => {});\n",
+    'junit.xml': junit('a.test.js', { a: 'passed' }),
+  });
+  expect(await (await connect(folder)).call('check')).toMatchObject({ outcome: 'holds' });
+});

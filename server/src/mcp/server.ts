@@ -33,6 +33,7 @@ export async function connect(
   transport: Transport,
 ): Promise<() => Promise<void>> {
   const server = new McpServer({ name: 'unproven', version: options.version }, { instructions });
+  folder.keepToOneJob();
   // Calls take turns, since they share the loaded project, and a check during a run would see half its reports.
   let last: Promise<unknown> = Promise.resolve();
   // An agent must not grade its own work, so it gets the reviews only when a person says so.

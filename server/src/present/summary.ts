@@ -50,11 +50,9 @@ export function summaryOf(verdict: Verdict): [label: string, text: string][] {
     if (changed.notMeasured.length > 0) rows.push(['Not measured', listed(changed.notMeasured, 50)]);
   }
   if (outdatedReports.length > 0) {
-    const outdated = count(sum(verdict.byFile, outdatedAmong), 'outdated finding');
-    rows.push([
-      'Outdated',
-      `${listed(outdatedReports)}: the code has changed since. ${outdated} still counted; run the tools again`,
-    ]);
+    const outdated = sum(verdict.byFile, outdatedAmong);
+    const advice = outdated === 0 ? 'Run' : `${count(outdated, 'outdated finding')} still counted; run`;
+    rows.push(['Outdated', `${listed(outdatedReports)}: the code has changed since. ${advice} the tools again`]);
   }
   if (evidence.unplacedMissedLines > 0)
     rows.push(['Not placed', `${count(evidence.unplacedMissedLines, 'missed line')} in no known file`]);

@@ -49,6 +49,11 @@ export class CheckedFolder {
     return this.project.root.absolute(this.project.root.scope);
   }
 
+  /** From now on, no report of another CI job is waited for. */
+  keepToOneJob(): void {
+    this.project.configure({ oneJob: true });
+  }
+
   /** `thisTime` takes the place of what the folder was opened with. */
   async judge(thisTime: Partial<Pick<CheckRequest, 'changedSince' | 'strict'>> = {}): Promise<Judged> {
     const { project } = this;

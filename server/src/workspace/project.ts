@@ -45,6 +45,8 @@ export interface ProjectSettings {
   readonly required: readonly string[];
   /** Keep only findings on lines changed since the merge base with this ref; `''` picks the default branch. */
   readonly changedSince: string | null;
+  /** Only this machine's reports are at hand, as for a coding agent, so `[jobs] required` does not apply. */
+  readonly oneJob: boolean;
   /** False in Restricted Mode, where no program may run, not even git. */
   readonly trusted: boolean;
 }
@@ -58,7 +60,7 @@ export class Project {
   readonly stamps: StampedReports;
   readonly syntax: Syntax;
   readonly pause: Pause;
-  settings: ProjectSettings = { job: null, required: [], changedSince: null, trusted: true };
+  settings: ProjectSettings = { job: null, required: [], changedSince: null, oneJob: false, trusted: true };
   tree: Tree = { files: [], candidates: [], toolFolders: [], otherFolders: [], unlistable: [] };
   /** Absolute folders that `artifacts` patterns look in. */
   namedFolders: readonly string[] = [];
@@ -140,7 +142,8 @@ export class Project {
     await this.outlines.save();
     const scanOnly = this.options.scanOnly === true;
     // An editor has only this machine's reports, and so has a CI job that judges itself.
-    const isOneJob = this.options.live === true || (this.settings.job !== null && this.options.artifacts === undefined);
+    const { oneJob, job } = this.settings;
+    const isOneJob = oneJob || this.options.live === true || (job !== null && this.options.artifacts === undefined);
     const jobs =
       scanOnly || isOneJob
         ? []

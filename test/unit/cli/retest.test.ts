@@ -98,7 +98,7 @@ describe('unproven retest', () => {
     expect(await unproven(folder, 'retest')).toMatchObject({
       status: 2,
       stderr: expect.stringMatching(
-        /3 without a verdict\. The test fees > adds fails [^]*To run it yourself:\n {2}npx stryker/,
+        /3 without a verdict\. The test fees > adds fails [^]*To run it yourself:\n {2}npx --no stryker/,
       ),
     });
   });

@@ -132,7 +132,7 @@ describe('with a stand-in for Stryker', () => {
       outcome: 'not-run',
       message: expect.stringContaining('wrote no report'),
       log: expect.arrayContaining(['a test failed']),
-      command: 'npx stryker run --mutate src/fee.js:2:31-2:41 --reporters clear-text --force',
+      command: 'npx --no stryker run --mutate src/fee.js:2:31-2:41 --reporters clear-text --force',
       testFiles: [],
     });
   });

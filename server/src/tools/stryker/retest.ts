@@ -25,6 +25,8 @@ export const strykerRetester: Retester = {
   },
   command: ({ targets }, project) => [
     'npx',
+    // Without it, a project that lacks Stryker gets the unrelated package `stryker`.
+    '--no',
     'stryker',
     'run',
     '--mutate',
