@@ -52,20 +52,25 @@ function failedCommands(
   });
 }
 
-/** The newest run is judged as a whole, since one shard, package or class may well have nothing to run. */
+/**
+ * The newest run is judged as a whole, since one shard, package or class may well have nothing to run. A report that is
+ * dated in the future supersedes nothing, so the newest run before it is judged too.
+ */
 function noTestRan(testReports: readonly StandingReport[], order: RunOrder): { report: Report; failure: string }[] {
   const ofRunners = testReports.map(({ results }) => results.placed).filter(({ facts }) => !facts.onlyMarkers);
-  const newest = ofRunners.find(({ report }) => !report.futureDated) ?? ofRunners[0];
-  if (newest === undefined) return [];
-  const run = ofRunners.filter(({ report }) => !order.replaces(newest.report, report));
-  const saysMore = run.some(
-    ({ facts }) =>
-      facts.partial !== null || facts.failures.length > 0 || facts.tests.some(({ outcome }) => outcome !== 'skipped'),
-  );
-  if (saysMore) return [];
-  const cause = run.some(({ facts }) => facts.tests.length > 0)
-    ? 'every one was skipped'
-    : `${run.length > 1 ? 'the reports hold' : 'the report holds'} no test at all`;
-  const [first = newest.report] = run.map(({ report }) => report).sort((a, b) => byText(a.path, b.path));
-  return [{ report: first, failure: `No test ran: ${cause}.` }];
+  for (const newest of [ofRunners[0], ofRunners.find(({ report }) => !report.futureDated)]) {
+    if (newest === undefined) continue;
+    const run = ofRunners.filter(({ report }) => order.inOneRun(newest.report, report));
+    const saysMore = run.some(
+      ({ facts }) =>
+        facts.partial !== null || facts.failures.length > 0 || facts.tests.some(({ outcome }) => outcome !== 'skipped'),
+    );
+    if (saysMore) continue;
+    const cause = run.some(({ facts }) => facts.tests.length > 0)
+      ? 'every one was skipped'
+      : `${run.length > 1 ? 'the reports hold' : 'the report holds'} no test at all`;
+    const [first = newest.report] = run.map(({ report }) => report).sort((a, b) => byText(a.path, b.path));
+    return [{ report: first, failure: `No test ran: ${cause}.` }];
+  }
+  return [];
 }
