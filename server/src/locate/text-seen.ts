@@ -64,7 +64,7 @@ export function corroborated(text: DescribedText, others: readonly (DescribedTex
 }
 
 export function sameLines(a: SourceText, b: SourceText): boolean {
-  if (a === b || a.text === b.text) return true;
+  if (a.text === b.text) return true;
   return a.lineCount === b.lineCount && a.text.replaceAll('\r\n', '\n') === b.text.replaceAll('\r\n', '\n');
 }
 

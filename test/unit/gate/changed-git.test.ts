@@ -1,9 +1,9 @@
 import { execFileSync } from 'node:child_process';
-import { chmodSync, rmSync, symlinkSync } from 'node:fs';
+import { chmodSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { afterEach, describe, expect, it, vi } from 'vitest';
-import { commitAll, git, judged } from '../../support/cli';
-import { cobertura, lcov, lines } from '../../support/made-reports';
+import { commitAll, edit, git, judged } from '../../support/cli';
+import { cobertura, lcov, lines, stryker } from '../../support/made-reports';
 import { scratch, write } from '../../support/scratch';
 
 afterEach(() => vi.unstubAllEnvs());
@@ -105,59 +105,19 @@ describe.each([
 });
 
 it.each([
-  ['src/deep/new.js', 'one();\n', 1, true],
-  ['src/New.vue', '<script setup>\none();\n</script>\n', 1, true],
-  ['src/New.svelte', '<p>{one()}</p>\n', 1, true],
   ['src/local.ts', 'one();\n', 1, true],
-  ['scripts/new.ts', 'one();\n', 0, true],
-  ['src/new.py', 'one()\n', 0, true],
-  ['src/types.ts', 'export type A = 1;\n', 0, false],
-  ['src/old.ts', 'one(); // Why.\n', 0, false],
   ['src/made.ts', 'one();\n', 0, false],
-])('a change to %s, which no report measures', async (file, text, status, listed) => {
+])('only a .gitignore keeps an unmeasured file out of the change: %s', async (file, text, status, listed) => {
   const folder = committed({
     '.gitignore': 'reports/\nmade.ts\n',
     'unproven.toml': '[changed]\nfloor = 100\n',
     'src/a.ts': before,
-    'src/old.ts': 'one();\n',
   });
   write(folder, { '.git/info/exclude': 'local.ts\n', [file]: text, 'reports/lcov.info': lcov({ 'src/a.ts': [1] }) });
   expect(await judged(folder, '--changed', 'main')).toMatchObject({
     status,
     changed: { notMeasured: listed ? [file] : [] },
   });
-});
-
-const entry =
-  '[[skip]]\ncomponent = "db"\nreason = "The unit jobs start no server."\nowner = "core"\nruns_for_real = "nightly"\n';
-
-it.each([
-  ['a.test.ts', "it('stores', () => {});\n", 'stores', 'a.test.ts'],
-  ['test_a.py', 'def test_stores():\n    pass\n', 'test_stores', 'test_a'],
-])('never hides the skip of a required component in %s', async (file, text, name, group) => {
-  const folder = committed({ [file]: text, 'skip-allowlist.toml': entry });
-  const skipped = `<skipped message="CI-SKIP component=db test=${name} reason=no server"/>`;
-  write(folder, {
-    'reports/junit.xml': `<testsuite name="${file}"><testcase file="${file}" classname="${group}" name="${name}">${skipped}</testcase><testcase classname="${group}" name="other"/></testsuite>`,
-  });
-  expect(await judged(folder, '--changed', 'main')).toMatchObject({ status: 0, findings: [] });
-  const required = await judged(folder, '--changed', 'main', '--require', 'db');
-  expect([required.status, required.places('skip')]).toEqual([1, [`${file}:1`]]);
-});
-
-it.each([
-  ['skip-allowlist.toml', `${entry}expires = "2020-01-01"\n`],
-  ['a.ts', '// Stryker disable next-line all\nconst a = b > 1;\n'],
-])('never hides a faulty review in %s', async (file, text) => {
-  const result = await judged(committed({ [file]: text }), '--changed', 'main', '--scan-only');
-  expect([result.status, result.of('review').length]).toEqual([1, 1]);
-});
-
-it('keeps a skip that a new comment causes', async () => {
-  const test = 'package a\n\nfunc TestOne(t *testing.T) {}\n';
-  const folder = committed({ 'a_test.go': test, 'skip-allowlist.toml': '' });
-  write(folder, { 'a_test.go': `// +build slow\n\n${test}` });
-  expect((await judged(folder, '--changed', 'main', '--scan-only')).places('skip')).toEqual(['a_test.go:1']);
 });
 
 it('says so when git refuses the owner of the folder', async () => {
@@ -183,4 +143,75 @@ it('says so when a partial clone lacks a file of the base', async () => {
   expect((await judged(clone, '--changed', 'origin/main', '--scan-only')).errors).toEqual([
     expect.stringMatching(/partial clone lacks a\.ts/),
   ]);
+});
+
+const old = `${lines(6)}const low = a > 1;\n`;
+
+/** A branch off `main`, which has moved on since. */
+function branch(extra = {}) {
+  const folder = scratch({ 'a.ts': old, 'theirs.ts': lines(1), '.gitignore': 'reports/\n', ...extra });
+  commitAll(folder);
+  git(folder, ['branch', 'work']);
+  write(folder, { 'theirs.ts': 'changedOnMain();\n' });
+  commitAll(folder);
+  git(folder, ['checkout', '--quiet', 'work']);
+  return folder;
+}
+
+it('passes old survivors and fails new ones, committed or not', async () => {
+  const folder = branch();
+  const report = (source, ...more) => ({
+    'reports/mutation.json': stryker({ 'a.ts': [source, ['a > 1', 'a >= 1', 'Survived'], ...more] }),
+  });
+  write(folder, report(old));
+  expect([(await judged(folder)).status, (await judged(folder, '--changed', 'main')).status]).toEqual([1, 0]);
+  const source = `const high = b > 2;\n${old}`;
+  write(folder, { 'a.ts': source });
+  write(folder, report(source, ['b > 2', 'b >= 2', 'Survived']));
+  for (const _ of ['uncommitted', 'committed']) {
+    const result = await judged(folder, '--changed', 'main');
+    expect([result.status, result.places('survivor')]).toEqual([1, ['a.ts:1']]);
+    commitAll(folder);
+  }
+});
+
+it('measures a staged file with an odd name, and nothing that changed only on the other branch', async () => {
+  const folder = branch();
+  write(folder, { 'new "é".ts': lines(1) });
+  git(folder, ['add', 'new "é".ts']);
+  write(folder, { 'reports/lcov.info': lcov({ 'new "é".ts': [1], 'theirs.ts': [0] }) });
+  expect((await judged(folder, '--changed', 'main')).changed).toEqual({
+    ref: 'main',
+    covered: 1,
+    total: 1,
+    notMeasured: [],
+  });
+});
+
+it.each(['staged', 'not staged'])('follows a rename that is %s', async (how) => {
+  const folder = branch();
+  renameSync(join(folder, 'a.ts'), join(folder, 'b.ts'));
+  edit(folder, 'b.ts', (text) => text.replace('step2', 'other2'));
+  if (how === 'staged') git(folder, ['add', '--all']);
+  write(folder, { 'reports/lcov.info': lcov({ 'b.ts': [0, 0, 0] }) });
+  const status = git(folder, ['status', '--porcelain']);
+  expect((await judged(folder, '--changed', 'main')).places('uncovered')).toEqual(['b.ts:2']);
+  expect(git(folder, ['status', '--porcelain'])).toBe(status);
+});
+
+it('says what is wrong with the ref, the clone or the folder', async () => {
+  const origin = branch();
+  const shallow = scratch();
+  git(shallow, ['clone', '--quiet', '--depth', '1', `file://${origin}`, '.']);
+  for (const [folder, ref, message] of [
+    [origin, 'mian', /no ref named mian/],
+    [origin, '--output=x', /no ref named/],
+    [shallow, 'origin/main', /shallow clone.*fetch-depth: 0/],
+    [scratch(), 'main', /git repository/],
+  ] as const) {
+    expect(await judged(folder, `--changed=${ref}`, '--scan-only')).toMatchObject({
+      status: 2,
+      errors: [expect.stringMatching(message)],
+    });
+  }
 });

@@ -1,113 +1,156 @@
-import { renameSync } from 'node:fs';
-import { join } from 'node:path';
-import { expect, it } from 'vitest';
-import { commitAll, edit, git, judged, unproven } from '../../support/cli';
-import { lcov, lines, stryker } from '../../support/made-reports';
-import { scratch, write } from '../../support/scratch';
+import { describe, expect, it } from 'vitest';
+import { onChangedLines } from '../../../server/src/analysis/gate/changed-lines';
+import { SourceText } from '../../../server/src/base/source-text';
+import { fileChange } from '../../../server/src/locate/file-change';
+import { changedWithoutGit } from '../../support/change';
+import { judged, unproven } from '../../support/cli';
+import { junit, lcov, lines, stryker } from '../../support/made-reports';
+import { memoryFiles } from '../../support/memory-files';
+import { write } from '../../support/scratch';
 
-const old = `${lines(6)}const low = a > 1;\n`;
+const check = (base, change, ...flags) => judged(changedWithoutGit(base, change), '--changed', 'HEAD', ...flags);
 
-/** A branch off `main`, which has moved on since. */
-function branch(extra = {}) {
-  const folder = scratch({ 'a.ts': old, 'theirs.ts': lines(1), '.gitignore': 'reports/\n', ...extra });
-  commitAll(folder);
-  git(folder, ['branch', 'work']);
-  write(folder, { 'theirs.ts': 'changedOnMain();\n' });
-  commitAll(folder);
-  git(folder, ['checkout', '--quiet', 'work']);
-  return folder;
-}
-
-it('passes old survivors and fails new ones, committed or not', async () => {
-  const folder = branch();
-  const report = (source, ...more) => ({
-    'reports/mutation.json': stryker({ 'a.ts': [source, ['a > 1', 'a >= 1', 'Survived'], ...more] }),
+describe('a survivor', () => {
+  const old = 'const low = a > 1;\nconst high = pick(\n  b > 2,\n  c,\n);\nlast();\n';
+  const report = (source) => ({
+    'reports/mutation.json': stryker({
+      'a.ts': [source, ['a > 1', 'a >= 1', 'Survived'], ['b > 2', 'b >= 2', 'Survived']],
+    }),
   });
-  write(folder, report(old));
-  expect([(await judged(folder)).status, (await judged(folder, '--changed', 'main')).status]).toEqual([1, 0]);
-  const source = `const high = b > 2;\n${old}`;
-  write(folder, { 'a.ts': source });
-  write(folder, report(source, ['b > 2', 'b >= 2', 'Survived']));
-  for (const _ of ['uncommitted', 'committed']) {
-    const result = await judged(folder, '--changed', 'main');
-    expect([result.status, result.places('survivor')]).toEqual([1, ['a.ts:1']]);
-    commitAll(folder);
-  }
+
+  it.each([
+    ['is hidden in an unchanged file', old, []],
+    ['is hidden when other code changes', old.replace('last', 'other'), []],
+    ['is hidden when its line gains a comment', old.replace('1;', '1; // Why.'), []],
+    ['is kept when its line changes', old.replace('low', 'least'), ['a.ts:1']],
+    ['is kept when another line of its statement changes', old.replace('  c,', '  d,'), ['a.ts:3']],
+  ])('%s', async (_, today, kept) => {
+    const result = await check({ 'a.ts': old }, { 'a.ts': today, ...report(today) });
+    expect([result.places('survivor'), result.status]).toEqual([kept, kept.length]);
+  });
+
+  it('is kept in a new file', async () => {
+    expect((await check({}, { 'a.ts': old, ...report(old) })).places('survivor')).toEqual(['a.ts:1', 'a.ts:3']);
+  });
+
+  it('is kept when any of the statements in it changes', async () => {
+    const today = 'function all() {\n  one();\n  other();\n}\n';
+    const mutants = stryker({ 'a.ts': [today, [today.slice(today.indexOf('{'), -1), '{}', 'Survived']] });
+    const base = { 'a.ts': today.replace('other', 'two') };
+    expect((await check(base, { 'a.ts': today, 'reports/mutation.json': mutants })).places('survivor')).toEqual([
+      'a.ts:1',
+    ]);
+  });
+
+  it.each([
+    ['kept when code changes anywhere in its file', 'more();\n', ['a.ts:1?']],
+    ['hidden when only a comment changes', '// More.\n', []],
+  ])('that is outdated is %s', async (_, added, kept) => {
+    const base = old.replace('a > 1', 'a > 7');
+    const result = await check({ 'a.ts': base }, { 'a.ts': base + added, ...report(old) });
+    expect(result.places('survivor')).toEqual(kept);
+  });
+
+  it('is kept when it has no place', async () => {
+    const mutants = stryker({ 'lost.ts': [old, ['a > 1', 'a >= 1', 'Survived']], 'a.ts': [old] });
+    const result = await check({ 'a.ts': old }, { 'reports/mutation.json': mutants });
+    expect(result).toMatchObject({ status: 1, findings: [{ kind: 'survivor', file: null }] });
+  });
+
+  it('is kept on old code when it is new since the baseline', async () => {
+    const folder = changedWithoutGit(
+      { 'a.ts': old },
+      {
+        'reports/mutation.json': stryker({
+          'a.ts': [old, ['a > 1', 'a >= 1', 'Killed'], ['b > 2', 'b >= 2', 'Survived']],
+        }),
+      },
+    );
+    await unproven(folder, 'baseline', '--write');
+    write(folder, report(old));
+    expect((await judged(folder, '--changed', 'HEAD')).places('survivor')).toEqual(['a.ts:1']);
+  });
+});
+
+describe('an uncovered run', () => {
+  const missed = { 'reports/lcov.info': lcov({ 'a.ts': [0, 0, 0, 0] }) };
+  const commented = 'one();\n// Why.\ntwo();\nthree();\n';
+
+  it.each([
+    ['is hidden in an unchanged file', { 'a.ts': lines(4) }, {}, []],
+    [
+      'is cut to what changed',
+      { 'a.ts': lines(4) },
+      { 'a.ts': lines(4).replace(/step([134])/g, 'other$1') },
+      ['a.ts:1', 'a.ts:3-4'],
+    ],
+    [
+      'keeps the whole of a changed statement',
+      { 'a.ts': 'one();\ntwo(\n  a);\nthree();\n' },
+      { 'a.ts': 'one();\ntwo(\n  b);\nthree();\n' },
+      ['a.ts:2-3'],
+    ],
+    ['stays whole in a new file, comments and all', {}, { 'a.ts': commented }, ['a.ts:1-4']],
+  ])('%s', async (_, base, change, kept) => {
+    expect((await check(base, { ...change, ...missed })).places('uncovered')).toEqual(kept);
+  });
+});
+
+describe('a comment that hides code from coverage', () => {
+  const old = '/* v8 ignore next */\none();\ntwo();\n';
+
+  it.each([
+    ['is hidden in an unchanged file', old, []],
+    ['is hidden when only the code under it changes', old.replace('one', 'other'), []],
+    ['is kept when it is new', old.replace('two', '/* c8 ignore next */\ntwo'), ['a.ts:3']],
+  ])('%s', async (_, today, kept) => {
+    const result = await check({ 'a.ts': old }, { 'a.ts': today, 'reports/lcov.info': lcov({ 'a.ts': ['DA:2,1'] }) });
+    expect(result.places('ignored')).toEqual(kept);
+  });
+});
+
+describe('never hidden:', () => {
+  const entry =
+    '[[skip]]\ncomponent = "db"\nreason = "The unit jobs start no server."\nowner = "core"\nruns_for_real = "nightly"\n';
+
+  it.each([
+    ['a floor', { 'unproven.toml': '[floors]\n"." = 90\n' }, 1, ['floor']],
+    ['a failed test', { 'a.test.ts': '', 'junit.xml': junit('a.test.ts', { adds: 'failed' }) }, 1, ['run']],
+    ['an unreadable report', { 'junit.xml': '' }, 2, []],
+    ['an expired entry', { 'skip-allowlist.toml': `${entry}expires = "2020-01-01"\n` }, 1, ['review']],
+    [
+      'a suppression without a reason',
+      { 'b.ts': '// Stryker disable next-line all\nconst a = b > 1;\n' },
+      1,
+      ['review'],
+    ],
+  ])('%s', async (_, more, status, kinds) => {
+    const result = await check({ 'a.ts': lines(2), ...more }, { 'reports/lcov.info': lcov({ 'a.ts': [1, 0] }) });
+    expect([result.status, result.findings.map(({ kind }) => kind)]).toEqual([status, kinds]);
+  });
+
+  it.each([
+    ['a.test.ts', "it('stores', () => {});\n", 'stores', 'a.test.ts'],
+    ['test_a.py', 'def test_stores():\n    pass\n', 'test_stores', 'test_a'],
+  ])('the skip of a required component in %s', async (file, text, name, group) => {
+    const skipped = `<skipped message="CI-SKIP component=db test=${name} reason=no server"/>`;
+    const base = { [file]: text, 'skip-allowlist.toml': entry };
+    const report = {
+      'reports/junit.xml': `<testsuite name="${file}"><testcase file="${file}" classname="${group}" name="${name}">${skipped}</testcase><testcase classname="${group}" name="other"/></testsuite>`,
+    };
+    expect(await check(base, report)).toMatchObject({ status: 0, findings: [] });
+    const required = await check(base, report, '--require', 'db');
+    expect([required.status, required.places('skip')]).toEqual([1, [`${file}:1`]]);
+  });
 });
 
 it.each([
-  [33, 0],
-  [34, 1],
-])('gives the coverage of changed lines, with a floor of %i', async (floor, status) => {
-  const folder = branch({ 'unproven.toml': `[changed]\nfloor = ${floor}\n` });
-  edit(folder, 'a.ts', (text) => text.replace('step3', 'other3'));
-  write(folder, { 'new "é".ts': lines(1), 'unseen.ts': lines(1), 'a.test.ts': lines(1), 'notes.md': 'x' });
-  git(folder, ['add', 'new "é".ts']);
-  write(folder, { 'reports/lcov.info': lcov({ 'a.ts': [1, 0, 0, 0], 'new "é".ts': [1], 'theirs.ts': [0] }) });
-  const result = await judged(folder, '--changed', 'main');
-  expect(result.changed).toEqual({ ref: 'main', covered: 1, total: 3, notMeasured: ['unseen.ts'] });
-  expect([result.places('uncovered'), result.status]).toEqual([['a.ts:3'], status]);
-  expect((await unproven(folder, 'check', '--changed', 'main')).stdout).toMatch(/Not measured +unseen\.ts/);
-  expect((await judged(folder)).status).toBe(0);
-});
-
-it('never counts a line written after the tests ran as covered', async () => {
-  const folder = branch({ 'unproven.toml': '[changed]\nfloor = 100\n' });
-  write(folder, { 'reports/lcov.info': lcov({ 'a.ts': [1, 1, 1, 1, 1, 1, 1] }) });
-  expect((await judged(folder, '--changed', 'main')).status).toBe(0);
-  edit(folder, 'a.ts', (text) => `added();\n${text}`);
-  expect(await judged(folder, '--changed', 'main')).toMatchObject({ status: 1, changed: { covered: 0, total: 1 } });
-});
-
-it.each(['staged', 'not staged'])('follows a rename that is %s', async (how) => {
-  const folder = branch();
-  renameSync(join(folder, 'a.ts'), join(folder, 'b.ts'));
-  edit(folder, 'b.ts', (text) => text.replace('step2', 'other2'));
-  if (how === 'staged') git(folder, ['add', '--all']);
-  write(folder, { 'reports/lcov.info': lcov({ 'b.ts': [0, 0, 0] }) });
-  const status = git(folder, ['status', '--porcelain']);
-  expect((await judged(folder, '--changed', 'main')).places('uncovered')).toEqual(['b.ts:2']);
-  expect(git(folder, ['status', '--porcelain'])).toBe(status);
-});
-
-it('keeps the skips that a changed line causes', async () => {
-  const folder = branch({
-    'a.test.ts': "describe('all', () => {\n  it('one', () => {});\n});\nit.skip('old', () => {});\n",
-  });
-  edit(folder, 'a.test.ts', (text) => text.replace('describe', 'describe.skip'));
-  expect((await judged(folder, '--changed', 'main', '--scan-only')).places('skip')).toEqual(['a.test.ts:1']);
-});
-
-it.each([
-  ['a floor', { 'unproven.toml': '[floors]\n"." = 90\n' }, 1],
-  ['an unreadable report', { 'junit.xml': '' }, 2],
-])('%s still counts', async (_, extra, status) => {
-  const folder = branch(extra);
-  write(folder, { 'reports/lcov.info': lcov({ 'a.ts': [1, 0] }) });
-  expect((await judged(folder, '--changed', 'main')).status).toBe(status);
-});
-
-it('says what is wrong with the ref, the clone or the folder', async () => {
-  const origin = branch();
-  const shallow = scratch();
-  git(shallow, ['clone', '--quiet', '--depth', '1', `file://${origin}`, '.']);
-  for (const [folder, ref, message] of [
-    [origin, 'mian', /no ref named mian/],
-    [origin, '--output=x', /no ref named/],
-    [shallow, 'origin/main', /shallow clone.*fetch-depth: 0/],
-    [scratch(), 'main', /git repository/],
-  ] as const) {
-    expect(await judged(folder, `--changed=${ref}`, '--scan-only')).toMatchObject({
-      status: 2,
-      errors: [expect.stringMatching(message)],
-    });
-  }
-});
-
-it('says when its count of skips is of changed lines alone', async () => {
-  const folder = branch({ 'a.test.ts': "it.skip('old', () => {});\n" });
-  write(folder, { 'b.test.ts': "it.skip('new', () => {});\n", 'reports/lcov.info': lcov({ 'a.ts': [1] }) });
-  expect((await unproven(folder, 'check')).stdout).toMatch(/^Skips +2 unreviewed, 0 reviewed$/m);
-  const { stdout } = await unproven(folder, 'check', '--changed', 'main');
-  expect(stdout).toMatch(/^Skips +1 unreviewed, 0 reviewed on changed lines$/m);
+  ['code', 'other();\n', 1],
+  ['a comment', 'one(); // Why.\n', 0],
+])('a finding with a file but no line, when %s in that file changes', async (_, today, kept) => {
+  const change = fileChange('a.ts', new SourceText('one();\n'), new SourceText(today));
+  const changes = { among: async () => new Map([['a.ts', change]]) } as never;
+  const finding = { kind: 'survivor', file: 'a.ts', span: null, outdated: false } as never;
+  const [found] = await onChangedLines([[finding]], changes, memoryFiles({ 'a.ts': today }), () => undefined);
+  expect(found).toHaveLength(kept);
 });

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { missingJobs } from '../../../server/src/analysis/gate/required-jobs';
 import { edit, judged, unproven } from '../../support/cli';
 import { openLive } from '../../support/live';
 import { junit, marker } from '../../support/made-reports';
@@ -118,4 +119,32 @@ test('the view says it too, also for the rows of one construct', async () => {
       tooltip: expect.stringContaining('Skipped in linux; passed in mac.'),
     },
   ]);
+});
+
+describe('[jobs] required', () => {
+  const passing = junit(file, { adds: 'passed' });
+  const project = { [file]: "it('adds', () => {});\n", 'unproven.toml': '[jobs]\nrequired = ["linux", "windows"]\n' };
+  const missing = (job, found) =>
+    `There is no report from the job ${job}, which [jobs] in unproven.toml requires. ${found} Stamp its reports with \`unproven run --job\`, or put them in a folder of that name under --artifact.`;
+
+  test.each([
+    [['linux/junit.xml', 'windows/deep/junit.xml'], 0, []],
+    [['linux/junit.xml', 'mac/junit.xml'], 2, [missing('windows', 'The reports are from linux, mac.')]],
+    [['junit.xml'], 2, ['linux', 'windows'].map((job) => missing(job, 'No report names its job.'))],
+  ])('with the reports %j', async (paths, status, errors) => {
+    const reports = Object.fromEntries(paths.map((path) => [`ci/${path}`, passing]));
+    expect(await check({ ...project, ...reports })).toMatchObject({ status, errors });
+  });
+
+  test('a job whose report cannot be read has not arrived', async () => {
+    const { errors } = await check({ ...project, 'ci/linux/junit.xml': passing, 'ci/windows/junit.xml': '' });
+    expect(errors).toContain(missing('windows', 'The reports are from linux.'));
+  });
+
+  test('a job that sent only a stamp has arrived', () => {
+    const reports = [{ job: 'linux', path: 'ci/linux/junit.xml', facts: {} }] as never;
+    expect(missingJobs(['linux', 'mac', 'windows'], reports, ['windows'])).toEqual([
+      missing('mac', 'The reports are from linux, windows.'),
+    ]);
+  });
 });

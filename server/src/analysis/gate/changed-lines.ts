@@ -153,7 +153,7 @@ function hasChangedCause({ skip }: Finding, changed: ReadonlyMap<string, FileCha
   return (skip?.constructs ?? []).some(({ file, construct: { range } }) => {
     const change = changed.get(file) ?? null;
     const text = files.text(file);
-    if (change === null || change.isNew || text === null) return change !== null;
+    if (change === null || text === null) return change !== null;
     const first = text.lineAt(range.start);
     return change.comments.has(first) || touches(change.affected, first, text.lineAt(range.end));
   });
