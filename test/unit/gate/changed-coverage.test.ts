@@ -1,8 +1,12 @@
 import { describe, expect, it } from 'vitest';
+import { changedCoverage, changedFloor } from '../../../server/src/analysis/gate/changed-lines';
 import { changedWithoutGit } from '../../support/change';
 import { edit, judged, unproven } from '../../support/cli';
 import { junit, lcov, lines } from '../../support/made-reports';
+import { memoryFiles } from '../../support/memory-files';
+import { changesOf } from './changed-support';
 
+const rust = 'fn fee() {\n    one();\n}\n';
 const floor = (percent: number, more = '') => ({ 'unproven.toml': `${more}\n[changed]\nfloor = ${percent}\n` });
 const measuring = (files) => ({ 'reports/lcov.info': lcov(files) });
 const check = (base, change, ...flags) => judged(changedWithoutGit(base, change), '--changed', 'HEAD', ...flags);
@@ -37,6 +41,19 @@ describe('the floor', () => {
       'Coverage of the changed code is 33.33% (1/3 lines), under its floor of 100%: cover 2 more lines.',
     );
     expect(stdout).toMatch(/^Not measured +unseen\.ts$/m);
+  });
+
+  it('is a coverage floor of the whole project, and lays claim to no file', () => {
+    const figure = { reached: 1, total: 2, unit: 'lines' } as const;
+    const changed = { ref: 'main', figure, notMeasured: [], hasCoverage: true };
+    expect(changedFloor(changed, { changedFloor: { percent: 50 } } as never)).toMatchObject([
+      { measure: 'coverage', folder: '', files: [], holds: true },
+    ]);
+  });
+
+  it('is not listed when only a comment has changed', async () => {
+    const change = { 'a.ts': 'one(); // Why.\n', ...measuring({ 'a.ts': [0] }) };
+    expect(await check({ 'a.ts': 'one();\n', ...floor(100) }, change)).toMatchObject({ status: 0, floors: [] });
   });
 
   it('does not apply without --changed', async () => {
@@ -87,9 +104,11 @@ describe('in a measured file', () => {
     const totals = { lines: { count: 2, covered: 2 } };
     const files = ['src/fee.rs', 'tests/fee.rs'].map((filename) => ({ filename, summary: totals }));
     const summary = JSON.stringify({ data: [{ files, totals }], type: 'llvm.coverage.json.export', version: '2.0.1' });
-    const text = 'fn fee() {\n    one();\n}\n';
-    const result = await check({}, { 'src/fee.rs': text, 'tests/fee.rs': text, 'coverage.json': summary });
-    expect(result.changed).toMatchObject({ covered: 0, total: 2, notMeasured: ['src/fee.rs'] });
+    const result = await check(
+      {},
+      { 'src/a.rs': rust, 'src/fee.rs': rust, 'tests/fee.rs': rust, 'coverage.json': summary },
+    );
+    expect(result.changed).toMatchObject({ covered: 0, total: 4, notMeasured: ['src/a.rs', 'src/fee.rs'] });
   });
 });
 
@@ -131,6 +150,19 @@ describe('changed code that no report measures', () => {
     expect(result).toMatchObject({ status: 0, changed: { notMeasured: [] } });
   });
 
+  it.each([
+    ['is left out where a .gitignore names it', ['a.rs'], { 'a.rs': rust }, []],
+    ['is still named when it is deleted while it is judged', [], {}, ['a.rs']],
+  ])('%s', async (_, ignored, readable, notMeasured) => {
+    const changed = await changedCoverage(
+      { scope: '', files: [] } as never,
+      changesOf({}, { 'a.rs': rust }, ignored),
+      { excludes: () => false, excludesTests: () => true } as never,
+      { ...memoryFiles(readable), inScope: () => ['a.rs'] },
+    );
+    expect(changed.notMeasured).toEqual(notMeasured);
+  });
+
   it('is left out in another package than the one checked', async () => {
     const result = await check({ ...base, ...floor(100) }, { 'src/new.ts': lines(1), ...report }, 'lib');
     expect(result).toMatchObject({ status: 0, changed: { notMeasured: [] } });
@@ -141,7 +173,7 @@ describe('changed code that no report measures', () => {
     [true, '0/2'],
   ])('counts its inline tests unless exclude_tests is set: %s', async (excluded, figure) => {
     const settings = { 'unproven.toml': `exclude_tests = ${excluded}\n`, 'src/lib.rs': 'fn one() {}\n' };
-    const text = 'fn fee() {\n    one();\n}\n#[test] fn pays() {\n    fee();\n}\n';
+    const text = `${rust}#[test] fn pays() {\n    fee();\n}\n`;
     expect(figureOf(await check(settings, { 'src/fee.rs': text, ...measuring({ 'src/lib.rs': [1] }) }))).toBe(figure);
   });
 });

@@ -1,12 +1,11 @@
 import { describe, expect, it } from 'vitest';
 import { onChangedLines } from '../../../server/src/analysis/gate/changed-lines';
-import { SourceText } from '../../../server/src/base/source-text';
-import { fileChange } from '../../../server/src/locate/file-change';
 import { changedWithoutGit } from '../../support/change';
 import { judged, unproven } from '../../support/cli';
 import { junit, lcov, lines, stryker } from '../../support/made-reports';
 import { memoryFiles } from '../../support/memory-files';
 import { write } from '../../support/scratch';
+import { changesOf } from './changed-support';
 
 const check = (base, change, ...flags) => judged(changedWithoutGit(base, change), '--changed', 'HEAD', ...flags);
 
@@ -144,13 +143,23 @@ describe('never hidden:', () => {
   });
 });
 
-it.each([
-  ['code', 'other();\n', 1],
-  ['a comment', 'one(); // Why.\n', 0],
-])('a finding with a file but no line, when %s in that file changes', async (_, today, kept) => {
-  const change = fileChange('a.ts', new SourceText('one();\n'), new SourceText(today));
-  const changes = { among: async () => new Map([['a.ts', change]]) } as never;
-  const finding = { kind: 'survivor', file: 'a.ts', span: null, outdated: false } as never;
-  const [found] = await onChangedLines([[finding]], changes, memoryFiles({ 'a.ts': today }), () => undefined);
-  expect(found).toHaveLength(kept);
+describe('a finding that cannot be shown to lie on unchanged code', () => {
+  const base = { 'a.ts': 'one();\n', 'helper.ts': 'skip();\n' };
+  const keeps = async (finding, today) => {
+    const [kept] = await onChangedLines([[finding]], changesOf(base, today), memoryFiles(today), () => undefined);
+    return kept.length > 0;
+  };
+
+  it('is kept when it has no line, and code in its file has changed', async () => {
+    const finding = { kind: 'survivor', file: 'a.ts', span: null };
+    expect(await keeps(finding, { 'a.ts': 'other();\n' })).toBe(true);
+    expect(await keeps(finding, { 'a.ts': 'one(); // Why.\n' })).toBe(false);
+  });
+
+  it('is kept when the helper that skipped it can no longer be read', async () => {
+    const constructs = [{ file: 'helper.ts', construct: { range: { start: 0, end: 6 } } }];
+    const finding = { kind: 'skip', file: 'a.ts', span: null, skip: { constructs } };
+    expect(await keeps(finding, { 'a.ts': base['a.ts'] })).toBe(true);
+    expect(await keeps(finding, base)).toBe(false);
+  });
 });

@@ -10,7 +10,7 @@ import { scratch, setAge } from '../../support/scratch';
 const hour = 3_600_000;
 
 /** A test report from each test's outcome. `more` sets fields of the report or of its facts. */
-function report(path: string, outcomes = {}, { hoursOld = 0, futureDated = false, stamp, ...more }: any = {}) {
+function report(path: string, outcomes = {}, { hoursOld = 0, futureDated = false, stamp, ...more } = {}) {
   const tests = Object.entries(outcomes).map(([name, outcome]) => ({ name, outcome }));
   return {
     report: { path, writtenAt: -hoursOld * hour, futureDated, stamp },

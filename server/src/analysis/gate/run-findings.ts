@@ -17,7 +17,7 @@ export function runFindings(
   const news = [
     ...reports.flatMap(({ report, facts }) => facts.failures.map((failure) => ({ report, failure }))),
     ...testReports.flatMap(({ results: { report }, tests }) => {
-      const failed = tests.filter(({ outcome }) => outcome === 'failed').map(({ name }) => name.trim());
+      const failed = tests.filter(({ outcome }) => outcome === 'failed').map(({ name }) => name);
       return failed.length === 0
         ? []
         : { report, failure: `${count(failed.length, 'test')} failed: ${someOf(failed)}` };
