@@ -102,7 +102,7 @@ export class FileAnalysis {
       mutants,
       // A tool's suppressions can depend on which other files there are.
       mutants && files.inScope(),
-      ...keyOfTests(file, skips),
+      ...keyOfTests(file, skips, files),
       skips.jobs.join('\n'),
       this.placement.policy,
       this.reviews,
@@ -155,6 +155,7 @@ export class FileAnalysis {
     const skips = skipsInFile(
       file,
       today,
+      files,
       outline,
       this.placement.skips,
       lists,

@@ -1,4 +1,4 @@
-import { countUpTo } from '../base/collections';
+import { countUpTo, groupBy } from '../base/collections';
 import type { SourceText } from '../base/source-text';
 import { comparableText, statementsOf } from '../languages/code';
 import { isPunctuation, type Statement } from '../languages/statements';
@@ -17,7 +17,7 @@ export interface FileChange {
   readonly statements: readonly Statement[];
   /** `lines`, and every other line of `statements`. */
   readonly affected: ReadonlySet<number>;
-  /** The lines whose text, comments included, the earlier text has nowhere. */
+  /** The lines whose text, comments included, the earlier text has nowhere, and further copies of one that it has. */
   readonly rewritten: ReadonlySet<number>;
   /** New lines without code. A build tag in a comment can still skip tests. */
   readonly comments: ReadonlySet<number>;
@@ -42,9 +42,7 @@ export function fileChange(file: string, before: SourceText | null, today: Sourc
       if (!touched.has(line)) lines.add(line);
   }
   const statements = all.filter(isTouched);
-  const known = new Set(before?.text.split(/\r\n?|\n/).map((line) => line.trim()));
-  const rewritten = new Set<number>();
-  for (let line = 1; line <= today.lineCount; line++) if (!known.has(today.lineText(line).trim())) rewritten.add(line);
+  const rewritten = rewrittenLines(before, today);
   return {
     isNew: before === null,
     changesCode: map?.sameCode !== true,
@@ -55,6 +53,21 @@ export function fileChange(file: string, before: SourceText | null, today: Sourc
     comments: new Set([...rewritten].filter((line) => !code.has(line))),
     runs: all.some(({ runs }) => runs),
   };
+}
+
+/** Of the copies of a line that has become more frequent, the new ones are those above another line than before. */
+function rewrittenLines(before: SourceText | null, today: SourceText): Set<number> {
+  const linesOf = (text: SourceText | null): string[] => text?.text.split(/\r\n?|\n/).map((line) => line.trim()) ?? [];
+  const [old, now] = [linesOf(before), linesOf(today)];
+  const known = groupBy([...old.keys()], (at) => old[at]);
+  const rewritten = new Set<number>();
+  for (const [text, places] of groupBy([...now.keys()], (at) => now[at])) {
+    const former = known.get(text) ?? [];
+    if (places.length <= former.length) continue;
+    const below = new Set(former.map((at) => old[at + 1]));
+    for (const at of places) if (!below.has(now[at + 1])) rewritten.add(at + 1);
+  }
+  return rewritten;
 }
 
 type CodeLines = ReadonlyMap<number, 'words' | 'punctuation'>;

@@ -1,7 +1,9 @@
+import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { changedWithoutGit } from '../../support/change';
 import { judged, unproven } from '../../support/cli';
 import { junit, lcov, lines } from '../../support/made-reports';
+import { setAge, write } from '../../support/scratch';
 
 const kept = async (base, change, ...flags) =>
   (await judged(changedWithoutGit(base, change), '--changed', 'HEAD', ...flags)).places('skip');
@@ -52,6 +54,25 @@ describe('an old test that a helper skips', () => {
   ])('%s', async (_, before, places) => {
     expect(await kept({ ...test, ...before }, { 'conftest.py': helper, ...report })).toEqual(places);
   });
+
+  it('is kept when the new skip has moved since the report', async () => {
+    const padded = helper.replace('\n', '\n# A note.'.repeat(9) + '\n');
+    const moved = { 'reports/junit.xml': report['reports/junit.xml'].replace('py:4', 'py:13') };
+    const before = { ...test, 'conftest.py': padded.replace('pytest.skip', 'print') };
+    const folder = changedWithoutGit(before, { 'conftest.py': padded, ...moved });
+    setAge(join(folder, 'conftest.py'), 5);
+    setAge(join(folder, 'reports/junit.xml'), 4);
+    expect((await judged(folder, '--changed', 'HEAD')).places('skip')).toEqual(['test_a.py:3']);
+    write(folder, { 'conftest.py': helper });
+    expect((await judged(folder, '--changed', 'HEAD')).places('skip')).toEqual(['test_a.py:3']);
+  });
+});
+
+it('keeps a new ignore comment that reads like an old one, and hides the old one', async () => {
+  const old = '/* v8 ignore next */\none();\ntwo();\n';
+  const change = { 'a.ts': old.replace('two', '/* v8 ignore next */\ntwo'), 'lcov.info': lcov({ 'a.ts': ['DA:2,1'] }) };
+  const result = await judged(changedWithoutGit({ 'a.ts': old }, change), '--changed', 'HEAD');
+  expect(result.places('ignored')).toEqual(['a.ts:3']);
 });
 
 it('says when its count of skips is of changed lines alone', async () => {

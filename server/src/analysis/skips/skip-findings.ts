@@ -5,6 +5,7 @@ import type { FileOutline } from '../../languages/language';
 import type { Finding, Skip } from '../../model/finding';
 import { newFinding } from '../../model/findings';
 import type { KnownConstruct, SkipConstruct } from '../../model/outline';
+import type { ProjectFiles } from '../../model/project-files';
 import type { Report } from '../../model/report';
 import type { HeldSkip } from '../../reviews/folder-lists';
 import type { ReviewedLists } from '../../reviews/reviewed-lists';
@@ -23,6 +24,7 @@ export interface FileSkips {
 export function skipsInFile(
   file: string,
   today: SourceText,
+  files: Pick<ProjectFiles, 'text'>,
   outline: FileOutline | null,
   standing: StandingTests,
   lists: ReviewedLists,
@@ -32,9 +34,10 @@ export function skipsInFile(
   const findings: Finding[] = [];
   const notices: Finding[] = [];
   const outdatedReports = new Set<Report>();
-  const moved = ({ results }: StandingSkip, range: Range): { range: Range; changed: boolean } => {
-    const { text, certain } = results.describedText(file) ?? { text: today, certain: false };
-    const map = mapToToday(file, text, today);
+  const moved = ({ results }: StandingSkip, range: Range, within = file): { range: Range; changed: boolean } => {
+    const target = within === file ? today : files.text(within);
+    const { text, certain } = results.describedText(within) ?? { text: target, certain: false };
+    const map = text && target && mapToToday(within, text, target);
     const now = map?.range(range) ?? { range, changed: false };
     return { range: now.range, changed: now.changed || !certain };
   };
@@ -51,8 +54,8 @@ export function skipsInFile(
     const { range, changed } = moved(reported, reported.place.range);
     let gone = false;
     const constructs = reported.place.constructs.map((own) => {
-      if (own.file !== file) return own;
-      const now = moved(reported, own.construct.range);
+      const now = moved(reported, own.construct.range, own.file);
+      if (own.file !== file) return withRange(own, now.range);
       gone ||= now.changed;
       // It is today's condition that a review must hold for.
       const today = outline?.constructs.find((construct) => overlap(construct.range, now.range));
@@ -149,6 +152,12 @@ export function unplacedSkips({ unplaced, passes, jobs: all }: StandingTests, li
       review: lists.judgeSkip(skip) ?? undefined,
     });
   });
+}
+
+/** The same object while nothing has moved, since the skips of one construct are told by it. */
+function withRange(site: Skip['constructs'][number], range: Range): Skip['constructs'][number] {
+  const { start, end } = site.construct.range;
+  return start === range.start && end === range.end ? site : { ...site, construct: { ...site.construct, range } };
 }
 
 function overlap(one: Range, other: Range): boolean {

@@ -2,6 +2,7 @@ import { append } from '../../base/collections';
 import { isWithin } from '../../base/paths';
 import { pathOfTest } from '../../languages/code';
 import type { ReportedTest } from '../../model/facts';
+import type { ProjectFiles } from '../../model/project-files';
 import type { Report } from '../../model/report';
 import type { AccountEntry, Fate } from '../account';
 import type { Surroundings } from '../surroundings';
@@ -91,7 +92,11 @@ export async function standingTests(
 }
 
 /** What stands of one file's skips and passes, as the inputs of a memo. Each placement makes the lists themselves anew. */
-export function keyOfTests(file: string, { byFile, byConstructFile, passes }: StandingTests): unknown[] {
+export function keyOfTests(
+  file: string,
+  { byFile, byConstructFile, passes }: StandingTests,
+  files: Pick<ProjectFiles, 'text'>,
+): unknown[] {
   const key: unknown[] = [];
   const addRecords = (records: readonly Pass[] = []): void => {
     key.push(records.length);
@@ -102,6 +107,7 @@ export function keyOfTests(file: string, { byFile, byConstructFile, passes }: St
     for (const { place, test, results, records } of skips ?? []) {
       const then = results.describedText(file);
       key.push(place, test.marker, test.reason, results.placed, then?.text, then?.certain);
+      if ('constructs' in place) key.push(...place.constructs.map((helper) => files.text(helper.file)));
       addRecords(records);
     }
   }
