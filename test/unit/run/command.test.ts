@@ -40,6 +40,12 @@ test.for([
   ['hides a failed test', writing({ 'junit.xml': junit('<failure/>') }), 1, '1 test failed'],
   ['leaves only the old report', writing({}), 2, 'wrote no report'],
   ['writes a cut one', writing({ 'junit.xml': '<testsuite><testcase' }), 2, 'junit.xml cannot be used'],
+  [
+    'ends in a long stack trace',
+    ['node', '-e', "console.log('No disk.' + '\\n    at f (a.js:1:2)'.repeat(20))"],
+    2,
+    'Its last lines were:\n    No disk.\n',
+  ],
   ['does not exist', ['no-such-program-here'], 2, 'no-such-program-here is not on the PATH'],
 ] as const)('a command that %s', async ([, command, status, words]) => {
   const run = await unproven(project({ 'lcov.info': lcov }), 'run', '--', ...command);

@@ -99,7 +99,9 @@ function outcomeOf(
     message: sentences.join('\n'),
   });
   const ending = exitStatus === null ? 'was ended by a signal' : `ended with status ${exitStatus}`;
-  const lastLines = lines.length === 0 ? [] : ['Its last lines were:', ...lines.slice(-15).map((line) => `  ${line}`)];
+  // A tool's own stack trace would push the cause out of sight.
+  const telling = lines.filter((line) => !/^\s*$|^\s+at .*:\d+\)?(?: \{)?$/.test(line)).slice(-15);
+  const lastLines = telling.length === 0 ? [] : ['Its last lines were:', ...telling.map((line) => `  ${line}`)];
   const all = written.flatMap(({ facts }) => facts ?? []);
   const mutants = all.flatMap((facts) =>
     facts.kind === 'mutation' ? facts.files.flatMap((file) => file.mutants) : [],
