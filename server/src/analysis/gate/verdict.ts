@@ -99,7 +99,7 @@ export async function judge(
     ...reports.filter(isBroken).map(({ path, status, message }) => `${path} is ${status}: ${message}`),
     ...evidence.unaccounted,
     ...(options.missingJobs ?? []),
-    ...floors.filter(({ ambiguous, advisory }) => ambiguous.length > 0 && !advisory).map(ambiguousFloor),
+    ...floors.flatMap(ambiguousFloor),
     ...unscored.filter(isNeeded).map(unscoredFloor),
     ...(evidence.usable || options.scanOnly ? [] : [noUsableReport]),
   ];
@@ -109,7 +109,7 @@ export async function judge(
   ];
   return {
     outcome: blockers.length > 0 ? 'cannot-judge' : reasons.length > 0 ? 'fails' : 'holds',
-    evidence: leftOut.length === 0 ? evidence : { ...evidence, warnings: [...evidence.warnings, ...leftOut] },
+    evidence: { ...evidence, warnings: [...evidence.warnings, ...leftOut] },
     get findings(): readonly Finding[] {
       findings ??= concatenated(byFile);
       return findings;
@@ -171,10 +171,13 @@ function unscoredFloor({ label, noScore }: FloorResult): string {
   return `The mutation floor on ${label === '.' ? 'the project' : label} cannot be judged: ${noScore}. Run the mutation tool on all of it.`;
 }
 
-function ambiguousFloor({ label, ambiguous }: FloorResult): string {
-  const [path = ''] = ambiguous.map((one) => one.path);
+function ambiguousFloor({ label, ambiguous, advisory }: FloorResult): string[] {
+  const path = ambiguous[0]?.path;
+  if (path === undefined || advisory) return [];
   const files = someOf(ambiguous.filter((one) => one.path === path).map(({ file }) => file));
-  return `The floor on ${label} cannot be judged: ${path} could not be placed, and may be ${files}. Map it under [paths] in unproven.toml, or add it to \`exclude\` if it is no source of this project.`;
+  return [
+    `The floor on ${label} cannot be judged: ${path} could not be placed, and may be ${files}. Map it under [paths] in unproven.toml, or add it to \`exclude\` if it is no source of this project.`,
+  ];
 }
 
 /** Where a mutation score has a floor, the score decides instead of each mutant that the baseline has no say on. */
