@@ -20,7 +20,7 @@ import {
   type ScopedFiles,
   shortfall,
 } from './figures';
-import { talliesOfReport, whyNoScore } from './mutation-reach';
+import { type FileTally, talliesOfReport, whyNoScore } from './mutation-reach';
 
 export interface FloorResult extends Floor {
   readonly measure: FloorRule['measure'];
@@ -31,8 +31,8 @@ export interface FloorResult extends Floor {
   readonly ambiguous: readonly { readonly file: string; readonly path: string }[];
   /** The report whose own threshold this is. */
   readonly report?: string;
-  /** That report and the narrow runs that have since decided some of its mutants. */
-  readonly reports?: readonly string[];
+  /** What that threshold counts: the report's mutants, and those of later narrow runs in its files. Otherwise empty. */
+  readonly tallies: readonly FileTally[];
   /** Why the figure is not the score of what the floor covers. The floor then neither holds nor is breached. */
   readonly noScore?: string;
 }
@@ -71,7 +71,8 @@ export async function judgeFloors(
 }
 
 export function judgeFloor(floor: Floor, measure: FloorRule['measure'], figure: Figure | null): FloorResult {
-  return { ...floor, measure, figure, holds: figure !== null && shortfall(figure, floor.percent) === 0, ambiguous: [] };
+  const holds = figure !== null && shortfall(figure, floor.percent) === 0;
+  return { ...floor, measure, figure, holds, ambiguous: [], tallies: [] };
 }
 
 export function floorFindings(results: readonly FloorResult[]): Finding[] {
@@ -149,7 +150,7 @@ function reportThreshold(
   // A narrow run breaches nothing: its survivors count one by one. Alone it may meet its threshold, as it does for its tool.
   const isNarrow = tallies.some(({ report, narrow }) => report === path && narrow !== undefined);
   if (isNarrow && !(result.holds && tallies.every(({ narrow }) => narrow?.over.length === 0))) return [];
-  return [{ ...result, report: path, reports: [...new Set(tallies.map(({ report }) => report))] }];
+  return [{ ...result, report: path, tallies }];
 }
 
 /** A tool's settings lie in a folder above its report. The nearest are tried first. */

@@ -32,9 +32,16 @@ export function whyNoScore(files: readonly FileEvidence[]): string | undefined {
   return scoredFiles > 0 && narrowFiles === scoredFiles ? 'only narrow runs have tested it' : undefined;
 }
 
+export interface FileTally extends MutantTally {
+  /** Null for mutants whose file is unknown. */
+  readonly file: string | null;
+}
+
 /** A report's tallies, with those of the narrow runs in its files. */
-export function talliesOfReport(path: string, { files, unplacedMutants }: Evidence): MutantTally[] {
-  return [...files.flatMap(({ mutants }) => mutants), ...unplacedMutants].filter(
-    ({ report, narrow }) => report === path || narrow?.over.includes(path),
+export function talliesOfReport(path: string, { files, unplacedMutants }: Evidence): FileTally[] {
+  return [...files, { file: null, mutants: unplacedMutants }].flatMap(({ file, mutants }) =>
+    mutants
+      .filter(({ report, narrow }) => report === path || narrow?.over.includes(path))
+      .map((tally) => ({ ...tally, file })),
   );
 }

@@ -184,14 +184,16 @@ function ambiguousFloor({ label, ambiguous, advisory }: FloorResult): string[] {
 function failsTheGate(floors: readonly FloorResult[]): (finding: Finding) => boolean {
   const scored = floors.filter(({ measure }) => measure === 'mutation');
   const scoredFiles = new Set<string | null>(scored.flatMap(({ files }) => files));
-  const scoredReports = new Set<string | null>(scored.flatMap(({ reports }) => reports ?? []));
+  const tallies = scored.flatMap((floor) => floor.tallies);
+  const talliesByFile = groupBy(tallies, ({ file }) => file);
   return (finding) => {
     if (finding.state === 'reviewed' || finding.advisory || kinds[finding.kind].failure === null) return false;
     const { file, report, baselined = false, newSinceBaseline = false } = finding;
     if (baselined || newSinceBaseline) return newSinceBaseline;
     // No score counts a saved fault.
     if (finding.mutant?.tool === faultTool) return true;
-    return !isMutantFinding(finding) || !(scoredFiles.has(file) || scoredReports.has(report));
+    const isScored = scoredFiles.has(file) || talliesByFile.get(file)?.some((tally) => tally.report === report);
+    return !isMutantFinding(finding) || !isScored;
   };
 }
 
