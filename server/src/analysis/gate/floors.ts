@@ -4,7 +4,7 @@ import { ancestorsOf, baseName, folderOf, isWithin } from '../../base/paths';
 import { eachInTurns, mapInTurns, type Pause } from '../../base/pause';
 import { count } from '../../base/words';
 import type { Floor, FloorRule, Policy, SourceFiles, Threshold } from '../../config/policy';
-import { languageOf } from '../../languages/registry';
+import { familyOf } from '../../languages/code';
 import type { Evidence, FileEvidence, ReportStatus } from '../../model/evidence';
 import type { Finding } from '../../model/finding';
 import { newFinding } from '../../model/findings';
@@ -115,7 +115,7 @@ function figureUnder({ measure, honoursAnnotations }: FloorRule, files: readonly
   return ifScored(figureOf(files.flatMap(({ coverage }) => coverage?.annotated ?? coverage?.totals ?? [])));
 }
 
-export async function sourceFiles(
+async function sourceFiles(
   reported: readonly string[],
   files: ScopedFiles,
   policy: Policy,
@@ -130,7 +130,7 @@ export async function sourceFiles(
   };
   await eachInTurns(reported, pause, add);
   await eachInTurns(files.inScope(), pause, (file) => {
-    if (languageOf(file) !== null) add(file);
+    if (familyOf(file) !== null) add(file);
   });
   return { all: [...all], under };
 }
