@@ -106,11 +106,15 @@ export function roundedPercent(figure: Pick<Figure, 'reached' | 'total'>): numbe
 }
 
 /** Two decimals, and never rounded up to `100%` or to `below`, which the figure has not reached. */
-export function formatPercent(figure: Pick<Figure, 'reached' | 'total'>, below = 100): string {
+export function shownPercent(figure: Pick<Figure, 'reached' | 'total'>, below = 100): number {
   const exact = percentOf(figure);
   const rounded = roundedPercent(figure);
   const overstates = [below, 100].some((mark) => exact < mark && rounded >= mark);
-  return `${overstates ? Math.floor(exact * 100) / 100 : rounded}%`;
+  return overstates ? Math.floor(exact * 100) / 100 : rounded;
+}
+
+export function formatPercent(figure: Pick<Figure, 'reached' | 'total'>, below?: number): string {
+  return `${shownPercent(figure, below)}%`;
 }
 
 /** `85.11% (40/47 lines)`. */

@@ -4,7 +4,7 @@ import { messageOf } from '../../base/words';
 import { isObject } from '../../formats/input/shape';
 import { languageOf } from '../../languages/registry';
 import type { ProjectFiles } from '../../model/project-files';
-import { coverageOf, percentOf, roundedPercent } from './figures';
+import { coverageOf, type Figure, percentOf, shownPercent } from './figures';
 import type { Verdict } from './verdict';
 
 export const manifestFile = 'unproven-manifest.json';
@@ -30,16 +30,9 @@ export function manifestOf(verdict: Verdict): Manifest {
   const { tests } = evidence;
   return {
     version: 1,
-    coverage: Object.fromEntries(
-      [...coverageByLanguage(verdict)].map(([language, percent]) => [
-        language,
-        percent < 100 ? Math.min(Math.round(percent * 100) / 100, 99.99) : 100,
-      ]),
-    ),
+    coverage: Object.fromEntries(coverageByLanguage(verdict, shownPercent)),
     mutation:
-      mutation === null || mutation.total === 0
-        ? null
-        : { score: roundedPercent(mutation), reviewed: mutation.reviewed },
+      mutation === null || mutation.total === 0 ? null : { score: shownPercent(mutation), reviewed: mutation.reviewed },
     tests: tests === null ? null : { passed: tests.passed, total: tests.passed + tests.failed + tests.skipped },
     unreviewedSkips: findings.filter(({ kind, state }) => kind === 'skip' && state === 'open').length,
   };
@@ -53,7 +46,7 @@ export function driftOf(verdict: Verdict, files: ProjectFiles): string[] {
   if (recorded === null && percentages === null)
     throw new Error(`There is no ${manifestFile} to check. Write it with \`unproven manifest\`.`);
   const fresh = manifestOf(verdict);
-  const coverage = coverageByLanguage(verdict);
+  const coverage = coverageByLanguage(verdict, percentOf);
   const drift: string[] = [];
   const compare = (what: string, then?: number, now?: number, allowed = 0, file = manifestFile): void => {
     if (then === now || Math.abs((then ?? Number.NaN) - (now ?? Number.NaN)) <= allowed + 1e-9) return;
@@ -109,14 +102,14 @@ export function readWitnesses(files: ProjectFiles, scope: string): Manifest['tes
   throw new Error(`${file} must have the numbers "passed" and "total".`);
 }
 
-function coverageByLanguage({ evidence }: Verdict): Map<string, number> {
+function coverageByLanguage({ evidence }: Verdict, percent: (figure: Figure) => number): Map<string, number> {
   const languages = [...groupBy(evidence.files, ({ file }) => languageOf(file)?.id ?? 'other')].sort(([a], [b]) =>
     byText(a, b),
   );
   return new Map(
     languages.flatMap(([language, files]) => {
       const figure = coverageOf(files);
-      return figure === null || figure.total === 0 ? [] : [[language, percentOf(figure)]];
+      return figure === null || figure.total === 0 ? [] : [[language, percent(figure)]];
     }),
   );
 }
