@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { stableHash } from '../../../server/src/base/hash';
-import { file, finding, measured, mutated, noChanges, verdictOn } from './made-evidence';
+import { file, finding, measured, mutated, noChanges, totals, verdictOn } from './made-evidence';
 
 const settings = (text: string) => ({ 'unproven.toml': text });
 const remedy = 'Run the tool on it, or correct the floor.';
@@ -35,9 +35,27 @@ it.each([
   expect((await verdictOn({ files: [own] }, settings(text))).findings).toMatchObject([{ kind: 'floor', message }]);
 });
 
+it('a mutation floor scores those of its files that were tested', async () => {
+  const contents = { ...settings('[mutation_floors]\nsrc = 50'), 'src/untested.ts': '' };
+  const { floors } = await verdictOn({ files: [mutated('src/a.ts', { killed: 1, survived: 1 })] }, contents);
+  expect(floors).toMatchObject([
+    { files: ['src/a.ts', 'src/untested.ts'], figure: { reached: 1, total: 2 }, holds: true, tallies: [] },
+  ]);
+});
+
 it('a mutation floor holds when every mutant is reviewed', async () => {
   const files = [mutated('src/a.ts', { reviewed: 1 })];
   expect((await verdictOn({ files }, settings('[mutation_floors]\nsrc = 100'))).outcome).toBe('holds');
+});
+
+it("only go-test-coverage's floors leave out what its comments hide", async () => {
+  const hidden = file('a.go', { coverage: { totals: totals(1, 4), annotated: totals(1, 2) } });
+  const files = [hidden, measured('b.go', 2, 2), file('b_test.go')];
+  const contents = { ...settings('[floors]\n"." = 50'), '.testcoverage.yml': 'threshold:\n  total: 50\n' };
+  expect((await verdictOn({ files }, contents)).floors).toMatchObject([
+    { file: 'unproven.toml', figure: { reached: 3, total: 6 } },
+    { file: '.testcoverage.yml', figure: { reached: 3, total: 4 } },
+  ]);
 });
 
 it("a breach's id rests on the measure, the folder and the file that sets the floor", async () => {

@@ -52,7 +52,7 @@ export const noChanges = { ref: 'main', among: async () => new Map(), isIgnored:
 /** Judges `parts` of the evidence in a project of these files. Its policy is read from them. */
 export async function verdictOn(parts = {}, contents: Record<string, string> = {}, options = {}) {
   const files = { ...memoryFiles(contents), inScope: () => Object.keys(contents) };
-  const policy = await readPolicy({ text: files.text, nestedNamed: () => [], whyUnreadable: () => null });
+  const policy = await readPolicy({ ...files, nestedNamed: () => [], whyUnreadable: () => null });
   const evidence = {
     scope: '',
     usable: true,

@@ -21,6 +21,7 @@ const run = {
         finding('skip', 'a.test.ts', 1),
         finding('skip', 'a.test.ts', 2, { state: 'reviewed' }),
         finding('survivor', 'a.test.ts', 3),
+        finding('skip', 'a.test.ts', 4, { baselined: true }),
       ],
     }),
   ],
@@ -31,7 +32,7 @@ const recorded = {
   coverage: { go: 80, typescript: 66.67 },
   mutation: { score: 33.33, reviewed: 4 },
   tests: { passed: 12, total: 15 },
-  unreviewedSkips: 1,
+  unreviewedSkips: 2,
 };
 const bare = { version: 1, coverage: {}, mutation: null, tests: null, unreviewedSkips: 0 };
 
@@ -85,7 +86,7 @@ describe('drift', () => {
     [{ mutation: { score: 33.33, reviewed: 3 } }, '3 for reviewed mutants, but this run gives 4: up by 1'],
     [{ tests: { passed: 13, total: 15 } }, '13 for tests passed, but this run gives 12: down by 1'],
     [{ tests: { passed: 12, total: 14 } }, '14 for tests in all, but this run gives 15: up by 1'],
-    [{ unreviewedSkips: 0 }, '0 for unreviewed skips, but this run gives 1: up by 1'],
+    [{ unreviewedSkips: 0 }, '0 for unreviewed skips, but this run gives 2: up by 2'],
   ])('from %j', async (parts, said) => {
     expect(await drift(manifest(parts))).toEqual([inManifest(said)]);
   });

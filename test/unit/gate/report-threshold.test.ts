@@ -28,6 +28,12 @@ describe("a report's own threshold", () => {
     expect((await verdictOn({ reports, files: [{ ...own, findings }] })).failing).toEqual([findings[1]]);
   });
 
+  it('is breached when no mutant was tested', async () => {
+    expect((await verdictOn({ reports, files: [mutated('a.ts', {})] })).failing).toMatchObject([
+      { message: expect.stringContaining('nothing to judge: no mutation report has a tested mutant in it') },
+    ]);
+  });
+
   it('is breached in the name of the report', async () => {
     expect(await verdictOn({ reports, files: [mutated('a.ts', { killed: 1, survived: 1 })] })).toMatchObject({
       outcome: 'fails',
@@ -36,6 +42,7 @@ describe("a report's own threshold", () => {
   });
 
   it.each([
+    ['the report has none', [report(path)], { survived: 1 }],
     ['the run was interrupted', [report(path, { breakScore: 60, status: 'partial' })], { survived: 1 }],
     ['none of its mutants counts here', reports, { report: 'other.json', survived: 1 }],
   ])('is not judged when %s', async (_, own, counts) => {

@@ -156,7 +156,7 @@ function reportThreshold(
 /** A tool's settings lie in a folder above its report. The nearest are tried first. */
 function whereBreakIsSet(report: string, files: ScopedFiles): Pick<Threshold, 'file' | 'span'> {
   const above = files.inScope().filter((file) => isWithin(folderOf(file), report));
-  const settings = tools.flatMap((tool) => tool.breakSetting ?? []);
+  const settings = tools.map(({ breakSetting }) => breakSetting).filter((setting) => setting !== undefined);
   for (const file of above.sort((a, b) => folderOf(b).length - folderOf(a).length)) {
     const setting = settings.find(({ fileName }) => baseName(file).includes(fileName));
     const text = setting && files.text(file);
