@@ -49,10 +49,12 @@ export function driftOf(verdict: Verdict, files: ProjectFiles): string[] {
   const coverage = coverageByLanguage(verdict, percentOf);
   const drift: string[] = [];
   const compare = (what: string, then?: number, now?: number, allowed = 0, file = manifestFile): void => {
-    if (then === now || Math.abs((then ?? Number.NaN) - (now ?? Number.NaN)) <= allowed + 1e-9) return;
+    // Rounding keeps a difference such as 64.4 − 63.9 from landing a hair over what is allowed.
+    const change = Number(((now ?? Number.NaN) - (then ?? Number.NaN)).toFixed(9));
+    const distance = Math.abs(change);
+    if (then === now || distance <= allowed) return;
     const today = now === undefined ? 'none' : Math.round(now * 100) / 100;
-    const change = Math.round(((now ?? Number.NaN) - (then ?? Number.NaN)) * 100) / 100;
-    const way = Number.isNaN(change) ? '' : `: ${change > 0 ? 'up' : 'down'} by ${Math.abs(change)}`;
+    const way = Number.isNaN(change) ? '' : `: ${change > 0 ? 'up' : 'down'} by ${Math.round(distance * 100) / 100}`;
     // Only the manifest is ours to write.
     const remedy = file === manifestFile ? '' : ' Edit that file to record it.';
     drift.push(
