@@ -4,7 +4,7 @@ import { ancestorsOf, baseName, folderOf, isWithin } from '../../base/paths';
 import { eachInTurns, mapInTurns, type Pause } from '../../base/pause';
 import { count } from '../../base/words';
 import type { Floor, FloorRule, Policy, SourceFiles, Threshold } from '../../config/policy';
-import { languageOf } from '../../languages/registry';
+import { familyOf } from '../../languages/code';
 import type { Evidence, FileEvidence, ReportStatus } from '../../model/evidence';
 import type { Finding } from '../../model/finding';
 import { newFinding } from '../../model/findings';
@@ -20,7 +20,7 @@ import {
   type ScopedFiles,
   shortfall,
 } from './figures';
-import { talliesOfReport, whyNoScore } from './mutation-reach';
+import { type FileTally, talliesOfReport, whyNoScore } from './mutation-reach';
 
 export interface FloorResult extends Floor {
   readonly measure: FloorRule['measure'];
@@ -31,8 +31,8 @@ export interface FloorResult extends Floor {
   readonly ambiguous: readonly { readonly file: string; readonly path: string }[];
   /** The report whose own threshold this is. */
   readonly report?: string;
-  /** That report and the narrow runs that have since decided some of its mutants. */
-  readonly reports?: readonly string[];
+  /** What that threshold counts: the report's mutants, and those of later narrow runs in its files. Otherwise empty. */
+  readonly tallies: readonly FileTally[];
   /** Why the figure is not the score of what the floor covers. The floor then neither holds nor is breached. */
   readonly noScore?: string;
 }
@@ -71,7 +71,8 @@ export async function judgeFloors(
 }
 
 export function judgeFloor(floor: Floor, measure: FloorRule['measure'], figure: Figure | null): FloorResult {
-  return { ...floor, measure, figure, holds: figure !== null && shortfall(figure, floor.percent) === 0, ambiguous: [] };
+  const holds = figure !== null && shortfall(figure, floor.percent) === 0;
+  return { ...floor, measure, figure, holds, ambiguous: [], tallies: [] };
 }
 
 export function floorFindings(results: readonly FloorResult[]): Finding[] {
@@ -114,7 +115,7 @@ function figureUnder({ measure, honoursAnnotations }: FloorRule, files: readonly
   return ifScored(figureOf(files.flatMap(({ coverage }) => coverage?.annotated ?? coverage?.totals ?? [])));
 }
 
-export async function sourceFiles(
+async function sourceFiles(
   reported: readonly string[],
   files: ScopedFiles,
   policy: Policy,
@@ -129,7 +130,7 @@ export async function sourceFiles(
   };
   await eachInTurns(reported, pause, add);
   await eachInTurns(files.inScope(), pause, (file) => {
-    if (languageOf(file) !== null) add(file);
+    if (familyOf(file) !== null) add(file);
   });
   return { all: [...all], under };
 }
@@ -149,13 +150,13 @@ function reportThreshold(
   // A narrow run breaches nothing: its survivors count one by one. Alone it may meet its threshold, as it does for its tool.
   const isNarrow = tallies.some(({ report, narrow }) => report === path && narrow !== undefined);
   if (isNarrow && !(result.holds && tallies.every(({ narrow }) => narrow?.over.length === 0))) return [];
-  return [{ ...result, report: path, reports: [...new Set(tallies.map(({ report }) => report))] }];
+  return [{ ...result, report: path, tallies }];
 }
 
 /** A tool's settings lie in a folder above its report. The nearest are tried first. */
 function whereBreakIsSet(report: string, files: ScopedFiles): Pick<Threshold, 'file' | 'span'> {
   const above = files.inScope().filter((file) => isWithin(folderOf(file), report));
-  const settings = tools.flatMap((tool) => tool.breakSetting ?? []);
+  const settings = tools.map(({ breakSetting }) => breakSetting).filter((setting) => setting !== undefined);
   for (const file of above.sort((a, b) => folderOf(b).length - folderOf(a).length)) {
     const setting = settings.find(({ fileName }) => baseName(file).includes(fileName));
     const text = setting && files.text(file);

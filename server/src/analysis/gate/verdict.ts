@@ -99,7 +99,7 @@ export async function judge(
     ...reports.filter(isBroken).map(({ path, status, message }) => `${path} is ${status}: ${message}`),
     ...evidence.unaccounted,
     ...(options.missingJobs ?? []),
-    ...floors.filter(({ ambiguous, advisory }) => ambiguous.length > 0 && !advisory).map(ambiguousFloor),
+    ...floors.flatMap(ambiguousFloor),
     ...unscored.filter(isNeeded).map(unscoredFloor),
     ...(evidence.usable || options.scanOnly ? [] : [noUsableReport]),
   ];
@@ -109,7 +109,7 @@ export async function judge(
   ];
   return {
     outcome: blockers.length > 0 ? 'cannot-judge' : reasons.length > 0 ? 'fails' : 'holds',
-    evidence: leftOut.length === 0 ? evidence : { ...evidence, warnings: [...evidence.warnings, ...leftOut] },
+    evidence: { ...evidence, warnings: [...evidence.warnings, ...leftOut] },
     get findings(): readonly Finding[] {
       findings ??= concatenated(byFile);
       return findings;
@@ -171,24 +171,29 @@ function unscoredFloor({ label, noScore }: FloorResult): string {
   return `The mutation floor on ${label === '.' ? 'the project' : label} cannot be judged: ${noScore}. Run the mutation tool on all of it.`;
 }
 
-function ambiguousFloor({ label, ambiguous }: FloorResult): string {
-  const [path = ''] = ambiguous.map((one) => one.path);
+function ambiguousFloor({ label, ambiguous, advisory }: FloorResult): string[] {
+  const path = ambiguous[0]?.path;
+  if (path === undefined || advisory) return [];
   const files = someOf(ambiguous.filter((one) => one.path === path).map(({ file }) => file));
-  return `The floor on ${label} cannot be judged: ${path} could not be placed, and may be ${files}. Map it under [paths] in unproven.toml, or add it to \`exclude\` if it is no source of this project.`;
+  return [
+    `The floor on ${label} cannot be judged: ${path} could not be placed, and may be ${files}. Map it under [paths] in unproven.toml, or add it to \`exclude\` if it is no source of this project.`,
+  ];
 }
 
 /** Where a mutation score has a floor, the score decides instead of each mutant that the baseline has no say on. */
 function failsTheGate(floors: readonly FloorResult[]): (finding: Finding) => boolean {
   const scored = floors.filter(({ measure }) => measure === 'mutation');
   const scoredFiles = new Set<string | null>(scored.flatMap(({ files }) => files));
-  const scoredReports = new Set<string | null>(scored.flatMap(({ reports }) => reports ?? []));
+  const tallies = scored.flatMap((floor) => floor.tallies);
+  const talliesByFile = groupBy(tallies, ({ file }) => file);
   return (finding) => {
     if (finding.state === 'reviewed' || finding.advisory || kinds[finding.kind].failure === null) return false;
     const { file, report, baselined = false, newSinceBaseline = false } = finding;
     if (baselined || newSinceBaseline) return newSinceBaseline;
     // No score counts a saved fault.
     if (finding.mutant?.tool === faultTool) return true;
-    return !isMutantFinding(finding) || !(scoredFiles.has(file) || scoredReports.has(report));
+    const isScored = scoredFiles.has(file) || talliesByFile.get(file)?.some((tally) => tally.report === report);
+    return !isMutantFinding(finding) || !isScored;
   };
 }
 
