@@ -45,7 +45,7 @@ export async function planMark(
     mechanism,
     edits,
     collateral: others.map((mutant) => describeCollateral(mutant, files)),
-    summary: `Marked ${count(targets.length, 'mutant')} as equivalent ${where === 'tool' ? `with ${mechanism} ` : ''}in ${filesOf(edits)}: ${namesOfFindings(findings)}, and ${others.length === 0 ? 'no other' : count(others.length, 'other')}.`,
+    summary: `Marked ${count(targets.length, 'mutant')} as equivalent ${where === 'tool' ? `with ${mechanism} ` : ''}in ${filesOf(edits)}: ${namesOfFindings(findings)}. It affects ${others.length === 0 ? 'no other' : count(others.length, 'other')}.`,
   });
   const inTool = await analysis.reviews.suppressions.plan(targets, analysis.mutantsOf, reason);
   const inLedger = await analysis.reviews.lists.planLedger(targets, analysis.mutantsOf, reason);

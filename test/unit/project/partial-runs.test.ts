@@ -36,6 +36,18 @@ describe('a narrow run', () => {
     expect([result.errors, result.places('survivor')]).toEqual([[], ['src/a.ts:2?']]);
   });
 
+  it.each([
+    ['Killed', []],
+    ['Survived', ['src/a.ts:1']],
+  ])('replaces a mutant whose line was edited around it: %s', async (status, survivors) => {
+    const folder = withFullReport(['Survived', 'Killed', 'Killed']);
+    edit(folder, 'src/a.ts', (text) => text.replace('const a = (x)', 'const first = (x, y)'));
+    write(folder, { 'reports/narrow.json': narrow(read(folder, 'src/a.ts'), [mutant(1, status)]) });
+    const result = await judged(folder);
+    expect([result.errors, result.places('survivor')]).toEqual([[], survivors]);
+    expect(result.mutation.killed + result.mutation.survived).toBe(3);
+  });
+
   it("does not take a kill out of the full report's own threshold", async () => {
     const thresholds = { thresholds: { high: 80, low: 60, break: 60 } };
     const folder = withFullReport(['Killed', 'Survived', 'Killed'], thresholds);

@@ -1,5 +1,5 @@
 import { concatenated, remembered } from '../../base/collections';
-import type { SourceText } from '../../base/source-text';
+import type { Range, SourceText } from '../../base/source-text';
 import { corroborated, sameLines } from '../../locate/text-seen';
 import type { NarrowRun, SetAsideReason } from '../../model/evidence';
 import type { MutantSite, MutantStatus } from '../../model/facts';
@@ -101,24 +101,31 @@ export class DescribedMutants {
 
   place(today: SourceText | null): PlacedMutants {
     const outdatedReports: Report[] = [];
-    // The lines on which narrow runs have tested today's code, with the newest of those runs.
-    const testedAgain = new Map<number, Report>();
+    // The lines on which narrow runs have tested today's code, and the changes that they made, with the newest such run.
+    const testedAgain = new Map<number | string, Report>();
     const byBatch = this.batches.map((batch) => {
       const map = this.file === null || today === null ? null : mapToToday(this.file, batch.text, today);
       if (!batch.certain || map?.sameCode === false) outdatedReports.push(batch.report);
-      if (today === null || (map === null && !batch.narrow)) return batch.mutants;
+      if (today === null || (map === null && !batch.narrow && testedAgain.size === 0)) return batch.mutants;
       return batch.mutants.flatMap((mutant) => {
         if (mutant.range === null) return mutant;
         const { range, changed } = map?.range(mutant.range) ?? { range: mutant.range, changed: false };
-        const newer = changed ? testedAgain.get(today.lineAt(range.start)) : undefined;
+        const key = testedAgain.size === 0 ? null : changed ? today.lineAt(range.start) : changeAt(range, mutant);
+        const newer = key === null ? undefined : testedAgain.get(key);
         if (newer !== undefined && this.order.follows(newer, batch.report, tie)) return [];
         if (batch.narrow && !changed && !mutant.outdated && hasVerdict(mutant))
-          remembered(testedAgain, today.lineAt(range.start), () => batch.report);
+          for (const own of [today.lineAt(range.start), changeAt(range, mutant)])
+            if (own !== null) remembered(testedAgain, own, () => batch.report);
         return mutant.movedTo(range, changed);
       });
     });
     return { mutants: concatenated(byBatch), outdatedReports };
   }
+}
+
+/** An edit beside a mutant gives it another id, so a newer verdict on it is found by this. Null where only its line is known. */
+function changeAt({ start, end }: Range, { mutator, replacement }: Mutant): string | null {
+  return replacement === null ? null : `${start} ${end} ${mutator} ${replacement}`;
 }
 
 function describe(
