@@ -1,7 +1,14 @@
-import { ancestorsOf, joinPath } from '../../base/paths';
-import type { Codebase, SitedMutant } from '../tool';
+// How Maven and Gradle are told what PIT should do, in a run and in a re-test alike.
+import { ancestorsOf, folderOf, joinPath } from '../../base/paths';
+import type { ProjectFiles } from '../../model/project-files';
+import type { Codebase } from '../tool';
 
 export const buildFileNames = ['pom.xml', 'build.gradle', 'build.gradle.kts'];
+
+/** The nearest folder above a file that has a build file. */
+export function moduleOf(file: string, files: Pick<ProjectFiles, 'has'>): string | undefined {
+  return ancestorsOf(folderOf(file)).find((folder) => buildFileNames.some((name) => files.has(joinPath(folder, name))));
+}
 
 export interface Build {
   readonly program: 'mvn' | 'gradle';
@@ -21,32 +28,54 @@ export function buildOf(module: string, { files }: Codebase): Build {
   return { program: 'mvn', root: holding('pom.xml').findLast(listsModules) ?? module, output: 'target' };
 }
 
-/** Patterns for the targets' classes. Compilers number anonymous classes afresh, so nested ones go by a wildcard. */
-export function classesOf(targets: readonly SitedMutant[]): string[] {
-  const outer = targets.flatMap(({ name }) => /^[\p{L}\p{N}_.]+(?=\$|\.[^.(]*\()/u.exec(name ?? '')?.[0] ?? []);
-  return [...new Set(outer)].flatMap((name) => [name, `${name}$*`]);
+/** What PIT is to do besides writing XML. Whatever is left out stays as the build has it. */
+export interface Settings {
+  /** The full names of top-level classes. Their nested classes are mutated too. */
+  readonly classes?: readonly string[];
+  readonly excludedMethods?: readonly string[];
+  readonly reportFolder?: string;
+  /** A module with nothing to mutate does not fail the build. */
+  readonly mayFindNothing?: boolean;
 }
 
-export function mavenArguments(classes: readonly string[]): string[] {
+/** `module` is built with the modules that it needs. The empty one stands for the whole build. */
+export function mavenArguments(
+  module: string,
+  { classes, excludedMethods = [], reportFolder, mayFindNothing }: Settings,
+): string[] {
   return [
     'test-compile',
     'org.pitest:pitest-maven:mutationCoverage',
-    `-DtargetClasses=${classes.join(',')}`,
-    // PIT looks for tests among the target classes unless it is told where they are.
-    '-DtargetTests=*',
     '-DoutputFormats=XML',
+    ...(mayFindNothing === true ? ['-DfailWhenNoMutations=false'] : []),
+    ...(module === '' ? [] : ['--projects', module, '--also-make']),
+    ...(classes === undefined ? [] : [`-DtargetClasses=${patternsOf(classes).join()}`]),
+    ...(excludedMethods.length === 0 ? [] : [`-DexcludedMethods=${excludedMethods.join()}`]),
+    // PIT looks for tests among the target classes unless it is told where they are.
+    ...(classes === undefined ? [] : ['-DtargetTests=*']),
+    ...(reportFolder === undefined ? [] : [`-DreportsDirectory=${reportFolder}`]),
   ];
 }
 
-/** An init script, since Gradle's plug-in has no command line for its classes. */
-export function gradleScript(classes: readonly string[]): string {
-  return `gradle.projectsEvaluated {
-  gradle.rootProject.allprojects.findAll { it.plugins.hasPlugin('info.solidsoft.pitest') }.each { project ->
-    def pitest = project.extensions.getByName('pitest')
-    if (!pitest.targetTests.getOrNull()) pitest.targetTests.set(['*'])
-    pitest.targetClasses.set([${classes.map((name) => `'${name}'`).join(', ')}])
-    pitest.outputFormats.set(['XML'])
-  }
+/** Gradle's plug-in has no command line, so these are statements for an init script, in which `pit` is its extension. */
+export function gradleStatements({ classes, excludedMethods, reportFolder, mayFindNothing }: Settings): string[] {
+  const list = (names: readonly string[]): string => `[${names.map(groovyString).join(', ')}]`;
+  return [
+    `pit.outputFormats.set(['XML'])`,
+    ...(mayFindNothing === true ? ['pit.failWhenNoMutations.set(false)'] : []),
+    ...(classes === undefined ? [] : [`pit.targetClasses.set(${list(patternsOf(classes))})`]),
+    ...(excludedMethods === undefined
+      ? []
+      : [`pit.excludedMethods.set(pit.excludedMethods.getOrElse([] as Set) + ${list(excludedMethods)})`]),
+    ...(reportFolder === undefined ? [] : [`pit.reportDir.set(new File(${groovyString(reportFolder)}))`]),
+  ];
 }
-`;
+
+export function groovyString(text: string): string {
+  return `'${text.replace(/[\\']/g, '\\$&')}'`;
+}
+
+/** Compilers number anonymous classes afresh, so nested ones go by a wildcard. */
+function patternsOf(classes: readonly string[]): string[] {
+  return [...new Set(classes)].flatMap((name) => [name, `${name}$*`]);
 }

@@ -1,21 +1,19 @@
 import { groupBy } from '../../base/collections';
-import { ancestorsOf, baseName, folderOf, isWithin, joinPath, relativeTo } from '../../base/paths';
+import { baseName, folderOf, isWithin, joinPath, relativeTo } from '../../base/paths';
 import type { MutantStatus, ReportedMutant } from '../../model/facts';
 import { captured, failure, NotRun, type RetestHost } from '../retest';
 import { type Batch, type Codebase, filesOf, type Outcomes, type Retester, type SitedMutant } from '../tool';
-import { type Build, buildFileNames, buildOf, classesOf, gradleScript, mavenArguments } from './builds';
+import { type Build, buildFileNames, buildOf, gradleStatements, mavenArguments, moduleOf } from './builds';
 
 /** PIT runs no less than a class, so a re-test judges every mutant of the targets' classes. */
 export const pitRetester: Retester = {
-  folderOf: ({ file, toolFolder }, { files }) =>
-    ancestorsOf(folderOf(file)).find((folder) => buildFileNames.some((name) => files.has(joinPath(folder, name)))) ??
-    toolFolder,
+  folderOf: ({ file, toolFolder }, { files }) => moduleOf(file, files) ?? toolFolder,
   run: runPit,
   command: ({ folder, targets }, project) =>
     // Gradle's plug-in takes its classes from the build file alone.
     buildOf(folder, project).program === 'gradle'
       ? ['gradle', 'pitest']
-      : ['mvn', ...mavenArguments(classesOf(targets)), '-DreportsDirectory=target/pit-reports/retest'],
+      : ['mvn', ...mavenArguments('', { classes: classesOf(targets), reportFolder: 'target/pit-reports/retest' })],
 };
 
 const reportName = 'mutations.xml';
@@ -59,12 +57,28 @@ async function runPit({ folder, targets, mutants }: Batch, project: Codebase, ho
 function argumentsOf({ program }: Build, module: string, classes: readonly string[], host: RetestHost): string[] {
   if (program === 'mvn') {
     // The modules that this one needs are built with it, and have none of the classes.
-    const reactor = module === '' ? [] : ['-pl', module, '-am', '-DfailWhenNoMutations=false'];
-    return ['-B', ...reactor, ...mavenArguments(classes), '-DwithHistory=false'];
+    return ['-B', ...mavenArguments(module, { classes, mayFindNothing: module !== '' }), '-DwithHistory=false'];
   }
   const script = `${host.scratch}/retest.gradle`;
   host.writeText(script, gradleScript(classes));
   return ['--no-daemon', '--console=plain', '--init-script', script, '--project-dir', module || '.', 'pitest'];
+}
+
+/** Unlike that of a narrow run, it keeps the build's own choice of tests. */
+function gradleScript(classes: readonly string[]): string {
+  return `gradle.projectsEvaluated {
+  gradle.rootProject.allprojects.findAll { it.plugins.hasPlugin('info.solidsoft.pitest') }.each { project ->
+    def pit = project.extensions.getByName('pitest')
+    if (!pit.targetTests.getOrNull()) pit.targetTests.set(['*'])
+    ${gradleStatements({ classes }).join('\n    ')}
+  }
+}
+`;
+}
+
+/** The top-level class of each target. */
+function classesOf(targets: readonly SitedMutant[]): string[] {
+  return targets.flatMap(({ name }) => /^[\p{L}\p{N}_.]+(?=\$|\.[^.(]*\()/u.exec(name ?? '')?.[0] ?? []);
 }
 
 /** A Kotlin file need not lie in its package's folder. */

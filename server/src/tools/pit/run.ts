@@ -1,10 +1,11 @@
 import { groupBy } from '../../base/collections';
-import { ancestorsOf, baseName, folderOf, joinPath } from '../../base/paths';
+import { baseName, joinPath } from '../../base/paths';
 import type { Step } from '../../model/run';
 import { buildFilesOf, gradleOf } from '../../toolchains/gradle';
 import { mavenOf, pomText } from '../../toolchains/maven';
 import { ownFolder, type Package } from '../../toolchains/package';
 import { mutationKinds, type MutationRunner, type Narrowing, type Target } from '../run';
+import { gradleStatements, groovyString, mavenArguments, moduleOf, type Settings } from './builds';
 
 export const runPit: MutationRunner = {
   toolchains: ['Maven', 'Gradle'],
@@ -14,9 +15,7 @@ export const runPit: MutationRunner = {
     const stepOf = toolchain === 'Maven' ? mavenStep : gradleStep;
     if (narrowing === null) return [stepOf(home, null)];
     // Each module writes a report of its own.
-    const isModule = (folder: string): boolean =>
-      ['pom.xml', 'build.gradle', 'build.gradle.kts'].some((name) => home.has(joinPath(folder, name)));
-    const byModule = groupBy(narrowing.targets, ({ file }) => ancestorsOf(folderOf(file)).find(isModule) ?? '');
+    const byModule = groupBy(narrowing.targets, ({ file }) => moduleOf(file, home) ?? '');
     return [...byModule].map(([module, targets], index) => {
       const into = `${narrowing.into}-${index + 1}`;
       const narrow = {
@@ -39,6 +38,16 @@ const common = {
   testsFailed: /tests? did not pass without mutation/,
 };
 
+function settingsOf(home: Package, part: Part | null): Settings {
+  if (part === null) return { mayFindNothing: true };
+  return {
+    mayFindNothing: true,
+    classes: declaredClasses(part.targets, home),
+    excludedMethods: unwantedMethods(part.targets),
+    reportFolder: home.absolute(part.into),
+  };
+}
+
 const mavenPlugin = `<plugin>
   <groupId>org.pitest</groupId>
   <artifactId>pitest-maven</artifactId>
@@ -54,23 +63,10 @@ const mavenPlugin = `<plugin>
 
 function mavenStep(home: Package, part: Part | null): Step {
   const { words, obstacle } = mavenOf(home);
-  const excluded = part === null ? [] : unwantedMethods(part.targets);
-  const narrowed =
-    part === null
-      ? []
-      : [
-          ...(part.module === '' ? [] : ['--projects', part.module, '--also-make']),
-          `-DtargetClasses=${classesOf(part.targets, home).join()}`,
-          ...(excluded.length === 0 ? [] : [`-DexcludedMethods=${excluded.join()}`]),
-          // PIT looks for tests among the target classes unless it is told where they are.
-          '-DtargetTests=*',
-          `-DreportsDirectory=${home.absolute(part.into)}`,
-        ];
-  const goals = ['test-compile', 'org.pitest:pitest-maven:mutationCoverage'];
   return {
     ...common,
     folder: home.folder,
-    commands: [{ words: [...words, ...goals, '-DoutputFormats=XML', '-DfailWhenNoMutations=false', ...narrowed] }],
+    commands: [{ words: [...words, ...mavenArguments(part?.module ?? '', settingsOf(home, part))] }],
     obstacle: obstacle ?? pomObstacle(home, part !== null),
   };
 }
@@ -90,30 +86,21 @@ function pomObstacle(home: Package, isNarrow: boolean): string | undefined {
 
 function gradleStep(home: Package, part: Part | null): Step {
   const { words, obstacle } = gradleOf(home);
-  const list = (names: readonly string[]): string => `[${names.map(groovyString).join(', ')}]`;
   const narrowed =
     part === null
       ? []
       : [
           `pit.targetTests.set(['*'])`,
-          `pit.targetClasses.set(${list(classesOf(part.targets, home))})`,
-          `pit.excludedMethods.set(pit.excludedMethods.getOrElse([] as Set) + ${list(unwantedMethods(part.targets))})`,
-          `pit.reportDir.set(new File(${groovyString(home.absolute(part.into))}))`,
           `task.enabled = project.projectDir.canonicalFile == new File(${groovyString(home.absolute(part.module))}).canonicalFile`,
         ];
-  const settings = [
-    `pit.outputFormats.set(['XML'])`,
-    'pit.failWhenNoMutations.set(false)',
-    'task.outputs.upToDateWhen { false }',
-    ...narrowed,
-  ];
+  const statements = [...gradleStatements(settingsOf(home, part)), 'task.outputs.upToDateWhen { false }', ...narrowed];
   const script = `${part?.into ?? ownFolder}/mutation.gradle`;
   const text = `allprojects { project ->
   project.afterEvaluate {
     def pit = project.extensions.findByName('pitest')
     if (pit == null) return
     def task = project.tasks.getByName('pitest')
-    ${settings.join('\n    ')}
+    ${statements.join('\n    ')}
   }
 }
 `;
@@ -132,18 +119,14 @@ function gradleStep(home: Package, part: Part | null): Step {
   };
 }
 
-function groovyString(text: string): string {
-  return `'${text.replace(/[\\']/g, '\\$&')}'`;
-}
-
 function usesJupiter(home: Package): boolean {
   return home.files.some(
     (file) => /[tT]est.*\.(?:java|kt)$/.test(file) && home.read(file).includes('org.junit.jupiter'),
   );
 }
 
-/** The classes that each file declares at its top level, with their nested ones. */
-function classesOf(targets: readonly Target[], home: Package): string[] {
+/** The classes that each file declares at its top level. */
+function declaredClasses(targets: readonly Target[], home: Package): string[] {
   return targets.flatMap(({ file }) => {
     const text = home.read(file);
     const prefix = /^package +([\w.]+)/m.exec(text)?.[1]?.concat('.') ?? '';
@@ -151,8 +134,7 @@ function classesOf(targets: readonly Target[], home: Package): string[] {
     const declared = [...text.matchAll(/^(?:[a-z-]+ )*(?:class|interface|enum|record|object) (\w+)/gm)].map(
       ([, name]) => name,
     );
-    const names = new Set([stem, ...(file.endsWith('.kt') ? [`${stem}Kt`] : []), ...declared]);
-    return [...names].flatMap((name) => [`${prefix}${name}`, `${prefix}${name}$*`]);
+    return [stem, ...(file.endsWith('.kt') ? [`${stem}Kt`] : []), ...declared].map((name) => `${prefix}${name}`);
   });
 }
 
