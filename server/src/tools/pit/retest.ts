@@ -46,7 +46,10 @@ async function runPit({ folder, targets, mutants }: Batch, project: Codebase, ho
   const killers = killingTestFiles(reports.map((report) => host.readText(report)).join('\n'), tests);
   const outcomes: Outcomes = new Map();
   for (const file of filesOf(targets)) {
-    const reported = results.filter(({ path }) => `/${file}`.endsWith(`/${path}`) || isDeclaredIn(file, path, project));
+    // `a/util/Fee.java` also ends with the path of a namesake in the package `util`, so the longest path is its own.
+    const reported = results
+      .filter(({ path }) => `/${file}`.endsWith(`/${path}`) || isDeclaredIn(file, path, project))
+      .sort((a, b) => b.path.length - a.path.length);
     const own = mutants.filter((mutant) => mutant.file === file);
     for (const [mutant, status] of pair(own, reported[0]?.mutants ?? [], project))
       outcomes.set(mutant, { status, testFiles: status === 'killed' ? killers : tests });
@@ -76,9 +79,9 @@ function gradleScript(classes: readonly string[]): string {
 `;
 }
 
-/** The top-level class of each target. */
+/** The top-level class of each target. A `$` also occurs in methods, as in `a.Fee.lambda$cap$0(I)Z`. */
 function classesOf(targets: readonly SitedMutant[]): string[] {
-  return targets.flatMap(({ name }) => /^[\p{L}\p{N}_.]+(?=\$|\.[^.(]*\()/u.exec(name ?? '')?.[0] ?? []);
+  return targets.flatMap(({ name }) => /^[\p{L}\p{N}_.]+(?=(?:\$[^.(]*)?\.[^.(]*\()/u.exec(name ?? '')?.[0] ?? []);
 }
 
 /** A Kotlin file need not lie in its package's folder. */
