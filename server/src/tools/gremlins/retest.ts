@@ -1,5 +1,5 @@
 import { groupBy } from '../../base/collections';
-import { ancestorsOf, baseName, folderOf, isWithin, joinPath, relativeTo } from '../../base/paths';
+import { ancestorsOf, folderOf, isWithin, joinPath, relativeTo } from '../../base/paths';
 import { failure, NotRun, type RetestHost } from '../retest';
 import type { Batch, Codebase, Outcomes, Retester, SitedMutant } from '../tool';
 import { type GoRun, readGoRun } from './go-output';
@@ -59,8 +59,10 @@ async function runGoTests({ folder, targets }: Batch, project: Codebase, host: R
       };
       const { status, failed } = shared?.get(mutant) ?? (await alone());
       const killers = testFiles.filter((one) => failed.some((test) => defines(project, one, test)));
+      const isUncovered =
+        status === 'survived' && !isReached(blocks, relativeTo(folder, file), source.lineAt(range.start));
       outcomes.set(mutant, {
-        status: status === 'survived' && !isReached(blocks, file, source.lineAt(range.start)) ? 'uncovered' : status,
+        status: isUncovered ? 'uncovered' : status,
         testFiles: killers.length > 0 ? killers : testFiles,
       });
     }
@@ -82,12 +84,18 @@ function defines({ files }: Codebase, file: string, test: string): boolean {
   return files.text(file)?.text.includes(`func ${test}(`) ?? false;
 }
 
-/** Code outside every block of a file that was built, such as a constant, counts as reached. */
+/**
+ * `file` is named from the module's folder. Code outside every block of a file that was built, such as a constant,
+ * counts as reached.
+ */
 function isReached(profile: readonly string[], file: string, line: number): boolean {
-  const blocks = profile.flatMap((row) => {
+  const alike = profile.flatMap((row) => {
     const [, path = '', first, last, hits] = /^(.+):(\d+)\.\d+,(\d+)\.\d+ \d+ (\d+)$/.exec(row) ?? [];
-    return baseName(path) === baseName(file) ? { first: Number(first), last: Number(last), ran: hits !== '0' } : [];
+    return path.endsWith(`/${file}`) ? { path, first: Number(first), last: Number(last), ran: hits !== '0' } : [];
   });
+  // Every path starts with the module's name, so a longer one is that of a namesake in a deeper folder.
+  const shortest = alike.reduce((least, { path }) => Math.min(least, path.length), Infinity);
+  const blocks = alike.filter(({ path }) => path.length === shortest);
   const around = blocks.filter(({ first, last }) => first <= line && line <= last);
   return blocks.length > 0 && (around.length === 0 || around.some(({ ran }) => ran));
 }
