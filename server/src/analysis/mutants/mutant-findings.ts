@@ -10,6 +10,7 @@ import type { ProjectFiles } from '../../model/project-files';
 import { type Kill, missesKey } from '../../model/report';
 import { isUndetected } from '../../reviews/ledger-match';
 import { PlacedMutant } from './placed-mutant';
+import { removedArgument } from './removed-argument';
 
 /** `reopened` holds the ids of mutants that the tool passed over for a suppression that no longer excuses them. */
 export function mutantFindings(
@@ -106,11 +107,12 @@ export function fingerprintOf(file: string, files: ProjectFiles): string {
 }
 
 /** `total > 50` becomes `total >= 50`, or the tool's own words where it gives no code. */
-export function describeChange({ original, replacement, description, mutator, twin }: Mutant): string {
+export function describeChange({ tool, original, replacement, description, mutator, twin }: Mutant): string {
   const which = twin ? `, number ${twin.number} of ${twin.of} on the line` : '';
   if (original === null || replacement === null)
     return `the line is changed (${excerpt(description ?? mutator, 120)}${which})`;
-  const [before, after] = aroundDifference(original, replacement);
+  const argument = tool === 'mutmut' && replacement === '' ? removedArgument(original) : null;
+  const [before, after] = aroundDifference(argument ?? original, replacement);
   if (after === '') return `\`${before}\` is removed`;
   return before === '' ? `\`${after}\` is inserted` : `\`${before}\` becomes \`${after}\``;
 }
