@@ -45,7 +45,7 @@ describe('a narrow run', () => {
     write(folder, { 'reports/narrow.json': narrow(read(folder, 'src/a.ts'), [mutant(1, status)]) });
     const result = await judged(folder);
     expect([result.errors, result.places('survivor')]).toEqual([[], survivors]);
-    expect(result.mutation.killed + result.mutation.survived).toBe(3);
+    expect(result.mutation.score).toBe(status === 'Killed' ? 100 : 66.67);
   });
 
   it("does not take a kill out of the full report's own threshold", async () => {
