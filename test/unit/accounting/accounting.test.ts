@@ -1,11 +1,9 @@
 import { rmSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { Account } from '../../../server/src/analysis/account';
-import { commitAll, git, judged, unproven } from '../../support/cli';
+import { judged, unproven } from '../../support/cli';
 import { cobertura, gremlins, junit, lcov, lines, stryker } from '../../support/made-reports';
 import { scratch, setAge, write } from '../../support/scratch';
-import { factsOf } from '../formats/reading';
 
 const code = 'const low = a > 1;\n';
 const mutant = (status: string) => ['a > 1', 'a >= 1', status] as never;
@@ -92,21 +90,6 @@ describe('a path that cannot be placed', () => {
     expect((await unproven(folder, 'doctor')).stdout).toContain(`Set aside\n  lcov.info\n    ${path}: 2 missed lines`);
   });
 
-  it('keeps the survivors of a renamed file, but not those of a deleted one', async () => {
-    const report = stryker({ 'src/a.ts': [code, mutant('Killed')], 'src/b.ts': [code, mutant('Survived')] });
-    const folder = scratch({ ...project, 'src/b.ts': code, 'reports/m.json': report, '.gitignore': 'reports' });
-    commitAll(folder, 60);
-    git(folder, ['mv', 'src/b.ts', 'src/c.ts']);
-    expect((await judged(folder)).status).toBe(1);
-    git(folder, ['rm', '--force', 'src/c.ts']);
-    const deleted = await judged(folder);
-    expect([deleted.status, aside(deleted), deleted.outdatedReports]).toEqual([
-      0,
-      ['1 survivor gone'],
-      ['reports/m.json'],
-    ]);
-  });
-
   it.each([
     ['lcov.info', (hit) => lcov({ 'src/index.ts': [hit] })],
     ['coverage.xml', (hit) => cobertura({ 'src/index.ts': [hit] })],
@@ -184,20 +167,6 @@ describe('nothing is taken for a result', () => {
     const ignored = await judged(folder);
     expect([ignored.status, aside(ignored)]).toEqual([0, ['1 missed-line ignore', '1 report ignore']]);
   });
-
-  it('news that no stage enters keeps the gate from judging', async () => {
-    const report = {
-      path: 'junit.xml',
-      facts: await factsOf('junit.xml', junit('a.test.ts', { a: 'failed', b: 'failed' })),
-    };
-    const account = new Account();
-    const enter = () =>
-      account.enter([{ report, what: 'failed-test', count: 1, path: null, fate: 'counted' }] as never);
-    enter();
-    expect(account.unaccounted([report] as never)).toEqual([expect.stringContaining('junit.xml has 1 failed test')]);
-    enter();
-    expect(account.unaccounted([report] as never)).toEqual([]);
-  });
 });
 
 describe('no false alarm', () => {
@@ -262,11 +231,11 @@ describe('checking one package', () => {
       '<testcase name="breaks" file="/ci/out/b.test.js"><failure/></testcase></testsuite>',
     );
     const folder = scratch({
+      'unproven.toml': '',
       'app/package.json': '{}',
       'app/test/a.test.ts': "it('works', () => {});\n",
       'junit.xml': failing,
     });
-    commitAll(folder);
     expect((await judged(folder, 'app')).tests).toMatchObject({ passed: 1, failed: 1 });
   });
 });

@@ -1,7 +1,8 @@
 // What git shows of the files that a report names and the project no longer has.
+import { onceForEach } from '../../base/collections';
 import { baseName, normalisePath } from '../../base/paths';
-import { mayHoldTests, pathOfTest } from '../../languages/code';
-import type { Revision } from '../../model/report';
+import { familyOf, mayHoldTests, pathOfTest } from '../../languages/code';
+import type { ChangesSinceCommit, Revision } from '../../model/report';
 import { isDependency } from '../../toolchains/layout';
 import { isFileKey, type StandingReport } from '../skips/test-report';
 import { unmatchedByPath } from './scope';
@@ -14,7 +15,14 @@ export function deletedSince(revision: Revision | null, path: string): boolean {
 /** A deleted file's code may live on under another name, unless no file of its kind has been added since. */
 export function isGoneForGood(revision: Revision | null, path: string): boolean {
   const extension = /\.[^.]*$/.exec(baseName(path))?.[0] ?? '';
-  return revision?.changes?.added.some((file) => file.endsWith(extension)) === false;
+  const kind = kindOf(path);
+  const isOfItsKind = (file: string): boolean => (kind === null ? file.endsWith(extension) : kindOf(file) === kind);
+  return revision?.changes?.added.some(isOfItsKind) === false;
+}
+
+/** Code moves between the languages of one kind, as from JavaScript to TypeScript or from Java to Kotlin. */
+function kindOf(file: string): string | null {
+  return /\.(?:kt|scala|groovy)$/.test(file) ? 'java' : familyOf(file);
 }
 
 /**
@@ -22,14 +30,10 @@ export function isGoneForGood(revision: Revision | null, path: string): boolean 
  * either, so one without a path counts only where git has its name in a deleted file.
  */
 export function ranDeletedTests({ results, tests }: StandingReport, revision: Revision | null): boolean {
-  const lost = [...results.reached].flatMap(([key, own]) => (isFileKey(key) ? [] : own));
+  const lost = [...results.reached].filter(([key]) => !isFileKey(key)).flatMap(([, own]) => own);
   if (lost.length === 0) return false;
   const standing = new Set(tests);
-  const { deleted = [], texts } = revision?.changes ?? {};
-  const oldTests = deleted.flatMap((file) => {
-    const text = texts?.get(file)?.text ?? '';
-    return mayHoldTests(file, text) ? text : [];
-  });
+  const oldTests = revision?.changes ? deletedTests(revision.changes) : [];
   return lost.some((test) => {
     if (!standing.has(test)) return false;
     const path = pathOfTest(test);
@@ -40,6 +44,13 @@ export function ranDeletedTests({ results, tests }: StandingReport, revision: Re
         .split('::')
         .at(-1)
         ?.replace(/[/[(].*/, '') ?? '';
-    return name !== '' && oldTests.some((text) => text.includes(name));
+    return name !== '' && oldTests.some(({ text }) => text.includes(name));
   });
 }
+
+const deletedTests = onceForEach(({ deleted, texts }: ChangesSinceCommit) =>
+  deleted.flatMap((file) => {
+    const old = texts.get(file);
+    return old && mayHoldTests(file, old.text) ? old : [];
+  }),
+);
