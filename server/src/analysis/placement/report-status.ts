@@ -20,7 +20,10 @@ export interface Standing {
 export function whyUnrelated(placed: PlacedReport, results: TestReport | undefined, scope: string): string | null {
   const { report, resolution, facts } = placed;
   if (report.named || isAbsolutePath(report.path) || isWithin(scope, report.path)) return null;
-  const keys = results === undefined ? [...resolution.files.values()] : [...results.reached.keys()];
+  const keys =
+    results === undefined
+      ? [...resolution.files.values()].map((file) => placed.todaysNameOf(file))
+      : [...results.reached.keys()];
   const concernsScope =
     facts.failures.length > 0 ||
     keys.some((key) => !isFileKey(key) || isWithin(scope, key)) ||

@@ -86,32 +86,41 @@ export class Unplaced {
     if (!mayBeInScope(placed, data.path, scope)) return 'other-package';
     if (this.isReplaced(placed, measure, candidates)) return 'newer-run';
     if (placed.resolution.generated.has(data.path)) return 'generated';
+    if (candidates.length > 0) {
+      this.noteUnclear(candidates, placed, measure, data.path);
+      return 'counted';
+    }
     const revision = history.revisionOf(placed.report);
-    const isDeleted = candidates.length === 0 && deletedSince(revision, path);
+    const isDeleted = deletedSince(revision, path);
     if (isDeleted) this.outdated.add(placed.report);
     // What git shows depends on the report's time, which decides nothing in a set.
     const wasDeleted = isDeleted && !this.placement.index.order.isSet;
     if (wasDeleted && isGoneForGood(revision, path)) return 'gone';
 
-    const isExcluded =
-      candidates.length === 0 && endingsOf(path).some((ending) => this.placement.policy.excludes(ending));
+    const isExcluded = endingsOf(path).some((ending) => this.placement.policy.excludes(ending));
     const mayHaveNamesakes = !isExcluded && !isDependency(path) && newsOf(data).count > 0;
     // A package's name ends in its folder, which tells namesakes apart.
     const namesakes = (mayHaveNamesakes ? this.namesakesOf(path) : []).filter(
       (file) => placed.facts.pathStyle === 'file' || wasDeleted || folderName(file) === folderName(path),
     );
-    const unclear = (candidates.length > 0 ? candidates : namesakes).filter(
-      (file) => !this.isMeasured(file, measure, placed),
-    );
-    for (const file of unclear) this.unclear[measure].set(file, `${data.path} in ${placed.report.path}`);
+    const unclear = this.noteUnclear(namesakes, placed, measure, data.path);
 
     // A survivor is a fault in some code wherever that lies, so only git's word sets it aside.
-    if (measure === 'mutation' || candidates.length > 0 || unclear.length > 0) return 'counted';
+    if (measure === 'mutation' || unclear.length > 0) return 'counted';
     if (isExcluded) return 'exclude';
     if (isDependency(path)) return 'dependency';
-    if (placed.resolvesNothing) return 'counted';
-    if (!startsLikeThePlaced(placed, path)) return namesakes.length > 0 ? 'counted' : 'dependency';
-    return !wasDeleted && (placed.facts.pathStyle === 'package' || looksGenerated(path)) ? 'generated' : 'gone';
+    const [example] = placed.resolution.files;
+    if (example === undefined) return 'counted';
+    if (placed.facts.pathStyle === 'package') return wasDeleted ? 'gone' : 'generated';
+    if (!startsLike(example, path)) return namesakes.length > 0 ? 'counted' : 'dependency';
+    return !wasDeleted && looksGenerated(path) ? 'generated' : 'gone';
+  }
+
+  /** Notes and returns the unmeasured ones among the files that a path may mean. */
+  private noteUnclear(files: readonly string[], placed: PlacedReport, measure: Measure, path: string): string[] {
+    const unclear = files.filter((file) => !this.isMeasured(file, measure, placed));
+    for (const file of unclear) this.unclear[measure].set(file, `${path} in ${placed.report.path}`);
+    return unclear;
   }
 
   private namesakesOf(path: string): string[] {
@@ -146,6 +155,7 @@ export class Unplaced {
     return (index[measure].get(file) ?? []).some(
       ({ placed }) =>
         index.order.replaces(placed.report, report) &&
+        placed.facts.partial === null &&
         !(placed.is('mutation') && (placed.facts.subset || placed.facts.mayBePart === true)),
     );
   }
@@ -161,12 +171,10 @@ function endingsOf(path: string): string[] {
   return isAbsolutePath(path) ? segments.map((_, at) => segments.slice(at).join('/')) : [path];
 }
 
-/** Whether a path lies under the folder that stands for the project in the paths that were placed. */
-function startsLikeThePlaced({ resolution, facts }: PlacedReport, path: string): boolean {
-  const [[reported, file] = ['', '']] = resolution.files;
+/** Whether a path lies under the folder that stands for the project in one that was placed. */
+function startsLike([reported, file]: readonly [string, string], path: string): boolean {
   const start = normalisePath(reported).split('/');
   const own = file.split('/');
   while (own.length > 0 && start.at(-1) === own.at(-1)) for (const segments of [start, own]) segments.pop();
-  if (facts.pathStyle === 'package') return true;
   return start.length === 0 ? !leavesRoot(path) : isWithin(start.join('/'), path);
 }
