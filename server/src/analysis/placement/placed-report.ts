@@ -110,11 +110,10 @@ export class PlacedReport<Kind extends Facts = Facts> {
 
   /** The folder that the tool ran in, judging by where one of its paths led. */
   toolFolder(path: string, file: string | null): string {
-    const relative = joinPath(normalisePath(path));
-    if (file !== null && !isAbsolutePath(relative) && `/${file}`.endsWith(`/${relative}`)) {
-      return file.slice(0, Math.max(file.length - relative.length - 1, 0));
-    }
-    return ancestorsOf(this.folder).find((folder) => file !== null && isWithin(folder, file)) ?? '';
+    if (file === null) return '';
+    const ending = `/${normalisePath(path)}`;
+    if (`/${file}`.endsWith(ending)) return file.slice(0, -ending.length);
+    return ancestorsOf(this.folder).find((folder) => isWithin(folder, file)) ?? '';
   }
 
   /** Whether it gives source paths, and none of them names one file of the project. */
@@ -140,12 +139,10 @@ export class PlacedReport<Kind extends Facts = Facts> {
 
 function pathsOf(facts: Facts): string[] {
   if (facts.kind !== 'tests') return facts.files.map(({ path }) => path);
-  const paths = new Set<string>();
+  const paths = new Set<string | null>();
   for (const test of facts.tests) {
-    const { logged } = test;
-    const path = paths.has(test.group ?? '') && test.path === null ? null : pathOfTest(test);
-    if (path !== null) paths.add(path);
-    for (const line of logged) if (isAbsolutePath(normalisePath(line.path))) paths.add(line.path);
+    if (!paths.has(test.path ?? test.group)) paths.add(pathOfTest(test));
+    for (const { path } of test.logged) if (isAbsolutePath(normalisePath(path))) paths.add(path);
   }
-  return [...paths];
+  return [...paths].filter((path) => path !== null);
 }
