@@ -53,8 +53,10 @@ export function editBaseline(base: SourceText | null, read: BaselineText | null,
     // A branch that only kills survivors adds nothing, so it never removes a heading of a file that exists.
     const isSpare = (table: BaselineTable): boolean =>
       tidied.has(file) && table.holder !== null && table.entries.length === 0 && !filled.has(nameOf(table));
-    for (const { line } of own.filter((table) => isOver || isSpare(table))) lines.deleteHeading(line);
-    if (isOver) lines.delete(read?.tested.get(file));
+    for (const { line, hasComment, testedLines } of own.filter((table) => isOver || isSpare(table))) {
+      if (!hasComment) lines.deleteHeading(line);
+      lines.delete(...testedLines);
+    }
   }
   const edits = lines.edits();
   return edits.length === 0 ? [] : [{ file: baselineFile, base, edits }];
@@ -95,7 +97,8 @@ function addEntries(tables: readonly BaselineTable[], { add, tested }: BaselineC
       const body = holder === null ? [`${testedKey} = true`] : own.map(lineOf);
       fresh.push([next === undefined ? Infinity : lines.gapAbove(next.line), ['', heading, ...body]]);
     } else if (holder === null) {
-      lines.replaceOrAdd(table.line + 1, testedKey, `${testedKey} = true`);
+      lines.delete(...table.testedLines);
+      lines.insert(table.testedLines[0] ?? table.line + 1, [`${testedKey} = true`]);
     } else {
       for (const entry of own) {
         const after = table.entries.findLast(({ spelling }) => spelling < entry.spelling) ?? table;

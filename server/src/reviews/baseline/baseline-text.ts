@@ -25,7 +25,11 @@ export interface BaselineTable {
   readonly file: string;
   readonly holder: string | null;
   readonly line: number;
+  /** Whether a comment follows the heading on its line. */
+  readonly hasComment: boolean;
   readonly entries: readonly BaselineEntry[];
+  /** The lines that say whether the file was mutation-tested. */
+  readonly testedLines: readonly number[];
 }
 
 export interface BaselineText {
@@ -37,7 +41,7 @@ export interface BaselineText {
 
 const string = String.raw`"[^"\\]*(?:\\.[^"\\]*)*"|'[^']*'`;
 const name = String.raw`${string}|[\w-]+`;
-const ending = String.raw`\s*(?:#.*)?$`;
+const ending = String.raw`\s*(#.*)?$`;
 const heading = new RegExp(String.raw`^\s*\[\s*(${name})\s*(?:\.\s*in\s*\.\s*(${name})\s*)?\]${ending}`, 's');
 const pair = new RegExp(String.raw`^\s*([\w-]+)\s*=\s*(${string}|[^\s#]+)${ending}`, 's');
 const blank = new RegExp(`^${ending}`, 's');
@@ -57,7 +61,7 @@ export function labelOf({ quoted }: BaselineEntry): string {
 }
 
 function readLines(text: SourceText): BaselineText | { readonly problem: FileProblem } {
-  const tables: (BaselineTable & { entries: BaselineEntry[] })[] = [];
+  const tables: (BaselineTable & { entries: BaselineEntry[]; testedLines: number[] })[] = [];
   const entries: BaselineEntry[] = [];
   const tested = new Map<string, number>();
   const problem = (line: number, message: string): { problem: FileProblem } => ({
@@ -73,7 +77,7 @@ function readLines(text: SourceText): BaselineText | { readonly problem: FilePro
       if (blank.test(content)) continue;
       const names = headingOf(content);
       if (names === null) return problem(line, whyNoLine(content));
-      tables.push({ ...names, line, entries: [] });
+      tables.push({ ...names, line, entries: [], testedLines: [] });
     } else if (table === undefined) {
       if (spelling !== 'version') return problem(line, whyNoLine(content));
       if (value !== String(baselineVersion))
@@ -83,6 +87,7 @@ function readLines(text: SourceText): BaselineText | { readonly problem: FilePro
         );
       hasVersion = true;
     } else if (spelling === testedKey && table.holder === null && (value === 'true' || value === 'false')) {
+      table.testedLines.push(line);
       if (value === 'true') tested.set(table.file, line);
     } else {
       const key = parseKey(spelling);
@@ -103,11 +108,11 @@ function whyNoLine(content: string): string {
     : `\`${excerpt(content)}\` is not a line of a baseline. ${remedy}`;
 }
 
-function headingOf(content: string): Pick<BaselineTable, 'file' | 'holder'> | null {
-  const [, first, second] = heading.exec(content) ?? [];
+function headingOf(content: string): Pick<BaselineTable, 'file' | 'holder' | 'hasComment'> | null {
+  const [, first, second, comment] = heading.exec(content) ?? [];
   const file = first === undefined ? undefined : unquoted(first);
   const holder = second === undefined ? null : unquoted(second);
-  return file === undefined || holder === undefined ? null : { file, holder };
+  return file === undefined || holder === undefined ? null : { file, holder, hasComment: comment !== undefined };
 }
 
 /** The escapes that we write are JSON's too. Undefined for a string with any other. */

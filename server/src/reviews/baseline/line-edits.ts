@@ -17,18 +17,12 @@ export class LineEdits {
     append(this.inserted, Math.min(before, this.end), lines);
   }
 
-  replaceOrAdd(line: number, key: string, content: string): void {
-    if (this.text.lineText(line).trimStart().startsWith(key)) this.delete(line);
-    this.insert(line, [content]);
+  delete(...lines: number[]): void {
+    for (const line of lines) this.deleted.add(line);
   }
 
-  delete(line: number | undefined): void {
-    if (line !== undefined) this.deleted.add(line);
-  }
-
-  /** With the empty line above it. One that carries a comment stays. */
+  /** With the empty line above it. */
   deleteHeading(line: number): void {
-    if (!this.text.lineText(line).trimEnd().endsWith(']')) return;
     this.delete(line);
     if (this.text.lineText(line - 1) === '') this.delete(line - 1);
   }
