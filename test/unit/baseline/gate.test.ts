@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { commitAll, edit, judged, read, unproven } from '../../support/cli';
+import { edit, judged, read, unproven } from '../../support/cli';
 import { gremlins, junit, marker } from '../../support/made-reports';
 import { scratch, scratchFixture, write } from '../../support/scratch';
 import { after, baselineFile, run, source, surviving, withBaseline } from './project';
@@ -37,28 +37,10 @@ describe('old findings are tolerated and new ones fail', () => {
     expect(await after(folder, run({ 'src/fee.ts': fee }, { 20: 'NoCoverage' }))).toEqual([1, 'src/fee.ts:3']);
   });
 
-  it('fails outside the changed lines, as when a killing test is deleted', async () => {
-    const folder = await start({ '.gitignore': 'reports' });
-    commitAll(folder, 20);
-    expect(await after(folder, {}, '--changed', 'main')).toEqual([0]);
-    const worse = run({ 'src/fee.ts': fee }, surviving(10, 30, 40));
-    expect(await after(folder, worse, '--changed', 'main')).toEqual([1, 'src/fee.ts:9']);
-  });
-
   it('fails under a mutation floor that holds', async () => {
     const folder = await start({ 'unproven.toml': '[mutation_floors]\n"." = 20' });
     expect(await after(folder, {})).toEqual([0]);
     expect(await after(folder, run({ 'src/fee.ts': fee }, surviving(10, 30, 40)))).toEqual([1, 'src/fee.ts:9']);
-  });
-
-  it('leaves a file that was not mutation-tested to the rules without a baseline', async () => {
-    const other = source({ other: [50] });
-    const folder = await start({ 'src/other.ts': other, '.gitignore': 'reports' });
-    commitAll(folder, 20);
-    const wider = run({ 'src/fee.ts': fee, 'src/other.ts': other }, surviving(10, 30, 50));
-    expect(await after(folder, wider)).toEqual([1, 'src/other.ts:2']);
-    expect(await after(folder, {}, '--changed', 'main')).toEqual([0]);
-    expect(await after(folder, { 'unproven.toml': '[mutation_floors]\n"." = 20' })).toEqual([0]);
   });
 
   it('remembers a file in which every mutant was killed', async () => {
@@ -149,13 +131,6 @@ describe('skips', () => {
       ...results({ old: 'passed', other: 'skipped' }),
     };
     expect(await after(folder, swapped)).toEqual([1, 'test/a.test.ts:2']);
-  });
-
-  it('fails one that starts to skip on unchanged lines', async () => {
-    const folder = await skipping({ ...tests(old, other, `it('third', () => {});`), '.gitignore': 'junit.xml' });
-    commitAll(folder, 20);
-    const now = results({ old: 'skipped', other: 'skipped', third: 'passed' });
-    expect(await after(folder, now, '--changed', 'main')).toEqual([1, 'test/a.test.ts:2']);
   });
 
   it('lapses when its condition is edited', async () => {

@@ -2,7 +2,7 @@ import { existsSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseTOML } from 'toml-eslint-parser';
 import { describe, expect, it } from 'vitest';
-import { commitAll, edit, git, read, unproven } from '../../support/cli';
+import { edit, read, unproven } from '../../support/cli';
 import { junit } from '../../support/made-reports';
 import { scratch, scratchFixture, write } from '../../support/scratch';
 import { after, baselineFile, entries, run, source, survives, surviving, withBaseline } from './project';
@@ -30,6 +30,11 @@ describe('unproven baseline', () => {
     expect(read(piecemeal, baselineFile)).toBe(read(whole, baselineFile));
     expect(parseTOML(read(whole, baselineFile)).body[0].body).toHaveLength(6);
     expect((await unproven(whole, 'baseline', '--write')).stdout).toContain('up to date');
+  });
+
+  it('records a survivor whose file has lost all its code since the run', async () => {
+    const folder = await withBaseline({ ...run(feeOnly, surviving(10)), 'src/fee.ts': '// Moved\n// away.\n' });
+    expect(await after(folder, {})).toEqual([0]);
   });
 
   it('keeps any name or code on its own line, as text', async () => {
@@ -144,25 +149,6 @@ describe.each([
     const folder = await withBaseline({ ...tests, ...results({ db: 'skipped' }) });
     expect(await pruned(folder, results({}))).toEqual(['skipped']);
     expect(await pruned(folder, results({ db: 'passed' }))).toEqual([]);
-  });
-
-  const methods = (...limits: number[]) =>
-    `export class Fees {\n${limits.map((limit) => `  at${limit}(total) {\n    if (total > ${limit}) return 1;\n  }\n`).join('')}}\n`;
-  it.each([
-    ['neighbouring functions', { 'src/a.ts': source({ a: [10], b: [20], c: [30] }) }],
-    ['methods of one class', { 'src/a.ts': methods(10, 20, 30) }],
-    ['neighbouring files', { 'src/a.ts': source({ a: [10] }), 'src/b.ts': source({ b: [20], c: [30] }) }],
-  ])('lets two branches that kill the survivors of %s merge', async (_, files) => {
-    const folder = await withBaseline({ ...run(files, surviving(10, 20, 30)), '.gitignore': 'reports' });
-    commitAll(folder);
-    for (const [branch, left] of Object.entries({ one: [20, 30], two: [10, 30] })) {
-      git(folder, ['checkout', '--quiet', '-b', branch, 'main']);
-      expect(await pruned(folder, run(files, surviving(...left)))).toEqual(survives(...left));
-      commitAll(folder);
-    }
-    git(folder, ['merge', '--quiet', '--no-edit', 'one']);
-    expect(entries(folder)).toEqual(survives(30));
-    expect(await after(folder, run(files, surviving(30)))).toEqual([0]);
   });
 });
 

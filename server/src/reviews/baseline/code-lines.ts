@@ -52,8 +52,9 @@ export class CodeLines {
       else hash = withText(hash, text, start, end);
       return true;
     });
-    if (starts.length > 0) hashes.push(hash);
-    for (const [index, section] of sections.entries()) section.end = sections[index + 1]?.first ?? starts.length;
+    // A text without code gets one empty line, since an outdated mutant may still lie in it.
+    hashes.push(hash);
+    for (const [index, section] of sections.entries()) section.end = sections[index + 1]?.first ?? hashes.length;
   }
 
   /** The line that holds an offset, or else the last before it. */
