@@ -32,8 +32,7 @@ export class BaselineMarks {
     const matches = this.match(this.baseline, result);
     const { tested } = this.baseline.read;
     const { files } = this.surroundings;
-    const isRenamed = ({ file }: BaselineEntry): boolean =>
-      file !== result.file && tested.has(file) && !files.has(file);
+    const isRenamed = ({ file }: BaselineEntry): boolean => tested.has(file) && !files.has(file);
     return remembered(markedResults, matches, () => {
       const wasTested = tested.has(result.file) || [...matches.values()].some(isRenamed);
       return { ...result, findings: marked(result.findings, matches, wasTested) };

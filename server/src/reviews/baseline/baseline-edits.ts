@@ -72,10 +72,10 @@ function deleteEntries(tables: readonly BaselineTable[], { remove }: BaselineCha
     }
     for (const run of runs) {
       const gone = run.filter((entry) => remove.has(entry));
-      for (const { line } of gone) lines.delete(line);
-      const first = run[0]?.line ?? 0;
-      if (gone.length === run.length)
-        for (let line = lines.commentAbove(first); line < first; line++) lines.delete(line);
+      for (const { line } of gone) {
+        if (gone.length === run.length) lines.deleteWithComment(line);
+        else lines.delete(line);
+      }
     }
   }
 }

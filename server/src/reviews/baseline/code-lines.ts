@@ -1,4 +1,4 @@
-import { remembered } from '../../base/collections';
+import { countUpTo, remembered } from '../../base/collections';
 import type { SourceText } from '../../base/source-text';
 import { lex } from '../../languages/lexer';
 import { idLexiconOf } from '../../languages/tokens';
@@ -41,14 +41,14 @@ export class CodeLines {
     let hash = 0;
     let declared: string | null = null;
     lex(idLexiconOf(file), text, 0, 0, (start, end, indent) => {
-      if (indent >= 0 || starts.length === 0) {
+      if (indent >= 0) {
         if (starts.length > 0) hashes.push(hash);
         hash = seed;
         declared = nameDeclaredAt(text, text.lastIndexOf('\n', start) + 1);
         if (declared !== null) sections.push({ name: declared, first: starts.length, end: 0 });
         starts.push(start);
       }
-      if (declared !== null && end - start === declared.length && text.startsWith(declared, start)) declared = null;
+      if (isName(declared, text, start, end)) declared = null;
       else hash = withText(hash, text, start, end);
       return true;
     });
@@ -59,13 +59,7 @@ export class CodeLines {
 
   /** The line that holds an offset, or else the last before it. */
   lineAt(offset: number): number {
-    let [low, high] = [0, this.starts.length];
-    while (high - low > 1) {
-      const middle = (low + high) >>> 1;
-      if ((this.starts[middle] as number) <= offset) low = middle;
-      else high = middle;
-    }
-    return low;
+    return Math.max(countUpTo(this.starts, offset) - 1, 0);
   }
 
   sectionOf(line: number): Section {
@@ -84,20 +78,24 @@ export class CodeLines {
   hashUpTo(line: number, offset: number): number {
     const section = this.sectionOf(line);
     const snippet = this.source.text.slice(this.starts[line], offset);
-    return hashOfCode(this.file, snippet, section.first === line ? section.name : '');
+    return hashOfCode(this.file, snippet, section.first === line ? section.name : null);
   }
 }
 
 /** Of a snippet's tokens, without the first that is `name`. */
-export function hashOfCode(file: string, snippet: string, name = ''): number {
+export function hashOfCode(file: string, snippet: string, name: string | null = null): number {
   let hash = seed;
   let leftOut = name;
   lex(idLexiconOf(file), snippet, 0, 0, (start, end) => {
-    if (end - start === leftOut.length && snippet.startsWith(leftOut, start)) leftOut = '';
+    if (isName(leftOut, snippet, start, end)) leftOut = null;
     else hash = withText(hash, snippet, start, end);
     return true;
   });
   return hash;
+}
+
+function isName(name: string | null, text: string, start: number, end: number): boolean {
+  return name !== null && end - start === name.length && text.startsWith(name, start);
 }
 
 export function hashOfText(text: string): number {

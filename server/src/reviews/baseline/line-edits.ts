@@ -21,6 +21,10 @@ export class LineEdits {
     for (const line of lines) this.deleted.add(line);
   }
 
+  deleteWithComment(line: number): void {
+    for (let at = this.commentAbove(line); at <= line; at++) this.delete(at);
+  }
+
   /** With the empty line above it. */
   deleteHeading(line: number): void {
     this.delete(line);
@@ -28,23 +32,16 @@ export class LineEdits {
   }
 
   /** The first of the comment lines right above a line, or the line itself. */
-  commentAbove(line: number): number {
+  private commentAbove(line: number): number {
     let first = line;
-    while (
-      first > 1 &&
-      this.text
-        .lineText(first - 1)
-        .trimStart()
-        .startsWith('#')
-    )
-      first--;
+    while (/^\s*#/.test(this.text.lineText(first - 1))) first--;
     return first;
   }
 
   /** The empty line above a heading and its comment, where there is one. */
   gapAbove(line: number): number {
     const first = this.commentAbove(line);
-    return first > 1 && this.text.lineText(first - 1) === '' ? first - 1 : first;
+    return this.text.lineText(first - 1) === '' ? first - 1 : first;
   }
 
   /** One edit for each run of changed lines. */

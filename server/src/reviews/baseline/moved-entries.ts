@@ -22,7 +22,9 @@ export function hasLeftItsPlace(entry: BaselineEntry, files: ProjectFiles): bool
 
 /** Without what a runner adds for a parameter, a subtest or an example: `cost[1]`, `TestCost/zero`, `cost (doctest 2)`. */
 function writtenTitleOf(titles: string | null): string {
-  return ownTitleOf(titles).split(/[[(/]/)[0]?.trim() ?? '';
+  return ownTitleOf(titles)
+    .replace(/[[(/].*/s, '')
+    .trim();
 }
 
 /** A test's own title, without those of its suites. */

@@ -70,7 +70,6 @@ export class MutantPlaces {
    */
   lineOf(key: MutantKey): number | null {
     const twins = this.linesWith(key);
-    if (twins.length === 1 && key.twins === 1) return twins[0] as number;
     const at = this.neighboursOf(twins, key.lines).indexOf(key.neighbours);
     return twins[at >= 0 ? at : twins.length === key.twins ? key.twin - 1 : -1] ?? null;
   }
