@@ -1,0 +1,163 @@
+import { describe, expect, it } from 'vitest';
+import { SourceText } from '../../../server/src/base/source-text';
+import { addedEntries } from '../../../server/src/reviews/baseline/added-entries';
+import { Baseline } from '../../../server/src/reviews/baseline/baseline';
+import { hasLeftItsPlace } from '../../../server/src/reviews/baseline/moved-entries';
+import { MutantPlaces } from '../../../server/src/reviews/baseline/mutant-places';
+import { filesOf, finding, parsed, recorded, recordedSkips, skipped, tolerated, unmarked } from './plain';
+
+const fn = (name: string, ...lines: string[]) => `function ${name}() {\n  ${lines.join('\n  ')}\n}\n`;
+const [short, killed] = ['a(«1»);', 'a(1);'];
+const ofLength = (length: number) => `${'a'.repeat(length - 4)}(«1»);`;
+const long = ofLength(24);
+const id = 'id-0123456789abcdef = "no place"';
+
+describe('of identical lines in a function, an entry names', () => {
+  it.each([
+    ['the one between the same lines', ['x;', short, 'y;'], ['x;', short, 'y;', short], [true, false]],
+    ['that one when they swap places', ['x;', short, 'y;', killed], [short, 'x;', short, 'y;'], [false, true]],
+    ['the one in the same turn', ['x;', killed, 'y;', short], ['p;', short, 'q;', short, 'r;'], [false, true]],
+    ['none when it has new neighbours and a new twin', ['x;', short], ['p;', short, 'q;', short], [false, false]],
+    ['none when its own is deleted', [short, 'x;', killed], ['x;', short], [false]],
+    ['the same of a row', [killed, killed, short, killed], [short, short, short, short], [false, false, true, false]],
+    ['none of a row that has grown', [killed, short, killed, killed], Array(5).fill(short), Array(5).fill(false)],
+  ])('%s', (_, before, now, expected) => {
+    expect(tolerated({ 'a.ts': fn('f', ...before) }, { 'a.ts': fn('f', ...now) })).toEqual(expected);
+  });
+});
+
+describe('an entry whose code goes to another function', () => {
+  it.each([
+    ['follows a short line with the lines around it', ['x;', short, 'y;'], ['p;', 'x;', short, 'y;'], [true]],
+    ['follows a line of 24 characters alone', [long], ['p;', long], [true]],
+    ['does not follow a line of 23 alone', [ofLength(23)], ['p;', ofLength(23)], [false]],
+    ['follows two short lines alone', ['a(«[', '1]»);'], ['p;', 'a(«[', '1]»);'], [true]],
+    ['follows neither of two copies', ['x;', long], ['p;', long, 'q;', long], [false, false]],
+    ['follows the twin in its turn', ['x;', unmarked(long), 'y;', long], [long, 'p;', long, 'q;'], [false, true]],
+  ])('%s', (_, before, now, expected) => {
+    expect(tolerated({ 'a.ts': fn('f', ...before) }, { 'a.ts': fn('f') + fn('g', ...now) })).toEqual(expected);
+  });
+
+  it('follows to the first of two functions', () => {
+    expect(tolerated({ 'a.ts': fn('f', long) }, { 'a.ts': fn('g', long) + fn('h', long) })).toEqual([true, false]);
+  });
+});
+
+describe('a short line that has new neighbours in another file', () => {
+  it.each([
+    ['is followed to the same function once its file is gone', { 'b.ts': fn('f', 'p;', short) }, true],
+    ['is not followed while its file is there', { 'a.ts': '', 'b.ts': fn('f', 'p;', short) }, false],
+    ['is not followed to another function', { 'b.ts': fn('g', 'p;', short) }, false],
+  ])('%s', (_, now, isFollowed) => {
+    const before = { 'a.ts': fn('f', short) };
+    expect(tolerated(before, now)).toEqual([isFollowed]);
+
+    // Without a report on the new file, its source alone must give the same answer.
+    const { entries } = parsed(...recorded(before), id);
+    const places = new MutantPlaces('b.ts', filesOf(now).text('b.ts'));
+    expect(places.movedHere(entries, (file) => !(file in now))).toEqual(isFollowed ? [entries[0]] : []);
+  });
+});
+
+describe('an entry has left its place', () => {
+  const [mutant, unplaced] = parsed(...recorded({ 'a.ts': fn('f', short) }), id).entries;
+
+  it('while its code is not under its declaration', () => {
+    const [there, elsewhere] = ['f', 'g'].map((name) => filesOf({ 'a.ts': fn(name, short) }));
+    const states = [there, there, elsewhere, elsewhere, there];
+    expect(states.map((files) => hasLeftItsPlace(mutant, files))).toEqual([false, false, true, true, false]);
+  });
+
+  it('when its file is deleted, and not when it cannot be read', () => {
+    expect(hasLeftItsPlace(mutant, filesOf({}))).toBe(true);
+    expect(hasLeftItsPlace(mutant, { ...filesOf({}), has: () => true })).toBe(false);
+  });
+
+  it('never when it names no place, no file or no test', () => {
+    expect(hasLeftItsPlace(unplaced, filesOf({ 'a.ts': '' }))).toBe(false);
+    const { entries } = parsed('[""]', id, '["a.ts"]', 'skip-0123456789abcdef = "skipped"');
+    expect(entries.map((entry) => hasLeftItsPlace(entry, filesOf({ 'a.ts': '' })))).toEqual([false, false]);
+  });
+
+  it.each(['cost', 'fees > cost', 'cost[1]', 'cost/zero', 'cost (doctest 2)', 'cost[a\\nb]'])(
+    'when the skipped test %s is no longer written in its file',
+    (titles) => {
+      const [entry] = parsed(...recordedSkips(skipped('a.ts', titles))).entries;
+      const texts = ["it('cost')", "it('fees')"];
+      expect(texts.map((text) => hasLeftItsPlace(entry, filesOf({ 'a.ts': text })))).toEqual([false, true]);
+    },
+  );
+});
+
+/** For each finding, whether the baseline of these lines tolerates it, beside an `a.ts` that holds the test `old`. */
+function matched(lines: string[], file: string | null, ...findings: ReturnType<typeof finding>[]) {
+  const own = { file, text: file === null ? null : new SourceText(''), findings, allMutants: [] };
+  const matches = new Baseline(parsed(...lines)).match(own, filesOf({ 'a.ts': 'old' }), new Map());
+  return findings.map((one) => matches.has(one));
+}
+
+describe('a skip', () => {
+  const old = (...constructs: string[]) => skipped('a.ts', 'old', constructs);
+  const scanned = (construct: string) => skipped('a.ts', 'suite', [construct], { reported: false });
+
+  it.each([
+    ['is tolerated with the same constructs', [old('one', 'two')], old('one', 'two'), true],
+    ['is tolerated with one of them', [old('one', 'two')], old('two'), true],
+    ['is tolerated with an entry for each', [old('one'), old('two')], old('one', 'two'), true],
+    ['is new with one more', [old('one')], old('one', 'two'), false],
+    ['is new with one more that sorts first', [old('two')], old('one', 'two'), false],
+    ['is new for another test', [old()], skipped('a.ts', 'new'), false],
+    ['that only the scan found is tolerated by its construct', [old('one')], scanned('one'), true],
+    ['that only the scan found is new with another', [old('one')], scanned('two'), false],
+    ['that is required is never tolerated', [old()], skipped('a.ts', 'old', [], { required: true }), false],
+  ])('%s', (_, before, now, expected) => {
+    expect(matched(['["a.ts"]', id, ...recordedSkips(...before)], 'a.ts', now)).toEqual([expected]);
+  });
+
+  it('follows its test to another file, once, and never a copy', () => {
+    const moved = () => skipped('b.ts', 'old');
+    expect(matched(recordedSkips(skipped('gone.ts', 'old')), 'b.ts', moved(), moved())).toEqual([true, false]);
+    expect(matched(recordedSkips(old()), 'b.ts', moved())).toEqual([false]);
+  });
+
+  it('that is required follows no entry', () => {
+    const required = skipped('b.ts', 'old', [], { required: true });
+    expect(matched(recordedSkips(skipped('gone.ts', 'old')), 'b.ts', required)).toEqual([false]);
+  });
+
+  it('without a file takes only an entry without one', () => {
+    expect(matched(recordedSkips(skipped(null, 'old')), null, skipped(null, 'old'))).toEqual([true]);
+    expect(matched(recordedSkips(skipped('gone.ts', 'old')), null, skipped(null, 'old'))).toEqual([false]);
+  });
+});
+
+it('a mutant with a file but no place is named by its id, in an entry of that kind and file', () => {
+  const survivor = finding('survivor', { id: '0123456789abcdef', mutant: { range: null } });
+  expect(matched(['["a.ts"]', id], 'a.ts', survivor, { ...survivor, id: 'f'.repeat(16) })).toEqual([true, false]);
+  expect(matched(['["gone.ts"]', id], 'a.ts', survivor)).toEqual([false]);
+  expect(matched(['["a.ts"]', id.replace('id', 'skip')], 'a.ts', survivor)).toEqual([false]);
+});
+
+describe('a change adds', () => {
+  const added = (before: string[], now: string[], files: Record<string, string>) =>
+    addedEntries(parsed(...before), parsed(...now), filesOf(files)).map(({ file }) => file);
+  const [f, g] = [fn('f', short), fn('g', short)];
+
+  it.each([
+    ['nothing when the entries stay', { 'a.ts': f }, {}, []],
+    ['nothing for a renamed function', { 'a.ts': g }, {}, []],
+    ['nothing for a renamed file', { 'b.ts': f }, {}, []],
+    ['the entry of a copy', { 'a.ts': f, 'b.ts': f }, {}, ['b.ts']],
+    ['the entry of a second copy of moved code', { 'b.ts': f, 'c.ts': f }, {}, ['c.ts']],
+    ['the entry of a copy, though the first is killed', { 'b.ts': f }, { 'a.ts': f }, ['b.ts']],
+    ['the entry of edited code', { 'a.ts': fn('f', long) }, {}, ['a.ts']],
+  ])('%s', (_, now, others, expected) => {
+    expect(added(recorded({ 'a.ts': f }), recorded(now), { ...now, ...others })).toEqual(expected);
+  });
+
+  it('a moved skip only when its construct differs', () => {
+    const before = recordedSkips(skipped('a.ts', 'old', ['one']));
+    const now = recordedSkips(skipped('b.ts', 'old', ['two']), skipped('c.ts', 'old', ['one']));
+    expect(added(before, now, {})).toEqual(['b.ts']);
+  });
+});
