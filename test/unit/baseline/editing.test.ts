@@ -48,6 +48,12 @@ describe('adding', () => {
   it.each([
     ['sorts entries in', '[a f]|2|4|', { add: ['a f 5', 'a f 3', 'a f 1'] }, '[a f]|1|2|3|4|5|'],
     ['keeps a comment with its entry', '[a f]|# Why.|2|', { add: ['a f 1'] }, '[a f]|1|# Why.|2|'],
+    [
+      'leaves an entry that is recorded again in its place',
+      '[a f]|# Why.|1|2|',
+      { add: ['a f 1'], remove: [1] },
+      '[a f]|# Why.|1|2|',
+    ],
     ['sorts headings in', '|[a f]|1||[c f]|3|', { add: ['d f 4', 'b f 2'] }, '|[a f]|1||[b f]|2||[c f]|3||[d f]|4|'],
     ['keeps comments with their heading', '|# A.| # B.|[b f]|2|', { add: ['a f 1'] }, '|[a f]|1||# A.| # B.|[b f]|2|'],
     ['copes without empty lines', '[a f]|1|[c f]|3|', { add: ['b f 2'] }, '[a f]|1||[b f]|2|[c f]|3|'],
@@ -76,10 +82,8 @@ describe('removing entries', () => {
   ])('%s', check);
 
   it('makes one edit for each run of lines, and none when nothing changes', () => {
-    const text = spelt('[a f]|1|2|3|4|');
-    const [{ edits }] = planned(text, { remove: [1, 4], add: ['a f 0'] });
-    expect(edits).toHaveLength(2);
-    expect(planned(text, { remove: [1, 2, 3] })[0].edits).toHaveLength(1);
+    const text = spelt('[a f]|1|3|4|5|');
+    expect(planned(text, { remove: [1, 4, 5], add: ['a f 2'] })[0].edits).toHaveLength(2);
     expect(planned(text, {})).toEqual([]);
   });
 });

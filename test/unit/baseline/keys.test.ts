@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { parseKey, spellKey } from '../../../server/src/reviews/baseline/entry-keys';
+import { MutantPlaces } from '../../../server/src/reviews/baseline/mutant-places';
 import { skipKeyOf } from '../../../server/src/reviews/baseline/skip-keys';
 import { keysOf, mutated, skipped } from './plain';
 
@@ -41,6 +42,14 @@ describe("a mutant's key", () => {
     expect(keys(source)).toMatchObject([{ lines }]);
   });
 
+  it('does not count an identical line that starts the next declaration', () => {
+    expect(keys('const f = «1»;\nconst g = 1;')).toMatchObject([{ twin: 1, twins: 1 }]);
+  });
+
+  it('names the first line of code when it lies above it', () => {
+    expect(keys('«// Why.»\na();')[0].code).toBe(keys('«a();»')[0].code);
+  });
+
   it('can be read again when its file has no code left', () => {
     const [key] = keys('«// Nothing.»');
     expect(parseKey(spellKey(key))).toEqual(key);
@@ -50,6 +59,11 @@ describe("a mutant's key", () => {
     const source = 'function f() {\na(1);\na(«1»);\na(1);\n}\nfunction g() {\na(«1»);\n}';
     expect(keys(source).map(({ twin, twins }) => `${twin} of ${twins}`)).toEqual(['2 of 3', '1 of 1']);
   });
+});
+
+it('a mutant outside any function is listed under the declaration above it', () => {
+  const { file, text } = mutated('a.ts', 'a();\nconst limits = [\n1];');
+  expect([0, 1, 2].map((line) => new MutantPlaces(file, text).declarationOf(line))).toEqual(['', 'limits', 'limits']);
 });
 
 describe('mutants for which the tool gives only a line', () => {
@@ -65,6 +79,12 @@ describe('mutants for which the tool gives only a line', () => {
     const [ninth, tenth] = content('«a» + «b»;', lineOnly('m9'), lineOnly('m10'));
     expect(ninth).not.toBe(tenth);
     expect(content('«a» + «b»;', lineOnly('m2'), lineOnly('m1'))).toEqual([tenth, ninth]);
+  });
+
+  it('keep their stored keys', () => {
+    expect(spellKey(keys('«a» + «b»;', lineOnly('m1'), lineOnly('m2'))[1])).toBe(
+      '477682ff48a56f10-811c9d7fa05e-1-1of1',
+    );
   });
 
   it.each([
@@ -106,16 +126,30 @@ describe("a skip's key", () => {
 it.each([
   ['above any declaration', 'a(«1»);\nb();', {}, 'c5bc545faac5079d-811c9dc764ba-1-1of1'],
   ['on a declaration', 'a();\nconst f = f(«1»);\nconst g = 2;', {}, 'c4050901e70c8071-e30c277fa05e-1-1of1'],
-  ["after a use of its function's name", 'function f() {\nreturn f(«1»);\n}', {}, '0c9d6c12653da509-e30c27938246-1-1of1'],
+  [
+    "after a use of its function's name",
+    'function f() {\nreturn f(«1»);\n}',
+    {},
+    '0c9d6c12653da509-e30c27938246-1-1of1',
+  ],
   ['among identical lines', 'a(1);\na(1);\na(«1»);\na(1);', {}, 'c5bc545faac5079d-811c9d2471c8-1-3of4'],
-  ['without a replacement or a description', '«a(1);»', { replacement: null, description: null }, 'c5bc545f114f0ccc-811c9d7fa05e-1-1of1'],
+  [
+    'without a replacement or a description',
+    '«a(1);»',
+    { replacement: null, description: null },
+    'c5bc545f114f0ccc-811c9d7fa05e-1-1of1',
+  ],
 ])('a mutant %s keeps its stored key', (_, source, details, spelling) => {
   expect(keys(source, details).map(spellKey)).toEqual([spelling]);
 });
 
 it.each([
   ['a construct', skipped('a.ts', 'old', ['one']), 'skip-31be08fbb875f44f-3113eee6'],
-  ['a component and an example', skipped('a.ts', 'old', [], { marker: { component: 'db' }, example: 'f()' }), 'skip-6ebf5e4ded3a5a53'],
+  [
+    'a component and an example',
+    skipped('a.ts', 'old', [], { marker: { component: 'db' }, example: 'f()' }),
+    'skip-6ebf5e4ded3a5a53',
+  ],
 ])('a skip with %s keeps its stored key', (_, { file, skip }, spelling) => {
   expect(spellKey(skipKeyOf(file, skip))).toBe(spelling);
 });

@@ -7,11 +7,11 @@ const source = 'a(«1»);\nb(«2»);';
 const old = recorded({ 'src/a.ts': 'a(«1»);\nb(2);' });
 const tested = ['["src/a.ts"]', 'mutation_tested = true'];
 
-function surroundings(lines: string[], sources: Record<string, string> = { 'src/a.ts': source }, scope = ''): any {
+function surroundings(lines: string[], sources: Record<string, string> = { 'src/a.ts': source }, scope = '') {
   return { scope, files: filesOf({ ...sources, [baselineFile]: ['version = 1', ...lines].join('\n') }) };
 }
 
-const result = (file = 'src/a.ts', text = source): any => mutated(file, text);
+const result = (file = 'src/a.ts', text = source) => mutated(file, text);
 const marksOn = (findings) =>
   findings.map(({ baselined, newSinceBaseline }) => (baselined ? 'old' : newSinceBaseline ? 'new' : 'unmarked'));
 
@@ -81,7 +81,7 @@ it.each([
   ['is empty', filesOf({ [baselineFile]: '' }), [expect.stringContaining('no `version`')]],
   ['cannot be read', { ...filesOf({}), whyUnreadable: () => 'it is binary' }, ['It cannot be read: it is binary.']],
 ])('a baseline that %s marks nothing', (_, files, messages) => {
-  const marks = new BaselineMarks({ scope: '', files } as any);
+  const marks = new BaselineMarks({ scope: '', files });
   const [own, skips] = [result(), [skipped(null, 'new')]];
   expect([marks.inFile(own), marks.withoutFile(skips), marks.use()]).toEqual([own, skips, null]);
   expect(marks.problems).toMatchObject(messages.map((message) => ({ file: baselineFile, message })));

@@ -2,9 +2,21 @@ import { describe, expect, it } from 'vitest';
 import { SourceText } from '../../../server/src/base/source-text';
 import { addedEntries } from '../../../server/src/reviews/baseline/added-entries';
 import { Baseline } from '../../../server/src/reviews/baseline/baseline';
+import { contentOf } from '../../../server/src/reviews/baseline/entry-keys';
 import { hasLeftItsPlace } from '../../../server/src/reviews/baseline/moved-entries';
 import { MutantPlaces } from '../../../server/src/reviews/baseline/mutant-places';
-import { filesOf, finding, parsed, recorded, recordedSkips, skipped, tolerated, unmarked } from './plain';
+import {
+  filesOf,
+  finding,
+  keysOf,
+  mutated,
+  parsed,
+  recorded,
+  recordedSkips,
+  skipped,
+  tolerated,
+  unmarked,
+} from './plain';
 
 const fn = (name: string, ...lines: string[]) => `function ${name}() {\n  ${lines.join('\n  ')}\n}\n`;
 const [short, killed] = ['a(«1»);', 'a(1);'];
@@ -16,6 +28,7 @@ describe('of identical lines in a function, an entry names', () => {
   it.each([
     ['the one between the same lines', ['x;', short, 'y;'], ['x;', short, 'y;', short], [true, false]],
     ['that one when they swap places', ['x;', short, 'y;', killed], [short, 'x;', short, 'y;'], [false, true]],
+    ['that one when it becomes the first', [killed, 'x;', short, 'y;'], ['x;', short, 'y;', short], [true, false]],
     ['the one in the same turn', ['x;', killed, 'y;', short], ['p;', short, 'q;', short, 'r;'], [false, true]],
     ['none when it has new neighbours and a new twin', ['x;', short], ['p;', short, 'q;', short], [false, false]],
     ['none when its own is deleted', [short, 'x;', killed], ['x;', short], [false]],
@@ -38,7 +51,11 @@ describe('an entry whose code goes to another function', () => {
     expect(tolerated({ 'a.ts': fn('f', ...before) }, { 'a.ts': fn('f') + fn('g', ...now) })).toEqual(expected);
   });
 
-  it('follows to the first of two functions', () => {
+  it('follows to the first of two functions or files', () => {
+    expect(tolerated({ 'a.ts': fn('f', long) }, { 'b.ts': fn('f', long), 'c.ts': fn('f', long) })).toEqual([
+      true,
+      false,
+    ]);
     expect(tolerated({ 'a.ts': fn('f', long) }, { 'a.ts': fn('g', long) + fn('h', long) })).toEqual([true, false]);
   });
 });
@@ -136,6 +153,13 @@ it('a mutant with a file but no place is named by its id, in an entry of that ki
   expect(matched(['["a.ts"]', id], 'a.ts', survivor, { ...survivor, id: 'f'.repeat(16) })).toEqual([true, false]);
   expect(matched(['["gone.ts"]', id], 'a.ts', survivor)).toEqual([false]);
   expect(matched(['["a.ts"]', id.replace('id', 'skip')], 'a.ts', survivor)).toEqual([false]);
+});
+
+it('a mutant with a place takes no entry that names an id', () => {
+  const own = mutated('b.ts', short);
+  const entry = `id-${contentOf(keysOf(own)[0])} = "no place"`;
+  const baseline = new Baseline(parsed('["gone.ts"]', entry, '["b.ts"]', entry));
+  expect(baseline.match(own, filesOf({ 'b.ts': short }), new Map()).size).toBe(0);
 });
 
 describe('a change adds', () => {

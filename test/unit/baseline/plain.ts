@@ -12,11 +12,11 @@ export const unmarked = (source: string) => source.replace(/[«»]/g, '');
 export const parsed = (...lines: string[]) =>
   readBaseline(new SourceText(['version = 1', ...lines].join('\n'))) as BaselineText;
 
-export const finding = (kind: string, more = {}): any => ({ kind, state: 'open', advisory: false, ...more });
+export const finding = (kind: string, more = {}) => ({ kind, state: 'open', advisory: false, ...more });
 
 /** A file with a survivor on each piece of code between `«` and `»`. `details` go to the mutants in turn. */
 export function mutated(file: string, source: string, ...details: object[]) {
-  const allMutants = [...source.matchAll(/«(.*?)»/gs)].map(({ index, 1: code }, at): any => {
+  const allMutants = [...source.matchAll(/«(.*?)»/gs)].map(({ index, 1: code }, at) => {
     const start = index - 2 * at;
     return { mutator: 'Swap', replacement: '0', range: { start, end: start + code.length }, ...details[at] };
   });

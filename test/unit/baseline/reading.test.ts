@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { SourceText } from '../../../server/src/base/source-text';
 import { labelOf, readBaseline } from '../../../server/src/reviews/baseline/baseline-text';
-import { parseKey, spellKey } from '../../../server/src/reviews/baseline/entry-keys';
+import { contentOf, parseKey, spellKey } from '../../../server/src/reviews/baseline/entry-keys';
 import { parsed } from './plain';
 
 const mutant = '0123abcd4567cdef-89abcdef0123-1-1of1';
@@ -19,6 +19,11 @@ describe('a key', () => {
   ])('%s is read and spelt again', (spelling, key) => {
     expect(parseKey(spelling)).toEqual(key);
     expect(spellKey(parseKey(spelling))).toBe(spelling);
+  });
+
+  it('has a content that leaves out its place and its constructs', () => {
+    const contents = [mutant, id, `${skip}-0123abcd`].map(parseKey).map(contentOf);
+    expect(contents).toEqual(['0123abcd4567cdef', '0123456789abcdef', '0123456789abcdef']);
   });
 
   it.each([mutant, id, skip])('%s is no key with a character more or less', (spelling) => {
@@ -82,6 +87,7 @@ describe('a baseline is refused', () => {
     ['', `${id} = "before any heading"`],
     ['[a]', 'version = 1'],
     ['[a]', 'strict = true'],
+    ['[a]', 'everything = "yes"'],
     ['[a]', 'mutation_tested = yes'],
     ['[a.in.fee]', 'mutation_tested = true'],
     ['[a]', `${id} = true`],

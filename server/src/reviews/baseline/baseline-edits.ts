@@ -101,7 +101,7 @@ function addEntries(tables: readonly BaselineTable[], { add, tested }: BaselineC
       lines.insert(table.testedLines[0] ?? table.line + 1, [`${testedKey} = true`]);
     } else {
       for (const entry of own) {
-        const after = table.entries.findLast(({ spelling }) => spelling < entry.spelling) ?? table;
+        const after = table.entries.findLast(({ spelling }) => spelling <= entry.spelling) ?? table;
         lines.insert(after.line + 1, [lineOf(entry)]);
       }
     }

@@ -70,7 +70,6 @@ function readLines(text: SourceText): BaselineText | { readonly problem: FilePro
   let hasVersion = false;
   for (let line = 1; line <= text.lineCount; line++) {
     const content = text.lineText(line);
-    if (content === '') continue;
     const [, spelling, value = ''] = pair.exec(content) ?? [];
     const table = tables.at(-1);
     if (spelling === undefined) {
