@@ -17,40 +17,31 @@ export class LineEdits {
     append(this.inserted, Math.min(before, this.end), lines);
   }
 
-  replaceOrAdd(line: number, key: string, content: string): void {
-    if (this.text.lineText(line).trimStart().startsWith(key)) this.delete(line);
-    this.insert(line, [content]);
+  delete(...lines: number[]): void {
+    for (const line of lines) this.deleted.add(line);
   }
 
-  delete(line: number | undefined): void {
-    if (line !== undefined) this.deleted.add(line);
+  deleteWithComment(line: number): void {
+    for (let at = this.commentAbove(line); at <= line; at++) this.delete(at);
   }
 
-  /** With the empty line above it. One that carries a comment stays. */
+  /** With the empty line above it. */
   deleteHeading(line: number): void {
-    if (!this.text.lineText(line).trimEnd().endsWith(']')) return;
     this.delete(line);
     if (this.text.lineText(line - 1) === '') this.delete(line - 1);
   }
 
   /** The first of the comment lines right above a line, or the line itself. */
-  commentAbove(line: number): number {
+  private commentAbove(line: number): number {
     let first = line;
-    while (
-      first > 1 &&
-      this.text
-        .lineText(first - 1)
-        .trimStart()
-        .startsWith('#')
-    )
-      first--;
+    while (/^\s*#/.test(this.text.lineText(first - 1))) first--;
     return first;
   }
 
   /** The empty line above a heading and its comment, where there is one. */
   gapAbove(line: number): number {
     const first = this.commentAbove(line);
-    return first > 1 && this.text.lineText(first - 1) === '' ? first - 1 : first;
+    return this.text.lineText(first - 1) === '' ? first - 1 : first;
   }
 
   /** One edit for each run of changed lines. */
