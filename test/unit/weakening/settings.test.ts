@@ -1,226 +1,254 @@
 import { describe, expect, test } from 'vitest';
 import { weakenings } from '../../support/change';
-import { unproven, read } from '../../support/cli';
-import { lcov, stryker } from '../../support/made-reports';
-import { scratch } from '../../support/scratch';
+import { lcov } from '../../support/made-reports';
+import {
+  checkChanges,
+  checkEdits,
+  fail,
+  named,
+  projectOf,
+  renamed,
+  summary,
+  weakeningsOf,
+  why,
+} from './settings-support';
 
-const fail = 'changed.weakening = "fail"\n';
-const why = '# The old importer is being replaced.';
-const sources = ['src/a.ts', 'src/core/b.ts', 'pkg/c.ts', 'crates/x/src/lib.rs', 'svc/d.go', 'svc/gen/e.go'];
-const project = {
-  ...Object.fromEntries(sources.map((file, index) => [file, `step${index}();\n`])),
-  'coverage/lcov.info': lcov(Object.fromEntries(sources.map((file) => [file, [1]]))),
-  'unproven.toml': fail,
-};
+const project = projectOf('src/a.ts', 'src/core/b.ts', 'pkg/c.ts');
+const lines = (...all: string[]) => `${fail}${all.join('\n')}\n`;
+const root = (...all: string[]) => ({ 'unproven.toml': lines(...all) });
+const own = (text: string) => ({ 'pkg/unproven.toml': `${text}\n` });
+const moved = renamed(project, 'pkg/c.ts', 'lib/c.ts');
 
-function expected(found: string[]) {
-  return { found, status: found.some((one) => one.endsWith('fails')) ? 1 : 0 };
-}
-
-/** Each case is a file's text before and after, and the `line outcome` of each weakening in it. */
-function check(file: string, cases: [name: string, before: string, after: string | null, ...found: string[]][]) {
-  test.each(cases)('%s', async (_, before, after, ...found) => {
-    expect(await weakenings({ ...project, [file]: before }, { [file]: after })).toMatchObject(
-      expected(found.map((one) => `${file}:${one}`)),
-    );
-  });
-}
-
-describe('a floor', () => {
-  const floors = (...lines: string[]) => `${fail}[floors]\n${lines.join('\n')}\n`;
-  const two = floors('src = 80', 'pkg = 90');
-  check('unproven.toml', [
-    ['lowered', two, floors('src = 70', 'pkg = 90'), '3 fails'],
-    ['lowered with a reason beside it', two, floors(`src = 70 ${why}`, 'pkg = 90'), '3 excused'],
-    ['lowered with a reason above it', two, floors(why, 'src = 70', 'pkg = 90'), '4 excused'],
-    ['lowered under an old comment', floors(why, 'src = 80'), floors(why, 'src = 70'), '4 fails'],
-    ["lowered under another line's reason", two, floors(`src = 70 ${why}`, 'pkg = 70'), '3 excused', '4 fails'],
-    ['removed', two, floors('pkg = 90'), '2 fails'],
-    ['removed with a reason', two, floors(why, 'pkg = 90'), '3 excused'],
-    ['commented out', floors('"src/core" = { percent = 80 }'), floors('# "src/core" = { percent = 80 }'), '3 fails'],
-    ['made advisory', two, floors('src = { percent = 80, advisory = true }', 'pkg = 90'), '3 fails'],
+describe('a list of what is left out', () => {
+  const exclude = (...items: string[]) => lines(`exclude = ${JSON.stringify(items)}`);
+  checkEdits(project, 'unproven.toml', [
+    ['grows', exclude('pkg'), exclude('pkg', 'src/a.ts'), '2 adds `src/a.ts` to `exclude`'],
     [
-      'lowered in a table of its own',
-      `${fail}[floors.src]\npercent = 80\n`,
-      `${fail}[floors.src]\npercent = 8\n`,
-      '3 fails',
+      'grows with a reason above it',
+      lines('exclude = [', '  "src",', ']'),
+      lines(why, 'exclude = [', '  "src",', '  "pkg",', ']'),
+      '5 adds `pkg` to `exclude` (excused)',
     ],
-    ['overridden by a more specific key', floors('"*" = 80'), floors('"*" = 80', 'src = 10'), '4 fails'],
-    ['left to a lower glob', floors('"*" = 10', 'src = 80'), floors('"*" = 10'), '3 fails'],
-    ['narrowed to a part', floors('src = 80'), floors('"src/core" = 80'), '3 fails'],
-    ['diluted with other code', floors('src = 80'), floors('"." = 80'), '3 fails'],
-    ['of a language', `${fail}language_floors.go = 80\n`, `${fail}language_floors.go = 79.5\n`, '2 fails'],
-    ['of the changed lines lowered', `${fail}changed.floor = 90\n`, `${fail}changed.floor = 80\n`, '2 fails'],
-    ['of the changed lines removed', `${fail}changed.floor = 90\n`, fail, '1 fails'],
-    ['raised, and another added', floors('src = 80'), floors('src = 85', 'pkg = 10')],
-    ['respelled and reordered', two, `floors = { './pkg/' = 90.0, "src" = { percent = 80 } }\n${fail}`],
-    ['taken into a glob', floors('src = 80', 'pkg = 80'), floors('"*" = 80')],
+    [
+      'explains one of two patterns',
+      lines('exclude = [', ']'),
+      lines('exclude = [', `  "pkg", ${why}`, '  "src",', ']'),
+      '3 adds `pkg` to `exclude` (excused)',
+      '4 adds `src` to `exclude`',
+    ],
+    ['widens a pattern', exclude('src/core'), exclude('src'), '2 adds `src` to `exclude`'],
+    ['names what does not exist yet', fail, exclude('later/**'), '2 adds `later/**` to `exclude`'],
+    ['narrows or respells patterns', exclude('src', 'pkg'), exclude('pkg/**', 'src\\core', '**/a.ts')],
+    ['narrows a pattern that names nothing', exclude('later'), exclude('later/gen')],
+    ['keeps a pattern that names nothing', exclude('later/{a,b}', 'pkg'), exclude('later/{a,b}')],
+    ['of reports grows', fail, lines('ignore = ["reports/**"]'), '2 adds `reports/**` to `ignore`'],
+    ['of helpers grows', fail, lines('[skips]', 'helpers = ["src/a.ts"]'), '3 adds `src/a.ts` to `helpers`'],
+    ['only warns by default', '', 'exclude = ["pkg"]\n', '1 adds `pkg` to `exclude` (warns)'],
   ]);
 
-  check('pkg/unproven.toml', [
-    ['of a package lowered', 'floors."." = 80\n', 'floors."." = 8\n', '1 fails'],
-    ["deleted with a package's file", 'floors."." = 80\n', null, 'null fails'],
+  const missed = { 'coverage/lcov.info': lcov({ 'src/a.ts': [1], 'pkg/c.ts': [0] }) };
+  checkChanges(project, [
+    ["in a package's new file grows", {}, own('exclude = ["*.ts"]'), 'pkg/unproven.toml:1 adds `*.ts` to `exclude`'],
+    ['of a package is respelled, whatever lies outside it', own('exclude = ["c.ts"]'), own('exclude = ["?.ts"]')],
+    ['of an ignored package grows', root('ignore = ["pkg"]'), own('exclude = ["*.ts"]')],
+    ['in a file of another name grows', {}, { 'pkg/stryker.conf.toml': 'exclude = ["*.ts"]\n' }],
+    ['follows a renamed folder', root('exclude = ["pkg"]'), { ...moved, ...root('exclude = ["lib"]') }],
+    [
+      'is respelled as a file moves under it, which is one weakening',
+      root('exclude = ["lib"]'),
+      { ...moved, ...root('exclude = ["lib/**"]') },
+      'lib/c.ts:1 moves pkg/c.ts to where `exclude` leaves it out',
+    ],
+    [
+      'moves with its package',
+      own('exclude = ["gen"]\nexclude_tests = true'),
+      { ...moved, 'pkg/unproven.toml': null, 'lib/unproven.toml': 'exclude = ["gen"]\nexclude_tests = true\n' },
+    ],
+    [
+      'moves to other code',
+      own('exclude = ["*.ts"]'),
+      { 'pkg/unproven.toml': null, 'src/unproven.toml': 'exclude = ["*.ts"]\n' },
+      'src/unproven.toml:1 adds `*.ts` to `exclude`',
+    ],
+    [
+      'names an ignored report in another way',
+      {
+        ...root('ignore = ["coverage/old"]'),
+        '.gitignore': 'coverage\n',
+        'coverage/old/lcov.info': project['coverage/lcov.info'],
+      },
+      root('ignore = ["**/old"]'),
+    ],
+    [
+      'is respelled so that it also names a report',
+      { ...missed, '.gitignore': 'coverage\n', ...root('exclude = ["pkg"]') },
+      root('exclude = ["*/{c.ts,lcov.info}"]'),
+    ],
   ]);
-  check('scripts/coverage_floors.toml', [
-    ['of a crate lowered', '[lines]\nx = 80\n', '[lines]\nx = 8\n', '2 fails'],
-    ['of a crate lowered with a reason', '[lines]\nx = 80\n', `[lines]\nx = 8 ${why}\n`, '2 excused'],
-  ]);
-  const go = 'threshold:\n  package: 80\n  total: 90\n';
-  check('svc/.testcoverage.yml', [
-    ["of Go's lowered", go, go.replace('90', '50'), '3 fails'],
-    ["of Go's set to nothing", go, go.replace('90', '0'), '3 fails'],
-    ["of Go's overridden", go, `${go}override:\n  - path: ^gen\n    threshold: 0\n`, '6 fails'],
-    ["of Go's with a new exclusion", go, `${go}exclude:\n  paths:\n    - ^gen\n`, '6 fails'],
-    ['the same with a reason', go, `${go}exclude:\n  paths:\n    - ^gen ${why}\n`, '6 excused'],
-    ["of Go's deleted", go, null, 'null fails', 'null fails'],
-  ]);
-  const breakAt = (score: number, comment = '') =>
-    `export default {\n  thresholds: { break: ${score} },${comment}\n};\n`;
-  check('stryker.config.mjs', [
-    ["of Stryker's lowered", breakAt(80), breakAt(60), '2 fails'],
-    ['the same with a reason', breakAt(80), breakAt(60, ' // The importer is being replaced.'), '2 excused'],
-    ["of Stryker's raised", breakAt(80), breakAt(90)],
-  ]);
+});
 
-  const moved = {
-    'pkg/c.ts': null,
-    'lib/c.ts': project['pkg/c.ts'],
-    'coverage/lcov.info': project['coverage/lcov.info'].replace('pkg/', 'lib/'),
-  };
+describe('a switch', () => {
+  const testsOff = 'switches off `exclude_tests = true`';
+  const failOff = 'switches off `weakening = "fail"`';
+  const trusts = 'switches on `ran_elsewhere`, which excuses skips';
+  checkEdits(project, 'unproven.toml', [
+    ['is set to false', lines('exclude_tests = true'), `exclude_tests = false\n${fail}`, `1 ${testsOff}`],
+    ['is removed', lines('artifacts = []', 'exclude_tests = true'), lines('artifacts = []'), `2 ${testsOff}`],
+    ['is removed with a reason', lines('exclude_tests = true'), lines(why), `2 ${testsOff} (excused)`],
+    ['is set to warn', fail, 'changed.weakening = "warn"\n', `1 ${failOff}`],
+    ['is deleted with its file', fail, null, `null ${failOff}`],
+    ['that was off is removed', lines('exclude_tests = false'), fail],
+    ['is made stricter', '', lines('exclude_tests = true')],
+    ['trusts other jobs', fail, lines('skips.ran_elsewhere = true'), `2 ${trusts}`],
+    ['trusts them as the gate is adopted', '', lines('skips.ran_elsewhere = true'), `2 ${trusts} (warns)`],
+    ['trusted them already', lines('skips.ran_elsewhere = true'), lines('[skips]', 'ran_elsewhere = true')],
+  ]);
+  const on = 'exclude_tests = true';
+  checkChanges(project, [
+    ['moves from a package to the root', own(on), { ...own(''), ...root(on) }],
+    ['moves from the root to one package', root(on), { ...own(on), ...root() }, `unproven.toml:1 ${testsOff}`],
+    [
+      'moves to other code',
+      own(on),
+      { 'pkg/unproven.toml': null, 'src/unproven.toml': `${on}\n` },
+      `src/unproven.toml:1 ${testsOff}`,
+    ],
+    [
+      'is dropped as its package is renamed',
+      own(`${on}\nartifacts = []`),
+      { ...moved, 'pkg/unproven.toml': null, 'lib/unproven.toml': 'artifacts = []\n' },
+      `lib/unproven.toml:1 ${testsOff}`,
+    ],
+    ['of an ignored package is removed', { ...root('ignore = ["pkg"]'), ...own(on) }, own('')],
+  ]);
+});
+
+describe('the floor of the changed lines', () => {
+  const name = 'the floor of the changed lines';
+  const floor = (value: number | string) => lines(`changed.floor = ${value}`);
+  const table = (percent: number) => `[changed]\nweakening = "fail"\n[changed.floor]\npercent = ${percent}\n`;
+  const advisory = floor('{ percent = 90, advisory = true }');
+  checkEdits(project, 'unproven.toml', [
+    ['is lowered', floor(90), floor(80), `2 lowers ${name} from 90% to 80%`],
+    ['is lowered in a table of its own', table(90), table(80), `4 lowers ${name} from 90% to 80%`],
+    [
+      'is removed',
+      lines('artifacts = []', 'changed.floor = 90'),
+      lines('artifacts = []'),
+      `2 removes ${name}, which was 90%`,
+    ],
+    ['is made advisory', floor(90), advisory, `2 makes ${name} advisory`],
+    ['is respelled', floor(90), floor('{ percent = 90 }')],
+    ['is removed, and was advisory', advisory, fail],
+    ['is removed, and was 0', floor(0), fail],
+  ]);
+  checkChanges({ ...project, ...own('changed.floor = 90') }, [
+    ['of a package is lowered', {}, own('changed.floor = 80'), `pkg/unproven.toml:1 lowers ${name} from 90% to 80%`],
+    ['of a package is raised', {}, own('changed.floor = 95')],
+    ['of a package moves to the root', {}, { ...own(''), ...root('changed.floor = 90') }],
+  ]);
+});
+
+describe('a list of what the gate needs', () => {
+  const artifacts = (...items: string[]) => lines('artifacts = [', ...items.map((item) => `  "${item}",`), ']');
+  checkEdits(project, 'unproven.toml', [
+    [
+      'loses a job',
+      lines('jobs.required = ["linux", "mac"]'),
+      lines('jobs.required = ["mac"]'),
+      '2 no longer requires the job `linux`',
+    ],
+    [
+      'loses a place of reports',
+      artifacts('out', 'ci', 'e2e'),
+      artifacts('out', 'e2e'),
+      '3 removes `ci` from `artifacts`',
+    ],
+    ['names a place anew', artifacts('out', 'ci'), artifacts('out', 'build')],
+    ['names one anew and loses one', artifacts('out', 'ci'), artifacts('build'), '3 removes `ci` from `artifacts`'],
+    ['was wrongly written', lines('artifacts = [["out"]]', 'jobs.required = "linux"'), fail],
+  ]);
+});
+
+describe("a package's deleted settings", () => {
+  const base = { ...project, ...own('exclude_tests = true\nartifacts = ["out"]\nchanged.floor = 90') };
+  const deleted = { 'pkg/unproven.toml': null };
+
+  test('are no weakening when the package goes too', async () => {
+    expect(await named(base, { ...deleted, 'pkg/c.ts': null })).toEqual([]);
+  });
+
+  test('fail the gate until a comment at the root names the file', async () => {
+    const explained = { ...deleted, ...root('# pkg/unproven.toml went with the old importer.') };
+    const all = (outcome: string) => Array(3).fill(`pkg/unproven.toml:null ${outcome}`);
+    expect(await weakenings(base, deleted)).toMatchObject({ status: 1, found: all('fails') });
+    expect(await weakenings(base, explained)).toMatchObject({ status: 0, found: all('excused') });
+  });
+
+  test("are explained by a comment that excuses nothing in the root's own file", async () => {
+    const change = root('# pkg/unproven.toml went with the old importer.', '', 'exclude = ["src"]');
+    expect(await named(project, change)).toEqual(['unproven.toml:4 adds `src` to `exclude`']);
+  });
+});
+
+describe('a source file that moves', () => {
+  const excluding = root('exclude = ["lib", "old"]');
+  const toTests = renamed(project, 'pkg/c.ts', 'test/c.ts');
+
+  test('under an old pattern is told how to give a reason', async () => {
+    expect(await weakeningsOf({ ...project, ...excluding }, moved)).toMatchObject([
+      {
+        file: 'lib/c.ts',
+        line: 1,
+        fails: true,
+        message:
+          'This change moves pkg/c.ts to where `exclude` leaves it out. Move it back, or give the reason in a comment in unproven.toml that names lib/c.ts.',
+      },
+    ]);
+  });
+
+  test('among the tests only warns, under `exclude_tests`', async () => {
+    expect(await weakeningsOf({ ...project, ...root('exclude_tests = true') }, toTests)).toMatchObject([
+      {
+        file: 'test/c.ts',
+        line: 1,
+        state: 'open',
+        fails: false,
+        message: 'This change moves pkg/c.ts among the test code, which is not scored.',
+      },
+    ]);
+  });
+
+  const movedFrom = (file: string) => ({ [file]: null, 'lib/d.ts': 'd();\n' });
+  checkChanges({ ...project, ...excluding }, [
+    [
+      'with a reason',
+      {},
+      { ...moved, ...root('exclude = ["lib", "old"]', '# lib/c.ts is now written by the schema compiler.') },
+      'lib/c.ts:1 moves pkg/c.ts to where `exclude` leaves it out (excused)',
+    ],
+    [
+      'under a new pattern is one weakening',
+      root(),
+      { ...moved, ...root('exclude = ["lib"]') },
+      'unproven.toml:2 adds `lib` to `exclude`',
+    ],
+    ['under a pattern that goes', {}, { ...moved, ...root() }],
+    ['from one excluded folder to another', { 'old/d.ts': 'd();\n' }, movedFrom('old/d.ts')],
+    ['from the tests to an excluded folder', { 'test/d.ts': 'd();\n' }, movedFrom('test/d.ts')],
+    ['among tests that are scored', {}, toTests],
+    ['to other product code', root('exclude_tests = true'), moved],
+    ['is not a new one, nor a deleted one', {}, { 'lib/d.ts': 'd();\n', 'pkg/c.ts': null }],
+  ]);
+});
+
+describe('the summary', () => {
   test.each([
-    ['goes with its deleted folder', two, { 'pkg/c.ts': null, 'unproven.toml': floors('src = 80') }],
-    ['goes with its renamed folder', two, { ...moved, 'unproven.toml': floors('src = 80', 'lib = 90') }],
-    [
-      'is lowered as its folder is renamed',
-      two,
-      { ...moved, 'unproven.toml': floors('src = 80', 'lib = 9') },
-      'unproven.toml:4 fails',
-    ],
-    [
-      "moves to its package's file",
-      two,
-      { 'unproven.toml': floors('src = 80'), 'pkg/unproven.toml': 'floors."." = 90\n' },
-    ],
-    [
-      'is lowered on the way',
-      two,
-      { 'unproven.toml': floors('src = 80'), 'pkg/unproven.toml': 'floors."." = 9\n' },
-      'pkg/unproven.toml:1 fails',
-    ],
-    [
-      'goes with the renamed settings',
-      two,
-      { 'unproven.toml': null, 'old.toml': two },
-      ...Array(3).fill('unproven.toml:null fails'),
-    ],
-  ])('%s', async (_, before, change, ...found) => {
-    expect(await weakenings({ ...project, 'unproven.toml': before }, change)).toMatchObject(expected(found));
-  });
-
-  test("a package's settings may move with it, and a comment at the root may explain their deletion", async () => {
-    const own = `exclude = ["gen"]\nexclude_tests = true\nfloors."." = 80\n`;
-    const base = { ...project, 'pkg/unproven.toml': own };
-    expect(await weakenings(base, { ...moved, 'pkg/unproven.toml': null, 'lib/unproven.toml': own })).toMatchObject(
-      expected([]),
-    );
-    const explained = {
-      'pkg/unproven.toml': null,
-      'unproven.toml': `# pkg/unproven.toml went with the old importer.\n${fail}`,
-    };
-    expect(await weakenings(base, explained)).toMatchObject(expected(Array(2).fill('pkg/unproven.toml:null excused')));
-  });
-});
-
-describe('a setting', () => {
-  check('unproven.toml', [
-    ['adds to exclude', `${fail}exclude = ["pkg"]\n`, `${fail}exclude = ["pkg", "src/a.ts"]\n`, '2 fails'],
-    ['adds to exclude with a reason', fail, `${fail}${why}\nexclude = [\n  "pkg",\n]\n`, '4 excused'],
-    [
-      'explains one of two',
-      `${fail}exclude = [\n]\n`,
-      `${fail}exclude = [\n  "pkg", ${why}\n  "src",\n]\n`,
-      '3 excused',
-      '4 fails',
-    ],
-    ['widens a pattern', `${fail}exclude = ["src/core"]\n`, `${fail}exclude = ["src"]\n`, '2 fails'],
-    ['excludes what does not exist yet', fail, `${fail}exclude = ["later/**"]\n`, '2 fails'],
-    [
-      'narrows or respells a pattern',
-      `${fail}exclude = ["src", "pkg"]\n`,
-      `${fail}exclude = [\n  'pkg/**',\n  'src/core',\n]\n`,
-    ],
-    ['adds to ignore', fail, `${fail}ignore = ["reports/**"]\n`, '2 fails'],
-    ['adds to helpers', fail, `${fail}[skips]\nhelpers = ["src/a.ts"]\n`, '3 fails'],
-    ['drops a place of reports', `${fail}artifacts = ["out"]\n`, fail, '1 fails'],
-    ['no longer requires a job', `${fail}jobs.required = ["linux"]\n`, fail, '1 fails'],
-    ['switches ran_elsewhere on', fail, `${fail}skips.ran_elsewhere = true\n`, '2 fails'],
-    ['switches exclude_tests off', `exclude_tests = true\n${fail}`, `exclude_tests = false\n${fail}`, '1 fails'],
-    ['switches it off with a reason', `exclude_tests = true\n${fail}`, `${why}\n${fail}`, '1 excused'],
-    ['switches weakening to warn', fail, 'changed.weakening = "warn"\n', '1 fails'],
-    ['is deleted with its file', fail, null, 'null fails'],
-    ['switches stricter ones on', '', `exclude_tests = true\n${fail}`],
-    ['only warns by default', '', 'exclude = ["pkg"]\n', '1 warns'],
-  ]);
-
-  test("in a package's new, untracked file counts too", async () => {
-    expect(await weakenings(project, { 'pkg/unproven.toml': 'exclude = ["*.ts"]\n' })).toMatchObject(
-      expected(['pkg/unproven.toml:1 fails']),
-    );
-  });
-
-  test("that switches a package's file off is one weakening", async () => {
-    const base = { ...project, 'pkg/unproven.toml': 'exclude_tests = true\nfloors."." = 80\n' };
-    expect(await weakenings(base, { 'unproven.toml': `${fail}ignore = ["pkg"] ${why}\n` })).toMatchObject(
-      expected(['unproven.toml:2 excused']),
-    );
-  });
-});
-
-describe('with survivors', () => {
-  const source = 'export const a = (n) => n > 1;\nexport const b = (n) => n < 2;\n';
-  const report = (second: string) => ({
-    'reports/mutation/mutation.json': stryker({
-      'src/m.ts': [source, ['n > 1', 'n >= 1', 'Survived'], ['n < 2', 'n <= 2', second]],
-    }),
-  });
-  const base = { 'src/m.ts': source, 'unproven.toml': fail, ...report('Killed') };
-  const name = 'unproven-baseline.toml';
-  const baselineOf = async (second: string) => {
-    const folder = scratch({ ...base, ...report(second) });
-    await unproven(folder, 'baseline', '--write');
-    return read(folder, name);
-  };
-
-  test('a new mutation floor lets them pass, but not in the change that adopts the gate', async () => {
-    const change = { 'unproven.toml': `${fail}mutation_floors."." = 10\n` };
-    expect(await weakenings(base, change)).toMatchObject(expected(['unproven.toml:2 fails']));
-    expect(await weakenings({ ...base, 'unproven.toml': '' }, change)).toMatchObject(
-      expected(['unproven.toml:2 warns']),
-    );
-  });
-
-  test('an entry added to the baseline needs a reason', async () => {
-    const [short, long] = [await baselineOf('Killed'), await baselineOf('Survived')];
-    const line = long.split('\n').findIndex((text) => text.includes('<=')) + 1;
-    const before = { ...base, [name]: short };
-    expect(await weakenings(before, { ...report('Survived'), [name]: long })).toMatchObject(
-      expected([`${name}:${line} fails`]),
-    );
-    const explained = long.replace(/^.*<=.*$/m, `${why}\n$&`);
-    expect(await weakenings(before, { ...report('Survived'), [name]: explained })).toMatchObject(
-      expected([`${name}:${line + 1} excused`]),
-    );
-    expect(await weakenings({ ...base, [name]: long }, { [name]: short })).toMatchObject(expected([]));
-  });
-
-  test('a first baseline is no weakening, and deleting it or its record of tested files is', async () => {
-    const text = await baselineOf('Killed');
-    const before = { ...base, [name]: text };
-    expect(await weakenings(base, { [name]: text })).toMatchObject(expected([]));
-    expect(await weakenings(before, { [name]: null })).toMatchObject(expected([`${name}:null fails`]));
-    const untested = await weakenings(before, {
-      [name]: text.replace('mutation_tested = true', 'mutation_tested = false'),
-    });
-    expect(untested).toMatchObject({ status: 1, messages: expect.stringContaining('drops src/m.ts') });
+    ['a shorter `exclude`', 'exclude = ["src", "pkg"]', 'exclude = ["src"]', ['removes `pkg` from `exclude`']],
+    ['fewer helpers', 'skips.helpers = ["src/a.ts"]', '', ['removes `src/a.ts` from `helpers`']],
+    ['no pattern that is only replaced', 'exclude = ["pkg"]', 'exclude = ["pkg/**"]', []],
+    ['a switch that is turned on', '', 'exclude_tests = true', ['switches on `exclude_tests = true`']],
+  ])('calls better %s', async (_, before, after, better) => {
+    expect((await summary({ ...project, ...root(before) }, root(after))).better).toEqual(better);
   });
 });

@@ -6,7 +6,6 @@ import { TextMap } from '../../locate/text-map';
 import { isRealReason } from '../../model/reason';
 import type { Change, Place } from './change';
 
-const noText = new SourceText('');
 const known = new WeakMap<Change, Map<string, EditedSettings>>();
 
 /** A file of settings by today's name, or by its last if it is gone. */
@@ -17,11 +16,10 @@ export function editedSettings(file: string, change: Change): EditedSettings {
 
 /** Finds the line of a file of settings at which a change does something, and the reason that a new comment gives there. */
 export class EditedSettings {
-  private readonly before: SourceText;
   private readonly today: SourceText | null;
   private readonly oldLines: readonly Line[];
   private readonly lines: readonly Line[];
-  private readonly oldCode: ReadonlySet<string>;
+  private readonly newCode: ReadonlySet<string>;
   /** A comment that was there before explains something else. */
   private readonly newComments: ReadonlySet<string>;
   private keptLines: Uint32Array | undefined;
@@ -32,18 +30,15 @@ export class EditedSettings {
   ) {
     const changed = change.byName.get(file);
     this.today = change.files.text(file);
-    this.before = (changed === undefined ? change.textBefore(file) : changed.before) ?? noText;
-    this.oldLines = linesOf(this.before);
-    this.lines = linesOf(this.today ?? noText);
-    this.oldCode = new Set(this.oldLines.map(({ code }) => code));
-    const old = groupBy(this.oldLines, ({ comment }) => comment);
-    const now = [...groupBy(this.lines, ({ comment }) => comment)];
-    this.newComments = new Set(now.flatMap(([text, all]) => (all.length > (old.get(text)?.length ?? 0) ? text : [])));
+    this.oldLines = linesOf(changed === undefined ? change.textBefore(file) : changed.before);
+    this.lines = linesOf(this.today);
+    this.newCode = this.gained('code');
+    this.newComments = this.gained('comment');
   }
 
   isNew(line: number): boolean {
-    const code = this.lines[line]?.code ?? '';
-    return code !== '' && !this.oldCode.has(code);
+    const code = this.lines[line]?.code;
+    return !!code && this.newCode.has(code);
   }
 
   /** The first new line from `first` on. With `within`, only in the table that starts there. */
@@ -58,7 +53,7 @@ export class EditedSettings {
 
   /** Whether the code of an old line is still there. */
   keeps(oldLine: number): boolean {
-    return this.keptAt(oldLine) > 0;
+    return Boolean(this.kept()[oldLine]);
   }
 
   /** A reason stands beside one of the lines, or above it and the new lines that it follows. */
@@ -75,22 +70,30 @@ export class EditedSettings {
 
   /** Where an old line was: between the nearest settings that are still there. */
   whereWas(oldLine: number): Place {
-    let [above, below] = [oldLine - 1, oldLine + 1];
-    while (above > 0 && !this.keeps(above)) above--;
-    while (below < this.oldLines.length && !this.keeps(below)) below++;
-    const first = this.keptAt(above) + 1;
-    const last = below < this.oldLines.length ? this.keptAt(below) - 1 : this.lines.length - 1;
-    const filled = this.lines.findIndex(({ code, comment }, at) => at >= first && at <= last && code + comment !== '');
-    return this.place(filled > 0 ? filled : Math.max(first - 1, 1), [this.reasonOn(first, last)]);
+    const kept = this.kept();
+    const above = kept.subarray(0, oldLine).findLast(Boolean) ?? 0;
+    // A setting that has moved further up is no longer below it.
+    const below = kept.subarray(oldLine + 1).find((line) => line > above) ?? this.lines.length;
+    const filled = this.lines.slice(above + 1, below).findIndex(({ code, comment }) => code + comment !== '');
+    return this.place(filled < 0 ? Math.max(above, 1) : above + 1 + filled, [this.reasonOn(above + 1, below - 1)]);
   }
 
   /** For a file that is gone or takes no comments: a new comment in the root's settings that names it. */
   reasonNaming(file: string): string | null {
-    const line = this.lines.findIndex(({ comment }) => comment.includes(file) && this.newComments.has(comment));
+    const wholePath = new RegExp(String.raw`(?<![\w-]/?)${file.replace(/\W/g, '\\$&')}(?!\w)`);
+    const line = this.lines.findIndex(({ comment }) => wholePath.test(comment) && this.newComments.has(comment));
+    if (line === -1) return null;
     let last = line;
-    while (line > 0 && this.isOnlyComment(last + 1)) last++;
-    const reason = line < 0 ? '' : this.reasonOn(line, last);
+    while (this.isOnlyComment(last + 1)) last++;
+    const reason = this.reasonOn(line, last);
     return isRealReason(reason.replace(file, '')) ? reason : null;
+  }
+
+  /** What more lines have than before. It is counted, since two tables may each have the line `src = 80`. */
+  private gained(part: keyof Line): Set<string> {
+    const old = groupBy(this.oldLines, (line) => line[part]);
+    const now = [...groupBy(this.lines, (line) => line[part])];
+    return new Set(now.filter(([text, all]) => all.length > (old.get(text)?.length ?? 0)).map(([text]) => text));
   }
 
   private place(line: number, reasons: readonly string[]): Place {
@@ -109,7 +112,8 @@ export class EditedSettings {
     return own?.code === '' && own.comment !== '';
   }
 
-  private keptAt(oldLine: number): number {
+  /** For each old line, its number today, or 0. */
+  private kept(): Uint32Array {
     const codeOf = (lines: readonly Line[]): SourceText =>
       new SourceText(
         lines
@@ -118,7 +122,7 @@ export class EditedSettings {
           .join('\n'),
       );
     this.keptLines ??= new TextMap('', codeOf(this.oldLines), codeOf(this.lines)).keptLines();
-    return this.keptLines[oldLine] ?? 0;
+    return this.keptLines;
   }
 }
 
@@ -128,14 +132,15 @@ interface Line {
   readonly comment: string;
 }
 
-const codeAndComment = /^((?:"(?:[^"\\]|\\.)*"|'[^']*'|[^"'#/]|\/(?!\/))*)(?:#|\/\/)(.*)$/s;
+const codeAndComment = /^((?:"(?:[^"\\]|\\.)*"|'[^']*'|[^"'#/]|\/(?!\/))*)(?:#|\/\/)(.*)/s;
 
 /** By line number, so the first is empty. */
-function linesOf(text: SourceText): Line[] {
+function linesOf(text: SourceText | null): Line[] {
+  if (text === null) return [];
   return Array.from({ length: text.lineCount + 1 }, (_, line) => {
-    const whole = line === 0 ? '' : text.lineText(line);
+    const whole = text.lineText(line);
     const [, code = whole, comment = ''] = (/#|\/\//.test(whole) && codeAndComment.exec(whole)) || [];
-    return { code: code.replace(/\s+/g, '').replaceAll("'", '"'), comment: comment.trim() };
+    return { code: code.replace(/\s/g, '').replaceAll("'", '"'), comment: comment.trim() };
   });
 }
 

@@ -1,5 +1,5 @@
 import { append, groupBy, remembered, sum } from '../../base/collections';
-import { ancestorsOf } from '../../base/paths';
+import { ancestorsOf, isWithin } from '../../base/paths';
 import { count, someOf } from '../../base/words';
 import type { Floor, FloorRule, Policy, Threshold } from '../../config/policy';
 import { isMeasurable } from '../../languages/code';
@@ -7,10 +7,11 @@ import { isMutantFinding } from '../../model/findings';
 import { withoutLineFindings } from '../../model/line-finding';
 import { testedFiles } from './baseline';
 import { type Change, type Effects, formerNameOf, isPolicyFile, type Place, type Weakening } from './change';
-import { editedSettings } from './edited-settings';
+import { type EditedSettings, editedSettings } from './edited-settings';
 
 interface Laid extends Floor {
   readonly measure: FloorRule['measure'];
+  readonly line: number;
 }
 
 /**
@@ -20,8 +21,8 @@ interface Laid extends Floor {
 export function changedFloors(change: Change): Effects {
   const { policy, basePolicy, evidence, files } = change;
   if (policy === basePolicy) return { weakenings: [] };
-  const measured = evidence.files.flatMap(({ file, coverage }) => (coverage === null ? [] : file));
-  const sources = [...new Set([...measured, ...files.inScope().filter(isMeasurable)])].filter(
+  const measured = evidence.files.filter(({ coverage, mutants }) => coverage !== null || mutants.length > 0);
+  const sources = [...new Set([...measured.map(({ file }) => file), ...files.inScope().filter(isMeasurable)])].filter(
     (file) => !policy.excludes(file),
   );
   const now = floorsOver(policy, sources);
@@ -40,7 +41,9 @@ function floorsOver(policy: Policy, all: readonly string[]): Laid[] {
   for (const file of all) for (const place of ancestorsOf(file)) append(under, place, file);
   return policy.floors
     .flatMap((rule) =>
-      rule.floors({ all, under, isMeasured: () => true }).map((one) => ({ ...one, measure: rule.measure })),
+      rule
+        .floors({ all, under, isMeasured: () => true })
+        .map((one) => ({ ...one, measure: rule.measure, line: one.span?.start.line ?? 1 })),
     )
     .filter((floor) => floor.files.length > 0);
 }
@@ -53,7 +56,7 @@ function oldFloors(sources: readonly string[], change: Change): Laid[] {
   const moved = floorsOver(change.basePolicy, [...todaysName.keys()])
     .filter(({ measure, label }) => !labels.has(`${measure} ${label}`))
     .map((floor) => ({ ...floor, files: floor.files.map((file) => todaysName.get(file) ?? file) }))
-    .filter((floor) => !settingsOf(floor, change).keeps(floor.span?.start.line ?? 0) || isInMovedFile(floor, change));
+    .filter((floor) => !settingsOf(floor, change).keeps(floor.line) || isInMovedFile(floor, change));
   return [...inPlace, ...moved];
 }
 
@@ -84,16 +87,22 @@ function easing(old: Laid, over: FloorsOver, change: Change): Eased[] {
   const narrow = new Map<Laid, boolean>();
   const isNarrow = (floor: Laid): boolean =>
     remembered(narrow, floor, () => floor.files.every((file) => own.has(file) || isNewName(file, change)));
-  const successors = (file: string): Laid[] => over(old.measure, file).filter(isNarrow);
+  const isJudged = ({ folder }: Laid): boolean => isWithin(change.evidence.scope, folder);
+  const successors = (file: string): Laid[] =>
+    over(old.measure, file).filter((floor) => isNarrow(floor) && (isJudged(floor) || !isJudged(old)));
   const holds = (floor: Laid): boolean => !floor.advisory && floor.percent >= old.percent;
   const lost = old.files.filter((file) => !successors(file).some(holds));
-  return [...groupBy(lost, (file) => placeKey(file, successors(file), change)).values()].map((files) => {
+  if (lost.length === 0) return [];
+  const settings = settingsOf(old, change);
+  const causeOf = (file: string): string =>
+    JSON.stringify(exemptionOf(file, settings, change) ?? rewritten(successors(file), change)?.place);
+  return [...groupBy(lost, causeOf).values()].map((files) => {
     const file = files[0] as string;
-    const exemption = exemptionOf(file, change);
+    const exemption = exemptionOf(file, settings, change);
     const weaker = rewritten(successors(file), change);
     if (exemption !== null) return { ...exemption, old, verb: 'takes files out from under', rest: '' };
     if (weaker === null)
-      return { ...removalOf(old, change), old, verb: 'removes', rest: `, which was ${old.percent}%` };
+      return { ...removalOf(old, settings), old, verb: 'removes', rest: `, which was ${old.percent}%` };
     const { floor, place } = weaker;
     return floor.percent < old.percent
       ? { ...place, old, verb: 'lowers', rest: ` from ${old.percent}% to ${floor.percent}%` }
@@ -102,18 +111,15 @@ function easing(old: Laid, over: FloorsOver, change: Change): Eased[] {
 }
 
 function isNewName(file: string, { byName }: Change): boolean {
-  return byName.has(file) && byName.get(file)?.formerly !== file;
+  const changed = byName.get(file);
+  return changed !== undefined && changed.formerly !== file;
 }
 
-function placeKey(file: string, successors: readonly Laid[], change: Change): string {
-  const place = exemptionOf(file, change) ?? rewritten(successors, change)?.place;
-  return `${place?.file} ${place?.span?.start.line}`;
-}
-
-function exemptionOf(source: string, change: Change): Place | null {
+/** An exemption takes a file only from under the floors of its own settings. */
+function exemptionOf(source: string, settings: EditedSettings, change: Change): Place | null {
   for (const rule of change.policy.floors) {
     const place = newLineOf(rule.exemption?.(source) ?? null, change);
-    if (place !== null) return place;
+    if (place?.file === settings.file) return place;
   }
   return null;
 }
@@ -134,14 +140,12 @@ export function newLineOf(setting: Pick<Threshold, 'file' | 'span'> | null, chan
   return line === null ? null : settings.at(line, setting.span.start.line);
 }
 
-function removalOf(old: Laid, change: Change): Place {
-  const settings = settingsOf(old, change);
-  const line = old.span?.start.line ?? 1;
+function removalOf({ line }: Laid, settings: EditedSettings): Place {
   const cause = settings.keeps(line) ? settings.firstNewLine() : null;
   return cause === null ? settings.whereWas(line) : settings.at(cause);
 }
 
-function settingsOf({ file }: Threshold, change: Change): ReturnType<typeof editedSettings> {
+function settingsOf({ file }: Threshold, change: Change): EditedSettings {
   const renamed = change.changed.find(({ formerly, file: now }) => formerly === file && isPolicyFile(now));
   return editedSettings(renamed?.file ?? file ?? '', change);
 }
@@ -179,7 +183,7 @@ function scoresForSurvivors(now: readonly Laid[], oldOver: FloorsOver, change: C
     ]),
   );
   const lenient = now.filter(({ measure, percent, advisory }) => measure === 'mutation' && (advisory || percent < 100));
-  return [...groupBy(lenient, ({ file, span }) => `${file} ${span?.start.line}`).values()].flatMap((floors) => {
+  return [...groupBy(lenient, ({ file, line }) => `${file} ${line}`).values()].flatMap((floors) => {
     const first = floors[0] as Laid;
     const freed = floors
       .flatMap(({ files }) => files)
@@ -198,6 +202,9 @@ function raised(now: readonly Laid[], oldOver: FloorsOver): string[] {
     files.every((file) => oldOver(measure, file).every((old) => old.advisory || old.percent < percent)) &&
     (measure === 'coverage' || files.every((file) => oldOver(measure, file).length > 0));
   return [...groupBy(now.filter(isHigher), ({ measure, percent }) => `${measure} ${percent}`).values()].map(
-    (floors) => `raises ${nameOf(floors[0] as Laid, floors)} to ${floors[0]?.percent}%`,
+    (floors) => {
+      const first = floors[0] as Laid;
+      return `raises ${nameOf(first, floors)} to ${first.percent}%`;
+    },
   );
 }

@@ -28,12 +28,10 @@ const strictSwitches: Readonly<Record<string, { readonly on: string | boolean; r
 
 /** What a change does to each `unproven.toml`, apart from the floors of folders. */
 export function changedSettings(change: Change): Effects {
-  const isConfig = (file: string | null): file is string => file !== null && `/${file}`.endsWith(`/${configFile}`);
-  const applied = (file: string | null, { configuredFolders }: Policy): boolean =>
-    isConfig(file) && (file === configFile || configuredFolders.includes(folderOf(file)));
+  const [applied, applying] = [appliedConfigs(change.basePolicy), appliedConfigs(change.policy)];
   const configs = change.changed.flatMap((changed) => {
-    const before = applied(changed.formerly, change.basePolicy) ? changed.before : null;
-    const today = applied(changed.file, change.policy) ? changed.today : null;
+    const before = applied.has(changed.formerly) ? changed.before : null;
+    const today = applying.has(changed.file) ? changed.today : null;
     return before === null && today === null ? [] : [new ComparedConfig({ ...changed, before, today }, change)];
   });
   return {
@@ -47,6 +45,10 @@ export function changedSettings(change: Change): Effects {
     ]),
     better: configs.flatMap((config) => config.better()),
   };
+}
+
+function appliedConfigs({ configuredFolders }: Policy): ReadonlySet<string | null> {
+  return new Set(['', ...configuredFolders].map((folder) => joinPath(folder, configFile)));
 }
 
 interface Item {
@@ -83,8 +85,9 @@ class Values {
 
   items(key: string): Item[] {
     const list = this.settingOf(key)?.value;
-    return (list?.type === 'TOMLArray' ? list.elements : []).flatMap((item) =>
-      item.type === 'TOMLValue' ? { value: String(item.value), line: this.text?.lineAt(item.range[0]) ?? 0 } : [],
+    if (list?.type !== 'TOMLArray') return [];
+    return list.elements.flatMap((item) =>
+      item.type === 'TOMLValue' ? { value: String(item.value), line: item.loc.start.line } : [],
     );
   }
 
@@ -119,7 +122,7 @@ class ComparedConfig {
     const { file, formerly } = this.changed;
     const folder = folderOf(file);
     const wasExempt = matcherOf(change.basePolicy);
-    const ignoredReports = change.evidence.setAside.flatMap(({ what, report }) => (what === 'report' ? report : []));
+    const ignoredReports = change.evidence.setAside.filter(({ what }) => what === 'report').map(({ report }) => report);
     const paths = [...change.files.inScope(), ...ignoredReports].filter((path) => isWithin(folder, path));
     return (formerly === file ? now.beyond(old, key) : now.items(key)).flatMap(({ value, line }) => {
       const pattern = value.replaceAll('\\', '/');

@@ -4,10 +4,6 @@ import { editedSettings } from './edited-settings';
 
 /** A mutation tool's own threshold reaches the gate through its report, and is a floor like any other. */
 export function changedToolThresholds(change: Change): Effects {
-  const thresholdIn = (file: string, text: SourceText | null): { percent: number; line: number } | null => {
-    const found = text && breakSettingOf(file)?.exec(text.text);
-    return text && found ? { percent: Number(/[\d.]+$/.exec(found[0])), line: text.lineAt(found.index) } : null;
-  };
   // The settings may have moved to a file of another format, which is no rename.
   const deleted = change.changed.flatMap(({ file, before, today }) => (today ? [] : (thresholdIn(file, before) ?? [])));
   const weakenings = change.changed.flatMap(({ file, formerly, before, today }): Weakening[] => {
@@ -26,4 +22,16 @@ export function changedToolThresholds(change: Change): Effects {
       : [{ ...place, what: `lowers \`break\` from ${old.percent}% to ${now.percent}%` }];
   });
   return { weakenings };
+}
+
+function thresholdIn(file: string, text: SourceText | null): { percent: number; line: number } | null {
+  if (text === null) return null;
+  const found = breakSettingOf(file)?.exec(withBlankComments(text.text));
+  return found ? { percent: Number(/[\d.]+$/.exec(found[0])), line: text.lineAt(found.index) } : null;
+}
+
+/** The settings may be a script, JSON or YAML. In YAML, `src/*` needs no quotes and starts no comment. */
+function withBlankComments(text: string): string {
+  const stringOrComment = /(["'`]).*?\1|\B\/\*[^]*?\*\/|(?:\/\/|#).*/g;
+  return text.replace(stringOrComment, (found, quote) => (quote ? found : ' '.repeat(found.length)));
 }
