@@ -51,7 +51,12 @@ describe('a floor', () => {
     ],
     ['removed with a reason', two, floors(why, 'pkg = 90'), `3 ${removed} (excused)`],
     ['commented out', floors('src = { percent = 80 }'), floors('# src = { percent = 80 }'), `3 ${removed}`],
-    ['put under another heading', floors('src = 80'), `${fail}[mutation_floors]\nsrc = 80\n`, `2 ${removed}`],
+    [
+      'put under another heading',
+      floors('pkg = 0', 'src = 80'),
+      `${fail}[mutation_floors]\npkg = 0\nsrc = 80\n`,
+      `2 ${removed}`,
+    ],
     [
       'made advisory',
       two,
@@ -59,7 +64,7 @@ describe('a floor', () => {
       '3 makes the coverage floor of src advisory',
     ],
     ['overridden by a more specific key', floors('"*" = 80'), floors('"*" = 80', 'src = 70'), `4 ${lowered}`],
-    ['left to a lower glob', floors('"*" = 10', 'src = 80'), floors('"*" = 10'), `3 ${removed}`],
+    ['left to a lower glob', floors('"*" = 10', 'src = 80'), floors('"*" = 10', 'pkg = 20'), `4 ${removed}`],
     ['narrowed to a part', floors('src = 80'), floors('"src/core" = 80'), `3 ${removed}`],
     ['diluted with other code', floors('src = 80'), floors('"." = 80'), `3 ${removed}`],
     [
@@ -94,9 +99,9 @@ describe('a floor', () => {
     ],
     [
       'lowered over a language that only the report knows',
-      { ...projectOf('src/a.c'), ...root('src = 80') },
-      root('src = 70'),
-      `unproven.toml:3 ${lowered}`,
+      { ...projectOf('native/a.c'), ...root('native = 80') },
+      root('native = 70'),
+      `unproven.toml:3 ${lowers('native', 80, 70)}`,
     ],
   ]);
 

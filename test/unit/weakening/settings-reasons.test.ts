@@ -9,7 +9,8 @@ const why = `# ${reason}`;
 /** The root's settings before and after a change, with `|` for a line break. */
 function edited(before: string, after: string) {
   const [old, files] = [before, after].map((text) => memoryFiles({ 'unproven.toml': text.replaceAll('|', '\n') }));
-  return editedSettings('unproven.toml', { files, byName: new Map(), textBefore: old.text } as unknown as Change);
+  const change = { files, byName: new Map(), textBefore: (file: string) => old.text(file) };
+  return editedSettings('unproven.toml', change as unknown as Change);
 }
 
 describe('the reason for a changed line', () => {
@@ -38,6 +39,7 @@ describe('the reason for a changed line', () => {
     ['above a line that is only respelled', 'x = "0"|a = 1', `${why}|x  =  '0'|a = 2`, 3],
     ['beside the line above', 'x = 0|a = 1', `x = 1 ${why}|a = 2`, 2],
     ['below it', 'a = 1', `a = 2|${why}`, 1],
+    ['a comment elsewhere that names the file', 'a = 1', '# The manual lists the keys of unproven.toml.||a = 2', 3],
     ['inside a string', 'a = 1', `a = "${why}"`, 1],
   ])('is not %s', (_, before, after, line) => {
     expect(edited(before, after).at(line).reason).toBeNull();
@@ -63,7 +65,6 @@ describe('the reason for a changed line', () => {
 describe('a removed line is shown', () => {
   test.each([
     ['on the line above', 'a = 1|b = 1|gone = 1|c = 1|d = 1', 'a = 1|b = 1|c = 1|d = 1', 3, 2, null],
-    ['on the first line when none is above', 'gone = 1|a = 1', '|a = 1', 1, 1, null],
     ['on what took its place', 'a = 1|gone = 1|b = 1', 'a = 1||new = 2|b = 1', 2, 3, null],
     ['on the reason in its place', 'a = 1|gone = 1|b = 1', `a = 1|${why}|b = 1`, 2, 2, reason],
     ['on the reason at the end', 'a = 1|gone = 1', `a = 1||${why}`, 2, 3, reason],
@@ -81,6 +82,11 @@ describe('a removed line is shown', () => {
     ['without a reason from below', 'a = 1|gone = 1|b = 1|c = 1', `a = 1|b = 1 ${why}|c = 1`, 2, 1, null],
   ])('%s', (_, before, after, oldLine, line, found) => {
     expect(edited(before, after).whereWas(oldLine)).toMatchObject({ span: { start: { line } }, reason: found });
+  });
+
+  test('on all of the first line when none is above', () => {
+    const span = { start: { line: 1, column: 1 }, end: { line: 1, column: 6 } };
+    expect(edited('gone = 1|a = 1', 'a = 1').whereWas(1).span).toEqual(span);
   });
 
   test('on its reason when the lines around it have changed places', () => {

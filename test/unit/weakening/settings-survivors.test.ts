@@ -120,6 +120,12 @@ describe("Stryker's `break`", () => {
       { ...json(60), 'unproven.toml': fail },
       `stryker.conf.json:1 ${adds} (warns)`,
     ],
+    [
+      'has its reason at the root, since JSON takes no comments',
+      json(80),
+      { ...json(60.5), 'unproven.toml': `${fail}# stryker.conf.json asks less while the importer is replaced.\n` },
+      `stryker.conf.json:1 ${lowers} (excused)`,
+    ],
     ['moves to another format', script, { 'stryker.config.mjs': null, ...json(80) }],
     ['is lowered on the way', script, { 'stryker.config.mjs': null, ...json(60.5) }, `stryker.conf.json:1 ${lowers}`],
     [

@@ -71,11 +71,11 @@ export class EditedSettings {
   /** Where an old line was: between the nearest settings that are still there. */
   whereWas(oldLine: number): Place {
     const kept = this.kept();
-    const above = kept.subarray(0, oldLine).findLast(Boolean) ?? 0;
+    const first = (kept.subarray(0, oldLine).findLast(Boolean) ?? 0) + 1;
     // A setting that has moved further up is no longer below it.
-    const below = kept.subarray(oldLine + 1).find((line) => line > above) ?? this.lines.length;
-    const filled = this.lines.slice(above + 1, below).findIndex(({ code, comment }) => code + comment !== '');
-    return this.place(filled < 0 ? Math.max(above, 1) : above + 1 + filled, [this.reasonOn(above + 1, below - 1)]);
+    const below = kept.subarray(oldLine + 1).find((line) => line >= first) ?? this.lines.length;
+    const filled = this.lines.slice(first, below).findIndex(({ code, comment }) => code + comment !== '');
+    return this.place(filled < 0 ? Math.max(first - 1, 1) : first + filled, [this.reasonOn(first, below - 1)]);
   }
 
   /** For a file that is gone or takes no comments: a new comment in the root's settings that names it. */
@@ -98,7 +98,9 @@ export class EditedSettings {
 
   private place(line: number, reasons: readonly string[]): Place {
     const { file, today, change } = this;
-    const reason = reasons.find(isRealReason) ?? editedSettings(configFile, change).reasonNaming(file);
+    const takesComments = today !== null && !file.endsWith('.json');
+    const reason =
+      reasons.find(isRealReason) ?? (takesComments ? null : editedSettings(configFile, change).reasonNaming(file));
     return { file, span: today?.spanOf(today.trimmedLine(line)) ?? null, reason };
   }
 

@@ -1,6 +1,7 @@
 import { append, groupBy, remembered, sum } from '../../base/collections';
 import { ancestorsOf, isWithin } from '../../base/paths';
 import { count, someOf } from '../../base/words';
+import { configFile } from '../../config/keys';
 import type { Floor, FloorRule, Policy, Threshold } from '../../config/policy';
 import { isMeasurable } from '../../languages/code';
 import { isMutantFinding } from '../../model/findings';
@@ -11,6 +12,7 @@ import { type EditedSettings, editedSettings } from './edited-settings';
 
 interface Laid extends Floor {
   readonly measure: FloorRule['measure'];
+  readonly file: string;
   readonly line: number;
 }
 
@@ -41,9 +43,12 @@ function floorsOver(policy: Policy, all: readonly string[]): Laid[] {
   for (const file of all) for (const place of ancestorsOf(file)) append(under, place, file);
   return policy.floors
     .flatMap((rule) =>
-      rule
-        .floors({ all, under, isMeasured: () => true })
-        .map((one) => ({ ...one, measure: rule.measure, line: one.span?.start.line ?? 1 })),
+      rule.floors({ all, under, isMeasured: () => true }).map((one) => ({
+        ...one,
+        measure: rule.measure,
+        file: one.file ?? configFile,
+        line: one.span?.start.line ?? 1,
+      })),
     )
     .filter((floor) => floor.files.length > 0);
 }
@@ -60,7 +65,7 @@ function oldFloors(sources: readonly string[], change: Change): Laid[] {
   return [...inPlace, ...moved];
 }
 
-function isInMovedFile({ file }: Threshold, { changed }: Change): boolean {
+function isInMovedFile({ file }: Laid, { changed }: Change): boolean {
   return changed.some(({ file: now, formerly }) => formerly === file && now !== file);
 }
 
@@ -81,7 +86,7 @@ interface Eased extends Place {
 /** A floor is kept when each of its files is under one as high, which takes in no other code to make up the figure. */
 function easing(old: Laid, over: FloorsOver, change: Change): Eased[] {
   // The new `ignore` that switches a folder's settings off is a weakening of its own.
-  const isIgnored = old.file !== null && change.policy.ignores(old.file) && change.files.has(old.file);
+  const isIgnored = change.policy.ignores(old.file) && change.files.has(old.file);
   if (old.advisory || old.percent === 0 || (isIgnored && !change.byName.has(old.file))) return [];
   const own = new Set(old.files);
   const narrow = new Map<Laid, boolean>();
@@ -145,9 +150,9 @@ function removalOf({ line }: Laid, settings: EditedSettings): Place {
   return cause === null ? settings.whereWas(line) : settings.at(cause);
 }
 
-function settingsOf({ file }: Threshold, change: Change): EditedSettings {
+function settingsOf({ file }: Laid, change: Change): EditedSettings {
   const renamed = change.changed.find(({ formerly, file: now }) => formerly === file && isPolicyFile(now));
-  return editedSettings(renamed?.file ?? file ?? '', change);
+  return editedSettings(renamed?.file ?? file, change);
 }
 
 /** One line may set the floors of many folders. */
