@@ -161,6 +161,16 @@ describe('skips', () => {
     ]);
   });
 
+  it('fails a copy of one whose title is a template, and follows it when it moves', async () => {
+    const templated = `it.skip.each([1])('cost %i', () => {});`;
+    const folder = await withBaseline({
+      ...tests(templated, other),
+      ...results({ 'cost 1': 'skipped', other: 'passed' }),
+    });
+    expect(await after(folder, { 'test/b.test.ts': `${templated}\n` }, '--scan-only')).toEqual([1, 'test/b.test.ts:1']);
+    expect(await after(folder, tests(other), '--scan-only')).toEqual([0]);
+  });
+
   it('never tolerates one whose component is required', async () => {
     const folder = await skipping({ 'skips.jsonl': marker('postgres', 'test/a.test.ts::other') });
     expect(await after(folder, {})).toEqual([0]);

@@ -137,6 +137,17 @@ describe('a skip', () => {
     expect(matched(recordedSkips(old()), 'b.ts', moved())).toEqual([false]);
   });
 
+  it.each([
+    ['is a copy while the old file has its line', "it.skip( 'cost %i' )", "it.skip('cost %i')", false],
+    ['has moved once the old file lacks it', "it.skip('fee %i')", "it.skip('cost %i')", true],
+    ['has moved when its title is written out, whatever its line', 'skip()', "skip()\nit('cost 1')", true],
+  ])('named "cost 1" %s', (_, home, now, expected) => {
+    const moved = { ...skipped('b.ts', 'cost 1'), span: { start: { line: 2 } } };
+    const own = { file: 'b.ts', text: new SourceText(`other()\n${now}`), findings: [moved], allMutants: [] };
+    const baseline = new Baseline(parsed(...recordedSkips(skipped('a.ts', 'cost 1'))));
+    expect(baseline.match(own, filesOf({ 'a.ts': home }), new Map()).has(moved)).toBe(expected);
+  });
+
   it('that is required follows no entry', () => {
     const required = skipped('b.ts', 'old', [], { required: true });
     expect(matched(recordedSkips(skipped('gone.ts', 'old')), 'b.ts', required)).toEqual([false]);

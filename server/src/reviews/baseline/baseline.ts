@@ -5,7 +5,7 @@ import { isMutantFinding, unreadableFile } from '../../model/findings';
 import type { ProjectFiles } from '../../model/project-files';
 import { type BaselineEntry, baselineFile, type BaselineText, readBaseline } from './baseline-text';
 import { contentOf, type SkipKey } from './entry-keys';
-import { hasLeftItsPlace } from './moved-entries';
+import { hasLeftItsPlace, isCopiedSkip } from './moved-entries';
 import { MutantPlaces } from './mutant-places';
 import { namesSkip, skipKeyOf } from './skip-keys';
 
@@ -99,8 +99,11 @@ export class Baseline {
     const leftWith = (content: string): readonly BaselineEntry[] =>
       remembered(left, content, () => (byContent.get(content) ?? []).filter((entry) => hasLeftItsPlace(entry, files)));
     const isFree = (entry: BaselineEntry): boolean => !taken.has(entry) && (moves.get(entry) ?? file) === file;
-    const entryOf = ({ mutant, skip }: Finding): BaselineEntry | undefined => {
-      if (skip !== undefined) return entryOfSkip(file, skip, leftWith('skip'), isFree);
+    const entryOf = (finding: Finding): BaselineEntry | undefined => {
+      const { mutant, skip } = finding;
+      const isMoved = (entry: BaselineEntry): boolean =>
+        isFree(entry) && !isCopiedSkip(entry, text, finding.span, files);
+      if (skip !== undefined) return entryOfSkip(file, skip, leftWith('skip'), isMoved);
       if (!mutant?.range) return undefined;
       const places = (known ??= new MutantPlaces(file, text, allMutants));
       const { code, change, line } = places.spotOf(mutant, mutant.range);

@@ -1,4 +1,4 @@
-import type { SourceText } from '../../base/source-text';
+import type { SourceText, Span } from '../../base/source-text';
 import type { ProjectFiles } from '../../model/project-files';
 import type { BaselineEntry } from './baseline-text';
 import { MutantPlaces } from './mutant-places';
@@ -18,6 +18,17 @@ export function hasLeftItsPlace(entry: BaselineEntry, files: ProjectFiles): bool
   const hasLeft = new MutantPlaces(file, text).lineOf(key) === null;
   known.set(entry, { text, hasLeft });
   return hasLeft;
+}
+
+/**
+ * A title that the runner builds, as from a template, is in no source, so its absence shows nothing. Such a skip, found at
+ * `span` of `text`, is a copy while the entry's file has that line too.
+ */
+export function isCopiedSkip(entry: BaselineEntry, text: SourceText, span: Span | null, files: ProjectFiles): boolean {
+  const home = files.text(entry.file);
+  if (home === null || text.text.includes(writtenTitleOf(entry.table.holder))) return false;
+  const squeezed = (code: string): string => code.replace(/\s/g, '');
+  return squeezed(home.text).includes(squeezed(text.lineText(span?.start.line ?? 1)));
 }
 
 /** Without what a runner adds for a parameter, a subtest or an example: `cost[1]`, `TestCost/zero`, `cost (doctest 2)`. */
