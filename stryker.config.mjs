@@ -8,16 +8,21 @@ const part = (code, tests) => ({
 const verdict = [
   part(
     ['analysis/gate/{verdict,floors,figures,mutation-reach,product-figures,manifest}'],
-    ['gate/!(changed*|guards|runs*)'],
+    ['gate/{verdict,figures,floor-results,report-threshold,manifest}'],
   ),
   part(['analysis/gate/{changed-lines,run-findings,required-jobs}'], ['gate/{changed,changed-!(git),runs*,jobs}']),
   part(
     ['analysis/account', 'analysis/placement/{gone,placed-report,report-status,run-order,scope,unplaced}'],
-    ['accounting/*', 'project/{paths,runs,odd-records}'],
+    ['accounting/!(with-git)', 'project/{paths,runs,odd-records}'],
   ),
   part(['locate/text-seen'], ['locate/text-seen']),
-  part(['reviews/baseline/*', 'analysis/baseline-marks'], ['baseline/!(init|showing)']),
-  part(['analysis/weakening/*'], ['weakening/!(showing)']),
+  part(['reviews/baseline/*', 'analysis/baseline-marks'], ['baseline/{editing,keys,marks,matching,reading}']),
+  part(
+    ['analysis/weakening/{floors,settings,edited-settings,tool-thresholds,baseline,moves}'],
+    ['weakening/settings*'],
+  ),
+  part(['analysis/weakening/{ignores,reviews,skips,test-pairs,tests}'], ['weakening/source*']),
+  part(['analysis/weakening/{change,weakenings}'], ['weakening/{source,settings}*']),
 ];
 
 // A mistake in these would excuse the wrong finding, damage a file or move a mark. Their survivors are in the baseline.
