@@ -57,12 +57,15 @@ export interface Effects {
 export async function readChange(analysis: Analysis, evidence: Evidence, changes: Changes): Promise<Change> {
   const { policy } = analysis;
   const { files, syntax, pause } = analysis.placement.surroundings;
-  const named = new Set([
+  const settings = new Set([
     configFile,
     crateFloorsFile,
     goFloorsName,
     baselineFile,
     ...listFiles(policy.configuredFolders),
+  ]);
+  const named = new Set([
+    ...settings,
     ...evidence.exceptions.map(({ review }) => review.file),
     ...evidence.files.map(({ file }) => file),
   ]);
@@ -70,8 +73,9 @@ export async function readChange(analysis: Analysis, evidence: Evidence, changes
     named.has(file) ||
     (isWithin(evidence.scope, file) &&
       (isPolicyFile(file) || breakSettingOf(file) !== undefined || (languageOf(file) ?? familyOf(file)) !== null));
+  // Source that git ignores would seem new in every change. Settings and lists apply whether git has them or not.
   const today = [...new Set([...named, ...files.inScope()])].filter(
-    (file) => isWanted(file) && (named.has(file) || isPolicyFile(file) || !changes.isIgnored(file)),
+    (file) => isWanted(file) && (settings.has(file) || isPolicyFile(file) || !changes.isIgnored(file)),
   );
   const changed = await changes.differing(today, isWanted);
   const byName = new Map(changed.map((one) => [one.file, one]));
