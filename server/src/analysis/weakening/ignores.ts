@@ -12,6 +12,8 @@ import type { Change, Effects, Weakening } from './change';
 interface Held {
   readonly ignore: CoverageIgnore;
   readonly source: Compared;
+  /** The text that it stands in. */
+  readonly text: SourceText;
   /** What it hides, in a form that outlasts a formatter and a change of tool. */
   readonly key: string;
   /** How many it hides wholly. */
@@ -32,16 +34,16 @@ export async function addedIgnores(change: Change): Promise<Effects> {
   const left = new Set(sources.flatMap(({ old }) => old));
   const oldByKey = groupBy(left, ({ key }) => key);
   const pairs = new Map<Held, Held>();
-  const pairUp = (candidates: (now: Held) => readonly Held[]): void => {
+  const pairUp = (candidates: (now: Held) => readonly Held[] | undefined): void => {
     for (const now of sources.flatMap((source) => source.now)) {
-      const old = pairs.has(now) ? undefined : candidates(now).find((one) => left.has(one));
+      const old = pairs.has(now) ? undefined : candidates(now)?.find((one) => left.has(one));
       if (old === undefined) continue;
       left.delete(old);
       pairs.set(now, old);
     }
   };
   pairUp((now) => now.source.inPlaceOf(now).filter(({ key }) => key === now.key));
-  pairUp((now) => oldByKey.get(now.key) ?? []);
+  pairUp((now) => oldByKey.get(now.key));
   pairUp((now) => now.source.inPlaceOf(now));
 
   const weakenings = sources.flatMap(({ now }) => now.flatMap((one) => weakeningOf(one, pairs.get(one))));
@@ -54,15 +56,15 @@ export async function addedIgnores(change: Change): Promise<Effects> {
   };
 }
 
-function weakeningOf({ ignore, source }: Held, old: Held | undefined): Weakening[] {
-  const { file, today } = source.changed;
-  if (today === null || (old !== undefined && !source.wasMeasured(ignore))) return [];
+function weakeningOf(now: Held, old: Held | undefined): Weakening[] {
+  const { ignore, source, text } = now;
+  if (old !== undefined && !source.wasMeasured(now)) return [];
   const isExplained = isRealReason(ignore.reason) && source.isNewReason(ignore.reason, old);
-  const hides = whatItHides(ignore, today);
+  const hides = whatItHides(ignore, text);
   return [
     {
-      file,
-      span: today.spanOf(ignore.range),
+      file: source.changed.file,
+      span: text.spanOf(ignore.range),
       what: old === undefined ? `adds an ignore comment: ${hides}` : `ignores code that was measured before: ${hides}`,
       remedy: `Test the code, or give a ${old === undefined ? '' : 'new '}reason of ${minimumReasonLength} characters or more after the directive.`,
       reason: isExplained ? ignore.reason : null,
@@ -75,6 +77,7 @@ class Compared {
   readonly now: readonly Held[];
   readonly isScored: boolean;
   private backwards: TextMap | undefined;
+  private codeLines: ReadonlySet<number> | undefined;
 
   constructor(
     readonly changed: ChangedFile,
@@ -85,6 +88,7 @@ class Compared {
       ignores.map((ignore) => ({
         ignore,
         source: this,
+        text,
         lines: ignore.onlyBranches ? 0 : text.lineAt(ignore.hides.end) - text.lineAt(ignore.hides.start) + 1,
         key: `${ignore.onlyBranches} ${wordsIn(file, text, ignore.hides)}`,
       }));
@@ -96,22 +100,23 @@ class Compared {
   /** The old ones that hid at least as much of what stood where this one's code stands. */
   inPlaceOf({ ignore }: Held): Held[] {
     const was = this.old.length === 0 ? undefined : this.map()?.range(ignore.hides).range;
-    return this.old.filter(
-      (old) => was !== undefined && overlap(old.ignore.hides, was) && (ignore.onlyBranches || !old.ignore.onlyBranches),
-    );
+    return this.old.filter((old) => was !== undefined && hidAsMuch(old.ignore, ignore, was));
   }
 
   /** Whether it hides a line of code that the base has too, where nothing hid it. */
-  wasMeasured({ hides }: CoverageIgnore): boolean {
-    const { file, before, today } = this.changed;
+  wasMeasured({ ignore, text }: Held): boolean {
+    const { file } = this.changed;
+    const { hides } = ignore;
     const map = this.map();
-    if (map === null || before === null || today === null) return false;
-    for (let line = today.lineAt(hides.start); line <= today.lineAt(hides.end); line++) {
-      const whole = today.trimmedLine(line);
+    if (map === null) return false;
+    // Read by itself, a line in the middle of a comment would look like code.
+    this.codeLines ??= new Set(tokenize(file, text.text).starts.map((start) => text.lineAt(start)));
+    for (let line = text.lineAt(hides.start); line <= text.lineAt(hides.end); line++) {
+      const whole = text.trimmedLine(line);
       const own = { start: Math.max(whole.start, hides.start), end: Math.min(whole.end, hides.end) };
-      const was = map.range(own);
-      if (was.changed || this.old.some((old) => overlap(old.ignore.hides, was.range))) continue;
-      if (was.range.end > was.range.start && wordsIn(file, today, own) !== '' && !map.line(line).changed) return true;
+      const was = map.range(own).range;
+      if (this.old.some((old) => hidAsMuch(old.ignore, ignore, was))) continue;
+      if (this.codeLines.has(line) && wordsIn(file, text, own) !== '' && !map.line(line).changed) return true;
     }
     return false;
   }
@@ -121,8 +126,8 @@ class Compared {
     if (old !== undefined) return reason !== old.ignore.reason;
     const occurrences = (text: SourceText | null): number => text?.text.split(reason).length ?? 1;
     const before = occurrences(this.changed.before);
-    const asReasons = this.old.filter(({ ignore }) => ignore.reason === reason).length;
-    return before === 1 || asReasons > 0 || occurrences(this.changed.today) > before;
+    const wasReason = this.old.some(({ ignore }) => ignore.reason === reason);
+    return before === 1 || wasReason || occurrences(this.changed.today) > before;
   }
 
   /** From today's text to the base's. */
@@ -132,8 +137,9 @@ class Compared {
   }
 }
 
-function overlap(a: Range, b: Range): boolean {
-  return a.start <= b.end && b.start <= a.end;
+/** `was` is where some of what `now` hides stood. For new code it is empty, so it need only touch. */
+function hidAsMuch({ hides, onlyBranches }: CoverageIgnore, now: CoverageIgnore, was: Range): boolean {
+  return hides.start <= was.end && was.start <= hides.end && (now.onlyBranches || !onlyBranches);
 }
 
 function wordsIn(file: string, text: SourceText, range: Range): string {
@@ -141,5 +147,5 @@ function wordsIn(file: string, text: SourceText, range: Range): string {
   const { starts, ends } = tokenize(file, code);
   return Array.from(starts, (start, index) => code.slice(start, ends[index]))
     .join('')
-    .replace(/[^\p{L}\p{N}]+/gu, '');
+    .replace(/[^\p{L}\p{N}]/gu, '');
 }
