@@ -9,30 +9,33 @@ import type { KnownConstruct } from '../../model/outline';
 import { RuleMatcher } from '../../reviews/allow-rules';
 import { FolderLists } from '../../reviews/folder-lists';
 import type { Change, Effects, Weakening } from './change';
-import type { ChangedTest, TestPairs } from './test-pairs';
+import { type ChangedTest, isOver, type TestPairs } from './test-pairs';
+
+/** A skip that the allow-list excuses, in the file of its test. */
+type Excused = Required<Finding> & { readonly file: string; readonly span: Span };
 
 /** The skips that a change adds, and that the allow-list excuses although nobody has touched an entry for them. */
 export async function addedSkips(change: Change, tests: TestPairs, reviews: readonly AddedReview[]): Promise<Effects> {
   const excused = change.evidence.files
     .flatMap(({ findings }) => withoutLineFindings(findings))
-    .filter(({ skip, review }) => skip !== undefined && review?.source === 'allow-list');
+    .filter((finding): finding is Excused => finding.review?.source === 'allow-list');
   if (excused.length === 0) return { weakenings: [] };
   const constructs = await addedConstructs(change, tests);
   const testsByFile = groupBy(tests.today, ([test]) => test.changed.file);
   const isReviewedAnew = newEntryMatcher(reviews, change);
   const found = new Map<string, Weakening>();
-  for (const finding of excused) {
-    const { skip, review, file, span } = finding as Required<Finding>;
+  for (const { skip, review, file, span } of excused) {
     const cause = skip.constructs.find((site) => constructs.has(`${site.file} ${site.construct.fingerprint}`));
-    const pair = testsByFile.get(file ?? '')?.find(([test]) => span !== null && holds(test, span));
+    // A subtest comes after the test that holds it.
+    const pair = testsByFile.get(file)?.findLast(([test]) => holds(test, span));
     const isAdded = cause !== undefined || (skip.reported && pair !== undefined && skipsAnew(skip, ...pair));
-    if (file === null || !isAdded || isReviewedAnew(skip)) continue;
+    if (!isAdded || isReviewedAnew(skip)) continue;
     const text = cause && change.files.text(cause.file);
     const place = text
       ? { file: cause.file, span: text.spanOf(text.trimmedLine(text.lineAt(cause.construct.range.start))) }
       : { file, span };
     const name = cause?.construct.titles.join(' > ') ?? skip.test.slice(file.length + 2);
-    found.set(`${place.file} ${place.span?.start.line}`, {
+    found.set(`${place.file} ${place.span.start.line}`, {
       ...place,
       reason: null,
       what: `adds a skip${name === '' ? '' : ` of "${excerpt(name, 120)}"`} that only an older entry in ${review.file} covers`,
@@ -64,11 +67,12 @@ async function addedConstructs({ changed, syntax, pause }: Change, tests: TestPa
   pairOff(({ file, construct }) => `${file} ${construct.fingerprint}`);
   pairOff(({ construct }) => construct.fingerprint);
   const formerTitles = renamedTitles(tests);
-  const [renamed, former] = [new Set(now), new Set(formerTitles.values())];
+  const unpaired = new Set(now);
   pairOff((site) => {
     const own = [site.file, ...site.construct.titles].join('\n');
-    const titles = renamed.has(site) ? formerTitles.get(own) : former.has(own) ? own : undefined;
-    return `${titles ?? renamed.has(site)} ${site.construct.label} ${site.construct.conditional}`;
+    const titles = unpaired.has(site) ? formerTitles.get(own) : own;
+    const { label, conditional, code } = site.construct;
+    return `${titles} ${label} ${conditional} ${code.replace(/[\s'",]/g, '')}`;
   });
   return new Set(now.map(({ file, construct }) => `${file} ${construct.fingerprint}`));
 }
@@ -87,15 +91,16 @@ function renamedTitles({ today }: TestPairs): Map<string, string> {
   return former;
 }
 
-function holds({ changed, site }: ChangedTest, { start }: Span): boolean {
-  const offset = changed.today?.offsetAt(start) ?? -1;
+function holds({ text, site }: ChangedTest, { start }: Span): boolean {
+  const offset = text.offsetAt(start);
   return site.range.start <= offset && offset < site.range.end;
 }
 
-/** A new test in a skipped suite, or a test that now asks for the component, or calls the helper, that skips it. */
+/** A test that is new to a skipped suite, or now asks for the component, or calls the helper, that skips it. */
 function skipsAnew({ marker, constructs }: Skip, test: ChangedTest, old: ChangedTest | undefined): boolean {
-  if (old === undefined) return true;
-  const names = [marker?.component, ...constructs.map(({ construct }) => construct.titles.at(-1))];
+  if (old === undefined || (test.isUnderSkip && !old.isUnderSkip)) return true;
+  const helpers = constructs.filter(({ construct }) => !isOver(construct, test.site));
+  const names = [marker?.component, ...helpers.map(({ construct }) => construct.titles.at(-1))];
   const mentions = ({ words }: ChangedTest, name: string): boolean =>
     words.some((word) => word.replace(/["'`]/g, '') === name);
   return names.some((name) => name !== undefined && mentions(test, name) && !mentions(old, name));

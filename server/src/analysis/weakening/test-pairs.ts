@@ -2,13 +2,17 @@ import { groupBy } from '../../base/collections';
 import type { SourceText } from '../../base/source-text';
 import { mayHoldTests } from '../../languages/code';
 import { tokenize } from '../../languages/tokens';
-import type { TestSite } from '../../model/outline';
+import type { SkipConstruct, TestSite } from '../../model/outline';
 import type { ChangedFile } from '../gate/changed-lines';
 import type { Change } from './change';
 
 export interface ChangedTest {
   readonly changed: ChangedFile;
+  /** The text that it stands in: the base's or today's. */
+  readonly text: SourceText;
   readonly site: TestSite;
+  /** Whether a skip construct is on it, or on a suite or the file around it. */
+  readonly isUnderSkip: boolean;
   /** Its tokens, without those of its name. */
   readonly words: readonly string[];
 }
@@ -32,7 +36,7 @@ export async function pairTests(change: Change): Promise<TestPairs> {
     await change.pause();
   }
   const pairBy = (
-    keyOf: (test: ChangedTest) => string,
+    keyOf: (test: ChangedTest) => string | undefined,
     fits?: (old: ChangedTest, now: ChangedTest) => boolean,
   ): void => {
     const candidates = groupBy(left, keyOf);
@@ -43,12 +47,17 @@ export async function pairTests(change: Change): Promise<TestPairs> {
     }
   };
   const codeOf = ({ words }: ChangedTest): string => words.join('').replace(/[\s'"`,;()]/g, '');
-  pairBy(({ changed, site }) => [changed.file, ...site.titles].join('\n'));
+  pairBy(({ changed, site }) => JSON.stringify([changed.file, site.titles]));
   pairBy((test) => `${test.site.titles.at(-1)}\n${codeOf(test)}`);
   pairBy(codeOf);
-  pairBy(({ site }) => site.titles.at(-1) ?? '');
+  pairBy(({ site }) => site.titles.at(-1));
   pairBy(({ changed }) => changed.file, areAlike);
   return { today, deleted: [...left] };
+}
+
+/** Whether a construct of a test's file is on that test or around it, as a helper's is not. */
+export function isOver({ titles }: SkipConstruct, site: TestSite): boolean {
+  return titles.every((title, depth) => title === site.titles[depth]);
 }
 
 async function testsIn(
@@ -63,11 +72,13 @@ async function testsIn(
     const { starts, ends } = tokenize(name, code);
     return Array.from(starts, (from, index) => code.slice(from, ends[index]));
   };
-  return (await syntax.outline(name, text)).tests
+  const { tests, constructs } = await syntax.outline(name, text);
+  return tests
     .filter(({ isSuite }) => !isSuite)
     .map((site) => {
       const { range, nameRange } = site;
-      return { changed, site, words: [...wordsOf(range.start, nameRange.start), ...wordsOf(nameRange.end, range.end)] };
+      const words = [...wordsOf(range.start, nameRange.start), ...wordsOf(nameRange.end, range.end)];
+      return { changed, text, site, isUnderSkip: constructs.some((construct) => isOver(construct, site)), words };
     });
 }
 

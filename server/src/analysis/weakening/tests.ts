@@ -8,7 +8,7 @@ import type { ChangedTest, TestPairs } from './test-pairs';
 
 /** A word that can fail a test in one of our languages, or that names a helper which probably does. */
 const assertion =
-  /^_*(?:\w+_)?(?:assert|expect|verify|check|ensure|should|must|require)|^(?:raises|warns|throws?|raise|panic|unwrap|fail|ok|is|Then|(?:Error|Fatal)f?|Fail(?:Now)?)$|equal|Snapshot$/i;
+  /^_*(?:\w+_)?(?:assert|expect|verify|check|ensure|should|must|require)|^(?:raises|warns|throws?|raise|panic|unwrap|fail|ok|is|Then|(?:Error|Fatal)f?|FailNow)$|equal|Snapshot$/i;
 
 /** Deleting a test is often right, and no comment can stand where it was, so these only warn. */
 const warning = { reason: null, remedy: '', failsBy: 'neither' } as const;
@@ -17,9 +17,8 @@ export function changedTests({ today, deleted }: TestPairs): Effects {
   const asserts = ({ words }: ChangedTest): boolean => words.some((word) => /^\w+$/.test(word) && assertion.test(word));
   const emptied = [...today].flatMap(([test, old]): Weakening[] => {
     if (old === undefined || !asserts(old) || asserts(test)) return [];
-    const { file, today: text } = test.changed;
-    const span = text?.spanOf(test.site.nameRange) ?? null;
-    return [{ ...warning, file, span, what: `deletes the last assertion of ${nameOf(test)}` }];
+    const span = test.text.spanOf(test.site.nameRange);
+    return [{ ...warning, file: test.changed.file, span, what: `deletes the last assertion of ${nameOf(test)}` }];
   });
   const added = [...today.values()].filter((old) => old === undefined).length;
   return {
