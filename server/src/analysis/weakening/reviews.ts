@@ -1,7 +1,7 @@
 import { groupBy, sum } from '../../base/collections';
 import { baseName } from '../../base/paths';
 import type { SourceText } from '../../base/source-text';
-import type { AddedReview, Exception } from '../../model/evidence';
+import type { AddedReview } from '../../model/evidence';
 import { allowListFormat, ledgerFormat, type ListFormat } from '../../reviews/keys';
 import { type Entry, lineOf, parseList, stringIn } from '../../reviews/list-file';
 import { listFiles } from '../../reviews/reviewed-lists';
@@ -48,14 +48,16 @@ function addedEntries(format: ListFormat, change: Change): AddedReview[] {
 
 /** A suppression is new when the changed files have its line more often than they had. */
 function addedSuppressions({ evidence, changed, byName }: Change): AddedReview[] {
-  const inChanged = evidence.exceptions.filter(({ review }) => review.source === 'tool' && byName.has(review.file));
-  const lineIn = ({ review }: Exception): string => byName.get(review.file)?.today?.lineText(review.line).trim() ?? '';
-  return [...groupBy(inChanged, lineIn)].flatMap(([line, alike]) => {
+  const inChanged = evidence.exceptions.flatMap(({ subject, review }) => {
+    const today = byName.get(review.file)?.today;
+    return today && review.source === 'tool' ? { subject, review, line: today.lineText(review.line).trim() } : [];
+  });
+  return [...groupBy(inChanged, ({ line }) => line)].flatMap(([line, alike]) => {
     const gained = changed.map(({ file, before, today }) => ({
       file,
       by: occurrences(line, today) - occurrences(line, before),
     }));
-    const gaining = new Set(gained.flatMap(({ file, by }) => (by > 0 ? file : [])));
+    const gaining = new Set(gained.filter(({ by }) => by > 0).map(({ file }) => file));
     const amount = sum(gained, ({ by }) => by);
     const added = amount <= 0 ? [] : alike.filter(({ review }) => gaining.has(review.file)).slice(-amount);
     return added.map(({ subject, review: { file, line: at, reason } }) => ({ file, line: at, subject, reason }));
