@@ -10,15 +10,19 @@ export type After = Record<string, string | null>;
 export const fail = '[changed]\nweakening = "fail"\n';
 const project = { 'unproven.toml': fail, 'lib/z.ts': 'z();\n', 'coverage/lcov.info': lcov({ 'lib/z.ts': [1] }) };
 
-/** What a change does to a small project in which weakenings fail. `opened` is the folder that is checked. */
-export async function effectsOf(before: Before, after: After, { opened = '', gitIgnored = [], since = 'HEAD' } = {}) {
+/** A small project in which weakenings fail, after a change. `opened` is the folder that is checked. */
+export async function afterChange(before: Before, after: After, { opened = '', gitIgnored = [], since = 'HEAD' } = {}) {
   const checked = new Project(join(changedWithoutGit({ ...project, ...before }, after), opened));
   const { git } = checked;
   const list = git.list.bind(git);
   git.list = async (args) => (await list(args))?.filter((file) => !gitIgnored.includes(file)) ?? null;
   checked.configure({ changedSince: since });
   await checked.refresh();
-  const { evidence, failing, blockers } = await checked.verdict();
+  return checked;
+}
+
+export async function effectsOf(before: Before, after: After, options = {}) {
+  const { evidence, failing, blockers } = await (await afterChange(before, after, options)).verdict();
   const findings = evidence.elsewhere.filter(({ kind }) => kind === 'weakening');
   const outcomeOf = (finding) => (finding.review ? 'excused' : failing.includes(finding) ? 'fails' : 'warns');
   return {

@@ -1,7 +1,8 @@
 import { describe, expect, test } from 'vitest';
+import { readChange } from '../../../server/src/analysis/weakening/change';
 import { stableHash } from '../../../server/src/base/hash';
 import { lcov } from '../../support/made-reports';
-import { checkEach, effectsOf, fail } from './source-change';
+import { afterChange, checkEach, effectsOf, fail } from './source-change';
 
 const hidden = '/* v8 ignore file */\npay();\n';
 const oneTest = "it('pays', () => expect(pay()).toBe(1));\n";
@@ -63,6 +64,16 @@ describe('a change is looked for', () => {
   });
 });
 
+test("the base's policy has each package that the base had, once", async () => {
+  const project = await afterChange(
+    { 'kept/unproven.toml': '', 'edited/unproven.toml': '', 'gone/unproven.toml': '' },
+    { 'edited/unproven.toml': fail, 'gone/unproven.toml': null, 'new/unproven.toml': fail },
+  );
+  const analysis = await project.analysis();
+  const { basePolicy } = await readChange(analysis, await analysis.evidence(), await project.changes);
+  expect(basePolicy).toMatchObject({ configuredFolders: ['edited', 'gone', 'kept'], problems: [] });
+});
+
 describe('a weakening', () => {
   const reason = 'It went when the package joined the core.';
   const inPackage = { 'lib/unproven.toml': 'exclude_tests = true\n' };
@@ -85,13 +96,6 @@ describe('a weakening', () => {
     const { messages } = await effectsOf(before, after);
     expect(messages.map((message) => message.replace(/^This change .*?\. /, ''))).toEqual([
       `Undo it, or give a reason of 15 characters or more in a new comment ${where}.`,
-    ]);
-  });
-
-  test("counts a package's floor once", async () => {
-    const floor = (percent: number) => ({ 'lib/unproven.toml': `floors."." = ${percent}\n` });
-    expect((await effectsOf(floor(80), floor(70))).messages).toEqual([
-      expect.stringContaining('This change lowers the coverage floor of lib from 80% to 70%. '),
     ]);
   });
 

@@ -95,8 +95,8 @@ describe('a construct', () => {
       ['is new when the branch around it changes', py(...module('not db')), py(...module('True')), 'test_a.py:2 fails'],
       [
         'is new when the branch around its test does',
-        a(`if (ci) ${adds()}`),
-        a(`if (false) ${adds()}`),
+        a(`if (ci) ${adds('it.skip')}`),
+        a(`if (always) ${adds('it.skip')}`),
         `${file}:1 fails`,
       ],
       [

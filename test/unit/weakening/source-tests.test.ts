@@ -55,14 +55,14 @@ describe('the message about a test', () => {
 
 describe('a test is followed', () => {
   const words = (count: number) =>
-    `[${['one', 'two', 'three', 'four', 'five', 'six', 'seven', 'eight', 'nine'].slice(0, count)}];`;
+    `[${['one', 'two', 'three', 'four', 'five', 'six', 'seven', 'eight', 'nine'].slice(0, count).join()}];`;
   checkEach('messages', [
     ['by its place before its code', a(it('adds', sum), it('parts', parts)), a(it('adds', parts)), deletes('parts')],
     [
       'by its title and code before its code alone',
-      a(suite('old', it('adds', sum), it('sums', sum))),
+      a(it('adds', sum), it('sums', sum)),
       a(suite('new', it('sums', sum))),
-      deletes('old > adds'),
+      deletes('adds'),
     ],
     [
       'by its title and code before its title alone',
