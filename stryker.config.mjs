@@ -22,7 +22,8 @@ const verdict = [
     ['weakening/settings*'],
   ),
   part(['analysis/weakening/{ignores,reviews,skips,test-pairs,tests}'], ['weakening/source*']),
-  part(['analysis/weakening/{change,weakenings}'], ['weakening/{source,settings}*']),
+  part(['analysis/weakening/{change,weakenings}'], ['weakening/!(showing)']),
+  part(['analysis/weakening/new-root'], ['weakening/new-root']),
 ];
 
 // A mistake in these would excuse the wrong finding, damage a file or move a mark. Their survivors are in the baseline.

@@ -10,6 +10,7 @@ export function changesOf(base: Record<string, string>, today: Record<string, st
     among: async (files: readonly string[]) =>
       new Map(files.filter((file) => base[file] !== today[file]).map((file) => [file, changeOf(file)])),
     differing: async () => [],
+    replacedSettings: async () => null,
     isIgnored: (file: string) => ignored.includes(file),
   };
 }

@@ -25,6 +25,8 @@ export interface Changes {
   differing(files: readonly string[], isWanted: (deleted: string) => boolean): Promise<ChangedFile[]>;
   /** Whether a `.gitignore` keeps the file out of the repository. */
   isIgnored(file: string): boolean;
+  /** The `unproven.toml` above the root that applied at the merge base, when the root had none then. */
+  replacedSettings(): Promise<{ readonly file: string; readonly text: SourceText } | null>;
 }
 
 export interface ChangedFile {

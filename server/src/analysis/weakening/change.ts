@@ -42,9 +42,9 @@ export interface Weakening extends Place {
   readonly remedy?: string;
   /**
    * Whose `weakening = "fail"` makes it fail. `base` is for a setting that adopting the gate may bring with it, in the
-   * same change as `"fail"`.
+   * same change as `"fail"`. `outer` says that settings above the root asked for it.
    */
-  readonly failsBy?: 'either' | 'base' | 'neither';
+  readonly failsBy?: 'either' | 'base' | 'outer' | 'neither';
 }
 
 /** What one rule makes of a change. Besides weakenings, each item is a clause for the summary. */

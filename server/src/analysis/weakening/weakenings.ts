@@ -12,6 +12,7 @@ import { type Change, type Effects, formerNameOf, readChange, type Weakening } f
 import { changedFloors } from './floors';
 import { addedIgnores } from './ignores';
 import { movesOutOfScore } from './moves';
+import { newRoot } from './new-root';
 import { addedReviews } from './reviews';
 import { changedSettings } from './settings';
 import { addedSkips } from './skips';
@@ -34,6 +35,7 @@ export async function withWeakenings(
   const effects: Effects[] = [
     await addedIgnores(change),
     ...ofSettings,
+    await newRoot(change, changes),
     changedToolThresholds(change),
     movesOutOfScore(change),
     changedBaseline(change),
@@ -56,6 +58,7 @@ export async function withWeakenings(
 function findingOf(weakening: Weakening, change: Change, ids: IdSource): Finding {
   const { file, span, what, reason, failsBy = 'either', remedy = remedyAt(weakening) } = weakening;
   const fails =
+    failsBy === 'outer' ||
     (failsBy !== 'neither' && change.basePolicy.failsOnWeakening(formerNameOf(file, change))) ||
     (failsBy === 'either' && change.policy.failsOnWeakening(file));
   const line = span?.start.line ?? 1;

@@ -69,6 +69,17 @@ export class BaseTree {
     );
   }
 
+  /** The nearest file of this name in the repository's folders above ours, named from ours. */
+  async nearestAbove(name: string): Promise<{ readonly file: string; readonly text: SourceText } | null> {
+    const folders = (await this.git.line('rev-parse', '--show-prefix'))?.match(/\//g) ?? [];
+    for (const file of folders.map((_, at) => `${'../'.repeat(at + 1)}${name}`)) {
+      const id = await this.git.line('rev-parse', '--verify', '--quiet', `${this.commit}:${file}`);
+      const text = id === null ? undefined : (await this.git.blobs([id], this.texts)).get(id);
+      if (text !== undefined) return { file, text };
+    }
+    return null;
+  }
+
   private async fetch(ids: readonly string[]): Promise<void> {
     for (const [id, text] of await this.git.blobs(ids, this.texts)) this.texts.set(id, text);
   }

@@ -4,6 +4,7 @@ import { remembered } from '../../base/collections';
 import { ancestorsOf } from '../../base/paths';
 import { mapInTurns } from '../../base/pause';
 import { SourceText } from '../../base/source-text';
+import { configFile } from '../../config/keys';
 import { familyOf } from '../../languages/code';
 import { type FileChange, fileChange } from '../../locate/file-change';
 import type { ProjectFiles } from '../../model/project-files';
@@ -111,6 +112,11 @@ class ChangesSinceBase implements Changes {
   /** git lists a submodule or a link to a folder, and not the files in it. */
   isIgnored(file: string): boolean {
     return !this.listed.has(file) && !ancestorsOf(file).some((folder) => this.listed.has(folder));
+  }
+
+  async replacedSettings(): ReturnType<Changes['replacedSettings']> {
+    const isNew = this.files.has(configFile) && (await this.base.blobOf(configFile)) === null;
+    return isNew ? this.base.nearestAbove(configFile) : null;
   }
 
   private async renamedFrom(file: string): Promise<string | undefined> {
