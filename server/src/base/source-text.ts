@@ -100,10 +100,13 @@ export class SourceText {
 let found: Uint32Array = new Uint32Array(1024);
 
 function findLineStarts(text: string): Uint32Array {
-  // Not `includes`: once a very long text has made this loop hot, V8 repeats that search on every turn of it.
-  if (/\r(?!\n)/.test(text)) {
-    return Uint32Array.from([0, ...Array.from(text.matchAll(/\r\n|\r|\n/g), (match) => match.index + match[0].length)]);
-  }
+  // Most texts have no CR at all, which a plain search shows many times faster than the pattern.
+  if (!text.includes('\r') || !/\r(?!\n)/.test(text)) return startsAfterLineFeeds(text);
+  return Uint32Array.from([0, ...Array.from(text.matchAll(/\r\n|\r|\n/g), (match) => match.index + match[0].length)]);
+}
+
+/** Apart from its caller, since V8 would repeat the caller's `includes` on every turn of this loop once it is hot. */
+function startsAfterLineFeeds(text: string): Uint32Array {
   let count = 1;
   for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) {
     if (count === found.length) found = doubled(found);

@@ -76,7 +76,9 @@ function readLines(text: SourceText): BaselineText | { readonly problem: FilePro
       if (blank.test(content)) continue;
       const names = headingOf(content);
       if (names === null) return problem(line, whyNoLine(content));
-      tables.push({ ...names, line, entries: [], testedLines: [] });
+      const { file, holder, hasComment } = names;
+      // Not a spread, which is several times slower here.
+      tables.push({ file, holder, hasComment, line, entries: [], testedLines: [] });
     } else if (table === undefined) {
       if (spelling !== 'version') return problem(line, whyNoLine(content));
       if (value !== String(baselineVersion))
