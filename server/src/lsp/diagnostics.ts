@@ -1,5 +1,6 @@
 import { type Connection, type Diagnostic, DiagnosticSeverity } from 'vscode-languageserver';
 import { append, concatenated, groupBy, remembered, sum } from '../base/collections';
+import { eachInTurns } from '../base/pause';
 import { count } from '../base/words';
 import type { Finding } from '../model/finding';
 import { withoutLineFindings } from '../model/line-finding';
@@ -7,6 +8,7 @@ import { baselinedNote } from '../present/baseline-words';
 import { entriesOf, type Entry, tierOf, unusableFiles } from '../present/problems';
 import type { Settings } from '../protocol';
 import type { Verdict } from '../service/judged';
+import { pauseEvery } from '../service/live-folder';
 import { type Folder, lspRange, type Session } from './session';
 
 /** VS Code takes 1,000 diagnostics for a file and drops the rest without a word. */
@@ -18,6 +20,8 @@ export class Diagnostics {
   leftOut = 0;
   private readonly sent = new Map<string, string>();
   private readonly byFile = new WeakMap<Verdict, Map<string, Entry[]>>();
+  /** A long file has a thousand diagnostics, and a keystroke must not wait for them. */
+  private readonly pause = pauseEvery(2);
   private settingsOfByFile: Settings | undefined;
   private queue: Promise<void> = Promise.resolve();
 
@@ -47,7 +51,7 @@ export class Diagnostics {
       this.collectProblems(folder, problems);
     }
 
-    const kept = this.capped(wanted, open, scope);
+    const kept = await this.capped(wanted, open, scope);
     const uris = scope === 'all' ? new Set([...this.sent.keys(), ...kept.keys(), ...problems.keys()]) : open.keys();
     for (const uri of uris) await this.send(uri, [...(problems.get(uri) ?? []), ...(kept.get(uri) ?? [])]);
   }
@@ -102,25 +106,25 @@ export class Diagnostics {
   }
 
   /** Keeps the most important within the caps: open files first, and in them survivors and skips before coverage. */
-  private capped(
+  private async capped(
     wanted: ReadonlyMap<string, readonly Entry[]>,
     open: ReadonlyMap<string, unknown>,
     scope: 'open' | 'all',
-  ): Map<string, Diagnostic[]> {
+  ): Promise<Map<string, Diagnostic[]>> {
     const kept = new Map<string, Diagnostic[]>();
     const cut = new Map<string, number>();
     let room = this.session.settings.maxProblems;
     for (const tier of [0, 1, 2, 3]) {
       for (const [uri, entries] of wanted) {
-        for (const entry of entries) {
-          if (tierOf(entry.finding, open.has(uri)) !== tier) continue;
+        const ofTier = entries.filter(({ finding }) => tierOf(finding, open.has(uri)) === tier);
+        await eachInTurns(ofTier, this.pause, (entry) => {
           if (room > 0 && (kept.get(uri)?.length ?? 0) < mostInOneFile - 1) {
             append(kept, uri, diagnosticOf(entry));
             room--;
           } else {
             cut.set(uri, (cut.get(uri) ?? 0) + 1);
           }
-        }
+        });
       }
     }
     const rest = 'left out of this list. The Unproven view and `unproven check` have them all.';
@@ -145,6 +149,7 @@ export class Diagnostics {
   }
 
   private async send(uri: string, diagnostics: Diagnostic[]): Promise<void> {
+    await this.pause();
     const text = JSON.stringify(diagnostics);
     if (text === (this.sent.get(uri) ?? '[]')) return;
     if (diagnostics.length === 0) this.sent.delete(uri);

@@ -11,6 +11,8 @@ import { advisedSteps } from './advised-steps';
 import { rankedGaps } from './gaps';
 import type { Analysed, Judged, Verdict } from './judged';
 
+export { pauseEvery } from '../workspace/process/pauses';
+
 /** A folder that stays open and follows the disk, as in an editor. */
 export class LiveFolder extends LiveProject {
   /** The root that a folder lies in, when an `unproven.toml` or git marks one. */
