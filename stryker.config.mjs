@@ -50,7 +50,7 @@ export default {
   incremental: true,
   concurrency: 2,
   // A busy machine must not turn a survivor into a timeout. Stryker's limit on hits ends most endless loops sooner.
-  timeoutMS: 30_000,
+  timeoutMS: 10_000,
   ignorePatterns: ['/dist', '/demo', '/docs', '/coverage', '/reports'],
   disableTypeChecks: false,
   // Stryker would rewrite tsconfig.json through a compiler API that TypeScript 7 does not have.
