@@ -51,6 +51,13 @@ describe('an entry whose code goes to another function', () => {
     expect(tolerated({ 'a.ts': fn('f', ...before) }, { 'a.ts': fn('f') + fn('g', ...now) })).toEqual(expected);
   });
 
+  it('does not follow a copy while the original stays', () => {
+    expect(tolerated({ 'a.ts': fn('f', long) }, { 'a.ts': fn('f', long), 'b.ts': fn('f', long) })).toEqual([
+      true,
+      false,
+    ]);
+  });
+
   it('follows to the first of two functions or files', () => {
     expect(tolerated({ 'a.ts': fn('f', long) }, { 'b.ts': fn('f', long), 'c.ts': fn('f', long) })).toEqual([
       true,
@@ -135,6 +142,16 @@ describe('a skip', () => {
     const moved = () => skipped('b.ts', 'old');
     expect(matched(recordedSkips(skipped('gone.ts', 'old')), 'b.ts', moved(), moved())).toEqual([true, false]);
     expect(matched(recordedSkips(old()), 'b.ts', moved())).toEqual([false]);
+  });
+
+  it.each([
+    ['other()', false],
+    ['gone()', true],
+  ])('with a built title and no line is judged by the first line of its file, beside %s', (home, expected) => {
+    const moved = { ...skipped('b.ts', 'cost 1'), span: null };
+    const own = { file: 'b.ts', text: new SourceText('other()'), findings: [moved], allMutants: [] };
+    const baseline = new Baseline(parsed(...recordedSkips(skipped('a.ts', 'cost 1'))));
+    expect(baseline.match(own, filesOf({ 'a.ts': home }), new Map()).has(moved)).toBe(expected);
   });
 
   it.each([

@@ -31,3 +31,10 @@ test.each([
   const result = await checkedAlone(base, { [own]: text });
   expect([result.status, result.found.map(({ state }) => state)]).toEqual([status, states]);
 });
+
+test('settings that move up from a folder below do not decide for the ones that they replace', async () => {
+  const below = 'apps/shop/lib/unproven.toml';
+  const result = await checkedAlone({ 'unproven.toml': '', [below]: fail }, { [below]: null, [own]: fail });
+  const replaced = result.found.filter(({ message }) => message.includes('makes this folder a root'));
+  expect(replaced).toMatchObject([{ fails: false }]);
+});
