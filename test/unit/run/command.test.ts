@@ -4,6 +4,7 @@ import { expect, test, vi } from 'vitest';
 import { runTools } from '../../../server/src/service/run';
 import { commitAll, edit, judged, read, unproven } from '../../support/cli';
 import { openLive } from '../../support/live';
+import { stryker } from '../../support/made-reports';
 import { junit, lcov, project, source, writing } from './made-tool';
 
 const nodeTest = {
@@ -93,6 +94,14 @@ test.for([
     status: 2,
     stderr: expect.stringContaining(words),
   });
+});
+
+test('mutants that a tool also writes to its incremental file are counted once', async () => {
+  const report = stryker({ 'src/fee.js': [source, ['50', '51', 'Survived'], ['> 50', '< 50', 'Killed']] });
+  const other = stryker({ 'src/fee.js': [source, ['return 5', 'return 6', 'Killed']] });
+  const files = { 'reports/mutation/mutation.json': report, 'reports/stryker-incremental.json': report };
+  const { stdout } = await unproven(project(), 'run', '--', ...writing({ ...files, 'reports/mutation-2.json': other }));
+  expect(stdout).toContain('The tests miss 1 of 3 mutants.');
 });
 
 test('a change of comments or tests has nothing to mutate, which is a success', async () => {

@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { count, sentence, someOf } from '../../base/words';
 import type { Policy } from '../../config/policy';
+import type { MutatedFile, ReportedMutant } from '../../model/facts';
 import type { NarrowRun, Step, StepResult } from '../../model/run';
 import { reportKindWords } from '../../present/steps';
 import { ownFolder } from '../../toolchains/package';
@@ -103,9 +104,7 @@ function outcomeOf(
   const telling = lines.filter((line) => !/^\s*$|^\s+at .*:\d+\)?(?: \{)?$/.test(line)).slice(-15);
   const lastLines = telling.length === 0 ? [] : ['Its last lines were:', ...telling.map((line) => `  ${line}`)];
   const all = written.flatMap(({ facts }) => facts ?? []);
-  const mutants = all.flatMap((facts) =>
-    facts.kind === 'mutation' ? facts.files.flatMap((file) => file.mutants) : [],
-  );
+  const mutants = mutantsOf(all.flatMap((facts) => (facts.kind === 'mutation' ? facts.files : [])));
   const more = written.length > 3 ? ` and ${written.length - 3} more` : '';
   const wrote =
     written.length === 0
@@ -156,4 +155,11 @@ function outcomeOf(
     ...(mutants.length === 0 ? [] : [`The tests miss ${undetected} of ${count(mutants.length, 'mutant')}.`]),
     ...wrote,
   );
+}
+
+/** A tool may write the same results twice, as Stryker does in its incremental file. */
+function mutantsOf(files: readonly MutatedFile[]): ReportedMutant[] {
+  const keyOf = ({ path, mutants }: MutatedFile): string =>
+    JSON.stringify([path, mutants.map(({ line, mutator, name, status }) => [line, mutator, name, status])]);
+  return [...new Map(files.map((file) => [keyOf(file), file.mutants])).values()].flat();
 }
