@@ -29,10 +29,7 @@ const verdict = [
 // A mistake in these would excuse the wrong finding, damage a file or move a mark. Their survivors are in the baseline.
 const rest = [
   part(['base/wildcard'], ['model/wildcard', 'reviews/allow-match']),
-  part(
-    ['reviews/{allow-list,allow-plan,ledger-match,ledger-places,ledger-plan,list-edits}'],
-    ['reviews/{allow,ledger}-*'],
-  ),
+  part(['reviews/{allow-list,allow-plan,ledger-match,ledger-places,ledger-plan,list-edits}'], ['reviews/*']),
   part(['tools/stryker/{directives,placement,removal,comment-syntax}'], ['tools/stryker-{comments,audit,syntax}']),
   part(['tools/cargo-mutants/{pattern,config-edits}'], ['tools/cargo-*']),
   part(['tools/mutmut/pragma'], ['tools/mutmut-pragmas']),
