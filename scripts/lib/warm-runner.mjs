@@ -67,7 +67,7 @@ class WarmRunner {
     if (isStatic) this.#unload(sandboxFileName);
 
     const killer = tests.find(hasFailed);
-    if (killer !== undefined) await this.#confirm(killer.id);
+    if (killer !== undefined) await this.#confirm(killer.id, sandboxFileName);
     return toMutantRunResult(endless ?? { status: 'complete', tests });
   }
 
@@ -85,8 +85,12 @@ class WarmRunner {
   }
 
   /** An earlier mutant may have spoilt a cache. Stryker answers an error by trying again in a new process. */
-  async #confirm(id) {
-    if ((await this.#run([id])).some(hasFailed)) throw new Error(`${id} fails without the mutant too.`);
+  async #confirm(id, mutatedFile) {
+    const fails = async () => (await this.#run([id])).some(hasFailed);
+    if (await fails()) {
+      this.#unload(mutatedFile);
+      if (await fails()) throw new Error(`${id} fails without the mutant too.`);
+    }
     this.#killers = [...new Set([id, ...this.#killers])].slice(0, 12);
   }
 

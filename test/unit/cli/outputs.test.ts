@@ -231,3 +231,29 @@ it.each([
 ])('bad usage is exit 2 with no output: %j', async (args, message) => {
   expect(await unproven(scratch(), ...args)).toEqual({ status: 2, stdout: '', stderr: expect.stringMatching(message) });
 });
+
+describe('--also', () => {
+  it('saves another format of the same verdict', async () => {
+    const folder = scratchFixture('shop');
+    const sarif = await as(folder, 'sarif');
+    const result = await unproven(folder, 'check', '--also', 'sarif=out/gate.sarif');
+    expect([result.status, read(folder, 'out/gate.sarif')]).toEqual([1, sarif]);
+    expect(result.stdout).toContain('The gate fails');
+  });
+
+  it.each(['sarif', 'sarif=', 'html=gate.html'])('refuses %s', async (value) => {
+    expect(await unproven(scratch({}), 'check', '--also', value)).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('--also sarif=unproven.sarif'),
+    });
+  });
+});
+
+it.each([
+  ['check', '--help'],
+  ['help', 'check'],
+])('%s %s explains the flags of that command alone', async (...args) => {
+  const { status, stdout } = await unproven(scratch({}), ...args);
+  expect([status, stdout]).toEqual([0, expect.stringMatching(/^Usage: unproven check .*\n {2}--strict\n {6}\w/s)]);
+  expect(stdout).not.toContain('--accept-collateral');
+});
