@@ -37,6 +37,8 @@ export function survivorsWorkspace(folder, scale) {
 /** A project with no reports, and this many files in `node_modules` and `target`. */
 export function idleWorkspace(folder, clutter) {
   writeSources(folder, 100);
+  // Without git, only the manifest beside it makes `target` a build tree.
+  writeFileSync(join(folder, 'Cargo.toml'), '[package]\nname = "idle"\n');
   for (let index = 0; index < clutter; index++) {
     const inner = join(folder, index % 2 === 0 ? 'node_modules' : 'target/debug', `package${Math.floor(index / 200)}`);
     if (index % 200 < 2) mkdirSync(inner, { recursive: true });
