@@ -1,4 +1,5 @@
 import type * as TreeSitter from '@vscode/tree-sitter-wasm';
+import { remembered } from '../base/collections';
 import type { SourceText } from '../base/source-text';
 import type { FileOutline } from './language';
 import type { OutlineJob, OutlinePool, OutlineStore } from './outline-jobs';
@@ -16,7 +17,6 @@ export interface Shortcuts {
 
 /** Parses source files. Neither tree-sitter nor a grammar is loaded before a file needs it. */
 export class Syntax {
-  private readonly parsers = new Map<string, Promise<TreeSitter.Parser>>();
   private readonly outlines = {
     whole: new WeakMap<SourceText, { file: string; outline: Promise<FileOutline> }>(),
     skips: new WeakMap<SourceText, { file: string; outline: Promise<FileOutline> }>(),
@@ -73,9 +73,12 @@ export class Syntax {
   }
 
   private parser(grammar: string): Promise<TreeSitter.Parser> {
-    const parser = this.parsers.get(grammar) ?? this.loadParser(grammar);
-    this.parsers.set(grammar, parser);
-    return parser;
+    return remembered(parsers, grammar, () =>
+      this.loadParser(grammar).catch((error: unknown) => {
+        parsers.delete(grammar);
+        throw error;
+      }),
+    );
   }
 
   private async loadParser(grammar: string): Promise<TreeSitter.Parser> {
@@ -96,6 +99,8 @@ const emptyOutline: FileOutline = { tests: [], constructs: [], functions: [], pr
 
 /** tree-sitter keeps its state in its module, so there is one runtime a process. */
 let runtime: Promise<typeof TreeSitter> | undefined;
+/** A grammar is never unloaded, so a copy for each project would fill the runtime's memory. */
+const parsers = new Map<string, Promise<TreeSitter.Parser>>();
 let linking: Promise<unknown> = Promise.resolve();
 
 async function loadRuntime(loadWasm: LoadWasm): Promise<typeof TreeSitter> {
