@@ -47,8 +47,10 @@ class WarmRunner {
   }
 
   /** For a mutant that acts while its module loads, Stryker names whole files instead of tests. */
-  async mutantRun({ activeMutant, sandboxFileName, testFilter, hitLimit }) {
+  async mutantRun(options, isSecondTry = false) {
+    const { activeMutant, sandboxFileName, testFilter, hitLimit } = options;
     const isStatic = !testFilter.some((id) => id.includes('#'));
+    const reloads = isStatic || isSecondTry;
     const isOwn = this.#testsOf([sandboxFileName]);
     const ids = testFilter.map((id) => (isStatic ? fileOf(id) : id)).filter((id) => isOwn(fileOf(id)));
     const likely = this.#killers.filter((id) => ids.includes(isStatic ? fileOf(id) : id));
@@ -57,17 +59,22 @@ class WarmRunner {
       ...[...new Set([...likely, ...ids].map(fileOf))].map((file) => ids.filter((id) => fileOf(id) === file)),
     ];
 
-    if (isStatic) this.#unload(sandboxFileName);
+    if (reloads) this.#unload(sandboxFileName);
     Object.assign(this.#stryker, { hitCount: 0, hitLimit });
     const tests = [];
     for (const batch of batches)
       if (!tests.some(hasFailed)) tests.push(...(await this.#run(batch, { mutant: activeMutant.id, isStatic })));
     const endless = determineHitLimitReached(this.#stryker.hitCount, hitLimit);
     Object.assign(this.#stryker, { hitLimit: undefined, activeMutant: undefined });
-    if (isStatic) this.#unload(sandboxFileName);
+    if (reloads) this.#unload(sandboxFileName);
 
     const killer = tests.find(hasFailed);
-    if (killer !== undefined) await this.#confirm(killer.id, sandboxFileName);
+    if (killer !== undefined && (await this.#run([killer.id])).some(hasFailed)) {
+      // This mutant or an earlier one has spoilt a cache. Stryker answers an error by trying again in a new process.
+      if (reloads) throw new Error(`${killer.id} fails without the mutant too.`);
+      return this.mutantRun(options, true);
+    }
+    if (killer !== undefined) this.#killers = [...new Set([killer.id, ...this.#killers])].slice(0, 12);
     return toMutantRunResult(endless ?? { status: 'complete', tests });
   }
 
@@ -82,16 +89,6 @@ class WarmRunner {
     );
     const known = {};
     return (file) => (known[file] ??= matchesAny(file, globs));
-  }
-
-  /** An earlier mutant may have spoilt a cache. Stryker answers an error by trying again in a new process. */
-  async #confirm(id, mutatedFile) {
-    const fails = async () => (await this.#run([id])).some(hasFailed);
-    if (await fails()) {
-      this.#unload(mutatedFile);
-      if (await fails()) throw new Error(`${id} fails without the mutant too.`);
-    }
-    this.#killers = [...new Set([id, ...this.#killers])].slice(0, 12);
   }
 
   /** Forgets a module and all that import it. */
