@@ -1,13 +1,12 @@
 import type * as TreeSitter from '@vscode/tree-sitter-wasm';
-import { remembered } from '../base/collections';
 import type { SourceText } from '../base/source-text';
 import type { FileOutline } from './language';
 import type { OutlineJob, OutlinePool, OutlineStore } from './outline-jobs';
+import { type LoadWasm, parserFor } from './parsers';
 import { outlineOfText, outlineOfTree, parse } from './read-outline';
 import { languageOf } from './registry';
 
 export type Node = TreeSitter.Node;
-type LoadWasm = (fileName: string) => Promise<Uint8Array>;
 
 /** The ways to get an outline without parsing in this thread. */
 export interface Shortcuts {
@@ -43,7 +42,7 @@ export class Syntax {
   async withTree<T>(file: string, text: SourceText, use: (root: Node) => T): Promise<T | null> {
     const reader = languageOf(file)?.reader;
     if (reader === undefined || !('grammar' in reader)) return null;
-    return parse(await this.parser(reader.grammar(file)), text, null, use);
+    return parse(await parserFor(reader.grammar(file), this.loadWasm), text, null, use);
   }
 
   private known(job: OutlineJob): Promise<FileOutline> | null {
@@ -69,25 +68,7 @@ export class Syntax {
     const reader = languageOf(file)?.reader;
     if (reader === undefined) return emptyOutline;
     if ('readText' in reader) return outlineOfText(job, reader);
-    return outlineOfTree(job, reader, await this.parser(reader.grammar(file))) ?? emptyOutline;
-  }
-
-  private parser(grammar: string): Promise<TreeSitter.Parser> {
-    return remembered(parsers, grammar, () =>
-      this.loadParser(grammar).catch((error: unknown) => {
-        parsers.delete(grammar);
-        throw error;
-      }),
-    );
-  }
-
-  private async loadParser(grammar: string): Promise<TreeSitter.Parser> {
-    runtime ??= loadRuntime(this.loadWasm);
-    const [{ Language, Parser }, bytes] = await Promise.all([runtime, this.loadWasm(`tree-sitter-${grammar}.wasm`)]);
-    // Grammars are linked into one shared memory, which goes wrong when two are linked at once.
-    const language = linking.then(() => Language.load(bytes));
-    linking = language.catch(() => undefined);
-    return new Parser().setLanguage(await language);
+    return outlineOfTree(job, reader, await parserFor(reader.grammar(file), this.loadWasm)) ?? emptyOutline;
   }
 }
 
@@ -96,17 +77,3 @@ function jobOf(file: string, text: SourceText, extent: OutlineJob['extent']): Ou
 }
 
 const emptyOutline: FileOutline = { tests: [], constructs: [], functions: [], printsMarker: false };
-
-/** tree-sitter keeps its state in its module, so there is one runtime a process. */
-let runtime: Promise<typeof TreeSitter> | undefined;
-/** A grammar is never unloaded, so a copy for each project would fill the runtime's memory. */
-const parsers = new Map<string, Promise<TreeSitter.Parser>>();
-let linking: Promise<unknown> = Promise.resolve();
-
-async function loadRuntime(loadWasm: LoadWasm): Promise<typeof TreeSitter> {
-  const [imported, wasmBinary] = await Promise.all([import('@vscode/tree-sitter-wasm'), loadWasm('tree-sitter.wasm')]);
-  const treeSitter = (imported as { default?: typeof TreeSitter }).default ?? imported;
-  const options = { wasmBinary, locateFile: (name: string) => name };
-  await treeSitter.Parser.init(options);
-  return treeSitter;
-}
