@@ -145,21 +145,13 @@ describe('a skip', () => {
   });
 
   it.each([
-    ['other()', false],
-    ['gone()', true],
-  ])('with a built title and no line is judged by the first line of its file, beside %s', (home, expected) => {
-    const moved = { ...skipped('b.ts', 'cost 1'), span: null };
-    const own = { file: 'b.ts', text: new SourceText('other()'), findings: [moved], allMutants: [] };
-    const baseline = new Baseline(parsed(...recordedSkips(skipped('a.ts', 'cost 1'))));
-    expect(baseline.match(own, filesOf({ 'a.ts': home }), new Map()).has(moved)).toBe(expected);
-  });
-
-  it.each([
     ['is a copy while the old file has its line', "it.skip( 'cost %i' )", "it.skip('cost %i')", false],
     ['has moved once the old file lacks it', "it.skip('fee %i')", "it.skip('cost %i')", true],
     ['has moved when its title is written out, whatever its line', 'skip()', "skip()\nit('cost 1')", true],
-  ])('named "cost 1" %s', (_, home, now, expected) => {
-    const moved = { ...skipped('b.ts', 'cost 1'), span: { start: { line: 2 } } };
+    ['without a line is a copy while the old file has the first', 'other()', '', false, null],
+    ['without a line has moved once the old file lacks the first', 'gone()', '', true, null],
+  ])('named "cost 1" %s', (_, home, now, expected, span = { start: { line: 2 } }) => {
+    const moved = { ...skipped('b.ts', 'cost 1'), span };
     const own = { file: 'b.ts', text: new SourceText(`other()\n${now}`), findings: [moved], allMutants: [] };
     const baseline = new Baseline(parsed(...recordedSkips(skipped('a.ts', 'cost 1'))));
     expect(baseline.match(own, filesOf({ 'a.ts': home }), new Map()).has(moved)).toBe(expected);

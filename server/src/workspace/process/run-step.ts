@@ -1,6 +1,7 @@
 import { mkdtemp, realpath, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
+import { concatenated } from '../../base/collections';
 import { count, sentence, someOf } from '../../base/words';
 import type { Policy } from '../../config/policy';
 import type { MutatedFile, ReportedMutant } from '../../model/facts';
@@ -161,5 +162,5 @@ function outcomeOf(
 function mutantsOf(files: readonly MutatedFile[]): ReportedMutant[] {
   const keyOf = ({ path, mutants }: MutatedFile): string =>
     JSON.stringify([path, mutants.map(({ line, mutator, name, status }) => [line, mutator, name, status])]);
-  return [...new Map(files.map((file) => [keyOf(file), file.mutants])).values()].flat();
+  return concatenated([...new Map(files.map((file) => [keyOf(file), file.mutants])).values()]);
 }
