@@ -54,19 +54,9 @@ async function takeView() {
   await workbench.tidy();
   await workbench.run('View: Toggle Panel Visibility');
   await workbench.showView();
-  await widenSideBar(110);
   await workbench.viewAction('grams < 2000', 'Show Mutant Diff');
   await workbench.group.locator('.char-delete').first().waitFor();
   await save('view.png');
-}
-
-async function widenSideBar(pixels) {
-  const { x, y, width } = await workbench.view.boundingBox();
-  const { mouse } = workbench.page;
-  await mouse.move(x + width, y + 300);
-  await mouse.down();
-  await mouse.move(x + width + pixels, y + 300, { steps: 4 });
-  await mouse.up();
 }
 
 async function save(name) {

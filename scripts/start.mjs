@@ -5,7 +5,7 @@ import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { startCodeServer, windowUrl } from './lib/code-server.mjs';
-import { copyDemo, lendPackages } from './lib/demo.mjs';
+import { commitDemo, copyDemo, lendPackages } from './lib/demo.mjs';
 import { ensureDependencies, repository } from './lib/dependencies.mjs';
 import { findEditor, findUsersCode, hasDisplay, installEditor } from './lib/editors.mjs';
 import { runCode, writeSettings } from './lib/profile.mjs';
@@ -22,6 +22,7 @@ const vsix = join(repository, 'unproven.vsix');
 console.log('Building the extension…');
 packageExtension(vsix);
 copyDemo(shop);
+commitDemo(shop);
 lendPackages(shop);
 writeSettings(profile);
 

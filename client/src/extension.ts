@@ -7,24 +7,26 @@ import { MarkIcons } from './marks/icons';
 import { TestAnswers } from './marks/test-answers';
 import { Preferences } from './preferences';
 import { ReadOnlyDocuments } from './read-only-documents';
+import { RenameSaver } from './renames';
 import { Server } from './server';
 import { StatusItem } from './status/status-item';
 import { TestCoverage } from './test-coverage';
-import { FindingsView } from './view/findings-view';
 import { GapLenses } from './view/gap-lenses';
+import { SideBar } from './view/side-bar';
 
 let running: Server | undefined;
 
 export async function activate(context: vscode.ExtensionContext): Promise<void> {
   const preferences = new Preferences(context.workspaceState);
-  const server = new Server(context.asAbsolutePath('dist/cli.js'), preferences);
+  const renames = new RenameSaver();
+  const server = new Server(context.asAbsolutePath('dist/cli.js'), preferences, renames);
   running = server;
   // The server reads its reports while the rest is set up.
   void server.start();
 
   const icons = await MarkIcons.load(context.extension);
   const documents = new ReadOnlyDocuments();
-  const view = new FindingsView(server, preferences, icons);
+  const sideBar = new SideBar(server, preferences, icons);
   const testCoverage = new TestCoverage(server);
   const testAnswers = new TestAnswers();
   context.subscriptions.push(
@@ -32,14 +34,15 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     preferences,
     icons,
     documents,
-    view,
+    renames,
+    sideBar,
     testCoverage,
     highlightOurFiles(),
     offerToAgents(context, preferences),
     new Decorations(server, preferences, icons),
     new GapLenses(server, preferences),
     new StatusItem(server, preferences),
-    registerCommands({ server, preferences, documents, view, testCoverage, testAnswers }),
+    registerCommands({ server, preferences, documents, testCoverage, testAnswers }),
   );
 }
 

@@ -14,6 +14,7 @@ import {
 import * as protocol from '../../server/src/protocol';
 import { inform, warn } from './notifications';
 import type { Preferences } from './preferences';
+import type { RenameSaver } from './renames';
 
 export type ServerState = 'no-folder' | 'loading' | 'ready' | 'stopped';
 
@@ -21,19 +22,19 @@ export type ServerState = 'no-folder' | 'loading' | 'ready' | 'stopped';
 export class Server {
   readonly log = vscode.window.createOutputChannel('Unproven', { log: true });
   private readonly changes = new vscode.EventEmitter<void>();
-  private readonly retestLines = new vscode.EventEmitter<{ readonly id: string; readonly message: string }>();
-  private readonly runLines = new vscode.EventEmitter<protocol.RunProgress>();
+  private readonly retestSteps = new vscode.EventEmitter<string>();
+  private readonly runSteps = new vscode.EventEmitter<string>();
   private readonly trialSteps = new vscode.EventEmitter<{ readonly message: string }>();
   /** Anything that the server says may have changed, or its state has. */
   readonly onDidChange = this.changes.event;
-  readonly onRetestProgress = this.retestLines.event;
-  readonly onRunProgress = this.runLines.event;
+  readonly onRetestProgress = this.retestSteps.event;
+  readonly onRunProgress = this.runSteps.event;
   readonly onTrialProgress = this.trialSteps.event;
   private readonly client: LanguageClient;
   /** Unset until `start`, so that the editor is told of the first state too. */
   private current: ServerState | undefined;
 
-  constructor(module: string, preferences: Preferences) {
+  constructor(module: string, preferences: Preferences, renames: RenameSaver) {
     this.client = new LanguageClient(
       'unproven',
       'Unproven',
@@ -48,6 +49,7 @@ export class Server {
           settings: preferences.forServer(),
         }),
         markdown: { isTrusted: { enabledCommands: protocol.clientCommands } },
+        middleware: { workspace: { willRenameFiles: async (event, next) => renames.expect(await next(event)) } },
         errorHandler: this.restartQuietly(),
       },
     );
@@ -67,8 +69,8 @@ export class Server {
     });
     this.client.onNotification(protocol.changed, ({ loading }) => this.enter(loading ? 'loading' : 'ready'));
     this.client.onNotification(protocol.trialProgress, (step) => this.trialSteps.fire(step));
-    this.client.onNotification(protocol.retestProgress, (line) => this.retestLines.fire(line));
-    this.client.onNotification(protocol.runProgress, (line) => this.runLines.fire(line));
+    this.client.onNotification(protocol.retestProgress, (progress) => this.follow(progress, this.retestSteps));
+    this.client.onNotification(protocol.runProgress, (progress) => this.follow(progress, this.runSteps));
     // The library's own handler would make links of text from reports.
     this.client.onNotification(ShowMessageNotification.type, ({ type, message }) => {
       void (type === MessageType.Error || type === MessageType.Warning ? warn : inform)(message);
@@ -119,6 +121,12 @@ export class Server {
 
   logError(error: unknown): void {
     this.log.error(error instanceof Error ? error : String(error));
+  }
+
+  /** A tool's own lines go only to the log. */
+  private follow({ message, line }: protocol.Progress, steps: vscode.EventEmitter<string>): void {
+    if (line !== undefined) this.log.info(line);
+    if (message !== undefined) steps.fire(message);
   }
 
   private enter(state: ServerState): void {

@@ -7,14 +7,16 @@ import {
   RequestType,
   type TextEdit,
 } from 'vscode-languageserver-protocol';
-import type { Display, MarkKind, MarkStyle, RowText, Status } from './model/display';
+import type { Display, MarkKind, MarkStyle, RowText, Status, ViewName } from './model/display';
 import type { FindingKind as Kind, Severity } from './model/kinds';
 import type { AllowScope } from './model/reason';
 import type { RevertedOutcome, Verdict } from './model/trial';
 
+export { viewNames } from './model/display';
 export { findingKinds, isCodeKind, kinds } from './model/kinds';
+export { fromLinkArgument, linkArgument } from './model/link-argument';
 export { isRealReason, minimumReasonLength } from './model/reason';
-export type { AllowScope, Kind, MarkKind, Severity, Status };
+export type { AllowScope, Kind, MarkKind, Severity, Status, ViewName };
 
 /** What the server needs of the editor's settings and state. */
 export interface Settings extends Display {
@@ -42,7 +44,10 @@ export interface FindingRef {
   readonly id: string;
 }
 
-/** Commands that hovers and code actions link to. Each takes one `FindingRef`, but `openLocation` a `Location`. */
+/**
+ * Commands that hovers and code actions link to. Each takes a `FindingRef` or a list of them, but `openLocation` a
+ * `Location`. In a link, the argument is wrapped by `linkArgument`.
+ */
 export const clientCommands = [
   'unproven.markEquivalent',
   'unproven.allowSkip',
@@ -121,14 +126,21 @@ export interface TreeNode extends RowText {
   /** What a click opens. */
   readonly location: Location | null;
   readonly finding?: FindingItem;
+  /** The other findings that its commands act on. */
+  readonly others?: readonly FindingRef[];
 }
 
-/** Client → server: one level of the Unproven view, worst first. `kinds` filters the findings. */
-export const tree = new RequestType<
-  { readonly parent: string | null; readonly kinds: readonly Kind[] | null; readonly hideBaselined?: boolean },
-  readonly TreeNode[],
-  void
->('unproven/tree');
+export interface TreeQuery {
+  /** Findings, unless it says otherwise. */
+  readonly view?: ViewName;
+  readonly parent: string | null;
+  /** The kinds of finding to list; null for all. */
+  readonly kinds: readonly Kind[] | null;
+  readonly hideBaselined?: boolean;
+}
+
+/** Client → server: one level of a view, worst first. */
+export const tree = new RequestType<TreeQuery, readonly TreeNode[], void>('unproven/tree');
 
 /** Client → server: the open findings of these kinds under a file's or a function's row, the best first. */
 export const rowFindings = new RequestType<
@@ -156,6 +168,8 @@ export const brief = new RequestType<FindingRef, { readonly text: string; readon
 export interface DocumentEdit {
   readonly uri: string;
   readonly create: boolean;
+  /** The file is deleted. It then has no `edits`. */
+  readonly deletes: boolean;
   /** The version of the open document that the edits were planned on. */
   readonly version: number | null;
   readonly edits: readonly TextEdit[];
@@ -187,7 +201,7 @@ export interface MarkChoices {
 }
 
 /**
- * Client → server. One choice means that it is exact or the only one. The client asks first with any reason, to learn
+ * Client → server. The choices come with the one that silences least first. The client asks first with any reason, to learn
  * the choices or the refusal, and again with the user's reason.
  */
 export const planEquivalent = new RequestType<
@@ -240,14 +254,20 @@ export const planIgnore = new RequestType<{ readonly uri: string }, EditPlan | R
 /** Client → server: record the suggested floors of a workspace folder. */
 export const planFloors = new RequestType<{ readonly folder: string }, EditPlan | Refusal, void>('unproven/planFloors');
 
-/** `details` are lines of plain text, such as what was tolerated and the CI step. */
-export type GatePlan = (EditPlan & { readonly details: readonly string[] }) | Refusal;
+export interface GatePlan extends EditPlan {
+  /** Lines of plain text, such as what was tolerated and the CI step. */
+  readonly details: readonly string[];
+  /** For a plan that tolerates findings which fail today: a question, and a line for each change. */
+  readonly preview?: { readonly question: string; readonly changes: readonly string[] };
+}
 
 /** Client → server: write the settings and the baseline that a workspace folder lacks. */
-export const planInit = new RequestType<{ readonly folder: string }, GatePlan, void>('unproven/planInit');
+export const planInit = new RequestType<{ readonly folder: string }, GatePlan | Refusal, void>('unproven/planInit');
 
 /** Client → server: record today's findings of a workspace folder in its baseline. */
-export const planBaseline = new RequestType<{ readonly folder: string }, GatePlan, void>('unproven/planBaseline');
+export const planBaseline = new RequestType<{ readonly folder: string }, GatePlan | Refusal, void>(
+  'unproven/planBaseline',
+);
 
 export interface MutantDetail {
   readonly location: Location | null;
@@ -281,10 +301,14 @@ export const retest = new RequestType<
   void
 >('unproven/retest');
 
-/** Server → client, while a re-test runs: the tool's latest line. */
-export const retestProgress = new NotificationType<{ readonly id: string; readonly message: string }>(
-  'unproven/retestProgress',
-);
+/** While a tool runs: how far it has got, in our words, or else a line of its output for the log. */
+export interface Progress {
+  readonly message?: string;
+  readonly line?: string;
+}
+
+/** Server → client, while a re-test runs. */
+export const retestProgress = new NotificationType<Progress>('unproven/retestProgress');
 
 export interface RunParams {
   /** `tests` is with coverage, and `mutation` a whole run. The others mutate a part. */
@@ -300,6 +324,8 @@ export interface RunParams {
 export interface RunAnswer {
   readonly outcome: 'done' | 'failed' | 'not-run' | 'cancelled';
   readonly message: string;
+  /** The command that installs what is missing. */
+  readonly install: string | null;
   /** Lines for the log. */
   readonly details: readonly string[];
 }
@@ -307,15 +333,8 @@ export interface RunAnswer {
 /** Client → server: runs the project's own tools. Cancelling the request stops them. */
 export const run = new RequestType<RunParams, RunAnswer | Refusal, void>('unproven/run');
 
-export interface RunProgress {
-  /** A command as it starts, or a line that it prints. */
-  readonly message: string;
-  /** With a command: what it is for. */
-  readonly heading?: string;
-}
-
 /** Server → client, while the tools run. */
-export const runProgress = new NotificationType<RunProgress>('unproven/runProgress');
+export const runProgress = new NotificationType<Progress>('unproven/runProgress');
 
 /** The end of a run of the tests in a copy, in plain text. `details` are lines for the log. */
 export interface TrialAnswer {

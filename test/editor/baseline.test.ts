@@ -39,15 +39,23 @@ describe('the baseline in the editor', () => {
 
     await workbench.showView();
     await expectSoon(() => workbench.viewRows()).toContainEqual(
-      expect.stringContaining('65 open, 52 of them baselined'),
+      expect.stringMatching(/^discount.ts: 1 survivor, 8 baselined/),
     );
     await workbench.run('Unproven: Filter Findings by Kind…');
     await workbench.pick('Filter Findings', 'Hide baselined');
     await workbench.picker.getByRole('button', { name: 'OK' }).click();
-    await expectSoon(() => workbench.viewRows()).toContainEqual(expect.stringContaining('Findings: 13 open.'));
+    await expectSoon(() => workbench.viewRows()).toContainEqual(expect.stringMatching(/^discount.ts: 1 survivor\./));
     await expectSoon(() => workbench.view.innerText()).toContain('Baselined findings are hidden');
 
+    const before = read('unproven-baseline.toml');
     await workbench.run('Unproven: Record the Baseline');
+    await workbench.question('Tolerate 1 survivor from now on?');
+    await expectSoon(() => workbench.visibleText()).toMatch(/^\+ src\/discount.ts:34 /);
+    await workbench.press('Escape');
+    await workbench.run('Unproven: Record the Baseline');
+    await workbench.question('Tolerate 1 survivor');
+    expect(read('unproven-baseline.toml')).toBe(before);
+    await workbench.pick('Tolerate 1 survivor', 'Record the Baseline');
     await expectSoon(() => workbench.status()).toMatch(/the gate holds;.*53 baselined/);
   });
 });

@@ -23,6 +23,7 @@ describe('a command of a row', () => {
     // Opening a file is news from the server, which the view hears of a quarter of a second later.
     await workbench.page.waitForTimeout(400);
     await row.getByRole('button', { name: title }).dispatchEvent('click');
+    await workbench.pick(`${title} · `, 'Stryker');
     await workbench.question(`${title}: `);
     const question = await workbench.questionText();
     await workbench.answer(`${title}: `, reason);
@@ -63,8 +64,9 @@ describe('a command of a row', () => {
       await workbench.viewRow(first).click();
       await workbench.viewRow(second).click({ modifiers: ['ControlOrMeta'] });
     };
+    await workbench.view.locator('.pane-header').first().hover();
     await workbench.view.getByRole('button', { name: 'Collapse All' }).click();
-    for (const row of [/^Findings/, /^shop/, /^(test\/)?shipping\.test\.ts/]) await workbench.expand(row);
+    await workbench.expand(/^shipping\.test\.ts/);
     await select(/shipping\.test\.ts:14\b/, /shipping\.test\.ts:23\b/);
     await workbench.viewAction(/shipping\.test\.ts:14\b/, 'Add Skip to Allow-list');
     await workbench.pick('Add Skip to Allow-list', 'These tests');
@@ -75,11 +77,10 @@ describe('a command of a row', () => {
     await workbench.answer('Where It Runs');
     await workbench.told('Added 2 entries');
 
-    await workbench.view.getByRole('button', { name: 'Collapse All' }).click();
-    await workbench.expand(/^Reviewed/);
-    await select(/asks the carrier/, /labels a parcel/);
-    await workbench.viewAction(/asks the carrier/, 'Reopen Reviewed Finding');
+    await workbench.showView('Reviews');
+    await select(/^asks the carrier/, /^labels a parcel/);
+    await workbench.viewAction(/^asks the carrier/, 'Reopen Reviewed Finding');
     await workbench.told(/Removed 2 reviews .*shipping\.test\.ts:14, and 1 other finding/);
-    expect(read('test/skip-allowlist.toml')).not.toContain('[[');
+    expect(read('test/skip-allowlist.toml')).toBeNull();
   });
 });

@@ -37,7 +37,7 @@ describe('the gate in the editor', () => {
   it('offers to write the missing reports, and shows the first one when it comes', async (context) => {
     const { workbench, folder } = await open(context);
     await expectSoon(() => workbench.status()).toContain('no reports');
-    await workbench.showView();
+    await workbench.showView('Reports');
     await workbench.viewRow('Run Tests with Coverage').waitFor();
 
     runTests(folder);

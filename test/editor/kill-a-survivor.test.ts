@@ -16,6 +16,8 @@ describe('working through survivors', () => {
     const files = async () =>
       (await workbench.viewRows()).flatMap((row) => /^(?:\w+\/)?(\w+(?:\.test)?\.ts)\b/.exec(row)?.[1] ?? []);
     await expectSoon(async () => (await files())[0]).toBe('shipping.ts');
+    await expectSoon(() => workbench.viewTexts()).toContainEqual(expect.stringMatching(/^\* becomes \/\s*line 20/));
+    expect(await workbench.cutRows()).toEqual([]);
 
     await workbench.run('Unproven: Filter Findings by Kind…');
     await workbench.pick('Filter Findings', 'Skips');
@@ -38,7 +40,6 @@ describe('working through survivors', () => {
     const report = read('reports/mutation/mutation.json');
     await workbench.showView();
     await workbench.expand(/^(src\/)?cart\.ts/);
-    await workbench.expand(/^removeItem/);
     await workbench.viewRow('line.sku === sku').click();
     await expectSoon(() => workbench.cursor()).toBe('cart.ts:22');
 

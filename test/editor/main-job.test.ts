@@ -20,6 +20,10 @@ describe('the demo, with no set-up', () => {
     });
     await expectSoon(() => workbench.status()).toContain('the gate fails; 30 survivors, 7 uncovered lines, 7 skips');
     expect(await workbench.notifications()).toEqual([]);
+    expect(await workbench.marks()).not.toHaveProperty('info');
+    expect(await workbench.statusItem.innerText()).toContain('Unproven: fails');
+    expect(await workbench.statusItem.getAttribute('class')).toContain('warning-kind');
+    await expectSoon(() => workbench.viewIcon.innerText()).toBe('52');
   });
 
   it('lists the survivors and skips of closed files in Problems', async (context) => {
@@ -54,7 +58,7 @@ describe('the demo, with no set-up', () => {
     await expectSoon(() => workbench.visibleText()).toContain('//   end');
     await workbench.showHover(22, 36);
     await workbench.clickInHover('Mark as equivalent');
-    await workbench.answer('Mark Mutant as Equivalent', 'too short');
+    await workbench.markEquivalent('too short');
     await workbench.picker.getByText('at least 15 characters').waitFor();
     await workbench.answer('Mark Mutant as Equivalent', 'Either way one line is left.');
     await workbench.told('Marked 1 mutant');

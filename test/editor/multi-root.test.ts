@@ -48,8 +48,8 @@ describe('a workspace of Rust, Go and Python folders', () => {
     await workbench.run('Unproven: Mark Mutant as Equivalent…');
     await workbench.pick('Mark Mutant as Equivalent', '>=');
     await workbench.picker.getByRole('button', { name: 'OK' }).click();
-    await workbench.answer('Mark Mutant as Equivalent: ', 'No line has exactly ten stops.');
-    await workbench.told('Marked 1 mutant');
+    await workbench.markEquivalent('No line has exactly ten stops.');
+    await workbench.told('rust-tariff: Marked 1 mutant');
     await expectSoon(() => read('rust-tariff/.cargo/mutants.toml')).toMatch(
       /# No line has exactly ten stops\.\n.*replace > with >= in fare/,
     );

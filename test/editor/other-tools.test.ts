@@ -27,6 +27,7 @@ describe('marking', () => {
     await workbench.pick('Show Mutant Diff', '>=');
     await expectSoon(() => workbench.activeTab()).toMatch(/^lib\.rs:19: /);
     await workbench.run(`Unproven: ${title}…`);
+    await workbench.pick(`${title} · `, 'Write');
     await workbench.question(`${title}: `);
     expect(await workbench.questionText()).toMatch(/>= .*at rust-tariff\/src\/lib\.rs:19 .*No other mutant/);
     await workbench.answer(`${title}: `, reason);
@@ -46,6 +47,7 @@ describe('marking', () => {
     await workbench.open(file);
     await expectSoon(() => workbench.marks()).toMatchObject({ survivor: expect.arrayContaining([13]) });
     await workbench.chooseInLineMenu(8, title);
+    await workbench.pick(`${title} · `, 'Write');
     await workbench.question(`${title}: `);
     expect(await workbench.questionText()).toMatch(/at py-fines\/src\/fines\/late\.py:8\b/);
     await workbench.answer(`${title}: `, reason);

@@ -53,7 +53,7 @@ describe('reviews', () => {
     await workbench.press('Escape');
     expect(await workbench.chooseInLineMenu(21, 'Reopen Reviewed Finding')).not.toContain(`${title}…`);
     await workbench.told('Removed the review');
-    await expectSoon(() => read('test/equivalent-mutants.toml')).not.toContain('At zero');
+    await expectSoon(() => read('test/equivalent-mutants.toml')).toBeNull();
     await expectSoon(() => workbench.marks()).toMatchObject({ survivor: [9, 13, 17, 21, 24] });
   });
 
@@ -68,7 +68,7 @@ describe('reviews', () => {
     await workbench.picker.getByRole('checkbox', { name: /toggle all/i }).click();
     await expectSoon(() => workbench.rows.and(workbench.page.locator('[aria-checked="true"]')).count()).toBe(3);
     await workbench.picker.getByRole('button', { name: 'OK' }).click();
-    await workbench.answer(`${title}: `, 'The carrier rounds the surcharge.');
+    await workbench.markEquivalent('The carrier rounds the surcharge.');
     await workbench.told('Marked 3 mutants');
 
     await expectSoon(() => read('src/shipping.ts')).toContain(
@@ -85,7 +85,7 @@ describe('reviews', () => {
     await workbench.insert('// Not saved.\n');
     await expectSoon(() => workbench.marks()).toMatchObject({ survivor: expect.arrayContaining([23]) });
     await workbench.chooseInLineMenu(23, title);
-    await workbench.answer(`${title}: `, 'Either way one line is left.');
+    await workbench.markEquivalent('Either way one line is left.');
 
     await expectSoon(() => workbench.notifications()).toEqual([
       expect.stringMatching(/cart.ts has other unsaved changes/),
@@ -135,13 +135,14 @@ describe('reviews', () => {
     await expectSoon(() => workbench.cursor()).toBe('skip-allowlist.toml:2');
     await workbench.page.locator('[id="status.editor.mode"]').getByText('Skip Allow-list').waitFor();
 
-    await workbench.showView();
-    await workbench.view.getByRole('button', { name: 'Collapse All' }).click();
-    await workbench.expand(/^Reviewed/);
+    await workbench.showView('Reviews');
+    await expectSoon(() => workbench.viewTexts()).toContainEqual(
+      expect.stringMatching(/^caps a line at twenty\s*cart.test.ts/),
+    );
     await expectSoon(() => workbench.viewRows()).toContainEqual(
       expect.stringMatching(/(?=.*checkout).*The cap is not decided yet/s),
     );
-    await workbench.viewAction('caps a line', 'Reopen Reviewed Finding');
+    await workbench.viewAction(/^caps a line/, 'Reopen Reviewed Finding');
     await workbench.told('Removed the review from test/skip-allowlist.toml');
     await expectSoon(() => read('test/skip-allowlist.toml')).not.toContain('caps a line');
   });

@@ -25,14 +25,15 @@ describe('a project without reports', () => {
     await workbench.view.getByText('There are no reports yet').waitFor();
     await workbench.view.getByRole('button', { name: 'Run Tests with Coverage' }).last().click();
     await expectSoon(() => workbench.marks()).toMatchObject({ 'uncovered bar': [11] });
+    await workbench.told(/^\d tests passed\. Coverage is \d/);
+    await workbench.run('View: Show Explorer');
+    await workbench.toasts.getByRole('button', { name: 'Show Findings' }).click();
+    await workbench.viewRow(/^cart\.ts: 1 uncovered line/).waitFor();
 
     await workbench.open('src/cart.ts');
     await workbench.goTo(22, 5);
     await workbench.run('Unproven: Mutate This Function');
-    await workbench.toasts
-      .getByText(/Stryker|INFO/)
-      .first()
-      .waitFor();
+    await workbench.toasts.getByText(/Mutate This Function: \d mutants$/).waitFor();
     await expectSoon(async () => (await workbench.marks()).survivor).toEqual([22]);
     await expectSoon(async () => (await workbench.notifications()).join()).toMatch(
       /Stryker: The tests miss \d of \d mutants/,

@@ -32,7 +32,9 @@ describe('trials in the editor', () => {
     await workbench.told('Noticed: 1 test fails with the fault: limit.');
     expect(read('src/fee.js')).toBe(source);
 
-    await workbench.toasts.getByText('Save Fault…').click();
+    await workbench.toasts.getByText('Save Fault…').waitFor();
+    await workbench.tidy();
+    await workbench.run('Unproven: Save Last Fault…');
     await workbench.answer('Save Fault', 'An order of exactly 50 would pay.');
     await expectSoon(() => read('test/faults.toml')).toContain('replace = ">="\nwith = ">"');
     await workbench.open('src/fee.js');
@@ -48,8 +50,8 @@ describe('trials in the editor', () => {
     await workbench.open('test/fee.test.js');
     await workbench.run('Unproven: Would My New Tests Have Failed?');
     await expectSoon(() => workbench.marks()).toEqual({
-      'note red: it fails on the old code.': [5],
-      'note green: it would have passed anyway.': [6],
+      'note fails on the old code': [5],
+      'note passes anyway': [6],
     });
   });
 });

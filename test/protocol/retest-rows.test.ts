@@ -14,6 +14,9 @@ it("a file's row and its functions' rows stand for all their open mutants", asyn
     return [...nodes, ...below.flat()];
   };
   const rows = (await descend(null)).filter(({ location }) => location?.uri.endsWith('src/shipping.ts'));
+  const packages = await client.request('unproven/tree', { view: 'reports', parent: null, kinds: null });
+  const root = packages.find(({ type }) => type === 'package');
+  expect(await client.request('unproven/rowFindings', { row: root.key, kinds: ['survivor'] })).toHaveLength(30);
   for (const type of ['file', 'function']) {
     const keys = rows.filter((row) => row.type === type).map(({ key }) => key);
     // The fixture has no Stryker, so each mutant is listed without a verdict.

@@ -66,9 +66,8 @@ describe('with our own client', () => {
       ),
     ).toEqual([skip.location]);
 
-    const sections = await client.request('unproven/tree', { parent: null, kinds: null });
-    const [exception] = await client.request('unproven/tree', { parent: sections[1].key, kinds: null });
-    expect(exception.description).toBe(`me: ${reason}`);
+    const [exception] = await client.request('unproven/tree', { view: 'reviews', parent: null, kinds: null });
+    expect(exception.description).toBe(`cart.test.ts · ${reason}`);
     await client.apply((await client.request('unproven/planReopen', { exceptions: [exception.key] })).edits);
     expect(await client.findings(['skip'], 'reviewed')).toEqual([]);
   });

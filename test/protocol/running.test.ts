@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it, vi } from 'vitest';
+import { fromLinkArgument } from '../../server/src/protocol';
 import { commitAll, read } from '../support/cli';
 import { startServer } from '../support/language-client';
 import { junit, lcov } from '../support/made-reports';
@@ -20,8 +21,17 @@ describe("running the project's tools", () => {
     const reports = { 'lcov.info': lcov({ 'src/fee.js': [0] }), 'junit.xml': junit('check.js', { free: 'passed' }) };
     const code = `for (const one of Object.entries(${JSON.stringify(reports)})) require('fs').writeFileSync(...one);`;
     const client = await startServer(writing(code));
-    expect(await client.request('unproven/run', { what: 'tests' })).toMatchObject({ outcome: 'done' });
+    expect(await client.request('unproven/run', { what: 'tests' })).toMatchObject({
+      outcome: 'done',
+      message: '1 test passed. Coverage is 0% (0/1 lines).',
+    });
     expect((await client.findings(['uncovered'])).map(({ place }) => place)).toEqual(['src/fee.js:1']);
+  });
+
+  it('gives the command that installs what is missing', async () => {
+    const files = { 'package.json': '{ "devDependencies": { "jest": "29" } }', 'a.test.js': "it('a', () => {});" };
+    const client = await startServer(scratch(files));
+    expect(await client.request('unproven/run', { what: 'tests' })).toMatchObject({ install: 'npm install' });
   });
 
   it('refuses a second run, and a shutdown ends the first', async () => {
@@ -69,7 +79,7 @@ describe('trying', () => {
     expect(client.textOf('faults.toml')).toContain(reason);
     write(folder, { 'faults.toml': client.textOf('faults.toml') });
     const link = /command:unproven\.replayFault\?([^)\s]+)/.exec(await client.hover('src/fee.js', 1, at + 1))[1];
-    const [fault] = JSON.parse(decodeURIComponent(link));
+    const [fault] = fromLinkArgument(JSON.parse(decodeURIComponent(link))[0]);
     expect((await client.request('unproven/replayFault', fault)).verdict).toBe('noticed');
     expect((await client.request('unproven/planSaveFault', { trial: 99, reason })).refused).toMatch(/has restarted/);
   });

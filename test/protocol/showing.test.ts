@@ -1,3 +1,6 @@
+import { renameSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { describe, expect, it } from 'vitest';
 import { findingKinds } from '../../server/src/model/kinds';
 import { commitAll, judged } from '../support/cli';
@@ -136,7 +139,7 @@ describe('hovers', () => {
 
   it('explain uncovered lines, partial branches, skips, and hits when asked', async () => {
     const client = await startServer(scratchFixture('shop'), { settings: { show: { covered: true } } });
-    expect(await client.hover('src/shipping.ts', 18, 5)).toContain('No test ran this line.');
+    expect(await client.hover('src/shipping.ts', 18, 5)).toContain('**Not covered**');
     expect(await client.hover('src/shipping.ts', 17, 3)).toContain('took only 1 of its 2 branches');
     expect(await client.hover('test/shipping.test.ts', 18, 6)).toMatch(
       /no label printer[^]*command:unproven\.allowSkip/,
@@ -151,6 +154,7 @@ describe('hovers', () => {
         'a.test.ts': `it.skip(${JSON.stringify(name)}, () => {});\n`,
         'junit.xml': junit('a.test.ts', { [name]: 'skipped' }),
       }),
+      { settings: { severity: { skip: 'off' } } },
     );
     const hover = await client.hover('a.test.ts', 1, 2);
     expect(hover).toContain('img src=x');
@@ -158,7 +162,7 @@ describe('hovers', () => {
   });
 });
 
-it('the view lists packages, files, functions and findings worst first, by pages, and filters them', async () => {
+it('the view lists files, functions and findings worst first, by pages, and filters them', async () => {
   const client = await startServer(
     scratchFixture('shop', {
       'big.c': lines(500),
@@ -166,32 +170,33 @@ it('the view lists packages, files, functions and findings worst first, by pages
     }),
   );
   const children = (parent, kinds = null) => client.request('unproven/tree', { parent: parent?.key ?? null, kinds });
-  const sections = await children(null);
-  expect(sections.map(({ label }) => label)).toEqual(['Findings', 'Reports']);
-  const [project] = await children(sections[0]);
-  const files = await children(project);
-  expect(files.map(({ label }) => label).slice(0, 3)).toEqual(['src/shipping.ts', 'src/discount.ts', 'src/cart.ts']);
+  const files = await children(null);
+  expect(files.map(({ label }) => label).slice(0, 3)).toEqual(['shipping.ts', 'discount.ts', 'cart.ts']);
   const functions = await children(files[2]);
-  expect(functions.map(({ label }) => label)).toEqual(['addItem', 'dearest', 'removeItem', 'subtotal']);
+  expect(functions.map(({ label }) => label)).toEqual(['addItem', '> becomes >=', '!== becomes ===', 'Always false']);
   const survivorsOf = ({ key }) => client.request('unproven/rowFindings', { row: key, kinds: ['survivor'] });
   const [best] = await children(functions[0]);
   expect(await survivorsOf(functions[0])).toMatchObject([best.finding, {}, {}, {}]);
   expect(await survivorsOf(files[2])).toHaveLength(7);
   expect(await client.request('unproven/functionRows', { uri: client.uriOf('src/cart.ts') })).toMatchObject([
-    { ...functions[0], best: best.location },
-    ...functions.slice(1),
+    {
+      key: functions[0].key,
+      best: best.location,
+      description: expect.stringMatching(/^4 survivors, .*1 uncovered line/),
+    },
+    ...['dearest', 'removeItem', 'subtotal'].map((label) => ({ label })),
   ]);
-  expect(files.at(-1)).toMatchObject({ label: 'big.c', description: '50% covered' });
+  expect(files.at(-1)).toMatchObject({ label: 'big.c', description: '250 uncovered lines' });
   const firstPage = await children(files.at(-1));
   expect([firstPage.length, firstPage.at(-1).label, (await children(firstPage.at(-1))).length]).toEqual([
     201,
     '50 more',
     50,
   ]);
-  expect((await children(project, ['skip'])).map(({ label }) => label)).toEqual([
-    'test/shipping.test.ts',
-    'test/cart.test.ts',
-    'test/discount.test.ts',
+  expect((await children(null, ['skip'])).map(({ label }) => label)).toEqual([
+    'shipping.test.ts',
+    'cart.test.ts',
+    'discount.test.ts',
   ]);
 });
 
@@ -225,4 +230,30 @@ it('next and previous go through files and round the end', async () => {
       expect(item.place).toBe(place);
     }
   }
+});
+
+it('two folders with the same name and files are told apart in rows, questions and confirmations', async () => {
+  const folders = [scratchFixture('shop'), scratchFixture('shop')].map((path) => {
+    const parent = scratch();
+    renameSync(path, join(parent, 'project'));
+    return join(parent, 'project');
+  });
+  const client = await startServer(folders[0]);
+  const added = [{ uri: pathToFileURL(folders[1]).href, name: 'project' }];
+  await client.notify('workspace/didChangeWorkspaceFolders', { event: { added, removed: [] } });
+  await expect.poll(() => client.findings(['survivor'])).toHaveLength(60);
+  const survivors = await client.findings(['survivor']);
+  const twins = survivors.filter(({ id }) => id === survivors[0].id);
+  const plans = await Promise.all(
+    twins.map((one) => client.request('unproven/planEquivalent', { findings: [one], reason: 'It cannot matter.' })),
+  );
+  const names = folders.map((folder) => `${basename(dirname(folder))}/project`);
+  const rows = await client.request('unproven/tree', { parent: null, kinds: null });
+  for (const texts of [
+    twins.map(({ place }) => place),
+    plans.map(({ name }) => name),
+    plans.map(({ choices }) => choices[0].summary),
+    rows.map(({ label }) => label),
+  ])
+    expect(texts.map((text) => text.split(':')[0])).toEqual(names);
 });

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { PassThrough } from 'node:stream';
 import { fileURLToPath, pathToFileURL } from 'node:url';
@@ -117,8 +117,13 @@ export async function startServer(folder: string, { rich = true, settings = {}, 
     },
     /** Applies planned edits to buffers, as an editor would, without saving. */
     async apply(documentEdits) {
-      for (const { uri, create, edits } of documentEdits) {
+      for (const { uri, create, deletes, edits } of documentEdits) {
         const file = relative(folder, fileURLToPath(uri));
+        if (deletes) {
+          rmSync(join(folder, file), { force: true });
+          await client.close(file);
+          continue;
+        }
         if (!documents.has(uriOf(file))) await client.open(file, create ? '' : undefined);
         await client.type(file, () => TextDocument.applyEdits(documents.get(uriOf(file)), edits));
       }

@@ -23,19 +23,23 @@ export async function openLive(folder: string, settings = {}) {
   await live.settled();
   return {
     live,
-    /** The rows under the row that these labels lead to. */
-    rows: async (labels: string[] = [], kinds = null) => {
+    /** The rows of a view under the row that these labels lead to. */
+    rows: async (labels: string[] = [], { kinds = null, view = 'findings' } = {}) => {
       const viewed = live.viewed('root', await live.settled());
-      let rows: Row[] = await rowsUnder(keyOf('folder'), viewed, kinds);
+      let rows: Row[] = await rowsUnder(keyOf(view), viewed, kinds);
       for (const label of labels) rows = await rowsUnder(rows.find((row) => row.label === label).key, viewed, kinds);
       return rows;
     },
     /** The hover's Markdown where `code` first stands in a file. */
-    hover: async (file: string, code: string, { show = {}, commands = true } = {}) => {
+    hover: async (file: string, code: string, { show = {}, commands = true, showsProblems = false } = {}) => {
       const view = await live.view(file);
       const { text } = view.result;
       const display = { ...defaultSettings, show: { ...defaultSettings.show, ...show } };
-      const links = { action: commands ? (action) => `do:${action}` : null, place: (path, line) => `${path}#${line}` };
+      const links = {
+        action: commands ? (action) => `do:${action}` : null,
+        showsProblems,
+        place: (path, line) => `${path}#${line}`,
+      };
       return (await hoverAt(view, text.positionAt(text.text.indexOf(code)), display, links))?.markdown ?? null;
     },
   };

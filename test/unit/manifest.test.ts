@@ -29,7 +29,9 @@ describe('the manifest and the code', () => {
       ...captures(JSON.stringify(contributes), /(?:"command":"|[cC]ommand:)(unproven\.[\w.]+)/g),
       ...captures(client, /command: '(unproven\.[\w.]+)'/g),
     ];
-    expect([...commands, 'unproven.findings.focus']).toEqual(expect.arrayContaining(named));
+    expect([...commands, ...contributes.views.unproven.map(({ id }) => `${id}.focus`)]).toEqual(
+      expect.arrayContaining(named),
+    );
   });
 
   it('have the same settings', () => {
@@ -44,7 +46,7 @@ describe('the manifest and the code', () => {
 
   it('set every context key that a condition tests', () => {
     const conditions = captures(JSON.stringify(contributes), /"when":"([^"]+)"/g).join(' ');
-    const keys = captures(conditions.replaceAll('view == unproven.findings', ''), /(unproven\.\w+)/g);
+    const keys = captures(conditions.replace(/view == unproven\.\w+/g, ''), /(unproven\.\w+)/g);
     expect(keys.length).toBeGreaterThan(0);
     expect(captures(client, /'(unproven\.\w+)'/g)).toEqual(expect.arrayContaining(keys));
   });

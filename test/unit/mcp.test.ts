@@ -93,7 +93,7 @@ require('node:fs').writeFileSync('junit.xml', ${JSON.stringify(junit('test/cart.
     outcome: 'done',
     steps: [{ reports: 1 }],
   });
-  expect(progress[0]).toMatchObject({ progress: 1, message: expect.stringContaining('test results') });
+  expect(progress[0]).toMatchObject({ progress: 1, message: expect.stringContaining('Running the tests') });
   const verdictOf = async (input) => (await call('try', input)).verdict;
   expect(await verdictOf({ file: 'fee.cjs', replace: '+', with: '-' })).toBe('noticed');
   expect(await verdictOf({ file: 'fee.cjs', replace: '1 + 1', with: '2' })).toBe('not-noticed');

@@ -32,20 +32,38 @@ async function after(step) {
 }
 
 async function main() {
-  await request('initialize', { processId: null, capabilities: {}, workspaceFolders: [{ uri: root, name: 'shop' }] });
+  await request('initialize', {
+    processId: null,
+    capabilities: {},
+    workspaceFolders: [{ uri: root, name: 'shop' }],
+    initializationOptions: { richClient: true },
+  });
   const first = await after(() => notify('initialized', {}));
   const text = `// Fees.\r\n${readFileSync('src/fee.ts', 'utf8')}`;
   const typed = await after(() =>
     notify('textDocument/didOpen', { textDocument: { uri, languageId: '', version: 1, text } }),
   );
   const hover = await request('textDocument/hover', { textDocument: { uri }, position: { line: 2, character: 28 } });
+  // As VS Code follows a link: once when it parses the URI, and once more when it opens the command.
+  const [, query] = /command:unproven\.showMutantDiff\?([^)]*)/.exec(hover.contents.value);
+  const [argument] = JSON.parse(decodeURIComponent(decodeURIComponent(query)));
+  const [finding] = JSON.parse(Buffer.from(argument.replace('base64url-', ''), 'base64url'));
+  const linked = await request('unproven/mutantDetail', finding);
   const report = readFileSync('reports/mutation/mutation.json', 'utf8');
   const removed = await after(() => rmSync('reports/mutation/mutation.json'));
   const rewritten = await after(() => writeFileSync('reports/mutation/mutation.json', report));
   await request('shutdown');
   notify('exit');
   console.log(
-    JSON.stringify({ first, typed, hover: hover?.contents.value, removed, rewritten, uris: [...published.keys()] }),
+    JSON.stringify({
+      first,
+      typed,
+      hover: hover?.contents.value,
+      linked,
+      removed,
+      rewritten,
+      uris: [...published.keys()],
+    }),
   );
 }
 void main();

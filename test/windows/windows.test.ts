@@ -50,7 +50,7 @@ it('takes a folder and reports by drive letter in either case, and by a glob wit
   expect(places(result)).toEqual(['uncovered src/fee.ts:2', 'skip test/fee.test.ts:2']);
 });
 
-it('serves an editor, and watches the reports', (context) => {
+it('serves an editor with links that survive two decodings, and watches the reports', (context) => {
   const { node } = windowsProject(context, shop);
   const { stdout, stderr } = node(join(import.meta.dirname, 'editor.cjs'), onWindows(cli));
   expect(stderr).toBe('');
@@ -59,6 +59,7 @@ it('serves an editor, and watches the reports', (context) => {
     first: [2],
     typed: [3],
     hover: expect.stringContaining('a >= 1'),
+    linked: { mutatedText: expect.stringContaining('a >= 1') },
     removed: [],
     rewritten: [3],
   });

@@ -41,16 +41,19 @@ function namedFindings(given: readonly unknown[], wanted: Wanted): protocol.Find
   if (isRowOfFindings(given[0])) return [];
   const rows = givenRows(given, wanted.several);
   if (rows) {
-    const findings = rows.flatMap(({ finding }) => (finding && wanted.kinds.includes(finding.kind) ? [finding] : []));
+    const findings = rows.flatMap(({ finding, others = [] }) =>
+      finding && wanted.kinds.includes(finding.kind) ? [finding, ...others] : [],
+    );
     if (findings.length === 0) throw new Error(`That row is no ${wanted.noun}.`);
     return findings;
   }
   const [first] = given;
-  if (isFindingRef(first)) return [first];
+  const linked = [first].flat();
+  if (linked.every(isFindingRef)) return linked;
   if (has(first, 'lineNumber') || wanted.state !== 'open' || !wanted.kinds.includes('survivor')) return [];
   const shown = first instanceof vscode.Uri ? first : vscode.window.activeTextEditor?.document.uri;
   if (shown?.scheme !== 'unproven-mutant') return [];
-  const finding: unknown = JSON.parse(shown.query);
+  const finding = protocol.fromLinkArgument(shown.query);
   return isFindingRef(finding) ? [finding] : [];
 }
 

@@ -8,7 +8,7 @@ interface Row extends vscode.QuickPickItem {
   readonly choice?: MarkChoice;
 }
 
-/** The only choice when it is exact. Otherwise the user's, who sees each edit and the other mutants that it silences. */
+/** The user's choice, who sees each edit and the other mutants that it silences. An only choice that is exact needs no asking. */
 export async function chooseMechanism(
   { choices, name }: MarkChoices,
   title: string,

@@ -3,13 +3,11 @@ import type { Preferences } from '../preferences';
 import type { ReadOnlyDocuments } from '../read-only-documents';
 import type { Server } from '../server';
 import type { TestCoverage } from '../test-coverage';
-import type { FindingsView } from '../view/findings-view';
 
 export interface Services {
   readonly server: Server;
   readonly preferences: Preferences;
   readonly documents: ReadOnlyDocuments;
-  readonly view: FindingsView;
   readonly testCoverage: TestCoverage;
   readonly testAnswers: TestAnswers;
 }

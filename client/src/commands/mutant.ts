@@ -19,7 +19,10 @@ export async function showMutantDiff({ server, documents }: Services, ...given: 
   const file = vscode.Uri.parse(location.uri);
   // Both sides are copies, so that later edits to the file cannot pass for part of the mutant.
   const side = (fragment: string, text: string): vscode.Uri =>
-    documents.hold({ scheme: 'unproven-mutant', path: file.path, query: JSON.stringify(finding), fragment }, text);
+    documents.hold(
+      { scheme: 'unproven-mutant', path: file.path, query: protocol.linkArgument(finding), fragment },
+      text,
+    );
   const { start } = toRange(location.range);
   await vscode.commands.executeCommand(
     'vscode.diff',

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { fromLinkArgument } from '../../../server/src/protocol';
 import { warn } from '../notifications';
 import { allowSkip } from './allow-skip';
 import type { Command, Services } from './command';
@@ -12,8 +13,8 @@ import { copyReportCommand, ignoreReport, reload, runDoctor } from './reports';
 import { retestMutant } from './retest';
 import { runCommand } from './run';
 import { recordBaseline, setUpGate } from './set-up-gate';
-import { showActions, toggleChangedLines, toggleMarks } from './switches';
-import { replayFault, tryFault, tryRevert } from './try';
+import { filterFindings, openWalkthrough, showActions, toggleChangedLines, toggleMarks } from './switches';
+import { replayFault, saveFault, tryFault, tryRevert } from './try';
 
 const commands: Readonly<Record<string, Command>> = {
   'unproven.markEquivalent': markEquivalent,
@@ -26,6 +27,7 @@ const commands: Readonly<Record<string, Command>> = {
   'unproven.retestFile': retestFile,
   'unproven.retestRow': retestRow,
   'unproven.tryFault': tryFault,
+  'unproven.saveFault': saveFault,
   'unproven.replayFault': replayFault,
   'unproven.tryRevert': tryRevert,
   'unproven.nextFinding': ({ server }) => goToNeighbour(server, 'next'),
@@ -34,7 +36,7 @@ const commands: Readonly<Record<string, Command>> = {
   'unproven.toggleMarks': toggleMarks,
   'unproven.toggleChangedLines': toggleChangedLines,
   'unproven.showActions': showActions,
-  'unproven.filterFindings': ({ view }) => view.chooseKinds(),
+  'unproven.filterFindings': filterFindings,
   'unproven.showTestCoverage': ({ testCoverage }) => testCoverage.show(),
   'unproven.setUpGate': setUpGate,
   'unproven.recordBaseline': recordBaseline,
@@ -46,6 +48,7 @@ const commands: Readonly<Record<string, Command>> = {
   'unproven.mutateFile': runCommand('file'),
   'unproven.mutateChangedLines': runCommand('changed'),
   'unproven.mutateEverything': runCommand('mutation'),
+  'unproven.getStarted': openWalkthrough,
   'unproven.reload': reload,
   'unproven.doctor': runDoctor,
   'unproven.showLog': ({ server }) => server.log.show(true),
@@ -56,7 +59,7 @@ export function registerCommands(services: Services): vscode.Disposable {
     ...Object.entries(commands).map(([name, command]) =>
       vscode.commands.registerCommand(name, async (...given: unknown[]) => {
         try {
-          await command(services, ...given);
+          await command(services, ...given.map(fromLinkArgument));
         } catch (error) {
           // Left to the editor, the message would be shown with any link in it live.
           const message = error instanceof Error ? error.message : String(error);

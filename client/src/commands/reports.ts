@@ -34,7 +34,7 @@ export async function copyReportCommand(_services: Services, node: unknown): Pro
 
 async function pickReport(server: Server): Promise<protocol.TreeNode | undefined> {
   const rows = (await reportsUnder(server, null)).map((report) => ({
-    label: plainText(report.label),
+    label: plainText(vscode.workspace.asRelativePath(vscode.Uri.parse(report.location?.uri ?? ''))),
     description: plainText(report.description),
     report,
   }));
@@ -44,8 +44,9 @@ async function pickReport(server: Server): Promise<protocol.TreeNode | undefined
 }
 
 async function reportsUnder(server: Server, parent: string | null): Promise<protocol.TreeNode[]> {
-  const nodes = await server.request(protocol.tree, { parent, kinds: null });
-  const sections = nodes.filter(({ type, hasChildren }) => type === 'section' && hasChildren);
-  const nested = await Promise.all(sections.map(({ key }) => reportsUnder(server, key)));
+  const nodes = await server.request(protocol.tree, { view: 'reports', parent, kinds: null });
+  const nested = await Promise.all(
+    nodes.filter(({ hasChildren }) => hasChildren).map(({ key }) => reportsUnder(server, key)),
+  );
   return [...nodes.filter(({ type, location }) => type === 'report' && location), ...nested.flat()];
 }

@@ -10,7 +10,7 @@ import { requireTrust } from './trust';
 export async function retestRow({ server }: Services, ...given: unknown[]): Promise<void> {
   const nodes = givenRows(given, true);
   if (!nodes || !requireTrust(needsTrust)) return;
-  const rows = nodes.filter(({ hasChildren }) => hasChildren).map(({ key }) => key);
+  const rows = nodes.filter(({ finding }) => finding === undefined).map(({ key }) => key);
   const findings = nodes.flatMap(({ finding }) =>
     mutants.kinds.some((kind) => kind === finding?.kind) ? (finding ?? []) : [],
   );

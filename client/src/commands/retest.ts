@@ -36,12 +36,7 @@ class SharedProgress {
     const options = { location: vscode.ProgressLocation.Notification, title: 'Re-testing', cancellable: true };
     void vscode.window.withProgress(options, async (progress, token) => {
       token.onCancellationRequested(() => this.cancellation.cancel());
-      let last = '';
-      const listener = server.onRetestProgress(({ message }) => {
-        if (message !== last) server.log.info(message);
-        last = message;
-        progress.report({ message: plainText(message) });
-      });
+      const listener = server.onRetestProgress((message) => progress.report({ message: plainText(message) }));
       await closed;
       listener.dispose();
     });
@@ -74,7 +69,11 @@ export async function retest(
 
 function tell(server: Server, { outcome, message, command, details }: protocol.RetestAnswer): void {
   for (const line of details) server.log.info(line);
-  if (outcome === 'killed') return void inform(message);
+  if (outcome === 'killed') {
+    // The walkthrough ticks a step off by this.
+    void vscode.commands.executeCommand('setContext', 'unproven.killedMutant', true);
+    return void inform(message);
+  }
   const buttons = [...(command === null ? [] : ['Copy Command']), ...(details.length === 0 ? [] : ['Show Log'])];
   void warn(message, ...buttons).then(async (answer) => {
     if (answer === 'Show Log') server.log.show(true);

@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import * as protocol from '../../../server/src/protocol';
 import { inform, mention, unlessRefused, warn } from '../notifications';
 import { plainText } from '../plain-text';
+import type { Server } from '../server';
 import { type Command, has, type Services } from './command';
 import { saveForTool } from './retest';
 import { requireTrust } from './trust';
@@ -35,10 +36,7 @@ async function run({ server }: Services, what: protocol.RunParams['what'], given
 
   const options = { location: vscode.ProgressLocation.Notification, title, cancellable: true };
   const answer = await vscode.window.withProgress(options, async (progress, token) => {
-    const listener = server.onRunProgress(({ message, heading }) => {
-      server.log.info(message);
-      progress.report({ message: plainText(heading ?? message.slice(0, 200)) });
-    });
+    const listener = server.onRunProgress((message) => progress.report({ message: plainText(message) }));
     try {
       return await server.request(protocol.run, params, token);
     } catch (error) {
@@ -51,8 +49,21 @@ async function run({ server }: Services, what: protocol.RunParams['what'], given
   const result = answer && unlessRefused(answer);
   if (result === undefined || result.outcome === 'cancelled') return mention('The run was cancelled.');
   for (const line of result.details) server.log.info(line);
-  if (result.outcome === 'done') return void inform(result.message);
-  void warn(result.message, 'Show Log').then((chosen) => chosen && server.log.show(true));
+  // The command is done when the result shows, however long that stays on the screen.
+  void tell(server, result);
+}
+
+async function tell(server: Server, { outcome, message, install }: protocol.RunAnswer): Promise<void> {
+  const chosen =
+    outcome === 'done'
+      ? await inform(message, 'Show Findings')
+      : await warn(message, ...(install === null ? [] : ['Copy Command']), 'Show Log');
+  if (chosen === 'Show Findings') await vscode.commands.executeCommand('unproven.findings.focus');
+  else if (chosen === 'Show Log') server.log.show(true);
+  else if (chosen !== undefined && install !== null) {
+    await vscode.env.clipboard.writeText(install);
+    mention('Copied the command. Run it in a terminal, and try again.');
+  }
 }
 
 /** The cursor, unless another file was given, as by the Explorer's menu. */

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { findingKinds, kinds } from '../../../server/src/protocol';
 import { statusActions } from '../status/status-actions';
 import type { Services } from './command';
 import { requireTrust } from './trust';
@@ -21,4 +22,28 @@ export async function showActions({ preferences }: Services): Promise<void> {
   }));
   const chosen = await vscode.window.showQuickPick(rows, { title: 'Unproven', placeHolder: 'Choose an action' });
   if (chosen) await vscode.commands.executeCommand(chosen.command);
+}
+
+export async function filterFindings({ preferences }: Services): Promise<void> {
+  const { viewKinds: now, hideBaselined } = preferences.switches;
+  const items = findingKinds.map((findingKind) => ({
+    label: kinds[findingKind].plural,
+    findingKind,
+    picked: now?.includes(findingKind) ?? false,
+  }));
+  const hiding = { label: 'Hide baselined findings', picked: hideBaselined };
+  const line = { label: '', kind: vscode.QuickPickItemKind.Separator };
+  const chosen = await vscode.window.showQuickPick<vscode.QuickPickItem>([...items, line, hiding], {
+    title: 'Filter Findings by Kind',
+    placeHolder: 'Tick the kinds to list, or none to list all',
+    canPickMany: true,
+  });
+  if (!chosen) return;
+  const ticked = items.filter((item) => chosen.includes(item)).map(({ findingKind }) => findingKind);
+  const all = ticked.length === 0 || ticked.length === items.length;
+  await preferences.flip({ viewKinds: all ? null : ticked, hideBaselined: chosen.includes(hiding) });
+}
+
+export async function openWalkthrough(): Promise<void> {
+  await vscode.commands.executeCommand('workbench.action.openWalkthrough', 'unproven.unproven#start');
 }

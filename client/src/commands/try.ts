@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { RequestType } from 'vscode-languageclient';
 import * as protocol from '../../../server/src/protocol';
-import { activeFileEditor } from '../locations';
+import { activeFileEditor, placeOf } from '../locations';
 import { inform, mention, unlessRefused, warn } from '../notifications';
 import { plainText } from '../plain-text';
 import type { Server } from '../server';
@@ -31,11 +31,34 @@ export async function tryFault({ server }: Services): Promise<void> {
   const uri = document.uri.toString();
   const answer = await runTrial(server, 'Trying the fault', protocol.tryFault, { uri, range, replacement });
   if (answer === undefined) return;
-  const offers = answer.verdict === 'no-verdict' ? [] : ['Save Fault…'];
+  const canBeSaved = answer.verdict !== 'no-verdict';
+  if (canBeSaved)
+    await keepForSaving({ trial: answer.trial, name: `${placeOf({ uri, range })}, ${JSON.stringify(replacement)}` });
   // The command is done when the verdict shows, however long that stays on the screen.
-  void tell(server, answer, ...offers)
-    .then((chosen) => (chosen ? saveFault(server, answer.trial) : undefined))
-    .catch((error: unknown) => warn(error instanceof Error ? error.message : String(error)));
+  const { trial } = answer;
+  void tell(server, answer, ...(canBeSaved ? ['Save Fault…'] : [])).then(
+    (chosen) => chosen && vscode.commands.executeCommand('unproven.saveFault', { trial }),
+  );
+}
+
+/** The last fault that got a verdict and is not saved yet. */
+let lastFault: { readonly trial: number; readonly name: string } | undefined;
+
+async function keepForSaving(fault: typeof lastFault): Promise<void> {
+  lastFault = fault;
+  await vscode.commands.executeCommand('setContext', 'unproven.hasFaultToSave', fault !== undefined);
+}
+
+/** The fault of a notification's button, or else the last one that was tried. */
+export async function saveFault({ server }: Services, given?: unknown): Promise<void> {
+  const trial = has(given, 'trial') ? Number(given.trial) : lastFault?.trial;
+  if (trial === undefined)
+    throw new Error('There is no fault to save. Select some code, and use "Try a Fault…" first.');
+  const title = trial === lastFault?.trial ? `Save Fault · ${lastFault.name}` : 'Save Fault';
+  const reason = await askReason({ title, prompt: 'What does this fault break?' });
+  if (reason === undefined) return;
+  await applyPlan(unlessRefused(await server.request(protocol.planSaveFault, { trial, reason })));
+  if (trial === lastFault?.trial) await keepForSaving(undefined);
 }
 
 export async function replayFault({ server }: Services, given?: unknown): Promise<void> {
@@ -73,12 +96,6 @@ async function askReplacement(original: string): Promise<string | undefined> {
     ignoreFocusOut: true,
   });
   return hasLines ? answer?.replaceAll(lineBreak, '\n') : answer;
-}
-
-async function saveFault(server: Server, trial: number): Promise<void> {
-  const reason = await askReason({ title: 'Save Fault', prompt: 'What does this fault break?' });
-  if (reason !== undefined)
-    await applyPlan(unlessRefused(await server.request(protocol.planSaveFault, { trial, reason })));
 }
 
 /** Undefined when the user cancels it. */

@@ -55,7 +55,8 @@ export class StatusItem implements vscode.Disposable {
     this.item.text = text;
     this.item.accessibilityInformation = { label, role: 'button' };
     this.item.tooltip = this.tooltip(status?.tooltip ?? label);
-    const needsAttention = status ? status.verdict === 'cannot-judge' && !loading : withoutStatus === stopped;
+    const doesNotHold = status?.verdict === 'fails' || status?.verdict === 'cannot-judge';
+    const needsAttention = status ? doesNotHold : withoutStatus === stopped;
     this.item.backgroundColor = needsAttention ? new vscode.ThemeColor('statusBarItem.warningBackground') : undefined;
     this.item.show();
   }

@@ -9,18 +9,19 @@ export interface StatusText {
 }
 
 const verdicts: Readonly<Record<Status['verdict'], { readonly icon: string; readonly words: string }>> = {
-  holds: { icon: 'pass', words: 'the gate holds' },
-  fails: { icon: 'error', words: 'the gate fails' },
-  'cannot-judge': { icon: 'warning', words: 'the gate cannot judge' },
+  holds: { icon: 'pass', words: 'holds' },
+  fails: { icon: 'error', words: 'fails' },
+  'cannot-judge': { icon: 'warning', words: 'cannot judge' },
   'no-reports': { icon: 'circle-large-outline', words: 'no reports' },
 };
 
 export function statusText(status: Status, { loading, marks }: { loading: boolean; marks: boolean }): StatusText {
-  const { survivors, uncovered, skips } = status.counts;
+  const { survivors, unreached, uncovered, skips } = status.counts;
   const counts = [
     ...(survivors > 0 ? [count(survivors, 'survivor')] : []),
     ...(uncovered > 0 ? [count(uncovered, 'uncovered line')] : []),
     ...(skips > 0 ? [count(skips, 'skip')] : []),
+    ...(unreached > 0 ? [count(unreached, 'unreached mutant')] : []),
   ];
   const details = [
     ...(counts.length > 0 ? [counts.join(', ')] : []),
@@ -30,9 +31,9 @@ export function statusText(status: Status, { loading, marks }: { loading: boolea
   ];
   // A verdict from before the reports are read would be a guess.
   const { icon, words } = loading ? { icon: 'loading~spin', words: 'reading reports' } : verdicts[status.verdict];
-  const shown = counts.length > 0 && status.verdict !== 'no-reports' ? details : [`Unproven: ${words}`, ...details];
+  const subject = loading || status.verdict === 'no-reports' ? '' : 'the gate ';
   return {
-    text: `$(${icon}) ${plainText([...new Set(shown)].join(' · '))}`,
-    label: [`Unproven: ${words}`, ...details].join('; '),
+    text: `$(${icon}) ${plainText([`Unproven: ${words}`, ...details].join(' · '))}`,
+    label: [`Unproven: ${subject}${words}`, ...details].join('; '),
   };
 }

@@ -17,6 +17,7 @@ export function treeItem(node: TreeNode, expanded: boolean, icons: MarkIcons): v
   item.description = node.description;
   item.tooltip = node.tooltip;
   item.accessibilityInformation = { label: spokenLabel(node) };
+  if (node.type === 'file' && node.location) item.resourceUri = iconUri(node.location.uri);
   item.iconPath = iconOf(node, icons);
   item.contextValue = contextOf(node);
   if (node.run !== undefined) {
@@ -29,7 +30,12 @@ export function treeItem(node: TreeNode, expanded: boolean, icons: MarkIcons): v
   return item;
 }
 
-/** A finding's label is symbols, such as `> → >=`, and its tooltip says the same as a sentence. */
+/** It gets the file's icon by its name, without the colours and the counts of problems that its real URI would bring. */
+function iconUri(uri: string): vscode.Uri {
+  return vscode.Uri.parse(uri).with({ scheme: 'unproven-row' });
+}
+
+/** A finding's label is cut short, and its tooltip says it all in a sentence. */
 function spokenLabel({ type, label, tooltip }: TreeNode): string {
   return type === 'finding' || tooltip.startsWith(label) ? tooltip : `${label}. ${tooltip}`;
 }
@@ -37,6 +43,7 @@ function spokenLabel({ type, label, tooltip }: TreeNode): string {
 function iconOf(node: TreeNode, icons: MarkIcons): vscode.Uri | vscode.ThemeIcon | undefined {
   const { finding, type } = node;
   if (type === 'section') return undefined;
+  if (type === 'file') return vscode.ThemeIcon.File;
   if (type === 'advice') return new vscode.ThemeIcon('play');
   if (type === 'function') return new vscode.ThemeIcon('symbol-function');
   if (type === 'more') return new vscode.ThemeIcon('ellipsis');

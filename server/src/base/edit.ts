@@ -11,6 +11,8 @@ export interface FileEdit {
   /** The text that the edits were planned on; null creates the file. */
   readonly base: SourceText | null;
   readonly edits: readonly TextEdit[];
+  /** The file is deleted, and `edits` only say what went with it. */
+  readonly deletes?: true;
 }
 
 export function applyEdits(text: string, edits: readonly TextEdit[]): string {

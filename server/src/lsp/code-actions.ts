@@ -6,8 +6,9 @@ import { isCoverageFinding, isMutantFinding } from '../model/findings';
 import type { Plan, Refusal } from '../model/plan';
 import { subjectOf } from '../present/change-words';
 import type { ClientCommand } from '../protocol';
-import { allowOptions, planAllow, planReopen } from '../service/allow';
+import { allowOptions, planAllow } from '../service/allow';
 import { planMark } from '../service/mark';
+import { planReopen } from '../service/reopen';
 import { documentEdits, workspaceEdit } from './edits';
 import { type Place, positionOf, type Session } from './session';
 

@@ -5,7 +5,7 @@ import { count } from '../base/words';
 import type { Finding } from '../model/finding';
 import { withoutLineFindings } from '../model/line-finding';
 import { baselinedNote } from '../present/baseline-words';
-import { entriesOf, type Entry, tierOf, unusableFiles } from '../present/problems';
+import { entriesOf, type Entry, squiggleOf, tierOf, unusableFiles } from '../present/problems';
 import type { Settings } from '../protocol';
 import type { Verdict } from '../service/judged';
 import { pauseEvery } from '../service/live-folder';
@@ -170,9 +170,10 @@ const severities: Readonly<Record<Entry['severity'], DiagnosticSeverity>> = {
   hint: DiagnosticSeverity.Hint,
 };
 
-function diagnosticOf({ finding: { id, kind, span, message, baselined }, severity }: Entry): Diagnostic {
+function diagnosticOf({ finding, severity }: Entry): Diagnostic {
+  const { id, kind, message, baselined } = finding;
   return {
-    ...diagnosticAt(span, severity, kind, baselined === true ? `${message} ${baselinedNote}` : message),
+    ...diagnosticAt(squiggleOf(finding), severity, kind, baselined === true ? `${message} ${baselinedNote}` : message),
     data: { id },
   };
 }

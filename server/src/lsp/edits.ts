@@ -10,32 +10,33 @@ export function editPlan(session: Session, folder: Folder, plan: Plan | Refusal)
   const edits = documentEdits(session, folder, plan.edits);
   return edits === null
     ? { refused: 'Nothing was written: the file is a link that leads out of the workspace.' }
-    : { edits, summary: plan.summary };
+    : { edits, summary: session.inFolder(folder, plan.summary) };
 }
 
 /** Null when an edit would land outside the root. */
 export function documentEdits(session: Session, folder: Folder, edits: readonly FileEdit[]): DocumentEdit[] | null {
   if (!edits.every(({ file }) => folder.live.mayWrite(file))) return null;
-  return edits.map(({ file, base, edits: own }) => {
+  return edits.map(({ file, base, edits: own, deletes = false }) => {
     const text = base ?? new SourceText('');
     return {
       uri: session.uriOf({ folder, file }),
       create: base === null,
+      deletes,
       version: session.documentOf({ folder, file })?.version ?? null,
-      edits: own.map((edit): TextEdit => ({ range: lspRange(text.spanOf(edit)), newText: edit.text })),
+      edits: (deletes ? [] : own).map((edit): TextEdit => ({ range: lspRange(text.spanOf(edit)), newText: edit.text })),
     };
   });
 }
 
 export function workspaceEdit(session: Session, edits: readonly DocumentEdit[]): WorkspaceEdit {
-  // The older form cannot create a file.
-  if (!session.takesDocumentChanges && !edits.some(({ create }) => create)) {
+  // The older form cannot create or delete a file.
+  if (!session.takesDocumentChanges && !edits.some(({ create, deletes }) => create || deletes)) {
     return { changes: Object.fromEntries(edits.map(({ uri, edits: own }) => [uri, [...own]])) };
   }
   return {
-    documentChanges: edits.flatMap(({ uri, create, version, edits: own }) => [
+    documentChanges: edits.flatMap(({ uri, create, deletes, version, edits: own }) => [
       ...(create ? [{ kind: 'create' as const, uri, options: { ignoreIfExists: true } }] : []),
-      { textDocument: { uri, version }, edits: [...own] },
+      deletes ? { kind: 'delete' as const, uri } : { textDocument: { uri, version }, edits: [...own] },
     ]),
   };
 }

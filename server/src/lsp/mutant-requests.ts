@@ -1,14 +1,11 @@
 import type { Connection } from 'vscode-languageserver';
 import { remembered } from '../base/collections';
-import { isMutantFinding } from '../model/findings';
-import { findingsOf } from '../present/gaps/gaps';
 import { problemLines, retestNotice, retestRows } from '../present/retest';
-import { gapsUnder } from '../present/tree/tree';
 import * as protocol from '../protocol';
 import { mutantDetail } from '../service/mutant-detail';
 import { RetestQueue } from '../service/retest-queue';
 import type { Folder, Session } from './session';
-import { parseKey, treeChildren } from './tree';
+import { rowFindings } from './tree';
 
 /** Handles the requests about mutants. The function returned stops any re-test that is running. */
 export function handleMutantRequests(connection: Connection, session: Session): () => Promise<void> {
@@ -34,14 +31,15 @@ export function handleMutantRequests(connection: Connection, session: Session): 
     const report = await session.withFindings(refs, (_, findings, folder) =>
       remembered(queues, folder, () => new RetestQueue(folder.live)).retest(findings, {
         signal: cancellation.signal,
-        onProgress: (message) =>
-          void connection.sendNotification(protocol.retestProgress, { id: findings[0].id, message }),
+        onProgress: (message) => void connection.sendNotification(protocol.retestProgress, { message }),
+        onLine: (line) => void connection.sendNotification(protocol.retestProgress, { line }),
       }),
     );
     if ('refused' in report) return notRun(report.refused);
     const details = [...retestRows(report), ...report.problems.flatMap((problem) => problemLines(problem, ''))];
     const command = report.problems[0]?.command ?? null;
-    return { outcome: report.outcome, message: retestNotice(report), command, details };
+    const folder = session.folders.get(refs[0]?.folder ?? '') as Folder;
+    return { outcome: report.outcome, message: session.inFolder(folder, retestNotice(report)), command, details };
   });
 
   return async () => {
@@ -53,25 +51,6 @@ function notRun(message: string): protocol.RetestAnswer {
   return { outcome: 'not-run', message, command: null, details: [] };
 }
 
-/** The open mutants at any depth under rows of the view, also those on later pages. */
 async function mutantsInRows(session: Session, rows: readonly string[]): Promise<protocol.FindingRef[]> {
-  const refs: protocol.FindingRef[] = [];
-  for (const row of rows) {
-    const { folder, key } = parseKey(session, row);
-    if (folder !== undefined && (key.level === 'file' || key.level === 'function')) {
-      // One row of a function may stand for several mutants.
-      const gaps = await gapsUnder(key, folder.live.viewed(folder.name, await folder.live.settled()), null);
-      const mutants = gaps.flatMap(findingsOf).filter(isMutantFinding);
-      refs.push(...mutants.map(({ id }) => ({ folder: folder.uri, id })));
-    } else {
-      const nodes = await treeChildren(session, row, ['survivor', 'uncovered-mutant']);
-      refs.push(
-        ...(await mutantsInRows(
-          session,
-          nodes.flatMap(({ key, hasChildren }) => (hasChildren ? key : [])),
-        )),
-      );
-    }
-  }
-  return refs;
+  return (await Promise.all(rows.map((row) => rowFindings(session, row, ['survivor', 'uncovered-mutant'])))).flat();
 }

@@ -1,7 +1,7 @@
 import type { Connection } from 'vscode-languageserver';
 import { count } from '../base/words';
 import { namesOfFindings } from '../present/change-words';
-import { exceptionOfKey } from '../present/tree/tree';
+import { exceptionOfKey } from '../present/tree/reviews';
 import { allowOptions, planAllow } from '../service/allow';
 import { planFloors } from '../service/floors';
 import { ledgerCaveat, type MarkChoice, planMark } from '../service/mark';
@@ -19,17 +19,23 @@ export function handleReviewRequests(connection: Connection, session: Session): 
       const planned = await planMark(judged, findings, reason);
       if ('refused' in planned) return planned;
       const choices: protocol.MarkChoice[] = [];
-      for (const choice of planned.usual === null ? [planned.ledger, planned.tool] : [planned.usual]) {
-        if ('refused' in choice) return choice;
+      // A ledger that cannot be written must not push the user into silencing more than was asked for.
+      if (planned.usual !== planned.tool && 'refused' in planned.ledger) return planned.ledger;
+      for (const choice of planned.offered) {
         const plan = editPlan(session, folder, choice);
         if ('refused' in plan) return plan;
         choices.push({ ...plan, ...wordsFor(choice), where: choice.where, collateral: choice.collateral });
       }
-      return { name: namesOfFindings(findings), choices };
+      return { name: session.inFolder(folder, namesOfFindings(findings)), choices };
     }),
   );
 
-  connection.onRequest(protocol.allowOptions, ({ findings }) => session.withFindings(findings, allowOptions));
+  connection.onRequest(protocol.allowOptions, ({ findings }) =>
+    session.withFindings(findings, async (judged, skips, folder) => {
+      const options = await allowOptions(judged, skips);
+      return 'refused' in options ? options : { ...options, name: session.inFolder(folder, options.name) };
+    }),
+  );
 
   connection.onRequest(protocol.planAllow, ({ findings: refs, ...entry }) =>
     session.withFindings(refs, (judged, findings, folder) =>

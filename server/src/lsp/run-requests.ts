@@ -1,6 +1,7 @@
 import type { Connection } from 'vscode-languageserver';
-import type { RunResult } from '../model/run';
-import { invocationLine, runLines, runSentence, stepHeading } from '../present/steps';
+import { installCommandIn, type RunResult } from '../model/run';
+import { invocationLine, runLines, runSentence } from '../present/steps';
+import { testFigures } from '../present/summary';
 import * as protocol from '../protocol';
 import { runTools, type RunRequest } from '../service/run';
 import { functionAround } from '../service/run-targets';
@@ -34,21 +35,25 @@ async function run(
 ): Promise<protocol.RunAnswer | protocol.Refusal> {
   const wanted = await requestsOf(session, params);
   if ('refused' in wanted) return wanted;
-  const show = (message: string, heading?: string): void =>
-    void connection.sendNotification(protocol.runProgress, { message, heading });
+  const show = (progress: protocol.Progress): void => void connection.sendNotification(protocol.runProgress, progress);
+  const figures: string[] = [];
   const results: RunResult[] = [];
   const refusals: string[] = [];
   for (const { folder, request } of wanted) {
     if (signal.aborted) break;
     const result = await runTools(folder.live, request, {
       signal,
-      onCommand: (step, command) => show(invocationLine(command), stepHeading(step)),
-      onLine: (line) => show(line),
+      onProgress: (words) => show({ message: session.inFolder(folder, words) }),
+      onCommand: (_, command) => show({ line: `$ ${invocationLine(command)}` }),
+      onLine: (line) => show({ line }),
     });
-    if ('refused' in result) refusals.push(wanted.length > 1 ? `${folder.name}: ${result.refused}` : result.refused);
-    else results.push(result);
     folder.live.refresh();
-    await folder.live.settled();
+    const verdict = await folder.live.settled();
+    if ('refused' in result) refusals.push(session.inFolder(folder, result.refused));
+    else {
+      results.push(result);
+      if (params.what === 'tests') figures.push(session.inFolder(folder, testFigures(verdict)));
+    }
   }
   if (results.length === 0 && !signal.aborted) return { refused: refusals.join(' ') || 'No folder is open.' };
   const worst = (['not-run', 'failed'] as const).find((bad) => results.some(({ outcome }) => outcome === bad));
@@ -57,7 +62,10 @@ async function run(
     steps: results.flatMap(({ steps }) => steps),
     notes: [...results.flatMap(({ notes }) => notes), ...refusals],
   };
-  return { outcome: all.outcome, message: runSentence(all), details: runLines(all) };
+  const message =
+    all.outcome === 'done' && figures.length > 0 ? [...figures, ...all.notes].join(' ') : runSentence(all);
+  const install = all.steps.map((step) => installCommandIn(step.message)).find((command) => command !== null) ?? null;
+  return { outcome: all.outcome, message, install, details: runLines(all) };
 }
 
 async function requestsOf(

@@ -1,3 +1,4 @@
+import { basename, dirname } from 'node:path';
 import type { Location, Position as LspPosition, Range as LspRange } from 'vscode-languageserver';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
 import { URI } from 'vscode-uri';
@@ -76,6 +77,18 @@ export class Session {
     return 'refused' in found ? findingIsGone : await use(judged, found as [Finding, ...Finding[]], folder);
   }
 
+  /** A folder's name, with its parent's where another folder has the same. */
+  nameOf(folder: Folder): string {
+    const hasNamesake = [...this.folders.values()].some((other) => other !== folder && other.name === folder.name);
+    const { root } = folder.live;
+    return hasNamesake ? `${basename(dirname(root.absolute(root.scope)))}/${folder.name}` : folder.name;
+  }
+
+  /** Words about one folder. In a workspace of several they start with its name, since two may hold the same files. */
+  inFolder(folder: Folder, words: string): string {
+    return this.folders.size > 1 ? `${this.nameOf(folder)}: ${words}` : words;
+  }
+
   documentOf({ folder, file }: Place): TextDocument | undefined {
     return this.documents.get(folder.live.root.absolute(file));
   }
@@ -97,7 +110,8 @@ export class Session {
   itemOf(folder: Folder, finding: Finding): FindingItem {
     const { id, kind, state, outdated, baselined, message, file, span } = finding;
     const location = file === null ? null : this.locationOf(folder, file, span);
-    return { folder: folder.uri, id, kind, state, outdated, baselined, message, location, place: placeOf(finding) };
+    const place = this.inFolder(folder, placeOf(finding));
+    return { folder: folder.uri, id, kind, state, outdated, baselined, message, location, place };
   }
 }
 

@@ -1,28 +1,29 @@
 import type { FindingKind } from '../model/kinds';
-import { findingsOf } from '../present/gaps/gaps';
 import { type Key, keyOf, type Row } from '../present/tree/rows';
-import { folderRow, functionRows, gapsUnder, rowsUnder, type ViewedFolder } from '../present/tree/tree';
+import { findingsUnder, folderRow, functionRows, rowsUnder, type ViewedFolder } from '../present/tree/tree';
 import { withoutBaselined } from '../present/tree/without-baselined';
-import type { FindingItem, FunctionNode, TreeNode } from '../protocol';
+import type { FindingItem, FunctionNode, TreeNode, TreeQuery } from '../protocol';
 import type { Folder, Session } from './session';
 
-/** One level of the Unproven view. With one workspace folder, its rows are the top level. */
-export async function treeChildren(
-  session: Session,
-  parent: string | null,
-  kinds: readonly FindingKind[] | null,
-  hideBaselined = false,
-): Promise<TreeNode[]> {
-  const folders = [...session.folders.values()];
-  if (parent === null && folders.length !== 1)
-    return Promise.all(folders.map(async (folder) => nodeOf(session, folder, folderRow(await viewed(folder)))));
-  const { folder, key } = parent === null ? { folder: folders[0], key: keyOf('folder') } : parseKey(session, parent);
-  if (folder === undefined) return [];
-  const all = await viewed(folder, key.level === 'file' || key.level === 'function');
-  const rows = await rowsUnder(key, hideBaselined ? { ...all, verdict: withoutBaselined(all.verdict) } : all, kinds);
-  // An empty view shows buttons, which say the same as the advice.
-  if (parent === null && rows.every((row) => row.key.level === 'advice')) return [];
-  return rows.map((row) => nodeOf(session, folder, row));
+/** One level of a view. In a workspace of several folders, the top level has those with anything to show. */
+export async function treeChildren(session: Session, query: TreeQuery): Promise<TreeNode[]> {
+  const { view = 'findings', parent, kinds, hideBaselined = false } = query;
+  const nodesUnder = async (folder: Folder, key: Key): Promise<TreeNode[]> => {
+    const all = await viewed(session, folder, key.level === 'file' || key.level === 'function');
+    const rows = await rowsUnder(key, hideBaselined ? { ...all, verdict: withoutBaselined(all.verdict) } : all, kinds);
+    return rows.map((row) => nodeOf(session, folder, row));
+  };
+  if (parent !== null) {
+    const { folder, key } = parseKey(session, parent);
+    return folder === undefined ? [] : nodesUnder(folder, key);
+  }
+  const tops: TreeNode[] = [];
+  for (const folder of session.folders.values()) {
+    const nodes = await nodesUnder(folder, keyOf(view));
+    if (session.folders.size === 1) return nodes;
+    if (nodes.length > 0) tops.push(nodeOf(session, folder, folderRow(view, await viewed(session, folder))));
+  }
+  return tops;
 }
 
 export async function rowFindings(
@@ -31,16 +32,16 @@ export async function rowFindings(
   kinds: readonly FindingKind[],
 ): Promise<FindingItem[]> {
   const { folder, key } = parseKey(session, row);
-  if (folder === undefined || (key.level !== 'file' && key.level !== 'function')) return [];
-  const gaps = await gapsUnder(key, await viewed(folder, true), kinds);
-  return gaps.flatMap(findingsOf).map((finding) => session.itemOf(folder, finding));
+  if (folder === undefined) return [];
+  const findings = await findingsUnder(key, await viewed(session, folder, true), kinds);
+  return findings.map((finding) => session.itemOf(folder, finding));
 }
 
 export async function functionNodes(session: Session, uri: string): Promise<FunctionNode[]> {
   const place = session.settings.enabled ? session.placeOf(uri) : null;
   if (place === null) return [];
   const { folder, file } = place;
-  return (await functionRows(file, await viewed(folder, true))).map(({ row, best }) => ({
+  return (await functionRows(file, await viewed(session, folder, true))).map(({ row, best }) => ({
     ...nodeOf(session, folder, row),
     best: session.itemOf(folder, best).location,
   }));
@@ -53,11 +54,12 @@ export function parseKey(session: Session, text: string): { readonly folder: Fol
 }
 
 /** Rows that quote code need a verdict on today's text. For the others the last one will do. */
-async function viewed({ name, live }: Folder, quotesCode = false): Promise<ViewedFolder> {
-  return live.viewed(name, (quotesCode ? null : live.verdict) ?? (await live.settled()));
+async function viewed(session: Session, folder: Folder, quotesCode = false): Promise<ViewedFolder> {
+  const { live } = folder;
+  return live.viewed(session.nameOf(folder), (quotesCode ? null : live.verdict) ?? (await live.settled()));
 }
 
-function nodeOf(session: Session, folder: Folder, { key, opens, finding, ...text }: Row): TreeNode {
+function nodeOf(session: Session, folder: Folder, { key, opens, finding, others, ...text }: Row): TreeNode {
   const location =
     opens &&
     (typeof opens.at === 'number'
@@ -68,5 +70,6 @@ function nodeOf(session: Session, folder: Folder, { key, opens, finding, ...text
     key: JSON.stringify([folder.uri, key.level, key.name, key.from]),
     location: location ?? null,
     finding: finding && session.itemOf(folder, finding),
+    others: others?.map(({ id }) => ({ folder: folder.uri, id })),
   };
 }

@@ -1,5 +1,4 @@
 import type { CancellationToken, Connection } from 'vscode-languageserver';
-import { sentence } from '../base/words';
 import type { FaultResult } from '../model/trial';
 import { answerLines, answerSentence, faultLines, faultSentence, revertedWords, revertLines } from '../present/trials';
 import * as protocol from '../protocol';
@@ -42,7 +41,12 @@ export function handleTrialRequests(connection: Connection, session: Session): (
     const result = await watched(folder, token, (watcher) => tryFault(folder.live, request, watcher));
     const trial = tried.size;
     tried.set(trial, { folder, result });
-    return { verdict: result.verdict, message: faultSentence(result), details: faultLines(result), trial };
+    return {
+      verdict: result.verdict,
+      message: session.inFolder(folder, faultSentence(result)),
+      details: faultLines(result),
+      trial,
+    };
   });
 
   connection.onRequest(protocol.planSaveFault, async ({ trial, reason }) => {
@@ -58,18 +62,20 @@ export function handleTrialRequests(connection: Connection, session: Session): (
     const [one] = all.faults;
     return one === undefined
       ? { verdict: all.verdict, message: answerSentence(all), details: answerLines(all) }
-      : { verdict: one.verdict, message: faultSentence(one), details: faultLines(one) };
+      : { verdict: one.verdict, message: session.inFolder(folder, faultSentence(one)), details: faultLines(one) };
   });
 
   connection.onRequest(protocol.tryRevert, async ({ folder: uri, ref }, token) => {
     const folder = session.placeOf(uri)?.folder;
     if (folder === undefined) return notInFolder;
     const result = await watched(folder, token, (watcher) => tryRevert(folder.live, { ref }, watcher));
-    const tests = result.tests.map(({ file, span, outcome }) => {
-      const { label, meaning } = revertedWords[outcome];
-      return { location: session.locationOf(folder, file, span), outcome, note: sentence(`${label}: ${meaning}`) };
-    });
-    return { verdict: result.verdict, message: answerSentence(result), details: revertLines(result), tests };
+    const tests = result.tests.map(({ file, span, outcome }) => ({
+      location: session.locationOf(folder, file, span),
+      outcome,
+      note: revertedWords[outcome],
+    }));
+    const message = session.inFolder(folder, answerSentence(result));
+    return { verdict: result.verdict, message, details: revertLines(result), tests };
   });
 
   return async () => {

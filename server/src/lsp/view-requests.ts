@@ -25,22 +25,22 @@ export function handleViewRequests(connection: Connection, session: Session, dia
     };
   });
   connection.onRequest(protocol.status, async ({ uri }) => {
-    const judged = [...session.folders.values()].flatMap(({ name, live: { verdict } }) =>
-      verdict === null ? [] : { name, verdict },
-    );
+    const judged = [...session.folders.values()].flatMap((folder) => {
+      const { verdict } = folder.live;
+      return verdict === null ? [] : { name: session.nameOf(folder), verdict };
+    });
     return statusOf(judged, uri === null || judged.length === 0 ? null : await session.view(uri), diagnostics.leftOut);
   });
   connection.onRequest(protocol.findings, (query) => listFindings(session, query));
   connection.onRequest(protocol.neighbour, ({ from, direction }) => neighbourOf(session, from, direction));
-  connection.onRequest(protocol.tree, ({ parent, kinds, hideBaselined }) =>
-    treeChildren(session, parent, kinds, hideBaselined),
-  );
+  connection.onRequest(protocol.tree, (query) => treeChildren(session, query));
   connection.onRequest(protocol.rowFindings, ({ row, kinds }) => rowFindings(session, row, kinds));
   connection.onRequest(protocol.functionRows, ({ uri }) => functionNodes(session, uri));
   connection.onRequest(protocol.brief, (ref) =>
-    session.withFindings([ref], async (judged, [finding]) => {
+    session.withFindings([ref], async (judged, [finding], folder) => {
       const briefs = await explain(judged, { targets: [finding.id] });
-      return 'refused' in briefs ? briefs : { text: explainFormats.text(briefs), name: namesOfFindings([finding]) };
+      const name = session.inFolder(folder, namesOfFindings([finding]));
+      return 'refused' in briefs ? briefs : { text: explainFormats.text(briefs), name };
     }),
   );
 

@@ -1,6 +1,6 @@
 import { plainLines } from '../present/outputs/plain-text';
 import { problemLines, retestRows, retestSentences } from '../present/retest';
-import { runLines, stepHeading } from '../present/steps';
+import { runLines } from '../present/steps';
 import { retest as retestMutants } from '../service/retest';
 import { runTools } from '../service/run';
 import { changed, targets } from './schemas';
@@ -39,7 +39,7 @@ export const run = tool({
     const result = await runTools(
       folder,
       { kinds: input.kinds, paths, changedSince: input.changed },
-      { signal, onCommand: (step) => onProgress(stepHeading(step)), onLine: onProgress },
+      { signal, onProgress },
     );
     if ('refused' in result) return result;
     const steps = result.steps.map(({ step, outcome, message, reports }) => ({

@@ -19,7 +19,7 @@ export interface MarkStyle {
   readonly note?: string;
 }
 
-/** How a row of the Unproven view reads. */
+/** How a row of the side bar reads. */
 export interface RowText {
   readonly type:
     | 'section'
@@ -45,10 +45,18 @@ export interface RowText {
   readonly command?: string;
 }
 
+/** The side bar's views. */
+export const viewNames = ['findings', 'reviews', 'reports'] as const;
+export type ViewName = (typeof viewNames)[number];
+
 export interface Status {
   readonly verdict: 'holds' | 'fails' | 'cannot-judge' | 'no-reports';
   /** Open findings that are not baselined; `uncovered` counts lines. */
-  readonly counts: { readonly survivors: number; readonly uncovered: number; readonly skips: number };
+  readonly counts: Readonly<Record<'survivors' | 'unreached' | 'uncovered' | 'skips', number>>;
+  /** How many things keep the gate from holding, and what they are, in plain text. */
+  readonly badge: { readonly value: number; readonly tooltip: string };
+  /** A few words for the heading of each view. */
+  readonly headings: Readonly<Record<ViewName, string>>;
   /** A few words for the item itself: `no coverage data`, `not mutation-tested`, `outdated`, `1 unreadable report`. */
   readonly notes: readonly string[];
   /** The ref in force while only changed lines show. */

@@ -1,5 +1,5 @@
 import type { CoverageTotals, MutationFacts, ReportKind } from './facts';
-import type { FileProblem, Finding, Mutant, Review, ReviewProblem } from './finding';
+import type { Change, FileProblem, Finding, Mutant, Review, ReviewProblem } from './finding';
 
 /** All that the reports, the source and the reviews say about a project, before any policy is applied. */
 export interface Evidence {
@@ -127,6 +127,8 @@ export interface Exception {
   /** What it excuses, in a few words. */
   readonly subject: string;
   readonly review: Review;
+  /** For an entry of a list: the file that it names, and the test or the change in it. A suppression is in that file. */
+  readonly about?: { readonly file: string; readonly what: string | Change };
 }
 
 export interface ReportStatus {

@@ -143,7 +143,7 @@ export interface ReportedTest {
   readonly line: number | null;
   /** For a skip: places that the runner printed, in order. They may be in a helper, and Go gives only a base name. */
   readonly logged: readonly LoggedLine[];
-  /** Null where the runner gives none. */
+  /** Why it was skipped, or why it failed. Null where the runner gives none. */
   readonly reason: string | null;
   /** A skip marker found in the test's message or output, or the marker that this record is. */
   readonly marker: SkipMarker | null;

@@ -56,6 +56,9 @@ export interface Mutant {
   readonly coveredBy: ArrayLike<number>;
 }
 
+/** What a mutant changes, without its place. */
+export type Change = Pick<Mutant, 'original' | 'replacement' | 'description' | 'mutator' | 'twin'>;
+
 export interface Skip {
   /** `file::title > title` for a located test; otherwise the runner's name for it. */
   readonly test: string;

@@ -1,4 +1,5 @@
 import type { ReportKind } from './facts';
+import type { ProgressSigns } from './progress';
 
 /** One program to start, without a shell. Relative paths start from the folder of its step. */
 export interface Invocation {
@@ -32,6 +33,7 @@ export interface Step {
   /** Matches what a mutation tool prints when the tests fail without any mutant. */
   readonly testsFailed?: RegExp;
   readonly narrow?: NarrowRun;
+  readonly progress?: ProgressSigns;
 }
 
 /** A run on some of the mutants. */
@@ -74,4 +76,14 @@ export interface RunResult {
   readonly steps: readonly StepResult[];
   /** Sentences about the run as a whole. */
   readonly notes: readonly string[];
+}
+
+/** The end of a message about something that is not installed. */
+export function installAdvice(command: string): string {
+  return `Run: ${command}`;
+}
+
+/** The command that `installAdvice` put in a message. */
+export function installCommandIn(message: string): string | null {
+  return /\. Run: (.+)$/m.exec(message)?.[1] ?? null;
 }

@@ -1,9 +1,9 @@
 import { placeOf } from '../model/findings';
 import { count, excerpt } from '../base/words';
-import type { Finding, Mutant } from '../model/finding';
+import type { Change, Finding } from '../model/finding';
 
 /** The change in a few characters. Where it is longer than `room`, what both sides share goes: `> → >=`. */
-export function shortChange({ original, replacement, description, mutator, twin }: Mutant, room = 48): string {
+export function shortChange({ original, replacement, description, mutator, twin }: Change, room = 48): string {
   if (original === null || replacement === null)
     return `${excerpt(description ?? mutator, 50)}${twin ? ` (${twin.number} of ${twin.of})` : ''}`;
   const [before = [], after = []] = [original, replacement].map((code) =>
@@ -28,4 +28,18 @@ export function namesOfFindings([first, ...others]: readonly Finding[]): string 
   if (first === undefined) return 'nothing';
   const place = first.file === null ? '' : ` at ${placeOf(first)}`;
   return `${subjectOf(first)}${place}${others.length === 0 ? '' : ` and ${count(others.length, 'more', 'more')}`}`;
+}
+
+const token = /"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|[\p{L}\p{N}_$]+|[-+*/%&|^<>=!?]+|\s+|[^]/gu;
+
+/** A change as the code before the part that differs, and that part's old and new text. */
+export function changedPart(original: string, replacement: string): { before: string; old: string; fresh: string } {
+  const [from = [], to = []] = [original, replacement].map((code): string[] => code.match(token) ?? []);
+  let start = 0;
+  while (start < from.length && from[start] === to[start]) start++;
+  while (from.length > start && to.length > start && from.at(-1) === to.at(-1)) {
+    from.pop();
+    to.pop();
+  }
+  return { before: from.slice(0, start).join(''), old: from.slice(start).join(''), fresh: to.slice(start).join('') };
 }

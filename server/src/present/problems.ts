@@ -1,9 +1,11 @@
 // Which findings the editor lists as problems, at what severity, and which matter most under a cap.
 import { isBroken, type Verdict } from '../analysis/gate/verdict';
+import type { Span } from '../base/source-text';
 import type { Display } from '../model/display';
 import type { FileProblem, Finding } from '../model/finding';
 import { isCoverageFinding } from '../model/findings';
 import { isCodeKind, kinds, type Severity } from '../model/kinds';
+import { changedPart } from './change-words';
 import { isWeighty } from './ranking';
 
 export interface Entry {
@@ -25,6 +27,27 @@ export function entriesOf(findings: readonly Finding[], display: Display, isOpen
     if (!saidAlready) entries.push({ finding, severity });
   }
   return entries;
+}
+
+/** The protocol takes a column past the end of a line for the end of that line. */
+const endOfLine = 100_000;
+
+/**
+ * Where a finding is underlined: only the tokens that its mutant changes, and never more than one line, since a squiggle
+ * over several would run through their indentation.
+ */
+export function squiggleOf({ span, mutant, outdated }: Finding): Span | null {
+  if (span === null) return null;
+  const { original = null, replacement = null } = outdated ? {} : (mutant ?? {});
+  const part =
+    original === null || replacement === null || original.length > 2000 ? null : changedPart(original, replacement);
+  if (part === null || part.old.trim() === '')
+    return span.start.line === span.end.line ? span : { start: span.start, end: { ...span.start, column: endOfLine } };
+  const lines = (part.before + (/^\s*/.exec(part.old)?.[0] ?? '')).split(/\r\n?|\n/);
+  const line = span.start.line + lines.length - 1;
+  const column = (lines.length === 1 ? span.start.column : 1) + (lines.at(-1)?.length ?? 0);
+  const length = /.*/.exec(part.old.trim())?.[0].length ?? 0;
+  return { start: { line, column }, end: { line, column: column + length } };
 }
 
 /** The settings, lists and reports that cannot be used. */

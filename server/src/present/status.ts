@@ -60,8 +60,20 @@ export function statusOf(
     verdict: worst ?? 'no-reports',
     counts: {
       survivors: sum(verdicts, (verdict) => digestOf(verdict).survivors),
+      unreached: sum(verdicts, (verdict) => digestOf(verdict).unreached),
       uncovered: sum(verdicts, (verdict) => digestOf(verdict).uncovered),
       skips: sum(verdicts, (verdict) => digestOf(verdict).skips),
+    },
+    badge: {
+      value: sum(speaking, ({ failing, blockers }) => failing.length || blockers.length),
+      tooltip: speaking.flatMap((verdict) => (verdict.outcome === 'holds' ? [] : verdictSentence(verdict))).join(' '),
+    },
+    headings: {
+      findings: { holds: 'the gate holds', fails: 'the gate fails', 'cannot-judge': 'cannot judge', none: '' }[
+        worst ?? 'none'
+      ],
+      reviews: String(sum(verdicts, ({ evidence }) => evidence.exceptions.length) || ''),
+      reports: String(sum(verdicts, ({ evidence }) => evidence.reports.length) || ''),
     },
     notes,
     changedSince: verdicts.find(({ changed }) => changed !== null)?.changed?.ref ?? null,
@@ -91,7 +103,7 @@ function fileNotes({ result, isScored }: FileView): string[] {
 }
 
 function describe(verdict: Verdict): string[] {
-  if (isSilent(verdict)) return ['No reports yet. The Unproven view has the commands that write them.'];
+  if (isSilent(verdict)) return ['No reports yet. The Unproven view has the buttons that write them.'];
   const { summary, runNews } = digestOf(verdict);
   const list = (lines: readonly string[]): string[] => {
     const more = lines.length > mostListed ? [`and ${lines.length - mostListed} more`] : [];
@@ -112,6 +124,7 @@ function describe(verdict: Verdict): string[] {
 
 interface Digest {
   readonly survivors: number;
+  readonly unreached: number;
   readonly uncovered: number;
   readonly skips: number;
   readonly baselined: number;
@@ -127,14 +140,15 @@ const uncoveredLinesOf = onceForEach((findings: readonly Finding[]) =>
 /** The status is asked for on every change of editor, and a verdict may hold hundreds of thousands of findings. */
 const digestOf = onceForEach((verdict: Verdict): Digest => {
   const open = (wanted: Finding['kind']): number =>
-    sum(verdict.besidesLines, ({ kind, state, baselined }) =>
-      Number(kind === wanted && state === 'open' && baselined !== true),
+    sum(verdict.besidesLines, ({ kind, state, baselined, advisory }) =>
+      Number(kind === wanted && state === 'open' && baselined !== true && !advisory),
     );
   const failing = new Map<string, number>();
   for (const { kind } of verdict.failing) failing.set(kind, (failing.get(kind) ?? 0) + 1);
   const runNews = verdict.evidence.elsewhere.filter(({ kind }) => kind === 'run').map(({ message }) => message);
   return {
     survivors: open('survivor'),
+    unreached: open('uncovered-mutant'),
     uncovered: sum(verdict.byFile, uncoveredLinesOf),
     skips: open('skip'),
     baselined: sum(verdict.besidesLines, ({ baselined = false }) => Number(baselined)),

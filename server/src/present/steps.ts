@@ -15,6 +15,12 @@ export function stepHeading({ tool, folder, kinds }: Step): string {
   return `${tool}, in ${folderLabel(folder)}${what}`;
 }
 
+/** `Running the tests in web`. */
+export function doingWords({ tool, folder, kinds }: Step): string {
+  const what = kinds.includes('mutation') ? `Testing mutants with ${tool}` : 'Running the tests';
+  return folder === '' ? what : `${what} in ${folder}`;
+}
+
 /** As it would be typed in a POSIX shell. */
 export function invocationLine({ words, env = {}, output }: Invocation): string {
   const variables = Object.entries(env).map(([name, value]) => `${name}=${commandLine([value])}`);

@@ -63,6 +63,15 @@ export function summaryOf(verdict: Verdict): [label: string, text: string][] {
 
 const outdatedAmong = onceForEach((findings: readonly Finding[]) => sum(findings, ({ outdated }) => Number(outdated)));
 
+/** What a run of the tests came to. */
+export function testFigures({ evidence: { tests }, coverage }: Verdict): string {
+  const skipped = tests === null || tests.skipped === 0 ? '' : `, ${tests.skipped} skipped`;
+  return [
+    tests === null ? 'There are no test results.' : `${count(tests.passed, 'test')} passed${skipped}.`,
+    ...(coverage === null ? [] : [`Coverage is ${formatFigure(coverage)}.`]),
+  ].join(' ');
+}
+
 export function verdictSentence({ outcome, reasons }: Verdict): string {
   if (outcome === 'holds') return 'The gate holds.';
   return outcome === 'fails' ? `The gate fails: ${reasons.join(', ')}.` : 'The gate cannot judge.';

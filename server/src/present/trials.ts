@@ -8,11 +8,11 @@ const verdictWords: Readonly<Record<Verdict, string>> = {
   'no-verdict': 'No verdict',
 };
 
-export const revertedWords: Readonly<Record<RevertedOutcome, { readonly label: string; readonly meaning: string }>> = {
-  red: { label: 'red', meaning: 'it fails on the old code' },
-  unloadable: { label: 'cannot load', meaning: 'it cannot load or compile on the old code, which is weaker evidence' },
-  green: { label: 'green', meaning: 'it would have passed anyway' },
-  'not-run': { label: 'not run', meaning: 'it was skipped, or the runner did not find it' },
+export const revertedWords: Readonly<Record<RevertedOutcome, string>> = {
+  red: 'fails on the old code',
+  unloadable: 'cannot load or compile on the old code, which is weaker evidence',
+  green: 'passes anyway',
+  'not-run': 'not run: it was skipped, or the runner did not find it',
 };
 
 const mostTests = 20;
@@ -42,10 +42,9 @@ export function revertLines(result: RevertResult): string[] {
   const { tests, reverted } = result;
   return [
     ...(reverted.length === 0 ? [] : [`Put back in a copy: ${someOf(reverted)}`]),
-    ...tests.map(({ file, span, name, outcome }) => {
-      const { label, meaning } = revertedWords[outcome];
-      return `${file}:${span.start.line}: ${excerpt(name, 200)}: ${label}, ${meaning}`;
-    }),
+    ...tests.map(
+      ({ file, span, name, outcome }) => `${file}:${span.start.line}: ${excerpt(name, 200)}: ${revertedWords[outcome]}`,
+    ),
     ...answerLines(result),
   ];
 }

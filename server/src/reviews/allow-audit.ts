@@ -49,7 +49,8 @@ export async function auditAllowList(
       continue;
     }
     const cause = inUse.has(allowed.review) ? null : await deadRules.whyDead(allowed.rule, skips);
-    if (cause === null) exceptions.push({ subject: subjectOf(allowed), review: allowed.review });
+    if (cause === null)
+      exceptions.push({ subject: subjectOf(allowed), review: allowed.review, about: aboutOf(allowed) });
     else
       problems.push(deadEntry(allowed.entry, cause, movesOf(allowed.entry, deadRules.namesakesOfGone(allowed.rule))));
   }
@@ -88,6 +89,12 @@ function expiredEntry({ entry }: AllowEntry, today: string): ReviewProblem {
     `This entry expired on ${stringIn(entry, 'expires') as string} and excuses nothing. Make its tests run and remove it, or renew it.`,
     editFix(`Renew until ${renewed}`, entry, { ...value, text: `"${renewed}"` }),
   );
+}
+
+function aboutOf({ rule, entry }: AllowEntry): Exception['about'] {
+  if ('path' in rule) return { file: rule.path, what: stringIn(entry, 'construct') ?? 'Several skips' };
+  const at = rule.test.indexOf('::');
+  return at < 0 ? undefined : { file: rule.test.slice(0, at), what: rule.test.slice(at + 2) };
 }
 
 function subjectOf({ rule, entry }: AllowEntry): string {

@@ -53,7 +53,7 @@ export class Ledger {
         problems.push(found);
         continue;
       }
-      exceptions.push({ subject: subjectOf(name), review });
+      exceptions.push({ subject: subjectOf(name), review, about: { file, what: { ...name, twin: null } } });
       for (const mutant of found.filter((named) => isUndetected(named) && !reviews.has(named))) {
         reviews.set(mutant, review);
       }

@@ -1,10 +1,11 @@
 import { applyEdits, type FileEdit, type TextEdit } from '../base/edit';
-import { isWithin, joinPath } from '../base/paths';
+import { baseName, isWithin, joinPath } from '../base/paths';
 import { SourceText } from '../base/source-text';
 import { tomlString } from '../config/toml';
 import type { FileProblem, Fix } from '../model/finding';
 import { placeOf } from '../model/findings';
 import { refusal, type Refusal } from '../model/plan';
+import { allowListFormat, ledgerFormat } from './keys';
 import { type Entry, type ListFile, type ListFiles, listFolders, type ListSource, parseList } from './list-file';
 
 export type ListPlan = { edits: FileEdit[] } | Refusal;
@@ -58,6 +59,22 @@ export function removeEntry(entry: Entry): FileEdit {
   const { file, text, written } = entry;
   const [start, end] = written.inline === null ? extentOfTable(entry) : extentOfInline(entry);
   return { file, base: text, edits: [{ start, end, text: '' }] };
+}
+
+/**
+ * Deletes each list of which these edits would leave only the heading that `appendEntries` gave it. Even an empty
+ * allow-list makes conditional skips count, so undoing the review that made a list must take the list with it.
+ */
+export function withEmptiedListsDeleted(edits: readonly FileEdit[]): FileEdit[] {
+  return edits.map((edit) => {
+    const format = [allowListFormat, ledgerFormat].find(({ fileName }) => fileName === baseName(edit.file));
+    const left =
+      format &&
+      applyEdits(edit.base?.text ?? '', edit.edits)
+        .trimEnd()
+        .replaceAll('\r\n', '\n');
+    return format !== undefined && left === format.preamble.join('\n') ? { ...edit, deletes: true } : edit;
+  });
 }
 
 export function removalFix(entry: Entry): Fix {

@@ -2,13 +2,13 @@ import { ranElsewhere } from '../analysis/skips/jobs';
 import type { Policy } from '../config/policy';
 import { count } from '../base/words';
 import type { Evidence } from '../model/evidence';
-import type { Finding, Review, Skip } from '../model/finding';
+import type { Finding, Skip } from '../model/finding';
 import { filesOf, type Plan, refusal, type Refusal } from '../model/plan';
 import type { AllowScope } from '../model/reason';
 import { folderOf, isWithin } from '../base/paths';
 import { namesOfFindings } from '../present/change-words';
 import type { AllowPlan, AllowRequest, ScopeChoice } from '../reviews/allow-plan';
-import type { Analysed, Judged } from './judged';
+import type { Judged } from './judged';
 
 export type { AllowRequest };
 
@@ -80,16 +80,6 @@ function firstListNote({ notices }: Evidence, { edits, covered }: AllowPlan, pol
   const state =
     open.length === 0 ? 'none is unreviewed' : `${open.length} ${open.length === 1 ? 'is' : 'are'} unreviewed`;
   return [`Conditional skips in the source count from now on: ${state}.`];
-}
-
-/** Removes an allow-list entry, a ledger entry or a suppression, which reopens all that it excuses. */
-export async function planReopen({ analysis }: Analysed, review: Review | undefined): Promise<Plan | Refusal> {
-  if (review === undefined) return refusal('This finding has no review to remove.');
-  const { lists, suppressions } = analysis.reviews;
-  const plan =
-    review.source === 'tool' ? await suppressions.planRemoval(review, analysis.mutantsOf) : lists.planRemoval(review);
-  if ('refused' in plan) return refusal(plan.refused);
-  return { ...plan, summary: `Removed the review from ${filesOf(plan.edits)}.` };
 }
 
 function openSkipsOf(findings: readonly Finding[]): [Skip, ...Skip[]] | Refusal {

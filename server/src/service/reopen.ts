@@ -2,10 +2,18 @@ import { type FileEdit, mergeEdits } from '../base/edit';
 import { count, excerpt } from '../base/words';
 import type { Exception } from '../model/evidence';
 import type { Finding, Review } from '../model/finding';
-import { filesOf, type Plan, type Refusal } from '../model/plan';
+import { filesOf, type Plan, refusal, type Refusal } from '../model/plan';
 import { namesOfFindings } from '../present/change-words';
-import { planReopen } from './allow';
-import type { Judged } from './judged';
+import { withEmptiedListsDeleted } from '../reviews/list-edits';
+import type { Analysed, Judged } from './judged';
+
+/** Removes an allow-list entry, a ledger entry or a suppression, which reopens all that it excuses. */
+export async function planReopen(analysed: Analysed, review: Review | undefined): Promise<Plan | Refusal> {
+  const plan = await planRemoval(analysed, review);
+  if ('refused' in plan) return plan;
+  const edits = withEmptiedListsDeleted(plan.edits);
+  return { edits, summary: `Removed the review from ${filesOf(edits)}.${deletionNote(edits)}` };
+}
 
 /** Removes the reviews of some findings and some exceptions in one step, and says what else they excused. */
 export async function planReopenAll(
@@ -16,16 +24,32 @@ export async function planReopenAll(
   const reviews: Review[] = [];
   const removals = new Map<string, FileEdit>();
   for (const { review } of [...findings, ...exceptions]) {
-    const plan = await planReopen(judged, review);
+    const plan = await planRemoval(judged, review);
     if ('refused' in plan) return plan;
     const known = removals.size;
     // Findings that share a review give the same edit.
     for (const edit of plan.edits) removals.set(JSON.stringify([edit.file, edit.edits]), edit);
     if (review !== undefined && removals.size > known) reviews.push(review);
   }
-  const edits = mergeEdits([...removals.values()]);
+  const edits = withEmptiedListsDeleted(mergeEdits([...removals.values()]));
   const removed = `Removed ${reviews.length === 1 ? 'the review' : count(reviews.length, 'review')} from ${filesOf(edits)}`;
-  return { edits, summary: `${removed}: ${whatWasExcused(judged, reviews, findings, exceptions)}.` };
+  return {
+    edits,
+    summary: `${removed}: ${whatWasExcused(judged, reviews, findings, exceptions)}.${deletionNote(edits)}`,
+  };
+}
+
+async function planRemoval({ analysis }: Analysed, review: Review | undefined): Promise<Pick<Plan, 'edits'> | Refusal> {
+  if (review === undefined) return refusal('This finding has no review to remove.');
+  const { lists, suppressions } = analysis.reviews;
+  const plan =
+    review.source === 'tool' ? await suppressions.planRemoval(review, analysis.mutantsOf) : lists.planRemoval(review);
+  return 'refused' in plan ? refusal(plan.refused) : plan;
+}
+
+function deletionNote(edits: readonly FileEdit[]): string {
+  const deleted = edits.filter(({ deletes }) => deletes);
+  return deleted.length === 0 ? '' : ` Deleted ${filesOf(deleted)}, which held nothing else.`;
 }
 
 function whatWasExcused(

@@ -81,9 +81,10 @@ export class RetestQueue {
     for (const [id, asked] of run.findings) findings.push(current.get(id) ?? (await formerFinding(asked, judged)));
     const report = await retestFindings(judged, findings, {
       signal: run.cancellation.signal,
-      onProgress(line) {
-        for (const { onProgress } of run.members) onProgress(line);
+      onProgress(words) {
+        for (const { onProgress } of run.members) onProgress(words);
       },
+      onLine: (line) => [...run.members][0]?.onLine?.(line),
     });
     this.live.refresh();
     await this.live.settled();

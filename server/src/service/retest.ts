@@ -16,7 +16,10 @@ import { replayFaults } from './try/faults';
 export interface RetestControl {
   /** Aborting ends the tool and all that it started. The mutants that are left get no verdict. */
   readonly signal: AbortSignal;
-  readonly onProgress: (line: string) => void;
+  /** How far it has got, in our words. */
+  readonly onProgress: (words: string) => void;
+  /** Each line that a tool prints. */
+  readonly onLine?: (line: string) => void;
 }
 
 export interface RetestRequest extends RetestControl {
@@ -55,7 +58,7 @@ export async function retest(judged: Judged, request: RetestRequest): Promise<Re
 export async function retestFindings(
   { project, analysis }: Analysed,
   findings: readonly Finding[],
-  { signal, onProgress }: RetestControl,
+  { signal, onProgress, onLine = () => undefined }: RetestControl,
 ): Promise<RetestReport> {
   const { files, root, syntax } = project;
   const refusals = new Map(findings.map((finding) => [finding, whyNotRun(finding, project)]));
@@ -70,7 +73,16 @@ export async function retestFindings(
   const started = new Map(sources.map((file) => [file, files.saved(file)?.text ?? null]));
   const onDisk = withTexts(files, (name) => started.get(name) ?? files.saved(name)?.text ?? null);
   const startedAt = Date.now();
-  const run = await runRetest({ root: root.path, files: onDisk, syntax, targets, neighbours, signal, onProgress });
+  const run = await runRetest({
+    root: root.path,
+    files: onDisk,
+    syntax,
+    targets,
+    neighbours,
+    signal,
+    onProgress,
+    onLine,
+  });
   const isNews = (mutant: Mutant, { outcome, status }: ToolVerdict): boolean =>
     ids.has(mutant.id) ||
     (outcome === 'killed' ? !['killed', 'timeout'].includes(mutant.status) : status !== mutant.status);

@@ -6,6 +6,7 @@ import type { ReportKind } from '../model/facts';
 import { placeOf } from '../model/findings';
 import { refusal, type Refusal } from '../model/plan';
 import type { RunResult, Step } from '../model/run';
+import { doingWords } from '../present/steps';
 import { type PackageSearch, testedPackages } from '../toolchains/packages';
 import { isMutatedBy, planSteps } from '../tools/plan-run';
 import { statOf } from '../workspace/disk/listing';
@@ -156,6 +157,7 @@ async function start(
   const notes = new Set(choice.notes);
   for (const step of choice.steps) {
     const isMutation = step.kinds.includes('mutation');
+    watcher.onProgress?.(doingWords(step));
     const run = await runStep(step, { root, policy, folders: out === undefined ? [] : [out] }, watcher).catch(
       (error: unknown) => {
         removeNarrowRun(root, step);

@@ -1,5 +1,6 @@
 // What a package.json says: its scripts, its package manager, and where its programs are installed.
 import { folderOf, joinPath } from '../base/paths';
+import { installAdvice } from '../model/run';
 import type { Package } from './package';
 
 export interface Manifest {
@@ -76,7 +77,7 @@ export function lacksPackages(home: Package, ...wanted: string[]): string | unde
   const { name, add } = managerOf(home);
   const undeclared = missing.filter((one) => !dependsOn(home, nameOf(one)));
   const install = undeclared.length === 0 ? `${name} install` : `${add} ${undeclared.join(' ')}`;
-  return `${missing.map(nameOf).join(' and ')} ${missing.length > 1 ? 'are' : 'is'} not installed. Run: ${install}`;
+  return `${missing.map(nameOf).join(' and ')} ${missing.length > 1 ? 'are' : 'is'} not installed. ${installAdvice(install)}`;
 }
 
 /** The commands that a script comes to, each as words, with its `pre` script and the scripts that it calls. */

@@ -1,4 +1,5 @@
 import { folderOf } from '../base/paths';
+import { installAdvice } from '../model/run';
 import type { Package } from './package';
 
 /** The Python environment that a package's tools are installed in. */
@@ -37,7 +38,7 @@ export function pythonEnvironment(home: Package): PythonEnvironment {
       if (missing.length === 0) return undefined;
       const install = manager?.add ?? `${python} -m pip install`;
       const where = environment === undefined ? '' : ` in ${environment}`;
-      return `${missing.join(' and ')} ${missing.length > 1 ? 'are' : 'is'} not installed${where}. Run: ${install} ${missing.join(' ')}`;
+      return `${missing.join(' and ')} ${missing.length > 1 ? 'are' : 'is'} not installed${where}. ${installAdvice(`${install} ${missing.join(' ')}`)}`;
     },
   };
 }

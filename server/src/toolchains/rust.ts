@@ -1,4 +1,4 @@
-import type { Invocation, Step } from '../model/run';
+import { type Invocation, installAdvice, type Step } from '../model/run';
 import { type Package, reportPath } from './package';
 import type { TestRequest, Toolchain } from './toolchain';
 
@@ -26,7 +26,7 @@ export function cargoObstacle(home: Package, subcommand?: string): string | unde
   const cargo = home.machine.findProgram('cargo', cargoFolders(home));
   if (cargo === null) return 'Cargo is not on the PATH. Install it from https://rustup.rs.';
   if (subcommand === undefined || home.hasProgram(subcommand, [cargo.replace(/[^/\\]+$/, '')])) return undefined;
-  return `${subcommand} is not installed. Run: cargo install --locked ${subcommand}`;
+  return `${subcommand} is not installed. ${installAdvice(`cargo install --locked ${subcommand}`)}`;
 }
 
 function testStep(home: Package, request: TestRequest): Step | null {

@@ -43,7 +43,9 @@ export function planSteps(search: PackageSearch, { kinds, own, paths = [], narro
     ),
   ];
   const mutates = (step: Step): number => Number(step.kinds.includes('mutation'));
-  return steps.sort((a, b) => mutates(a) - mutates(b));
+  return steps
+    .map((step) => ({ ...step, progress: tools.find(({ name }) => name === step.tool)?.progress }))
+    .sort((a, b) => mutates(a) - mutates(b));
 }
 
 /** Whether a narrow run would give this file to a mutation tool. */

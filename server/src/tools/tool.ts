@@ -7,6 +7,7 @@ import { codeOf } from '../languages/tokens';
 import type { Judgement } from '../model/evidence';
 import type { MutantSite, MutatedFile } from '../model/facts';
 import type { Mutant, Review } from '../model/finding';
+import type { ProgressSigns } from '../model/progress';
 import type { ProjectFiles } from '../model/project-files';
 import type { MutantOutcome, RetestHost } from './retest';
 import type { MutationRunner } from './run';
@@ -18,6 +19,8 @@ export interface MutationTool {
   readonly name: string;
   /** How to give each mutant more time, to follow "with". */
   readonly timeoutSetting: string;
+  /** Left out for a tool that prints nothing until it ends. */
+  readonly progress?: ProgressSigns;
   /** Its temporary folders and old results, which discovery never enters. */
   readonly scratchFolders?: RegExp;
   /** Where the score that its reports call `break` is set: a part of the file's name, and the text of the setting. */

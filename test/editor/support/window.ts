@@ -7,6 +7,9 @@ import { needComponent } from '../../support/components';
 import { openWindow } from './launch.mjs';
 import { patience, type Workbench } from './workbench.mjs';
 
+/** Each of these characters is escaped in a URI, and `%41` changes if that is decoded twice. */
+const awkwardName = 'my shöp %41 #1';
+
 interface Layout {
   /** Relative to the folder; the folder itself by default. */
   workspace?: string;
@@ -32,7 +35,7 @@ export function sharedWindow(prepare: (folder: string) => Layout) {
     const editor = inject('editor');
     needComponent(context, 'editor', editor !== null, 'no editor: run node scripts/install-editors.mjs');
     parent ??= realpathSync(mkdtempSync(join(tmpdir(), 'unproven-window-')));
-    const folder = join(parent, 'shop');
+    const folder = join(parent, awkwardName);
     if (!opening) {
       mkdirSync(folder);
       const { workspace = '', file, ...rest } = prepare(folder);

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { readMarks } from './read-marks.mjs';
 
 /** How long any one wait may take. It is reached only on failure, so it allows for a badly loaded machine. */
-export const patience = 120_000;
+export const patience = Number(process.env.UNPROVEN_PATIENCE ?? 120) * 1000;
 
 /** How long a user looks for a menu before opening it again. */
 const glance = 5000;
@@ -191,14 +191,43 @@ export class Workbench {
     return labelsOf(this.page.locator('.markers-panel .monaco-list-row[aria-level="2"]'));
   }
 
-  async showView() {
-    await this.run('Unproven: Focus on Findings View');
-    await this.view.locator('.monaco-list-row').first().waitFor();
+  async showView(name = 'Findings') {
+    await this.run(`Unproven: Focus on ${name} View`);
+    await this.view
+      .locator('.pane', { hasText: new RegExp(`^${name}`, 'i') })
+      .locator('.monaco-list-row')
+      .first()
+      .waitFor();
   }
 
   /** The accessible labels of the view's rows. */
   viewRows() {
     return labelsOf(this.view.locator('.monaco-list-row'));
+  }
+
+  /** What the view's rows show, each as its label and then its dimmed part. */
+  async viewTexts() {
+    return (await this.view.locator('.monaco-list-row .monaco-icon-label-container').allInnerTexts()).map(plain);
+  }
+
+  /** The rows whose label, or the figure or line number after it, does not fit the side bar. */
+  cutRows() {
+    return this.view.locator('.monaco-list-row .monaco-icon-label-container').evaluateAll((rows) =>
+      rows.flatMap((row) => {
+        const text = row.querySelector('.label-description')?.firstChild;
+        const range = document.createRange();
+        range.selectNodeContents(row.querySelector('.label-name'));
+        if (text) range.setEnd(text, text.data.split(' · ')[0].length);
+        return range.getBoundingClientRect().right > row.getBoundingClientRect().right ? row.textContent : [];
+      }),
+    );
+  }
+
+  /** Takes the first of the places that "Mark Mutant as Equivalent" offers, and gives the reason. */
+  async markEquivalent(reason) {
+    await this.question('Mark Mutant as Equivalent · ');
+    await this.press('Enter');
+    await this.answer('Mark Mutant as Equivalent: ', reason);
   }
 
   /** By what a screen reader says for it. */

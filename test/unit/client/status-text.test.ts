@@ -11,17 +11,17 @@ const clean = {
 const ready = { loading: false, marks: true };
 
 describe('the status item', () => {
-  it('gives the counts that are not zero, and says the verdict aloud', () => {
+  it('gives the counts that are not zero, and the verdict in words', () => {
     const status = { ...clean, verdict: 'fails', counts: { survivors: 1200, uncovered: 0, skips: 1 } };
     expect(statusText(status, ready)).toEqual({
-      text: '$(error) 1,200 survivors, 1 skip',
+      text: '$(error) Unproven: fails · 1,200 survivors, 1 skip',
       label: 'Unproven: the gate fails; 1,200 survivors, 1 skip',
     });
   });
 
   it('does not let a file without data pass for a clean one', () => {
     expect(statusText({ ...clean, notes: ['no coverage data'] }, ready).text).toBe(
-      '$(pass) Unproven: the gate holds · no coverage data',
+      '$(pass) Unproven: holds · no coverage data',
     );
   });
 
@@ -31,7 +31,7 @@ describe('the status item', () => {
 
   it('says what is hidden', () => {
     expect(statusText({ ...clean, changedSince: 'main' }, { ...ready, marks: false }).text).toBe(
-      '$(pass) Unproven: the gate holds · changed since main · marks off',
+      '$(pass) Unproven: holds · changed since main · marks off',
     );
   });
 

@@ -20,7 +20,7 @@ describe('a thing is said once', () => {
     expect(text).toContain('`describe.skip` kept 2 tests (db > a, db > b) from running.');
     expect((await output(folder, 'check', '--format', 'github')).match(/^::error/gm)).toHaveLength(2);
     const { rows } = await openLive(folder);
-    expect(labels(await rows(['Findings', 'root', 'a.test.ts']))).toEqual(['2 skipped tests: db', 'c']);
+    expect(labels(await rows(['a.test.ts']))).toEqual(['2 × db', 'c']);
   });
 
   const oneWay = (line: number) => [`BRDA:${line},0,0,1`, `BRDA:${line},0,1,0`];
@@ -31,8 +31,8 @@ describe('a thing is said once', () => {
     ['if (a && b) {\n  c();\n}\n', ['DA:1,1', 'DA:2,0', ...oneWay(1), 'BRDA:1,1,0,1', 'BRDA:1,1,1,0'], 2],
   ])('for a branch only when its missed side is the run below: %j', async (source, records, amount) => {
     const folder = scratch({ 'a.ts': source, 'lcov.info': lcov({ 'a.ts': records }) });
-    expect(await (await openLive(folder)).rows(['Findings', 'root', 'a.ts'])).toHaveLength(amount);
-    expect((await output(folder, 'check')).includes('partial branch')).toBe(amount === 2);
+    expect(await (await openLive(folder)).rows(['a.ts'])).toHaveLength(amount);
+    expect(await output(folder, 'check')).toContain('1 uncovered line, 1 partial branch');
     expect((await judged(folder)).findings).toHaveLength(2);
   });
 
@@ -103,15 +103,10 @@ describe('a green run', () => {
 });
 
 it.each([
-  ['shop', 'src/cart.ts', 'addItem', ['item.quantity [<= → <] 0', 'Always false: item.quantity <= 0']],
-  ['py-fines', 'src/fines/late.py', 'fine', ['if days [<= → <] grace', 'Never ran: return 0']],
-  [
-    'java-tolls',
-    'src/main/java/com/example/tolls/Toll.java',
-    'Toll.cents',
-    ['changed conditional boundary (2 of 2): if (axles > 2 && tonnes > 7) {'],
-  ],
+  ['shop', 'cart.ts', 'addItem', ['<= becomes <', 'Always false']],
+  ['py-fines', 'late.py', 'fine', ['<= becomes <', '1 line never ran']],
+  ['java-tolls', 'Toll.java', 'Toll.cents', ['Boundary moved (2/2)']],
 ])("the view's labels in %s read without the source", async (fixture, file, name, wanted) => {
   const { rows } = await openLive(scratchFixture(fixture));
-  expect(labels(await rows(['Findings', 'root', file, name]))).toEqual(expect.arrayContaining(wanted));
+  expect(labels(await rows([file, name]))).toEqual(expect.arrayContaining(wanted));
 });

@@ -31,7 +31,7 @@ describe('code hidden from coverage', () => {
       Array(3).fill('ignored'),
     );
     expect(await hover('src/a.py', 'c()')).toContain('hides a line from coverage: only \\[on\\]\\(x) Windows.');
-    expect((await rows(['Findings', 'root', 'src/a.py'], ['ignored'])).map(({ description }) => description)).toEqual([
+    expect((await rows(['a.py'], { kinds: ['ignored'] })).map(({ description }) => description)).toEqual([
       'line 2',
       'line 4',
     ]);

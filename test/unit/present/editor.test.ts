@@ -2,31 +2,17 @@ import { describe, expect, it } from 'vitest';
 import { defaultSettings } from '../../../server/src/lsp/settings';
 import { floorHints } from '../../../server/src/present/floor-hints';
 import { fileTotals, marksOf } from '../../../server/src/present/marks';
-import { entriesOf, tierOf, unusableFiles } from '../../../server/src/present/problems';
+import { entriesOf, squiggleOf, tierOf, unusableFiles } from '../../../server/src/present/problems';
 import { worstFirst } from '../../../server/src/present/ranking';
 import { statusOf } from '../../../server/src/present/status';
-import { exceptionOfKey, folderRow } from '../../../server/src/present/tree/tree';
 import { allowOptions } from '../../../server/src/service/allow';
 import { findingsById } from '../../../server/src/service/judged';
 import { mutantDetail } from '../../../server/src/service/mutant-detail';
 import { planIgnore } from '../../../server/src/service/reports';
 import { openLive } from '../../support/live';
-import { junit, lcov, lines, stryker } from '../../support/made-reports';
+import { lines, stryker } from '../../support/made-reports';
 import { scratch, scratchFixture } from '../../support/scratch';
-
-const source = 'const low = a > 1;\nnever(b > 2);\nfine();\n';
-const small = {
-  'package.json': '{}',
-  'unproven.toml': '[floors]\n"." = 90\n',
-  'a.ts': source,
-  'a.test.ts': "it('one', () => {});\nit.skip('two', () => {});\nit.skip('three', () => {});\n",
-  'lcov.info': lcov({ 'a.ts': [1, 0, 3, 'BRDA:1,0,0,1', 'BRDA:1,0,1,0'] }),
-  'junit.xml': junit('a.test.ts', { one: 'failed', two: 'skipped', three: 'skipped' }),
-  'reports/m.json': stryker({ 'a.ts': [source, ['a > 1', 'a >= 1', 'Survived'], ['b > 2', 'b >= 2', 'NoCoverage']] }),
-  'skip-allowlist.toml':
-    '[[skip]]\ncomponent = "n/a"\ntest = "a.test.ts::three"\nreason = "Needs a *real* [device](x)."\nowner = "core"\nruns_for_real = "nightly"\n',
-};
-const labels = (rows) => rows.map(({ label }) => label);
+import { small, source } from './small-project';
 
 it('the one ranking puts what fails first and what is reviewed last', async () => {
   const { findings, failing } = await (await openLive(scratch(small))).live.settled();
@@ -36,65 +22,6 @@ it('the one ranking puts what fails first and what is reviewed last', async () =
     ),
     'reviewed skip',
   ]);
-});
-
-describe('the view', () => {
-  it('leads from the sections to each finding, worst first', async () => {
-    const { rows } = await openLive(scratch(small));
-    expect(labels(await rows())).toEqual(['Findings', 'Reviewed exceptions', 'Reports']);
-    expect((await rows(['Findings'])).map(({ finding, label }) => finding?.kind ?? label)).toEqual([
-      'run',
-      'floor',
-      'root',
-    ]);
-    expect(await rows(['Findings', 'root'])).toMatchObject([
-      { label: 'a.ts', description: '66.67% covered · 0% killed' },
-      { label: 'a.test.ts', description: '1 finding' },
-    ]);
-    expect(labels(await rows(['Findings', 'root', 'a.ts']))).toEqual([
-      'a [> → >=] 1',
-      'b [> → >=] 2',
-      'Never ran: never(b > 2);',
-      'Branch not taken: const low = a > 1;',
-    ]);
-    expect(labels(await rows(['Findings', 'root'], ['skip']))).toEqual(['a.test.ts']);
-  });
-
-  it('finds the exception of a row again, and says what a report has had set aside', async () => {
-    const { rows, live } = await openLive(scratch({ ...small, 'gone.lcov': lcov({ 'a.ts': [1], 'gone.ts': [0] }) }));
-    const [row] = await rows(['Reviewed exceptions']);
-    expect(exceptionOfKey(row.key, live.verdict.evidence.exceptions).review.owner).toBe('core');
-    expect((await rows(['Reports']))[0].description).toContain('set aside: 1 missed line in a file that is gone');
-    expect(folderRow({ name: 'root', files: live.files, verdict: live.verdict }).description).toMatch(
-      /^1 bad run, 1 floor breached/,
-    );
-  });
-
-  it('does not take a like comment for the one that a row stood for', async () => {
-    const comment = '// Stryker disable next-line all: The caller checks this.\nrun(a > 1);\n';
-    const twins = await openLive(scratch({ ...small, 'skip-allowlist.toml': '', 'b.ts': comment + comment }));
-    const [first] = await twins.rows(['Reviewed exceptions']);
-    const { exceptions } = twins.live.verdict.evidence;
-    expect(exceptions.map(({ review }) => review.line)).toEqual([1, 3]);
-    expect(exceptionOfKey(first.key, exceptions.slice(1))).toBeUndefined();
-  });
-
-  it('starts with a row for a list that is broken, which opens its line', async () => {
-    const { rows } = await openLive(scratch({ ...small, 'skip-allowlist.toml': '[[skip]]\nreason = no quotes\n' }));
-    expect((await rows())[0]).toMatchObject({
-      label: 'skip-allowlist.toml:2',
-      health: 'bad',
-      opens: { file: 'skip-allowlist.toml', at: { start: { line: 2 } } },
-    });
-  });
-
-  it('pages a long list, and offers commands where there are no reports', async () => {
-    const hits = Array.from({ length: 450 }, (_, index) => index % 2);
-    const long = await openLive(scratch({ 'a.ts': lines(450), 'lcov.info': lcov({ 'a.ts': hits }) }));
-    expect(await long.rows(['Findings', 'root', 'a.ts', '25 more'])).toHaveLength(25);
-    const empty = await openLive(scratch({ 'a_test.go': 'package a\n', 'go.mod': 'module x\n' }));
-    expect((await empty.rows(['No reports yet']))[0].command).toBe('unproven run');
-  });
 });
 
 describe('a hover', () => {
@@ -110,6 +37,22 @@ describe('a hover', () => {
     ])
       expect(text).toContain(part);
     expect(await hover('src/cart.ts', 'item.quantity <= 0', { commands: false })).toMatch(/Id `\w{16}`/);
+  });
+
+  it('leaves the sentence to the diagnostic under the pointer, where the editor shows that too', async () => {
+    const { hover } = await openLive(scratch(small));
+    const inVsCode = (file, code) => hover(file, code, { showsProblems: true });
+    expect(await inVsCode('a.ts', '> 1')).toMatch(/^\*\*Survivor\*\*\n/);
+    expect(await inVsCode('a.ts', 'a > 1')).toContain('Tests still pass');
+    expect(await hover('a.ts', '> 1')).toContain('Tests still pass');
+    expect(await inVsCode('a.test.ts', "it.skip('two")).not.toContain('two');
+    expect(await inVsCode('a.test.ts', "it.skip('three")).toContain('three');
+  });
+
+  it('has one card for the rows of one skip', async () => {
+    const { hover } = await openLive(scratchFixture('shop'));
+    const text = await hover('test/discount.test.ts', 'it.skip.each');
+    expect(text.match(/\*\*.*?\*\*|\[Add to/g)).toEqual(['**2 skipped tests.**', '[Add to']);
   });
 
   it('keeps a reason as text, and follows what is switched on', async () => {
@@ -153,7 +96,8 @@ it('the status sums up the verdict and the active file, and a floor shows its fi
   const status = statusOf([{ name: 'root', verdict: live.verdict }], await live.view('b.ts'), 2);
   expect(status).toMatchObject({
     verdict: 'fails',
-    counts: { survivors: 1, uncovered: 1, skips: 1 },
+    counts: { survivors: 1, unreached: 1, uncovered: 1, skips: 1 },
+    badge: { value: 5, tooltip: expect.stringContaining('1 bad run, 1 floor breached, 1 surviving mutant') },
     notes: ['1 bad run', '1 floor breached', 'no coverage data', 'not mutation-tested'],
     tooltip: expect.stringMatching(/1 test failed[^]*2 findings left out/),
   });
@@ -176,4 +120,19 @@ it('use cases answer with data, or with a refusal that has a code', async () => 
     { edits: [{ edits: [{ text: 'ignore = ["lcov.info"]\n' }] }] },
     null,
   ]);
+});
+
+it('a squiggle lies under the tokens that change, and on one line', async () => {
+  const code = 'f(a *\r\n    b + c, () => {\r\n  g();\r\n}, !d);\r\n';
+  const changes = [
+    ['a *\r\n    b + c', 'a *\r\n    b - c'],
+    ['a *\r\n    b', 'true'],
+    ['{\r\n  g();\r\n}', '{}'],
+    ['!d', 'd'],
+  ];
+  const report = stryker({ 'a.ts': [code, ...changes.map((change) => [...change, 'Survived'])] });
+  const { live } = await openLive(scratch({ 'a.ts': code, 'reports/mutation.json': report }));
+  const { findings, result } = await live.view('a.ts');
+  const underlined = findings.map((finding) => result.text.slice(result.text.rangeOf(squiggleOf(finding))));
+  expect(underlined.sort()).toEqual(['!', '+', 'a *', 'g();']);
 });

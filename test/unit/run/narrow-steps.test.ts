@@ -16,7 +16,7 @@ describe('cargo-mutants', () => {
   test('is given one diff of all the files, and a folder of its own for the report', () => {
     const { commands, inputs, narrow } = stepFor('a\n', { file: 'a.rs' }, { file: 'b.rs' });
     expect(commands.map(({ words }) => words.join(' '))).toEqual([
-      'cargo mutants --workspace --caught --in-diff out/lines.diff --output out',
+      'cargo mutants --workspace --caught --unviable --in-diff out/lines.diff --output out',
     ]);
     expect(inputs).toEqual({
       'out/lines.diff': '--- a/a.rs\n+++ b/a.rs\n@@ -0,0 +1,1 @@\n+a\n--- a/b.rs\n+++ b/b.rs\n@@ -0,0 +1,1 @@\n+z\n',

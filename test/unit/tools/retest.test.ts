@@ -52,7 +52,7 @@ async function retest(
   const before = listing();
   const cancel = new AbortController();
   const lines: string[] = [];
-  const onProgress = (line: string) => {
+  const takeLine = (line: string) => {
     lines.push(line);
     onLine?.(line, cancel);
   };
@@ -64,7 +64,8 @@ async function retest(
     targets: [asked],
     neighbours: [],
     signal: cancel.signal,
-    onProgress,
+    onProgress() {},
+    onLine: takeLine,
   });
   expect(listing()).toEqual(before);
   const config = JSON.parse(lines.find((line) => line.startsWith('{')) ?? 'null');

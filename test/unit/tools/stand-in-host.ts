@@ -36,7 +36,7 @@ export interface StandIn {
 export async function retestWith(retester: Retester, batch: Batch, { files, installed, answer }: StandIn) {
   const root = scratch(files);
   const commands: Command[] = [];
-  const outcomes = await withHost({ root, signal: new AbortController().signal, onProgress() {} }, (host) =>
+  const outcomes = await withHost({ root, signal: new AbortController().signal, onLine() {} }, (host) =>
     retester.run(batch, codebase(files), {
       ...host,
       findProgram: (name, folders) =>

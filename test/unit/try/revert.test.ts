@@ -61,7 +61,10 @@ test('committed and uncommitted work count, and a deleted file comes back', asyn
   commitAll(folder);
   write(folder, { 'test/new.test.js': testOf('limit', free(50)) + testOf('small', `!${free(1)}`) });
   const { status, stdout } = await unproven(folder, 'try', '--revert', 'main');
-  expect([status, stdout]).toEqual([0, expect.stringMatching(/new.test.js:2: limit: red.*\n.*small: green.*\n1 of 2/)]);
+  expect([status, stdout]).toEqual([
+    0,
+    expect.stringMatching(/new.test.js:2: limit: fails on the old code\n.*small: passes anyway\n1 of 2/),
+  ]);
   const byCommand = await unproven(folder, 'try', '--revert', 'main', '--', 'node', '--test');
   expect(byCommand).toMatchObject({ status: 0, stdout: expect.stringContaining("Only the command's exit status") });
 });
@@ -70,7 +73,7 @@ test.for([
   ['fails today', { 'src/limit.json': '40', 'test/new.test.js': testOf('new', free(1)) }, 2, "pass on today's code"],
   ['has no change to notice', { 'test/new.test.js': testOf('new', free(90)) }, 1, 'No product code has changed'],
   ['never loads the change', { 'src/limit.json': '40', 'test/new.test.js': testOf('new', 'true') }, 2, 'shown to load'],
-  ['passes either way', { 'src/limit.json': '40', 'test/new.test.js': testOf('new', free(90)) }, 1, 'passed anyway'],
+  ['passes either way', { 'src/limit.json': '40', 'test/new.test.js': testOf('new', free(90)) }, 1, 'passes anyway'],
 ] as const)('a new test that %s is not red', async ([, files, status, words]) => {
   const result = await unproven(branch(files), 'try', '--revert', 'main');
   expect(result).toMatchObject({ status, stdout: expect.stringContaining(words) });

@@ -50,7 +50,7 @@ test('a committed change is compared with the merge base, and without --changed 
 
 test("the editor's changed-lines mode lists a weakening in the view", async () => {
   const { rows } = await openLive(changedProject(base, change), { changedSince: 'HEAD' });
-  expect(await rows(['Findings'], ['weakening'])).toMatchObject([
+  expect(await rows([], { kinds: ['weakening'] })).toMatchObject([
     {
       label: expect.stringContaining('lowers the coverage floor of src'),
       opens: { file: 'unproven.toml', at: { start: { line: 4 } } },

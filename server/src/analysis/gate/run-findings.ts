@@ -1,12 +1,13 @@
 import { byText } from '../../base/collections';
 import { IdSource } from '../../base/hash';
-import { count, sentence, someOf } from '../../base/words';
+import { sentence } from '../../base/words';
 import type { Finding } from '../../model/finding';
 import { newFinding } from '../../model/findings';
 import type { Report } from '../../model/report';
 import type { PlacedReport } from '../placement/placed-report';
 import type { RunOrder } from '../placement/run-order';
 import type { StandingReport } from '../skips/test-report';
+import { failedTestsSentence } from './failed-tests';
 
 /** Bad news about the reports that count: a build or tests failed, or no test ran. `testReports` come newest first. */
 export function runFindings(
@@ -17,10 +18,8 @@ export function runFindings(
   const news = [
     ...reports.flatMap(({ report, facts }) => facts.failures.map((failure) => ({ report, failure }))),
     ...testReports.flatMap(({ results: { report }, tests }) => {
-      const failed = tests.filter(({ outcome }) => outcome === 'failed').map(({ name }) => name);
-      return failed.length === 0
-        ? []
-        : { report, failure: `${count(failed.length, 'test')} failed: ${someOf(failed)}` };
+      const failure = failedTestsSentence(tests);
+      return failure === null ? [] : { report, failure };
     }),
     ...noTestRan(testReports, order),
   ];

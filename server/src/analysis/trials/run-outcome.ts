@@ -2,6 +2,7 @@
 import { baseName } from '../../base/paths';
 import type { ReportedTest } from '../../model/facts';
 import type { TestRun } from '../../model/trial';
+import { standsForFile } from '../gate/failed-tests';
 
 /** The same for a test in each run. Cargo's headings end in a hash of the build. */
 export function testKey({ group, path, suites, name }: ReportedTest): string {
@@ -15,12 +16,6 @@ export function failedTests({ tests }: TestRun): ReportedTest[] {
 
 export function passedTests({ tests }: TestRun): ReportedTest[] {
   return (tests ?? []).filter(({ outcome }) => outcome === 'passed');
-}
-
-/** Runners report a file that they could not load as one failed test. */
-function standsForFile({ name, group, language }: ReportedTest): boolean {
-  if (language === 'python') return group === null;
-  return /\.[cm]?[jt]sx?$/.test(name) && (name === group || /^(?:\/|\w:\\)/.test(name));
 }
 
 const compilerErrors =

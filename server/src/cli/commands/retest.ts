@@ -30,7 +30,8 @@ export const retest: Command = {
         targets: input.operands,
         from: terminal.folder,
         signal: cancellation.signal,
-        onProgress: (line) => (terminal.interactive ? progress.show(line) : terminal.writeError(plainLines([line]))),
+        onProgress: (words) => (terminal.interactive ? progress.show(words) : terminal.writeError(plainLines([words]))),
+        onLine: (line) => terminal.interactive || terminal.writeError(plainLines([line])),
       });
       progress.clear();
       if ('refused' in report) return tell(report, terminal);

@@ -1,10 +1,11 @@
 import { count } from '../../base/words';
 import { refusal } from '../../model/plan';
 import { allowScopes, isRealReason, minimumReasonLength } from '../../model/reason';
-import { type AllowRequest, planAllow, planReopen } from '../../service/allow';
+import { type AllowRequest, planAllow } from '../../service/allow';
 import { planRemoveFaulty } from '../../service/fix';
 import { findingsById, withFinding } from '../../service/judged';
 import { ledgerCaveat, type MarkChoices, planMark } from '../../service/mark';
+import { planReopen } from '../../service/reopen';
 import { artifactFlag, jobFlag, openFolder, type Outcome, tell } from '../open';
 import { type Command, type Flag, type Input, UsageError } from '../usage';
 

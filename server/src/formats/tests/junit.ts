@@ -43,8 +43,12 @@ interface OpenCase {
   annotation: string;
   /** Its `failure` and `error` elements. */
   readonly problems: Attributes[];
+  /** The last line of the traceback of a file that pytest could not import. */
+  cause?: string;
   output: string;
 }
+
+const collectionFailure = 'collection failure';
 
 /** GoogleTest and godog say this in an attribute, with or without an element. */
 const skippedStatuses = new Set(['skipped', 'disabled', 'notrun']);
@@ -72,7 +76,8 @@ class JunitReader implements XmlVisitor {
       if (testCase && /^(?:skip|fixme)$/.test(attributes.name ?? '')) testCase.annotation ||= attributes.value ?? '';
     } else if (name === 'failure' || name === 'error') {
       if (testCase) testCase.problems.push(attributes);
-      else this.unlistedFailure ??= `A suite failed outside its tests: ${excerpt(attributes.message ?? name, 120)}.`;
+      if (testCase) return attributes.message === collectionFailure;
+      this.unlistedFailure ??= `A suite failed outside its tests: ${excerpt(attributes.message ?? name, 120)}.`;
     } else if (/^(?:flaky|rerun)(?:Failure|Error)$/.test(name)) this.seen.attempts++;
     else if (name === 'skipped' && testCase) {
       // A real skip outranks an expected failure in the same case.
@@ -89,6 +94,7 @@ class JunitReader implements XmlVisitor {
       if (text !== '') this.tests.addOutput(text, { language: this.suites.at(-1)?.language });
     } else if (name === 'testcase') this.closeCase(testCase);
     else if (name === 'skipped') testCase.skippedBody ||= text;
+    else if (name === 'error') testCase.cause = [...text.matchAll(/^E +(\S.*)/gm)].at(-1)?.[1];
     else if (text !== '') testCase.output += `\n${text}`;
   }
 
@@ -171,7 +177,8 @@ class JunitReader implements XmlVisitor {
       this.tests.add({ ...test, outcome: 'skipped', reason: detached(step), language: 'gherkin' }, output);
     } else if (problems.length > 0 && skipped?.type !== 'todo') {
       // Only a todo may fail without failing the run.
-      this.tests.add({ ...test, outcome: 'failed' }, output);
+      const cause = excerpt(plainOutput(testCase.cause ?? problems[0]?.message ?? ''), 300);
+      this.tests.add({ ...test, outcome: 'failed', reason: detached(cause) || null }, output);
     } else if (isSkip) {
       const plain = (text: string): string => text && detached(plainOutput(text));
       const [message, body] = [plain(skipped?.message ?? ''), plain(skippedBody)];

@@ -4,7 +4,6 @@ import type { Finding } from '../../model/finding';
 import { isCodeKind } from '../../model/kinds';
 import type { ProjectFiles } from '../../model/project-files';
 import { byRank } from '../ranking';
-import { type SameThing, sayOnce } from './entries';
 import { factsOf } from './file-facts';
 import { entriesOf, type Entry } from './gaps';
 import { tallyOf } from './words';
@@ -17,16 +16,14 @@ export function rankedEntries(verdict: Verdict, files: ProjectFiles, findings: r
 }
 
 /** Counts the open findings on code that do not fail the gate, and names the command that shows them. */
-export function restSentence(verdict: Verdict, files: ProjectFiles): string | null {
+export function restSentence(verdict: Verdict): string | null {
   const failing = new Set(verdict.failing);
   // A file at a time, since a large project has hundreds of thousands, which need not all be held.
-  function* things(): Iterable<SameThing> {
-    for (const own of verdict.byFile) {
-      const rest = own.filter((one) => one.state === 'open' && isCodeKind(one.kind) && !failing.has(one));
-      if (rest[0] !== undefined) yield* sayOnce(rest, factsOf(verdict, files, rest[0].file));
-    }
+  function* rest(): Iterable<Finding> {
+    for (const own of verdict.byFile)
+      yield* own.filter((one) => one.state === 'open' && isCodeKind(one.kind) && !failing.has(one));
   }
-  const tally = tallyOf(things());
+  const tally = tallyOf(rest()).join(', ');
   return tally === '' ? null : `${tally}. \`${explainCommand(verdict)}\` says where to start`;
 }
 

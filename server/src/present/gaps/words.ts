@@ -6,7 +6,6 @@ import { type FindingKind, findingKinds, kinds } from '../../model/kinds';
 import { firstLineOf, outdatedPrefix } from '../../model/line-finding';
 import { explainMutant } from '../explain/explain';
 import type { Concern } from '../ranking';
-import type { SameThing } from './entries';
 import type { Entry, Gap } from './gaps';
 
 /** One sentence on why a gap is worth closing, and stands where it does. */
@@ -54,22 +53,18 @@ export function messageOfEntry({ findings, unreached }: Pick<Entry, 'findings' |
   return `${prefix}${what}${without}${reason === null || reason.trim() === '' ? '.' : `: ${sentence(excerpt(reason, 200))}`}${jobsSentence(lead.skip)}`;
 }
 
-/** `2 survivors, 5 uncovered lines`. A branch that is part of a run is not counted again. */
-export function tallyOf(things: Iterable<SameThing>): string {
+/** `2 survivors`, `5 uncovered lines`: how many there are of each kind, in the order of `order`. */
+export function tallyOf(findings: Iterable<Finding>, order: readonly FindingKind[] = findingKinds): string[] {
   const amounts = new Map<FindingKind, number>();
-  for (const same of things) {
-    const [lead] = same;
-    amounts.set(
-      lead.kind,
-      (amounts.get(lead.kind) ?? 0) + (lead.kind === 'uncovered' ? lineCountOf(lead) : same.length),
-    );
+  for (const finding of findings) {
+    const { kind } = finding;
+    amounts.set(kind, (amounts.get(kind) ?? 0) + (kind === 'uncovered' ? lineCountOf(finding) : 1));
   }
-  const parts = findingKinds.flatMap((kind) => {
+  return order.flatMap((kind) => {
     const amount = amounts.get(kind);
     const many = kinds[kind].plural.toLowerCase();
     return amount === undefined ? [] : count(amount, many.replace(/(?<=ch)es$|s$/, ''), many);
   });
-  return parts.join(', ');
 }
 
 /** A skip's test without its file. */

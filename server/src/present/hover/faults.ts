@@ -15,7 +15,7 @@ export function faultSections(line: number, parts: HoverParts): string[] {
     const { entry, reason, replay } = fault;
     const links = [
       parts.link(`${entry.file}:${entry.line}`, entry.file, entry.line),
-      parts.actions(fault, [['Replay', 'replayFault']]),
+      parts.actions([fault], [['Replay', 'replayFault']]),
     ];
     return [
       `**Saved fault.** ${stateOf(fault)}`,

@@ -1,6 +1,4 @@
-import { ranElsewhere } from '../../analysis/skips/jobs';
 import { groupBy, indexInSorted } from '../../base/collections';
-import { codeSpan, plainMarkdown, sentenceMarkdown } from '../../base/markdown';
 import type { Position, SourceText, Span } from '../../base/source-text';
 import { count } from '../../base/words';
 import type { Display } from '../../model/display';
@@ -8,12 +6,12 @@ import type { Finding } from '../../model/finding';
 import { isCoverageFinding, isMutantFinding, touchesLine } from '../../model/findings';
 import { isCodeKind } from '../../model/kinds';
 import { keyHover } from '../../reviews/key-help';
-import { baselinedNote } from '../baseline-words';
 import type { FileView } from '../file-view';
+import { entriesOf, squiggleOf } from '../problems';
 import { faultSections } from './faults';
-import { ignoredSection } from './ignored';
 import { mutantSection } from './mutants';
 import { HoverParts, type Links } from './parts';
+import { skipSection } from './skips';
 
 /** More spans than this under one pointer are named, not explained. */
 const mostSpans = 3;
@@ -27,17 +25,24 @@ export interface Hover {
 export async function hoverAt(
   view: FileView,
   position: Position,
-  { show }: Display,
+  display: Display,
   links: Links,
 ): Promise<Hover | null> {
   const { file, text } = view.result;
+  const { show } = display;
   const { line } = position;
   const offset = text.offsetAt(position);
   const key = keyHover(file, text, offset);
   if (key !== null) return { markdown: key.markdown, span: text.spanOf(key.range) };
 
-  const parts = new HoverParts(view, links);
   const onLine = view.findings.filter((finding) => touchesLine(finding, line));
+  const isUnderPointer = (span: Span | null): boolean =>
+    span !== null &&
+    span.start.line === line &&
+    span.start.column <= position.column &&
+    position.column <= span.end.column;
+  const problems = links.showsProblems ? entriesOf(onLine, display, true).map(({ finding }) => finding) : [];
+  const parts = new HoverParts(view, links, new Set(problems.filter((finding) => isUnderPointer(squiggleOf(finding)))));
   const shown = onLine.filter(({ kind }) => isCodeKind(kind) && show[kind]);
   const spans = mutantSpans(shown.filter(isMutantFinding), text, offset, line);
   const sections: string[] = [];
@@ -47,7 +52,7 @@ export async function hoverAt(
   if (show.survivor) sections.push(...faultSections(line, parts));
   const skips = shown.filter(({ kind }) => kind === 'skip');
   if (skips.length > 0) sections.push(skipSection(skips, parts));
-  sections.push(...shown.filter(({ kind }) => kind === 'ignored').map(ignoredSection));
+  sections.push(...shown.filter(({ kind }) => kind === 'ignored').map((finding) => ignoredSection(finding, parts)));
   const coverage = coverageSection(shown.find(isCoverageFinding), line, parts, show.covered);
   if (coverage !== null) sections.push(coverage);
   if (sections.length === 0) return null;
@@ -60,7 +65,7 @@ export async function hoverAt(
 
 /**
  * The mutants under the pointer, grouped by span, the innermost first. A span that starts further up answers only
- * where nothing else does. Unreached mutants have no squiggle of their own, so they answer for their whole line.
+ * where nothing else does. Unreached mutants seldom have a squiggle of their own, so they answer for their whole line.
  */
 function mutantSpans(findings: readonly Finding[], text: SourceText, offset: number, line: number): Finding[][] {
   const placed = findings.flatMap((finding) =>
@@ -91,28 +96,11 @@ function hasInner(findings: readonly Finding[], outer: Span): boolean {
   );
 }
 
-function skipSection(skips: readonly Finding[], parts: HoverParts): string {
-  const most = 8;
-  const entries = skips.slice(0, most).map((finding) => {
-    const { skip, review, advisory } = finding;
-    const title = review !== undefined ? 'Reviewed skip' : skip?.reported === true ? 'Skipped test' : 'Can skip a test';
-    const cause = skip?.reported === true ? skip.constructs[0] : undefined;
-    return [
-      `**${title}.** ${sentenceMarkdown(finding.message)}`,
-      ...(cause === undefined
-        ? []
-        : [
-            `It is skipped by ${codeSpan(cause.construct.label)}${cause.file === finding.file ? '' : ` in ${plainMarkdown(cause.file)}`}.`,
-          ]),
-      ...(finding.baselined === true ? [baselinedNote] : []),
-      ...(advisory && review === undefined ? [whyHarmless(finding)] : []),
-      review === undefined
-        ? parts.actions(finding, [['Add to allow-list', 'allowSkip']])
-        : parts.review(finding, review),
-    ].join('\n\n');
-  });
-  const more = skips.length > most ? [`And ${count(skips.length - most, 'more skipped test')} here.`] : [];
-  return [...entries, ...more, parts.source(skips)].filter((part) => part !== '').join('\n\n');
+function ignoredSection(finding: Finding, parts: HoverParts): string {
+  const advice = 'Test the code and remove this, or say here why no test can run it.';
+  return [parts.heading('Hidden from coverage', finding), ...(finding.review === undefined ? [advice] : [])].join(
+    '\n\n',
+  );
 }
 
 function coverageSection(
@@ -138,12 +126,5 @@ function coverageSection(
       ? 'Add a test that reaches it, or remove the code.'
       : 'Add a test in which the condition goes the other way.';
   const title = finding.kind === 'uncovered' ? 'Not covered' : 'Partly covered';
-  return `**${title}.** ${sentenceMarkdown(finding.message)} ${advice}\n\n${parts.source([finding])}`;
-}
-
-function whyHarmless({ skip }: Finding): string {
-  if (skip?.reported === true) return 'It needs no review, since it passed in another job.';
-  return skip !== undefined && ranElsewhere(skip)
-    ? 'It does not fail the gate. Once the project has a skip allow-list, it needs a review or `ran_elsewhere`.'
-    : 'It fails the gate only once the project has a skip allow-list.';
+  return `${parts.heading(title, finding)}\n\n${advice}\n\n${parts.source([finding])}`;
 }

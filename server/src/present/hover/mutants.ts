@@ -2,7 +2,6 @@ import { codeBlock, plainMarkdown, sentenceMarkdown } from '../../base/markdown'
 import type { SourceText } from '../../base/source-text';
 import { count, excerpt } from '../../base/words';
 import type { Finding, Mutant } from '../../model/finding';
-import { baselinedNote } from '../baseline-words';
 import { explainMutant } from '../explain/explain';
 import { isUnreached } from '../gaps/file-facts';
 import { adviceOf } from '../gaps/words';
@@ -33,14 +32,14 @@ function mutantBlock(finding: Finding, mutant: Mutant, text: SourceText, parts: 
   const { review, kind, outdated, message } = finding;
   const diff = mutantDiff(mutant, text, 6);
   const title = review !== undefined ? 'Reviewed mutant' : kind === 'survivor' ? 'Survivor' : 'Mutant not reached';
-  // The editor shows the diagnostic's sentence above, and the diff says the same again.
+  // The diff below it says what the change is.
   const isPlain = diff !== null && !outdated && mutant.status === 'survived';
-  const heading = `**${title}.** ${isPlain ? 'Tests still pass with this change:' : sentenceMarkdown(message)}`;
+  const heading = parts.heading(title, finding, isPlain ? 'Tests still pass with this change:' : message);
   const change =
     diff === null
       ? 'The tool gives only the line and this description, not the changed code.'
       : codeBlock('diff', diff);
-  if (review !== undefined) return [heading, change, parts.review(finding, review)];
+  if (review !== undefined) return [heading, change, parts.review([finding], review)];
   const { missed, hint } = explainMutant(mutant);
   const actions: [string, FindingAction][] = [];
   if (!outdated) actions.push(['Mark as equivalent', 'markEquivalent']);
@@ -57,8 +56,8 @@ function mutantBlock(finding: Finding, mutant: Mutant, text: SourceText, parts: 
           ? adviceOf(finding, true)
           : `${missed} ${hint}`,
     ),
-    ...(finding.baselined === true ? [baselinedNote] : []),
-    parts.actions(finding, actions),
+    ...parts.baselined(finding),
+    parts.actions([finding], actions),
   ];
 }
 

@@ -1,6 +1,7 @@
-import { plainMarkdown } from '../../base/markdown';
+import { plainMarkdown, sentenceMarkdown } from '../../base/markdown';
 import { age, excerpt } from '../../base/words';
 import type { Finding, Review } from '../../model/finding';
+import { baselinedNote } from '../baseline-words';
 import type { FileView } from '../file-view';
 
 export type FindingAction =
@@ -9,7 +10,9 @@ export type FindingAction =
 /** The targets of Markdown links, as the editor understands them. */
 export interface Links {
   /** Null for an editor that cannot run our commands. */
-  readonly action: ((action: FindingAction, id: string) => string) | null;
+  readonly action: ((action: FindingAction, ids: readonly string[]) => string) | null;
+  /** The editor puts the diagnostics under the pointer into the same hover. */
+  readonly showsProblems: boolean;
   place(file: string, line: number): string;
 }
 
@@ -18,27 +21,43 @@ export class HoverParts {
   constructor(
     readonly view: FileView,
     private readonly links: Links,
+    /** The findings whose sentence the editor shows in this hover already. */
+    private readonly told: ReadonlySet<Finding>,
   ) {}
 
+  /** A card's first line. It has the sentence, unless the editor's own part of the hover does. */
+  heading(title: string, finding: Finding, sentence = finding.message): string {
+    return this.told.has(finding) ? `**${title}**` : `**${title}.** ${sentenceMarkdown(sentence)}`;
+  }
+
+  /** The diagnostic of a baselined finding says so too. */
+  baselined(finding: Finding): string[] {
+    return finding.baselined === true && !this.told.has(finding) ? [baselinedNote] : [];
+  }
+
   /** An editor without our commands gets the id, to use on the command line. */
-  actions({ id }: Pick<Finding, 'id'>, actions: readonly (readonly [label: string, action: FindingAction])[]): string {
+  actions(
+    findings: readonly Pick<Finding, 'id'>[],
+    actions: readonly (readonly [label: string, action: FindingAction])[],
+  ): string {
+    const ids = findings.map(({ id }) => id);
     const target = this.links.action;
-    if (target === null) return `Id \`${id}\``;
-    return actions.map(([label, action]) => `[${label}](${safeInLink(target(action, id))})`).join(' · ');
+    if (target === null) return `Id ${ids.map((id) => `\`${id}\``).join(' ')}`;
+    return actions.map(([label, action]) => `[${label}](${safeInLink(target(action, ids))})`).join(' · ');
   }
 
   link(label: string, file: string, line: number): string {
     return `[${plainMarkdown(label)}](${safeInLink(this.links.place(file, line))})`;
   }
 
-  review(finding: Finding, { reason, owner, runsForReal, file, line }: Review): string {
+  review(findings: readonly Finding[], { reason, owner, runsForReal, file, line }: Review): string {
     return [
       `> ${plainMarkdown(excerpt(reason, 1000))}`,
       [
         ...(owner === null ? [] : [`Owner: ${plainMarkdown(excerpt(owner))}`]),
         ...(runsForReal === null ? [] : [`Runs for real: ${plainMarkdown(excerpt(runsForReal, 120))}`]),
         this.link(`${file}:${line}`, file, line),
-        this.actions(finding, [['Reopen', 'reopen']]),
+        this.actions(findings, [['Reopen', 'reopen']]),
       ].join(' · '),
     ].join('\n\n');
   }

@@ -51,7 +51,7 @@ export const github: Output = (verdict, { files, repositoryPrefix }) => {
   ];
   const { shown, logged } = withinLimits(annotations);
   const cut = logged.length - mostLines;
-  const rest = restSentence(verdict, files);
+  const rest = restSentence(verdict);
   const log = plainLines([
     ...logged
       .slice(0, mostLines)

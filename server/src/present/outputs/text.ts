@@ -27,7 +27,7 @@ export const text: Output = (verdict, context) => {
     ignoredSection(verdict, paint),
     floorSection(verdict, paint),
     reportSection(verdict, context, paint),
-    summarySection(verdict, context, paint),
+    summarySection(verdict, paint),
   ];
   return [`${sections.flatMap((lines) => (lines.length === 0 ? [] : lines.join('\n'))).join('\n\n')}\n`];
 };
@@ -95,8 +95,8 @@ const markHint = 'Kill a mutant with a better test, or excuse it: unproven mark 
 const allowHint =
   'Make a skipped test run, or excuse it: unproven allow ID --reason TEXT --owner NAME --runs-for-real TEXT';
 
-function summarySection(verdict: Verdict, { files }: OutputContext, paint: Paint): string[] {
-  const rest = restSentence(verdict, files);
+function summarySection(verdict: Verdict, paint: Paint): string[] {
+  const rest = restSentence(verdict);
   const rows = [...summaryOf(verdict), ...(rest === null ? [] : [['Not failing', rest] as const])];
   const width = Math.max(...rows.map(([label]) => label.length));
   const { failing, outcome, blockers } = verdict;

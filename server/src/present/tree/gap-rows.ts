@@ -1,34 +1,43 @@
 import { jobsSentence } from '../../analysis/skips/jobs';
 import type { SourceText } from '../../base/source-text';
-import { excerpt } from '../../base/words';
-import { lineCountOf, placeOf } from '../../model/findings';
-import { urgentKinds } from '../../model/kinds';
-import type { Entry, Gap } from '../gaps/gaps';
+import { count, excerpt } from '../../base/words';
+import type { Finding } from '../../model/finding';
+import { placeOf } from '../../model/findings';
+import { findingKinds, isCodeKind, kinds, urgentKinds } from '../../model/kinds';
+import { type Entry, findingsOf, type Gap } from '../gaps/gaps';
 import { messageOfEntry, tallyOf, whyOf } from '../gaps/words';
-import { labelOf } from './labels';
+import { codeOf, labelOf, labelRoom } from './labels';
 import { type Key, keyOf, page, type Row } from './rows';
 
-/** A file's functions, the best first. What lies in none, or is a test's only entry, needs no row above it. */
+/** A file's functions, the best first. One that would be its file's only row, or have only one, is left out. */
 export function fileRows(key: Key, gaps: readonly Gap[], text: SourceText | null): Row[] {
+  const hasOwnRow = ({ within, entries }: Gap): boolean => within !== null && entries.length > 1 && gaps.length > 1;
   const items = gaps.flatMap((gap): readonly (Gap | Entry)[] => (hasOwnRow(gap) ? [gap] : gap.entries));
   return page(key, items, (item) => ('entries' in item ? gapRow(item, gaps) : entryRow(item, text)));
 }
 
-function hasOwnRow({ within, entries, concern }: Gap): boolean {
-  return within !== null && (concern !== 'skip' || entries.length > 1);
+const heaviestFirst = findingKinds.toSorted((a, b) => kinds[b].weight - kinds[a].weight);
+
+/** How many there are of the heaviest kind, which is all that fits beside a name, and of every kind. */
+export function headline(findings: readonly Finding[]): { first: string; all: string } {
+  const fresh = findings.filter(({ baselined }) => baselined !== true);
+  const known = findings.length - fresh.length;
+  const parts = [...tallyOf(fresh, heaviestFirst), ...(known === 0 ? [] : [count(known, 'baselined', 'baselined')])];
+  return { first: (parts[0] ?? '').replace(/(?<=unreached) mutants?/, ''), all: parts.join(', ') };
 }
 
 /** `gaps` are those of its file. */
 export function gapRow(gap: Gap, gaps: readonly Gap[]): Row {
-  const { file, within, entries, known, outdated } = gap;
-  const label = excerpt(within?.name ?? '', 80);
-  const tally = tallyOf(entries.map(({ findings }) => findings));
+  const { file, within, entries, outdated } = gap;
+  const name = excerpt(within?.name ?? '', 200);
+  const { first, all } = headline(findingsOf(gap));
   return {
     key: keyOf('function', gapName(gap, gaps)),
     type: 'function',
-    label,
-    description: [tally, ...(known ? ['baselined'] : []), ...(outdated ? ['outdated'] : [])].join(', '),
-    tooltip: `${label}: ${tally}. ${whyOf(gap)}`,
+    // The methods of one class differ only in what follows its name.
+    label: excerpt(name.length > labelRoom - 4 ? name.replace(/.*(?:\.|::| > )(?=.)/, '') : name, labelRoom - 2),
+    description: [first, ...(outdated ? ['outdated'] : [])].join(', '),
+    tooltip: `${name}: ${all}. ${whyOf(gap)}`,
     health: outdated ? 'unknown' : 'warning',
     hasChildren: true,
     opens: file === null || within === null ? undefined : { file, at: within.first },
@@ -48,36 +57,32 @@ export function fileOfKey({ level, name }: Key): string {
   return level === 'function' ? (JSON.parse(name) as [string])[0] : name;
 }
 
-export function entryRow(entry: Pick<Entry, 'findings' | 'unreached'>, text: SourceText | null): Row {
+/** `within` is the function to name, for a row that has none above it. */
+export function entryRow(entry: Pick<Entry, 'findings' | 'unreached' | 'within'>, text: SourceText | null): Row {
   const [finding] = entry.findings;
-  const { file, span, outdated, kind, report, baselined = false } = finding;
+  const { file, span, outdated, kind, report, baselined = false, skip } = finding;
   const home = file ?? report;
-  const isRun = lineCountOf(finding) > 1 && kind === 'uncovered';
-  const lines = span === null ? [] : [isRun ? `lines ${span.start.line}-${span.end.line}` : `line ${span.start.line}`];
   const message = messageOfEntry(entry);
-  const jobs = finding.skip === undefined ? '' : jobsSentence(finding.skip);
+  const jobs = skip === undefined ? '' : jobsSentence(skip).trim().slice(0, -1);
+  const notes = [
+    span === null || !isCodeKind(kind) ? '' : `line ${span.start.line}`,
+    baselined ? 'baselined' : '',
+    outdated ? 'outdated' : '',
+    entry.unreached ? 'not reached' : '',
+    jobs.replace(/^./, (first) => first.toLowerCase()),
+    skip === undefined ? (entry.within?.name ?? '') : '',
+    codeOf(finding, text),
+  ];
   return {
     key: keyOf('leaf', finding.id),
     type: 'finding',
-    label: labelOf(entry.findings, text),
-    description: [
-      ...lines,
-      ...(jobs === ''
-        ? []
-        : [
-            jobs
-              .trim()
-              .replace(/^./, (first) => first.toLowerCase())
-              .slice(0, -1),
-          ]),
-      ...(entry.unreached ? ['not reached'] : []),
-      ...(baselined ? ['baselined'] : []),
-      ...(outdated ? ['outdated'] : []),
-    ].join(', '),
+    label: labelOf(entry.findings),
+    description: notes.filter((note) => note !== '').join(' · '),
     tooltip: file === null ? message : `${message} At ${placeOf(finding)}.`,
     health: urgentKinds.includes(kind) ? 'bad' : outdated ? 'unknown' : 'warning',
     hasChildren: false,
     opens: home === null ? undefined : { file: home, at: span },
     finding,
+    others: entry.findings.slice(1).filter((other) => other.kind === kind),
   };
 }

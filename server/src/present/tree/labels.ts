@@ -1,54 +1,82 @@
+// The words of a finding's row. The side bar shows about 34 characters at its default width, so a label is short enough to
+// leave room for the line number after it.
+import { groupBy } from '../../base/collections';
+import { baseName } from '../../base/paths';
 import type { SourceText } from '../../base/source-text';
 import { count, excerpt } from '../../base/words';
-import type { Mutant } from '../../model/finding';
+import type { Change, Finding } from '../../model/finding';
 import { isCoverageFinding } from '../../model/findings';
 import { firstLineOf, lastLineOf } from '../../model/line-finding';
-import { shortChange } from '../change-words';
+import { changedPart } from '../change-words';
 import type { SameThing } from '../gaps/entries';
 import { titleOfSkip } from '../gaps/words';
 
-/** A few words that say what a finding is without the source beside them. */
-export function labelOf(findings: SameThing, text: SourceText | null): string {
+export const labelRoom = 24;
+
+/** What tells a finding from its neighbours, in a few words that need no source beside them. */
+export function labelOf(findings: SameThing): string {
   const [lead] = findings;
   const { kind, mutant, skip, message } = lead;
-  if (mutant !== undefined) return changeInPlace(mutant, text);
+  if (mutant !== undefined) return changeLabel(mutant);
   if (skip !== undefined) {
     const cause = skip.constructs[0]?.construct;
-    if (findings.length === 1) return excerpt(titleOfSkip(lead) || 'The whole file', 80);
-    return `${count(findings.length, 'skipped test')}: ${excerpt(cause?.titles.join(' > ') || cause?.label || titleOfSkip(lead), 80)}`;
+    const title = (findings.length > 1 ? cause?.titles.at(-1) : undefined) ?? lastTitle(titleOfSkip(lead));
+    const rows = findings.length > 1 ? `${findings.length} × ` : '';
+    return excerpt(`${rows}${title || 'The whole file'}`, labelRoom);
   }
-  if (!isCoverageFinding(lead)) return excerpt(message, 160);
-  let line = firstLineOf(lead);
-  while (line < lastLineOf(lead) && !/\w/.test(text?.lineText(line) ?? 'w')) line++;
-  const code = excerpt(text?.lineText(line).slice(0, 400) ?? '', 60);
-  return `${kind === 'uncovered' ? 'Never ran' : 'Branch not taken'}: ${code}`;
+  if (kind === 'uncovered') return `${count(lastLineOf(lead) - firstLineOf(lead) + 1, 'line')} never ran`;
+  if (kind === 'partial-branch') return 'Branch not taken';
+  return kind === 'ignored' ? 'Hidden from coverage' : excerpt(message, 160);
 }
 
-const token = /"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|[\p{L}\p{N}_$]+|[-+*/%&|^<>=!?]+|\s+|[^]/gu;
+/** The code that a finding is about, for the end of its row. Empty where the label says it all. */
+export function codeOf(finding: Finding, text: SourceText | null): string {
+  const { mutant, span, outdated } = finding;
+  if (mutant?.original) return excerpt(mutant.original.slice(0, 400));
+  if (text === null || span === null || outdated || (mutant === undefined && !isCoverageFinding(finding))) return '';
+  let { line } = span.start;
+  while (line < span.end.line && !/\w/.test(text.lineText(line))) line++;
+  return excerpt(text.lineText(line).slice(0, 400));
+}
 
-/** `grams [<= → <] 2000`: the part that changes, in the code around it. */
-function changeInPlace(mutant: Mutant, text: SourceText | null): string {
-  const { original, replacement, range, outdated } = mutant;
-  const inPlace = text !== null && range !== null && !outdated;
-  if (original === null || replacement === null)
-    return `${shortChange(mutant)}${inPlace ? `: ${excerpt(text.slice(range), 50)}` : ''}`;
-  const [before, after] = [original, replacement].map((code) => excerpt(code.slice(0, 2000), 2000)) as [string, string];
-  if (/^(?:true|false)$/i.test(after) && /\W/.test(before)) return `Always ${after}: ${excerpt(before, 50)}`;
-  if (after === '{}') return `Emptied: ${excerpt(before, 50)}`;
-  const [from = [], to = []] = [before, after].map((code): string[] => code.match(token) ?? []);
-  let [left, right] = ['', ''];
-  while (from.length > 0 && from[0] === to[0] && to.shift() !== undefined) left += from.shift();
-  while (from.length > 0 && from.at(-1) === to.at(-1) && to.pop() !== undefined) right = from.pop() + right;
-  const [old, fresh] = [excerpt(from.join(''), 30), excerpt(to.join(''), 30)];
-  if (left === '' && right === '') {
-    if (old.length > 16 || !inPlace) return `${old || 'nothing'} → ${fresh || 'nothing'}`;
-    left = text.text
-      .slice(Math.max(text.lineStart(text.lineAt(range.start)), range.start - 200), range.start)
-      .trimStart();
-    right = text.text.slice(range.end, Math.min(text.lineEnd(text.lineAt(range.end)), range.end + 200));
+/** A test's own title, without those of the suites around it. */
+export function lastTitle(title: string): string {
+  return title.replace(/.*(?: > |::)/s, '');
+}
+
+/** `<= becomes <`, `Always true`, `! removed`. */
+export function changeLabel(mutant: Change): string {
+  const { original, replacement, description, mutator, twin } = mutant;
+  if (original === null || replacement === null) {
+    // PIT describes its changes in sentences that all begin alike.
+    const which = twin ? ` (${twin.number}/${twin.of})` : '';
+    const words = (description ?? mutator)
+      .replace(/^changed conditional boundary/, 'Boundary moved')
+      .replace(/^replaced (?:\w+ )?return (?:value )?with (\S+).*/, 'Returns $1')
+      .replace(/^removed call to .*::(\w+).*/, '$1() removed')
+      .replace(/^Replaced \w+ (\w+) with (\w+)/, '$1 → $2');
+    return excerpt(words, labelRoom - which.length) + which;
   }
-  const change = old === '' ? `${fresh} added` : fresh === '' ? `${old} removed` : `${old} → ${fresh}`;
-  // The view is narrow, so little may stand before the change.
-  const head = left.length > 18 ? `…${left.slice(-16).replace(/^[\udc00-\udfff]/, '')}` : left;
-  return excerpt(`${head}[${change}]${right.replace(/\s*[{:;,]\s*$/, '')}`, 80);
+  const [before = '', after = ''] = [original, replacement].map((code) => excerpt(code.slice(0, 2000), 2000));
+  if (/^(?:true|false)$/i.test(after) && /\W/.test(before)) return `Always ${after}`;
+  if (after === '{}') return 'Emptied';
+  const part = changedPart(before, after);
+  const [old, fresh] = [part.old.trim(), part.fresh.trim()];
+  if (old === '') return `${excerpt(fresh, labelRoom - 6)} added`;
+  if (fresh === '') return `${excerpt(old, labelRoom - 8)} removed`;
+  const wordings = [`${old} becomes ${fresh}`, `${old} → ${fresh}`];
+  return wordings.find(({ length }) => length <= labelRoom) ?? excerpt(`Becomes ${fresh}`, labelRoom);
+}
+
+/** For each of these files, the end of its folder: one name, and as many more as tell it from its namesakes. */
+export function folderHints(files: readonly string[]): (file: string) => string {
+  const byName = groupBy([...new Set(files)], baseName);
+  return (file) => {
+    const parts = file.split('/');
+    const namesakes = (byName.get(baseName(file)) ?? []).filter((other) => other !== file);
+    let length = 2;
+    const isShared = (tail: string): boolean => namesakes.some((other) => `/${other}`.endsWith(`/${tail}`));
+    while (length < parts.length && isShared(parts.slice(-length).join('/'))) length++;
+    return parts.slice(-length, -1).join('/');
+  };
 }

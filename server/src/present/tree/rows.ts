@@ -1,20 +1,11 @@
 import type { Span } from '../../base/source-text';
 import { count } from '../../base/words';
-import type { RowText } from '../../model/display';
+import type { RowText, ViewName } from '../../model/display';
 import type { Finding } from '../../model/finding';
 
 /** What a row of one folder's view stands for. */
 export interface Key {
-  readonly level:
-    | 'folder'
-    | 'findings'
-    | 'package'
-    | 'file'
-    | 'function'
-    | 'exceptions'
-    | 'reports'
-    | 'advice'
-    | 'leaf';
+  readonly level: ViewName | 'packages' | 'package' | 'file' | 'function' | 'leaf';
   readonly name: string;
   /** Where in a long list this page starts. */
   readonly from: number;
@@ -25,6 +16,8 @@ export interface Row extends RowText {
   /** What a click opens. */
   readonly opens?: { readonly file: string; readonly at: Span | number | null };
   readonly finding?: Finding;
+  /** The other findings that its commands act on, such as the other rows of one skip. */
+  readonly others?: readonly Finding[];
 }
 
 const pageSize = 200;

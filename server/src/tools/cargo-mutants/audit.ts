@@ -28,9 +28,11 @@ export async function auditConfig(project: Codebase, file: string, mutantsOf: Mu
       badPattern(config, entry) ?? ignoredByTool(entry) ?? (await lostPin(project, config, entry, mutantsOf));
     if (entry.reason !== '' && (fault === null || fault.stillCounts)) {
       const what = plainText(entry.source.replace(/^\^|\$$/g, '')) ?? entry.source;
+      const pinned = /^(.+?\.rs):\S*: (?:replace )?(.+)/.exec(what) ?? undefined;
       exceptions.push({
         subject: `Excluded: ${excerpt(what, 120)}`,
         review: reviewAt(config, entry.range.start, entry.reason),
+        about: pinned && { file: pinned[1] ?? '', what: pinned[2] ?? '' },
       });
     }
     for (const complaint of [fault, entry.reason === '' ? noReason : null]) {

@@ -7,7 +7,7 @@ export const runCargoMutants: MutationRunner = {
   toolchains: ['Rust'],
   mutates: /\.rs$/,
   steps(home, narrowing) {
-    const words = ['cargo', 'mutants', '--workspace', '--caught'];
+    const words = ['cargo', 'mutants', '--workspace', '--caught', '--unviable'];
     const step = {
       tool: 'cargo-mutants',
       folder: home.folder,

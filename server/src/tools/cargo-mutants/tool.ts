@@ -8,6 +8,10 @@ export const cargoMutants: MutationTool = {
   name: 'cargo-mutants',
   scratchFolders: /^mutants\.out\.old$/,
   timeoutSetting: '`--timeout` or `--timeout-multiplier`',
+  progress: {
+    totals: /^Found (?<total>\d+) mutants? to test/,
+    verdict: /^(?:(?<survived>MISSED)|caught|TIMEOUT|unviable) +\S+:\d+/,
+  },
   mechanism: cargoExclusions,
   runner: runCargoMutants,
   retester: cargoRetester,

@@ -1,6 +1,6 @@
 import { groupBy } from '../../base/collections';
 import { baseName, folderOf, joinPath } from '../../base/paths';
-import type { Step } from '../../model/run';
+import { installAdvice, type Step } from '../../model/run';
 import type { Package } from '../../toolchains/package';
 import { mutationKinds, type MutationRunner, type Narrowing } from '../run';
 
@@ -18,7 +18,7 @@ function steps(home: Package, narrowing: Narrowing | null): Step[] {
   const { machine } = home;
   const goPath = machine.variable('GOPATH') ?? `${machine.variable('HOME') ?? machine.variable('USERPROFILE')}/go`;
   const programFolders = home.hasProgram('gremlins') ? [] : [machine.variable('GOBIN') ?? `${goPath}/bin`];
-  const install = 'Gremlins is not installed. Run: go install github.com/go-gremlins/gremlins/cmd/gremlins@latest';
+  const install = `Gremlins is not installed. ${installAdvice('go install github.com/go-gremlins/gremlins/cmd/gremlins@latest')}`;
   const settings = home.read('.gremlins.yaml') + home.read('.gremlins.yml');
   // Gremlins takes its time limit from a first test run, which Go's cache makes too short for any mutant.
   const words = [

@@ -7,6 +7,7 @@ export const gremlins: MutationTool = {
   id: 'gremlins',
   name: 'Gremlins',
   timeoutSetting: '`--timeout-coefficient 100`',
+  progress: { verdict: /^ *(?:(?<survived>LIVED|NOT COVERED)|KILLED|TIMED OUT|NOT VIABLE) [A-Z_]+ at / },
   mechanism: null,
   runner: runGremlins,
   retester: goRetester,

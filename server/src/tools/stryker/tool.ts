@@ -9,6 +9,9 @@ export const stryker: MutationTool = {
   scratchFolders: /^\.?stryker-tmp/,
   timeoutSetting: '`timeoutMS` or `timeoutFactor` in its configuration',
   breakSetting: { fileName: 'conf', text: /\bbreak["']?\s*[:=]\s*[\d.]+/ },
+  progress: {
+    totals: /(?:file\(s\) with |(?<tested>\d+)\/)(?<total>\d+) (?:mutant\(s\)|tested \((?<survived>\d+) survived)/,
+  },
   mechanism: strykerComments,
   runner: runStryker,
   retester: strykerRetester,

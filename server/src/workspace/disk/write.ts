@@ -29,7 +29,8 @@ export async function writeEdits(root: string, edits: readonly FileEdit[]): Prom
       // Renaming over a file would get past its being read-only.
       if (before !== null) accessSync(path, constants.W_OK);
       const all = [...(changes.get(path)?.edits ?? []), ...edit.edits];
-      changes.set(path, { file, path, before, after: editBytes(before ?? Buffer.alloc(0), all), edits: all });
+      const after = edit.deletes ? null : editBytes(before ?? Buffer.alloc(0), all);
+      changes.set(path, { file, path, before, after, edits: all });
     }
     for (const change of changes.values()) {
       file = change.file;
@@ -37,10 +38,7 @@ export async function writeEdits(root: string, edits: readonly FileEdit[]): Prom
       written.push(change);
     }
   } catch (error) {
-    for (const { path, before, after } of written) {
-      if (before !== null) replaceFile(path, after, before);
-      else if (holds(path, after)) rmSync(path);
-    }
+    for (const { path, before, after } of written) replaceFile(path, after, before);
     throw new Error(`Cannot write ${file}: ${messageOf(error)}. No file was changed.`, { cause: error });
   }
 }
@@ -52,7 +50,8 @@ interface Change {
   readonly path: string;
   /** Null for a new file. */
   readonly before: Buffer | null;
-  readonly after: Buffer;
+  /** Null for a file that is deleted. */
+  readonly after: Buffer | null;
   readonly edits: readonly TextEdit[];
 }
 
@@ -65,7 +64,12 @@ function followLinks(path: string): string {
 }
 
 /** False, with nothing written, when the file no longer holds `expected`. */
-function replaceFile(path: string, expected: Buffer | null, bytes: Buffer): boolean {
+function replaceFile(path: string, expected: Buffer | null, bytes: Buffer | null): boolean {
+  if (bytes === null) {
+    if (!holds(path, expected)) return false;
+    rmSync(path);
+    return true;
+  }
   const old = statOf(path);
   // Git shows nothing below a folder named `.git`, so a command that is killed here leaves nothing to commit.
   const staging = join(dirname(path), '.unproven.tmp');

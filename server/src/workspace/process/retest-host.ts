@@ -15,12 +15,12 @@ import { findProgram, runProgram } from './processes';
 export interface HostRequest {
   readonly root: string;
   readonly signal: AbortSignal;
-  readonly onProgress: (line: string) => void;
+  readonly onLine: (line: string) => void;
 }
 
 /** Runs an action with a scratch folder, and removes all that it left. */
 export async function withHost<T>(request: HostRequest, action: (host: RetestHost) => Promise<T>): Promise<T> {
-  const { root, signal, onProgress } = request;
+  const { root, signal, onLine } = request;
   const scratch = slashed(await realpath(await mkdtemp(join(tmpdir(), 'unproven-retest-'))));
   const leftovers = [scratch];
   try {
@@ -63,7 +63,7 @@ export async function withHost<T>(request: HostRequest, action: (host: RetestHos
         const result = source === null ? null : await readReport(source);
         return result?.status === 'read' && result.facts.kind === 'mutation' ? result.facts : null;
       },
-      run: (command) => runProgram(command, signal, onProgress),
+      run: (command) => runProgram(command, signal, onLine),
     });
   } finally {
     await Promise.allSettled(leftovers.map((path) => rm(path, { recursive: true, force: true, maxRetries: 5 })));

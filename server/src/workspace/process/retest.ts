@@ -5,6 +5,7 @@ import { isWithin, leavesRoot } from '../../base/paths';
 import { count, messageOf } from '../../base/words';
 import type { MutantStatus } from '../../model/facts';
 import type { Mutant } from '../../model/finding';
+import { progressReader } from '../../model/progress';
 import type { RetestOutcome, RetestProblem } from '../../model/retest';
 import { toolOf } from '../../tools/registry';
 import { type MutantOutcome, NotRun } from '../../tools/retest';
@@ -13,6 +14,7 @@ import { readText } from '../disk/text-files';
 import { type HostRequest, withHost } from './retest-host';
 
 export interface RetestRequest extends Codebase, HostRequest {
+  readonly onProgress: (words: string) => void;
   readonly targets: readonly Mutant[];
   /** The other mutants of the targets' files, of every status. */
   readonly neighbours: readonly Mutant[];
@@ -76,7 +78,12 @@ async function runBatch(tool: MutationTool, batch: Batch, request: RetestRequest
   request.signal.throwIfAborted();
   request.onProgress(`Running ${tool.name}${targets.length > 1 ? ` on ${count(targets.length, 'mutant')}` : ''}`);
   const before = new Map(filesOf(targets).map((file) => [file, textOnDisk(file, request)]));
-  const outcomes = await withHost(request, (host) => tool.retester.run(batch, request, host));
+  const follow = progressReader(tool.progress, request.onProgress);
+  const onLine = (line: string): void => {
+    request.onLine(line);
+    follow(line);
+  };
+  const outcomes = await withHost({ ...request, onLine }, (host) => tool.retester.run(batch, request, host));
   const changed = new Set([...before.keys()].filter((file) => textOnDisk(file, request) !== before.get(file)));
   const verdicts = new Map<Mutant, ToolVerdict>();
   const wanted = new Set(targets);

@@ -1,6 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { basename, delimiter, dirname, resolve } from 'node:path';
 import { messageOf } from '../../base/words';
+import { progressReader } from '../../model/progress';
 import type { Invocation, Step } from '../../model/run';
 import { ownFolder } from '../../toolchains/package';
 import { NotRun } from '../../tools/retest';
@@ -11,6 +12,8 @@ import { findProgram, runProgram } from './processes';
 export interface RunWatcher {
   readonly signal: AbortSignal;
   onCommand?(step: Step, command: Invocation): void;
+  /** What is being done, and how far it has got, in our words. */
+  onProgress?(words: string): void;
   /** Each line that a tool prints. */
   onLine?(line: string): void;
 }
@@ -34,6 +37,7 @@ export async function runCommands(step: Step, home: string, cwd: string, watcher
   const folders = (step.programFolders ?? []).map((folder) => resolve(home, folder));
   const path = folders.length === 0 ? {} : { [pathVariable()]: [...folders, process.env.PATH].join(delimiter) };
   let ended: Ended = { command: { words: [] }, exitStatus: 0, lines: [] };
+  const follow = progressReader(step.progress, (words) => watcher.onProgress?.(words));
   for (const command of step.commands) {
     const [name = '', ...args] = command.words;
     const program = programFor(name, home, folders);
@@ -43,7 +47,10 @@ export async function runCommands(step: Step, home: string, cwd: string, watcher
     const { exitCode, stdout, stderr } = await runProgram(
       { program: program.path, args, cwd, env: { ...program.env, ...path, ...command.env } },
       watcher.signal,
-      (line) => watcher.onLine?.(line),
+      (line) => {
+        watcher.onLine?.(line);
+        follow(line);
+      },
       output,
     ).catch((error: unknown) => {
       watcher.signal.throwIfAborted();

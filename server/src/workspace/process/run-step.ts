@@ -1,8 +1,9 @@
 import { mkdtemp, realpath, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
+import { failedTestsSentence } from '../../analysis/gate/failed-tests';
 import { concatenated } from '../../base/collections';
-import { count, sentence, someOf } from '../../base/words';
+import { count, sentence } from '../../base/words';
 import type { Policy } from '../../config/policy';
 import type { MutatedFile, ReportedMutant } from '../../model/facts';
 import type { NarrowRun, Step, StepResult } from '../../model/run';
@@ -126,15 +127,8 @@ function outcomeOf(
     ((exitStatus === 0 && written.length > 0) || printed(step.narrow.nothingToMutate))
   )
     return result('done', `${step.tool} found nothing to mutate there.`);
-  const failed = all.flatMap((facts) =>
-    facts.kind === 'tests' ? facts.tests.filter(({ outcome }) => outcome === 'failed') : [],
-  );
-  const failures = [
-    ...(failed.length === 0
-      ? []
-      : [`${count(failed.length, 'test')} failed: ${someOf(failed.map(({ name }) => name.trim()))}`]),
-    ...all.flatMap((facts) => facts.failures),
-  ].map(sentence);
+  const failed = failedTestsSentence(all.flatMap((facts) => (facts.kind === 'tests' ? facts.tests : [])));
+  const failures = [...(failed === null ? [] : [failed]), ...all.flatMap((facts) => facts.failures)].map(sentence);
   const missing = step.kinds.filter((kind) => !all.some((facts) => facts.kind === kind));
   const troubles = written.flatMap(({ path, trouble }) =>
     trouble === null ? [] : `${path} cannot be used: ${sentence(trouble)}`,

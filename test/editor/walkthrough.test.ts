@@ -1,0 +1,45 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, it } from 'vitest';
+import { commitDemo, copyDemo, lendPackages } from '../../scripts/lib/demo.mjs';
+import { edit } from '../support/cli';
+import { expectSoon, sharedWindow } from './support/window';
+
+// The demo as `npm start` opens it, before any tool has run.
+const open = sharedWindow((folder) => {
+  copyDemo(folder);
+  commitDemo(folder);
+  lendPackages(folder);
+  for (const reports of ['coverage', 'reports']) rmSync(join(folder, reports), { recursive: true });
+  // A limit of 99 is a change that a test can tell from 100, so its survivor can be killed.
+  edit(folder, 'src/discount.ts', (text) => text.replace('percent > 100', 'percent > 99'));
+  return { file: 'src/discount.ts' };
+});
+
+it('the walkthrough leads from nothing to marks, a killed mutant and a gate that holds', async (context) => {
+  const { workbench, folder } = await open(context);
+  const follow = async (step, button) => {
+    await workbench.run('Unproven: Get Started');
+    const row = workbench.page.locator('.getting-started-step', { hasText: step });
+    await row.click();
+    await row.getByRole('button', { name: button }).click();
+  };
+  await follow('Run your tests', 'Run Tests with Coverage');
+  await workbench.told(/tests passed, 7 skipped\. Coverage is 85\.11%/);
+  await follow('Make some mutants', 'Mutate Changed Lines');
+  await workbench.told(/The tests miss 1 of \d mutants/);
+  await workbench.tidy();
+
+  edit(folder, 'test/discount.test.ts', (text) =>
+    text.replace('expect(clampPercent(140))', 'expect(clampPercent(99)).toBe(99);\n    $&'),
+  );
+  await follow('Kill a survivor', 'Re-test This Mutant');
+  await workbench.pick('Re-test This Mutant', 'percent >= 99');
+  await workbench.told('A test now fails on this mutant');
+  await workbench.page.locator('[data-done-step-id$="#kill"].complete').waitFor();
+  await workbench.tidy();
+
+  await follow('Set up the gate', 'Set Up the Gate');
+  await expectSoon(() => workbench.status()).toContain('the gate holds');
+  expect(await workbench.statusItem.getAttribute('class')).not.toContain('warning-kind');
+});
