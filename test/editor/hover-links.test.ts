@@ -48,7 +48,7 @@ describe("the hover's links, in a folder whose URI has escapes", () => {
     await workbench.showHover(20, 7);
     await expectSoon(async () => (await workbench.hoverText()).match(/Add to allow-list/g)).toHaveLength(1);
     await workbench.clickInHover('Add to allow-list');
-    await workbench.pick('Add Skip to Allow-list', 'it.skip.each skips');
+    await workbench.pick('Add Skip to Allow-list', 'These tests');
     await workbench.answer('Reason', 'Expiry is not decided yet.');
     await workbench.answer('Owner', 'checkout');
     await workbench.answer('Where It Runs');

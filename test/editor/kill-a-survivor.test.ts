@@ -3,11 +3,14 @@ import { describe, expect, it } from 'vitest';
 import { copyDemo, lendPackages } from '../../scripts/lib/demo.mjs';
 import { expectSoon, sharedWindow } from './support/window';
 
-const open = sharedWindow((folder) => {
-  copyDemo(folder);
-  lendPackages(folder);
-  return { settings: { 'unproven.show.codeLens': true } };
-});
+const open = sharedWindow(
+  (folder) => {
+    copyDemo(folder);
+    lendPackages(folder);
+    return { settings: { 'unproven.show.codeLens': true } };
+  },
+  { link: true },
+);
 
 describe('working through survivors', () => {
   it('lists the worst file first, and filters by kind', async (context) => {

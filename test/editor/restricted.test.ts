@@ -23,8 +23,8 @@ const open = sharedWindow((folder) => {
   };
 });
 
-async function expectInert(part) {
-  await expectSoon(async () => (await part.allTextContents()).join(' ').replaceAll('\u2060', '')).toContain(markup);
+async function expectInert(part, shown = markup) {
+  await expectSoon(async () => (await part.allTextContents()).join(' ').replaceAll('\u2060', '')).toContain(shown);
   expect(await part.locator('img, .codicon-bug, a[href*="toggleMarks"], a[data-href*="toggleMarks"]').count()).toBe(0);
 }
 
@@ -65,7 +65,7 @@ describe('a folder that is not trusted', () => {
     await workbench.picker.getByRole('button', { name: 'OK' }).click();
     await workbench.showView();
     await workbench.expand('cart.test.ts');
-    await expectInert(workbench.viewRow('<img'));
+    await expectInert(workbench.viewRow('<img'), '[x](command:unproven.to');
 
     await workbench.run('Unproven: Add Skip to Allow-list…');
     await workbench.question('Add Skip to Allow-list');

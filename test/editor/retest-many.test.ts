@@ -3,11 +3,14 @@ import { copyDemo, lendPackages } from '../../scripts/lib/demo.mjs';
 import { write } from '../support/scratch';
 import { expectSoon, sharedWindow } from './support/window';
 
-const open = sharedWindow((folder) => {
-  copyDemo(folder);
-  lendPackages(folder);
-  return {};
-});
+const open = sharedWindow(
+  (folder) => {
+    copyDemo(folder);
+    lendPackages(folder);
+    return {};
+  },
+  { link: true },
+);
 
 const testOf = (assertions: string) => `import { expect, it } from 'vitest';
 import { addItem, removeItem } from '../src/cart';

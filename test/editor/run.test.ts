@@ -6,17 +6,20 @@ import { edit } from '../support/cli';
 import { expectSoon, sharedWindow } from './support/window';
 
 // The demo with one file of tests, no skip in it, and no reports.
-const open = sharedWindow((folder) => {
-  copyDemo(folder);
-  lendPackages(folder);
-  const others = readdirSync(join(folder, 'test')).filter((name) => name !== 'cart.test.ts');
-  for (const path of ['coverage', 'reports', ...others.map((name) => `test/${name}`)])
-    rmSync(join(folder, path), { recursive: true });
-  edit(folder, 'test/cart.test.ts', (text) =>
-    text.replace(/^.*\.(?:skip|todo)\(.*\n(?: {4}.*\n)*(?: {2}\}\);\n)?/gm, ''),
-  );
-  return { file: 'src/cart.ts' };
-});
+const open = sharedWindow(
+  (folder) => {
+    copyDemo(folder);
+    lendPackages(folder);
+    const others = readdirSync(join(folder, 'test')).filter((name) => name !== 'cart.test.ts');
+    for (const path of ['coverage', 'reports', ...others.map((name) => `test/${name}`)])
+      rmSync(join(folder, path), { recursive: true });
+    edit(folder, 'test/cart.test.ts', (text) =>
+      text.replace(/^.*\.(?:skip|todo)\(.*\n(?: {4}.*\n)*(?: {2}\}\);\n)?/gm, ''),
+    );
+    return { file: 'src/cart.ts' };
+  },
+  { link: true },
+);
 
 describe('a project without reports', () => {
   it("goes from the empty view to a survivor's mark without a terminal", async (context) => {

@@ -6,15 +6,18 @@ import { edit } from '../support/cli';
 import { expectSoon, sharedWindow } from './support/window';
 
 // The demo as `npm start` opens it, before any tool has run.
-const open = sharedWindow((folder) => {
-  copyDemo(folder);
-  commitDemo(folder);
-  lendPackages(folder);
-  for (const reports of ['coverage', 'reports']) rmSync(join(folder, reports), { recursive: true });
-  // A limit of 99 is a change that a test can tell from 100, so its survivor can be killed.
-  edit(folder, 'src/discount.ts', (text) => text.replace('percent > 100', 'percent > 99'));
-  return { file: 'src/discount.ts' };
-});
+const open = sharedWindow(
+  (folder) => {
+    copyDemo(folder);
+    commitDemo(folder);
+    lendPackages(folder);
+    for (const reports of ['coverage', 'reports']) rmSync(join(folder, reports), { recursive: true });
+    // A limit of 99 is a change that a test can tell from 100, so its survivor can be killed.
+    edit(folder, 'src/discount.ts', (text) => text.replace('percent > 100', 'percent > 99'));
+    return { file: 'src/discount.ts' };
+  },
+  { link: true },
+);
 
 it('the walkthrough leads from nothing to marks, a killed mutant and a gate that holds', async (context) => {
   const { workbench, folder } = await open(context);

@@ -46,7 +46,8 @@ describe('diagnostics', () => {
       severity: 2,
       range: { start: { line: 9, character: 6 }, end: { line: 9, character: 24 } },
     });
-    expect(client.places('uncovered-mutant')).not.toContain('src/cart.ts:11');
+    // The others lie in lines that never ran, whose bars say the same.
+    expect(client.places('uncovered-mutant')).toEqual(['src/shipping.ts:32']);
     await client.close('src/cart.ts');
     await client.expectPlaces('uncovered', []);
     expect(client.popUps).toEqual([]);
@@ -186,7 +187,7 @@ it('the view lists files, functions and findings worst first, by pages, and filt
     },
     ...['dearest', 'removeItem', 'subtotal'].map((label) => ({ label })),
   ]);
-  expect(files.at(-1)).toMatchObject({ label: 'big.c', description: '250 uncovered lines' });
+  expect(files.at(-1)).toMatchObject({ label: 'big.c', description: '250 uncovered' });
   const firstPage = await children(files.at(-1));
   expect([firstPage.length, firstPage.at(-1).label, (await children(firstPage.at(-1))).length]).toEqual([
     201,

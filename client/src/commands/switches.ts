@@ -45,5 +45,10 @@ export async function filterFindings({ preferences }: Services): Promise<void> {
 }
 
 export async function openWalkthrough(): Promise<void> {
-  await vscode.commands.executeCommand('workbench.action.openWalkthrough', 'unproven.unproven#start');
+  const open = (): Thenable<unknown> =>
+    vscode.commands.executeCommand('workbench.action.openWalkthrough', 'unproven.unproven#start');
+  // The first call in a window makes the editor load the walkthroughs of extensions, and shows its own meanwhile.
+  await open();
+  await new Promise((resolve) => setTimeout(resolve, 500));
+  await open();
 }

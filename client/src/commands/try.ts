@@ -62,8 +62,9 @@ export async function saveFault({ server }: Services, given?: unknown): Promise<
 }
 
 export async function replayFault({ server }: Services, given?: unknown): Promise<void> {
-  if (!has(given, 'id') || !requireTrust(needsTrust)) return;
-  const answer = await runTrial(server, 'Replaying the fault', protocol.replayFault, given as protocol.FindingRef);
+  const [fault] = [given].flat();
+  if (!has(fault, 'id') || !requireTrust(needsTrust)) return;
+  const answer = await runTrial(server, 'Replaying the fault', protocol.replayFault, fault as protocol.FindingRef);
   if (answer !== undefined) void tell(server, answer);
 }
 

@@ -28,7 +28,7 @@ export class RowsView implements vscode.TreeDataProvider<TreeNode>, vscode.Dispo
   async getChildren(parent?: TreeNode): Promise<TreeNode[]> {
     const nodes = await this.levels.childrenOf(parent?.key ?? null);
     // The way down to the worst finding is open from the start.
-    const first = nodes.find(({ type, hasChildren }) => hasChildren && type !== 'more');
+    const first = nodes.find(({ type, hasChildren }) => hasChildren && type !== 'more' && type !== 'group');
     const isOnTheWay = parent ? this.startsExpanded.has(parent) : this.name === 'findings';
     if (first && isOnTheWay) this.startsExpanded.add(first);
     return [...nodes];

@@ -23,6 +23,7 @@ export interface MarkStyle {
 export interface RowText {
   readonly type:
     | 'section'
+    | 'group'
     | 'package'
     | 'file'
     | 'function'

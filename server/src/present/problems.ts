@@ -5,6 +5,7 @@ import type { Display } from '../model/display';
 import type { FileProblem, Finding } from '../model/finding';
 import { isCoverageFinding } from '../model/findings';
 import { isCodeKind, kinds, type Severity } from '../model/kinds';
+import { firstLineOf, lastLineOf } from '../model/line-finding';
 import { changedPart } from './change-words';
 import { isWeighty } from './ranking';
 
@@ -15,16 +16,16 @@ export interface Entry {
 
 export function entriesOf(findings: readonly Finding[], display: Display, isOpen: boolean): Entry[] {
   const entries: Entry[] = [];
-  // Findings come in source order, so the run that holds an unreached mutant starts before it, or on its line.
-  let uncovered: Finding | undefined;
-  for (const [index, finding] of findings.entries()) {
-    if (finding.kind === 'uncovered') uncovered = finding;
+  let runs: Finding[] | undefined;
+  // The bar of a line that never ran says the same of its mutants.
+  const isSaidAlready = (mutant: Finding): boolean => {
+    runs ??= findings.filter(({ kind }) => kind === 'uncovered');
+    return overlapsAny(runs, mutant);
+  };
+  for (const finding of findings) {
     const severity = severityOf(finding, display, isOpen);
-    if (severity === 'off') continue;
-    const saidAlready =
-      finding.kind === 'uncovered-mutant' &&
-      [uncovered, findings[index + 1]].some((run) => run?.kind === 'uncovered' && overlap(run, finding));
-    if (!saidAlready) entries.push({ finding, severity });
+    if (severity !== 'off' && !(finding.kind === 'uncovered-mutant' && isSaidAlready(finding)))
+      entries.push({ finding, severity });
   }
   return entries;
 }
@@ -69,9 +70,16 @@ export function tierOf(finding: Finding, isOpen: boolean): number {
   return (isOpen || !isCodeKind(finding.kind) ? 0 : 2) + (isWeighty(finding) && finding.baselined !== true ? 0 : 1);
 }
 
-function overlap(run: Finding, mutant: Finding): boolean {
-  if (run.file !== mutant.file || run.span === null || mutant.span === null) return false;
-  return run.span.start.line <= mutant.span.end.line && mutant.span.start.line <= run.span.end.line;
+/** The runs are in source order, and do not overlap each other. */
+function overlapsAny(runs: readonly Finding[], mutant: Finding): boolean {
+  let [low, high] = [0, runs.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (lastLineOf(runs[middle] as Finding) < firstLineOf(mutant)) low = middle + 1;
+    else high = middle;
+  }
+  const run = runs[low];
+  return run !== undefined && firstLineOf(run) <= lastLineOf(mutant);
 }
 
 function severityOf(finding: Finding, { show, severity }: Display, isOpen: boolean): Severity {

@@ -1,4 +1,4 @@
-import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, symlinkSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, expect, inject, type TestContext } from 'vitest';
@@ -22,8 +22,11 @@ interface Layout {
 /**
  * One window for the tests of a file, on a scratch folder that `prepare` fills. A window takes seconds to open, so the
  * tests share it, and each works on lines that the others leave alone.
+ *
+ * vitest cannot load a file from a folder with `#` in its name, or measure one with `%`. So for tests that run it, the
+ * folder that the editor opens is a `link` to one with a plain name.
  */
-export function sharedWindow(prepare: (folder: string) => Layout) {
+export function sharedWindow(prepare: (folder: string) => Layout, { link = false } = {}) {
   let parent: string | undefined;
   let opening: Promise<Workbench> | undefined;
   afterAll(async () => {
@@ -37,8 +40,10 @@ export function sharedWindow(prepare: (folder: string) => Layout) {
     parent ??= realpathSync(mkdtempSync(join(tmpdir(), 'unproven-window-')));
     const folder = join(parent, awkwardName);
     if (!opening) {
-      mkdirSync(folder);
-      const { workspace = '', file, ...rest } = prepare(folder);
+      const real = link ? join(parent, 'shop') : folder;
+      mkdirSync(real);
+      if (link) symlinkSync(real, folder, 'junction');
+      const { workspace = '', file, ...rest } = prepare(real);
       opening = openWindow(editor, { workspace: join(folder, workspace), file: file && join(folder, file), ...rest });
     }
     const workbench = await opening;

@@ -40,8 +40,8 @@ describe('the Findings view', () => {
         'lcov.info': lcov({ 'src/deep/one.ts': hits, 'two.ts': [...hits, 1, 0] }),
       }),
     );
-    expect(texts(await rows())).toEqual(['two.ts | 3 uncovered lines', 'one.ts | 2 uncovered lines · deep']);
-    expect(texts(await rows(['two.ts']))).toEqual(['1 line never ran | line 7 · g · d();', 'f | 2 uncovered lines']);
+    expect(texts(await rows())).toEqual(['two.ts | 3 uncovered', 'one.ts | 2 uncovered · deep']);
+    expect(texts(await rows(['two.ts']))).toEqual(['1 line never ran | line 7 · g · d();', 'f | 2 uncovered']);
     expect((await rows(['one.ts'])).map(({ type }) => type)).toEqual(['finding', 'finding']);
   });
 
@@ -62,6 +62,19 @@ describe('the Findings view', () => {
       { label: 'skip-allowlist.toml:2', opens: { file: 'skip-allowlist.toml', at: { start: { line: 2 } } } },
       { label: 'Cannot judge', description: expect.stringContaining('coverage.xml is unreadable') },
     ]);
+  });
+
+  it('gives many breached floors one row, under which each leads with its folder and its figure', async () => {
+    const names = ['a', 'b', 'c', 'd'];
+    const { rows } = await openLive(
+      scratch({
+        ...Object.fromEntries(names.map((name) => [`src/${name}/x.ts`, lines(2)])),
+        'unproven.toml': '[floors]\n"src/*" = 90\n',
+        'lcov.info': lcov(Object.fromEntries(names.map((name) => [`src/${name}/x.ts`, [1, 0]]))),
+      }),
+    );
+    expect(texts(await rows()).slice(0, 2)).toEqual(['4 floors breached | ', 'x.ts | 1 uncovered · a']);
+    expect(texts(await rows(['4 floors breached']))[0]).toBe('a | 50%, floor 90% · coverage');
   });
 
   it('pages a long list', async () => {

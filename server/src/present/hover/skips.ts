@@ -13,7 +13,7 @@ const mostCards = 8;
 export function skipSection(skips: readonly Finding[], parts: HoverParts): string {
   const { file, text } = parts.view.result;
   const facts = { file, text, coverage: null, change: null, failing: new Set<Finding>() };
-  const byReview = groupBy(skips, ({ review }) => `${review?.file}:${review?.line}`);
+  const byReview = groupBy(skips, ({ review }) => JSON.stringify([review?.file, review?.reason, review?.owner]));
   const things = [...byReview.values()].flatMap((alike) => sayOnce(alike, facts));
   const others = things.slice(mostCards).flat().length;
   return [

@@ -1,16 +1,17 @@
-import { coverageOf, mutationOfFiles } from '../../analysis/gate/figures';
+import { coverageOf, formatPercent, mutationOfFiles } from '../../analysis/gate/figures';
+import { floorFindings } from '../../analysis/gate/floors';
 import type { Verdict } from '../../analysis/gate/verdict';
 import { byText, groupBy, onceForEach, remembered, sum } from '../../base/collections';
 import { baseName } from '../../base/paths';
-import { excerpt } from '../../base/words';
+import { count, excerpt } from '../../base/words';
 import { isMeasurable } from '../../languages/code';
 import type { Finding } from '../../model/finding';
 import { placeOf } from '../../model/findings';
-import { type FindingKind, isCodeKind } from '../../model/kinds';
+import { type FindingKind, isCodeKind, kinds as allKinds, urgentKinds } from '../../model/kinds';
 import { weightOf, worstFirst } from '../ranking';
 import { figuresOf } from './figures';
 import { entryRow, headline } from './gap-rows';
-import { folderHints } from './labels';
+import { folderHints, labelRoom } from './labels';
 import { type Key, keyOf, page, type Row } from './rows';
 
 /** The open findings that pass the view's filter. */
@@ -46,16 +47,54 @@ export function findingRows(key: Key, verdict: Verdict, kinds: readonly FindingK
     .sort((a, b) => b.weight - a.weight || byText(a.file, b.file));
   const hintOf = folderHints(files.map(({ file }) => file));
   const items = [
-    ...general.filter(({ kind }) => !isCodeKind(kind)),
+    ...grouped(general.filter(({ kind }) => !isCodeKind(kind))),
     ...files,
-    ...general.filter(({ kind }) => isCodeKind(kind)),
+    ...grouped(general.filter(({ kind }) => isCodeKind(kind))),
   ];
-  const rows = page(key, items, (item) =>
-    'weight' in item
-      ? fileRow(item.file, item.findings, hintOf(item.file), verdict)
-      : entryRow({ findings: [item], unreached: false, within: null }, null),
-  );
+  const rows = page(key, items, (item) => {
+    if ('weight' in item) return fileRow(item.file, item.findings, hintOf(item.file), verdict);
+    return 'kind' in item ? generalRow(item, verdict) : groupRow(item);
+  });
   return key.from === 0 ? [...blockerRows(verdict), ...rows] : rows;
+}
+
+/** More findings of one kind would push the files out of sight, so they share a row. */
+const mostUngrouped = 3;
+
+function grouped(findings: readonly Finding[]): (Finding | Finding[])[] {
+  return [...groupBy(findings, ({ kind }) => kind).values()].flatMap((alike): (Finding | Finding[])[] =>
+    alike.length > mostUngrouped ? [alike] : alike,
+  );
+}
+
+function groupRow(findings: readonly Finding[]): Row {
+  const { kind } = findings[0] as Finding;
+  const label = count(findings.length, '', allKinds[kind].failure?.[1] ?? allKinds[kind].plural);
+  const description = isCodeKind(kind) ? 'in no known file' : '';
+  const health = urgentKinds.includes(kind) ? 'bad' : 'warning';
+  return { key: keyOf('kind', kind), type: 'group', label, description, tooltip: label, health, hasChildren: true };
+}
+
+/** The findings under a row of one kind. */
+export function kindRows(key: Key, verdict: Verdict): Row[] {
+  const { general } = shownFindings(verdict, [key.name as FindingKind]);
+  return page(key, general, (finding) => generalRow(finding, verdict));
+}
+
+const floorsById = onceForEach(({ floors }: Verdict) => {
+  const breached = floors.filter(({ holds }) => !holds);
+  return new Map(floorFindings(breached).map(({ id }, index) => [id, breached[index]]));
+});
+
+/** The sentences of floors all begin alike, so their rows lead with the folder and the figure. */
+function generalRow(finding: Finding, verdict: Verdict): Row {
+  const row = entryRow({ findings: [finding], unreached: false, within: null }, null);
+  const floor = floorsById(verdict).get(finding.id);
+  if (floor === undefined) return row;
+  const { label, figure, percent, measure } = floor;
+  const today = figure === null ? 'no data' : formatPercent(figure, percent);
+  const name = label === '.' ? 'The project' : baseName(label);
+  return { ...row, label: excerpt(name, labelRoom), description: `${today}, floor ${percent}% · ${measure}` };
 }
 
 const evidenceByFile = onceForEach(({ evidence }: Verdict) => groupBy(evidence.files, ({ file }) => file));

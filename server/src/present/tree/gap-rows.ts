@@ -23,7 +23,7 @@ export function headline(findings: readonly Finding[]): { first: string; all: st
   const fresh = findings.filter(({ baselined }) => baselined !== true);
   const known = findings.length - fresh.length;
   const parts = [...tallyOf(fresh, heaviestFirst), ...(known === 0 ? [] : [count(known, 'baselined', 'baselined')])];
-  return { first: (parts[0] ?? '').replace(/(?<=unreached) mutants?/, ''), all: parts.join(', ') };
+  return { first: (parts[0] ?? '').replace(/(?<=unreached|uncovered) .*/, ''), all: parts.join(', ') };
 }
 
 /** `gaps` are those of its file. */

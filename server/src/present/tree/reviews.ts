@@ -12,7 +12,7 @@ export function reviewRows(key: Key, exceptions: readonly Exception[]): Row[] {
     return {
       key: keyOf('leaf', nameOf(exception), index),
       type: 'exception',
-      label: excerpt(typeof what === 'string' ? lastTitle(what) : changeLabel(what), labelRoom - 2),
+      label: excerpt(typeof what === 'string' ? lastTitle(what) : changeLabel(what), labelRoom - 4),
       description: excerpt(`${baseName(file)} · ${review.reason}`, 160),
       tooltip: [
         subject,

@@ -5,7 +5,7 @@ import type { Finding } from '../../model/finding';
 
 /** What a row of one folder's view stands for. */
 export interface Key {
-  readonly level: ViewName | 'packages' | 'package' | 'file' | 'function' | 'leaf';
+  readonly level: ViewName | 'kind' | 'packages' | 'package' | 'file' | 'function' | 'leaf';
   readonly name: string;
   /** Where in a long list this page starts. */
   readonly from: number;

@@ -7,7 +7,7 @@ import type { ProjectFiles } from '../../model/project-files';
 import type { StepsFor } from '../doctor';
 import { findingsOf, type Gap } from '../gaps/gaps';
 import { verdictSentence } from '../summary';
-import { findingRows, shownFindings } from './findings';
+import { findingRows, kindRows, shownFindings } from './findings';
 import { entryRow, fileOfKey, fileRows, gapName, gapRow, headline } from './gap-rows';
 import { packageRows, reportRows } from './reports';
 import { reviewRows } from './reviews';
@@ -28,6 +28,8 @@ export async function rowsUnder(key: Key, folder: ViewedFolder, wanted: readonly
   switch (key.level) {
     case 'findings':
       return findingRows(key, verdict, wanted);
+    case 'kind':
+      return kindRows(key, verdict);
     case 'file':
       return fileRows(key, await gapsUnder(key, folder, wanted), folder.files.text(key.name));
     case 'function': {
