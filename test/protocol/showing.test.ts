@@ -143,7 +143,7 @@ describe('hovers', () => {
     expect(await client.hover('src/shipping.ts', 18, 5)).toContain('**Not covered**');
     expect(await client.hover('src/shipping.ts', 17, 3)).toContain('took only 1 of its 2 branches');
     expect(await client.hover('test/shipping.test.ts', 18, 6)).toMatch(
-      /no label printer[^]*command:unproven\.allowSkip/,
+      /skipped by `ctx.skip`[^]*command:unproven\.allowSkip/,
     );
     expect(await client.hover('src/cart.ts', 29, 5)).toContain('Tests ran this line 2 times.');
   });

@@ -64,7 +64,7 @@ async function retest(
     targets: [asked],
     neighbours: [],
     signal: cancel.signal,
-    onProgress() {},
+    onProgress: takeLine,
     onLine: takeLine,
   });
   expect(listing()).toEqual(before);
