@@ -7,6 +7,7 @@ import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { coverageWorkspace, idleWorkspace, mutationWorkspace, survivorsWorkspace } from './bench/generate.mjs';
 import { repository } from './lib/dependencies.mjs';
+import { rawText } from './lib/raw-text.mjs';
 
 execFileSync(process.execPath, [join(repository, 'scripts/build.mjs')], { stdio: 'inherit' });
 const { build } = await import('esbuild');
@@ -27,6 +28,7 @@ await build({
   outfile: ours,
   bundle: true,
   platform: 'node',
+  plugins: [rawText],
   logLevel: 'error',
 });
 

@@ -7,6 +7,7 @@ import { ensureDependencies, repository } from './lib/dependencies.mjs';
 import { grammarNames } from './lib/grammars.mjs';
 import { lateLibraries, loadLate } from './lib/late-libraries.mjs';
 import { writeNotices } from './lib/notices.mjs';
+import { rawText } from './lib/raw-text.mjs';
 
 ensureDependencies();
 const { build } = await import('esbuild');
@@ -33,7 +34,7 @@ const [cli, libraries, extension] = await Promise.all([
     entryPoints: ['server/src/cli/main.ts'],
     outfile: 'dist/cli.js',
     banner: { js: '#!/usr/bin/env node' },
-    plugins: [loadLate],
+    plugins: [loadLate, rawText],
     // The sniffer needs only the names of encodings. The full module adds 170 kB of tables to every start.
     alias: { '@exodus/bytes/encoding.js': '@exodus/bytes/encoding-lite.js' },
     supported: { 'dynamic-import': false },
@@ -44,7 +45,7 @@ const [cli, libraries, extension] = await Promise.all([
     ...common,
     entryPoints: ['server/src/workspace/outlines/worker.ts'],
     outfile: 'dist/outline-worker.js',
-    plugins: [loadLate],
+    plugins: [loadLate, rawText],
     supported: { 'dynamic-import': false },
   }),
   ...grammars.map((name) =>

@@ -12,6 +12,7 @@ const layers = [
   ['analysis'],
   ['present'],
   ['workspace'],
+  ['runs'],
   ['service'],
   ['lsp', 'cli', 'mcp'],
 ];
@@ -92,6 +93,8 @@ function whyNotPackage(from, name) {
   if (/^(?:zod$|@modelcontextprotocol\/)/.test(name)) return from === 'mcp' ? null : 'only mcp knows of MCP';
   const isPure = purePackages.some((pure) => name === pure || name.startsWith(`${pure}/`));
   if (isPure || from === 'workspace' || from === 'client') return null;
-  const mayUse = adapters.includes(from) ? !filesAndProcesses.test(name) : from === 'service' && name === 'node:path';
+  const mayUse = adapters.includes(from)
+    ? !filesAndProcesses.test(name)
+    : ['service', 'runs'].includes(from) && name === 'node:path';
   return mayUse ? null : 'only workspace may reach files and processes';
 }

@@ -50,7 +50,7 @@ describe('the baseline in the editor', () => {
     const before = read('unproven-baseline.toml');
     await workbench.run('Unproven: Record the Baseline');
     await workbench.question('Tolerate 1 survivor from now on?');
-    await expectSoon(() => workbench.visibleText()).toMatch(/^\+ src\/discount.ts:34 /);
+    await expectSoon(() => workbench.visibleText()).toMatch(/^\+ src\/discount.ts:34 /m);
     await workbench.press('Escape');
     await workbench.run('Unproven: Record the Baseline');
     await workbench.question('Tolerate 1 survivor');

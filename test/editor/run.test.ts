@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, rmSync } from 'node:fs';
+import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, it, expect } from 'vitest';
 import { copyDemo, lendPackages } from '../../scripts/lib/demo.mjs';
@@ -43,19 +43,15 @@ describe('a project without reports', () => {
     );
   });
 
-  it('cancels a run, which leaves no report behind', async (context) => {
+  it('cancels a run, which keeps the marks and leaves no sandbox', async (context) => {
     const { workbench, folder } = await open(context);
-    const own = () =>
-      (existsSync(join(folder, 'reports/unproven')) ? readdirSync(join(folder, 'reports/unproven')) : []).filter(
-        (name) => name !== '.gitignore',
-      );
-    const before = own();
+    const sandboxes = () => readdirSync(folder).filter((name) => name.startsWith('.stryker-tmp'));
     await workbench.open('src/cart.ts');
     await workbench.run('Unproven: Mutate This File');
-    await expectSoon(own).toHaveLength(before.length + 1);
+    await expectSoon(sandboxes).toHaveLength(1);
     await workbench.toasts.getByRole('button', { name: 'Cancel' }).click();
     await workbench.told('The run was cancelled.');
-    await expectSoon(own).toEqual(before);
-    expect(readdirSync(folder)).not.toContain('.stryker-tmp');
+    await expectSoon(sandboxes).toEqual([]);
+    expect(await workbench.marks()).toMatchObject({ 'uncovered bar': [11], survivor: [22] });
   });
 });

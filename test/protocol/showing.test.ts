@@ -212,7 +212,7 @@ it('the status says what a file lacks', async () => {
   expect(await status('a.ts')).toMatchObject({
     verdict: 'holds',
     counts: { uncovered: 1 },
-    notes: ['not mutation-tested', 'reported just now'],
+    notes: ['not mutation-tested'],
   });
   expect((await status('b.ts')).notes).toEqual(['no coverage data', 'not mutation-tested']);
 });
@@ -252,7 +252,7 @@ it('two folders with the same name and files are told apart in rows, questions a
   const rows = await client.request('unproven/tree', { parent: null, kinds: null });
   for (const texts of [
     twins.map(({ place }) => place),
-    plans.map(({ name }) => name),
+    plans.map(({ name }) => name.replace(/.* in /, '')),
     plans.map(({ choices }) => choices[0].summary),
     rows.map(({ label }) => label),
   ])

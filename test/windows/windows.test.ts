@@ -87,6 +87,23 @@ it('starts a .cmd launcher with its arguments as they are, and refuses one that 
   });
 });
 
+it("observes the runner that a script's .cmd launcher starts", (context) => {
+  const node = `@"${onWindows(windowsNode)}"`;
+  const { unproven, check } = windowsProject(context, () => ({
+    'package.json': '{"scripts": {"test": "suite"}}',
+    'node_modules/.bin/suite.cmd': `${node} --test test\\fee.test.js\n`,
+    'src/fee.js': 'exports.fee = () => {\n  return 5;\n};\n',
+    'test/fee.test.js': `const test = require('node:test');
+test('loads', () => require('../src/fee.js'));
+test.skip('waits', () => {});
+`,
+  }));
+  expect(unproven('run')).toMatchObject({ status: 0, stdout: expect.stringContaining('1 test passed, 1 skipped.') });
+  expect(check().findings.map(({ kind, file, line }) => `${kind} ${file}:${line}`)).toEqual(
+    expect.arrayContaining(['skip test/fee.test.js:3', 'uncovered src/fee.js:2']),
+  );
+});
+
 // Wine 8's taskkill lacks `/t`, so that a launcher's own children end with it cannot be shown here.
 it.for([
   ['a program', ['node', 'tools/hang.cjs', 'pid']],

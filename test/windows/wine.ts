@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { closeSync, mkdtempSync, openSync, readFileSync, rmSync } from 'node:fs';
-import { join, relative } from 'node:path';
+import { dirname, join, relative } from 'node:path';
 import type { TestContext } from 'vitest';
 import { driveC, hasWine, windowsNode, wineEnvironment } from '../../scripts/lib/wine.mjs';
 import { needComponent } from '../support/components';
@@ -20,7 +20,12 @@ export function windowsProject(context: TestContext, filesIn: (root: string) => 
   write(folder, Object.fromEntries(files.map(([file, text]) => [file, text.replace(/\r?\n/g, '\r\n')])));
   for (const [file] of files) setAge(join(folder, file), /\.(?:info|xml|json)$/.test(file) ? 5 : 10);
   const own = scratch();
-  const env = { ...process.env, ...wineEnvironment, UNPROVEN_CACHE_DIR: onWindows(join(own, 'cache')) };
+  const env = {
+    ...process.env,
+    ...wineEnvironment,
+    WINEPATH: onWindows(dirname(windowsNode)),
+    UNPROVEN_CACHE_DIR: onWindows(join(own, 'cache')),
+  };
 
   /** Windows' Node cannot write to a pipe of this system, so its output goes through files. */
   const node = (script: string, ...args: string[]) => {

@@ -25,7 +25,8 @@ export async function recordBaseline({ server, documents }: Services): Promise<v
   const plan = unlessRefused(answer);
   if (plan.preview !== undefined) {
     const { question, changes } = plan.preview;
-    const text = [...changes, ...plan.details, ''].join('\n');
+    // The question covers the top of the editor.
+    const text = ['', '', '', '', '', ...changes, ...plan.details, ''].join('\n');
     await vscode.window.showTextDocument(
       documents.hold({ scheme: 'unproven-doctor', path: '/Baseline Preview.txt' }, text),
     );

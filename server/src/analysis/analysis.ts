@@ -99,6 +99,8 @@ export class Analysis {
     const testReports = placement.skips.testReports.filter(({ results }) => !placement.unrelated.has(results.report));
     const outdated = [
       ...unplaced.outdated,
+      // A mutant's result is dated by its own file.
+      ...counting.map(({ report }) => report).filter(({ kind, stamp }) => kind !== 'mutation' && stamp?.isOutdated),
       ...testReports
         .filter((one) => ranDeletedTests(one, history.revisionOf(one.results.report)))
         .map(({ results }) => results.report),

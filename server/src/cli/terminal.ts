@@ -9,6 +9,8 @@ export interface Terminal {
   /** Whether `writeError` goes to a screen, where a progress line can be redrawn. */
   readonly interactive: boolean;
   readonly folder: string;
+  /** In CI there is no record to look into afterwards, so the tools' output is shown. */
+  readonly isCi?: boolean;
 }
 
 export function processTerminal(): Terminal {
@@ -26,6 +28,7 @@ export function processTerminal(): Terminal {
     colors: !env.NO_COLOR && (forced || (stdout.isTTY && env.TERM !== 'dumb')),
     interactive: stderr.isTTY && env.TERM !== 'dumb',
     folder: process.cwd(),
+    isCi: !['', '0', 'false'].includes(env.CI ?? ''),
   };
 }
 

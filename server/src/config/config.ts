@@ -4,6 +4,7 @@ import { glob, globsOrFolders, isGlob } from '../base/wildcard';
 import { isSupportFile } from '../languages/code';
 import { languageOf, languages } from '../languages/registry';
 import type { ReportKind } from '../model/facts';
+import { type ArgumentTaker, argumentTakers } from '../model/run';
 import { configFile, configKeys } from './keys';
 import type { Floor, FloorRule, Policy, SourceFiles, Threshold } from './policy';
 import { type Setting, TomlSettings } from './toml-settings';
@@ -45,8 +46,19 @@ export function readConfig(text: SourceText | null, folder = ''): Config {
     });
   const [jobs] = settings.entries(top.get('jobs'), Object.keys(tables.jobs.keys));
   const requiredJobs = settings.strings(jobs, '["linux", "windows"]');
-  const ownCommands = settings
-    .entries(top.get('run'), Object.keys(tables.run.keys))
+  const onRuns = settings.entries(top.get('run'), Object.keys(tables.run.keys));
+  const ownArguments = settings
+    .entries(
+      onRuns.find(({ key }) => key === 'args'),
+      argumentTakers,
+    )
+    .map((setting) => ({
+      folder,
+      taker: setting.key as ArgumentTaker,
+      words: settings.strings(setting, '["--all-features"]'),
+    }));
+  const ownCommands = onRuns
+    .filter(({ key }) => key !== 'args')
     .map((setting) => ({
       folder,
       kind: setting.key as ReportKind,
@@ -85,6 +97,7 @@ export function readConfig(text: SourceText | null, folder = ''): Config {
     paths,
     runWindow,
     ownCommands,
+    ownArguments,
     requiredJobs,
     floors: [
       folderFloors('coverage', keyed('floors')),

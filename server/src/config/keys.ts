@@ -1,3 +1,5 @@
+import { argumentTakers } from '../model/run';
+
 export const configFile = 'unproven.toml';
 
 export interface KeyHelp {
@@ -75,7 +77,14 @@ export const configKeys = {
         tests: { help: 'The command that writes test results, as a list of words: `["make", "test"]`.', blank: '[]' },
         coverage: { help: 'The command that writes a coverage report, as a list of words.', blank: '[]' },
         mutation: { help: 'The command that writes a mutation report, as a list of words.', blank: '[]' },
+        args: {
+          help: 'Arguments to add wherever a toolchain is started, by its name: `cargo`, `go`, `pytest`, `maven` or `gradle`.',
+          blank: '{ cargo = [] }',
+        },
       },
+      valueKeys: Object.fromEntries(
+        argumentTakers.map((name) => [name, { help: `Arguments for ${name}, as a list of words.`, blank: '[]' }]),
+      ),
     },
     jobs: {
       help: 'The CI jobs whose reports are judged together.',

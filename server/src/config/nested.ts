@@ -22,6 +22,7 @@ export function withNested(outer: Policy, folder: string, inner: Config): Policy
     isSkipHelper: either(outer.isSkipHelper, inner.isSkipHelper),
     floors: [...outer.floors, ...inner.floors.map((rule) => floorsIn(folder, rule))],
     ownCommands: [...outer.ownCommands, ...inner.ownCommands],
+    ownArguments: [...outer.ownArguments, ...inner.ownArguments],
     problems: [...outer.problems, ...inner.problems],
     unapplied: [
       ...outer.unapplied,

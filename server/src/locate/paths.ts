@@ -28,6 +28,8 @@ export interface PathContext {
   /** The root folder stands in for a report outside it. */
   readonly reportFolder: string;
   readonly reportPath: string;
+  /** The tool is known to have run in `reportFolder`, so the report cannot have been moved there from a package. */
+  readonly ranThere?: boolean;
 }
 
 export interface Resolution {
@@ -162,7 +164,8 @@ function chooseRule(
   const convincing = nearest !== undefined && nearest.placed * 2 >= paths.length;
   const byNearest = ({ placed, folder }: { placed: number; folder: string }): Rule => {
     const report = { path: context.reportPath, folder: context.reportFolder };
-    return byAnyFolder(folder === '' ? packagesThatFit(paths, placed, report, context.files) : [folder], context);
+    const mayBeMoved = folder === '' && context.ranThere !== true;
+    return byAnyFolder(mayBeMoved ? packagesThatFit(paths, placed, report, context.files) : [folder], context);
   };
   if (convincing && !rootsMayKnowBetter) return byNearest(nearest);
 

@@ -19,9 +19,12 @@ export function handleGateRequests(connection: Connection, session: Session): vo
     const folder = session.folders.get(uri) ?? session.placeOf(uri)?.folder;
     if (folder === undefined) return { refused: 'That folder is not open.' };
     const outcome = await plan(await folder.live.judge());
-    return 'refused' in outcome
-      ? { refused: outcome.refused }
-      : { ...editPlan(session, folder, outcome), details: outcome.details, preview: outcome.preview };
+    if ('refused' in outcome) return { refused: outcome.refused };
+    const preview = outcome.preview && {
+      ...outcome.preview,
+      question: session.inFolder(folder, outcome.preview.question),
+    };
+    return { ...editPlan(session, folder, outcome), details: outcome.details, preview };
   };
   connection.onRequest(protocol.planInit, ({ folder }) => planned(folder, planInit));
   connection.onRequest(protocol.planBaseline, ({ folder }) => planned(folder, previewedBaseline));

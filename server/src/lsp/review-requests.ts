@@ -26,14 +26,14 @@ export function handleReviewRequests(connection: Connection, session: Session): 
         if ('refused' in plan) return plan;
         choices.push({ ...plan, ...wordsFor(choice), where: choice.where, collateral: choice.collateral });
       }
-      return { name: session.inFolder(folder, namesOfFindings(findings)), choices };
+      return { name: session.withFolder(folder, namesOfFindings(findings)), choices };
     }),
   );
 
   connection.onRequest(protocol.allowOptions, ({ findings }) =>
     session.withFindings(findings, async (judged, skips, folder) => {
       const options = await allowOptions(judged, skips);
-      return 'refused' in options ? options : { ...options, name: session.inFolder(folder, options.name) };
+      return 'refused' in options ? options : { ...options, name: session.withFolder(folder, options.name) };
     }),
   );
 

@@ -12,7 +12,7 @@ import { parseKey } from './tree';
 export function handleRunRequests(connection: Connection, session: Session): () => Promise<void> {
   let running: { readonly cancellation: AbortController; readonly answer: Promise<unknown> } | undefined;
   connection.onRequest(protocol.run, (params, token) => {
-    // Two runs would write the same reports, and each would stamp the other's.
+    // Two runs of one project would compete for its build folder and its ports.
     if (running !== undefined) return { refused: 'A run is going on. Wait for it, or cancel it.' };
     const cancellation = new AbortController();
     token.onCancellationRequested(() => cancellation.abort());
@@ -44,7 +44,7 @@ async function run(
     const result = await runTools(folder.live, request, {
       signal,
       onProgress: (words) => show({ message: session.inFolder(folder, words) }),
-      onCommand: (_, command) => show({ line: `$ ${invocationLine(command)}` }),
+      onCommand: (step, command) => show({ line: `$ ${invocationLine(command, step)}` }),
       onLine: (line) => show({ line }),
     });
     folder.live.refresh();
@@ -56,10 +56,11 @@ async function run(
     }
   }
   if (results.length === 0 && !signal.aborted) return { refused: refusals.join(' ') || 'No folder is open.' };
-  const worst = (['not-run', 'failed'] as const).find((bad) => results.some(({ outcome }) => outcome === bad));
+  const worst = (['failed', 'not-run'] as const).find((bad) => results.some(({ outcome }) => outcome === bad));
   const all: RunResult = {
     outcome: signal.aborted ? 'cancelled' : (worst ?? 'done'),
     steps: results.flatMap(({ steps }) => steps),
+    leftOut: results.flatMap(({ leftOut }) => leftOut),
     notes: [...results.flatMap(({ notes }) => notes), ...refusals],
   };
   const message =

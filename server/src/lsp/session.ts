@@ -89,6 +89,11 @@ export class Session {
     return this.folders.size > 1 ? `${this.nameOf(folder)}: ${words}` : words;
   }
 
+  /** The same for a name that goes into a sentence. */
+  withFolder(folder: Folder, name: string): string {
+    return this.folders.size > 1 ? `${name} in ${this.nameOf(folder)}` : name;
+  }
+
   documentOf({ folder, file }: Place): TextDocument | undefined {
     return this.documents.get(folder.live.root.absolute(file));
   }

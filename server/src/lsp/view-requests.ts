@@ -39,7 +39,7 @@ export function handleViewRequests(connection: Connection, session: Session, dia
   connection.onRequest(protocol.brief, (ref) =>
     session.withFindings([ref], async (judged, [finding], folder) => {
       const briefs = await explain(judged, { targets: [finding.id] });
-      const name = session.inFolder(folder, namesOfFindings([finding]));
+      const name = session.withFolder(folder, namesOfFindings([finding]));
       return 'refused' in briefs ? briefs : { text: explainFormats.text(briefs), name };
     }),
   );

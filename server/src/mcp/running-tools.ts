@@ -29,7 +29,9 @@ export const run = tool({
     steps: z.array(
       z.object({ tool: z.string(), folder: z.string(), outcome: z.string(), message: z.string(), reports: z.int() }),
     ),
+    leftOut: z.array(z.object({ folder: z.string(), reason: z.string() })),
     notes: z.array(z.string()),
+    log: z.string().optional().describe("The file with all of the tools' output."),
   },
   async call(input, { folder, signal, onProgress }) {
     const paths = input.paths.map(({ path, from, to }) => {

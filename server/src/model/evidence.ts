@@ -1,5 +1,6 @@
 import type { CoverageTotals, MutationFacts, ReportKind } from './facts';
 import type { Change, FileProblem, Finding, Mutant, Review, ReviewProblem } from './finding';
+import type { RunNews } from './stamp';
 
 /** All that the reports, the source and the reviews say about a project, before any policy is applied. */
 export interface Evidence {
@@ -17,6 +18,8 @@ export interface Evidence {
   readonly notices: readonly Finding[];
   /** Entries and suppressions that excuse something, whether or not a report still shows it. */
   readonly exceptions: readonly Exception[];
+  /** Left out where no run is recorded. */
+  readonly runs?: RunNews;
   readonly reports: readonly ReportStatus[];
   /** Null without a test report. A test that several reports name counts once. */
   readonly tests: { readonly passed: number; readonly failed: number; readonly skipped: number } | null;

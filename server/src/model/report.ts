@@ -35,8 +35,16 @@ export interface Report {
 export interface ReportStamp {
   readonly job: string | null;
   readonly commit: string | null;
-  /** How the command failed, if it did. */
-  readonly failure: string | null;
+  /** `npm test, in web`. */
+  readonly label: string;
+  /** The same for this step in every run. */
+  readonly step: string;
+  /** A file has changed that the tests may have depended on. */
+  readonly isOutdated: boolean;
+  /** The report's folder is where its tool was seen to run. */
+  readonly knowsFolder: boolean;
+  /** For a run that was made in this folder: its id, and since when the tree had been as it saw it. */
+  readonly local: { readonly run: string; readonly treeSince: number } | null;
   /** Whether the file had this text as the run began. Null for one that stamps do not record, such as generated code. */
   saw(file: string, text: SourceText): boolean | null;
 }

@@ -8,44 +8,116 @@ export interface Invocation {
   readonly env?: Readonly<Record<string, string>>;
   /** For a tool whose report is what it prints. */
   readonly output?: { readonly file: string; readonly withErrors?: true; readonly appends?: true };
-  /** The step ends here if it fails, as after a build. */
-  readonly prepares?: true;
+  /** It only turns what was measured into a report, so its failure is no failure of the tests. */
+  readonly reportsOnly?: true;
 }
 
 /** What one tool is asked to do in one folder. */
 export interface Step {
+  /** For the user: `npm test`, `pytest`, `Stryker`. It holds no argument of theirs. */
   readonly tool: string;
   /** From the root. */
   readonly folder: string;
   /** The kinds of report that it must write. With none, any report will do. */
   readonly kinds: readonly ReportKind[];
   readonly commands: readonly Invocation[];
+  /** The absolute folder that gets its reports, and the files of ours that it reads. */
+  readonly into: string;
   /** Why it cannot run, with what to install or paste. */
   readonly obstacle?: string;
+  /** Why it runs without the coverage that was asked for, with what to install. */
+  readonly whyUnmeasured?: string;
+  /** What to say when an observer finds that a package for coverage is missing. */
+  readonly adviceFor?: (missing: string) => string;
   /** Folders to search for programs before the PATH. */
   readonly programFolders?: readonly string[];
-  /** Files of ours that the commands read, by path. */
+  /** Files of ours that the commands read, by absolute path. */
   readonly inputs?: Readonly<Record<string, string>>;
-  /** Where the test reports go, for a runner that cannot be told where to write them. */
+  readonly observation?: Observation;
+  /** Where the reports go, for a tool that cannot be told where to write them. */
   readonly fixedReportFolders?: readonly string[];
-  /** Exit statuses besides 0 that are no failure once there is a report, as when mutants survive. */
-  readonly harmlessStatuses?: readonly number[];
+  /** It is the user's own command: from `[run]`, or given after `--`. What it writes in the usual places counts. */
+  readonly own?: 'configured' | 'given';
+  /** A package further out may run its tests. It then does not run again. */
+  readonly mayBeCovered?: true;
+  /** The folders of the packages with tests that it is taken to run besides its own, from the root. */
+  readonly members?: readonly string[];
+  /** Matches what the build prints once it is done and the tests begin. */
+  readonly testsBegin?: RegExp;
+  /** Whether a status besides 0 is no failure once there is a report, as when mutants survive. */
+  readonly isHarmless?: (status: number, lines: readonly string[]) => boolean;
   /** Matches what a mutation tool prints when the tests fail without any mutant. */
   readonly testsFailed?: RegExp;
+  /** A folder that the tool makes in the project, and may leave behind. From the step's folder. */
+  readonly sandbox?: string;
+  /** For a tool that only writes where it runs, and so runs in a copy: gives the files to keep, by path in `into`. */
+  readonly keepFromCopy?: (read: (file: string) => string | null) => Record<string, string>;
   readonly narrow?: NarrowRun;
   readonly progress?: ProgressSigns;
 }
 
+/** What is asked of the observers, which are loaded into the test runners that a command starts. */
+export interface Observation {
+  readonly of: readonly ('node' | 'python')[];
+  readonly reports: boolean;
+  readonly coverage: boolean;
+  /** Only the tests count, so linters and coverage thresholds are passed over. */
+  readonly trial: boolean;
+  /** For JavaScript: the test files to run, and a pattern for the tests' names. `bail` stops at the first failure. */
+  readonly only?: { readonly files: readonly string[]; readonly names: string | null; readonly bail: boolean };
+  /** For Python: what to measure unless the project says, where to import from, and which folders hold no tests of its own. */
+  readonly sources?: readonly string[];
+  readonly path?: readonly string[];
+  readonly ignore?: readonly string[];
+}
+
+/** What an observer says of one program. Of those that are no runners, only the ones that failed or measured are noted. */
+export interface Note {
+  readonly role: 'runner' | 'linter' | 'coverage' | 'other';
+  readonly name: string;
+  /** Where it ran, and where its reports are. Both are absolute. */
+  readonly folder: string;
+  readonly into: string;
+  /** The script of package.json that started it. */
+  readonly script?: string;
+  readonly startedAt: number;
+  readonly endedAt?: number;
+  readonly status?: number;
+  /** The files of the tests that it ran, as absolute paths. */
+  readonly files: readonly string[];
+  /** The package that it would need to measure coverage, or another reason why it did not. */
+  readonly lacks?: string;
+  readonly whyUnmeasured?: string;
+  /** False for a runner whose tests drive another process, which cannot be measured from here. */
+  readonly measures?: boolean;
+}
+
 /** A run on some of the mutants. */
 export interface NarrowRun {
-  /** The folder that gets its reports, from the root. */
-  readonly into: string;
   /** The folder that the paths in its reports start from, if not the step's. */
   readonly pathsFrom?: string;
   /** Matches what the tool prints when it has nothing to mutate, since it may then fail or write no report. */
   readonly nothingToMutate: RegExp;
-  /** For a tool that only writes where it runs, and so runs in a copy: gives the files to keep, by path in `into`. */
-  readonly keepFromCopy?: (read: (file: string) => string | null) => Record<string, string>;
+}
+
+/** A package whose tests a run does not start. */
+export interface LeftOut {
+  readonly folder: string;
+  /** To follow its name: `it has no tests`. */
+  readonly reason: string;
+  /** Nothing is lost by it, so the gate need not mention it. */
+  readonly isHarmless: boolean;
+}
+
+/** The programs that take arguments from `[run.args]`. */
+export const argumentTakers = ['cargo', 'go', 'pytest', 'maven', 'gradle'] as const;
+export type ArgumentTaker = (typeof argumentTakers)[number];
+
+/** From `[run.args]` in the `unproven.toml` of `folder`. */
+export interface OwnArguments {
+  readonly folder: string;
+  readonly taker: ArgumentTaker;
+  readonly words: readonly string[];
 }
 
 /** A project's own command for one kind of report, from `[run]` in the `unproven.toml` of `folder`. */
@@ -74,8 +146,11 @@ export interface RunResult {
   /** The worst of the steps'. */
   readonly outcome: StepResult['outcome'] | 'cancelled';
   readonly steps: readonly StepResult[];
+  readonly leftOut: readonly LeftOut[];
   /** Sentences about the run as a whole. */
   readonly notes: readonly string[];
+  /** The file that has all of the tools' output, from the root. */
+  readonly log?: string;
 }
 
 /** The end of a message about something that is not installed. */

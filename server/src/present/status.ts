@@ -1,4 +1,4 @@
-import { isBroken, type Verdict } from '../analysis/gate/verdict';
+import { hasBadRun, isBroken, type Verdict } from '../analysis/gate/verdict';
 import { onceForEach, sum } from '../base/collections';
 import { plainMarkdown, sentenceMarkdown } from '../base/markdown';
 import { age, count, excerpt } from '../base/words';
@@ -73,7 +73,7 @@ export function statusOf(
         worst ?? 'none'
       ],
       reviews: String(sum(verdicts, ({ evidence }) => evidence.exceptions.length) || ''),
-      reports: String(sum(verdicts, ({ evidence }) => evidence.reports.length) || ''),
+      reports: String(sum(verdicts, ({ reports: own }) => own.length) || ''),
     },
     notes,
     changedSince: verdicts.find(({ changed }) => changed !== null)?.changed?.ref ?? null,
@@ -87,18 +87,16 @@ export function statusOf(
 
 /** A folder in which no tool has run yet has nothing wrong with it. */
 function isSilent({ evidence, problems }: Verdict): boolean {
-  return !evidence.usable && problems.length === 0 && !evidence.reports.some(isBroken);
+  return !evidence.usable && problems.length === 0 && !evidence.reports.some(isBroken) && !hasBadRun(evidence);
 }
 
 function fileNotes({ result, isScored }: FileView): string[] {
-  const { coverage, mutants, outdatedReports, reports } = result;
-  const oldest = Math.min(...reports.map(({ writtenAt }) => writtenAt));
+  const { coverage, mutants, outdatedReports } = result;
   return [
     ...(isScored && coverage === null ? ['no coverage data'] : []),
     ...(coverage?.summaryOnly === true ? ['no line data'] : []),
     ...(isScored && mutants.length === 0 ? ['not mutation-tested'] : []),
     ...(outdatedReports.length > 0 ? ['outdated'] : []),
-    ...(reports.length > 0 ? [`reported ${age(oldest, Date.now())}`] : []),
   ];
 }
 

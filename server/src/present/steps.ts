@@ -1,7 +1,8 @@
+import { groupBy } from '../base/collections';
 import { folderLabel } from '../base/paths';
 import { commandLine } from '../base/command-line';
 import type { ReportKind } from '../model/facts';
-import type { Invocation, RunResult, Step } from '../model/run';
+import type { Invocation, LeftOut, RunResult, Step } from '../model/run';
 
 export const reportKindWords: Readonly<Record<ReportKind, string>> = {
   coverage: 'coverage',
@@ -21,29 +22,39 @@ export function doingWords({ tool, folder, kinds }: Step): string {
   return folder === '' ? what : `${what} in ${folder}`;
 }
 
-/** As it would be typed in a POSIX shell. */
-export function invocationLine({ words, env = {}, output }: Invocation): string {
+/** As it would be typed in a POSIX shell. `OUT` stands for the step's folder in the record. */
+export function invocationLine({ words, env = {}, output }: Invocation, { into }: Step): string {
+  const short = (text: string): string => (into === '' ? text : text.replaceAll(into, 'OUT'));
   const variables = Object.entries(env).map(([name, value]) => `${name}=${commandLine([value])}`);
   const redirection =
     output === undefined
       ? []
-      : [output.appends ? '>>' : '>', commandLine([output.file]), ...(output.withErrors ? ['2>&1'] : [])];
-  return [...variables, commandLine(words), ...redirection].join(' ');
+      : [output.appends ? '>>' : '>', commandLine([short(output.file)]), ...(output.withErrors ? ['2>&1'] : [])];
+  return [...variables, commandLine(words.map(short)), ...redirection].join(' ');
 }
 
 /** A step's heading, its commands, and what stands in their way. */
 export function stepLines(step: Step): string[] {
-  const obstacle = step.obstacle?.split('\n') ?? [];
-  return [stepHeading(step), ...[...step.commands.map(invocationLine), ...obstacle].map((line) => `  ${line}`)];
+  const obstacle = (step.obstacle ?? step.whyUnmeasured)?.split('\n') ?? [];
+  const commands = step.commands.map((command) => invocationLine(command, step));
+  const heading = stepHeading(step) + (step.mayBeCovered ? ', unless the package around it runs its tests' : '');
+  return [heading, ...[...commands, ...obstacle].map((line) => `  ${line}`)];
 }
 
 /** What became of each step. */
-export function runLines({ steps, notes }: RunResult): string[] {
+export function runLines({ steps, leftOut, notes }: RunResult): string[] {
   const own = steps.flatMap(({ step, message }) => [
     stepHeading(step),
     ...message.split('\n').map((line) => `  ${line}`),
   ]);
-  return [...own, ...notes];
+  return [...own, ...leftOutLines(leftOut), ...notes];
+}
+
+export function leftOutLines(leftOut: readonly LeftOut[]): string[] {
+  return [...groupBy(leftOut, ({ reason }) => reason)].map(
+    ([reason, alike]) =>
+      `Left out: ${[...new Set(alike.map(({ folder }) => folderLabel(folder)))].join(', ')}: ${reason}.`,
+  );
 }
 
 /** The gist of a run, for a notification: the first line about each step that went worst. */

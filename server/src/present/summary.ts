@@ -2,8 +2,10 @@ import { formatFigure, formatPercent, type MutationFigure } from '../analysis/ga
 import type { Verdict } from '../analysis/gate/verdict';
 import { isRunOfTimeouts } from '../analysis/mutants/timeouts';
 import { onceForEach, sum } from '../base/collections';
+import { isWithin } from '../base/paths';
 import { count } from '../base/words';
 import type { Finding } from '../model/finding';
+import { recordsFolder } from '../model/stamp';
 import { baselineSentence } from './baseline-words';
 import { coverageWords } from './coverage-words';
 import { listed, packagesWithoutData } from './missing-data';
@@ -52,7 +54,13 @@ export function summaryOf(verdict: Verdict): [label: string, text: string][] {
   if (outdatedReports.length > 0) {
     const outdated = sum(verdict.byFile, outdatedAmong);
     const advice = outdated === 0 ? 'Run' : `${count(outdated, 'outdated finding')} still counted; run`;
-    rows.push(['Outdated', `${listed(outdatedReports)}: the code has changed since. ${advice} the tools again`]);
+    const changedFiles = evidence.runs?.changedFiles ?? [];
+    const others = outdatedReports.filter((path) => changedFiles.length === 0 || !isWithin(recordsFolder, path));
+    const causes = [
+      ...(changedFiles.length === 0 ? [] : [`${listed(changedFiles, 3)} changed since the tests ran`]),
+      ...(others.length === 0 ? [] : [`${listed(others)}: the code has changed since`]),
+    ];
+    rows.push(['Outdated', `${causes.join('; ')}. ${advice} the tools again`]);
   }
   if (evidence.unplacedMissedLines > 0)
     rows.push(['Not placed', `${count(evidence.unplacedMissedLines, 'missed line')} in no known file`]);

@@ -46,7 +46,7 @@ export const scopes: Readonly<Record<AllowScope, Scope>> = {
     drafts: ({ constructs }) =>
       constructs.map((site) => ({ site, rule: { ...byKind(site), fingerprint: site.construct.fingerprint } })),
     label: ({ constructs }) =>
-      `Every test and row that this ${constructs.map(({ construct }) => construct.label).join(' and ')} skips`,
+      `Every test and row that this ${[...new Set(constructs.map(({ construct }) => construct.label))].join(' and ')} skips`,
     lack: noCause,
   },
   conditional: {

@@ -1,5 +1,5 @@
 import { groupBy, sum } from '../base/collections';
-import type { FileEdit } from '../base/edit';
+import { type FileEdit, mergeEdits } from '../base/edit';
 import { ancestorsOf, isWithin, joinPath } from '../base/paths';
 import type { Pause } from '../base/pause';
 import type { Renames } from '../base/renames';
@@ -230,7 +230,17 @@ export class ReviewedLists {
     // Inline tables may share a line.
     const found = alike.length === 1 ? alike[0] : alike.find(({ review: own }) => own === review);
     if (found === undefined) return refusal(`${review.file} has changed at line ${review.line}. Try again.`);
-    return { edits: [removeEntry(found.entry)] };
+    // A test that several constructs can skip gets an entry for each, which together are one review.
+    const sameness = ({ entry, review: { file, reason, owner } }: typeof found): string =>
+      JSON.stringify([
+        file,
+        reason,
+        owner,
+        ...['test', 'component', 'jobs'].map((key) => entry.fields.get(key)?.value),
+      ]);
+    const isOfTest = found.entry.fields.has('test') && found.entry.fields.has('fingerprint');
+    const together = isOfTest ? all.filter((other) => sameness(other) === sameness(found)) : [found];
+    return { edits: mergeEdits(together.map(({ entry }) => removeEntry(entry))) };
   }
 
   planRenames(renames: Renames): FileEdit[] {

@@ -1,4 +1,5 @@
 import { describeChange } from '../analysis/mutants/mutant-findings';
+import { groupBy } from '../base/collections';
 import type { FileEdit } from '../base/edit';
 import { count } from '../base/words';
 import type { Finding, Mutant } from '../model/finding';
@@ -38,8 +39,15 @@ export async function planMark(
   if (obstacle !== undefined) return refusal(obstacle);
   // The planners tell mutants apart by identity, so they get today's own objects.
   const targets: Mutant[] = [];
-  for (const { id, file } of findings)
-    targets.push(...(await analysis.mutantsOf(file ?? '')).filter((mutant) => mutant.id === id));
+  for (const [file, own] of groupBy(findings, (finding) => finding.file ?? '')) {
+    // Two of a tool's mutators may make the very same change, of which the reason is equally true.
+    const changes = new Set(own.map(changeOf));
+    const twins = (await analysis.file(file))?.findings.filter(
+      (one) => one.state === 'open' && changes.has(changeOf(one)),
+    );
+    const ids = new Set([...own, ...(twins ?? [])].map(({ id }) => id));
+    targets.push(...(await analysis.mutantsOf(file)).filter(({ id }) => ids.has(id)));
+  }
   const choice = (where: MarkChoice['where'], mechanism: string, edits: FileEdit[], others: Mutant[]): MarkChoice => ({
     where,
     mechanism,
@@ -57,6 +65,12 @@ export async function planMark(
   const usual = 'refused' in tool ? ledger : tool.collateral.length === 0 ? tool : null;
   const offered = (usual === tool ? [tool, ledger] : [ledger, tool]).filter((one) => 'edits' in one);
   return { tool, ledger, usual, offered };
+}
+
+function changeOf(finding: Finding): unknown {
+  const { mutant } = finding;
+  if (mutant === undefined || mutant.replacement === null || mutant.outdated) return finding;
+  return JSON.stringify([mutant.tool, mutant.range, mutant.replacement]);
 }
 
 /** Null when the finding can be marked as equivalent. */

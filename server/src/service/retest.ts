@@ -75,6 +75,7 @@ export async function retestFindings(
   const startedAt = Date.now();
   const run = await runRetest({
     root: root.path,
+    ownArguments: analysis.policy.ownArguments,
     files: onDisk,
     syntax,
     targets,

@@ -1,21 +1,23 @@
 import { resolve } from 'node:path';
+import { stableHash } from '../base/hash';
 import { folderLabel, isWithin } from '../base/paths';
 import { someOf } from '../base/words';
 import type { Policy } from '../config/policy';
 import type { ReportKind } from '../model/facts';
 import { placeOf } from '../model/findings';
 import { refusal, type Refusal } from '../model/plan';
-import type { RunResult, Step } from '../model/run';
-import { doingWords } from '../present/steps';
-import { type PackageSearch, testedPackages } from '../toolchains/packages';
-import { isMutatedBy, planSteps } from '../tools/plan-run';
+import type { RunResult } from '../model/run';
+import { recordsFolder } from '../model/stamp';
+import { leftOutLines } from '../present/steps';
+import { execute, type Plan } from '../runs/execute';
+import { findPackages } from '../toolchains/packages';
+import { isMutatedBy, ownStep, planSteps } from '../tools/plan-run';
 import { statOf } from '../workspace/disk/listing';
-import { machineOf } from '../workspace/process/machine';
-import { narrowRunName, removeNarrowRun, removeRepeated, removeReplaced } from '../workspace/process/narrow-runs';
+import { withAnswers } from '../workspace/process/machine';
 import type { RunWatcher } from '../workspace/process/run-commands';
-import { runStep, type StepRun } from '../workspace/process/run-step';
 import { Project } from '../workspace/project';
-import { Stamper } from '../workspace/stamps/stamper';
+import { RunFolders } from '../workspace/records/run-folders';
+import { searchOf } from './advised-steps';
 import type { Analysed } from './judged';
 import { targetsOf, type WantedPath } from './run-targets';
 
@@ -39,10 +41,7 @@ export interface RunRequest {
 type Opened = Pick<Analysed, 'project'>;
 
 /** What a run would start. Nothing has been started or written yet. */
-export interface RunPlan {
-  readonly steps: readonly Step[];
-  readonly notes: readonly string[];
-  /** Runs the steps one after the other, and stamps their reports. A cancelled run leaves no process behind. */
+export interface RunPlan extends Pick<Plan, 'steps' | 'leftOut' | 'notes'> {
   start(watcher: RunWatcher): Promise<RunResult>;
 }
 
@@ -64,34 +63,27 @@ export async function planRun(
   const { policy } = await project.analysis();
   const [wrong] = policy.problems;
   if (wrong !== undefined) return refusal(`${placeOf(wrong)}: ${wrong.message}`, 'broken-file');
-  const { command, kinds = [] } = request;
-  const choice =
-    command === undefined
-      ? await choose(project, policy, request)
-      : { steps: [{ tool: command[0] ?? '', folder: root.scope, kinds, commands: [{ words: command }] }], notes: [] };
-  return 'refused' in choice
-    ? choice
-    : { ...choice, start: (watcher) => start(project, policy, choice, request, watcher) };
+  if (project.tracked.files.some((file) => isWithin(recordsFolder, file)))
+    return refusal(
+      `git tracks files in ${recordsFolder}, so no run in it would be believed. Run: git rm -r --cached ${recordsFolder}`,
+    );
+  const { command, kinds = [], job = null, out } = request;
+  const id = RunFolders.newId();
+  const into = new RunFolders(root.realPath).folderOf(id);
+  const given = command && ownStep({ folder: root.scope, kinds, into: `${into}/1`, own: 'given' }, command);
+  const choice = given ? { ...nothingMore, steps: [given] } : await choose(project, policy, request, into);
+  if ('refused' in choice) return choice;
+  return { ...choice, start: (watcher) => execute(project, policy, { ...choice, id, job, out }, watcher) };
 }
 
-/** The steps that `run` takes for these kinds, without `--path` or `--changed`. */
-export function stepsFor({ project, analysis }: Analysed, kinds: readonly ReportKind[]): Step[] {
-  return planSteps(searchOf(project), { kinds, own: analysis.policy.ownCommands });
-}
+type Choice = Omit<Plan, 'id' | 'job' | 'out'>;
 
-function searchOf({ files, root }: Project): PackageSearch {
-  return { files, machine: machineOf(root), scope: root.scope };
-}
-
-interface Choice extends Pick<RunPlan, 'steps' | 'notes'> {
-  /** Set for a narrow run: its name, and the folders of the packages that it may have run in before. */
-  readonly narrow?: { readonly name: string; readonly packages: readonly string[] };
-}
+const nothingMore = { leftOut: [], notes: [], whole: null, request: null };
 
 const noToolchain =
   'Unproven found no package with tests that it knows how to run. Name a command under [run] in unproven.toml, or give one after `--`.';
 
-async function choose(project: Project, policy: Policy, request: RunRequest): Promise<Choice | Refusal> {
+async function choose(project: Project, policy: Policy, request: RunRequest, into: string): Promise<Choice | Refusal> {
   const { root } = project;
   const { changedSince } = request;
   const paths: WantedPath[] = [];
@@ -107,17 +99,24 @@ async function choose(project: Project, policy: Policy, request: RunRequest): Pr
     : isNarrow
       ? (['mutation'] as const)
       : (['tests', 'coverage'] as const);
-  const search = searchOf(project);
-  const wishes = { kinds, own: policy.ownCommands, paths: paths.map(({ path }) => path) };
+  const wishes = { kinds, into, own: policy.ownCommands, paths: paths.map(({ path }) => path) };
   if (!isNarrow || !kinds.includes('mutation')) {
     if (changedSince !== undefined) return refusal('Only a mutation run can be narrowed to the changed lines.');
-    const steps = planSteps(search, wishes);
-    return steps.length === 0 ? refusal(noToolchain, 'cannot-judge') : { steps, notes: [] };
+    const planned = await withAnswers(root, (machine) => planSteps(searchOf(project, policy, machine), wishes));
+    if (planned.steps.length === 0)
+      return refusal([noToolchain, ...leftOutLines(planned.leftOut)].join(' '), 'cannot-judge');
+    // Measuring runs the tests too.
+    const replaced = kinds.includes('coverage') ? [...kinds, 'tests' as const] : kinds;
+    return { ...nothingMore, ...planned, whole: isNarrow ? null : { folder: root.scope, kinds: replaced } };
   }
 
   const narrowing = await targetsOf(project, policy, paths, changedSince);
   if ('refused' in narrowing) return narrowing;
-  const packages = testedPackages(search);
+  const { packages, planned } = await withAnswers(root, (machine) => {
+    const search = searchOf(project, policy, machine);
+    const { tested } = findPackages({ ...search, named: wishes.paths });
+    return { packages: tested, planned: planSteps(search, { ...wishes, narrowing }) };
+  });
   const left = narrowing.targets.map(({ file }) => file).filter((file) => !isMutatedBy(packages, file));
   const named = left.find((file) => wishes.paths.includes(file));
   if (packages.length === 0 && left.length > 0)
@@ -130,59 +129,15 @@ async function choose(project: Project, policy: Policy, request: RunRequest): Pr
       `${named} cannot be mutated: it is no source file of a package with tests that Unproven knows how to run.`,
       'cannot-judge',
     );
-  const name = narrowRunName([root.scope, changedSince ?? '-', JSON.stringify(paths)]);
-  const steps = planSteps(search, { ...wishes, narrowing: { ...narrowing, into: name } });
   const where = changedSince === undefined ? someOf(wishes.paths.map(folderLabel)) : 'the changed lines';
   const notes = [
-    ...(steps.some(({ narrow }) => narrow !== undefined) ? [] : [`There is nothing to mutate in ${where}.`]),
+    ...(planned.steps.some(({ narrow }) => narrow !== undefined) ? [] : [`There is nothing to mutate in ${where}.`]),
     ...(left.length === 0 ? [] : [`Not mutated, for lack of a package with tests: ${someOf(left)}.`]),
   ];
-  const folders = packages
-    .map(({ home }) => home.folder)
-    .filter((folder) => isWithin(root.scope, folder) || isWithin(folder, root.scope));
-  return { steps, notes, narrow: { name, packages: folders } };
-}
-
-async function start(
-  project: Project,
-  policy: Policy,
-  choice: Choice,
-  request: RunRequest,
-  watcher: RunWatcher,
-): Promise<RunResult> {
-  const { root } = project;
-  const { out, job = null } = request;
-  const stamper = await Stamper.begin(project, job);
-  const runs: StepRun[] = [];
-  const notes = new Set(choice.notes);
-  for (const step of choice.steps) {
-    const isMutation = step.kinds.includes('mutation');
-    watcher.onProgress?.(doingWords(step));
-    const run = await runStep(step, { root, policy, folders: out === undefined ? [] : [out] }, watcher).catch(
-      (error: unknown) => {
-        removeNarrowRun(root, step);
-        if (!watcher.signal.aborted) throw error;
-        return null;
-      },
-    );
-    if (run === null) return { outcome: 'cancelled', steps: runs, notes: ['The run was cancelled.'] };
-    // What a narrow run leaves when it fails would hold up the gate until somebody deleted it.
-    const isDropped = step.narrow !== undefined && (run.outcome !== 'done' || run.written.length === 0);
-    if (isDropped) removeNarrowRun(root, step);
-    runs.push(isDropped ? { ...run, written: [], reports: [] } : run);
-    if (!isDropped && !(await stamper.keep(run)))
-      notes.add(
-        'The reports are not stamped, since the cache folder cannot be written; UNPROVEN_CACHE_DIR can name another.',
-      );
-    if (isMutation && step.narrow === undefined && run.outcome === 'done' && request.command === undefined)
-      removeReplaced(root, step);
-  }
-  const outcome = (['not-run', 'failed'] as const).find((bad) => runs.some((run) => run.outcome === bad)) ?? 'done';
-  if (choice.narrow !== undefined && outcome === 'done')
-    removeRepeated(root, choice.narrow.packages, choice.narrow.name);
-  if (out !== undefined) {
-    await stamper.export(runs, out);
-    notes.add(`The reports and their stamp are in ${folderLabel(root.nameOf(out))}.`);
-  }
-  return { outcome, steps: runs, notes: [...notes] };
+  return {
+    ...planned,
+    notes,
+    whole: null,
+    request: stableHash(root.scope, changedSince ?? '-', JSON.stringify(paths)),
+  };
 }

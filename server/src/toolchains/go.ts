@@ -1,19 +1,68 @@
-import { reportPath } from './package';
-import type { Toolchain } from './toolchain';
+import { folderOf, joinPath, relativeTo } from '../base/paths';
+import type { Step } from '../model/run';
+import type { Package } from './package';
+import type { TestRequest, Toolchain } from './toolchain';
 
 export const go: Toolchain = {
   name: 'Go',
   family: 'go',
-  manifests: ['go.mod'],
+  manifests: ['go.mod', 'go.work'],
+  packageManifests: ['go.mod'],
+  lockFiles: ['go.sum', 'go.work.sum'],
   foreignFolders: ['vendor', 'testdata'],
   dependencies: /^\/usr\/(?:local\/)?go\/|(?:^|\/)pkg\/mod\//,
-  testStep(home, request) {
-    if (!home.files.some((file) => file.endsWith('_test.go'))) return null;
-    const coverage = request.coverage ? ['-coverprofile=coverage.out'] : [];
-    const output = { file: reportPath(request, 'go-test.json') };
-    return home.step('go test', request, {
-      commands: [{ words: ['go', 'test', '-json', ...coverage, './...'], output }],
-      obstacle: home.hasProgram('go') ? undefined : 'Go is not on the PATH. Install it from https://go.dev/dl.',
-    });
-  },
+  takesIn: (outer, inner) => outer.has('go.work') && !inner.has('go.work') && isInWorkspace(inner),
+  hasTests: (_, files) => files.some((file) => file.endsWith('_test.go')),
+  testStep,
 };
+
+/** The folders of the modules that the nearest `go.work` lists, as Go gives them. Null when it cannot be asked. */
+function workspaceFolders(home: Package): string[] | null {
+  const file = home.installed('go.work', 'disk');
+  const listing =
+    file === null ? null : home.machine.ask(folderOf(home.absolute(file)), ['go', 'list', '-m', '-f', '{{.Dir}}']);
+  return listing?.replaceAll('\\', '/').split(/\r?\n/) ?? null;
+}
+
+function isInWorkspace(home: Package): boolean {
+  return workspaceFolders(home)?.includes(home.absolute('')) ?? true;
+}
+
+/** A module that `go.work` does not list builds only without it. */
+export function goVariables(home: Package): Record<string, string> {
+  return home.has('go.work') || isInWorkspace(home) ? {} : { GOWORK: 'off' };
+}
+
+/** `[run.args]` for a tool that starts Go itself. This variable takes each flag with its value as one word. */
+export function goFlags(words: readonly string[], before = ''): Record<string, string> {
+  const flags = words.map((word) => (word.startsWith('-') ? ` ${word}` : `=${word.replaceAll(' ', ',')}`)).join('');
+  return words.length === 0 ? {} : { GOFLAGS: (before + flags).trim() };
+}
+
+/** The modules that one run tests. */
+export function modulesOf(home: Package): Package[] {
+  return [...(home.has('go.mod') && (!home.has('go.work') || isInWorkspace(home)) ? [home] : []), ...home.members];
+}
+
+function testStep(home: Package, request: TestRequest): Step {
+  const modules = modulesOf(home);
+  const patterns = modules.map(({ folder }) =>
+    folder === home.folder ? './...' : `./${relativeTo(home.folder, folder)}/...`,
+  );
+  // By folder, since a published release of one of the modules may be among the dependencies.
+  const replaced = modules.flatMap((one) =>
+    [...one.read('go.mod').matchAll(/=> (\.\.?(?:\/\S*)?)\s*$/gm)].map(([, path = '']) =>
+      joinPath(relativeTo(home.folder, one.folder), path, '...').replace(/^(?!\.\.\/)/, './'),
+    ),
+  );
+  const names = [...new Set([...patterns, ...replaced])];
+  const own = home.argumentsFor('go');
+  // Go counts a package's own tests only, but a module's tests may lie in another module.
+  const crosses = names.length > 1 && !own.some((word) => /^--?coverpkg\b/.test(word));
+  const coverage = [`-coverprofile=${request.into}/coverage.out`, ...(crosses ? [`-coverpkg=${names.join()}`] : [])];
+  const words = ['go', 'test', '-json', ...own, ...(request.coverage ? coverage : []), ...patterns];
+  return home.step('go test', request, {
+    commands: [{ words, env: goVariables(home), output: { file: `${request.into}/go-test.json` } }],
+    obstacle: home.hasProgram('go') ? undefined : 'Go is not on the PATH. Install it from https://go.dev/dl.',
+  });
+}

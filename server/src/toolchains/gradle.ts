@@ -1,7 +1,7 @@
 import { folderOf, joinPath } from '../base/paths';
 import type { Step } from '../model/run';
 import { hasJvmTests } from './maven';
-import { ownFolder, type Package } from './package';
+import type { Package } from './package';
 import type { TestRequest, Toolchain } from './toolchain';
 
 export const gradle: Toolchain = {
@@ -12,13 +12,14 @@ export const gradle: Toolchain = {
   takesIn: (_, inner) => !inner.has('settings.gradle') && !inner.has('settings.gradle.kts'),
   buildTree: { name: 'build', reports: ['reports', 'test-results'] },
   foreignFolders: ['.gradle'],
+  hasTests: hasJvmTests,
   testStep,
 };
 
 /** The project's wrapper, else the installed program, with the reason if there is neither. */
 export function gradleOf(home: Package): { readonly words: string[]; readonly obstacle?: string } {
   // A daemon that was already running would go on with the tests after a cancellation.
-  const flags = ['--no-daemon', '--console=plain', '--continue'];
+  const flags = ['--no-daemon', '--console=plain', '--continue', ...home.argumentsFor('gradle')];
   if (home.has('gradlew')) return { words: ['./gradlew', ...flags] };
   const obstacle = 'Gradle is not on the PATH. Install it from https://gradle.org/install.';
   return { words: ['gradle', ...flags], obstacle: home.hasProgram('gradle') ? undefined : obstacle };
@@ -51,14 +52,15 @@ const withJacoco = `allprojects { project ->
 }
 `;
 
-function testStep(home: Package, request: TestRequest): Step | null {
-  if (!hasJvmTests(home)) return null;
+function testStep(home: Package, request: TestRequest): Step {
   const { words, obstacle } = gradleOf(home);
-  const script = joinPath(request.into ?? ownFolder, request.coverage ? 'coverage.gradle' : 'tests.gradle');
+  const script = `${request.into}/${request.coverage ? 'coverage' : 'tests'}.gradle`;
+  const folders = ['build/test-results/test', ...(request.coverage ? ['build/reports/jacoco/test'] : [])];
   return home.step('Gradle', request, {
     commands: [{ words: [...words, '--init-script', script, 'test'] }],
     inputs: { [script]: request.coverage ? alwaysRun + withJacoco : alwaysRun },
     obstacle,
-    fixedReportFolders: buildFilesOf(home).map((file) => joinPath(folderOf(file), 'build/test-results/test')),
+    testsBegin: /^> Task \S*:testClasses\b/,
+    fixedReportFolders: buildFilesOf(home).flatMap((file) => folders.map((folder) => joinPath(folderOf(file), folder))),
   });
 }

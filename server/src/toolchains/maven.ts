@@ -1,4 +1,4 @@
-import { folderOf, joinPath } from '../base/paths';
+import { folderOf, joinPath, leavesRoot, relativeTo } from '../base/paths';
 import type { Step } from '../model/run';
 import type { Package } from './package';
 import type { TestRequest, Toolchain } from './toolchain';
@@ -7,7 +7,7 @@ export const maven: Toolchain = {
   name: 'Maven',
   family: 'java',
   manifests: ['pom.xml'],
-  takesIn: (outer) => outer.read('pom.xml').includes('<module'),
+  takesIn: (outer, inner) => listedModules(outer, '').includes(relativeTo(outer.folder, inner.folder)),
   buildTree: {
     name: 'target',
     reports: [
@@ -20,14 +20,26 @@ export const maven: Toolchain = {
       'failsafe-reports',
     ],
   },
+  hasTests: hasJvmTests,
   testStep,
 };
 
+/** The modules that a POM lists at any depth, also in its profiles. Which of them Maven builds shows when it has run. */
+function listedModules(home: Package, folder: string): string[] {
+  const pom = home.read(joinPath(folder, 'pom.xml')).replace(/<!--[^]*?-->/g, '');
+  return [...pom.matchAll(/<(?:module|subproject)>\s*([^<]*?)(?:\/pom\.xml)?\s*</g)]
+    .map(([, path = '']) => joinPath(folder, path))
+    .flatMap((module) =>
+      leavesRoot(module) || module.length <= folder.length ? module : [module, ...listedModules(home, module)],
+    );
+}
+
 /** The project's wrapper, else the installed program, with the reason if there is neither. */
 export function mavenOf(home: Package): { readonly words: string[]; readonly obstacle?: string } {
-  if (home.has('mvnw')) return { words: ['./mvnw', '-B'] };
+  const flags = ['-B', '--fail-at-end', ...home.argumentsFor('maven')];
+  if (home.has('mvnw')) return { words: ['./mvnw', ...flags] };
   const obstacle = 'Maven is not on the PATH. Install it from https://maven.apache.org/install.';
-  return { words: ['mvn', '-B'], obstacle: home.hasProgram('mvn') ? undefined : obstacle };
+  return { words: ['mvn', ...flags], obstacle: home.hasProgram('mvn') ? undefined : obstacle };
 }
 
 export function pomsOf(home: Package): string[] {
@@ -41,27 +53,36 @@ export function pomText(home: Package): string {
     .join('\n');
 }
 
-export function hasJvmTests(home: Package): boolean {
-  return home.files.some((file) => /(?:^|\/)(?:src\/\w*[tT]est|tests?)\/.*\.(?:java|kt|groovy|scala)$/.test(file));
+export function hasJvmTests(_: Package, files: readonly string[]): boolean {
+  return files.some((file) => /(?:^|\/)(?:src\/\w*[tT]est|tests?)\/.*\.(?:java|kt|groovy|scala)$/.test(file));
 }
 
-function testStep(home: Package, request: TestRequest): Step | null {
-  if (!hasJvmTests(home)) return null;
+function testStep(home: Package, request: TestRequest): Step {
   const { words, obstacle } = mavenOf(home);
   const poms = pomText(home);
   const jacoco = 'org.jacoco:jacoco-maven-plugin';
   // A second agent in one JVM crashes it.
   const hasAgent = /<goal>prepare-agent</.test(poms.replace(/<profiles>[^]*?<\/profiles>/g, ''));
-  const goals = request.coverage
-    ? [...(hasAgent ? [] : [`${jacoco}:prepare-agent`]), 'test', `${jacoco}:report`]
-    : ['test'];
   const surefire = /maven-surefire-plugin<[^]*?<\/plugin>/.exec(poms)?.[0] ?? '';
   const dropsAgent = request.coverage && !hasAgent && /<argLine>(?![^<]*[@$]\{)/.test(surefire);
-  const remedy = "Surefire's <argLine> in pom.xml leaves out JaCoCo's agent. Start it with: @{argLine}";
+  const isMeasured = request.coverage && !dropsAgent;
+  // JaCoCo adds to its file, so a new one keeps earlier runs out. One for all modules lets their tests cover each other.
+  const data = poms.includes('<destFile>')
+    ? []
+    : ['destFile', 'dataFile'].map((name) => `-Djacoco.${name}=${request.into}/scratch/jacoco.exec`);
+  const tests = [...words, ...(isMeasured ? [...data, ...(hasAgent ? [] : [`${jacoco}:prepare-agent`])] : []), 'test'];
+  const commands =
+    isMeasured && home.members.length > 0
+      ? [{ words: tests }, { words: [...words, ...data, `${jacoco}:report`], reportsOnly: true as const }]
+      : [{ words: [...tests, ...(isMeasured ? [`${jacoco}:report`] : [])] }];
+  const folders = ['target/surefire-reports', ...(isMeasured ? ['target/site/jacoco'] : [])];
   return home.step('Maven', request, {
-    // The other modules and the coverage report are wanted after a failed test too.
-    commands: [{ words: [...words, '-Dmaven.test.failure.ignore=true', ...goals] }],
-    obstacle: obstacle ?? (dropsAgent ? remedy : undefined),
-    fixedReportFolders: pomsOf(home).map((pom) => joinPath(folderOf(pom), 'target/surefire-reports')),
+    commands,
+    obstacle,
+    whyUnmeasured: dropsAgent
+      ? "Surefire's <argLine> in pom.xml leaves out JaCoCo's agent. Start it with: @{argLine}"
+      : undefined,
+    testsBegin: /T E S T S/,
+    fixedReportFolders: pomsOf(home).flatMap((pom) => folders.map((folder) => joinPath(folderOf(pom), folder))),
   });
 }

@@ -1,8 +1,9 @@
-import { ancestorsOf, joinPath } from '../base/paths';
+import { commandLine } from '../base/command-line';
+import { ancestorsOf, isWithin, joinPath, relativeTo } from '../base/paths';
 import type { ProjectFiles } from '../model/project-files';
-import type { Step } from '../model/run';
+import type { ArgumentTaker, OwnArguments, Step } from '../model/run';
 
-/** What is installed. Paths are absolute, with `/`. Asking starts no process. */
+/** What is installed. Paths are absolute, with `/`. */
 export interface Machine {
   readonly root: string;
   exists(path: string): boolean;
@@ -10,10 +11,19 @@ export interface Machine {
   /** In one of `folders`, or else on the PATH. */
   findProgram(name: string, folders: readonly string[]): string | null;
   variable(name: string): string | undefined;
+  /** What a program prints when it is asked in a folder. Null when it fails, or when no program may be started. */
+  ask(folder: string, words: readonly string[]): string | null;
 }
 
-/** Where `run` keeps its own files in a package. It holds a `.gitignore` that hides it. */
-export const ownFolder = 'reports/unproven';
+export interface PackageContext {
+  readonly files: ProjectFiles;
+  readonly machine: Machine;
+  /** The opened folder. */
+  readonly scope: string;
+  readonly ownArguments: readonly OwnArguments[];
+  /** The commands may run in a copy of the project, so they name what is installed by absolute paths. */
+  readonly inCopy?: boolean;
+}
 
 /** A folder in which one toolchain runs. Paths start from that folder. */
 export class Package {
@@ -21,14 +31,34 @@ export class Package {
   files: readonly string[] = [];
   /** The packages of the same toolchain inside it that run by themselves, or not at all. */
   nested: readonly string[] = [];
+  /** The packages inside it that its command takes in. */
+  members: readonly Package[] = [];
+  readonly machine: Machine;
+  private readonly project: ProjectFiles;
 
   constructor(
     readonly folder: string,
-    private readonly project: ProjectFiles,
-    readonly machine: Machine,
-    /** Its commands may run in a copy of the project, so they name what is installed by absolute paths. */
-    private readonly isCopied = false,
-  ) {}
+    private readonly context: PackageContext,
+  ) {
+    this.machine = context.machine;
+    this.project = context.files;
+  }
+
+  /** What `[run.args]` adds here. The nearest `unproven.toml` that has the key decides. */
+  argumentsFor(taker: ArgumentTaker): readonly string[] {
+    return argumentsIn(this.context.ownArguments, this.folder, taker);
+  }
+
+  ask(...words: string[]): string | null {
+    return this.machine.ask(this.absolute(''), words);
+  }
+
+  /** A command as the user must type it in the opened folder, so that it runs in this one or in `above` it. */
+  typed(command: string, above = ''): string {
+    const [{ scope }, folder] = [this.context, joinPath(this.folder, above)];
+    const path = isWithin(scope, folder) ? relativeTo(scope, folder) : this.absolute(above);
+    return path === '' ? command : `cd ${commandLine([path])} && ${command}`;
+  }
 
   has(file: string): boolean {
     return this.project.has(joinPath(this.folder, file));
@@ -48,7 +78,7 @@ export class Package {
     const levels = ancestorsOf(within === 'root' ? this.folder : this.absolute('')).length;
     const paths = Array.from({ length: levels }, (_, level) => '../'.repeat(level) + file);
     const found = paths.find((path) => this.machine.exists(this.absolute(path)));
-    return found === undefined ? null : this.isCopied ? this.absolute(found) : found;
+    return found === undefined ? null : this.context.inCopy ? this.absolute(found) : found;
   }
 
   absolute(path: string): string {
@@ -58,14 +88,15 @@ export class Package {
   /** A step of this package that runs its tests. */
   step(
     tool: string,
-    { coverage }: { readonly coverage: boolean },
-    rest: Omit<Step, 'tool' | 'folder' | 'kinds'>,
+    { coverage, into }: { readonly coverage: boolean; readonly into: string },
+    rest: Omit<Step, 'tool' | 'folder' | 'kinds' | 'into'>,
   ): Step {
-    return { tool, folder: this.folder, kinds: coverage ? ['tests', 'coverage'] : ['tests'], ...rest };
+    const isMeasured = coverage && rest.whyUnmeasured === undefined;
+    return { tool, folder: this.folder, into, kinds: isMeasured ? ['tests', 'coverage'] : ['tests'], ...rest };
   }
 }
 
-/** Where a test report goes: to the folder that was asked for, or to its usual place. */
-export function reportPath({ into }: { readonly into?: string }, usual: string): string {
-  return into === undefined ? usual : joinPath(into, usual.replace(/.*\//, ''));
+export function argumentsIn(all: readonly OwnArguments[], folder: string, taker: ArgumentTaker): readonly string[] {
+  const own = all.filter((one) => one.taker === taker && isWithin(one.folder, folder));
+  return own.sort((a, b) => b.folder.length - a.folder.length)[0]?.words ?? [];
 }

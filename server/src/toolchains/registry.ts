@@ -1,9 +1,9 @@
 import { go } from './go';
 import { gradle } from './gradle';
-import { javascript } from './javascript';
+import { javascript } from './node/javascript';
 import { maven } from './maven';
 import { playwright } from './playwright';
-import { python } from './python';
+import { python } from './python/python';
 import { rust } from './rust';
 import type { Toolchain } from './toolchain';
 

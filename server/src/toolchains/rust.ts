@@ -1,5 +1,5 @@
 import { type Invocation, installAdvice, type Step } from '../model/run';
-import { type Package, reportPath } from './package';
+import type { Package } from './package';
 import type { TestRequest, Toolchain } from './toolchain';
 
 const isWorkspace = (home: Package): boolean => /^\s*\[workspace[\].]/m.test(home.read('Cargo.toml'));
@@ -8,11 +8,21 @@ export const rust: Toolchain = {
   name: 'Rust',
   family: 'rust',
   manifests: ['Cargo.toml'],
-  takesIn: (outer, inner) => isWorkspace(outer) && !isWorkspace(inner),
+  lockFiles: ['Cargo.lock'],
+  takesIn: (outer, inner) => isWorkspace(outer) && !isWorkspace(inner) && isMember(outer, inner),
   buildTree: { name: 'target', reports: ['nextest', 'llvm-cov'] },
   dependencies: /^\/rustc\/|(?:^|\/)(?:\.cargo\/(?:registry|git)|\.rustup)\//,
+  hasTests: (home, files) => hasExamples(home) || files.some((file) => holdsTests(home, file)),
   testStep,
 };
+
+/** Where Cargo cannot be asked, a crate inside a workspace is taken to be its member. */
+function isMember(workspace: Package, crate: Package): boolean {
+  const metadata = workspace.ask('cargo', 'metadata', '--no-deps', '--offline', '--format-version=1');
+  const members = metadata === null ? undefined : (JSON.parse(metadata) as { packages: { manifest_path: string }[] });
+  const manifest = crate.absolute('Cargo.toml');
+  return members?.packages.some(({ manifest_path: path }) => path.replaceAll('\\', '/') === manifest) ?? true;
+}
 
 /** An editor that was started from the desktop may lack this folder on its PATH. */
 export function cargoFolders({ machine }: Package): string[] {
@@ -29,33 +39,39 @@ export function cargoObstacle(home: Package, subcommand?: string): string | unde
   return `${subcommand} is not installed. ${installAdvice(`cargo install --locked ${subcommand}`)}`;
 }
 
-function testStep(home: Package, request: TestRequest): Step | null {
-  const holds = (pattern: RegExp, among = home.files): boolean =>
-    among.some((file) => file.endsWith('.rs') && pattern.test(home.read(file)));
+function holdsTests(home: Package, file: string): boolean {
+  return file.endsWith('.rs') && (/(?:^|\/)tests\//.test(file) || /#\[[\w:]*test|cfg\(test/.test(home.read(file)));
+}
+
+function hasExamples(home: Package): boolean {
   const example = /^\s*\/\/[/!]\s*```|#!?\[doc\s*=\s*include_str/m;
   const libraries = home.files.flatMap((file) => /^(.*?)lib\.rs$/.exec(file)?.[1] ?? []);
-  const inLibrary = home.files.filter((file) => libraries.some((folder) => file.startsWith(folder)));
-  const hasExamples = holds(example, inLibrary);
-  if (
-    !hasExamples &&
-    !holds(/#\[[\w:]*test|cfg\(test/) &&
-    !home.files.some((file) => /(?:^|\/)tests\/.*\.rs$/.test(file))
-  )
-    return null;
+  return home.files.some(
+    (file) =>
+      file.endsWith('.rs') && libraries.some((folder) => file.startsWith(folder)) && example.test(home.read(file)),
+  );
+}
+
+function testStep(home: Package, request: TestRequest): Step {
+  const { into } = request;
+  const obstacle = cargoObstacle(home);
+  const whyUnmeasured = request.coverage && obstacle === undefined ? cargoObstacle(home, 'cargo-llvm-cov') : undefined;
   // Only standard error says which crate a test is in.
-  const output = { file: reportPath(request, 'cargo-test.log'), withErrors: true } as const;
-  const cargo = (...words: string[]): Invocation => ({ words: ['cargo', ...words, '--', '--show-output'], output });
-  const measured = [
-    // Without --ignore-run-fail, a failed test would leave no coverage report.
-    cargo('llvm-cov', '--workspace', '--ignore-run-fail', '--lcov', '--output-path', 'lcov.info'),
+  const output = { file: `${into}/cargo-test.log`, withErrors: true, appends: true } as const;
+  const cargo = (...words: string[]): Invocation => ({
+    words: ['cargo', ...words, '--workspace', ...home.argumentsFor('cargo'), '--', '--show-output'],
+    output,
+  });
+  const measured = (): Invocation[] => [
+    // Without --ignore-run-fail, a failed test would leave no coverage report. The log tells of the failure.
+    cargo('llvm-cov', '--ignore-run-fail', '--lcov', '--output-path', `${into}/lcov.info`),
     // cargo-llvm-cov runs no documentation tests on stable Rust.
-    ...(hasExamples
-      ? [{ ...cargo('test', '--workspace', '--doc', '--no-fail-fast'), output: { ...output, appends: true } as const }]
-      : []),
+    ...(hasExamples(home) ? [cargo('test', '--doc', '--no-fail-fast')] : []),
   ];
-  return home.step(request.coverage ? 'cargo llvm-cov' : 'cargo test', request, {
-    commands: request.coverage ? measured : [cargo('test', '--workspace', '--no-fail-fast')],
+  return home.step('cargo test', request, {
+    commands: request.coverage && whyUnmeasured === undefined ? measured() : [cargo('test', '--no-fail-fast')],
     programFolders: cargoFolders(home),
-    obstacle: cargoObstacle(home, request.coverage ? 'cargo-llvm-cov' : undefined),
+    obstacle,
+    whyUnmeasured,
   });
 }

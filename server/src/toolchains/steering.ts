@@ -1,7 +1,7 @@
 // The arguments that make a test runner do less, or do it afresh. A runner without them always runs all its tests.
-import { folderOf } from '../base/paths';
+import { baseName, folderOf } from '../base/paths';
 import type { ReportedTest } from '../model/facts';
-import type { Step } from '../model/run';
+import type { Observation, Step } from '../model/run';
 
 /** Which tests to run. Files are named from the step's folder. */
 export type Selection =
@@ -24,7 +24,10 @@ interface Steering {
 const literal = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
 const distinct = (names: readonly (string | null)[]): string[] => [...new Set(names)].filter((name) => name !== null);
 const anyOf = (names: readonly string[]): string => `(${distinct(names).map(literal).join('|')})`;
-const inPackages = (words: Words, packages: Words): Words => [...words.filter((word) => word !== './...'), ...packages];
+const inPackages = (words: Words, packages: Words): Words => [
+  ...words.filter((word) => !/^\..*\/\.\.\.$/.test(word)),
+  ...packages,
+];
 const lastTitle = ({ titles, name }: ReportedTest): string => titles?.at(-1) ?? name.replace(/.* > /s, '');
 
 const steerings: Readonly<Record<string, Steering>> = {
@@ -47,24 +50,6 @@ const steerings: Readonly<Record<string, Steering>> = {
     },
     files: (words, files) => [...words, ...files.map((file) => `./${file}`)],
   },
-  vitest: {
-    tests: (words, tests) => [
-      ...words,
-      ...distinct(tests.map(({ group }) => group)),
-      `--testNamePattern=${anyOf(tests.map(lastTitle))}`,
-    ],
-    files: (words, files) => [...words, ...files],
-    loading: (words) => [...words, '--bail=1'],
-  },
-  jest: {
-    tests: (words, tests) => [
-      ...words,
-      `--testNamePattern=${anyOf(tests.map(lastTitle))}`,
-      ...distinct(tests.map(({ path }) => path)).map(literal),
-    ],
-    files: (words, files) => [...words, ...files.map(literal)],
-    loading: (words) => [...words, '--bail=1'],
-  },
   'cargo test': {
     tests(words, tests) {
       // A test that does not compile stops all that are built with it, so only their own targets are built.
@@ -84,6 +69,8 @@ function cargoTarget(heading: string): string {
 
 /** The step for some of its tests. It may run more of them than were asked for. */
 export function steered(step: Step, selection: Selection): Step {
+  if (step.observation?.of.join() === 'node')
+    return { ...step, observation: { ...step.observation, only: forObserver(selection) } };
   const steering = step.kinds.length > 0 && Object.hasOwn(steerings, step.tool) ? steerings[step.tool] : undefined;
   const last = step.commands.at(-1);
   if (steering === undefined || last === undefined) return step;
@@ -98,6 +85,18 @@ export function narrows(step: Step, selection: Selection): boolean {
 
 /** More names than this could pass the limit on a command's length. */
 const mostNames = 50;
+
+/** Which runners a script starts is not known before it runs, so the observer tells each in its own way. */
+function forObserver(selection: Selection): Observation['only'] {
+  if (selection === 'all') return undefined;
+  if (selection === 'loading') return { files: [], names: null, bail: true };
+  const { length } = 'tests' in selection ? selection.tests : selection.files;
+  if (length === 0 || length > mostNames) return undefined;
+  if ('files' in selection) return { files: selection.files.map(baseName), names: null, bail: false };
+  // Each runner of a workspace names its files from its own folder, and takes a part of a path for a filter.
+  const files = distinct(selection.tests.map(({ path, group }) => baseName(path ?? group ?? '')));
+  return { files: files.includes('') ? [] : files, names: anyOf(selection.tests.map(lastTitle)), bail: false };
+}
 
 function select(steering: Steering, words: Words, selection: Selection): Words {
   if (selection === 'all') return words;

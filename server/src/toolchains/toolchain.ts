@@ -4,8 +4,10 @@ import type { Package } from './package';
 /** What a test run is to write. It always writes a test report. */
 export interface TestRequest {
   readonly coverage: boolean;
-  /** An absolute folder for the test report, in place of the usual one. */
-  readonly into?: string;
+  /** The absolute folder that gets the reports. */
+  readonly into: string;
+  /** Only the tests count, so linters and coverage thresholds are passed over where they can be. */
+  readonly trial?: boolean;
 }
 
 /** One way to build and test a project. Add it to `registry.ts`. */
@@ -18,6 +20,10 @@ export interface Toolchain {
   readonly packageManifests?: readonly string[];
   /** Whether a run in the outer package takes in the inner one, as in a Cargo workspace. */
   readonly takesIn?: (outer: Package, inner: Package) => boolean;
+  /** Whether the outer package names the inner one as a member of its workspace, though it may not run its tests. */
+  readonly lists?: (outer: Package, inner: Package) => boolean;
+  /** The files in which it records the versions of dependencies, and which it writes when it runs. */
+  readonly lockFiles?: readonly string[];
   /** Its output folder, the folders of reports in that, and the manifests it lies beside if not all of them. */
   readonly buildTree?: { readonly name: string; readonly reports?: string[]; readonly beside?: string[] };
   /** Folders of dependencies, caches and test data, which discovery never enters. */
@@ -28,6 +34,8 @@ export interface Toolchain {
   readonly environmentMarks?: readonly string[];
   /** Matches the paths of the libraries that it installs. */
   readonly dependencies?: RegExp;
-  /** Null for a package that has no tests. */
+  /** Whether any of these files of a package holds tests. */
+  readonly hasTests?: (home: Package, files: readonly string[]) => boolean;
+  /** Null for a package that has no command to run its tests with. */
   readonly testStep?: (home: Package, request: TestRequest) => Step | null;
 }

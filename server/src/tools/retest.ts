@@ -1,5 +1,6 @@
 import { someOf } from '../base/words';
 import type { MutantStatus, MutationFacts } from '../model/facts';
+import type { ArgumentTaker } from '../model/run';
 
 export interface MutantOutcome {
   readonly status: MutantStatus;
@@ -35,6 +36,8 @@ export interface RetestHost {
   /** The program and the variables that run a script with Node. */
   node(): { readonly program: string; readonly env: Readonly<Record<string, string>> };
   variable(name: string): string | undefined;
+  /** What `[run.args]` adds in a folder of the project. */
+  argumentsIn(folder: string, taker: ArgumentTaker): readonly string[];
   readText(path: string): string | null;
   /** Makes the file's folder too. */
   writeText(path: string, text: string): void;

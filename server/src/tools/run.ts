@@ -17,10 +17,14 @@ export interface Target {
 /** The part of a package that a narrow run mutates. */
 export interface Narrowing {
   readonly targets: readonly Target[];
-  /** A new folder for the reports, from the package's folder. */
-  readonly into: string;
   /** The merge base, when the targets are the lines that have changed since it. */
   readonly changedSince: string | null;
+}
+
+export interface StepPlace {
+  readonly toolchain: string;
+  /** Gives the absolute folder for the reports of one more step. */
+  nextFolder(): string;
 }
 
 /** How a mutation tool is run on a package. */
@@ -31,7 +35,7 @@ export interface MutationRunner {
   /** It is told functions and not lines, so its targets must be parsed. */
   readonly takesFunctions?: true;
   /** None when it would find nothing to mutate. Without `narrowing` it mutates the whole package. */
-  steps(home: Package, narrowing: Narrowing | null, toolchain: string): Step[];
+  steps(home: Package, narrowing: Narrowing | null, place: StepPlace): Step[];
 }
 
 export const mutationKinds = ['mutation'] as const;

@@ -2,6 +2,7 @@ import { Analysis } from '../analysis/analysis';
 import type { Reviews } from '../analysis/file-analysis';
 import { onChangedLines } from '../analysis/gate/changed-lines';
 import { missingJobs } from '../analysis/gate/required-jobs';
+import { withRunNews } from '../analysis/gate/run-findings';
 import { judge, type Verdict } from '../analysis/gate/verdict';
 import { type ReportPlacer, reportPlacer } from '../analysis/placement/placed-report';
 import { type Placement, placeReports } from '../analysis/placement/placement';
@@ -17,7 +18,7 @@ import type { Finding } from '../model/finding';
 import type { History, Report } from '../model/report';
 import { listFiles, ReviewedLists } from '../reviews/reviewed-lists';
 import { Suppressions } from '../tools/suppressions';
-import { discover, type Tree } from './discovery/discovery';
+import { discover, type Tracked, type Tree } from './discovery/discovery';
 import { wantedReports } from './discovery/wanted-reports';
 import { DiskFiles } from './disk/disk-files';
 import { type LoadWatcher, ReportStore } from './disk/report-store';
@@ -27,7 +28,7 @@ import { Git } from './history/git';
 import { type ChangesOrError, changesSince } from './history/git-changes';
 import { type Outlines, outlinesOf } from './outlines/outlines';
 import { pauseEvery } from './process/pauses';
-import { StampedReports } from './stamps/stamped-reports';
+import { RecordedRuns } from './records/recorded-runs';
 
 export interface ProjectOptions {
   /** Absolute paths, folders or globs that replace discovery. */
@@ -57,10 +58,11 @@ export class Project {
   readonly files: DiskFiles;
   readonly history: DiskHistory;
   readonly store: ReportStore;
-  readonly stamps: StampedReports;
+  readonly runs: RecordedRuns;
   readonly syntax: Syntax;
   readonly pause: Pause;
   settings: ProjectSettings = { job: null, required: [], changedSince: null, oneJob: false, trusted: true };
+  tracked: Tracked = { prefix: '', files: [] };
   tree: Tree = { files: [], candidates: [], toolFolders: [], otherFolders: [], unlistable: [] };
   /** Absolute folders that `artifacts` patterns look in. */
   namedFolders: readonly string[] = [];
@@ -83,7 +85,7 @@ export class Project {
     this.syntax = this.outlines.syntax;
     this.files = new DiskFiles(this.root);
     this.history = new DiskHistory(this.root, this.files);
-    this.stamps = new StampedReports(this.root, (file) => this.files.listing.listed.has(file));
+    this.runs = new RecordedRuns(this);
     this.store = new ReportStore(this.root, this.pause, options.live === true);
   }
 
@@ -101,6 +103,7 @@ export class Project {
   async refresh(watcher?: LoadWatcher): Promise<void> {
     const { root, files, pause } = this;
     const tracked = { prefix: root.repositoryPrefix, files: (await this.git?.list(['ls-files', '-z'])) ?? [] };
+    this.tracked = tracked;
     this.tree = await discover(root, tracked, () => {
       watcher?.onProgress('Looking for reports', 0);
       return pause();
@@ -121,7 +124,7 @@ export class Project {
     this.files.setUnlistable([...unlistable, ...(wanted?.unlistable ?? [])]);
     if (wanted === null) return;
     this.namedFolders = wanted.namedFolders;
-    await this.store.load(await this.stamps.apply(wanted.reports, policy.ignores), watcher);
+    await this.store.load(await this.runs.apply(wanted.reports, policy), watcher);
     await this.history.gather(this.git, this.store.reports);
   }
 
@@ -137,7 +140,8 @@ export class Project {
   async verdict({ strict = false } = {}, onProgress?: (done: number, total: number) => void): Promise<Verdict> {
     const { files, pause } = this;
     const analysis = await this.analysis();
-    const evidence = await withWeakenings(await analysis.evidence(onProgress), analysis, (await this.changes) ?? null);
+    const found = withRunNews(await analysis.evidence(onProgress), this.runs.news);
+    const evidence = await withWeakenings(found, analysis, (await this.changes) ?? null);
     await this.history.save(pause);
     await this.outlines.save();
     const scanOnly = this.options.scanOnly === true;
@@ -145,9 +149,7 @@ export class Project {
     const { oneJob, job } = this.settings;
     const isOneJob = oneJob || this.options.live === true || (job !== null && this.options.artifacts === undefined);
     const jobs =
-      scanOnly || isOneJob
-        ? []
-        : missingJobs(analysis.policy.requiredJobs, analysis.placement.reports, this.stamps.jobs);
+      scanOnly || isOneJob ? [] : missingJobs(analysis.policy.requiredJobs, analysis.placement.reports, this.runs.jobs);
     const changes = (await this.changes) ?? null;
     return judge(evidence, analysis.policy, files, { strict, scanOnly, changes, missingJobs: jobs, pause });
   }

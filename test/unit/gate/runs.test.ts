@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { runFindings } from '../../../server/src/analysis/gate/run-findings';
+import { runFindings, withRunNews } from '../../../server/src/analysis/gate/run-findings';
 import { RunOrder } from '../../../server/src/analysis/placement/run-order';
 import { stableHash } from '../../../server/src/base/hash';
 import { judged } from '../../support/cli';
@@ -50,27 +50,23 @@ describe('failures', () => {
   });
 });
 
-describe('a stamped command', () => {
-  const failed = (command = 'make') => ({ stamp: { failure: `\`${command}\` ended with status 3` } });
-  const remedy = 'ended with status 3. Fix the cause, and repeat `unproven run`.';
+describe('a step that failed', () => {
+  const failure = (id: string, ...reports: string[]) => ({ id, message: `${id} failed.`, reports });
+  const told = (reports, ...failures) =>
+    withRunNews({ elsewhere: findingsOf(reports), warnings: [] }, { failures, warnings: [] }).elsewhere.map(
+      ({ message }) => message,
+    );
 
-  it('that succeeded is no finding', () => {
-    expect(messages(report('a.xml', passing, { stamp: { failure: null } }))).toEqual([]);
+  it('is one finding, however many reports it wrote', () => {
+    const reports = [report('a.xml', passing), report('b.xml', passing)];
+    expect(told(reports, failure('make', 'a.xml', 'b.xml'), failure('tox'))).toEqual(['make failed.', 'tox failed.']);
   });
 
-  it('that failed is one finding, however many reports it wrote', () => {
-    const make = failed();
-    expect(
-      messages(report('a.xml', passing, make), report('b.xml', passing, make), report('c.xml', passing, failed('tox'))),
-    ).toEqual([`a.xml: \`make\` ${remedy}`, `c.xml: \`tox\` ${remedy}`]);
-  });
-
-  it('is left out when one of its own reports tells why it failed', () => {
-    const make = failed();
-    const reports = [report('a.xml', passing, make), report('b.xml', { pays: 'failed' }, make)];
-    expect(messages(...reports, report('c.xml', passing, failed('tox')))).toEqual([
+  it('is left out when one of its own reports tells why', () => {
+    const reports = [report('a.xml', passing), report('b.xml', { pays: 'failed' })];
+    expect(told(reports, failure('make', 'a.xml', 'b.xml'), failure('tox', 'a.xml'))).toEqual([
       'b.xml: 1 test failed: pays.',
-      `c.xml: \`tox\` ${remedy}`,
+      'tox failed.',
     ]);
   });
 });

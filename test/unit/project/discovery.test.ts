@@ -160,8 +160,8 @@ it('doctor gives a project with no reports the command for each kind', async () 
   expect((await unproven(scratch({ 'go.mod': 'module x\n' }), 'doctor')).stdout).toContain('no package with tests');
   const { status, stdout } = await unproven(folder, 'doctor');
   expect(status).toBe(0);
-  for (const command of ['cargo llvm-cov', 'cargo mutants', 'cargo test', '-coverprofile', 'gremlins', 'go test'])
-    expect(stdout).toContain(command);
+  for (const command of [/cargo.llvm-cov/, 'cargo mutants', 'cargo test', '-coverprofile', 'gremlins', 'go test'])
+    expect(stdout).toMatch(command);
   expect((await judged(folder)).status).toBe(2);
   write(folder, { 'api/coverage.out': 'mode: set\nx/a.go:1.1,1.9 1 1\n' });
   expect((await unproven(folder, 'doctor')).stdout).not.toMatch(/coverage: +go test/);

@@ -24,7 +24,7 @@ test('a project goes from no reports to marks, by the commands that doctor and -
   expect([dry.status, readdirSync(folder).sort()]).toEqual([0, ['package.json', 'src', 'test']]);
   expect((await unproven(folder, 'doctor')).stdout).toContain(`    ${command}\n`);
 
-  const run = await unproven(folder, 'run');
+  const run = await unproven(folder, 'run', '--verbose');
   expect([run.status, run.stderr]).toEqual([0, expect.stringContaining(`$ ${command}\n`)]);
   expect((await judged(folder, '--strict')).places('uncovered')).toEqual(['src/fee.js:3']);
 
@@ -36,7 +36,7 @@ test('a project goes from no reports to marks, by the commands that doctor and -
 });
 
 test.for([
-  ['writes its report', writing({ 'lcov.info': lcov }), 0, 'Wrote lcov.info'],
+  ['writes its report', writing({ 'lcov.info': lcov }), 0, 'Coverage is 50% (1/2 lines).'],
   ['fails after writing it', writing({ 'lcov.info': lcov }, 3), 1, 'ended with status 3'],
   ['hides a failed test', writing({ 'junit.xml': junit('<failure/>') }), 1, '1 test failed'],
   ['leaves only the old report', writing({}), 2, 'wrote no report'],
@@ -72,7 +72,7 @@ test('arguments reach the command as they are, with no shell', async () => {
 test("unproven.toml names a package's own command, which must write its kind of report", async () => {
   const command = JSON.stringify(writing({ 'junit.xml': junit() }));
   const folder = project({ 'pkg/unproven.toml': `[run]\ntests = ${command}\ncoverage = ${command}\n` });
-  expect((await unproven(folder, 'run', 'tests')).stdout).toContain('Wrote pkg/junit.xml');
+  expect((await unproven(folder, 'run', 'tests')).stdout).toContain('1 test passed.');
   expect(await unproven(folder, 'run')).toMatchObject({
     status: 2,
     stdout: expect.stringContaining('no report of coverage'),
@@ -119,7 +119,7 @@ test('a change of comments or tests has nothing to mutate, which is a success', 
   );
 });
 
-test('cancelling ends the command and what it started, and stamps nothing', async () => {
+test('cancelling ends the command and what it started, and its export cannot be judged', async () => {
   const folder = project();
   const code = `const { pid } = require('child_process').spawn(process.execPath, ['-e', 'setInterval(() => {}, 99)']); console.log(pid);`;
   const cancellation = new AbortController();
@@ -132,7 +132,11 @@ test('cancelling ends the command and what it started, and stamps nothing', asyn
       cancellation.abort();
     },
   });
-  expect([result, existsSync(request.out)]).toEqual([expect.objectContaining({ outcome: 'cancelled' }), false]);
+  expect(result).toMatchObject({ outcome: 'cancelled' });
+  expect(await unproven(project(), 'check', '--artifact', request.out)).toMatchObject({
+    status: 2,
+    stdout: expect.stringContaining('The run was cancelled'),
+  });
   await vi.waitFor(() => expect(() => process.kill(child, 0)).toThrow('ESRCH'), 5000);
 });
 

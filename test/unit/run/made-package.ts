@@ -5,20 +5,33 @@ import { memoryFiles } from '../../support/memory-files';
 /** The package `/p/pkg` with these files, on a machine that has every program but those in `without`. */
 export function madePackage(files: Record<string, string>, without: readonly string[] = []) {
   const fromRoot = Object.fromEntries(Object.entries(files).map(([file, text]) => [`pkg/${file}`, text]));
-  const readText = (path: string) => fromRoot[path.slice('/p/'.length)] ?? null;
-  const home = new Package('pkg', memoryFiles(fromRoot), {
-    root: '/p',
-    exists: (path) => readText(path) !== null,
-    readText,
-    findProgram: (name) => (without.includes(name) ? null : `/bin/${name}`),
-    variable: () => undefined,
-  });
+  const context = { files: memoryFiles(fromRoot), machine: madeMachine(fromRoot, without), scope: 'pkg' };
+  const home = new Package('pkg', { ...context, ownArguments: [] });
   home.files = Object.keys(files);
   return home;
 }
 
-/** A narrow run into `out`. A target is a whole file unless it says otherwise. */
+/** Its root is `/p`. `answers` has what each program prints when it is asked. */
+export function madeMachine(files: Record<string, string>, without: readonly string[] = [], answers = {}) {
+  const inside = (path: string) => path.replace(/^\/p\//, '');
+  return {
+    root: '/p',
+    exists: (path: string) => Object.keys(files).some((file) => `${file}/`.startsWith(`${inside(path)}/`)),
+    readText: (path: string) => files[inside(path)] ?? null,
+    findProgram: (name: string) => (without.includes(name) ? null : `/bin/${name}`),
+    variable: () => undefined,
+    ask: (_folder: string, [program]: readonly string[]) => answers[program] ?? null,
+  };
+}
+
+/** A target is a whole file unless it says otherwise. */
 export function narrowedTo(...targets: (Partial<Target> & Pick<Target, 'file'>)[]): Narrowing {
   const whole = { lines: null, isInBase: true, functions: [] };
-  return { into: 'out', changedSince: null, targets: targets.map((target) => ({ ...whole, ...target })) };
+  return { changedSince: null, targets: targets.map((target) => ({ ...whole, ...target })) };
+}
+
+/** Gives the steps the folders `/out/1`, `/out/2` and so on. */
+export function placeFor(toolchain: string) {
+  let folders = 0;
+  return { toolchain, nextFolder: () => `/out/${++folders}` };
 }

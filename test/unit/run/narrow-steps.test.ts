@@ -7,21 +7,20 @@ import { runStryker } from '../../../server/src/tools/stryker/run';
 import type { SitedMutant } from '../../../server/src/tools/tool';
 import { codebase, fixtureText } from '../tools/stand-in-host';
 import { mutant } from '../tools/support';
-import { madePackage, narrowedTo } from './made-package';
+import { madePackage, narrowedTo, placeFor } from './made-package';
 
 describe('cargo-mutants', () => {
   const stepFor = (text: string, ...targets: Parameters<typeof narrowedTo>) =>
-    runCargoMutants.steps(madePackage({ 'a.rs': text, 'b.rs': 'z\n' }), narrowedTo(...targets), 'Rust')[0];
+    runCargoMutants.steps(madePackage({ 'a.rs': text, 'b.rs': 'z\n' }), narrowedTo(...targets), placeFor('Rust'))[0];
 
   test('is given one diff of all the files, and a folder of its own for the report', () => {
-    const { commands, inputs, narrow } = stepFor('a\n', { file: 'a.rs' }, { file: 'b.rs' });
+    const { commands, inputs } = stepFor('a\n', { file: 'a.rs' }, { file: 'b.rs' });
     expect(commands.map(({ words }) => words.join(' '))).toEqual([
-      'cargo mutants --workspace --caught --unviable --in-diff out/lines.diff --output out',
+      'cargo mutants --workspace --caught --unviable --output /out/1 --in-diff /out/1/lines.diff',
     ]);
     expect(inputs).toEqual({
-      'out/lines.diff': '--- a/a.rs\n+++ b/a.rs\n@@ -0,0 +1,1 @@\n+a\n--- a/b.rs\n+++ b/b.rs\n@@ -0,0 +1,1 @@\n+z\n',
+      '/out/1/lines.diff': '--- a/a.rs\n+++ b/a.rs\n@@ -0,0 +1,1 @@\n+a\n--- a/b.rs\n+++ b/b.rs\n@@ -0,0 +1,1 @@\n+z\n',
     });
-    expect(narrow.into).toBe('pkg/out');
   });
 
   const range = (first: number, last: number) => ({ first, last });
@@ -31,7 +30,7 @@ describe('cargo-mutants', () => {
     ['a last line without an end', 'a\nb', [range(2, 2)], '@@ -1,0 +2,1 @@\n+b\n'],
     ['ranges past the end', 'a\nb\n', [range(2, 4), range(7, 8)], '@@ -1,0 +2,1 @@\n+b\n'],
   ] as const)('the diff for %s adds just those lines', ([, text, lines, hunks]) => {
-    expect(stepFor(text, { file: 'a.rs', lines }).inputs['out/lines.diff']).toBe(`--- a/a.rs\n+++ b/a.rs\n${hunks}`);
+    expect(stepFor(text, { file: 'a.rs', lines }).inputs['/out/1/lines.diff']).toBe(`--- a/a.rs\n+++ b/a.rs\n${hunks}`);
   });
 });
 
@@ -48,10 +47,10 @@ describe('mutmut', () => {
   });
   const stepFor = (target: Parameters<typeof narrowedTo>[0], folder = 'mutants') => {
     const home = madePackage({ [file]: '', 'setup.cfg': `[mutmut]\nmutants_dir = ${folder}\n` });
-    return runMutmut.steps(home, narrowedTo(target), 'Python')[0];
+    return runMutmut.steps(home, narrowedTo(target), placeFor('Python'))[0];
   };
   const keptOf = (target: Parameters<typeof narrowedTo>[0]) =>
-    stepFor(target, 'work').narrow.keepFromCopy((path) => written[/^work\/(.*)/.exec(path)?.[1]] ?? null);
+    stepFor(target, 'work').keepFromCopy((path) => written[/^work\/(.*)/.exec(path)?.[1]] ?? null);
 
   test.for([
     ['a function', within('fine'), '.x_fine__'],
@@ -75,15 +74,15 @@ describe('mutmut', () => {
 
   test("is not started where it would overwrite the project's results", () => {
     expect(stepFor({ file }, '../shared').obstacle).toBe(
-      "mutmut's mutants_dir is ../shared, outside the package, where a narrow run would overwrite your results.",
+      "mutmut's mutants_dir is ../shared, outside the package, where a run would overwrite your results.",
     );
   });
 });
 
 test("Stryker's narrow configuration imports the project's own script", () => {
   const home = madePackage({ 'package.json': '{}', 'stryker.config.mjs': '' });
-  const [{ inputs }] = runStryker.steps(home, { ...narrowedTo({ file: 'a.js' }), into: 'out/one' }, 'JavaScript');
-  expect(inputs['out/one/stryker.config.mjs']).toContain('(await import("../../stryker.config.mjs")).default');
+  const [{ inputs }] = runStryker.steps(home, narrowedTo({ file: 'a.js' }), placeFor('JavaScript'));
+  expect(inputs['/out/1/stryker.config.mjs']).toContain('import(pathToFileURL("/p/pkg/stryker.config.mjs"))');
 });
 
 test.for([

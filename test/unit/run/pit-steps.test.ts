@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { runPit } from '../../../server/src/tools/pit/run';
-import { madePackage, narrowedTo } from './made-package';
+import { madePackage, narrowedTo, placeFor } from './made-package';
 
 const fee = 'core/src/main/java/a/Fee.java';
 const functions = ['Fee.cap', 'Fee.tax'].map((name, at) => ({ name, first: at, last: at, isWanted: at === 0 }));
@@ -9,10 +9,10 @@ const sources = { [fee]: 'package a;' };
 
 describe('Maven', () => {
   const start =
-    'mvn -B test-compile org.pitest:pitest-maven:mutationCoverage -DoutputFormats=XML -DfailWhenNoMutations=false';
+    'mvn -B --fail-at-end test-compile org.pitest:pitest-maven:mutationCoverage -DoutputFormats=XML -DfailWhenNoMutations=false';
 
   test('a whole run leaves the classes to the POM', () => {
-    const [step] = runPit.steps(madePackage({ 'pom.xml': '' }), null, 'Maven');
+    const [step] = runPit.steps(madePackage({ 'pom.xml': '' }), null, placeFor('Maven'));
     expect([step.commands[0].words.join(' '), step.narrow]).toEqual([start, undefined]);
   });
 
@@ -20,15 +20,12 @@ describe('Maven', () => {
     const tax = 'src/main/kotlin/Tax.kt';
     const kotlin = 'package b\ndata class Rate(val a: Int) {\n  class Inner\n}\n';
     const home = madePackage({ ...sources, 'pom.xml': '', 'core/pom.xml': '', [tax]: kotlin });
-    const steps = runPit.steps(home, narrowedTo({ file: fee, functions }, { file: tax }), 'Maven');
+    const steps = runPit.steps(home, narrowedTo({ file: fee, functions }, { file: tax }), placeFor('Maven'));
     expect(steps.map(({ commands }) => commands[0].words.join(' '))).toEqual([
-      `${start} --projects core --also-make -DtargetClasses=a.Fee,a.Fee$* -DexcludedMethods=tax -DtargetTests=* -DreportsDirectory=/p/pkg/out-1`,
-      `${start} -DtargetClasses=b.Tax,b.Tax$*,b.TaxKt,b.TaxKt$*,b.Rate,b.Rate$* -DtargetTests=* -DreportsDirectory=/p/pkg/out-2`,
+      `${start} --projects core --also-make -DtargetClasses=a.Fee,a.Fee$* -DexcludedMethods=tax -DtargetTests=* -DreportsDirectory=/out/1`,
+      `${start} -DtargetClasses=b.Tax,b.Tax$*,b.TaxKt,b.TaxKt$*,b.Rate,b.Rate$* -DtargetTests=* -DreportsDirectory=/out/2`,
     ]);
-    expect(steps.map(({ narrow }) => narrow)).toMatchObject([
-      { into: 'pkg/out-1', pathsFrom: 'pkg/core' },
-      { into: 'pkg/out-2', pathsFrom: 'pkg' },
-    ]);
+    expect(steps.map(({ narrow }) => narrow)).toMatchObject([{ pathsFrom: 'pkg/core' }, { pathsFrom: 'pkg' }]);
   });
 
   const noXml = 'PIT is set to write no XML. Add this to its <outputFormats> in pom.xml:\n<param>XML</param>';
@@ -44,7 +41,7 @@ describe('Maven', () => {
     ['</plugin><plugin><reportsDirectory>other</reportsDirectory>', undefined, undefined],
   ])('what stops a whole run and a narrow one when the POM has %s', ([settings, ...expected]) => {
     const home = madePackage({ 'pom.xml': `<plugin><artifactId>pitest-maven</artifactId>${settings}</plugin>` });
-    expect([null, narrowing].map((part) => runPit.steps(home, part, 'Maven')[0].obstacle)).toEqual(expected);
+    expect([null, narrowing].map((part) => runPit.steps(home, part, placeFor('Maven'))[0].obstacle)).toEqual(expected);
   });
 });
 
@@ -58,8 +55,8 @@ describe('Gradle', () => {
   const settingsOf = (script: string) => script.match(/(?<=^ +)(?:pit|task)\..*/gm).toSorted();
 
   test('a whole run is made to write XML afresh', () => {
-    const [{ commands, inputs }] = runPit.steps(madePackage({ ...applied, gradlew: '' }), null, 'Gradle');
-    const script = 'reports/unproven/mutation.gradle';
+    const [{ commands, inputs }] = runPit.steps(madePackage({ ...applied, gradlew: '' }), null, placeFor('Gradle'));
+    const script = '/out/1/mutation.gradle';
     expect(commands.map(({ words }) => words.join(' '))).toEqual([
       `./gradlew --no-daemon --console=plain --continue --init-script ${script} pitest`,
     ]);
@@ -69,15 +66,15 @@ describe('Gradle', () => {
   test("a narrow run mutates in one module, whose path is quoted, and keeps the project's excluded methods", () => {
     const file = `it's/${fee}`;
     const home = madePackage({ ...applied, "it's/core/build.gradle.kts": '', [file]: sources[fee] });
-    const [{ inputs }] = runPit.steps(home, narrowedTo({ file, functions }), 'Gradle');
+    const [{ inputs }] = runPit.steps(home, narrowedTo({ file, functions }), placeFor('Gradle'));
     const narrowed = [
       "pit.targetTests.set(['*'])",
       "pit.targetClasses.set(['a.Fee', 'a.Fee$*'])",
       "pit.excludedMethods.set(pit.excludedMethods.getOrElse([] as Set) + ['tax'])",
-      "pit.reportDir.set(new File('/p/pkg/out-1'))",
+      "pit.reportDir.set(new File('/out/1'))",
       String.raw`task.enabled = project.projectDir.canonicalFile == new File('/p/pkg/it\'s/core').canonicalFile`,
     ];
-    expect(settingsOf(inputs['out-1/mutation.gradle'])).toEqual([...always, ...narrowed].toSorted());
+    expect(settingsOf(inputs['/out/1/mutation.gradle'])).toEqual([...always, ...narrowed].toSorted());
   });
 
   const paste = `PIT's Gradle plug-in is not applied. Add this to the build file:\nplugins { id("info.solidsoft.pitest") version "1.19.0" }`;
@@ -92,8 +89,8 @@ describe('Gradle', () => {
     ],
     [{}, ['gradle'], 'Gradle is not on the PATH. Install it from https://gradle.org/install.'],
   ] as const)('what stops a run with %j and without %j', ([files, without, obstacle]) => {
-    expect(runPit.steps(madePackage({ 'build.gradle': '', ...files }, without), null, 'Gradle')[0].obstacle).toBe(
-      obstacle,
-    );
+    expect(
+      runPit.steps(madePackage({ 'build.gradle': '', ...files }, without), null, placeFor('Gradle'))[0].obstacle,
+    ).toBe(obstacle);
   });
 });

@@ -5,35 +5,33 @@ import { formats } from '../../../server/src/formats/registry';
 import { invocationLine } from '../../../server/src/present/steps';
 import { planSteps } from '../../../server/src/tools/plan-run';
 import { memoryFiles } from '../../support/memory-files';
+import { madeMachine } from './made-package';
 
 /** Plans a run on a machine that has every program but those in `without`. */
-function plan(
+function planned(
   files: Record<string, string>,
-  { kinds = ['tests', 'coverage'], without = [], scope = '', ...wishes } = {},
+  { kinds = ['tests', 'coverage'], without = [], answers = {}, scope = '', ownArguments = [], ...wishes } = {},
 ) {
-  const inside = (path: string) => path.replace(/^\/p\//, '');
-  const machine = {
-    root: '/p',
-    exists: (path) => Object.keys(files).some((file) => `${file}/`.startsWith(`${inside(path)}/`)),
-    readText: (path) => files[inside(path)] ?? null,
-    findProgram: (name) => (without.includes(name) ? null : `/bin/${name}`),
-    variable: () => undefined,
-  };
   const own = Object.fromEntries(
     Object.entries(files).filter(([file]) => !/node_modules|\.venv|^mutants\//.test(file)),
   );
-  return planSteps({ files: memoryFiles(own), machine, scope }, { kinds, own: [], ...wishes }).map((step) => ({
-    ...step,
-    line: step.commands.map(invocationLine).join(' ; '),
-  }));
+  const machine = madeMachine(files, without, answers);
+  const search = { files: memoryFiles(own), machine, scope, ownArguments, ignores: () => false };
+  return planSteps(search, { kinds, own: [], into: '/out', ...wishes });
 }
+
+const plan = (...given: Parameters<typeof planned>) =>
+  planned(...given).steps.map((step) => ({
+    ...step,
+    line: step.commands.map((command) => invocationLine(command, step)).join(' ; '),
+  }));
 
 const installed = (...names: string[]) =>
   Object.fromEntries(
     names.map((name) => [`node_modules/${name}/package.json`, '{"version": "4.1.0", "bin": "cli.js"}']),
   );
 const script = (test: string, more = {}) => ({
-  'package.json': JSON.stringify({ scripts: { test, ...more } }),
+  'package.json': JSON.stringify({ scripts: { test }, ...more }),
   'test/a.js': '',
 });
 
@@ -59,7 +57,7 @@ describe('packages', () => {
     'old/test.js': '',
     'cli/package.json': '{"scripts": {"test": "node --test"}}',
     'cli/test/a.js': '',
-    'jvm/pom.xml': '<modules>',
+    'jvm/pom.xml': '<module>core</module>',
     'jvm/core/pom.xml': '',
     'jvm/core/src/test/java/A.java': '',
     'app/settings.gradle.kts': '',
@@ -74,8 +72,9 @@ describe('packages', () => {
       ': cargo test',
       'svc: go test',
       'ml: pytest',
+      ': npm test',
       'api: jest',
-      'cli: node:test',
+      'cli: npm test',
       'old: ava',
       'web: vitest',
       'jvm: Maven',
@@ -88,11 +87,38 @@ describe('packages', () => {
     expect(places({ paths: ['web/a.test.ts'] }).filter((place) => !place.includes('cargo'))).toEqual(['web: vitest']);
   });
 
-  test('a root that starts vitest itself takes in the packages that use it too', () => {
-    const root = { ...mixed, 'package.json': '{"scripts": {"test": "vitest"}}' };
-    expect(plan(root, { kinds: ['tests'] }).flatMap(({ tool, folder }) => (tool === 'vitest' ? [folder] : []))).toEqual(
-      [''],
-    );
+  test('every other package is named, with the reason', () => {
+    expect(planned(mixed).leftOut.map(({ folder, reason }) => `${folder}: ${reason}`)).toEqual([
+      expect.stringMatching(/^svc\/examples\/hello: it lies among examples/),
+      'svc/tools: no tests were found there',
+    ]);
+  });
+
+  test('a crate that Cargo does not count to the workspace, and a module that no POM lists, run by themselves', () => {
+    const answers = { cargo: '{"packages": []}' };
+    const steps = plan({ ...mixed, 'jvm/old/pom.xml': '', 'jvm/old/src/test/java/A.java': '' }, { answers });
+    expect(steps.map(({ folder }) => folder)).toEqual(expect.arrayContaining(['crates/a', 'jvm/old']));
+  });
+
+  test("a Go workspace is one run, in which a module's tests cover the others, and a module outside it runs alone", () => {
+    const modules = Object.fromEntries(['go.mod', 'tests/go.mod', 'old/go.mod'].map((file) => [file, '']));
+    const files = { ...modules, 'go.work': '', 'tests/a_test.go': '', 'old/a_test.go': '' };
+    expect(plan(files, { answers: { go: '/p\n/p/tests\n' } }).map(({ line }) => line)).toEqual([
+      'go test -json -coverprofile=OUT/coverage.out -coverpkg=./...,./tests/... ./... ./tests/... > OUT/go-test.json',
+      'GOWORK=off go test -json -coverprofile=OUT/coverage.out ./... > OUT/go-test.json',
+    ]);
+  });
+
+  test.for([
+    ['cargo', '--all-features'],
+    ['go', '-tags=slow'],
+    ['pytest', '--doctest-modules'],
+    ['maven', '-Pfast'],
+    ['gradle', '-Pfast'],
+  ])('[run.args] for %s reaches its tests and its mutants', ([taker, word]) => {
+    const ownArguments = [{ folder: '', taker, words: [word] }];
+    const steps = plan(mixed, { kinds: ['tests', 'mutation'], ownArguments }).filter(({ line }) => line.includes(word));
+    expect(steps.map(({ kinds }) => kinds.join())).toEqual(['tests', 'mutation']);
   });
 
   test("a project's own command replaces ours for its kind and folder, and runs once for two kinds", () => {
@@ -103,69 +129,75 @@ describe('packages', () => {
 });
 
 describe('JavaScript', () => {
-  test("the test script's variables, arguments and build are kept, and its linter, watcher and reporter are not", () => {
-    const files = script('npm run lint && npm run unit -- --timeout 9', {
-      pretest: 'npm run build',
-      lint: 'eslint .',
-      build: 'rollup -c',
-      unit: 'cross-env TZ=UTC nyc mocha --watch -R dot --require "./set up.js" test/*.js',
-    });
-    expect(plan({ ...files, ...installed('mocha') }, { kinds: ['tests'] })[0].line).toBe(
-      "npm run build ; TZ=UTC node node_modules/mocha/cli.js --require './set up.js' 'test/*.js' --timeout 9 --reporter=xunit --reporter-option=output=junit.xml",
-    );
+  test.for([
+    [{}, 'npm test', 'npm install --save-dev c8'],
+    [{ 'yarn.lock': '' }, 'yarn test', 'yarn add --dev c8'],
+    [{ 'bun.lock': '' }, 'bun run test', 'bun add --dev c8'],
+    [{ 'pnpm-lock.yaml': '', 'pnpm-workspace.yaml': '' }, 'pnpm test', 'pnpm add --save-dev --workspace-root c8'],
+  ] as const)('with %j, the command is `%s` and the advice `%s`', ([files, line, advice]) => {
+    const [step] = plan({ ...script('xo && ava'), ...files });
+    expect([step.line, step.adviceFor('c8')]).toEqual([line, `c8 is not installed. Run: ${advice}`]);
   });
 
-  test("node:test gets its loader, and the files of the script's glob", () => {
-    expect(plan(script('node --import tsx --test test/*.js'))[0].line).toMatch(
-      /^node --test --experimental-test-coverage .* --import tsx test\/a\.js$/,
-    );
-  });
-
-  test("a missing coverage provider is named with the project's manager and vitest's version, and the tests still run", () => {
-    const steps = plan({ ...script('vitest'), ...installed('vitest'), 'pnpm-lock.yaml': '' });
-    expect(steps.map(({ kinds, obstacle }) => [kinds, obstacle])).toEqual([
-      [['tests'], undefined],
-      [['coverage'], '@vitest/coverage-v8 is not installed. Run: pnpm add --save-dev @vitest/coverage-v8@4.1.0'],
+  test('Stryker starts the script of a runner that it has no plug-in for, with linters passed over', () => {
+    const [step] = plan({ ...script('xo && ava'), ...installed('ava') }, { kinds: ['mutation'] });
+    expect([Object.values(step.inputs)[0], step.observation.trial]).toEqual([
+      expect.stringContaining('"command":"npm test"'),
+      true,
     ]);
   });
 
-  test('Stryker starts a runner that it has no plug-in for, and not the linter before it', () => {
-    const [step] = plan({ ...script('xo && ava'), ...installed('ava') }, { kinds: ['mutation'] });
-    expect(Object.values(step.inputs)[0]).toContain('"command":"node node_modules/ava/cli.js --tap"');
+  test.for([
+    ['v18.20.0', '@8'],
+    ['v20.19.0', '@9'],
+    ['v24.0.0', ''],
+  ])('Stryker is never fetched, and on Node %s the advice names the release %j', ([node, release]) => {
+    const [step] = plan({ ...script('jest'), ...installed('jest') }, { kinds: ['mutation'], answers: { node } });
+    expect(step.obstacle.replace(/.*Run: /, '')).toBe(
+      `npm install --save-dev @stryker-mutator/core${release} @stryker-mutator/jest-runner${release}`,
+    );
+    expect(Object.values(step.inputs)[0]).toContain('"testRunner":"jest"');
   });
 
-  test('Stryker is never fetched, and is given the runner when it has no configuration', () => {
-    const [step] = plan({ ...script('jest'), ...installed('jest') }, { kinds: ['mutation'] });
-    expect(step.obstacle).toContain('npm install --save-dev @stryker-mutator/core @stryker-mutator/jest-runner');
-    expect(Object.values(step.inputs)[0]).toContain('"testRunner":"jest"');
+  test("Stryker never mutates the user's own files, whatever its settings say", async () => {
+    const files = { ...script('jest'), 'stryker.config.json': '{"inPlace": true, "timeoutMS": 9}' };
+    const [text] = Object.values(plan(files, { kinds: ['mutation'] })[0].inputs);
+    const settings = await import(`data:text/javascript,${encodeURIComponent(text)}`);
+    expect(settings.default).toMatchObject({ inPlace: false, timeoutMS: 9 });
   });
 });
 
 describe('Python', () => {
-  const files = { 'pyproject.toml': '', 'fines/late.py': '', 'docs/conf.py': '', 'tests/test_a.py': '' };
+  const files = { 'pyproject.toml': '', 'fines/late.py': '', 'docs/conf.py': '', 'tests/test_a.py': 'def test_a(): 0' };
+  const venv = { '.venv/pyvenv.cfg': '', '.venv/bin/pytest': '' };
 
   test("it uses the virtual environment, measures product code, and leaves out mutmut's copy of the tests", () => {
-    const venv = {
-      '.venv/pyvenv.cfg': '',
-      '.venv/bin/pytest': '',
-      '.venv/bin/coverage': '',
-      'mutants/tests/test_a.py': '',
-    };
-    expect(plan({ ...files, ...venv })[0].line).toMatch(
-      /^\.venv\/bin\/coverage run --branch --source=fines -m pytest --junitxml=junit.xml --ignore=mutants /,
-    );
+    expect(plan({ ...files, ...venv })[0]).toMatchObject({
+      line: '.venv/bin/python -m unproven_observer pytest',
+      observation: { sources: ['fines'], ignore: ['mutants'] },
+    });
   });
 
-  test("coverage.py's own list of sources stands, unless it lacks the product code", () => {
-    const lineWith = (list) => plan({ ...files, 'pyproject.toml': `[tool.coverage.run]\nsource = ${list}\n` })[0].line;
-    expect(lineWith('["fines", "tests"]')).not.toContain('--source');
-    expect(lineWith('["other", "tests"]')).toContain('--source=fines ');
+  test.for([
+    [{ 'manage.py': 'import django' }, 'manage.py test'],
+    [{ 'runtests.py': 'import django' }, 'runtests.py'],
+    [{ 'manage.py': 'import django', 'pytest.ini': '' }, 'pytest'],
+    [
+      { 'tests/test_a.py': 'import unittest\n  def test_a(self):', 'tox.ini': 'python -m unittest' },
+      'unittest discover -s tests',
+    ],
+  ] as const)('with %j it starts `%s`', ([more, words]) => {
+    expect(plan({ ...files, ...venv, ...more })[0].line.replace(/.*unproven_observer /, '')).toBe(words);
   });
 
-  test('a tool that the environment lacks is missing, whatever is on the PATH', () => {
-    const venv = { '.venv/pyvenv.cfg': '', '.venv/bin/pytest': '', 'uv.lock': '' };
-    expect(plan({ ...files, ...venv })[1].obstacle).toBe(
-      'coverage is not installed in .venv. Run: uv add --dev coverage',
+  test.for([
+    [{ 'uv.lock': '' }, [], 'uv add --dev coverage'],
+    [{ '.venv/bin/pip': '' }, [], '.venv/bin/python -m pip install coverage'],
+    [{}, [], 'uv pip install --python .venv/bin/python coverage'],
+    [{}, ['uv'], '.venv/bin/python -m ensurepip && .venv/bin/python -m pip install coverage'],
+  ] as const)('with %j and without %j, the advice is `%s`', ([more, without, advice]) => {
+    expect(plan({ ...files, ...venv, ...more }, { without })[0].adviceFor('coverage')).toBe(
+      `coverage is not installed in .venv. Run: ${advice}`,
     );
   });
 
@@ -179,7 +211,6 @@ describe('a narrow run', () => {
     plan(files, {
       kinds: ['mutation'],
       narrowing: {
-        into: 'n',
         changedSince,
         targets: [{ file, lines: [{ first: 2, last: 2 }], isInBase: true, functions }],
       },
@@ -203,7 +234,7 @@ describe('a narrow run', () => {
 
   test("gives PIT the class without its other methods, in its module, and asks for JUnit 5's plug-in", () => {
     const files = {
-      'pom.xml': '<modules>',
+      'pom.xml': '<module>core</module>',
       'core/pom.xml': '',
       'core/src/main/java/a/B.java': 'package a;',
       'core/src/test/java/BTest.java': 'import org.junit.jupiter.api.Test;',
@@ -217,7 +248,7 @@ describe('a narrow run', () => {
     const [step] = narrowed({ 'go.mod': '', 'a/x.go': '', 'a/y.go': '', 'a/x_test.go': '' }, 'a/x.go', [], 'abc');
     expect([step.folder, step.line]).toEqual([
       'a',
-      expect.stringContaining("--exclude-files '/|^y.go$' --diff abc --output /p/reports/unproven/"),
+      expect.stringContaining("--exclude-files '/|^y.go$' --diff abc --output OUT/"),
     ]);
   });
 });

@@ -1,7 +1,7 @@
 import { cpSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { commitAll, edit, judged, read, unproven } from '../../support/cli';
 import { openLive } from '../../support/live';
 import { scratch, setAge, write } from '../../support/scratch';
@@ -14,6 +14,10 @@ async function uploaded(job: string, command = writing(both), out = join(scratch
   await unproven(project(), 'run', '--job', job, '--out', out, '--', ...command);
   return out;
 }
+
+/** Where an export has its copy of a report. */
+const copyOf = (out: string, report: string) =>
+  readdirSync(out, { recursive: true }).find((path) => String(path).endsWith(report)) as string;
 
 function setAges(folder: string, minutes: readonly number[]) {
   const entries = readdirSync(folder, { recursive: true }).map(String).sort();
@@ -74,19 +78,23 @@ describe('an uploaded folder', () => {
   test.for([
     [
       'a report that differs',
-      (out) => edit(out, 'coverage/lcov.info', (text) => text.replace('3,0', '3,1')),
+      (out) => edit(out, copyOf(out, 'lcov.info'), (text) => text.replace('3,0', '3,1')),
       'differs from the digest',
     ],
-    ['a report that is missing', (out) => rmSync(join(out, 'junit.xml')), 'is missing, though its stamp names it'],
+    [
+      'a report that is missing',
+      (out) => rmSync(join(out, copyOf(out, 'junit.xml'))),
+      'is missing, though its stamp names it',
+    ],
     [
       'a later version',
-      (out) => edit(out, 'unproven-stamp.json', (text) => text.replace('"version": 1', '"version": 2')),
-      'It has version 2',
+      (out) => edit(out, 'unproven-stamp.json', (text) => text.replace(/"version": ?2/, '"version": 3')),
+      'It has version 3',
     ],
     ['a cut stamp', (out) => edit(out, 'unproven-stamp.json', (text) => text.slice(0, 99)), 'cut short'],
     [
       'a path that leaves the folder',
-      (out) => edit(out, 'unproven-stamp.json', (text) => text.replaceAll('"junit.xml"', '"../junit.xml"')),
+      (out) => edit(out, 'unproven-stamp.json', (text) => text.replaceAll('/junit.xml"', '/../../../junit.xml"')),
       'form of a stamp',
     ],
   ] as const)('cannot be judged with %s', async ([, damage, words]) => {
@@ -100,8 +108,8 @@ describe('an uploaded folder', () => {
 
   test('a report that is named by itself is still checked against its stamp', async () => {
     const out = await uploaded('linux');
-    edit(out, 'coverage/lcov.info', (text) => text.replace('3,0', '3,1'));
-    expect((await unproven(project(), 'check', '--artifact', join(out, 'coverage/lcov.info'))).status).toBe(2);
+    edit(out, copyOf(out, 'lcov.info'), (text) => text.replace('3,0', '3,1'));
+    expect((await unproven(project(), 'check', '--artifact', join(out, copyOf(out, 'lcov.info')))).status).toBe(2);
   });
 
   test('a command that failed is one finding, also when its reports look clean', async () => {
@@ -128,13 +136,32 @@ describe('an uploaded folder', () => {
     const [folder, out] = [project(), scratch()];
     const run = (files) => unproven(folder, 'run', '--out', out, '--', ...writing(files));
     const listed = async () =>
-      (await judged(folder, '--artifact', out)).artifacts.map(({ path }) => path.slice(out.length + 1));
+      (await judged(folder, '--artifact', out)).artifacts.map(({ path }) => path.replace(/.*\//, ''));
     await run({ 'junit.xml': junit() });
     await run({ 'lcov.info': lcov });
     expect(await listed()).toEqual(['junit.xml', 'lcov.info']);
     edit(folder, 'src/fee.js', (text) => text.replace('5;', '6;'));
     await run({ 'lcov.info': lcov });
     expect(await listed()).toEqual(['lcov.info']);
+  });
+
+  test('holds no argument, variable or output of the command', async () => {
+    vi.stubEnv('DATABASE_PASSWORD', 'hunter2');
+    const out = await uploaded('linux', [...writing(both, 3), '--', '--password=hunter2']);
+    const files = readdirSync(out, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
+    expect(files.map(({ parentPath, name }) => read(parentPath, name).includes('hunter2'))).toEqual([
+      false,
+      false,
+      false,
+    ]);
+  });
+
+  test('the second version of the stamp stays readable', async () => {
+    const stamp = read(import.meta.dirname, 'frozen/unproven-stamp-2.json');
+    const reports = JSON.parse(stamp).steps[0].reports.map(({ path, source }) => [path, both[source.path]]);
+    const out = scratch({ ...Object.fromEntries(reports), 'unproven-stamp.json': stamp });
+    const result = await judged(project(), '--strict', '--artifact', out);
+    expect([result.status, result.places('uncovered')]).toEqual([0, ['src/fee.js:3']]);
   });
 
   test('the first version of the stamp stays readable', async () => {

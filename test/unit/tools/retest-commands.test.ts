@@ -62,6 +62,7 @@ function retest(
     writeText: (path: string, text: string) => void (written[path] = text),
     copyFolder: async (from, to, leavesOut) => void copies.push([from, to, ['mutants', 'src'].filter(leavesOut)]),
     run: async (command: Command) => ({ exitCode: 0, stdout: [], stderr: [], ...(commands.push(command) && answer) }),
+    argumentsIn: () => [],
     ...overrides,
   };
   const batch = { folder: '', targets: [target], mutants: [target] };

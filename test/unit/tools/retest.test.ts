@@ -95,7 +95,7 @@ describe('with a stand-in for Stryker', () => {
       incremental: false,
       reporters: ['json', 'progress-append-only'],
       mutate: ['src/fee.js:2:31-2:41'],
-      ignorePatterns: ['tmp'],
+      ignorePatterns: ['tmp', '.unproven'],
       mutator: { plugins: ['x'] },
       thresholds: { break: null },
     });

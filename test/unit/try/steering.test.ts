@@ -36,20 +36,6 @@ test.for<[string, Selection, string]>([
   ['pytest', { files: ['-x.py'] }, `${pytest} ./-x.py`],
   ['pytest', { tests: [one('test_a[1 or 2]'), one('test_a[3]'), one('test_b')] }, `${pytest} -k [test_a or test_b]`],
   ['pytest', { tests: [one('test_a'), one('a (lint) check')] }, pytest],
-  ['vitest', 'loading', 'vitest --bail=1'],
-  ['vitest', { files: ['[id].test.ts'] }, 'vitest [id].test.ts'],
-  [
-    'vitest',
-    { tests: [one('cart > costs $5 (net)', 'a.test.ts'), one('a|b', 'a.test.ts')] },
-    String.raw`vitest a.test.ts [--testNamePattern=(costs \$5 \(net\)|a\|b)]`,
-  ],
-  ['jest', 'loading', 'jest --bail=1'],
-  ['jest', { files: ['[id].js'] }, String.raw`jest \[id\]\.js`],
-  [
-    'jest',
-    { tests: [one('cart a > b', null, { titles: ['cart', 'a > b'], path: 't/a.js' })] },
-    String.raw`jest [--testNamePattern=(a > b)] t\/a\.js`,
-  ],
 ])('%s for %j is `%s`', ([tool, selection, expected]) => {
   expect(lineOf(tool, selection)).toBe(expected);
 });
@@ -77,7 +63,7 @@ test.for<[string, Step, Selection, boolean]>([
   ['fifty files', stepOf('go test'), files(50), true],
   ['more than fit a command', stepOf('go test'), files(51), false],
   ['no files', stepOf('go test'), files(0), false],
-  ['no tests', stepOf('vitest'), { tests: [] }, false],
+  ['no tests', stepOf('pytest'), { tests: [] }, false],
   ['files, which Cargo cannot choose', stepOf('cargo test'), files(1), false],
   ['a runner that cannot be steered', stepOf('mocha'), files(1), false],
   ['a program that is named like a property', stepOf('constructor'), files(1), false],
@@ -86,8 +72,17 @@ test.for<[string, Step, Selection, boolean]>([
   expect(narrows(step, selection)).toBe(expected);
 });
 
-test("a build before the tests and the runner's variables are kept", () => {
-  const [build, env] = [{ words: ['tsc'], prepares: true } as const, { TZ: 'UTC' }];
-  const step = { ...stepOf('jest'), commands: [build, { words: ['jest'], env }] };
-  expect(steered(step, 'loading')).toEqual({ ...step, commands: [build, { words: ['jest', '--bail=1'], env }] });
+test.for<[Selection, object | undefined]>([
+  ['all', undefined],
+  ['loading', { files: [], names: null, bail: true }],
+  [{ files: ['web/[id].test.ts'] }, { files: ['[id].test.ts'], names: null, bail: false }],
+  [
+    {
+      tests: [one('cart > costs $5', 'a.test.ts'), one('cart a|b', null, { titles: ['cart', 'a|b'], path: 't/b.js' })],
+    },
+    { files: ['a.test.ts', 'b.js'], names: String.raw`(costs \$5|a\|b)`, bail: false },
+  ],
+])("a package's script stays whole for %j, and the observer is told which tests", ([selection, only]) => {
+  const step = { ...stepOf('npm test'), observation: { of: ['node'] } };
+  expect(steered(step, selection)).toEqual({ ...step, observation: { of: ['node'], only } });
 });

@@ -89,7 +89,7 @@ test('a report names the tests that noticed, and a run without tests has no verd
   const tests = (how: string) => ({
     'test/fee.test.js': `require('node:test')${how}('is free', () => { ${check.replace('./', '../')} });`,
   });
-  expect(await tryFault(project({ ...files, ...tests('') }), 'total < 50')).toMatchObject(answer(0, '  is free\n'));
+  expect(await tryFault(project({ ...files, ...tests('') }), 'total < 50')).toMatchObject(answer(0, '> is free\n'));
   expect(await tryFault(project({ ...files, ...tests('.skip') }), 'total < 50')).toMatchObject(
     answer(2, 'No test ran'),
   );

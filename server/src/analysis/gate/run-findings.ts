@@ -1,9 +1,11 @@
 import { byText } from '../../base/collections';
 import { IdSource } from '../../base/hash';
 import { sentence } from '../../base/words';
+import type { Evidence } from '../../model/evidence';
 import type { Finding } from '../../model/finding';
 import { newFinding } from '../../model/findings';
 import type { Report } from '../../model/report';
+import type { RunNews } from '../../model/stamp';
 import type { PlacedReport } from '../placement/placed-report';
 import type { RunOrder } from '../placement/run-order';
 import type { StandingReport } from '../skips/test-report';
@@ -23,32 +25,35 @@ export function runFindings(
     }),
     ...noTestRan(testReports, order),
   ];
-  news.push(...failedCommands(reports, news));
   const ids = new IdSource();
-  return news.map(({ report: { path }, failure }) =>
-    newFinding({
-      id: ids.next('run', path),
-      kind: 'run',
-      file: null,
-      span: null,
-      message: `${path}: ${sentence(failure)}`,
-      report: path,
-    }),
+  // The path of a run's report is a new one each time, so its step names it. A step may write the same news twice.
+  const messages = news.map(
+    ({ report, failure }) => `${report.stamp?.local ? report.stamp.label : report.path}: ${sentence(failure)}`,
+  );
+  return news.flatMap(({ report: { path, stamp } }, index) =>
+    stamp?.local && messages.indexOf(messages[index] ?? '') < index
+      ? []
+      : runFinding(ids.next('run', stamp?.local ? stamp.step : path), messages[index] ?? '', path),
   );
 }
 
-/** One for each stamped command that failed, unless its reports tell why. */
-function failedCommands(
-  reports: readonly PlacedReport[],
-  news: readonly { report: Report }[],
-): { report: Report; failure: string }[] {
-  const told = new Set(news.map(({ report }) => report.stamp));
-  return reports.flatMap(({ report }) => {
-    const { stamp } = report;
-    if (!stamp?.failure || told.has(stamp)) return [];
-    told.add(stamp);
-    return { report, failure: `${stamp.failure}. Fix the cause, and repeat \`unproven run\`.` };
-  });
+/** Adds what the records of the runs say. A failed step is a finding of its own unless its reports tell why. */
+export function withRunNews(evidence: Evidence, news: RunNews): Evidence {
+  const told = new Set(evidence.elsewhere.flatMap(({ kind, report }) => (kind === 'run' ? report : [])));
+  const ids = new IdSource();
+  const failures = news.failures
+    .filter(({ reports }) => !reports.some((path) => told.has(path)))
+    .map(({ id, message, reports }) => runFinding(ids.next('run', 'step', id), message, reports[0] ?? null));
+  return {
+    ...evidence,
+    elsewhere: [...evidence.elsewhere, ...failures],
+    warnings: [...evidence.warnings, ...news.warnings],
+    runs: news,
+  };
+}
+
+function runFinding(id: string, message: string, report: string | null): Finding {
+  return newFinding({ id, kind: 'run', file: null, span: null, message, report });
 }
 
 /**

@@ -98,10 +98,11 @@ export async function judge(
     ...(whyUnfiltered === null ? [] : [whyUnfiltered]),
     ...reports.filter(isBroken).map(({ path, status, message }) => `${path} is ${status}: ${message}`),
     ...evidence.unaccounted,
+    ...(evidence.runs?.blockers ?? []),
     ...(options.missingJobs ?? []),
     ...floors.flatMap(ambiguousFloor),
     ...unscored.filter(isNeeded).map(unscoredFloor),
-    ...(evidence.usable || options.scanOnly ? [] : [noUsableReport]),
+    ...(evidence.usable || options.scanOnly || hasBadRun(evidence) ? [] : [noUsableReport]),
   ];
   const reasons = [
     ...failingByKind(failing),
@@ -154,6 +155,11 @@ async function inSourceOrder(
 
 export function isBroken({ status }: ReportStatus): boolean {
   return status === 'unreadable' || status === 'partial';
+}
+
+/** A run that failed or broke off explains by itself why there is no report. */
+export function hasBadRun({ runs }: Evidence): boolean {
+  return runs !== undefined && runs.failures.length + runs.blockers.length > 0;
 }
 
 const noUsableReport =

@@ -60,7 +60,13 @@ export class PlacedReport<Kind extends Facts = Facts> {
     this.files = shared.files;
     const has = (file: string): boolean => shared.files.has(this.todaysNameOf(this.sourceOf(file)));
     const files = { ...withTexts(shared.files, (file) => shared.files.text(file)), has };
-    this.context = { ...shared, files, reportFolder: this.folder, reportPath: report.path };
+    this.context = {
+      ...shared,
+      files,
+      reportFolder: this.folder,
+      reportPath: report.path,
+      ranThere: report.stamp?.knowsFolder,
+    };
     this.resolution = this.resolveAll(pathsOf(facts));
   }
 

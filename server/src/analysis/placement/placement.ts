@@ -33,7 +33,8 @@ export async function placeReports(
   const { history, scope, oneRun, pause } = surroundings;
   const readable = reports.filter(({ facts }) => facts !== null);
   const placed = new Map(await mapInTurns(readable, pause, (report) => [report, place(report)] as const));
-  const index = new ReportIndex([...placed.values()], history, new RunOrder(policy.runWindow, oneRun));
+  const order = new RunOrder(policy.runWindow, oneRun, (report) => history.revisionOf(report)?.holdsReport === true);
+  const index = new ReportIndex([...placed.values()], history, order);
   const testReports = new Map<Report, TestReport>();
   const unrelated = new Map<Report, string>();
   for (const [report, one] of placed) {

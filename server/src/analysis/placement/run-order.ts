@@ -6,6 +6,7 @@ export class RunOrder {
   constructor(
     private readonly window: number,
     readonly isSet: boolean,
+    private readonly isCommitted: (report: Report) => boolean = () => false,
   ) {}
 
   /** Whether `newer` is known to have been written more than `margin` milliseconds after `older`. */
@@ -15,15 +16,30 @@ export class RunOrder {
 
   /** Whether `newer` belongs to a later run than `older`. */
   replaces(newer: Report, older: Report): boolean {
-    return this.follows(newer, older, this.window);
+    const apart = this.areApart(newer, older);
+    return apart !== false && this.follows(newer, older, apart === true ? 0 : this.window);
   }
 
   inOneRun(one: Report, other: Report): boolean {
-    return this.isSet || Math.abs(one.writtenAt - other.writtenAt) <= this.window;
+    if (this.isSet || one.writtenAt === other.writtenAt) return true;
+    const [newer, older] = one.writtenAt > other.writtenAt ? [one, other] : [other, one];
+    return !(this.areApart(newer, older) ?? newer.writtenAt - older.writtenAt > this.window);
   }
 
   /** A set goes by path, so that nothing which follows from this order depends on a time. */
   newestFirst<Item extends { readonly report: Report }>(items: readonly Item[]): Item[] {
     return this.isSet ? [...items] : items.toSorted((a, b) => b.report.writtenAt - a.report.writtenAt);
+  }
+
+  /** Whether two reports are known to come from different states of the project. Null where only their times can tell. */
+  private areApart(newer: Report, older: Report): boolean | null {
+    if (newer.kind !== older.kind) return null;
+    const [late, early] = [newer.stamp?.local, older.stamp?.local];
+    const isEitherOutdated = newer.stamp?.isOutdated === true || older.stamp?.isOutdated === true;
+    if (late && early) return late.run !== early.run && isEitherOutdated;
+    // Coverage that was measured by hand on the very same tree adds to a run's, as that of end-to-end tests does.
+    if (late) return newer.kind !== 'coverage' || older.writtenAt < late.treeSince || null;
+    if (early) return isEitherOutdated || null;
+    return this.isCommitted(newer) !== this.isCommitted(older) || null;
   }
 }

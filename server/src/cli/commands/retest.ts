@@ -3,10 +3,9 @@ import { plainLines } from '../../present/outputs/plain-text';
 import { problemLines, retestRows, retestSentences } from '../../present/retest';
 import { retest as retestMutants } from '../../service/retest';
 import { artifactFlag, openFolder, tell } from '../open';
-import { ProgressLine, type Terminal } from '../terminal';
+import type { Terminal } from '../terminal';
 import { type Command, UsageError } from '../usage';
-
-const stopSignals = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+import { verboseFlag, watching } from '../watcher';
 
 export const retest: Command = {
   name: 'retest',
@@ -17,30 +16,18 @@ export const retest: Command = {
     changed: { value: 'REF', help: 'Keep only mutants on lines changed since the merge base with REF.' },
     format: { value: ['text', 'json'], help: 'The output. The default is text.' },
     artifact: artifactFlag,
+    verbose: verboseFlag,
   },
   async run(input, terminal) {
     if (input.text('changed') === '') throw new UsageError('--changed needs a ref, such as origin/main.');
     const judged = await openFolder(input, terminal).judge();
-    const progress = new ProgressLine(terminal);
-    const cancellation = new AbortController();
-    const cancel = (): void => cancellation.abort();
-    for (const signal of stopSignals) process.on(signal, cancel);
-    try {
-      const report = await retestMutants(judged, {
-        targets: input.operands,
-        from: terminal.folder,
-        signal: cancellation.signal,
-        onProgress: (words) => (terminal.interactive ? progress.show(words) : terminal.writeError(plainLines([words]))),
-        onLine: (line) => terminal.interactive || terminal.writeError(plainLines([line])),
-      });
-      progress.clear();
-      if ('refused' in report) return tell(report, terminal);
-      if (input.text('format') === 'json') terminal.write(`${JSON.stringify({ version: 1, ...report })}\n`);
-      else print(report, terminal);
-      return ({ killed: 0, survived: 1, 'not-run': 2 } as const)[report.outcome];
-    } finally {
-      for (const signal of stopSignals) process.off(signal, cancel);
-    }
+    const report = await watching(input, terminal, (watcher) =>
+      retestMutants(judged, { ...watcher, targets: input.operands, from: terminal.folder }),
+    );
+    if ('refused' in report) return tell(report, terminal);
+    if (input.text('format') === 'json') terminal.write(`${JSON.stringify({ version: 1, ...report })}\n`);
+    else print(report, terminal);
+    return ({ killed: 0, survived: 1, 'not-run': 2 } as const)[report.outcome];
   },
 };
 

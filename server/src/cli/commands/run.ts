@@ -2,19 +2,19 @@ import { resolve } from 'node:path';
 import { nearestName } from '../../base/words';
 import type { ReportKind } from '../../model/facts';
 import { plainLines } from '../../present/outputs/plain-text';
-import { invocationLine, runLines, stepHeading, stepLines } from '../../present/steps';
+import { invocationLine, leftOutLines, runLines, stepLines } from '../../present/steps';
 import { planRun, type RunRequest, type WantedPath } from '../../service/run';
 import { openFolder } from '../open';
 import type { Terminal } from '../terminal';
 import { type Command, type Input, UsageError } from '../usage';
+import { verboseFlag, watching } from '../watcher';
 
 const kinds: readonly ReportKind[] = ['tests', 'coverage', 'mutation'];
-const stopSignals = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 export const run: Command = {
   name: 'run',
   summary:
-    "Run the project's own tools, by default for tests and coverage, and stamp their reports. Exit 0: done; 1: a test failed; 2: a command could not run, or wrote no report.",
+    "Run the project's own tools, by default for tests and coverage, and record the run. Exit 0: done; 1: a test failed; 2: a command could not run, or wrote no report.",
   operand: `[${kinds.join('|')}]...`,
   takesCommand: true,
   flags: {
@@ -22,6 +22,7 @@ export const run: Command = {
     changed: { value: 'REF', help: 'Mutate only the lines changed since the merge base with REF.' },
     job: { value: 'NAME', help: 'The CI job to name in the stamp.' },
     out: { value: 'DIR', help: 'Copy the reports to this folder, beside their stamp.' },
+    verbose: verboseFlag,
     'dry-run': { help: 'Print the commands, and run nothing.' },
   },
   async run(input, terminal) {
@@ -32,27 +33,19 @@ export const run: Command = {
       return 2;
     }
     if (input.has('dry-run')) {
-      terminal.write(plainLines([...plan.steps.flatMap(stepLines), ...plan.notes]));
+      terminal.write(plainLines([...plan.steps.flatMap(stepLines), ...leftOutLines(plan.leftOut), ...plan.notes]));
       return 0;
     }
-    const cancellation = new AbortController();
-    const cancel = (): void => cancellation.abort();
-    for (const signal of stopSignals) process.on(signal, cancel);
-    try {
-      const result = await plan.start({
-        signal: cancellation.signal,
-        onCommand: (step, command) =>
-          terminal.writeError(plainLines([stepHeading(step), `$ ${invocationLine(command)}`])),
-        onLine: (line) => terminal.writeError(plainLines([line])),
-      });
-      const hasReports = result.steps.some(({ reports }) => reports.length > 0);
-      terminal.write(
-        plainLines([...runLines(result), ...(hasReports ? ['Run `unproven check` for the findings.'] : [])]),
-      );
-      return statuses[result.outcome];
-    } finally {
-      for (const signal of stopSignals) process.off(signal, cancel);
-    }
+    const result = await watching(input, terminal, (watcher) =>
+      plan.start({ ...watcher, onCommand: (step, command) => watcher.onLine(`$ ${invocationLine(command, step)}`) }),
+    );
+    const hasReports = result.steps.some(({ reports }) => reports.length > 0);
+    const hints = [
+      ...(result.outcome === 'done' || result.log === undefined ? [] : [`All of the output is in ${result.log}.`]),
+      ...(hasReports ? ['Run `unproven check` for the findings.'] : []),
+    ];
+    terminal.write(plainLines([...runLines(result), ...hints]));
+    return statuses[result.outcome];
   },
 };
 

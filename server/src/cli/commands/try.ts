@@ -5,10 +5,10 @@ import { answerLines, faultLines, revertLines } from '../../present/trials';
 import { replayFaults, saveFault, type TrialOptions, type TrialWatcher, tryFault } from '../../service/try/faults';
 import { tryRevert } from '../../service/try/revert';
 import { openFolder, tell } from '../open';
-import { ProgressLine, type Terminal } from '../terminal';
+import type { Terminal } from '../terminal';
 import { type Command, type ExitStatus, type Input, UsageError } from '../usage';
+import { verboseFlag, watching } from '../watcher';
 
-const stopSignals = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 const statuses: Readonly<Record<Verdict, ExitStatus>> = { noticed: 0, 'not-noticed': 1, 'no-verdict': 2 };
 
 export const tryCommand: Command = {
@@ -31,28 +31,16 @@ export const tryCommand: Command = {
       help: 'Run the tests that are new or changed since the merge base with REF against the product code as it was then.',
     },
     timeout: { value: 'SECONDS', help: 'End a run of the tests after this long.' },
+    verbose: verboseFlag,
   },
-  async run(input, terminal) {
+  run(input, terminal) {
     const options = optionsOf(input);
-    const progress = new ProgressLine(terminal);
-    const cancellation = new AbortController();
-    const cancel = (): void => cancellation.abort();
-    let doing = '';
-    const watcher: TrialWatcher = {
-      signal: cancellation.signal,
-      onProgress: (message) => progress.show((doing = message)),
-      onLine: () => progress.show(doing),
-    };
-    const print = (lines: readonly string[]): void => {
-      progress.clear();
-      terminal.write(plainLines(lines));
-    };
-    for (const signal of stopSignals) process.on(signal, cancel);
-    try {
-      return await start(input, terminal, options, watcher, print);
-    } finally {
-      for (const signal of stopSignals) process.off(signal, cancel);
-    }
+    return watching(input, terminal, (watcher) =>
+      start(input, terminal, options, watcher, (lines) => {
+        watcher.clear();
+        terminal.write(plainLines(lines));
+      }),
+    );
   },
 };
 

@@ -13,9 +13,10 @@ export function adviceRows(evidence: Evidence, stepsFor: StepsFor): Row[] {
       type: 'advice',
       label,
       description: [...new Set(steps.map(({ tool }) => tool))].join(', '),
-      tooltip: [label, ...steps.flatMap((step) => [stepHeading(step), ...step.commands.map(invocationLine)])].join(
-        '\n',
-      ),
+      tooltip: [
+        label,
+        ...steps.flatMap((step) => [stepHeading(step), ...step.commands.map((one) => invocationLine(one, step))]),
+      ].join('\n'),
       health: 'unknown',
       hasChildren: false,
       command,

@@ -1,6 +1,6 @@
 import { coverageOf, formatPercent, mutationOfFiles } from '../../analysis/gate/figures';
 import { floorFindings } from '../../analysis/gate/floors';
-import type { Verdict } from '../../analysis/gate/verdict';
+import { hasBadRun, type Verdict } from '../../analysis/gate/verdict';
 import { byText, groupBy, onceForEach, remembered, sum } from '../../base/collections';
 import { baseName } from '../../base/paths';
 import { count, excerpt } from '../../base/words';
@@ -118,7 +118,7 @@ function fileRow(file: string, findings: readonly Finding[], folder: string, ver
 
 /** A folder in which no tool has run yet has nothing wrong with it, so it gets no row for that. */
 function blockerRows({ blockers, problems, evidence }: Verdict): Row[] {
-  return (evidence.usable ? blockers : blockers.slice(0, -1)).map((sentence, index) => {
+  return (evidence.usable || hasBadRun(evidence) ? blockers : blockers.slice(0, -1)).map((sentence, index) => {
     // The blockers start with the files that cannot be used.
     const problem = problems[index];
     return {

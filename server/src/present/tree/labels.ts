@@ -32,7 +32,7 @@ export function labelOf(findings: SameThing): string {
 /** The code that a finding is about, for the end of its row. Empty where the label says it all. */
 export function codeOf(finding: Finding, text: SourceText | null): string {
   const { mutant, span, outdated } = finding;
-  if (mutant?.original) return excerpt(mutant.original.slice(0, 400));
+  if (mutant?.original && /\w/.test(mutant.original)) return excerpt(mutant.original.slice(0, 400));
   if (text === null || span === null || outdated || (mutant === undefined && !isCoverageFinding(finding))) return '';
   let { line } = span.start;
   while (line < span.end.line && !/\w/.test(text.lineText(line))) line++;

@@ -85,7 +85,7 @@ export function folderRow(view: ViewName, { name, verdict }: Pick<ViewedFolder, 
   const description = {
     findings: standing,
     reviews: count(evidence.exceptions.length, 'review'),
-    reports: count(evidence.reports.length, 'report'),
+    reports: count(verdict.reports.length, 'report'),
   }[view];
   return {
     key: keyOf(view),

@@ -2,8 +2,8 @@ import { baseName, isWithin } from '../../base/paths';
 import { familyOf } from '../../languages/code';
 import { placeOf } from '../../model/findings';
 import type { Step } from '../../model/run';
-import { holds, type TestedPackage, testedPackages } from '../../toolchains/packages';
-import { machineOf } from '../../workspace/process/machine';
+import { findPackages, holds, type TestedPackage } from '../../toolchains/packages';
+import { withAnswers } from '../../workspace/process/machine';
 import { NoVerdict, type Runs } from './trial';
 
 /** The steps whose tests may load a file: its own package's first, then those of the packages that name that one. */
@@ -11,7 +11,7 @@ export async function stepsFor({ trial, bench }: Runs, file: string, withDepende
   const { project, options } = trial;
   const { files, root } = project;
   const own = (folder: string, words: readonly string[]): Step[] => [
-    { tool: words[0] ?? '', folder, kinds: [], commands: [{ words }] },
+    { tool: words[0] ?? '', folder, into: bench.reportFolder, kinds: [], commands: [{ words }] },
   ];
   if (options.command !== undefined) return own(root.scope, options.command);
   const { policy } = await project.analysis();
@@ -23,7 +23,14 @@ export async function stepsFor({ trial, bench }: Runs, file: string, withDepende
   if (named !== undefined) return own(named.folder, named.words);
 
   const family = familyOf(file);
-  const all = testedPackages({ files, machine: machineOf(root), scope: root.scope, inCopy: true });
+  const search = {
+    files,
+    scope: root.scope,
+    ownArguments: policy.ownArguments,
+    ignores: policy.ignores,
+    named: [file],
+  };
+  const { tested: all } = await withAnswers(root, (machine) => findPackages({ ...search, machine, inCopy: true }));
   const alike = all.filter(({ toolchain }) => family === null || toolchain.family === family);
   const holders = (alike.length > 0 ? alike : all).filter(({ home }) => holds(home, file));
   const chosen = new Set(holders.length > 0 ? holders : alike);
@@ -31,7 +38,8 @@ export async function stepsFor({ trial, bench }: Runs, file: string, withDepende
   for (const used of withDependents ? chosen : [])
     for (const other of all) if (other.toolchain === used.toolchain && dependsOn(other, used)) chosen.add(other);
   const steps = [...chosen].flatMap(
-    ({ toolchain, home }) => toolchain.testStep?.(home, { coverage: false, into: bench.reportFolder }) ?? [],
+    ({ toolchain, home }) =>
+      toolchain.testStep?.(home, { coverage: false, trial: true, into: bench.reportFolder }) ?? [],
   );
   if (steps.length > 0) return steps;
   throw new NoVerdict(
@@ -45,6 +53,9 @@ function manifestsOf({ toolchain, home }: TestedPackage): string {
 
 /** By its manifest naming the other's package or folder. */
 function dependsOn(user: TestedPackage, used: TestedPackage): boolean {
+  // The tests of the package around it may load it without saying so.
+  if (isWithin(user.home.folder, used.home.folder) && user.toolchain.hasTests?.(user.home, user.home.files))
+    return true;
   const name = /(?:^module\s+|^name\s*=\s*["']|"name"\s*:\s*")([^\s"']+)/m.exec(manifestsOf(used))?.[1];
   const words = manifestsOf(user).split(/[^\w@./-]+/);
   const folder = `/${baseName(used.home.folder)}`;

@@ -34,12 +34,13 @@ async function runCargoMutants({ folder, targets }: Batch, project: Codebase, ho
     TMPDIR: scratch,
     TMP: scratch,
   };
+  const own = host.argumentsIn(folder, 'cargo').map((word) => `--cargo-arg=${word}`);
   const inFiles = filesOf(targets).flatMap((file) => [
     '--re',
     exactPattern(relativeTo(folder, file)).replace(/\$$/, ':'),
   ]);
   const run = (...args: string[]): ReturnType<RetestHost['run']> =>
-    host.run({ program, args: ['mutants', '--workspace', ...inFiles, ...args], cwd: host.pathOf(folder), env });
+    host.run({ program, args: ['mutants', '--workspace', ...own, ...inFiles, ...args], cwd: host.pathOf(folder), env });
 
   const listed = await run('--list');
   if (listed.exitCode !== 0) throw failure('cargo-mutants could not list its mutants.', listed);

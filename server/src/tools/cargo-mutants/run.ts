@@ -1,4 +1,3 @@
-import { joinPath } from '../../base/paths';
 import type { Package } from '../../toolchains/package';
 import { cargoFolders, cargoObstacle } from '../../toolchains/rust';
 import { mutationKinds, type MutationRunner, type Target } from '../run';
@@ -6,28 +5,30 @@ import { mutationKinds, type MutationRunner, type Target } from '../run';
 export const runCargoMutants: MutationRunner = {
   toolchains: ['Rust'],
   mutates: /\.rs$/,
-  steps(home, narrowing) {
-    const words = ['cargo', 'mutants', '--workspace', '--caught', '--unviable'];
+  steps(home, narrowing, place) {
+    const into = place.nextFolder();
+    const own = home.argumentsFor('cargo').map((word) => `--cargo-arg=${word}`);
+    const words = ['cargo', 'mutants', '--workspace', '--caught', '--unviable', ...own, '--output', into];
     const step = {
       tool: 'cargo-mutants',
       folder: home.folder,
+      into,
       kinds: mutationKinds,
       programFolders: cargoFolders(home),
       obstacle: cargoObstacle(home, 'cargo-mutants'),
       // Some mutants were missed, or timed out.
-      harmlessStatuses: [2, 3],
+      isHarmless: (status: number) => status === 2 || status === 3,
       testsFailed: /cargo test failed in an unmutated tree/,
     };
     if (narrowing === null) return [{ ...step, commands: [{ words }] }];
-    const { into, targets } = narrowing;
+    const { targets } = narrowing;
     const diff = `${into}/lines.diff`;
     return [
       {
         ...step,
-        commands: [{ words: [...words, '--in-diff', diff, '--output', into] }],
+        commands: [{ words: [...words, '--in-diff', diff] }],
         inputs: { [diff]: targets.map((target) => diffOf(target, home)).join('') },
         narrow: {
-          into: joinPath(home.folder, into),
           nothingToMutate: /No mutants (?:to filter|found)|Found 0 mutants/,
         },
       },

@@ -29,7 +29,14 @@ async function runGoTests({ folder, targets }: Batch, project: Codebase, host: R
   const packageOf = ({ file }: SitedMutant): string => (wholeModule ? folder : folderOf(file));
   for (const [tested, mutants] of groupBy(targets, packageOf)) {
     const runGo = async (...flags: string[]): Promise<GoRun> => {
-      const args = ['test', '-vet=off', ...tags, ...flags, wholeModule ? './...' : `./${relativeTo(folder, tested)}`];
+      const args = [
+        'test',
+        '-vet=off',
+        ...tags,
+        ...host.argumentsIn(folder, 'go'),
+        ...flags,
+        wholeModule ? './...' : `./${relativeTo(folder, tested)}`,
+      ];
       return readGoRun(await host.run({ program, args, cwd: host.pathOf(folder), env: {} }));
     };
     const goTest = (...flags: string[]): Promise<GoRun> => runGo('-count=1', ...flags);

@@ -1,8 +1,9 @@
 import { groupBy } from '../../base/collections';
-import { baseName, folderOf, joinPath } from '../../base/paths';
+import { baseName, folderOf, isWithin, joinPath, relativeTo } from '../../base/paths';
 import { installAdvice, type Step } from '../../model/run';
+import { goFlags, goVariables, modulesOf } from '../../toolchains/go';
 import type { Package } from '../../toolchains/package';
-import { mutationKinds, type MutationRunner, type Narrowing } from '../run';
+import { mutationKinds, type MutationRunner, type Narrowing, type StepPlace } from '../run';
 
 export const runGremlins: MutationRunner = { toolchains: ['Go'], mutates: /\.go$/, steps };
 
@@ -14,7 +15,23 @@ const exactDiff = {
   GIT_CONFIG_VALUE_0: 'true',
 };
 
-function steps(home: Package, narrowing: Narrowing | null): Step[] {
+/** Gremlins knows one module at a time. */
+function steps(home: Package, narrowing: Narrowing | null, place: StepPlace): Step[] {
+  const modules = modulesOf(home);
+  return modules.flatMap((module) => {
+    if (narrowing === null)
+      return module.files.some((file) => file.endsWith('_test.go')) ? moduleSteps(module, null, place) : [];
+    const targets = narrowing.targets.flatMap((target) => {
+      const file = joinPath(home.folder, target.file);
+      const holder = modules.findLast(({ folder }) => isWithin(folder, file));
+      return holder === module ? { ...target, file: relativeTo(module.folder, file) } : [];
+    });
+    return moduleSteps(module, { ...narrowing, targets }, place);
+  });
+}
+
+function moduleSteps(home: Package, narrowing: Narrowing | null, place: StepPlace): Step[] {
+  const env = { ...goVariables(home), ...goFlags(home.argumentsFor('go'), home.machine.variable('GOFLAGS')) };
   const { machine } = home;
   const goPath = machine.variable('GOPATH') ?? `${machine.variable('HOME') ?? machine.variable('USERPROFILE')}/go`;
   const programFolders = home.hasProgram('gremlins') ? [] : [machine.variable('GOBIN') ?? `${goPath}/bin`];
@@ -32,15 +49,24 @@ function steps(home: Package, narrowing: Narrowing | null): Step[] {
     programFolders,
     obstacle: home.hasProgram('gremlins', programFolders) ? undefined : install,
     // Its own thresholds were missed.
-    harmlessStatuses: [10, 11],
+    isHarmless: (status: number) => status === 10 || status === 11,
     testsFailed: /^\s*--- FAIL: /,
   };
-  if (narrowing === null)
-    return [{ ...step, folder: home.folder, commands: [{ words: [...words, '--output', 'gremlins.json'] }] }];
+  if (narrowing === null) {
+    const into = place.nextFolder();
+    return [
+      {
+        ...step,
+        into,
+        folder: home.folder,
+        commands: [{ words: [...words, '--output', `${into}/gremlins.json`], env }],
+      },
+    ];
+  }
 
   const { changedSince } = narrowing;
-  return [...groupBy(narrowing.targets, ({ file }) => folderOf(file))].map(([folder, targets], index) => {
-    const into = `${narrowing.into}-${index + 1}`;
+  return [...groupBy(narrowing.targets, ({ file }) => folderOf(file))].map(([folder, targets]) => {
+    const into = place.nextFolder();
     const others = home.files.filter(
       (file) =>
         folderOf(file) === folder && /(?<!_test)\.go$/.test(file) && !targets.some((target) => target.file === file),
@@ -49,14 +75,14 @@ function steps(home: Package, narrowing: Narrowing | null): Step[] {
     const excluded = ['/', ...others.map((file) => `^${baseName(file).replace(/[^\w-]/g, '.')}$`)].join('|');
     // git's diff lacks a file that is not tracked yet.
     const byLines = changedSince !== null && targets.every(({ lines, isInBase }) => lines !== null && isInBase);
-    // It takes a relative path from the module's folder, and not from its own.
-    const output = home.absolute(`${into}/gremlins.json`);
+    const output = `${into}/gremlins.json`;
     const narrowed = ['--exclude-files', excluded, ...(byLines ? ['--diff', changedSince] : []), '--output', output];
     return {
       ...step,
       folder: joinPath(home.folder, folder),
-      commands: [{ words: [...words, ...narrowed], env: byLines ? exactDiff : {} }],
-      narrow: { into: joinPath(home.folder, into), nothingToMutate: /No results to report/ },
+      commands: [{ words: [...words, ...narrowed], env: { ...env, ...(byLines && exactDiff) } }],
+      into,
+      narrow: { nothingToMutate: /No results to report/ },
     };
   });
 }

@@ -1,3 +1,4 @@
+import { pytestOptions } from '../../toolchains/python/tests';
 import { ancestorsOf, isWithin, joinPath, relativeTo } from '../../base/paths';
 import type { ReportedMutant } from '../../model/facts';
 import { captured, failure, NotRun, type RetestHost } from '../retest';
@@ -24,7 +25,11 @@ async function runMutmut({ folder, targets, mutants }: Batch, project: Codebase,
       program,
       args: ['run', '--max-children', '1', ...keys],
       cwd: copy,
-      env: { PYTHONUNBUFFERED: '1', PYTHONUTF8: '1' },
+      env: {
+        PYTHONUNBUFFERED: '1',
+        PYTHONUTF8: '1',
+        ...pytestOptions(host.argumentsIn(folder, 'pytest'), host.variable('PYTEST_ADDOPTS')),
+      },
     });
     const failed = captured(finished.stdout, /^(?:FAILED|ERROR) (\S+\.py.*?)(?: - .*)?$/);
     for (const file of filesOf(targets)) {

@@ -1,43 +1,38 @@
-import { baseName, joinPath, leavesRoot } from '../../base/paths';
+import { baseName, leavesRoot } from '../../base/paths';
 import { fnmatch } from '../../base/wildcard';
 import type { Step } from '../../model/run';
 import type { Package } from '../../toolchains/package';
-import { mutmutFolder, productCode } from '../../toolchains/pytest';
-import { pythonEnvironment } from '../../toolchains/python-environment';
-import { mutationKinds, type MutationRunner, type Narrowing, type Target } from '../run';
+import { mutmutFolder, productCode, pytestOptions } from '../../toolchains/python/tests';
+import { pythonEnvironment } from '../../toolchains/python/environment';
+import { mutationKinds, type MutationRunner, type Narrowing, type StepPlace, type Target } from '../run';
 
 export const runMutmut: MutationRunner = { toolchains: ['Python'], mutates: /\.py$/, takesFunctions: true, steps };
 
-function steps(home: Package, narrowing: Narrowing | null): Step[] {
+/** It only writes where it runs, so it runs in a copy. */
+function steps(home: Package, narrowing: Narrowing | null, place: StepPlace): Step[] {
   const environment = pythonEnvironment(home);
-  const command = (patterns: readonly string[]): Step['commands'] => [
-    { words: [...environment.start('mutmut'), 'run', ...patterns], env: { PYTHONUTF8: '1' } },
-  ];
-  const step = {
-    tool: 'mutmut',
-    folder: home.folder,
-    kinds: mutationKinds,
-    programFolders: environment.programFolders,
-    obstacle: environment.lacks('mutmut') ?? missingSettings(home),
-    testsFailed: /^FAILED \S+::|Failed to run clean test/,
-  };
-  // Without a pattern, mutmut keeps the verdicts of its last run, whatever tests were added since.
-  if (narrowing === null) return [{ ...step, commands: command(['*']) }];
-
   const output = mutmutFolder(home);
-  const patterns = narrowing.targets.flatMap(patternsOf);
+  // Without a pattern, mutmut keeps the verdicts of its last run, whatever tests were added since.
+  const patterns = narrowing?.targets.flatMap(patternsOf) ?? ['*'];
   if (patterns.length === 0) return [];
-  const outside = `mutmut's mutants_dir is ${output}, outside the package, where a narrow run would overwrite your results.`;
+  const outside = `mutmut's mutants_dir is ${output}, outside the package, where a run would overwrite your results.`;
+  const env = {
+    PYTHONUTF8: '1',
+    ...pytestOptions(home.argumentsFor('pytest'), home.machine.variable('PYTEST_ADDOPTS')),
+  };
+  const files = narrowing?.targets.map(({ file }) => file) ?? home.files.filter((file) => file.endsWith('.py'));
   return [
     {
-      ...step,
-      obstacle: step.obstacle ?? (leavesRoot(output) ? outside : undefined),
-      commands: command(patterns),
-      narrow: {
-        into: joinPath(home.folder, narrowing.into),
-        nothingToMutate: /Filtered for specific mutants, but nothing matches/,
-        keepFromCopy: (read) => resultsOf(narrowing.targets, (file) => read(`${output}/${file}`)),
-      },
+      tool: 'mutmut',
+      folder: home.folder,
+      into: place.nextFolder(),
+      kinds: mutationKinds,
+      programFolders: environment.programFolders,
+      obstacle: environment.lacks('mutmut') ?? missingSettings(home) ?? (leavesRoot(output) ? outside : undefined),
+      testsFailed: /^FAILED \S+::|Failed to run clean test/,
+      commands: [{ words: [...environment.start('mutmut'), 'run', ...patterns], env }],
+      keepFromCopy: (read) => resultsOf(files, patterns, (file) => read(`${output}/${file}`)),
+      ...(narrowing && { narrow: { nothingToMutate: /Filtered for specific mutants, but nothing matches/ } }),
     },
   ];
 }
@@ -55,18 +50,22 @@ function patternsOf({ file, lines, functions }: Target): string[] {
   );
 }
 
-/** Each target's results, without the mutants that this run was not asked to test. */
-function resultsOf(targets: readonly Target[], read: (file: string) => string | null): Record<string, string> {
+/** Each file's results, without the mutants that this run was not asked to test. */
+function resultsOf(
+  files: readonly string[],
+  patterns: readonly string[],
+  read: (file: string) => string | null,
+): Record<string, string> {
   const kept: Record<string, string> = {};
-  for (const target of targets) {
-    const meta = JSON.parse(read(`${target.file}.meta`) ?? '{}') as { exit_code_by_key?: Record<string, unknown> };
-    const matchers = patternsOf(target).map(fnmatch);
+  const matchers = patterns.map(fnmatch);
+  for (const file of files) {
+    const meta = JSON.parse(read(`${file}.meta`) ?? '{}') as { exit_code_by_key?: Record<string, unknown> };
     const tested = Object.entries(meta.exit_code_by_key ?? {}).filter(([key]) =>
       matchers.some((matches) => matches(key)),
     );
     if (tested.length === 0) continue;
-    kept[`mutants/${target.file}.meta`] = JSON.stringify({ ...meta, exit_code_by_key: Object.fromEntries(tested) });
-    kept[`mutants/${target.file}`] = read(target.file) ?? '';
+    kept[`mutants/${file}.meta`] = JSON.stringify({ ...meta, exit_code_by_key: Object.fromEntries(tested) });
+    kept[`mutants/${file}`] = read(file) ?? '';
     kept['mutants/mutmut-stats.json'] = read('mutmut-stats.json') ?? '{}';
   }
   return kept;

@@ -29,7 +29,8 @@ async function runPit({ folder, targets, mutants }: Batch, project: Codebase, ho
   const program = host.findProgram(`${build.program}w`, [copy]) ?? host.findProgram(build.program, []);
   if (program === null) throw new NotRun(`\`${build.program}\` is not on the PATH, and the project has no wrapper.`);
   const module = relativeTo(build.root, folder);
-  const args = argumentsOf(build, module, classesOf(targets), host);
+  const own = host.argumentsIn(build.root, build.program === 'mvn' ? 'maven' : 'gradle');
+  const args = [...argumentsOf(build, module, classesOf(targets), host), ...own];
   const finished = await host.run({ program, args, cwd: copy, env: {} });
 
   const reports = await host.findFiles(module === '' ? copy : `${copy}/${module}`, reportName);

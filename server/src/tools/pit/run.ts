@@ -1,9 +1,9 @@
 import { groupBy } from '../../base/collections';
-import { baseName, joinPath } from '../../base/paths';
+import { baseName, folderOf, joinPath } from '../../base/paths';
 import type { Step } from '../../model/run';
 import { buildFilesOf, gradleOf } from '../../toolchains/gradle';
-import { mavenOf, pomText } from '../../toolchains/maven';
-import { ownFolder, type Package } from '../../toolchains/package';
+import { mavenOf, pomsOf, pomText } from '../../toolchains/maven';
+import type { Package } from '../../toolchains/package';
 import { mutationKinds, type MutationRunner, type Narrowing, type Target } from '../run';
 import { gradleStatements, groovyString, mavenArguments, moduleOf, type Settings } from './builds';
 
@@ -11,40 +11,45 @@ export const runPit: MutationRunner = {
   toolchains: ['Maven', 'Gradle'],
   mutates: /\.(?:java|kt)$/,
   takesFunctions: true,
-  steps(home, narrowing, toolchain) {
-    const stepOf = toolchain === 'Maven' ? mavenStep : gradleStep;
-    if (narrowing === null) return [stepOf(home, null)];
+  steps(home, narrowing, place) {
+    const stepOf = place.toolchain === 'Maven' ? mavenStep : gradleStep;
+    if (narrowing === null) return [stepOf(home, null, place.nextFolder())];
     // Each module writes a report of its own.
     const byModule = groupBy(narrowing.targets, ({ file }) => moduleOf(file, home) ?? '');
-    return [...byModule].map(([module, targets], index) => {
-      const into = `${narrowing.into}-${index + 1}`;
+    return [...byModule].map(([module, targets]) => {
       const narrow = {
-        into: joinPath(home.folder, into),
         pathsFrom: joinPath(home.folder, module),
         nothingToMutate: /No mutations found/,
       };
-      return { ...stepOf(home, { module, targets, into }), narrow };
+      return { ...stepOf(home, { module, targets }, place.nextFolder()), narrow };
     });
   },
 };
 
-type Part = Pick<Narrowing, 'targets' | 'into'> & { readonly module: string };
+type Part = Pick<Narrowing, 'targets'> & { readonly module: string };
 
 const common = {
   tool: 'PIT',
   kinds: mutationKinds,
-  // Its own thresholds were missed.
-  harmlessStatuses: [1],
+  // Any failed build ends with 1. It is harmless where PIT's own thresholds were missed, and no module was left untested.
+  isHarmless: (_: number, lines: readonly string[]) => {
+    const failures = lines.filter((line) => /^\[ERROR\] Failed to execute goal|^Execution failed for task/.test(line));
+    return (
+      lines.some((line) => /is below threshold/.test(line)) &&
+      failures.every((line) => /is below threshold|:pitest'/.test(line)) &&
+      !lines.some((line) => /\.{2} SKIPPED$/.test(line))
+    );
+  },
   testsFailed: /tests? did not pass without mutation/,
 };
 
-function settingsOf(home: Package, part: Part | null): Settings {
+function settingsOf(home: Package, part: Part | null, into: string): Settings {
   if (part === null) return { mayFindNothing: true };
   return {
     mayFindNothing: true,
     classes: declaredClasses(part.targets, home),
     excludedMethods: unwantedMethods(part.targets),
-    reportFolder: home.absolute(part.into),
+    reportFolder: into,
   };
 }
 
@@ -61,12 +66,14 @@ const mavenPlugin = `<plugin>
   </dependencies>
 </plugin>`;
 
-function mavenStep(home: Package, part: Part | null): Step {
+function mavenStep(home: Package, part: Part | null, into: string): Step {
   const { words, obstacle } = mavenOf(home);
   return {
     ...common,
     folder: home.folder,
-    commands: [{ words: [...words, ...mavenArguments(part?.module ?? '', settingsOf(home, part))] }],
+    into,
+    fixedReportFolders: part === null ? pomsOf(home).map((pom) => joinPath(folderOf(pom), 'target/pit-reports')) : [],
+    commands: [{ words: [...words, ...mavenArguments(part?.module ?? '', settingsOf(home, part, into))] }],
     obstacle: obstacle ?? pomObstacle(home, part !== null),
   };
 }
@@ -84,7 +91,7 @@ function pomObstacle(home: Package, isNarrow: boolean): string | undefined {
   return `pom.xml sets PIT's <${fixed}>, which a narrow run must change. Move the value to <properties>, with commas between its parts:\n<${fixed}>…</${fixed}>`;
 }
 
-function gradleStep(home: Package, part: Part | null): Step {
+function gradleStep(home: Package, part: Part | null, into: string): Step {
   const { words, obstacle } = gradleOf(home);
   const narrowed =
     part === null
@@ -93,8 +100,12 @@ function gradleStep(home: Package, part: Part | null): Step {
           `pit.targetTests.set(['*'])`,
           `task.enabled = project.projectDir.canonicalFile == new File(${groovyString(home.absolute(part.module))}).canonicalFile`,
         ];
-  const statements = [...gradleStatements(settingsOf(home, part)), 'task.outputs.upToDateWhen { false }', ...narrowed];
-  const script = `${part?.into ?? ownFolder}/mutation.gradle`;
+  const statements = [
+    ...gradleStatements(settingsOf(home, part, into)),
+    'task.outputs.upToDateWhen { false }',
+    ...narrowed,
+  ];
+  const script = `${into}/mutation.gradle`;
   const text = `allprojects { project ->
   project.afterEvaluate {
     def pit = project.extensions.findByName('pitest')
@@ -114,6 +125,9 @@ function gradleStep(home: Package, part: Part | null): Step {
     ...common,
     folder: home.folder,
     commands: [{ words: [...words, '--init-script', script, 'pitest'] }],
+    into,
+    fixedReportFolders:
+      part === null ? buildFilesOf(home).map((file) => joinPath(folderOf(file), 'build/reports/pitest')) : [],
     inputs: { [script]: text },
     obstacle: obstacle ?? (isApplied ? undefined : plugin),
   };

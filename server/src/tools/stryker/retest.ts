@@ -1,5 +1,6 @@
 import { groupBy } from '../../base/collections';
 import { ancestorsOf, isWithin, joinPath, leavesRoot, relativeTo } from '../../base/paths';
+import { recordsFolder } from '../../model/stamp';
 import { failure, NotRun, type RetestHost } from '../retest';
 import { type Batch, type Codebase, indexesIn, type Outcomes, type Retester, type SitedMutant } from '../tool';
 import { mutatorNames } from './mutators';
@@ -145,7 +146,7 @@ export default {
   ...${JSON.stringify(overrides)},
   mutator: { ...own.mutator, excludedMutations: ${JSON.stringify(excludedMutations)} },
   thresholds: { ...own.thresholds, break: null },
-  ignorePatterns: [...(own.ignorePatterns ?? []), own.tempDirName ?? '.stryker-tmp'],
+  ignorePatterns: [...(own.ignorePatterns ?? []), own.tempDirName ?? '.stryker-tmp', '${recordsFolder}'],
 };
 `;
 }

@@ -1,11 +1,12 @@
 import { commandLine } from '../../base/command-line';
-import { joinPath } from '../../base/paths';
+import { baseName, folderOf } from '../../base/paths';
 import { glob } from '../../base/wildcard';
 import type { Step } from '../../model/run';
-import { lacksPackages, programFoldersOf, programOf } from '../../toolchains/node-package';
-import { runnerOf, scriptStep } from '../../toolchains/node-tests';
-import { ownFolder, type Package } from '../../toolchains/package';
-import { mutationKinds, type MutationRunner, type Narrowing, type Target } from '../run';
+import { recordsFolder } from '../../model/stamp';
+import { isInstalled, lacksPackages, programFoldersOf, programOf } from '../../toolchains/node/manifest';
+import { runnerOf, testStep } from '../../toolchains/node/tests';
+import type { Package } from '../../toolchains/package';
+import { mutationKinds, type MutationRunner, type Narrowing, type StepPlace, type Target } from '../run';
 
 export const runStryker: MutationRunner = {
   toolchains: ['JavaScript and TypeScript'],
@@ -18,69 +19,84 @@ export const configNames = ['', '.'].flatMap((dot) =>
   ['conf', 'config'].flatMap((word) => ['json', 'js', 'mjs', 'cjs'].map((end) => `${dot}stryker.${word}.${end}`)),
 );
 
-function steps(home: Package, narrowing: Narrowing | null): Step[] {
+function steps(home: Package, narrowing: Narrowing | null, place: StepPlace): Step[] {
   const own = configNames.find((name) => home.has(name));
   const settings = own === undefined ? '' : home.read(own);
-  const runner = runnerOf(home)?.runner.name ?? '';
+  const targets = narrowing?.targets.filter(({ file }) => narrowing.changedSince === null || isMutated(settings)(file));
+  if (targets?.length === 0) return [];
+  const into = place.nextFolder();
+  const runner = runnerOf(home) ?? '';
   const plugin =
     own === undefined && ['vitest', 'jest', 'mocha'].includes(runner) ? `@stryker-mutator/${runner}-runner` : null;
-  const tests = scriptStep(home, { coverage: false })?.commands.at(-1);
-  // Without a plug-in, Stryker starts the runner for each mutant. The whole test script may hold a linter, which fails on them all.
-  const command = commandLine(
-    (tests?.words ?? []).map((word) => (word.startsWith('../') ? home.absolute(word) : word)),
-  );
+  // Without a plug-in, Stryker runs the whole `test` script for each mutant. The observer keeps its linters from failing them all.
+  const command = commandLine(testStep(home, { coverage: false, into })?.commands[0]?.words ?? []);
   const defaults = plugin === null ? { commandRunner: { command } } : { testRunner: runner, plugins: [plugin] };
-  const env = own === undefined ? tests?.env : undefined;
-  const start = [...programOf(home, '@stryker-mutator/core', 'stryker'), 'run'];
-  const step = {
-    tool: 'Stryker',
-    folder: home.folder,
-    kinds: mutationKinds,
-    programFolders: programFoldersOf(home),
-    obstacle: lacksPackages(home, '@stryker-mutator/core', ...(plugin === null ? [] : [plugin])),
-    // Its own `break` threshold, which the gate reads from the report.
-    harmlessStatuses: [1],
-    testsFailed: /There were failed tests in the initial test run/,
-  };
-  const reporters = ['progress-append-only', 'json'];
-  if (narrowing === null) {
-    if (own !== undefined) return [{ ...step, commands: [{ words: [...start, '--reporters', reporters.join()] }] }];
-    const config = `${ownFolder}/stryker.config.mjs`;
-    const inputs = { [config]: `export default ${JSON.stringify({ ...defaults, reporters })};\n` };
-    return [{ ...step, commands: [{ words: [...start, config], env }], inputs }];
-  }
-  const { into, changedSince } = narrowing;
-  const targets =
-    changedSince === null ? narrowing.targets : narrowing.targets.filter(({ file }) => isMutated(settings)(file));
-  if (targets.length === 0) return [];
-  const config = `${into}/stryker.config.mjs`;
+  // The sandbox must lie in the package, where Node finds what a monorepo keeps further up.
+  const sandbox = `.stryker-tmp-${baseName(folderOf(into))}`;
   const overrides = {
-    reporters,
+    reporters: ['progress-append-only', 'json'],
     jsonReporter: { fileName: `${into}/mutation.json` },
-    incremental: false,
-    incrementalFile: `${into}/incremental`,
-    // A cancelled run must not leave mutants in the source.
+    // The user's own files never hold a mutant.
     inPlace: false,
-    allowEmpty: true,
+    tempDirName: sandbox,
     cleanTempDir: 'always',
+    ...(targets && { incremental: false, incrementalFile: `${into}/scratch/incremental`, allowEmpty: true }),
   };
-  const text = `const own = ${own === undefined ? JSON.stringify(defaults) : loading(own, settings, into)};
-export default { ...own, ...${JSON.stringify(overrides)}, thresholds: { ...own.thresholds, break: null } };
+  const config = `${into}/stryker.config.mjs`;
+  const text = `import { pathToFileURL } from 'node:url';
+const own = ${own === undefined ? JSON.stringify(defaults) : loading(home.absolute(own), settings)};
+export default {
+  ...own,
+  ...${JSON.stringify(overrides)},
+  ignorePatterns: [...(own.ignorePatterns ?? []), own.tempDirName ?? '.stryker-tmp', '.stryker-tmp-*', '${recordsFolder}'],${
+    targets ? '\n  thresholds: { ...own.thresholds, break: null },' : ''
+  }
+};
 `;
+  const mutate = targets ? ['--mutate', targets.flatMap(rangesOf).join()] : [];
   return [
     {
-      ...step,
-      commands: [{ words: [...start, config, '--mutate', targets.flatMap(rangesOf).join()], env }],
+      tool: 'Stryker',
+      folder: home.folder,
+      into,
+      kinds: mutationKinds,
+      commands: [{ words: [...programOf(home, core, 'stryker'), 'run', config, ...mutate] }],
       inputs: { [config]: text },
-      narrow: { into: joinPath(home.folder, into), nothingToMutate: /with 0 mutant\(s\)/ },
+      programFolders: programFoldersOf(home),
+      obstacle: lacksPackages(
+        home,
+        ...[core, ...(plugin === null ? [] : [plugin])].map((name) => name + releaseFor(home)),
+      ),
+      observation:
+        own === undefined && plugin === null
+          ? { of: ['node'], reports: false, coverage: false, trial: true }
+          : undefined,
+      sandbox,
+      // Its own `break` threshold, which the gate reads from the report.
+      isHarmless: (_, lines) => lines.some((line) => line.includes('under breaking threshold')),
+      testsFailed: /There were failed tests in the initial test run/,
+      ...(targets && { narrow: { nothingToMutate: /with 0 mutant\(s\)/ } }),
     },
   ];
 }
 
-/** An expression for the project's own options, in a module that lies in `into`. */
-function loading(file: string, text: string, into: string): string {
-  if (file.endsWith('.json')) return `JSON.parse(${JSON.stringify(text)})`;
-  return `(await import(${JSON.stringify(`${into.replace(/[^/]+/g, '..')}/${file}`)})).default`;
+const core = '@stryker-mutator/core';
+
+/** The release to install: that of Stryker's core if it is there, and else the latest that the project's Node can run. */
+function releaseFor(home: Package): string {
+  if (isInstalled(home, core)) {
+    const manifest = home.installed(`node_modules/${core}/package.json`, 'disk') ?? '';
+    const version = /"version": *"([^"]+)"/.exec(home.machine.readText(home.absolute(manifest)) ?? '')?.[1];
+    return version === undefined ? '' : `@${version}`;
+  }
+  const node = Number(/\d+/.exec(home.ask('node', '--version') ?? '')?.[0] ?? 20);
+  return node >= 22 ? '' : node >= 20 ? '@9' : '@8';
+}
+
+/** An expression for the project's own options. */
+function loading(path: string, text: string): string {
+  if (path.endsWith('.json')) return `JSON.parse(${JSON.stringify(text)})`;
+  return `(await import(pathToFileURL(${JSON.stringify(path)}))).default`;
 }
 
 function rangesOf({ file, lines }: Target): string[] {

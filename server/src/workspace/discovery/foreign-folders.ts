@@ -1,7 +1,14 @@
+import { recordsFolder } from '../../model/stamp';
 import { toolchains } from '../../toolchains/registry';
 import { tools } from '../../tools/registry';
 
-const neverEntered = new Set(['.git', '.hg', 'fixtures', ...toolchains.flatMap((one) => one.foreignFolders ?? [])]);
+const neverEntered = new Set([
+  '.git',
+  '.hg',
+  recordsFolder,
+  'fixtures',
+  ...toolchains.flatMap((one) => one.foreignFolders ?? []),
+]);
 
 export function isNeverEntered(name: string): boolean {
   return neverEntered.has(name) || tools.some((tool) => tool.scratchFolders?.test(name));

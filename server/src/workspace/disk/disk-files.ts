@@ -138,6 +138,8 @@ export class DiskFiles implements ProjectFiles {
     const cause = this.causes.get(file);
     const now = this.load(file);
     if (now === null && known === null && cause === this.causes.get(file)) return;
+    // An editor keeps the tab of a deleted file open. Without unsaved changes, it is as gone as the file.
+    if (now === null && this.buffers.get(file)?.text === known?.text.text) this.buffers.delete(file);
     const kept = [this.buffers.get(file), known?.text].find(
       (text) => text !== undefined && text.text === now?.text.text,
     );

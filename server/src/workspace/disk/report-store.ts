@@ -7,7 +7,7 @@ import { hasReportName, startingFolderOf } from '../../formats/places';
 import { previewReport, readReport } from '../../formats/read-report';
 import type { Report } from '../../model/report';
 import { dateOfReport } from '../history/file-times';
-import { type Stamped, withStamp } from '../stamps/with-stamp';
+import { type Stamped, withStamp } from '../records/with-stamp';
 import { stampOf, statOf } from './listing';
 import { reportSource } from './report-source';
 import type { Root } from './root';
@@ -95,7 +95,8 @@ export class ReportStore {
     for (const [path, entry] of this.entries) {
       if (paths.has(path)) continue;
       const stillThere = statOf(this.root.absolute(path)) !== null;
-      if (stillThere) this.put(path, null);
+      // A run's report is never rewritten, so one that is no longer wanted has been replaced.
+      if (stillThere || entry.latest?.stamp?.local) this.put(path, null);
       else if (entry.latest !== null) this.update(path, null, new Map());
     }
     const stale = (await mapInTurns(wanted, this.pause, (report) => (this.isStale(report) ? report : null)))

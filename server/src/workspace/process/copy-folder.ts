@@ -1,10 +1,11 @@
 import { constants, existsSync } from 'node:fs';
 import { cp, realpath, stat } from 'node:fs/promises';
 import { basename, join, relative } from 'node:path';
+import { recordsFolder } from '../../model/stamp';
 import { toolchains } from '../../toolchains/registry';
 import { slashed } from '../disk/root';
 
-const neverCopied = new Set(['.git', '.hg', '.jj', ...toolchains.flatMap(({ caches = [] }) => caches)]);
+const neverCopied = new Set(['.git', '.hg', '.jj', recordsFolder, ...toolchains.flatMap(({ caches = [] }) => caches)]);
 /** Files that mark a virtual environment, or a cache such as Cargo's `target`. */
 const markers = ['CACHEDIR.TAG', ...toolchains.flatMap(({ environmentMarks = [] }) => environmentMarks)];
 

@@ -1,15 +1,58 @@
 import { existsSync } from 'node:fs';
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import type { Machine } from '../../toolchains/package';
 import { type Root, slashed } from '../disk/root';
 import { readText } from '../disk/text-files';
-import { findProgram } from './processes';
+import { findProgram, runProgram } from './processes';
 
+/** A machine on which no program is started, as for the doctor and the view. */
 export function machineOf(root: Root): Machine {
   return {
-    root: slashed(root.path),
+    root: slashed(root.realPath),
     exists: existsSync,
     readText: (path) => readText(path)?.text ?? null,
     findProgram,
     variable: (name) => process.env[name],
+    ask: () => null,
   };
+}
+
+/** Plans with the answers of the programs that the plan asks. It is made again until it has no new question. */
+export async function withAnswers<Plan>(root: Root, plan: (machine: Machine) => Plan): Promise<Plan> {
+  const answers = new Map<string, string | null>();
+  for (;;) {
+    const open = new Map<string, () => Promise<string | null>>();
+    const ask: Machine['ask'] = (folder, words) => {
+      const key = JSON.stringify([folder, words]);
+      if (!answers.has(key)) open.set(key, () => answerOf(folder, words));
+      return answers.get(key) ?? null;
+    };
+    const planned = plan({ ...machineOf(root), ask });
+    if (open.size === 0) return planned;
+    await Promise.all([...open].map(async ([key, answer]) => answers.set(key, await answer())));
+  }
+}
+
+async function answerOf(cwd: string, [name = '', ...args]: readonly string[]): Promise<string | null> {
+  const program = findProgram(name, []);
+  if (program === null) return null;
+  const scratch = await mkdtemp(join(tmpdir(), 'unproven-ask-'));
+  // Lines that come through a pipe are cut, and an answer may be one long line.
+  const file = join(scratch, 'answer');
+  try {
+    const { exitCode } = await runProgram(
+      { program, args, cwd, env: {} },
+      AbortSignal.timeout(60_000),
+      () => undefined,
+      { file },
+    );
+    return exitCode === 0 ? (readText(file)?.text ?? null) : null;
+  } catch {
+    // The step itself meets the same trouble, and reports it.
+    return null;
+  } finally {
+    await rm(scratch, { recursive: true, force: true });
+  }
 }

@@ -5,6 +5,8 @@ import { tmpdir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { readReport } from '../../formats/read-report';
+import type { OwnArguments } from '../../model/run';
+import { argumentsIn } from '../../toolchains/package';
 import type { RetestHost } from '../../tools/retest';
 import { reportSource } from '../disk/report-source';
 import { Root, slashed } from '../disk/root';
@@ -14,6 +16,7 @@ import { findProgram, runProgram } from './processes';
 
 export interface HostRequest {
   readonly root: string;
+  readonly ownArguments?: readonly OwnArguments[];
   readonly signal: AbortSignal;
   readonly onLine: (line: string) => void;
 }
@@ -43,6 +46,7 @@ export async function withHost<T>(request: HostRequest, action: (host: RetestHos
           : { program, env: {} };
       },
       variable: (name) => process.env[name],
+      argumentsIn: (folder, taker) => argumentsIn(request.ownArguments ?? [], folder, taker),
       readText: (path) => readText(path)?.text ?? null,
       writeText(path, text) {
         mkdirSync(dirname(path), { recursive: true });

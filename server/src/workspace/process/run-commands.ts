@@ -1,12 +1,16 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
-import { basename, delimiter, dirname, resolve } from 'node:path';
+import { mkdtemp, realpath, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { basename, delimiter, dirname, join, resolve, sep } from 'node:path';
 import { messageOf } from '../../base/words';
+import { parseOrUndefined } from '../../formats/input/json';
 import { progressReader } from '../../model/progress';
 import type { Invocation, Step } from '../../model/run';
-import { ownFolder } from '../../toolchains/package';
+import { observerFiles, observerVariables } from '../../toolchains/observers';
 import { NotRun } from '../../tools/retest';
-import { slashed } from '../disk/root';
+import { realPathOf } from '../disk/root';
 import { readText } from '../disk/text-files';
+import { copyFolder } from './copy-folder';
 import { findProgram, runProgram } from './processes';
 
 export interface RunWatcher {
@@ -33,19 +37,22 @@ export interface Ended {
  */
 export async function runCommands(step: Step, home: string, cwd: string, watcher: RunWatcher): Promise<Ended> {
   if (step.obstacle !== undefined) throw new NotRun(step.obstacle);
-  for (const [file, text] of Object.entries(step.inputs ?? {})) writeOwnFile(resolve(cwd, file), text);
+  mkdirSync(step.into, { recursive: true });
+  writeFiles(step.into, step.inputs ?? {});
   const folders = (step.programFolders ?? []).map((folder) => resolve(home, folder));
-  const path = folders.length === 0 ? {} : { [pathVariable()]: [...folders, process.env.PATH].join(delimiter) };
+  const observing = prepareObservers(step, folders);
+  const searched = [...observing.folders, ...folders];
+  const path = searched.length === 0 ? {} : { [pathVariable()]: [...searched, process.env.PATH].join(delimiter) };
   let ended: Ended = { command: { words: [] }, exitStatus: 0, lines: [] };
   const follow = progressReader(step.progress, (words) => watcher.onProgress?.(words));
   for (const command of step.commands) {
     const [name = '', ...args] = command.words;
     const program = programFor(name, home, folders);
     const output = command.output && { ...command.output, file: resolve(cwd, command.output.file) };
-    if (output !== undefined) mkdirSync(dirname(output.file), { recursive: true });
+    const env = { ...program.env, ...path, ...command.env };
     watcher.onCommand?.(step, command);
     const { exitCode, stdout, stderr } = await runProgram(
-      { program: program.path, args, cwd, env: { ...program.env, ...path, ...command.env } },
+      { program: program.path, args, cwd, env: { ...env, ...observing.variables({ ...process.env, ...env }) } },
       watcher.signal,
       (line) => {
         watcher.onLine?.(line);
@@ -56,25 +63,72 @@ export async function runCommands(step: Step, home: string, cwd: string, watcher
       watcher.signal.throwIfAborted();
       throw new NotRun(`${name} could not be started: ${messageOf(error)}`);
     });
-    const logged =
-      output?.withErrors && exitCode !== 0 ? (readText(output.file)?.text.trimEnd().split(/\r?\n/) ?? []) : [];
-    if (ended.exitStatus === 0) ended = { command, exitStatus: exitCode, lines: [...logged, ...stdout, ...stderr] };
-    if (exitCode !== 0 && command.prepares) break;
+    const logged = output === undefined ? [] : printedIn(output.file);
+    if (ended.exitStatus === 0 && !command.reportsOnly)
+      ended = { command, exitStatus: exitCode, lines: [...logged, ...stdout, ...stderr] };
   }
   return ended;
 }
 
-/** Writes a file, and hides our own folder from git if the file lies in it. */
-export function writeOwnFile(path: string, text: string): void {
-  makeOwnFolder(dirname(path));
-  writeFileSync(path, text);
+/** As `runCommands`, in a copy of the step's folder, from which only what the step names is kept. */
+export async function runInCopy(step: Step, home: string, watcher: RunWatcher): Promise<Ended> {
+  if (step.obstacle !== undefined) throw new NotRun(step.obstacle);
+  const scratch = await realpath(await mkdtemp(join(tmpdir(), 'unproven-run-')));
+  // A tool may guess the source's folder from the name of the project's.
+  const copy = join(scratch, basename(home));
+  try {
+    await copyFolder(home, copy, () => false, watcher.signal);
+    const ended = await runCommands(step, home, copy, watcher);
+    // After a failure the copy may still hold the results of an earlier run.
+    if (ended.exitStatus === 0)
+      writeFiles(step.into, step.keepFromCopy?.((file) => readText(join(copy, file))?.text ?? null) ?? {});
+    return ended;
+  } finally {
+    await rm(scratch, { recursive: true, force: true, maxRetries: 5 });
+  }
 }
 
-export function makeOwnFolder(path: string): void {
-  mkdirSync(path, { recursive: true });
-  const at = `${slashed(path)}/`.lastIndexOf(`/${ownFolder}/`);
-  if (at >= 0) writeFileSync(`${path.slice(0, at)}/${ownFolder}/.gitignore`, '*\n');
+/** Writes the observers into the step's folder. Gives the folders for the PATH, and the variables that load them. */
+function prepareObservers(
+  { observation, into }: Step,
+  programFolders: readonly string[],
+): { folders: string[]; variables: (env: NodeJS.ProcessEnv) => Record<string, string> } {
+  if (observation === undefined) return { folders: [], variables: () => ({}) };
+  const real = realPathOf(into) ?? into;
+  // On Windows the launcher would be a batch file, and calling one ends the batch file that calls it.
+  const hasLauncher = process.platform !== 'win32' && observation.of.includes('node');
+  const node = hasLauncher ? findProgram('node', programFolders) : null;
+  // No tool measures or transforms what lies in a folder of that name.
+  const places = { into: real, home: join(real, 'node_modules') + sep, delimiter, node };
+  writeFiles(places.home, observerFiles(places));
+  return {
+    folders: node === null ? [] : [join(places.home, 'bin')],
+    variables: (env) => observerVariables(observation, places, env),
+  };
 }
+
+function writeFiles(folder: string, files: Readonly<Record<string, string>>): void {
+  for (const [file, text] of Object.entries(files)) {
+    const path = resolve(folder, file);
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, text, { mode: text.startsWith('#!') ? 0o755 : 0o644 });
+  }
+}
+
+/** The end of what a tool printed into its report. Go wraps each line in an event. */
+function printedIn(path: string): string[] {
+  return (readText(path)?.text ?? '')
+    .split('\n')
+    .slice(-mostLogged)
+    .flatMap((line) => {
+      const event = line.startsWith('{')
+        ? (parseOrUndefined(line) as { Output?: string } | undefined)
+        : { Output: line };
+      return event?.Output?.trimEnd() || [];
+    });
+}
+
+const mostLogged = 20_000;
 
 function programFor(
   name: string,

@@ -1,12 +1,9 @@
-import { join } from 'node:path';
-import { parseOrUndefined } from '../../formats/input/json';
 import type { Step } from '../../model/run';
 import type { TestRun } from '../../model/trial';
-import { entriesOf } from '../disk/listing';
 import { Root } from '../disk/root';
-import { readText } from '../disk/text-files';
 import type { Ended } from '../process/run-commands';
-import { readWritten } from '../process/written-reports';
+import { notesOf } from '../records/step-folder';
+import { readWritten, reportsUnder } from '../records/written-reports';
 
 /** What a run came to, by its exit status and the reports in these folders. `ended` is null after a hang. */
 export async function readRun(
@@ -17,31 +14,33 @@ export async function readRun(
   const hasReports = step.kinds.length > 0;
   if (ended === null)
     return { ending: 'hung', exitStatus: null, tests: hasReports ? [] : null, failures: [], lines: [] };
-  const { exitStatus, command } = ended;
-  const paths = folders.flatMap((folder) => entriesOf(folder).map(({ name }) => join(folder, name)));
-  const written = hasReports ? await readWritten(new Root(folders[0] ?? ''), paths) : [];
+  const { exitStatus, lines } = ended;
+  const root = new Root(step.into);
+  const written = hasReports
+    ? await readWritten(
+        root,
+        folders.flatMap((folder) => reportsUnder(root, folder)),
+      )
+    : [];
   const facts = written.flatMap((report) => (report.facts?.kind === 'tests' ? report.facts : []));
   const tests = facts.flatMap((own) => own.tests);
   const failures = [
     ...facts.flatMap((own) => own.failures),
     ...written.flatMap(({ trouble }) => (trouble === null ? [] : `The test report is not whole: ${trouble}`)),
   ];
-  const hasFailed = exitStatus !== 0 || failures.length > 0 || tests.some(({ outcome }) => outcome === 'failed');
-  const { output } = command;
-  const logged = hasFailed && output !== undefined && output.withErrors !== true ? printedIn(output.file) : [];
+  // In a trial, the observer hides the status of a coverage tool, and with it that of the runner inside.
+  const runners = notesOf(step).filter(({ role }) => role === 'runner');
+  const hasFailed =
+    exitStatus !== 0 ||
+    runners.some(({ status }) => status !== 0) ||
+    failures.length > 0 ||
+    tests.some(({ outcome }) => outcome === 'failed');
+  const isUnbuilt = step.observation?.of.includes('node') === true && runners.length === 0;
   return {
-    ending: !hasFailed ? 'passed' : command.prepares ? 'unbuilt' : 'failed',
+    ending: !hasFailed ? 'passed' : isUnbuilt ? 'unbuilt' : 'failed',
     exitStatus,
     tests: hasReports ? tests : null,
     failures,
-    lines: [...logged, ...ended.lines],
+    lines,
   };
-}
-
-/** What a tool printed into its report. Go wraps each line in an event. */
-function printedIn(path: string): string[] {
-  return (readText(path)?.text ?? '').split('\n').flatMap((line) => {
-    const event = line.startsWith('{') ? (parseOrUndefined(line) as { Output?: string } | undefined) : { Output: line };
-    return event?.Output?.trimEnd() || [];
-  });
 }

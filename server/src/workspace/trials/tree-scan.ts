@@ -3,6 +3,7 @@ import { createHash } from 'node:crypto';
 import { type Dirent, readlinkSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import type { Pause } from '../../base/pause';
+import { recordsFolder } from '../../model/stamp';
 import { toolchains } from '../../toolchains/registry';
 import { entriesOf, orNull, stampOf, statOf } from '../disk/listing';
 import { realPathOf, within } from '../disk/root';
@@ -24,7 +25,7 @@ export interface Places {
 }
 
 const packages = 'node_modules';
-const leftOut = new Set(['.git', '.hg', '.jj', ...toolchains.flatMap(({ caches = [] }) => caches)]);
+const leftOut = new Set(['.git', '.hg', '.jj', recordsFolder, ...toolchains.flatMap(({ caches = [] }) => caches)]);
 const environmentMarks = new Set(toolchains.flatMap((toolchain) => toolchain.environmentMarks ?? []));
 /** The hidden folders in `node_modules` that hold packages. The others are caches, which tests write to. */
 const packageStores = new Set(['.pnpm', '.store', '.bun', '.deno', '.prisma']);

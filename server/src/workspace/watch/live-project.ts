@@ -160,7 +160,7 @@ export class LiveProject {
     this.ready = analysis;
     this.reading = false;
     this.markReady();
-    const state = [analysis, project.files.version, await project.changes];
+    const state = [analysis, project.files.version, project.runs.news, await project.changes];
     if (state.some((part, index) => part !== this.judged[index])) {
       await listener.onAnalysis();
       this.verdict = await project.verdict({}, (done, total) => {

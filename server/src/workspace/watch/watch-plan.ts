@@ -56,7 +56,7 @@ export class WatchPlan {
       ...reports.flatMap(({ real }) => real ?? []),
       history.killsPath,
       history.replays.path,
-      project.stamps.cachePath,
+      ...project.runs.watched.flatMap(({ path, signalPath }) => [path, signalPath]),
     ]);
     this.walked = new Set([...tree.toolFolders, ...tree.otherFolders]);
     const elsewhere = [...linked, ...namedFolders.slice(0, most.toolFolders), ...(previous?.outside ?? [])];
@@ -73,6 +73,7 @@ export class WatchPlan {
         ...inside.flatMap(ancestorsOf).map((folder) => root.absolute(folder)),
         ...[...this.outside].flatMap(watchPointsFor),
         ...watchPointsFor(dirname(history.killsPath)).slice(0, 1),
+        ...project.runs.watched.map(({ path }) => path).filter((path) => statOf(path) !== null),
         ...(refs?.folders ?? []),
       ]),
     ];

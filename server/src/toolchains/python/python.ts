@@ -1,5 +1,5 @@
-import { pytestStep } from './pytest';
-import type { Toolchain } from './toolchain';
+import type { Toolchain } from '../toolchain';
+import { holdsTests, testStep } from './tests';
 
 const packageManifests = ['pyproject.toml', 'setup.py', 'setup.cfg'];
 
@@ -7,12 +7,15 @@ const packageManifests = ['pyproject.toml', 'setup.py', 'setup.cfg'];
 export const python: Toolchain = {
   name: 'Python',
   family: 'python',
-  manifests: [...packageManifests, 'pytest.ini', 'requirements.txt'],
+  manifests: [...packageManifests, 'pytest.ini', 'requirements.txt', 'manage.py'],
   packageManifests,
   buildTree: { name: 'build', beside: packageManifests },
   foreignFolders: ['.venv', 'site-packages', '.tox', '.nox', '__pycache__', '.mypy_cache'],
   caches: ['.tox', '.nox', '__pycache__', '.mypy_cache', '.pytest_cache', '.ruff_cache'],
   environmentMarks: ['pyvenv.cfg', 'conda-meta'],
-  takesIn: (_, inner) => ![...packageManifests, 'pytest.ini'].some((name) => inner.has(name)),
-  testStep: pytestStep,
+  takesIn: (_, inner) => ![...packageManifests, 'pytest.ini', 'manage.py'].some((name) => inner.has(name)),
+  lockFiles: ['uv.lock'],
+  lists: (outer) => outer.read('pyproject.toml').includes('[tool.uv.workspace]'),
+  hasTests: (_, files) => files.some(holdsTests),
+  testStep,
 };

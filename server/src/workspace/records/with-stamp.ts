@@ -1,6 +1,5 @@
 import { sameMoment } from '../../locate/text-seen';
 import type { Report, ReportStamp } from '../../model/report';
-import { isNarrowReport } from '../process/narrow-runs';
 
 /** What a stamp says of one report. The same object comes back until the stamp or one of the report's files changes. */
 export interface Stamped {
@@ -14,9 +13,8 @@ export interface Stamped {
 
 /** Puts what the stamp knows in place of what the report's time and place suggest. */
 export function withStamp(report: Report, stamped: Stamped | undefined): Report {
-  const isSubset = stamped?.subset === true || isNarrowReport(report.path);
-  const facts = isSubset && report.facts?.kind === 'mutation' ? { ...report.facts, subset: true } : report.facts;
-  if (stamped === undefined) return facts === report.facts ? report : { ...report, facts };
+  if (stamped === undefined) return report;
+  const facts = stamped.subset && report.facts?.kind === 'mutation' ? { ...report.facts, subset: true } : report.facts;
   const { stamp, folder, finishedAt, trouble } = stamped;
   const known = { ...report, facts, folder, writtenAt: finishedAt, futureDated: finishedAt > Date.now() + sameMoment };
   if (trouble !== null) return { ...known, facts: null, trouble: { status: 'unreadable', message: trouble } };

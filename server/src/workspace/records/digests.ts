@@ -27,7 +27,6 @@ export async function digestOfFile(path: string): Promise<string | null> {
 const otherSource =
   /\.(?:[ch](?:c|h|pp|xx)?|mm?|cs|fs|vb|kts?|scala|groovy|clj|rb|php|swift|dart|exs?|erl|lua|pl|r|jl|zig|hs|ml|sol)$/i;
 
-/** Whether a stamp records this file. */
-export function isStampedSource(file: string): boolean {
+export function isSource(file: string): boolean {
   return languageOf(file) !== null || familyOf(file) !== null || otherSource.test(file);
 }

@@ -1,8 +1,8 @@
-import { baseName } from '../../base/paths';
-import type { Policy } from '../../config/policy';
 import { stampName } from '../../formats/places';
 import { readReport } from '../../formats/read-report';
 import type { Facts } from '../../model/facts';
+import { baseName } from '../../base/paths';
+import type { Policy } from '../../config/policy';
 import { discover } from '../discovery/discovery';
 import { expandReportPattern } from '../discovery/named-reports';
 import { wantedReports } from '../discovery/wanted-reports';
@@ -20,22 +20,22 @@ export interface WrittenReport {
   readonly trouble: string | null;
 }
 
-/** The state of every file that `check` would take for a report, and of those under `folders`, by path. */
+/** The state of each file that may be a report, by path: under `folders`, and with a `policy` wherever `check` looks. */
 export async function reportStates(
   root: Root,
-  policy: Policy,
+  policy: Policy | null,
   folders: readonly string[],
 ): Promise<Map<string, string>> {
+  const named = folders.flatMap((folder) => reportsUnder(root, folder));
+  if (policy === null) return statesOf(root, named);
   const { candidates } = await discover(root, { prefix: root.repositoryPrefix, files: [] }, () => undefined);
-  const found = wantedReports(root, undefined, policy, candidates).reports.flatMap(({ path, ignored }) =>
-    ignored ? [] : path,
-  );
-  return statesOf(root, [...found, ...folders.flatMap((folder) => reportsUnder(root, folder))]);
+  const found = wantedReports(root, undefined, policy, candidates).reports.filter(({ ignored }) => !ignored);
+  return statesOf(root, [...found.map(({ path }) => path), ...named]);
 }
 
 /** The files under an absolute folder that may be reports. */
 export function reportsUnder(root: Root, folder: string): string[] {
-  return expandReportPattern(root.path, folder).files.map((file) => root.nameOf(file));
+  return statOf(folder) === null ? [] : expandReportPattern(root.path, folder).files.map((file) => root.nameOf(file));
 }
 
 function statesOf(root: Root, paths: readonly string[]): Map<string, string> {

@@ -1,0 +1,116 @@
+// Carries out a plan, and keeps its record.
+import { stableHash } from '../base/hash';
+import { folderLabel, isWithin } from '../base/paths';
+import type { Policy } from '../config/policy';
+import type { LeftOut, RunResult, Step, StepResult } from '../model/run';
+import type { Stamp, StampedStep } from '../model/stamp';
+import { doingWords, invocationLine, stepHeading } from '../present/steps';
+import type { PlannedSteps } from '../tools/plan-run';
+import type { RunWatcher } from '../workspace/process/run-commands';
+import type { Project } from '../workspace/project';
+import { RunRecord } from '../workspace/records/run-record';
+import { runStep } from './run-step';
+
+export interface Plan extends PlannedSteps, Pick<Stamp, 'id' | 'job' | 'whole' | 'request'> {
+  readonly notes: readonly string[];
+  /** An absolute folder that gets the stamp and copies of the reports. */
+  readonly out?: string;
+}
+
+/** Runs the steps one after the other. A cancelled run leaves no process and no sandbox behind. */
+export async function execute(project: Project, policy: Policy, plan: Plan, given: RunWatcher): Promise<RunResult> {
+  const { root } = project;
+  const { id, job, whole, request, out } = plan;
+  const planned = plan.steps.map((step, index) => plannedStep(step, request === null ? '' : `${request} ${index}`));
+  const record = await RunRecord.begin(project, {
+    id,
+    job,
+    whole,
+    request,
+    out,
+    steps: planned,
+    leftOut: plan.leftOut,
+  });
+  const watcher: RunWatcher = {
+    ...given,
+    onCommand(step, command) {
+      record.log(`== ${stepHeading(step)}\n$ ${invocationLine(command, step)}`);
+      given.onCommand?.(step, command);
+    },
+    onLine(line) {
+      record.log(line);
+      given.onLine?.(line);
+    },
+  };
+  const results: StepResult[] = [];
+  const reached: string[] = [];
+  const unreached: LeftOut[] = [];
+  const wasReached = (folder: string): boolean => reached.some((path) => isWithin(folder, path));
+  const leftOut = (): LeftOut[] => [...plan.leftOut.filter(({ folder }) => !wasReached(folder)), ...unreached];
+  let isComplete = false;
+  try {
+    for (const [index, step] of plan.steps.entries()) {
+      const pending = planned[index] as StampedStep;
+      if (step.mayBeCovered && wasCovered(step, plan.steps, reached)) {
+        record.endStep(pending.id, [{ ...pending, outcome: 'done', finishedAt: new Date().toISOString() }], []);
+        continue;
+      }
+      watcher.onProgress?.(doingWords(step));
+      record.removeSandboxes(step);
+      const run = await runStep(step, pending, { root, policy, out }, watcher).finally(() =>
+        record.removeSandboxes(step),
+      );
+      record.endStep(pending.id, run.stamped, run.building);
+      results.push(...run.results);
+      for (const path of run.reached) reached.push(path);
+      const members = run.results[0]?.outcome === 'done' && run.reached.length > 0 ? (step.members ?? []) : [];
+      const reason = `it has tests, but \`${step.tool}\` ran none of them`;
+      unreached.push(
+        ...members.filter((one) => !wasReached(one)).map((folder) => ({ folder, reason, isHarmless: false })),
+      );
+    }
+    isComplete = true;
+  } catch (error) {
+    if (!watcher.signal.aborted) throw error;
+  } finally {
+    await record.end(isComplete ? 'complete' : 'cancelled', leftOut());
+  }
+  const common = { steps: results, leftOut: leftOut(), log: root.nameOf(record.logPath) };
+  if (!isComplete) return { ...common, outcome: 'cancelled', notes: ['The run was cancelled.'] };
+  const outcome = (['failed', 'not-run'] as const).find((bad) => results.some((one) => one.outcome === bad)) ?? 'done';
+  const exported = out === undefined ? [] : [`The reports and their stamp are in ${folderLabel(root.nameOf(out))}.`];
+  return { ...common, outcome, notes: [...plan.notes, ...exported] };
+}
+
+/** Whether tests of the package itself have run, and not only those of a package inside it. */
+function wasCovered({ folder, observation }: Step, steps: readonly Step[], reached: readonly string[]): boolean {
+  const isPython = observation?.of.includes('python') === true;
+  const inner = steps.filter((other) => other.folder !== folder && isWithin(folder, other.folder));
+  const isOwn = (path: string): boolean =>
+    isWithin(folder, path) && path.endsWith('.py') === isPython && !inner.some((other) => isWithin(other.folder, path));
+  return reached.some(isOwn);
+}
+
+/** The id leaves out what may differ between two runs of one step, such as the runner or whether it measures. */
+function plannedStep(step: Step, part: string): StampedStep {
+  const { tool, folder, kinds, own, observation, commands } = step;
+  const what =
+    own === undefined
+      ? kinds.includes('mutation')
+        ? tool
+        : (observation?.of.join() ?? tool)
+      : JSON.stringify(commands[0]?.words);
+  return {
+    // Six digits tell a folder's commands apart, and are too few to check a guess at a password in one.
+    id: stableHash(what, part).slice(0, 6) + stableHash(folder).slice(0, 10),
+    name: tool,
+    folder,
+    kinds,
+    given: own === 'given',
+    outcome: 'pending',
+    failure: null,
+    finishedAt: null,
+    subset: step.narrow !== undefined,
+    reports: [],
+  };
+}

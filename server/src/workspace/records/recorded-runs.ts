@@ -1,0 +1,219 @@
+import { dirname, join } from 'node:path';
+import { type KnownStep, runNews } from '../../analysis/runs/run-news';
+import { leadKind, type StandingStep, standingSteps } from '../../analysis/runs/standing';
+import { baseName, isWithin, joinPath } from '../../base/paths';
+import type { Policy } from '../../config/policy';
+import { stampName } from '../../formats/places';
+import { noRunNews, recordsFolder, type RunNews, type Stamp } from '../../model/stamp';
+import { statOf } from '../disk/listing';
+import type { Wanted } from '../disk/report-store';
+import type { DiskFiles } from '../disk/disk-files';
+import { foldersUpFrom, type Root } from '../disk/root';
+import type { Git } from '../history/git';
+import type { Pause } from '../../base/pause';
+import { isSource } from './digests';
+import { type RunPlace, runPlaces, StampFiles } from './stamp-files';
+import { StampedReports } from './stamped-reports';
+import { anyContent, hasSeen, TreeDigests } from './tree';
+
+/** A step whose reports are to be read. */
+interface Found extends StandingStep {
+  /** The absolute folder of its stamp. */
+  readonly folder: string;
+  /** Null for a run of this folder. For an export, how its stamp was reached, if it was itself named or found. */
+  readonly exported: { readonly path: string; readonly as: Wanted | undefined } | null;
+  /** The folder of the project that its tree is about. */
+  readonly below: string;
+}
+
+/** What the records need to know of the project that they are about. */
+interface RecordedProject {
+  readonly root: Root;
+  readonly files: DiskFiles;
+  readonly git: Git | null;
+  readonly pause: Pause;
+  readonly tracked: { readonly files: readonly string[] };
+  readonly options: { readonly artifacts?: readonly string[] };
+}
+
+/** Adds the runs of this folder to the reports that were found, and checks exported ones against their stamps. */
+export class RecordedRuns {
+  news: RunNews = noRunNews;
+  /** The jobs of the exports. One that had nothing to mutate has sent nothing else. */
+  jobs: readonly string[] = [];
+  /** The folders of runs, and the file in each that changes with them. Both are absolute. */
+  watched: readonly { readonly path: string; readonly signalPath: string }[] = [];
+  private readonly stamps = new StampFiles();
+  private readonly reports: StampedReports;
+  private readonly digests: TreeDigests;
+
+  constructor(private readonly project: RecordedProject) {
+    this.reports = new StampedReports(project.root, (file) => project.files.listing.listed.has(file));
+    this.digests = new TreeDigests(project.root, project.pause);
+  }
+
+  /** The same reports with their stamps. A stamp among them is replaced by all the reports that it names. */
+  async apply(wanted: readonly Wanted[], policy: Policy): Promise<Wanted[]> {
+    const { root, options } = this.project;
+    const byPath = new Map(wanted.filter((one) => !isStampFile(one)).map((one) => [one.path, one]));
+    const blockers: string[] = [];
+    // Reports that are named on the command line are all that is judged.
+    const places = options.artifacts === undefined ? this.placesToBelieve(policy, blockers) : [];
+    const origins = new Set(places.map(({ folders }) => folders.origin()));
+    const found = [
+      ...(await this.localSteps(places, blockers)),
+      ...this.exportedSteps(wanted, policy, origins, byPath),
+    ];
+    this.stamps.forgetUnused();
+    const changes = await this.changedFiles(found);
+    const known: KnownStep[] = [];
+    for (const one of found) {
+      const { stamp, step, folder, exported } = one;
+      const changedFiles = changes.get(stamp) ?? [];
+      const paths: string[] = [];
+      for (const report of one.reports) {
+        const path = root.nameOf(join(folder, report.path));
+        const isOutdated = changedFiles.length > 0;
+        const stamped = await this.reports.check({
+          stamp,
+          step,
+          report,
+          folder,
+          isOutdated,
+          isLocal: exported === null,
+        });
+        const base =
+          byPath.get(path) ?? (exported === null ? ownReport : exported.as && { ...exported.as, named: false });
+        // The file that a copy was made of says the same, so only the copy is read.
+        if (report.source && (await this.reports.isUnchanged(report.source))) byPath.delete(report.source.path);
+        if (base === undefined) continue;
+        const ignored = !options.artifacts && policy.ignores(exported === null ? (report.source?.path ?? '\0') : path);
+        const job = stamp.job ?? (base.job === '' || base.job === exported?.path ? path : base.job);
+        const required = base.required || stamped.trouble !== null;
+        byPath.set(path, { ...base, path, job, required, ignored, ...(!ignored && { stamped }) });
+        paths.push(path);
+      }
+      const decides = one.decides && (exported === null || exported.as !== undefined || paths.length > 0);
+      known.push({ ...one, decides, exportedAs: exported?.path ?? null, changedFiles, paths });
+    }
+    const news = runNews(known, root.scope);
+    const fresh = { ...news, blockers: [...blockers, ...news.blockers] };
+    if (JSON.stringify(fresh) !== JSON.stringify(this.news)) this.news = fresh;
+    return [...byPath.values()];
+  }
+
+  /** Anyone can commit a record that says that the tests passed. */
+  private placesToBelieve(policy: Policy, blockers: string[]): RunPlace[] {
+    const all = runPlaces(this.project.root, policy.configuredFolders);
+    this.watched = all.map(({ folders }) => folders);
+    return all.filter(({ below, above }) => {
+      const folder = joinPath(below, recordsFolder);
+      if (above !== '' || !this.project.tracked.files.some((file) => isWithin(folder, file))) return true;
+      blockers.push(`git tracks files in ${folder}, so no run in it is believed. Run: git rm -r --cached ${folder}`);
+      this.digests.forget();
+      return false;
+    });
+  }
+
+  private async localSteps(places: readonly RunPlace[], blockers: string[]): Promise<Found[]> {
+    const homes = new Map<Stamp, Pick<Found, 'folder' | 'below'>>();
+    for (const place of places) {
+      for (const folder of place.folders.ids().map((id) => place.folders.folderOf(id))) {
+        const stamp = this.stamps.in(folder, place);
+        if (typeof stamp !== 'string') homes.set(stamp, { folder, below: place.below });
+        // A run's folder is made just before its stamp, and removed just after it.
+        else if (statOf(join(folder, stampName)) !== null)
+          blockers.push(`${this.project.root.nameOf(join(folder, stampName))}: ${stamp}`);
+      }
+    }
+    const standing = standingSteps([...homes.keys()]);
+    const found: Found[] = [];
+    for (const one of standing) {
+      const isDisturbed = standing.some(({ step }) => step.outcome === 'pending');
+      if (isDisturbed || !(await this.wasRepeatedByHand(one)))
+        found.push({ ...one, exported: null, ...(homes.get(one.stamp) as Pick<Found, 'folder' | 'below'>) });
+    }
+    return found;
+  }
+
+  /** A tool that writes its own reports has run again since, so what it wrote then is over. */
+  private async wasRepeatedByHand({ step, reports }: StandingStep): Promise<boolean> {
+    const { root } = this.project;
+    if (step.reports.some(({ source }) => source === undefined)) return false;
+    for (const { source, kind } of reports) {
+      const isThere = source !== undefined && statOf(root.absolute(source.path)) !== null;
+      if (isThere && kind === leadKind(step) && !(await this.reports.isUnchanged(source))) return true;
+    }
+    return false;
+  }
+
+  /** The stamps that were named or found, and those in the folders above the reports that were. */
+  private exportedSteps(
+    wanted: readonly Wanted[],
+    { ignores }: Policy,
+    origins: ReadonlySet<string | null>,
+    byPath: Map<string, Wanted>,
+  ): Found[] {
+    const { root } = this.project;
+    const stampFiles = new Map(wanted.filter(isStampFile).map((one) => [one.path, one]));
+    const folders = new Set(wanted.flatMap(({ path, ignored }) => (ignored ? [] : dirname(root.absolute(path)))));
+    const aboveRoot = foldersUpFrom(root.path).slice(1);
+    const jobs: string[] = [];
+    const found = [...new Set([...folders].flatMap(foldersUpFrom))].sort().flatMap((folder): Found[] => {
+      const path = root.nameOf(join(folder, stampName));
+      const as = stampFiles.get(path);
+      // A stamp above the root that nobody named may be another project's.
+      if (as === undefined && (ignores(path) || statOf(root.absolute(path)) === null || aboveRoot.includes(folder)))
+        return [];
+      const stamp = this.stamps.in(folder);
+      if (typeof stamp === 'string') {
+        byPath.set(path, { ...ownReport, ...as, path, job: path, trouble: stamp });
+        return [];
+      }
+      // What was exported from this very folder is a copy of a run that is still here, or that a later one has replaced.
+      if (origins.has(stamp.origin)) {
+        for (const report of stamp.steps.flatMap(({ reports }) => reports))
+          for (const file of Object.keys(report.digests)) byPath.delete(root.nameOf(join(folder, file)));
+        return [];
+      }
+      if (as !== undefined && stamp.job !== null) jobs.push(stamp.job);
+      const common = { stamp, decides: true, folder, exported: { path, as }, below: '' };
+      return stamp.steps.map((step) => ({ ...common, step, reports: step.reports }));
+    });
+    this.jobs = jobs;
+    return found;
+  }
+
+  /** For each run, the files that differ today from what it saw. */
+  private async changedFiles(found: readonly Found[]): Promise<Map<Stamp, string[]>> {
+    const runs = [...new Map(found.filter(({ stamp }) => !stamp.onlySources).map((one) => [one.stamp, one])).values()];
+    if (runs.length === 0) return new Map();
+    const { git, tracked, files: project, root } = this.project;
+    const tracking = { git, tracked: tracked.files, listed: () => project.all().filter(isSource) };
+    const files = await this.digests.files(tracking);
+    const recorded = runs.flatMap(({ stamp }) => Object.keys({ ...stamp.tree, ...stamp.rewritten }));
+    const all = [...new Set([...files.keys(), ...recorded])];
+    const { digests } = await this.digests.of(all);
+    const leftByTests = new Set(
+      runs.flatMap(({ stamp }) => Object.keys(stamp.rewritten).filter((file) => stamp.rewritten[file] === anyContent)),
+    );
+    return new Map(
+      runs.map(({ stamp, exported, below, folder }) => {
+        const download = root.relative(folder) || '\0';
+        const isAdded = (file: string): boolean =>
+          files.has(file) &&
+          isWithin(below, file) &&
+          (exported === null || files.get(file) === true || (isSource(file) && !isWithin(download, file)));
+        const counts = (file: string): boolean =>
+          !leftByTests.has(file) && (Object.hasOwn(stamp.tree, file) || isAdded(file));
+        return [stamp, all.filter((file) => !hasSeen(stamp, file, digests.get(file) ?? null) && counts(file))];
+      }),
+    );
+  }
+}
+
+const ownReport: Wanted = { path: '', job: '', named: false, given: false, required: true, ignored: false };
+
+function isStampFile({ path, ignored }: Wanted): boolean {
+  return baseName(path) === stampName && !ignored;
+}

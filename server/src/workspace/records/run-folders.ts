@@ -1,0 +1,77 @@
+// The folder `.unproven`: one folder a run, each with its stamp, its log and its steps' reports.
+import { randomBytes } from 'node:crypto';
+import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { sync as writeFileAtomic } from 'write-file-atomic';
+import { stampName } from '../../formats/places';
+import { recordsFolder, type Stamp } from '../../model/stamp';
+import { entriesOf, linkStatOf, succeeds } from '../disk/listing';
+import { slashed } from '../disk/root';
+import { readText } from '../disk/text-files';
+
+/** The runs of one root. */
+export class RunFolders {
+  readonly path: string;
+  /** It is rewritten with every stamp, so that an editor needs to watch only this file. */
+  readonly signalPath: string;
+
+  constructor(rootPath: string) {
+    this.path = join(rootPath, recordsFolder);
+    this.signalPath = join(this.path, 'changed');
+  }
+
+  /** It tells when the run began, and which process it belongs to. */
+  static newId(): string {
+    return `${Date.now().toString(36)}-${process.pid}-${randomBytes(2).toString('hex')}`;
+  }
+
+  static hasProcess(id: string): boolean {
+    const pid = Number(id.split('-')[1]);
+    return pid > 0 && succeeds(() => process.kill(pid, 0));
+  }
+
+  ids(): string[] {
+    return entriesOf(join(this.path, 'runs')).flatMap((entry) => (entry.isDirectory() ? entry.name : []));
+  }
+
+  folderOf(id: string): string {
+    return slashed(join(this.path, 'runs', id));
+  }
+
+  /** Null until the first run. */
+  origin(): string | null {
+    return readText(join(this.path, 'origin'))?.text || null;
+  }
+
+  /** Makes the folder of a run, and gives the origin. */
+  create(id: string): string {
+    // A link that a repository brings along could make us write, and later delete, anywhere.
+    if ([this.path, join(this.path, 'runs')].some((path) => linkStatOf(path)?.isDirectory() === false))
+      throw new Error(`${this.path} is not a plain folder. Delete it.`);
+    // The notes of the runners hold their variables, so other users of the machine may not read them.
+    mkdirSync(this.folderOf(id), { recursive: true, mode: 0o700 });
+    if (!existsSync(join(this.path, '.gitignore'))) writeFileSync(join(this.path, '.gitignore'), '*\n');
+    succeeds(() => writeFileSync(join(this.path, 'origin'), randomBytes(8).toString('hex'), { flag: 'wx' }));
+    return this.origin() ?? '';
+  }
+
+  write(stamp: Stamp): void {
+    writeStamp(this.folderOf(stamp.id), stamp);
+    writeFileAtomic(this.signalPath, `${stamp.id} ${Date.now()}`, { fsync: false });
+  }
+
+  /** The stamp goes first, so that no reader finds it without its reports. */
+  remove(id: string): void {
+    const folder = this.folderOf(id);
+    for (const path of [join(folder, stampName), folder]) removeQuietly(path);
+  }
+}
+
+export function writeStamp(folder: string, stamp: Stamp): void {
+  writeFileAtomic(join(folder, stampName), `${JSON.stringify(stamp, null, 1)}\n`, { fsync: false });
+}
+
+/** What cannot be removed now is tried again by the next run. */
+export function removeQuietly(path: string): void {
+  succeeds(() => rmSync(path, { recursive: true, force: true, maxRetries: 5 }));
+}

@@ -1,0 +1,84 @@
+// Finds stamps on the disk, and keeps each as read until its file changes.
+import { join } from 'node:path';
+import { remembered } from '../../base/collections';
+import { isWithin, joinPath, relativeTo } from '../../base/paths';
+import { stampName } from '../../formats/places';
+import type { Stamp } from '../../model/stamp';
+import { stampOf, statOf } from '../disk/listing';
+import { foldersUpFrom, nearestWith, type Root, within } from '../disk/root';
+import { readText } from '../disk/text-files';
+import { parseStamp } from './read-stamp';
+import { RunFolders } from './run-folders';
+
+/** A folder of runs that may speak for a project: its own, that of a folder with its own `unproven.toml`, or one above it. */
+export interface RunPlace {
+  readonly folders: RunFolders;
+  /** Where its root lies in the project's, and the other way round. At most one of them is not empty. */
+  readonly below: string;
+  readonly above: string;
+}
+
+export function runPlaces(root: Root, configuredFolders: readonly string[]): RunPlace[] {
+  const checkout = nearestWith('.git', root.path) ?? root.path;
+  const outer = foldersUpFrom(root.path).filter((folder) => within(checkout, folder) !== null);
+  return [
+    ...outer.map((folder) => ({ folders: new RunFolders(folder), below: '', above: within(folder, root.path) ?? '' })),
+    ...configuredFolders.map((below) => ({ folders: new RunFolders(root.absolute(below)), below, above: '' })),
+  ];
+}
+
+export class StampFiles {
+  private loaded = new Map<string, { readonly state: string; readonly stamp: Stamp | string }>();
+  private inUse = new Set<string>();
+
+  /** The stamp in a folder, or why it is none. Its paths are as the project names them. */
+  in(folder: string, place?: RunPlace): Stamp | string {
+    const file = join(folder, stampName);
+    const state = stampOf(statOf(file));
+    this.inUse.add(file);
+    if (this.loaded.get(file)?.state !== state) this.loaded.delete(file);
+    return remembered(this.loaded, file, () => {
+      let cause = 'there is no such file';
+      const text = readText(file, (failure) => (cause = failure))?.text;
+      const stamp = text === undefined ? `It cannot be read: ${cause}.` : parseStamp(text);
+      return { state, stamp: typeof stamp === 'string' || place === undefined ? stamp : rebased(stamp, place) };
+    }).stamp;
+  }
+
+  /** Drops those that were not asked for since the last call. */
+  forgetUnused(): void {
+    this.loaded = new Map([...this.loaded].filter(([file]) => this.inUse.has(file)));
+    this.inUse = new Set();
+  }
+}
+
+/** Of a run from further up, only the steps that ran inside the project are kept. */
+function rebased(stamp: Stamp, { below, above }: RunPlace): Stamp {
+  if (below === '' && above === '') return stamp;
+  const isHere = (path: string): boolean => isWithin(above, path);
+  const moved = (path: string): string => joinPath(below, isHere(path) ? relativeTo(above, path) : '');
+  const movedKeys = <Value>(byFile: Readonly<Record<string, Value>>): Record<string, Value> =>
+    Object.fromEntries(Object.entries(byFile).flatMap(([file, value]) => (isHere(file) ? [[moved(file), value]] : [])));
+  const { whole } = stamp;
+  return {
+    ...stamp,
+    whole:
+      whole && (isHere(whole.folder) || isWithin(whole.folder, above))
+        ? { ...whole, folder: moved(whole.folder) }
+        : null,
+    leftOut: stamp.leftOut.filter(({ folder }) => isHere(folder)).map((one) => ({ ...one, folder: moved(one.folder) })),
+    tree: movedKeys(stamp.tree),
+    rewritten: movedKeys(stamp.rewritten),
+    steps: stamp.steps
+      .filter(({ folder }) => isHere(folder))
+      .map((step) => ({
+        ...step,
+        folder: moved(step.folder),
+        reports: step.reports.map(({ source, ...report }) => ({
+          ...report,
+          folder: moved(report.folder),
+          source: source && { ...source, path: moved(source.path) },
+        })),
+      })),
+  };
+}

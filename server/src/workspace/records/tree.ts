@@ -1,0 +1,172 @@
+// The digests of the files that a run may depend on: all that git tracks or would track, but for ours and for prose.
+import { createHash } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { sync as writeFileAtomic } from 'write-file-atomic';
+import { manifestFile } from '../../analysis/gate/manifest';
+import { ancestorsOf, baseName, folderOf } from '../../base/paths';
+import { eachInTurns, type Pause } from '../../base/pause';
+import { SourceText } from '../../base/source-text';
+import { configFile } from '../../config/keys';
+import { parseOrUndefined } from '../../formats/input/json';
+import { hasReportName, outputFolders, reportFolders } from '../../formats/places';
+import { isTestCode } from '../../languages/code';
+import { recordsFolder, type Stamp } from '../../model/stamp';
+import { baselineFile } from '../../reviews/baseline/baseline-text';
+import { listFiles } from '../../reviews/reviewed-lists';
+import { isBuildTree, manifestNames } from '../../toolchains/layout';
+import { toolchains } from '../../toolchains/registry';
+import { tools } from '../../tools/registry';
+import { orNull, stampOf, statOf, succeeds } from '../disk/listing';
+import type { Root } from '../disk/root';
+import { decodeText, readText } from '../disk/text-files';
+import type { Git } from '../history/git';
+import { digestOfFile, digestOfText, isSource } from './digests';
+
+/** In `Stamp.rewritten`, for what the tests write each time, whatever it holds. */
+export const anyContent = '*';
+
+/** In `Stamp.rewritten`, for a source file that changed while the tests ran, so that nobody knows which text they saw. */
+export const unknownContent = '?';
+
+/** Hex digits. A stamp lists every file, so its digests are cut. */
+const digestLength = 20;
+
+/** Bytes. A larger file is not read at once, and its line ends count. */
+const largeFile = 4_000_000;
+
+/** The files of the tree, each with whether git tracks it. */
+export type TreeFiles = ReadonlyMap<string, boolean>;
+
+export interface Tracking {
+  readonly git: Git | null;
+  readonly tracked: readonly string[];
+  /** The project's files, for where git cannot tell. */
+  readonly listed: () => readonly string[];
+}
+
+/** Reads a file only when its size or its times differ from the last look, in this process or in the last run. */
+export class TreeDigests {
+  private known: Map<string, string> | undefined;
+
+  constructor(
+    private readonly root: Root,
+    private readonly pause: Pause,
+  ) {}
+
+  /** Null without git: nothing then tells a project's data from what its tools leave behind. */
+  async filesByGit({ git, tracked }: Tracking): Promise<TreeFiles | null> {
+    const flags = ['ls-files', '-z', '--others', '--exclude-standard', ...caches.map((name) => `--exclude=${name}`)];
+    const others = await git?.list(flags);
+    if (others === null || others === undefined) return null;
+    const environments = new Set(others.filter((file) => environmentMarks.has(baseName(file))).map(folderOf));
+    const isInstalled = (file: string): boolean =>
+      environments.size > 0 && ancestorsOf(folderOf(file)).some((folder) => folder !== '' && environments.has(folder));
+    const files = new Map(tracked.filter(isInTree).map((file) => [file, true]));
+    for (const file of others) if (isInTree(file) && !isOutput(file) && !isInstalled(file)) files.set(file, false);
+    return files;
+  }
+
+  async files(tracking: Tracking): Promise<TreeFiles> {
+    const listed = (): TreeFiles =>
+      new Map(tracking.listed().flatMap((file) => (isInTree(file) && !isOutput(file) ? [[file, false]] : [])));
+    return (await this.filesByGit(tracking)) ?? listed();
+  }
+
+  /** With when each last changed. A file that is missing has no digest. */
+  async of(files: Iterable<string>): Promise<{ digests: Map<string, string>; changedAt: Map<string, number> }> {
+    const known = (this.known ??= this.remembered());
+    const [digests, changedAt] = [new Map<string, string>(), new Map<string, number>()];
+    const large: [file: string, state: string][] = [];
+    // A file that was written a moment ago may be written again without its times moving.
+    const settled = Date.now() - 50;
+    await eachInTurns([...files], this.pause, (file) => {
+      const path = this.root.absolute(file);
+      const stats = statOf(path);
+      if (stats?.isFile() !== true) return;
+      changedAt.set(file, stats.mtimeMs);
+      const [state, entry] = [stampOf(stats), known.get(file)];
+      if (entry?.slice(digestLength) === state) return void digests.set(file, entry.slice(0, digestLength));
+      if (stats.size > largeFile && !isSource(file)) return void large.push([file, state]);
+      const digest = orNull(() => digestOfBytes(file, readFileSync(path))) ?? 'unreadable';
+      digests.set(file, digest);
+      if (stats.ctimeMs < settled) known.set(file, digest + state);
+    });
+    for (const [file, state] of large) {
+      const digest = (await digestOfFile(this.root.absolute(file)))?.slice(0, digestLength) ?? 'unreadable';
+      digests.set(file, digest);
+      known.set(file, digest + state);
+    }
+    return { digests, changedAt };
+  }
+
+  /** For the next process. It is only a memory, so a failure to write it costs time alone. */
+  remember(files: TreeFiles): void {
+    const entries = [...(this.known ?? [])].filter(([file]) => files.has(file));
+    succeeds(() => writeFileAtomic(this.memoryPath(), JSON.stringify(entries), { fsync: false }));
+  }
+
+  /** For when the folder of the runs cannot be believed. */
+  forget(): void {
+    this.known = new Map();
+  }
+
+  private remembered(): Map<string, string> {
+    const entries = parseOrUndefined(readText(this.memoryPath())?.text ?? '');
+    const isEntry = (entry: unknown): entry is [string, string] => Array.isArray(entry) && typeof entry[1] === 'string';
+    return new Map(Array.isArray(entries) ? entries.filter(isEntry) : []);
+  }
+
+  private memoryPath(): string {
+    return join(this.root.path, recordsFolder, 'digests');
+  }
+}
+
+/** Whether a run saw a file with this digest. Null stands for a file that is not there. */
+export function hasSeen({ tree, rewritten }: Stamp, file: string, digest: string | null): boolean {
+  if (rewritten[file] === unknownContent) return false;
+  const versions = [
+    Object.hasOwn(tree, file) ? tree[file] : null,
+    ...(Object.hasOwn(rewritten, file) ? [rewritten[file]] : []),
+  ];
+  return versions.some(
+    (known) =>
+      known === anyContent ||
+      (known && digest ? digest.startsWith(known) || known.startsWith(digest) : known === digest),
+  );
+}
+
+/** A checkout on another system has other line ends, and must have the same digests. */
+function digestOfBytes(file: string, bytes: Buffer): string {
+  if (isSource(file)) return digestOfText(new SourceText(decodeText(bytes).text)).slice(0, digestLength);
+  const content = bytes.includes('\r\n')
+    ? Buffer.from(bytes.toString('latin1').replaceAll('\r\n', '\n'), 'latin1')
+    : bytes;
+  return createHash('sha256').update(content).digest('hex').slice(0, digestLength);
+}
+
+const caches = [recordsFolder, ...toolchains.flatMap((toolchain) => toolchain.caches ?? [])];
+const environmentMarks = new Set(toolchains.flatMap((toolchain) => toolchain.environmentMarks ?? []));
+const ownFiles = new Set([configFile, baselineFile, manifestFile, ...listFiles([]).map(baseName)]);
+const prose = /\.(?:md|markdown|rst|adoc)$|^(?:LICEN[CS]E|COPYING|NOTICE|AUTHORS|CODEOWNERS)(?:\.txt)?$/i;
+const testData = /(?:^|\/)(?:_*fixtures_*|testdata|_*snapshots_*)\//;
+
+function isInTree(file: string): boolean {
+  const name = baseName(file);
+  if (ownFiles.has(name)) return false;
+  return !(prose.test(name) || hasReportName(name)) || isTestCode(file) || testData.test(file);
+}
+
+/** Whether a file that git does not track is most likely what a tool has written, as `check > out.json` does. */
+function isOutput(file: string): boolean {
+  const [folders, name] = [folderOf(file).split('/'), baseName(file)];
+  const isToolFolder = (folder: string): boolean =>
+    /^unproven-\w+-\d+-\w+$/.test(folder) ||
+    outputFolders.some((output) => folder.startsWith(output.name)) ||
+    tools.some((tool) => tool.scratchFolders?.test(folder));
+  if (folders.some(isToolFolder) || /\.(?:log|sarif)$/.test(name)) return true;
+  if (isSource(file) || manifestNames.includes(name)) return false;
+  return file === name
+    ? /\.(?:json|xml|html|out|txt|svg)$/.test(name)
+    : !isTestCode(file) && folders.some((folder) => reportFolders.has(folder) || isBuildTree(folder));
+}
