@@ -16,6 +16,7 @@ const { realTreeRows } = await import('./bench/real-trees.mjs');
 const server = await import('./bench/server.mjs');
 const { inTurn, mb, ms, row, times } = await import('./bench/table.mjs');
 const { manyRows } = await import('./bench/many.mjs');
+const { runCostRows } = await import('./bench/run-cost.mjs');
 
 const { values } = parseArgs({
   options: { rows: { type: 'string' }, runs: { type: 'string', default: '5' }, keep: { type: 'string' } },
@@ -171,6 +172,7 @@ const rows = {
   },
   ...realTreeRows({ scratch, runs, inTurn, row, ms, times }),
   ...manyRows(runs, folderOf),
+  ...runCostRows(runs, folderOf),
   async scale() {
     const figures = {
       lcov: [['LCOV', 'workMs', 'peakMb']],

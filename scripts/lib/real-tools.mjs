@@ -17,7 +17,15 @@ const toolSets = [
     bin: pythonBin,
     steps: (folder) => [
       ['python3', '-m', 'venv', folder],
-      [join(folder, pythonBin, 'pip'), 'install', '-q', 'mutmut==3.10.0', 'pytest==9.2.0', 'coverage==7.18.0'],
+      [
+        join(folder, pythonBin, 'pip'),
+        'install',
+        '-q',
+        'mutmut==3.10.0',
+        'pytest==9.2.0',
+        'coverage==7.18.0',
+        'pytest-cov==7.1.0',
+      ],
     ],
   },
   {

@@ -2,10 +2,11 @@ import { chmodSync, existsSync, mkdirSync, renameSync, rmSync, symlinkSync, writ
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { describe, expect, it } from 'vitest';
-import { commitAll, edit, git, judged, read } from '../support/cli';
+import { commitAll, edit, git, judged, read, unproven } from '../support/cli';
 import { startServer } from '../support/language-client';
 import { lcov, lines } from '../support/made-reports';
 import { scratch, scratchFixture, write } from '../support/scratch';
+import { writing } from '../unit/run/made-tool';
 
 /** A report in which only this line of `a.ts` is missed. */
 const missing = (line: number, path = 'a.ts') => lcov({ [path]: [1, 2, 3, 4].map((at) => (at === line ? 0 : 1)) });
@@ -28,6 +29,24 @@ describe('marks follow the reports', () => {
     await client.expectPlaces('uncovered', ['a.ts:2']);
     rmSync(join(folder, 'coverage/unit/lcov.info'));
     await client.expectPlaces('uncovered', []);
+  });
+
+  it('of a run, from its first record until the folder of the runs is deleted', async () => {
+    const { folder, client } = await opened({});
+    for (const line of [1, 2]) {
+      await unproven(folder, 'run', '--', ...writing({ 'lcov.info': missing(line) }));
+      rmSync(join(folder, 'lcov.info'));
+      await client.expectPlaces('uncovered', [`a.ts:${line}`]);
+    }
+    rmSync(join(folder, '.unproven'), { recursive: true });
+    await client.expectPlaces('uncovered', []);
+  });
+
+  it('and go with a deleted file whose tab stays open', async () => {
+    const { folder, client } = await opened({ 'lcov.info': missing(1) + lcov({ 'b.ts': [1] }), 'b.ts': lines(1) });
+    await client.expectPlaces('uncovered', ['a.ts:1']);
+    rmSync(join(folder, 'a.ts'));
+    await expect.poll(() => client.findings(['uncovered']), { timeout: 20_000 }).toEqual([]);
   });
 
   it('in a nested package and in a build tree', async () => {

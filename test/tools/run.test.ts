@@ -3,7 +3,7 @@ import { cpSync, existsSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, type TestContext } from 'vitest';
 import { toolCache } from '../../scripts/lib/dependencies.mjs';
-import { commitAll, edit, git, read } from '../support/cli';
+import { commitAll, edit, git } from '../support/cli';
 import { needComponent } from '../support/components';
 import { scratch, write } from '../support/scratch';
 import { environment, folderOnPath } from './real-runs';
@@ -135,21 +135,12 @@ test('a narrow run leaves the whole report as it is, and a whole run replaces th
   );
   const reports = () => JSON.parse(unproven(folder, 'check', '--format', 'json').stdout).artifacts.length;
   run(folder, 'mutation');
-  const [whole, survivors, count] = [
-    read(folder, 'mutants/src/fines/late.py.meta'),
-    places(folder, 'survivor'),
-    reports(),
-  ];
+  const [survivors, count] = [places(folder, 'survivor'), reports()];
   run(folder, '--path', 'src/fines/late.py:8');
-  expect([read(folder, 'mutants/src/fines/late.py.meta'), places(folder, 'survivor'), reports()]).toEqual([
-    whole,
-    survivors,
-    count + 1,
-  ]);
+  expect([places(folder, 'survivor'), reports()]).toEqual([survivors, count + 1]);
   run(folder, 'mutation');
   expect(reports()).toBe(count);
-  // mutmut's copy of the tests is not collected.
-  run(folder);
+  expect(git(folder, ['status', '--short'])).toBe('');
 });
 
 const source = 'exports.fee = (total) => {\n  if (total > 50) {\n    return 0;\n  }\n  return 5;\n};\n';
@@ -161,6 +152,7 @@ ${test}.skip('costs 5', () => {});
 
 test.for([
   ['jest', tests('test').replace('(t) =>', '() =>')],
+  ['c8 mocha', tests('it').replace('(t) =>', '() =>')],
   ['mocha', tests('it').replace('(t) =>', '() =>')],
   ['ava', tests('test', "const test = require('ava');")],
   ['node --test', tests('test', "const test = require('node:test');")],
@@ -175,4 +167,14 @@ test.for([
   });
   run(folder);
   expect(places(folder, 'uncovered', 'skip')).toEqual(['fee.js:5', 'fee.test.js:4']);
+});
+
+test.for(['--cov=.', '--cov'])("pytest-cov's threshold with %s counts none of our files", (flag, context) => {
+  const folder = committed(context, ['coverage'], (copy) =>
+    write(copy, {
+      'pytest.ini': `[pytest]\naddopts = ${flag} --cov-fail-under=100\n`,
+      'test_a.py': 'def test_a():\n    assert True\n',
+    }),
+  );
+  expect(unproven(folder, 'run')).toMatchObject({ status: 0, stdout: expect.stringContaining('100% (2/2') });
 });

@@ -50,10 +50,18 @@ describe.for(Object.entries({ go, pytest, vitest, cargo }))('%s', ([, project]) 
     checkTry(folder, revert, 2, 'No test was added or changed');
     edit(folder, source, (text) => text.replace('total > 50', 'total >= 50'));
     edit(folder, testFile, (text) => text.replace('90', '91'));
-    checkTry(folder, revert, 1, /large: green, it would have passed anyway/i);
+    checkTry(folder, revert, 1, /large: passes anyway/i);
     appendFileSync(join(folder, testFile), project.newTests);
     write(folder, project.newFeature);
-    checkTry(folder, revert, 0, /limit: red/i, /small: green/i, /rate: cannot load.*weaker/i, '1 of 4 new');
+    checkTry(
+      folder,
+      revert,
+      0,
+      /limit: fails on the old code/i,
+      /small: passes anyway/i,
+      /rate: cannot load.*weaker/i,
+      '1 of 4 new',
+    );
   });
 });
 

@@ -124,7 +124,8 @@ function failedPart(notes: readonly Note[], lines: readonly string[]): string | 
     lines.flatMap((line) => /^> \S+ (\S+)$|^> (\S+)$/.exec(line)?.slice(1).join('') ?? []).at(-1) ??
     '';
   if (first?.role === 'runner') return `${first.name} failed outside its tests`;
-  if (first?.role === 'coverage') return `The coverage threshold of ${first.name} was missed`;
+  if (first?.role === 'coverage' && lines.some((line) => /does not meet .*threshold/.test(line)))
+    return `The coverage threshold of ${first.name} was missed`;
   if (first?.role === 'linter') return `A linter failed (${first.name})`;
   if (/lint|format|prettier/.test(script) || lines.some((line) => lintErrors.test(line))) return 'A linter failed';
   const isBuild =
@@ -139,7 +140,7 @@ const firstFailure = /^\s*--- FAIL|^---- .* stdout ----|^\s*● |^# \S+|^error\b
 /** The last lines, or those from the first that matches `from`. A tool's own stack trace would push the cause out of sight. */
 function lastLines(lines: readonly string[], from?: RegExp): string[] {
   const noise =
-    /^\s*$|^\s+at .*:\d+\)?(?: \{)?$|^\[ERROR\]\s*(?:$|To see the full|Re-run Maven|For more information|\[Help \d\])|^=== /;
+    /^\s*$|^\s+at .*:\d+\)?(?: \{)?$|^\[ERROR\]\s*(?:$|To see the full|Re-run Maven|For more information|\[Help \d\])|^=== |^\s*--- PASS|^test .* \.\.\. ok$/;
   const telling = lines.filter((line) => !noise.test(line));
   const start = from === undefined ? -1 : telling.findIndex((line) => from.test(line));
   const shown = start < 0 ? telling.slice(-15) : telling.slice(Math.max(start - 2, 0), start + 13);

@@ -28,7 +28,8 @@ exec ${quoted(node ?? '')} "$@"
     'observer.cjs': observer,
     'runners.cjs': runners,
     'reports.cjs': reports,
-    'unproven_observer.py': python,
+    // coverage.py measures no code whose file has a name in angle brackets.
+    'unproven_observer.py': `exec(compile(${JSON.stringify(python)}, "<unproven>", "exec"))\n`,
     ...(node !== null && { 'bin/node': launcher }),
   };
 }

@@ -1,3 +1,4 @@
+import { baseName } from '../base/paths';
 import { type Invocation, installAdvice, type Step } from '../model/run';
 import type { Package } from './package';
 import type { TestRequest, Toolchain } from './toolchain';
@@ -12,6 +13,10 @@ export const rust: Toolchain = {
   takesIn: (outer, inner) => isWorkspace(outer) && !isWorkspace(inner) && isMember(outer, inner),
   buildTree: { name: 'target', reports: ['nextest', 'llvm-cov'] },
   dependencies: /^\/rustc\/|(?:^|\/)(?:\.cargo\/(?:registry|git)|\.rustup)\//,
+  documentTests: {
+    saidIn: /(?:^|\/)lib\.rs$/,
+    says: (text, document) => text.includes(`${baseName(document)}")`),
+  },
   hasTests: (home, files) => hasExamples(home) || files.some((file) => holdsTests(home, file)),
   testStep,
 };

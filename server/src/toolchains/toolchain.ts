@@ -32,6 +32,8 @@ export interface Toolchain {
   readonly caches?: readonly string[];
   /** Names that mark the folder which holds them as an environment of installed packages. */
   readonly environmentMarks?: readonly string[];
+  /** Where documents may be run as tests: the names of the files that would say so, and whether such a text does for one. */
+  readonly documentTests?: { readonly saidIn: RegExp; readonly says: (text: string, document: string) => boolean };
   /** Matches the paths of the libraries that it installs. */
   readonly dependencies?: RegExp;
   /** Whether any of these files of a package holds tests. */

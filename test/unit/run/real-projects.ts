@@ -69,7 +69,7 @@ export const toolchains = [
   ...one,
   /** The project, with a failing test, as a package in that folder. */
   failingIn: (folder: string) => inFolder(folder, { ...one.files, ...one.failing }),
-  committed(context: TestContext, more: Record<string, string> = {}) {
+  committed: (context: TestContext, more: Record<string, string> = {}) => {
     needComponent(context, 'toolchains', spawnSync(one.program, ['--help']).error === undefined, `no ${one.program}`);
     const folder = scratch({ ...one.files, ...more });
     commitAll(folder, 5);

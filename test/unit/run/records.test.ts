@@ -1,10 +1,12 @@
 import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
+import { lendPackages } from '../../../scripts/lib/demo.mjs';
 import { runTools } from '../../../server/src/service/run';
 import { commitAll, edit, git, judged, read, unproven } from '../../support/cli';
 import { openLive } from '../../support/live';
 import { scratch, write } from '../../support/scratch';
+import { junit, project, writing } from './made-tool';
 import { toolchains } from './real-projects';
 
 const strict = async (folder: string, ...args: string[]) => (await judged(folder, '--strict', ...args)).status;
@@ -35,7 +37,7 @@ describe.for(toolchains)('$name', ({ committed, source, failing, failingIn, hang
     expect((await judged(folder)).status).toBe(1);
     rmSync(join(folder, Object.keys(failing)[0]));
     await unproven(folder, 'run', 'tests');
-    expect([await strict(folder), readdirSync(join(folder, '.unproven/runs')).length]).toEqual([0, 1]);
+    expect([await strict(folder), readdirSync(join(folder, '.unproven/node_modules')).length]).toEqual([0, 1]);
   });
 
   test('code that does not build is not judged by the run before', async (context) => {
@@ -61,7 +63,7 @@ describe.for(toolchains)('$name', ({ committed, source, failing, failingIn, hang
   });
 
   test.for(['tests', 'templates', 'packages/inner'])('a package in %s is run or named', async (place, context) => {
-    const folder = committed(context, failingIn(`${place}`));
+    const folder = committed(context, failingIn(place));
     const { status, stdout } = await unproven(folder, 'run', 'tests');
     const { warnings } = await judged(folder);
     const isNamed = stdout.includes(`Left out: ${place}`) && JSON.stringify(warnings).includes(`Not run: ${place}`);
@@ -88,4 +90,27 @@ describe.for(toolchains)('$name', ({ committed, source, failing, failingIn, hang
       stdout: expect.stringContaining('git rm -r --cached .unproven'),
     });
   });
+});
+
+test.for([
+  [{ 'pytest.ini': '[pytest]\naddopts = --doctest-glob=README.md\n' }, 1],
+  [{ 'src/lib.rs': '#![doc = include_str!("../README.md")]\n' }, 1],
+  [{ 'pytest.ini': '[pytest]\n', 'src/lib.rs': '#![doc = include_str!("../GUIDE.md")]\n' }, 0],
+] as const)('with %j, --strict ends with %i after the README has changed', async ([files, status]) => {
+  const folder = project({ ...files, 'README.md': '>>> 1\n1\n' });
+  commitAll(folder);
+  await unproven(folder, 'run', '--', ...writing({ 'junit.xml': junit() }));
+  write(folder, { 'README.md': '>>> 1\n2\n' });
+  expect(await strict(folder)).toBe(status);
+});
+
+test("a formatter in the project's own command finds nothing of ours, in the first run or the next", async () => {
+  const script = 'biome format && node --test';
+  const folder = scratch({
+    'package.json': `{ "scripts": { "test": "${script}" } }\n`,
+    'biome.json': '{ "files": { "includes": ["**", "!package.json"] } }\n',
+    'a.test.js': 'require("node:test")("a", () => {});\n',
+  });
+  lendPackages(folder);
+  for (const _ of [1, 2]) expect(await unproven(folder, 'run', 'tests')).toMatchObject({ status: 0 });
 });

@@ -39,10 +39,12 @@ const action = fc.oneof(
 async function started(folder: string, endings: readonly string[], killedAt: number) {
   const [records, left] = [join(folder, '.unproven'), join(scratch(), 'left')];
   let [events, steps, hasTurn] = [0, 0, false];
-  let onWaiting = (_: () => void) => {};
+  let onWaiting;
   const waiting = new Promise<() => void>((resolve) => (onWaiting = resolve));
   // A killed process leaves the disk as it was at that moment.
-  const onEvent = () => void (hasTurn && events++ === killedAt && cpSync(records, left, { recursive: true }));
+  const onEvent = () => {
+    if (hasTurn && events++ === killedAt) cpSync(records, left, { recursive: true });
+  };
   const onLine = (line: string) => {
     onEvent();
     const [word, pipe] = line.split(' ');

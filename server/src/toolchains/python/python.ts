@@ -14,6 +14,11 @@ export const python: Toolchain = {
   caches: ['.tox', '.nox', '__pycache__', '.mypy_cache', '.pytest_cache', '.ruff_cache'],
   environmentMarks: ['pyvenv.cfg', 'conda-meta'],
   takesIn: (_, inner) => ![...packageManifests, 'pytest.ini', 'manage.py'].some((name) => inner.has(name)),
+  documentTests: {
+    saidIn: /(?:^|\/)(?:pyproject\.toml|\.?pytest\.(?:ini|toml)|tox\.ini|setup\.cfg|conftest\.py|test_?\w*doc\w*\.py)$/,
+    says: (text) =>
+      /doctest-glob|DocFileSuite|testfile\(|[Ss]ybil|markdown-docs|codeblocks|mktestdocs|find_examples/.test(text),
+  },
   lockFiles: ['uv.lock'],
   lists: (outer) => outer.read('pyproject.toml').includes('[tool.uv.workspace]'),
   hasTests: (_, files) => files.some(holdsTests),

@@ -83,6 +83,8 @@ class Observation:
 
     def write_coverage(self, of_pytest_cov: Any = None) -> None:
         ours = self.stop_measuring()
+        # A plug-in may have started pytest-cov after us, which has then seen everything in our place.
+        ours = None if of_pytest_cov else ours
         if self.is_worker or not REQUEST["coverage"] or not (ours or of_pytest_cov):
             return
         import coverage

@@ -1,15 +1,19 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync } from 'node:fs';
 import { mkdtemp, realpath, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { basename, delimiter, dirname, join, resolve, sep } from 'node:path';
+import { sync as writeFileAtomic } from 'write-file-atomic';
+import { stableHash } from '../../base/hash';
 import { messageOf } from '../../base/words';
 import { parseOrUndefined } from '../../formats/input/json';
 import { progressReader } from '../../model/progress';
 import type { Invocation, Step } from '../../model/run';
-import { observerFiles, observerVariables } from '../../toolchains/observers';
+import { observerFiles, type ObserverPlaces, observerVariables } from '../../toolchains/observers';
 import { NotRun } from '../../tools/retest';
+import { succeeds } from '../disk/listing';
 import { realPathOf } from '../disk/root';
 import { readText } from '../disk/text-files';
+import { cacheHome } from '../history/cache';
 import { copyFolder } from './copy-folder';
 import { findProgram, runProgram } from './processes';
 
@@ -88,30 +92,37 @@ export async function runInCopy(step: Step, home: string, watcher: RunWatcher): 
   }
 }
 
-/** Writes the observers into the step's folder. Gives the folders for the PATH, and the variables that load them. */
+/** Puts the observers on the disk. Gives the folders for the PATH, and the variables that load them. */
 function prepareObservers(
   { observation, into }: Step,
   programFolders: readonly string[],
 ): { folders: string[]; variables: (env: NodeJS.ProcessEnv) => Record<string, string> } {
   if (observation === undefined) return { folders: [], variables: () => ({}) };
-  const real = realPathOf(into) ?? into;
   // On Windows the launcher would be a batch file, and calling one ends the batch file that calls it.
   const hasLauncher = process.platform !== 'win32' && observation.of.includes('node');
   const node = hasLauncher ? findProgram('node', programFolders) : null;
-  // No tool measures or transforms what lies in a folder of that name.
-  const places = { into: real, home: join(real, 'node_modules') + sep, delimiter, node };
-  writeFiles(places.home, observerFiles(places));
+  const common = { into: realPathOf(into) ?? into, delimiter, node };
+  // Inside the project, coverage.py would measure them. No tool of Node's measures what lies in `node_modules`.
+  const version = stableHash(...Object.values(observerFiles({ ...common, home: '' })));
+  const [cached, beside] = [resolve(cacheHome(), 'observers', version), common.into].map((folder) => ({
+    ...common,
+    home: join(folder, 'node_modules') + sep,
+  })) as [ObserverPlaces, ObserverPlaces];
+  const places = succeeds(() => writeFiles(cached.home, observerFiles(cached))) ? cached : beside;
+  if (places === beside) writeFiles(beside.home, observerFiles(beside));
   return {
     folders: node === null ? [] : [join(places.home, 'bin')],
     variables: (env) => observerVariables(observation, places, env),
   };
 }
 
+/** Another run may be reading one of them. */
 function writeFiles(folder: string, files: Readonly<Record<string, string>>): void {
   for (const [file, text] of Object.entries(files)) {
     const path = resolve(folder, file);
+    if (readText(path)?.text === text) continue;
     mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(path, text, { mode: text.startsWith('#!') ? 0o755 : 0o644 });
+    writeFileAtomic(path, text, { mode: text.startsWith('#!') ? 0o755 : 0o644, fsync: false });
   }
 }
 

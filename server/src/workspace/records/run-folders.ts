@@ -9,6 +9,9 @@ import { entriesOf, linkStatOf, succeeds } from '../disk/listing';
 import { slashed } from '../disk/root';
 import { readText } from '../disk/text-files';
 
+/** Prettier, ESLint and Biome read no nested `.gitignore`, and would fail on our reports in a folder of any other name. */
+const runsFolder = 'node_modules';
+
 /** The runs of one root. */
 export class RunFolders {
   readonly path: string;
@@ -31,11 +34,11 @@ export class RunFolders {
   }
 
   ids(): string[] {
-    return entriesOf(join(this.path, 'runs')).flatMap((entry) => (entry.isDirectory() ? entry.name : []));
+    return entriesOf(join(this.path, runsFolder)).flatMap((entry) => (entry.isDirectory() ? entry.name : []));
   }
 
   folderOf(id: string): string {
-    return slashed(join(this.path, 'runs', id));
+    return slashed(join(this.path, runsFolder, id));
   }
 
   /** Null until the first run. */
@@ -46,9 +49,9 @@ export class RunFolders {
   /** Makes the folder of a run, and gives the origin. */
   create(id: string): string {
     // A link that a repository brings along could make us write, and later delete, anywhere.
-    if ([this.path, join(this.path, 'runs')].some((path) => linkStatOf(path)?.isDirectory() === false))
+    if ([this.path, join(this.path, runsFolder)].some((path) => linkStatOf(path)?.isDirectory() === false))
       throw new Error(`${this.path} is not a plain folder. Delete it.`);
-    // The notes of the runners hold their variables, so other users of the machine may not read them.
+    // A log may hold a secret, so other users of the machine may not read it.
     mkdirSync(this.folderOf(id), { recursive: true, mode: 0o700 });
     if (!existsSync(join(this.path, '.gitignore'))) writeFileSync(join(this.path, '.gitignore'), '*\n');
     succeeds(() => writeFileSync(join(this.path, 'origin'), randomBytes(8).toString('hex'), { flag: 'wx' }));

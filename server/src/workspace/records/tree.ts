@@ -55,22 +55,37 @@ export class TreeDigests {
   ) {}
 
   /** Null without git: nothing then tells a project's data from what its tools leave behind. */
-  async filesByGit({ git, tracked }: Tracking): Promise<TreeFiles | null> {
+  private async filesByGit({ git, tracked }: Tracking): Promise<TreeFiles | null> {
     const flags = ['ls-files', '-z', '--others', '--exclude-standard', ...caches.map((name) => `--exclude=${name}`)];
     const others = await git?.list(flags);
     if (others === null || others === undefined) return null;
     const environments = new Set(others.filter((file) => environmentMarks.has(baseName(file))).map(folderOf));
     const isInstalled = (file: string): boolean =>
       environments.size > 0 && ancestorsOf(folderOf(file)).some((folder) => folder !== '' && environments.has(folder));
-    const files = new Map(tracked.filter(isInTree).map((file) => [file, true]));
-    for (const file of others) if (isInTree(file) && !isOutput(file) && !isInstalled(file)) files.set(file, false);
+    const own = others.filter((file) => !isOutput(file) && !isInstalled(file));
+    const counts = this.choiceAmong([...tracked, ...own]);
+    const files = new Map(tracked.filter(counts).map((file) => [file, true]));
+    for (const file of own) if (counts(file)) files.set(file, false);
     return files;
   }
 
   async files(tracking: Tracking): Promise<TreeFiles> {
-    const listed = (): TreeFiles =>
-      new Map(tracking.listed().flatMap((file) => (isInTree(file) && !isOutput(file) ? [[file, false]] : [])));
-    return (await this.filesByGit(tracking)) ?? listed();
+    const byGit = await this.filesByGit(tracking);
+    if (byGit !== null) return byGit;
+    const own = tracking.listed().filter((file) => !isOutput(file));
+    return new Map(own.filter(this.choiceAmong(own)).map((file) => [file, false]));
+  }
+
+  /** Whether one of these files is part of the tree. Prose is, where the project runs the examples in it. */
+  private choiceAmong(files: readonly string[]): (file: string) => boolean {
+    const askers = toolchains.flatMap(({ documentTests }) =>
+      files.flatMap((file) => {
+        if (!documentTests?.saidIn.test(file)) return [];
+        const text = readText(this.root.absolute(file))?.text ?? '';
+        return (document: string) => documentTests.says(text, document);
+      }),
+    );
+    return (file) => isInTree(file) || (documents.test(file) && askers.some((says) => says(file)));
   }
 
   /** With when each last changed. A file that is missing has no digest. */
@@ -148,13 +163,16 @@ function digestOfBytes(file: string, bytes: Buffer): string {
 const caches = [recordsFolder, ...toolchains.flatMap((toolchain) => toolchain.caches ?? [])];
 const environmentMarks = new Set(toolchains.flatMap((toolchain) => toolchain.environmentMarks ?? []));
 const ownFiles = new Set([configFile, baselineFile, manifestFile, ...listFiles([]).map(baseName)]);
-const prose = /\.(?:md|markdown|rst|adoc)$|^(?:LICEN[CS]E|COPYING|NOTICE|AUTHORS|CODEOWNERS)(?:\.txt)?$/i;
+const documents = /\.(?:md|markdown|rst|adoc)$/i;
+const notices = /^(?:LICEN[CS]E|COPYING|NOTICE|AUTHORS|CODEOWNERS)(?:\.txt)?$/i;
 const testData = /(?:^|\/)(?:_*fixtures_*|testdata|_*snapshots_*)\//;
 
 function isInTree(file: string): boolean {
   const name = baseName(file);
   if (ownFiles.has(name)) return false;
-  return !(prose.test(name) || hasReportName(name)) || isTestCode(file) || testData.test(file);
+  return (
+    !(documents.test(name) || notices.test(name) || hasReportName(name)) || isTestCode(file) || testData.test(file)
+  );
 }
 
 /** Whether a file that git does not track is most likely what a tool has written, as `check > out.json` does. */

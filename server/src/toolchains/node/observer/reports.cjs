@@ -56,7 +56,7 @@ function writeTestFiles(folder, files) {
  * @type {(folder: string, addToNote: (more: {}) => void) => void}
  */
 exports.keepCoverageOfIstanbul = (folder, addToNote) => {
-  /** @typedef {{ createContext(options: { coverageMap: CoverageMap }): unknown }} Library */
+  /** @typedef {{ createContext(options?: { coverageMap?: CoverageMap }): unknown, summarizers?: { pkg(map: CoverageMap): unknown } }} Library */
   const loader = /** @type {{ _load(name: string, ...rest: unknown[]): Library }} */ (
     /** @type {unknown} */ (require('node:module'))
   );
@@ -64,12 +64,25 @@ exports.keepCoverageOfIstanbul = (folder, addToNote) => {
   loader._load = function (name, ...rest) {
     const library = _load.call(this, name, ...rest);
     if (name !== 'istanbul-lib-report') return library;
+    const keep = (/** @type {CoverageMap | undefined} */ map) => {
+      if (map === undefined) return;
+      writeLcov(folder, map);
+      addToNote({});
+    };
+    const { summarizers } = library;
     return {
       ...library,
       createContext(options) {
-        writeLcov(folder, options.coverageMap);
-        addToNote({});
+        keep(options?.coverageMap);
         return library.createContext(options);
+      },
+      // Before nyc 15, the coverage comes this way.
+      summarizers: summarizers && {
+        ...summarizers,
+        pkg(/** @type {CoverageMap} */ map) {
+          keep(map);
+          return summarizers.pkg(map);
+        },
       },
     };
   };

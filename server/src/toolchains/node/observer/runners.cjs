@@ -1,6 +1,6 @@
 // How each test runner is given our reporters, kept from watching, and measured. The project's own arguments stand.
 const { spawnSync } = require('node:child_process');
-const { existsSync, mkdirSync, openSync, readFileSync, realpathSync, writeFileSync } = require('node:fs');
+const { existsSync, openSync, readFileSync, realpathSync, writeFileSync } = require('node:fs');
 const { dirname, join } = require('node:path');
 const { pathToFileURL } = require('node:url');
 
@@ -210,12 +210,10 @@ function runInstead(words, output = 'inherit') {
   process.exit(status === null ? 1 : status);
 }
 
-/** No tool measures or transforms what lies in `node_modules`. @type {(folder: string, name: string, text: string) => string} */
+/** @type {(folder: string, name: string, text: string) => string} */
 function written(folder, name, text) {
-  const file = join(folder, 'node_modules', name);
-  mkdirSync(dirname(file), { recursive: true });
-  writeFileSync(file, text);
-  return file;
+  writeFileSync(join(folder, name), text);
+  return join(folder, name);
 }
 
 /** @param {RegExp} pattern */
