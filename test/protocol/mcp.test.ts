@@ -56,6 +56,7 @@ it('takes an agent from no reports through explain, a new test and a re-test to 
   expect(await call('retest', { targets: [findings[0].id] })).toMatchObject({ outcome: 'killed' });
   expect(await call('check')).toMatchObject({ outcome: 'holds', total: 0 });
   expect(await call('try', { file: 'src/fee.js', replace: '50', with: '49' })).toMatchObject({
+    details: expect.stringContaining('`50` becomes `49`'),
     verdict: 'noticed',
     tests: [{ name: expect.stringContaining('is not free at 50') }],
   });

@@ -41,10 +41,19 @@ export class GoModules {
   }
 
   private modules(): readonly { readonly name: string; readonly folder: string }[] {
-    this.found ??= this.files.named('go.mod').flatMap((file) => {
-      const name = /^[ \t]*module[ \t]+"?([^\s"]+)/m.exec(this.files.text(file)?.text ?? '')?.[1];
-      return name === undefined ? [] : [{ name, folder: folderOf(file) }];
+    if (this.found !== undefined) return this.found;
+    const manifests = this.files.named('go.mod').map((file) => [folderOf(file), this.files.text(file)?.text ?? '']);
+    const own = manifests.flatMap(([folder = '', text = '']) => {
+      const name = /^[ \t]*module[ \t]+"?([^\s"]+)/m.exec(text)?.[1];
+      return name === undefined ? [] : [{ name, folder }];
     });
-    return this.found;
+    // `replace` may bring a module in under another name than its own.
+    const aliases = new Map<string, string>();
+    for (const [folder = '', text = ''] of manifests)
+      for (const [, name = '', path = ''] of text.matchAll(
+        /^(?:replace)?[ \t]*(\S+)(?: v\S+)? => (\.\.?(?:\/\S*)?)\s*$/gm,
+      ))
+        if (!own.some((module) => module.name === name)) aliases.set(name, joinPath(folder, path));
+    return (this.found = [...own, ...[...aliases].map(([name, folder]) => ({ name, folder }))]);
   }
 }

@@ -28,6 +28,7 @@ export const tryTool = tool({
     notes: z.array(z.string()),
     tests: z.array(z.object({ name: z.string(), outcome: z.enum(['red', 'unloadable', 'green', 'not-run']) })),
     moreTests: z.int(),
+    details: z.string().describe("The answer in full, with each saved fault's, and the end of the tests' output."),
   },
   async call({ file, replace, with: replacement, revert, saved }, { folder, signal, onProgress }) {
     const watcher = { signal, onProgress };
@@ -61,8 +62,10 @@ export const tryTool = tool({
 
 function told({ verdict, message, notes }: TrialAnswer, lines: readonly string[], tests: readonly object[]): Answer {
   const shown = tests.slice(0, mostTests);
+  // Some clients give the model only the structured part.
+  const text = plainLines(lines);
   return {
-    text: plainLines(lines),
-    data: { verdict, message, notes, tests: shown, moreTests: tests.length - shown.length },
+    text,
+    data: { verdict, message, notes, tests: shown, moreTests: tests.length - shown.length, details: text },
   };
 }

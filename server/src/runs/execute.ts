@@ -9,6 +9,7 @@ import type { PlannedSteps } from '../tools/plan-run';
 import type { RunWatcher } from '../workspace/process/run-commands';
 import type { Project } from '../workspace/project';
 import { RunRecord } from '../workspace/records/run-record';
+import { removeUnusedCopies } from '../workspace/trials/copy-slots';
 import { runStep } from './run-step';
 
 export interface Plan extends PlannedSteps, Pick<Stamp, 'id' | 'job' | 'whole' | 'request'> {
@@ -75,6 +76,8 @@ export async function execute(project: Project, policy: Policy, plan: Plan, give
   } finally {
     await record.end(isComplete ? 'complete' : 'cancelled', leftOut());
   }
+  // Someone who has stopped using `try` must not keep its copies for good.
+  await removeUnusedCopies();
   const common = { steps: results, leftOut: leftOut(), log: root.nameOf(record.logPath) };
   if (!isComplete) return { ...common, outcome: 'cancelled', notes: ['The run was cancelled.'] };
   const outcome = (['failed', 'not-run'] as const).find((bad) => results.some((one) => one.outcome === bad)) ?? 'done';

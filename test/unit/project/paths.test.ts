@@ -169,6 +169,16 @@ describe('a mark goes in the right file', () => {
     expect((await judged(folder)).places('uncovered')).toEqual(['a.go:1', 'elsewhere/a.go:2']);
   });
 
+  it('by the name that `replace` gives a Go module', async () => {
+    const folder = scratch({
+      'toml/go.mod': 'module example.com/m/toml/v2\n',
+      'toml/a.go': lines(2),
+      'tests/go.mod': 'module example.com/m/tests\n\nreplace (\n\texample.com/old/toml => ../toml\n)\n',
+      'coverage.out': 'mode: set\nexample.com/old/toml/a.go:1.1,1.9 1 0\n',
+    });
+    expect((await judged(folder)).places('uncovered')).toEqual(['toml/a.go:1']);
+  });
+
   it('in the Java module of its report', async () => {
     const report =
       '<report name="r"><package name="p"><sourcefile name="A.java"><line nr="1" mi="1" ci="0"/></sourcefile></package></report>';

@@ -1,10 +1,10 @@
-import { existsSync, mkdirSync, readdirSync, symlinkSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { tryFault as tryInService } from '../../../server/src/service/try/faults';
-import { commitAll, read, unproven } from '../../support/cli';
+import { commitAll, edit, read, unproven } from '../../support/cli';
 import { openLive } from '../../support/live';
-import { scratch, write } from '../../support/scratch';
+import { scratch, setAge, write } from '../../support/scratch';
 import { check, project, source, tryFault } from './project';
 
 function setVariable(name: string, value: string) {
@@ -96,4 +96,32 @@ test('unsaved text is tested, and nothing runs in Restricted Mode or after a can
   expect((await tryInService(live, fault, { signal: AbortSignal.abort() })).message).toBe('The trial was cancelled.');
   live.configure({ trusted: false });
   expect((await tryInService(live, fault, { signal })).message).toContain('Restricted Mode');
+});
+
+test('a link to a folder outside the project leads to a copy of it, also when that has links in a circle', async () => {
+  const disk = scratch({ 'photo.jpg': 'Mine.' });
+  const folder = project({}, "require('fs').renameSync('uploads/again/photo.jpg', 'uploads/gone');\n");
+  symlinkSync(disk, join(folder, 'uploads'), 'junction');
+  symlinkSync(disk, join(disk, 'again'), 'junction');
+  expect([(await tryFault(folder, 'total < 50')).status, readdirSync(disk)]).toEqual([0, ['again', 'photo.jpg']]);
+});
+
+test.for([
+  ['its project is gone', (folder: string) => rmSync(folder, { recursive: true })],
+  ['it was unused for 14 days', (_: string, copy: string) => setAge(copy, 15 * 24 * 60)],
+  [
+    'it is too large',
+    (_: string, copy: string) => edit(copy, 'about.json', (text) => text.replace(/"bytes":\d+/, '"bytes":2e10')),
+  ],
+] as const)('a copy is removed by a trial in another project when %s', async ([, happen]) => {
+  const copies = join(scratch(), 'copies');
+  setVariable('UNPROVEN_CACHE_DIR', join(copies, '..'));
+  const [old, current] = [project(), project()];
+  await tryFault(old, 'total < 50');
+  const [copy] = readdirSync(copies);
+  await tryFault(current, 'total < 50');
+  expect(readdirSync(copies)).toContain(copy);
+  happen(old, join(copies, copy));
+  await tryFault(current, 'total < 50');
+  expect(readdirSync(copies)).toEqual([expect.not.stringContaining(copy)]);
 });

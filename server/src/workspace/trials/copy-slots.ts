@@ -7,6 +7,7 @@ import { stableHash } from '../../base/hash';
 import { entriesOf, orNull, statOf, succeeds } from '../disk/listing';
 import { realPathOf, within } from '../disk/root';
 import { cacheHome } from '../history/cache';
+import { pauseEvery } from '../process/pauses';
 
 export interface Slot<State> {
   readonly folder: string;
@@ -18,7 +19,9 @@ export interface Slot<State> {
 }
 
 const stateFile = 'state-1.json';
+const aboutFile = 'about.json';
 const mostKept = 8;
+const mostBytes = 10 * 1024 ** 3;
 const keptMilliseconds = 14 * 24 * 3600_000;
 
 export async function takeSlot<State>(original: string): Promise<Slot<State>> {
@@ -42,8 +45,9 @@ export async function takeSlot<State>(original: string): Promise<Slot<State>> {
       isLost: () => isLost,
       async release(next) {
         if (!isLost) orNull(() => writeFileSync(path, JSON.stringify(next)));
+        await noteSize(folder, original);
         await unlock();
-        if (state === null) await removeUnused(home);
+        await removeUnusedCopies();
       },
     };
   }
@@ -69,18 +73,49 @@ async function lock(folder: string, onLost: () => void): Promise<(() => Promise<
   }
 }
 
-async function removeUnused(home: string): Promise<void> {
+/** What is needed to decide whether a copy stays, without reading its state. */
+interface About {
+  readonly original: string;
+  readonly bytes: number;
+}
+
+/** Measuring walks the whole copy, so it is done at most once in ten minutes. */
+async function noteSize(folder: string, original: string): Promise<void> {
+  const path = join(folder, aboutFile);
+  if (Date.now() - (statOf(path)?.mtimeMs ?? 0) < 600_000) return;
+  const [folders, pause] = [[folder], pauseEvery(10)];
+  let bytes = 0;
+  for (const parent of folders) {
+    for (const entry of entriesOf(parent)) {
+      if (entry.isDirectory()) folders.push(join(parent, entry.name));
+      else if (entry.isFile()) bytes += statOf(join(parent, entry.name))?.size ?? 0;
+    }
+    await pause();
+  }
+  succeeds(() => writeFileSync(path, JSON.stringify({ original, bytes } satisfies About)));
+}
+
+/** Removes the copies whose projects are gone, and those that are too old, too many or too large together. */
+export async function removeUnusedCopies(): Promise<void> {
+  const home = join(cacheHome(), 'copies');
   const folders = entriesOf(home)
     .filter(({ name }) => /^\w+-\d+$/.test(name))
     .map(({ name }) => ({ folder: join(home, name), usedAt: statOf(join(home, name))?.mtimeMs ?? 0 }))
     .sort((a, b) => b.usedAt - a.usedAt);
-  for (const [index, { folder, usedAt }] of folders.entries()) {
-    if (index < mostKept && Date.now() - usedAt < keptMilliseconds) continue;
-    const unlock = await lock(folder, () => undefined);
+  const kept = { copies: 0, bytes: 0 };
+  for (const { folder, usedAt } of folders) {
+    const { original = home, bytes = 0 } =
+      orNull(() => JSON.parse(readFileSync(join(folder, aboutFile), 'utf8')) as About) ?? {};
+    const fits = kept.copies < mostKept && kept.bytes + bytes <= mostBytes;
+    if (fits && Date.now() - usedAt < keptMilliseconds && statOf(original) !== null) {
+      kept.copies++;
+      kept.bytes += bytes;
+      continue;
+    }
+    const unlock = await lock(folder, () => undefined).catch(() => null);
     if (unlock === null) continue;
     // Without its state, a folder that is only half removed is never trusted.
-    rmSync(join(folder, stateFile), { force: true });
-    await remove(folder).catch(() => undefined);
+    if (succeeds(() => rmSync(join(folder, stateFile), { force: true }))) await remove(folder).catch(() => undefined);
     await unlock();
   }
 }

@@ -1,7 +1,8 @@
-// Decides what a copy of a project holds. Nothing in the copy may lead back to the project's own files.
+// Decides what a copy of a project holds. Nothing in the copy may lead to the user's own files, but for installed packages.
 import { createHash } from 'node:crypto';
-import { type Dirent, readlinkSync } from 'node:fs';
+import { readlinkSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
+import { baseName } from '../../base/paths';
 import type { Pause } from '../../base/pause';
 import { recordsFolder } from '../../model/stamp';
 import { toolchains } from '../../toolchains/registry';
@@ -25,6 +26,7 @@ export interface Places {
 }
 
 const packages = 'node_modules';
+const mostLinkedBytes = 2 * 1024 ** 3;
 const leftOut = new Set(['.git', '.hg', '.jj', recordsFolder, ...toolchains.flatMap(({ caches = [] }) => caches)]);
 const environmentMarks = new Set(toolchains.flatMap((toolchain) => toolchain.environmentMarks ?? []));
 /** The hidden folders in `node_modules` that hold packages. The others are caches, which tests write to. */
@@ -33,23 +35,34 @@ const packageStores = new Set(['.pnpm', '.store', '.bun', '.deno', '.prisma']);
 /** Every file is copied, also those that git ignores, since tests need generated code and local settings. */
 export async function scanTree({ original, copy, buildFolder }: Places, pause: Pause): Promise<Items> {
   const items = new Map<string, Item>();
+  let bytes = 0;
   const link = (path: string, target: string, toFolder = true): void =>
     void items.set(path, { kind: 'link', target, toFolder });
 
   const addFile = (path: string, source: string): void => {
     const stats = statOf(source);
-    if (stats?.isFile()) items.set(path, { kind: 'file', source, stamp: stampOf(stats), modifiedAt: stats.mtime });
+    if (!stats?.isFile()) return;
+    items.set(path, { kind: 'file', source, stamp: stampOf(stats), modifiedAt: stats.mtime });
+    bytes += stats.size;
   };
+
+  /** The real folders that are copied, with their paths in the copy. Links to folders outside the project add to it. */
+  const copied = new Map([[original, '']]);
 
   const addLink = (path: string, source: string): void => {
     const target = realPathOf(source) ?? resolve(dirname(source), orNull(() => readlinkSync(source)) ?? '');
-    const inside = within(original, target);
+    const [place] = [...copied].flatMap(([real, at]) => {
+      const inside = within(real, target);
+      return inside === null ? [] : join(copy, at, inside);
+    });
     const toFolder = statOf(target)?.isDirectory() === true;
-    if (inside !== null) link(path, join(copy, inside), toFolder);
+    const isInstalled = path.split('/').includes(packages);
+    if (place !== undefined) link(path, place, toFolder);
+    else if (path.includes(`${packages}/.bin/`)) link(path, target, toFolder);
     // A link to a folder around the project would be a way back into it.
-    else if (toFolder && within(target, original) === null) link(path, target);
-    else if (path.includes(`${packages}/.bin/`)) link(path, target, false);
-    else addFile(path, target);
+    else if (!toFolder || within(target, original) !== null) addFile(path, target);
+    else if (isInstalled) link(path, target);
+    else copied.set(target, path);
   };
 
   /** Each installed package is shared through a link of its own. A workspace's packages are links already. */
@@ -67,26 +80,33 @@ export async function scanTree({ original, copy, buildFolder }: Places, pause: P
     }
   };
 
-  const addFolder = async (folder: string, entries: readonly Dirent[]): Promise<void> => {
-    if (folder !== '') items.set(folder, { kind: 'folder' });
+  const addFolder = async (folder: string, real: string): Promise<void> => {
+    const entries = entriesOf(real);
+    if (folder !== '') {
+      if (entries.some(({ name }) => environmentMarks.has(name))) return link(folder, real);
+      if (entries.some(({ name }) => name === 'CACHEDIR.TAG'))
+        return baseName(folder) === 'target' ? link(folder, buildFolder) : undefined;
+      items.set(folder, { kind: 'folder' });
+    }
     for (const entry of entries) {
       const path = folder === '' ? entry.name : `${folder}/${entry.name}`;
-      const source = join(original, path);
+      const source = join(real, entry.name);
       if (entry.name === packages && !entry.isFile()) addPackages(path, source);
       else if (leftOut.has(entry.name)) continue;
       else if (entry.isSymbolicLink()) addLink(path, source);
       else if (!entry.isDirectory()) addFile(path, source);
-      else {
-        const inner = entriesOf(source);
-        if (inner.some(({ name }) => environmentMarks.has(name))) link(path, source);
-        else if (!inner.some(({ name }) => name === 'CACHEDIR.TAG')) await addFolder(path, inner);
-        else if (entry.name === 'target') link(path, buildFolder);
-      }
+      else await addFolder(path, source);
       await pause();
     }
   };
 
-  await addFolder('', entriesOf(original));
+  // The loop also visits the folders that it adds.
+  for (const [real, path] of copied) {
+    const before = bytes;
+    await addFolder(path, real);
+    if (path !== '' && bytes - before > mostLinkedBytes)
+      throw new Error(`${path} is a link to more than 2 GiB outside the project, which is too much to copy`);
+  }
   return items;
 }
 
