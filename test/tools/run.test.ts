@@ -161,6 +161,8 @@ test.for([
     write(copy, {
       'package.json': JSON.stringify({ scripts: { test: script } }),
       'src/fee.js': source,
+      // A configuration that takes its files from the command line must not be given ours.
+      '.mocharc.cjs': "exports.spec = require('node:util').parseArgs({ strict: false }).positionals;",
       'test/fee.test.js': text,
     });
     symlinkSync(join(toolCache, 'test-runners/node_modules'), join(copy, 'node_modules'), 'junction');
@@ -178,3 +180,23 @@ test.for(['--cov=.', '--cov'])("pytest-cov's threshold with %s counts none of ou
   );
   expect(unproven(folder, 'run')).toMatchObject({ status: 0, stdout: expect.stringContaining('100% (2/2') });
 });
+
+test.for([
+  ['jest', {}, 0],
+  ['jest', { collectCoverage: true }, 1],
+  ['jest --coverage', {}, 1],
+] as const)(
+  '`%s` with %j ends with %i under a threshold that it misses, as by itself',
+  ([script, more, status], context) => {
+    const jest = { coverageThreshold: { global: { lines: 100 } }, ...more };
+    const folder = committed(context, ['c8'], (copy) => {
+      write(copy, {
+        'package.json': JSON.stringify({ scripts: { test: script }, jest }),
+        'src/fee.js': source,
+        'test/fee.test.js': tests('test').replace('(t) =>', '() =>'),
+      });
+      symlinkSync(join(toolCache, 'test-runners/node_modules'), join(copy, 'node_modules'), 'junction');
+    });
+    expect([unproven(folder, 'run').status, places(folder, 'uncovered')]).toEqual([status, ['fee.js:5']]);
+  },
+);

@@ -40,6 +40,8 @@ export interface Step {
   readonly own?: 'configured' | 'given';
   /** A package further out may run its tests. It then does not run again. */
   readonly mayBeCovered?: true;
+  /** It has no tests but those of the packages inside it, which run by themselves where it is not seen to start them. */
+  readonly onlyDelegates?: true;
   /** The folders of the packages with tests that it is taken to run besides its own, from the root. */
   readonly members?: readonly string[];
   /** Matches what the build prints once it is done and the tests begin. */

@@ -70,12 +70,18 @@ export function outcomeOf(
   }
   if (troubles.length > 0)
     return result('not-run', `It ${ending}, but a report cannot be used.`, ...troubles, ...lastLines(lines));
+  // A task runner may replay what it has cached, or hide our variables from what it starts.
+  if (step.onlyDelegates && tests.length === 0 && !notes.some(({ role }) => role === 'runner'))
+    return result('done', 'It passed without showing its tests, so each package runs by itself.');
   const lack = whatIsMissing(step, written, notes);
   if (lack !== null) return result('not-run', lack, ...lastLines(lines));
   const undetected = mutants.filter(({ status }) => status === 'survived' || status === 'uncovered').length;
   if (mutants.length > 0) return result('done', `The tests miss ${undetected} of ${count(mutants.length, 'mutant')}.`);
   const skipped = tests.filter(({ outcome }) => outcome === 'skipped').length;
-  const figures = `${count(tests.length - skipped, 'test')} passed${skipped === 0 ? '' : `, ${skipped} skipped`}.`;
+  const figures =
+    tests.length === 0
+      ? 'No test ran.'
+      : `${count(tests.length - skipped, 'test')} passed${skipped === 0 ? '' : `, ${skipped} skipped`}.`;
   const measured = all.flatMap((facts) => (facts.kind === 'coverage' ? [facts] : []));
   const sentences = [
     ...(all.some(({ kind }) => kind === 'tests') ? [figures] : []),

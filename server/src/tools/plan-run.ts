@@ -101,16 +101,15 @@ function ownSteps(commands: readonly OwnCommand[], nextFolder: () => string): St
   return [...steps.values()];
 }
 
-function testStep(
-  { toolchain, home }: TestedPackage,
-  all: readonly TestedPackage[],
-  coverage: boolean,
-  into: string,
-): Step[] {
+function testStep(tested: TestedPackage, all: readonly TestedPackage[], coverage: boolean, into: string): Step[] {
+  const { toolchain, home } = tested;
   const step = toolchain.testStep?.(home, { coverage, into });
   if (!step) return [];
   const isInside = all.some(
     (outer) => outer.toolchain === toolchain && outer.home !== home && isWithin(outer.home.folder, home.folder),
+  );
+  const hasInner = all.some(
+    (inner) => inner.toolchain === toolchain && inner.home !== home && isWithin(home.folder, inner.home.folder),
   );
   // Go and Cargo test all that they are told to, so there is nothing to look for afterwards.
   const showsMembers = step.observation !== undefined || step.fixedReportFolders !== undefined;
@@ -120,6 +119,7 @@ function testStep(
       ...step,
       members: members.map(({ folder }) => folder),
       ...(isInside && step.observation && { mayBeCovered: true }),
+      ...(hasInner && !hasOwnTests(tested) && { onlyDelegates: true }),
     },
   ];
 }

@@ -174,7 +174,9 @@ describe('a mark goes in the right file', () => {
       'toml/go.mod': 'module example.com/m/toml/v2\n',
       'toml/a.go': lines(2),
       'tests/go.mod': 'module example.com/m/tests\n\nreplace (\n\texample.com/old/toml => ../toml\n)\n',
-      'coverage.out': 'mode: set\nexample.com/old/toml/a.go:1.1,1.9 1 0\n',
+      'toml/b.go': lines(2),
+      'coverage.out':
+        'mode: set\nexample.com/old/toml/a.go:1.1,1.9 1 0\nexample.com/m/toml/v2/a.go:2.1,2.9 1 1\nexample.com/m/toml/v2/b.go:2.1,2.9 1 1\n',
     });
     expect((await judged(folder)).places('uncovered')).toEqual(['toml/a.go:1']);
   });

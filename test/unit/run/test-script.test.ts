@@ -91,3 +91,18 @@ test("vitest does not watch, keeps the project's list of files, and is not held 
     '',
   ]);
 });
+
+test.for([
+  ['', 0],
+  ['throw new Error();', 1],
+] as const)(
+  "where the root's task runner replays a cached pass, each package's tests decide: %j",
+  async ([body, status]) => {
+    const folder = scratch({
+      'package.json': JSON.stringify({ workspaces: ['web'], scripts: { test: 'echo cached' } }),
+      'web/package.json': '{"scripts": {"test": "node --test"}}',
+      'web/test/a.test.js': nodeTest('a', body),
+    });
+    expect([(await unproven(folder, 'run', 'tests')).status, (await judged(folder)).status]).toEqual([status, status]);
+  },
+);

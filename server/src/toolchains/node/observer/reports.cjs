@@ -52,7 +52,7 @@ function writeTestFiles(folder, files) {
 }
 
 /**
- * nyc and c8 hand their coverage to istanbul when they report, whichever formats the project has chosen.
+ * nyc, c8 and vitest hand their coverage to istanbul when they report, whichever formats the project has chosen.
  * @type {(folder: string, addToNote: (more: {}) => void) => void}
  */
 exports.keepCoverageOfIstanbul = (folder, addToNote) => {
@@ -60,38 +60,38 @@ exports.keepCoverageOfIstanbul = (folder, addToNote) => {
   const loader = /** @type {{ _load(name: string, ...rest: unknown[]): Library }} */ (
     /** @type {unknown} */ (require('node:module'))
   );
-  const { _load } = loader;
+  const keep = (/** @type {CoverageMap | undefined} */ map) => {
+    if (map === undefined) return;
+    writeLcov(folder, map);
+    addToNote({});
+  };
+  const [{ _load }, hooked] = [loader, new Set()];
   loader._load = function (name, ...rest) {
     const library = _load.call(this, name, ...rest);
-    if (name !== 'istanbul-lib-report') return library;
-    const keep = (/** @type {CoverageMap | undefined} */ map) => {
-      if (map === undefined) return;
-      writeLcov(folder, map);
-      addToNote({});
+    // An `import` of it comes here with its whole path.
+    if (!/(?:^|[/\\])istanbul-lib-report(?:[/\\]index\.js)?$/.test(name) || hooked.has(library)) return library;
+    hooked.add(library);
+    const { createContext, summarizers } = library;
+    library.createContext = (options) => {
+      keep(options?.coverageMap);
+      return createContext.call(library, options);
     };
-    const { summarizers } = library;
-    return {
-      ...library,
-      createContext(options) {
-        keep(options?.coverageMap);
-        return library.createContext(options);
-      },
-      // Before nyc 15, the coverage comes this way.
-      summarizers: summarizers && {
-        ...summarizers,
-        pkg(/** @type {CoverageMap} */ map) {
-          keep(map);
-          return summarizers.pkg(map);
-        },
-      },
-    };
+    // Before nyc 15, the coverage comes this way.
+    if (summarizers) {
+      const { pkg } = summarizers;
+      summarizers.pkg = (map) => {
+        keep(map);
+        return pkg(map);
+      };
+    }
+    return library;
   };
 };
 
 /**
  * @typedef {{ config: { test?: { coverage?: { enabled?: boolean } } } }} ViteServer
- * @typedef {{ vite?: ViteServer, server?: ViteServer, coverageProvider?: { options?: { thresholds?: unknown } } }} Vitest
- * @typedef {{ onInit(vitest: Vitest): unknown, onFinished?(...given: unknown[]): unknown }} Junit
+ * @typedef {{ config?: { outputFile?: unknown }, vite?: ViteServer, server?: ViteServer, coverageProvider?: { options?: { thresholds?: unknown } } }} Vitest
+ * @typedef {{ onInit(vitest: Vitest): unknown }} Junit
  * @param {new (options: { outputFile: string }) => Junit} JUnitReporter
  * @param {{ folder: string, coverage: boolean, isOurs: boolean }} settings `isOurs` when we switched coverage on.
  */
@@ -107,7 +107,13 @@ exports.vitestReporter = (JUnitReporter, { folder, coverage, isOurs }) =>
     /** @override @param {Vitest} vitest */
     onInit(vitest) {
       this.vitest = vitest;
-      return super.onInit(vitest);
+      // The first releases take the file only from the configuration, where the project's own reporters look too.
+      const { config = {} } = vitest;
+      const { outputFile } = config;
+      config.outputFile = join(folder, 'junit.xml');
+      const ready = super.onInit(vitest);
+      config.outputFile = outputFile;
+      return ready;
     }
 
     /** @param {{ moduleId?: string, filepath?: string }[]} files */
@@ -127,12 +133,6 @@ exports.vitestReporter = (JUnitReporter, { folder, coverage, isOurs }) =>
     /** @param {CoverageMap | undefined} map */
     onCoverage(map) {
       if (coverage && map) writeLcov(folder, map);
-    }
-
-    /** Before release 3, coverage comes with the end of the run. @override @param {unknown[]} given */
-    onFinished(...given) {
-      this.onCoverage(/** @type {CoverageMap | undefined} */ (given[2]));
-      return super.onFinished?.(...given);
     }
 
     /** Thresholds that the project's own command does not check must not fail it now. */

@@ -32,6 +32,8 @@ function vitest(start) {
   if (trial) removeArguments(/^--coverage(?:\.enabled)?(?:=true)?$/);
   const adds = coverage && !hasArgument(/^--coverage(?:\.enabled)?(?:=true)?$/);
   const provider = adds ? vitestProvider(start) : null;
+  // Before release 3, reporters are not told of coverage.
+  if (coverage && parseInt(versionOf(main), 10) < 3) require('./reports.cjs').keepCoverageOfIstanbul(folder, addToNote);
   const own = ['index', 'node', 'reporters'].map((name) => join(dirname(main), 'dist', `${name}.js`));
   const reporter = `import { createRequire } from 'node:module';
 import { JUnitReporter } from ${JSON.stringify(pathToFileURL(own.find(exportsJunit) || '').href)};
@@ -77,9 +79,13 @@ function vitestProvider({ main, addToNote }) {
   const named = (/provider\W+(v8|istanbul|custom)/.exec(process.argv.join(' ') + settings.join()) || [])[1];
   if (named === 'custom' || installed.includes(named || '')) return named || null;
   if (named === undefined && installed[0] !== undefined) return installed[0];
-  const { version } = require(join(dirname(main), 'package.json'));
-  addToNote({ lacks: `@vitest/coverage-${named || 'v8'}@${version}` });
+  addToNote({ lacks: `@vitest/coverage-${named || 'v8'}@${versionOf(main)}` });
   return null;
+}
+
+/** @type {(main: string) => string} */
+function versionOf(main) {
+  return require(join(dirname(main), 'package.json')).version;
 }
 
 /** @param {Start} start */
@@ -114,7 +120,7 @@ function mocha(start) {
   const listener = `require(${JSON.stringify(join(__dirname, 'reports.cjs'))})
   .listenToMocha(require(${JSON.stringify(dirname(dirname(main)))}), ${JSON.stringify(folder)});
 `;
-  addArguments('--no-watch', ...(reports ? ['--require', written(folder, 'listener.cjs', listener)] : []));
+  addArguments('--no-watch', ...(reports ? [`--require=${written(folder, 'listener.cjs', listener)}`] : []));
   const measurer = measurerFor(start);
   if (measurer.length > 0) runInstead([...measurer, ...process.execArgv, ...process.argv.slice(1)]);
 }
@@ -226,7 +232,9 @@ function removeArguments(pattern) {
   process.argv = process.argv.filter((word, at) => at < 2 || !pattern.test(word));
 }
 
-/** What follows `--` is never an option. @param {string[]} words */
+/**
+ * Each is one word, since a project's configuration may read the command line too. What follows `--` is never an option.
+ * @param {string[]} words */
 function addArguments(...words) {
   const end = process.argv.indexOf('--', 2);
   process.argv.splice(end < 0 ? process.argv.length : end, 0, ...words);
