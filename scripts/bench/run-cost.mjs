@@ -28,6 +28,7 @@ export function runCostRows(runs, folderOf) {
         folderOf('run-demo', (folder) => {
           copyDemo(folder);
           lendPackages(folder);
+          writeFileSync(join(folder, 'package.json'), '{"type": "module", "scripts": {"test": "vitest run"}}');
         }),
         ['npm', 'test', '--', '--coverage'],
         (time) => Math.max(time / 10, 1000),
