@@ -62,6 +62,30 @@ describe('a step that failed', () => {
     expect(told(reports, failure('make', 'a.xml', 'b.xml'), failure('tox'))).toEqual(['make failed.', 'tox failed.']);
   });
 
+  it('has an id that lasts and names its first report, and the warnings of the runs are added', () => {
+    const news = { failures: [failure('make', 'a.xml', 'b.xml'), failure('tox')], warnings: ['Not run.'] };
+    const floor = { kind: 'floor', report: 'a.xml' };
+    expect(withRunNews({ elsewhere: [floor], warnings: ['Old.'] }, news)).toMatchObject({
+      elsewhere: [
+        floor,
+        { id: stableHash('run', 'step', 'make'), report: 'a.xml' },
+        { id: stableHash('run', 'step', 'tox'), report: null },
+      ],
+      warnings: ['Old.', 'Not run.'],
+      runs: news,
+    });
+  });
+
+  it('names the news of its reports, whose paths differ each time, and says it once', () => {
+    const [failing, stamp] = [{ pays: 'failed' }, { local: { run: 'a' }, label: 'make', step: 's' }];
+    const own = ['a.xml', 'b.xml'].map((path) => report(path, failing, { stamp }));
+    const exported = report('c.xml', failing, { stamp: { ...stamp, local: null } });
+    expect(findingsOf([...own, exported])).toMatchObject([
+      { id: stableHash('run', 's'), message: 'make: 1 test failed: pays.', report: 'a.xml' },
+      { id: stableHash('run', 'c.xml'), message: 'c.xml: 1 test failed: pays.' },
+    ]);
+  });
+
   it('is left out when one of its own reports tells why', () => {
     const reports = [report('a.xml', passing), report('b.xml', { pays: 'failed' })];
     expect(told(reports, failure('make', 'a.xml', 'b.xml'), failure('tox', 'a.xml'))).toEqual([

@@ -156,3 +156,12 @@ it('the score includes mutants whose file is unknown, and says how much source i
     mutationReach: { scoredFiles: 1, sourceFiles: 3 },
   });
 });
+
+it.each([
+  [[], [], [expect.stringContaining('no usable report')]],
+  [[], ['It was killed.'], ['It was killed.']],
+  [[{ message: 'It failed.' }], [], []],
+  [[{ message: 'It failed.' }], ['It was killed.'], ['It was killed.']],
+])('without a report, the failed runs %j and the broken ones %j say why', async (failures, blockers, expected) => {
+  expect((await verdictOn({ usable: false, runs: { failures, blockers } })).blockers).toEqual(expected);
+});

@@ -27,19 +27,19 @@ export function runFindings(
   ];
   const ids = new IdSource();
   // The path of a run's report is a new one each time, so its step names it. A step may write the same news twice.
-  const messages = news.map(
-    ({ report, failure }) => `${report.stamp?.local ? report.stamp.label : report.path}: ${sentence(failure)}`,
-  );
-  return news.flatMap(({ report: { path, stamp } }, index) =>
-    stamp?.local && messages.indexOf(messages[index] ?? '') < index
-      ? []
-      : runFinding(ids.next('run', stamp?.local ? stamp.step : path), messages[index] ?? '', path),
-  );
+  const said = new Set<string>();
+  return news.flatMap(({ report: { path, stamp }, failure }) => {
+    const [key, name] = stamp?.local ? [stamp.step, stamp.label] : [path, path];
+    const message = `${name}: ${sentence(failure)}`;
+    if (said.has(message)) return [];
+    said.add(message);
+    return runFinding(ids.next('run', key), message, path);
+  });
 }
 
 /** Adds what the records of the runs say. A failed step is a finding of its own unless its reports tell why. */
 export function withRunNews(evidence: Evidence, news: RunNews): Evidence {
-  const told = new Set(evidence.elsewhere.flatMap(({ kind, report }) => (kind === 'run' ? report : [])));
+  const told = new Set(evidence.elsewhere.filter(({ kind }) => kind === 'run').map(({ report }) => report));
   const ids = new IdSource();
   const failures = news.failures
     .filter(({ reports }) => !reports.some((path) => told.has(path)))
