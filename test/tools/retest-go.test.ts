@@ -28,7 +28,7 @@ test("Go's mutants get the verdicts that Gremlins gives them, in a shared build 
 
   write(folder, { 'gremlins.json': report.replaceAll(/KILLED|NOT COVERED|TIMED OUT/g, 'LIVED') });
   expect(undetected().length).toBeGreaterThan(expected.length + 3);
-  const { status, stderr } = run(folder, process.execPath, [cli, 'retest']);
+  const { status, stderr } = run(folder, process.execPath, [cli, 'retest', '--verbose']);
   expect([status, undetected()], stderr).toEqual([1, expected]);
   // Only `go test` prints a package's line: once for the clean run, and once for the mutant in the declaration.
   expect(stderr.match(/^(?:ok|FAIL) +\S+\/shelf/gm)).toHaveLength(2);

@@ -197,6 +197,7 @@ test.for([
       });
       symlinkSync(join(toolCache, 'test-runners/node_modules'), join(copy, 'node_modules'), 'junction');
     });
-    expect([unproven(folder, 'run').status, places(folder, 'uncovered')]).toEqual([status, ['fee.js:5']]);
+    const { status: ended, stdout } = unproven(folder, 'run');
+    expect([ended, stdout]).toEqual([status, expect.stringMatching(status ? /threshold was missed/ : /Coverage is/)]);
   },
 );

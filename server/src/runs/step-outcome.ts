@@ -119,6 +119,8 @@ const buildErrors =
   /^error: could not compile|\berror TS\d+:|COMPILATION ERROR|Compilation failed|\[(?:build|setup) failed\]/;
 const lintErrors =
   /(?:Failed to execute goal|Execution failed for task) \S*(?:checkstyle|spotless|pmd|spotbugs|enforcer|ktlint|detekt)/i;
+const missedThreshold =
+  /Coverage .*does not meet .*threshold|coverage threshold for .* not met|coverage of .* not reached/;
 const managers = /^(?:npm|pnpm|yarn|npx|corepack|npm-run-all2?|concurrently|cross-env|turbo|nx|lerna)\b/;
 
 /** Which part of a command failed, although no test says that it did. Null when nothing shows it. */
@@ -129,9 +131,8 @@ function failedPart(notes: readonly Note[], lines: readonly string[]): string | 
     first?.script ??
     lines.flatMap((line) => /^> \S+ (\S+)$|^> (\S+)$/.exec(line)?.slice(1).join('') ?? []).at(-1) ??
     '';
+  if (lines.some((line) => missedThreshold.test(line))) return "The project's own coverage threshold was missed";
   if (first?.role === 'runner') return `${first.name} failed outside its tests`;
-  if (first?.role === 'coverage' && lines.some((line) => /does not meet .*threshold/.test(line)))
-    return `The coverage threshold of ${first.name} was missed`;
   if (first?.role === 'linter') return `A linter failed (${first.name})`;
   if (/lint|format|prettier/.test(script) || lines.some((line) => lintErrors.test(line))) return 'A linter failed';
   const isBuild =
