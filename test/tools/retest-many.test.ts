@@ -20,7 +20,14 @@ test.for(Object.keys(limitProjects))('%s re-tests a file in one run', (tool, con
   expect(ids).toHaveLength(3);
   const retest = (...operands: string[]) => {
     const before = contents(folder);
-    const { status, stdout, stderr } = run(folder, process.execPath, [cli, 'retest', '--format', 'json', ...operands]);
+    const { status, stdout, stderr } = run(folder, process.execPath, [
+      cli,
+      'retest',
+      '--verbose',
+      '--format',
+      'json',
+      ...operands,
+    ]);
     expect(contents(folder)).toEqual(before);
     expect(stderr.match(/^Running (Stryker|cargo-mutants|mutmut|Gremlins|PIT)/gm)).toHaveLength(1);
     return { status, ...JSON.parse(stdout) };

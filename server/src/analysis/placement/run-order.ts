@@ -6,7 +6,7 @@ export class RunOrder {
   constructor(
     private readonly window: number,
     readonly isSet: boolean,
-    private readonly isCommitted: (report: Report) => boolean = () => false,
+    private readonly isCommitted?: (report: Report) => boolean,
   ) {}
 
   /** Whether `newer` is known to have been written more than `margin` milliseconds after `older`. */
@@ -22,7 +22,7 @@ export class RunOrder {
 
   inOneRun(one: Report, other: Report): boolean {
     if (this.isSet || one.writtenAt === other.writtenAt) return true;
-    const [newer, older] = one.writtenAt > other.writtenAt ? [one, other] : [other, one];
+    const [newer, older] = [one, other].sort((a, b) => b.writtenAt - a.writtenAt) as [Report, Report];
     return !(this.areApart(newer, older) ?? newer.writtenAt - older.writtenAt > this.window);
   }
 
@@ -40,6 +40,6 @@ export class RunOrder {
     // Coverage that was measured by hand on the very same tree adds to a run's, as that of end-to-end tests does.
     if (late) return newer.kind !== 'coverage' || older.writtenAt < late.treeSince || null;
     if (early) return isEitherOutdated || null;
-    return this.isCommitted(newer) !== this.isCommitted(older) || null;
+    return this.isCommitted?.(newer) !== this.isCommitted?.(older) || null;
   }
 }
