@@ -137,7 +137,7 @@ describe('reviews', () => {
 
     await workbench.showView('Reviews');
     await expectSoon(() => workbench.viewTexts()).toContainEqual(
-      expect.stringMatching(/^caps a line at twenty\s*cart.test.ts/),
+      expect.stringMatching(/^caps a line at twen…\s*cart.test.ts/),
     );
     await expectSoon(() => workbench.viewRows()).toContainEqual(
       expect.stringMatching(/(?=.*checkout).*The cap is not decided yet/s),

@@ -29,7 +29,7 @@ describe('trials in the editor', () => {
     await workbench.press('Shift+ArrowRight', 'Shift+ArrowRight');
     await workbench.run('Unproven: Try a Fault…');
     expect(await workbench.answer('Try a Fault', '>')).toBe('>=');
-    await workbench.told('Noticed: 1 test fails with the fault: limit.');
+    await workbench.told('Noticed: 1 test fails with the fault: fee.test.js > limit.');
     expect(read('src/fee.js')).toBe(source);
 
     await workbench.toasts.getByText('Save Fault…').waitFor();
@@ -40,7 +40,7 @@ describe('trials in the editor', () => {
     await workbench.open('src/fee.js');
     await expectSoon(() => workbench.marks()).toEqual({ fault: [1] });
     await workbench.showHover(1, source.indexOf('>=') + 2);
-    await expectSoon(() => workbench.hoverText()).toMatch(/Saved fault.*by limit.*exactly 50 would pay/s);
+    await expectSoon(() => workbench.hoverText()).toMatch(/Saved fault.*by .*limit.*exactly 50 would pay/s);
     await workbench.clickInHover('Replay');
     await workbench.told('Noticed: 1 test fails');
   });

@@ -90,8 +90,6 @@ export interface Note {
   /** The package that it would need to measure coverage, or another reason why it did not. */
   readonly lacks?: string;
   readonly whyUnmeasured?: string;
-  /** False for a runner whose tests drive another process, which cannot be measured from here. */
-  readonly measures?: boolean;
 }
 
 /** A run on some of the mutants. */

@@ -3,7 +3,7 @@ import { failedTestsSentence, standsForFile } from '../analysis/gate/failed-test
 import { figureOf, formatFigure } from '../analysis/gate/figures';
 import { concatenated } from '../base/collections';
 import { count, excerpt, sentence } from '../base/words';
-import type { CoverageFacts, MutatedFile, ReportedMutant } from '../model/facts';
+import type { CoverageFacts, MutatedFile, ReportedMutant, ReportedTest } from '../model/facts';
 import type { Note, Step, StepResult } from '../model/run';
 import type { StampedStep } from '../model/stamp';
 import { reportKindWords } from '../present/steps';
@@ -30,7 +30,7 @@ export function outcomeOf(
     stamped: { outcome, failure: outcome === 'done' ? null : first },
   });
   const all = written.flatMap(({ facts }) => facts ?? []);
-  const tests = all.flatMap((facts) => (facts.kind === 'tests' ? facts.tests : []));
+  const tests = testsOf(written, notes);
   const mutants = mutantsOf(all.flatMap((facts) => (facts.kind === 'mutation' ? facts.files : [])));
   const ending = exitStatus === null ? 'was ended by a signal' : `ended with status ${exitStatus}`;
 
@@ -85,14 +85,31 @@ export function outcomeOf(
   const measured = all.flatMap((facts) => (facts.kind === 'coverage' ? [facts] : []));
   const sentences = [
     ...(all.some(({ kind }) => kind === 'tests') ? [figures] : []),
-    ...(measured.length === 0 ? [] : [coverageSentence(measured)]),
+    ...(measured.length === 0 && !step.kinds.includes('coverage') ? [] : [coverageSentence(measured)]),
   ];
   return result('done', sentences.join(' ') || 'Done.');
 }
 
+function isOf({ into }: Note, { path }: WrittenReport): boolean {
+  return path.includes(into.slice(into.lastIndexOf('/')));
+}
+
+/** A command may write a report of its own about the tests that an observer has reported too. */
+function testsOf(written: readonly WrittenReport[], notes: readonly Note[]): ReportedTest[] {
+  const within = (isObserved: boolean): ReportedTest[] =>
+    written.flatMap((one) =>
+      one.facts?.kind === 'tests' && notes.some((note) => isOf(note, one)) === isObserved ? one.facts.tests : [],
+    );
+  const keyOf = ({ name, outcome }: ReportedTest): string => `${outcome} ${name}`;
+  const observed = within(true);
+  const known = new Set(observed.map(keyOf));
+  return [...observed, ...within(false).filter((test) => !known.has(keyOf(test)))];
+}
+
 /** The tool's own total. Several reports may overlap, and only `check` merges them. */
 function coverageSentence([only, second]: readonly CoverageFacts[]): string {
-  const figure = second === undefined ? figureOf(only?.files.map(({ totals }) => totals) ?? []) : null;
+  if (only === undefined) return 'No coverage was measured.';
+  const figure = second === undefined ? figureOf(only.files.map(({ totals }) => totals)) : null;
   return figure === null ? 'Coverage is measured.' : `Coverage is ${formatFigure(figure)}.`;
 }
 
@@ -108,8 +125,7 @@ function whatIsMissing(step: Step, written: readonly WrittenReport[], notes: rea
     const remedy = step.own === undefined ? '' : ' Name one in an unusual place under `artifacts` in unproven.toml.';
     return `It ended with status 0 and wrote no ${written.length === 0 ? 'report' : `report of ${kinds}`}.${remedy}`;
   }
-  const isReported = ({ into }: Note): boolean =>
-    written.some(({ path, facts }) => facts?.kind === 'tests' && path.includes(into.slice(into.lastIndexOf('/'))));
+  const isReported = (note: Note): boolean => written.some((one) => one.facts?.kind === 'tests' && isOf(note, one));
   const silent = step.observation?.reports ? runners.find((note) => !isReported(note)) : undefined;
   if (silent !== undefined) return `It passed, but ${silent.name} ended before it had reported its tests.`;
   return null;

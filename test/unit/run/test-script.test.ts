@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { lendPackages } from '../../../scripts/lib/demo.mjs';
 import { commitAll, git, judged, read, unproven } from '../../support/cli';
+import { junit } from '../../support/made-reports';
 import { scratch } from '../../support/scratch';
 
 const nodeTest = (name: string, body = '') => `require('node:test')('${name}', () => { ${body} });\n`;
@@ -106,3 +107,21 @@ test.for([
     expect([(await unproven(folder, 'run', 'tests')).status, (await judged(folder)).status]).toEqual([status, status]);
   },
 );
+
+test('a script whose unknown runner writes its own report counts, and is said to measure nothing', async () => {
+  const report = junit('test/a.test.js', { a: 'passed' });
+  const folder = withScripts(
+    { test: 'node own.js' },
+    { 'own.js': `require('fs').writeFileSync('junit.xml', \`${report}\`);` },
+  );
+  expect(await unproven(folder, 'run')).toMatchObject({
+    status: 0,
+    stdout: expect.stringContaining('1 test passed. No coverage was measured.'),
+  });
+});
+
+test('a test that the command also reports by itself is counted once', async () => {
+  const own = ['--test-reporter=junit', '--test-reporter-destination=junit.xml'];
+  const { stdout } = await unproven(withScripts({}), 'run', '--', 'node', '--test', ...own, 'test/a.test.js');
+  expect(stdout).toContain('1 test passed.');
+});

@@ -135,9 +135,8 @@ function ava(start) {
 }
 
 /** @param {Start} start */
-function playwright({ folder, reports, addToNote }) {
+function playwright({ folder, reports }) {
   removeArguments(/^--ui$/);
-  addToNote({ measures: false });
   if (!reports) return;
   const at = process.argv.findIndex((word) => /^--reporter(?:=|$)/.test(word));
   const own = at < 0 ? 'line' : process.argv.splice(at, process.argv[at] === '--reporter' ? 2 : 1).join('=');
