@@ -3,6 +3,7 @@ import { remembered } from '../base/collections';
 import { ancestorsOf, folderOf, joinPath } from '../base/paths';
 import { languageOf } from '../languages/registry';
 import type { ProjectFiles } from '../model/project-files';
+import { recordsFolder } from '../model/stamp';
 import { toolchains } from './registry';
 
 export const manifestNames: readonly string[] = toolchains.flatMap(({ manifests }) => manifests);
@@ -45,3 +46,14 @@ export function isDependency(path: string): boolean {
 export function looksGenerated(path: string): boolean {
   return generatedName.test(path) || folderOf(path).split('/').some(isBuildTree);
 }
+
+/** Folders that can be made again or done without: the toolchains' caches, and the records of our runs. */
+export const cacheFolders: readonly string[] = [recordsFolder, ...toolchains.flatMap(({ caches = [] }) => caches)];
+
+/** What no copy of a project holds. */
+export const neverCopied: ReadonlySet<string> = new Set(['.git', '.hg', '.jj', ...cacheFolders]);
+
+/** Names that mark the folder which holds them as an environment of installed packages. */
+export const environmentMarks: ReadonlySet<string> = new Set(
+  toolchains.flatMap((toolchain) => toolchain.environmentMarks ?? []),
+);

@@ -1,13 +1,11 @@
 import { constants, existsSync } from 'node:fs';
 import { cp, realpath, stat } from 'node:fs/promises';
 import { basename, join, relative } from 'node:path';
-import { recordsFolder } from '../../model/stamp';
-import { toolchains } from '../../toolchains/registry';
+import { environmentMarks, neverCopied } from '../../toolchains/layout';
 import { slashed } from '../disk/root';
 
-const neverCopied = new Set(['.git', '.hg', '.jj', recordsFolder, ...toolchains.flatMap(({ caches = [] }) => caches)]);
 /** Files that mark a virtual environment, or a cache such as Cargo's `target`. */
-const markers = ['CACHEDIR.TAG', ...toolchains.flatMap(({ environmentMarks = [] }) => environmentMarks)];
+const markers = ['CACHEDIR.TAG', ...environmentMarks];
 
 /** Copies a folder without version control, dependencies and caches. Times are kept, since tools tell by them what is stale. */
 export async function copyFolder(

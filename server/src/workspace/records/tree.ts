@@ -14,7 +14,7 @@ import { isTestCode } from '../../languages/code';
 import { recordsFolder, type Stamp } from '../../model/stamp';
 import { baselineFile } from '../../reviews/baseline/baseline-text';
 import { listFiles } from '../../reviews/reviewed-lists';
-import { isBuildTree, manifestNames } from '../../toolchains/layout';
+import { cacheFolders, environmentMarks, isBuildTree, manifestNames } from '../../toolchains/layout';
 import { toolchains } from '../../toolchains/registry';
 import { tools } from '../../tools/registry';
 import { orNull, stampOf, statOf, succeeds } from '../disk/listing';
@@ -56,7 +56,13 @@ export class TreeDigests {
 
   /** Null without git: nothing then tells a project's data from what its tools leave behind. */
   private async filesByGit({ git, tracked }: Tracking): Promise<TreeFiles | null> {
-    const flags = ['ls-files', '-z', '--others', '--exclude-standard', ...caches.map((name) => `--exclude=${name}`)];
+    const flags = [
+      'ls-files',
+      '-z',
+      '--others',
+      '--exclude-standard',
+      ...cacheFolders.map((name) => `--exclude=${name}`),
+    ];
     const others = await git?.list(flags);
     if (others === null || others === undefined) return null;
     const environments = new Set(others.filter((file) => environmentMarks.has(baseName(file))).map(folderOf));
@@ -160,8 +166,6 @@ function digestOfBytes(file: string, bytes: Buffer): string {
   return createHash('sha256').update(content).digest('hex').slice(0, digestLength);
 }
 
-const caches = [recordsFolder, ...toolchains.flatMap((toolchain) => toolchain.caches ?? [])];
-const environmentMarks = new Set(toolchains.flatMap((toolchain) => toolchain.environmentMarks ?? []));
 const ownFiles = new Set([configFile, baselineFile, manifestFile, ...listFiles([]).map(baseName)]);
 const documents = /\.(?:md|markdown|rst|adoc)$/i;
 const notices = /^(?:LICEN[CS]E|COPYING|NOTICE|AUTHORS|CODEOWNERS)(?:\.txt)?$/i;

@@ -4,8 +4,7 @@ import { readlinkSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { baseName } from '../../base/paths';
 import type { Pause } from '../../base/pause';
-import { recordsFolder } from '../../model/stamp';
-import { toolchains } from '../../toolchains/registry';
+import { environmentMarks, neverCopied } from '../../toolchains/layout';
 import { entriesOf, orNull, stampOf, statOf } from '../disk/listing';
 import { realPathOf, within } from '../disk/root';
 
@@ -27,8 +26,6 @@ export interface Places {
 
 const packages = 'node_modules';
 const mostLinkedBytes = 2 * 1024 ** 3;
-const leftOut = new Set(['.git', '.hg', '.jj', recordsFolder, ...toolchains.flatMap(({ caches = [] }) => caches)]);
-const environmentMarks = new Set(toolchains.flatMap((toolchain) => toolchain.environmentMarks ?? []));
 /** The hidden folders in `node_modules` that hold packages. The others are caches, which tests write to. */
 const packageStores = new Set(['.pnpm', '.store', '.bun', '.deno', '.prisma']);
 
@@ -92,7 +89,7 @@ export async function scanTree({ original, copy, buildFolder }: Places, pause: P
       const path = folder === '' ? entry.name : `${folder}/${entry.name}`;
       const source = join(real, entry.name);
       if (entry.name === packages && !entry.isFile()) addPackages(path, source);
-      else if (leftOut.has(entry.name)) continue;
+      else if (neverCopied.has(entry.name)) continue;
       else if (entry.isSymbolicLink()) addLink(path, source);
       else if (!entry.isDirectory()) addFile(path, source);
       else await addFolder(path, source);
