@@ -9,7 +9,7 @@ import { commitAll, edit, read } from '../support/cli';
 import { cli } from '../support/language-client';
 import { junit } from '../support/made-reports';
 import { scratch, write } from '../support/scratch';
-import { isRunning } from '../unit/tools/running';
+import { isRunning } from '../unit/mutators/running';
 
 function connect(cwd: string) {
   return agentOn(

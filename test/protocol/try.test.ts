@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { scratch } from '../support/scratch';
 import { cli, contents, unproven } from '../tools/suppress-support';
-import { isRunning } from '../unit/tools/running';
+import { isRunning } from '../unit/mutators/running';
 import { project } from '../unit/try/project';
 
 test.for(['SIGKILL', 'SIGINT'] as const)(

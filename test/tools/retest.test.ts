@@ -4,7 +4,7 @@ import { appendFileSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { scratch, write } from '../support/scratch';
-import { isRunning } from '../unit/tools/running';
+import { isRunning } from '../unit/mutators/running';
 import { cli, contents, environment, lendPackages, projectFor, run, survivor, unproven } from './suppress-support';
 
 interface Loop {

@@ -2,10 +2,10 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, type TestContext, test } from 'vitest';
 import { SourceText } from '../../server/src/base/source-text';
-import { readPattern } from '../../server/src/tools/cargo-mutants/pattern';
+import { readPattern } from '../../server/src/mutators/cargo-mutants/pattern';
 import { memorySource } from '../support/memory-source';
 import { write } from '../support/scratch';
-import { edited, mark, moved, reasons, suppressions } from '../unit/tools/support';
+import { edited, mark, moved, reasons, suppressions } from '../unit/mutators/support';
 import { mutantsIn, projectFor, run } from './suppress-support';
 
 const [file, config] = ['src/lib.rs', '.cargo/mutants.toml'];

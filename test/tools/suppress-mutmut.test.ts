@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import type { Mutant } from '../../server/src/model/finding';
 import { findProgram } from '../../server/src/workspace/process/processes';
 import { memorySource } from '../support/memory-source';
-import { edited, moved, reasons, suppressions } from '../unit/tools/support';
+import { edited, moved, reasons, suppressions } from '../unit/mutators/support';
 import { findings, mutantsIn, projectFor, run, survivor, unproven } from './suppress-support';
 
 const file = 'src/awkward/shapes.py';

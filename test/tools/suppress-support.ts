@@ -10,7 +10,7 @@ import { SourceText } from '../../server/src/base/source-text';
 import { findProgram } from '../../server/src/workspace/process/processes';
 import { needComponent } from '../support/components';
 import { scratch } from '../support/scratch';
-import { mutant } from '../unit/tools/support';
+import { mutant } from '../unit/mutators/support';
 
 const repository = join(import.meta.dirname, '../..');
 export const cli = join(repository, 'dist/cli.js');

@@ -9,7 +9,7 @@ it.each([
   ['server/src/model/a.ts', "import type {\n  A,\n} from '../analysis/b';", 1],
   ['server/src/formats/coverage/a.ts', "import { a } from '../../locate/b';", 1],
   ['server/src/analysis/a.ts', "const fs = await import('node:fs');", 1],
-  ['server/src/tools/a.ts', "export { spawn } from 'child_process';", 1],
+  ['server/src/mutators/a.ts', "export { spawn } from 'child_process';", 1],
   ['server/src/workspace/a.ts', "import { a } from 'vscode-languageserver';", 1],
   ['server/src/lsp/a.ts', "import * as vscode from 'vscode';", 1],
   ['client/src/a.ts', "import { a } from '../../server/src/model/b';", 1],

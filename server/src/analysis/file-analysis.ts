@@ -12,7 +12,7 @@ import { withTexts } from '../model/project-files';
 import type { Kill, Report } from '../model/report';
 import type { PlacedFault, Replay } from '../model/trial';
 import type { ReviewedLists } from '../reviews/reviewed-lists';
-import { mayHoldSuppression, Suppressions } from '../tools/suppressions';
+import { mayHoldSuppression, Suppressions } from '../mutators/suppressions';
 import type { AccountEntry } from './account';
 import { DescribedCoverage } from './coverage/coverage';
 import { ignoredFindings } from './coverage/ignored';

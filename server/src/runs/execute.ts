@@ -5,7 +5,7 @@ import type { Policy } from '../config/policy';
 import type { LeftOut, RunResult, Step, StepResult } from '../model/run';
 import type { Stamp, StampedStep } from '../model/stamp';
 import { doingWords, invocationLine, stepHeading } from '../present/steps';
-import type { PlannedSteps } from '../tools/plan-run';
+import type { PlannedSteps } from '../mutators/plan-run';
 import type { RunWatcher } from '../workspace/process/run-commands';
 import type { Project } from '../workspace/project';
 import { RunRecord } from '../workspace/records/run-record';

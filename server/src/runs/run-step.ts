@@ -4,7 +4,7 @@ import { joinPath } from '../base/paths';
 import type { Policy } from '../config/policy';
 import type { Note, Step, StepResult } from '../model/run';
 import type { StampedReport, StampedStep } from '../model/stamp';
-import { NotRun } from '../tools/retest';
+import { NotRun } from '../mutators/retest';
 import type { Root } from '../workspace/disk/root';
 import { runCommands, runInCopy, type RunWatcher } from '../workspace/process/run-commands';
 import type { Building } from '../workspace/records/run-record';

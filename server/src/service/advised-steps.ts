@@ -4,7 +4,7 @@ import type { Step } from '../model/run';
 import type { StepsFor } from '../present/doctor';
 import type { Machine } from '../toolchains/package';
 import type { PackageSearch } from '../toolchains/packages';
-import { planSteps } from '../tools/plan-run';
+import { planSteps } from '../mutators/plan-run';
 import { machineOf } from '../workspace/process/machine';
 import type { Project } from '../workspace/project';
 import { RunFolders } from '../workspace/records/run-folders';

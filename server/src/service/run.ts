@@ -11,7 +11,7 @@ import { recordsFolder } from '../model/stamp';
 import { leftOutLines } from '../present/steps';
 import { execute, type Plan } from '../runs/execute';
 import { findPackages } from '../toolchains/packages';
-import { isMutatedBy, ownStep, planSteps } from '../tools/plan-run';
+import { isMutatedBy, ownStep, planSteps } from '../mutators/plan-run';
 import { statOf } from '../workspace/disk/listing';
 import { withAnswers } from '../workspace/process/machine';
 import type { RunWatcher } from '../workspace/process/run-commands';

@@ -1,10 +1,10 @@
-import { go } from './go';
-import { gradle } from './gradle';
+import { go } from './go/go';
+import { gradle } from './gradle/gradle';
 import { javascript } from './node/javascript';
-import { maven } from './maven';
+import { maven } from './maven/maven';
 import { playwright } from './playwright';
 import { python } from './python/python';
-import { rust } from './rust';
+import { rust } from './cargo/cargo';
 import type { Toolchain } from './toolchain';
 
 // Of these, only the build trees are known.

@@ -17,7 +17,7 @@ import type { Syntax } from '../languages/syntax';
 import type { Finding } from '../model/finding';
 import type { History, Report } from '../model/report';
 import { listFiles, ReviewedLists } from '../reviews/reviewed-lists';
-import { Suppressions } from '../tools/suppressions';
+import { Suppressions } from '../mutators/suppressions';
 import { discover, type Tracked, type Tree } from './discovery/discovery';
 import { wantedReports } from './discovery/wanted-reports';
 import { DiskFiles } from './disk/disk-files';

@@ -1,5 +1,5 @@
 import { Package } from '../../../server/src/toolchains/package';
-import type { Narrowing, Target } from '../../../server/src/tools/run';
+import type { Narrowing, Target } from '../../../server/src/mutators/run';
 import { memoryFiles } from '../../support/memory-files';
 
 /** The package `/p/pkg` with these files, on a machine that has every program but those in `without`. */

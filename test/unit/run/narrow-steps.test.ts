@@ -1,12 +1,12 @@
 import { describe, expect, test } from 'vitest';
-import { cargoRetester } from '../../../server/src/tools/cargo-mutants/retest';
-import { runCargoMutants } from '../../../server/src/tools/cargo-mutants/run';
-import { mutmutRetester } from '../../../server/src/tools/mutmut/retest';
-import { runMutmut } from '../../../server/src/tools/mutmut/run';
-import { runStryker } from '../../../server/src/tools/stryker/run';
-import type { SitedMutant } from '../../../server/src/tools/tool';
-import { codebase, fixtureText } from '../tools/stand-in-host';
-import { mutant } from '../tools/support';
+import { cargoRetester } from '../../../server/src/mutators/cargo-mutants/retest';
+import { runCargoMutants } from '../../../server/src/mutators/cargo-mutants/run';
+import { mutmutRetester } from '../../../server/src/mutators/mutmut/retest';
+import { runMutmut } from '../../../server/src/mutators/mutmut/run';
+import { runStryker } from '../../../server/src/mutators/stryker/run';
+import type { SitedMutant } from '../../../server/src/mutators/tool';
+import { codebase, fixtureText } from '../mutators/stand-in-host';
+import { mutant } from '../mutators/support';
 import { madePackage, narrowedTo, placeFor } from './made-package';
 
 describe('cargo-mutants', () => {

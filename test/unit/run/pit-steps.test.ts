@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { runPit } from '../../../server/src/tools/pit/run';
+import { runPit } from '../../../server/src/mutators/pit/run';
 import { madePackage, narrowedTo, placeFor } from './made-package';
 
 const fee = 'core/src/main/java/a/Fee.java';

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { formats } from '../../../server/src/formats/registry';
 import { invocationLine } from '../../../server/src/present/steps';
-import { planSteps } from '../../../server/src/tools/plan-run';
+import { planSteps } from '../../../server/src/mutators/plan-run';
 import { memoryFiles } from '../../support/memory-files';
 import { madeMachine } from './made-package';
 

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { progressReader } from '../../../server/src/model/progress';
-import { toolOf } from '../../../server/src/tools/registry';
+import { toolOf } from '../../../server/src/mutators/registry';
 
 it.each([
   [

@@ -8,7 +8,7 @@ import { familyOf } from '../../languages/code';
 import type { Evidence, FileEvidence, ReportStatus } from '../../model/evidence';
 import type { Finding } from '../../model/finding';
 import { newFinding } from '../../model/findings';
-import { tools } from '../../tools/registry';
+import { tools } from '../../mutators/registry';
 import {
   coverageOf,
   figureOf,

@@ -2,7 +2,7 @@ import { groupBy, onceForEach, sum } from '../../base/collections';
 import { count, excerpt } from '../../base/words';
 import type { MutationFacts } from '../../model/facts';
 import type { Report } from '../../model/report';
-import { toolOf } from '../../tools/registry';
+import { toolOf } from '../../mutators/registry';
 import type { PlacedReport } from '../placement/placed-report';
 import type { RunOrder } from '../placement/run-order';
 

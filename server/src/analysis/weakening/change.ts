@@ -10,7 +10,7 @@ import { languageOf } from '../../languages/registry';
 import type { Evidence } from '../../model/evidence';
 import { baselineFile } from '../../reviews/baseline/baseline-text';
 import { listFiles } from '../../reviews/reviewed-lists';
-import { tools } from '../../tools/registry';
+import { tools } from '../../mutators/registry';
 import type { Analysis } from '../analysis';
 import type { ChangedFile, Changes } from '../gate/changed-lines';
 import type { Surroundings } from '../surroundings';

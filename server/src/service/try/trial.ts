@@ -7,7 +7,7 @@ import type { ReportedTest } from '../../model/facts';
 import type { Step } from '../../model/run';
 import type { Answer, TestRun } from '../../model/trial';
 import { narrows, type Selection, steered } from '../../toolchains/steering';
-import { NotRun } from '../../tools/retest';
+import { NotRun } from '../../mutators/retest';
 import { nearestWith } from '../../workspace/disk/root';
 import { decodeText } from '../../workspace/disk/text-files';
 import { Project } from '../../workspace/project';

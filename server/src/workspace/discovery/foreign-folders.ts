@@ -1,6 +1,6 @@
 import { recordsFolder } from '../../model/stamp';
 import { toolchains } from '../../toolchains/registry';
-import { tools } from '../../tools/registry';
+import { tools } from '../../mutators/registry';
 
 const neverEntered = new Set([
   '.git',

@@ -6,7 +6,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 import { spawn as spawnBatch } from 'cross-spawn';
 import type { Invocation } from '../../model/run';
-import type { Command, Finished } from '../../tools/retest';
+import type { Command, Finished } from '../../mutators/retest';
 import { orNull, statOf, succeeds } from '../disk/listing';
 
 const windows = process.platform === 'win32';

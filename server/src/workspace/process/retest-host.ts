@@ -7,7 +7,7 @@ import { pathToFileURL } from 'node:url';
 import { readReport } from '../../formats/read-report';
 import type { OwnArguments } from '../../model/run';
 import { argumentsIn } from '../../toolchains/package';
-import type { RetestHost } from '../../tools/retest';
+import type { RetestHost } from '../../mutators/retest';
 import { reportSource } from '../disk/report-source';
 import { Root, slashed } from '../disk/root';
 import { readText } from '../disk/text-files';

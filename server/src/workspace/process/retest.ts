@@ -7,9 +7,9 @@ import type { MutantStatus } from '../../model/facts';
 import type { Mutant } from '../../model/finding';
 import { progressReader } from '../../model/progress';
 import type { RetestOutcome, RetestProblem } from '../../model/retest';
-import { toolOf } from '../../tools/registry';
-import { type MutantOutcome, NotRun } from '../../tools/retest';
-import { type Batch, type Codebase, filesOf, isSited, type MutationTool, type SitedMutant } from '../../tools/tool';
+import { toolOf } from '../../mutators/registry';
+import { type MutantOutcome, NotRun } from '../../mutators/retest';
+import { type Batch, type Codebase, filesOf, isSited, type MutationTool, type SitedMutant } from '../../mutators/tool';
 import { readText } from '../disk/text-files';
 import { type HostRequest, withHost } from './retest-host';
 

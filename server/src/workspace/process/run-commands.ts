@@ -9,7 +9,7 @@ import { parseOrUndefined } from '../../formats/input/json';
 import { progressReader } from '../../model/progress';
 import type { Invocation, Step } from '../../model/run';
 import { observerFiles, type ObserverPlaces, observerVariables } from '../../toolchains/observers';
-import { NotRun } from '../../tools/retest';
+import { NotRun } from '../../mutators/retest';
 import { succeeds } from '../disk/listing';
 import { realPathOf } from '../disk/root';
 import { readText } from '../disk/text-files';

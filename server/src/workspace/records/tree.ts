@@ -16,7 +16,7 @@ import { baselineFile } from '../../reviews/baseline/baseline-text';
 import { listFiles } from '../../reviews/reviewed-lists';
 import { cacheFolders, environmentMarks, isBuildTree, manifestNames } from '../../toolchains/layout';
 import { toolchains } from '../../toolchains/registry';
-import { tools } from '../../tools/registry';
+import { tools } from '../../mutators/registry';
 import { orNull, stampOf, statOf, succeeds } from '../disk/listing';
 import type { Root } from '../disk/root';
 import { decodeText, readText } from '../disk/text-files';

@@ -1,5 +1,5 @@
 import { describe, expect, test, vi } from 'vitest';
-import { mayHoldSuppression } from '../../../server/src/tools/suppressions';
+import { mayHoldSuppression } from '../../../server/src/mutators/suppressions';
 import { mutant, reasons, suppressions, syntax } from './support';
 import { audit, excused, file, off, sum } from './stryker-support';
 

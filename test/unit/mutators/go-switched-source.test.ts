@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { SourceText } from '../../../server/src/base/source-text';
-import { switchedSource } from '../../../server/src/tools/gremlins/switched-source';
-import type { SitedMutant } from '../../../server/src/tools/tool';
+import { switchedSource } from '../../../server/src/mutators/gremlins/switched-source';
+import type { SitedMutant } from '../../../server/src/mutators/tool';
 import { mutant, syntax } from './support';
 
 const mark = /«(.*?)→(.*?)»/g;

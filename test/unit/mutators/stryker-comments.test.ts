@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { SourceText } from '../../../server/src/base/source-text';
-import { removeComment } from '../../../server/src/tools/stryker/removal';
+import { removeComment } from '../../../server/src/mutators/stryker/removal';
 import { instrument } from './instrumenter';
 import { mark, mutant, reasons, reopen, suppressions } from './support';
 import { audit, checkMark, file, off, on, sum } from './stryker-support';

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { exactPattern } from '../../../server/src/tools/cargo-mutants/pattern';
+import { exactPattern } from '../../../server/src/mutators/cargo-mutants/pattern';
 import { mark, reasons } from './support';
 import { audit, change, code, config, entry, file, first, found, list, source } from './cargo-support';
 

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { pitRetester } from '../../../server/src/tools/pit/retest';
-import type { SitedMutant } from '../../../server/src/tools/tool';
+import { pitRetester } from '../../../server/src/mutators/pit/retest';
+import type { SitedMutant } from '../../../server/src/mutators/tool';
 import { codebase, fixtureText, mutantsIn, retestWith, type StandIn } from './stand-in-host';
 
 const file = 'src/main/java/com/example/tolls/Toll.java';

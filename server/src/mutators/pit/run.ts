@@ -1,8 +1,8 @@
 import { groupBy } from '../../base/collections';
 import { baseName, folderOf, joinPath } from '../../base/paths';
 import type { Step } from '../../model/run';
-import { buildFilesOf, gradleOf } from '../../toolchains/gradle';
-import { mavenOf, pomsOf, pomText } from '../../toolchains/maven';
+import { buildFilesOf, gradleOf } from '../../toolchains/gradle/gradle';
+import { mavenOf, pomsOf, pomText } from '../../toolchains/maven/maven';
 import type { Package } from '../../toolchains/package';
 import { mutationKinds, type MutationRunner, type Narrowing, type Target } from '../run';
 import { gradleStatements, groovyString, mavenArguments, moduleOf, type Settings } from './builds';

@@ -1,7 +1,7 @@
-import { baseName } from '../base/paths';
-import { type Invocation, installAdvice, type Step } from '../model/run';
-import type { Package } from './package';
-import type { TestRequest, Toolchain } from './toolchain';
+import { baseName } from '../../base/paths';
+import { type Invocation, installAdvice, type Step } from '../../model/run';
+import type { Package } from '../package';
+import type { TestRequest, Toolchain } from '../toolchain';
 
 const isWorkspace = (home: Package): boolean => /^\s*\[workspace[\].]/m.test(home.read('Cargo.toml'));
 

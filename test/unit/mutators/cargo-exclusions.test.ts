@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { exactPattern, readPattern } from '../../../server/src/tools/cargo-mutants/pattern';
-import { oneLine } from '../../../server/src/tools/comment-text';
+import { exactPattern, readPattern } from '../../../server/src/mutators/cargo-mutants/pattern';
+import { oneLine } from '../../../server/src/mutators/comment-text';
 import { anyReason } from './any-reason';
 import { edited, mark, reasons, reopen, suppressions } from './support';
 import { audit, change, code, config, entry, file, first, found, list, second, source } from './cargo-support';

@@ -1,6 +1,6 @@
 import { applyEdits, type FileEdit } from '../../../server/src/base/edit';
 import type { Mutant, ReviewProblem } from '../../../server/src/model/finding';
-import { Suppressions } from '../../../server/src/tools/suppressions';
+import { Suppressions } from '../../../server/src/mutators/suppressions';
 import { createSyntax } from '../../../server/src/workspace/disk/grammars';
 import { memoryFiles } from '../../support/memory-files';
 

@@ -1,5 +1,5 @@
 // What Go 1.26 printed for the fixture go-stock with one fault or another. Stack traces are left out.
-import type { Finished } from '../../../server/src/tools/retest';
+import type { Finished } from '../../../server/src/mutators/retest';
 
 const shelf = 'example.com/stock/v2/shelf';
 const failing = (...lines: string[]) => ({ exitCode: 1, stdout: [...lines, `FAIL\t${shelf}\t0.017s`, 'FAIL'] });

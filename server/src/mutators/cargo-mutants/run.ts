@@ -1,5 +1,5 @@
 import type { Package } from '../../toolchains/package';
-import { cargoFolders, cargoObstacle } from '../../toolchains/rust';
+import { cargoFolders, cargoObstacle } from '../../toolchains/cargo/cargo';
 import { mutationKinds, type MutationRunner, type Target } from '../run';
 
 export const runCargoMutants: MutationRunner = {

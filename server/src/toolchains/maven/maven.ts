@@ -1,7 +1,7 @@
-import { folderOf, joinPath, leavesRoot, relativeTo } from '../base/paths';
-import type { Step } from '../model/run';
-import type { Package } from './package';
-import type { TestRequest, Toolchain } from './toolchain';
+import { folderOf, joinPath, leavesRoot, relativeTo } from '../../base/paths';
+import type { Step } from '../../model/run';
+import type { Package } from '../package';
+import type { TestRequest, Toolchain } from '../toolchain';
 
 export const maven: Toolchain = {
   name: 'Maven',

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { goRetester } from '../../../server/src/tools/gremlins/retest';
-import type { Finished } from '../../../server/src/tools/retest';
-import type { SitedMutant } from '../../../server/src/tools/tool';
+import { goRetester } from '../../../server/src/mutators/gremlins/retest';
+import type { Finished } from '../../../server/src/mutators/retest';
+import type { SitedMutant } from '../../../server/src/mutators/tool';
 import { goTest, passesIn, testBinary } from './go-answers';
 import { codebase, fixtureText, mutantsIn, retestWith } from './stand-in-host';
 

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { oneLine } from '../../../server/src/tools/comment-text';
+import { oneLine } from '../../../server/src/mutators/comment-text';
 import { anyReason } from './any-reason';
 import { mark, mutant, reasons, reopen, shown, suppressions } from './support';
 

@@ -3,7 +3,7 @@ import {
   isOtherToolsComment,
   readInstruction,
   writeInstruction,
-} from '../../../server/src/tools/stryker/comment-syntax';
+} from '../../../server/src/mutators/stryker/comment-syntax';
 
 describe('reading a comment', () => {
   test.for([

@@ -1,8 +1,8 @@
-import { folderOf, joinPath } from '../base/paths';
-import type { Step } from '../model/run';
-import { hasJvmTests } from './maven';
-import type { Package } from './package';
-import type { TestRequest, Toolchain } from './toolchain';
+import { folderOf, joinPath } from '../../base/paths';
+import type { Step } from '../../model/run';
+import { hasJvmTests } from '../maven/maven';
+import type { Package } from '../package';
+import type { TestRequest, Toolchain } from '../toolchain';
 
 export const gradle: Toolchain = {
   name: 'Gradle',

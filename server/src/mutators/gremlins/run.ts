@@ -1,7 +1,7 @@
 import { groupBy } from '../../base/collections';
 import { baseName, folderOf, isWithin, joinPath, relativeTo } from '../../base/paths';
 import { installAdvice, type Step } from '../../model/run';
-import { goFlags, goVariables, modulesOf } from '../../toolchains/go';
+import { goFlags, goVariables, modulesOf } from '../../toolchains/go/go';
 import type { Package } from '../../toolchains/package';
 import { mutationKinds, type MutationRunner, type Narrowing, type StepPlace } from '../run';
 
