@@ -30,9 +30,12 @@ const verdict = [
 const rest = [
   part(['base/wildcard'], ['model/wildcard', 'reviews/allow-match']),
   part(['reviews/{allow-list,allow-plan,ledger-match,ledger-places,ledger-plan,list-edits}'], ['reviews/*']),
-  part(['tools/stryker/{directives,placement,removal,comment-syntax}'], ['tools/stryker-{comments,audit,syntax}']),
-  part(['tools/cargo-mutants/{pattern,config-edits}'], ['tools/cargo-*']),
-  part(['tools/mutmut/pragma'], ['tools/mutmut-pragmas']),
+  part(
+    ['mutators/stryker/{directives,placement,removal,comment-syntax}'],
+    ['mutators/stryker-{comments,audit,syntax}'],
+  ),
+  part(['mutators/cargo-mutants/{pattern,config-edits}'], ['mutators/cargo-*']),
+  part(['mutators/mutmut/pragma'], ['mutators/mutmut-pragmas']),
   part(['locate/text-map', 'locate/text-diff/*'], ['locate/text-map*']),
 ];
 const parts = [...verdict, ...rest];

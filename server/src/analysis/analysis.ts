@@ -14,6 +14,7 @@ import { FileAnalysis, type FileResult, type Reviews } from './file-analysis';
 import { runFindings } from './gate/run-findings';
 import { GatheredResults } from './gathered-results';
 import { judgeRuns } from './mutants/runs';
+import { type KeptResults, reportsInStore } from './mutants/stored-mutants';
 import { ranDeletedTests } from './placement/gone';
 import type { Placement } from './placement/placement';
 import { isUsable, reportStatusOf } from './placement/report-status';
@@ -35,10 +36,11 @@ export class Analysis {
   constructor(
     readonly placement: Placement,
     readonly reviews: Reviews,
+    readonly kept: KeptResults | null,
     previous: Analysis | undefined,
   ) {
     this.policy = placement.policy;
-    this.byFile = new FileAnalysis(placement, reviews, previous?.byFile);
+    this.byFile = new FileAnalysis(placement, reviews, kept, previous?.byFile);
   }
 
   /** Today's findings in one file, without looking at the others. Null for a file that cannot be read. */
@@ -79,7 +81,7 @@ export class Analysis {
     this.moves = marks.moves;
     await pause();
 
-    const unplaced = (this.unplaced ??= new Unplaced(placement));
+    const unplaced = (this.unplaced ??= new Unplaced(placement, this.kept && reportsInStore(this.kept.byFile)));
     account.enter(unplaced.entries);
     account.enter(placement.skips.entries);
     const straySkips = unplacedSkips(placement.skips, lists);
@@ -121,7 +123,7 @@ export class Analysis {
       );
     return {
       scope,
-      usable: counting.some(isUsable),
+      usable: counting.some(isUsable) || gathered.files.some(({ stored }) => stored !== undefined),
       files: gathered.files,
       elsewhere: [
         ...runFindings(counting, testReports, order),
@@ -154,6 +156,7 @@ export class Analysis {
     const named = [
       ...index.coverage.keys(),
       ...index.mutation.keys(),
+      ...(this.kept?.byFile.keys() ?? []),
       ...skips.byFile.keys(),
       ...skips.byTestFile.keys(),
       ...this.reviews.lists.ledgerSources,

@@ -9,30 +9,27 @@ import type { Exception, FileEvidence, Judgement } from '../model/evidence';
 import type { Finding, Mutant, Review, ReviewProblem } from '../model/finding';
 import { bySourceOrder, reviewFindings } from '../model/findings';
 import { withTexts } from '../model/project-files';
-import type { Kill, Report } from '../model/report';
-import type { PlacedFault, Replay } from '../model/trial';
+import type { Report } from '../model/report';
+import type { PlacedFault } from '../model/trial';
 import type { ReviewedLists } from '../reviews/reviewed-lists';
 import { mayHoldSuppression, Suppressions } from '../mutators/suppressions';
 import type { AccountEntry } from './account';
 import { DescribedCoverage } from './coverage/coverage';
 import { ignoredFindings } from './coverage/ignored';
 import { scoredCoverage, unscoredTestLines } from './coverage/scored';
-import { mutantFindings, tallyMutants, withKills } from './mutants/mutant-findings';
-import { DescribedMutants } from './mutants/mutants';
+import { mutantFindings, storedNews, tallyMutants } from './mutants/mutant-findings';
+import { type FileMutants, MutantSources, type PreparedMutants } from './mutants/mutant-sources';
+import type { KeptResults } from './mutants/stored-mutants';
 import type { Placement } from './placement/placement';
-import { type Described, mapToToday } from './placement/report-index';
+import { type Described, keyOfMentions, mapToToday } from './placement/report-index';
 import { skipsInFile } from './skips/skip-findings';
 import { keyOfTests } from './skips/standing-tests';
 import { placeFaults, survivingFaults } from './trials/placed-faults';
 
-/** The reviewed lists, the tools' suppressions and the re-tests. A change to any of their files makes a new one. */
+/** The reviewed lists and the tools' suppressions. A change to any of their files makes a new one. */
 export interface Reviews {
   readonly lists: ReviewedLists;
   readonly suppressions: Suppressions;
-  /** By the mutant's id. */
-  readonly kills: ReadonlyMap<string, Kill>;
-  /** By the saved fault's id. */
-  readonly replays: ReadonlyMap<string, Replay>;
 }
 
 export interface FileResult extends FileEvidence {
@@ -54,16 +51,17 @@ export interface FileResult extends FileEvidence {
 /** Judges one file at a time, on demand, and again only when something that it rests on has changed. */
 export class FileAnalysis {
   private readonly coverage: Memo<DescribedCoverage>;
-  private readonly mutants: Memo<DescribedMutants>;
+  private readonly mutants: MutantSources;
   private readonly results: Memo<Promise<FileResult>>;
 
   constructor(
     private readonly placement: Placement,
     private readonly reviews: Reviews,
+    private readonly kept: KeptResults | null,
     previous: FileAnalysis | undefined,
   ) {
     this.coverage = new Memo(previous?.coverage);
-    this.mutants = new Memo(previous?.mutants);
+    this.mutants = new MutantSources(placement, kept, previous?.mutants);
     this.results = new Memo(previous?.results);
   }
 
@@ -80,10 +78,6 @@ export class FileAnalysis {
       reportedAs,
       described: index.describedText(placed.report, file, reportedAs) ?? unknown,
     }));
-    const mutated = (index.mutation.get(file) ?? []).map((mention) => ({
-      ...mention,
-      described: index.mutatedText(mention, file, today) ?? unknown,
-    }));
     const tested = (skips.byTestFile.get(file) ?? []).map((results) => ({
       placed: results.placed,
       described: results.describedText(file) ?? unknown,
@@ -91,11 +85,8 @@ export class FileAnalysis {
     const coverage =
       measured.length === 0
         ? null
-        : this.coverage.get(file, keyOf(measured), () => new DescribedCoverage(file, measured, index.order));
-    const mutants =
-      mutated.length === 0
-        ? null
-        : this.mutants.get(file, keyOf(mutated), () => new DescribedMutants(file, mutated, index.order));
+        : this.coverage.get(file, keyOfMentions(measured), () => new DescribedCoverage(file, measured, index.order));
+    const mutants = this.mutants.of(file, today);
     const inputs = [
       today,
       coverage,
@@ -106,7 +97,7 @@ export class FileAnalysis {
       skips.jobs.join('\n'),
       this.placement.policy,
       this.reviews,
-      ...keyOf(tested),
+      ...keyOfMentions(tested),
     ];
     return this.results.get(file, inputs, () => this.judge(file, today, coverage, mutants, tested));
   }
@@ -127,11 +118,11 @@ export class FileAnalysis {
     file: string,
     today: SourceText,
     describedCoverage: DescribedCoverage | null,
-    describedMutants: DescribedMutants | null,
+    prepared: Promise<PreparedMutants> | null,
     tested: readonly Mentioned[],
   ): Promise<FileResult> {
     const { files, syntax } = this.placement.surroundings;
-    const { kills, lists, replays } = this.reviews;
+    const { lists } = this.reviews;
     const { policy } = this.placement;
     const excluded = policy.excludes(file);
     const scored = await scoredCoverage(file, today, describedCoverage, policy, syntax);
@@ -139,15 +130,13 @@ export class FileAnalysis {
       excluded || isTestLine(unscoredTestLines(file, today, policy), range === null ? 0 : today.lineAt(range.start));
     const isSetAside = (mutant: Mutant): boolean => mutant.status === 'uncovered' && isUnscored(mutant);
 
-    const placed = describedMutants?.place(today) ?? { mutants: [], outdatedReports: [] };
-    const mutationReports = describedMutants?.reports ?? [];
-    const writtenAt = (path: string): number => mutationReports.find((report) => report.path === path)?.writtenAt ?? 0;
-    const reported = kills.size > 0 ? withKills(placed.mutants, writtenAt, kills, files) : placed.mutants;
-    const faults = placeFaults(lists.faultsIn(file), today, replays, files);
+    const placed = (await prepared)?.place(today);
+    const reported = placed?.mutants ?? [];
+    const faults = await placeFaults(lists.faultsIn(file), today, this.kept, syntax);
     const allMutants = faults.length === 0 ? reported : [...reported, ...survivingFaults(faults)];
     const judgements = await this.judgeMutants(file, today, allMutants);
     const reviews = new Map<Mutant, Review>(judgements.flatMap((judgement) => [...judgement.reviews]));
-    const reopened = await this.suppressedWhenReported(file, describedMutants);
+    const reopened = await this.suppressedWhenReported(file, placed);
     const problems = judgements.flatMap((judgement) => judgement.problems);
 
     const extent = this.extentToScan(file, today);
@@ -162,12 +151,7 @@ export class FileAnalysis {
       this.placement.policy.trustsOtherJobs(file),
     );
 
-    const outdated = [
-      ...scored.outdatedReports,
-      ...placed.outdatedReports,
-      ...skips.outdatedReports,
-      ...ranOtherTests(file, today, tested),
-    ];
+    const outdated = [...scored.outdatedReports, ...skips.outdatedReports, ...ranOtherTests(file, today, tested)];
     const findings = [
       ...scored.findings,
       ...ignoredFindings(file, today, policy),
@@ -188,17 +172,15 @@ export class FileAnalysis {
         reported.filter((mutant) => !isUnscored(mutant)),
         reviews,
       ),
-      outdatedReports: [...new Set(outdated.map(({ path }) => path))],
+      outdatedReports: [...new Set([...outdated.map(({ path }) => path), ...(placed?.outdatedReports ?? [])])],
+      stored: storedNews(reported),
       allMutants,
       faults,
       notices: skips.notices,
       exceptions: judgements.flatMap((judgement) => judgement.exceptions),
       problemsElsewhere: problems.filter((problem) => problem.file !== file),
-      reports: [...scored.reports, ...mutationReports],
-      entries: [
-        ...scored.entries,
-        ...(describedMutants?.entries(reported, isSetAside, excluded ? 'exclude' : 'test-code') ?? []),
-      ],
+      reports: [...scored.reports, ...(placed?.reports ?? [])],
+      entries: [...scored.entries, ...(placed?.entries(isSetAside, excluded ? 'exclude' : 'test-code') ?? [])],
     };
   }
 
@@ -220,11 +202,11 @@ export class FileAnalysis {
   }
 
   /** The mutants that a run did not test because the source suppressed them. They reopen when the suppression goes. */
-  private async suppressedWhenReported(file: string, described: DescribedMutants | null): Promise<Set<string>> {
+  private async suppressedWhenReported(file: string, described: FileMutants | undefined): Promise<Set<string>> {
     const { files, syntax } = this.placement.surroundings;
     const ids = new Set<string>();
     for (const { text, mutants } of described?.ignored ?? []) {
-      if (!hintsOf(file, text).suppression) continue;
+      if (mutants.length === 0 || !hintsOf(file, text).suppression) continue;
       const then = withTexts(files, (other) => (other === file ? text : files.text(other)));
       const { reviews } = await new Suppressions({ files: then, syntax }).judgeSource(file, mutants);
       for (const { id } of reviews.keys()) ids.add(id);
@@ -234,14 +216,6 @@ export class FileAnalysis {
 }
 
 type Mentioned = Described<{ readonly placed: { readonly report: Report } }>;
-
-/** The reports with the texts that they describe, as the inputs of a memo. */
-function keyOf(mentions: readonly Mentioned[]): unknown[] {
-  const key: unknown[] = [];
-  for (const { placed, described } of mentions)
-    key.push(placed, described.text, described.certain, described.committed);
-  return key;
-}
 
 /** The test reports that were written before the code of this file of tests last changed. */
 function ranOtherTests(file: string, today: SourceText, tested: readonly Mentioned[]): Report[] {

@@ -1,4 +1,5 @@
 import type { Pause } from '../base/pause';
+import type { SourceText } from '../base/source-text';
 import type { Syntax } from '../languages/syntax';
 import type { FileProblem } from '../model/finding';
 import type { ProjectFiles } from '../model/project-files';
@@ -8,6 +9,8 @@ import type { History } from '../model/report';
 export interface Surroundings {
   readonly files: ProjectFiles & {
     inScope(): readonly string[];
+    /** The file as it is on the disk, whatever a buffer holds. */
+    saved(file: string): { readonly text: SourceText } | null;
     /** The folders that could not be listed. */
     unreadable(): readonly FileProblem[];
     /** Null for a file that can be read or is missing. */

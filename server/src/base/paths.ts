@@ -63,3 +63,8 @@ function decodeUrlPath(path: string): string {
 export function folderLabel(folder: string): string {
   return folder === '' ? '.' : folder;
 }
+
+/** The base name without its last extension. */
+export function stemOf(file: string): string {
+  return baseName(file).replace(/(?!^)\.[^.]*$/, '');
+}

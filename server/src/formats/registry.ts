@@ -9,6 +9,7 @@ import { llvmJson } from './coverage/llvm-json';
 import { opencover } from './coverage/opencover';
 import type { Format } from './format';
 import { cargoMutants } from './mutation/cargo-mutants';
+import { checkedResults } from './mutation/checked-results';
 import { gremlins } from './mutation/gremlins';
 import { mutmut } from './mutation/mutmut';
 import { pit } from './mutation/pit';
@@ -37,6 +38,7 @@ export const formats: readonly Format[] = [
   llvmJson,
   coveragePy,
   istanbul,
+  checkedResults,
   reportSchema,
   reportHtml,
   cargoMutants,

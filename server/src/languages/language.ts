@@ -3,6 +3,7 @@ import type { Range, SourceText } from '../base/source-text';
 import type { ReportedTest } from '../model/facts';
 import type { FunctionSite, KnownConstruct, Outline, SkipConstruct, TestSite } from '../model/outline';
 import type { ProjectFiles } from '../model/project-files';
+import type { Unit } from '../model/results';
 import type { Piece } from './excerpt';
 import type { Lexicon } from './lexer';
 import type { StatementRules } from './statements';
@@ -61,6 +62,19 @@ export type OutlinedConstruct = ScopedConstruct & KnownConstruct;
 
 export interface FileOutline extends Sites, Pick<Outline, 'printsMarker'> {
   readonly constructs: readonly OutlinedConstruct[];
+  /** Only in the extent `digests`. */
+  readonly digests?: FileDigests;
+}
+
+export interface FileDigests extends TestDigests {
+  readonly units: readonly Unit[];
+}
+
+export interface TestDigests {
+  /** A test's digest leaves out its title, and takes in the hooks and marks that act on it. */
+  readonly tests: readonly (Range & { readonly titles: readonly string[]; readonly digest: string })[];
+  /** The digests of the imports and declarations beside the tests. More of them change no test. */
+  readonly helpers: readonly string[];
 }
 
 export interface DeclaredTest extends TestSite {

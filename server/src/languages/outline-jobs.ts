@@ -7,9 +7,9 @@ export interface OutlineJob {
   readonly text: SourceText;
   /**
    * `skips` has every construct, but only some of the tests and functions: one test at least in each scope that has any.
-   * Those and the scopes may end early.
+   * Those and the scopes may end early. `digests` is the whole, with the digests of its functions and tests.
    */
-  readonly extent: 'whole' | 'skips';
+  readonly extent: 'whole' | 'skips' | 'digests';
 }
 
 export interface OutlineStore {

@@ -1,10 +1,15 @@
 import type { Node, Parser, Point } from '@vscode/tree-sitter-wasm';
 import type { Range, SourceText } from '../base/source-text';
+import { isTestCode } from './code';
 import { type Condition, Conditions, conditionByIndent } from './conditions';
+import { testDigestsOf } from './digests/test-digests';
+import { unitsOf } from './digests/units';
 import { countUpTo, Excerpt } from './excerpt';
 import { withFingerprints } from './fingerprints';
 import type { FileOutline, ScopedConstruct, Sites, TextReader, TreeReader } from './language';
 import type { OutlineJob } from './outline-jobs';
+import { plainTree } from './plain-tree';
+import { languageOf } from './registry';
 import { tokenize } from './tokens';
 
 export function outlineOfText(job: OutlineJob, reader: TextReader): FileOutline {
@@ -69,7 +74,13 @@ function readTree(
 ): { outline: FileOutline; namesSought: ReadonlySet<string> } {
   const conditions = new Conditions(root);
   const outline = outlineOf(job, reader.readTree(root, job.file, job.text), (construct) => conditions.of(construct));
-  return { outline, namesSought: conditions.namesSought };
+  const { namesSought } = conditions;
+  if (job.extent !== 'digests') return { outline, namesSought };
+  const [tree, { text }] = [plainTree(root), job.text];
+  const holdsProduct = !isTestCode(job.file) && languageOf(job.file)?.inlineTests !== undefined;
+  const units = unitsOf(tree, text, outline.functions);
+  const digests = { units, ...testDigestsOf(tree, text, outline.tests, holdsProduct) };
+  return { outline: { ...outline, digests }, namesSought };
 }
 
 function outlineOf(

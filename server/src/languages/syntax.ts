@@ -1,8 +1,11 @@
 import type * as TreeSitter from '@vscode/tree-sitter-wasm';
+import { remembered } from '../base/collections';
 import type { SourceText } from '../base/source-text';
-import type { FileOutline } from './language';
+import { wholeFileUnit } from './digests/units';
+import type { FileDigests, FileOutline } from './language';
 import type { OutlineJob, OutlinePool, OutlineStore } from './outline-jobs';
 import { type LoadWasm, parserFor } from './parsers';
+import { type PlainNode, plainTree } from './plain-tree';
 import { outlineOfText, outlineOfTree, parse } from './read-outline';
 import { languageOf } from './registry';
 
@@ -19,7 +22,9 @@ export class Syntax {
   private readonly outlines = {
     whole: new WeakMap<SourceText, { file: string; outline: Promise<FileOutline> }>(),
     skips: new WeakMap<SourceText, { file: string; outline: Promise<FileOutline> }>(),
+    digests: new WeakMap<SourceText, { file: string; outline: Promise<FileOutline> }>(),
   };
+  private readonly trees = new WeakMap<SourceText, Promise<PlainNode | null>>();
 
   constructor(
     private readonly loadWasm: LoadWasm,
@@ -30,6 +35,14 @@ export class Syntax {
   outline(file: string, text: SourceText, extent: OutlineJob['extent'] = 'whole'): Promise<FileOutline> {
     const job = jobOf(file, text, extent);
     return this.known(job) ?? this.remember(job, this.obtain(job));
+  }
+
+  /** A file of a language without a grammar is one unit, and one helper. */
+  async digests(file: string, text: SourceText): Promise<FileDigests> {
+    const { digests } = await this.outline(file, text, 'digests');
+    if (digests !== undefined) return digests;
+    const unit = wholeFileUnit(file, text.text);
+    return { units: [unit], tests: [], helpers: [unit.digest] };
   }
 
   /** Says that this outline will soon be asked for, so that another thread may start on it. */
@@ -43,6 +56,11 @@ export class Syntax {
     const reader = languageOf(file)?.reader;
     if (reader === undefined || !('grammar' in reader)) return null;
     return parse(await parserFor(reader.grammar(file), this.loadWasm), text, null, use);
+  }
+
+  /** Null for a language without a grammar. */
+  plainTree(file: string, text: SourceText): Promise<PlainNode | null> {
+    return remembered(this.trees, text, () => this.withTree(file, text, plainTree));
   }
 
   private known(job: OutlineJob): Promise<FileOutline> | null {
@@ -73,7 +91,7 @@ export class Syntax {
 }
 
 function jobOf(file: string, text: SourceText, extent: OutlineJob['extent']): OutlineJob {
-  return { file, text, extent: 'pieces' in (languageOf(file)?.reader ?? {}) ? extent : 'whole' };
+  return { file, text, extent: extent !== 'skips' || 'pieces' in (languageOf(file)?.reader ?? {}) ? extent : 'whole' };
 }
 
 const emptyOutline: FileOutline = { tests: [], constructs: [], functions: [], printsMarker: false };

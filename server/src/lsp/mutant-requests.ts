@@ -1,14 +1,14 @@
 import type { Connection } from 'vscode-languageserver';
-import { remembered } from '../base/collections';
+
 import { problemLines, retestNotice, retestRows } from '../present/retest';
 import * as protocol from '../protocol';
 import { mutantDetail } from '../service/mutant-detail';
-import { RetestQueue } from '../service/retest-queue';
+import { retestFindings } from '../service/retest';
+import type { Jobs } from './jobs';
 import type { Folder, Session } from './session';
 import { rowFindings } from './tree';
 
-/** Handles the requests about mutants. The function returned stops any re-test that is running. */
-export function handleMutantRequests(connection: Connection, session: Session): () => Promise<void> {
+export function handleMutantRequests(connection: Connection, session: Session, jobs: Jobs): void {
   connection.onRequest(protocol.mutantDetail, (ref) =>
     session.withFindings([ref], async (judged, [finding], folder) => {
       const detail = await mutantDetail(judged, finding);
@@ -21,19 +21,17 @@ export function handleMutantRequests(connection: Connection, session: Session): 
     }),
   );
 
-  const queues = new Map<Folder, RetestQueue>();
   connection.onRequest(protocol.retest, async (wanted, token) => {
-    const cancellation = new AbortController();
-    token.onCancellationRequested(() => cancellation.abort());
-    if (token.isCancellationRequested) cancellation.abort();
     const refs = 'id' in wanted ? [wanted] : [...wanted.findings, ...(await mutantsInRows(session, wanted.rows))];
     if (refs.length === 0) return notRun('There is no open mutant here to re-test.');
-    const report = await session.withFindings(refs, (_, findings, folder) =>
-      remembered(queues, folder, () => new RetestQueue(folder.live)).retest(findings, {
-        signal: cancellation.signal,
-        onProgress: (message) => void connection.sendNotification(protocol.retestProgress, { message }),
-        onLine: (line) => void connection.sendNotification(protocol.retestProgress, { line }),
-      }),
+    const report = await session.withFindings(refs, (judged, findings, folder) =>
+      jobs.run(folder, token, (watcher) =>
+        retestFindings(judged, findings, {
+          ...watcher,
+          onProgress: (message) => void connection.sendNotification(protocol.retestProgress, { message }),
+          onLine: (line) => void connection.sendNotification(protocol.retestProgress, { line }),
+        }),
+      ),
     );
     if ('refused' in report) return notRun(report.refused);
     const details = [...retestRows(report), ...report.problems.flatMap((problem) => problemLines(problem, ''))];
@@ -41,10 +39,6 @@ export function handleMutantRequests(connection: Connection, session: Session): 
     const folder = session.folders.get(refs[0]?.folder ?? '') as Folder;
     return { outcome: report.outcome, message: session.inFolder(folder, retestNotice(report)), command, details };
   });
-
-  return async () => {
-    await Promise.all([...queues.values()].map((queue) => queue.stop()));
-  };
 }
 
 function notRun(message: string): protocol.RetestAnswer {

@@ -46,6 +46,7 @@ async function run(
       onProgress: (words) => show({ message: session.inFolder(folder, words) }),
       onCommand: (step, command) => show({ line: `$ ${invocationLine(command, step)}` }),
       onLine: (line) => show({ line }),
+      onResults: () => folder.live.refresh(),
     });
     folder.live.refresh();
     const verdict = await folder.live.settled();

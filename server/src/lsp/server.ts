@@ -14,6 +14,7 @@ import { codeActions } from './code-actions';
 import { completions, inlayHints } from './config-help';
 import { Folders } from './folders';
 import { hover } from './hover';
+import { Jobs } from './jobs';
 import { handleMutantRequests } from './mutant-requests';
 import { definitions } from './navigation';
 import { renameEdit } from './renames';
@@ -75,13 +76,13 @@ export function serveOn(connection: Connection, version: string): Folders {
   handleViewRequests(connection, session, folders.diagnostics);
   handleReviewRequests(connection, session);
   handleGateRequests(connection, session);
-  const stopTrials = handleTrialRequests(connection, session);
-  const stopRetests = handleMutantRequests(connection, session);
+  const jobs = new Jobs();
+  handleTrialRequests(connection, session, jobs);
+  handleMutantRequests(connection, session, jobs);
   const stopRun = handleRunRequests(connection, session);
 
   connection.onShutdown(async () => {
-    await stopTrials();
-    await Promise.all([stopRetests(), stopRun()]);
+    await Promise.all([stopRun(), jobs.stop()]);
     await Promise.all([...session.folders.values()].map(({ live }) => live.close()));
   });
   connection.listen();

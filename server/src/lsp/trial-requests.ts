@@ -5,30 +5,19 @@ import * as protocol from '../protocol';
 import { planSave, replayFaults, selectedFault, type TrialWatcher, tryFault } from '../service/try/faults';
 import { tryRevert } from '../service/try/revert';
 import { editPlan } from './edits';
+import type { Jobs } from './jobs';
 import { type Folder, positionOf, type Session } from './session';
 
 const notInFolder = { refused: 'This file is in none of the workspace folders.' };
 
-/** Handles the requests that run the tests in a copy. The function returned stops any that is running. */
-export function handleTrialRequests(connection: Connection, session: Session): () => Promise<void> {
-  const running = new Map<AbortController, Promise<unknown>>();
-  const watched = async <Result>(
-    { live }: Folder,
+/** Handles the requests that run the tests against hand-made faults and old code. */
+export function handleTrialRequests(connection: Connection, session: Session, jobs: Jobs): void {
+  const onProgress = (message: string): void => void connection.sendNotification(protocol.trialProgress, { message });
+  const watched = <Result>(
+    folder: Folder,
     token: CancellationToken,
     action: (watcher: TrialWatcher) => Promise<Result>,
-  ): Promise<Result> => {
-    const cancellation = new AbortController();
-    token.onCancellationRequested(() => cancellation.abort());
-    if (token.isCancellationRequested) cancellation.abort();
-    const onProgress = (message: string): void => void connection.sendNotification(protocol.trialProgress, { message });
-    const result = action({ signal: cancellation.signal, onProgress });
-    running.set(cancellation, result);
-    return result.finally(() => {
-      running.delete(cancellation);
-      live.refresh();
-    });
-  };
-
+  ): Promise<Result> => jobs.run(folder, token, (watcher) => action({ ...watcher, onProgress }));
   const tried = new Map<number, { readonly folder: Folder; readonly result: FaultResult }>();
   connection.onRequest(protocol.tryFault, async ({ uri, range, replacement }, token) => {
     const place = session.placeOf(uri);
@@ -77,9 +66,4 @@ export function handleTrialRequests(connection: Connection, session: Session): (
     const message = session.inFolder(folder, answerSentence(result));
     return { verdict: result.verdict, message, details: revertLines(result), tests };
   });
-
-  return async () => {
-    for (const cancellation of running.keys()) cancellation.abort();
-    await Promise.allSettled(running.values());
-  };
 }

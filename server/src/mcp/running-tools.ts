@@ -12,14 +12,15 @@ const line = z.int().min(1);
 export const run = tool({
   name: 'run',
   description:
-    "Runs the project's own tools, so that they write fresh reports: tests and coverage by default, and mutation when `paths` or `changed` is given. Mutating a whole project can take hours, so narrow it. Call `check` or `explain` afterwards.",
+    "Runs the project's own tools, so that they write fresh reports: tests and coverage by default, and mutation when `targets` or `changed` is given. Mutating a whole project can take hours, so narrow it. Call `check` or `explain` afterwards.",
   effect: 'runs',
   input: {
     kinds: z.array(z.enum(['tests', 'coverage', 'mutation'])).default([]),
+    targets: targets.describe('Files or folders to mutate, relative to the project.'),
     paths: z
       .array(z.strictObject({ path: z.string().min(1), from: line.optional(), to: line.optional() }))
       .default([])
-      .describe('Files or folders to mutate, relative to the project, each perhaps with its first and last line.'),
+      .describe('To mutate only some lines of a file: the first and the last.'),
     changed,
   },
   output: {
@@ -40,7 +41,11 @@ export const run = tool({
     });
     const result = await runTools(
       folder,
-      { kinds: input.kinds, paths, changedSince: input.changed },
+      {
+        kinds: input.kinds,
+        paths: [...input.targets.map((path) => ({ path })), ...paths],
+        changedSince: input.changed,
+      },
       { signal, onProgress },
     );
     if ('refused' in result) return result;
@@ -60,7 +65,7 @@ const outcome = z.enum(['killed', 'survived', 'not-run']);
 export const retest = tool({
   name: 'retest',
   description:
-    "Tests surviving mutants again with the project's mutation tool, after a test was added. Name many at once: it makes one run of each tool, and `check` remembers every verdict.",
+    'Tests surviving mutants again after a test was added, and those whose kill is due. The test runner stays warm, and `check` remembers every verdict.',
   effect: 'runs',
   input: {
     targets,
@@ -80,6 +85,9 @@ export const retest = tool({
     ),
     more: z.int().describe('How many are not listed. `check` pages through those that are still open.'),
     summary: z.string(),
+    problems: z
+      .array(z.looseObject({ message: z.string(), log: z.array(z.string()), command: z.string() }))
+      .describe('Why the tests gave no verdict, with the end of their output.'),
   },
   async call(input, { folder, signal, onProgress }) {
     const judged = await folder.judge({ changedSince: input.changed ?? null });
@@ -96,7 +104,7 @@ export const retest = tool({
         summary,
         ...report.problems.flatMap((problem) => problemLines(problem, summary)),
       ]),
-      data: { outcome: report.outcome, mutants, more: all.length - mutants.length, summary },
+      data: { outcome: report.outcome, mutants, more: all.length - mutants.length, summary, problems: report.problems },
     };
   },
 });

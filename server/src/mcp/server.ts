@@ -1,6 +1,8 @@
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import type { ServerNotification } from '@modelcontextprotocol/sdk/types.js';
-import type { CheckedFolder } from '../service/checked-folder';
+import { fileURLToPath } from 'node:url';
+import { type CheckedFolder, stopRunners } from '../service/checked-folder';
+import { isWithin, normalisePath } from '../base/paths';
 import { check, explain } from './reading-tools';
 import { allow, mark } from './review-tools';
 import { retest, run } from './running-tools';
@@ -28,12 +30,12 @@ export async function serve(folder: CheckedFolder, options: Options): Promise<vo
 
 /** Gives the function that cancels the calls in progress, and waits for them to end the tools that they started. */
 export async function connect(
-  folder: CheckedFolder,
+  started: CheckedFolder,
   options: Options,
   transport: Transport,
 ): Promise<() => Promise<void>> {
   const server = new McpServer({ name: 'unproven', version: options.version }, { instructions });
-  folder.keepToOneJob();
+  let opened: Promise<CheckedFolder> | undefined;
   // Calls take turns, since they share the loaded project, and a check during a run would see half its reports.
   let last: Promise<unknown> = Promise.resolve();
   // An agent must not grade its own work, so it gets the reviews only when a person says so.
@@ -43,7 +45,8 @@ export async function connect(
     const annotations = { readOnlyHint: effect === 'reads', destructiveHint: false, openWorldHint: effect === 'runs' };
     const described = { description, annotations, inputSchema: z.strictObject(tool.input), outputSchema: tool.output };
     server.registerTool(name, described, async (input, { signal, sendNotification, _meta }) => {
-      const answering = last.then(() => {
+      const answering = last.then(async () => {
+        const folder = await (opened ??= projectOf(started, server));
         signal.throwIfAborted();
         return tool.call(input, { folder, signal, onProgress: progressTo(_meta?.progressToken, sendNotification) });
       });
@@ -57,7 +60,19 @@ export async function connect(
   return async () => {
     await server.close();
     await last;
+    await stopRunners();
   };
+}
+
+/** Some clients start the server elsewhere, and name the project among their roots. */
+async function projectOf(started: CheckedFolder, { server }: McpServer): Promise<CheckedFolder> {
+  const listing = server.getClientCapabilities()?.roots ? server.listRoots(undefined, { timeout: 5000 }) : null;
+  const { roots = [] } = (await listing?.catch(() => null)) ?? {};
+  const named = roots.flatMap(({ uri }) => (uri.startsWith('file:') && started.beside(fileURLToPath(uri))) || []);
+  const isInside = ({ path }: CheckedFolder): boolean => isWithin(normalisePath(path), normalisePath(started.path));
+  const folder = named.some(isInside) ? started : (named.find(({ isProject }) => isProject) ?? named[0] ?? started);
+  folder.serveAgent();
+  return folder;
 }
 
 const progressMilliseconds = 250;

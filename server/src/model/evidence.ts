@@ -91,6 +91,16 @@ export interface FileEvidence {
   readonly mutants: readonly MutantTally[];
   /** The reports that describe another text of this file than today's. */
   readonly outdatedReports: readonly string[];
+  /** Set when the store of results has some of its mutants. */
+  readonly stored?: StoredNews;
+}
+
+export interface StoredNews {
+  /** The mutants that were killed by tests which have changed since, and those that were listed and never tested. */
+  readonly due: readonly Mutant[];
+  /** How many lie in code that the build leaves out, and how many do not compile. No figure counts either. */
+  readonly unbuilt: number;
+  readonly invalid: number;
 }
 
 export interface MeasuredFile {

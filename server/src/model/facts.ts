@@ -72,14 +72,29 @@ export interface MutationFacts extends ReportFacts {
   readonly subset: boolean;
   /** Its format does not show whether the run was whole, so it too replaces only the mutants that it holds. */
   readonly mayBePart?: boolean;
+  /** Its verdicts come from trials of ours, and overrule those of the tool's own report from the same step. */
+  readonly corrects?: boolean;
   /** Set while the run has not ended; `partial` is then set too. */
   readonly progress: { readonly done: number; readonly total: number } | null;
   /** The report's own `thresholds.break`. */
   readonly breakScore: number | null;
 }
 
-/** `invalid` did not compile; `ignored` was suppressed; `pending` was never tested. */
-export type MutantStatus = 'killed' | 'timeout' | 'survived' | 'uncovered' | 'invalid' | 'ignored' | 'pending';
+/**
+ * The worst news first. `ignored` was suppressed; `unbuilt` lies in code that the build leaves out; `invalid` did not
+ * compile; `pending` was never tested.
+ */
+export const mutantStatuses = [
+  'survived',
+  'uncovered',
+  'timeout',
+  'killed',
+  'ignored',
+  'unbuilt',
+  'invalid',
+  'pending',
+] as const;
+export type MutantStatus = (typeof mutantStatuses)[number];
 
 export interface MutatedFile {
   readonly path: string;
@@ -103,6 +118,8 @@ export interface ReportedMutant {
   readonly description: string | null;
   /** Indexes into `MutationFacts.tests`. */
   readonly coveredBy: ArrayLike<number>;
+  /** The index in `MutationFacts.tests` of a test that killed it. */
+  readonly killedBy?: number;
   /** An earlier run's verdict, known by `name` alone. It counts only where `locate` still finds it. */
   readonly carried?: true;
 }

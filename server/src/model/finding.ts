@@ -3,6 +3,7 @@ import type { Range, Span } from '../base/source-text';
 import type { MutantStatus, SkipMarker } from './facts';
 import type { FindingKind } from './kinds';
 import type { KnownConstruct } from './outline';
+import type { KeptVerdict } from './results';
 
 /** One conclusion, placed in today's text. */
 export interface Finding {
@@ -54,6 +55,8 @@ export interface Mutant {
   readonly toolFolder: string;
   /** Indexes into the report's covering tests. */
   readonly coveredBy: ArrayLike<number>;
+  /** Set when its status comes from the store of results. */
+  readonly verdict?: KeptVerdict;
 }
 
 /** What a mutant changes, without its place. */

@@ -82,26 +82,6 @@ export interface ChangesSinceCommit {
   readonly added: readonly string[];
 }
 
-/** A re-test that killed a mutant. It holds while the code of `files` is as it was. */
-export interface Kill {
-  readonly at: number;
-  /** The mutated file and the killing tests, each with a fingerprint of its code. */
-  readonly files: Readonly<Record<string, string>>;
-  /** Only under `missesKey`: a file's mutants that a re-test found undetected, by id. */
-  readonly misses?: Readonly<Record<string, Miss>>;
-}
-
-/** It stands until a newer report or re-test, whatever is edited, as a report's survivor does. */
-export interface Miss {
-  readonly at: number;
-  readonly status: 'survived' | 'uncovered';
-}
-
-/** No mutant's id looks like this, so a release that knows only kills passes the record over. */
-export function missesKey(file: string): string {
-  return `misses in ${file}`;
-}
-
 /** A file or folder that was renamed in the editor. */
 export interface Rename {
   readonly from: string;

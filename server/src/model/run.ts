@@ -1,5 +1,6 @@
 import type { ReportKind } from './facts';
 import type { ProgressSigns } from './progress';
+import type { TestName } from './results';
 
 /** One program to start, without a shell. Relative paths start from the folder of its step. */
 export interface Invocation {
@@ -52,8 +53,20 @@ export interface Step {
   readonly testsFailed?: RegExp;
   /** A folder that the tool makes in the project, and may leave behind. From the step's folder. */
   readonly sandbox?: string;
-  /** For a tool that only writes where it runs, and so runs in a copy: gives the files to keep, by path in `into`. */
-  readonly keepFromCopy?: (read: (file: string) => string | null) => Record<string, string>;
+  /** For a tool that only writes where it runs, and so runs in the kept copy. */
+  readonly inCopy?: {
+    /** Other texts for some files, and a folder that must not be there, all from the step's folder. */
+    readonly texts: Readonly<Record<string, string>>;
+    readonly without: string;
+    /** Gives the files to keep, by path in `into`. */
+    keep(read: (file: string) => string | null): Record<string, string>;
+  };
+  /** Its tool only lists mutants, and trials test them. */
+  readonly listsOnly?: true;
+  /** The file, by absolute path, that is to get the `RunnerStart`s of the package's tests before the commands run. */
+  readonly startsFile?: string;
+  /** For Go: the arguments with which its tests are built once more, to see which functions each of them runs. */
+  readonly tracedWith?: readonly string[];
   readonly narrow?: NarrowRun;
   readonly progress?: ProgressSigns;
 }
@@ -65,8 +78,14 @@ export interface Observation {
   readonly coverage: boolean;
   /** Only the tests count, so linters and coverage thresholds are passed over. */
   readonly trial: boolean;
-  /** For JavaScript: the test files to run, and a pattern for the tests' names. `bail` stops at the first failure. */
-  readonly only?: { readonly files: readonly string[]; readonly names: string | null; readonly bail: boolean };
+  /** The tests to run. Their files are named from the root, which `UNPROVEN_ROOT` gives. */
+  readonly only?: readonly TestName[];
+  /** The first failure ends the run. */
+  readonly bail?: boolean;
+  /** No test runs: each runner only notes how it was started. */
+  readonly survey?: boolean;
+  /** The runner stays, and runs tests when it is asked to through the socket at this address. */
+  readonly serve?: string;
   /** For Python: what to measure unless the project says, where to import from, and which folders hold no tests of its own. */
   readonly sources?: readonly string[];
   readonly path?: readonly string[];
@@ -90,6 +109,28 @@ export interface Note {
   /** The package that it would need to measure coverage, or another reason why it did not. */
   readonly lacks?: string;
   readonly whyUnmeasured?: string;
+  /** Only in a survey. */
+  readonly start?: Omit<RunnerStart, 'name' | 'folder'>;
+}
+
+/** How a project's command starts one runner of JavaScript tests. */
+export interface RunnerStart {
+  readonly name: string;
+  /** From the root. */
+  readonly folder: string;
+  /** Node's own options, the runner's program, and its arguments. */
+  readonly options: readonly string[];
+  readonly main: string;
+  readonly args: readonly string[];
+  /** The variables that the command has set for it. */
+  readonly env: Readonly<Record<string, string>>;
+}
+
+/** Some lines of a file, which is named from the root. */
+export interface FilePart {
+  readonly file: string;
+  /** Ascending and apart. Null for the whole file. */
+  readonly lines: readonly LineRange[] | null;
 }
 
 /** A run on some of the mutants. */
@@ -97,8 +138,14 @@ export interface NarrowRun {
   /** The folder that the paths in its reports start from, if not the step's. */
   readonly pathsFrom?: string;
   /** Matches what the tool prints when it has nothing to mutate, since it may then fail or write no report. */
-  readonly nothingToMutate: RegExp;
+  readonly nothingToMutate?: RegExp;
+  readonly parts: readonly FilePart[];
+  /** The merge base, when the parts are the lines that have changed since it. */
+  readonly changedSince: string | null;
 }
+
+/** A command did not start. The message is a sentence or two with the cause and the remedy. */
+export class NotRun extends Error {}
 
 /** A package whose tests a run does not start. */
 export interface LeftOut {

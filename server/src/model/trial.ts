@@ -20,22 +20,27 @@ export interface SavedFault extends Fault {
 export interface Replay {
   readonly at: number;
   readonly noticed: boolean;
-  /** Some of the tests that noticed. */
-  readonly tests: readonly string[];
-  /** Of the file's code as it was then. */
-  readonly fingerprint: string;
+  /** The test that noticed, where it is known. */
+  readonly killer: string | null;
+  /** The tests that it rests on have changed since. */
+  readonly isDue: boolean;
 }
 
 /** A saved fault in today's text. */
 export interface PlacedFault extends SavedFault {
   readonly range: Range;
   readonly replay: Replay | null;
-  /** The file's code has changed since the replay. */
+  /** Its function has changed since the replay. */
   readonly outdated: boolean;
 }
 
-/** Stands for the tool in the mutant of a saved fault that the tests did not notice. */
-export const faultTool = 'unproven';
+/** The tool of our own mutants, and of the mutant that stands for a saved fault. */
+export const ownTool = 'unproven';
+export const faultMutator = 'SavedFault';
+
+export function isSavedFault(mutant: { readonly tool: string; readonly mutator: string } | undefined): boolean {
+  return mutant?.tool === ownTool && mutant.mutator === faultMutator;
+}
 
 export type Verdict = 'noticed' | 'not-noticed' | 'no-verdict';
 
@@ -54,7 +59,7 @@ export interface FaultResult extends Answer {
   readonly fault: Fault;
   /** Null when the text to replace was not found once. */
   readonly line: number | null;
-  /** Those that noticed. None are known after a hang, or with a command of the user's. */
+  /** The first that noticed. None is known after a hang, or with a command of the user's. */
   readonly tests: readonly string[];
 }
 
@@ -90,4 +95,6 @@ export interface TestRun {
   readonly failures: readonly string[];
   readonly lines: readonly string[];
   readonly milliseconds: number;
+  /** The runner has run the failed test a second time, and it failed again. */
+  readonly wasRepeated?: boolean;
 }

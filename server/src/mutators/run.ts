@@ -1,14 +1,10 @@
+import { joinPath } from '../base/paths';
 import type { Outline } from '../model/outline';
-import type { LineRange, Step } from '../model/run';
+import type { FilePart, LineRange, NarrowRun, Step } from '../model/run';
 import type { Package } from '../toolchains/package';
 
 /** A file to mutate, named from its package's folder. */
-export interface Target {
-  readonly file: string;
-  /** Ascending and apart. Null for the whole file. */
-  readonly lines: readonly LineRange[] | null;
-  /** git has it under this name at the merge base. */
-  readonly isInBase: boolean;
+export interface Target extends FilePart {
   /** The functions of the file, for a tool that takes them, each with whether it holds some of `lines`. */
   readonly functions: readonly (Pick<Outline['functions'][number], 'name'> &
     LineRange & { readonly isWanted: boolean })[];
@@ -36,6 +32,12 @@ export interface MutationRunner {
   readonly takesFunctions?: true;
   /** None when it would find nothing to mutate. Without `narrowing` it mutates the whole package. */
   steps(home: Package, narrowing: Narrowing | null, place: StepPlace): Step[];
+}
+
+/** What a step on these targets of a package is about. */
+export function narrowRun(home: Package, { targets, changedSince }: Narrowing, nothingToMutate: RegExp): NarrowRun {
+  const parts = targets.map(({ file, lines }) => ({ file: joinPath(home.folder, file), lines }));
+  return { parts, changedSince, nothingToMutate };
 }
 
 export const mutationKinds = ['mutation'] as const;

@@ -1,15 +1,11 @@
-import { append } from '../base/collections';
 import type { FileEdit } from '../base/edit';
 import type { Renames } from '../base/renames';
 import type { Range, SourceText } from '../base/source-text';
 import type { Syntax } from '../languages/syntax';
-import { codeOf } from '../languages/tokens';
 import type { Judgement } from '../model/evidence';
-import type { MutantSite, MutatedFile } from '../model/facts';
 import type { Mutant, Review } from '../model/finding';
 import type { ProgressSigns } from '../model/progress';
 import type { ProjectFiles } from '../model/project-files';
-import type { MutantOutcome, RetestHost } from './retest';
 import type { MutationRunner } from './run';
 
 /** One mutation tool. Add it to `registry.ts`, and nothing else needs to know its name. */
@@ -28,28 +24,11 @@ export interface MutationTool {
   /** Null for a tool that cannot exclude less than a function or a file. */
   readonly mechanism: Mechanism | null;
   readonly runner: MutationRunner;
-  readonly retester: Retester;
+  /** The text to put in a mutant's range, where its replacement alone would mean something else there. */
+  codeOf?(mutant: Mutant, text: SourceText): string;
+  /** What its output shows when it fails on tests that pass by themselves, each with the likely cause. The last fits all. */
+  readonly causes: readonly (readonly [sign: RegExp, cause: string])[];
 }
-
-/** How a tool tests mutants again. */
-export interface Retester {
-  /** The folder to run in, where that is not the one that the report's paths start from. */
-  folderOf?(mutant: SitedMutant, project: Codebase): string;
-  /** Has an outcome for each of the batch's mutants that the tool made. Throws `NotRun` when it judged none. */
-  run(batch: Batch, project: Codebase, host: RetestHost): Promise<Outcomes>;
-  /** What to type in the batch's folder to get a report on its targets, with as few others as the tool allows. */
-  command(batch: Batch, project: Codebase): readonly string[];
-}
-
-/** The work of one run of one tool. */
-export interface Batch {
-  readonly folder: string;
-  readonly targets: readonly SitedMutant[];
-  /** All current mutants of the targets' files, of every status. The run may judge more of them than was asked. */
-  readonly mutants: readonly SitedMutant[];
-}
-
-export type Outcomes = Map<SitedMutant, MutantOutcome>;
 
 /** A tool's own way to exclude mutants. It is only ever given mutants of that tool. */
 export interface Mechanism {
@@ -97,32 +76,4 @@ export type SuppressionPlan =
 
 export function isSited(mutant: Mutant): mutant is SitedMutant {
   return mutant.file !== null && mutant.range !== null;
-}
-
-/** Finds one file's mutants in a new report by place and change, since tools number their mutants afresh. */
-export function indexesIn(
-  reported: MutatedFile,
-  file: string,
-  mutants: readonly SitedMutant[],
-  { files }: Codebase,
-): Map<SitedMutant, number> {
-  const text = files.text(file);
-  const keyOf = ({ range, replacement }: MutantSite, mutator: string | undefined): string =>
-    `${range.start} ${range.end} ${mutator} ${codeOf(file, replacement ?? '')}`;
-  const byKey = new Map<string, number[]>();
-  for (const [index, site] of (text === null ? [] : reported.locate(text)).entries()) {
-    if (site !== null) append(byKey, keyOf(site, reported.mutants[index]?.mutator), index);
-  }
-  const indexes = new Map<SitedMutant, number>();
-  for (const mutant of mutants) {
-    const alike = mutant.file === file ? byKey.get(keyOf(mutant, mutant.mutator)) : undefined;
-    // Mutants that make the same change are paired in turn, and any left over share the last verdict.
-    const index = alike?.length === 1 ? alike[0] : alike?.shift();
-    if (index !== undefined) indexes.set(mutant, index);
-  }
-  return indexes;
-}
-
-export function filesOf(mutants: readonly SitedMutant[]): string[] {
-  return [...new Set(mutants.map(({ file }) => file))];
 }

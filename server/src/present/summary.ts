@@ -4,7 +4,9 @@ import { isRunOfTimeouts } from '../analysis/mutants/timeouts';
 import { onceForEach, sum } from '../base/collections';
 import { isWithin } from '../base/paths';
 import { count } from '../base/words';
+import type { FileEvidence } from '../model/evidence';
 import type { Finding } from '../model/finding';
+import { resultsFolder } from '../model/results';
 import { recordsFolder } from '../model/stamp';
 import { baselineSentence } from './baseline-words';
 import { coverageWords } from './coverage-words';
@@ -16,7 +18,7 @@ import { setAsidePhrases } from './set-aside';
 export function summaryOf(verdict: Verdict): [label: string, text: string][] {
   const { coverage, mutation, evidence, besidesLines, changed, outdatedReports } = verdict;
   const rows: [string, string][] = [];
-  if (evidence.reports.length > 0) {
+  if (evidence.reports.length > 0 || mutation !== null) {
     const merged = evidence.files.some((file) => file.coverage?.merged === true) ? ', merged from several reports' : '';
     const covered = coverageWords(coverage, evidence.files);
     rows.push(['Coverage', covered === null ? 'no coverage data' : covered + merged]);
@@ -24,6 +26,7 @@ export function summaryOf(verdict: Verdict): [label: string, text: string][] {
     rows.push(...packagesWithoutData(verdict));
     const reach = mutation === null ? null : reachSentence(verdict.mutationReach);
     if (reach !== null) rows.push(['Score covers', reach]);
+    rows.push(...storedRows(evidence.files));
     const { tests } = evidence;
     rows.push([
       'Tests',
@@ -55,9 +58,13 @@ export function summaryOf(verdict: Verdict): [label: string, text: string][] {
     const outdated = sum(verdict.byFile, outdatedAmong);
     const advice = outdated === 0 ? 'Run' : `${count(outdated, 'outdated finding')} still counted; run`;
     const changedFiles = evidence.runs?.changedFiles ?? [];
-    const others = outdatedReports.filter((path) => changedFiles.length === 0 || !isWithin(recordsFolder, path));
+    const others = outdatedReports.filter(
+      (path) => path !== resultsFolder && (changedFiles.length === 0 || !isWithin(recordsFolder, path)),
+    );
+    const due = evidence.files.filter((own) => own.outdatedReports.includes(resultsFolder)).map(({ file }) => file);
     const causes = [
       ...(changedFiles.length === 0 ? [] : [`${listed(changedFiles, 3)} changed since the tests ran`]),
+      ...(due.length === 0 ? [] : [`the mutants of ${listed(due, 3)} were tested with other code or tests`]),
       ...(others.length === 0 ? [] : [`${listed(others)}: the code has changed since`]),
     ];
     rows.push(['Outdated', `${causes.join('; ')}. ${advice} the tools again`]);
@@ -67,6 +74,27 @@ export function summaryOf(verdict: Verdict): [label: string, text: string][] {
   if (evidence.setAside.length > 0)
     rows.push(['Set aside', `${setAsidePhrases(evidence.setAside).join('; ')}. \`unproven doctor\` has the detail`]);
   return [...rows, ...evidence.warnings.map((warning): [string, string] => ['Warning', warning])];
+}
+
+function storedRows(files: readonly FileEvidence[]): [string, string][] {
+  const all = files.flatMap(({ stored }) => stored ?? []);
+  const untested = sum(all, ({ due }) => sum(due, ({ status }) => Number(status === 'pending')));
+  const kills = sum(all, ({ due }) => due.length) - untested;
+  const amounts = (...parts: [amount: number, one: string, many: string][]): string =>
+    parts.flatMap(([amount, one, many]) => (amount === 0 ? [] : count(amount, one, many))).join('; ');
+  const due = amounts(
+    [kills, 'mutant was killed, and its tests have changed', 'mutants were killed, and their tests have changed'],
+    [untested, 'mutant has not been tested', 'mutants have not been tested'],
+  );
+  const leftOut = amounts(
+    [sum(all, ({ unbuilt }) => unbuilt), 'mutant in code that is not built', 'mutants in code that is not built'],
+    [sum(all, ({ invalid }) => invalid), 'mutant that does not compile', 'mutants that do not compile'],
+  );
+  const rows: [string, string][] = [
+    ['Due', due && `${due}. Test again with \`unproven retest\``],
+    ['Left out', leftOut],
+  ];
+  return rows.filter(([, text]) => text !== '');
 }
 
 const outdatedAmong = onceForEach((findings: readonly Finding[]) => sum(findings, ({ outdated }) => Number(outdated)));

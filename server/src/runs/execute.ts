@@ -10,7 +10,9 @@ import type { RunWatcher } from '../workspace/process/run-commands';
 import type { Project } from '../workspace/project';
 import { RunRecord } from '../workspace/records/run-record';
 import { removeUnusedCopies } from '../workspace/trials/copy-slots';
+import { runMutationStep } from './mutation/mutation-step';
 import { runStep } from './run-step';
+import { traceGoTests } from './trace-go';
 
 export interface Plan extends PlannedSteps, Pick<Stamp, 'id' | 'job' | 'whole' | 'request'> {
   readonly notes: readonly string[];
@@ -58,9 +60,12 @@ export async function execute(project: Project, policy: Policy, plan: Plan, give
       }
       watcher.onProgress?.(doingWords(step));
       record.removeSandboxes(step);
-      const run = await runStep(step, pending, { root, policy, out }, watcher).finally(() =>
-        record.removeSandboxes(step),
-      );
+      const [context, startedAt] = [{ root, policy, out }, Date.now()];
+      const run = await (step.kinds.includes('mutation')
+        ? runMutationStep(project, step, pending, context, watcher)
+        : runStep(step, pending, context, watcher)
+      ).finally(() => record.removeSandboxes(step));
+      if (run.results[0]?.outcome === 'done') await traceGoTests(project, step, Date.now() - startedAt, watcher.signal);
       record.endStep(pending.id, run.stamped, run.building);
       results.push(...run.results);
       for (const path of run.reached) reached.push(path);
@@ -95,7 +100,7 @@ function wasCovered({ folder, observation }: Step, steps: readonly Step[], reach
 }
 
 /** The id leaves out what may differ between two runs of one step, such as the runner or whether it measures. */
-function plannedStep(step: Step, part: string): StampedStep {
+export function plannedStep(step: Step, part: string): StampedStep {
   const { tool, folder, kinds, own, observation, commands } = step;
   const what =
     own === undefined

@@ -2,11 +2,11 @@
 import { resolve } from 'node:path';
 import { joinPath } from '../base/paths';
 import type { Policy } from '../config/policy';
-import type { Note, Step, StepResult } from '../model/run';
+import { type Note, NotRun, type Step, type StepResult } from '../model/run';
 import type { StampedReport, StampedStep } from '../model/stamp';
-import { NotRun } from '../mutators/retest';
+
 import type { Root } from '../workspace/disk/root';
-import { runCommands, runInCopy, type RunWatcher } from '../workspace/process/run-commands';
+import { type Ended, runCommands, type RunWatcher } from '../workspace/process/run-commands';
 import type { Building } from '../workspace/records/run-record';
 import { notesOf, reportsOfStep, stampedAsCopy, stampedInPlace } from '../workspace/records/step-folder';
 import { readWritten, reportStates, type WrittenReport } from '../workspace/records/written-reports';
@@ -19,6 +19,8 @@ export interface StepRun {
   readonly building: readonly Building[];
   /** The files and folders, from the root, in which it is known to have run tests. */
   readonly reached: readonly string[];
+  /** Left out when it did not start. The reports are in the order of those in the stamp. */
+  readonly output?: { readonly ended: Ended; readonly written: readonly WrittenReport[] };
 }
 
 export interface StepContext {
@@ -26,6 +28,8 @@ export interface StepContext {
   readonly policy: Policy;
   /** The absolute folder of `--out`, where a command of the user's own may write its reports too. */
   readonly out: string | undefined;
+  /** Starts the commands, if they are not to run in the project. */
+  readonly launch?: (watcher: RunWatcher) => Promise<Ended>;
 }
 
 /** `planned` is the step as the stamp has it so far. Throws the signal's reason when cancelled. */
@@ -46,14 +50,13 @@ export async function runStep(
   try {
     if (step.obstacle !== undefined) throw new NotRun(step.obstacle);
     const writtenElsewhere = await watchElsewhere(step, context);
-    const ended = await (step.keepFromCopy === undefined
-      ? runCommands(step, home, home, { ...watcher, onLine })
-      : runInCopy(step, home, watcher));
-    // What a tool prints into its report belongs in the log too.
+    const ended = await (context.launch?.(watcher) ?? runCommands(step, home, { ...watcher, onLine })); // What a tool prints into its report belongs in the log too.
     if (ended.command.output !== undefined) for (const line of ended.lines) watcher.onLine?.(line);
     const finishedAt = new Date().toISOString();
     const notes = notesOf(step);
-    const own = await reportsOfStep(root, step, notes);
+    const own = (await reportsOfStep(root, step, notes)).map((one) =>
+      step.listsOnly && one.facts !== null ? { ...one, trouble: null } : one,
+    );
     const copied = await writtenElsewhere(own);
     const reports: StampedReport[] = [];
     for (const report of own) reports.push(await stampedInPlace(root, step, notes, report));
@@ -81,6 +84,7 @@ export async function runStep(
         { ...planned, ...stamped, kinds: [...kinds], finishedAt, reports: whole },
         ...(coverage?.stamped ?? []),
       ],
+      output: { ended, written },
       building: testsBeganAt === undefined ? beforeRunners(startedAt, notes) : [[startedAt, testsBeganAt]],
       reached: [
         ...notes
@@ -96,7 +100,7 @@ export async function runStep(
   }
 }
 
-function notStarted(step: Step, planned: StampedStep, message: string, failure = message): StepRun {
+export function notStarted(step: Step, planned: StampedStep, message: string, failure = message): StepRun {
   return {
     results: [{ step, outcome: 'not-run', message, reports: [] }],
     stamped: [{ ...planned, outcome: 'not-started', failure, finishedAt: new Date().toISOString() }],

@@ -6,6 +6,8 @@ import { withWriteLock, writeEdits } from '../workspace/disk/write';
 import { Project, type ProjectSettings } from '../workspace/project';
 import type { Judged } from './judged';
 
+export { closeLabs as stopRunners } from '../runs/trials/lab';
+
 export interface CheckRequest extends Partial<ProjectSettings> {
   /** The absolute folder that `folder` and `artifacts` start from. */
   readonly from: string;
@@ -40,6 +42,16 @@ export class CheckedFolder {
     return new CheckedFolder(project, request);
   }
 
+  /** Whether an `unproven.toml` or git marks its root. */
+  get isProject(): boolean {
+    return this.project.root.isMarked;
+  }
+
+  /** Another folder, opened in the same way. */
+  beside(folder: string): CheckedFolder | null {
+    return CheckedFolder.open({ ...this.request, folder });
+  }
+
   get repositoryPrefix(): string {
     return this.project.root.repositoryPrefix;
   }
@@ -49,9 +61,9 @@ export class CheckedFolder {
     return this.project.root.absolute(this.project.root.scope);
   }
 
-  /** From now on, no report of another CI job is waited for. */
-  keepToOneJob(): void {
-    this.project.configure({ oneJob: true });
+  /** For a coding agent: no report of another CI job is waited for, and test runners are kept warm. */
+  serveAgent(): void {
+    this.project.configure({ oneJob: true, keepsWarm: true });
   }
 
   /** `thisTime` takes the place of what the folder was opened with. */

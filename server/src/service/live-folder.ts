@@ -68,7 +68,9 @@ export class LiveFolder extends LiveProject {
     if (result === null) return null;
     return {
       result,
-      findings: await project.kept(isWithin(project.root.scope, file) ? [...result.findings, ...result.notices] : []),
+      findings: await project.onChangedLines(
+        isWithin(project.root.scope, file) ? [...result.findings, ...result.notices] : [],
+      ),
       isFiltered: project.settings.changedSince !== null && (this.verdict?.whyUnfiltered ?? null) === null,
       isScored: isMeasurable(file) && !analysis.policy.excludes(file),
       reports: analysis.placement.reports,

@@ -94,6 +94,7 @@ const statusWords = {
   uncovered: 'no test reaches it',
   invalid: 'does not compile',
   ignored: 'not tested',
+  unbuilt: 'not built',
   pending: 'not tested',
 };
 

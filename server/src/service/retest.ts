@@ -1,35 +1,34 @@
-import { describeChange, fingerprintOf } from '../analysis/mutants/mutant-findings';
+import { describeChange } from '../analysis/mutants/mutant-findings';
+import { failedTests, labelOf } from '../analysis/trials/run-outcome';
+import { groupBy } from '../base/collections';
+import { commandLine } from '../base/command-line';
 import { folderLabel, isWithin } from '../base/paths';
+import type { MutantStatus } from '../model/facts';
 import type { Finding, Mutant } from '../model/finding';
 import { isMutantFinding, placeOf } from '../model/findings';
 import { refusal, type Refusal } from '../model/plan';
-import { type ProjectFiles, withTexts } from '../model/project-files';
-import { type Kill, missesKey } from '../model/report';
-import { type RetestedMutant, type RetestReport, worstOutcome } from '../model/retest';
-import { faultTool } from '../model/trial';
-import { runRetest, type ToolVerdict } from '../workspace/process/retest';
+import { needsTesting } from '../model/results';
+import { type RetestedMutant, type RetestProblem, type RetestReport, worstOutcome } from '../model/retest';
+import { isSavedFault } from '../model/trial';
+import { type Candidate, hasText, seemsUnreached, testCandidates } from '../runs/trials/mutant-trials';
+import { asNoVerdict, type NoVerdict } from '../runs/trials/no-verdict';
+import { Recorder, statusOf } from '../runs/trials/recorder';
+import { commandsFor } from '../runs/trials/test-commands';
+import { Trial, type TrialWatcher } from '../runs/trials/trial';
 import type { Project } from '../workspace/project';
 import type { Analysed, Judged } from './judged';
+import { retestWithTool } from './retest-with-tool';
 import { resolveTargets } from './targets';
 import { replayFaults } from './try/faults';
 
-export interface RetestControl {
-  /** Aborting ends the tool and all that it started. The mutants that are left get no verdict. */
-  readonly signal: AbortSignal;
-  /** How far it has got, in our words. */
-  readonly onProgress: (words: string) => void;
-  /** Each line that a tool prints. */
-  readonly onLine?: (line: string) => void;
-}
-
-export interface RetestRequest extends RetestControl {
-  /** Ids, starts of ids, files and folders. None means every open mutant. */
+export interface RetestRequest extends TrialWatcher {
+  /** Ids, starts of ids, files and folders. None means every open mutant, and every one that is due. */
   readonly targets: readonly string[];
   /** The absolute folder that paths start from. By default it is the root. */
   readonly from?: string;
 }
 
-/** Re-tests the findings that are named, and the open mutants in the paths that are. */
+/** Re-tests the findings that are named, and the open and the due mutants in the paths that are. */
 export async function retest(judged: Judged, request: RetestRequest): Promise<RetestReport | Refusal> {
   const { verdict, project } = judged;
   if (verdict.whyUnfiltered !== null) return refusal(verdict.whyUnfiltered, 'cannot-judge');
@@ -38,98 +37,133 @@ export async function retest(judged: Judged, request: RetestRequest): Promise<Re
   const paths = request.targets.length === 0 ? [''] : wanted.paths;
   // "No survivor is left" must not be said of code that no report has tested.
   const mutated = verdict.evidence.files.filter(
-    ({ mutants, findings }) => mutants.length > 0 || findings.some(isMutantFinding),
+    ({ mutants, findings, stored }) => mutants.length > 0 || stored !== undefined || findings.some(isMutantFinding),
   );
   const unknown = paths.find((path) => !mutated.some(({ file }) => isWithin(path, file)));
   const cause = verdict.blockers[0] ?? 'Run the mutation tool first.';
   if (unknown !== undefined)
     return refusal(`No mutation report has a mutant in ${folderLabel(unknown)}. ${cause}`, 'cannot-judge');
-  const open = verdict.besidesLines.filter(
-    (finding) =>
-      finding.state === 'open' && isMutantFinding(finding) && paths.some((path) => isWithin(path, finding.file ?? '')),
+  const isWanted = (file: string | null): boolean => paths.some((path) => isWithin(path, file ?? ''));
+  const open = verdict.besidesLines.filter((one) => one.state === 'open' && isMutantFinding(one) && isWanted(one.file));
+  const due = await dueIn(
+    judged,
+    mutated.flatMap(({ file, stored }) => (stored?.due && isWanted(file) ? file : [])),
   );
-  const findings = [...new Set([...wanted.named, ...open])];
+  const findings = [...new Set([...wanted.named, ...open, ...due])];
   if (findings.length === 0 && verdict.blockers.length > 0) return refusal(cause, 'cannot-judge');
   const report = await retestFindings(judged, findings, request);
   return paths.length === 0 ? report : { ...report, warnings: [...verdict.blockers, ...report.warnings] };
 }
 
-/** Runs each of the project's own tools once, and remembers its verdicts for the editor and the gate. */
-export async function retestFindings(
-  { project, analysis }: Analysed,
-  findings: readonly Finding[],
-  { signal, onProgress, onLine = () => undefined }: RetestControl,
-): Promise<RetestReport> {
-  const { files, root, syntax } = project;
-  const refusals = new Map(findings.map((finding) => [finding, whyNotRun(finding, project)]));
-  const wanted = findings.flatMap((finding) => (refusals.get(finding) === null ? (finding.mutant ?? []) : []));
-  const targets = wanted.filter(({ tool }) => tool !== faultTool);
-  const ids = new Set(findings.map(({ id }) => id));
-  const sources = [...new Set(targets.flatMap(({ file }) => file ?? []))];
-  const neighbours: Mutant[] = [];
-  for (const file of sources) neighbours.push(...(await analysis.mutantsOf(file)).filter(({ id }) => !ids.has(id)));
-
-  // The tools read the disk, and typing while they run must not move the text under their mutants.
-  const started = new Map(sources.map((file) => [file, files.saved(file)?.text ?? null]));
-  const onDisk = withTexts(files, (name) => started.get(name) ?? files.saved(name)?.text ?? null);
-  const startedAt = Date.now();
-  const run = await runRetest({
-    root: root.path,
-    ownArguments: analysis.policy.ownArguments,
-    files: onDisk,
-    syntax,
-    targets,
-    neighbours,
-    signal,
-    onProgress,
-    onLine,
-  });
-  const isNews = (mutant: Mutant, { outcome, status }: ToolVerdict): boolean =>
-    ids.has(mutant.id) ||
-    (outcome === 'killed' ? !['killed', 'timeout'].includes(mutant.status) : status !== mutant.status);
-  const verdicts = unlessEdited(
-    [...run.verdicts].filter(([mutant, verdict]) => isNews(mutant, verdict)),
-    project,
-    startedAt,
-  );
-  const stored = remember(verdicts, project, onDisk);
-  const faults = wanted.filter(({ tool }) => tool === faultTool);
-  for (const [mutant, verdict] of await replayed(faults, project, { signal, onProgress }))
-    verdicts.set(mutant, verdict);
-
-  const mutants = findings.map((finding) => {
-    const { id, mutant, file, span, message } = finding;
-    const verdict = (mutant && verdicts.get(mutant)) ?? { outcome: 'not-run', message: refusals.get(finding) ?? '' };
-    const change = mutant === undefined ? message : describeChange(mutant);
-    return resultOf({ id, file, line: span?.start.line ?? null, tool: mutant?.tool ?? null, change }, verdict);
-  });
-  const others = [...verdicts].flatMap(([mutant, verdict]) => {
-    const { id, file, range, tool } = mutant;
-    if (ids.has(id) || verdict.outcome === 'not-run') return [];
-    const line = onDisk.text(file ?? '')?.lineAt(range?.start ?? 0) ?? null;
-    return resultOf({ id, file, line, tool, change: describeChange(mutant) }, verdict);
-  });
-  const warnings = stored
-    ? []
-    : [
-        'The findings stay as they were, since the cache folder cannot be written; UNPROVEN_CACHE_DIR can name another.',
-      ];
-  return { outcome: worstOutcome(mutants), mutants, others, problems: run.problems, warnings };
+/** The mutants without a current verdict, as the findings that they would be if they survived. */
+export async function dueIn({ analysis, project }: Analysed, files: readonly string[]): Promise<Finding[]> {
+  const due: Finding[] = [];
+  for (const file of files) {
+    const result = await analysis.file(file);
+    const own = (result?.allMutants ?? []).flatMap((mutant): Finding | [] => {
+      const { id, range, verdict, outdated, report } = mutant;
+      if (result === null || range === null || verdict === undefined || outdated || !needsTesting(verdict)) return [];
+      const fixed = { kind: 'survivor', state: 'open', advisory: false, message: '' } as const;
+      return { ...fixed, id, outdated, file, span: result.text.spanOf(range), report, mutant };
+    });
+    due.push(...(await project.onChangedLines(own)));
+  }
+  return due;
 }
 
-/** A saved fault has no mutation tool. It is replayed, which remembers its verdict too. */
+type Verdict = Pick<RetestedMutant, 'outcome' | 'message' | 'testFiles'>;
+
+/** Tests the mutants in the kept copy, and stores each verdict as it comes. */
+export async function retestFindings(
+  opened: Analysed,
+  findings: readonly Finding[],
+  watcher: TrialWatcher,
+): Promise<RetestReport> {
+  const { project } = opened;
+  const refusals = new Map(findings.map((finding) => [finding, whyNotRun(finding, project)]));
+  const wanted = findings.flatMap((finding) => (refusals.get(finding) === null ? (finding.mutant ?? []) : []));
+  const kinds = groupBy(wanted, (mutant) => (isSavedFault(mutant) ? 'fault' : hasText(mutant) ? 'text' : 'line'));
+  const verdicts = new Map<Mutant, Verdict>();
+  const [problems, warnings]: [RetestProblem[], string[]] = [[], []];
+  let rest = notRun('The re-test was cancelled.');
+  try {
+    await inTrial(opened, kinds.get('text') ?? [], watcher, { verdicts, problems, warnings });
+    const byTool = await retestWithTool(project, kinds.get('line') ?? [], watcher);
+    for (const [mutant, own] of byTool.statuses) verdicts.set(mutant, 'why' in own ? notRun(own.why) : verdictOf(own));
+    problems.push(...byTool.problems);
+    for (const [mutant, verdict] of await replayed(kinds.get('fault') ?? [], project, watcher))
+      verdicts.set(mutant, verdict);
+  } catch (error) {
+    if (!watcher.signal.aborted) rest = notRun(asNoVerdict(error).message);
+  }
+  const mutants = findings.map((finding) => {
+    const { id, mutant, file, span, message } = finding;
+    const refused = refusals.get(finding) ?? null;
+    const change = mutant === undefined ? message : describeChange(mutant);
+    const verdict = refused === null ? ((mutant && verdicts.get(mutant)) ?? rest) : notRun(refused);
+    return { id, file, line: span?.start.line ?? null, tool: mutant?.tool ?? null, change, ...verdict };
+  });
+  return { outcome: worstOutcome(mutants), mutants, others: [], problems, warnings };
+}
+
+async function inTrial(
+  { project, analysis }: Analysed,
+  mutants: readonly Mutant[],
+  watcher: TrialWatcher,
+  found: { verdicts: Map<Mutant, Verdict>; problems: RetestProblem[]; warnings: string[] },
+): Promise<void> {
+  if (mutants.length === 0) return;
+  const results = new Map<string | null, Awaited<ReturnType<typeof analysis.file>>>();
+  for (const { file } of mutants) if (!results.has(file)) results.set(file, await analysis.file(file ?? ''));
+  await Trial.use(project, {}, watcher, async (trial) => {
+    const candidates: Candidate[] = [];
+    for (const mutant of mutants) {
+      const [version, result] = [await trial.versionOf(mutant.file ?? ''), results.get(mutant.file)];
+      if (version === null || version.text.text !== result?.text.text)
+        found.verdicts.set(mutant, notRun(`${mutant.file} is not as it was saved. Save it and try again.`));
+      else candidates.push({ mutant, version, seemsUnreached: seemsUnreached(result.coverage, version, mutant) });
+    }
+    const recorder = new Recorder(trial);
+    const outcomes = await testCandidates(trial, candidates, recorder);
+    const changed = trial.changedFile(mutants.map(({ file }) => file ?? ''));
+    for (const [mutant, outcome] of outcomes) {
+      const { why, killer, suspects = [] } = outcome;
+      const status = statusOf(outcome);
+      const testFiles = [...new Set((killer ? [killer] : suspects).map(({ file }) => file))];
+      const verdict =
+        changed !== undefined
+          ? notRun(
+              `${changed} changed while the mutant was being tested, so the result is about other code. Re-test it again.`,
+            )
+          : status === null
+            ? notRun(why?.message ?? '')
+            : verdictOf({ status, testFiles });
+      found.verdicts.set(mutant, verdict);
+      if (why?.run && !found.problems.some(({ message }) => message === why.message))
+        found.problems.push(await problemOf(trial, mutant, why));
+    }
+    if (changed === undefined) found.warnings.push(...recorder.troubles);
+  });
+}
+
+async function problemOf(trial: Trial, { tool, file }: Mutant, { message, run }: NoVerdict): Promise<RetestProblem> {
+  const step = (await commandsFor(trial, file ?? ''))[0]?.stepFor('');
+  const [failed, log] = [run ? failedTests(run).map(labelOf) : [], run?.lines.slice(-15) ?? []];
+  const words = step?.commands[0]?.words.filter((word) => word !== 'unproven_observer' && word !== '-json') ?? [];
+  return { tool, folder: step?.folder ?? '', message, failedTests: failed, log, command: commandLine(words) };
+}
+
 async function replayed(
   faults: readonly Mutant[],
   project: Project,
-  control: RetestControl,
-): Promise<[Mutant, ToolVerdict][]> {
+  watcher: TrialWatcher,
+): Promise<[Mutant, Verdict][]> {
   if (faults.length === 0) return [];
-  const all = await replayFaults({ project }, { ids: faults.map(({ id }) => id) }, control);
-  project.history.refresh();
+  const all = await replayFaults({ project }, { ids: faults.map(({ id }) => id) }, watcher);
   const outcomes = { noticed: 'killed', 'not-noticed': 'survived', 'no-verdict': 'not-run' } as const;
   return faults.map((mutant) => {
     const own = all.faults.find(({ fault }) => fault.id === mutant.id);
-    return [mutant, { outcome: outcomes[own?.verdict ?? 'no-verdict'], message: (own ?? all).message }];
+    return [mutant, { outcome: outcomes[own?.verdict ?? 'no-verdict'], message: (own ?? all).message, testFiles: [] }];
   });
 }
 
@@ -140,61 +174,28 @@ function whyNotRun(finding: Finding, { settings, files }: Project): string | nul
   if (!isMutantFinding(finding) || finding.mutant === undefined)
     return `${finding.id} is a finding of kind ${finding.kind}. Only a mutant can be re-tested.`;
   if (file === null) return 'This mutant has no file in the project. `unproven doctor` says how to map its path.';
-  if (finding.mutant.tool === faultTool) return null;
-  if (finding.outdated)
+  if (isSavedFault(finding.mutant)) return null;
+  if (finding.outdated || finding.mutant.range === null)
     return `The mutant at ${placeOf(finding)} is outdated: its code may have changed since the report. Run the mutation tool again.`;
-  return files.unsaved().includes(file) ? `Save ${file} first: the tool reads it from the disk.` : null;
+  return files.unsaved().includes(file) ? `Save ${file} first: the tests read it from the disk.` : null;
 }
 
-/** Voids each kill by a test that was saved during the run, since nobody knows which version of it ran. */
-function unlessEdited(
-  verdicts: readonly (readonly [Mutant, ToolVerdict])[],
-  { files }: Project,
-  startedAt: number,
-): Map<Mutant, ToolVerdict> {
-  const edited = new Set(
-    [...new Set(verdicts.flatMap(([, verdict]) => witnessesOf(verdict)))].filter((file) => {
-      files.recheck(file);
-      const modifiedAt = files.saved(file)?.modifiedAt ?? 0;
-      return modifiedAt > startedAt && modifiedAt <= Date.now();
-    }),
-  );
-  return new Map(
-    verdicts.map(([mutant, verdict]) => {
-      const file = witnessesOf(verdict).find((one) => edited.has(one));
-      const message = `${file} changed while the mutant was being tested, so the result is about other code. Re-test it again.`;
-      return [mutant, file === undefined ? verdict : { outcome: 'not-run', message }];
-    }),
-  );
+const verdicts: Readonly<Record<MutantStatus, readonly [Verdict['outcome'], string]>> = {
+  killed: ['killed', 'A test now fails on this mutant.'],
+  timeout: ['killed', 'The tests time out on this mutant, which counts as detected.'],
+  survived: ['survived', 'The tests still pass with this mutant.'],
+  uncovered: ['survived', 'No test reaches this mutant.'],
+  invalid: ['not-run', 'This mutant does not compile, so no test can judge it. It no longer counts.'],
+  unbuilt: ['not-run', 'This build leaves out the code of this mutant, so no test can judge it. It no longer counts.'],
+  ignored: ['not-run', 'Its tool is told to ignore this mutant. Remove its suppression to test it.'],
+  pending: ['not-run', 'Its tool ended without testing this mutant. Run it yourself to see why.'],
+};
+
+function verdictOf({ status, testFiles }: { status: MutantStatus; testFiles: readonly string[] }): Verdict {
+  const [outcome, message] = verdicts[status];
+  return { outcome, message, testFiles: outcome === 'killed' ? testFiles : [] };
 }
 
-/** False when the cache cannot be written. */
-function remember(verdicts: ReadonlyMap<Mutant, ToolVerdict>, { history }: Project, onDisk: ProjectFiles): boolean {
-  const at = Date.now();
-  const records = new Map<string, Kill | null>();
-  for (const [{ id, file }, verdict] of verdicts) {
-    const { outcome, status } = verdict;
-    if (file === null) continue;
-    if (outcome === 'killed') {
-      const fingerprints = [file, ...witnessesOf(verdict)].map((name) => [name, fingerprintOf(name, onDisk)] as const);
-      records.set(id, { at, files: Object.fromEntries(fingerprints) });
-    } else if (status === 'survived' || status === 'uncovered') {
-      const misses = { ...records.get(missesKey(file))?.misses, [id]: { at, status } };
-      records.set(id, null).set(missesKey(file), { at, files: {}, misses });
-    }
-  }
-  const stored = records.size === 0 || history.recordKills(records);
-  history.refresh();
-  return stored;
-}
-
-function witnessesOf({ outcome, testFiles = [] }: ToolVerdict): readonly string[] {
-  return outcome === 'killed' ? testFiles : [];
-}
-
-function resultOf(
-  subject: Omit<RetestedMutant, 'outcome' | 'message' | 'testFiles'>,
-  verdict: ToolVerdict,
-): RetestedMutant {
-  return { ...subject, outcome: verdict.outcome, message: verdict.message, testFiles: witnessesOf(verdict) };
+function notRun(message: string): Verdict {
+  return { outcome: 'not-run', message, testFiles: [] };
 }

@@ -6,6 +6,7 @@ import { refusal, type Refusal } from '../model/plan';
 import type { LineRange } from '../model/run';
 import { isMutatedByFunction } from '../mutators/plan-run';
 import type { Narrowing, Target } from '../mutators/run';
+import { belongsToTests } from '../results/test-files';
 import { changesSince } from '../workspace/history/git-changes';
 import type { Project } from '../workspace/project';
 import type { Analysed } from './judged';
@@ -26,12 +27,16 @@ export async function targetsOf(
 ): Promise<Omit<Narrowing, 'into'> | Refusal> {
   const { files } = project;
   const wanted = new Map<string, Set<number> | null>();
-  const candidates = files.inScope().filter((file) => isMeasurable(file) && !policy.excludes(file));
+  const candidates = files
+    .inScope()
+    .filter((file) => isMeasurable(file) && !belongsToTests(file) && !policy.excludes(file));
   if (paths.length === 0) for (const file of candidates) wanted.set(file, null);
   for (const { path, lines } of paths) {
     const lineCount = files.has(path) ? files.text(path)?.lineCount : undefined;
     if (lines !== undefined && (lineCount === undefined || lines.first > lineCount))
       return refusal(`${path} has no line ${lines.first}.`);
+    if (lineCount !== undefined && belongsToTests(path))
+      return refusal(`${path} belongs to the tests, which are never mutated. Name the code that it tests.`);
     const numbers = lines && numbersIn({ first: lines.first, last: Math.min(lines.last, lineCount ?? 0) });
     for (const file of lineCount === undefined ? candidates.filter((one) => isWithin(path, one)) : [path]) {
       const known = wanted.get(file);
@@ -50,9 +55,9 @@ export async function targetsOf(
     const numbers =
       asked !== null && affected !== null ? [...asked].filter((line) => affected.has(line)) : (asked ?? affected);
     const lines = numbers === null ? null : rangesOf(numbers);
-    const isInBase = changes !== null && (await changes.base.blobOf(file)) !== null;
+
     const functions = isMutatedByFunction(file) ? await functionsOf(project, file, lines) : [];
-    if (lines?.length !== 0) targets.push({ file, lines, isInBase, functions });
+    if (lines?.length !== 0) targets.push({ file, lines, functions });
   }
   return { targets, changedSince: changes?.base.commit ?? null };
 }

@@ -52,13 +52,14 @@ export async function runTools(opened: Opened, request: RunRequest, watcher: Run
 }
 
 export async function planRun(
-  { project: { root, settings } }: Opened,
+  { project: { root, settings, outlines } }: Opened,
   request: RunRequest,
 ): Promise<RunPlan | Refusal> {
   if (!settings.trusted)
     return refusal("This runs the project's own tools, which Restricted Mode forbids. Trust this workspace first.");
   // The tools read the disk, so the editor's buffers are left out. No report needs to be read either.
-  const project = new Project(root.absolute(root.scope), { scanOnly: true });
+  const project = new Project(root.absolute(root.scope), { scanOnly: true, outlines });
+  project.configure({ keepsWarm: settings.keepsWarm });
   await project.refresh();
   const { policy } = await project.analysis();
   const [wrong] = policy.problems;

@@ -1,9 +1,15 @@
 // What is put into a command's environment so that the test runners which it starts report to us.
 import type { Observation } from '../model/run';
 import observer from './node/observer/observer.cjs?raw';
+import reach from './node/observer/reach.cjs?raw';
 import reports from './node/observer/reports.cjs?raw';
 import runners from './node/observer/runners.cjs?raw';
-import python from './python/unproven_observer.py?raw';
+import selection from './node/observer/selection.cjs?raw';
+import warm from './node/observer/warm.cjs?raw';
+import pythonObserver from './python/unproven_observer.py?raw';
+import pythonReach from './python/unproven_reach.py?raw';
+import pythonSelection from './python/unproven_selection.py?raw';
+import pythonWarm from './python/unproven_warm.py?raw';
 
 export interface ObserverPlaces {
   /** The step's folder of reports, as the system spells it. */
@@ -24,12 +30,19 @@ export function observerFiles({ home, node }: ObserverPlaces): Record<string, st
 [ -z "$UNPROVEN_OBSERVE" ] || export NODE_OPTIONS="$NODE_OPTIONS "${quoted(preloadOf(home))}
 exec ${quoted(node ?? '')} "$@"
 `;
+  // coverage.py measures no code whose file has a name in angle brackets.
+  const unmeasured = (python: string): string => `exec(compile(${JSON.stringify(python)}, "<unproven>", "exec"))\n`;
   return {
     'observer.cjs': observer,
     'runners.cjs': runners,
     'reports.cjs': reports,
-    // coverage.py measures no code whose file has a name in angle brackets.
-    'unproven_observer.py': `exec(compile(${JSON.stringify(python)}, "<unproven>", "exec"))\n`,
+    'selection.cjs': selection,
+    'reach.cjs': reach,
+    'warm.cjs': warm,
+    'unproven_observer.py': unmeasured(pythonObserver),
+    'unproven_selection.py': unmeasured(pythonSelection),
+    'unproven_reach.py': unmeasured(pythonReach),
+    'unproven_warm.py': unmeasured(pythonWarm),
     ...(node !== null && { 'bin/node': launcher }),
   };
 }

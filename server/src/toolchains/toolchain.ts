@@ -24,6 +24,8 @@ export interface Toolchain {
   readonly lists?: (outer: Package, inner: Package) => boolean;
   /** The files in which it records the versions of dependencies, and which it writes when it runs. */
   readonly lockFiles?: readonly string[];
+  /** Matches its lock files, and the files with settings of its tests or of a mutation tool. */
+  readonly settings?: RegExp;
   /** Its output folder, the folders of reports in that, and the manifests it lies beside if not all of them. */
   readonly buildTree?: { readonly name: string; readonly reports?: string[]; readonly beside?: string[] };
   /** Folders of dependencies, caches and test data, which discovery never enters. */

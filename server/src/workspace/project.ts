@@ -4,6 +4,7 @@ import { onChangedLines } from '../analysis/gate/changed-lines';
 import { missingJobs } from '../analysis/gate/required-jobs';
 import { withRunNews } from '../analysis/gate/run-findings';
 import { judge, type Verdict } from '../analysis/gate/verdict';
+import type { KeptResults } from '../analysis/mutants/stored-mutants';
 import { type ReportPlacer, reportPlacer } from '../analysis/placement/placed-report';
 import { type Placement, placeReports } from '../analysis/placement/placement';
 import { withWeakenings } from '../analysis/weakening/weakenings';
@@ -16,6 +17,7 @@ import { readPolicy } from '../config/read-policy';
 import type { Syntax } from '../languages/syntax';
 import type { Finding } from '../model/finding';
 import type { History, Report } from '../model/report';
+import type { Suite } from '../results/suite';
 import { listFiles, ReviewedLists } from '../reviews/reviewed-lists';
 import { Suppressions } from '../mutators/suppressions';
 import { discover, type Tracked, type Tree } from './discovery/discovery';
@@ -29,6 +31,9 @@ import { type ChangesOrError, changesSince } from './history/git-changes';
 import { type Outlines, outlinesOf } from './outlines/outlines';
 import { pauseEvery } from './process/pauses';
 import { RecordedRuns } from './records/recorded-runs';
+import { TreeDigests } from './records/tree';
+import { readKeptResults } from './results/kept-results';
+import { ResultStore } from './results/result-store';
 
 export interface ProjectOptions {
   /** Absolute paths, folders or globs that replace discovery. */
@@ -37,6 +42,8 @@ export interface ProjectOptions {
   readonly scanOnly?: boolean;
   /** For an editor: work in short turns, and bear with reports that are being written. */
   readonly live?: boolean;
+  /** Those of another project of the same folder, so that nothing is parsed twice. */
+  readonly outlines?: Outlines;
 }
 
 /** What the user may change while a project is open. */
@@ -48,6 +55,8 @@ export interface ProjectSettings {
   readonly changedSince: string | null;
   /** Only this machine's reports are at hand, as for a coding agent, so `[jobs] required` does not apply. */
   readonly oneJob: boolean;
+  /** The process outlives one request, so test runners are kept warm for the next. */
+  readonly keepsWarm: boolean;
   /** False in Restricted Mode, where no program may run, not even git. */
   readonly trusted: boolean;
 }
@@ -59,16 +68,19 @@ export class Project {
   readonly history: DiskHistory;
   readonly store: ReportStore;
   readonly runs: RecordedRuns;
+  readonly results: ResultStore;
+  readonly digests: TreeDigests;
+  readonly outlines: Outlines;
   readonly syntax: Syntax;
   readonly pause: Pause;
-  settings: ProjectSettings = { job: null, required: [], changedSince: null, oneJob: false, trusted: true };
+  settings: ProjectSettings;
   tracked: Tracked = { prefix: '', files: [] };
   tree: Tree = { files: [], candidates: [], toolFolders: [], otherFolders: [], unlistable: [] };
   /** Absolute folders that `artifacts` patterns look in. */
   namedFolders: readonly string[] = [];
   /** What git last said has changed since the merge base. Null while all lines are judged. */
   changes: Promise<ChangesOrError | null> | undefined;
-  private readonly outlines: Outlines;
+  private kept: KeptResults | null = null;
   private readonly policyOf = derived(policyOf);
   private readonly placerOf = derived(placerOf);
   private readonly placementOf = derived(placementOf);
@@ -80,11 +92,15 @@ export class Project {
     readonly options: ProjectOptions = {},
   ) {
     this.pause = pauseEvery(options.live === true ? 2 : 100);
+    const keepsWarm = options.live === true;
+    this.settings = { job: null, required: [], changedSince: null, oneJob: false, keepsWarm, trusted: true };
     this.root = new Root(folder);
-    this.outlines = outlinesOf(this.root.realPath);
+    this.outlines = options.outlines ?? outlinesOf(this.root.realPath);
     this.syntax = this.outlines.syntax;
     this.files = new DiskFiles(this.root);
     this.history = new DiskHistory(this.root, this.files);
+    this.digests = new TreeDigests(this.root, this.pause);
+    this.results = new ResultStore(this.root.realPath);
     this.runs = new RecordedRuns(this);
     this.store = new ReportStore(this.root, this.pause, options.live === true);
   }
@@ -126,6 +142,12 @@ export class Project {
     this.namedFolders = wanted.namedFolders;
     await this.store.load(await this.runs.apply(wanted.reports, policy), watcher);
     await this.history.gather(this.git, this.store.reports);
+    await this.refreshResults();
+  }
+
+  /** Takes in the results that have been stored since, and the tests that they rest on. `suite` spares reading those. */
+  async refreshResults(suite?: Suite): Promise<void> {
+    this.kept = await readKeptResults(this, await this.policyOf(this.files), this.kept, suite);
   }
 
   /** The same object until a report, the policy or a review changes. Typing in a source file changes none of them. */
@@ -133,7 +155,7 @@ export class Project {
     const policy = await this.policyOf(this.files);
     const place = this.placerOf({ project: this, policy });
     const placement = await this.placementOf({ project: this, policy, place, reports });
-    return this.analysisOf({ placement, reviews: this.reviewsOf({ project: this, policy }) });
+    return this.analysisOf({ placement, reviews: this.reviewsOf({ project: this, policy }), kept: this.kept });
   }
 
   /** Judges the whole folder, and stores the snapshots and outlines that doing so took. */
@@ -155,7 +177,7 @@ export class Project {
   }
 
   /** Those of one file's findings that the changed-lines filter keeps. */
-  async kept(findings: readonly Finding[]): Promise<readonly Finding[]> {
+  async onChangedLines(findings: readonly Finding[]): Promise<readonly Finding[]> {
     const changes = await this.changes;
     if (!changes || 'error' in changes) return findings;
     return (await onChangedLines([findings], changes, this.files, this.pause)).flat();
@@ -222,22 +244,23 @@ function reviewsOf(read: Read<Sources>, previous: Reviews | undefined): Reviews 
   const job = read(({ project }) => project.settings.job);
   const required = read(({ project }) => project.settings.required);
   const today = read(() => new Date().toISOString().slice(0, 10));
-  const kills = read(({ project }) => project.history.kills);
-  const replays = read(({ project }) => project.history.replays.all);
   const toolConfigs = read(({ project }) => new Suppressions(project).configFiles());
-  const witnesses = new Set([...kills.values()].flatMap((kill) => Object.keys(kill.files)));
   // Some of these files are only read when a source file is judged, and one can change the result for any other.
-  for (const file of [...listFiles(configuredFolders), ...toolConfigs, ...witnesses])
+  for (const file of [...listFiles(configuredFolders), ...toolConfigs])
     read(({ project }) => project.files.text(file) ?? project.files.whyUnreadable(file));
   const lists = new ReviewedLists(
     { files, syntax, job, required, today, configuredFolders, unapplied },
     previous?.lists,
   );
-  return { lists, suppressions: new Suppressions({ files, syntax }), kills, replays };
+  return { lists, suppressions: new Suppressions({ files, syntax }) };
 }
 
-function analysisOf(read: Read<Pick<Analysis, 'placement' | 'reviews'>>, previous: Analysis | undefined): Analysis {
+function analysisOf(
+  read: Read<Pick<Analysis, 'placement' | 'reviews' | 'kept'>>,
+  previous: Analysis | undefined,
+): Analysis {
   const placement = read((sources) => sources.placement);
   const reviews = read((sources) => sources.reviews);
-  return new Analysis(placement, reviews, previous);
+  const kept = read((sources) => sources.kept);
+  return new Analysis(placement, reviews, kept, previous);
 }

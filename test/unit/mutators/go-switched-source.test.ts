@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { SourceText } from '../../../server/src/base/source-text';
-import { switchedSource } from '../../../server/src/mutators/gremlins/switched-source';
+import { switchedSource } from '../../../server/src/toolchains/go/switched-source';
 import type { SitedMutant } from '../../../server/src/mutators/tool';
 import { mutant, syntax } from './support';
 

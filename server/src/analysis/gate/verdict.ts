@@ -7,7 +7,7 @@ import type { FileProblem, Finding } from '../../model/finding';
 import { bySourceOrder, isMutantFinding, placeOf } from '../../model/findings';
 import { findingKinds, kinds, urgentKinds } from '../../model/kinds';
 import { withoutLineFindings } from '../../model/line-finding';
-import { faultTool } from '../../model/trial';
+import { isSavedFault } from '../../model/trial';
 import { changedCoverage, type ChangedCoverage, changedFloor, type Changes, onChangedLines } from './changed-lines';
 import {
   coverageOf,
@@ -197,7 +197,7 @@ function failsTheGate(floors: readonly FloorResult[]): (finding: Finding) => boo
     const { file, report, baselined = false, newSinceBaseline = false } = finding;
     if (baselined || newSinceBaseline) return newSinceBaseline;
     // No score counts a saved fault.
-    if (finding.mutant?.tool === faultTool) return true;
+    if (isSavedFault(finding.mutant)) return true;
     const isScored = scoredFiles.has(file) || talliesByFile.get(file)?.some((tally) => tally.report === report);
     return !isMutantFinding(finding) || !isScored;
   };

@@ -1,13 +1,9 @@
-import { remembered } from '../../base/collections';
-import { stableHash } from '../../base/hash';
 import type { SourceText, Span } from '../../base/source-text';
 import { excerpt } from '../../base/words';
-import { codeOf, idLexiconOf } from '../../languages/tokens';
-import type { MutantTally } from '../../model/evidence';
+import type { MutantTally, StoredNews } from '../../model/evidence';
 import type { Finding, Mutant, Review } from '../../model/finding';
 import { outdatedPrefix } from '../../model/line-finding';
-import type { ProjectFiles } from '../../model/project-files';
-import { type Kill, missesKey } from '../../model/report';
+import { needsTesting } from '../../model/results';
 import { isUndetected } from '../../reviews/ledger-match';
 import { PlacedMutant } from './placed-mutant';
 import { removedArgument } from './removed-argument';
@@ -73,37 +69,23 @@ export function tallyMutants(mutants: readonly Mutant[], reviews: ReadonlyMap<Mu
     }
     if (reviews.size > 0 && reviews.has(mutant)) tally.reviewed++;
     else if (status === 'pending' && tally.narrow) tally.narrow = { ...tally.narrow, unrun: tally.narrow.unrun + 1 };
-    else if (status !== 'invalid' && status !== 'ignored' && status !== 'pending') tally[status]++;
+    else if (status === 'killed' || status === 'timeout' || status === 'survived' || status === 'uncovered')
+      tally[status]++;
   }
   return tallies;
 }
 
-/** One file's mutants after re-tests. A kill stands until a newer report decides, or the source or the killing test changes. */
-export function withKills(
-  mutants: readonly PlacedMutant[],
-  writtenAt: (report: string) => number,
-  kills: ReadonlyMap<string, Kill>,
-  files: ProjectFiles,
-): readonly Mutant[] {
-  const misses = kills.get(missesKey(mutants[0]?.file ?? ''))?.misses;
-  return mutants.map((reported) => {
-    const isNewer = ({ at }: { readonly at: number }): boolean => at >= writtenAt(reported.report);
-    const miss = reported.status === 'ignored' ? undefined : misses?.[reported.id];
-    const mutant = miss !== undefined && isNewer(miss) ? reported.retested(miss.status) : reported;
-    const kill = mutant.status === 'killed' || mutant.status === 'timeout' ? undefined : kills.get(mutant.id);
-    if (kill === undefined || !isNewer(kill)) return mutant;
-    const holds = Object.entries(kill.files).every(([file, fingerprint]) => fingerprintOf(file, files) === fingerprint);
-    return holds ? mutant.retested('killed') : mutant;
-  });
-}
-
-const fingerprints = new WeakMap<SourceText, string>();
-
-export function fingerprintOf(file: string, files: ProjectFiles): string {
-  const text = files.text(file);
-  return text === null
-    ? 'missing'
-    : remembered(fingerprints, text, () => stableHash(codeOf(file, text.text, idLexiconOf(file))));
+/** What the store says of a file's mutants besides their tally. Undefined when it has none of them. */
+export function storedNews(mutants: readonly Mutant[]): StoredNews | undefined {
+  let news: { due: Mutant[]; unbuilt: number; invalid: number } | undefined;
+  for (const mutant of mutants) {
+    const { verdict, status, outdated } = mutant;
+    if (verdict === undefined) continue;
+    news ??= { due: [], unbuilt: 0, invalid: 0 };
+    if (status === 'unbuilt' || status === 'invalid') news[status]++;
+    else if (needsTesting(verdict) && !outdated) news.due.push(mutant);
+  }
+  return news;
 }
 
 /** `total > 50` becomes `total >= 50`, or the tool's own words where it gives no code. */

@@ -1,8 +1,10 @@
 import { concatenated, remembered } from '../../base/collections';
 import type { Range, SourceText } from '../../base/source-text';
+import { contains } from '../../languages/nodes';
+import type { Syntax } from '../../languages/syntax';
 import { corroborated, sameLines } from '../../locate/text-seen';
 import type { NarrowRun, SetAsideReason } from '../../model/evidence';
-import type { MutantSite, MutantStatus } from '../../model/facts';
+import { type MutantSite, mutantStatuses } from '../../model/facts';
 import type { Mutant } from '../../model/finding';
 import type { DescribedText, Report } from '../../model/report';
 import { isUndetected } from '../../reviews/ledger-match';
@@ -62,7 +64,7 @@ export class DescribedMutants {
     }
     const stillSpeaks = ({ report, mutants }: Batch): boolean =>
       mutants.length > 0 || !batches.some((newer) => order.replaces(newer.report, report));
-    this.batches = batches.length > 1 ? decide(batches, order).filter(stillSpeaks) : batches;
+    this.batches = batches.length > 1 ? decide(corrected(batches), order).filter(stillSpeaks) : batches;
     this.reports = this.batches.map(({ report }) => report);
   }
 
@@ -76,7 +78,8 @@ export class DescribedMutants {
     reason: SetAsideReason = 'exclude',
   ): AccountEntry[] {
     const undetected = standing.filter(isUndetected);
-    const byId = this.mentions.length > 1 ? new Map(undetected.map((mutant) => [mutant.id, mutant])) : null;
+    const isOnly = this.mentions.length === 1 && undetected.every(({ report }) => report === this.reports[0]?.path);
+    const byId = isOnly ? null : new Map(undetected.map((mutant) => [mutant.id, mutant]));
     const entries: AccountEntry[] = [];
     for (const mention of this.mentions) {
       const { what, count } = newsOf(mention.data);
@@ -99,7 +102,25 @@ export class DescribedMutants {
       .filter(({ mutants }) => mutants.length > 0);
   }
 
-  place(today: SourceText | null): PlacedMutants {
+  /** The mutants of the functions that have been deleted. Where a function is new, it may be one of them under another name. */
+  async inDeletedFunctions(today: SourceText, syntax: Syntax): Promise<ReadonlySet<Mutant>> {
+    const deleted = new Set<Mutant>();
+    const { file } = this;
+    for (const { text, certain, mutants } of this.batches) {
+      const map = file === null || !certain ? null : mapToToday(file, text, today);
+      const changed = map === null ? [] : mutants.filter(({ range }) => range !== null && map.range(range).changed);
+      if (file === null || changed.length === 0) continue;
+      const [then, now] = [(await syntax.outline(file, text)).functions, (await syntax.outline(file, today)).functions];
+      const [oldNames, names] = [then, now].map((all) => new Set(all.map(({ name }) => name)));
+      if (now.some(({ name }) => !oldNames?.has(name))) continue;
+      const gone = then.filter(({ name }) => !names?.has(name));
+      for (const mutant of changed)
+        if (gone.some(({ range }) => contains(range, mutant.range as Range))) deleted.add(mutant);
+    }
+    return deleted;
+  }
+
+  place(today: SourceText | null, leftOut?: ReadonlySet<Mutant>): PlacedMutants {
     const outdatedReports: Report[] = [];
     // The lines on which narrow runs have tested today's code, and the changes that they made, with the newest such run.
     const testedAgain = new Map<number | string, Report>();
@@ -109,6 +130,7 @@ export class DescribedMutants {
       if (today === null || (map === null && !batch.narrow && testedAgain.size === 0)) return batch.mutants;
       return batch.mutants.flatMap((mutant) => {
         if (mutant.range === null) return mutant;
+        if (leftOut?.has(mutant)) return [];
         const { range, changed } = map?.range(mutant.range) ?? { range: mutant.range, changed: false };
         const key = testedAgain.size === 0 ? null : changed ? today.lineAt(range.start) : changeAt(range, mutant);
         const newer = key === null ? undefined : testedAgain.get(key);
@@ -163,15 +185,16 @@ function describe(
   return { report, text, narrow: facts.subset, certain: allFit && (described.certain || file === null), mutants };
 }
 
-const worstFirst: readonly MutantStatus[] = [
-  'survived',
-  'uncovered',
-  'timeout',
-  'killed',
-  'ignored',
-  'invalid',
-  'pending',
-];
+/** Takes the mutants that a trial has tested again out of the tool's own report. */
+function corrected(batches: readonly Batch[]): Batch[] {
+  const corrects = ({ report: { facts } }: Batch): boolean => facts?.kind === 'mutation' && facts.corrects === true;
+  const stepOf = ({ report: { stamp, writtenAt } }: Batch): string => `${stamp?.job} ${stamp?.step} ${writtenAt}`;
+  return batches.map((batch) => {
+    const corrections = corrects(batch) ? [] : batches.filter((one) => corrects(one) && stepOf(one) === stepOf(batch));
+    const ids = new Set(corrections.flatMap(({ mutants }) => mutants.map(({ id }) => id)));
+    return ids.size === 0 ? batch : { ...batch, mutants: batch.mutants.filter(({ id }) => !ids.has(id)) };
+  });
+}
 
 /** Leaves each mutant in the newest batch that has tested it. Where neither is known to be newer, the worse status stands. */
 function decide(batches: readonly Batch[], order: RunOrder): Batch[] {
@@ -187,7 +210,7 @@ function decide(batches: readonly Batch[], order: RunOrder): Batch[] {
       const known = winners.get(keyOf(mutant));
       const isSettled = known !== undefined && hasVerdict(known.mutant) && order.follows(known.report, report, tie);
       const isWorse =
-        known === undefined || worstFirst.indexOf(mutant.status) < worstFirst.indexOf(known.mutant.status);
+        known === undefined || mutantStatuses.indexOf(mutant.status) < mutantStatuses.indexOf(known.mutant.status);
       if (isWorse && !isSettled) winners.set(keyOf(mutant), { mutant, report });
     }
   }

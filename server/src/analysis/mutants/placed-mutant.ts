@@ -5,6 +5,7 @@ import { Anchors } from '../../locate/anchors';
 import type { NarrowRun } from '../../model/evidence';
 import type { MutantSite, MutantStatus, ReportedMutant } from '../../model/facts';
 import type { Mutant } from '../../model/finding';
+import type { KeptVerdict } from '../../model/results';
 
 /** One report's mutants of one file, in the text that it describes. */
 export class MutantOrigin {
@@ -90,14 +91,15 @@ export class PlacedMutant implements Mutant {
     readonly status: MutantStatus,
     readonly range: Range | null,
     readonly outdated: boolean,
+    readonly verdict?: KeptVerdict,
   ) {}
 
   movedTo(range: Range, changed: boolean): PlacedMutant {
-    return new PlacedMutant(this.origin, this.index, this.status, range, this.outdated || changed);
+    return new PlacedMutant(this.origin, this.index, this.status, range, this.outdated || changed, this.verdict);
   }
 
-  retested(status: MutantStatus): PlacedMutant {
-    return new PlacedMutant(this.origin, this.index, status, this.range, this.outdated);
+  withVerdictOf({ status, verdict }: PlacedMutant): PlacedMutant {
+    return new PlacedMutant(this.origin, this.index, status, this.range, this.outdated, verdict);
   }
 
   get id(): string {

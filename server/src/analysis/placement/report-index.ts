@@ -19,6 +19,14 @@ export type MutationMention = Mention<MutationFacts, MutatedFile>;
 
 export type Described<Mentioned> = Mentioned & { readonly described: DescribedText };
 
+/** The reports with the texts that they describe, as the inputs of a memo. */
+export function keyOfMentions(mentions: readonly Described<{ readonly placed: object }>[]): unknown[] {
+  const key: unknown[] = [];
+  for (const { placed, described } of mentions)
+    key.push(placed, described.text, described.certain, described.committed);
+  return key;
+}
+
 /** The coverage and mutation reports by source file, newest first, and the texts that they describe. */
 export class ReportIndex {
   readonly coverage = new Map<string, CoverageMention[]>();

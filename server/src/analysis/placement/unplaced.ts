@@ -35,7 +35,11 @@ export class Unplaced {
   readonly unclear = { coverage: new Map<string, string>(), mutation: new Map<string, string>() };
   missedLines = 0;
 
-  constructor(private readonly placement: Placement) {
+  /** `inStore` are the paths of the reports whose mutants the store of results has. */
+  constructor(
+    private readonly placement: Placement,
+    private readonly inStore: ReadonlySet<string> | null,
+  ) {
     const mutated = new Map<string, Described<MutationMention>[]>();
     for (const placed of placement.placed.values()) {
       if (placed.is('coverage')) {
@@ -85,6 +89,9 @@ export class Unplaced {
     const candidates = unmatchedByPath(placed).get(data.path)?.candidates ?? [];
     if (!mayBeInScope(placed, data.path, scope)) return 'other-package';
     if (this.isReplaced(placed, measure, candidates)) return 'newer-run';
+    // Its paths were placed when it was written, so this file has gone since, as with its branch.
+    const isOurs = placed.is('mutation') && placed.facts.corrects === true;
+    if (placed.report.stamp?.local && (isOurs || this.inStore?.has(placed.report.path))) return 'gone';
     if (placed.resolution.generated.has(data.path)) return 'generated';
     if (candidates.length > 0) {
       this.noteUnclear(candidates, placed, measure, data.path);

@@ -1,6 +1,7 @@
+import { remembered } from '../../base/collections';
 import { joinPath } from '../../base/paths';
 import type { SourceText } from '../../base/source-text';
-import type { MutantSite, MutantStatus, MutationFacts, ReportedMutant } from '../../model/facts';
+import type { CoveringTest, MutantSite, MutantStatus, MutationFacts, ReportedMutant } from '../../model/facts';
 import { type Format, ReportError } from '../format';
 import { stringOf, wordOf, wrongShape } from '../input/shape';
 import { detached } from '../input/utf8';
@@ -20,7 +21,13 @@ export const pit: Format<MutationFacts> = {
     const cut = await readXml(source, reader);
     if (cut !== null && reader.mutants.length === 0) throw new ReportError(cut);
     const partial = cut && `${cut}; the run is still going or was interrupted`;
-    return mutationFacts({ tool: 'pit', files: filesByLine(reader.mutants, siteOf), pathStyle: 'package', partial });
+    return mutationFacts({
+      tool: 'pit',
+      files: filesByLine(reader.mutants, siteOf),
+      tests: reader.killers,
+      pathStyle: 'package',
+      partial,
+    });
   },
 };
 
@@ -51,11 +58,14 @@ const fields = new Set([
   'mutator',
   'index',
   'description',
+  'killingTest',
 ]);
 
 class PitReader implements XmlVisitor {
   readonly holdsOutput = true;
   readonly mutants: PitMutant[] = [];
+  readonly killers: CoveringTest[] = [];
+  private readonly killerIndexes = new Map<string, number>();
   private status: MutantStatus = 'pending';
   private values: Record<string, string | undefined> = {};
 
@@ -86,7 +96,17 @@ class PitReader implements XmlVisitor {
       name: detached(`${className}.${method}:${values.index ?? 0}:${mutator}`),
       description: values.description ? detached(values.description) : null,
       coveredBy: noTests,
+      killedBy: values.killingTest ? this.indexOfKiller(values.killingTest) : undefined,
     });
+  }
+
+  /** From `a.FeeTest.[engine:junit-jupiter]/[class:a.FeeTest]/[method:caps()]`, or JUnit 4's `a.FeeTest.caps(a.FeeTest)`. */
+  private indexOfKiller(test: string): number {
+    const [, testClass = '', rest = ''] = /^([^[(]*)\.([^.[(]*[[(].*)$/s.exec(test) ?? [];
+    const method = /(?:method:|test-template:|^)(\w+)[([]/.exec(rest)?.[1] ?? '';
+    const path = `${testClass.replace(/\$.*/, '').replaceAll('.', '/')}.java`;
+    const add = (): number => this.killers.push({ name: detached(method), path: detached(path), line: null }) - 1;
+    return remembered(this.killerIndexes, `${path} ${method}`, add);
   }
 }
 

@@ -108,6 +108,7 @@ function mutantOrError(value: unknown, tests: CoveringTests): unknown {
       name: null,
       description: optionalString(status === 'ignored' ? mutant.statusReason : mutant.description),
       coveredBy: tests.indexesOf(mutant.coveredBy),
+      killedBy: tests.indexesOf(mutant.killedBy)[0],
       column: countOf(start.column, 'the start column'),
       endLine: lineOf(end.line, 'the end line'),
       endColumn: countOf(end.column, 'the end column'),

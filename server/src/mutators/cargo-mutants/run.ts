@@ -1,6 +1,6 @@
 import type { Package } from '../../toolchains/package';
 import { cargoFolders, cargoObstacle } from '../../toolchains/cargo/cargo';
-import { mutationKinds, type MutationRunner, type Target } from '../run';
+import { mutationKinds, type MutationRunner, narrowRun, type Target } from '../run';
 
 export const runCargoMutants: MutationRunner = {
   toolchains: ['Rust'],
@@ -28,9 +28,7 @@ export const runCargoMutants: MutationRunner = {
         ...step,
         commands: [{ words: [...words, '--in-diff', diff] }],
         inputs: { [diff]: targets.map((target) => diffOf(target, home)).join('') },
-        narrow: {
-          nothingToMutate: /No mutants (?:to filter|found)|Found 0 mutants/,
-        },
+        narrow: narrowRun(home, narrowing, /No mutants (?:to filter|found)|Found 0 mutants/),
       },
     ];
   },

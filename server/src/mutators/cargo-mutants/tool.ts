@@ -1,6 +1,5 @@
 import type { MutationTool } from '../tool';
 import { cargoExclusions } from './exclusions';
-import { cargoRetester } from './retest';
 import { runCargoMutants } from './run';
 
 export const cargoMutants: MutationTool = {
@@ -14,5 +13,14 @@ export const cargoMutants: MutationTool = {
   },
   mechanism: cargoExclusions,
   runner: runCargoMutants,
-  retester: cargoRetester,
+  causes: [
+    [
+      /failed to (?:load|read) .*(?:manifest|Cargo\.toml)|No such file/i,
+      'it builds in a copy, which lacks a file outside the workspace or one that git ignores.',
+    ],
+    [
+      /^/,
+      'it tests each crate by itself and in a copy, so a feature that a sibling switches on is off, and `.git` is missing.',
+    ],
+  ],
 };

@@ -3,17 +3,9 @@ import { baseName, folderOf, isWithin, joinPath, relativeTo } from '../../base/p
 import { installAdvice, type Step } from '../../model/run';
 import { goFlags, goVariables, modulesOf } from '../../toolchains/go/go';
 import type { Package } from '../../toolchains/package';
-import { mutationKinds, type MutationRunner, type Narrowing, type StepPlace } from '../run';
+import { mutationKinds, type MutationRunner, type Narrowing, narrowRun, type StepPlace } from '../run';
 
 export const runGremlins: MutationRunner = { toolchains: ['Go'], mutates: /\.go$/, steps };
-
-/** Gremlins misplaces the lines of a hunk that has context, and compares the diff's paths with its own folder's. */
-const exactDiff = {
-  GIT_DIFF_OPTS: '-u0',
-  GIT_CONFIG_COUNT: '1',
-  GIT_CONFIG_KEY_0: 'diff.relative',
-  GIT_CONFIG_VALUE_0: 'true',
-};
 
 /** Gremlins knows one module at a time. */
 function steps(home: Package, narrowing: Narrowing | null, place: StepPlace): Step[] {
@@ -36,16 +28,12 @@ function moduleSteps(home: Package, narrowing: Narrowing | null, place: StepPlac
   const goPath = machine.variable('GOPATH') ?? `${machine.variable('HOME') ?? machine.variable('USERPROFILE')}/go`;
   const programFolders = home.hasProgram('gremlins') ? [] : [machine.variable('GOBIN') ?? `${goPath}/bin`];
   const install = `Gremlins is not installed. ${installAdvice('go install github.com/go-gremlins/gremlins/cmd/gremlins@latest')}`;
-  const settings = home.read('.gremlins.yaml') + home.read('.gremlins.yml');
-  // Gremlins takes its time limit from a first test run, which Go's cache makes too short for any mutant.
-  const words = [
-    'gremlins',
-    'unleash',
-    ...(settings.includes('timeout-coefficient') ? [] : ['--timeout-coefficient', '100']),
-  ];
+  // It takes any failure of `go test` for a kill, and tests `package main` in the wrong folder. So it only lists mutants.
+  const words = ['gremlins', 'unleash', '--dry-run'];
   const step = {
     tool: 'Gremlins',
     kinds: mutationKinds,
+    listsOnly: true as const,
     programFolders,
     obstacle: home.hasProgram('gremlins', programFolders) ? undefined : install,
     // Its own thresholds were missed.
@@ -64,7 +52,6 @@ function moduleSteps(home: Package, narrowing: Narrowing | null, place: StepPlac
     ];
   }
 
-  const { changedSince } = narrowing;
   return [...groupBy(narrowing.targets, ({ file }) => folderOf(file))].map(([folder, targets]) => {
     const into = place.nextFolder();
     const others = home.files.filter(
@@ -73,16 +60,14 @@ function moduleSteps(home: Package, narrowing: Narrowing | null, place: StepPlac
     );
     // It would split a pattern at a comma.
     const excluded = ['/', ...others.map((file) => `^${baseName(file).replace(/[^\w-]/g, '.')}$`)].join('|');
-    // git's diff lacks a file that is not tracked yet.
-    const byLines = changedSince !== null && targets.every(({ lines, isInBase }) => lines !== null && isInBase);
     const output = `${into}/gremlins.json`;
-    const narrowed = ['--exclude-files', excluded, ...(byLines ? ['--diff', changedSince] : []), '--output', output];
+    const narrowed = ['--exclude-files', excluded, '--output', output];
     return {
       ...step,
       folder: joinPath(home.folder, folder),
-      commands: [{ words: [...words, ...narrowed], env: { ...env, ...(byLines && exactDiff) } }],
+      commands: [{ words: [...words, ...narrowed], env }],
       into,
-      narrow: { nothingToMutate: /No results to report/ },
+      narrow: narrowRun(home, { ...narrowing, targets }, /No results to report/),
     };
   });
 }

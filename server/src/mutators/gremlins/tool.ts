@@ -1,5 +1,4 @@
 import type { MutationTool } from '../tool';
-import { goRetester } from './retest';
 import { runGremlins } from './run';
 
 /** It excludes whole files or mutators only. */
@@ -7,8 +6,11 @@ export const gremlins: MutationTool = {
   id: 'gremlins',
   name: 'Gremlins',
   timeoutSetting: '`--timeout-coefficient 100`',
-  progress: { verdict: /^ *(?:(?<survived>LIVED|NOT COVERED)|KILLED|TIMED OUT|NOT VIABLE) [A-Z_]+ at / },
   mechanism: null,
   runner: runGremlins,
-  retester: goRetester,
+  // The spaces keep `a-+b` from turning into `a++b`.
+  codeOf: ({ replacement }) => ` ${replacement} `,
+  causes: [
+    [/^/, 'it measures coverage first, with the tags and packages of `.gremlins.yaml` and not those of `[run.args]`.'],
+  ],
 };

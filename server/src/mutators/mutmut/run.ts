@@ -1,10 +1,12 @@
-import { baseName, leavesRoot } from '../../base/paths';
+import { leavesRoot } from '../../base/paths';
 import { fnmatch } from '../../base/wildcard';
+import { isMeasurable } from '../../languages/code';
 import type { Step } from '../../model/run';
 import type { Package } from '../../toolchains/package';
-import { mutmutFolder, productCode, pytestOptions } from '../../toolchains/python/tests';
+import { mutmutFolder, pytestOptions } from '../../toolchains/python/tests';
 import { pythonEnvironment } from '../../toolchains/python/environment';
-import { mutationKinds, type MutationRunner, type Narrowing, type StepPlace, type Target } from '../run';
+import { mutationKinds, type MutationRunner, type Narrowing, narrowRun, type StepPlace, type Target } from '../run';
+import { settingsFor } from './settings';
 
 export const runMutmut: MutationRunner = { toolchains: ['Python'], mutates: /\.py$/, takesFunctions: true, steps };
 
@@ -20,7 +22,9 @@ function steps(home: Package, narrowing: Narrowing | null, place: StepPlace): St
     PYTHONUTF8: '1',
     ...pytestOptions(home.argumentsFor('pytest'), home.machine.variable('PYTEST_ADDOPTS')),
   };
-  const files = narrowing?.targets.map(({ file }) => file) ?? home.files.filter((file) => file.endsWith('.py'));
+  const files =
+    narrowing?.targets.map(({ file }) => file) ??
+    home.files.filter((file) => file.endsWith('.py') && isMeasurable(file));
   return [
     {
       tool: 'mutmut',
@@ -28,11 +32,15 @@ function steps(home: Package, narrowing: Narrowing | null, place: StepPlace): St
       into: place.nextFolder(),
       kinds: mutationKinds,
       programFolders: environment.programFolders,
-      obstacle: environment.lacks('mutmut') ?? missingSettings(home) ?? (leavesRoot(output) ? outside : undefined),
+      obstacle: environment.lacks('mutmut') ?? (leavesRoot(output) ? outside : undefined),
       testsFailed: /^FAILED \S+::|Failed to run clean test/,
       commands: [{ words: [...environment.start('mutmut'), 'run', ...patterns], env }],
-      keepFromCopy: (read) => resultsOf(files, patterns, (file) => read(`${output}/${file}`)),
-      ...(narrowing && { narrow: { nothingToMutate: /Filtered for specific mutants, but nothing matches/ } }),
+      inCopy: {
+        texts: settingsFor(home, files),
+        without: output,
+        keep: (read) => resultsOf(files, patterns, (file) => read(`${output}/${file}`)),
+      },
+      ...(narrowing && { narrow: narrowRun(home, narrowing, /Filtered for specific mutants, but nothing matches/) }),
     },
   ];
 }
@@ -69,17 +77,4 @@ function resultsOf(
     kept['mutants/mutmut-stats.json'] = read('mutmut-stats.json') ?? '{}';
   }
   return kept;
-}
-
-/** mutmut guesses only `lib`, `src` and the folder's own name. */
-function missingSettings(home: Package): string | undefined {
-  const sources = productCode(home);
-  const own = baseName(home.absolute(''));
-  const isGuessed = ['lib', 'src', own, own.replaceAll('-', '_'), `${own}.py`].some((name) => sources.includes(name));
-  if (
-    isGuessed ||
-    /^\s*(?:source_paths|paths_to_mutate)\s*[=:]/m.test(`${home.read('pyproject.toml')}\n${home.read('setup.cfg')}`)
-  )
-    return undefined;
-  return `mutmut cannot tell where the source is. Add this to pyproject.toml:\n[tool.mutmut]\nsource_paths = ${JSON.stringify(sources)}`;
 }

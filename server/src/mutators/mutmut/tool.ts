@@ -1,6 +1,5 @@
 import type { MutationTool } from '../tool';
 import { mutmutPragmas } from './pragmas';
-import { mutmutRetester } from './retest';
 import { runMutmut } from './run';
 
 export const mutmut: MutationTool = {
@@ -11,5 +10,19 @@ export const mutmut: MutationTool = {
   progress: { totals: /^(?<tested>\d+)\/\d+ +🎉.*🙁 (?<survived>\d+)/u },
   mechanism: mutmutPragmas,
   runner: runMutmut,
-  retester: mutmutRetester,
+  causes: [
+    [/RecursionError/, 'it wraps each function in another, which doubles the depth of a recursion.'],
+    [
+      /ModuleNotFoundError|FileNotFoundError/,
+      'it runs the tests in a folder of its own, which lacks a file that they need. Name it in `also_copy`.',
+    ],
+    [
+      /could not find any test case|Stopping early/i,
+      'the tests import the code under another name than its path gives, or from an installed copy.',
+    ],
+    [
+      /^/,
+      'it renames and wraps each function, and runs the tests several times in one process. A test that inspects code, or keeps state, then fails.',
+    ],
+  ],
 };

@@ -1,31 +1,12 @@
-// How Maven and Gradle are told what PIT should do, in a run and in a re-test alike.
+// How Maven and Gradle are told what PIT should do.
 import { ancestorsOf, folderOf, joinPath } from '../../base/paths';
 import type { ProjectFiles } from '../../model/project-files';
-import type { Codebase } from '../tool';
 
-export const buildFileNames = ['pom.xml', 'build.gradle', 'build.gradle.kts'];
+const buildFileNames = ['pom.xml', 'build.gradle', 'build.gradle.kts'];
 
 /** The nearest folder above a file that has a build file. */
 export function moduleOf(file: string, files: Pick<ProjectFiles, 'has'>): string | undefined {
   return ancestorsOf(folderOf(file)).find((folder) => buildFileNames.some((name) => files.has(joinPath(folder, name))));
-}
-
-export interface Build {
-  readonly program: 'mvn' | 'gradle';
-  /** The folder of the whole build, which holds the module's parents and siblings. */
-  readonly root: string;
-  /** The name of each module's folder of output. */
-  readonly output: string;
-}
-
-export function buildOf(module: string, { files }: Codebase): Build {
-  const holding = (...names: string[]): string[] =>
-    ancestorsOf(module).filter((folder) => names.some((name) => files.has(joinPath(folder, name))));
-  if (holding('build.gradle', 'build.gradle.kts')[0] === module)
-    return { program: 'gradle', root: holding('settings.gradle', 'settings.gradle.kts')[0] ?? module, output: 'build' };
-  const listsModules = (folder: string): boolean =>
-    files.text(joinPath(folder, 'pom.xml'))?.text.includes('<module>') ?? false;
-  return { program: 'mvn', root: holding('pom.xml').findLast(listsModules) ?? module, output: 'target' };
 }
 
 /** What PIT is to do besides writing XML. Whatever is left out stays as the build has it. */

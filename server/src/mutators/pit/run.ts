@@ -4,7 +4,7 @@ import type { Step } from '../../model/run';
 import { buildFilesOf, gradleOf } from '../../toolchains/gradle/gradle';
 import { mavenOf, pomsOf, pomText } from '../../toolchains/maven/maven';
 import type { Package } from '../../toolchains/package';
-import { mutationKinds, type MutationRunner, type Narrowing, type Target } from '../run';
+import { mutationKinds, type MutationRunner, type Narrowing, narrowRun, type Target } from '../run';
 import { gradleStatements, groovyString, mavenArguments, moduleOf, type Settings } from './builds';
 
 export const runPit: MutationRunner = {
@@ -19,7 +19,7 @@ export const runPit: MutationRunner = {
     return [...byModule].map(([module, targets]) => {
       const narrow = {
         pathsFrom: joinPath(home.folder, module),
-        nothingToMutate: /No mutations found/,
+        ...narrowRun(home, { ...narrowing, targets }, /No mutations found/),
       };
       return { ...stepOf(home, { module, targets }, place.nextFolder()), narrow };
     });
@@ -68,29 +68,43 @@ const mavenPlugin = `<plugin>
 
 function mavenStep(home: Package, part: Part | null, into: string): Step {
   const { words, obstacle } = mavenOf(home);
+  const poms = pomsOf(home);
+  const fixed = poms.filter((pom) => part !== null && unfixedPom(home.read(pom)) !== home.read(pom));
+  const written = joinPath(part?.module ?? '', 'target/unproven');
+  const inCopy: Step['inCopy'] = {
+    texts: Object.fromEntries(fixed.map((pom) => [pom, unfixedPom(home.read(pom))])),
+    without: written,
+    keep(read): Record<string, string> {
+      const report = read(`${written}/mutations.xml`);
+      return report === null ? {} : { 'mutations.xml': report };
+    },
+  };
+  const settings = settingsOf(home, part, fixed.length === 0 ? into : home.absolute(written));
   return {
     ...common,
     folder: home.folder,
     into,
-    fixedReportFolders: part === null ? pomsOf(home).map((pom) => joinPath(folderOf(pom), 'target/pit-reports')) : [],
-    commands: [{ words: [...words, ...mavenArguments(part?.module ?? '', settingsOf(home, part, into))] }],
+    fixedReportFolders: part === null ? poms.map((pom) => joinPath(folderOf(pom), 'target/pit-reports')) : [],
+    commands: [{ words: [...words, ...mavenArguments(part?.module ?? '', settings)] }],
     obstacle: obstacle ?? pomObstacle(home, part !== null),
+    ...(fixed.length > 0 && { inCopy }),
   };
 }
 
-/** What a POM sets cannot be changed from the command line. */
+/** What a POM sets cannot be changed from the command line. A narrow run then happens in the kept copy, without it. */
+function unfixedPom(pom: string): string {
+  const setting =
+    /<(targetClasses|reportsDirectory|outputFormats|timestampedReports|withHistory|history\w+File)>[^]*?<\/\1>/g;
+  return pom.replace(/pitest-maven<[^]*?<\/plugin>/g, (plugin) => plugin.replace(setting, ''));
+}
 function pomObstacle(home: Package, isNarrow: boolean): string | undefined {
   const poms = pomText(home);
   if (usesJupiter(home) && !poms.includes('pitest-junit5-plugin'))
     return `PIT needs its JUnit 5 plug-in. Add this under <build><plugins> in pom.xml:\n${mavenPlugin}`;
   const settings = (poms.match(/pitest-maven<[^]*?<\/plugin>/g) ?? []).join();
-  if (/<outputFormats>/.test(settings) && !/>[^<]*XML/.test(settings))
-    return 'PIT is set to write no XML. Add this to its <outputFormats> in pom.xml:\n<param>XML</param>';
-  const fixed = isNarrow ? /<(targetClasses|reportsDirectory)>(?!\s*\$\{\1\})/.exec(settings)?.[1] : undefined;
-  if (fixed === undefined) return undefined;
-  return `pom.xml sets PIT's <${fixed}>, which a narrow run must change. Move the value to <properties>, with commas between its parts:\n<${fixed}>…</${fixed}>`;
+  if (isNarrow || !/<outputFormats>/.test(settings) || />[^<]*XML/.test(settings)) return undefined;
+  return 'PIT is set to write no XML. Add this to its <outputFormats> in pom.xml:\n<param>XML</param>';
 }
-
 function gradleStep(home: Package, part: Part | null, into: string): Step {
   const { words, obstacle } = gradleOf(home);
   const narrowed =

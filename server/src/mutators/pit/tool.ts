@@ -1,5 +1,4 @@
 import type { MutationTool } from '../tool';
-import { pitRetester } from './retest';
 import { runPit } from './run';
 
 /** It excludes whole classes or methods only. */
@@ -9,5 +8,14 @@ export const pit: MutationTool = {
   timeoutSetting: '`timeoutConstant` or `timeoutFactor` in its configuration',
   mechanism: null,
   runner: runPit,
-  retester: pitRetester,
+  causes: [
+    [
+      /Unsupported class file|minion exited abnormally/i,
+      'this release of PIT does not know the Java or the JUnit of the project. Update PIT and its JUnit plug-in.',
+    ],
+    [
+      /^/,
+      "it runs the tests in its own order, and without the build's settings for them, such as system properties and excludes.",
+    ],
+  ],
 };

@@ -1,12 +1,14 @@
 import { commandLine } from '../../base/command-line';
 import { baseName, folderOf } from '../../base/paths';
-import { glob } from '../../base/wildcard';
-import type { Step } from '../../model/run';
+import { isMeasurable } from '../../languages/code';
+import type { FilePart, Step } from '../../model/run';
 import { recordsFolder } from '../../model/stamp';
 import { isInstalled, lacksPackages, programFoldersOf, programOf } from '../../toolchains/node/manifest';
 import { runnerOf, testStep } from '../../toolchains/node/tests';
 import type { Package } from '../../toolchains/package';
-import { mutationKinds, type MutationRunner, type Narrowing, type StepPlace, type Target } from '../run';
+import { exampleFolder } from '../../toolchains/packages';
+import { mutationKinds, type MutationRunner, type Narrowing, narrowRun, type StepPlace } from '../run';
+import optionsCode from './options.cjs?raw';
 
 export const runStryker: MutationRunner = {
   toolchains: ['JavaScript and TypeScript'],
@@ -15,15 +17,14 @@ export const runStryker: MutationRunner = {
 };
 
 /** In the order in which Stryker looks for them. */
-export const configNames = ['', '.'].flatMap((dot) =>
+const configNames = ['', '.'].flatMap((dot) =>
   ['conf', 'config'].flatMap((word) => ['json', 'js', 'mjs', 'cjs'].map((end) => `${dot}stryker.${word}.${end}`)),
 );
 
 function steps(home: Package, narrowing: Narrowing | null, place: StepPlace): Step[] {
   const own = configNames.find((name) => home.has(name));
   const settings = own === undefined ? '' : home.read(own);
-  const targets = narrowing?.targets.filter(({ file }) => narrowing.changedSince === null || isMutated(settings)(file));
-  if (targets?.length === 0) return [];
+  const targets = narrowing?.targets;
   const into = place.nextFolder();
   const runner = runnerOf(home) ?? '';
   const plugin =
@@ -43,17 +44,29 @@ function steps(home: Package, narrowing: Narrowing | null, place: StepPlace): St
     ...(targets && { incremental: false, incrementalFile: `${into}/scratch/incremental`, allowEmpty: true }),
   };
   const config = `${into}/stryker.config.mjs`;
+  const [options, startsFile] = [`${into}/options.cjs`, `${into}/scratch/starts`];
+  const wanted = targets?.map((target) => ({
+    file: target.file,
+    patterns: rangesOf(target),
+    isNamed: narrowing?.changedSince === null,
+  }));
+  const lists = [wanted ?? null, usualSources(home), testCode].map((list) => JSON.stringify(list));
   const text = `import { pathToFileURL } from 'node:url';
+import ours from './options.cjs';
 const own = ${own === undefined ? JSON.stringify(defaults) : loading(home.absolute(own), settings)};
 export default {
   ...own,
+  ...ours.runnerOptions(own, ${JSON.stringify(startsFile)}),
   ...${JSON.stringify(overrides)},
+  mutate: ours.mutateList(own, ${lists.join(', ')}),
   ignorePatterns: [...(own.ignorePatterns ?? []), own.tempDirName ?? '.stryker-tmp', '.stryker-tmp-*', '${recordsFolder}'],${
     targets ? '\n  thresholds: { ...own.thresholds, break: null },' : ''
   }
 };
 `;
-  const mutate = targets ? ['--mutate', targets.flatMap(rangesOf).join()] : [];
+  // Where no list of the project's has a say, the command line shows what is mutated.
+  const isPlain = targets !== undefined && (own === undefined || narrowing?.changedSince === null);
+  const mutate = isPlain && targets.length <= 20 ? ['--mutate', targets.flatMap(rangesOf).join()] : [];
   return [
     {
       tool: 'Stryker',
@@ -61,7 +74,8 @@ export default {
       into,
       kinds: mutationKinds,
       commands: [{ words: [...programOf(home, core, 'stryker'), 'run', config, ...mutate] }],
-      inputs: { [config]: text },
+      inputs: { [config]: text, [options]: optionsCode },
+      ...((own !== undefined || plugin !== null) && { startsFile }),
       programFolders: programFoldersOf(home),
       obstacle: lacksPackages(
         home,
@@ -75,7 +89,7 @@ export default {
       // Its own `break` threshold, which the gate reads from the report.
       isHarmless: (_, lines) => lines.some((line) => line.includes('under breaking threshold')),
       testsFailed: /There were failed tests in the initial test run/,
-      ...(targets && { narrow: { nothingToMutate: /with 0 mutant\(s\)/ } }),
+      ...(narrowing && { narrow: narrowRun(home, narrowing, /with 0 mutant\(s\)/) }),
     },
   ];
 }
@@ -99,25 +113,19 @@ function loading(path: string, text: string): string {
   return `(await import(pathToFileURL(${JSON.stringify(path)}))).default`;
 }
 
-function rangesOf({ file, lines }: Target): string[] {
+function rangesOf({ file, lines }: FilePart): string[] {
   // Stryker takes each path for a glob, and splits the list at commas.
   const path = file.replace(/[[*?(]/g, '[$&]').replaceAll(',', '?');
   return lines === null ? [path] : lines.map(({ first, last }) => `${path}:${first}-${last}`);
 }
 
-/** `--mutate` replaces the project's own list, so a changed file that the list leaves out is left out here. */
-function isMutated(settings: string): (file: string) => boolean {
-  const list = /\bmutate["']?\s*:\s*\[((?:\s*(?:"[^"]*"|'[^']*')\s*,?)*)\s*\]/.exec(settings)?.[1];
-  if (list === undefined) return (file) => /\bmutate["']?\s*:/.test(settings) || /^(?:src|lib)\//.test(file);
-  const rules = [...list.matchAll(/"([^"]*)"|'([^']*)'/g)].map(([, double, single]) => {
-    const pattern = (double ?? single ?? '').replace(/:\d.*/, '');
-    const excludes = pattern.startsWith('!');
-    // Our globs have no groups such as `!(a|b)`. Taking them for `*` can only mutate more.
-    const plain = pattern.replace(/^!?(?:\.\/)?/, '');
-    return {
-      excludes,
-      matches: glob(excludes ? plain : plain.replace(/[!?+*@]\([^)]*\)/g, '*').replace(/(?<!\/|^)\*{2,}/g, '*')),
-    };
-  });
-  return (file) => rules.findLast(({ matches }) => matches(file))?.excludes === false;
+const testCode = ['**/{test,tests,__tests__,__mocks__,spec,e2e}/**', '**/*.{test,spec,d,config}.*'];
+
+/** Stryker's own default finds nothing outside `src` and `lib`. */
+function usualSources({ files }: Package): string[] {
+  const sources = files.filter((file) => runStryker.mutates.test(file) && isMeasurable(file));
+  const isUsual = sources.some((file) => /^(?:src|lib)\//.test(file));
+  return isUsual
+    ? ['{src,lib}/**/*.{cjs,mjs,js,ts,mts,cts,jsx,tsx,html,vue,svelte}']
+    : sources.filter((file) => !exampleFolder.test(file)).flatMap((file) => rangesOf({ file, lines: null }));
 }

@@ -1,6 +1,5 @@
 import type { MutationTool } from '../tool';
 import { strykerComments } from './comments';
-import { strykerRetester } from './retest';
 import { runStryker } from './run';
 
 export const stryker: MutationTool = {
@@ -14,5 +13,26 @@ export const stryker: MutationTool = {
   },
   mechanism: strykerComments,
   runner: runStryker,
-  retester: strykerRetester,
+  // It gives a piece of the syntax tree, and `&&` made `||` must not take in the operands around it.
+  codeOf({ mutator, range, replacement }, { text }) {
+    const around =
+      range === null
+        ? ''
+        : `${text.slice(0, range.start).trimEnd().slice(-2)} ${text.slice(range.end).trimStart().slice(0, 2)}`;
+    return mutator === 'LogicalOperator' && /&&|\|\||\?\?/.test(around) ? `(${replacement})` : (replacement ?? '');
+  },
+  causes: [
+    [
+      /Cannot find (?:module|package)|Failed to (?:load|resolve)|ENOENT/,
+      'it runs the tests in a sandbox, which lacks a file that they need, such as the output of a build or a file outside the package.',
+    ],
+    [
+      /No tests were (?:found|executed)/,
+      'its plug-in finds no test that imports the mutated files, as when the tests use a build.',
+    ],
+    [
+      /^/,
+      'its plug-in starts the runner itself, in threads and without `pretest`, and the code that it instruments has other lines.',
+    ],
+  ],
 };

@@ -1,6 +1,6 @@
 import { mutantOf } from '../../analysis/trials/placed-faults';
 import { codeBlock, plainMarkdown } from '../../base/markdown';
-import { age, excerpt, someOf } from '../../base/words';
+import { age, excerpt } from '../../base/words';
 import type { PlacedFault } from '../../model/trial';
 import { mutantDiff } from '../mutant-diff';
 import type { HoverParts } from './parts';
@@ -30,9 +30,10 @@ export function faultSections(line: number, parts: HoverParts): string[] {
 function stateOf({ replay, outdated }: PlacedFault): string {
   if (replay === null) return 'A test must fail under this change. It has not been replayed on this machine.';
   const when = age(replay.at, Date.now());
-  const by = replay.tests.length === 0 ? '' : ` by ${plainMarkdown(someOf(replay.tests))}`;
+  const by = replay.killer === null ? '' : ` by ${plainMarkdown(excerpt(replay.killer, 80))}`;
   const verdict = replay.noticed
     ? `Noticed ${when}${by}.`
     : `No test noticed it ${when}. Replay it once you have added one.`;
-  return outdated ? `${verdict} This file has changed since.` : verdict;
+  if (outdated) return `${verdict} Its code has changed since.`;
+  return replay.isDue ? `${verdict} The tests have changed since.` : verdict;
 }

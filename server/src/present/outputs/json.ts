@@ -1,6 +1,7 @@
 import { type Figure, roundedPercent } from '../../analysis/gate/figures';
 import { productFigures } from '../../analysis/gate/product-figures';
 import { isRunOfTimeouts } from '../../analysis/mutants/timeouts';
+import { sum } from '../../base/collections';
 import type { Finding } from '../../model/finding';
 import type { Output } from './output';
 
@@ -18,6 +19,7 @@ export const json: Output = function* (verdict) {
     yield `${start === 0 ? '' : ','}\n${part.join(',\n')}`;
   }
   const figures = productFigures(evidence.files);
+  const stored = evidence.files.flatMap((own) => own.stored ?? []);
   const rest = {
     coverage: evidence.files.flatMap(({ file, coverage }) =>
       coverage === null
@@ -40,6 +42,11 @@ export const json: Output = function* (verdict) {
       score: mutation.total === 0 || isRunOfTimeouts(mutation) ? null : roundedPercent(mutation),
       timeout: mutation.timeout,
       reviewed: mutation.reviewed,
+      ...(stored.length > 0 && {
+        due: sum(stored, ({ due }) => due.length),
+        notBuilt: sum(stored, ({ unbuilt }) => unbuilt),
+        invalid: sum(stored, ({ invalid }) => invalid),
+      }),
     },
     mutationReach: mutation && verdict.mutationReach,
     artifacts: verdict.reports.map(({ path, format, status, message, unmatched }) => ({

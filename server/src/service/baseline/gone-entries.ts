@@ -3,6 +3,7 @@ import type { FileResult } from '../../analysis/file-analysis';
 import { whyNoScore } from '../../analysis/gate/mutation-reach';
 import { groupBy } from '../../base/collections';
 import { isMeasurable } from '../../languages/code';
+import { resultsFolder } from '../../model/results';
 import type { BaselineEntry } from '../../reviews/baseline/baseline-text';
 import { contentOf, type SkipKey } from '../../reviews/baseline/entry-keys';
 import { hasLeftItsPlace, ownTitleOf } from '../../reviews/baseline/moved-entries';
@@ -40,7 +41,8 @@ function decidedMutantsOf({ file, text, allMutants, findings }: FileResult): (en
   const places = new MutantPlaces(file, text, allMutants);
   const reviewed = new Set(findings.filter(({ state }) => state === 'reviewed').map(({ mutant }) => mutant));
   const decided = allMutants
-    .filter((one) => !one.outdated && (one.status === 'killed' || one.status === 'timeout' || reviewed.has(one)))
+    // A timeout may only mean that the machine was busy.
+    .filter((one) => !one.outdated && ((one.status === 'killed' && one.verdict?.isDue !== true) || reviewed.has(one)))
     .map((mutant) => {
       const spot = mutant.range === null ? null : places.spotOf(mutant, mutant.range);
       return { content: spot === null ? mutant.id : spot.code + spot.change, line: spot?.line };
@@ -53,9 +55,8 @@ function decidedMutantsOf({ file, text, allMutants, findings }: FileResult): (en
 function isMutatedAsItIs(result: FileResult): boolean {
   const { reports, outdatedReports } = result;
   const own = reports.filter(({ kind }) => kind === 'mutation');
-  return (
-    own.length > 0 && !own.some(({ path }) => outdatedReports.includes(path)) && whyNoScore([result]) === undefined
-  );
+  const paths = [resultsFolder, ...own.map(({ path }) => path)];
+  return own.length > 0 && !paths.some((path) => outdatedReports.includes(path)) && whyNoScore([result]) === undefined;
 }
 
 /** Code that went to a file which this run left out still has its survivors, for all that anyone knows. */

@@ -1,41 +1,43 @@
 import { resolve } from 'node:path';
-import { fingerprintOf } from '../../analysis/mutants/mutant-findings';
+import { breaksSyntax } from '../../analysis/trials/parse-check';
+import { applyEdits } from '../../base/edit';
 import { isWithin } from '../../base/paths';
-import type { Span } from '../../base/source-text';
+import { SourceText, type Span } from '../../base/source-text';
 import { count } from '../../base/words';
 import { placeOf } from '../../model/findings';
 import { filesOf, type Plan, refusal, type Refusal } from '../../model/plan';
 import { isRealReason, minimumReasonLength } from '../../model/reason';
-import type { Fault, FaultResult, ReplayResult, SavedFault } from '../../model/trial';
+import {
+  type Fault,
+  faultMutator,
+  type FaultResult,
+  ownTool,
+  type ReplayResult,
+  type SavedFault,
+} from '../../model/trial';
 import { faultAt, faultId, faultSite } from '../../reviews/faults/fault-site';
 import { faultsFormat } from '../../reviews/faults/format';
 import { withWriteLock, writeEdits } from '../../workspace/disk/write';
 import { Project } from '../../workspace/project';
-import { judgeFault } from './judge-fault';
-import {
-  NoVerdict,
-  type Opened,
-  type Runs,
-  Trial,
-  type TrialOptions,
-  type TrialWatcher,
-  withoutVerdict,
-} from './trial';
+import { NoVerdict, withoutVerdict } from '../../runs/trials/no-verdict';
+import { Recorder } from '../../runs/trials/recorder';
+import type { Outcome, Subject } from '../../runs/trials/subject';
+import { testMutants } from '../../runs/trials/test-mutants';
+import { Trial, type TrialOptions, type TrialWatcher } from '../../runs/trials/trial';
+import type { Analysed } from '../judged';
+import { answerTo } from './fault-answer';
 
-export type { Opened, TrialOptions, TrialWatcher };
-
+export type { TrialOptions, TrialWatcher };
+export type Opened = Pick<Analysed, 'project'>;
 export interface FaultRequest extends TrialOptions {
   /** Absolute, or from the opened folder. */
   readonly file: string;
   readonly original: string;
   readonly replacement: string;
-  /** Take no earlier pass of the tests on trust, as before the fault is saved. */
-  readonly afresh?: boolean;
 }
 
-/** For this long, a pass of the tests holds for the next fault on the same files. */
-const trustedMilliseconds = 10 * 60_000;
-const unstored = '`unproven check` will not know of this verdict, since the cache folder cannot be written.';
+/** For each result, what stores its verdict once the fault is saved. It gives the reasons why that failed. */
+const keepers = new WeakMap<FaultResult, () => string[]>();
 
 /** Runs the tests against one fault, in a copy of the project. Never throws. */
 export async function tryFault(opened: Opened, request: FaultRequest, watcher: TrialWatcher): Promise<FaultResult> {
@@ -43,18 +45,16 @@ export async function tryFault(opened: Opened, request: FaultRequest, watcher: T
   const file = root.nameOf(resolve(root.absolute(root.scope), request.file));
   const fault = { file, original: request.original, replacement: request.replacement };
   try {
-    const trial = await Trial.open(opened, request, watcher);
-    lineOf(trial, fault);
-    const passedSince = Date.now() - (request.afresh === true ? 0 : trustedMilliseconds);
-    const result = await trial.inCopy((runs) => tryIn(runs, fault, passedSince));
-    const { faults } = (await trial.project.analysis()).reviews.lists;
-    const isSaved = faults.some(({ id }) => id === faultId(fault));
-    return !isSaved || record(trial.project, result) ? result : { ...result, notes: [...result.notes, unstored] };
+    return await Trial.use(opened.project, { ...request, withUnsaved: true }, watcher, async (trial) => {
+      const [result] = (await tryAll(trial, [fault])) as [FaultResult];
+      const { faults } = (await trial.project.analysis()).reviews.lists;
+      const troubles = faults.some(({ id }) => id === faultId(fault)) ? keep(result) : [];
+      return troubles.length === 0 ? result : { ...result, notes: [...result.notes, ...troubles] };
+    });
   } catch (error) {
     return { ...withoutVerdict(error, watcher.signal), fault, line: null, tests: [] };
   }
 }
-
 /** The fault for a selection in a file, which is named from the root. Null when the file cannot be read. */
 export function selectedFault({ project }: Opened, file: string, span: Span, replacement: string): Fault | null {
   const text = project.files.text(file);
@@ -67,35 +67,20 @@ export async function replayFaults(
   request: TrialOptions & { readonly ids?: readonly string[] },
   watcher: TrialWatcher & { onResult?(result: ReplayResult['faults'][number]): void },
 ): Promise<ReplayResult> {
-  const results: ReplayResult['faults'][number][] = [];
   try {
-    const trial = await Trial.open(opened, request, watcher);
-    const { lists } = (await trial.project.analysis()).reviews;
-    const invalid =
-      request.ids === undefined ? lists.invalidFaults().map((one) => `${placeOf(one)}: ${one.message}`) : [];
-    const isWanted = ({ id, file }: SavedFault): boolean =>
-      request.ids?.includes(id) ?? isWithin(trial.project.root.scope, file);
-    const faults = lists.faults.filter(isWanted);
-    if (faults.length + invalid.length === 0)
-      throw new NoVerdict(`There is no saved fault in a ${faultsFormat.fileName}. Add one with --save.`);
-    const startedAt = Date.now();
-    await trial.inCopy(async (runs) => {
-      for (const fault of faults) {
-        const result = { ...(await tryIn(runs, fault, startedAt)), fault };
-        watcher.signal.throwIfAborted();
-        results.push(result);
-        watcher.onResult?.(result);
-      }
-      // Something that broke on the way, such as a database, would have made every later fault look noticed.
-      for (const step of runs.unconfirmed.values()) await runs.mustPass(step, true);
+    return await Trial.use(opened.project, { ...request, withUnsaved: true, afresh: true }, watcher, async (trial) => {
+      const { lists } = (await trial.project.analysis()).reviews;
+      const invalid =
+        request.ids === undefined ? lists.invalidFaults().map((one) => `${placeOf(one)}: ${one.message}`) : [];
+      const isWanted = ({ id, file }: SavedFault): boolean =>
+        request.ids?.includes(id) ?? isWithin(trial.project.root.scope, file);
+      const faults = lists.faults.filter(isWanted);
+      if (faults.length + invalid.length === 0)
+        throw new NoVerdict(`There is no saved fault in a ${faultsFormat.fileName}. Add one with --save.`);
+      const results = await tryAll(trial, faults, (result) => watcher.onResult?.(result));
+      const notes = [...invalid, ...new Set(results.flatMap(keep))];
+      return { ...summaryOf(results, invalid.length), notes, output: [], faults: results };
     });
-    const isStored = results.map((result) => record(trial.project, result)).every(Boolean);
-    return {
-      ...summaryOf(results, invalid.length),
-      notes: [...invalid, ...(isStored ? [] : [unstored])],
-      output: [],
-      faults: results,
-    };
   } catch (error) {
     return { ...withoutVerdict(error, watcher.signal), faults: [] };
   }
@@ -112,7 +97,7 @@ export async function planSave({ project }: Opened, result: FaultResult, reason:
     return { edits: [], summary: `This fault is saved already, in ${twin.entry.file}:${twin.entry.line}.` };
   const plan = lists.planFault(fault, reason.trim());
   if ('refused' in plan) return plan;
-  record(project, result);
+  keep(result);
   const warning = verdict === 'noticed' ? '' : ' It is a survivor until a replay shows that a test notices it.';
   return { edits: plan.edits, summary: `Saved the fault in ${filesOf(plan.edits)}.${warning}` };
 }
@@ -128,35 +113,65 @@ export function saveFault({ project: { root } }: Opened, result: FaultResult, re
   });
 }
 
-async function tryIn(runs: Runs, fault: Fault, passedSince: number): Promise<FaultResult> {
-  let line: number | null = null;
-  try {
-    line = lineOf(runs.trial, fault);
-    return { ...(await judgeFault(runs, fault, passedSince)), output: [], fault, line };
-  } catch (error) {
-    return { ...withoutVerdict(error, runs.trial.watcher.signal), fault, line, tests: [] };
+/** The results are in the order of the faults. */
+async function tryAll<Own extends Fault>(
+  trial: Trial,
+  faults: readonly Own[],
+  onResult?: (result: FaultResult & { fault: Own }) => void,
+): Promise<(FaultResult & { fault: Own })[]> {
+  const { signal } = trial.watcher;
+  const results = new Map<Own, FaultResult & { fault: Own }>();
+  const end = (result: FaultResult & { fault: Own }): void => {
+    results.set(result.fault, result);
+    onResult?.(result);
+  };
+  const subjects: (Subject & { fault: Own; line: number })[] = [];
+  for (const fault of faults) {
+    let line: number | null = null;
+    try {
+      const subject = await subjectOf(trial, fault);
+      const { version, edit } = subject;
+      line = version.text.lineAt(edit.start);
+      const faulty = new SourceText(applyEdits(version.text.text, [edit]));
+      if (await breaksSyntax(trial.project.syntax, fault.file, version.text, faulty))
+        throw new NoVerdict(`With the fault, ${fault.file} does not parse, so no test could judge it.`);
+      subjects.push({ ...subject, fault, line });
+    } catch (error) {
+      end({ ...withoutVerdict(error, signal), fault, line, tests: [] });
+    }
   }
+  await testMutants(trial, subjects, (subject, outcome) => {
+    const { fault, line } = subject;
+    const result = { ...answerTo(fault.file, outcome, signal), fault, line };
+    if (result.verdict !== 'no-verdict') keepers.set(result, () => record(trial, fault, subject, outcome));
+    end(result);
+  });
+  return faults.flatMap((fault) => results.get(fault) ?? []);
 }
 
-function lineOf({ project: { files } }: Trial, fault: Fault): number {
+/** Throws `NoVerdict`. */
+async function subjectOf(trial: Trial, fault: Fault): Promise<Subject> {
   const { file } = fault;
-  const text = files.text(file);
-  const cause = files.whyUnreadable(file);
-  if (text === null)
+  const [version, cause] = [await trial.versionOf(file), trial.project.files.whyUnreadable(file)];
+  if (version === null)
     throw new NoVerdict(cause === null ? `${file} is no file of this project.` : `${file} cannot be read: ${cause}.`);
-  const site = faultSite(fault, text);
-  if ('why' in site) throw new NoVerdict(`${site.why}.`);
-  return text.lineAt(site.start);
+  const edit = faultSite(fault, version.text);
+  if ('why' in edit) throw new NoVerdict(`${edit.why}.`);
+  return { version, edit, isByHand: true, likely: [] };
 }
 
-/** False when the cache cannot be written. */
-function record({ history, files }: Project, { fault, verdict, tests }: FaultResult): boolean {
-  if (verdict === 'no-verdict') return true;
-  const fingerprint = fingerprintOf(fault.file, files);
-  const replay = { at: Date.now(), noticed: verdict === 'noticed', tests: tests.slice(0, 20), fingerprint };
-  return history.replays.record(faultId(fault), replay);
+function keep(result: FaultResult): string[] {
+  return keepers.get(result)?.() ?? [];
 }
 
+function record(trial: Trial, fault: Fault, { version, edit }: Subject, outcome: Outcome): string[] {
+  const recorder = new Recorder(trial);
+  const site = { range: { start: edit.start, end: edit.end }, replacement: edit.text };
+  const names = { tool: ownTool, toolFolder: '', mutator: faultMutator, name: faultId(fault), description: null };
+  recorder.add(version, { ...site, ...names }, outcome);
+  recorder.flush();
+  return [...recorder.troubles];
+}
 function summaryOf(results: readonly FaultResult[], invalid: number): Pick<ReplayResult, 'verdict' | 'message'> {
   const having = (wanted: FaultResult['verdict']): number => results.filter(({ verdict }) => verdict === wanted).length;
   const [missed, unjudged] = [having('not-noticed'), having('no-verdict')];

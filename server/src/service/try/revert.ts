@@ -3,25 +3,20 @@ import { differsInProduct, isProductFile, withTodaysTests } from '../../analysis
 import { isWithin } from '../../base/paths';
 import { count } from '../../base/words';
 import { isTestCode } from '../../languages/code';
-import type { Step } from '../../model/run';
+
 import type { Answer, RevertedOutcome, RevertedTest, RevertResult } from '../../model/trial';
 import { changesSince } from '../../workspace/history/git-changes';
 import { differencesFrom } from '../../workspace/trials/base-files';
 import type { Overlay } from '../../workspace/trials/bench';
 import { commandOnOldCode, testsOnOldCode } from './old-code';
-import { stepsFor } from './steps';
-import {
-  NoVerdict,
-  onlyStatusKnown,
-  type Opened,
-  type Runs,
-  textOf,
-  Trial,
-  type TrialOptions,
-  type TrialWatcher,
-  withoutVerdict,
-} from './trial';
-
+import { SourceText } from '../../base/source-text';
+import { Crew } from '../../runs/trials/crew';
+import { NoVerdict, onlyStatusKnown, withoutVerdict } from '../../runs/trials/no-verdict';
+import { commandsFor, type TestCommand } from '../../runs/trials/test-commands';
+import { Trial, type TrialOptions, type TrialWatcher } from '../../runs/trials/trial';
+import type { Worker } from '../../runs/trials/worker';
+import { decodeText } from '../../workspace/disk/text-files';
+import type { Opened } from './faults';
 export interface RevertRequest extends TrialOptions {
   /** `''` picks the default branch. */
   readonly ref: string;
@@ -38,15 +33,18 @@ interface Change {
 /** Runs the tests that are new or changed since the merge base against the product code as it was then. Never throws. */
 export async function tryRevert(opened: Opened, request: RevertRequest, watcher: TrialWatcher): Promise<RevertResult> {
   try {
-    const trial = await Trial.open(opened, request, watcher);
-    const change = await changeOf(trial, request.ref);
-    return { ...(await trial.inCopy((runs) => judge(runs, change))), reverted: [...change.oldProduct.keys()] };
+    return await Trial.use(opened.project, { ...request, withUnsaved: true, afresh: true }, watcher, async (trial) => {
+      const change = await changeOf(trial, request.ref);
+      const answer = await Crew.inTurn(trial, ({ first }) => judge(first, change));
+      return { ...answer, reverted: [...change.oldProduct.keys()] };
+    });
   } catch (error) {
     return { ...withoutVerdict(error, watcher.signal), tests: [], reverted: [] };
   }
 }
 
-async function changeOf({ project, unsaved }: Trial, wanted: string): Promise<Change> {
+async function changeOf({ project, base: unsaved }: Trial, wanted: string): Promise<Change> {
+  const textOf = (bytes: Buffer): SourceText => new SourceText(decodeText(bytes).text);
   const { git, files, root, syntax } = project;
   const changes = await changesSince(wanted, git, files, undefined);
   if ('error' in changes) throw new NoVerdict(changes.error);
@@ -71,30 +69,28 @@ async function changeOf({ project, unsaved }: Trial, wanted: string): Promise<Ch
 }
 
 async function judge(
-  runs: Runs,
+  worker: Worker,
   { ref, tests, testFiles, oldProduct }: Change,
 ): Promise<Omit<RevertResult, 'reverted'>> {
-  const groups = new Map<string, { step: Step; tests: ChangedTest[] }>();
+  const groups = new Map<string, { command: TestCommand; tests: ChangedTest[] }>();
   const outcomes = new Map<ChangedTest, RevertedOutcome>();
   const notes = oldProduct.size === 0 ? [`No product code has changed since the merge base with ${ref}.`] : [];
   let obstacle: NoVerdict | undefined;
   for (const file of new Set([...tests.map((test) => test.file), ...testFiles])) {
     const own = tests.filter((test) => test.file === file);
     try {
-      for (const step of (await stepsFor(runs, file, false)).slice(-1)) {
-        const key = JSON.stringify(step);
-        groups.set(key, { step, tests: [...(groups.get(key)?.tests ?? []), ...own] });
-      }
+      for (const command of (await commandsFor(worker.trial, file, false)).slice(-1))
+        groups.set(command.key, { command, tests: [...(groups.get(command.key)?.tests ?? []), ...own] });
     } catch (error) {
       if (!(error instanceof NoVerdict)) throw error;
       obstacle ??= error;
     }
   }
   const byStatus: RevertedOutcome[] = [];
-  for (const { step, tests: own } of groups.values()) {
-    if (step.kinds.length === 0) byStatus.push(await commandOnOldCode(runs, step, oldProduct, notes));
+  for (const { command, tests: own } of groups.values()) {
+    if (command.tested === null) byStatus.push(await commandOnOldCode(worker, command, oldProduct, notes));
     else if (own.length > 0)
-      for (const [test, outcome] of await testsOnOldCode(runs, step, own, oldProduct, notes))
+      for (const [test, outcome] of await testsOnOldCode(worker, command, own, oldProduct, notes))
         outcomes.set(test, outcome);
   }
   if (byStatus.length > 0 && outcomes.size === 0)

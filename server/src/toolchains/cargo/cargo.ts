@@ -10,6 +10,7 @@ export const rust: Toolchain = {
   family: 'rust',
   manifests: ['Cargo.toml'],
   lockFiles: ['Cargo.lock'],
+  settings: /(?:^|\/)(?:Cargo\.(?:toml|lock)|\.cargo\/(?:config|mutants)\.toml)$/,
   takesIn: (outer, inner) => isWorkspace(outer) && !isWorkspace(inner) && isMember(outer, inner),
   buildTree: { name: 'target', reports: ['nextest', 'llvm-cov'] },
   dependencies: /^\/rustc\/|(?:^|\/)(?:\.cargo\/(?:registry|git)|\.rustup)\//,

@@ -9,6 +9,7 @@ export const go: Toolchain = {
   manifests: ['go.mod', 'go.work'],
   packageManifests: ['go.mod'],
   lockFiles: ['go.sum', 'go.work.sum'],
+  settings: /(?:^|\/)(?:go\.(?:mod|sum|work)|\.gremlins\.ya?ml)$/,
   foreignFolders: ['vendor', 'testdata'],
   dependencies: /^\/usr\/(?:local\/)?go\/|(?:^|\/)pkg\/mod\//,
   takesIn: (outer, inner) => outer.has('go.work') && !inner.has('go.work') && isInWorkspace(inner),
@@ -39,6 +40,12 @@ export function goFlags(words: readonly string[], before = ''): Record<string, s
   return words.length === 0 ? {} : { GOFLAGS: (before + flags).trim() };
 }
 
+/** `[run.args]` for a program that `go test -c` has built. Null where they choose tests, or how that program starts. */
+export function testProgramFlags(words: readonly string[]): string[] | null {
+  if (words.some((word) => /^--?(?:run|skip|args|exec)\b/.test(word))) return null;
+  return words.some((word) => /^--?short$/.test(word)) ? ['-test.short'] : [];
+}
+
 /** The modules that one run tests. */
 export function modulesOf(home: Package): Package[] {
   return [...(home.has('go.mod') && (!home.has('go.work') || isInWorkspace(home)) ? [home] : []), ...home.members];
@@ -63,6 +70,7 @@ function testStep(home: Package, request: TestRequest): Step {
   const words = ['go', 'test', '-json', ...own, ...(request.coverage ? coverage : []), ...patterns];
   return home.step('go test', request, {
     commands: [{ words, env: goVariables(home), output: { file: `${request.into}/go-test.json` } }],
+    ...(request.coverage && { tracedWith: own }),
     obstacle: home.hasProgram('go') ? undefined : 'Go is not on the PATH. Install it from https://go.dev/dl.',
   });
 }

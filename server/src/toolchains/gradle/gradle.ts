@@ -9,6 +9,7 @@ export const gradle: Toolchain = {
   family: 'java',
   manifests: ['settings.gradle', 'settings.gradle.kts', 'build.gradle', 'build.gradle.kts'],
   packageManifests: ['build.gradle', 'build.gradle.kts'],
+  settings: /\.gradle(?:\.kts)?$|(?:^|\/)(?:gradle\.(?:properties|lockfile)|libs\.versions\.toml)$/,
   takesIn: (_, inner) => !inner.has('settings.gradle') && !inner.has('settings.gradle.kts'),
   buildTree: { name: 'build', reports: ['reports', 'test-results'] },
   foreignFolders: ['.gradle'],
@@ -34,6 +35,8 @@ const alwaysRun = `allprojects {
   tasks.withType(Test).configureEach {
     outputs.upToDateWhen { false }
     outputs.cacheIf { false }
+    // A trial names a few tests, which most modules do not have.
+    filter.failOnNoMatchingTests = false
   }
 }
 `;

@@ -7,6 +7,7 @@ export const maven: Toolchain = {
   name: 'Maven',
   family: 'java',
   manifests: ['pom.xml'],
+  settings: /(?:^|\/)pom\.xml$/,
   takesIn: (outer, inner) => listedModules(outer, '').includes(relativeTo(outer.folder, inner.folder)),
   buildTree: {
     name: 'target',

@@ -6,6 +6,8 @@ export const javascript: Toolchain = {
   name: 'JavaScript and TypeScript',
   family: 'javascript',
   manifests: ['package.json'],
+  settings:
+    /(?:^|\/)(?:package(?:-lock)?\.json|pnpm-lock\.yaml|(?:yarn|bun)\.lock|\.mocharc\.\w+|\.?(?:vitest|vite|jest|ava|babel|stryker)\.(?:[\w-]+\.)?(?:conf|config|workspace)\.\w+)$/,
   buildTree: { name: 'build' },
   foreignFolders: ['node_modules', '__fixtures__'],
   caches: ['node_modules'],

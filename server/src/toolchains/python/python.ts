@@ -19,6 +19,8 @@ export const python: Toolchain = {
     says: (text) =>
       /doctest-glob|DocFileSuite|testfile\(|[Ss]ybil|markdown-docs|codeblocks|mktestdocs|find_examples/.test(text),
   },
+  settings:
+    /(?:^|\/)(?:pyproject\.toml|setup\.cfg|tox\.ini|\.?pytest\.(?:ini|toml)|conftest\.py|(?:uv|poetry|pdm|Pipfile)\.lock|requirements[\w-]*\.txt)$/,
   lockFiles: ['uv.lock'],
   lists: (outer) => outer.read('pyproject.toml').includes('[tool.uv.workspace]'),
   hasTests: (_, files) => files.some(holdsTests),

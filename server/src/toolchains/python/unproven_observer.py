@@ -14,6 +14,8 @@ import tempfile
 import time
 from typing import Any, Iterator
 
+from unproven_selection import PytestSelection, hook, steer_unittest
+
 REQUEST: dict[str, Any] = json.loads(os.environ.get("UNPROVEN_OBSERVE") or "{}")
 HERE = os.path.dirname(os.path.abspath(__file__))
 
@@ -35,6 +37,9 @@ class Observation:
 
     def path(self, name: str) -> str:
         return os.path.join(self.folder, name)
+
+    def reach_path(self) -> str:
+        return self.path(f"reach-{os.getpid()}")
 
     def add_to_note(self, **more: Any) -> None:
         self.note.update(more)
@@ -118,15 +123,11 @@ def import_from_source() -> None:
     sys.path[:0] = [os.path.abspath(folder) for folder in REQUEST.get("path", [])]
 
 
-def hook(**options: bool) -> Any:
-    """As `pytest.hookimpl`, which a project without pytest cannot import."""
+def watch_imports() -> None:
+    if "serve" in REQUEST:
+        import unproven_warm
 
-    def mark(function: Any) -> Any:
-        function.pytest_impl = options
-        return function
-
-    return mark
-
+        unproven_warm.watch_imports()
 
 @hook(hookwrapper=True)
 def pytest_load_initial_conftests(early_config: Any) -> Iterator[None]:
@@ -143,6 +144,8 @@ def pytest_load_initial_conftests(early_config: Any) -> Iterator[None]:
         else:
             observation.start_measuring()
         early_config.pluginmanager.register(PytestReports(observation), "unproven-reports")
+        early_config.pluginmanager.register(PytestSelection(REQUEST, observation.reach_path()), "unproven-selection")
+        watch_imports()
     yield
 
 
@@ -243,6 +246,8 @@ def main() -> None:
     hide_from_tests()
     import_from_source()
     cases, status = listen_to_unittest(own), 0
+    steer_unittest(REQUEST, own.reach_path())
+    watch_imports()
     try:
         if program.endswith(".py"):
             sys.path.insert(0, os.path.dirname(os.path.abspath(program)))

@@ -126,6 +126,14 @@ export class DiskFiles implements ProjectFiles {
     return [...this.read.keys()];
   }
 
+  /** Whether the disk now holds another text than was read. What was read stays as it is. */
+  hasChanged(file: string): boolean {
+    const known = this.read.get(file);
+    if (known === undefined || (known !== null && stampOf(statOf(this.root.absolute(file))) === known.stamp))
+      return false;
+    return this.load(file)?.text.text !== known?.text.text;
+  }
+
   /** Reads a file again if it has changed on disk. */
   recheck(file: string): void {
     const known = this.read.get(file);

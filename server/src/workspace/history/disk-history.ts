@@ -1,33 +1,26 @@
 import type { Pause } from '../../base/pause';
 import { sameMoment } from '../../locate/text-seen';
-import type { History, Kill, Rename, Report } from '../../model/report';
+import type { History, Rename, Report } from '../../model/report';
 import type { DiskFiles } from '../disk/disk-files';
-import { stampOf, statOf } from '../disk/listing';
 import type { Root } from '../disk/root';
 import { Cache } from './cache';
 import { Arrival } from './file-times';
 import type { Git } from './git';
-import { Replays } from './replays';
 import { gatherRevisions, withoutGit } from './revisions';
 import { Snapshots, type Taken } from './snapshots';
 
-const killsFile = 'kills.json';
 const renamesFile = 'renames.json';
 const mostRemembered = 5000;
 
-/** Gathers the clues to the texts that reports describe, and remembers renames and re-tests. */
+/** Gathers the clues to the texts that reports describe, and remembers renames. */
 export class DiskHistory {
-  /** What the analysis reads. Each of these three is replaced when it is out of date, and is never edited. */
+  /** What the analysis reads. Each of these two is replaced when it is out of date, and is never edited. */
   clues: History;
-  kills: ReadonlyMap<string, Kill> = new Map();
   renames: readonly Rename[];
-  readonly killsPath: string;
-  readonly replays: Replays;
   private readonly cache: Cache;
   private readonly snapshots: Snapshots;
   private revisions = withoutGit;
   private arrival: Arrival | undefined;
-  private killsStamp = '';
 
   constructor(
     private readonly root: Root,
@@ -35,8 +28,6 @@ export class DiskHistory {
   ) {
     this.cache = new Cache(root.realPath);
     this.snapshots = new Snapshots(this.cache);
-    this.replays = new Replays(this.cache);
-    this.killsPath = this.cache.pathOf(killsFile);
     const stored = [...this.cache.readRecord(renamesFile, isRename)];
     this.renames = stored.map(([key, { to, at }]) => ({ from: key.slice(key.indexOf(' ') + 1), to, at }));
     this.clues = this.currentClues();
@@ -46,10 +37,6 @@ export class DiskHistory {
   refresh(): void {
     if (this.snapshots.refresh()) this.clues = this.currentClues();
     this.arrival = undefined;
-    this.replays.refresh();
-    const stamp = stampOf(statOf(this.killsPath));
-    if (stamp !== this.killsStamp) this.kills = this.cache.readRecord(killsFile, isKill);
-    this.killsStamp = stamp;
   }
 
   /** Asks git about the source at each report's time, so that judging the files starts no process. */
@@ -68,17 +55,6 @@ export class DiskHistory {
     this.renames = [...this.renames, { from, to, at: Date.now() }].slice(-mostRemembered);
     const entries = this.renames.map(({ from: name, ...rest }) => [`${rest.at} ${name}`, rest] as const);
     this.cache.writeRecord(renamesFile, new Map(entries));
-  }
-
-  /** Null withdraws a kill, and misses add to those already stored. False when the cache cannot be written. */
-  recordKills(records: ReadonlyMap<string, Kill | null>): boolean {
-    const kills = this.cache.readRecord(killsFile, isKill);
-    for (const [key, kill] of records) {
-      const misses = kill?.misses && { ...kills.get(key)?.misses, ...kill.misses };
-      kills.delete(key);
-      if (kill !== null) kills.set(key, { ...kill, misses });
-    }
-    return this.cache.writeRecord(killsFile, new Map([...kills].slice(-mostRemembered)));
   }
 
   private currentClues(): History {
@@ -110,9 +86,4 @@ export class DiskHistory {
 function isRename(value: unknown): value is Omit<Rename, 'from'> {
   const { to, at } = (value ?? {}) as Partial<Rename>;
   return typeof to === 'string' && typeof at === 'number';
-}
-
-function isKill(value: unknown): value is Kill {
-  const { at, files } = (value ?? {}) as Partial<Kill>;
-  return typeof at === 'number' && typeof files === 'object' && files !== null;
 }

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { availableParallelism, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Machine } from '../../toolchains/package';
 import { type Root, slashed } from '../disk/root';
@@ -56,3 +56,7 @@ async function answerOf(cwd: string, [name = '', ...args]: readonly string[]): P
     await rm(scratch, { recursive: true, force: true });
   }
 }
+
+/** How many programs may run side by side. */
+export const cores = availableParallelism();
+export const canFork = process.platform !== 'win32';

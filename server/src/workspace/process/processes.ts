@@ -6,8 +6,26 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 import { spawn as spawnBatch } from 'cross-spawn';
 import type { Invocation } from '../../model/run';
-import type { Command, Finished } from '../../mutators/retest';
 import { orNull, statOf, succeeds } from '../disk/listing';
+
+export interface Command {
+  readonly program: string;
+  readonly args: readonly string[];
+  readonly cwd: string;
+  /** Besides our own environment. */
+  readonly env: Readonly<Record<string, string>>;
+}
+
+export interface Finished {
+  /** Null when a signal ended it. */
+  readonly exitCode: number | null;
+  /** The last lines of each stream, without colours. */
+  readonly stdout: readonly string[];
+  readonly stderr: readonly string[];
+}
+
+// Every program that is running has a listener for our own exit, and trials run one on each core.
+process.setMaxListeners(0);
 
 const windows = process.platform === 'win32';
 

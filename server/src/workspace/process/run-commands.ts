@@ -1,20 +1,16 @@
 import { mkdirSync } from 'node:fs';
-import { mkdtemp, realpath, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
 import { basename, delimiter, dirname, join, resolve, sep } from 'node:path';
 import { sync as writeFileAtomic } from 'write-file-atomic';
 import { stableHash } from '../../base/hash';
 import { messageOf } from '../../base/words';
 import { parseOrUndefined } from '../../formats/input/json';
 import { progressReader } from '../../model/progress';
-import type { Invocation, Step } from '../../model/run';
+import { type Invocation, NotRun, type Step } from '../../model/run';
 import { observerFiles, type ObserverPlaces, observerVariables } from '../../toolchains/observers';
-import { NotRun } from '../../mutators/retest';
 import { succeeds } from '../disk/listing';
 import { realPathOf } from '../disk/root';
 import { readText } from '../disk/text-files';
 import { cacheHome } from '../history/cache';
-import { copyFolder } from './copy-folder';
 import { findProgram, runProgram } from './processes';
 
 export interface RunWatcher {
@@ -24,6 +20,8 @@ export interface RunWatcher {
   onProgress?(words: string): void;
   /** Each line that a tool prints. */
   onLine?(line: string): void;
+  /** Results of mutants have been stored. */
+  onResults?(): void;
 }
 
 export interface Ended {
@@ -36,10 +34,10 @@ export interface Ended {
 }
 
 /**
- * Runs a step's commands in `cwd`: its own folder, or that folder in a copy. Programs are sought from `home`.
+ * Runs a step's commands in `home`: its own folder, or that folder in a copy.
  * Throws `NotRun` when one cannot start, and the signal's reason when cancelled.
  */
-export async function runCommands(step: Step, home: string, cwd: string, watcher: RunWatcher): Promise<Ended> {
+export async function runCommands(step: Step, home: string, watcher: RunWatcher): Promise<Ended> {
   if (step.obstacle !== undefined) throw new NotRun(step.obstacle);
   mkdirSync(step.into, { recursive: true });
   writeFiles(step.into, step.inputs ?? {});
@@ -52,11 +50,11 @@ export async function runCommands(step: Step, home: string, cwd: string, watcher
   for (const command of step.commands) {
     const [name = '', ...args] = command.words;
     const program = programFor(name, home, folders);
-    const output = command.output && { ...command.output, file: resolve(cwd, command.output.file) };
+    const output = command.output && { ...command.output, file: resolve(home, command.output.file) };
     const env = { ...program.env, ...path, ...command.env };
     watcher.onCommand?.(step, command);
     const { exitCode, stdout, stderr } = await runProgram(
-      { program: program.path, args, cwd, env: { ...env, ...observing.variables({ ...process.env, ...env }) } },
+      { program: program.path, args, cwd: home, env: { ...env, ...observing.variables({ ...process.env, ...env }) } },
       watcher.signal,
       (line) => {
         watcher.onLine?.(line);
@@ -72,24 +70,6 @@ export async function runCommands(step: Step, home: string, cwd: string, watcher
       ended = { command, exitStatus: exitCode, lines: [...logged, ...stdout, ...stderr] };
   }
   return ended;
-}
-
-/** As `runCommands`, in a copy of the step's folder, from which only what the step names is kept. */
-export async function runInCopy(step: Step, home: string, watcher: RunWatcher): Promise<Ended> {
-  if (step.obstacle !== undefined) throw new NotRun(step.obstacle);
-  const scratch = await realpath(await mkdtemp(join(tmpdir(), 'unproven-run-')));
-  // A tool may guess the source's folder from the name of the project's.
-  const copy = join(scratch, basename(home));
-  try {
-    await copyFolder(home, copy, () => false, watcher.signal);
-    const ended = await runCommands(step, home, copy, watcher);
-    // After a failure the copy may still hold the results of an earlier run.
-    if (ended.exitStatus === 0)
-      writeFiles(step.into, step.keepFromCopy?.((file) => readText(join(copy, file))?.text ?? null) ?? {});
-    return ended;
-  } finally {
-    await rm(scratch, { recursive: true, force: true, maxRetries: 5 });
-  }
 }
 
 /** Puts the observers on the disk. Gives the folders for the PATH, and the variables that load them. */
@@ -117,7 +97,7 @@ function prepareObservers(
 }
 
 /** Another run may be reading one of them. */
-function writeFiles(folder: string, files: Readonly<Record<string, string>>): void {
+export function writeFiles(folder: string, files: Readonly<Record<string, string>>): void {
   for (const [file, text] of Object.entries(files)) {
     const path = resolve(folder, file);
     if (readText(path)?.text === text) continue;

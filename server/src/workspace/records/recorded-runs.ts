@@ -10,11 +10,10 @@ import type { Wanted } from '../disk/report-store';
 import type { DiskFiles } from '../disk/disk-files';
 import { foldersUpFrom, type Root } from '../disk/root';
 import type { Git } from '../history/git';
-import type { Pause } from '../../base/pause';
 import { isSource } from './digests';
 import { type RunPlace, runPlaces, StampFiles } from './stamp-files';
 import { StampedReports } from './stamped-reports';
-import { anyContent, hasSeen, TreeDigests } from './tree';
+import { anyContent, hasSeen, type TreeDigests } from './tree';
 
 /** A step whose reports are to be read. */
 interface Found extends StandingStep {
@@ -31,7 +30,7 @@ interface RecordedProject {
   readonly root: Root;
   readonly files: DiskFiles;
   readonly git: Git | null;
-  readonly pause: Pause;
+  readonly digests: TreeDigests;
   readonly tracked: { readonly files: readonly string[] };
   readonly options: { readonly artifacts?: readonly string[] };
 }
@@ -45,11 +44,9 @@ export class RecordedRuns {
   watched: readonly { readonly path: string; readonly signalPath: string }[] = [];
   private readonly stamps = new StampFiles();
   private readonly reports: StampedReports;
-  private readonly digests: TreeDigests;
 
   constructor(private readonly project: RecordedProject) {
     this.reports = new StampedReports(project.root, (file) => project.files.listing.listed.has(file));
-    this.digests = new TreeDigests(project.root, project.pause);
   }
 
   /** The same reports with their stamps. A stamp among them is replaced by all the reports that it names. */
@@ -110,7 +107,7 @@ export class RecordedRuns {
       const folder = joinPath(below, recordsFolder);
       if (above !== '' || !this.project.tracked.files.some((file) => isWithin(folder, file))) return true;
       blockers.push(`git tracks files in ${folder}, so no run in it is believed. Run: git rm -r --cached ${folder}`);
-      this.digests.forget();
+      this.project.digests.forget();
       return false;
     });
   }
@@ -190,10 +187,10 @@ export class RecordedRuns {
     if (runs.length === 0) return new Map();
     const { git, tracked, files: project, root } = this.project;
     const tracking = { git, tracked: tracked.files, listed: () => project.all().filter(isSource) };
-    const files = await this.digests.files(tracking);
+    const files = await this.project.digests.files(tracking);
     const recorded = runs.flatMap(({ stamp }) => Object.keys({ ...stamp.tree, ...stamp.rewritten }));
     const all = [...new Set([...files.keys(), ...recorded])];
-    const { digests } = await this.digests.of(all);
+    const { digests } = await this.project.digests.of(all);
     const leftByTests = new Set(
       runs.flatMap(({ stamp }) => Object.keys(stamp.rewritten).filter((file) => stamp.rewritten[file] === anyContent)),
     );

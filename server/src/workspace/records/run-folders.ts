@@ -15,7 +15,7 @@ const runsFolder = 'node_modules';
 /** The runs of one root. */
 export class RunFolders {
   readonly path: string;
-  /** It is rewritten with every stamp, so that an editor needs to watch only this file. */
+  /** It is rewritten with every stamp and result, so that an editor needs to watch only this file. */
   readonly signalPath: string;
 
   constructor(rootPath: string) {
@@ -48,19 +48,29 @@ export class RunFolders {
 
   /** Makes the folder of a run, and gives the origin. */
   create(id: string): string {
-    // A link that a repository brings along could make us write, and later delete, anywhere.
-    if ([this.path, join(this.path, runsFolder)].some((path) => linkStatOf(path)?.isDirectory() === false))
-      throw new Error(`${this.path} is not a plain folder. Delete it.`);
-    // A log may hold a secret, so other users of the machine may not read it.
+    this.prepare();
     mkdirSync(this.folderOf(id), { recursive: true, mode: 0o700 });
-    if (!existsSync(join(this.path, '.gitignore'))) writeFileSync(join(this.path, '.gitignore'), '*\n');
     succeeds(() => writeFileSync(join(this.path, 'origin'), randomBytes(8).toString('hex'), { flag: 'wx' }));
     return this.origin() ?? '';
   }
 
+  /** Makes `.unproven` itself. */
+  prepare(): void {
+    // A link that a repository brings along could make us write, and later delete, anywhere.
+    if (linkStatOf(this.path)?.isDirectory() === false || entriesOf(this.path).some((one) => one.isSymbolicLink()))
+      throw new Error(`${this.path} is not a plain folder. Delete it.`);
+    // A log may hold a secret, so other users of the machine may not read it.
+    mkdirSync(this.path, { recursive: true, mode: 0o700 });
+    if (!existsSync(join(this.path, '.gitignore'))) writeFileSync(join(this.path, '.gitignore'), '*\n');
+  }
+
   write(stamp: Stamp): void {
     writeStamp(this.folderOf(stamp.id), stamp);
-    writeFileAtomic(this.signalPath, `${stamp.id} ${Date.now()}`, { fsync: false });
+    this.signal();
+  }
+
+  signal(): void {
+    writeFileAtomic(this.signalPath, RunFolders.newId(), { fsync: false });
   }
 
   /** The stamp goes first, so that no reader finds it without its reports. */

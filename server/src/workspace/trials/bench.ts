@@ -1,31 +1,35 @@
 import { createHash, randomBytes } from 'node:crypto';
 import { mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
-import { basename, delimiter, dirname, join, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
+import { remembered } from '../../base/collections';
 import { joinPath } from '../../base/paths';
 import type { Pause } from '../../base/pause';
-import type { Step } from '../../model/run';
+import type { RunnerStart, Step } from '../../model/run';
 import type { TestRun } from '../../model/trial';
-import { pythonStartup, variablesInCopy } from '../../toolchains/in-copy';
+import { pythonStartup } from '../../toolchains/in-copy';
 import { orNull } from '../disk/listing';
 import { nearestWith, realPathOf, type Root, slashed, within } from '../disk/root';
 import { pauseEvery } from '../process/pauses';
-import { runCommands } from '../process/run-commands';
+import { type Ended, runCommands } from '../process/run-commands';
+import { notesOf } from '../records/step-folder';
 import { type Slot, takeSlot } from './copy-slots';
+import { type CopyLayout, intoCopy } from './into-copy';
 import { type Overlay, ProjectCopy, type Written } from './project-copy';
 import { readRun } from './read-run';
-import { digestOf, type Items, type Places, scanTree } from './tree-scan';
+import { digestOf, scanTree } from './tree-scan';
+import { WarmProcess } from './warm-process';
 
 export type { Overlay };
 
-/** What earlier runs of one command have shown of the very same files. */
+/** What earlier runs of one command have shown. */
 export interface Known {
-  /** When the tests last passed without a fault, and the longest that they have taken to. */
+  /** When the tests last passed on the very same files, and the files that they were then shown to load. */
   passedAt: number;
-  milliseconds: number;
-  /** How long it last took to run a failed test again. */
-  recheckMilliseconds: number;
-  /** The files that the tests have been shown to load. */
   loaded: readonly string[];
+  /** The longest that they have lately taken to pass. */
+  milliseconds: number;
+  /** How the command starts its runners, and a digest of what that rests on. */
+  survey?: { readonly of: string; readonly starts: readonly RunnerStart[] };
 }
 
 interface State {
@@ -34,12 +38,10 @@ interface State {
   readonly known: [string, Known][];
 }
 
-export interface BenchRequest {
-  readonly root: Root;
-  /** The real path of the folder to copy: the root, or the checkout around it. */
-  readonly top: string;
-  /** Unsaved files, by their names in the project. */
-  readonly unsaved: Overlay;
+/** What changes from one job to the next. */
+export interface BenchJob {
+  /** Other contents for some files, by their names in the project: unsaved texts, or those of another commit. */
+  readonly base: Overlay;
   readonly signal: AbortSignal;
   readonly onLine: (line: string) => void;
 }
@@ -51,145 +53,178 @@ const incidental = /^(?:_|SHLVL|OLDPWD|COLUMNS|LINES)$/;
 export class Bench {
   /** Where the steps are to write their reports. A process that outlived a killed trial cannot know it. */
   readonly reportFolder: string;
-  /** The root's place in the copy. */
-  readonly root: string;
+  /** For files that must last from one run to the next. */
+  readonly scratch: string;
+  readonly layout: CopyLayout;
+  /** Of every file, and of the environment. */
+  digest: string;
   private readonly prefix: string;
   private readonly copy: ProjectCopy;
-  private readonly digest: string;
   private readonly known: Map<string, Known>;
+  private readonly pause: Pause;
+  private job: BenchJob = { base: new Map(), signal: AbortSignal.abort(), onLine: () => undefined };
+  /** How long the last complete filling took. Null before the first of a job. */
+  private fillMilliseconds: number | null = null;
 
   private constructor(
-    private readonly request: BenchRequest,
+    private readonly root: Root,
+    top: string,
     private readonly slot: Slot<State>,
-    private readonly places: Places,
-    private readonly items: Items,
-    pause: Pause,
   ) {
-    this.prefix = within(request.top, request.root.realPath) ?? '';
-    this.root = join(places.copy, this.prefix);
-    this.reportFolder = slashed(join(slot.folder, `reports-${randomBytes(6).toString('hex')}`));
-    this.copy = new ProjectCopy(places.copy, items, new Map(slot.state?.written), pause);
-    const hash = createHash('sha256').update(digestOf(items));
-    for (const [file, content] of request.unsaved) hash.update(`${file}\0`).update(content ?? '');
-    hash.update(JSON.stringify(Object.entries(process.env).filter(([name]) => !incidental.test(name))));
-    this.digest = hash.digest('hex');
-    this.known = new Map(slot.state?.digest === this.digest ? slot.state.known : []);
-  }
-
-  /** Throws the signal's reason when cancelled. */
-  static async use<Result>(request: BenchRequest, action: (bench: Bench) => Promise<Result>): Promise<Result> {
-    const { top, signal } = request;
-    const slot = await takeSlot<State>(top);
-    const turn = pauseEvery(10);
-    const pause: Pause = () => turn()?.then(() => signal.throwIfAborted());
     // Tools name a project after its folder.
     const copy = join(slot.folder, 'tree', basename(top) || 'project');
-    const places = { original: top, copy, buildFolder: join(slot.folder, 'target') };
-    let state = slot.state ?? { written: [], digest: '', known: [] };
-    try {
-      prepare(slot.folder, places);
-      const bench = new Bench(request, slot, places, await scanTree(places, pause), pause);
-      return await action(bench).finally(() => (state = bench.finish()));
-    } finally {
-      await slot.release(state);
-    }
+    const turn = pauseEvery(10);
+    this.prefix = within(top, root.realPath) ?? '';
+    const buildFolder = join(slot.folder, 'target');
+    this.layout = { original: top, copy, buildFolder, slot: slot.folder, root: join(copy, this.prefix) };
+    this.reportFolder = slashed(join(slot.folder, `reports-${randomBytes(6).toString('hex')}`));
+    this.scratch = `${this.reportFolder}-scratch`;
+    this.pause = () => turn()?.then(() => this.job.signal.throwIfAborted());
+    this.copy = new ProjectCopy(copy, new Map(), new Map(slot.state?.written), this.pause);
+    this.digest = slot.state?.digest ?? '';
+    this.known = new Map(slot.state?.known);
+  }
+
+  /** `top` is the real path of the folder to copy: the root, or the checkout around it. */
+  static async open(root: Root, top: string): Promise<Bench> {
+    return new Bench(root, top, await takeSlot<State>(top));
+  }
+
+  /** Looks at the project as it is now. Throws the signal's reason when cancelled. */
+  async begin(job: BenchJob): Promise<void> {
+    [this.job, this.fillMilliseconds] = [job, null];
+    prepare(this.layout);
+    this.copy.items = await scanTree(this.layout, this.pause);
+    const hash = createHash('sha256').update(digestOf(this.copy.items));
+    for (const [file, content] of job.base) hash.update(`${file}\0`).update(content ?? '\0');
+    hash.update(JSON.stringify(Object.entries(process.env).filter(([name]) => !incidental.test(name))));
+    const digest = hash.digest('hex');
+    if (digest !== this.digest) for (const known of this.known.values()) [known.passedAt, known.loaded] = [0, []];
+    this.digest = digest;
+  }
+
+  close(): Promise<void> {
+    for (const folder of [this.reportFolder, this.scratch])
+      rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+    return this.slot.release({ written: [...this.copy.written], digest: this.digest, known: [...this.known] });
+  }
+
+  /** The absolute paths of the files that have been written in the copy, in that order. */
+  writtenSince(position: number): { readonly paths: string[]; readonly position: number } {
+    const { log } = this.copy;
+    return {
+      paths: [...new Set(log.slice(position))].map((path) => join(this.layout.copy, path)),
+      position: log.length,
+    };
   }
 
   /** A file as the tests see it without a fault. Null for one that is not copied. */
   bytesOf(file: string): Buffer | null {
-    const item = this.items.get(this.pathOf(file));
-    return this.request.unsaved.get(file) ?? (item?.kind === 'file' ? orNull(() => readFileSync(item.source)) : null);
+    const [item, own] = [this.copy.items.get(this.pathOf(file)), this.job.base.get(file)];
+    return own !== undefined ? own : item?.kind === 'file' ? orNull(() => readFileSync(item.source)) : null;
   }
 
-  knownOf(step: Step): Known {
-    const key = JSON.stringify([this.prefix, step]).replaceAll(this.reportFolder, '');
-    const known = this.known.get(key) ?? { passedAt: 0, milliseconds: 0, recheckMilliseconds: 0, loaded: [] };
-    this.known.set(key, known);
-    return known;
+  knownOf(key: string): Known {
+    return remembered(this.known, `${this.prefix} ${key}`, () => ({ passedAt: 0, milliseconds: 0, loaded: [] }));
   }
 
-  /** Throws `NotRun` when a command cannot start. */
-  async run(step: Step, overlay: Overlay, limitMilliseconds: number): Promise<TestRun> {
-    const { signal, onLine, unsaved } = this.request;
+  /** Puts the overlay in place. What earlier runs left is removed too, unless that takes longer than `patience`. */
+  async lay(overlay: Overlay, patience = Infinity): Promise<void> {
     // An installed package that is open in the editor stays as it was saved.
-    const copied = [...unsaved].filter(([file]) => this.items.has(this.pathOf(file)));
-    await this.copy.fill(new Map([...copied, ...overlay].map(([file, content]) => [this.pathOf(file), content])));
-    const folder = join(this.root, step.folder);
-    const reportFolders = [this.reportFolder, ...(step.fixedReportFolders ?? []).map((own) => resolve(folder, own))];
-    for (const own of reportFolders)
-      if (within(this.slot.folder, realPathOf(own) ?? own) !== null) rmSync(own, { recursive: true, force: true });
-    mkdirSync(this.reportFolder);
+    const base = [...this.job.base].filter(([file]) => !file.includes('node_modules/'));
+    const all = new Map([...base, ...overlay].map(([file, content]) => [this.pathOf(file), content]));
+    const isPlain = [...all.values()].every((content) => content !== null);
+    if (this.fillMilliseconds !== null && this.fillMilliseconds > patience && isPlain) return this.copy.put(all);
+    const startedAt = performance.now();
+    await this.copy.fill(all);
+    // The first filling of a job may copy much, and says little about the next.
+    this.fillMilliseconds = this.fillMilliseconds === null ? 0 : performance.now() - startedAt;
+  }
 
+  /** Runs a step in what was last laid. Throws `NotRun` when a command cannot start. */
+  async run(step: Step, limitMilliseconds: number): Promise<TestRun> {
+    const folder = join(this.layout.root, step.folder);
+    const reportFolders = [this.reportFolder, ...(step.fixedReportFolders ?? []).map((own) => resolve(folder, own))];
+    for (const own of reportFolders) this.remove(own);
+    const startedAt = performance.now();
+    const ended = await this.execute(step, limitMilliseconds);
+    const milliseconds = performance.now() - startedAt;
+    const run = await readRun(step, ended, reportFolders);
+    const named = (line: string): string => this.inProject(line);
+    return { ...run, lines: run.lines.map(named), failures: run.failures.map(named), milliseconds };
+  }
+
+  /** Null when the time limit ended it. */
+  async execute(step: Step, limitMilliseconds: number, onLine = this.job.onLine): Promise<Ended | null> {
+    const { signal } = this.job;
     const running = new AbortController();
     const stop = (): void => running.abort();
-    const timer = setTimeout(stop, Math.min(limitMilliseconds, 2 ** 31 - 1));
     signal.throwIfAborted();
+    const timer = setTimeout(stop, Math.min(limitMilliseconds, 2 ** 31 - 1));
     signal.addEventListener('abort', stop);
-    const startedAt = performance.now();
-    const ended = await runCommands(this.inCopy(step, folder), folder, folder, { signal: running.signal, onLine })
+    const ended = await this.start(step, running.signal, onLine)
       .catch((error: unknown) => (running.signal.aborted ? null : Promise.reject(error as Error)))
       .finally(() => {
         clearTimeout(timer);
         signal.removeEventListener('abort', stop);
       });
-    const milliseconds = performance.now() - startedAt;
     signal.throwIfAborted();
     if (this.slot.isLost()) throw new Error('another trial may have used the copy meanwhile, so try again');
-    const run = await readRun(step, ended, reportFolders);
-    const named = (line: string): string => line.replaceAll(this.places.copy, this.places.original);
-    return { ...run, lines: run.lines.map(named), failures: run.failures.map(named), milliseconds };
+    return ended;
+  }
+
+  /** Starts a runner that stays. Null when it ends, or is not ready in time. */
+  async serve(stepFor: (address: string) => Step, limitMilliseconds: number): Promise<WarmProcess | null> {
+    const { signal } = this.job;
+    const warm = await WarmProcess.start(
+      (address, stop) => this.start(stepFor(address), stop, (line) => this.job.onLine(line)),
+      AbortSignal.any([signal, AbortSignal.timeout(Math.min(limitMilliseconds, 2 ** 31 - 1))]),
+    );
+    if (signal.aborted) await warm?.stop();
+    signal.throwIfAborted();
+    return warm;
+  }
+
+  /** How a command starts its runners of JavaScript tests, with the project's own paths. No test runs. */
+  async survey(step: Step, limitMilliseconds: number): Promise<RunnerStart[]> {
+    const observation = step.observation && { ...step.observation, survey: true };
+    await this.run({ ...step, observation }, limitMilliseconds);
+    const given = { ...process.env, ...intoCopy(step, this.root, this.layout).commands[0]?.env };
+    return notesOf(step).flatMap(({ name, folder: ranIn, start }) => {
+      const folder = within(this.layout.root, ranIn);
+      if (start === undefined || folder === null) return [];
+      const set = Object.entries(start.env).filter(([key, value]) => given[key] !== value);
+      const env = Object.fromEntries(set.map(([key, value]) => [key, this.inProject(value)]));
+      const [options = [], args = []] = [start.options, start.args].map((words) =>
+        words.map((word) => this.inProject(word)),
+      );
+      return { name, folder, options, main: this.inProject(start.main), args, env };
+    });
+  }
+
+  /** Takes an absolute path, and removes it only from the copy. */
+  remove(path: string): void {
+    if (within(this.slot.folder, realPathOf(path) ?? path) !== null) rmSync(path, { recursive: true, force: true });
+  }
+
+  private start(step: Step, signal: AbortSignal, onLine: (line: string) => void): Promise<Ended> {
+    const folder = join(this.layout.root, step.folder);
+    return runCommands(intoCopy(step, this.root, this.layout), folder, { signal, onLine });
+  }
+
+  private inProject(text: string): string {
+    return text.replaceAll(this.layout.copy, this.layout.original);
   }
 
   /** A link stands for the file that it leads to. */
   private pathOf(file: string): string {
-    const { root, top } = this.request;
-    return within(top, realPathOf(root.absolute(file)) ?? join(root.realPath, file)) ?? joinPath(this.prefix, file);
-  }
-
-  /** The step with every path into the project, in its words and in the environment, leading into the copy. */
-  private inCopy(step: Step, folder: string): Step {
-    const { root, top } = this.request;
-    const twins = new Map([
-      [root.path, this.root],
-      [slashed(root.path), slashed(this.root)],
-      [top, this.places.copy],
-    ]);
-    const anyPath = [...twins.keys()].map((path) => path.replace(/[^\w/]/g, '\\$&')).join('|');
-    const pattern = new RegExp(`(?<![\\w.-])(?:${anyPath})(?![^/\\\\:;,"' ])`, 'g');
-    const moved = (text: string): string =>
-      text.startsWith(this.slot.folder) ? text : text.replace(pattern, (path) => twins.get(path) ?? path);
-    const changed = Object.entries(process.env).flatMap(([name, value = '']): [string, string][] => {
-      // A git hook is told where the repository is, and a test's own git commands would then change that one.
-      if (/^GIT_(?:DIR|COMMON_DIR|INDEX_FILE)$/.test(name)) return [[name, join(this.places.copy, '.git')]];
-      return name === 'HOME' || /^path$/i.test(name) || moved(value) === value ? [] : [[name, moved(value)]];
-    });
-    const { PYTHONPATH = '', PATH = '' } = process.env;
-    const pythonPath = [join(this.slot.folder, 'python'), moved(PYTHONPATH)].filter(Boolean).join(delimiter);
-    const env = {
-      ...Object.fromEntries(changed),
-      ...variablesInCopy({ ...this.places, pythonPath }),
-      PWD: folder,
-      GIT_CEILING_DIRECTORIES: this.slot.folder,
-    };
-    const ownFolders = PATH.split(delimiter).filter((own) => moved(own) !== own);
-    return {
-      ...step,
-      programFolders: [...(step.programFolders ?? []), ...ownFolders].map(moved),
-      commands: step.commands.map((command) => ({
-        ...command,
-        words: command.words.map(moved),
-        env: { ...env, ...command.env },
-      })),
-    };
-  }
-
-  private finish(): State {
-    rmSync(this.reportFolder, { recursive: true, force: true, maxRetries: 3 });
-    return { written: [...this.copy.written], digest: this.digest, known: [...this.known] };
+    const { root } = this;
+    const path = realPathOf(root.absolute(file)) ?? join(root.realPath, file);
+    return within(this.layout.original, path) ?? joinPath(this.prefix, file);
   }
 }
 
-function prepare(slot: string, { original, copy, buildFolder }: Places): void {
+function prepare({ slot, original, copy, buildFolder }: CopyLayout): void {
   for (const folder of [buildFolder, dirname(copy), join(slot, 'python')]) mkdirSync(folder, { recursive: true });
   writeFileSync(join(slot, 'python', 'sitecustomize.py'), pythonStartup);
   // Node looks for packages in the folders above a project too.

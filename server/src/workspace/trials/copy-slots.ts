@@ -3,6 +3,7 @@ import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSy
 import { rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { stableHash } from '../../base/hash';
 import { entriesOf, orNull, statOf, succeeds } from '../disk/listing';
 import { realPathOf, within } from '../disk/root';
@@ -18,9 +19,9 @@ export interface Slot<State> {
   release(state: State): Promise<void>;
 }
 
-const stateFile = 'state-1.json';
+const stateFile = 'state-2.json';
 const aboutFile = 'about.json';
-const mostKept = 8;
+const mostKept = 16;
 const mostBytes = 10 * 1024 ** 3;
 const keptMilliseconds = 14 * 24 * 3600_000;
 
@@ -53,6 +54,21 @@ export async function takeSlot<State>(original: string): Promise<Slot<State>> {
   }
 }
 
+/** Waits until no other process is testing this project, whose tests may use its ports. Gives the way to end the turn. */
+export async function takeTurn(
+  original: string,
+  signal: AbortSignal,
+  onWait: () => void,
+): Promise<() => Promise<void>> {
+  const home = copiesFolder(original);
+  for (; home !== null; await sleep(100, undefined, { signal })) {
+    const unlock = await lock(join(home, `${stableHash(original)}-turn`), () => undefined, 10_000);
+    if (unlock !== null) return unlock;
+    onWait();
+  }
+  return () => Promise.resolve();
+}
+
 /** Null when the cache cannot be written, or lies in the project. */
 function copiesFolder(original: string): string | null {
   const folder = join(cacheHome(), 'copies');
@@ -62,10 +78,10 @@ function copiesFolder(original: string): string | null {
 }
 
 /** Null when another trial holds the folder. */
-async function lock(folder: string, onLost: () => void): Promise<(() => Promise<void>) | null> {
+async function lock(folder: string, onLost: () => void, stale = 60_000): Promise<(() => Promise<void>) | null> {
   const library = await import('proper-lockfile');
   try {
-    const release = await library.lock(folder, { realpath: false, stale: 60_000, update: 5000, onCompromised: onLost });
+    const release = await library.lock(folder, { realpath: false, stale, update: 3000, onCompromised: onLost });
     return () => release().catch(() => undefined);
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code === 'ELOCKED') return null;

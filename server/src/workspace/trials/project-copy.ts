@@ -27,10 +27,13 @@ export type Written = readonly [from: string, stamp: string, modifiedAt: number]
 export class ProjectCopy {
   /** The first filling keeps the files' times, by which build tools tell that their copied output is current. */
   private isFirst: boolean;
+  /** The paths of the files that have been written since the first filling, in that order. */
+  readonly log: string[] = [];
+  private overlaid: readonly string[] = [];
 
   constructor(
     private readonly folder: string,
-    private readonly items: Items,
+    public items: Items,
     readonly written: Map<string, Written>,
     private readonly pause: Pause,
   ) {
@@ -53,6 +56,16 @@ export class ProjectCopy {
     }
     for (const path of this.written.keys()) if (!wanted.has(path) && !overlay.has(path)) this.written.delete(path);
     this.isFirst = false;
+    this.overlaid = [...overlay.keys()];
+  }
+
+  /** As `fill` for an overlay of files that the project has, without looking at any other file. */
+  put(overlay: Overlay): void {
+    for (const path of new Set([...this.overlaid, ...overlay.keys()])) {
+      const item = overlay.get(path) ?? this.items.get(path);
+      if (Buffer.isBuffer(item) || item?.kind === 'file') this.putFile(path, join(this.folder, path), item);
+    }
+    this.overlaid = [...overlay.keys()];
   }
 
   private wantedWith(overlay: Overlay): ReadonlyMap<string, Item | Buffer> {
@@ -107,6 +120,7 @@ export class ProjectCopy {
       // Only a run changed it, as a build does its output, which must not then look newer than its sources.
       else if (wasFrom === from) modifiedAt = wasModifiedAt;
     }
+    if (!this.isFirst) this.log.push(path);
     utimesSync(place, modifiedAt / 1000, modifiedAt / 1000);
     this.written.set(path, [from, stampOf(linkStatOf(place)), modifiedAt]);
   }

@@ -45,7 +45,7 @@ export class WatchPlan {
     /** Given while only changed lines show. */
     private readonly refs?: RefPlaces,
   ) {
-    const { root, tree, store, history, namedFolders } = project;
+    const { root, tree, store, namedFolders } = project;
     const reports = store.reports.map((report) => remembered(places, report, () => placeOf(root, report.path)));
     const linked = [
       ...reports.flatMap(({ target }) => (target === null ? [] : dirname(target))),
@@ -54,8 +54,6 @@ export class WatchPlan {
     this.reportFiles = new Set([
       ...store.files,
       ...reports.flatMap(({ real }) => real ?? []),
-      history.killsPath,
-      history.replays.path,
       ...project.runs.watched.flatMap(({ path, signalPath }) => [path, signalPath]),
     ]);
     this.walked = new Set([...tree.toolFolders, ...tree.otherFolders]);
@@ -72,7 +70,6 @@ export class WatchPlan {
       ...new Set([
         ...inside.flatMap(ancestorsOf).map((folder) => root.absolute(folder)),
         ...[...this.outside].flatMap(watchPointsFor),
-        ...watchPointsFor(dirname(history.killsPath)).slice(0, 1),
         ...project.runs.watched.map(({ path }) => path).filter((path) => statOf(path) !== null),
         ...(refs?.folders ?? []),
       ]),
@@ -82,16 +79,14 @@ export class WatchPlan {
   /** Whether a change at this path could matter, judged by its name without touching the disk. */
   matters(path: string): boolean {
     if (this.reportFiles.has(path) || this.refs?.holds(path) === true) return true;
-    const { root, files, history } = this.project;
+    const { root, files } = this.project;
     const file = root.relative(path);
     if (file !== null)
       return (
         files.isKnown(file) || this.isNamed(path) || !file.slice(root.scope.length).split('/').some(isNeverEntered)
       );
     const leadsTo = (target: string): boolean => target === path || target.startsWith(path + sep);
-    return (
-      leadsTo(history.killsPath) || [...this.outside].some((folder) => leadsTo(folder) || folder === dirname(path))
-    );
+    return [...this.outside].some((folder) => leadsTo(folder) || folder === dirname(path));
   }
 
   /** `walk` when files or folders may have come or gone, `read` when a known file has changed, null for neither. */

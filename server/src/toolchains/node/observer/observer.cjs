@@ -12,7 +12,10 @@ const { isMainThread } = require('node:worker_threads');
  * @property {boolean} reports
  * @property {boolean} coverage
  * @property {boolean} trial Only the tests count, so linters and coverage thresholds are passed over.
- * @property {{ files: string[], names: string | null, bail: boolean }} [only]
+ * @property {{ file: string, titles: string[] }[]} [only]
+ * @property {boolean} [bail]
+ * @property {boolean} [survey] No test runs: each runner only notes how it was started.
+ * @property {string} [serve] The address at which a runner is to stay and take requests.
  */
 
 const preload = `--require "${__filename.replace(/[\\"]/g, '\\$&')}"`;
@@ -59,13 +62,24 @@ function observe(request) {
 
   if (runner) {
     hideFromTests();
-    addToNote({});
+    addToNote(request.survey ? { start: startOf(runner) } : {});
+    if (request.survey) process.exit(0);
     require('./runners.cjs').start(runner, { ...request, main, folder, addToNote });
   } else {
     if (measurer) process.env.UNPROVEN_MEASURED = '1';
     if (measurer && request.coverage) require('./reports.cjs').keepCoverageOfIstanbul(folder, addToNote);
     followChildren();
   }
+}
+
+/** All that it takes to start this runner again, without a coverage tool around it. @param {string} runner */
+function startOf(runner) {
+  const words = process.argv.slice(1);
+  const main = runner === 'node-test' && process.execArgv.includes('--test') ? '' : words.shift();
+  const env = Object.entries(process.env).filter(
+    ([name]) => !/^(?:UNPROVEN_|NYC_|NODE_PRELOAD|NODE_V8_COV)/.test(name),
+  );
+  return { options: process.execArgv, main, args: words, env: Object.fromEntries(env) };
 }
 
 function mainFile() {

@@ -2,6 +2,7 @@
 const { spawnSync } = require('node:child_process');
 const { mkdirSync, writeFileSync } = require('node:fs');
 const { join, relative } = require('node:path');
+const reach = require('./reach.cjs');
 
 /**
  * @typedef {{ files(): string[], fileCoverageFor(file: string): FileCoverage }} CoverageMap
@@ -45,6 +46,8 @@ function writeJunit(folder, results) {
     results.map(({ file }) => file),
   );
 }
+
+exports.writeJunit = writeJunit;
 
 /** They tell which packages the runner has been through. @type {(folder: string, files: (string | undefined)[]) => void} */
 function writeTestFiles(folder, files) {
@@ -90,7 +93,7 @@ exports.keepCoverageOfIstanbul = (folder, addToNote) => {
 
 /**
  * @typedef {{ config: { test?: { coverage?: { enabled?: boolean } } } }} ViteServer
- * @typedef {{ config?: { outputFile?: unknown }, vite?: ViteServer, server?: ViteServer, coverageProvider?: { options?: { thresholds?: unknown } } }} Vitest
+ * @typedef {{ config?: { outputFile?: unknown }, vite?: ViteServer, server?: ViteServer, coverageProvider?: { options?: { thresholds?: unknown }, onAfterSuiteRun(): unknown }, state?: { getFiles(): [] } }} Vitest
  * @typedef {{ onInit(vitest: Vitest): unknown }} Junit
  * @param {new (options: { outputFile: string }) => Junit} JUnitReporter
  * @param {{ folder: string, coverage: boolean, isOurs: boolean }} settings `isOurs` when we switched coverage on.
@@ -99,6 +102,7 @@ exports.vitestReporter = (JUnitReporter, { folder, coverage, isOurs }) =>
   class extends JUnitReporter {
     /** @type {Vitest} */
     vitest = {};
+    isTraced = false;
 
     constructor() {
       super({ outputFile: join(folder, 'junit.xml') });
@@ -123,6 +127,10 @@ exports.vitestReporter = (JUnitReporter, { folder, coverage, isOurs }) =>
         files.map((file) => (typeof file === 'string' ? file : file.moduleId)),
       );
       this.dropThresholds();
+      const { coverageProvider, state } = this.vitest;
+      if (!coverage || !coverageProvider || this.isTraced) return;
+      this.isTraced = true;
+      reach.traceVitest(coverageProvider, () => state?.getFiles() || [], folder);
     }
 
     /** @param {{ moduleId?: string }[]} specifications */
@@ -159,6 +167,14 @@ exports.jestReporter = ({ folder, coverage, own }) =>
         for (const key of Object.keys(coverageThreshold)) delete coverageThreshold[key];
     }
 
+    /** @type {(test: unknown, file: { testFilePath: string, perfStats: { runtime?: number }, coverage?: {}, v8Coverage?: { result: Parameters<typeof reach.ofV8>[0][0] }[] }) => void} */
+    onTestResult(_test, { testFilePath, perfStats, coverage: counted, v8Coverage }) {
+      const reached = v8Coverage
+        ? reach.ofV8(v8Coverage.map(({ result }) => result))
+        : counted && reach.ofIstanbul(counted);
+      if (coverage && reached) reach.write(folder, testFilePath, perfStats.runtime || 0, reached);
+    }
+
     /** @type {(contexts: unknown, all: { testResults: JestFile[], coverageMap?: CoverageMap }) => void} */
     onRunComplete(_contexts, all) {
       const testResults = all.testResults.map((file) => ({
@@ -184,14 +200,19 @@ exports.jestReporter = ({ folder, coverage, own }) =>
  * Mocha has room for one reporter, which stays the project's.
  * @typedef {{ file?: string, titlePath(): string[] }} MochaTest
  * @typedef {{ on(event: string, listener: (test: MochaTest, error?: Error) => void): void }} MochaRunner
- * @type {(Mocha: { prototype: { run(...given: unknown[]): MochaRunner } }, folder: string) => void}
+ * @typedef {{ folder: string, coverage: boolean, only?: { file: string, titles: string[] }[] }} MochaRequest
+ * @type {(Mocha: { prototype: { suite: { tests: [], suites: [] }, run(...given: unknown[]): MochaRunner } }, request: MochaRequest) => void}
  */
-exports.listenToMocha = (Mocha, folder) => {
+exports.listenToMocha = (Mocha, { folder, coverage, only }) => {
   const { run } = Mocha.prototype;
   Mocha.prototype.run = function (...given) {
     // A later run in this process is one that a test has started.
     Mocha.prototype.run = run;
+    if (only) require('./selection.cjs').pruneMocha(this.suite, only);
     const runner = run.apply(this, given);
+    const trace = reach.traceMocha(folder);
+    for (const event of coverage ? ['suite', 'test'] : []) runner.on(event, ({ file }) => file && trace(file));
+    if (coverage) runner.on('end', () => trace(undefined));
     /** @type {Result[]} */
     const results = [];
     const resultOf = (/** @type {MochaTest} */ test) => ({ file: test.file, titles: test.titlePath() });

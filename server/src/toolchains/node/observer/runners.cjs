@@ -1,8 +1,9 @@
 // How each test runner is given our reporters, kept from watching, and measured. The project's own arguments stand.
 const { spawnSync } = require('node:child_process');
 const { existsSync, openSync, readFileSync, realpathSync, writeFileSync } = require('node:fs');
-const { dirname, join } = require('node:path');
+const { dirname, join, relative } = require('node:path');
 const { pathToFileURL } = require('node:url');
+const { amongNodeTests, filesOf, literal, namePattern, namesFiles } = require('./selection.cjs');
 
 /**
  * @typedef {object} Start
@@ -11,7 +12,9 @@ const { pathToFileURL } = require('node:url');
  * @property {boolean} reports
  * @property {boolean} coverage
  * @property {boolean} trial
- * @property {{ files: string[], names: string | null, bail: boolean }} [only]
+ * @property {{ file: string, titles: string[] }[]} [only]
+ * @property {boolean} [bail]
+ * @property {string} [serve]
  * @property {(more: Record<string, unknown>) => void} addToNote
  */
 
@@ -19,11 +22,25 @@ const { pathToFileURL } = require('node:url');
 const starters = { vitest, jest, mocha, ava, playwright, 'node-test': nodeTest };
 
 /** @type {(name: string, start: Start) => void} */
-exports.start = (name, start) => starters[name]?.(start);
+exports.start = (name, start) => (start.serve === undefined ? starters[name]?.(start) : stay(name, start));
+
+/** Node starts a program through `runMain`, which a preloaded module may replace. @type {(name: string, start: Start) => void} */
+function stay(name, start) {
+  const canStay = name === 'vitest' ? parseInt(versionOf(start.main), 10) >= 3 : start.main.endsWith('/bin/jest.js');
+  if (!canStay) process.exit(0);
+  const serve = () => require('./warm.cjs').serve(name, start);
+  Reflect.set(require('node:module'), 'runMain', () => serve().catch(() => process.exit(1)));
+}
+
+/** The files to add to the command. @param {Start} start */
+function wantedFiles({ only }) {
+  return only === undefined || namesFiles(process.argv.slice(2)) ? [] : filesOf(only);
+}
 
 /** @param {Start} start */
 function vitest(start) {
-  const { main, folder, reports, coverage, trial, only, addToNote } = start;
+  const { main, folder, reports, coverage, trial, only, bail, addToNote } = start;
+  const [files, names] = [wantedFiles(start), namePattern(only || [])];
   if (/^(?:bench|list|init|typecheck|-h|--help|-v|--version)$/.test(process.argv[2] || ''))
     return addToNote({ role: 'other' });
   if (/^(?:watch|dev)$/.test(process.argv[2] || '')) process.argv[2] = 'run';
@@ -55,9 +72,9 @@ export default createRequire(import.meta.url)(${JSON.stringify(join(__dirname, '
           ...unless('--coverage.reporter', 'none'),
           ...unless('--coverage.reportsDirectory', join(folder, 'scratch')),
         ]),
-    ...(only ? [...only.files, ...unless('--passWithNoTests', 'true')] : []),
-    ...(only?.names ? unless('--testNamePattern', only.names) : []),
-    ...(only?.bail ? unless('--bail', '1') : []),
+    ...(only ? [...files, ...unless('--passWithNoTests', 'true')] : []),
+    ...(names && !hasArgument(/^-t$/) ? unless('--testNamePattern', names) : []),
+    ...(bail ? unless('--bail', '1') : []),
   );
 }
 
@@ -89,7 +106,9 @@ function versionOf(main) {
 }
 
 /** @param {Start} start */
-function jest({ main, folder, reports, coverage, trial, only, addToNote }) {
+function jest(start) {
+  const { main, folder, reports, coverage, trial, only, bail, addToNote } = start;
+  const [files, names] = [wantedFiles(start), namePattern(only || [])];
   if (hasArgument(/^--(?:showConfig|listTests|clearCache|init|help|version)$/)) return addToNote({ role: 'other' });
   removeArguments(/^--watch(?:All)?(?:=.*)?$/);
   const own = [...process.execArgv, main, ...process.argv.slice(2)];
@@ -99,27 +118,27 @@ function jest({ main, folder, reports, coverage, trial, only, addToNote }) {
   const reporter = `module.exports = require(${JSON.stringify(join(__dirname, 'reports.cjs'))})
   .jestReporter(${JSON.stringify({ folder, coverage, own: isOurs ? own : null })});
 `;
-  const literal = (/** @type {string} */ text) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
   addArguments(
-    ...(only ? [...only.files.map(literal), '--passWithNoTests'] : []),
+    ...(only ? ['--passWithNoTests=true', ...files.map(literal)] : []),
     // Create React App watches unless it is told this.
     '--watchAll=false',
     ...(reports && !hasArgument(/^--reporters\b/) ? ['--reporters=default'] : []),
     ...(reports ? [`--reporters=${written(folder, 'reporter.cjs', reporter)}`, '--testLocationInResults'] : []),
     ...(trial ? ['--coverage=false'] : []),
     ...(isOurs ? ['--coverage', '--coverageReporters=none'] : []),
-    ...(only?.names && !hasArgument(/^(?:-t|--testNamePattern)\b/) ? [`--testNamePattern=${only.names}`] : []),
-    ...(only?.bail ? ['--bail=1'] : []),
+    ...(names && !hasArgument(/^(?:-t|--testNamePattern)\b/) ? [`--testNamePattern=${names}`] : []),
+    ...(bail ? ['--bail=1'] : []),
   );
 }
 
 /** @param {Start} start */
 function mocha(start) {
-  const { main, folder, reports } = start;
+  const { main, folder, reports, coverage, only, bail } = start;
   removeArguments(/^(?:-w|--watch)$/);
   const listener = `require(${JSON.stringify(join(__dirname, 'reports.cjs'))})
-  .listenToMocha(require(${JSON.stringify(dirname(dirname(main)))}), ${JSON.stringify(folder)});
+  .listenToMocha(require(${JSON.stringify(dirname(dirname(main)))}), ${JSON.stringify({ folder, coverage, only })});
 `;
+  if (bail) addArguments('--bail');
   addArguments('--no-watch', ...(reports ? [`--require=${written(folder, 'listener.cjs', listener)}`] : []));
   const measurer = measurerFor(start);
   if (measurer.length > 0) runInstead([...measurer, ...process.execArgv, ...process.argv.slice(1)]);
@@ -129,7 +148,7 @@ function mocha(start) {
 function ava(start) {
   removeArguments(/^(?:-w|--watch|-t|--tap|-v|--verbose)$/);
   if (!start.reports) return;
-  addArguments('--tap');
+  addArguments('--tap', ...wantedFiles(start));
   const report = openSync(join(start.folder, 'ava.tap'), 'w');
   runInstead([...measurerFor(start), ...process.execArgv, ...process.argv.slice(1)], report);
 }
@@ -147,7 +166,12 @@ function playwright({ folder, reports }) {
 
 /** Node has read its own options by now, so it is started again with more. @param {Start} start */
 function nodeTest(start) {
-  const { folder, reports, coverage } = start;
+  const { folder, reports, coverage, only } = start;
+  const operands = only === undefined ? process.argv.slice(1) : nodeTestOperands(filesOf(only));
+  if (operands === null) {
+    require('./reports.cjs').writeJunit(folder, []);
+    process.exit(0);
+  }
   const options = process.execArgv.filter((word) => word !== '--watch');
   const all = `${process.env.NODE_OPTIONS || ''} ${options.join(' ')}`;
   const reporter = (/** @type {string} */ name, /** @type {string} */ destination) => [
@@ -167,7 +191,20 @@ function nodeTest(start) {
     ...reporter(pathToFileURL(written(folder, 'reporter.cjs', ours)).href, 'stdout'),
     ...(isBuiltIn ? ['--experimental-test-coverage', ...reporter('lcov', join(folder, 'lcov.info'))] : []),
   ];
-  runInstead([...measurer, ...options, ...(reports ? added : []), ...process.argv.slice(1)]);
+  if (coverage) {
+    const measured = (measurer.length === 0 && process.env.NODE_V8_COVERAGE) || join(folder, 'scratch');
+    if (isBuiltIn) process.env.NODE_V8_COVERAGE = measured;
+    process.on('exit', () => require('./reach.cjs').traceNodeTest(measured, folder));
+  }
+  runInstead([...measurer, ...options, ...(reports ? added : []), ...operands]);
+}
+
+/** Null when the command runs none of these files. @param {string[]} files */
+function nodeTestOperands(files) {
+  const own = process.argv.slice(1);
+  if (!process.execArgv.includes('--test')) return files.includes(relative('', own[0] || '')) ? own : null;
+  const wanted = amongNodeTests(files, own);
+  return wanted.length === 0 ? null : wanted;
 }
 
 /**

@@ -1,0 +1,89 @@
+import { excerpt } from '../../base/words';
+import {
+  type MutantSite,
+  type MutantStatus,
+  mutantStatuses,
+  type MutatedFile,
+  type MutationFacts,
+  type ReportedMutant,
+} from '../../model/facts';
+import { type Format, ReportError } from '../format';
+import { readJson } from '../input/json';
+import { hasKey } from '../input/json-keys';
+import { arrayOf, countOf, objectOf, optionalString, stringOf, wordOf } from '../input/shape';
+import { mutationFacts, noTests } from './mutation-facts';
+
+export const checkedResultsName = 'unproven-results.json';
+const version = 1;
+
+/** The verdicts of a run's trials, as its record and its export hold them. Offsets count UTF-16 units of `source`. */
+export interface CheckedResults {
+  readonly tool: string;
+  readonly subset: boolean;
+  readonly files: readonly {
+    readonly path: string;
+    readonly source: string;
+    readonly mutants: readonly (MutantSite & Pick<ReportedMutant, 'mutator' | 'status' | 'name' | 'description'>)[];
+  }[];
+}
+
+export function writeCheckedResults({ tool, subset, files }: CheckedResults): string {
+  const entries = files.map(({ path, source, mutants }) => ({
+    path,
+    source,
+    mutants: mutants.map(({ range: { start, end }, replacement, mutator, status, name, description }) => ({
+      start,
+      end,
+      replacement,
+      mutator,
+      status,
+      name: name ?? undefined,
+      description: description ?? undefined,
+    })),
+  }));
+  return `${JSON.stringify({ unprovenResults: version, tool, subset, files: entries })}\n`;
+}
+
+export const checkedResults: Format<MutationFacts> = {
+  id: 'unproven-results',
+  kind: 'mutation',
+  foundAs: /^unproven-results\.json$/,
+  names: /^unproven-results\.json$/,
+  recognises: (head) => hasKey(head, 1, 'unprovenResults'),
+  async read(source) {
+    const report = objectOf(await readJson(source, { members: { files: { each: { shrink: fileOf } } } }), 'the report');
+    if (report.unprovenResults !== version)
+      throw new ReportError(`this release reads only version ${version} of these results. Update Unproven`);
+    return mutationFacts({
+      tool: stringOf(report.tool, '`tool`'),
+      files: arrayOf(report.files, '`files`') as MutatedFile[],
+      subset: report.subset !== false,
+      corrects: true,
+    });
+  },
+};
+
+const statuses = new Map<unknown, MutantStatus>(mutantStatuses.map((status) => [status, status]));
+
+function fileOf(value: unknown): MutatedFile {
+  const file = objectOf(value, 'an entry of `files`');
+  const path = stringOf(file.path, 'the `path` of a file');
+  const name = excerpt(path, 200);
+  const source = stringOf(file.source, `\`source\` of ${name}`);
+  const mutants = arrayOf(file.mutants, `\`mutants\` of ${name}`).map((entry, index) => {
+    const what = `mutant ${index + 1} of ${name}`;
+    const mutant = objectOf(entry, what);
+    return {
+      range: { start: countOf(mutant.start, `\`start\` of ${what}`), end: countOf(mutant.end, `\`end\` of ${what}`) },
+      replacement: typeof mutant.replacement === 'string' ? mutant.replacement : null,
+      mutator: stringOf(mutant.mutator, `\`mutator\` of ${what}`),
+      status: wordOf(mutant.status, `\`status\` of ${what}`, statuses),
+      name: optionalString(mutant.name),
+      description: optionalString(mutant.description),
+      line: null,
+      coveredBy: noTests,
+    };
+  });
+  const fits = ({ range }: MutantSite): boolean => range.start <= range.end && range.end <= source.length;
+  return { path, source, mutants, locate: () => mutants.map((mutant) => (fits(mutant) ? mutant : null)) };
+}

@@ -1,0 +1,137 @@
+// The digest of a piece of code, of which layout, comments, quotes, semicolons and the names of locals are no part.
+import { stableHash } from '../../base/hash';
+import { isComment, namedChildren, nodesIn, type PlainNode } from '../plain-tree';
+
+/** The tree's shape says all that these do. */
+const punctuation = /^[(){},;\n"'`]$/;
+/** With one thing inside, these mean that thing. Formatters add and remove them. */
+const wrappers =
+  /^(?:parenthesized_(?:expression|type)|formal_parameters|required_parameter|expression_statement|(?:statement_)?block|statement_list)$/;
+const sameAs: Readonly<Record<string, string>> = { expression_list: 'tuple', pattern_list: 'tuple_pattern' };
+
+/** For each kind of node that declares names, the field that holds them. `*` stands for all of its children. */
+const declaring: Readonly<Record<string, string>> = {
+  formal_parameters: '*',
+  parameters: '*',
+  lambda_parameters: '*',
+  closure_parameters: '*',
+  inferred_parameters: '*',
+  as_pattern_target: '*',
+  match_pattern: '*',
+  arrow_function: 'parameter',
+  catch_clause: 'parameter',
+  lambda_expression: 'parameters',
+  assignment: 'left',
+  for_statement: 'left',
+  for_in_statement: 'left',
+  for_in_clause: 'left',
+  short_var_declaration: 'left',
+  range_clause: 'left',
+  type_switch_statement: 'alias',
+  let_declaration: 'pattern',
+  let_condition: 'pattern',
+  for_expression: 'pattern',
+  variable_declarator: 'name',
+  named_expression: 'name',
+  parameter_declaration: 'name',
+  variadic_parameter_declaration: 'name',
+  var_spec: 'name',
+  const_spec: 'name',
+  enhanced_for_statement: 'name',
+  catch_formal_parameter: 'name',
+  resource: 'name',
+};
+
+/** The names of a function's parameters and local variables. */
+export function localsOf(code: PlainNode, text: string): Set<string> {
+  const declares = ({ field, type, parent }: PlainNode): boolean =>
+    !/^(?:attribute|subscript|scoped_identifier|modifiers)$/.test(type) &&
+    !/^(?:right|type|condition|decorator)$/.test(field ?? '') &&
+    (field !== 'value' || parent?.type === 'pair_pattern');
+  const [locals, shared] = [new Set<string>(), new Set<string>()];
+  for (const node of nodesIn(code)) {
+    const field = node.type === 'global_statement' ? '*' : declaring[node.type];
+    if (field === undefined) continue;
+    for (const child of node.children.filter((one) => field === '*' || one.field === field))
+      for (const name of nodesIn(child, declares))
+        if (/^(?:identifier|shorthand_\w+)$/.test(name.type) && declares(name))
+          (node.type === 'global_statement' ? shared : locals).add(text.slice(name.start, name.end));
+  }
+  // In a pattern of Rust's, a name with a capital is a constant.
+  return new Set([...locals].filter((name) => !shared.has(name) && !/^[A-Z]/.test(name)));
+}
+
+/** `leftOut` tells the name that the code itself declares, so that it keeps its digest under another. */
+export function codeDigest(
+  nodes: readonly PlainNode[],
+  text: string,
+  locals: ReadonlySet<string> = new Set(),
+  leftOut?: (node: PlainNode) => boolean,
+): string {
+  const words: string[] = [];
+  const numbers = new Map<string, number>();
+  const nameOf = (name: string): string => {
+    if (!locals.has(name)) return name;
+    if (!numbers.has(name)) numbers.set(name, numbers.size);
+    return `#${numbers.get(name)}`;
+  };
+  for (const open: (PlainNode | string)[] = nodes.toReversed(); open.length > 0; ) {
+    const node = open.pop() as PlainNode | string;
+    if (typeof node === 'string') words.push(node);
+    else if (!isComment(node) && leftOut?.(node) !== true) {
+      const parts = partsOf(node, text, nameOf);
+      for (let at = parts.length; at-- > 0; ) open.push(parts[at] as PlainNode | string);
+    }
+  }
+  return stableHash(words.join('\0'));
+}
+
+function partsOf(node: PlainNode, text: string, nameOf: (name: string) => string): readonly (PlainNode | string)[] {
+  const { type, children, parent } = node;
+  const code = (): string => text.slice(node.start, node.end);
+  if (!node.isNamed) return punctuation.test(type) ? [] : [type];
+  if (type === 'identifier') return [isMemberName(node) ? code() : nameOf(code())];
+  if (type.startsWith('shorthand_property'))
+    return [`<${type.endsWith('pattern') ? 'pair_pattern' : 'pair'}`, code(), ':', nameOf(code()), '>'];
+  if (/^(?:template_)?string$|string_literal$/.test(type)) return stringParts(node, text);
+  if (type === 'jsx_text') return code().split(/\s+/).filter(Boolean);
+  if (type === 'empty_statement') return parent?.type === 'for_statement' ? [';'] : [];
+  if (children.length === 0) return [/^\.?\d/.test(code()) ? code().toLowerCase() : code()];
+  const named = namedChildren(node);
+  const isDocstring = type === 'expression_statement' && named.length === 1 && named[0]?.type === 'string';
+  if (isDocstring && /^\w?["']{3}/.test(code())) return [];
+  const isWrapper = wrappers.test(type) && children.every((one) => one.isNamed || punctuation.test(one.type));
+  if (isWrapper && named.length === 1) return named;
+  // Only its field tells which part of Go's `for ;;` a child is.
+  const inside = type === 'for_clause' ? named.flatMap((one) => [one.field ?? '', one]) : children;
+  return [`<${sameAs[type] ?? type}`, ...inside, '>'];
+}
+
+/** Python and Java spell a member like a variable. */
+function isMemberName({ field, parent }: PlainNode): boolean {
+  return (
+    field === 'attribute' ||
+    field === 'field' ||
+    (field === 'name' && /^(?:keyword_argument|method_invocation)$/.test(parent?.type ?? ''))
+  );
+}
+
+function stringParts(node: PlainNode, text: string): (PlainNode | string)[] {
+  const code = text.slice(node.start, node.end);
+  const [opening = '', prefix = '', quote = ''] = /^([a-zA-Z#]*)("""|'''|["'`])/.exec(code) ?? [];
+  const plain = (from: number, to: number): string =>
+    text
+      .slice(from, to)
+      .replace(/\\(["'\\])/g, (whole, sign: string) => (sign === '\\' ? whole : sign))
+      .replaceAll('\r\n', '\n');
+  const parts: (PlainNode | string)[] = [];
+  let from = node.start + opening.length;
+  for (const inner of node.children.filter(({ type }) => /^(?:interpolation|template_substitution)$/.test(type))) {
+    parts.push(plain(from, inner.start), inner);
+    from = inner.end;
+  }
+  parts.push(plain(from, node.end - quote.length));
+  // In JavaScript, such a key means the same without its quotes.
+  const isPlainKey = node.field === 'key' && node.parent?.parent?.type === 'object' && /^.[a-z_]\w*.$/i.test(code);
+  return isPlainKey ? parts : [`"${prefix.toLowerCase()}`, ...parts];
+}

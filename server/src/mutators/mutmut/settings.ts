@@ -1,0 +1,68 @@
+// mutmut takes its settings from files alone, so the copy that it runs in gets other files.
+import { getStaticTOMLValue } from 'toml-eslint-parser';
+import { isWithin } from '../../base/paths';
+import { SourceText } from '../../base/source-text';
+import { fnmatch } from '../../base/wildcard';
+import { parseToml } from '../../config/toml';
+import type { Package } from '../../toolchains/package';
+import { mutmutFolder, productCode } from '../../toolchains/python/tests';
+
+type Lists = Readonly<Record<string, readonly string[]>>;
+
+/** The file of settings for a run on these files, by name. */
+export function settingsFor(home: Package, files: readonly string[]): Record<string, string> {
+  const pyproject = home.read('pyproject.toml');
+  const table = tableIn(pyproject);
+  const config = home.read('setup.cfg');
+  const section = /^\[mutmut\].*\r?\n((?:(?!\[).*\r?\n?)*)/m.exec(config)?.[1] ?? '';
+  const ownList = (key: string): string[] => {
+    if (table !== null) return [table[key] ?? []].flat().map(String);
+    const value = new RegExp(`^${key}\\s*[=:](.*(?:\\r?\\n[ \\t]+\\S.*)*)`, 'm').exec(section)?.[1] ?? '';
+    return value.split('\n').flatMap((line) => line.trim() || []);
+  };
+  const lists = listsFor(home, files, ownList);
+  if (table !== null) {
+    const entries = Object.entries({ ...table, ...lists }).map(([key, value]) => `${key} = ${JSON.stringify(value)}`);
+    const others = pyproject.replace(/^\s*\[tool\.mutmut\]/m, '\n[tool.mutmut-as-the-project-has-it]');
+    return { 'pyproject.toml': `${others}\n[tool.mutmut]\n${entries.join('\n')}\n` };
+  }
+  const kept = section.replace(new RegExp(`^(?=(?:${Object.keys(lists).join('|')})\\s*[=:])`, 'gm'), 'own_');
+  const entries = Object.entries(lists).map(
+    ([key, values]) => `${key} =\n${values.map((one) => `    ${one.replaceAll('%', '%%')}\n`).join('')}`,
+  );
+  const others = config.replace(/^\[mutmut\].*\r?\n(?:(?!\[).*\r?\n?)*/m, '');
+  return { 'setup.cfg': `${others}\n[mutmut]\n${entries.join('')}${kept}` };
+}
+
+function listsFor(home: Package, files: readonly string[], own: (key: string) => string[]): Lists {
+  const named = [...own('source_paths'), ...own('paths_to_mutate')].map((path) => path.replace(/^\.\/|\/$/g, ''));
+  // By itself it guesses one folder.
+  const holders = productCode(home).filter((top) => files.some((file) => isWithin(top, file)));
+  const sources = named.length > 0 ? named : holders.length > 0 ? holders : files;
+  const allowed = own('only_mutate').map(fnmatch);
+  const wanted = files.filter((file) => allowed.length === 0 || allowed.some((matches) => matches(file)));
+  // It copies the sources and `tests` into its own folder, and nothing else that the tests need.
+  const tops = new Set(home.files.map((file) => file.replace(/\/.*/, '')));
+  const others = [...tops].filter(
+    (top) => !sources.includes(top) && !isWithin(top, mutmutFolder(home)) && !/^tests?$/.test(top),
+  );
+  const beside = others.flatMap((top) =>
+    sources.some((source) => isWithin(top, source))
+      ? home.files.filter((file) => isWithin(top, file) && !sources.some((source) => isWithin(source, file)))
+      : top,
+  );
+  return {
+    source_paths: sources,
+    paths_to_mutate: sources,
+    only_mutate: wanted.length > 0 ? wanted.map((file) => file.replace(/[[*?]/g, '[$&]')) : ['nothing at all.py'],
+    also_copy: [...new Set([...own('also_copy'), ...beside])],
+  };
+}
+
+function tableIn(pyproject: string): Record<string, unknown> | null {
+  const parsed = /^\s*\[tool\.mutmut\]/m.test(pyproject)
+    ? parseToml('pyproject.toml', new SourceText(pyproject))
+    : null;
+  if (parsed === null || 'problem' in parsed) return null;
+  return (getStaticTOMLValue(parsed.program) as { tool: { mutmut: Record<string, unknown> } }).tool.mutmut;
+}

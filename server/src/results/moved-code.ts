@@ -1,0 +1,140 @@
+// Finds a place of one version of a file in another, as long as its unit has the same name and digest.
+import { countUpTo, groupBy, onceForEach, remembered } from '../base/collections';
+import { applyEdits, type TextEdit } from '../base/edit';
+import type { Range } from '../base/source-text';
+import { tokenize } from '../languages/tokens';
+import type { MutantSite } from '../model/facts';
+import type { FileVersion, Unit } from '../model/results';
+
+const startsOf = onceForEach(({ units }: FileVersion) => units.map(({ start }) => start));
+
+/** Undefined for a range that lies between units, or over several. */
+export function unitAround(version: FileVersion, { start, end }: Range): Unit | undefined {
+  const unit = version.units[countUpTo(startsOf(version), start) - 1];
+  return unit !== undefined && end <= unit.end ? unit : undefined;
+}
+
+export function unitsTouching({ units }: FileVersion, { start, end }: Range): Unit[] {
+  return units.filter((unit) => (start === end ? unit.start <= start : unit.start < end) && start < unit.end);
+}
+
+/** A tool that gives only a line gives all of it, also what lies outside the function. */
+export function unitOf(version: FileVersion, { range, replacement }: MutantSite): Unit | undefined {
+  return unitAround(version, range) ?? (replacement === null ? unitsTouching(version, range).at(-1) : undefined);
+}
+
+const twinsOf = onceForEach(({ units }: FileVersion) => groupBy(units, ({ name, digest }) => `${digest} ${name}`));
+
+interface Word extends Range {
+  readonly text: string;
+}
+
+export class MovedCode {
+  private readonly isSame: boolean;
+  private readonly words = new Map<Unit, { readonly old: Word[]; readonly now: Word[] }>();
+
+  constructor(
+    private readonly from: FileVersion,
+    private readonly to: FileVersion,
+  ) {
+    this.isSame = from.text.text === to.text.text;
+  }
+
+  unit(unit: Unit): Unit | undefined {
+    const key = `${unit.digest} ${unit.name}`;
+    return twinsOf(this.to).get(key)?.[twinsOf(this.from).get(key)?.indexOf(unit) ?? 0];
+  }
+
+  /** With today's names of the locals in its replacement. */
+  site(site: MutantSite): MutantSite | null {
+    if (this.isSame) return site;
+    const { range, replacement } = site;
+    const unit = unitOf(this.from, site);
+    const twin = unit && this.unit(unit);
+    if (unit === undefined || twin === undefined) return null;
+    const moved = this.rangeIn(unit, twin, range);
+    if (moved === null) return null;
+    if (replacement === null) return { range: this.to.text.trimmedLine(this.to.text.lineAt(moved.start)), replacement };
+    if (this.from.text.slice(unit) === this.to.text.slice(twin)) return { range: moved, replacement };
+    const [before, after] = [this.from.text.slice(range), this.to.text.slice(moved)];
+    // The lines of a replacement in Python would need today's indentation.
+    const needsLayout = this.from.file.endsWith('.py') && replacement.includes('\n');
+    if (unclosed(before) !== unclosed(after) || (needsLayout && layoutOf(before) !== layoutOf(after))) return null;
+    return { range: moved, replacement: this.respelled(unit, replacement) };
+  }
+
+  /** The parts of a range that lie in units which are the same today. */
+  ranges(range: Range): Range[] {
+    if (this.isSame) return [range];
+    return unitsTouching(this.from, range).flatMap((unit) => {
+      const twin = this.unit(unit);
+      if (twin === undefined) return [];
+      if (range.start <= unit.start && unit.end <= range.end) return twin;
+      return this.rangeIn(unit, twin, range) ?? { start: twin.start, end: twin.start };
+    });
+  }
+
+  private rangeIn(unit: Unit, twin: Unit, range: Range): Range | null {
+    const [start, end] = [Math.max(range.start, unit.start), Math.min(range.end, unit.end)];
+    const shift = twin.start - unit.start;
+    if (this.from.text.slice(unit) === this.to.text.slice(twin)) return { start: start + shift, end: end + shift };
+    const { old, now } = this.wordsOf(unit, twin);
+    const [first, last] = [old.findIndex((word) => word.end > start), old.findLastIndex((word) => word.start < end)];
+    const [from, to] = [old[first], old[last]];
+    if (old.length !== now.length || !from || !to || first > last || from.start < start || to.end > end) return null;
+    const { text } = this.to.text;
+    const moved = { start: (now[first] as Word).start, end: (now[last] as Word).end };
+    // The brackets at its edges are no words, and are taken in again where they are still there.
+    const opening = this.from.text.text.slice(start, from.start).match(/[({]/g) ?? [];
+    for (const sign of opening.toReversed()) {
+      const before = text.slice(twin.start, moved.start).trimEnd();
+      if (before.endsWith(sign)) moved.start = twin.start + before.length - 1;
+    }
+    for (const sign of this.from.text.text.slice(to.end, end).match(/[(){};]/g) ?? []) {
+      const gap = sign === ';' ? 0 : (/^[\s,;]*/.exec(text.slice(moved.end, twin.end))?.[0].length ?? 0);
+      if (text[moved.end + gap] === sign) moved.end += gap + 1;
+    }
+    return moved;
+  }
+
+  private respelled(unit: Unit, replacement: string): string {
+    const { old = [], now = [] } = this.words.get(unit) ?? {};
+    const isMember = (words: readonly Word[], at: number): boolean => /^(?:\??\.|::)$/.test(words[at - 1]?.text ?? '');
+    const names = new Map<string, string>();
+    for (const [at, { text }] of old.entries()) {
+      const today = now[at]?.text ?? text;
+      if (today !== text && !isMember(old, at)) names.set(text, today);
+    }
+    const own = wordsIn(this.from.file, replacement, 0);
+    const edits = own.flatMap((word, at): TextEdit[] => {
+      const today = isMember(own, at) ? undefined : names.get(word.text);
+      return today === undefined ? [] : [{ ...word, text: today }];
+    });
+    return applyEdits(replacement, edits);
+  }
+
+  private wordsOf(unit: Unit, twin: Unit): { readonly old: Word[]; readonly now: Word[] } {
+    const { file } = this.from;
+    return remembered(this.words, unit, () => ({
+      old: wordsIn(file, this.from.text.slice(unit), unit.start),
+      now: wordsIn(file, this.to.text.slice(twin), twin.start),
+    }));
+  }
+}
+
+/** The tokens that a formatter neither adds nor removes. */
+function wordsIn(file: string, code: string, offset: number): Word[] {
+  const { starts, ends } = tokenize(file, code);
+  return [...starts].flatMap((start, at) => {
+    const text = code.slice(start, ends[at]);
+    return /^[(){},;]$/.test(text) ? [] : { text, start: start + offset, end: start + offset + text.length };
+  });
+}
+
+function unclosed(code: string): number {
+  return code.replace(/[^({]/g, '').length - code.replace(/[^)}]/g, '').length;
+}
+
+function layoutOf(code: string): string {
+  return code.replace(/\S+/g, '');
+}

@@ -1,0 +1,32 @@
+import type { Result, ResultBatch } from '../model/results';
+import { unitAround } from './moved-code';
+
+/** So many branches' verdicts are kept for one mutant, and so many versions of one file. */
+const most = { verdicts: 4, versions: 16 };
+
+/** Those of one file's batches, the newest first, that may still be of use. */
+export function worthKeeping(batches: readonly ResultBatch[]): ResultBatch[] {
+  const versions = new Set([...new Set(batches.map(({ version }) => version))].slice(0, most.versions));
+  const latestWhole = batches.find(({ listing }) => listing?.ranges === null);
+  const seen = new Map<string, Set<string>>();
+  const listed = new Set<string>();
+  return batches.filter((batch) => {
+    const isNews = batch.results.map((result) => {
+      const bases = seen.get(keyOf(result, batch)) ?? new Set<string>();
+      const basis = `${result.status} ${result.basis?.settings} ${result.basis?.tests.id} ${result.isConfirmed}`;
+      const isNew = !bases.has(basis) && bases.size < most.verdicts;
+      seen.set(keyOf(result, batch), bases.add(basis));
+      return isNew;
+    });
+    // A listing also says which mutants there are not.
+    const code = JSON.stringify([batch.listing?.ranges, batch.version.units.map(({ digest }) => digest)]);
+    const listsMore = batch.listing !== null && !listed.has(code);
+    listed.add(code);
+    return batch === latestWhole || (versions.has(batch.version) && (listsMore || isNews.includes(true)));
+  });
+}
+
+function keyOf({ range, replacement, mutator, name }: Result, { version }: ResultBatch): string {
+  const unit = unitAround(version, range);
+  return `${unit?.name} ${unit?.digest} ${range.start - (unit?.start ?? 0)} ${replacement ?? name} ${mutator}`;
+}

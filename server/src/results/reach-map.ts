@@ -1,0 +1,77 @@
+// Which tests run which function. It orders the work, and never makes a survivor by itself.
+import { append, remembered } from '../base/collections';
+import type { FileVersion, TestName, Unit } from '../model/results';
+import type { KnownTest, Suite } from './suite';
+
+/** What one test, or all tests of one file, ran. */
+export interface Trace extends TestName {
+  readonly milliseconds: number;
+  /** By file: lines that ran, names of functions that ran, or `*` for any function. A file that was only loaded has none. */
+  readonly reached: Readonly<Record<string, readonly (number | string)[]>>;
+  /** Whether a file is as it was in the trace's run. */
+  isAsTraced(file: string): boolean;
+}
+
+export class ReachMap {
+  private readonly byTestFile = new Map<string, Trace[]>();
+  private readonly bySource = new Map<string, Trace[]>();
+  private readonly known = new WeakMap<object, readonly Trace[]>();
+  private readonly untracedIn = new WeakMap<object, readonly KnownTest[]>();
+
+  constructor(
+    readonly traces: readonly Trace[],
+    private readonly suite: Suite,
+  ) {
+    for (const trace of traces
+      .filter(({ file }) => suite.byFile.has(file))
+      .sort((a, b) => a.milliseconds - b.milliseconds)) {
+      append(this.byTestFile, trace.file, trace);
+      for (const source of Object.keys(trace.reached)) append(this.bySource, source, trace);
+    }
+  }
+
+  /** The quickest first. Code outside functions is reached by every test that gets to its file. */
+  reaching(version: FileVersion, unit: Unit | undefined): readonly Trace[] {
+    const inFile = this.bySource.get(version.file) ?? [];
+    if (unit?.isFunction !== true) return inFile;
+    return remembered(this.known, unit, () => inFile.filter((trace) => reaches(trace, version, unit)));
+  }
+
+  /** The tests that may have changed since they were traced, or never were. Any of them may reach the file. */
+  untraced(source: string): readonly KnownTest[] {
+    const files = this.suite.filesFor(source);
+    return remembered(this.untracedIn, files, () =>
+      files.flatMap(({ file, tests }) => {
+        const traces = this.byTestFile.get(file) ?? [];
+        return tests.filter((test) => !traces.some((trace) => trace.isAsTraced(file) && names(trace, test)));
+      }),
+    );
+  }
+
+  /** Whether the file was traced by test, and this one was not among them. */
+  isNew(test: TestName): boolean {
+    return this.byTestFile.get(test.file)?.every((trace) => !names(trace, test)) ?? false;
+  }
+
+  /** All that may reach a unit. None when the map knows of no test that does, and so cannot tell. */
+  suspects(version: FileVersion, unit: Unit | undefined): TestName[] {
+    const traced = this.reaching(version, unit);
+    return traced.length === 0 || unit?.isFunction !== true ? [] : [...traced, ...this.untraced(version.file)];
+  }
+}
+
+function names({ titles }: Trace, test: TestName): boolean {
+  return titles.every((title, at) => test.titles[at] === title);
+}
+
+function reaches(trace: Trace, { file, text }: FileVersion, unit: Unit): boolean {
+  const marks = trace.reached[file] ?? [];
+  const lines = marks.filter((mark) => typeof mark === 'number');
+  if (lines.length > 0 && trace.isAsTraced(file)) {
+    const [first, last] = [text.lineAt(unit.start), text.lineAt(unit.end)];
+    return lines.some((line) => first <= line && line <= last);
+  }
+  // The lines of a file that has changed say nothing. A constructor runs under the name of its class.
+  const own = unit.name.replace(/\.constructor$/, '').replace(/.*\./, '');
+  return (lines.length > 0 && lines.length === marks.length) || marks.includes(own) || marks.includes('*');
+}

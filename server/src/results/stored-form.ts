@@ -1,0 +1,104 @@
+// The lines of the store. Each holds one thing, and names the things that it uses by their ids, which come before it.
+import { onceForEach, remembered } from '../base/collections';
+import { stableHash } from '../base/hash';
+import { SourceText } from '../base/source-text';
+import type { MutantStatus } from '../model/facts';
+import type { Basis, DigestSet, FileVersion, Listing, Result, ResultBatch } from '../model/results';
+
+type StoredResult = readonly [
+  start: number,
+  end: number,
+  replacement: string | null,
+  mutator: string,
+  status: MutantStatus,
+  basis: number,
+  isConfirmed: 0 | 1,
+  name?: string | null,
+  description?: string | null,
+  coveredBy?: readonly number[],
+];
+
+export type StoredLine = { readonly id: string } & (
+  | { readonly kind: 'set'; readonly digests: readonly string[]; readonly sets: readonly string[] }
+  | (Omit<FileVersion, 'text'> & { readonly kind: 'version'; readonly text: string })
+  | (Pick<ResultBatch, 'at' | 'tool' | 'toolFolder'> & {
+      readonly kind: 'batch';
+      readonly version: string;
+      readonly listing: Listing | null;
+      readonly bases: readonly (Omit<Basis, 'tests'> & { readonly tests: string })[];
+      readonly results: readonly StoredResult[];
+    })
+);
+
+const idOfVersion = onceForEach(({ file, text }: FileVersion) => stableHash(file, text.text));
+
+/** The lines for a batch, without those whose ids are in `written`, to which it adds. */
+export function linesOf(batch: ResultBatch, written: Set<string>): StoredLine[] {
+  const lines: StoredLine[] = [];
+  const add = (id: string, make: () => StoredLine): string => {
+    if (!written.has(id)) lines.push(make());
+    written.add(id);
+    return id;
+  };
+  const addSet = ({ id, digests, sets }: DigestSet): string =>
+    add(id, () => ({ kind: 'set', id, digests, sets: sets.map(addSet) }));
+  const { at, tool, toolFolder, listing } = batch;
+  const { file, text, units } = batch.version;
+  const id = idOfVersion(batch.version);
+  const version = add(id, () => ({ kind: 'version', id, file, text: text.text, units }));
+  const indexes = new Map<Basis, number>();
+  const results = batch.results.map((result): StoredResult => {
+    const { range, replacement, mutator, status, basis, isConfirmed, name, description, coveredBy } = result;
+    const index = basis === null ? -1 : remembered(indexes, basis, () => indexes.size);
+    const always = [range.start, range.end, replacement, mutator, status, index, isConfirmed ? 1 : 0] as const;
+    const hasMore = name !== null || description !== null || coveredBy.length > 0;
+    return hasMore ? [...always, name, description, Array.from(coveredBy)] : always;
+  });
+  const bases = [...indexes.keys()].map((basis) => ({ ...basis, tests: addSet(basis.tests) }));
+  const own = stableHash(version, String(at), JSON.stringify([listing, results]));
+  add(own, () => ({ kind: 'batch', id: own, version, at, tool, toolFolder, listing, bases, results }));
+  return lines;
+}
+
+const none: readonly number[] = [];
+
+/** Takes lines in the order in which they were written. */
+export class LineReader {
+  private readonly sets = new Map<string, DigestSet>();
+  private readonly versions = new Map<string, FileVersion>();
+  private readonly batches = new Set<string>();
+
+  /** Null for a line that is no batch, was read before, or needs one that was lost. */
+  read(line: StoredLine): ResultBatch | null {
+    const { id } = line;
+    if (line.kind === 'set') {
+      const sets = line.sets.flatMap((inner) => this.sets.get(inner) ?? []);
+      if (sets.length === line.sets.length) remembered(this.sets, id, () => ({ id, digests: line.digests, sets }));
+    } else if (line.kind === 'version') {
+      remembered(this.versions, id, () => ({ file: line.file, units: line.units, text: new SourceText(line.text) }));
+    } else if (!this.batches.has(id) && this.versions.has(line.version)) {
+      this.batches.add(id);
+      const bases = line.bases.map((basis) => {
+        const tests = this.sets.get(basis.tests);
+        return tests && { ...basis, tests };
+      });
+      const { at, tool, toolFolder, listing } = line;
+      const results = line.results.map(
+        (stored): Result => ({
+          range: { start: stored[0], end: stored[1] },
+          replacement: stored[2],
+          mutator: stored[3],
+          status: stored[4],
+          basis: bases[stored[5]] ?? null,
+          isConfirmed: stored[6] === 1,
+          name: stored[7] ?? null,
+          description: stored[8] ?? null,
+          coveredBy: stored[9] ?? none,
+          line: null,
+        }),
+      );
+      return { version: this.versions.get(line.version) as FileVersion, at, tool, toolFolder, listing, results };
+    }
+    return null;
+  }
+}

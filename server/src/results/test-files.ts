@@ -1,0 +1,79 @@
+// Which files the tests consist of, and the digests of each.
+import { stableHash } from '../base/hash';
+import { baseName, folderOf, stemOf } from '../base/paths';
+import type { SourceText } from '../base/source-text';
+import { familyOf, isTestCode } from '../languages/code';
+import type { TestDigests } from '../languages/language';
+import { languageOf } from '../languages/registry';
+import { toolchains } from '../toolchains/registry';
+import type { KnownTest, TestFile } from './suite';
+
+const supportFolder =
+  /(?:^|\/)(?:_*(?:fixtures?|snapshots?|mocks?)_*|test[_-]?(?:data|utils?|helpers?|support|kit)|testing|golden|src\/(?:test|\w+Test)\w*)\//;
+const supportName =
+  /^(?:test[_-]?(?:utils?|helpers?|support|setup)|setupTests|tests?)\.|[.-](?:test|spec|setup)\.|\.(?:snap|feature|golden)$/i;
+
+/** By its path alone. */
+export function belongsToTests(file: string): boolean {
+  return isTestCode(file) || supportFolder.test(file) || supportName.test(baseName(file));
+}
+
+/** The lines of the examples in a file's documentation, which runners may run as tests. */
+export function examplesIn(file: string, { text }: SourceText): string {
+  const family = familyOf(file);
+  if (family === 'rust' && text.includes('```')) return (text.match(/^[ \t]*\/\/[/!].*/gm) ?? []).join('');
+  const hasPrompts = family === 'python' && text.includes('>>> ');
+  return hasPrompts ? (text.match(/^ *>>> .*(?:\r?\n *[^\s"'].*|\r?\n *["'](?!""|'').*)*/gm) ?? []).join('') : '';
+}
+
+export function hasInlineTests(file: string, text: SourceText): boolean {
+  return languageOf(file)?.inlineTests !== undefined && /#\[[\w:]*test/.test(text.text);
+}
+
+/** `digests` is null for product code that has only examples. */
+export function codeOfTests(file: string, text: SourceText, digests: TestDigests | null): TestFile {
+  const inFile = (digest: string): string => stableHash(file, digest);
+  let tests = (digests?.tests ?? []).map((test): KnownTest => ({ ...test, file, digest: inFile(test.digest) }));
+  // Of two definitions with one name, Python keeps the last.
+  if (familyOf(file) === 'python') tests = [...new Map(tests.map((test) => [test.titles.join('.'), test])).values()];
+  const examples = examplesIn(file, text).replace(/\s+/g, ' ');
+  if (examples !== '') tests.push({ file, titles: [], start: 0, end: 0, digest: inFile(examples) });
+  let words: Set<string> | undefined;
+  const mentions = {
+    has: (word: string) => (words ??= new Set(text.text.match(/[\w-]+(?:\.(?:test|spec)\b)?/g))).has(word),
+  };
+  return { file, tests, helpers: (digests?.helpers ?? []).map(inFile), mentions };
+}
+
+/** `content` is a digest, or the text of a file of snapshots. A new test adds an entry to that, so each counts apart. */
+export function dataOfTests(file: string, content: SourceText | string): TestFile {
+  const parts =
+    typeof content === 'string'
+      ? [content]
+      : content.text.split(/^(?=exports\[)/m).map((entry) => entry.replaceAll('\r', '').trim());
+  return { file, tests: [], helpers: parts.map((part) => stableHash(file, part)), mentions: new Set() };
+}
+
+/** Those of these files, which lie outside the tests' folders, that the tests seem to read. */
+export function dataNamedBy(code: readonly SourceText[], files: readonly string[]): string[] {
+  const quoted = new Set<string>();
+  for (const { text } of files.length === 0 ? [] : code)
+    for (const [name] of text.matchAll(/(?<=["'`/])[\w.-]+(?=["'`/])/g)) quoted.add(name);
+  return files.filter((file) => {
+    const folder = baseName(folderOf(file));
+    const isNamed = quoted.has(baseName(file)) && stemOf(file) !== baseName(file);
+    return isNamed || (/data|cases|samples|examples/i.test(folder) && quoted.has(folder));
+  });
+}
+
+/** The family of languages whose tests or mutants a file has settings for. */
+export function settingsFamilyOf(file: string): string | undefined {
+  return toolchains.find(({ settings }) => settings?.test(file))?.family;
+}
+
+/** A release changes no test. */
+export function settingsDigest(file: string, { text }: SourceText): string {
+  const isManifest = /^(?:package\.json|pyproject\.toml|Cargo\.toml)$/.test(baseName(file));
+  const kept = isManifest ? text.replace(/^\s*"?version"?\s*[:=].*/m, '') : text;
+  return stableHash(file, kept.replace(/\s+/g, ' ').replaceAll("'", '"'));
+}

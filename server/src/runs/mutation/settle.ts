@@ -1,0 +1,109 @@
+// Tests what a listing leaves open: the mutants that are due, and the survivors that would fail the gate.
+import { count } from '../../base/words';
+import type { Range } from '../../base/source-text';
+import { contains } from '../../languages/nodes';
+import type { Mutant } from '../../model/finding';
+import { type FileVersion, needsTesting } from '../../model/results';
+import { isUndetected } from '../../reviews/ledger-match';
+import { type Candidate, hasText, seemsUnreached, testCandidates } from '../trials/mutant-trials';
+import type { NoVerdict } from '../trials/no-verdict';
+import { type Recorder, statusOf } from '../trials/recorder';
+import type { TestWishes } from '../trials/test-mutants';
+import type { Trial } from '../trials/trial';
+
+/** The code of one file that a step is about. */
+export interface Scope {
+  readonly version: FileVersion;
+  /** Null for all of it. */
+  readonly ranges: readonly Range[] | null;
+}
+
+export interface Settled {
+  /** The stored mutants of each scope, as they now stand. */
+  readonly files: readonly { readonly version: FileVersion; readonly mutants: readonly Mutant[] }[];
+  /** The ids of those that were tested, and of those whose tool a trial has contradicted. */
+  readonly tested: ReadonlySet<string>;
+  readonly corrected: ReadonlySet<string>;
+  /** Why some have no verdict, and why some survivors have only their tool's word. */
+  readonly unjudged: readonly NoVerdict[];
+  readonly unconfirmed: readonly NoVerdict[];
+}
+
+export interface SettleWishes extends TestWishes {
+  /** Even what is current is tested. */
+  readonly everything?: boolean;
+  /** What the tool's own coverage says. */
+  isUnreached?(version: FileVersion, mutant: Mutant): boolean | undefined;
+}
+
+/** The stored mutants of a scope, with those that would fail the gate. */
+export async function storedIn(trial: Trial, { version, ranges }: Scope): Promise<Candidate[]> {
+  const result = await (await trial.project.analysis()).file(version.file);
+  const failing = new Set(
+    result?.findings.flatMap((one) => (one.state === 'open' && !one.baselined && one.mutant) || []),
+  );
+  const isInside = ({ range }: Mutant): boolean =>
+    range !== null && (ranges?.some((one) => contains(one, { start: range.start, end: range.start })) ?? true);
+  return (result?.allMutants ?? [])
+    .filter((mutant) => mutant.verdict !== undefined && !mutant.outdated && isInside(mutant))
+    .map((mutant) => ({
+      mutant,
+      version,
+      isConfirmation: failing.has(mutant) && mutant.verdict?.isDue === false && !mutant.verdict.isConfirmed,
+      seemsUnreached: seemsUnreached(result?.coverage ?? null, version, mutant),
+    }));
+}
+
+export function isDue(mutant: Mutant): boolean {
+  const { verdict } = mutant;
+  return verdict !== undefined && (needsTesting(verdict) || (verdict.isDue && isUndetected(mutant)));
+}
+
+export async function settle(
+  trial: Trial,
+  scopes: readonly Scope[],
+  recorder: Recorder,
+  wishes: SettleWishes = {},
+): Promise<Settled> {
+  const { project, suite } = trial;
+  const all = async (): Promise<Candidate[][]> => {
+    await project.refreshResults(suite);
+    const found: Candidate[][] = [];
+    for (const scope of scopes) found.push(await storedIn(trial, scope));
+    return found;
+  };
+  const before = await all();
+  const wanted = before.flat().flatMap((candidate) => {
+    const { mutant, version } = candidate;
+    const isConfirmation =
+      candidate.isConfirmation === true && wishes.unconfirmed !== true && wishes.everything !== true;
+    const isWanted = isDue(mutant) || isConfirmation || (wishes.everything === true && mutant.status !== 'ignored');
+    const hint = wishes.isUnreached?.(version, mutant) ?? candidate.seemsUnreached;
+    return isWanted && hasText(mutant) ? { ...candidate, isConfirmation, seemsUnreached: hint } : [];
+  });
+  const outcomes = await testCandidates(trial, wanted, recorder, wishes);
+  const [tested, corrected] = [new Set<string>(), new Set<string>()];
+  const [unjudged, unconfirmed] = [new Map<string, NoVerdict>(), new Map<string, NoVerdict>()];
+  for (const { mutant, isConfirmation } of wanted) {
+    const outcome = outcomes.get(mutant);
+    const status = outcome && statusOf(outcome);
+    if (outcome?.why) (isConfirmation ? unconfirmed : unjudged).set(outcome.why.message, outcome.why);
+    if (!status) continue;
+    tested.add(mutant.id);
+    if (mutant.status !== 'pending' && isUndetected({ status }) !== isUndetected(mutant)) corrected.add(mutant.id);
+  }
+  const after = wanted.length === 0 ? before : await all();
+  const files = scopes.map(({ version }, at) => ({ version, mutants: (after[at] ?? []).map(({ mutant }) => mutant) }));
+  return { files, tested, corrected, unjudged: [...unjudged.values()], unconfirmed: [...unconfirmed.values()] };
+}
+
+/** The figures, in a sentence or two. */
+export function settledSentences({ files }: Settled): string {
+  const mutants = files.flatMap((one) => one.mutants);
+  const having = (wanted: Mutant['status']): number => mutants.filter(({ status }) => status === wanted).length;
+  const [unbuilt, missed] = [having('unbuilt'), mutants.filter(isUndetected).length];
+  return [
+    `The tests miss ${missed} of ${count(mutants.length, 'mutant')}.`,
+    ...(unbuilt === 0 ? [] : [`${count(unbuilt, 'lies', 'lie')} in code that this build leaves out.`]),
+  ].join(' ');
+}

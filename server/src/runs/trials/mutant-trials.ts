@@ -1,0 +1,69 @@
+// Tests the mutants of reports and of the store, and stores what they did.
+import { indexInSorted } from '../../base/collections';
+import type { Range } from '../../base/source-text';
+import type { MeasuredFile } from '../../model/evidence';
+import type { Mutant } from '../../model/finding';
+import { type FileVersion, isDetected } from '../../model/results';
+import { toolOf } from '../../mutators/registry';
+import type { RecordedMutant, Recorder } from './recorder';
+import type { Outcome, Subject } from './subject';
+import { testMutants, type TestWishes } from './test-mutants';
+import type { Trial } from './trial';
+
+export interface Candidate {
+  /** It has a place and a replacement in this version. */
+  readonly mutant: Mutant;
+  readonly version: FileVersion;
+  /** Its status is the current word of a tool, which is only to be confirmed. */
+  readonly isConfirmation?: boolean;
+  readonly seemsUnreached?: boolean;
+}
+
+/** Undefined where nothing is measured. */
+export function seemsUnreached(
+  coverage: MeasuredFile | null,
+  { text }: FileVersion,
+  { range }: Mutant,
+): boolean | undefined {
+  return coverage ? coverage.hits[indexInSorted(coverage.lines, text.lineAt(range?.start ?? 0))] === 0 : undefined;
+}
+
+export function hasText({ range, replacement, outdated }: Mutant): boolean {
+  return range !== null && replacement !== null && !outdated;
+}
+
+/** Throws only the signal's reason. What was stored before that stays. */
+export async function testCandidates(
+  trial: Trial,
+  candidates: readonly Candidate[],
+  recorder: Recorder | null,
+  wishes?: TestWishes,
+): Promise<Map<Mutant, Outcome>> {
+  const outcomes = new Map<Mutant, Outcome>();
+  const subjects = candidates.map((candidate) => subjectOf(trial, candidate));
+  const onOutcome = ({ mutant, version }: (typeof subjects)[number], outcome: Outcome): void => {
+    outcomes.set(mutant, outcome);
+    recorder?.add(version, mutant as RecordedMutant, outcome);
+  };
+  await testMutants(trial, subjects, onOutcome, wishes).finally(() => recorder?.flush());
+  return outcomes;
+}
+
+function subjectOf({ suite }: Trial, candidate: Candidate): Subject & { mutant: Mutant } {
+  const { mutant, version, isConfirmation } = candidate;
+  const [range, replacement] = [mutant.range as Range, mutant.replacement as string];
+  const { status, verdict } = mutant;
+  const text = toolOf(mutant.tool)?.codeOf?.(mutant, version.text) ?? replacement;
+  const basis = verdict?.basis;
+  const added = basis && !isDetected(mutant) ? suite.addedSince(version.file, basis.tests) : [];
+  const fresh = added.flatMap(({ tests }) => tests);
+
+  return {
+    mutant,
+    version,
+    edit: { start: range.start, end: range.end, text },
+    likely: [...(basis?.killer ? [basis.killer] : []), ...(fresh.length <= 10 ? fresh : [])],
+    expected: isConfirmation === true && (status === 'survived' || status === 'uncovered') ? status : undefined,
+    seemsUnreached: candidate.seemsUnreached,
+  };
+}

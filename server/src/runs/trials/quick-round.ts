@@ -1,0 +1,253 @@
+// The first round of a trial: each mutant meets the few tests that are likeliest to kill it.
+import { didNotBuild, failedTests, passedTests } from '../../analysis/trials/run-outcome';
+import { append, groupBy, remembered } from '../../base/collections';
+import { isWithin } from '../../base/paths';
+import { unloadable } from '../../languages/probes';
+import type { TestName, Unit } from '../../model/results';
+import type { TestRun } from '../../model/trial';
+import { unitAround } from '../../results/moved-code';
+import type { ReachMap } from '../../results/reach-map';
+import { narrows, steered } from '../../toolchains/steering';
+import { canFork } from '../../workspace/process/machine';
+import type { Crew, Work } from './crew';
+import { killerOf } from './place-test';
+import { GoRunner } from './runners/go-runner';
+import { NodeRunner } from './runners/node-runner';
+import { PythonRunner } from './runners/python-runner';
+import type { QuickRunner } from './runners/runner';
+import type { Alteration, Outcome, Subject } from './subject';
+import type { TestCommand } from './test-commands';
+import { keyOfTest, notAmong, reachingTests } from './test-order';
+import type { Worker } from './worker';
+
+/** By the family of languages, with how long a mutant and a further worker are likely to take. */
+const quickRunners: Readonly<Record<string, Work<unknown>['milliseconds'] & { make(): QuickRunner }>> = {
+  javascript: { make: () => new NodeRunner(), each: 250, toJoin: 1200 },
+  go: { make: () => new GoRunner(), each: 20, toJoin: 3000 },
+  ...(canFork && { python: { make: () => new PythonRunner(), each: 50, toJoin: 1500 } }),
+};
+
+/** A verdict that counts once these tests have passed without the mutant, started in the same way. */
+interface Held {
+  readonly subject: Subject;
+  readonly outcome: Outcome;
+  readonly tests: readonly TestName[];
+  readonly isCold: boolean;
+}
+
+type QuickRun = TestRun & { readonly isCold: boolean };
+
+export class QuickRound {
+  /** The files in which a change has been seen to fail a test. */
+  readonly seen = new Set<string>();
+  /** Those on which the round could not tell whether a test failed. */
+  readonly unsure = new Set<Subject>();
+  private readonly kind: (typeof quickRunners)[string] | undefined;
+  /** By mutated file, the latest first. */
+  private readonly killers = new Map<string, TestName[]>();
+  private readonly killedIn = new Set<Unit | undefined>();
+  private readonly tried = new Map<Subject, TestName[]>();
+  private readonly held = new Map<Worker, Held[]>();
+  /** Tests that have passed here without a mutant, and those that have not. */
+  private readonly trusted = new Map<string, boolean>();
+  /** The longest that a run of each file of tests has taken. */
+  private readonly milliseconds = new Map<string, number>();
+  private expectedFiles: readonly string[] = [];
+
+  constructor(
+    private readonly crew: Crew,
+    private readonly command: TestCommand,
+    private readonly batch: readonly Subject[],
+    private readonly reach: ReachMap,
+    private readonly settle: (subject: Subject, outcome: Outcome) => void,
+  ) {
+    this.kind = quickRunners[command.tested?.toolchain.family ?? ''];
+  }
+
+  /** How long further workers take to be of use. Cargo and the JVM's tools use every core themselves. */
+  get toJoin(): number {
+    return this.kind?.toJoin ?? Infinity;
+  }
+
+  /** True for a test that is not among the latest killers in that file. */
+  learn(source: string, killer: TestName): boolean {
+    const before = this.killers.get(source) ?? [];
+    this.killers.set(source, notAmong([], [killer, ...before]).slice(0, 4));
+    return notAmong(before, [killer]).length > 0;
+  }
+
+  /** The likeliest tests for all mutants, and then, unless `onlyLikely`, the others that reach them. */
+  async test(subjects: readonly Subject[], onlyLikely = false): Promise<void> {
+    const { trial } = this.crew.first;
+    if (this.command.tested === null || trial.options.cold === true) return;
+    const { folder } = this.crew.first.stepOf(this.command);
+    const reaching = new Map(
+      subjects.map((one) => [one, onlyLikely ? [] : reachingTests(trial, this.reach, folder, one)]),
+    );
+    const expected = subjects.flatMap((one) =>
+      subjects.length === 1 && one.likely.length > 0 ? [] : (reaching.get(one) ?? []),
+    );
+    this.expectedFiles = [
+      ...new Set([...subjects.flatMap(({ likely }) => likely), ...expected].map(({ file }) => file)),
+    ];
+    await this.crew.share({
+      items: [...subjects],
+      milliseconds: { each: this.kind?.each ?? 0, toJoin: this.toJoin },
+      run: (worker, subject) => this.testOne(worker, subject, reaching.get(subject) ?? []),
+      finish: (worker) => this.verify(worker),
+    });
+  }
+
+  /** Whether a mutant has survived some tests here, in a file where they can notice a change. */
+  hasTried(subject: Subject): boolean {
+    return this.tried.has(subject) && (this.seen.has(subject.version.file) || this.kind === undefined);
+  }
+
+  hasKillBeside({ version, edit }: Subject): boolean {
+    return this.killedIn.has(unitAround(version, edit));
+  }
+
+  /** Whether the tests that a mutant has met here fail when its file is made unusable. */
+  async sees(subject: Subject): Promise<boolean> {
+    const { version } = subject;
+    const tests = this.tried.get(subject) ?? [];
+    if (this.seen.has(version.file) || tests.length === 0 || this.unsure.has(subject))
+      return this.seen.has(version.file);
+    const { edit, builds } = unloadable(version.file, version.text);
+    const run = await this.run(this.crew.first, { version, edit, isByHand: true }, tests);
+    const fails = run?.ending === 'failed' && !(builds && didNotBuild(run, []));
+    if (fails) this.seen.add(version.file);
+    return fails;
+  }
+
+  private async testOne(worker: Worker, subject: Subject, reaching: readonly TestName[]): Promise<void> {
+    const { folder } = worker.stepOf(this.command);
+    const recent = (this.killers.get(subject.version.file) ?? []).map((killer) => this.widened(killer));
+    for (const stage of [[...subject.likely, ...recent], reaching]) {
+      const done = this.tried.get(subject) ?? [];
+      const tests = notAmong(done, stage).filter(
+        (test) => isWithin(folder, test.file) && this.trusted.get(keyOfTest(test)) !== false,
+      );
+      if (tests.length === 0) continue;
+      const run = await this.run(worker, subject, tests);
+      if (run?.ending === 'passed') {
+        this.tried.set(subject, [...done, ...tests]);
+        continue;
+      }
+      if (run?.ending === 'failed') this.crew.checkAlone(run);
+      const held = run && (await this.heldFor(worker, subject, tests, run));
+      if (held === null) return void this.unsure.add(subject);
+      append(this.held, worker, held);
+      // A test that fails anyway must not be used for every mutant. A cold run without the mutant costs a build.
+      const isNew = !held.isCold && held.tests.some((test) => !this.trusted.has(keyOfTest(test)));
+      if (isNew || (this.held.get(worker)?.length ?? 0) >= 16) await this.verify(worker);
+      return;
+    }
+  }
+
+  /** A file of JavaScript tests takes about as long to start as to run whole. */
+  private widened(test: TestName): TestName {
+    const isQuick = this.kind === quickRunners.javascript && (this.milliseconds.get(test.file) ?? 0) < 1000;
+    return isQuick ? { file: test.file, titles: [] } : test;
+  }
+
+  /** A kill needs a test that fails twice, so that a failure by chance does not count. Null without one. */
+  private async heldFor(
+    worker: Worker,
+    subject: Subject,
+    tests: readonly TestName[],
+    run: QuickRun,
+  ): Promise<Held | null> {
+    const { isCold } = run;
+    if (run.ending === 'hung') return this.hang(worker, subject, tests, run);
+    if (didNotBuild(run, [subject.version.file]))
+      return { subject, outcome: { status: 'invalid', run }, tests, isCold };
+    const [failed] = failedTests(run);
+    const killer = failed && (await killerOf(worker, this.command, failed));
+    if (!killer || this.trusted.get(keyOfTest(killer)) === false) return null;
+    this.learn(subject.version.file, killer);
+    const outcome = { status: 'killed', killer, run } as const;
+    if (run.wasRepeated === true && run.milliseconds < 1000)
+      return { subject, outcome, tests: tests.filter(({ file }) => file === killer.file), isCold };
+    const isAlone = tests.length === 1 && keyOfTest(tests[0] as TestName) === keyOfTest(killer);
+    if (isAlone && run.wasRepeated === true) return { subject, outcome, tests, isCold };
+    const again = await this.run(worker, subject, [killer]);
+    return again && failedTests(again).length > 0 ? { subject, outcome, tests: [killer], isCold: again.isCold } : null;
+  }
+
+  /** A busy machine, or a first build, slows the tests without the mutant too. */
+  private async hang(
+    worker: Worker,
+    subject: Subject,
+    tests: readonly TestName[],
+    run: QuickRun,
+  ): Promise<Held | null> {
+    const clean = await this.run(worker, null, tests, worker.longestLimit, run.isCold);
+    if (clean?.ending !== 'passed') return null;
+    const limit =
+      worker.trial.options.timeoutSeconds === undefined ? 5 * clean.milliseconds + 2000 : worker.longestLimit;
+    const again = limit > run.milliseconds ? await this.run(worker, subject, tests, limit) : run;
+    if (again?.ending !== 'hung' || 2 * clean.milliseconds > again.milliseconds) return null;
+    const outcome = { status: 'timeout', suspects: tests, limit: again.milliseconds, run } as const;
+    return { subject, outcome, tests: [], isCold: run.isCold };
+  }
+
+  private async verify(worker: Worker): Promise<void> {
+    const all = this.held.get(worker)?.splice(0) ?? [];
+    for (const alike of groupBy(all, ({ tests, isCold }) => `${isCold} ${tests.map(keyOfTest).join()}`).values()) {
+      const { tests, isCold } = alike[0] as Held;
+      const run = tests.length === 0 ? null : await this.run(worker, null, tests, worker.longestLimit, isCold);
+      const passes = tests.length === 0 || (run?.ending === 'passed' && passedTests(run).length > 0);
+      for (const test of tests) this.trusted.set(keyOfTest(test), passes);
+      // A mutant may have spoilt what the runner keeps.
+      if (!passes) await this.runnerOf(worker)?.stop();
+      for (const { subject, outcome } of alike) {
+        if (passes && outcome.status !== 'invalid') this.seen.add(subject.version.file);
+        if (outcome.status === 'killed') this.killedIn.add(unitAround(subject.version, subject.edit));
+        if (passes) this.settle(subject, outcome);
+        else this.unsure.add(subject);
+      }
+    }
+  }
+
+  /** With the warm runner, or else with the project's command. Null when that cannot be kept to these tests. */
+  private async run(
+    worker: Worker,
+    alteration: Alteration | null,
+    tests: readonly TestName[],
+    given?: number,
+    isCold = false,
+  ): Promise<QuickRun | null> {
+    const { command, batch, expectedFiles } = this;
+    const files = [...new Set(tests.map(({ file }) => file))];
+    const usual = files.reduce((total, file) => total + (this.milliseconds.get(file) ?? 2500), 0);
+    const limit = given ?? (worker.trial.options.timeoutSeconds === undefined ? 4 * usual + 2000 : worker.longestLimit);
+    const request = { worker, command, alteration, tests, limit, batch, expectedFiles };
+    const warm = isCold ? null : ((await this.runnerOf(worker)?.run(request)) ?? null);
+    const run = warm ?? (await this.runCold(worker, alteration, tests, given));
+    if (warm !== null && warm.ending !== 'hung')
+      for (const file of files)
+        this.milliseconds.set(file, Math.max(this.milliseconds.get(file) ?? 0, warm.milliseconds / files.length));
+    return run && { ...run, isCold: warm === null };
+  }
+
+  private async runCold(
+    worker: Worker,
+    alteration: Alteration | null,
+    tests: readonly TestName[],
+    limit?: number,
+  ): Promise<TestRun | null> {
+    const { command } = this;
+    const step = worker.stepOf(command);
+    if (!narrows(step, tests)) return null;
+    // Nothing else says how long a build may take.
+    if (worker.knownOf(command).milliseconds === 0 && this.kind === undefined) await worker.passOnce(command);
+    await worker.bench.lay(worker.overlayOf(alteration ? [alteration] : []));
+    return worker.bench.run(steered(step, { tests, bail: true }), limit ?? worker.limitFor(command));
+  }
+
+  private runnerOf({ station }: Worker): QuickRunner | undefined {
+    const { kind } = this;
+    return kind && (remembered(station.runners, this.command.key, () => kind.make()) as QuickRunner);
+  }
+}

@@ -1,0 +1,84 @@
+// Turns outcomes into results, and stores them as they come.
+import { groupBy } from '../../base/collections';
+import { messageOf } from '../../base/words';
+import type { MutantSite, MutantStatus } from '../../model/facts';
+import type { Mutant } from '../../model/finding';
+import type { FileVersion, Result, ResultBatch } from '../../model/results';
+import type { Outcome } from './subject';
+import type { Trial } from './trial';
+
+export type RecordedMutant = MutantSite & Pick<Mutant, 'tool' | 'toolFolder' | 'mutator' | 'name' | 'description'>;
+
+/** Null when the trial has no verdict. A mutant that keeps the tests from loading is noticed: the build goes red. */
+export function statusOf({ status, why }: Outcome): MutantStatus | null {
+  if (why !== undefined || status === 'unknown') return null;
+  return status === 'unloadable' ? 'killed' : status === 'unloaded' ? 'uncovered' : status;
+}
+
+const batchMilliseconds = 250;
+
+export class Recorder {
+  /** Why some results were not stored. */
+  readonly troubles = new Set<string>();
+  private waiting: { version: FileVersion; mutant: RecordedMutant; result: Result }[] = [];
+  private timer: NodeJS.Timeout | undefined;
+
+  constructor(private readonly trial: Trial) {}
+
+  add(version: FileVersion, mutant: RecordedMutant, outcome: Outcome): void {
+    const status = statusOf(outcome);
+    if (status === null) return;
+    const { suite } = this.trial;
+    const { killer = null, suspects = [] } = outcome;
+    const { range, replacement, mutator, name, description } = mutant;
+    const isDetected = status === 'killed' || status === 'timeout';
+    const basis = isDetected
+      ? suite.basisOfKill(version.file, killer ? [killer] : suspects, killer)
+      : suite.basisOfMiss(version.file);
+    const isConfirmed = !isDetected && outcome.isUnconfirmed !== true;
+    const result = {
+      range,
+      replacement,
+      mutator,
+      name,
+      description,
+      status,
+      basis,
+      isConfirmed,
+      line: null,
+      coveredBy: [],
+    };
+    this.waiting.push({ version, mutant, result });
+    this.timer ??= setTimeout(() => this.flush(), batchMilliseconds);
+  }
+
+  flush(): void {
+    clearTimeout(this.timer);
+    const { waiting } = this;
+    [this.waiting, this.timer] = [[], undefined];
+    const changed =
+      waiting.length === 0 ? undefined : this.trial.changedFile(waiting.map(({ version }) => version.file));
+    // Nobody knows which of its texts the tests saw.
+    if (changed !== undefined)
+      return void this.troubles.add(
+        `${changed} changed while the tests ran, so their verdicts are about other code. Test again.`,
+      );
+    const groups = groupBy(waiting, ({ version, mutant }) => `${version.file}\0${mutant.tool}`);
+    this.store(
+      [...groups.values()].flatMap((own) =>
+        own.slice(0, 1).map(({ version, mutant: { tool, toolFolder } }) => {
+          return { version, at: Date.now(), tool, toolFolder, listing: null, results: own.map(({ result }) => result) };
+        }),
+      ),
+    );
+  }
+
+  store(batches: readonly ResultBatch[]): void {
+    try {
+      this.trial.project.results.add(batches);
+      if (batches.length > 0) this.trial.watcher.onResults?.();
+    } catch (error) {
+      this.troubles.add(`The verdicts could not be stored, so the findings stay as they were: ${messageOf(error)}.`);
+    }
+  }
+}

@@ -1,0 +1,90 @@
+import type { ReportedTest } from '../../../model/facts';
+import type { TestName } from '../../../model/results';
+import type { TestRun } from '../../../model/trial';
+import type { WarmProcess } from '../../../workspace/trials/warm-process';
+import type { Warm } from '../lab';
+import type { Alteration } from '../subject';
+import type { TestCommand } from '../test-commands';
+import type { Worker } from '../worker';
+
+export interface QuickRequest {
+  readonly worker: Worker;
+  readonly command: TestCommand;
+  /** Null for the code as it is. */
+  readonly alteration: Alteration | null;
+  readonly tests: readonly TestName[];
+  /** Without the time that a runner takes to start. */
+  readonly limit: number;
+  /** All that this job is to test, and the files of the tests that it will soon ask for. */
+  readonly batch: readonly Alteration[];
+  readonly expectedFiles: readonly string[];
+}
+
+/**
+ * Runs a few tests much sooner than the project's command does, up to the first failure. It may miss a change, as when
+ * the tests use a build, so only its kills count.
+ */
+export interface QuickRunner extends Warm {
+  /** Null for what it cannot do. */
+  run(request: QuickRequest): Promise<TestRun | null>;
+}
+
+/** So long may each run spend on removing what the run before it has left in the copy. */
+export const tidyingMilliseconds = 15;
+
+/** What a warm process answers. */
+interface Reply {
+  /** `unsure`: it cannot test this change, or a test failed once and then passed. */
+  readonly ending: 'passed' | 'failed' | 'hung' | 'unsure';
+  readonly passed?: number;
+  readonly failed?: Partial<ReportedTest>;
+  readonly message?: string;
+  readonly wasRepeated?: boolean;
+}
+
+export function reportedTest(fields: Partial<ReportedTest>): ReportedTest {
+  const blank = { titles: null, group: null, suites: [], path: null, line: null, logged: [], reason: null };
+  return { outcome: 'passed', name: '', ...blank, marker: null, language: null, ...fields };
+}
+
+export async function askWarm(
+  warm: WarmProcess,
+  request: object,
+  limit: number,
+  signal: AbortSignal,
+): Promise<TestRun | null> {
+  const startedAt = performance.now();
+  const answer = await warm.ask<Reply>(request, limit, signal);
+  const reply: Reply = answer === 'hung' ? { ending: 'hung' } : answer === 'ended' ? { ending: 'failed' } : answer;
+  const { ending, passed = 0, failed, message, wasRepeated } = reply;
+  if (ending === 'unsure') return null;
+  const tests = failed ? [reportedTest({ ...failed, outcome: 'failed' })] : passed > 0 ? [reportedTest({})] : [];
+  const lines = message?.split('\n') ?? [];
+  return {
+    ending,
+    exitStatus: null,
+    tests,
+    failures: [],
+    lines,
+    milliseconds: performance.now() - startedAt,
+    wasRepeated,
+  };
+}
+
+/** Several runs as one. The first that does not pass ends it. */
+export async function inSequence<Item>(
+  items: readonly Item[],
+  run: (item: Item) => Promise<TestRun | null>,
+): Promise<TestRun | null> {
+  let all: TestRun = { ending: 'passed', exitStatus: 0, tests: [], failures: [], lines: [], milliseconds: 0 };
+  for (const item of items) {
+    const own = await run(item);
+    if (own?.ending !== 'passed') return own;
+    all = {
+      ...own,
+      tests: [...(all.tests ?? []), ...(own.tests ?? [])],
+      milliseconds: all.milliseconds + own.milliseconds,
+    };
+  }
+  return all;
+}

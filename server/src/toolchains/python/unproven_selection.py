@@ -1,0 +1,195 @@
+"""Keeps pytest and unittest to some of their tests, traces them, or hands them to a process that stays.
+
+PYTEST_DONT_REWRITE
+"""
+
+from __future__ import annotations
+
+import os
+import sys
+import unittest
+from typing import Any, Callable, Iterator
+
+ROOT = os.environ.get("UNPROVEN_ROOT", "")
+
+
+def hook(**options: bool) -> Any:
+    """As `pytest.hookimpl`, which a project without pytest cannot import."""
+
+    def mark(function: Any) -> Any:
+        function.pytest_impl = options
+        return function
+
+    return mark
+
+
+def path_of(name: dict[str, Any]) -> str:
+    return os.path.normpath(os.path.join(ROOT, name["file"]))
+
+
+def chooser(tests: list[Any], name_of: Callable[[Any], tuple[str, list[str]]]) -> Callable[[list[Any]], list[Any]]:
+    """Gives the tests with some names, in the order of the names."""
+    by_file: dict[str, list[tuple[list[str], Any]]] = {}
+    for test in tests:
+        file, titles = name_of(test)
+        by_file.setdefault(os.path.normpath(file), []).append((titles, test))
+
+    def choose(names: list[Any]) -> list[Any]:
+        found = (
+            test for name in names for titles, test in by_file.get(path_of(name), []) if titles[: len(name["titles"])] == name["titles"]
+        )
+        return list({id(test): test for test in found}.values())
+
+    return choose
+
+
+def name_of_item(item: Any) -> tuple[str, list[str]]:
+    return str(getattr(item, "path", None) or item.fspath), item.nodeid.split("[")[0].split("::")[1:]
+
+
+class PytestSelection:
+    def __init__(self, request: dict[str, Any], reach_path: str) -> None:
+        self.request, self.reach_path = request, reach_path
+        self.is_narrow = "only" in request or "serve" in request
+        self.tracer: Any = None
+        self.reports: list[Any] = []
+
+    @hook(tryfirst=True)
+    def pytest_cmdline_main(self, config: Any) -> None:
+        option = config.option
+        if self.request["trial"]:
+            # One file that cannot be loaded must not hide what the others say.
+            option.continue_on_collection_errors = True
+            option.maxfail = 1 if self.request.get("bail") else 0
+        if self.is_narrow and getattr(option, "numprocesses", None):
+            option.numprocesses = 0
+        if "serve" in self.request:
+            option.tbstyle = "native"
+        if "only" in self.request and hasattr(sys.modules["pytest"], "version_tuple"):
+            config.pluginmanager.register(PytestFiles(self.request["only"]))
+
+    @hook(trylast=True)
+    def pytest_collection_modifyitems(self, items: list[Any]) -> None:
+        if "only" in self.request:
+            wanted = set(map(id, chooser(items, name_of_item)(self.request["only"])))
+            items[:] = [item for item in items if id(item) in wanted]
+
+    # As the innermost wrapper, it ends before pytest-cov stops measuring.
+    @hook(hookwrapper=True, trylast=True)
+    def pytest_runtestloop(self, session: Any) -> Iterator[None]:
+        if "serve" in self.request:
+            from unproven_warm import serve
+
+            choose = chooser(session.items, name_of_item)
+            serve(self.request["serve"], lambda names: self.run(choose(names)))
+        if self.request["coverage"]:
+            from unproven_reach import Tracer
+
+            self.tracer = Tracer()
+        yield
+        if self.tracer is not None:
+            self.tracer.finish(self.reach_path)
+        if self.is_narrow and not session.items:
+            # That none of these tests is its own is no failure of this command.
+            session.testscollected = 1
+
+    @hook(hookwrapper=True)
+    def pytest_runtest_protocol(self, item: Any) -> Iterator[None]:
+        yield
+        if self.tracer is not None:
+            self.tracer.end_test(*name_of_item(item))
+
+    def pytest_runtest_logreport(self, report: Any) -> None:
+        if "serve" in self.request:
+            self.reports.append(report)
+
+    def run(self, items: list[Any]) -> dict[str, Any]:
+        passed = 0
+        for item, following in zip(items, [*items[1:], None]):
+            self.reports = []
+            item.config.hook.pytest_runtest_protocol(item=item, nextitem=following)
+            for report in (report for report in self.reports if report.failed):
+                # Its fixtures may have started something.
+                if hasattr(sys.modules["pytest"], "version_tuple"):
+                    item.session._setupstate.teardown_exact(None)
+                path, titles = name_of_item(item)
+                module = os.path.splitext(item.nodeid.split("::")[0])[0].replace("/", ".")
+                return failure(path, ".".join([module, *titles[:-1]]), item.name, report.longreprtext)
+            passed += any(report.when == "call" and report.passed for report in self.reports)
+        return {"ending": "passed", "passed": passed}
+
+
+class PytestFiles:
+    """Spares importing the other files of tests."""
+
+    def __init__(self, names: list[Any]) -> None:
+        self.wanted = [path_of(name) + os.sep for name in names]
+
+    def pytest_ignore_collect(self, collection_path: Any) -> bool | None:
+        is_wanted = any(path.startswith(str(collection_path) + os.sep) for path in self.wanted)
+        return None if is_wanted or collection_path.name in ("__init__.py", "conftest.py") else True
+
+
+def failure(path: str, group: str, name: str, message: str) -> dict[str, Any]:
+    failed = {"path": path, "group": group, "name": name, "language": "python"}
+    return {"ending": "failed", "failed": failed, "message": message[-2000:]}
+
+
+def cases_of(suite: Any) -> list[Any]:
+    return [suite] if isinstance(suite, unittest.TestCase) else [case for inner in suite for case in cases_of(inner)]
+
+
+def name_of_case(case: Any) -> tuple[str, list[str]]:
+    file = getattr(sys.modules.get(type(case).__module__), "__file__", None) or ""
+    return os.path.abspath(file), [type(case).__name__, case._testMethodName]
+
+
+def run_cases(cases: list[Any]) -> dict[str, Any]:
+    result = unittest.TestResult()
+    result.failfast = True
+    unittest.TestSuite(cases).run(result)
+    for test, message in [*result.failures, *result.errors]:
+        case = getattr(test, "test_case", test)
+        if not isinstance(case, unittest.TestCase):
+            return {"ending": "failed"}
+        return failure(name_of_case(case)[0], *case.id().rsplit(".", 1), message)
+    return {"ending": "passed" if result.wasSuccessful() else "failed", "passed": result.testsRun - len(result.skipped)}
+
+
+def steer_unittest(request: dict[str, Any], reach_path: str) -> None:
+    """Django's runner is unittest's."""
+    run, stop_test = unittest.TextTestRunner.run, unittest.TestResult.stopTest
+
+    def steered(runner: Any, suite: Any) -> Any:
+        # A later runner in this process is one that a test has started.
+        unittest.TextTestRunner.run = run
+        runner.failfast = runner.failfast or bool(request.get("bail"))
+        if "serve" in request or "only" in request:
+            cases = cases_of(suite)
+            choose = chooser(cases, name_of_case)
+            if "serve" in request:
+                from unproven_warm import serve
+
+                serve(request["serve"], lambda names: run_cases(choose(names)))
+            wanted = set(map(id, choose(request["only"])))
+            kept = [case for case in cases if id(case) in wanted or type(case).__name__ == "_FailedTest"]
+            suite = unittest.TestSuite(kept)
+        if not request["coverage"]:
+            return run(runner, suite)
+        from unproven_reach import Tracer
+
+        tracer = Tracer()
+
+        def traced(result: Any, case: Any) -> None:
+            stop_test(result, case)
+            if isinstance(case, unittest.TestCase):
+                tracer.end_test(*name_of_case(case))
+
+        unittest.TestResult.stopTest = traced
+        try:
+            return run(runner, suite)
+        finally:
+            unittest.TestResult.stopTest = stop_test
+            tracer.finish(reach_path)
+
+    unittest.TextTestRunner.run = steered

@@ -1,0 +1,55 @@
+// The observers leave their traces in the folders of a run's steps, one line of JSON for each test or file of tests.
+import { join } from 'node:path';
+import { remembered } from '../../base/collections';
+import { parseOrUndefined } from '../../formats/input/json';
+import { isObject } from '../../formats/input/shape';
+import { stampName } from '../../formats/places';
+import { ReachMap, type Trace } from '../../results/reach-map';
+import type { Suite } from '../../results/suite';
+import { entriesOf } from '../disk/listing';
+import { readText } from '../disk/text-files';
+import type { Project } from '../project';
+import { digestOfText } from '../records/digests';
+import { parseStamp } from '../records/read-stamp';
+import { RunFolders } from '../records/run-folders';
+import { hasSeen } from '../records/tree';
+
+export const traceName = 'reach';
+
+/** For each file of tests, the latest run that traced it counts. */
+export async function readReach({ root, files, pause }: Project, suite: Suite): Promise<ReachMap> {
+  const folders = new RunFolders(root.realPath);
+  const names = new Map<string, string>();
+  const nameOf = (path: string): string => remembered(names, path, () => root.relative(path) ?? '');
+  const traces: Trace[] = [];
+  for (const folder of folders
+    .ids()
+    .sort()
+    .reverse()
+    .map((id) => folders.folderOf(id))) {
+    const paths = traceFilesIn(folder, 2);
+    const stamp = parseStamp(paths.length === 0 ? '' : (readText(join(folder, stampName))?.text ?? ''));
+    if (typeof stamp === 'string') continue;
+    const isAsTraced = (file: string): boolean => {
+      const text = files.text(file);
+      return text !== null && hasSeen(stamp, file, digestOfText(text));
+    };
+    const newer = new Set(traces.map(({ file }) => file));
+    for (const line of paths.flatMap((path) => readText(path)?.text.split('\n') ?? [])) {
+      const own = parseOrUndefined(line) as Omit<Trace, 'isAsTraced'> | undefined;
+      if (!isObject(own) || !isObject(own.reached) || newer.has(nameOf(own.file))) continue;
+      const reached = Object.fromEntries(Object.entries(own.reached).map(([path, marks]) => [nameOf(path), marks]));
+      traces.push({ ...own, file: nameOf(own.file), reached, isAsTraced });
+      await pause();
+    }
+  }
+  return new ReachMap(traces, suite);
+}
+
+function traceFilesIn(folder: string, depth: number): string[] {
+  return entriesOf(folder).flatMap((entry) => {
+    const path = join(folder, entry.name);
+    if (entry.isDirectory()) return depth === 0 ? [] : traceFilesIn(path, depth - 1);
+    return entry.name.startsWith(traceName) ? path : [];
+  });
+}

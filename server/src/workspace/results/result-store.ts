@@ -1,0 +1,129 @@
+// The store is a folder of logs. Each writer appends to one of its own, and each line is sealed with its digest, so
+// writers need no lock, and a line that a kill cut short or a disk damaged is simply not read.
+import { createHash } from 'node:crypto';
+import { appendFileSync, closeSync, mkdirSync, openSync, readSync } from 'node:fs';
+import { join } from 'node:path';
+import { sync as writeFileAtomic } from 'write-file-atomic';
+import { groupBy } from '../../base/collections';
+import { type ResultBatch, resultsFolder } from '../../model/results';
+import { worthKeeping } from '../../results/pruning';
+import { LineReader, linesOf, type StoredLine } from '../../results/stored-form';
+import { entriesOf, orNull, statOf } from '../disk/listing';
+import { removeQuietly, RunFolders } from '../records/run-folders';
+
+/** The format's version is the name of the folder, so a release never reads or removes another's logs. */
+const formatVersion = '1';
+const sealLength = 16;
+const mostLogs = 24;
+
+export class ResultStore {
+  /** Each file's batches, the newest first. The map and a file's list are replaced when they change, and never edited. */
+  byFile: ReadonlyMap<string, readonly ResultBatch[]> = new Map();
+  private readonly folder: string;
+  private reader = new LineReader();
+  /** How many bytes of each log have been read. */
+  private readonly offsets = new Map<string, number>();
+  private own: { readonly path: string; readonly written: Set<string> } | undefined;
+
+  constructor(private readonly rootPath: string) {
+    this.folder = logFolder(rootPath);
+  }
+
+  /** Takes in what has been stored since, also in the other worktrees that are named. */
+  refresh(worktrees: readonly string[] = []): void {
+    const logs = [this.rootPath, ...worktrees].flatMap((root) => logsIn(logFolder(root)).map(({ path }) => path));
+    if ([...this.offsets.keys()].some((path) => !logs.includes(path))) this.forget();
+    const added = logs.flatMap((path) => this.readOn(path));
+    if (added.length === 0) return;
+    const byFile = new Map(this.byFile);
+    for (const [file, batches] of groupBy(added, ({ version }) => version.file)) {
+      const all = [...batches.reverse(), ...(byFile.get(file) ?? [])];
+      byFile.set(
+        file,
+        all.sort((a, b) => b.at - a.at),
+      );
+    }
+    this.byFile = byFile;
+  }
+
+  forget(): void {
+    if (this.offsets.size === 0) return;
+    [this.byFile, this.reader] = [new Map(), new LineReader()];
+    this.offsets.clear();
+  }
+
+  /** Throws when the folder cannot be written. */
+  add(batches: readonly ResultBatch[]): void {
+    if (batches.length === 0) return;
+    const folders = new RunFolders(this.rootPath);
+    if (this.own === undefined || statOf(this.own.path) === null) {
+      folders.prepare();
+      mkdirSync(this.folder, { recursive: true });
+      this.compact();
+      this.own = { path: join(this.folder, RunFolders.newId()), written: new Set() };
+    }
+    const { path, written } = this.own;
+    for (const batch of batches) appendFileSync(path, sealed(linesOf(batch, written)));
+    folders.signal();
+  }
+
+  /** Merges the logs, and leaves out what newer results have replaced. A writer whose log has gone begins another. */
+  private compact(): void {
+    const isIdle = (path: string): boolean => Date.now() - (statOf(path)?.mtimeMs ?? 0) > 3600_000;
+    const finished = logsIn(this.folder).filter(({ name, path }) => !RunFolders.hasProcess(name) || isIdle(path));
+    if (finished.length < mostLogs) return;
+    const all = new ResultStore(this.rootPath);
+    all.refresh();
+    const written = new Set<string>();
+    const kept = [...all.byFile.values()].flatMap((batches) => worthKeeping(batches).reverse());
+    const text = kept.map((batch) => sealed(linesOf(batch, written))).join('');
+    writeFileAtomic(join(this.folder, RunFolders.newId()), text, { fsync: false });
+    for (const { path } of finished) removeQuietly(path);
+  }
+
+  private readOn(path: string): ResultBatch[] {
+    const from = this.offsets.get(path) ?? 0;
+    const bytes = orNull(() => bytesFrom(path, from)) ?? Buffer.alloc(0);
+    const batches: ResultBatch[] = [];
+    let start = 0;
+    for (let end = 0; (end = bytes.indexOf(10, start)) >= 0; start = end + 1) {
+      const json = bytes.subarray(start + sealLength, end);
+      if (bytes.toString('latin1', start, start + sealLength) !== sealOf(json)) continue;
+      const batch = orNull(() => this.reader.read(JSON.parse(json.toString()) as StoredLine));
+      // Another worktree's verdicts spare work here. Which mutants there are is this one's business.
+      if (batch !== null) batches.push(path.startsWith(this.folder) ? batch : { ...batch, listing: null });
+    }
+    this.offsets.set(path, from + start);
+    return batches;
+  }
+}
+
+function logFolder(rootPath: string): string {
+  return join(rootPath, resultsFolder, formatVersion);
+}
+
+function logsIn(folder: string): { name: string; path: string }[] {
+  return entriesOf(folder).flatMap(({ name }) =>
+    /^\w+-\d+-\w+$/.test(name) ? { name, path: join(folder, name) } : [],
+  );
+}
+
+function bytesFrom(path: string, offset: number): Buffer {
+  const bytes = Buffer.allocUnsafe(Math.max((statOf(path)?.size ?? 0) - offset, 0));
+  if (bytes.length === 0) return bytes;
+  const file = openSync(path, 'r');
+  try {
+    return bytes.subarray(0, readSync(file, bytes, 0, bytes.length, offset));
+  } finally {
+    closeSync(file);
+  }
+}
+
+function sealOf(json: string | Buffer): string {
+  return createHash('sha1').update(json).digest('hex').slice(0, sealLength);
+}
+
+function sealed(lines: readonly StoredLine[]): string {
+  const jsons = lines.map((line) => JSON.stringify(line));
+  return jsons.map((json) => `${sealOf(json)}${json}\n`).join('');
+}
