@@ -3,6 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { ensureDependencies, repository } from './lib/dependencies.mjs';
+import { installRealTools } from './lib/real-tools.mjs';
 
 const vitest = (name, { project = name, args = '', env = {} } = {}) => ({
   name: `${name} tests`,
@@ -23,6 +24,7 @@ const steps = [
 ];
 
 ensureDependencies();
+for (const problem of installRealTools('python', 'gremlins', 'test-runners')) console.error(problem);
 // A report left by an earlier run must not speak for this one.
 for (const folder of ['coverage', 'reports/tests']) rmSync(join(repository, folder), { recursive: true, force: true });
 const failed = steps.filter(({ name, command, env = {} }) => {

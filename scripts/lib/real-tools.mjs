@@ -53,14 +53,12 @@ const toolSets = [
     },
   },
   {
-    name: 'go',
+    name: 'gremlins',
     needs: 'go',
     bin: 'bin',
-    steps: () => [
-      ['go', 'install', 'github.com/go-gremlins/gremlins/cmd/gremlins@v0.6.0'],
-      ['go', 'install', 'gotest.tools/gotestsum@v1.13.0'],
-    ],
+    steps: () => [['go', 'install', 'github.com/go-gremlins/gremlins/cmd/gremlins@v0.6.0']],
   },
+  { name: 'go', needs: 'go', bin: 'bin', steps: () => [['go', 'install', 'gotest.tools/gotestsum@v1.13.0']] },
   {
     name: 'test-runners',
     needs: 'npm',
@@ -83,11 +81,10 @@ const toolSets = [
   },
 ];
 
-/** Installs what is missing. Returns a sentence for each set of tools that could not be had; its tests then skip. */
-export function installRealTools() {
-  return toolSets.flatMap((set) => install(set) ?? []);
+/** Installs what is missing, of all sets or of those named. Returns a sentence for each that could not be had; its tests then skip. */
+export function installRealTools(...names) {
+  return toolSets.flatMap((set) => ((names.length === 0 || names.includes(set.name)) && install(set)) || []);
 }
-
 /** The environment in which the installed tools are found. */
 export function realToolsEnvironment() {
   const llvm = (program) => join(toolCache, 'rust-coverage', 'bin', program);

@@ -1,9 +1,15 @@
+import { pathToFileURL } from 'node:url';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { ListRootsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import { onTestFinished } from 'vitest';
 
 /** The SDK's own client. `call` gives a tool's typed answer, and throws its refusal. */
-export async function agentOn(transport) {
-  const client = new Client({ name: 'tests', version: '1' });
+export async function agentOn(transport, roots?: string[]) {
+  const client = new Client({ name: 'tests', version: '1' }, { capabilities: roots && { roots: {} } });
+  if (roots)
+    client.setRequestHandler(ListRootsRequestSchema, () => ({
+      roots: roots.map((path) => ({ uri: pathToFileURL(path).href })),
+    }));
   await client.connect(transport);
   onTestFinished(() => client.close());
   // Once it has the list, the client checks each answer against the tool's schema.

@@ -8,7 +8,7 @@ import { commitAll, edit, read } from '../support/cli';
 import { junit } from '../support/made-reports';
 import { scratch, scratchFixture, write } from '../support/scratch';
 
-async function connect(from: string, flag?: '--allow-reviews') {
+async function connect(from: string, flag?: '--allow-reviews', roots?: string[]) {
   const [ours, theirs] = InMemoryTransport.createLinkedPair();
   const folder = CheckedFolder.open({
     from,
@@ -19,7 +19,7 @@ async function connect(from: string, flag?: '--allow-reviews') {
     onProgress() {},
   });
   onTestFinished(await serveOn(folder, { version: '1', allowsReviews: flag !== undefined }, ours));
-  return agentOn(theirs);
+  return agentOn(theirs, roots);
 }
 
 it('pages through every finding and gap once, and answers from the disk as it is now', async () => {
@@ -79,7 +79,7 @@ it('keeps to the changed lines for one call, and not for the next', async () => 
   expect(totals[2]).toBe(totals[0]);
 });
 
-it("runs the project's own command, tries faults against it, and says why a re-test has no verdict", async () => {
+it("runs the project's own command, tries faults against it, and re-tests mutants", async () => {
   const folder = scratchFixture('shop', {
     'unproven.toml': '[run]\ntests = ["node", "runner.cjs"]\n',
     'fee.cjs': 'module.exports = 1 + 1;\n',
@@ -100,13 +100,18 @@ require('node:fs').writeFileSync('junit.xml', ${JSON.stringify(junit('test/cart.
   edit(folder, 'fee.cjs', (text) => `${text}\n`);
   expect([await verdictOf({ saved: true }), await verdictOf({ revert: 'HEAD' })]).toEqual(['no-verdict', 'no-verdict']);
   await expect(call('try', { file: 'fee.cjs', saved: true })).rejects.toThrow(/Give one of/);
-  const { outcome, mutants, more, summary } = await call('retest', { targets: ['src/cart.ts'], limit: 2 });
-  expect([outcome, mutants.length, more > 0, summary]).toEqual([
-    'not-run',
-    2,
-    true,
-    expect.stringContaining('Stryker'),
-  ]);
+  const { outcome, mutants, more } = await call('retest', { targets: ['src/cart.ts'], limit: 2 });
+  expect([outcome, mutants.length, more]).toEqual(['survived', 2, 7]);
+  edit(folder, 'fee.cjs', (text) => `console.log('No database.'); process.exit(1);\n${text}`);
+  expect(await call('retest', { targets: ['src/cart.ts'] })).toMatchObject({
+    outcome: 'not-run',
+    problems: [{ log: expect.arrayContaining([expect.stringContaining('No database.')]) }],
+  });
+});
+
+it("finds the project through the client's roots when it is started elsewhere", async () => {
+  const { call } = await connect(scratch(), undefined, [scratchFixture('shop')]);
+  expect((await call('check')).outcome).toBe('fails');
 });
 
 it("judges this machine's reports without the other jobs that CI requires, as the editor does", async () => {

@@ -83,7 +83,11 @@ function storedRows(files: readonly FileEvidence[]): [string, string][] {
   const amounts = (...parts: [amount: number, one: string, many: string][]): string =>
     parts.flatMap(([amount, one, many]) => (amount === 0 ? [] : count(amount, one, many))).join('; ');
   const due = amounts(
-    [kills, 'mutant was killed, and its tests have changed', 'mutants were killed, and their tests have changed'],
+    [
+      kills,
+      'mutant was killed; test it again, as its tests have changed',
+      'mutants were killed; test them again, as their tests have changed',
+    ],
     [untested, 'mutant has not been tested', 'mutants have not been tested'],
   );
   const leftOut = amounts(
@@ -91,7 +95,7 @@ function storedRows(files: readonly FileEvidence[]): [string, string][] {
     [sum(all, ({ invalid }) => invalid), 'mutant that does not compile', 'mutants that do not compile'],
   );
   const rows: [string, string][] = [
-    ['Due', due && `${due}. Test again with \`unproven retest\``],
+    ['Due', due && `${due}. \`unproven retest\` does so`],
     ['Left out', leftOut],
   ];
   return rows.filter(([, text]) => text !== '');

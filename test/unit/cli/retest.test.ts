@@ -1,152 +1,131 @@
 import { existsSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { RetestQueue } from '../../../server/src/service/retest-queue';
-import { commitAll, edit, judged, read, unproven } from '../../support/cli';
+import { retestFindings } from '../../../server/src/service/retest';
+import { commitAll, edit, judged, unproven } from '../../support/cli';
 import { openLive } from '../../support/live';
 import { stryker } from '../../support/made-reports';
 import { scratch, write } from '../../support/scratch';
 
-const source = 'export const a = (x) => x > 1;\nexport const b = (x) => x > 2;\nexport const c = (x) => x > 3;\n';
-const report = (statuses: string[], text = source) => {
-  const mutants = statuses.map((status, at): [string, string, string] => [`x > ${at + 1}`, `x >= ${at + 1}`, status]);
-  return stryker({ 'src/a.js': [text, ...mutants] });
-};
+const source = 'exports.a = (x) => x > 1;\nexports.b = (x) => x > 2;\nexports.c = (x) => x > 3;\n';
+const head =
+  "const test = require('node:test');\nconst { ok } = require('node:assert');\nconst shop = require('../src/a.js');\n";
+const atLimits = (...names: string[]) =>
+  head + names.map((name) => `test('${name}', () => ok(!shop.${name}(${'abc'.indexOf(name) + 1})));\n`).join('');
 
-/** A stand-in for Stryker, made by hand. It logs the lines that it is given, waits while `hold` exists, and answers with `next.txt`. */
-const standIn = `const fs = require('node:fs');
-import(require('node:url').pathToFileURL(process.argv[3])).then(async ({ default: config }) => {
-  fs.appendFileSync('runs.txt', config.mutate.map((range) => range.split(':')[1]).join() + '\\n');
-  while (fs.existsSync('hold')) await new Promise((resolve) => setTimeout(resolve, 10));
-  if (fs.existsSync('next.txt')) fs.copyFileSync('next.txt', config.jsonReporter.fileName);
-  else console.log('ERROR DryRunExecutor One or more tests failed in the initial test run:\\n\\tfees > adds\\n\\t\\texpected 1 to be 2');
-});`;
-
-function project(before: string[], after: string[] | null) {
+function project(tests: string, replacements = ['x >= 1', 'x >= 2', 'x >= 3'], status = 'Survived') {
+  const mutants = replacements.map((code, at): [string, string, string] => [`x > ${at + 1}`, code, status]);
   const folder = scratch({
+    'package.json': '{"scripts": {"test": "node --test"}}',
     'src/a.js': source,
     'src/untested.js': source,
-    'test/a.test.js': '',
-    'reports/mutation.json': report(before),
-    'node_modules/@stryker-mutator/core/bin/stryker.js': standIn,
-    ...(after && { 'next.txt': report(after) }),
+    'test/a.test.js': tests,
+    'reports/mutation.json': stryker({ 'src/a.js': [source, ...mutants] }),
   });
-  const runs = () => (existsSync(join(folder, 'runs.txt')) ? read(folder, 'runs.txt').trim().split('\n') : []);
   const open = async () => (await judged(folder)).of('survivor');
-  return { folder, runs, open, lines: async () => (await open()).map(({ line }) => line) };
+  return { folder, open, lines: async () => (await open()).map(({ line }) => line) };
 }
-
-const survivors = ['Survived', 'Survived', 'Survived'];
 
 describe('unproven retest', () => {
   it.each([
-    [['Killed', 'Timeout', 'Killed'], 0, []],
-    [['Killed', 'Survived', 'Killed'], 1, [2]],
-    [['Killed', 'Survived', 'CompileError'], 2, [2, 3]],
-  ])('tests a path in one run: %j exits with %i', async (after, status, left) => {
-    const { folder, runs, lines } = project(survivors, after);
+    [['a', 'b', 'c'], undefined, 0, []],
+    [['a', 'c'], undefined, 1, [2]],
+    [['a'], ['x >= 1', 'x >= 2', 'x >= )'], 2, [2]],
+  ])('with tests of %j and no mutation tool', async (names, replacements, status, left) => {
+    const { folder, lines } = project(atLimits(...names), replacements);
     expect(await unproven(folder, 'retest', 'src')).toMatchObject({
       status,
       stdout: expect.stringContaining('src/a.js:3'),
     });
-    expect([runs(), await lines()]).toEqual([['1,2,3'], left]);
+    expect(await lines()).toEqual(left);
   });
 
-  it('keeps the verdicts that were not asked for, the bad ones too', async () => {
-    const { folder, open, lines } = project(['Survived', 'Survived', 'Killed'], ['Killed', 'Killed', 'Survived']);
+  it('names the file of the killing test, and gives way to a newer report', async () => {
+    const { folder, open, lines } = project(atLimits('a'));
     const [{ id }] = await open();
     const { status, stdout } = await unproven(folder, 'retest', id, '--format', 'json');
     expect({ status, ...JSON.parse(stdout) }).toMatchObject({
       status: 0,
       version: 1,
-      mutants: [{ id, outcome: 'killed', file: 'src/a.js', line: 1 }],
-      others: [
-        { line: 2, outcome: 'killed' },
-        { line: 3, outcome: 'survived' },
-      ],
+      mutants: [{ id, outcome: 'killed', file: 'src/a.js', line: 1, testFiles: ['test/a.test.js'] }],
+      others: [],
     });
-    expect(await lines()).toEqual([3]);
-
-    edit(folder, 'test/a.test.js', () => 'edited();');
-    expect(await lines()).toEqual([1, 2, 3]);
-    write(folder, { 'reports/mutation.json': report(['Killed', 'Killed', 'Killed']) });
-    expect(await lines()).toEqual([]);
+    expect(await lines()).toEqual([2, 3]);
+    write(folder, { 'reports/mutation.json': stryker({ 'src/a.js': [source, ['x > 1', 'x >= 1', 'Survived']] }) });
+    expect(await lines()).toEqual([1]);
   });
 
   it('keeps to the changed lines', async () => {
-    const { folder, runs } = project(survivors, ['Survived', 'Killed', 'Survived']);
+    const { folder, lines } = project(atLimits('a', 'b', 'c'));
     edit(folder, 'src/a.js', (text) => text.replace('> 2', '> 9'));
     commitAll(folder, 60);
     expect((await unproven(folder, 'retest', '--changed', 'nowhere')).status).toBe(2);
     write(folder, { 'src/a.js': source });
-    expect([(await unproven(folder, 'retest', '--changed', 'main')).status, runs()]).toEqual([0, ['2']]);
+    expect([(await unproven(folder, 'retest', '--changed', 'main')).status, await lines()]).toEqual([0, [1, 3]]);
   });
 
   it('succeeds on a file without survivors, but not on one that was never mutated', async () => {
-    const { folder, runs } = project(['Killed'], null);
+    const { folder } = project(head, undefined, 'Killed');
     expect(await unproven(folder, 'retest', 'src/a.js')).toMatchObject({
       status: 0,
       stdout: 'There is no open mutant to re-test.\n',
     });
     for (const path of ['src/untested.js', 'src/missing.js'])
       expect((await unproven(folder, 'retest', path)).status).toBe(2);
-    expect(runs()).toEqual([]);
   });
 
-  it('names a test that fails without any mutant', async () => {
-    const { folder } = project(survivors, null);
+  it('names a test that fails without any mutant, and takes its failure for no kill', async () => {
+    const { folder, lines } = project(`${head}test('adds', () => ok(shop.a(0)));\n`);
     expect(await unproven(folder, 'retest')).toMatchObject({
       status: 2,
       stderr: expect.stringMatching(
-        /3 without a verdict\. The test fees > adds fails [^]*To run it yourself:\n {2}npx --no stryker/,
+        /3 without a verdict\. The tests fail without any fault.*adds failed[^]*yourself:\n {2}npm test/,
       ),
     });
+    expect(await lines()).toEqual([1, 2, 3]);
   });
 });
 
 describe('requests in an open folder', () => {
   async function firstRequestRunning() {
-    const { folder, runs } = project(survivors, ['Killed', 'Survived', 'Survived']);
-    write(folder, { hold: '' });
+    const signs = scratch({ hold: '' });
+    const waits = `test('waits', async () => {
+  require('fs').writeFileSync(${JSON.stringify(`${signs}/began`)}, '');
+  while (require('fs').existsSync(${JSON.stringify(`${signs}/hold`)})) await new Promise((end) => setTimeout(end, 10));
+});\n`;
+    const { folder } = project(atLimits('a') + waits);
     const { live } = await openLive(folder);
-    const findings = (await live.settled()).findings.filter(({ kind }) => kind === 'survivor');
-    const queue = new RetestQueue(live);
+    const opened = await live.judge();
+    const findings = opened.verdict.findings.filter(({ kind }) => kind === 'survivor');
     const ask = (...lines: number[]) => {
       const cancellation = new AbortController();
       const asked = lines.map((line) => findings[line - 1]);
-      const report = queue.retest(asked, { signal: cancellation.signal, onProgress() {} });
-      return { cancellation, outcomes: report.then(({ mutants }) => mutants.map(({ outcome }) => outcome)) };
+      const report = retestFindings(opened, asked, { signal: cancellation.signal });
+      return { cancellation, mutants: report.then(({ mutants }) => mutants) };
     };
     const first = ask(1);
-    await expect.poll(runs, { timeout: 20_000 }).toEqual(['1']);
-    return { folder, runs, ask, first, release: () => rmSync(join(folder, 'hold')) };
+    await expect.poll(() => existsSync(`${signs}/began`), { timeout: 20_000 }).toBe(true);
+    return { folder, ask, first, release: () => rmSync(`${signs}/hold`) };
   }
 
-  it('share the run that is going, and one more for all that it lacks', async () => {
-    const { runs, ask, first, release } = await firstRequestRunning();
-    const later = [ask(1), ask(1, 2), ask(3)];
+  it('take turns, and cancelling one leaves the others', async () => {
+    const { ask, first, release } = await firstRequestRunning();
+    const later = [ask(1, 2), ask(3)];
     first.cancellation.abort();
+    expect(await first.mutants).toMatchObject([{ outcome: 'not-run', message: 'The re-test was cancelled.' }]);
     release();
-    expect(await Promise.all(later.map(({ outcomes }) => outcomes))).toEqual([
-      ['killed'],
-      ['killed', 'survived'],
-      ['survived'],
+    expect(await Promise.all(later.map(({ mutants }) => mutants))).toMatchObject([
+      [{ outcome: 'killed' }, { outcome: 'survived' }],
+      [{ outcome: 'survived' }],
     ]);
-    expect(runs()).toEqual(['1', '2,3']);
   });
 
-  it('do not share a run that began before a test was saved', async () => {
-    const { folder, runs, ask, release } = await firstRequestRunning();
-    write(folder, { 'test/a.test.js': 'edited();' });
-    const second = ask(1);
+  it('have no verdict when a test is saved meanwhile', async () => {
+    const { folder, first, release } = await firstRequestRunning();
+    write(folder, { 'test/a.test.js': head });
     release();
-    expect([await second.outcomes, runs()]).toEqual([['killed'], ['1', '1']]);
-  });
-
-  it('stop the tool when the last of them is cancelled', async () => {
-    const { ask, first } = await firstRequestRunning();
-    const second = ask(1);
-    for (const { cancellation } of [first, second]) cancellation.abort();
-    expect(await second.outcomes).toEqual(['not-run']);
+    expect(await first.mutants).toMatchObject([
+      { outcome: 'not-run', message: expect.stringContaining('changed while') },
+    ]);
+    expect((await judged(folder)).of('survivor')).toHaveLength(3);
   });
 });

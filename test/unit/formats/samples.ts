@@ -1,3 +1,6 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fixtures } from '../../support/scratch';
 import { nunitReport, opencoverReport, xunitReport } from './dotnet-samples';
 import { projectFiles } from './reading';
 
@@ -73,6 +76,12 @@ export const samples: Sample[] = [
   ),
   recorded('mutation-html', 'shop', 'reports/mutation/mutation.html', '79 killed, 30 survived, 15 uncovered'),
   recorded('cargo-mutants', 'rust-tariff', 'mutants.out/outcomes.json', '13 killed, 11 survived'),
+  made(
+    'unproven-results',
+    'unproven-results.json',
+    readFileSync(join(fixtures, 'stored-results/reference/unproven-results.json'), 'utf8'),
+    '1 killed, 1 survived',
+  ),
   recorded('gremlins', 'go-stock', 'gremlins.json', '7 killed, 3 survived, 3 uncovered'),
   recorded('pit', 'java-tolls', 'target/pit-reports/mutations.xml', '6 killed, 3 survived, 4 uncovered'),
   recorded('mutmut', 'py-fines', 'mutants/src/fines/late.py.meta', '12 killed, 9 survived, 3 uncovered'),

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { faultTool } from '../../../server/src/model/trial';
+import { faultMutator, ownTool } from '../../../server/src/model/trial';
 import { file, finding, measured, mutated, noChanges, report, tally, verdictOn } from './made-evidence';
 
 it('holds when there is nothing against it', async () => {
@@ -29,7 +29,7 @@ describe('what fails the gate', () => {
     ['a dead entry', 'review', { advisory: true }, 'holds', 'holds'],
     ['a skip in the baseline', 'skip', { baselined: true }, 'holds', 'holds'],
     ['a survivor that is new since the baseline', 'survivor', { newSinceBaseline: true }, 'fails', 'fails'],
-    ['a saved fault that survives', 'survivor', { mutant: { tool: faultTool } }, 'fails', 'fails'],
+    ['a saved fault that survives', 'survivor', { mutant: { tool: ownTool, mutator: faultMutator } }, 'fails', 'fails'],
   ])('%s, alone and under a mutation floor that holds', async (_, kind, parts, ...outcomes) => {
     const findings = [finding(kind, 'src/a.ts', 1, parts)];
     const evidence = { files: [{ ...mutated('src/a.ts', { killed: 9, survived: 1 }), findings }] };

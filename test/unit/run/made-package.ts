@@ -26,7 +26,7 @@ export function madeMachine(files: Record<string, string>, without: readonly str
 
 /** A target is a whole file unless it says otherwise. */
 export function narrowedTo(...targets: (Partial<Target> & Pick<Target, 'file'>)[]): Narrowing {
-  const whole = { lines: null, isInBase: true, functions: [] };
+  const whole = { lines: null, functions: [] };
   return { changedSince: null, targets: targets.map((target) => ({ ...whole, ...target })) };
 }
 

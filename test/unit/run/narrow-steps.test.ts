@@ -1,12 +1,9 @@
 import { describe, expect, test } from 'vitest';
-import { cargoRetester } from '../../../server/src/mutators/cargo-mutants/retest';
 import { runCargoMutants } from '../../../server/src/mutators/cargo-mutants/run';
-import { mutmutRetester } from '../../../server/src/mutators/mutmut/retest';
 import { runMutmut } from '../../../server/src/mutators/mutmut/run';
 import { runStryker } from '../../../server/src/mutators/stryker/run';
-import type { SitedMutant } from '../../../server/src/mutators/tool';
-import { codebase, fixtureText } from '../mutators/stand-in-host';
-import { mutant } from '../mutators/support';
+import { read } from '../../support/cli';
+import { fixtures } from '../../support/scratch';
 import { madePackage, narrowedTo, placeFor } from './made-package';
 
 describe('cargo-mutants', () => {
@@ -37,7 +34,7 @@ describe('cargo-mutants', () => {
 describe('mutmut', () => {
   const file = 'src/fines/late.py';
   const written = Object.fromEntries(
-    [file, `${file}.meta`, 'mutmut-stats.json'].map((name) => [name, fixtureText(`py-fines/mutants/${name}`)]),
+    [file, `${file}.meta`, 'mutmut-stats.json'].map((name) => [name, read(fixtures, `py-fines/mutants/${name}`)]),
   );
   const meta = JSON.parse(written[`${file}.meta`]);
   const within = (name: string) => ({
@@ -50,7 +47,7 @@ describe('mutmut', () => {
     return runMutmut.steps(home, narrowedTo(target), placeFor('Python'))[0];
   };
   const keptOf = (target: Parameters<typeof narrowedTo>[0]) =>
-    stepFor(target, 'work').keepFromCopy((path) => written[/^work\/(.*)/.exec(path)?.[1]] ?? null);
+    stepFor(target, 'work').inCopy.keep((path) => written[/^work\/(.*)/.exec(path)?.[1]] ?? null);
 
   test.for([
     ['a function', within('fine'), '.x_fine__'],
@@ -83,20 +80,4 @@ test("Stryker's narrow configuration imports the project's own script", () => {
   const home = madePackage({ 'package.json': '{}', 'stryker.config.mjs': '' });
   const [{ inputs }] = runStryker.steps(home, narrowedTo({ file: 'a.js' }), placeFor('JavaScript'));
   expect(inputs['/out/1/stryker.config.mjs']).toContain('import(pathToFileURL("/p/pkg/stryker.config.mjs"))');
-});
-
-test.for([
-  ['fines.x_fine__mutmut_4', mutmutRetester, 'mutmut run fines.x_fine__mutmut_4'],
-  [
-    'a.rs:9:9: replace * with + in fare',
-    cargoRetester,
-    String.raw`cargo mutants --workspace --re ^a\.rs:2:3: replace \* with \+ in fare$ --output reports`,
-  ],
-] as const)('the command to type for %s names that mutant as it is today', ([name, retester, expected]) => {
-  const targets = [
-    mutant({ name, description: 'replace * with + in fare', file: 'a.rs', range: { start: 3, end: 4 } }) as SitedMutant,
-  ];
-  expect(retester.command({ folder: '', targets, mutants: [] }, codebase({ 'a.rs': '\na * b' })).join(' ')).toBe(
-    expected,
-  );
 });

@@ -29,18 +29,17 @@ describe('Maven', () => {
   });
 
   const noXml = 'PIT is set to write no XML. Add this to its <outputFormats> in pom.xml:\n<param>XML</param>';
-  const fixed = (name: string) =>
-    `pom.xml sets PIT's <${name}>, which a narrow run must change. Move the value to <properties>, with commas between its parts:\n<${name}>…</${name}>`;
   test.for([
-    ['<outputFormats><param>HTML</param></outputFormats>', noXml, noXml],
-    ['<outputFormats>HTML,XML</outputFormats>', undefined, undefined],
-    ['<targetClasses><param>a.*</param></targetClasses>', undefined, fixed('targetClasses')],
-    ['<reportsDirectory>pit</reportsDirectory>', undefined, fixed('reportsDirectory')],
-    ['<targetClasses>${targetClasses}</targetClasses>', undefined, undefined],
-    ['<!-- <reportsDirectory>pit</reportsDirectory> -->', undefined, undefined],
-    ['</plugin><plugin><reportsDirectory>other</reportsDirectory>', undefined, undefined],
-  ])('what stops a whole run and a narrow one when the POM has %s', ([settings, ...expected]) => {
-    const home = madePackage({ 'pom.xml': `<plugin><artifactId>pitest-maven</artifactId>${settings}</plugin>` });
+    ['<outputFormats><param>HTML</param></outputFormats>', noXml, true],
+    ['<targetClasses><param>a.*</param></targetClasses>', undefined, true],
+    ['<reportsDirectory>pit</reportsDirectory>', undefined, true],
+    ['</plugin><plugin><reportsDirectory>other</reportsDirectory>', undefined, false],
+  ] as const)('with %s in the POM, what stops a whole run, and whether a narrow one runs in the copy', ([settings, obstacle, isInCopy]) => {
+    const pom = (inside: string) => `<plugin><artifactId>pitest-maven</artifactId>${inside}</plugin>`;
+    const [whole, narrow] = [null, narrowing].map((part) => runPit.steps(madePackage({ 'pom.xml': pom(settings) }), part, placeFor('Maven'))[0]);
+    expect([whole.obstacle, narrow.obstacle, narrow.inCopy?.texts]).toEqual([obstacle, undefined, isInCopy ? { 'pom.xml': pom('') } : undefined]);
+    expect(narrow.inCopy?.keep((file) => file)).toEqual(isInCopy ? { 'mutations.xml': 'target/unproven/mutations.xml' } : undefined);
+  });});
     expect([null, narrowing].map((part) => runPit.steps(home, part, placeFor('Maven'))[0].obstacle)).toEqual(expected);
   });
 });

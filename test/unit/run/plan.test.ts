@@ -1,10 +1,11 @@
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { formats } from '../../../server/src/formats/registry';
 import { invocationLine } from '../../../server/src/present/steps';
 import { planSteps } from '../../../server/src/mutators/plan-run';
 import { memoryFiles } from '../../support/memory-files';
+import { scratch } from '../../support/scratch';
 import { madeMachine } from './made-package';
 
 /** Plans a run on a machine that has every program but those in `without`. */
@@ -25,6 +26,14 @@ const plan = (...given: Parameters<typeof planned>) =>
     ...step,
     line: step.commands.map((command) => invocationLine(command, step)).join(' ; '),
   }));
+
+/** What Stryker would read from a step's files. */
+async function strykerOptions({ inputs }) {
+  const folder = scratch(
+    Object.fromEntries(Object.entries<string>(inputs).map(([path, text]) => [basename(path), text])),
+  );
+  return (await import(join(folder, 'stryker.config.mjs'))).default;
+}
 
 const installed = (...names: string[]) =>
   Object.fromEntries(
@@ -161,9 +170,10 @@ describe('JavaScript', () => {
 
   test("Stryker never mutates the user's own files, whatever its settings say", async () => {
     const files = { ...script('jest'), 'stryker.config.json': '{"inPlace": true, "timeoutMS": 9}' };
-    const [text] = Object.values(plan(files, { kinds: ['mutation'] })[0].inputs);
-    const settings = await import(`data:text/javascript,${encodeURIComponent(text)}`);
-    expect(settings.default).toMatchObject({ inPlace: false, timeoutMS: 9 });
+    expect(await strykerOptions(plan(files, { kinds: ['mutation'] })[0])).toMatchObject({
+      inPlace: false,
+      timeoutMS: 9,
+    });
   });
 });
 
@@ -201,8 +211,9 @@ describe('Python', () => {
     );
   });
 
-  test('mutmut gets settings to paste where it cannot guess the source', () => {
-    expect(plan(files, { kinds: ['mutation'] })[0].obstacle).toContain('[tool.mutmut]\nsource_paths = ["fines"]');
+  test('mutmut is told the sources that it would not guess, and what else the tests need', () => {
+    const { texts } = plan({ ...files, 'pytest.ini': '' }, { kinds: ['mutation'] })[0].inCopy;
+    expect(texts['setup.cfg']).toMatch(/source_paths =\n +fines\n[^]*also_copy =[^]* pytest\.ini\n/);
   });
 });
 
@@ -212,19 +223,21 @@ describe('a narrow run', () => {
       kinds: ['mutation'],
       narrowing: {
         changedSince,
-        targets: [{ file, lines: [{ first: 2, last: 2 }], isInBase: true, functions }],
+        targets: [{ file, lines: [{ first: 2, last: 2 }], functions }],
       },
     });
   const functions = (...names: string[]) =>
     names.map((name, at) => ({ name, first: 2 * at + 1, last: 2 * at + 2, isWanted: at === 0 }));
 
-  test("leaves out a changed file that Stryker's own list does", () => {
+  test("leaves out a changed file that Stryker's own list does", async () => {
     const files = { ...script('vitest'), 'stryker.config.json': '{"mutate": ["src/**/*.js", "!src/gen/**"]}' };
-    expect(narrowed(files, 'src/[id].js', [], 'abc')[0].line).toMatch(/--mutate 'src\/\[\[\]id\]\.js:2-2'$/);
-    expect(narrowed(files, 'src/gen/a.js', [], 'abc')).toEqual([]);
-    expect(narrowed(files, 'tools/a.js', [], 'abc')).toEqual([]);
+    const listFor = async (file: string) => (await strykerOptions(narrowed(files, file, [], 'abc')[0])).mutate;
+    expect(await Promise.all(['src/[id].js', 'src/gen/a.js', 'tools/a.js'].map(listFor))).toEqual([
+      ['src/[[]id].js:2-2'],
+      ['!**'],
+      ['!**'],
+    ]);
   });
-
   test('names the method to mutmut', () => {
     const files = { 'pyproject.toml': '', 'src/p/__init__.py': '', 'tests/test_a.py': '' };
     expect(narrowed(files, 'src/p/__init__.py', functions('Cart.add', 'other'))[0].line).toMatch(
@@ -248,7 +261,7 @@ describe('a narrow run', () => {
     const [step] = narrowed({ 'go.mod': '', 'a/x.go': '', 'a/y.go': '', 'a/x_test.go': '' }, 'a/x.go', [], 'abc');
     expect([step.folder, step.line]).toEqual([
       'a',
-      expect.stringContaining("--exclude-files '/|^y.go$' --diff abc --output OUT/"),
+      expect.stringContaining("--dry-run --exclude-files '/|^y.go$' --output OUT/"),
     ]);
   });
 });

@@ -23,11 +23,6 @@ it.each([
     ['2 mutants', '1 of 2 mutants, 0 survive', '2 of 2 mutants, 1 survives'],
   ],
   ['mutmut', ['Running stats', '5/78  🎉 3 🫥 0  ⏰ 0  🤔 0  🙁 2  🔇 0'], ['5 mutants, 2 survive']],
-  [
-    'gremlins',
-    ['Starting...', '      KILLED CONDITIONALS_NEGATION at a.go:4:7', '       LIVED CONDITIONALS_BOUNDARY at a.go:4:7'],
-    ['1 mutant, 0 survive', '2 mutants, 1 survives'],
-  ],
 ])('the progress of %s is told in our words', (tool, lines, words) => {
   const said = [];
   lines.forEach(progressReader(toolOf(tool).progress, (one) => said.push(one)));

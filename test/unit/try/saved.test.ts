@@ -59,10 +59,9 @@ test('a fault that is no longer noticed is a survivor, until a replay shows it n
 
 test('a replay in which the tests break on the way has no verdict', async () => {
   const second = frozen.slice(frozen.indexOf('\n[[')).replace('total < 50', 'total > 51');
-  // The first fault takes four runs. Tests this slow are not run again after each further fault.
-  const slowThenBroken = `${countingRuns()}if (run > 4) process.exit(1); if (run === 3) setTimeout(() => {}, 700);\n`;
-  const result = await unproven(project({ 'faults.toml': frozen + second }, slowThenBroken), 'try', '--saved');
-  expect(result).toMatchObject({ status: 2, stdout: expect.stringContaining('now fail without any fault') });
+  const breaks = `${countingRuns()}if (run > 4) process.exit(1);\n`;
+  const result = await unproven(project({ 'faults.toml': frozen + second }, breaks), 'try', '--saved');
+  expect(result).toMatchObject({ status: 2, stdout: expect.stringContaining('now fail without the fault too') });
 });
 
 test('the baseline can tolerate a surviving fault', async () => {

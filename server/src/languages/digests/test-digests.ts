@@ -35,9 +35,12 @@ export function testDigestsOf(
       else if (onlyDeclares(other, text)) helpers.add(codeDigest([other], text));
       else acting.push(other);
     }
-    const context = stableHash(around, codeDigest(acting, text));
+    const context = acting.length === 0 ? around : stableHash(around, codeDigest(acting, text));
     for (const test of inside) {
-      const own = children.filter((child) => contains(test.range, child));
+      // Without a semicolon, a test's call is all of its statement.
+      const own = children
+        .filter((child) => contains(test.range, child))
+        .flatMap((child) => (child.type === 'expression_statement' ? namedChildren(child) : child));
       if (own.length === 0) continue;
       const isTitle = (part: PlainNode): boolean => contains(test.nameRange, part);
       const digest = stableHash(context, codeDigest(own, text, undefined, isTitle));

@@ -1,4 +1,5 @@
 // A package's tests are its `test` script, whole. The observers see which runners that starts.
+import { commandLine } from '../../base/command-line';
 import { isTestCode } from '../../languages/code';
 import type { Invocation, Step } from '../../model/run';
 import type { Package } from '../package';
@@ -42,13 +43,25 @@ export function testStep(home: Package, request: TestRequest): Step | null {
   const { coverage, trial = false } = request;
   const start = commandOf(home);
   if (start === null) return null;
+  const links = `${request.into}/scratch/bin`;
+  const unlinked = unlinkedRunner(home);
   return home.step(start.tool, request, {
     commands: [{ words: start.words }],
+    ...(unlinked && { inputs: { [`${links}/${unlinked.name}`]: `#!/bin/sh\nexec ${unlinked.command} "$@"\n` } }),
     obstacle: start.obstacle,
     observation: { of: ['node'], reports: true, coverage, trial },
     adviceFor: (missing) => installAdviceFor(home, [missing], 'workspace'),
-    programFolders: programFoldersOf(home),
+    programFolders: [...programFoldersOf(home), ...(unlinked ? [links] : [])],
   });
+}
+
+/** A runner that is installed without `node_modules/.bin`, as by `--no-bin-links`, so that no script could find it. */
+function unlinkedRunner(home: Package): { name: string; command: string } | null {
+  const name = programFoldersOf(home).length === 0 ? runnerOf(home) : undefined;
+  const [program, path = ''] = name === undefined ? [] : programOf(home, name);
+  return name !== undefined && program === 'node'
+    ? { name, command: commandLine([program, home.absolute(path)]) }
+    : null;
 }
 
 /** Without a script, the runner is started as the package's contributors would have to. */

@@ -50,6 +50,8 @@ export class RunFolders {
   create(id: string): string {
     this.prepare();
     mkdirSync(this.folderOf(id), { recursive: true, mode: 0o700 });
+    // `git clean -x -e node_modules` leaves only this folder.
+    writeFileSync(join(this.path, runsFolder, '.gitignore'), '*\n');
     succeeds(() => writeFileSync(join(this.path, 'origin'), randomBytes(8).toString('hex'), { flag: 'wx' }));
     return this.origin() ?? '';
   }
