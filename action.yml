@@ -8,6 +8,9 @@ inputs:
   directory:
     description: The folder to work in.
     default: .
+  prove:
+    description: Whether to run `unproven prove`, which finds the base by itself. It needs `fetch-depth 0`, and takes the place of `run`.
+    default: 'false'
   run:
     description: What `unproven run` is to run first, such as "tests coverage" or "mutation". By default, nothing.
     default: ''
@@ -50,6 +53,7 @@ runs:
       working-directory: ${{ inputs.directory }}
       # Inputs go through the environment, so that none is read as shell code.
       env:
+        INPUT_PROVE: ${{ inputs.prove }}
         INPUT_RUN: ${{ inputs.run }}
         INPUT_OUT: ${{ inputs.out }}
         INPUT_ARTIFACT: ${{ inputs.artifact }}

@@ -1,4 +1,4 @@
-// The step of action.yml. It turns the action's inputs into `unproven run`, and into one `unproven check`.
+// The step of action.yml. It turns the action's inputs into `unproven prove`, or into `unproven run` and one `unproven check`.
 import { spawnSync } from 'node:child_process';
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -11,7 +11,7 @@ const unproven = (...args) =>
   spawnSync(process.execPath, [join(repository, 'dist', 'cli.js'), ...args], { stdio: 'inherit' }).status ?? 2;
 
 const status = step();
-if (input('out') === '' && process.env.GITHUB_OUTPUT)
+if ((input('out') === '' || input('run') === '') && process.env.GITHUB_OUTPUT)
   appendFileSync(process.env.GITHUB_OUTPUT, `outcome=${['holds', 'fails'][status] ?? 'cannot-judge'}\n`);
 process.exitCode = status;
 
@@ -19,7 +19,19 @@ function step() {
   const kinds = input('run')
     .split(/[\s,]+/)
     .filter(Boolean);
-  if (!['true', 'false', ''].includes(input('strict').toLowerCase())) return refuse('`strict` must be true or false.');
+  const unclear = ['strict', 'prove'].find((name) => !['true', 'false', ''].includes(input(name).toLowerCase()));
+  if (unclear !== undefined) return refuse(`\`${unclear}\` must be true or false.`);
+  const outputs = [
+    '--format=github',
+    ...also('markdown', process.env.GITHUB_STEP_SUMMARY),
+    ...also('sarif', input('sarif')),
+  ];
+  if (input('prove').toLowerCase() === 'true') {
+    const other = ['run', 'artifact', 'strict'].find((name) => !/^(?:false)?$/i.test(input(name)));
+    if (other !== undefined)
+      return refuse(`\`prove\` runs the tests and judges its own run, so it takes no \`${other}\`.`);
+    return unproven('prove', ...outputs, ...['changed', 'job', 'require', 'out'].flatMap((name) => flag(name)));
+  }
   if (input('out') !== '' && kinds.length === 0) return refuse('`out` needs `run`, such as "tests coverage".');
   const unused = ['require', 'strict', 'artifact', 'sarif'].find((name) => !/^(?:false)?$/i.test(input(name)));
   if (input('out') !== '' && unused !== undefined)
@@ -30,9 +42,7 @@ function step() {
   if (ran === 2 || input('out') !== '') return ran;
   const judged = unproven(
     'check',
-    '--format=github',
-    ...also('markdown', process.env.GITHUB_STEP_SUMMARY),
-    ...also('sarif', input('sarif')),
+    ...outputs,
     ...input('artifact')
       .split(/\r?\n/)
       .flatMap((line) => flag('artifact', line.trim())),

@@ -82,6 +82,7 @@ export class Preferences implements vscode.Disposable {
       maxProblems: setting<number>('maxProblems'),
       job: setting<string>('job') || null,
       changedSince: this.switches.changedLinesOnly ? setting<string>('changedLinesBase') : null,
+      proveOnSave: setting<boolean>('proveOnSave') ? { base: setting<string>('changedLinesBase') } : null,
       trusted: vscode.workspace.isTrusted,
     };
   }

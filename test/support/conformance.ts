@@ -41,8 +41,8 @@ export function conforms(one: Conforming) {
     return folder;
   };
 
-  if (one.hasTool !== false)
-    test(`${one.name}: a whole run, a narrow run and a trial agree on every mutant`, {
+  for (const name of one.hasTool === false ? [] : [one.name])
+    test(`${name}: a whole run, a narrow run and a trial agree on every mutant`, {
       timeout: 400_000,
     }, async (context) => {
       const folder = project(context);

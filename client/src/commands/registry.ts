@@ -43,6 +43,7 @@ const commands: Readonly<Record<string, Command>> = {
   'unproven.recordFloors': recordFloors,
   'unproven.ignoreReport': ignoreReport,
   'unproven.copyReportCommand': copyReportCommand,
+  'unproven.prove': runCommand('prove'),
   'unproven.runTests': runCommand('tests'),
   'unproven.mutateFunction': runCommand('function'),
   'unproven.mutateFile': runCommand('file'),

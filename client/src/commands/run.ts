@@ -8,6 +8,7 @@ import { saveForTool } from './retest';
 import { requireTrust } from './trust';
 
 const titles = {
+  prove: 'Prove My Change',
   tests: 'Run Tests with Coverage',
   mutation: 'Mutate Everything',
   function: 'Mutate This Function',
@@ -20,11 +21,12 @@ export function runCommand(what: protocol.RunParams['what']): Command {
   return (services, given) => run(services, what, given);
 }
 
-async function run({ server }: Services, what: protocol.RunParams['what'], given: unknown): Promise<void> {
+async function run({ server, preferences }: Services, what: protocol.RunParams['what'], given: unknown): Promise<void> {
   const title = titles[what];
   if (!requireTrust(`"${title}" runs the project's own tools`)) return;
   const node = has(given, 'key') ? (given as protocol.TreeNode) : undefined;
   if (!(await saveForTool(title, null, 'run'))) return;
+  if (what === 'prove') await preferences.flip({ changedLinesOnly: true, marks: true });
   // Formatting on save may move the cursor, so it is read afterwards.
   const location = node?.location ?? locationOf(given);
   const params = {
@@ -53,10 +55,10 @@ async function run({ server }: Services, what: protocol.RunParams['what'], given
   void tell(server, result);
 }
 
-async function tell(server: Server, { outcome, message, install }: protocol.RunAnswer): Promise<void> {
+async function tell(server: Server, { outcome, message, install, fails }: protocol.RunAnswer): Promise<void> {
   const chosen =
     outcome === 'done'
-      ? await inform(message, 'Show Findings')
+      ? await (fails ? warn : inform)(message, 'Show Findings')
       : await warn(message, ...(install === null ? [] : ['Copy Command']), 'Show Log');
   if (chosen === 'Show Findings') await vscode.commands.executeCommand('unproven.findings.focus');
   else if (chosen === 'Show Log') server.log.show(true);

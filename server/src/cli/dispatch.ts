@@ -9,6 +9,7 @@ import { init } from './commands/init';
 import { lsp } from './commands/lsp';
 import { badges, manifest } from './commands/manifest';
 import { mcp } from './commands/mcp';
+import { prove } from './commands/prove';
 import { retest } from './commands/retest';
 import { allow, mark, reopen } from './commands/review';
 import { run as runTools } from './commands/run';
@@ -27,6 +28,7 @@ import {
 import { version } from './version';
 
 const commandsByJob: Readonly<Record<string, readonly Command[]>> = {
+  'Prove a change': [prove],
   'Get reports and judge them': [runTools, check, doctor],
   'Close gaps': [explain, retest, tryCommand],
   'Record a review': [mark, allow, reopen],

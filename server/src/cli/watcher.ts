@@ -1,5 +1,7 @@
 // What the commands that start tools have in common: progress, the tools' own output, and Ctrl+C.
 import { plainLines } from '../present/outputs/plain-text';
+import { invocationLine } from '../present/steps';
+import type { RunWatcher } from '../service/run';
 import { ProgressLine, type Terminal } from './terminal';
 import type { Flag, Input } from './usage';
 
@@ -45,4 +47,9 @@ export async function watching<Result>(
     progress.clear();
     for (const signal of stopSignals) process.off(signal, cancel);
   }
+}
+
+/** The same, with each command among the tools' output. */
+export function showingCommands(watcher: Watcher): RunWatcher {
+  return { ...watcher, onCommand: (step, command) => watcher.onLine(`$ ${invocationLine(command, step)}`) };
 }

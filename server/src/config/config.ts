@@ -4,7 +4,13 @@ import { glob, globsOrFolders, isGlob } from '../base/wildcard';
 import { isSupportFile } from '../languages/code';
 import { languageOf, languages } from '../languages/registry';
 import type { ReportKind } from '../model/facts';
-import { type ArgumentTaker, argumentTakers } from '../model/run';
+import {
+  type ArgumentTaker,
+  argumentTakers,
+  latestMutantSet,
+  type MutationChoice,
+  mutationToolIds,
+} from '../model/run';
 import { configFile, configKeys } from './keys';
 import type { Floor, FloorRule, Policy, SourceFiles, Threshold } from './policy';
 import { type Setting, TomlSettings } from './toml-settings';
@@ -65,6 +71,7 @@ export function readConfig(text: SourceText | null, folder = ''): Config {
       words: settings.strings(setting, '["make", "test"]'),
     }))
     .filter(({ words }) => words.length > 0);
+  const mutationChoices = mutationChoice(top.get('mutation'), folder, settings);
   const languageIds = languages.map(({ id }) => id);
   const paths = settings.entries(top.get('paths')).flatMap((setting) => mapping(setting, settings));
   const window = top.get('run_window_minutes');
@@ -98,6 +105,7 @@ export function readConfig(text: SourceText | null, folder = ''): Config {
     runWindow,
     ownCommands,
     ownArguments,
+    mutationChoices,
     requiredJobs,
     floors: [
       folderFloors('coverage', keyed('floors')),
@@ -111,6 +119,20 @@ export function readConfig(text: SourceText | null, folder = ''): Config {
 
 interface KeyedThreshold extends Threshold {
   readonly key: string;
+}
+
+function mutationChoice(table: Setting | undefined, folder: string, settings: TomlSettings): MutationChoice[] {
+  const entries = settings.entries(table, Object.keys(configKeys.tables.mutation.keys));
+  const [tool, set] = ['tool', 'set'].map((name) => entries.find(({ key }) => key === name));
+  const isList = tool?.value?.type === 'TOMLArray';
+  const names = tool === undefined ? [] : isList ? settings.strings(tool) : [settings.string(tool) ?? []].flat();
+  const tools = names.flatMap((name) => mutationToolIds.find((id) => id === name) ?? []);
+  if (tool !== undefined && tools.length < names.length)
+    settings.complain(tool.range, `\`tool\` must be one of ${mutationToolIds.join(', ')}.`);
+  const number = settings.number(set, latestMutantSet) ?? null;
+  if (set !== undefined && number !== null && (number < 1 || !Number.isInteger(number)))
+    settings.complain(set.range, '`set` must be a whole number from 1.');
+  return entries.length === 0 ? [] : [{ folder, tools, set: number }];
 }
 
 function mapping(setting: Setting, settings: TomlSettings): Policy['paths'] {

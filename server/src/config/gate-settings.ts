@@ -1,5 +1,7 @@
 import { applyEdits } from '../base/edit';
 import { SourceText } from '../base/source-text';
+import { latestMutantSet } from '../model/run';
+import { ownTool } from '../model/trial';
 import { addToTable, pairsOf, type ParsedConfig } from './edits';
 import { configFile } from './keys';
 import { parseToml } from './toml';
@@ -28,6 +30,17 @@ export const ranElsewhere: NewSettings = {
   comment: 'A conditional skip needs no review when its test passed in another CI job.',
   pairs: [['ran_elsewhere', 'true']],
 };
+
+/** Another source of mutants would find survivors that the baseline lacks. */
+export function mutantSources(ids: readonly string[]): NewSettings {
+  const quoted = ids.map((id) => `"${id}"`).join(', ');
+  const set = ids.includes(ownTool) ? [['set', String(latestMutantSet)] as const] : [];
+  return {
+    table: 'mutation',
+    comment: 'Where the mutants come from, so that every machine makes the same ones.',
+    pairs: [['tool', ids.length === 1 ? quoted : `[${quoted}]`], ...set],
+  };
+}
 
 /** Whether a text, which must be valid TOML, gives any of these keys a value. */
 export function isSet(text: string, { table, pairs }: NewSettings): boolean {

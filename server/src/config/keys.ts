@@ -1,4 +1,4 @@
-import { argumentTakers } from '../model/run';
+import { argumentTakers, latestMutantSet, mutationToolIds } from '../model/run';
 
 export const configFile = 'unproven.toml';
 
@@ -85,6 +85,19 @@ export const configKeys = {
       valueKeys: Object.fromEntries(
         argumentTakers.map((name) => [name, { help: `Arguments for ${name}, as a list of words.`, blank: '[]' }]),
       ),
+    },
+    mutation: {
+      help: 'Where mutants come from. Without it, a package uses the tool that it configures, else one that is installed, else our own mutants.',
+      keys: {
+        tool: {
+          help: `One of ${mutationToolIds.map((id) => `\`"${id}"\``).join(', ')}, or a list of them. A package takes the first that can mutate it.`,
+          blank: '"unproven"',
+        },
+        set: {
+          help: "The release of Unproven's own kinds of mutant. A later set has more kinds, whose survivors a baseline lacks.",
+          blank: String(latestMutantSet),
+        },
+      },
     },
     jobs: {
       help: 'The CI jobs whose reports are judged together.',

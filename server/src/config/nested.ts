@@ -23,6 +23,7 @@ export function withNested(outer: Policy, folder: string, inner: Config): Policy
     floors: [...outer.floors, ...inner.floors.map((rule) => floorsIn(folder, rule))],
     ownCommands: [...outer.ownCommands, ...inner.ownCommands],
     ownArguments: [...outer.ownArguments, ...inner.ownArguments],
+    mutationChoices: [...outer.mutationChoices, ...inner.mutationChoices],
     problems: [...outer.problems, ...inner.problems],
     unapplied: [
       ...outer.unapplied,

@@ -1,7 +1,7 @@
 import type { Span } from '../base/source-text';
 import type { Matcher } from '../base/wildcard';
 import type { FileProblem, ReviewProblem } from '../model/finding';
-import type { OwnArguments, OwnCommand } from '../model/run';
+import type { MutationChoice, OwnArguments, OwnCommand } from '../model/run';
 
 /** What a project asks of itself: `unproven.toml`, and the floor files of other tools. */
 export interface Policy {
@@ -22,6 +22,7 @@ export interface Policy {
   readonly runWindow: number;
   readonly ownCommands: readonly OwnCommand[];
   readonly ownArguments: readonly OwnArguments[];
+  readonly mutationChoices: readonly MutationChoice[];
   readonly requiredJobs: readonly string[];
   readonly floors: readonly FloorRule[];
   readonly changedFloor: Threshold | null;

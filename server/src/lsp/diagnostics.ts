@@ -173,7 +173,12 @@ const severities: Readonly<Record<Entry['severity'], DiagnosticSeverity>> = {
 function diagnosticOf({ finding, severity }: Entry): Diagnostic {
   const { id, kind, message, baselined } = finding;
   return {
-    ...diagnosticAt(squiggleOf(finding), severity, kind, baselined === true ? `${message} ${baselinedNote}` : message),
+    ...diagnosticAt(
+      squiggleOf(finding),
+      severity,
+      kind,
+      baselined === true ? `${message} ${baselinedNote(finding)}` : message,
+    ),
     data: { id },
   };
 }

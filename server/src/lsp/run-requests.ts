@@ -1,9 +1,11 @@
 import type { Connection } from 'vscode-languageserver';
 import { installCommandIn, type RunResult } from '../model/run';
 import { invocationLine, runLines, runSentence } from '../present/steps';
-import { testFigures } from '../present/summary';
+import { proofSentences } from '../present/proof';
+import { testFigures, verdictSentence } from '../present/summary';
 import * as protocol from '../protocol';
-import { runTools, type RunRequest } from '../service/run';
+import { prove } from '../service/prove';
+import { runTools, type RunRequest, type RunWatcher } from '../service/run';
 import { functionAround } from '../service/run-targets';
 import type { Folder, Session } from './session';
 import { parseKey } from './tree';
@@ -39,19 +41,34 @@ async function run(
   const figures: string[] = [];
   const results: RunResult[] = [];
   const refusals: string[] = [];
+  let holds = true;
   for (const { folder, request } of wanted) {
     if (signal.aborted) break;
-    const result = await runTools(folder.live, request, {
+    const watcher: RunWatcher = {
       signal,
       onProgress: (words) => show({ message: session.inFolder(folder, words) }),
       onCommand: (step, command) => show({ line: `$ ${invocationLine(command, step)}` }),
       onLine: (line) => show({ line }),
       onResults: () => folder.live.refresh(),
-    });
+    };
+    const proof =
+      params.what === 'prove' ? await prove(folder.live.onDisk(), { changedSince: params.base }, watcher) : null;
+    const result =
+      proof === null ? await runTools(folder.live, request, watcher) : 'refused' in proof ? proof : proof.run;
     folder.live.refresh();
     const verdict = await folder.live.settled();
     if ('refused' in result) refusals.push(session.inFolder(folder, result.refused));
     else {
+      if (proof !== null && 'judged' in proof) {
+        const { verdict: own } = proof.judged;
+        holds &&= own.outcome === 'holds';
+        figures.push(
+          session.inFolder(
+            folder,
+            [verdictSentence(own), ...own.blockers, proofSentences(own, proof.results)].join(' '),
+          ),
+        );
+      }
       results.push(result);
       if (params.what === 'tests') figures.push(session.inFolder(folder, testFigures(verdict)));
     }
@@ -67,7 +84,7 @@ async function run(
   const message =
     all.outcome === 'done' && figures.length > 0 ? [...figures, ...all.notes].join(' ') : runSentence(all);
   const install = all.steps.map((step) => installCommandIn(step.message)).find((command) => command !== null) ?? null;
-  return { outcome: all.outcome, message, install, details: runLines(all) };
+  return { outcome: all.outcome, message, install, details: runLines(all), fails: !holds };
 }
 
 async function requestsOf(

@@ -65,7 +65,13 @@ export function serveOn(connection: Connection, version: string): Folders {
     if (client !== undefined) followWorkspace(connection, client, folders);
   });
   connection.onNotification(protocol.configure, (settings) => folders.configure(withDefaults(settings)));
-  followDocuments(connection, folders, () => workspaceOf(client).length === 0 && !session.richClient);
+  const jobs = new Jobs();
+  const onSave = (uri: string): void => {
+    const [place, { proveOnSave, trusted }] = [session.placeOf(uri), session.settings];
+    if (place !== null && proveOnSave && trusted)
+      void jobs.afterSave(place.folder, place.file, proveOnSave.base, (line) => connection.console.info(line));
+  };
+  followDocuments(connection, folders, () => workspaceOf(client).length === 0 && !session.richClient, onSave);
 
   connection.onHover((params) => hover(session, params));
   connection.onCodeAction((params) => codeActions(session, params));
@@ -76,7 +82,6 @@ export function serveOn(connection: Connection, version: string): Folders {
   handleViewRequests(connection, session, folders.diagnostics);
   handleReviewRequests(connection, session);
   handleGateRequests(connection, session);
-  const jobs = new Jobs();
   handleTrialRequests(connection, session, jobs);
   handleMutantRequests(connection, session, jobs);
   const stopRun = handleRunRequests(connection, session);
@@ -117,14 +122,22 @@ function followWorkspace(connection: Connection, client: InitializeParams, folde
   });
 }
 
-function followDocuments(connection: Connection, folders: Folders, hasNoWorkspace: () => boolean): void {
+function followDocuments(
+  connection: Connection,
+  folders: Folders,
+  hasNoWorkspace: () => boolean,
+  onSave: (uri: string) => void,
+): void {
   const documents = new TextDocuments(TextDocument);
   documents.onDidOpen(({ document }) => {
     if (hasNoWorkspace()) folders.adopt(document);
     folders.fileChanged(document.uri);
   });
   documents.onDidChangeContent(({ document }) => folders.documentChanged(document, true));
-  documents.onDidSave(({ document }) => folders.fileChanged(document.uri));
+  documents.onDidSave(({ document }) => {
+    folders.fileChanged(document.uri);
+    onSave(document.uri);
+  });
   documents.onDidClose(({ document }) => folders.documentChanged(document, false));
   documents.listen(connection);
 }

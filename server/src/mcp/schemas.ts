@@ -27,4 +27,5 @@ export const finding = z.looseObject({
   fails: z.boolean(),
   outdated: z.boolean(),
   baselined: z.boolean(),
+  old: z.boolean(),
 });

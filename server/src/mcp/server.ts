@@ -3,6 +3,7 @@ import type { ServerNotification } from '@modelcontextprotocol/sdk/types.js';
 import { fileURLToPath } from 'node:url';
 import { type CheckedFolder, stopRunners } from '../service/checked-folder';
 import { isWithin, normalisePath } from '../base/paths';
+import { prove } from './prove-tool';
 import { check, explain } from './reading-tools';
 import { allow, mark } from './review-tools';
 import { retest, run } from './running-tools';
@@ -11,7 +12,7 @@ import type { Call, Tool } from './tool';
 import { tryTool } from './try-tool';
 
 const instructions =
-  'Unproven finds what a green build hides: lines no test ran, mutants no test noticed, and skipped tests. Call `explain` for the next test to write, write it, call `retest` or `run`, and end with `check`. Close a gap with a test, never by excluding code, lowering a floor or skipping.';
+  'Unproven finds what a green build hides: lines no test ran, mutants no test noticed, and skipped tests. After changing code, call `prove`, write the tests that it asks for, and call it again until the gate holds. Close a gap with a test, never by excluding code, lowering a floor or skipping.';
 
 interface Options {
   readonly version: string;
@@ -39,7 +40,7 @@ export async function connect(
   // Calls take turns, since they share the loaded project, and a check during a run would see half its reports.
   let last: Promise<unknown> = Promise.resolve();
   // An agent must not grade its own work, so it gets the reviews only when a person says so.
-  const tools: Tool[] = [check, explain, run, retest, tryTool, ...(options.allowsReviews ? [mark, allow] : [])];
+  const tools: Tool[] = [prove, check, explain, run, retest, tryTool, ...(options.allowsReviews ? [mark, allow] : [])];
   for (const tool of tools) {
     const { name, description, effect } = tool;
     const annotations = { readOnlyHint: effect === 'reads', destructiveHint: false, openWorldHint: effect === 'runs' };

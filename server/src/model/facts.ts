@@ -120,8 +120,19 @@ export interface ReportedMutant {
   readonly coveredBy: ArrayLike<number>;
   /** The index in `MutationFacts.tests` of a test that killed it. */
   readonly killedBy?: number;
+  readonly atBase?: AtBase;
   /** An earlier run's verdict, known by `name` alone. It counts only where `locate` still finds it. */
   readonly carried?: true;
+}
+
+export const baseOutcomes = ['missed', 'killed', 'absent', 'untested'] as const;
+
+/** What the same mutant did at a merge base. */
+export interface AtBase {
+  readonly commit: string;
+  readonly outcome: (typeof baseOutcomes)[number];
+  /** The test that killed it, where that is known. */
+  readonly killer: string | null;
 }
 
 export interface MutantSite {

@@ -1,6 +1,6 @@
 import type { FileEdit } from '../base/edit';
 import type { Range, Span } from '../base/source-text';
-import type { MutantStatus, SkipMarker } from './facts';
+import type { AtBase, MutantStatus, SkipMarker } from './facts';
 import type { FindingKind } from './kinds';
 import type { KnownConstruct } from './outline';
 import type { KeptVerdict } from './results';
@@ -15,9 +15,11 @@ export interface Finding {
   readonly outdated: boolean;
   /** Shown, but never failing: an advisory floor, a dead entry. */
   readonly advisory: boolean;
-  /** The baseline names it: it stays open, but does not fail the gate. */
+  /** The baseline names it, or it is `old`: it stays open, but does not fail the gate. */
   readonly baselined?: boolean;
-  /** The baseline would name it if it had been there then, so it fails wherever it lies. */
+  /** The same mutant goes unnoticed at the merge base. */
+  readonly old?: boolean;
+  /** The baseline would name it if it had been there then, or the merge base kills it. It fails wherever it lies. */
   readonly newSinceBaseline?: boolean;
   /** Null for a skip or mutant that cannot be placed, which still counts. */
   readonly file: string | null;
@@ -57,6 +59,7 @@ export interface Mutant {
   readonly coveredBy: ArrayLike<number>;
   /** Set when its status comes from the store of results. */
   readonly verdict?: KeptVerdict;
+  readonly atBase?: AtBase;
 }
 
 /** What a mutant changes, without its place. */

@@ -1,6 +1,6 @@
 // What mutants did, with the digests of what that rests on.
 import type { Range, SourceText } from '../base/source-text';
-import type { MutantSite, MutantStatus, ReportedMutant } from './facts';
+import type { AtBase, MutantSite, MutantStatus, ReportedMutant } from './facts';
 
 /** The folder of the store, from the root. It also stands for the report of a mutant that only the store has. */
 export const resultsFolder = '.unproven/results';
@@ -81,6 +81,7 @@ export interface KeptVerdict {
   /** Something that it rests on has changed. */
   readonly isDue: boolean;
   readonly isConfirmed: boolean;
+  readonly atBase?: AtBase;
 }
 
 export function isDetected({ status }: { readonly status: MutantStatus }): boolean {

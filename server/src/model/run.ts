@@ -59,10 +59,12 @@ export interface Step {
     readonly texts: Readonly<Record<string, string>>;
     readonly without: string;
     /** Gives the files to keep, by path in `into`. */
-    keep(read: (file: string) => string | null): Record<string, string>;
+    readonly keep: (read: (file: string) => string | null) => Record<string, string>;
   };
   /** Its tool only lists mutants, and trials test them. */
   readonly listsOnly?: true;
+  /** For a whole run of our own mutants: the files to mutate, from the root. */
+  readonly sources?: readonly string[];
   /** The file, by absolute path, that is to get the `RunnerStart`s of the package's tests before the commands run. */
   readonly startsFile?: string;
   /** For Go: the arguments with which its tests are built once more, to see which functions each of them runs. */
@@ -187,7 +189,31 @@ export interface StepResult {
   readonly message: string;
   /** From the root. */
   readonly reports: readonly string[];
+  readonly results?: ResultCounts;
+  /** What the user should know even when all went well, a sentence each. */
+  readonly remarks?: readonly string[];
 }
+
+/** What became of the mutants that a run was about. */
+export interface ResultCounts {
+  readonly tested: number;
+  readonly reused: number;
+  readonly due: number;
+}
+
+/** From `[mutation]` in the `unproven.toml` of `folder`. A package takes the first of the tools that can mutate it. */
+export interface MutationChoice {
+  readonly folder: string;
+  readonly tools: readonly MutationToolId[];
+  /** Which of our own kinds of mutant are made. */
+  readonly set: number | null;
+}
+
+export const mutationToolIds = ['unproven', 'stryker', 'mutmut', 'cargo-mutants', 'gremlins', 'pit'] as const;
+export type MutationToolId = (typeof mutationToolIds)[number];
+
+/** A release that adds kinds of our own mutants counts this up. A project stays with the set that it has recorded. */
+export const latestMutantSet = 1;
 
 export interface RunResult {
   /** The worst of the steps'. */

@@ -1,13 +1,18 @@
 // Decides what `run` starts. `doctor` and the view show the same steps.
-import { onceForEach } from '../base/collections';
+import { groupBy, onceForEach } from '../base/collections';
 import { isWithin, relativeTo } from '../base/paths';
+import { familyOf } from '../languages/code';
 import type { ReportKind } from '../model/facts';
 import type { LeftOut, OwnCommand, Step } from '../model/run';
 import { findPackages, holds, type PackageSearch, type TestedPackage } from '../toolchains/packages';
+import { type Preferences, sourceOf } from './choice';
+import { own as ours } from './own/tool';
 import { tools } from './registry';
-import type { MutationRunner, Narrowing, StepPlace } from './run';
+import type { Narrowing, StepPlace, Target } from './run';
 
-const runners = tools.map(({ runner }) => runner);
+export interface RunSearch extends PackageSearch {
+  readonly preferences?: Preferences;
+}
 
 export interface RunWishes {
   readonly kinds: readonly ReportKind[];
@@ -25,8 +30,26 @@ export interface PlannedSteps {
   readonly leftOut: readonly LeftOut[];
 }
 
+/** The package whose source of mutants gets a file. The tests of another package may be all that it has. */
+export function mutatingPackage(
+  packages: readonly TestedPackage[],
+  file: string,
+  preferences?: Preferences,
+): TestedPackage | undefined {
+  const alike = packages.filter(
+    (one) => hasOwnTests(one) && one.toolchain.family === (familyOf(file) ?? one.toolchain.family),
+  );
+  const holder = alike.find((one) => holds(one.home, file) && sourceOf(one, preferences)?.runner.mutates.test(file));
+  return (
+    holder ??
+    (ours.runner.mutates.test(file)
+      ? (alike.findLast(({ home }) => isWithin(home.folder, file)) ?? alike[0])
+      : undefined)
+  );
+}
+
 /** Tests come first, since mutation is of no use while they fail. A package comes after those around it. */
-export function planSteps(search: PackageSearch, { kinds, own, into, paths = [], narrowing }: RunWishes): PlannedSteps {
+export function planSteps(search: RunSearch, { kinds, own, into, paths = [], narrowing }: RunWishes): PlannedSteps {
   const { tested, leftOut } = findPackages({ ...search, named: paths });
   let folders = 0;
   const nextFolder = (): string => `${into}/${++folders}`;
@@ -43,12 +66,19 @@ export function planSteps(search: PackageSearch, { kinds, own, into, paths = [],
   const isChosen = ({ home }: TestedPackage): boolean =>
     paths.length === 0 || paths.some((path) => holds(home, path) || isWithin(path, home.folder));
   const testing = tested.filter((one) => isChosen(one) && testKinds.some((kind) => isLeft(kind, one.home.folder)));
+  const { preferences } = search;
+  const targets = groupBy(narrowing?.targets ?? [], ({ file }) => mutatingPackage(tested, file, preferences));
   const steps = [
     ...ownSteps(named, nextFolder),
     ...testing.flatMap((one) => testStep(one, testing, isLeft('coverage', one.home.folder), nextFolder())),
     ...tested.flatMap((one) =>
       isLeft('mutation', one.home.folder)
-        ? mutationSteps(one, narrowing, { toolchain: one.toolchain.name, nextFolder })
+        ? mutationSteps(
+            one,
+            narrowing && { ...narrowing, targets: targets.get(one) ?? [] },
+            { toolchain: one.toolchain.name, nextFolder },
+            preferences,
+          )
         : [],
     ),
   ];
@@ -77,15 +107,8 @@ export function ownStep(command: Pick<Step, 'folder' | 'kinds' | 'into' | 'own'>
   return { ...command, tool, commands: [{ words }], observation: kinds.includes('mutation') ? undefined : observation };
 }
 
-/** Whether a narrow run would give this file to a mutation tool. */
-export function isMutatedBy(packages: readonly TestedPackage[], file: string): boolean {
-  return packages.some(
-    (one) => holds(one.home, file) && runnerOf(one)?.mutates.test(file) === true && hasOwnTests(one),
-  );
-}
-
 export function isMutatedByFunction(file: string): boolean {
-  return runners.some(({ mutates, takesFunctions }) => takesFunctions === true && mutates.test(file));
+  return tools.some(({ runner }) => runner.takesFunctions === true && runner.mutates.test(file));
 }
 
 const testKinds = ['tests', 'coverage'] as const;
@@ -124,22 +147,26 @@ function testStep(tested: TestedPackage, all: readonly TestedPackage[], coverage
   ];
 }
 
-function mutationSteps(tested: TestedPackage, narrowing: Narrowing | undefined, place: StepPlace): Step[] {
+function mutationSteps(
+  tested: TestedPackage,
+  narrowing: Narrowing | undefined,
+  place: StepPlace,
+  preferences?: Preferences,
+): Step[] {
   const { home } = tested;
-  const runner = runnerOf(tested);
-  if (runner === undefined || !hasOwnTests(tested)) return [];
+  const runner =
+    hasOwnTests(tested) && narrowing?.targets.length !== 0 ? sourceOf(tested, preferences)?.runner : undefined;
+  if (runner === undefined) return [];
   if (narrowing === undefined) return runner.steps(home, null, place);
-  const targets = narrowing.targets
-    .filter(({ file }) => isMutatedBy([tested], file))
-    .map((target) => ({ ...target, file: relativeTo(home.folder, target.file) }));
-  return targets.length === 0 ? [] : runner.steps(home, { ...narrowing, targets }, place);
+  const isOwn = ({ file }: Target): boolean => holds(home, file) && runner.mutates.test(file);
+  // No tool mutates what lies in another package than its own.
+  return [...groupBy(narrowing.targets, isOwn)].flatMap(([isInside, some]) => {
+    const from = isInside ? home : home.atRoot();
+    const targets = some.map((target) => ({ ...target, file: relativeTo(from.folder, target.file) }));
+    return (isInside ? runner : ours.runner).steps(from, { ...narrowing, targets }, place);
+  });
 }
-
 /** The top of a workspace may only start the tests of its packages. */
 const hasOwnTests = onceForEach(
   ({ toolchain, home }: TestedPackage) => toolchain.hasTests?.(home, home.files) === true,
 );
-
-function runnerOf({ toolchain }: TestedPackage): MutationRunner | undefined {
-  return runners.find(({ toolchains }) => toolchains.includes(toolchain.name));
-}

@@ -5,6 +5,8 @@ import type { Package } from '../toolchains/package';
 
 /** A file to mutate, named from its package's folder. */
 export interface Target extends FilePart {
+  /** The user has named this very file. */
+  readonly isNamed?: boolean;
   /** The functions of the file, for a tool that takes them, each with whether it holds some of `lines`. */
   readonly functions: readonly (Pick<Outline['functions'][number], 'name'> &
     LineRange & { readonly isWanted: boolean })[];
@@ -30,12 +32,14 @@ export interface MutationRunner {
   readonly mutates: RegExp;
   /** It is told functions and not lines, so its targets must be parsed. */
   readonly takesFunctions?: true;
+  /** `used`: the package configures it or depends on it. */
+  standingIn(home: Package): 'used' | 'installed' | null;
   /** None when it would find nothing to mutate. Without `narrowing` it mutates the whole package. */
   steps(home: Package, narrowing: Narrowing | null, place: StepPlace): Step[];
 }
 
 /** What a step on these targets of a package is about. */
-export function narrowRun(home: Package, { targets, changedSince }: Narrowing, nothingToMutate: RegExp): NarrowRun {
+export function narrowRun(home: Package, { targets, changedSince }: Narrowing, nothingToMutate?: RegExp): NarrowRun {
   const parts = targets.map(({ file, lines }) => ({ file: joinPath(home.folder, file), lines }));
   return { parts, changedSince, nothingToMutate };
 }

@@ -2,6 +2,9 @@ import type { FileEdit } from '../base/edit';
 import type { Renames } from '../base/renames';
 import type { Range, SourceText } from '../base/source-text';
 import type { Syntax } from '../languages/syntax';
+import type { PlainNode } from '../languages/plain-tree';
+import type { MutantSite } from '../model/facts';
+import type { FileVersion } from '../model/results';
 import type { Judgement } from '../model/evidence';
 import type { Mutant, Review } from '../model/finding';
 import type { ProgressSigns } from '../model/progress';
@@ -24,6 +27,8 @@ export interface MutationTool {
   /** Null for a tool that cannot exclude less than a function or a file. */
   readonly mechanism: Mechanism | null;
   readonly runner: MutationRunner;
+  /** For our own mutants, which need no program to be started. `set` says which kinds. */
+  readonly list?: (version: FileVersion, root: PlainNode, set: number) => (MutantSite & Pick<Mutant, 'mutator'>)[];
   /** The text to put in a mutant's range, where its replacement alone would mean something else there. */
   codeOf?(mutant: Mutant, text: SourceText): string;
   /** What its output shows when it fails on tests that pass by themselves, each with the likely cause. The last fits all. */

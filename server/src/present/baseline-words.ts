@@ -4,7 +4,9 @@ import { count } from '../base/words';
 import type { Finding } from '../model/finding';
 
 /** What a hover and a hint add about a finding that the baseline names. */
-export const baselinedNote = 'It is in the baseline, so it does not fail the gate.';
+export function baselinedNote({ old }: Finding): string {
+  return `${old === true ? 'It also goes unnoticed at the merge base' : 'It is in the baseline'}, so it does not fail the gate.`;
+}
 
 /** `30 survivors, 2 unreached mutants and 1 skip`, or nothing. */
 export function countsByKind(findings: readonly Finding[]): string {
@@ -23,7 +25,8 @@ export function countsByKind(findings: readonly Finding[]): string {
 /** The summary's sentence on the baseline, or null without one. */
 export function baselineSentence({ evidence: { baseline }, besidesLines, changed }: Verdict): string | null {
   if (baseline === null) return null;
-  const tolerated = countsByKind(besidesLines.filter(({ baselined }) => baselined === true)) || 'nothing';
+  const tolerated =
+    countsByKind(besidesLines.filter(({ baselined, old }) => baselined === true && old !== true)) || 'nothing';
   const others = besidesLines.filter(
     ({ state, baselined, advisory }) => state === 'open' && baselined !== true && !advisory,
   );

@@ -18,7 +18,9 @@ export function stepHeading({ tool, folder, kinds }: Step): string {
 
 /** `Running the tests in web`. */
 export function doingWords({ tool, folder, kinds }: Step): string {
-  const what = kinds.includes('mutation') ? `Testing mutants with ${tool}` : 'Running the tests';
+  const what = kinds.includes('mutation')
+    ? `Testing mutants${tool === 'Unproven' ? '' : ` with ${tool}`}`
+    : 'Running the tests';
   return folder === '' ? what : `${what} in ${folder}`;
 }
 

@@ -8,7 +8,7 @@ import type { FileEvidence } from '../model/evidence';
 import type { Finding } from '../model/finding';
 import { resultsFolder } from '../model/results';
 import { recordsFolder } from '../model/stamp';
-import { baselineSentence } from './baseline-words';
+import { countsByKind, baselineSentence } from './baseline-words';
 import { coverageWords } from './coverage-words';
 import { listed, packagesWithoutData } from './missing-data';
 import { reachSentence } from './mutation-reach';
@@ -46,6 +46,8 @@ export function summaryOf(verdict: Verdict): [label: string, text: string][] {
   ]);
   const baseline = baselineSentence(verdict);
   if (baseline !== null) rows.push(['Baseline', baseline]);
+  const old = besidesLines.filter((finding) => finding.old === true);
+  if (old.length > 0) rows.push(['Old', `${countsByKind(old)}, as at the merge base`]);
   if (changed !== null) {
     const figure =
       changed.figure === null || changed.figure.total === 0

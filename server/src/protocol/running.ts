@@ -15,8 +15,8 @@ export interface RetestAnswer {
 }
 
 /**
- * Client → server. `rows` are keys of the view, and stand for every open mutant under them. A request shares a run that
- * already tests its mutants; the tool stops when every request that shares it is cancelled.
+ * Client → server. `rows` are keys of the view, and stand for every open mutant under them. Requests take turns, and
+ * cancelling one stops its tests.
  */
 export const retest = new RequestType<
   FindingRef | { readonly findings: readonly FindingRef[]; readonly rows: readonly string[] },
@@ -34,19 +34,21 @@ export interface Progress {
 export const retestProgress = new NotificationType<Progress>('unproven/retestProgress');
 
 export interface RunParams {
-  /** `tests` is with coverage, and `mutation` a whole run. The others mutate a part. */
-  readonly what: 'tests' | 'mutation' | 'function' | 'file' | 'changed';
+  /** `tests` is with coverage, and `mutation` a whole run. `prove` ends in a verdict. The others mutate a part. */
+  readonly what: 'prove' | 'tests' | 'mutation' | 'function' | 'file' | 'changed';
   /** The key of a row of the view, whose workspace folder alone then runs. */
   readonly row?: string;
   /** For `function` and `file`. */
   readonly location?: Location;
-  /** For `changed`: the ref to compare with. Empty for the default branch. */
+  /** For `prove` and `changed`: the ref to compare with. Empty for the default branch. */
   readonly base?: string;
 }
 
 export interface RunAnswer {
   readonly outcome: 'done' | 'failed' | 'not-run' | 'cancelled';
   readonly message: string;
+  /** After `prove`: the gate does not hold. */
+  readonly fails: boolean;
   /** The command that installs what is missing. */
   readonly install: string | null;
   /** Lines for the log. */

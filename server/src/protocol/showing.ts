@@ -17,6 +17,8 @@ export interface Settings extends Display {
   readonly job: string | null;
   /** Keep only findings on lines changed since the merge base with this ref; `''` picks the default branch. */
   readonly changedSince: string | null;
+  /** Saving a file tests the due mutants of the functions concerned. `base` is as `changedSince`. */
+  readonly proveOnSave?: { readonly base: string } | null;
   /** False in Restricted Mode: the server then runs no program, not even git. */
   readonly trusted: boolean;
 }

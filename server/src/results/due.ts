@@ -16,7 +16,8 @@ export function keptVerdict(file: string, all: readonly Dated[], suite: Suite): 
   const { result, at } = current[0] ?? lastWord(tested, suite) ?? (all[0] as Dated);
   const { status, basis } = result;
   const isConfirmed = current.some((one) => one.result.isConfirmed) && !isDetected(result);
-  return { status, at, basis, isDue: current.length === 0, isConfirmed };
+  const atBase = all.find((one) => one.result.atBase !== undefined)?.result.atBase;
+  return { status, at, basis, isDue: current.length === 0, isConfirmed, atBase };
 }
 
 function isCurrent(file: string, result: Result, suite: Suite): boolean {

@@ -13,7 +13,7 @@ export function worthKeeping(batches: readonly ResultBatch[]): ResultBatch[] {
   return batches.filter((batch) => {
     const isNews = batch.results.map((result) => {
       const bases = seen.get(keyOf(result, batch)) ?? new Set<string>();
-      const basis = `${result.status} ${result.basis?.settings} ${result.basis?.tests.id} ${result.isConfirmed}`;
+      const basis = `${result.status} ${result.basis?.settings} ${result.basis?.tests.id} ${result.isConfirmed} ${result.atBase?.commit}`;
       const isNew = !bases.has(basis) && bases.size < most.verdicts;
       seen.set(keyOf(result, batch), bases.add(basis));
       return isNew;

@@ -2,7 +2,7 @@
 import { onceForEach, remembered } from '../base/collections';
 import { stableHash } from '../base/hash';
 import { SourceText } from '../base/source-text';
-import type { MutantStatus } from '../model/facts';
+import type { AtBase, MutantStatus } from '../model/facts';
 import type { Basis, DigestSet, FileVersion, Listing, Result, ResultBatch } from '../model/results';
 
 type StoredResult = readonly [
@@ -16,6 +16,7 @@ type StoredResult = readonly [
   name?: string | null,
   description?: string | null,
   coveredBy?: readonly number[],
+  atBase?: AtBase,
 ];
 
 export type StoredLine = { readonly id: string } & (
@@ -51,6 +52,7 @@ export function linesOf(batch: ResultBatch, written: Set<string>): StoredLine[] 
     const { range, replacement, mutator, status, basis, isConfirmed, name, description, coveredBy } = result;
     const index = basis === null ? -1 : remembered(indexes, basis, () => indexes.size);
     const always = [range.start, range.end, replacement, mutator, status, index, isConfirmed ? 1 : 0] as const;
+    if (result.atBase !== undefined) return [...always, name, description, Array.from(coveredBy), result.atBase];
     const hasMore = name !== null || description !== null || coveredBy.length > 0;
     return hasMore ? [...always, name, description, Array.from(coveredBy)] : always;
   });
@@ -94,6 +96,7 @@ export class LineReader {
           name: stored[7] ?? null,
           description: stored[8] ?? null,
           coveredBy: stored[9] ?? none,
+          atBase: stored[10],
           line: null,
         }),
       );

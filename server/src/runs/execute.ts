@@ -13,18 +13,23 @@ import { removeUnusedCopies } from '../workspace/trials/copy-slots';
 import { runMutationStep } from './mutation/mutation-step';
 import { runStep } from './run-step';
 import { traceGoTests } from './trace-go';
+import { Trial } from './trials/trial';
 
 export interface Plan extends PlannedSteps, Pick<Stamp, 'id' | 'job' | 'whole' | 'request'> {
   readonly notes: readonly string[];
   /** An absolute folder that gets the stamp and copies of the reports. */
   readonly out?: string;
+  /** For `prove`: coverage that cannot be measured is only mentioned, and no mutant is tested once a step has failed. */
+  readonly isProof?: boolean;
 }
 
 /** Runs the steps one after the other. A cancelled run leaves no process and no sandbox behind. */
 export async function execute(project: Project, policy: Policy, plan: Plan, given: RunWatcher): Promise<RunResult> {
   const { root } = project;
   const { id, job, whole, request, out } = plan;
-  const planned = plan.steps.map((step, index) => plannedStep(step, request === null ? '' : `${request} ${index}`));
+  const narrow = plan.steps.filter((step) => step.narrow !== undefined);
+  const planned = plan.steps.map((step) => plannedStep(step, step.narrow ? `${request} ${narrow.indexOf(step)}` : ''));
+  const notes = [...plan.notes];
   const record = await RunRecord.begin(project, {
     id,
     job,
@@ -58,16 +63,30 @@ export async function execute(project: Project, policy: Policy, plan: Plan, give
         record.endStep(pending.id, [{ ...pending, outcome: 'done', finishedAt: new Date().toISOString() }], []);
         continue;
       }
+      if (
+        plan.isProof &&
+        step.kinds.includes('mutation') &&
+        results.some((one) => one.outcome !== 'done' && !one.step.kinds.includes('mutation'))
+      ) {
+        record.endStep(pending.id, [], []);
+        continue;
+      }
       watcher.onProgress?.(doingWords(step));
       record.removeSandboxes(step);
       const [context, startedAt] = [{ root, policy, out }, Date.now()];
       const run = await (step.kinds.includes('mutation')
-        ? runMutationStep(project, step, pending, context, watcher)
+        ? Trial.use(project, { withReports: true }, watcher, (trial) =>
+            runMutationStep(trial, step, pending, context, watcher),
+          )
         : runStep(step, pending, context, watcher)
       ).finally(() => record.removeSandboxes(step));
       if (run.results[0]?.outcome === 'done') await traceGoTests(project, step, Date.now() - startedAt, watcher.signal);
-      record.endStep(pending.id, run.stamped, run.building);
-      results.push(...run.results);
+      const counting = plan.isProof ? 1 : Infinity;
+      record.endStep(pending.id, run.stamped.slice(0, counting), run.building);
+      results.push(...run.results.slice(0, counting));
+      notes.push(
+        ...run.results.slice(counting).map(({ message }) => `With coverage this would be quicker. ${message}`),
+      );
       for (const path of run.reached) reached.push(path);
       const members = run.results[0]?.outcome === 'done' && run.reached.length > 0 ? (step.members ?? []) : [];
       const reason = `it has tests, but \`${step.tool}\` ran none of them`;
@@ -87,7 +106,7 @@ export async function execute(project: Project, policy: Policy, plan: Plan, give
   if (!isComplete) return { ...common, outcome: 'cancelled', notes: ['The run was cancelled.'] };
   const outcome = (['failed', 'not-run'] as const).find((bad) => results.some((one) => one.outcome === bad)) ?? 'done';
   const exported = out === undefined ? [] : [`The reports and their stamp are in ${folderLabel(root.nameOf(out))}.`];
-  return { ...common, outcome, notes: [...plan.notes, ...exported] };
+  return { ...common, outcome, notes: [...notes, ...exported] };
 }
 
 /** Whether tests of the package itself have run, and not only those of a package inside it. */

@@ -3,8 +3,13 @@ import type { Policy } from '../config/policy';
 import type { Step } from '../model/run';
 import type { StepsFor } from '../present/doctor';
 import type { Machine } from '../toolchains/package';
-import type { PackageSearch } from '../toolchains/packages';
-import { planSteps } from '../mutators/plan-run';
+import { holds } from '../toolchains/packages';
+import { familyOf } from '../languages/code';
+import { ownTool } from '../model/trial';
+import type { Preferences } from '../mutators/choice';
+import { planSteps, type RunSearch } from '../mutators/plan-run';
+import { Baseline, baselineOf } from '../reviews/baseline/baseline';
+import { listFiles } from '../reviews/reviewed-lists';
 import { machineOf } from '../workspace/process/machine';
 import type { Project } from '../workspace/project';
 import { RunFolders } from '../workspace/records/run-folders';
@@ -24,6 +29,16 @@ export function advisedSteps(project: Project, policy: Policy | undefined): Step
     );
 }
 
-export function searchOf({ files, root }: Project, { ownArguments, ignores }: Policy, machine: Machine): PackageSearch {
-  return { files, machine, scope: root.scope, ownArguments, ignores };
+export function searchOf({ files, root }: Project, policy: Policy, machine: Machine): RunSearch {
+  const { ownArguments, ignores, mutationChoices: choices } = policy;
+  const isRecorded: Preferences['isRecorded'] = ({ id }, { home, toolchain }) => {
+    const ledgers = listFiles(policy.configuredFolders).map((file) => files.text(file)?.text ?? '');
+    const entries = ledgers.flatMap((text) => [...text.matchAll(/^file = "(.*)"$[^]*?^tool = "(.*)"$/gm)]);
+    const isHere = (file: string): boolean => holds(home, file) && familyOf(file) === toolchain.family;
+    const baseline = baselineOf(files);
+    // A baseline does not name tools. Where it holds our own mutants, `[mutation]` says so.
+    const guarded = baseline instanceof Baseline && id !== ownTool ? [...baseline.read.tested.keys()] : [];
+    return guarded.some(isHere) || entries.some(([, file = '', tool]) => tool === id && isHere(file));
+  };
+  return { files, machine, scope: root.scope, ownArguments, ignores, preferences: { choices, isRecorded } };
 }

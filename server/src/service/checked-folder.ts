@@ -3,12 +3,12 @@ import { placeOf } from '../model/findings';
 import { type Plan, refusal, type Refusal } from '../model/plan';
 import { statOf } from '../workspace/disk/listing';
 import { withWriteLock, writeEdits } from '../workspace/disk/write';
-import { Project, type ProjectSettings } from '../workspace/project';
+import { Project, type ProjectOptions, type ProjectSettings } from '../workspace/project';
 import type { Judged } from './judged';
 
 export { closeLabs as stopRunners } from '../runs/trials/lab';
 
-export interface CheckRequest extends Partial<ProjectSettings> {
+export interface CheckRequest extends Partial<ProjectSettings>, Pick<ProjectOptions, 'outlines'> {
   /** The absolute folder that `folder` and `artifacts` start from. */
   readonly from: string;
   readonly folder: string;
@@ -37,7 +37,11 @@ export class CheckedFolder {
       const [here, there] = [resolve(from, file), resolve(path, file)];
       return statOf(here) === null && statOf(there) !== null ? there : here;
     });
-    const project = new Project(path, { artifacts: artifacts.length > 0 ? artifacts : undefined, scanOnly });
+    const project = new Project(path, {
+      artifacts: artifacts.length > 0 ? artifacts : undefined,
+      scanOnly,
+      outlines: request.outlines,
+    });
     project.configure({ job, required, changedSince });
     return new CheckedFolder(project, request);
   }
@@ -50,6 +54,13 @@ export class CheckedFolder {
   /** Another folder, opened in the same way. */
   beside(folder: string): CheckedFolder | null {
     return CheckedFolder.open({ ...this.request, folder });
+  }
+
+  /** All of the project, when this is a folder of it. */
+  whole(): CheckedFolder {
+    const whole = (this.project.root.scope !== '' && this.beside(this.project.root.path)) || this;
+    whole.project.configure(this.project.settings);
+    return whole;
   }
 
   get repositoryPrefix(): string {
@@ -67,7 +78,9 @@ export class CheckedFolder {
   }
 
   /** `thisTime` takes the place of what the folder was opened with. */
-  async judge(thisTime: Partial<Pick<CheckRequest, 'changedSince' | 'strict'>> = {}): Promise<Judged> {
+  async judge(
+    thisTime: Partial<Pick<CheckRequest, 'changedSince' | 'strict'>> & { paths?: readonly string[] } = {},
+  ): Promise<Judged> {
     const { project } = this;
     const { strict, onProgress, changedSince = null } = { ...this.request, ...thisTime };
     if (changedSince !== project.settings.changedSince) project.configure({ changedSince });
@@ -76,7 +89,7 @@ export class CheckedFolder {
         onProgress: (message, fraction) =>
           onProgress(fraction === 0 ? message : `${Math.floor(fraction * 100)}% ${message}`),
       });
-      const verdict = await project.verdict({ strict }, (done, total) =>
+      const verdict = await project.verdict({ strict, paths: thisTime.paths }, (done, total) =>
         onProgress(`Checking files, ${done} of ${total}`),
       );
       return { project, files: project.files, analysis: await project.analysis(), verdict };

@@ -22,6 +22,8 @@ export interface ExplainRequest {
   /** How many of the best gaps to pass over, for paging. */
   readonly offset?: number;
   readonly format?: keyof typeof explainFormats;
+  /** Only what fails the gate, and no more than fits on one screen. */
+  readonly isBrief?: boolean;
 }
 
 export const explainFormats = {
@@ -29,7 +31,7 @@ export const explainFormats = {
   json: (briefs: Briefs): string => `${JSON.stringify(briefsJson(briefs))}\n`,
 };
 
-const mostCharacters = 8000;
+const most = { characters: 8000, onOneScreen: 1800 };
 /** So that one function with many findings leaves room for others. */
 const mostEntries = 6;
 const leastEntries = 3;
@@ -43,7 +45,8 @@ export async function explain(judged: Judged, request: ExplainRequest = {}): Pro
   const isInPaths = (file: string | null): boolean =>
     targets.length === 0 || paths.some((path) => path === '' || (file !== null && isWithin(path, file)));
   const namedFiles = new Set([...named].map(({ file }) => file));
-  const open = judged.verdict.findings.filter(
+  const mostCharacters = request.isBrief ? most.onOneScreen : most.characters;
+  const open = (request.isBrief ? judged.verdict.failing : judged.verdict.findings).filter(
     ({ state, kind, file }) =>
       state === 'open' &&
       (kinds.length === 0 ? isCodeKind(kind) : kinds.includes(kind)) &&

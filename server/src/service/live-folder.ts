@@ -8,6 +8,7 @@ import { isInsideRoot, Root } from '../workspace/disk/root';
 import type { ProjectSettings } from '../workspace/project';
 import { LiveProject } from '../workspace/watch/live-project';
 import { advisedSteps } from './advised-steps';
+import { CheckedFolder } from './checked-folder';
 import { rankedGaps } from './gaps';
 import type { Analysed, Judged, Verdict } from './judged';
 
@@ -31,6 +32,15 @@ export class LiveFolder extends LiveProject {
 
   configure(settings: Partial<ProjectSettings>): void {
     this.project.configure(settings);
+  }
+
+  /** The same folder as a command would see it, without the editor's buffers. */
+  onDisk(): CheckedFolder {
+    const { root, settings, outlines } = this.project;
+    const request = { from: root.absolute(root.scope), folder: '.', artifacts: [], scanOnly: false, strict: false };
+    const folder = CheckedFolder.open({ ...request, outlines, onProgress: () => undefined }) as CheckedFolder;
+    folder.project.configure({ ...settings, oneJob: true });
+    return folder;
   }
 
   /** `from` may be a folder. */

@@ -8,7 +8,7 @@ import { planSteps } from '../mutators/plan-run';
 import { toolOf } from '../mutators/registry';
 import { plannedStep } from '../runs/execute';
 import { runMutationStep } from '../runs/mutation/mutation-step';
-import type { TrialWatcher } from '../runs/trials/trial';
+import { Trial, type TrialWatcher } from '../runs/trials/trial';
 import { withAnswers } from '../workspace/process/machine';
 import { Project } from '../workspace/project';
 import { RunFolders } from '../workspace/records/run-folders';
@@ -55,12 +55,8 @@ export async function retestWithTool(
   try {
     for (const step of steps) {
       watcher.onProgress?.(`Running ${step.tool}`);
-      const run = await runMutationStep(
-        project,
-        step,
-        plannedStep(step, ''),
-        { root, policy, out: undefined },
-        watcher,
+      const run = await Trial.use(project, { withReports: true }, watcher, (trial) =>
+        runMutationStep(trial, step, plannedStep(step, ''), { root, policy, out: undefined }, watcher),
       );
       const { outcome, message } = run.results[0] as StepResult;
       const [first = '', ...log] = message.split('\n').filter((line) => line !== 'Its last lines were:');

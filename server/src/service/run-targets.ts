@@ -1,4 +1,5 @@
 // Which lines a narrow run mutates.
+import { groupBy } from '../base/collections';
 import { isWithin } from '../base/paths';
 import type { Policy } from '../config/policy';
 import { isMeasurable } from '../languages/code';
@@ -7,6 +8,10 @@ import type { LineRange } from '../model/run';
 import { isMutatedByFunction } from '../mutators/plan-run';
 import type { Narrowing, Target } from '../mutators/run';
 import { belongsToTests } from '../results/test-files';
+import { baseChangeOf } from '../runs/mutation/base-change';
+import { bluntedReach } from '../runs/mutation/blunted-reach';
+import { asNoVerdict } from '../runs/trials/no-verdict';
+import { Trial, type TrialWatcher } from '../runs/trials/trial';
 import { changesSince } from '../workspace/history/git-changes';
 import type { Project } from '../workspace/project';
 import type { Analysed } from './judged';
@@ -18,12 +23,13 @@ export interface WantedPath {
   readonly lines?: LineRange;
 }
 
-/** With both paths and a ref, the changed lines among those paths. */
+/** With a ref: the changed statements among the paths, and what the blunted tests ran. Without `watcher`, no test starts. */
 export async function targetsOf(
   project: Project,
   policy: Policy,
   paths: readonly WantedPath[],
   ref: string | undefined,
+  watcher?: TrialWatcher | 'only-changed',
 ): Promise<Omit<Narrowing, 'into'> | Refusal> {
   const { files } = project;
   const wanted = new Map<string, Set<number> | null>();
@@ -47,19 +53,51 @@ export async function targetsOf(
   if (changes !== null && 'error' in changes) return refusal(changes.error, 'cannot-judge');
   const changed = await changes?.among([...wanted.keys()].filter((file) => !changes.isIgnored(file)));
 
+  const doubted =
+    changes === null || watcher === 'only-changed' ? null : await bluntedLines(project, changes.commit, watcher);
+  if (doubted !== null && 'refused' in doubted) return doubted;
   const targets: Target[] = [];
   for (const [file, asked] of [...wanted].sort(([a], [b]) => (a < b ? -1 : 1))) {
     const change = changed?.get(file);
-    if (changed !== undefined && change?.changesCode !== true) continue;
-    const affected = change === undefined || change.isNew ? null : change.affected;
+    const own = change?.changesCode === true ? change.affected : [];
+    const affected =
+      changed === undefined || change?.isNew === true ? null : new Set([...own, ...(doubted?.get(file) ?? [])]);
+    if (affected?.size === 0) continue;
     const numbers =
       asked !== null && affected !== null ? [...asked].filter((line) => affected.has(line)) : (asked ?? affected);
     const lines = numbers === null ? null : rangesOf(numbers);
 
     const functions = isMutatedByFunction(file) ? await functionsOf(project, file, lines) : [];
-    if (lines?.length !== 0) targets.push({ file, lines, functions });
+    if (lines?.length !== 0) targets.push({ file, lines, functions, isNamed: paths.some(({ path }) => path === file) });
   }
   return { targets, changedSince: changes?.base.commit ?? null };
+}
+
+/** Today's lines of the functions whose mutants the change may have left without a killer. */
+async function bluntedLines(
+  project: Project,
+  commit: string,
+  watcher?: TrialWatcher,
+): Promise<Map<string, number[]> | Refusal> {
+  const linesOf = async (trial: Trial): Promise<Map<string, number[]>> => {
+    const change = await baseChangeOf(trial, commit);
+    const lines = new Map<string, number[]>();
+    for (const [file, own] of groupBy(await bluntedReach(trial, change, watcher !== undefined), ([path]) => path)) {
+      const version = await trial.versionOf(file);
+      const units =
+        version?.units.filter((unit) => unit.isFunction && own.some(([, name]) => name === unit.name)) ?? [];
+      const lineAt = (offset: number): number => version?.text.lineAt(offset) ?? 1;
+      lines.set(
+        file,
+        units.flatMap(({ start, end }) => numbersIn({ first: lineAt(start), last: lineAt(end - 1) })),
+      );
+    }
+    return lines;
+  };
+  const watching = watcher ?? { signal: new AbortController().signal };
+  return Trial.use(project, { isFresh: true }, watching, linesOf).catch((error: unknown) =>
+    refusal(watching.signal.aborted ? 'The run was cancelled.' : asNoVerdict(error).message, 'cannot-judge'),
+  );
 }
 
 /** The lines of the innermost function around a line, or null outside all. */

@@ -9,9 +9,9 @@ import { refusal, type Refusal } from '../model/plan';
 import type { RunResult } from '../model/run';
 import { recordsFolder } from '../model/stamp';
 import { leftOutLines } from '../present/steps';
-import { execute, type Plan } from '../runs/execute';
+import { execute, type Plan, plannedStep } from '../runs/execute';
 import { findPackages } from '../toolchains/packages';
-import { isMutatedBy, ownStep, planSteps } from '../mutators/plan-run';
+import { mutatingPackage, ownStep, planSteps } from '../mutators/plan-run';
 import { statOf } from '../workspace/disk/listing';
 import { withAnswers } from '../workspace/process/machine';
 import type { RunWatcher } from '../workspace/process/run-commands';
@@ -35,6 +35,8 @@ export interface RunRequest {
   readonly job?: string;
   /** An absolute folder that gets copies of the reports and their stamp. */
   readonly out?: string;
+  /** For `prove`, with the ids of the steps of tests that need not run again. */
+  readonly proof?: { readonly current: ReadonlySet<string> };
 }
 
 /** A `CheckedFolder`, a `LiveFolder` or what they give. */
@@ -47,13 +49,15 @@ export interface RunPlan extends Pick<Plan, 'steps' | 'leftOut' | 'notes'> {
 
 /** Runs the project's own tools, so that they write reports. */
 export async function runTools(opened: Opened, request: RunRequest, watcher: RunWatcher): Promise<RunResult | Refusal> {
-  const plan = await planRun(opened, request);
+  const plan = await planRun(opened, request, watcher);
   return 'refused' in plan ? plan : plan.start(watcher);
 }
 
+/** With a `watcher`, it may run some tests of the merge base to see what a change puts in doubt. */
 export async function planRun(
   { project: { root, settings, outlines } }: Opened,
   request: RunRequest,
+  watcher?: RunWatcher,
 ): Promise<RunPlan | Refusal> {
   if (!settings.trusted)
     return refusal("This runs the project's own tools, which Restricted Mode forbids. Trust this workspace first.");
@@ -72,9 +76,19 @@ export async function planRun(
   const id = RunFolders.newId();
   const into = new RunFolders(root.realPath).folderOf(id);
   const given = command && ownStep({ folder: root.scope, kinds, into: `${into}/1`, own: 'given' }, command);
-  const choice = given ? { ...nothingMore, steps: [given] } : await choose(project, policy, request, into);
+  const choice = given ? { ...nothingMore, steps: [given] } : await choose(project, policy, request, into, watcher);
   if ('refused' in choice) return choice;
-  return { ...choice, start: (watcher) => execute(project, policy, { ...choice, id, job, out }, watcher) };
+  const plan = { ...withoutCurrentTests(choice, request), id, job, out, isProof: request.proof !== undefined };
+  return { ...plan, start: (own) => execute(project, policy, plan, own) };
+}
+
+function withoutCurrentTests(choice: Choice, { proof }: RunRequest): Choice {
+  const [tests, others] = [false, true].map((wanted) =>
+    choice.steps.filter(({ kinds }) => kinds.includes('mutation') === wanted),
+  );
+  if (!tests?.every((step) => proof?.current.has(plannedStep(step, '').id)) || tests.length === 0) return choice;
+  const whole = choice.whole?.kinds.includes('mutation') ? { ...choice.whole, kinds: ['mutation' as const] } : null;
+  return { ...choice, steps: others ?? [], whole };
 }
 
 type Choice = Omit<Plan, 'id' | 'job' | 'out'>;
@@ -84,7 +98,13 @@ const nothingMore = { leftOut: [], notes: [], whole: null, request: null };
 const noToolchain =
   'Unproven found no package with tests that it knows how to run. Name a command under [run] in unproven.toml, or give one after `--`.';
 
-async function choose(project: Project, policy: Policy, request: RunRequest, into: string): Promise<Choice | Refusal> {
+async function choose(
+  project: Project,
+  policy: Policy,
+  request: RunRequest,
+  into: string,
+  watcher?: RunWatcher,
+): Promise<Choice | Refusal> {
   const { root } = project;
   const { changedSince } = request;
   const paths: WantedPath[] = [];
@@ -111,14 +131,15 @@ async function choose(project: Project, policy: Policy, request: RunRequest, int
     return { ...nothingMore, ...planned, whole: isNarrow ? null : { folder: root.scope, kinds: replaced } };
   }
 
-  const narrowing = await targetsOf(project, policy, paths, changedSince);
+  const narrowing = await targetsOf(project, policy, paths, changedSince, watcher);
   if ('refused' in narrowing) return narrowing;
-  const { packages, planned } = await withAnswers(root, (machine) => {
+  const { packages, planned, left } = await withAnswers(root, (machine) => {
     const search = searchOf(project, policy, machine);
     const { tested } = findPackages({ ...search, named: wishes.paths });
-    return { packages: tested, planned: planSteps(search, { ...wishes, narrowing }) };
+    const files = narrowing.targets.map(({ file }) => file);
+    const unmutated = files.filter((file) => mutatingPackage(tested, file, search.preferences) === undefined);
+    return { packages: tested, planned: planSteps(search, { ...wishes, narrowing }), left: unmutated };
   });
-  const left = narrowing.targets.map(({ file }) => file).filter((file) => !isMutatedBy(packages, file));
   const named = left.find((file) => wishes.paths.includes(file));
   if (packages.length === 0 && left.length > 0)
     return refusal(
@@ -133,12 +154,15 @@ async function choose(project: Project, policy: Policy, request: RunRequest, int
   const where = changedSince === undefined ? someOf(wishes.paths.map(folderLabel)) : 'the changed lines';
   const notes = [
     ...(planned.steps.some(({ narrow }) => narrow !== undefined) ? [] : [`There is nothing to mutate in ${where}.`]),
-    ...(left.length === 0 ? [] : [`Not mutated, for lack of a package with tests: ${someOf(left)}.`]),
+    ...(left.length === 0
+      ? []
+      : [`Not mutated, for lack of a package with tests or of a mutation tool: ${someOf(left)}.`]),
   ];
   return {
     ...planned,
     notes,
-    whole: null,
-    request: stableHash(root.scope, changedSince ?? '-', JSON.stringify(paths)),
+    whole:
+      paths.length === 0 && kinds.includes('coverage') ? { folder: root.scope, kinds: ['tests', 'coverage'] } : null,
+    request: stableHash(root.scope, changedSince === undefined ? '-' : 'changed', JSON.stringify(paths)),
   };
 }

@@ -49,6 +49,11 @@ export class Package {
     return argumentsIn(this.context.ownArguments, this.folder, taker);
   }
 
+  /** The whole project, as if it were one package. */
+  atRoot(): Package {
+    return new Package('', this.context);
+  }
+
   ask(...words: string[]): string | null {
     return this.machine.ask(this.absolute(''), words);
   }

@@ -3,7 +3,7 @@ import type { Reviews } from '../analysis/file-analysis';
 import { onChangedLines } from '../analysis/gate/changed-lines';
 import { missingJobs } from '../analysis/gate/required-jobs';
 import { withRunNews } from '../analysis/gate/run-findings';
-import { judge, type Verdict } from '../analysis/gate/verdict';
+import { type GateOptions, judge, type Verdict } from '../analysis/gate/verdict';
 import type { KeptResults } from '../analysis/mutants/stored-mutants';
 import { type ReportPlacer, reportPlacer } from '../analysis/placement/placed-report';
 import { type Placement, placeReports } from '../analysis/placement/placement';
@@ -159,7 +159,10 @@ export class Project {
   }
 
   /** Judges the whole folder, and stores the snapshots and outlines that doing so took. */
-  async verdict({ strict = false } = {}, onProgress?: (done: number, total: number) => void): Promise<Verdict> {
+  async verdict(
+    { strict = false, paths }: Partial<Pick<GateOptions, 'strict' | 'paths'>> = {},
+    onProgress?: (done: number, total: number) => void,
+  ): Promise<Verdict> {
     const { files, pause } = this;
     const analysis = await this.analysis();
     const found = withRunNews(await analysis.evidence(onProgress), this.runs.news);
@@ -173,7 +176,7 @@ export class Project {
     const jobs =
       scanOnly || isOneJob ? [] : missingJobs(analysis.policy.requiredJobs, analysis.placement.reports, this.runs.jobs);
     const changes = (await this.changes) ?? null;
-    return judge(evidence, analysis.policy, files, { strict, scanOnly, changes, missingJobs: jobs, pause });
+    return judge(evidence, analysis.policy, files, { strict, paths, scanOnly, changes, missingJobs: jobs, pause });
   }
 
   /** Those of one file's findings that the changed-lines filter keeps. */

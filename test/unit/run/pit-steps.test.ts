@@ -34,16 +34,24 @@ describe('Maven', () => {
     ['<targetClasses><param>a.*</param></targetClasses>', undefined, true],
     ['<reportsDirectory>pit</reportsDirectory>', undefined, true],
     ['</plugin><plugin><reportsDirectory>other</reportsDirectory>', undefined, false],
-  ] as const)('with %s in the POM, what stops a whole run, and whether a narrow one runs in the copy', ([settings, obstacle, isInCopy]) => {
-    const pom = (inside: string) => `<plugin><artifactId>pitest-maven</artifactId>${inside}</plugin>`;
-    const [whole, narrow] = [null, narrowing].map((part) => runPit.steps(madePackage({ 'pom.xml': pom(settings) }), part, placeFor('Maven'))[0]);
-    expect([whole.obstacle, narrow.obstacle, narrow.inCopy?.texts]).toEqual([obstacle, undefined, isInCopy ? { 'pom.xml': pom('') } : undefined]);
-    expect(narrow.inCopy?.keep((file) => file)).toEqual(isInCopy ? { 'mutations.xml': 'target/unproven/mutations.xml' } : undefined);
-  });});
-    expect([null, narrowing].map((part) => runPit.steps(home, part, placeFor('Maven'))[0].obstacle)).toEqual(expected);
-  });
+  ] as const)(
+    'with %s in the POM, what stops a whole run, and whether a narrow one runs in the copy',
+    ([settings, obstacle, isInCopy]) => {
+      const pom = (inside: string) => `<plugin><artifactId>pitest-maven</artifactId>${inside}</plugin>`;
+      const [whole, narrow] = [null, narrowing].map(
+        (part) => runPit.steps(madePackage({ 'pom.xml': pom(settings) }), part, placeFor('Maven'))[0],
+      );
+      expect([whole.obstacle, narrow.obstacle, narrow.inCopy?.texts]).toEqual([
+        obstacle,
+        undefined,
+        isInCopy ? { 'pom.xml': pom('') } : undefined,
+      ]);
+      expect(narrow.inCopy?.keep((file) => file)).toEqual(
+        isInCopy ? { 'mutations.xml': 'target/unproven/mutations.xml' } : undefined,
+      );
+    },
+  );
 });
-
 describe('Gradle', () => {
   const applied = { 'build.gradle': "plugins { id 'info.solidsoft.pitest' }" };
   const always = [

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { lendPackages } from '../../../scripts/lib/demo.mjs';
 import { runTools } from '../../../server/src/service/run';
+import { RunFolders } from '../../../server/src/workspace/records/run-folders';
 import { commitAll, edit, git, judged, read, unproven } from '../../support/cli';
 import { openLive } from '../../support/live';
 import { scratch, write } from '../../support/scratch';
@@ -37,7 +38,7 @@ describe.for(toolchains)('$name', ({ committed, source, failing, failingIn, hang
     expect((await judged(folder)).status).toBe(1);
     rmSync(join(folder, Object.keys(failing)[0]));
     await unproven(folder, 'run', 'tests');
-    expect([await strict(folder), readdirSync(join(folder, '.unproven/node_modules')).length]).toEqual([0, 1]);
+    expect([await strict(folder), new RunFolders(folder).ids().length]).toEqual([0, 1]);
   });
 
   test('code that does not build is not judged by the run before', async (context) => {

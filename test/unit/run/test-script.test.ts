@@ -47,7 +47,7 @@ test("the tests get the script's variables and none of ours, also when it replac
 test("the tools' output goes to the log, and to the terminal only with --verbose", async () => {
   const folder = withScripts({ test: `echo hello && ${first}` });
   const quiet = await unproven(folder, 'run', 'tests');
-  const [id] = readdirSync(join(folder, '.unproven/node_modules'));
+  const [id] = readdirSync(join(folder, '.unproven/node_modules')).filter((name) => name !== '.gitignore');
   expect(quiet.stdout + quiet.stderr).not.toContain('hello');
   expect(read(folder, `.unproven/node_modules/${id}/output.log`)).toMatch(/^hello$/m);
   expect((await unproven(folder, 'run', 'tests', '--verbose')).stderr).toMatch(/^hello$/m);

@@ -14,11 +14,14 @@ import type { ProjectFiles } from '../../model/project-files';
 import { unscoredTestLines } from '../coverage/scored';
 import { partsOf } from '../coverage/test-code';
 import type { Figure, ScopedFiles } from './figures';
+import { againstBase } from './merge-base';
 import { type FloorResult, judgeFloor } from './floors';
 
 /** What differs from the merge base, unsaved edits included. */
 export interface Changes {
   readonly ref: string;
+  /** The merge base. */
+  readonly commit: string;
   /** How each of these files has changed. One is left out only when it is proven to be as it was. */
   among(files: readonly string[]): Promise<ReadonlyMap<string, FileChange>>;
   /** Those of today's files that are new, edited or renamed, and the deleted files that are wanted. */
@@ -72,7 +75,7 @@ export async function onChangedLines(
     if (kind === 'ignored') return change?.rewritten.has(firstLineOf(finding)) ? [finding] : [];
     return (change && mayLieOn(change, finding)) || hasChangedCause(finding, changed, files) ? [finding] : [];
   };
-  return mapInTurns(lists, pause, (findings) => findings.flatMap(kept));
+  return mapInTurns(lists, pause, (findings) => findings.flatMap((one) => kept(againstBase(one, changes.commit))));
 }
 
 export async function changedCoverage(

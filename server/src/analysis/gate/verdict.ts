@@ -1,11 +1,12 @@
 import { byText, concatenated, groupBy, sum } from '../../base/collections';
+import { isWithin } from '../../base/paths';
 import { mapInTurns, type Pause } from '../../base/pause';
 import { count, someOf } from '../../base/words';
 import type { Policy } from '../../config/policy';
 import type { Evidence, ReportStatus } from '../../model/evidence';
 import type { FileProblem, Finding } from '../../model/finding';
 import { bySourceOrder, isMutantFinding, placeOf } from '../../model/findings';
-import { findingKinds, kinds, urgentKinds } from '../../model/kinds';
+import { findingKinds, isCodeKind, kinds, urgentKinds } from '../../model/kinds';
 import { withoutLineFindings } from '../../model/line-finding';
 import { isSavedFault } from '../../model/trial';
 import { changedCoverage, type ChangedCoverage, changedFloor, type Changes, onChangedLines } from './changed-lines';
@@ -19,6 +20,7 @@ import {
   type ScopedFiles,
 } from './figures';
 import { floorFindings, type FloorResult, judgeFloors } from './floors';
+import { undecided } from './merge-base';
 import { type MutationReach, mutationReach } from './mutation-reach';
 
 export interface GateOptions {
@@ -30,6 +32,8 @@ export interface GateOptions {
   readonly changes: Changes | { readonly error: string } | null;
   /** A sentence for each required job that has sent no report. */
   readonly missingJobs?: readonly string[];
+  /** Only the code in these files and folders is judged. */
+  readonly paths?: readonly string[];
   readonly pause: Pause;
 }
 
@@ -78,10 +82,10 @@ export async function judge(
   const floors = allFloors.filter(({ noScore }) => noScore === undefined);
   const unscored = allFloors.filter(({ noScore }) => noScore !== undefined);
   // A check of the changed lines is what narrow runs are for, and there each survivor counts by itself.
-  const isNeeded = ({ advisory }: FloorResult): boolean => changes === null && !advisory;
+  const isNeeded = ({ advisory }: FloorResult): boolean => changes === null && options.paths === undefined && !advisory;
   const leftOut = unscored.filter((floor) => !isNeeded(floor)).map(unscoredFloor);
 
-  const all = await inSourceOrder(evidence, floorFindings(floors), pause);
+  const all = inPaths(await inSourceOrder(evidence, floorFindings(floors), pause), options.paths);
   const byFile = changes === null ? all : await onChangedLines(all, changes, files, pause);
   const besidesLines = concatenated(await mapInTurns(byFile, pause, withoutLineFindings));
   const failing = besidesLines.filter(failsTheGate(floors));
@@ -100,6 +104,7 @@ export async function judge(
     ...evidence.unaccounted,
     ...(evidence.runs?.blockers ?? []),
     ...(options.missingJobs ?? []),
+    ...(changes === null ? [] : undecided(all, besidesLines, changes.commit)),
     ...floors.flatMap(ambiguousFloor),
     ...unscored.filter(isNeeded).map(unscoredFloor),
     ...(evidence.usable || options.scanOnly || hasBadRun(evidence) ? [] : [noUsableReport]),
@@ -151,6 +156,13 @@ async function inSourceOrder(
   const unknown = [...added].flatMap(([file, findings]) => (file === null ? [] : [{ file, findings }]));
   const all = [...known, ...unknown].sort((a, b) => byText(a.file, b.file));
   return [...all.map(({ findings }) => findings), added.get(null) ?? []];
+}
+
+function inPaths(all: (readonly Finding[])[], paths: readonly string[] | undefined): (readonly Finding[])[] {
+  if (paths === undefined) return all;
+  const isWanted = ({ file, kind }: Finding): boolean =>
+    !isCodeKind(kind) || paths.some((path) => isWithin(path, file ?? ''));
+  return all.map((findings) => findings.filter(isWanted));
 }
 
 export function isBroken({ status }: ReportStatus): boolean {

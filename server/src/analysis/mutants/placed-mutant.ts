@@ -155,6 +155,10 @@ export class PlacedMutant implements Mutant {
     return this.origin.narrow;
   }
 
+  get atBase(): Mutant['atBase'] {
+    return this.verdict?.atBase ?? this.reported.atBase;
+  }
+
   get carried(): boolean {
     return this.reported.carried === true;
   }

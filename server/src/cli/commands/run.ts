@@ -2,12 +2,12 @@ import { resolve } from 'node:path';
 import { nearestName } from '../../base/words';
 import type { ReportKind } from '../../model/facts';
 import { plainLines } from '../../present/outputs/plain-text';
-import { invocationLine, leftOutLines, runLines, stepLines } from '../../present/steps';
-import { planRun, type RunRequest, type WantedPath } from '../../service/run';
+import { leftOutLines, runLines, stepLines } from '../../present/steps';
+import { planRun, type RunRequest, runTools, type WantedPath } from '../../service/run';
 import { openFolder } from '../open';
 import type { Terminal } from '../terminal';
 import { type Command, type Input, UsageError } from '../usage';
-import { verboseFlag, watching } from '../watcher';
+import { showingCommands, verboseFlag, watching } from '../watcher';
 
 const kinds: readonly ReportKind[] = ['tests', 'coverage', 'mutation'];
 
@@ -19,7 +19,7 @@ export const run: Command = {
   takesCommand: true,
   flags: {
     path: { value: 'PATH[:FROM-TO]', repeats: true, help: 'Mutate only this file, folder or range of lines.' },
-    changed: { value: 'REF', help: 'Mutate only the lines changed since the merge base with REF.' },
+    changed: { value: 'REF', help: 'Mutate only what the change since the merge base with REF puts in doubt.' },
     job: { value: 'NAME', help: 'The CI job to name in the stamp.' },
     out: { value: 'DIR', help: 'Copy the reports to this folder, beside their stamp.' },
     verbose: verboseFlag,
@@ -27,18 +27,20 @@ export const run: Command = {
   },
   async run(input, terminal) {
     const request = requestOf(input, terminal);
-    const plan = await planRun(openFolder(input, terminal), request);
-    if ('refused' in plan) {
-      terminal.writeError(plainLines([`unproven: ${plan.refused}`]));
+    const folder = openFolder(input, terminal);
+    const result = input.has('dry-run')
+      ? await planRun(folder, request)
+      : await watching(input, terminal, (watcher) => runTools(folder, request, showingCommands(watcher)));
+    if ('refused' in result) {
+      terminal.writeError(plainLines([`unproven: ${result.refused}`]));
       return 2;
     }
-    if (input.has('dry-run')) {
-      terminal.write(plainLines([...plan.steps.flatMap(stepLines), ...leftOutLines(plan.leftOut), ...plan.notes]));
+    if ('start' in result) {
+      terminal.write(
+        plainLines([...result.steps.flatMap(stepLines), ...leftOutLines(result.leftOut), ...result.notes]),
+      );
       return 0;
     }
-    const result = await watching(input, terminal, (watcher) =>
-      plan.start({ ...watcher, onCommand: (step, command) => watcher.onLine(`$ ${invocationLine(command, step)}`) }),
-    );
     const hasReports = result.steps.some(({ reports }) => reports.length > 0);
     const hints = [
       ...(result.outcome === 'done' || result.log === undefined ? [] : [`All of the output is in ${result.log}.`]),
@@ -77,7 +79,7 @@ function requestOf(input: Input, terminal: Terminal): RunRequest {
   };
 }
 
-function wantedPath(text: string): WantedPath {
+export function wantedPath(text: string): WantedPath {
   const [, path, from, to = from] = /^(.+):(\d+)(?:-(\d+))?$/s.exec(text) ?? [];
   if (path === undefined) return { path: text };
   const [first, last] = [Number(from), Number(to)];

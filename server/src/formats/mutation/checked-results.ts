@@ -1,5 +1,8 @@
+import type { SourceText } from '../../base/source-text';
 import { excerpt } from '../../base/words';
 import {
+  type AtBase,
+  baseOutcomes,
   type MutantSite,
   type MutantStatus,
   mutantStatuses,
@@ -23,7 +26,8 @@ export interface CheckedResults {
   readonly files: readonly {
     readonly path: string;
     readonly source: string;
-    readonly mutants: readonly (MutantSite & Pick<ReportedMutant, 'mutator' | 'status' | 'name' | 'description'>)[];
+    readonly mutants: readonly (MutantSite &
+      Pick<ReportedMutant, 'mutator' | 'status' | 'name' | 'description' | 'atBase'>)[];
   }[];
 }
 
@@ -31,7 +35,7 @@ export function writeCheckedResults({ tool, subset, files }: CheckedResults): st
   const entries = files.map(({ path, source, mutants }) => ({
     path,
     source,
-    mutants: mutants.map(({ range: { start, end }, replacement, mutator, status, name, description }) => ({
+    mutants: mutants.map(({ range: { start, end }, replacement, mutator, status, name, description, atBase }) => ({
       start,
       end,
       replacement,
@@ -39,6 +43,7 @@ export function writeCheckedResults({ tool, subset, files }: CheckedResults): st
       status,
       name: name ?? undefined,
       description: description ?? undefined,
+      atBase,
     })),
   }));
   return `${JSON.stringify({ unprovenResults: version, tool, subset, files: entries })}\n`;
@@ -65,6 +70,12 @@ export const checkedResults: Format<MutationFacts> = {
 
 const statuses = new Map<unknown, MutantStatus>(mutantStatuses.map((status) => [status, status]));
 
+function atBaseOf(value: unknown, what: string): AtBase {
+  const { commit, outcome, killer } = objectOf(value, what);
+  const known = new Map<unknown, AtBase['outcome']>(baseOutcomes.map((one) => [one, one]));
+  return { commit: stringOf(commit, what), outcome: wordOf(outcome, what, known), killer: optionalString(killer) };
+}
+
 function fileOf(value: unknown): MutatedFile {
   const file = objectOf(value, 'an entry of `files`');
   const path = stringOf(file.path, 'the `path` of a file');
@@ -80,10 +91,12 @@ function fileOf(value: unknown): MutatedFile {
       status: wordOf(mutant.status, `\`status\` of ${what}`, statuses),
       name: optionalString(mutant.name),
       description: optionalString(mutant.description),
+      atBase: mutant.atBase === undefined ? undefined : atBaseOf(mutant.atBase, `\`atBase\` of ${what}`),
       line: null,
       coveredBy: noTests,
     };
   });
-  const fits = ({ range }: MutantSite): boolean => range.start <= range.end && range.end <= source.length;
-  return { path, source, mutants, locate: () => mutants.map((mutant) => (fits(mutant) ? mutant : null)) };
+  const fits = ({ range: { start, end } }: MutantSite, { text }: SourceText): boolean =>
+    start <= end && end <= text.length;
+  return { path, source, mutants, locate: (text) => mutants.map((mutant) => (fits(mutant, text) ? mutant : null)) };
 }

@@ -5,6 +5,12 @@ import { mutationKinds, type MutationRunner, narrowRun, type Target } from '../r
 export const runCargoMutants: MutationRunner = {
   toolchains: ['Rust'],
   mutates: /\.rs$/,
+  standingIn: (home) =>
+    home.installed('.cargo/mutants.toml') !== null || /^mutants\b/m.test(home.read('Cargo.toml'))
+      ? 'used'
+      : cargoObstacle(home, 'cargo-mutants') === undefined
+        ? 'installed'
+        : null,
   steps(home, narrowing, place) {
     const into = place.nextFolder();
     const own = home.argumentsFor('cargo').map((word) => `--cargo-arg=${word}`);

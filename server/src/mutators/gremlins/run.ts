@@ -5,7 +5,19 @@ import { goFlags, goVariables, modulesOf } from '../../toolchains/go/go';
 import type { Package } from '../../toolchains/package';
 import { mutationKinds, type MutationRunner, type Narrowing, narrowRun, type StepPlace } from '../run';
 
-export const runGremlins: MutationRunner = { toolchains: ['Go'], mutates: /\.go$/, steps };
+export const runGremlins: MutationRunner = { toolchains: ['Go'], mutates: /\.go$/, steps, standingIn };
+
+function standingIn(home: Package): 'used' | 'installed' | null {
+  if (['yaml', 'yml'].some((end) => home.has(`.gremlins.${end}`)) || home.read('go.mod').includes('/gremlins'))
+    return 'used';
+  return home.hasProgram('gremlins', programFoldersOf(home)) ? 'installed' : null;
+}
+
+function programFoldersOf(home: Package): string[] {
+  const { machine } = home;
+  const goPath = machine.variable('GOPATH') ?? `${machine.variable('HOME') ?? machine.variable('USERPROFILE')}/go`;
+  return home.hasProgram('gremlins') ? [] : [machine.variable('GOBIN') ?? `${goPath}/bin`];
+}
 
 /** Gremlins knows one module at a time. */
 function steps(home: Package, narrowing: Narrowing | null, place: StepPlace): Step[] {
@@ -24,9 +36,7 @@ function steps(home: Package, narrowing: Narrowing | null, place: StepPlace): St
 
 function moduleSteps(home: Package, narrowing: Narrowing | null, place: StepPlace): Step[] {
   const env = { ...goVariables(home), ...goFlags(home.argumentsFor('go'), home.machine.variable('GOFLAGS')) };
-  const { machine } = home;
-  const goPath = machine.variable('GOPATH') ?? `${machine.variable('HOME') ?? machine.variable('USERPROFILE')}/go`;
-  const programFolders = home.hasProgram('gremlins') ? [] : [machine.variable('GOBIN') ?? `${goPath}/bin`];
+  const programFolders = programFoldersOf(home);
   const install = `Gremlins is not installed. ${installAdvice('go install github.com/go-gremlins/gremlins/cmd/gremlins@latest')}`;
   // It takes any failure of `go test` for a kill, and tests `package main` in the wrong folder. So it only lists mutants.
   const words = ['gremlins', 'unleash', '--dry-run'];

@@ -8,7 +8,21 @@ import { pythonEnvironment } from '../../toolchains/python/environment';
 import { mutationKinds, type MutationRunner, type Narrowing, narrowRun, type StepPlace, type Target } from '../run';
 import { settingsFor } from './settings';
 
-export const runMutmut: MutationRunner = { toolchains: ['Python'], mutates: /\.py$/, takesFunctions: true, steps };
+export const runMutmut: MutationRunner = {
+  toolchains: ['Python'],
+  mutates: /\.py$/,
+  takesFunctions: true,
+  steps,
+  standingIn,
+};
+
+function standingIn(home: Package): 'used' | 'installed' | null {
+  const settings = home.files.filter((file) =>
+    /^(?:pyproject\.toml|setup\.cfg|Pipfile|requirements.*\.(?:txt|in))$/.test(file),
+  );
+  if (settings.some((file) => /^[^#\n]*\bmutmut\b/m.test(home.read(file)))) return 'used';
+  return pythonEnvironment(home).lacks('mutmut') === undefined ? 'installed' : null;
+}
 
 /** It only writes where it runs, so it runs in a copy. */
 function steps(home: Package, narrowing: Narrowing | null, place: StepPlace): Step[] {

@@ -11,6 +11,7 @@ export const runPit: MutationRunner = {
   toolchains: ['Maven', 'Gradle'],
   mutates: /\.(?:java|kt)$/,
   takesFunctions: true,
+  standingIn: (home) => (pomText(home).includes('pitest') || isInGradle(home) ? 'used' : null),
   steps(home, narrowing, place) {
     const stepOf = place.toolchain === 'Maven' ? mavenStep : gradleStep;
     if (narrowing === null) return [stepOf(home, null, place.nextFolder())];
@@ -129,10 +130,6 @@ function gradleStep(home: Package, part: Part | null, into: string): Step {
   }
 }
 `;
-  const isApplied = [
-    ...buildFilesOf(home),
-    ...home.files.filter((file) => /^(?:buildSrc|build-logic|gradle)\/.*\.(?:gradle|kts|toml)$/.test(file)),
-  ].some((file) => home.read(file).includes('pitest'));
   const junit = usesJupiter(home) ? '\npitest { junit5PluginVersion.set("1.2.3") }' : '';
   const plugin = `PIT's Gradle plug-in is not applied. Add this to the build file:\nplugins { id("info.solidsoft.pitest") version "1.19.0" }${junit}`;
   return {
@@ -143,8 +140,13 @@ function gradleStep(home: Package, part: Part | null, into: string): Step {
     fixedReportFolders:
       part === null ? buildFilesOf(home).map((file) => joinPath(folderOf(file), 'build/reports/pitest')) : [],
     inputs: { [script]: text },
-    obstacle: obstacle ?? (isApplied ? undefined : plugin),
+    obstacle: obstacle ?? (isInGradle(home) ? undefined : plugin),
   };
+}
+
+function isInGradle(home: Package): boolean {
+  const shared = home.files.filter((file) => /^(?:buildSrc|build-logic|gradle)\/.*\.(?:gradle|kts|toml)$/.test(file));
+  return [...buildFilesOf(home), ...shared].some((file) => home.read(file).includes('pitest'));
 }
 
 function usesJupiter(home: Package): boolean {

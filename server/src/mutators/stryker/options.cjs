@@ -17,7 +17,8 @@ const path = require('node:path');
 exports.mutateList = ({ mutate }, targets, usual, tests) => {
   if (targets === null) return [...(mutate ?? usual), ...tests.map((pattern) => `!${pattern}`)];
   // Node's matcher is the library that Stryker uses.
-  const matches = /** @type {(file: string, pattern: string) => boolean} */ (path.posix.matchesGlob ?? (() => true));
+  const matches = (/** @type {string} */ file, /** @type {string} */ pattern) =>
+    path.posix.matchesGlob?.(file, pattern) ?? true;
   const isListed = (/** @type {string} */ file) =>
     mutate?.findLast((one) => matches(file, one.replace(/^!?(?:\.\/)?|:\d+(?::\d+)?-\d.*/g, '')))?.startsWith('!') ===
     false;
@@ -40,7 +41,7 @@ exports.runnerOptions = (own, startsFile) => {
   const { flags, operands } = parse(start.args);
   const one = (/** @type {string[]} */ ...names) => names.flatMap((name) => flags[name] ?? []).at(-1);
   const all = (/** @type {string[]} */ ...names) => names.flatMap((name) => flags[name] ?? []);
-  const given = (/** @type {Record<string, unknown>} */ values) =>
+  const given = (/** @type {Record<string, string | string[] | undefined>} */ values) =>
     Object.fromEntries(Object.entries(values).filter(([, value]) => value !== undefined && String(value) !== ''));
   const common = { testRunnerNodeArgs: own.testRunnerNodeArgs ?? start.options };
   if (start.name === 'vitest')

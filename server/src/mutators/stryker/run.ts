@@ -3,7 +3,7 @@ import { baseName, folderOf } from '../../base/paths';
 import { isMeasurable } from '../../languages/code';
 import type { FilePart, Step } from '../../model/run';
 import { recordsFolder } from '../../model/stamp';
-import { isInstalled, lacksPackages, programFoldersOf, programOf } from '../../toolchains/node/manifest';
+import { dependsOn, isInstalled, lacksPackages, programFoldersOf, programOf } from '../../toolchains/node/manifest';
 import { runnerOf, testStep } from '../../toolchains/node/tests';
 import type { Package } from '../../toolchains/package';
 import { exampleFolder } from '../../toolchains/packages';
@@ -14,6 +14,12 @@ export const runStryker: MutationRunner = {
   toolchains: ['JavaScript and TypeScript'],
   mutates: /\.(?:[cm]?[jt]sx?|vue|svelte)$/,
   steps,
+  standingIn: (home) =>
+    configNames.some((name) => home.has(name)) || dependsOn(home, core)
+      ? 'used'
+      : isInstalled(home, core)
+        ? 'installed'
+        : null,
 };
 
 /** In the order in which Stryker looks for them. */

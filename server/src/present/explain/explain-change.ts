@@ -4,6 +4,8 @@ import { type Explanation, families } from './explanations';
 /** Explains a mutant from its code, which reads the same whichever tool made it. Null when the code does not tell. */
 export function explainChange(original: string, replacement: string, mutator: string): Explanation | null {
   if (mutator === 'FnValue') return explainBody(replacement);
+  if (mutator === 'EmptiedFunction') return explainBody(/^\{ (?:return ?)?(.*?);? ?\}$/.exec(replacement)?.[1] || '()');
+  if (mutator === 'DroppedCall') return families.call;
   const [before, after] = [words(original), words(replacement)];
   const { from, to, at } = difference(before, after);
   return (

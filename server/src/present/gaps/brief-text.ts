@@ -97,7 +97,7 @@ function entryLines(entry: BriefEntry, { facts }: Brief, withAdvice: boolean): s
   const notes = [
     span === null ? placeOf(lead) : `line ${firstLineOf(lead)}`,
     entry.unreached && kind === 'survivor' ? 'survivor, unreached' : kind,
-    baselined ? 'baselined' : '',
+    lead.old === true ? 'old' : baselined ? 'baselined' : '',
     `id ${id}`,
   ];
   return [

@@ -32,7 +32,7 @@ export class HoverParts {
 
   /** The diagnostic of a baselined finding says so too. */
   baselined(finding: Finding): string[] {
-    return finding.baselined === true && !this.told.has(finding) ? [baselinedNote] : [];
+    return finding.baselined === true && !this.told.has(finding) ? [baselinedNote(finding)] : [];
   }
 
   /** An editor without our commands gets the id, to use on the command line. */

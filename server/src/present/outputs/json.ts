@@ -8,7 +8,7 @@ import type { Output } from './output';
 const findingsAPart = 1000;
 
 /** The documented JSON. Fields may be added, but none may go or change its meaning. */
-export const json: Output = function* (verdict) {
+export const json: Output = function* (verdict, { results }) {
   const { findings, evidence, mutation, changed } = verdict;
   const failing = new Set(verdict.failing);
   yield '{"version":1,"findings":[';
@@ -76,11 +76,12 @@ export const json: Output = function* (verdict) {
     notices: evidence.notices.map((notice) => findingJson(notice, false)),
     baseline: evidence.baseline && {
       ...evidence.baseline,
-      tolerated: verdict.besidesLines.filter(({ baselined }) => baselined === true).length,
+      tolerated: verdict.besidesLines.filter(({ baselined, old }) => baselined === true && old !== true).length,
     },
     outdatedReports: verdict.outdatedReports,
     unplacedMissedLines: evidence.unplacedMissedLines,
     setAside: evidence.setAside,
+    results,
     warnings: evidence.warnings,
     errors: verdict.blockers,
     outcome: verdict.outcome,
@@ -89,7 +90,7 @@ export const json: Output = function* (verdict) {
 };
 
 export function findingJson(
-  { id, kind, state, outdated, baselined = false, file, span, message, mutant, skip, review }: Finding,
+  { id, kind, state, outdated, baselined = false, old = false, file, span, message, mutant, skip, review }: Finding,
   fails: boolean,
 ): object {
   return {
@@ -104,7 +105,8 @@ export function findingJson(
     endColumn: span?.end.column ?? null,
     message,
     fails,
-    baselined,
+    baselined: baselined && !old,
+    old,
     mutant: mutant && {
       tool: mutant.tool,
       mutator: mutant.mutator,

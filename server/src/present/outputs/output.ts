@@ -2,6 +2,7 @@ import type { Verdict } from '../../analysis/gate/verdict';
 import type { Finding } from '../../model/finding';
 import { isCoverageFinding } from '../../model/findings';
 import type { ProjectFiles } from '../../model/project-files';
+import type { ResultCounts } from '../../model/run';
 
 export interface OutputContext {
   readonly files: ProjectFiles;
@@ -11,6 +12,8 @@ export interface OutputContext {
   readonly now: number;
   /** Unproven's own. */
   readonly version: string;
+  /** Only after `prove`. */
+  readonly results?: ResultCounts;
 }
 
 /** One `--format`. It gives its text in parts, since the whole can be longer than a string may be. */

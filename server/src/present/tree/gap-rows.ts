@@ -1,6 +1,6 @@
 import { jobsSentence } from '../../analysis/skips/jobs';
 import type { SourceText } from '../../base/source-text';
-import { count, excerpt } from '../../base/words';
+import { excerpt } from '../../base/words';
 import type { Finding } from '../../model/finding';
 import { placeOf } from '../../model/findings';
 import { findingKinds, isCodeKind, kinds, urgentKinds } from '../../model/kinds';
@@ -22,7 +22,10 @@ const heaviestFirst = findingKinds.toSorted((a, b) => kinds[b].weight - kinds[a]
 export function headline(findings: readonly Finding[]): { first: string; all: string } {
   const fresh = findings.filter(({ baselined }) => baselined !== true);
   const known = findings.length - fresh.length;
-  const parts = [...tallyOf(fresh, heaviestFirst), ...(known === 0 ? [] : [count(known, 'baselined', 'baselined')])];
+  const parts = [
+    ...tallyOf(fresh, heaviestFirst),
+    ...(known === 0 ? [] : [`${known} ${findings.some(({ old }) => old === true) ? 'old' : 'baselined'}`]),
+  ];
   return { first: (parts[0] ?? '').replace(/(?<=unreached|uncovered) .*/, ''), all: parts.join(', ') };
 }
 
@@ -66,7 +69,7 @@ export function entryRow(entry: Pick<Entry, 'findings' | 'unreached' | 'within'>
   const jobs = skip === undefined ? '' : jobsSentence(skip).trim().slice(0, -1);
   const notes = [
     span === null || !isCodeKind(kind) ? '' : `line ${span.start.line}`,
-    baselined ? 'baselined' : '',
+    finding.old === true ? 'old' : baselined ? 'baselined' : '',
     outdated ? 'outdated' : '',
     entry.unreached ? 'not reached' : '',
     jobs.replace(/^./, (first) => first.toLowerCase()),

@@ -1,4 +1,6 @@
 // Turns the report of a tool that we started into listings for the store.
+import { join } from 'node:path';
+import { checkedResultsName } from '../../formats/mutation/checked-results';
 import { mapToToday } from '../../analysis/placement/report-index';
 import { groupBy } from '../../base/collections';
 import { normalisePath } from '../../base/paths';
@@ -8,15 +10,17 @@ import { resolvePaths } from '../../locate/paths';
 import { GoModules } from '../../locate/paths-go';
 import type { CoveringTest, MutatedFile, MutationFacts, ReportedMutant } from '../../model/facts';
 import { type Basis, type FileVersion, isDetected, type Result, type ResultBatch } from '../../model/results';
-import type { FilePart, Step } from '../../model/run';
+import { type FilePart, latestMutantSet, type Step } from '../../model/run';
+import { nearestFirst } from '../../mutators/choice';
 import { tools } from '../../mutators/registry';
+import type { MutationTool } from '../../mutators/tool';
 import { unitOf, unitsTouching } from '../../results/moved-code';
 import type { ReachMap } from '../../results/reach-map';
 import { StandingResults } from '../../results/standing-results';
 import type { Suite } from '../../results/suite';
 import { belongsToTests } from '../../results/test-files';
-import { changesSince } from '../../workspace/history/git-changes';
 import type { Trial } from '../trials/trial';
+import { baseChangeOf } from './base-change';
 
 /** A report of the step, with its path from the root, and the folder that its own paths start from. */
 export interface StepReport {
@@ -65,13 +69,42 @@ export async function listingsOf(trial: Trial, step: Step, reports: readonly Ste
   return listings;
 }
 
+/** Our own mutants of a step. One is wanted when it touches the lines, as the gate has it. */
+export async function ownListings(trial: Trial, step: Step, { id, list }: MutationTool): Promise<ResultBatch[]> {
+  const { project, policy } = trial;
+  const report = project.root.nameOf(join(step.into, checkedResultsName));
+  const parts = step.narrow?.parts ?? step.sources?.map((file) => ({ file, lines: null })) ?? [];
+  const listings: ResultBatch[] = [];
+  for (const part of parts.filter(({ file }) => !policy.excludes(file))) {
+    const version = await trial.versionOf(part.file);
+    const root = version && (await project.syntax.plainTree(part.file, version.text));
+    if (version === null || root === null) continue;
+    const set = nearestFirst(policy.mutationChoices, part.file).find((one) => one.set !== null)?.set ?? latestMutantSet;
+    const ranges = rangesOf(part, version);
+    const blank = {
+      status: 'pending',
+      basis: null,
+      isConfirmed: false,
+      name: null,
+      description: null,
+      line: null,
+      coveredBy: [],
+    } as const;
+    const results = (list?.(version, root, set) ?? [])
+      .filter(({ range }) => ranges?.some(({ start, end }) => start < range.end && range.start < end) ?? true)
+      .map((mutant) => ({ ...mutant, ...blank }));
+    listings.push(await listingOf(trial, step, { version, tool: id, report, ranges, results }));
+  }
+  return listings;
+}
+
 /** All the mutants that a tool makes in some code. */
-export interface Listed extends Pick<ResultBatch, 'version' | 'tool' | 'results'> {
+interface Listed extends Pick<ResultBatch, 'version' | 'tool' | 'results'> {
   readonly report: string;
   readonly ranges: readonly Range[] | null;
 }
 
-export async function listingOf(trial: Trial, step: Step, listed: Listed): Promise<ResultBatch> {
+async function listingOf(trial: Trial, step: Step, listed: Listed): Promise<ResultBatch> {
   const { version, tool, report } = listed;
   const ranges = listed.ranges?.map(({ start, end }) => ({ start, end })) ?? null;
   const replaces = await digestsAt(trial, step.narrow?.changedSince ?? null, version);
@@ -154,22 +187,14 @@ function carriedOver({ project, suite }: Trial, { version, ranges, results: fres
       const isKept = units.some((unit) => contains(unit, range)) && !ranges.some((one) => contains(one, range));
       if (changed || !isKept || site.replacement === null || fresh.some(isThere)) return [];
       const status = result.status === 'ignored' ? 'ignored' : 'pending';
-      return { ...result, ...site, range, status, basis: null, isConfirmed: false };
+      return { ...result, ...site, range, status, basis: null, isConfirmed: false, atBase: undefined };
     });
   });
 }
 
-const changesOf = new WeakMap<Trial, ReturnType<typeof changesSince>>();
-
 /** Those of a file's units at a commit that it no longer has. */
 async function digestsAt(trial: Trial, commit: string | null, { file, units }: FileVersion): Promise<string[]> {
-  const { git, files } = trial.project;
-  if (commit === null) return [];
-  if (!changesOf.has(trial)) changesOf.set(trial, changesSince(commit, git, files, undefined));
-  const changes = await changesOf.get(trial);
-  const [{ before = null } = {}] = !changes || 'error' in changes ? [] : await changes.differing([file], () => false);
-  const then = before && (await trial.versionOf(file, before));
-  return (then?.units ?? [])
-    .map(({ digest }) => digest)
-    .filter((digest) => !units.some((one) => one.digest === digest));
+  const { code = [] } = commit === null ? {} : await baseChangeOf(trial, commit);
+  const then = code.find(({ today }) => today?.file === file)?.before?.units ?? [];
+  return then.map(({ digest }) => digest).filter((digest) => !units.some((one) => one.digest === digest));
 }

@@ -1,5 +1,5 @@
 // Tests what a listing leaves open: the mutants that are due, and the survivors that would fail the gate.
-import { count } from '../../base/words';
+
 import type { Range } from '../../base/source-text';
 import { contains } from '../../languages/nodes';
 import type { Mutant } from '../../model/finding';
@@ -10,12 +10,18 @@ import type { NoVerdict } from '../trials/no-verdict';
 import { type Recorder, statusOf } from '../trials/recorder';
 import type { TestWishes } from '../trials/test-mutants';
 import type { Trial } from '../trials/trial';
+import { tryAtBase } from './old-or-new';
 
 /** The code of one file that a step is about. */
 export interface Scope {
   readonly version: FileVersion;
   /** Null for all of it. */
   readonly ranges: readonly Range[] | null;
+}
+
+export interface Stored extends Candidate {
+  /** It would fail the gate, and no baseline guards its file. */
+  readonly isUndecided: boolean;
 }
 
 export interface Settled {
@@ -27,21 +33,23 @@ export interface Settled {
   /** Why some have no verdict, and why some survivors have only their tool's word. */
   readonly unjudged: readonly NoVerdict[];
   readonly unconfirmed: readonly NoVerdict[];
+  /** Why some survivors could not be tried at the merge base. */
+  readonly undecided: readonly string[];
 }
 
 export interface SettleWishes extends TestWishes {
   /** Even what is current is tested. */
   readonly everything?: boolean;
+  /** The commit at which survivors are tried too. */
+  readonly mergeBase?: string | null;
   /** What the tool's own coverage says. */
   isUnreached?(version: FileVersion, mutant: Mutant): boolean | undefined;
 }
 
-/** The stored mutants of a scope, with those that would fail the gate. */
-export async function storedIn(trial: Trial, { version, ranges }: Scope): Promise<Candidate[]> {
+export async function storedIn(trial: Trial, { version, ranges }: Scope): Promise<Stored[]> {
   const result = await (await trial.project.analysis()).file(version.file);
-  const failing = new Set(
-    result?.findings.flatMap((one) => (one.state === 'open' && !one.baselined && one.mutant) || []),
-  );
+  const open = result?.findings.filter((one) => one.state === 'open' && !one.baselined && one.mutant) ?? [];
+  const failing = new Map(open.map((one) => [one.mutant, one]));
   const isInside = ({ range }: Mutant): boolean =>
     range !== null && (ranges?.some((one) => contains(one, { start: range.start, end: range.start })) ?? true);
   return (result?.allMutants ?? [])
@@ -50,6 +58,7 @@ export async function storedIn(trial: Trial, { version, ranges }: Scope): Promis
       mutant,
       version,
       isConfirmation: failing.has(mutant) && mutant.verdict?.isDue === false && !mutant.verdict.isConfirmed,
+      isUndecided: failing.has(mutant) && failing.get(mutant)?.newSinceBaseline !== true && !isDue(mutant),
       seemsUnreached: seemsUnreached(result?.coverage ?? null, version, mutant),
     }));
 }
@@ -66,9 +75,9 @@ export async function settle(
   wishes: SettleWishes = {},
 ): Promise<Settled> {
   const { project, suite } = trial;
-  const all = async (): Promise<Candidate[][]> => {
+  const all = async (): Promise<Stored[][]> => {
     await project.refreshResults(suite);
-    const found: Candidate[][] = [];
+    const found: Stored[][] = [];
     for (const scope of scopes) found.push(await storedIn(trial, scope));
     return found;
   };
@@ -90,20 +99,22 @@ export async function settle(
     if (outcome?.why) (isConfirmation ? unconfirmed : unjudged).set(outcome.why.message, outcome.why);
     if (!status) continue;
     tested.add(mutant.id);
-    if (mutant.status !== 'pending' && isUndetected({ status }) !== isUndetected(mutant)) corrected.add(mutant.id);
+    if (!isDue(mutant) && isUndetected({ status }) !== isUndetected(mutant)) corrected.add(mutant.id);
   }
-  const after = wanted.length === 0 ? before : await all();
+  let after = wanted.length === 0 ? before : await all();
+  const survivors = after.flat().filter(({ isUndecided }) => isUndecided);
+  const undecided: string[] = [];
+  if (wishes.mergeBase && survivors.length > 0) {
+    undecided.push(...(await tryAtBase(trial, wishes.mergeBase, survivors, recorder)));
+    after = await all();
+  }
   const files = scopes.map(({ version }, at) => ({ version, mutants: (after[at] ?? []).map(({ mutant }) => mutant) }));
-  return { files, tested, corrected, unjudged: [...unjudged.values()], unconfirmed: [...unconfirmed.values()] };
-}
-
-/** The figures, in a sentence or two. */
-export function settledSentences({ files }: Settled): string {
-  const mutants = files.flatMap((one) => one.mutants);
-  const having = (wanted: Mutant['status']): number => mutants.filter(({ status }) => status === wanted).length;
-  const [unbuilt, missed] = [having('unbuilt'), mutants.filter(isUndetected).length];
-  return [
-    `The tests miss ${missed} of ${count(mutants.length, 'mutant')}.`,
-    ...(unbuilt === 0 ? [] : [`${count(unbuilt, 'lies', 'lie')} in code that this build leaves out.`]),
-  ].join(' ');
+  return {
+    files,
+    tested,
+    corrected,
+    undecided,
+    unjudged: [...unjudged.values()],
+    unconfirmed: [...unconfirmed.values()],
+  };
 }

@@ -90,12 +90,8 @@ export class Crew {
       if (errors.length === 0) await work.finish?.(worker);
     };
     do {
-      running.splice(
-        0,
-        Infinity,
-        serve(0).catch((error: unknown) => void errors.push(error)),
-      );
-      // The loop also waits for the workers that join meanwhile.
+      running.length = 0;
+      running.push(serve(0).catch((error: unknown) => void errors.push(error))); // The loop also waits for the workers that join meanwhile.
       for (const one of running) await one;
     } while (items.length > 0 && errors.length === 0);
     if (errors.length > 0) throw errors[0];

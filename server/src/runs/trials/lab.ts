@@ -63,7 +63,7 @@ export class Lab {
     // The job that is waiting uses them, and rests afterwards.
     if (keepsWarm && this.waiting > 0) return Promise.resolve();
     return this.enqueue(new AbortController().signal, async () => {
-      const all = await Promise.all(this.stations.map((station) => station?.catch(() => undefined)));
+      const all = await Promise.all(this.stations.map(async (station) => station?.catch(() => undefined)));
       const stays = keepsWarm && all.some((one) => [...(one?.runners.values() ?? [])].some(({ isWarm }) => isWarm));
       if (stays) return void (this.timer = setTimeout(() => void this.rest(false), idleMilliseconds).unref());
       this.stations = [];

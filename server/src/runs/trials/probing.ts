@@ -24,7 +24,7 @@ export async function unbuiltAmong(
   // A crate that fails keeps those that depend on it from being built, so this goes on until no mark shows.
   while (marked.length > 0) {
     const run = await worker.run(command, worker.overlayOf(marked), { tests: [] });
-    const errors = run.lines.filter((line) => /^error: unproven-mark/.test(line));
+    const errors = run.lines.filter((line) => line.startsWith('error: unproven-mark'));
     if (errors.length === 0) return run.exitStatus === 0 ? marked.map(({ subject }) => subject) : [];
     const left = marked.filter(({ mark }) => !errors.some((line) => line.includes(mark)));
     if (left.length === marked.length) break;

@@ -1,5 +1,5 @@
 // The first round of a trial: each mutant meets the few tests that are likeliest to kill it.
-import { didNotBuild, failedTests, passedTests } from '../../analysis/trials/run-outcome';
+import { didNotBuild, failedTests, labelOf, passedTests } from '../../analysis/trials/run-outcome';
 import { append, groupBy, remembered } from '../../base/collections';
 import { isWithin } from '../../base/paths';
 import { unloadable } from '../../languages/probes';
@@ -163,7 +163,14 @@ export class QuickRound {
     if (didNotBuild(run, [subject.version.file]))
       return { subject, outcome: { status: 'invalid', run }, tests, isCold };
     const [failed] = failedTests(run);
-    const killer = failed && (await killerOf(worker, this.command, failed));
+    // A file of tests that the change has deleted cannot be looked into.
+    const gone = tests.filter(({ file }) => !worker.trial.suite.byFile.has(file));
+    const inGone =
+      failed && gone.find(({ file }) => failed.path?.endsWith(file) || gone.every((one) => one.file === file));
+    const killer =
+      failed &&
+      ((await killerOf(worker, this.command, failed)) ??
+        (inGone && { file: inGone.file, titles: [], label: labelOf(failed) }));
     if (!killer || this.trusted.get(keyOfTest(killer)) === false) return null;
     this.learn(subject.version.file, killer);
     const outcome = { status: 'killed', killer, run } as const;

@@ -1,7 +1,7 @@
 // Turns outcomes into results, and stores them as they come.
 import { groupBy } from '../../base/collections';
 import { messageOf } from '../../base/words';
-import type { MutantSite, MutantStatus } from '../../model/facts';
+import type { AtBase, MutantSite, MutantStatus } from '../../model/facts';
 import type { Mutant } from '../../model/finding';
 import type { FileVersion, Result, ResultBatch } from '../../model/results';
 import type { Outcome } from './subject';
@@ -48,8 +48,26 @@ export class Recorder {
       line: null,
       coveredBy: [],
     };
-    this.waiting.push({ version, mutant, result });
-    this.timer ??= setTimeout(() => this.flush(), batchMilliseconds);
+    this.wait(version, mutant, result);
+  }
+
+  /** The mutant's verdict stays as it is. */
+  addAtBase(version: FileVersion, mutant: Mutant, atBase: AtBase): void {
+    const { range, replacement, mutator, name, description, status, verdict } = mutant as Mutant & MutantSite;
+    const { basis = null, isConfirmed = false } = verdict ?? {};
+    const same = {
+      range,
+      replacement,
+      mutator,
+      name,
+      description,
+      status,
+      basis,
+      isConfirmed,
+      line: null,
+      coveredBy: [],
+    };
+    this.wait(version, mutant as RecordedMutant, { ...same, atBase });
   }
 
   flush(): void {
@@ -71,6 +89,11 @@ export class Recorder {
         }),
       ),
     );
+  }
+
+  private wait(version: FileVersion, mutant: RecordedMutant, result: Result): void {
+    this.waiting.push({ version, mutant, result });
+    this.timer ??= setTimeout(() => this.flush(), batchMilliseconds);
   }
 
   store(batches: readonly ResultBatch[]): void {

@@ -32,7 +32,7 @@ const commandOfPackage = onceForEach((tested: TestedPackage): TestCommand[] => {
   return make('') === null ? [] : [commandOf(tested, (into) => make(into) as Step)];
 });
 
-const searches = onceForEach((_: Trial) => new Map<string, Promise<TestedPackage[]>>());
+const searches = onceForEach((_trial: Trial) => new Map<string, Promise<TestedPackage[]>>());
 
 /** With `named`, also a package among the examples that holds that file. */
 function packagesOf(trial: Trial, named = ''): Promise<TestedPackage[]> {

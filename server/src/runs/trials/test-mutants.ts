@@ -15,6 +15,8 @@ import type { Overlay } from '../../workspace/trials/bench';
 export interface TestWishes {
   /** A mutant that survives the tests known to reach it is not run past the project's whole command. */
   readonly unconfirmed?: boolean;
+  /** The whole command never runs. What only that can decide gets no verdict. */
+  readonly onlyQuick?: boolean;
   /** What the copy holds in place of the files on the disk, if not the trial's own. */
   readonly base?: Overlay;
 }
@@ -95,14 +97,16 @@ async function testUnder(
   wishes: TestWishes,
 ): Promise<void> {
   const open = new Set(subjects);
-  const settle = (subject: Subject, outcome: Outcome): void =>
-    void (open.delete(subject) && onOutcome(subject, outcome));
+  const settle = (subject: Subject, outcome: Outcome): void => {
+    if (open.delete(subject)) onOutcome(subject, outcome);
+  };
   try {
     const quick = new QuickRound(crew, command, subjects, await crew.first.trial.reach(), settle);
     await quick.test(subjects.filter(({ expected }) => expected === undefined));
     for (const subject of wishes.unconfirmed === true ? [...open] : [])
       if (!quick.unsure.has(subject) && (await quick.sees(subject)))
         settle(subject, { status: 'survived', isUnconfirmed: true });
+    if (wishes.onlyQuick === true) for (const subject of open) settle(subject, { status: 'unknown' });
     if (open.size > 0) await confirm(crew, command, quick, open, settle);
   } catch (error) {
     crew.first.trial.watcher.signal.throwIfAborted();

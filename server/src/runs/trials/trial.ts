@@ -23,6 +23,8 @@ export interface TrialOptions {
   readonly withUnsaved?: boolean;
   /** The project's reports are read too. */
   readonly withReports?: boolean;
+  /** The project has just been read from the disk, and is used as it is. */
+  readonly isFresh?: boolean;
   /** Take no earlier pass of the tests on trust. */
   readonly afresh?: boolean;
   /** Keep no runner warm, and start the project's whole command for every mutant. */
@@ -67,14 +69,17 @@ export class Trial {
     if (!trusted)
       throw new NoVerdict("This runs the project's tests, which Restricted Mode forbids. Trust this workspace first.");
     const scanOnly = options.withReports !== true;
-    const project = new Project(opened.root.absolute(opened.root.scope), { scanOnly, outlines: opened.outlines });
+    const { outlines } = opened;
+    const project = options.isFresh
+      ? opened
+      : new Project(opened.root.absolute(opened.root.scope), { scanOnly, outlines });
     const unsaved = new Map<string, Buffer>();
     for (const file of options.withUnsaved === true ? opened.files.unsaved() : []) {
       const text = opened.files.text(file)?.text ?? '';
       project.files.setBuffer(file, text);
       unsaved.set(file, Buffer.from(text));
     }
-    await project.refresh();
+    if (project !== opened) await project.refresh();
     const { root, files } = project;
     const { policy } = await project.analysis();
     const [wrong] = options.command === undefined ? policy.problems : [];

@@ -1,3 +1,7 @@
+import type { FileEdit } from '../../base/edit';
+import { withSettings } from '../../config/gate-settings';
+import { configFile } from '../../config/keys';
+import { sourcesToRecord } from './mutant-sources';
 import { mutationReach } from '../../analysis/gate/mutation-reach';
 import { isWithin } from '../../base/paths';
 import { count, someOf } from '../../base/words';
@@ -46,7 +50,10 @@ export async function planBaseline(judged: Judged): Promise<BaselinePlan | Refus
     .map(({ file }) => file);
   const remove = new Set([...gone, ...moves.keys()]);
   const change = { add: add.flat(), remove, tested, gone: goneFiles(read, judged) };
-  const edits = editBaseline(files.text(baselineFile), read, change);
+  const edits = [
+    ...editBaseline(files.text(baselineFile), read, change),
+    ...(tested.length === 0 ? [] : await ownMutantsRecorded(judged)),
+  ];
 
   const words = (records: string, removes: string, follows: string): string => {
     const parts = [
@@ -116,4 +123,12 @@ function goneFiles(read: BaselineText | null, { files, verdict }: Judged): Set<s
 
 function goneWords(gone: readonly BaselineEntry[]): string {
   return count(gone.length, 'entry that is gone', 'entries that are gone');
+}
+
+/** Without the setting, a baseline is taken to hold the mutants of its toolchain's usual tool. */
+async function ownMutantsRecorded(judged: Judged): Promise<FileEdit[]> {
+  const [sources, base] = [await sourcesToRecord(judged), judged.files.text(configFile)];
+  const text = base?.text ?? '';
+  if (!sources?.pairs.some(([key]) => key === 'set') || judged.analysis.policy.mutationChoices.length > 0) return [];
+  return [{ file: configFile, base, edits: [{ start: 0, end: text.length, text: withSettings(text, sources) }] }];
 }

@@ -19,6 +19,7 @@ import { ciStep, missingData, noReportsYet, standing } from '../../present/init-
 import { baselineFile, planBaseline, unlessFitToRecord } from '../baseline/baseline';
 import { suggestFloors } from '../floors';
 import type { Judged } from '../judged';
+import { sourcesToRecord } from '../baseline/mutant-sources';
 import { Trial } from './trial';
 
 export interface InitPlan extends Plan {
@@ -40,7 +41,7 @@ export async function planInit(judged: Judged): Promise<InitPlan | Refusal> {
   const unfit = unlessFitToRecord(today) ?? (verdict.problems.length > 0 ? unlessFitToRecord(judged) : null);
   if (unfit !== null) return unfit;
 
-  const settings = await chooseSettings(base?.text ?? '', today.verdict, trial);
+  const settings = await chooseSettings(base?.text ?? '', today.verdict, trial, await sourcesToRecord(judged));
   const edits: FileEdit[] = [];
   if (settings.text !== (base?.text ?? ''))
     edits.push({ file: configFile, base, edits: [{ start: 0, end: base?.text.length ?? 0, text: settings.text }] });
@@ -81,6 +82,7 @@ async function chooseSettings(
   before: string,
   today: Verdict,
   trial: Trial,
+  sources: NewSettings | null,
 ): Promise<{ readonly text: string; readonly notes: readonly string[] }> {
   let [text, verdict] = [before, today];
   const notes: string[] = [];
@@ -112,7 +114,8 @@ async function chooseSettings(
     const each = floors.map(({ folder, percent }) => `${percent}% for ${folder === '' ? 'the project' : folder}`);
     notes.push(`Set ${count(floors.length, 'coverage floor')}: ${someOf(each)}.`);
   }
-  for (const settings of [failOnWeakening, ranElsewhere]) if (!isSet(text, settings)) add(settings);
+  for (const settings of [failOnWeakening, ranElsewhere, sources])
+    if (settings !== null && !isSet(text, settings)) add(settings);
   return { text, notes: [...(set.length === 0 ? [] : [`Set ${set.join(', ')}.`]), ...notes] };
 }
 

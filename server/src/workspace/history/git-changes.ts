@@ -62,6 +62,10 @@ class ChangesSinceBase implements Changes {
     private readonly files: ProjectFiles,
   ) {}
 
+  get commit(): string {
+    return this.base.commit;
+  }
+
   async among(files: readonly string[]): Promise<ReadonlyMap<string, FileChange>> {
     const { base } = this;
     const pause = pauseEvery(2);

@@ -40,6 +40,8 @@ export class RecordedRuns {
   news: RunNews = noRunNews;
   /** The jobs of the exports. One that had nothing to mutate has sent nothing else. */
   jobs: readonly string[] = [];
+  /** The ids of this folder's steps that have passed on today's files, and were asked to measure coverage. */
+  current: ReadonlySet<string> = new Set();
   /** The folders of runs, and the file in each that changes with them. Both are absolute. */
   watched: readonly { readonly path: string; readonly signalPath: string }[] = [];
   private readonly stamps = new StampFiles();
@@ -93,6 +95,12 @@ export class RecordedRuns {
       const decides = one.decides && (exported === null || exported.as !== undefined || paths.length > 0);
       known.push({ ...one, decides, exportedAs: exported?.path ?? null, changedFiles, paths });
     }
+    const measures = ({ stamp, step }: KnownStep): boolean =>
+      [...(stamp.whole?.kinds ?? []), ...step.kinds].includes('coverage');
+    const passed = known.filter(
+      (one) => one.decides && one.exportedAs === null && one.step.outcome === 'done' && measures(one),
+    );
+    this.current = new Set(passed.flatMap(({ step, changedFiles }) => (changedFiles.length === 0 ? step.id : [])));
     const news = runNews(known, root.scope);
     const fresh = { ...news, blockers: [...blockers, ...news.blockers] };
     if (JSON.stringify(fresh) !== JSON.stringify(this.news)) this.news = fresh;

@@ -29,7 +29,7 @@ function stay(name, start) {
   const canStay = name === 'vitest' ? parseInt(versionOf(start.main), 10) >= 3 : start.main.endsWith('/bin/jest.js');
   if (!canStay) process.exit(0);
   const serve = () => require('./warm.cjs').serve(name, start);
-  Reflect.set(require('node:module'), 'runMain', () => serve().catch(() => process.exit(1)));
+  Reflect.set(require('node:module'), 'runMain', () => void serve().catch(() => process.exit(1)));
 }
 
 /** The files to add to the command. @param {Start} start */

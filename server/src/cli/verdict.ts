@@ -1,0 +1,61 @@
+// What the commands that end in a verdict have in common.
+import { resolve } from 'node:path';
+import type { OutputContext } from '../present/outputs/output';
+import { plainLines } from '../present/outputs/plain-text';
+import { outputs } from '../present/outputs/registry';
+import type { CheckedFolder } from '../service/checked-folder';
+import type { Verdict } from '../service/judged';
+import { saveOutput } from '../service/outputs';
+import type { Terminal } from './terminal';
+import { type ExitStatus, type Flag, type Input, UsageError } from './usage';
+import { version } from './version';
+
+export const verdictFlags = {
+  format: { value: Object.keys(outputs), help: 'The output. The default is text.' },
+  also: { value: 'FORMAT=FILE', repeats: true, help: 'Write the same verdict to a file too, in that format.' },
+  require: {
+    value: 'COMPONENT',
+    repeats: true,
+    help: 'Keep skips for this component, family, comma list or `all` open, even when they are allow-listed.',
+  },
+} satisfies Record<string, Flag>;
+
+/** Throws before any work is done. */
+export function checkVerdictFlags(input: Input): void {
+  // An unset variable in a CI script must not quietly compare with some other branch.
+  if (input.text('changed') === '') throw new UsageError('--changed needs a ref, such as origin/main.');
+  if (input.list('require').some((value) => /^[\s,]*$/.test(value)))
+    throw new UsageError('--require needs a component, such as postgres, or all.');
+  input.list('also').forEach(copyOf);
+}
+
+export function contextOf({ project, repositoryPrefix }: CheckedFolder, { colors }: Terminal): OutputContext {
+  return { files: project.files, colors, repositoryPrefix, now: Date.now(), version };
+}
+
+/** `shown` takes the place of the standard output. */
+export async function writeVerdict(
+  input: Input,
+  terminal: Terminal,
+  verdict: Verdict,
+  context: OutputContext,
+  shown?: Iterable<string>,
+): Promise<ExitStatus> {
+  const format = (input.text('format') ?? 'text') as keyof typeof outputs;
+  for (const part of shown ?? outputs[format](verdict, context)) terminal.write(part);
+  for (const [other, file] of input.list('also').map(copyOf))
+    await saveOutput(resolve(terminal.folder, file), outputs[other](verdict, { ...context, colors: false }));
+  // These usually go to a file, where the cause would not be seen.
+  if (format !== 'text' && format !== 'github')
+    terminal.writeError(plainLines(verdict.blockers.map((blocker) => `unproven: ${blocker}`)));
+  return ({ holds: 0, fails: 1, 'cannot-judge': 2 } as const)[verdict.outcome];
+}
+
+function copyOf(value: string): [format: keyof typeof outputs, file: string] {
+  const [, format = '', file = ''] = /^(\w+)=(.+)$/s.exec(value) ?? [];
+  if (!Object.hasOwn(outputs, format))
+    throw new UsageError(
+      `--also needs one of ${Object.keys(outputs).join(', ')}, and a file: --also sarif=unproven.sarif.`,
+    );
+  return [format as keyof typeof outputs, file];
+}

@@ -1,0 +1,33 @@
+// A package has one source of mutants.
+import { isWithin } from '../base/paths';
+import type { MutationChoice } from '../model/run';
+import type { TestedPackage } from '../toolchains/packages';
+import { own } from './own/tool';
+import { tools } from './registry';
+import type { MutationTool } from './tool';
+
+export interface Preferences {
+  readonly choices: readonly MutationChoice[];
+  /** Whether the ledger or the baseline holds mutants of this tool in this package. */
+  isRecorded(tool: MutationTool, tested: TestedPackage): boolean;
+}
+
+/** Undefined for a toolchain that nothing mutates. */
+export function sourceOf(tested: TestedPackage, preferences?: Preferences): MutationTool | undefined {
+  const { home, toolchain } = tested;
+  const fitting = tools.filter(({ runner }) => runner.toolchains.includes(toolchain.name));
+  const named = nearestFirst(preferences?.choices ?? [], home.folder).flatMap((choice) =>
+    choice.tools.flatMap((id) => fitting.find((tool) => tool.id === id) ?? []),
+  );
+  // Ours comes last, and so is left when no tool has a standing.
+  return (
+    named[0] ??
+    fitting.find((tool) => tool.runner.standingIn(home) === 'used') ??
+    fitting.findLast((tool) => preferences?.isRecorded(tool, tested)) ??
+    fitting.find((tool) => tool === own || tool.runner.standingIn(home) !== null)
+  );
+}
+
+export function nearestFirst(choices: readonly MutationChoice[], path: string): MutationChoice[] {
+  return choices.filter(({ folder }) => isWithin(folder, path)).sort((a, b) => b.folder.length - a.folder.length);
+}

@@ -1,0 +1,203 @@
+// Our own mutants: few, and each worth a test.
+import { groupBy } from '../../base/collections';
+import type { Range, SourceText } from '../../base/source-text';
+import { familyOf } from '../../languages/code';
+import { namedChildren, nodesIn, partOf, type PlainNode } from '../../languages/plain-tree';
+import type { MutantSite } from '../../model/facts';
+import type { Mutant } from '../../model/finding';
+import type { FileVersion } from '../../model/results';
+import { Worth } from './not-worth-testing';
+import { type Spelling, spellings, type TextOf } from './spellings';
+
+/** Each kind with the set that brought it. Where a statement has too many mutants, the earlier kinds stay. */
+const kinds = {
+  Boundary: 1,
+  Logical: 1,
+  DroppedCondition: 1,
+  Comparison: 1,
+  Arithmetic: 1,
+  DroppedCall: 1,
+  EmptiedFunction: 1,
+} as const;
+type Kind = keyof typeof kinds;
+
+export interface OwnMutant extends MutantSite {
+  readonly mutator: Kind;
+}
+
+const mostInStatement = 3;
+
+const bothWays = (...pairs: [string, string][]): [string, string][] =>
+  pairs.flatMap(([a, b]) => [
+    [a, b],
+    [b, a],
+  ]);
+const swaps: readonly (readonly [Kind, ReadonlyMap<string, string>])[] = [
+  ['Boundary', new Map(bothWays(['<', '<='], ['>', '>=']))],
+  ['Logical', new Map(bothWays(['&&', '||'], ['and', 'or']))],
+  [
+    'Comparison',
+    new Map(bothWays(['<', '>='], ['>', '<='], ['==', '!='], ['===', '!=='], ['is', 'is not'], ['in', 'not in'])),
+  ],
+  ['Arithmetic', new Map([...bothWays(['+', '-'], ['*', '/'], ['+=', '-='], ['*=', '/=']), ['%', '*'], ['//', '*']])],
+];
+
+/** In the order of the source. Code outside functions has none. */
+export function ownMutants(version: FileVersion, root: PlainNode, set: number): OwnMutant[] {
+  const spelling = spellings[familyOf(version.file) ?? ''];
+  if (spelling === undefined) return [];
+  const maker = new Maker(version, spelling);
+  const found = nodesIn(root, (node) => !maker.worth.isQuiet(node)).flatMap((node) =>
+    maker.mutantsAt(node).map((mutant) => ({ mutant, statement: statementOf(node) })),
+  );
+  const order = Object.keys(kinds);
+  return [...groupBy(found, ({ statement }) => statement).values()]
+    .flatMap((own) => {
+      const all = own.map(({ mutant }) => mutant).filter(({ mutator }) => kinds[mutator] <= set);
+      // One of each kind comes before a second of any.
+      const rank = (one: OwnMutant): number =>
+        all.filter(({ mutator }) => mutator === one.mutator).indexOf(one) * order.length + order.indexOf(one.mutator);
+      return all.toSorted((a, b) => rank(a) - rank(b)).slice(0, mostInStatement);
+    })
+    .sort((a, b) => a.range.start - b.range.start);
+}
+
+/** The text to put in a mutant's range. It means what the replacement says, and still compiles. */
+export function compilableCode({ file, mutator, range, replacement }: Mutant, text: SourceText): string {
+  const { compilable } = spellings[familyOf(file ?? '') ?? ''] ?? {};
+  const [original, plain] = [text.slice(range as Range), replacement ?? ''];
+  if (mutator === 'DroppedCall') return compilable?.call(original) ?? plain;
+  const form =
+    mutator === 'DroppedCondition'
+      ? compilable?.condition
+      : mutator === 'EmptiedFunction'
+        ? compilable?.body
+        : undefined;
+  return form?.(original, plain) ?? plain;
+}
+
+function statementOf(node: PlainNode): PlainNode {
+  const { type, parent } = node;
+  const isOne = /(?:statement|declaration|definition|_item|_case|elif_clause|if_expression|match_arm)$/.test(type);
+  return isOne || parent === null || parent.type === 'block' ? node : statementOf(parent);
+}
+
+class Maker {
+  readonly worth: Worth;
+  private readonly textOf: TextOf;
+
+  constructor(
+    private readonly version: FileVersion,
+    private readonly spelling: Spelling,
+  ) {
+    this.textOf = (node) => (node === undefined ? '' : version.text.slice(node));
+    this.worth = new Worth(spelling, this.textOf);
+  }
+
+  mutantsAt(node: PlainNode): OwnMutant[] {
+    const { type } = node;
+    const { functions, binary, conditional } = this.spelling;
+    const make = functions.test(type)
+      ? () => this.emptied(node)
+      : binary.test(type)
+        ? () => this.swapped(node)
+        : conditional.test(type)
+          ? () => this.droppedCondition(node)
+          : type === 'expression_statement'
+            ? () => this.droppedCall(node)
+            : null;
+    if (make === null || !node.isNamed || this.worth.isQuiet(node)) return [];
+    return functions.test(type) || this.functionAround(node) !== null ? make() : [];
+  }
+
+  private swapped(node: PlainNode): OwnMutant[] {
+    const operands = namedChildren(node);
+    const { text } = this.version.text;
+    return node.children.flatMap((operator) => {
+      const [left, right] = [
+        operands.findLast(({ end }) => end <= operator.start),
+        operands.find(({ start }) => start >= operator.end),
+      ];
+      if (operator.isNamed || left === undefined || right === undefined || this.worth.isRoutine(node)) return [];
+      return swaps.flatMap(([mutator, table]) => {
+        const other = table.get(operator.type);
+        if (other === undefined || (other === 'not in' && this.spelling !== spellings.python)) return [];
+        if (mutator === 'Boundary' && this.worth.isClamp(node, left, right)) return [];
+        if (mutator === 'Arithmetic' && this.worth.isNoArithmetic(node)) return [];
+        // `a+-b` must not turn into `a--b`, nor `a/*p` into a comment.
+        const gap = /[-+*/]/.test(text[operator.end] ?? '') ? ' ' : '';
+        const replacement = text.slice(node.start, operator.start) + other + gap + text.slice(operator.end, node.end);
+        return mutant(mutator, node, replacement);
+      });
+    });
+  }
+
+  /** A guard no longer stops anything, and any other `if` no longer asks. */
+  private droppedCondition(node: PlainNode): OwnMutant[] {
+    const whole = partOf(node, 'condition') ?? namedChildren(node)[1];
+    const condition = whole?.type === 'parenthesized_expression' ? namedChildren(whole)[0] : whole;
+    if (condition === undefined || this.worth.isRoutine(condition)) return [];
+    // The rest of the code may use a name that the condition binds.
+    const binds = ({ type, children }: PlainNode): boolean =>
+      /^(?:let_condition|named_expression|assignment_expression|true|false)$/.test(type) ||
+      (type === 'instanceof_expression' && children.length > 3);
+    if (nodesIn(condition).some(binds)) return [];
+    const last = this.statementsOf(partOf(node, 'consequence')).at(-1);
+    const leaves = /^(?:return|throw|raise|continue|break|goto|panic|bail)\b/.test(this.textOf(last));
+    const hasOther = node.type.endsWith('clause') || partOf(node, 'alternative') !== undefined || last === undefined;
+    return [mutant('DroppedCondition', condition, this.spelling.truth[leaves || hasOther ? 0 : 1])];
+  }
+
+  private droppedCall(statement: PlainNode): OwnMutant[] {
+    let [call] = namedChildren(statement);
+    while (call !== undefined && /^(?:await|try)(?:_expression)?$/.test(call.type)) [call] = namedChildren(call);
+    if (call === undefined || !this.spelling.call.test(call.type) || this.worth.isHousekeeping(call)) return [];
+    // That is the emptied function.
+    const around = this.functionAround(statement);
+    const [only, second] = this.statementsOf(partOf(around, 'body'));
+    const isAll = around !== null && only === statement && second === undefined && this.emptied(around).length > 0;
+    return isAll ? [] : [mutant('DroppedCall', statement, '')];
+  }
+
+  private emptied(declaration: PlainNode): OwnMutant[] {
+    const body = partOf(declaration, 'body');
+    const statements = this.statementsOf(body);
+    const replacement = this.isNamed(declaration) ? this.spelling.emptied(declaration, this.textOf) : null;
+    if (body === undefined || replacement === null) return [];
+    const bare = (code: string): string => code.replace(/\breturn\b|\b(?:None|undefined|pass)\b|\.\.\.|[\s{};]/g, '');
+    const isIdle = (one: PlainNode): boolean =>
+      this.worth.onlyLogs(one) ||
+      [bare(replacement), ''].includes(bare(this.textOf(one))) ||
+      /^(?:raise NotImplemented|throw new Unsupported|(?:todo|unimplemented)!)/.test(this.textOf(one));
+    if (statements.every(isIdle)) return [];
+    // A docstring stays, since its examples are tests.
+    const start = this.spelling === spellings.python ? (statements[0] as PlainNode).start : body.start;
+    const end = this.spelling === spellings.python ? (statements.at(-1) as PlainNode).end : body.end;
+    return [mutant('EmptiedFunction', { start, end }, replacement)];
+  }
+
+  /** Of a block, without a docstring. Anything else is its own only statement. */
+  private statementsOf(body: PlainNode | undefined): PlainNode[] {
+    if (body === undefined || !/block$|_list$|_body$/.test(body.type)) return body === undefined ? [] : [body];
+    const isText = (one: PlainNode): boolean =>
+      one.type === 'expression_statement' && one.children[0]?.type === 'string';
+    return namedChildren(body).flatMap((one) =>
+      one.type === 'statement_list' ? namedChildren(one) : isText(one) ? [] : one,
+    );
+  }
+
+  private functionAround({ parent }: PlainNode): PlainNode | null {
+    return parent === null || this.spelling.functions.test(parent.type) ? parent : this.functionAround(parent);
+  }
+
+  /** Whether it is one of the file's own functions, and no callback. */
+  private isNamed(declaration: PlainNode): boolean {
+    const holds = ({ start, end, isFunction }: FileVersion['units'][number]): boolean =>
+      isFunction && start <= declaration.start && declaration.end <= end;
+    return this.functionAround(declaration) === null && this.version.units.some(holds);
+  }
+}
+
+function mutant(mutator: Kind, { start, end }: Range, replacement: string): OwnMutant {
+  return { mutator, range: { start, end }, replacement };
+}

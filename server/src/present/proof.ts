@@ -1,0 +1,37 @@
+// What `prove` says besides the verdict.
+import type { Verdict } from '../analysis/gate/verdict';
+import { sum } from '../base/collections';
+import { count } from '../base/words';
+import type { ResultCounts, RunResult } from '../model/run';
+import { countsByKind } from './baseline-words';
+import { leftOutLines, runLines } from './steps';
+
+/** What went wrong in the run, and what it could not do. */
+export function troubleLines(run: RunResult): string[] {
+  const bad = run.steps.filter(({ outcome }) => outcome !== 'done');
+  const log = bad.length > 0 && run.log !== undefined ? [`All of the output is in ${run.log}.`] : [];
+  const remarks = run.steps.flatMap(({ outcome, remarks: own = [] }) => (outcome === 'done' ? own : []));
+  const leftOut = leftOutLines(run.leftOut.filter(({ isHarmless }) => !isHarmless));
+  return [...runLines({ ...run, steps: bad, leftOut: [], notes: [] }), ...log, ...remarks, ...leftOut, ...run.notes];
+}
+
+/** The figures, in a few sentences. */
+export function proofSentences(
+  { evidence, besidesLines, changed }: Verdict,
+  { tested, reused, due }: ResultCounts,
+): string {
+  const { tests, files } = evidence;
+  const old = besidesLines.filter((finding) => finding.old === true);
+  const unbuilt = sum(files, ({ stored }) => stored?.unbuilt ?? 0);
+  const mutants = [
+    `${count(tested, 'mutant')} tested`,
+    ...(reused > 0 ? [`${count(reused, 'result')} reused`] : []),
+    ...(due > 0 ? [`${due} left without a verdict`] : []),
+  ];
+  return [
+    ...(tests === null || tests.failed > 0 ? [] : [`${count(tests.passed, 'test')} passed.`]),
+    `${mutants.join(', ')}${changed === null ? '' : `, for the change since ${changed.ref}`}.`,
+    ...(unbuilt > 0 ? [`${count(unbuilt, 'mutant lies', 'mutants lie')} in code that this build leaves out.`] : []),
+    ...(old.length > 0 ? [`Old, as at the merge base: ${countsByKind(old)}.`] : []),
+  ].join(' ');
+}

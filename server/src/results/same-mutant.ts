@@ -1,0 +1,130 @@
+// Finds a mutant of today's code in the code of the merge base, through renamed locals, a new layout and a move.
+import type { Range } from '../base/source-text';
+import { tokenize } from '../languages/tokens';
+import { TextMap } from '../locate/text-map';
+import type { MutantSite } from '../model/facts';
+import type { FileVersion, Unit } from '../model/results';
+import { MovedCode, unitOf } from './moved-code';
+
+/** One file then and now. Either is null where it does not exist. */
+export interface FileHistory {
+  readonly before: FileVersion | null;
+  readonly today: FileVersion | null;
+}
+
+export interface Twin {
+  readonly version: FileVersion;
+  readonly site: MutantSite;
+  /** Its function is the same but for its name, its layout and the names of its locals. */
+  readonly isUnchanged: boolean;
+}
+
+/** `others` are the other files that have changed. A copy of code that is still in its place has no twin. */
+export function twinOf(
+  own: FileHistory & { today: FileVersion },
+  site: MutantSite,
+  others: readonly FileHistory[],
+): Twin | null {
+  const { today, before } = own;
+  const unit = unitOf(today, site);
+  if (unit === undefined) return null;
+  const same = before && new MovedCode(today, before).site(site);
+  if (before && same) return { version: before, site: same, isUnchanged: true };
+
+  const gone = [own, ...others].flatMap((one) => unitsOnlyIn(one.before, one.today));
+  const moved = gone.find((one) => one.unit.digest === unit.digest);
+  const there = moved && carried({ version: today, unit }, moved, site);
+  if (moved && there) return { version: moved.version, site: there, isUnchanged: true };
+
+  const map = before && new TextMap(today.file, today.text, before.text).range(site.range);
+  const isInChanged = (range: Range): boolean =>
+    gone.some((one) => one.version === before && one.unit.start <= range.start && range.end <= one.unit.end);
+  if (
+    before &&
+    map?.changed === false &&
+    isInChanged(map.range) &&
+    before.text.slice(map.range) === today.text.slice(site.range)
+  )
+    return { version: before, site: { ...site, range: map.range }, isUnchanged: false };
+
+  const fresh = [own, ...others].flatMap((one) => unitsOnlyIn(one.today, one.before));
+  const namesake = gone.filter((one) => one.unit.name === unit.name).slice(0, 1);
+  return byWords(today, site, [{ version: today, unit }], namesake) ?? byWords(today, site, fresh, gone);
+}
+
+interface Place {
+  readonly version: FileVersion;
+  readonly unit: Range & Partial<Unit>;
+}
+
+function unitsOnlyIn(version: FileVersion | null, other: FileVersion | null): (Place & { unit: Unit })[] {
+  const known = new Set(other?.units.map(({ name, digest }) => `${digest} ${name}`));
+  return (version?.units ?? []).flatMap((unit) =>
+    known.has(`${unit.digest} ${unit.name}`) ? [] : { version: version as FileVersion, unit },
+  );
+}
+
+/** The site in other code that has the same words, but for the names of its locals. */
+function carried(from: Place, to: Place, site: MutantSite): MutantSite | null {
+  const alone = ({ version, unit: { start, end } }: Place): FileVersion => ({
+    ...version,
+    units: [{ start, end, name: '', digest: '', isFunction: true }],
+  });
+  return new MovedCode(alone(from), alone(to)).site(site);
+}
+
+interface Word extends Range {
+  readonly text: string;
+  /** It may be a local's name: it is no member, and nothing is called by it. */
+  readonly isPlain: boolean;
+}
+
+function wordsOf({ version, unit }: Place): Word[] {
+  const code = version.text.slice(unit);
+  const { starts, ends } = tokenize(version.file, code);
+  const all = Array.from(starts, (start, at) => ({
+    start: unit.start + start,
+    end: unit.start + (ends[at] ?? 0),
+    text: code.slice(start, ends[at]),
+  }));
+  return all.flatMap((word, at) => {
+    const isPlain =
+      /^[\p{Ll}_$]/u.test(word.text) && !/^(?:\??\.|::)$/.test(all[at - 1]?.text ?? '') && all[at + 1]?.text !== '(';
+    return /^[(){},;]$/.test(word.text) ? [] : { ...word, text: word.text.replaceAll("'", '"'), isPlain };
+  });
+}
+
+const keywords = /^(?:true|false|null|nil|undefined|and|or|not|in|is|if|else|return|this|self|await)$/;
+
+/** A name that only one side has is taken to have been renamed. */
+function byWords(today: FileVersion, site: MutantSite, fresh: readonly Place[], gone: readonly Place[]): Twin | null {
+  const [now = [], then = []] = [fresh, gone].map((places) =>
+    places.map((place) => ({ place, words: wordsOf(place) })),
+  );
+  const [newNames, oldNames] = [now, then].map(
+    (all) => new Set(all.flatMap(({ words }) => words.map(({ text }) => text))),
+  );
+  const shapeOf = ({ text, isPlain }: Word): string =>
+    isPlain && !keywords.test(text) && !(newNames?.has(text) && oldNames?.has(text)) ? '' : text;
+  const own = now.find(
+    ({ place }) => place.version === today && place.unit.start <= site.range.start && site.range.end <= place.unit.end,
+  );
+  const wanted = own?.words.filter(({ start, end }) => site.range.start <= start && end <= site.range.end) ?? [];
+  const matchesIn = (all: typeof now): (Place & { within: Range })[] =>
+    all.flatMap(({ place, words }) =>
+      words.flatMap((first, at) => {
+        const isAlike = wanted.every(
+          (word, step) => words[at + step] && shapeOf(words[at + step] as Word) === shapeOf(word),
+        );
+        const [before, after] = [
+          words[at - 1]?.end ?? place.unit.start,
+          words[at + wanted.length]?.start ?? place.unit.end,
+        ];
+        return isAlike ? { version: place.version, unit: { start: before, end: after }, within: first } : [];
+      }),
+    );
+  const [here, there] = wanted.length === 0 ? [[], []] : [matchesIn(now), matchesIn(then)];
+  const twin = there[here.findIndex(({ version, within }) => version === today && within.start === wanted[0]?.start)];
+  const found = twin && here.length <= there.length && carried({ version: today, unit: site.range }, twin, site);
+  return twin && found ? { version: twin.version, site: found, isUnchanged: false } : null;
+}

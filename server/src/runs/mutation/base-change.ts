@@ -1,0 +1,125 @@
+// How the project differs from the merge base: its code, and the tests that the change may have blunted.
+import { stableHash } from '../../base/hash';
+import { baseName, folderOf, isWithin, stemOf } from '../../base/paths';
+import { SourceText } from '../../base/source-text';
+import { familyOf } from '../../languages/code';
+import { languageOf } from '../../languages/registry';
+import type { TestName } from '../../model/results';
+import type { FileHistory } from '../../results/same-mutant';
+import { isSnapshot, type TestFile } from '../../results/suite';
+import { belongsToTests, codeOfTests, dataOfTests, hasInlineTests } from '../../results/test-files';
+import { decodeText } from '../../workspace/disk/text-files';
+import { changesSince } from '../../workspace/history/git-changes';
+import { differencesFrom } from '../../workspace/trials/base-files';
+import type { Overlay } from '../../workspace/trials/bench';
+import { NoVerdict } from '../trials/no-verdict';
+import type { Trial } from '../trials/trial';
+
+export interface BaseChange {
+  readonly commit: string;
+  /** Makes the copy the merge base. */
+  readonly overlay: Overlay;
+  /** The product code that differs. A renamed file is one that has gone and one that has come. */
+  readonly code: readonly FileHistory[];
+  /** The tests of the merge base that are edited or gone, or whose helpers or data are. */
+  readonly blunted: readonly (TestName & { readonly code: string })[];
+  /** Names the merge base and those tests. */
+  readonly key: string;
+}
+
+const changes = new WeakMap<Trial, Promise<BaseChange>>();
+
+/** Throws `NoVerdict`. A trial has one merge base. */
+export function baseChangeOf(trial: Trial, commit: string): Promise<BaseChange> {
+  if (!changes.has(trial)) changes.set(trial, read(trial, commit));
+  return changes.get(trial) as Promise<BaseChange>;
+}
+
+interface Texts {
+  readonly file: string;
+  readonly before: SourceText | null;
+  readonly today: SourceText | null;
+}
+
+async function read(trial: Trial, commit: string): Promise<BaseChange> {
+  const { git, files, root } = trial.project;
+  const since = await changesSince(commit, git, files, trial.project.changes);
+  if ('error' in since) throw new NoVerdict(since.error);
+  const differences = git && (await differencesFrom(since.base, git, root, trial.base));
+  if (differences === null) throw new NoVerdict('git could not compare the files with the merge base.');
+  const textOf = (bytes: Buffer | null): SourceText | null => bytes && new SourceText(decodeText(bytes).text);
+  const all = differences.map(
+    ({ file, before, today }): Texts => ({
+      file,
+      before: textOf(before),
+      today: today && (files.text(file) ?? textOf(today)),
+    }),
+  );
+  const code: FileHistory[] = [];
+  for (const { file, before, today } of all.filter((one) => isCode(one.file) && !belongsToTests(one.file)))
+    code.push({
+      before: before && (await trial.versionOf(file, before)),
+      today: today && (await trial.versionOf(file, today)),
+    });
+  const blunted = await bluntedAmong(trial, all);
+  const key = stableHash(commit, ...blunted.map(({ file, titles }) => [file, ...titles].join('\n')));
+  return { commit, overlay: new Map(differences.map(({ file, before }) => [file, before])), code, blunted, key };
+}
+
+function isCode(file: string): boolean {
+  return languageOf(file) !== null && familyOf(file) !== null;
+}
+
+async function bluntedAmong(trial: Trial, all: readonly Texts[]): Promise<BaseChange['blunted'][number][]> {
+  const { suite, project } = trial;
+  // Under one name, a test that has only moved to another file keeps its digest.
+  const partsOf = async (file: string, text: SourceText | null): Promise<TestFile | null> => {
+    const name = `moved.${file.replace(/.*\./, '')}`;
+    if (text === null || (!isCode(file) && !belongsToTests(file) && !suite.byFile.has(file))) return null;
+    if (!isCode(file))
+      return /\.md$|\/\.\w+$/.test(file) && !/data|fixture/.test(file)
+        ? null
+        : dataOfTests(name, isSnapshot(file) ? text : stableHash(text.text));
+    const isTests = belongsToTests(file) || hasInlineTests(file, text);
+    return codeOfTests(name, text, isTests ? await project.syntax.digests(file, text) : null);
+  };
+  const present = new Set<string>();
+  for (const { file, today } of all) {
+    const { tests = [], helpers = [] } = (await partsOf(file, today)) ?? {};
+    for (const digest of [...helpers, ...tests.map((test) => test.digest)]) present.add(digest);
+  }
+  const blunted = new Map<string, BaseChange['blunted'][number]>();
+  const add = (file: string, titles: readonly string[], code: string): void =>
+    void blunted.set([file, ...titles].join('\n'), { file, titles, code });
+  for (const { file, before } of all) {
+    const parts = await partsOf(file, before);
+    if (parts === null || before === null) continue;
+    const lost = parts.tests.filter(({ digest }) => !present.has(digest));
+    const hasLostHelper = parts.helpers.some((digest) => !present.has(digest));
+    if (hasLostHelper && parts.tests.length > 0) add(file, [], before.text);
+    else for (const test of lost) add(file, test.titles, test.end > 0 ? before.slice(test) : before.text);
+    for (const user of hasLostHelper ? usersOf(trial, file, parts.tests.length === 0) : [])
+      add(user, [], `${project.files.text(user)?.text ?? ''}\n${isCode(file) ? before.text : ''}`);
+  }
+  // A file of tests that is new today has blunted nothing.
+  return [...blunted.values()].filter(({ file }) => all.find((one) => one.file === file)?.before !== null);
+}
+
+/** The files of tests that name a helper or its folder. With `orAll`, all of its package when none does. */
+function usersOf({ suite }: Trial, helper: string, orAll: boolean): string[] {
+  const home = suite.parts.packageOf(helper);
+  const tests = suite
+    .filesFor(helper)
+    .filter((one) => one.tests.length > 0 && one.file !== helper && isWithin(home, one.file));
+  const isImplicit = /(?:^|\/)conftest\.py$|_test\.go$/.test(helper);
+  const uses = ({ file, mentions }: TestFile): boolean =>
+    isSnapshot(helper)
+      ? baseName(helper) === `${baseName(file)}.snap`
+      : isImplicit
+        ? helper.endsWith('.go')
+          ? folderOf(file) === folderOf(helper)
+          : isWithin(folderOf(helper), file)
+        : mentions.has(stemOf(helper));
+  const users = tests.filter(uses);
+  return (users.length === 0 && orAll && !isSnapshot(helper) ? tests : users).map(({ file }) => file);
+}

@@ -1,0 +1,184 @@
+// The functions whose mutants a blunted test may have killed.
+import { join, resolve } from 'node:path';
+import { append, groupBy } from '../../base/collections';
+import { isWithin, normalisePath } from '../../base/paths';
+import { parseOrUndefined } from '../../formats/input/json';
+import { familyOf, isMeasurable } from '../../languages/code';
+import { resolvePaths } from '../../locate/paths';
+import { GoModules } from '../../locate/paths-go';
+import type { CoverageFacts } from '../../model/facts';
+import type { FileVersion } from '../../model/results';
+import type { Step } from '../../model/run';
+import { recordsFolder } from '../../model/stamp';
+import { belongsToTests } from '../../results/test-files';
+import { narrows, steered } from '../../toolchains/steering';
+import { succeeds } from '../../workspace/disk/listing';
+import { Root } from '../../workspace/disk/root';
+import { readText } from '../../workspace/disk/text-files';
+import { writeFiles } from '../../workspace/process/run-commands';
+import { RunFolders } from '../../workspace/records/run-folders';
+import { readWritten, reportsUnder } from '../../workspace/records/written-reports';
+import { Crew } from '../trials/crew';
+import { commandsFor, type TestCommand } from '../trials/test-commands';
+import type { Trial } from '../trials/trial';
+import { noChange, type Worker } from '../trials/worker';
+import type { BaseChange } from './base-change';
+
+/** A file at the merge base, and the name of one of its functions. */
+export type Reached = readonly [file: string, name: string];
+
+type Blunted = BaseChange['blunted'];
+
+/** Runs those tests at the merge base, with coverage. Where that cannot be done, or with `mayRun` off, it follows names. */
+export async function bluntedReach(trial: Trial, change: BaseChange, mayRun: boolean): Promise<Reached[]> {
+  const { root } = trial.project;
+  const kept = join(root.realPath, recordsFolder, 'blunted');
+  const known = parseOrUndefined(readText(kept)?.text ?? '') as { key?: string; reached: Reached[] } | undefined;
+  if (change.blunted.length === 0 || known?.key === change.key)
+    return change.blunted.length === 0 ? [] : (known?.reached ?? []);
+  const byCommand = new Map<TestCommand | undefined, Blunted[number][]>();
+  for (const [file, own] of groupBy(change.blunted, (test) => test.file)) {
+    const command = (await commandsFor(trial, file, false).catch(() => [])).at(-1);
+    for (const test of own) append(byCommand, command, test);
+  }
+  const reached: Reached[] = [];
+  for (const [command, tests] of byCommand) {
+    // Nothing runs these tests, so they have killed nothing.
+    if (command === undefined) continue;
+    const measure = ({ first }: Crew): Promise<Reached[] | null> => measured(first, command, tests, change);
+    const ran = mayRun ? await Crew.inTurn(trial, measure, change.overlay).catch(() => null) : null;
+    trial.watcher.signal.throwIfAborted();
+    // A test may also start the code as a program, where no coverage follows it.
+    const found = ran?.length ? ran : await named(trial, tests, change);
+    reached.push(...(ran === null && found.length === 0 ? await everything(trial, command, tests) : found));
+  }
+  if (mayRun)
+    succeeds(() => {
+      new RunFolders(root.realPath).prepare();
+      writeFiles('', { [kept]: JSON.stringify({ key: change.key, reached }) });
+    });
+  return reached;
+}
+
+async function versionAtBase(trial: Trial, { code, overlay }: BaseChange, file: string): Promise<FileVersion | null> {
+  const changed = code.find(({ before }) => before?.file === file)?.before;
+  return changed ?? (overlay.has(file) ? null : trial.versionOf(file));
+}
+
+/** Null when nothing was measured. */
+async function measured(
+  worker: Worker,
+  { tested }: TestCommand,
+  tests: Blunted,
+  change: BaseChange,
+): Promise<Reached[] | null> {
+  const { trial, bench } = worker;
+  const whole = tested?.toolchain.testStep?.(tested.home, { coverage: true, into: bench.reportFolder });
+  const isNarrow = whole && (narrows(whole, tests) || tests.length > 60);
+  if (!whole?.kinds.includes('coverage') || !isNarrow) return null;
+  trial.watcher.onProgress?.('Finding the code that the edited tests ran');
+  const step = acrossPackages(steered(whole, { tests }));
+  await bench.lay(noChange);
+  if ((await bench.run(step, worker.longestLimit)).ending !== 'passed') return null;
+  const [reports, home] = [new Root(step.into), join(bench.layout.root, step.folder)];
+  const folders = [step.into, ...(step.fixedReportFolders ?? []).map((folder) => resolve(home, folder))];
+  const written = await readWritten(
+    reports,
+    folders.flatMap((folder) => reportsUnder(reports, folder)),
+  );
+  const all = written.flatMap(({ facts }) => (facts?.kind === 'coverage' ? facts : []));
+  const reached: Reached[] = [];
+  for (const facts of all)
+    for (const [file, lines] of linesThatRan(worker, step, facts)) {
+      const version = await versionAtBase(trial, change, file);
+      for (const unit of version?.units.filter(({ isFunction }) => isFunction) ?? []) {
+        const [first = 0, last = 0] = [unit.start, unit.end].map((offset) => version?.text.lineAt(offset));
+        // Python runs the first lines of a function, up to its name, as it defines it.
+        const head = file.endsWith('.py') ? version?.text.lineAt(version.text.text.indexOf('def ', unit.start)) : first;
+        const from = first === last ? first : (head ?? first) + Number(familyOf(file) !== 'go');
+        if (lines.some((line) => from <= line && line <= last)) reached.push([file, unit.name]);
+      }
+    }
+  return all.length === 0 ? null : reached;
+}
+
+/** Go measures only the package of each test, unless it is told otherwise. */
+function acrossPackages(step: Step): Step {
+  const [command] = step.commands;
+  if (
+    step.tracedWith === undefined ||
+    command === undefined ||
+    command.words.some((word) => word.includes('-coverpkg'))
+  )
+    return step;
+  return { ...step, commands: [{ ...command, words: command.words.toSpliced(2, 0, '-coverpkg=./...') }] };
+}
+
+function linesThatRan({ trial, bench }: Worker, step: Step, facts: CoverageFacts): [string, number[]][] {
+  const { files } = trial.project;
+  const ran = facts.files.map(({ path, lines, hits }) => ({
+    path,
+    lines: [...lines].filter((_, at) => hits[at] !== 0),
+  }));
+  const resolved = resolvePaths(
+    ran.map(({ path }) => path),
+    facts,
+    {
+      files,
+      rootPaths: [normalisePath(bench.layout.root)],
+      mappings: [],
+      goModules: new GoModules(files),
+      reportFolder: step.folder,
+      reportPath: step.into,
+    },
+  ).files;
+  return ran.flatMap(({ path, lines }) =>
+    lines.length > 0 && resolved.has(path) ? [[resolved.get(path) ?? '', lines]] : [],
+  );
+}
+
+/** Called without being named: by making an object, or by an operator. */
+const implicit =
+  /\.(?:constructor|__\w+__|new|fmt|drop|eq|cmp|partial_cmp|from|from_str|next|equals|toString|compareTo|String|Error)$/;
+
+/** The functions that the tests name, those that these name, and so on. */
+async function named(trial: Trial, tests: Blunted, change: BaseChange): Promise<Reached[]> {
+  const family = familyOf(tests[0]?.file ?? '');
+  const waiting = new Map<string, { file: string; name: string; code: string }[]>();
+  for (const file of trial.project.files.all().filter((one) => familyOf(one) === family)) {
+    const version = await versionAtBase(trial, change, file);
+    for (const unit of version?.units ?? []) {
+      const entry = { file, name: unit.isFunction ? unit.name : '', code: version?.text.slice(unit) ?? '' };
+      const isImport = /^(?:import|from|use|export [{*]|package|__all__)/.test(entry.code);
+      if (!isImport)
+        append(
+          waiting,
+          implicit.test(unit.name) ? unit.name.replace(/\..*/, '') : unit.name.replace(/.*\./, ''),
+          entry,
+        );
+    }
+  }
+  const reached: Reached[] = [];
+  // The loop also visits the code that it adds.
+  const open = tests.map(({ code }) => code);
+  for (const code of open)
+    for (const word of code.match(/[\p{L}_$][\p{L}\p{N}_$]*/gu) ?? []) {
+      for (const { file, name, code: own } of waiting.get(word) ?? []) {
+        open.push(own);
+        if (name !== '' && !belongsToTests(file)) reached.push([file, name]);
+      }
+      waiting.delete(word);
+    }
+  return reached;
+}
+
+async function everything(trial: Trial, command: TestCommand, tests: Blunted): Promise<Reached[]> {
+  const [{ folder }, family] = [command.stepFor(''), familyOf(tests[0]?.file ?? '')];
+  const reached: Reached[] = [];
+  for (const file of trial.project.files
+    .all()
+    .filter((one) => isWithin(folder, one) && familyOf(one) === family && isMeasurable(one)))
+    for (const { name, isFunction } of (await trial.versionOf(file))?.units ?? [])
+      if (isFunction) reached.push([file, name]);
+  return reached;
+}

@@ -1,0 +1,90 @@
+// Tries the survivors that would fail the gate at the merge base too.
+import { failedTests, labelOf } from '../../analysis/trials/run-outcome';
+import { groupBy } from '../../base/collections';
+import { familyOf } from '../../languages/code';
+import { contains } from '../../languages/nodes';
+import type { AtBase, MutantSite } from '../../model/facts';
+import type { Mutant } from '../../model/finding';
+import { isDetected } from '../../model/results';
+import { latestMutantSet } from '../../model/run';
+import { toolOf } from '../../mutators/registry';
+import { unitOf } from '../../results/moved-code';
+import { type Twin, twinOf } from '../../results/same-mutant';
+import type { Candidate } from '../trials/mutant-trials';
+import { type Recorder, statusOf } from '../trials/recorder';
+import type { Outcome, Subject } from '../trials/subject';
+import { testMutants } from '../trials/test-mutants';
+import type { Trial } from '../trials/trial';
+import { type BaseChange, baseChangeOf } from './base-change';
+
+/** Stores what each did there. Gives the reasons why some could not be tried. Throws `NoVerdict`. */
+export async function tryAtBase(
+  trial: Trial,
+  commit: string,
+  survivors: readonly Candidate[],
+  recorder: Recorder,
+): Promise<string[]> {
+  const open = survivors.filter(({ mutant: { atBase } }) => atBase?.commit !== commit || atBase.outcome === 'untested');
+  if (open.length === 0) return [];
+  const change = await baseChangeOf(trial, commit);
+  const note = ({ version, mutant }: Candidate, outcome: AtBase['outcome'], killer: string | null = null): void =>
+    recorder.addAtBase(version, mutant, { commit, outcome, killer });
+  const subjects: (Subject & { candidate: Candidate; isUnchanged: boolean })[] = [];
+  for (const candidate of open) {
+    const { mutant } = candidate;
+    const twin = await twinAtBase(trial, change, candidate);
+    const likely = change.blunted.filter(({ file }) => familyOf(file) === familyOf(candidate.version.file));
+    if (twin === null) note(candidate, 'absent');
+    // PIT's mutants have no text. With the same code and the same tests, there is nothing to try.
+    else if (twin.site.replacement === null)
+      note(candidate, twin.isUnchanged && likely.length === 0 ? 'missed' : 'untested');
+    else {
+      const { version, site, isUnchanged } = twin;
+      const there = { tool: mutant.tool, mutator: mutant.mutator, file: version.file, ...site } as Mutant;
+      const text = toolOf(mutant.tool)?.codeOf?.(there, version.text) ?? site.replacement ?? '';
+      const expected = mutant.status === 'uncovered' && likely.length === 0 ? 'survived' : undefined;
+      subjects.push({ candidate, isUnchanged, version, edit: { ...site.range, text }, likely, expected });
+    }
+  }
+  const troubles = new Set<string>();
+  const onOutcome = ({ candidate }: (typeof subjects)[number], outcome: Outcome): void => {
+    const status = outcome.status === 'unloaded' ? 'uncovered' : statusOf(outcome);
+    const [failed] = outcome.run ? failedTests(outcome.run) : [];
+    if (status === null) troubles.add(outcome.why?.message ?? '');
+    if (status === null) note(candidate, 'untested');
+    else if (isDetected({ status }))
+      note(candidate, 'killed', outcome.killer?.label ?? (failed ? labelOf(failed) : null));
+    else note(candidate, status === 'invalid' || status === 'unbuilt' ? 'absent' : 'missed');
+  };
+  trial.watcher.onProgress?.('Trying the survivors at the merge base');
+  // Where only tests have changed, the others are known to miss the mutant, so the blunted ones decide.
+  const isOnlyTests = change.code.every(
+    ({ before, today }) =>
+      before?.units.every(({ digest }) => today?.units.some((one) => one.digest === digest)) ?? true,
+  );
+  for (const [unconfirmed, own] of groupBy(subjects, ({ likely }) => isOnlyTests && likely.length <= 60))
+    await testMutants(trial, own, onOutcome, { base: change.overlay, unconfirmed }).finally(() => recorder.flush());
+  recorder.flush();
+  return [...troubles];
+}
+
+async function twinAtBase(trial: Trial, { code }: BaseChange, { version, mutant }: Candidate): Promise<Twin | null> {
+  const site = { range: mutant.range, replacement: mutant.replacement } as MutantSite;
+  const own = code.find(({ today }) => today?.file === version.file) ?? { before: version };
+  const others = code.filter(
+    (one) => one !== own && familyOf((one.before ?? one.today)?.file ?? '') === familyOf(version.file),
+  );
+  const twin = twinOf({ before: own.before, today: version }, site, others);
+  const { list } = toolOf(mutant.tool) ?? {};
+  if (twin?.isUnchanged === true || mutant.mutator !== 'EmptiedFunction' || list === undefined || own.before === null)
+    return twin;
+  // An emptied function is the same mutant whatever its body was.
+  const { before } = own;
+  const unit = before.units.find(({ name }) => name === unitOf(version, site)?.name);
+  const root = await trial.project.syntax.plainTree(before.file, before.text);
+  const emptied =
+    unit &&
+    root &&
+    list(before, root, latestMutantSet).find((one) => one.mutator === mutant.mutator && contains(unit, one.range));
+  return emptied ? { version: before, site: emptied, isUnchanged: false } : twin;
+}

@@ -1,0 +1,72 @@
+// After a save: the due mutants of the functions concerned meet the tests that reach them. That gives marks, and no verdict.
+import { unitAround } from '../results/moved-code';
+import { planSteps } from '../mutators/plan-run';
+import { own } from '../mutators/own/tool';
+import { belongsToTests } from '../results/test-files';
+import { listOwn } from '../runs/mutation/mutation-step';
+import { isDue, type Scope, settle, storedIn } from '../runs/mutation/settle';
+import { Recorder } from '../runs/trials/recorder';
+import { Trial, type TrialWatcher } from '../runs/trials/trial';
+import { withAnswers } from '../workspace/process/machine';
+import { RunFolders } from '../workspace/records/run-folders';
+import { searchOf } from './advised-steps';
+import type { Analysed } from './judged';
+import { targetsOf } from './run-targets';
+
+/** `ref` is as for `--changed`. Throws `NoVerdict`, and the signal's reason. */
+export function proveSaved(
+  { project }: Pick<Analysed, 'project'>,
+  file: string,
+  ref: string,
+  watcher: TrialWatcher,
+): Promise<void> {
+  return Trial.use(project, { withReports: true }, watcher, async (trial) => {
+    const recorder = new Recorder(trial);
+    const listed = belongsToTests(file) ? [] : await listChanged(trial, file, ref, recorder);
+    await settle(trial, [...listed, ...(await concerned(trial, file))], recorder, {
+      unconfirmed: true,
+      onlyQuick: true,
+    });
+  });
+}
+
+/** A tool of the project's is too slow to start for each save, so only our own mutants are listed. */
+async function listChanged(trial: Trial, file: string, ref: string, recorder: Recorder): Promise<Scope[]> {
+  const { project, policy } = trial;
+  const narrowing = await targetsOf(project, policy, [{ path: file }], ref, 'only-changed');
+  if ('refused' in narrowing) return [];
+  const targets = narrowing.targets.map((target) => ({ ...target, isNamed: false }));
+  const wishes = {
+    kinds: ['mutation'] as const,
+    own: [],
+    into: new RunFolders(project.root.realPath).folderOf('saved'),
+  };
+  const { steps } = await withAnswers(project.root, (machine) =>
+    planSteps(searchOf(project, policy, machine), { ...wishes, narrowing: { ...narrowing, targets } }),
+  );
+  const step = steps.find(({ tool }) => tool === own.name);
+  return step === undefined ? [] : listOwn(trial, step, own, recorder);
+}
+
+/** The functions with due mutants that a file of tests has killed a mutant of, reaches, or names. */
+async function concerned(trial: Trial, saved: string): Promise<Scope[]> {
+  const { project, suite } = trial;
+  const tests = suite.byFile.get(saved);
+  const reach = await trial.reach();
+  const scopes: Scope[] = [];
+  for (const file of tests === undefined ? [] : project.results.byFile.keys()) {
+    const version = await trial.versionOf(file);
+    if (version === null) continue;
+    const units = (await storedIn(trial, { version, ranges: null })).flatMap(({ mutant }) => {
+      const unit = mutant.range && isDue(mutant) ? unitAround(version, mutant.range) : undefined;
+      const isConcerned =
+        tests?.tests.length === 0 ||
+        mutant.verdict?.basis?.killer?.file === saved ||
+        tests?.mentions.has(unit?.name.replace(/.*\./, '') ?? '') === true ||
+        reach.reaching(version, unit).some((trace) => trace.file === saved);
+      return unit !== undefined && isConcerned ? unit : [];
+    });
+    if (units.length > 0) scopes.push({ version, ranges: [...new Set(units)] });
+  }
+  return scopes;
+}

@@ -1,0 +1,68 @@
+// Do the tests notice this change? It runs them, tests the mutants that the change puts in doubt, and judges.
+import { resolve } from 'node:path';
+import { sum } from '../base/collections';
+import { refusal, type Refusal } from '../model/plan';
+import type { ResultCounts, RunResult } from '../model/run';
+import { baseOfCi } from '../workspace/history/ci-base';
+import type { CheckedFolder } from './checked-folder';
+import type { Judged } from './judged';
+import { runTools, type RunWatcher } from './run';
+
+export interface ProveRequest {
+  /** Absolute, or from the opened folder. With any, or with `all`, nothing is compared with a base. */
+  readonly paths?: readonly string[];
+  readonly all?: boolean;
+  /** By default the CI service's base, or else the default branch. */
+  readonly changedSince?: string;
+  readonly job?: string;
+  /** An absolute folder that gets copies of the reports and their stamp. */
+  readonly out?: string;
+}
+
+export interface Proof {
+  readonly run: RunResult;
+  readonly judged: Judged;
+  readonly results: ResultCounts;
+}
+
+export async function prove(
+  folder: CheckedFolder,
+  request: ProveRequest,
+  watcher: RunWatcher,
+): Promise<Proof | Refusal> {
+  const { project } = folder;
+  const { paths = [], all = false, job, out } = request;
+  const changedSince = all || paths.length > 0 ? undefined : (request.changedSince ?? baseOfCi(process.env) ?? '');
+  await project.refresh();
+  // An export must hold the tests' reports too.
+  const current = all || out !== undefined ? new Set<string>() : project.runs.current;
+  const kinds = ['tests', 'coverage', 'mutation'] as const;
+  const wanted = paths.map((path) => ({ path }));
+  const run = await runTools(folder, { kinds, paths: wanted, changedSince, job, out, proof: { current } }, watcher);
+  if ('refused' in run) return run;
+  if (run.outcome === 'cancelled')
+    return refusal(
+      'The run was cancelled. What was tested is kept, and the next run goes on from there.',
+      'cannot-judge',
+    );
+  const names = paths.map((path) => project.root.nameOf(resolve(folder.path, path)));
+  const judged = await folder.judge({
+    changedSince: changedSince ?? null,
+    paths: paths.length === 0 ? undefined : names,
+  });
+  const total = (name: keyof ResultCounts): number => sum(run.steps, ({ results }) => results?.[name] ?? 0);
+  return {
+    run,
+    judged: withRun(judged, run),
+    results: { tested: total('tested'), reused: total('reused'), due: total('due') },
+  };
+}
+
+/** For `check`, nobody has to run mutants. Here, one that could not be tested leaves the question open. */
+function withRun(judged: Judged, { steps }: RunResult): Judged {
+  const { verdict } = judged;
+  const open = steps.filter(({ outcome, results }) => outcome !== 'done' || (results?.due ?? 0) > 0);
+  if (open.length === 0 || verdict.outcome !== 'holds') return judged;
+  const blockers = open.map(({ step, message }) => `${step.tool}: ${message.split('\n')[0]}`);
+  return { ...judged, verdict: { ...verdict, outcome: 'cannot-judge', blockers } };
+}
