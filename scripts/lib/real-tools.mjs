@@ -66,6 +66,23 @@ const toolSets = [
     steps: (folder) => [['npm', 'install', '--silent', '--prefix', folder, 'jest@29', 'mocha@10', 'ava@6', 'c8@10']],
   },
   {
+    name: 'stryker-jest',
+    needs: 'npm',
+    bin: 'none',
+    steps: (folder) => [
+      [
+        'npm',
+        'install',
+        '--silent',
+        '--prefix',
+        folder,
+        'jest@29',
+        '@stryker-mutator/core@9',
+        '@stryker-mutator/jest-runner@9',
+      ],
+    ],
+  },
+  {
     name: 'gradle',
     needs: 'micromamba',
     bin: 'bin',

@@ -38,7 +38,7 @@ describe('working through survivors', () => {
     await expectSoon(files).toContain('shipping.ts');
   });
 
-  it('goes from the view to a kill with the real Stryker', async (context) => {
+  it('goes from the view to a kill with the real vitest', async (context) => {
     const { workbench, read } = await open(context);
     const report = read('reports/mutation/mutation.json');
     await workbench.showView();

@@ -25,7 +25,7 @@ it('names the test that fails without a mutant, in a sentence', async (context) 
   await workbench.goTo(22, 35);
   await workbench.run('Unproven: Re-test This Mutant');
   await expectSoon(() => workbench.notifications()).toEqual([
-    'The test is strict fails on the code as it is. Tests must pass without a mutant.',
+    expect.stringMatching(/^The tests fail without any fault, .*is strict failed\. They must pass first\.$/),
   ]);
 });
 

@@ -7,7 +7,8 @@ import { parse } from 'yaml';
 import { repository } from '../../scripts/lib/dependencies.mjs';
 import { commitAll, read } from '../support/cli';
 import { junit } from '../support/made-reports';
-import { scratch, scratchFixture } from '../support/scratch';
+import { scratch, scratchFixture, write } from '../support/scratch';
+import { node } from '../unit/prove/tellers';
 
 const action = parse(readFileSync('action.yml', 'utf8'));
 const [build, gate] = action.runs.steps;
@@ -100,4 +101,22 @@ it('the documented workflows give only inputs that exist', () => {
   const given = steps.filter(({ uses }) => uses?.includes('/unproven@')).flatMap((step) => Object.keys(step.with));
   expect(given.length).toBeGreaterThan(0);
   expect(Object.keys(action.inputs)).toEqual(expect.arrayContaining(given));
+});
+
+it('proves a change, and succeeds on one with nothing to mutate', () => {
+  const workspace = scratch({
+    ...node.files,
+    ...node.source([['big', 'n', 'n > 9']]),
+    ...node.tests({ big: [[9], [10]] }),
+  });
+  commitAll(workspace);
+  write(workspace, { 'README.md': 'A shop.' });
+  expect(runStep(gate, workspace, { prove: 'true' })).toMatchObject({ status: 0, output: 'outcome=holds\n' });
+  write(workspace, node.tests({ big: [[1], [10]] }));
+  expect(runStep(gate, workspace, { prove: 'true' })).toMatchObject({
+    status: 1,
+    stdout: expect.stringMatching(/::error file=src\/shop.js,line=2/),
+    summary: expect.stringContaining('At the merge base'),
+  });
+  expect(runStep(gate, workspace, { prove: 'true', run: 'tests' }).status).toBe(2);
 });

@@ -19,7 +19,7 @@ it("a file's row and its functions' rows stand for all their open mutants", asyn
   expect(await client.request('unproven/rowFindings', { row: root.key, kinds: ['survivor'] })).toHaveLength(30);
   for (const type of ['file', 'function']) {
     const keys = rows.filter((row) => row.type === type).map(({ key }) => key);
-    // The fixture has no Stryker, so each mutant is listed without a verdict.
+    // The fixture has no tests that can run, so each mutant is listed without a verdict.
     const { outcome, details } = await client.request('unproven/retest', { findings: [], rows: keys });
     const ids = details.flatMap((line) => /^no verdict +(\w+)/.exec(line)?.[1] ?? []);
     expect([outcome, ids.sort()]).toEqual(['not-run', open.map(({ id }) => id).sort()]);

@@ -7,6 +7,7 @@ import { agentOn } from '../support/agent';
 import { commitAll, edit, read } from '../support/cli';
 import { junit } from '../support/made-reports';
 import { scratch, scratchFixture, write } from '../support/scratch';
+import { node } from './prove/tellers';
 
 async function connect(from: string, flag?: '--allow-reviews', roots?: string[]) {
   const [ours, theirs] = InMemoryTransport.createLinkedPair();
@@ -121,4 +122,16 @@ it("judges this machine's reports without the other jobs that CI requires, as th
     'junit.xml': junit('a.test.js', { a: 'passed' }),
   });
   expect(await (await connect(folder)).call('check')).toMatchObject({ outcome: 'holds' });
+});
+
+it('proves a change in one call, from a folder of the project', async () => {
+  const folder = scratch({ ...node.files, ...node.source([]), ...node.tests({}) });
+  commitAll(folder);
+  write(folder, { ...node.source([['big', 'n', 'n > 9']]), ...node.tests({ big: [[1], [10]] }) });
+  expect(await (await connect(join(folder, 'test'))).call('prove')).toMatchObject({
+    outcome: 'fails',
+    details: expect.stringContaining('+ return n >= 9;'),
+    findings: [{ file: 'src/shop.js', line: 2 }],
+    results: { tested: 3, reused: 0, due: 0 },
+  });
 });

@@ -15,6 +15,10 @@ export function troubleLines(run: RunResult): string[] {
   return [...runLines({ ...run, steps: bad, leftOut: [], notes: [] }), ...log, ...remarks, ...leftOut, ...run.notes];
 }
 
+export function shortRef(ref: string): string {
+  return /^[\da-f]{40,}$/.test(ref) ? ref.slice(0, 10) : ref;
+}
+
 /** The figures, in a few sentences. */
 export function proofSentences(
   { evidence, besidesLines, changed }: Verdict,
@@ -30,7 +34,7 @@ export function proofSentences(
   ];
   return [
     ...(tests === null || tests.failed > 0 ? [] : [`${count(tests.passed, 'test')} passed.`]),
-    `${mutants.join(', ')}${changed === null ? '' : `, for the change since ${changed.ref}`}.`,
+    `${mutants.join(', ')}${changed === null ? '' : `, for the change since ${shortRef(changed.ref)}`}.`,
     ...(unbuilt > 0 ? [`${count(unbuilt, 'mutant lies', 'mutants lie')} in code that this build leaves out.`] : []),
     ...(old.length > 0 ? [`Old, as at the merge base: ${countsByKind(old)}.`] : []),
   ].join(' ');

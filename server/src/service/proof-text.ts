@@ -3,7 +3,7 @@ import type { OutputContext } from '../present/outputs/output';
 import { painter } from '../present/outputs/paint';
 import { plainLines } from '../present/outputs/plain-text';
 import { text } from '../present/outputs/text';
-import { proofSentences, troubleLines } from '../present/proof';
+import { proofSentences, shortRef, troubleLines } from '../present/proof';
 import { verdictSentence } from '../present/summary';
 import { explain, explainFormats } from './explain';
 import type { Proof } from './prove';
@@ -19,7 +19,7 @@ export async function proofText({ run, judged, results }: Proof, context: Output
   const more = briefs === null || 'refused' in briefs ? 0 : briefs.more;
   const gaps =
     briefs === null || 'refused' in briefs ? '' : explainFormats.text({ ...briefs, more: 0, otherFailures: [] });
-  const rest = `\`unproven explain${verdict.changed === null ? '' : ` --changed ${verdict.changed.ref}`}\``;
+  const rest = `\`unproven explain${verdict.changed === null ? '' : ` --changed ${shortRef(verdict.changed.ref)}`}\``;
   const end = [
     plainLines([
       ...(more === 0 ? [] : [`${rest} has ${more} more ${more === 1 ? 'gap' : 'gaps'}.`]),

@@ -93,6 +93,10 @@ export function describeChange({ tool, original, replacement, description, mutat
   const which = twin ? `, number ${twin.number} of ${twin.of} on the line` : '';
   if (original === null || replacement === null)
     return `the line is changed (${excerpt(description ?? mutator, 120)}${which})`;
+  if (mutator === 'EmptiedFunction') {
+    const value = /^\{ (?:return ?)?(.*?);? ?\}$/.exec(replacement)?.[1];
+    return value ? `the function only returns \`${excerpt(value)}\`` : 'the function does nothing';
+  }
   const argument = tool === 'mutmut' && replacement === '' ? removedArgument(original) : null;
   const [before, after] = aroundDifference(argument ?? original, replacement);
   if (after === '') return `\`${before}\` is removed`;
