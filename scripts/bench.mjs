@@ -1,7 +1,7 @@
 // The benchmark behind docs/performance.md. Every figure is set against a baseline from the same run.
 // `--rows a,b` picks rows, `--runs N` sets how many fresh processes each median is of, and `--keep DIR` reuses workspaces.
 import { execFileSync } from 'node:child_process';
-import { existsSync, mkdtempSync, renameSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, mkdtempSync, renameSync, rmSync } from 'node:fs';
 import { cpus, tmpdir, totalmem } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
@@ -128,6 +128,28 @@ const rows = {
       shares(our, baseline),
       '1.5× each',
       our.workMs <= 1.5 * baseline.workMs && our.peakMb <= 1.5 * baseline.peakMb,
+    );
+  },
+  async stored() {
+    const reported = workspace('mutation', 1);
+    const stored = folderOf('stored', (folder) => {
+      cpSync(reported, folder, { recursive: true });
+      const path = 'reports/mutation/mutation.json';
+      execFileSync(process.execPath, [cli, 'run', 'mutation', '--', 'cp', join(reported, path), path], { cwd: folder });
+      for (const own of ['reports', '.unproven/node_modules']) rmSync(join(folder, own), { recursive: true });
+    });
+    const [our, bare] = await inTurn(
+      runs,
+      ...[stored, reported].map((folder) => () => measure([cli, 'check', folder], 1)),
+    );
+    const [time, memory] = [our.processMs / bare.processMs, our.peakMb / bare.peakMb];
+    row(
+      '`unproven check` with 100,000 stored results',
+      `${ms(our.processMs)}, ${mb(our.peakMb)}`,
+      `${ms(bare.processMs)}, ${mb(bare.peakMb)} from a report`,
+      `${times(time)} the time, ${times(memory)} the memory`,
+      '1.3× each',
+      time <= 1.3 && memory <= 1.3,
     );
   },
   async baseline() {

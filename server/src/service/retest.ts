@@ -7,7 +7,7 @@ import type { MutantStatus } from '../model/facts';
 import type { Finding, Mutant } from '../model/finding';
 import { isMutantFinding, placeOf } from '../model/findings';
 import { refusal, type Refusal } from '../model/plan';
-import { needsTesting } from '../model/results';
+import type { SourceText } from '../base/source-text';
 import { type RetestedMutant, type RetestProblem, type RetestReport, worstOutcome } from '../model/retest';
 import { isSavedFault } from '../model/trial';
 import { type Candidate, hasText, seemsUnreached, testCandidates } from '../runs/trials/mutant-trials';
@@ -16,7 +16,7 @@ import { Recorder, statusOf } from '../runs/trials/recorder';
 import { commandsFor } from '../runs/trials/test-commands';
 import { Trial, type TrialWatcher } from '../runs/trials/trial';
 import type { Project } from '../workspace/project';
-import type { Analysed, Judged } from './judged';
+import { type Analysed, findingsById, type Judged } from './judged';
 import { retestWithTool } from './retest-with-tool';
 import { resolveTargets } from './targets';
 import { replayFaults } from './try/faults';
@@ -32,7 +32,9 @@ export interface RetestRequest extends TrialWatcher {
 export async function retest(judged: Judged, request: RetestRequest): Promise<RetestReport | Refusal> {
   const { verdict, project } = judged;
   if (verdict.whyUnfiltered !== null) return refusal(verdict.whyUnfiltered, 'cannot-judge');
-  const wanted = resolveTargets(judged, request.targets, request.from ?? project.root.path);
+  const stored = await storedWithIds(judged, request.targets);
+  const others = request.targets.filter((target) => !stored.has(target));
+  const wanted = resolveTargets(judged, others, request.from ?? project.root.path);
   if ('refused' in wanted) return wanted;
   const paths = request.targets.length === 0 ? [''] : wanted.paths;
   // "No survivor is left" must not be said of code that no report has tested.
@@ -49,28 +51,46 @@ export async function retest(judged: Judged, request: RetestRequest): Promise<Re
     judged,
     mutated.flatMap(({ file, stored }) => (stored?.due && isWanted(file) ? file : [])),
   );
-  const findings = [...new Set([...wanted.named, ...open, ...due])];
+  const findings = [...new Set([...wanted.named, ...stored.values(), ...open, ...due])];
   if (findings.length === 0 && verdict.blockers.length > 0) return refusal(cause, 'cannot-judge');
   const report = await retestFindings(judged, findings, request);
   return paths.length === 0 ? report : { ...report, warnings: [...verdict.blockers, ...report.warnings] };
 }
 
-/** The mutants without a current verdict, as the findings that they would be if they survived. */
-export async function dueIn({ analysis, project }: Analysed, files: readonly string[]): Promise<Finding[]> {
+/** A mutant that is no finding, as the one that it would be if it survived. */
+function findingOf(mutant: Mutant, text: SourceText): Finding {
+  const { id, file, range, outdated, report } = mutant;
+  const fixed = { kind: 'survivor', state: 'open', advisory: false, message: '' } as const;
+  return { ...fixed, id, outdated, file, span: range && text.spanOf(range), report, mutant };
+}
+
+/** By the ids that no finding has: the mutants that have been killed since the user saw them. */
+async function storedWithIds(judged: Judged, targets: readonly string[]): Promise<Map<string, Finding>> {
+  const ids = targets.filter((one) => /^[\da-f]{4,16}$/.test(one) && 'refused' in findingsById(judged, [one]));
+  const all: Finding[] = [];
+  for (const { file } of ids.length === 0 ? [] : judged.verdict.evidence.files.filter(({ stored }) => stored)) {
+    const result = await judged.analysis.file(file);
+    const named = result?.allMutants.filter(({ id }) => ids.some((start) => id.startsWith(start))) ?? [];
+    if (result !== null) all.push(...named.map((mutant) => findingOf(mutant, result.text)));
+  }
+  return new Map(
+    ids.flatMap((start) => {
+      const [only, other] = all.filter(({ id }) => id.startsWith(start));
+      return only === undefined || other !== undefined ? [] : [[start, only] as const];
+    }),
+  );
+}
+
+/** The mutants without a current verdict. */
+async function dueIn({ analysis, project }: Analysed, files: readonly string[]): Promise<Finding[]> {
   const due: Finding[] = [];
   for (const file of files) {
     const result = await analysis.file(file);
-    const own = (result?.allMutants ?? []).flatMap((mutant): Finding | [] => {
-      const { id, range, verdict, outdated, report } = mutant;
-      if (result === null || range === null || verdict === undefined || outdated || !needsTesting(verdict)) return [];
-      const fixed = { kind: 'survivor', state: 'open', advisory: false, message: '' } as const;
-      return { ...fixed, id, outdated, file, span: result.text.spanOf(range), report, mutant };
-    });
+    const own = result?.stored?.due.map((mutant) => findingOf(mutant, result.text)) ?? [];
     due.push(...(await project.onChangedLines(own)));
   }
   return due;
 }
-
 type Verdict = Pick<RetestedMutant, 'outcome' | 'message' | 'testFiles'>;
 
 /** Tests the mutants in the kept copy, and stores each verdict as it comes. */
@@ -88,6 +108,7 @@ export async function retestFindings(
   let rest = notRun('The re-test was cancelled.');
   try {
     await inTrial(opened, kinds.get('text') ?? [], watcher, { verdicts, problems, warnings });
+    watcher.signal.throwIfAborted();
     const byTool = await retestWithTool(project, kinds.get('line') ?? [], watcher);
     for (const [mutant, own] of byTool.statuses) verdicts.set(mutant, 'why' in own ? notRun(own.why) : verdictOf(own));
     problems.push(...byTool.problems);

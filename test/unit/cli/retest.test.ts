@@ -50,6 +50,7 @@ describe('unproven retest', () => {
       others: [],
     });
     expect(await lines()).toEqual([2, 3]);
+    expect((await unproven(folder, 'retest', id.slice(0, 6))).stdout).toContain('A test now fails');
     write(folder, { 'reports/mutation.json': stryker({ 'src/a.js': [source, ['x > 1', 'x >= 1', 'Survived']] }) });
     expect(await lines()).toEqual([1]);
   });

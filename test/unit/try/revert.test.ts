@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { changedTests } from '../../../server/src/analysis/trials/changed-tests';
-import { withTodaysTests } from '../../../server/src/analysis/trials/old-product';
+import { isProductFile, withTodaysTests } from '../../../server/src/analysis/trials/old-product';
 import { SourceText } from '../../../server/src/base/source-text';
 import { createSyntax } from '../../../server/src/workspace/disk/grammars';
 import { commitAll, git, unproven } from '../../support/cli';
@@ -77,4 +77,17 @@ test.for([
 ] as const)('a new test that %s is not red', async ([, files, status, words]) => {
   const result = await unproven(branch(files), 'try', '--revert', 'main');
   expect(result).toMatchObject({ status, stdout: expect.stringContaining(words) });
+});
+
+test('a Python file with a class is product code, and one with a test is not', async () => {
+  const isProduct = (code: string) => isProductFile(changed('core.py', '', code), syntax);
+  expect(await Promise.all(['class A:\n    pass\n', 'def test_a():\n    pass\n'].map(isProduct))).toEqual([true, false]);
+});
+
+test('a test that only calls a function which did not exist cannot load, and is not red', async () => {
+  const folder = branch({
+    'src/fee.js': `${source}exports.tax = () => 2;\n`,
+    'test/tax.test.js': testOf('tax', "require('../src/fee.js').tax() === 2"),
+  });
+  expect((await unproven(folder, 'try', '--revert', 'main')).stdout).toMatch(/tax: cannot load/);
 });

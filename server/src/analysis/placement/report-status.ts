@@ -70,7 +70,8 @@ function statusOf(
   if (placed.facts.partial !== null) return { status: 'partial', message: sentence(placed.facts.partial) };
   if (worthless !== undefined) return { status: 'partial', message: worthless };
   const notes = [
-    ...unmatchedNote(placed),
+    // A run of this folder had its files then, so they have only gone since, as with their branch.
+    ...(placed.is('mutation') && report.stamp?.local && placed.facts.corrects ? [] : unmatchedNote(placed)),
     ...(report.futureDated ? ['It is dated in the future, so it supersedes no other report.'] : []),
   ];
   return {

@@ -23,7 +23,8 @@ export async function isProductFile({ file, today }: ChangedFile, syntax: Syntax
   if (isSupportFile(file)) return name === 'build.rs';
   if (testData.test(file) || manifestNames.includes(name) || settings.test(name) || prose.test(name)) return false;
   if (today === null || languageOf(file)?.inlineTests !== undefined) return true;
-  return (await syntax.outline(file, today)).tests.length === 0;
+  // Any class of Python's may turn out to be a suite, so only a test counts.
+  return !(await syntax.outline(file, today)).tests.some(({ isSuite, example }) => !isSuite && example === undefined);
 }
 
 /** For a file that holds tests too: its old text with today's test code in place of its own. Null for any other. */

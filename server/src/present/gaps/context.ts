@@ -32,7 +32,13 @@ const mostDefinitions = 5;
 export function definitionsUsedBy(code: string, text: SourceText, outline: Outline): number[] {
   const found: number[] = [];
   for (let line = 1; line <= text.lineCount && found.length < mostDefinitions; line++) {
-    const name = definition.exec(text.lineText(line).slice(0, longestLine))?.[1];
+    // In Go, a type may stand between the name and its value.
+    const name = definition.exec(
+      text
+        .lineText(line)
+        .slice(0, longestLine)
+        .replace(/ (?:string|bool|error|u?int\d*|float\d+) +=/, ' ='),
+    )?.[1];
     if (name !== undefined && mentions(code, name) && enclosingLine(outline, text, line) === null) found.push(line);
   }
   return found;

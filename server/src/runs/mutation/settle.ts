@@ -91,6 +91,7 @@ export async function settle(
     return isWanted && hasText(mutant) ? { ...candidate, isConfirmation, seemsUnreached: hint } : [];
   });
   const outcomes = await testCandidates(trial, wanted, recorder, wishes);
+  trial.watcher.signal.throwIfAborted();
   const [tested, corrected] = [new Set<string>(), new Set<string>()];
   const [unjudged, unconfirmed] = [new Map<string, NoVerdict>(), new Map<string, NoVerdict>()];
   for (const { mutant, isConfirmation } of wanted) {

@@ -32,7 +32,7 @@ export function hasText({ range, replacement, outdated }: Mutant): boolean {
   return range !== null && replacement !== null && !outdated;
 }
 
-/** Throws only the signal's reason. What was stored before that stays. */
+/** Once the signal has ended it, the mutants that were left have no outcome. */
 export async function testCandidates(
   trial: Trial,
   candidates: readonly Candidate[],
@@ -45,7 +45,9 @@ export async function testCandidates(
     outcomes.set(mutant, outcome);
     recorder?.add(version, mutant as RecordedMutant, outcome);
   };
-  await testMutants(trial, subjects, onOutcome, wishes).finally(() => recorder?.flush());
+  await testMutants(trial, subjects, onOutcome, wishes)
+    .catch((error: unknown) => (trial.watcher.signal.aborted ? undefined : Promise.reject(error as Error)))
+    .finally(() => recorder?.flush());
   return outcomes;
 }
 

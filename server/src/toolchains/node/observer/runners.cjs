@@ -26,7 +26,7 @@ exports.start = (name, start) => (start.serve === undefined ? starters[name]?.(s
 
 /** Node starts a program through `runMain`, which a preloaded module may replace. @type {(name: string, start: Start) => void} */
 function stay(name, start) {
-  const canStay = name === 'vitest' ? parseInt(versionOf(start.main), 10) >= 3 : start.main.endsWith('/bin/jest.js');
+  const canStay = name === 'vitest' ? parseInt(versionOf(start.main), 10) >= 2 : start.main.endsWith('/bin/jest.js');
   if (!canStay) process.exit(0);
   const serve = () => require('./warm.cjs').serve(name, start);
   Reflect.set(require('node:module'), 'runMain', () => void serve().catch(() => process.exit(1)));

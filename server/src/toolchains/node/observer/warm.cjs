@@ -15,6 +15,7 @@ const { namePattern } = require('./selection.cjs');
  */
 
 const mostHeapBytes = 1.2e9;
+const slashed = (/** @type {string} */ path) => path.replace(/\\/g, '/');
 
 /** @type {(name: string, start: { main: string, folder: string, serve?: string }) => Promise<void>} */
 exports.serve = async (name, { main, folder, serve = '' }) => {
@@ -64,20 +65,31 @@ async function vitest(main) {
   for (const { config } of started.projects) config.retry ||= 1;
   /** @type {Map<string, unknown[]>} */
   const known = new Map();
+  // Release 2 has other names for these.
+  const glob = started.globTestSpecifications || started.globTestSpecs || started.globTestFiles;
+  const runSome = started.runTestSpecifications || started.runFiles;
   return {
-    invalidate: (path) => started.invalidateFile(path.replace(/\\/g, '/')),
+    invalidate(path) {
+      for (const { server } of started.invalidateFile ? [] : started.projects)
+        server.moduleGraph.onFileChange(slashed(path));
+      if (started.invalidateFile) started.invalidateFile(slashed(path));
+      else started.invalidates.add(slashed(path));
+    },
     async run(path, pattern) {
       if (!known.has(path)) {
+        known.clear();
         for (const project of started.projects) project.testFilesList = null;
-        for (const one of await started.globTestSpecifications(filter))
-          known.set(resolve(one.moduleId), [...new Set([...(known.get(resolve(one.moduleId)) || []), one])]);
+        for (const one of await glob.call(started, filter)) {
+          const file = resolve(one.moduleId || one[1]);
+          known.set(file, [...(known.get(file) || []), one]);
+        }
         if (!known.has(path)) known.set(path, []);
       }
       const specifications = known.get(path) || [];
       if (specifications.length === 0) return { tests: [], repeats: true };
-      if (!choosesNames) started.setGlobalTestNamePattern(pattern || '');
+      if (!choosesNames) started.configOverride.testNamePattern = pattern ? new RegExp(pattern) : undefined;
       started.state.clearErrors();
-      await started.runTestSpecifications(specifications);
+      await runSome.call(started, specifications, false);
       /** @type {Ended[]} */
       const tests = [];
       /** @type {Failure[]} */
@@ -89,7 +101,7 @@ async function vitest(main) {
         else if (result?.state === 'fail') tests.push({ titles, state: 'failed' });
         else if (result?.state === 'pass') tests.push({ titles, state: result.retryCount ? 'flaky' : 'passed' });
       };
-      for (const file of started.state.getFiles([path.replace(/\\/g, '/')])) visit(file, []);
+      for (const file of started.state.getFiles([slashed(path)])) visit(file, []);
       return { tests, error: errors[0] && String(errors[0].message), repeats: true };
     },
   };
