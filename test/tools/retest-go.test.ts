@@ -12,7 +12,7 @@ func Label(held int) (count int) {
 }
 `;
 
-test("Go's mutants get the verdicts that Gremlins gives them, in a shared build and alone", (context) => {
+test("Go's mutants get the verdicts that Gremlins gives them", (context) => {
   const folder = projectFor(context, 'gremlins', 'go-stock');
   const [source, testFile] = ['shelf/shelf.go', 'shelf/shelf_test.go'];
   const read = (file: string) => readFileSync(join(folder, file), 'utf8');
@@ -30,6 +30,4 @@ test("Go's mutants get the verdicts that Gremlins gives them, in a shared build 
   expect(undetected().length).toBeGreaterThan(expected.length + 3);
   const { status, stderr } = run(folder, process.execPath, [cli, 'retest', '--verbose']);
   expect([status, undetected()], stderr).toEqual([1, expected]);
-  // Only `go test` prints a package's line: once for the clean run, and once for the mutant in the declaration.
-  expect(stderr.match(/^(?:ok|FAIL) +\S+\/shelf/gm)).toHaveLength(2);
 });

@@ -34,7 +34,7 @@ function checkLoop({ folder, replacement, line, source, comment, testFile, faili
 
   retest(1, 'still pass');
   write(folder, { [testFile]: tests + failingTest });
-  retest(2, 'pass without');
+  retest(2, 'must pass first');
   expect(isOpen()).toBe(true);
 
   write(folder, { [testFile]: tests + killingTest });
@@ -115,7 +115,7 @@ test('mutmut, after a pragma has renumbered its mutants', (context) => {
   });
 });
 
-test('an interrupt ends a running Stryker with its workers, and leaves no file', async () => {
+test('an interrupt ends a warm vitest with its workers, and leaves no file', async () => {
   const folder = strykerProject({
     'stryker.config.json': '{ "testRunner": "vitest", "reporters": ["json"], "concurrency": 1 }',
   });
@@ -132,10 +132,10 @@ test('an interrupt ends a running Stryker with its workers, and leaves no file',
     env: { ...environment, TMPDIR: temporary },
     stdio: 'ignore',
   });
-  await expect.poll(() => readdirSync(signs), { timeout: 120_000 }).toHaveLength(1);
+  await expect.poll(() => readdirSync(signs), { timeout: 120_000 }).not.toHaveLength(0);
   child.kill('SIGINT');
   expect(await once(child, 'exit')).toEqual([2, null]);
   expect(isRunning(Number(readdirSync(signs)[0]))).toBe(false);
   expect(contents(folder)).toEqual(before);
-  expect(readdirSync(temporary).filter((name) => name.startsWith('unproven-retest'))).toEqual([]);
+  expect(readdirSync(temporary).filter((name) => name.startsWith('unproven-'))).toEqual([]);
 });

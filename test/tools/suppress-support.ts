@@ -62,10 +62,10 @@ export function survivor(folder: string, replacement: string, line?: number) {
   );
 }
 
-/** Every file and folder of a project with a hash of its content, apart from installed packages. */
+/** Every file and folder of a project with a hash of its content, apart from installed packages and our records. */
 export function contents(folder: string) {
   return readdirSync(folder, { withFileTypes: true })
-    .filter(({ name }) => name !== 'node_modules')
+    .filter(({ name }) => name !== 'node_modules' && name !== '.unproven')
     .flatMap((entry): string[] => {
       const path = join(folder, entry.name);
       if (entry.isDirectory()) return [`${entry.name}/`, ...contents(path).map((inner) => `${entry.name}/${inner}`)];

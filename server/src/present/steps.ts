@@ -39,6 +39,7 @@ export function invocationLine({ words, env = {}, output }: Invocation, { into }
 export function stepLines(step: Step): string[] {
   const obstacle = (step.obstacle ?? step.whyUnmeasured)?.split('\n') ?? [];
   const commands = step.commands.map((command) => invocationLine(command, step));
+  if (commands.length === 0) commands.push("Its own mutants, with the project's tests in a copy");
   const heading = stepHeading(step) + (step.mayBeCovered ? ', unless the package around it runs its tests' : '');
   return [heading, ...[...commands, ...obstacle].map((line) => `  ${line}`)];
 }

@@ -76,12 +76,17 @@ export const samples: Sample[] = [
   ),
   recorded('mutation-html', 'shop', 'reports/mutation/mutation.html', '79 killed, 30 survived, 15 uncovered'),
   recorded('cargo-mutants', 'rust-tariff', 'mutants.out/outcomes.json', '13 killed, 11 survived'),
-  made(
-    'unproven-results',
-    'unproven-results.json',
-    readFileSync(join(fixtures, 'stored-results/reference/unproven-results.json'), 'utf8'),
-    '1 killed, 1 survived',
-  ),
+  {
+    format: 'unproven-results',
+    path: 'unproven-results.json',
+    files: Object.fromEntries(
+      ['reference/unproven-results.json', 'fee.go'].map((file) => [
+        file.replace('reference/', ''),
+        readFileSync(join(fixtures, 'stored-results', file), 'utf8'),
+      ]),
+    ),
+    summary: '1 killed, 1 survived',
+  },
   recorded('gremlins', 'go-stock', 'gremlins.json', '7 killed, 3 survived, 3 uncovered'),
   recorded('pit', 'java-tolls', 'target/pit-reports/mutations.xml', '6 killed, 3 survived, 4 uncovered'),
   recorded('mutmut', 'py-fines', 'mutants/src/fines/late.py.meta', '12 killed, 9 survived, 3 uncovered'),

@@ -152,6 +152,7 @@ it('opening one package narrows what is shown, and keeps the paths and ids of th
 it('doctor gives a project with no reports the command for each kind', async () => {
   const folder = scratch({
     'api/go.mod': 'module x\n',
+    'unproven.toml': '[mutation]\ntool = ["gremlins", "unproven"]\n',
     'api/a.go': 'package x\n',
     'api/a_test.go': 'package x\nfunc TestA(t *testing.T) {}\n',
     'Cargo.toml': '[package]\nname = "x"\n',
@@ -160,7 +161,7 @@ it('doctor gives a project with no reports the command for each kind', async () 
   expect((await unproven(scratch({ 'go.mod': 'module x\n' }), 'doctor')).stdout).toContain('no package with tests');
   const { status, stdout } = await unproven(folder, 'doctor');
   expect(status).toBe(0);
-  for (const command of [/cargo.llvm-cov/, 'cargo mutants', 'cargo test', '-coverprofile', 'gremlins', 'go test'])
+  for (const command of [/cargo.llvm-cov/, 'Its own mutants', 'cargo test', '-coverprofile', 'gremlins', 'go test'])
     expect(stdout).toMatch(command);
   expect((await judged(folder)).status).toBe(2);
   write(folder, { 'api/coverage.out': 'mode: set\nx/a.go:1.1,1.9 1 1\n' });

@@ -32,7 +32,7 @@ test.each([
   [allowList, '[[skip]]\n[[|', '[[skip]] [[native]]'],
   [ledger, '|\n[[mutant]]', 'version [[mutant]]'],
   [config, 'ignore = [\n"a", # ]\n]\nex| = []', 'artifacts exclude exclude_tests run_window_minutes'],
-  [config, '[paths]\n[|]\n[skips]', '[floors] [language_floors] [mutation_floors] [changed] [run] [jobs]'],
+  [config, '[paths]\n[|]\n[skips]', '[floors] [language_floors] [mutation_floors] [changed] [run] [mutation] [jobs]'],
   [config, '[floors]\n"a b" = { percent = 1, | }', 'advisory'],
   [config, '[changed]\nf| = 1', 'floor weakening'],
   [config, '[unknown]\nf| = 1', ''],
@@ -47,7 +47,7 @@ test.each([
   [
     `sub/${config}`,
     '[changed]\n|',
-    'floor weakening [paths] [floors] [language_floors] [mutation_floors] [run] [jobs] [skips]',
+    'floor weakening [paths] [floors] [language_floors] [mutation_floors] [run] [mutation] [jobs] [skips]',
   ],
   [`not-${config}`, '|', ''],
 ])('%s offers at %j: %s', (file, marked, labels) => {

@@ -104,18 +104,19 @@ test('mutants that a tool also writes to its incremental file are counted once',
   expect(stdout).toContain('The tests miss 1 of 3 mutants.');
 });
 
-test('a change of comments or tests has nothing to mutate, which is a success', async () => {
+test('a change of comments, or a new test, has nothing to mutate, which is a success', async () => {
   const folder = project(nodeTest);
   commitAll(folder);
   edit(folder, 'src/fee.js', (text) => `// Fees.\n${text}`);
-  edit(folder, 'test/fee.test.js', (text) => text.replace('60', '70'));
+  edit(folder, 'test/fee.test.js', (text) => `${text}require('node:test')('more', () => {});\n`);
   expect(await unproven(folder, 'run', 'mutation', '--changed', 'HEAD')).toMatchObject({
     status: 0,
     stdout: 'There is nothing to mutate in the changed lines.\n',
   });
   edit(folder, 'src/fee.js', (text) => text.replace('> 50', '> 40'));
+  write(folder, { 'stryker.config.json': '{}' });
   expect((await unproven(folder, 'run', '--changed', 'HEAD', '--dry-run')).stdout).toContain(
-    '--mutate src/fee.js:3-3\n',
+    'stryker run OUT/stryker.config.mjs\n',
   );
 });
 

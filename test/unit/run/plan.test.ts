@@ -18,7 +18,8 @@ function planned(
   );
   const machine = madeMachine(files, without, answers);
   const search = { files: memoryFiles(own), machine, scope, ownArguments, ignores: () => false };
-  return planSteps(search, { kinds, own: [], into: '/out', ...wishes });
+  const choices = [{ folder: '', tools: ['stryker', 'mutmut', 'cargo-mutants', 'gremlins', 'pit'] }];
+  return planSteps({ ...search, preferences: { choices } }, { kinds, own: [], into: '/out', ...wishes });
 }
 
 const plan = (...given: Parameters<typeof planned>) =>

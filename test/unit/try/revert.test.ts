@@ -81,7 +81,10 @@ test.for([
 
 test('a Python file with a class is product code, and one with a test is not', async () => {
   const isProduct = (code: string) => isProductFile(changed('core.py', '', code), syntax);
-  expect(await Promise.all(['class A:\n    pass\n', 'def test_a():\n    pass\n'].map(isProduct))).toEqual([true, false]);
+  expect(await Promise.all(['class A:\n    pass\n', 'def test_a():\n    pass\n'].map(isProduct))).toEqual([
+    true,
+    false,
+  ]);
 });
 
 test('a test that only calls a function which did not exist cannot load, and is not red', async () => {

@@ -45,11 +45,20 @@ export async function bluntedReach(trial: Trial, change: BaseChange, mayRun: boo
   for (const [command, tests] of byCommand) {
     // Nothing runs these tests, so they have killed nothing.
     if (command === undefined) continue;
-    const measure = ({ first }: Crew): Promise<Reached[] | null> => measured(first, command, tests, change);
+    const byName = await named(trial, tests, change);
+    const measure = async ({ first }: Crew): Promise<Reached[] | null> => {
+      const all = await measured(first, command, tests, change);
+      const unnamed = all?.filter(notAmong(byName)) ?? [];
+      // Python's imports and Go's `init` run much that the test itself has nothing to do with.
+      if (unnamed.length < 4 || !/\.(?:py|go)$/.test(tests[0]?.file ?? '')) return all;
+      const none = tests.map((test) => ({ ...test, titles: ['NoSuchTest'] }));
+      const loaded = (await measured(first, command, none, change)) ?? [];
+      return all?.filter(notAmong(loaded.filter(notAmong(byName)))) ?? null;
+    };
     const ran = mayRun ? await Crew.inTurn(trial, measure, change.overlay).catch(() => null) : null;
     trial.watcher.signal.throwIfAborted();
     // A test may also start the code as a program, where no coverage follows it.
-    const found = ran?.length ? ran : await named(trial, tests, change);
+    const found = ran?.length ? ran : byName;
     reached.push(...(ran === null && found.length === 0 ? await everything(trial, command, tests) : found));
   }
   if (mayRun)
@@ -58,6 +67,11 @@ export async function bluntedReach(trial: Trial, change: BaseChange, mayRun: boo
       writeFiles('', { [kept]: JSON.stringify({ key: change.key, reached }) });
     });
   return reached;
+}
+
+function notAmong(known: readonly Reached[]): (one: Reached) => boolean {
+  const keys = new Set(known.map((one) => one.join('\n')));
+  return (one) => !keys.has(one.join('\n'));
 }
 
 async function versionAtBase(trial: Trial, { code, overlay }: BaseChange, file: string): Promise<FileVersion | null> {

@@ -152,8 +152,8 @@ function resultsIn(
   return data.mutants.flatMap((mutant, at) => {
     const site = sites[at] ?? null;
     if (site === null) return mutant.carried ? [] : null;
-    const { mutator, name, description, line, status } = mutant;
-    const common = { ...site, mutator, name, description, line, coveredBy: [], isConfirmed: false };
+    const { mutator, name, description, line, status, coveredBy } = mutant;
+    const common = { ...site, mutator, name, description, line, coveredBy, isConfirmed: false };
     if (status === 'pending' || (listsOnly && status !== 'ignored'))
       return { ...common, status: 'pending', basis: null };
     if (!isDetected(mutant)) return { ...common, status, basis: suite.basisOfMiss(version.file) };

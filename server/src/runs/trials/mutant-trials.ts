@@ -25,7 +25,9 @@ export function seemsUnreached(
   { text }: FileVersion,
   { range }: Mutant,
 ): boolean | undefined {
-  return coverage ? coverage.hits[indexInSorted(coverage.lines, text.lineAt(range?.start ?? 0))] === 0 : undefined;
+  // The line on which a body opens also counts as run when its function is only defined.
+  const start = (range?.start ?? 0) + (/^\{\s*/.exec(range ? text.slice(range) : '')?.[0].length ?? 0);
+  return coverage ? coverage.hits[indexInSorted(coverage.lines, text.lineAt(start))] === 0 : undefined;
 }
 
 export function hasText({ range, replacement, outdated }: Mutant): boolean {

@@ -138,7 +138,7 @@ async function versionsOf({ trial }: Worker, oldProduct: Overlay): Promise<FileV
 
 /** What JavaScript and Python say, only once a test runs, of a name that the old code lacks. */
 const missingName =
-  /^(?:TypeError: )?(?:\(0 ?, *)?[\w$.]+\)?(?:\(\.\.\.\))? is not a (?:function|constructor)|^(?:AttributeError: )?(?:module|type object|'\w+' object) .*has no attribute|^(?:ImportError: )?cannot import name|^(?:ModuleNotFoundError: )?No module named|^(?:Error: )?Cannot find (?:module|package)|got an unexpected keyword argument/;
+  /^(?:TypeError: )?(?:\(0 ?, *)?\S+ is not a (?:function|constructor)|^(?:AttributeError: )?(?:module|type object|'\w+' object) .*has no attribute|^(?:ImportError: )?cannot import name|^(?:ModuleNotFoundError: )?No module named|^(?:Error: )?Cannot find (?:module|package)|got an unexpected keyword argument/;
 
 function outcomeOf(records: readonly ReportedTest[], run: TestRun): RevertedOutcome {
   const failed = failedTests(run).filter((one) => records.includes(one));
