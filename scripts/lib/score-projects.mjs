@@ -49,7 +49,8 @@ export const scoreProjects = {
     file: 'shop/score.py',
     testFile: 'tests/test_score.py',
     files: {
-      'pyproject.toml': '[tool.mutmut]\nsource_paths = ["shop"]\n\n[tool.pytest.ini_options]\npythonpath = ["."]\n',
+      'pyproject.toml':
+        '[tool.mutmut]\nsource_paths = ["shop"]\n\n[tool.pytest.ini_options]\npythonpath = ["."]\ntestpaths = ["tests"]\n',
       'shop/__init__.py': '',
     },
     source: (numbers) =>

@@ -55,7 +55,7 @@ export async function execute(project: Project, policy: Policy, plan: Plan, give
   const unreached: LeftOut[] = [];
   const wasReached = (folder: string): boolean => reached.some((path) => isWithin(folder, path));
   const leftOut = (): LeftOut[] => [...plan.leftOut.filter(({ folder }) => !wasReached(folder)), ...unreached];
-  let isComplete = false;
+  let [isComplete, suiteMilliseconds] = [false, 0];
   try {
     for (const [index, step] of plan.steps.entries()) {
       const pending = planned[index] as StampedStep;
@@ -75,11 +75,12 @@ export async function execute(project: Project, policy: Policy, plan: Plan, give
       record.removeSandboxes(step);
       const [context, startedAt] = [{ root, policy, out }, Date.now()];
       const run = await (step.kinds.includes('mutation')
-        ? Trial.use(project, { withReports: true }, watcher, (trial) =>
+        ? Trial.use(project, { withReports: true, suiteMilliseconds }, watcher, (trial) =>
             runMutationStep(trial, step, pending, context, watcher),
           )
         : runStep(step, pending, context, watcher)
       ).finally(() => record.removeSandboxes(step));
+      if (step.kinds.includes('tests')) suiteMilliseconds += Date.now() - startedAt;
       if (run.results[0]?.outcome === 'done') await traceGoTests(project, step, Date.now() - startedAt, watcher.signal);
       const counting = plan.isProof ? 1 : Infinity;
       record.endStep(pending.id, run.stamped.slice(0, counting), run.building);

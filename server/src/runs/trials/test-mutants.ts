@@ -124,6 +124,8 @@ async function confirm(
 ): Promise<void> {
   const { first } = crew;
   const { trial } = first;
+  // A first build in the copy may take far longer than the tests did in the project.
+  if (quick.toJoin < Infinity) first.knownOf(command).milliseconds ||= trial.options.suiteMilliseconds ?? 0;
   // A pass with a mutant stands for one without it, once it is known how long a pass may take.
   if (first.knownOf(command).milliseconds === 0 || command.tested === null) await first.passOnce(command);
   for (const subject of await unbuiltAmong(first, command, [...open])) settle(subject, { status: 'unbuilt' });

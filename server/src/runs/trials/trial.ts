@@ -25,6 +25,8 @@ export interface TrialOptions {
   readonly withReports?: boolean;
   /** The project has just been read from the disk, and is used as it is. */
   readonly isFresh?: boolean;
+  /** How long the tests have just taken in the project itself. */
+  readonly suiteMilliseconds?: number;
   /** Take no earlier pass of the tests on trust. */
   readonly afresh?: boolean;
   /** Keep no runner warm, and start the project's whole command for every mutant. */
