@@ -84,6 +84,8 @@ export function conforms(one: Conforming) {
       ]);
       expect(found, cold ? 'cold' : 'warm').toEqual(expected);
       expect(outcomes[0].killer?.label).toMatch(/over/i);
+      // A runner that stays has no exit status.
+      expect(outcomes[0].run.exitStatus === null).toBe(!cold && /vitest|jest|pytest|unittest/.test(one.name));
     }
   });
 }

@@ -188,7 +188,7 @@ test.for<[string, Record<string, string>, object, string | undefined]>([
     'a push to another branch',
     {},
     { before: 'abc', ref: 'refs/heads/x', repository: { default_branch: 'main' } },
-    undefined,
+    'origin/main',
   ],
   ['a merge request', { CI_MERGE_REQUEST_DIFF_BASE_SHA: 'abc', CI_COMMIT_BEFORE_SHA: '0000' }, {}, 'abc'],
   ["a branch's first push", { CI_COMMIT_BEFORE_SHA: '0000' }, {}, undefined],

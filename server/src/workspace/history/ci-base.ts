@@ -14,12 +14,15 @@ export function baseOfCi(env: NodeJS.ProcessEnv): string | undefined {
   // A push to any other branch is judged as the pull request that it will become.
   const isOnDefault = (branch = '', usual = branch): boolean =>
     branch.replace('refs/heads/', '') === usual.replace('refs/heads/', '');
+  const usual = event.repository?.default_branch ?? env.CI_DEFAULT_BRANCH;
   return [
     env.GITHUB_BASE_REF && `origin/${env.GITHUB_BASE_REF}`,
     event.merge_group?.base_sha,
     isOnDefault(event.ref, event.repository?.default_branch) ? event.before : undefined,
     env.CI_MERGE_REQUEST_DIFF_BASE_SHA,
     isOnDefault(env.CI_COMMIT_BRANCH, env.CI_DEFAULT_BRANCH) ? env.CI_COMMIT_BEFORE_SHA : undefined,
+    // It is named, so that a shallow checkout without it is an error and is not compared with itself.
+    usual && `origin/${usual}`,
     // The first push of a branch comes after a commit of zeros.
   ].find((ref) => ref !== undefined && !/^0*$/.test(ref));
 }

@@ -118,7 +118,9 @@ async function jest(main, folder) {
   const cli = createRequire(main).resolve('jest-cli');
   const { runCLI } = createRequire(cli)('@jest/core');
   process.env.NODE_ENV ||= 'test';
-  const own = await require(cli).buildArgv(process.argv.slice(2));
+  // Release 29 does not export it.
+  const { buildArgv = require(join(dirname(cli), 'run.js')).buildArgv } = require(cli);
+  const own = await buildArgv(process.argv.slice(2));
   // A sequencer sees the files that the project's command would run, and so can choose among them.
   const [testSequencer, reporter] = [join(folder, 'sequencer.cjs'), join(folder, 'silent.cjs')];
   const sequencer = `module.exports = class {

@@ -1,0 +1,31 @@
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { expect, it } from 'vitest';
+import { commitAll, read } from '../support/cli';
+import { startServer } from '../support/language-client';
+import { scratch, write } from '../support/scratch';
+import { node } from '../unit/prove/tellers';
+
+it('proves a change on request, and after a save tests what is due without a word', async () => {
+  const folder = scratch({ ...node.files, ...node.source([]), ...node.tests({}) });
+  commitAll(folder, 10);
+  write(folder, { ...node.source([['big', 'n', 'n > 9']]), ...node.tests({ big: [[1], [10]] }) });
+  const client = await startServer(folder, { settings: { proveOnSave: { base: '' } } });
+  expect(await client.request('unproven/run', { what: 'prove', base: '' })).toMatchObject({
+    outcome: 'done',
+    fails: true,
+    message: 'The gate fails: 1 surviving mutant. 1 test passed. 3 mutants tested, for the change since main.',
+  });
+  const survivors = async () => (await client.findings(['survivor'])).map(({ place }) => place);
+  expect(await survivors()).toEqual(['src/shop.js:2']);
+
+  write(folder, node.tests({ big: [[9], [10]] }));
+  const textDocument = { uri: pathToFileURL(join(folder, 'test/shop.test.js')).href };
+  const text = read(folder, 'test/shop.test.js');
+  await client.notify('textDocument/didOpen', {
+    textDocument: { ...textDocument, languageId: 'javascript', version: 1, text },
+  });
+  // The second save takes over from the first.
+  for (const _ of [1, 2]) await client.notify('textDocument/didSave', { textDocument });
+  await expect.poll(survivors, { timeout: 30_000 }).toEqual([]);
+});
