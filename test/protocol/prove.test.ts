@@ -28,4 +28,8 @@ it('proves a change on request, and after a save tests what is due without a wor
   // The second save takes over from the first.
   for (const _ of [1, 2]) await client.notify('textDocument/didSave', { textDocument });
   await expect.poll(survivors, { timeout: 30_000 }).toEqual([]);
+  const status = () => client.request('unproven/status', { uri: null });
+  await expect.poll(status).toMatchObject({ verdict: 'unproved', tooltip: expect.not.stringContaining('holds') });
+  await client.request('unproven/run', { what: 'prove', base: '' });
+  await expect.poll(status).toMatchObject({ verdict: 'holds' });
 });

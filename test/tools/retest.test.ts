@@ -47,7 +47,7 @@ function checkLoop({ folder, replacement, line, source, comment, testFile, faili
 
 function strykerProject(config: Record<string, string>) {
   const folder = scratch({
-    'package.json': '{ "type": "module" }',
+    'package.json': '{ "type": "module", "devDependencies": { "vitest": "*" } }',
     'src/(shop)/[id].js': '\ufeffexport const free = (total) => total > 50;\n',
     'test/fee.test.js': `import { expect, test } from 'vitest';
 import { free } from '../src/(shop)/[id].js';

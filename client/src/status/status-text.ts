@@ -10,6 +10,7 @@ export interface StatusText {
 
 const verdicts: Readonly<Record<Status['verdict'], { readonly icon: string; readonly words: string }>> = {
   holds: { icon: 'pass', words: 'holds' },
+  unproved: { icon: 'circle-large-outline', words: 'not proved yet' },
   fails: { icon: 'error', words: 'fails' },
   'cannot-judge': { icon: 'warning', words: 'cannot judge' },
   'no-reports': { icon: 'circle-large-outline', words: 'no reports' },
@@ -31,7 +32,7 @@ export function statusText(status: Status, { loading, marks }: { loading: boolea
   ];
   // A verdict from before the reports are read would be a guess.
   const { icon, words } = loading ? { icon: 'loading~spin', words: 'reading reports' } : verdicts[status.verdict];
-  const subject = loading || status.verdict === 'no-reports' ? '' : 'the gate ';
+  const subject = loading || ['no-reports', 'unproved'].includes(status.verdict) ? '' : 'the gate ';
   return {
     text: `$(${icon}) ${plainText([`Unproven: ${words}`, ...details].join(' · '))}`,
     label: [`Unproven: ${subject}${words}`, ...details].join('; '),

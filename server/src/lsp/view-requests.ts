@@ -29,7 +29,8 @@ export function handleViewRequests(connection: Connection, session: Session, dia
       const { verdict } = folder.live;
       return verdict === null ? [] : { name: session.nameOf(folder), verdict };
     });
-    return statusOf(judged, uri === null || judged.length === 0 ? null : await session.view(uri), diagnostics.leftOut);
+    const active = uri === null || judged.length === 0 ? null : await session.view(uri);
+    return statusOf(judged, active, diagnostics.leftOut, Boolean(session.settings.proveOnSave));
   });
   connection.onRequest(protocol.findings, (query) => listFindings(session, query));
   connection.onRequest(protocol.neighbour, ({ from, direction }) => neighbourOf(session, from, direction));

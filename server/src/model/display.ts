@@ -51,7 +51,8 @@ export const viewNames = ['findings', 'reviews', 'reports'] as const;
 export type ViewName = (typeof viewNames)[number];
 
 export interface Status {
-  readonly verdict: 'holds' | 'fails' | 'cannot-judge' | 'no-reports';
+  /** `unproved`: nothing fails, but only the trials of a save have seen today's code. */
+  readonly verdict: 'holds' | 'unproved' | 'fails' | 'cannot-judge' | 'no-reports';
   /** Open findings that are not baselined; `uncovered` counts lines. */
   readonly counts: Readonly<Record<'survivors' | 'unreached' | 'uncovered' | 'skips', number>>;
   /** How many things keep the gate from holding, and what they are, in plain text. */

@@ -11,17 +11,30 @@ import { summaryOf, verdictSentence } from './summary';
 
 const mostListed = 6;
 
+const headings: Readonly<Record<Status['verdict'], string>> = {
+  holds: 'the gate holds',
+  unproved: 'not proved yet',
+  fails: 'the gate fails',
+  'cannot-judge': 'cannot judge',
+  'no-reports': '',
+};
+
 /** The status item: every folder's verdict together, and what is missing or old for the active file. */
 export function statusOf(
   judged: readonly { name: string; verdict: Verdict }[],
   active: FileView | null,
   leftOut: number,
+  provesOnSave = false,
 ): Status {
+  // A save runs only the tests that reach its mutants, so it may clear the last finding while another test fails.
+  const outcomeOf = (verdict: Verdict): Status['verdict'] =>
+    provesOnSave && verdict.outcome === 'holds' && !hasCurrentTests(verdict) ? 'unproved' : verdict.outcome;
   const verdicts = judged.map(({ verdict }) => verdict);
   const speaking = verdicts.filter((verdict) => !isSilent(verdict));
-  const worst = (['cannot-judge', 'fails', 'holds'] as const).find((outcome) =>
-    speaking.some((verdict) => verdict.outcome === outcome),
-  );
+  const worst =
+    (['cannot-judge', 'fails', 'unproved', 'holds'] as const).find((outcome) =>
+      speaking.some((verdict) => outcomeOf(verdict) === outcome),
+    ) ?? 'no-reports';
   const reports = verdicts
     .flatMap((verdict) => verdict.evidence.reports)
     .filter(({ status }) => status !== 'unrelated' && status !== 'superseded');
@@ -52,12 +65,12 @@ export function statusOf(
   ];
   const tooltip = judged.flatMap(({ name, verdict }) => [
     ...(judged.length > 1 ? [`### ${plainMarkdown(name)}`] : []),
-    ...describe(verdict),
+    ...describe(verdict, outcomeOf(verdict) === 'unproved'),
     // Any other verdict has the cause among its blockers.
     ...(isSilent(verdict) && verdict.whyUnfiltered !== null ? [sentenceMarkdown(verdict.whyUnfiltered)] : []),
   ]);
   return {
-    verdict: worst ?? 'no-reports',
+    verdict: worst,
     counts: {
       survivors: sum(verdicts, (verdict) => digestOf(verdict).survivors),
       unreached: sum(verdicts, (verdict) => digestOf(verdict).unreached),
@@ -69,9 +82,7 @@ export function statusOf(
       tooltip: speaking.flatMap((verdict) => (verdict.outcome === 'holds' ? [] : verdictSentence(verdict))).join(' '),
     },
     headings: {
-      findings: { holds: 'the gate holds', fails: 'the gate fails', 'cannot-judge': 'cannot judge', none: '' }[
-        worst ?? 'none'
-      ],
+      findings: headings[worst],
       reviews: String(sum(verdicts, ({ evidence }) => evidence.exceptions.length) || ''),
       reports: String(sum(verdicts, ({ reports: own }) => own.length) || ''),
     },
@@ -90,6 +101,10 @@ function isSilent({ evidence, problems }: Verdict): boolean {
   return !evidence.usable && problems.length === 0 && !evidence.reports.some(isBroken) && !hasBadRun(evidence);
 }
 
+function hasCurrentTests({ reports, outdatedReports }: Verdict): boolean {
+  return outdatedReports.length === 0 && reports.some(({ kind }) => kind !== 'mutation');
+}
+
 function fileNotes({ result, isScored }: FileView): string[] {
   const { coverage, mutants, outdatedReports } = result;
   return [
@@ -100,7 +115,7 @@ function fileNotes({ result, isScored }: FileView): string[] {
   ];
 }
 
-function describe(verdict: Verdict): string[] {
+function describe(verdict: Verdict, isUnproved: boolean): string[] {
   if (isSilent(verdict)) return ['No reports yet. The Unproven view has the buttons that write them.'];
   const { summary, runNews } = digestOf(verdict);
   const list = (lines: readonly string[]): string[] => {
@@ -108,7 +123,9 @@ function describe(verdict: Verdict): string[] {
     return lines.length === 0 ? [] : [`- ${[...lines.slice(0, mostListed), ...more].join('\n- ')}`];
   };
   return [
-    `**${plainMarkdown(verdictSentence(verdict))}**`,
+    isUnproved
+      ? '**Nothing fails so far.** Prove My Change runs all the tests and gives the verdict.'
+      : `**${plainMarkdown(verdictSentence(verdict))}**`,
     ...list([...verdict.blockers, ...runNews].map((sentence) => sentenceMarkdown(excerpt(sentence, 400)))),
     summary.map(([label, sentence]) => `${label}: ${plainMarkdown(sentence)}`).join('  \n'),
     ...list(

@@ -68,6 +68,7 @@ test.for<[string, string, (text: string) => string]>([
   edit(folder, file, change);
   expect(await state(folder)).toEqual({ survivors: ['src/shop.js:2'], due: 1, isOutdated: true });
   expect((await unproven(folder, 'check')).stdout).toMatch(/was killed; test it again/);
+  expect(await (await openLive(folder)).hover('src/shop.js', 'a > b')).toMatch(/Was killed; test it again[^]*a >= b/);
   await unproven(folder, 'retest');
   expect(await state(folder)).toMatchObject({ due: 0, isOutdated: false });
 });

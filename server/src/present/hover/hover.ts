@@ -8,6 +8,7 @@ import { isCodeKind } from '../../model/kinds';
 import { keyHover } from '../../reviews/key-help';
 import type { FileView } from '../file-view';
 import { entriesOf, squiggleOf } from '../problems';
+import { dueSections } from './due';
 import { faultSections } from './faults';
 import { mutantSection } from './mutants';
 import { HoverParts, type Links } from './parts';
@@ -49,7 +50,7 @@ export async function hoverAt(
   for (const findings of spans.slice(0, mostSpans)) sections.push(await mutantSection(findings, text, parts));
   if (spans.length > mostSpans)
     sections.push(`And ${count(spans.slice(mostSpans).flat().length, 'more mutant')} around this code.`);
-  if (show.survivor) sections.push(...faultSections(line, parts));
+  if (show.survivor) sections.push(...dueSections(line, parts), ...faultSections(line, parts));
   const skips = shown.filter(({ kind }) => kind === 'skip');
   if (skips.length > 0) sections.push(skipSection(skips, parts));
   sections.push(...shown.filter(({ kind }) => kind === 'ignored').map((finding) => ignoredSection(finding, parts)));

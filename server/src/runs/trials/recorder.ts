@@ -30,46 +30,19 @@ export class Recorder {
     if (status === null) return;
     const { suite } = this.trial;
     const { killer = null, suspects = [] } = outcome;
-    const { range, replacement, mutator, name, description } = mutant;
+
     const isDetected = status === 'killed' || status === 'timeout';
     const basis = isDetected
       ? suite.basisOfKill(version.file, killer ? [killer] : suspects, killer)
       : suite.basisOfMiss(version.file);
     const isConfirmed = !isDetected && outcome.isUnconfirmed !== true;
-    const result = {
-      range,
-      replacement,
-      mutator,
-      name,
-      description,
-      status,
-      basis,
-      isConfirmed,
-      line: null,
-      coveredBy: [],
-    };
-    this.wait(version, mutant, result);
+    this.wait(version, mutant, { status, basis, isConfirmed });
   }
-
   /** The mutant's verdict stays as it is. */
   addAtBase(version: FileVersion, mutant: Mutant, atBase: AtBase): void {
-    const { range, replacement, mutator, name, description, status, verdict } = mutant as Mutant & MutantSite;
-    const { basis = null, isConfirmed = false } = verdict ?? {};
-    const same = {
-      range,
-      replacement,
-      mutator,
-      name,
-      description,
-      status,
-      basis,
-      isConfirmed,
-      line: null,
-      coveredBy: [],
-    };
-    this.wait(version, mutant as RecordedMutant, { ...same, atBase });
+    const { basis = null, isConfirmed = false } = mutant.verdict ?? {};
+    this.wait(version, mutant as RecordedMutant, { status: mutant.status, basis, isConfirmed, atBase });
   }
-
   flush(): void {
     clearTimeout(this.timer);
     const { waiting } = this;
@@ -91,7 +64,13 @@ export class Recorder {
     );
   }
 
-  private wait(version: FileVersion, mutant: RecordedMutant, result: Result): void {
+  private wait(
+    version: FileVersion,
+    mutant: RecordedMutant,
+    verdict: Pick<Result, 'status' | 'basis' | 'isConfirmed' | 'atBase'>,
+  ): void {
+    const { range, replacement, mutator, name, description } = mutant;
+    const result = { range, replacement, mutator, name, description, line: null, coveredBy: [], ...verdict };
     this.waiting.push({ version, mutant, result });
     this.timer ??= setTimeout(() => this.flush(), batchMilliseconds);
   }
