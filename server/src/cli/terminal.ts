@@ -8,6 +8,8 @@ export interface Terminal {
   readonly colors: boolean;
   /** Whether `writeError` goes to a screen, where a progress line can be redrawn. */
   readonly interactive: boolean;
+  /** The width of that screen. */
+  readonly columns?: number;
   readonly folder: string;
   /** In CI there is no record to look into afterwards, so the tools' output is shown. */
   readonly isCi?: boolean;
@@ -27,6 +29,7 @@ export function processTerminal(): Terminal {
     writeError: (text) => stderr.write(text),
     colors: !env.NO_COLOR && (forced || (stdout.isTTY && env.TERM !== 'dumb')),
     interactive: stderr.isTTY && env.TERM !== 'dumb',
+    columns: stderr.columns,
     folder: process.cwd(),
     isCi: !['', '0', 'false'].includes(env.CI ?? ''),
   };
@@ -43,7 +46,8 @@ export class ProgressLine {
     if (!this.terminal.interactive || performance.now() < this.nextAt) return;
     this.nextAt = performance.now() + 90;
     this.shown = true;
-    this.terminal.writeError(`\r\u001b[K${plain(text).slice(0, 78)}`);
+    // A line that wraps cannot be taken back.
+    this.terminal.writeError(`\r\u001b[K${plain(text).slice(0, (this.terminal.columns || 80) - 2)}`);
   }
 
   clear(): void {

@@ -36,3 +36,15 @@ it('an editor shows progress after half a second of one load, and ends it', asyn
   await vi.advanceTimersByTimeAsync(0);
   expect(calls).toEqual(['begin', [50, 'Reading $ (bug).xml'], 'done']);
 });
+
+it('fits a narrow screen, where a wrapped line would stay', () => {
+  const written: string[] = [];
+  const progress = new ProgressLine({
+    interactive: true,
+    columns: 12,
+    writeError: (text) => written.push(text),
+  } as never);
+  vi.spyOn(performance, 'now').mockReturnValueOnce(1e12).mockReturnValueOnce(1e12);
+  progress.show('Reading a long name');
+  expect(written).toEqual(['\r\u001b[KReading a ']);
+});

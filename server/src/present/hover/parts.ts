@@ -1,6 +1,8 @@
 import { plainMarkdown, sentenceMarkdown } from '../../base/markdown';
+import { isWithin } from '../../base/paths';
 import { age, excerpt } from '../../base/words';
 import type { Finding, Review } from '../../model/finding';
+import { recordsFolder } from '../../model/stamp';
 import { baselinedNote } from '../baseline-words';
 import type { FileView } from '../file-view';
 
@@ -70,7 +72,8 @@ export class HoverParts {
     const outdated = findings.some((finding) => finding.outdated)
       ? ' This code may have changed since: run the tool again.'
       : '';
-    return `_From ${plainMarkdown(report.path)}, written ${age(report.writtenAt, Date.now())}.${outdated}_`;
+    const origin = isWithin(recordsFolder, report.path) ? 'a run' : `${plainMarkdown(report.path)}, written`;
+    return `_From ${origin} ${age(report.writtenAt, Date.now())}.${outdated}_`;
   }
 }
 
