@@ -15,7 +15,9 @@ export function nearestTestFile(file: string, functionName: string | null, files
   const [stem, folders] = [stemOf(file), folderOf(file).split('/')];
   const byPath = files
     .all()
-    .filter((other) => other !== file && isTestCode(other) && familyOf(other) === family)
+    .filter(
+      (other) => other !== file && familyOf(other) === family && (isTestCode(other) || /^tests?$/.test(stemOf(other))),
+    )
     .map((test) => {
       const own = folderOf(test).split('/');
       const parting = folders.findIndex((name, at) => own[at] !== name);

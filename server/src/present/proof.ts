@@ -1,7 +1,8 @@
 // What `prove` says besides the verdict.
 import type { Verdict } from '../analysis/gate/verdict';
 import { sum } from '../base/collections';
-import { count } from '../base/words';
+import { count, someOf } from '../base/words';
+import { placeOf } from '../model/findings';
 import type { ResultCounts, RunResult } from '../model/run';
 import { countsByKind } from './baseline-words';
 import { leftOutLines, runLines } from './steps';
@@ -21,12 +22,17 @@ export function shortRef(ref: string): string {
 
 /** The figures, in a few sentences. */
 export function proofSentences(
-  { evidence, besidesLines, changed }: Verdict,
+  { evidence, besidesLines, byFile, changed, outcome }: Verdict,
   { tested, reused, due }: ResultCounts,
 ): string {
   const { tests, files } = evidence;
   const old = besidesLines.filter((finding) => finding.old === true);
   const unbuilt = sum(files, ({ stored }) => stored?.unbuilt ?? 0);
+  // Some statements have no mutant. A failure has its own gaps to show.
+  const unrun =
+    changed === null || outcome !== 'holds'
+      ? []
+      : byFile.flat().filter(({ kind, state }) => kind === 'uncovered' && state === 'open');
   const mutants = [
     `${count(tested, 'mutant')} tested`,
     ...(reused > 0 ? [`${count(reused, 'result')} reused`] : []),
@@ -36,6 +42,7 @@ export function proofSentences(
     ...(tests === null || tests.failed > 0 ? [] : [`${count(tests.passed, 'test')} passed.`]),
     `${mutants.join(', ')}${changed === null ? '' : `, for the change since ${shortRef(changed.ref)}`}.`,
     ...(unbuilt > 0 ? [`${count(unbuilt, 'mutant lies', 'mutants lie')} in code that this build leaves out.`] : []),
+    ...(unrun.length > 0 ? [`No test runs the changed code at ${someOf(unrun.map(placeOf))}.`] : []),
     ...(old.length > 0 ? [`Old, as at the merge base: ${countsByKind(old)}.`] : []),
   ].join(' ');
 }

@@ -33,7 +33,13 @@ export function hasInlineTests(file: string, text: SourceText): boolean {
 /** `digests` is null for product code that has only examples. */
 export function codeOfTests(file: string, text: SourceText, digests: TestDigests | null): TestFile {
   const inFile = (digest: string): string => stableHash(file, digest);
-  let tests = (digests?.tests ?? []).map((test): KnownTest => ({ ...test, file, digest: inFile(test.digest) }));
+  // These lines decide whether any test of the file is built.
+  const built =
+    text.text
+      .match(/^(?:\/\/go:build |#!\[cfg\().*/gm)
+      ?.join()
+      .replace(/\s/g, '') ?? '';
+  let tests = (digests?.tests ?? []).map((test): KnownTest => ({ ...test, file, digest: inFile(test.digest + built) }));
   // Of two definitions with one name, Python keeps the last.
   if (familyOf(file) === 'python') tests = [...new Map(tests.map((test) => [test.titles.join('.'), test])).values()];
   const examples = examplesIn(file, text).replace(/\s+/g, ' ');

@@ -1,5 +1,6 @@
 // Which lines a narrow run mutates.
-import { groupBy } from '../base/collections';
+import { countsOnAnyLine } from '../analysis/gate/merge-base';
+import { append, groupBy } from '../base/collections';
 import { isWithin } from '../base/paths';
 import type { Policy } from '../config/policy';
 import { isMeasurable } from '../languages/code';
@@ -73,7 +74,7 @@ export async function targetsOf(
   return { targets, changedSince: changes?.base.commit ?? null };
 }
 
-/** Today's lines of the functions whose mutants the change may have left without a killer. */
+/** Today's lines of the mutants that the change may have left without a killer. */
 async function bluntedLines(
   project: Project,
   commit: string,
@@ -92,6 +93,13 @@ async function bluntedLines(
         units.flatMap(({ start, end }) => numbersIn({ first: lineAt(start), last: lineAt(end - 1) })),
       );
     }
+    // An earlier run found these lost. The tests have changed since, and may be back as they were.
+    await project.refreshResults(trial.suite);
+    const analysis = await project.analysis();
+    for (const file of project.results.byFile.keys())
+      for (const finding of (await analysis.file(file))?.findings ?? [])
+        if (finding.mutant?.verdict?.isDue === true && finding.span !== null && countsOnAnyLine(finding, commit))
+          append(lines, file, finding.span.start.line);
     return lines;
   };
   const watching = watcher ?? { signal: new AbortController().signal };

@@ -9,7 +9,7 @@ import { lend, useRealTools } from '../../support/real-tools';
 import { scratch, write } from '../../support/scratch';
 import { proved } from '../../support/story';
 import { quietly } from '../../support/trials';
-import { node } from './tellers';
+import { go, node } from './tellers';
 
 const [big, small] = [
   ['big', 'n', 'n > 9'],
@@ -61,6 +61,70 @@ test('a deleted file of tests, and a blunted helper, lose their kills', async ()
   rmSync(join(folder, 'test/limit.test.js'));
   rmSync(join(folder, '.unproven'), { recursive: true });
   expect(await proved(folder)).toMatchObject(lost);
+});
+
+test.for([false, true])('a lost kill is back with its test, with a baseline: %s', async (hasBaseline) => {
+  const folder = project();
+  if (hasBaseline) {
+    await unproven(folder, 'run', 'tests', 'coverage', 'mutation');
+    await unproven(folder, 'baseline', '--write');
+    commitAll(folder);
+    rmSync(join(folder, '.unproven'), { recursive: true });
+  }
+  write(folder, node.tests({ big: [[1], [10]] }));
+  expect((await proved(folder)).status).toBe(1);
+  git(folder, ['checkout', '.']);
+  expect((await proved(folder)).status).toBe(0);
+});
+
+test('a test that the settings or a build tag switch off loses its kills', async (context) => {
+  useRealTools(context, 'mocha', 'go');
+  const tests = (check: string) =>
+    `import { ok } from 'node:assert';\nimport { big } from '../src/shop.js';\nit('big', () => ok(${check}));\n`;
+  const manifest = (more: string) => ({ 'package.json': `{"type": "module", "scripts": {"test": "mocha${more}"}}` });
+  const folder = project({
+    ...manifest(''),
+    '.gitignore': 'node_modules\n',
+    'test/shop.test.js': tests('big(10)'),
+    'test/limit.js': tests('!big(9)'),
+  });
+  lend(folder, 'mocha');
+  write(folder, manifest(' --ignore test/limit.js'));
+  const lost = { status: 1, failing: expect.arrayContaining([expect.stringMatching(/>=.*At the merge base/)]) };
+  expect(await proved(folder)).toMatchObject(lost);
+
+  const limit = go.tests(cases)['shop_test.go'].replace('Test_big', 'TestLimit');
+  const module = scratch({
+    ...go.files,
+    ...go.source([big]),
+    ...go.tests({ big: [[1], [10]] }),
+    'limit_test.go': limit,
+  });
+  commitAll(module, 10);
+  write(module, { 'limit_test.go': `//go:build integration\n\n${limit}` });
+  expect(await proved(module)).toMatchObject(lost);
+});
+
+test("an old skip under a helper's suite fails no change, and changed code that no test runs is named", async (context) => {
+  useRealTools(context, 'go', 'mocha');
+  const folder = project({
+    'package.json': '{"type": "module", "scripts": {"test": "mocha"}}',
+    '.gitignore': 'node_modules\n',
+    'test/shop.test.js': `function when(n, tests) { describe('when ' + n, tests); }
+describe('shop', () => {
+  when(1, () => { it('adds', () => {}); });
+  when(2, () => { it.skip('adds', () => {}); });
+});\n`,
+  });
+  lend(folder, 'mocha');
+  write(folder, { 'README.md': 'A shop.\n' });
+  expect((await proved(folder)).status).toBe(0);
+  expect((await judged(folder)).places('skip')).toEqual(['test/shop.test.js:4']);
+
+  const module = scratch({ ...go.files, ...go.source([big]), ...go.tests(cases) });
+  commitAll(module, 10);
+  edit(module, 'shop.go', (text) => text.replace('\treturn', '\tswitch n {\n\tcase 77:\n\t\tn = 0\n\t}\n\treturn'));
+  expect((await unproven(module, 'prove')).stdout).toMatch(/No test runs the changed code at shop\.go:\d/);
 });
 
 test('without a coverage tool it follows names, and says what would be quicker', async (context) => {

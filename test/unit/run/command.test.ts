@@ -5,6 +5,7 @@ import { runTools } from '../../../server/src/service/run';
 import { commitAll, edit, judged, read, unproven } from '../../support/cli';
 import { openLive } from '../../support/live';
 import { stryker } from '../../support/made-reports';
+import { write } from '../../support/scratch';
 import { junit, lcov, project, source, writing } from './made-tool';
 
 const nodeTest = {
@@ -108,7 +109,7 @@ test('a change of comments, or a new test, has nothing to mutate, which is a suc
   const folder = project(nodeTest);
   commitAll(folder);
   edit(folder, 'src/fee.js', (text) => `// Fees.\n${text}`);
-  edit(folder, 'test/fee.test.js', (text) => `${text}require('node:test')('more', () => {});\n`);
+  edit(folder, 'test/fee.test.js', (text) => `${text}test('more', () => {});\n`);
   expect(await unproven(folder, 'run', 'mutation', '--changed', 'HEAD')).toMatchObject({
     status: 0,
     stdout: 'There is nothing to mutate in the changed lines.\n',

@@ -15,6 +15,12 @@ function atBaseOf(
   return atBase?.commit === commit ? atBase : undefined;
 }
 
+/** Whether a survivor counts against a change that leaves its own line alone. */
+export function countsOnAnyLine(finding: Finding, commit: string): boolean {
+  const { outcome } = atBaseOf(finding, commit) ?? {};
+  return finding.newSinceBaseline === true || outcome === 'killed' || outcome === 'untested';
+}
+
 const marked = new WeakMap<Finding, Finding>();
 
 /** The finding as old, as one whose kill the change has lost, or as it was. */

@@ -112,7 +112,20 @@ function matchSite(site: DeclaredTest, test: ReportedTest, spellings: readonly S
     if (outer === undefined || (separator === exactBreak && test.titles === null && test.group !== 'test')) continue;
     return { site, titles: [...outer.split(separator), ...inner], certain: false, spelled };
   }
+  for (const [name, separator] of site.isSuite ? [] : spellings) {
+    const titles = name.split(separator);
+    if (separator !== ' ' && isAmong(site.patterns, titles)) return { site, titles, certain: false, spelled };
+  }
   // A marker may give only the test's own title.
   if (test.marker === null || fillTitles([last], test.name, '') === null) return null;
   return { site, titles: [...site.titles.slice(0, -1), test.name], certain: false, spelled: spelledLength([last]) };
+}
+
+/** A helper that takes a callback may put suites of its own between those that the source shows. */
+function isAmong(patterns: readonly string[], titles: readonly string[]): boolean {
+  const fits = (pattern = '', title = ''): boolean => fillTitles([pattern], title, '') !== null;
+  const found = titles
+    .slice(0, -1)
+    .reduce((next, title) => next + Number(next < patterns.length - 1 && fits(patterns[next], title)), 0);
+  return found === patterns.length - 1 && fits(patterns.at(-1), titles.at(-1));
 }

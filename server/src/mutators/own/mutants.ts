@@ -100,7 +100,7 @@ class Maker {
     const make = functions.test(type)
       ? () => this.emptied(node)
       : binary.test(type)
-        ? () => this.swapped(node)
+        ? () => [...this.swapped(node), ...(type === 'assignment_statement' ? this.droppedCall(node) : [])]
         : conditional.test(type)
           ? () => this.droppedCondition(node)
           : type === 'expression_statement'
@@ -149,7 +149,8 @@ class Maker {
   }
 
   private droppedCall(statement: PlainNode): OwnMutant[] {
-    let [call] = namedChildren(statement);
+    let [call] = statement.type === 'expression_statement' ? namedChildren(statement) : [statement];
+    if (call?.type.startsWith('assignment') === true) call = this.updateIn(call);
     while (call !== undefined && /^(?:await|try)(?:_expression)?$/.test(call.type)) [call] = namedChildren(call);
     if (call === undefined || !this.spelling.call.test(call.type) || this.worth.isHousekeeping(call)) return [];
     // That is the emptied function.
@@ -157,6 +158,17 @@ class Maker {
     const [only, second] = this.statementsOf(partOf(around, 'body'));
     const isAll = around !== null && only === statement && second === undefined && this.emptied(around).length > 0;
     return isAll ? [] : [mutant('DroppedCall', statement, '')];
+  }
+
+  /** The call of `text = text.trim()`. Without it the name keeps a value of the right type. */
+  private updateIn(assignment: PlainNode): PlainNode | undefined {
+    const [left, right] = [partOf(assignment, 'left'), partOf(assignment, 'right')];
+    const isPlain = assignment.children.some(({ type }) => type === '=');
+    const call = right?.type === 'expression_list' && right.children.length === 1 ? right.children[0] : right;
+    const name = this.textOf(left);
+    const uses = (one: PlainNode): boolean =>
+      !/^(?:property|attribute|field|name)$/.test(one.field ?? '') && this.textOf(one) === name;
+    return isPlain && call !== undefined && nodesIn(call).some(uses) ? call : undefined;
   }
 
   private emptied(declaration: PlainNode): OwnMutant[] {

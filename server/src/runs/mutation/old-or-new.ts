@@ -10,6 +10,7 @@ import { latestMutantSet } from '../../model/run';
 import { toolOf } from '../../mutators/registry';
 import { unitOf } from '../../results/moved-code';
 import { type Twin, twinOf } from '../../results/same-mutant';
+import { settingsFamilyOf } from '../../results/test-files';
 import type { Candidate } from '../trials/mutant-trials';
 import { type Recorder, statusOf } from '../trials/recorder';
 import type { Outcome, Subject } from '../trials/subject';
@@ -58,10 +59,14 @@ export async function tryAtBase(
   };
   trial.watcher.onProgress?.('Trying the survivors at the merge base');
   // Where only tests have changed, the others are known to miss the mutant, so the blunted ones decide.
-  const isOnlyTests = change.code.every(
-    ({ before, today }) =>
-      before?.units.every(({ digest }) => today?.units.some((one) => one.digest === digest)) ?? true,
-  );
+  // The quick way to run them has today's arguments, so under other settings only the whole command can tell.
+  const hasSameSettings = [...change.overlay.keys()].every((file) => settingsFamilyOf(file) === undefined);
+  const isOnlyTests =
+    hasSameSettings &&
+    change.code.every(
+      ({ before, today }) =>
+        before?.units.every(({ digest }) => today?.units.some((one) => one.digest === digest)) ?? true,
+    );
   for (const [unconfirmed, own] of groupBy(subjects, ({ likely }) => isOnlyTests && likely.length <= 60))
     await testMutants(trial, own, onOutcome, { base: change.overlay, unconfirmed }).finally(() => recorder.flush());
   recorder.flush();
