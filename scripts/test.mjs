@@ -17,7 +17,7 @@ const steps = [
   { name: 'import direction', command: 'node scripts/check-imports.mjs' },
   // By default vitest leaves a core free, which on two cores nearly doubles the time.
   vitest('unit', { args: `${measured('unit')} --maxWorkers=100%` }),
-  vitest('protocol', { args: measured('protocol') }),
+  vitest('protocol', { args: `${measured('protocol')} --maxWorkers=100%` }),
   vitest('windows'),
   vitest('editor'),
   vitest('oldest-editor', { project: 'editor', args: 'main-job', env: { UNPROVEN_EDITOR: 'code-server-oldest' } }),

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { copyDemo, lendPackages } from '../../scripts/lib/demo.mjs';
-import { write } from '../support/scratch';
+import { scratch, write } from '../support/scratch';
 import { expectSoon, sharedWindow } from './support/window';
 
 const open = sharedWindow(
@@ -13,9 +13,10 @@ const open = sharedWindow(
 );
 
 const testOf = (assertions: string) => `import { expect, it } from 'vitest';
+import { existsSync } from 'node:fs';
 import { addItem, removeItem } from '../src/cart';
 const mug = { sku: 'mug', unitCents: 800, quantity: 1 };
-it('is strict', () => { ${assertions} });
+it('is strict', () => { ${assertions} }, 60_000);
 `;
 
 it('names the test that fails without a mutant, in a sentence', async (context) => {
@@ -31,7 +32,10 @@ it('names the test that fails without a mutant, in a sentence', async (context) 
 
 it("re-tests all of a file's row in one run, which a second request joins", async (context) => {
   const { workbench, folder } = await open(context);
-  const assertions = `expect(removeItem([mug], 'mug')).toEqual([]);
+  const signs = scratch();
+  // The tests wait, or the run would be over before the second request.
+  const assertions = `while (!existsSync(${JSON.stringify(`${signs}/go`)}));
+    expect(removeItem([mug], 'mug')).toEqual([]);
     expect(() => addItem([], { ...mug, quantity: 0 })).toThrow('positive');`;
   write(folder, { 'test/strict.test.ts': testOf(assertions) });
   await workbench.open('src/cart.ts');
@@ -41,6 +45,7 @@ it("re-tests all of a file's row in one run, which a second request joins", asyn
   await workbench.toasts.getByRole('button', { name: 'Cancel' }).waitFor();
   await workbench.run('Unproven: Re-test This File');
   expect(await workbench.toasts.getByRole('button', { name: 'Cancel' }).count()).toBe(1);
+  write(signs, { go: '' });
   await expectSoon(() => workbench.notifications()).toEqual([
     expect.stringMatching(/^\d+ mutants: [2-9] killed, \d+ still undetected\./),
   ]);

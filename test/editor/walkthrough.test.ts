@@ -29,8 +29,8 @@ it('the walkthrough leads from nothing to marks, a killed mutant and a gate that
   };
   await follow('Run your tests', 'Run Tests with Coverage');
   await workbench.told(/tests passed, 7 skipped\. Coverage is 85\.11%/);
-  await follow('Make some mutants', 'Mutate Changed Lines');
-  await workbench.told(/The tests miss 1 of \d mutants/);
+  await follow('Make some mutants', 'Prove My Change');
+  await workbench.told(/The gate fails: 1 surviving mutant/);
   await workbench.tidy();
 
   edit(folder, 'test/discount.test.ts', (text) =>
