@@ -16,7 +16,7 @@ const steps = [
   { name: 'types', command: 'npm run --silent types' },
   { name: 'import direction', command: 'node scripts/check-imports.mjs' },
   // By default vitest leaves a core free, which on two cores nearly doubles the time.
-  vitest('unit', { args: `${measured('unit')} --maxWorkers=100%` }),
+  vitest('unit', { project: '"unit*"', args: `${measured('unit')} --maxWorkers=100%` }),
   vitest('protocol', { args: `${measured('protocol')} --maxWorkers=100%` }),
   vitest('windows'),
   vitest('editor'),

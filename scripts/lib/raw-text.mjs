@@ -9,7 +9,7 @@ export const rawText = {
       path: join(resolveDir, path.slice(0, -'?raw'.length)),
       suffix: '?raw',
     }));
-    build.onLoad({ filter: /\.(?:cjs|py)$/ }, async ({ path, suffix }) =>
+    build.onLoad({ filter: /\.(?:cjs|py|java)$/ }, async ({ path, suffix }) =>
       suffix === '?raw' ? { contents: await readFile(path), loader: 'text' } : undefined,
     );
   },

@@ -63,7 +63,9 @@ const toolSets = [
     name: 'test-runners',
     needs: 'npm',
     bin: join('node_modules', '.bin'),
-    steps: (folder) => [['npm', 'install', '--silent', '--prefix', folder, 'jest@29', 'mocha@10', 'ava@6', 'c8@10']],
+    steps: (folder) => [
+      ['npm', 'install', '--silent', '--prefix', folder, 'jest@29', 'mocha@10', 'ava@6', 'c8@10', 'nyc@17'],
+    ],
   },
   {
     name: 'stryker-jest',

@@ -67,11 +67,18 @@ export interface Step {
   readonly sources?: readonly string[];
   /** The file, by absolute path, that is to get the `RunnerStart`s of the package's tests before the commands run. */
   readonly startsFile?: string;
-  /** For Go: the arguments with which its tests are built once more, to see which functions each of them runs. */
-  readonly tracedWith?: readonly string[];
+  /** How to see which functions its tests run, where no observer does. */
+  readonly tracer?: Tracer;
   readonly narrow?: NarrowRun;
   readonly progress?: ProgressSigns;
 }
+
+export type Tracer =
+  | { readonly of: 'cargo' }
+  /** The tests are built once more with these arguments. */
+  | { readonly of: 'go'; readonly arguments: readonly string[] }
+  /** The build adds the value of this property to the options of the tests' JVM. */
+  | { readonly of: 'jvm'; readonly property: string };
 
 /** What is asked of the observers, which are loaded into the test runners that a command starts. */
 export interface Observation {

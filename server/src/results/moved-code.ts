@@ -99,15 +99,17 @@ export class MovedCode {
 
   private respelled(unit: Unit, replacement: string): string {
     const { old = [], now = [] } = this.words.get(unit) ?? {};
-    const isMember = (words: readonly Word[], at: number): boolean => /^(?:\??\.|::)$/.test(words[at - 1]?.text ?? '');
+    // A member may have the name of a local, and keep it when the local is renamed.
+    const keyAt = (words: readonly Word[], at: number): string =>
+      `${/^(?:\??\.|::)$/.test(words[at - 1]?.text ?? '')} ${words[at]?.text}`;
     const names = new Map<string, string>();
     for (const [at, { text }] of old.entries()) {
       const today = now[at]?.text ?? text;
-      if (today !== text && !isMember(old, at)) names.set(text, today);
+      if (today !== text) names.set(keyAt(old, at), today);
     }
     const own = wordsIn(this.from.file, replacement, 0);
     const edits = own.flatMap((word, at): TextEdit[] => {
-      const today = isMember(own, at) ? undefined : names.get(word.text);
+      const today = names.get(keyAt(own, at));
       return today === undefined ? [] : [{ ...word, text: today }];
     });
     return applyEdits(replacement, edits);

@@ -1,4 +1,5 @@
 // Finds a mutant of today's code in the code of the merge base, through renamed locals, a new layout and a move.
+import { groupBy, onceForEach } from '../base/collections';
 import type { Range } from '../base/source-text';
 import { tokenize } from '../languages/tokens';
 import { TextMap } from '../locate/text-map';
@@ -49,7 +50,26 @@ export function twinOf(
 
   const fresh = [own, ...others].flatMap((one) => unitsOnlyIn(one.today, one.before));
   const namesake = gone.filter((one) => one.unit.name === unit.name).slice(0, 1);
-  return byWords(today, site, [{ version: today, unit }], namesake) ?? byWords(today, site, fresh, gone);
+  const renamed = renamedIn([own, ...others]);
+  return (
+    byWords(today, site, { fresh: [{ version: today, unit }], gone: namesake, renamed }) ??
+    byWords(today, site, { fresh, gone, renamed })
+  );
+}
+
+const namesIn = onceForEach(({ text }: FileVersion) => text.text.match(/[\p{L}_$][\p{L}\p{N}_$]*/gu) ?? []);
+
+/** The names that the changed files declare and use on one side alone, as after the renaming of a field or a function. */
+function renamedIn(files: readonly FileHistory[]): Set<string> {
+  const [old, now] = (['before', 'today'] as const).map((side) =>
+    groupBy(
+      files.flatMap((one) => (one[side] === null ? [] : namesIn(one[side]))),
+      (name) => name,
+    ),
+  );
+  const onlyIn = (one: typeof old, other: typeof old): string[] =>
+    [...(one ?? [])].flatMap(([name, uses]) => (uses.length > 1 && !other?.has(name) ? name : []));
+  return new Set([...onlyIn(old, now), ...onlyIn(now, old)]);
 }
 
 interface Place {
@@ -96,8 +116,14 @@ function wordsOf({ version, unit }: Place): Word[] {
 
 const keywords = /^(?:true|false|null|nil|undefined|and|or|not|in|is|if|else|return|this|self|await)$/;
 
-/** A name that only one side has is taken to have been renamed. */
-function byWords(today: FileVersion, site: MutantSite, fresh: readonly Place[], gone: readonly Place[]): Twin | null {
+interface Sides {
+  readonly fresh: readonly Place[];
+  readonly gone: readonly Place[];
+  readonly renamed: ReadonlySet<string>;
+}
+
+/** A local's name that only one side has is taken to have been renamed. */
+function byWords(today: FileVersion, site: MutantSite, { fresh, gone, renamed }: Sides): Twin | null {
   const [now = [], then = []] = [fresh, gone].map((places) =>
     places.map((place) => ({ place, words: wordsOf(place) })),
   );
@@ -105,7 +131,9 @@ function byWords(today: FileVersion, site: MutantSite, fresh: readonly Place[], 
     (all) => new Set(all.flatMap(({ words }) => words.map(({ text }) => text))),
   );
   const shapeOf = ({ text, isPlain }: Word): string =>
-    isPlain && !keywords.test(text) && !(newNames?.has(text) && oldNames?.has(text)) ? '' : text;
+    !keywords.test(text) && (renamed.has(text) || (isPlain && !(newNames?.has(text) && oldNames?.has(text))))
+      ? ''
+      : text;
   const own = now.find(
     ({ place }) => place.version === today && place.unit.start <= site.range.start && site.range.end <= place.unit.end,
   );

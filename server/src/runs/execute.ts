@@ -8,11 +8,15 @@ import { doingWords, invocationLine, stepHeading } from '../present/steps';
 import type { PlannedSteps } from '../mutators/plan-run';
 import type { RunWatcher } from '../workspace/process/run-commands';
 import type { Project } from '../workspace/project';
+import { RunFolders } from '../workspace/records/run-folders';
 import { RunRecord } from '../workspace/records/run-record';
 import { removeUnusedCopies } from '../workspace/trials/copy-slots';
 import { runMutationStep } from './mutation/mutation-step';
 import { runStep } from './run-step';
-import { traceGoTests } from './trace-go';
+import { traceCargoTargets } from './traces/cargo';
+import { traceGoTests } from './traces/go';
+import { withJvmTracer } from './traces/jvm';
+import { traceWith } from './traces/tracing';
 import { Trial } from './trials/trial';
 
 export interface Plan extends PlannedSteps, Pick<Stamp, 'id' | 'job' | 'whole' | 'request'> {
@@ -22,6 +26,8 @@ export interface Plan extends PlannedSteps, Pick<Stamp, 'id' | 'job' | 'whole' |
   /** For `prove`: coverage that cannot be measured is only mentioned, and no mutant is tested once a step has failed. */
   readonly isProof?: boolean;
 }
+
+const laterTracers = { go: traceGoTests, cargo: traceCargoTargets, jvm: null };
 
 /** Runs the steps one after the other. A cancelled run leaves no process and no sandbox behind. */
 export async function execute(project: Project, policy: Policy, plan: Plan, given: RunWatcher): Promise<RunResult> {
@@ -56,6 +62,9 @@ export async function execute(project: Project, policy: Policy, plan: Plan, give
   const wasReached = (folder: string): boolean => reached.some((path) => isWithin(folder, path));
   const leftOut = (): LeftOut[] => [...plan.leftOut.filter(({ folder }) => !wasReached(folder)), ...unreached];
   let [isComplete, suiteMilliseconds] = [false, 0];
+  const folders = new RunFolders(root.realPath);
+  const testsAll = plan.steps.some((step) => step.listsOnly && step.narrow === undefined);
+  const afreshSince = testsAll ? folders.beginAfresh() : undefined;
   try {
     for (const [index, step] of plan.steps.entries()) {
       const pending = planned[index] as StampedStep;
@@ -75,13 +84,14 @@ export async function execute(project: Project, policy: Policy, plan: Plan, give
       record.removeSandboxes(step);
       const [context, startedAt] = [{ root, policy, out }, Date.now()];
       const run = await (step.kinds.includes('mutation')
-        ? Trial.use(project, { withReports: true, suiteMilliseconds }, watcher, (trial) =>
+        ? Trial.use(project, { withReports: true, suiteMilliseconds, afreshSince }, watcher, (trial) =>
             runMutationStep(trial, step, pending, context, watcher),
           )
-        : runStep(step, pending, context, watcher)
+        : runStep(await withJvmTracer(project, step, watcher.signal), pending, context, watcher)
       ).finally(() => record.removeSandboxes(step));
       if (step.kinds.includes('tests')) suiteMilliseconds += Date.now() - startedAt;
-      if (run.results[0]?.outcome === 'done') await traceGoTests(project, step, Date.now() - startedAt, watcher.signal);
+      const tracer = run.results[0]?.outcome === 'done' && step.tracer && laterTracers[step.tracer.of];
+      if (tracer) await traceWith(tracer, { project, step }, Date.now() - startedAt, watcher.signal);
       const counting = plan.isProof ? 1 : Infinity;
       record.endStep(pending.id, run.stamped.slice(0, counting), run.building);
       results.push(...run.results.slice(0, counting));
@@ -96,6 +106,7 @@ export async function execute(project: Project, policy: Policy, plan: Plan, give
       );
     }
     isComplete = true;
+    if (testsAll) folders.endAfresh();
   } catch (error) {
     if (!watcher.signal.aborted) throw error;
   } finally {

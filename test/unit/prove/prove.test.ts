@@ -80,7 +80,10 @@ test.for([false, true])('a lost kill is back with its test, with a baseline: %s'
 test('a test that the settings or a build tag switch off loses its kills', async (context) => {
   useRealTools(context, 'mocha', 'go');
   const tests = (check: string) =>
-    `import { ok } from 'node:assert';\nimport { big } from '../src/shop.js';\nit('big', () => ok(${check}));\n`;
+    `import { ok } from 'node:assert';\nimport { big } from '../src/shop.js';\nit('big', () => ok(${check}));\n`.replace(
+      "big', () => ok(!",
+      "limit', () => ok(!",
+    );
   const manifest = (more: string) => ({ 'package.json': `{"type": "module", "scripts": {"test": "mocha${more}"}}` });
   const folder = project({
     ...manifest(''),
@@ -89,7 +92,7 @@ test('a test that the settings or a build tag switch off loses its kills', async
     'test/limit.js': tests('!big(9)'),
   });
   lend(folder, 'mocha');
-  write(folder, manifest(' --ignore test/limit.js'));
+  write(folder, manifest(' --grep ^l --invert'));
   const lost = { status: 1, failing: expect.arrayContaining([expect.stringMatching(/>=.*At the merge base/)]) };
   expect(await proved(folder)).toMatchObject(lost);
 
@@ -173,6 +176,26 @@ test('a path is tested whole and judged alone, and --all says which kept results
     stderr: expect.stringContaining('1 kept result was wrong'),
   });
   expect((await unproven(folder, 'prove', 'src', '--all')).status).toBe(2);
+});
+
+test('--all goes on where it was interrupted, and then starts afresh', async () => {
+  const folder = project();
+  expect(await proved(folder, '--all')).toMatchObject({ status: 0, results: { tested: 3 } });
+  write(folder, { '.unproven/afresh': String(Date.now() - 600_000) });
+  expect(await proved(folder, '--all')).toMatchObject({ status: 0, results: { tested: 0, reused: 3 } });
+  expect(await proved(folder, '--all')).toMatchObject({ status: 0, results: { tested: 3 } });
+});
+
+test.for(['mocha', 'nyc mocha'])('`%s` with nyc on ES modules is proved without coverage', async (script, context) => {
+  useRealTools(context, 'mocha', 'nyc');
+  const folder = project({
+    'package.json': `{"type": "module", "scripts": {"test": "${script}"}}`,
+    '.gitignore': 'node_modules\n.nyc_output\n',
+    'test/shop.test.js': "import { big } from '../src/shop.js';\nit('big', () => big(10));\n",
+  });
+  lend(folder, 'mocha', 'nyc');
+  const { status, stdout } = await unproven(folder, 'prove');
+  expect([status, stdout]).toEqual([0, expect.stringContaining('c8')]);
 });
 
 test('an export carries what the merge base said', async () => {

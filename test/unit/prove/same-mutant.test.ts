@@ -50,3 +50,12 @@ test('a function that has moved from another file has its twin there, and a copy
     null,
   ]);
 });
+
+test('a field that is renamed with its declaration keeps its twin, and another field has none', async () => {
+  const box = (fields: string, use: string) => `class Box {\n  ${fields}\n  big() {\n    return ${use};\n  }\n}\n`;
+  const before = box('size = 1; weight = 2;', 'this.size > 9');
+  expect([
+    await twin(before, box('width = 1; weight = 2;', '«this.width > 9»')),
+    await twin(before, box('size = 1; weight = 2;', '«this.weight > 9»')),
+  ]).toEqual(['a.js: this.size > 9 → this.size >= 9', null]);
+});

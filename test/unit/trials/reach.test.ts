@@ -1,11 +1,8 @@
 import { expect, test } from 'vitest';
-import { Trial } from '../../../server/src/runs/trials/trial';
-import { Project } from '../../../server/src/workspace/project';
-import { commitAll, judged, unproven } from '../../support/cli';
+import { judged } from '../../support/cli';
+import { reachOf } from '../../support/reach';
 import { lend, useRealTools } from '../../support/real-tools';
 import { scratch } from '../../support/scratch';
-import { quietly } from '../../support/trials';
-
 const js = (script: string, head: string, isModule = false) => {
   const load = isModule ? "import * as shop from '../src/shop.js';" : "const shop = require('../src/shop.js');";
   const body =
@@ -16,7 +13,7 @@ const js = (script: string, head: string, isModule = false) => {
     ...Object.fromEntries(
       ['fee', 'tax'].map((name) => [
         `test/${name}.test.js`,
-        `${head}${load}\ntest('${name}', () => { shop.${name}(); });\n`,
+        `${head}${load}\ntest('${name}', (...given) => { shop.${name}(); given[0]?.pass?.(); });\n`,
       ]),
     ),
   };
@@ -31,6 +28,8 @@ const byFile = ['test/fee.test.js', 'test/tax.test.js'];
 test.for<[string, string[], string[], string, Record<string, string>, string[]]>([
   ['vitest', [], ['vitest', '@vitest/coverage-v8'], 'src/shop.js', js('vitest run --globals', '', true), byFile],
   ['jest', ['jest'], ['jest'], 'src/shop.js', js('jest', ''), byFile],
+  ['mocha', ['mocha'], ['mocha', 'c8'], 'src/shop.js', js('mocha --ui tdd', '', true), byFile],
+  ['ava', ['ava'], ['ava', 'c8'], 'src/shop.js', js('ava', "import test from 'ava';\n", true), byFile],
   ['node:test', [], [], 'src/shop.js', js('node --test', "const test = require('node:test');\n"), byFile],
   [
     'pytest',
@@ -71,15 +70,7 @@ test.for<[string, string[], string[], string, Record<string, string>, string[]]>
     useRealTools(context, ...programs);
     const folder = scratch({ '.gitignore': 'node_modules\n__pycache__\n', ...files });
     lend(folder, ...packages);
-    commitAll(folder, 5);
-    const { status, stdout } = await unproven(folder, 'run');
-    expect(status, stdout).toBe(0);
-    const reaching = await Trial.use(new Project(folder), {}, quietly, async (trial) => {
-      const [version, reach] = [await trial.versionOf(file), await trial.reach()];
-      const functions = version.units.filter(({ isFunction }) => isFunction);
-      return functions.map((unit) => reach.reaching(version, unit).map((trace) => trace.titles.at(-1) ?? trace.file));
-    });
-    expect(reaching).toEqual([[fee], [tax], []]);
+    expect(await reachOf(folder, file)).toEqual([[fee], [tax], []]);
     expect((await judged(folder)).of('uncovered').filter((one) => one.file === file)).toHaveLength(1);
   },
 );

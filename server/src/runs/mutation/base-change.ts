@@ -5,10 +5,11 @@ import { SourceText } from '../../base/source-text';
 import { familyOf } from '../../languages/code';
 import { languageOf } from '../../languages/registry';
 import type { TestName } from '../../model/results';
-import { testsNamedByEdit } from '../../results/filtered-tests';
+
 import type { FileHistory } from '../../results/same-mutant';
 import { isSnapshot, type TestFile } from '../../results/suite';
 import { belongsToTests, codeOfTests, dataOfTests, hasInlineTests, settingsFamilyOf } from '../../results/test-files';
+import { selectionIn } from '../../results/test-selection';
 import { decodeText } from '../../workspace/disk/text-files';
 import { changesSince } from '../../workspace/history/git-changes';
 import { differencesFrom } from '../../workspace/trials/base-files';
@@ -22,9 +23,11 @@ export interface BaseChange {
   readonly overlay: Overlay;
   /** The product code that differs. A renamed file is one that has gone and one that has come. */
   readonly code: readonly FileHistory[];
-  /** The tests of the merge base that are edited or gone, whose helpers or data are, or that an edited filter names. */
+  /** The tests of the merge base that are edited or gone, or whose helpers or data are. */
   readonly blunted: readonly (TestName & { readonly code: string })[];
-  /** Names the merge base and those tests. */
+  /** The files of settings whose edits may have switched tests off. */
+  readonly reselecting: readonly string[];
+  /** Names the merge base, those tests and those settings. */
   readonly key: string;
 }
 
@@ -63,10 +66,19 @@ async function read(trial: Trial, commit: string): Promise<BaseChange> {
       today: today && (await trial.versionOf(file, today)),
     });
   const blunted = await bluntedAmong(trial, all);
-  const key = stableHash(commit, ...blunted.map(({ file, titles }) => [file, ...titles].join('\n')));
-  return { commit, overlay: new Map(differences.map(({ file, before }) => [file, before])), code, blunted, key };
+  const selections = all.flatMap(({ file, before, today }) => {
+    const [old, now] = [before, today].map((text) => settingsFamilyOf(file) && selectionIn(file, text?.text ?? ''));
+    return old === now ? [] : { file, now };
+  });
+  return {
+    commit,
+    overlay: new Map(differences.map(({ file, before }) => [file, before])),
+    code,
+    blunted,
+    reselecting: selections.map(({ file }) => file),
+    key: stableHash(commit, JSON.stringify([blunted.map(({ file, titles }) => [file, titles]), selections])),
+  };
 }
-
 function isCode(file: string): boolean {
   return languageOf(file) !== null && familyOf(file) !== null;
 }
@@ -101,14 +113,6 @@ async function bluntedAmong(trial: Trial, all: readonly Texts[]): Promise<BaseCh
     else for (const test of lost) add(file, test.titles, test.end > 0 ? before.slice(test) : before.text);
     for (const user of hasLostHelper ? usersOf(trial, file, parts.tests.length === 0) : [])
       add(user, [], `${project.files.text(user)?.text ?? ''}\n${isCode(file) ? before.text : ''}`);
-  }
-  for (const { file, before, today } of all) {
-    const family = /lock|\.sum$/.test(baseName(file)) ? undefined : settingsFamilyOf(file);
-    const tests = suite.parts.files.filter(
-      (one) => familyOf(one.file) === family && isWithin(folderOf(file), one.file),
-    );
-    for (const test of tests.length === 0 ? [] : testsNamedByEdit(before?.text ?? '', today?.text ?? '', tests))
-      add(test.file, test.titles, project.files.text(test.file)?.text ?? '');
   }
   // A file of tests that is new today has blunted nothing.
   return [...blunted.values()].filter(({ file }) => all.find((one) => one.file === file)?.before !== null);

@@ -23,6 +23,7 @@ import { commandsFor, type TestCommand } from '../trials/test-commands';
 import type { Trial } from '../trials/trial';
 import { noChange, type Worker } from '../trials/worker';
 import type { BaseChange } from './base-change';
+import { switchedOffTests } from './switched-off';
 
 /** A file at the merge base, and the name of one of its functions. */
 export type Reached = readonly [file: string, name: string];
@@ -34,10 +35,11 @@ export async function bluntedReach(trial: Trial, change: BaseChange, mayRun: boo
   const { root } = trial.project;
   const kept = join(root.realPath, recordsFolder, 'blunted');
   const known = parseOrUndefined(readText(kept)?.text ?? '') as { key?: string; reached: Reached[] } | undefined;
-  if (change.blunted.length === 0 || known?.key === change.key)
-    return change.blunted.length === 0 ? [] : (known?.reached ?? []);
+  if (change.blunted.length + change.reselecting.length === 0) return [];
+  if (known?.key === change.key) return known.reached;
+  const blunted = [...change.blunted, ...(mayRun ? await switchedOffTests(trial, change) : [])];
   const byCommand = new Map<TestCommand | undefined, Blunted[number][]>();
-  for (const [file, own] of groupBy(change.blunted, (test) => test.file)) {
+  for (const [file, own] of groupBy(blunted, (test) => test.file)) {
     const command = (await commandsFor(trial, file, false).catch(() => [])).at(-1);
     for (const test of own) append(byCommand, command, test);
   }
@@ -119,11 +121,7 @@ async function measured(
 /** Go measures only the package of each test, unless it is told otherwise. */
 function acrossPackages(step: Step): Step {
   const [command] = step.commands;
-  if (
-    step.tracedWith === undefined ||
-    command === undefined ||
-    command.words.some((word) => word.includes('-coverpkg'))
-  )
+  if (step.tracer?.of !== 'go' || command === undefined || command.words.some((word) => word.includes('-coverpkg')))
     return step;
   return { ...step, commands: [{ ...command, words: command.words.toSpliced(2, 0, '-coverpkg=./...') }] };
 }

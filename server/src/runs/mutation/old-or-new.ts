@@ -38,7 +38,7 @@ export async function tryAtBase(
     if (twin === null) note(candidate, 'absent');
     // PIT's mutants have no text. With the same code and the same tests, there is nothing to try.
     else if (twin.site.replacement === null)
-      note(candidate, twin.isUnchanged && likely.length === 0 ? 'missed' : 'untested');
+      note(candidate, twin.isUnchanged && likely.length + change.reselecting.length === 0 ? 'missed' : 'untested');
     else {
       const { version, site, isUnchanged } = twin;
       const there = { tool: mutant.tool, mutator: mutant.mutator, file: version.file, ...site } as Mutant;

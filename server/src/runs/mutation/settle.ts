@@ -86,7 +86,8 @@ export async function settle(
     const { mutant, version } = candidate;
     const isConfirmation =
       candidate.isConfirmation === true && wishes.unconfirmed !== true && wishes.everything !== true;
-    const isWanted = isDue(mutant) || isConfirmation || (wishes.everything === true && mutant.status !== 'ignored');
+    const isOld = (mutant.verdict?.at ?? 0) < (trial.options.afreshSince ?? Infinity) && mutant.status !== 'ignored';
+    const isWanted = isDue(mutant) || isConfirmation || (wishes.everything === true && isOld);
     const hint = wishes.isUnreached?.(version, mutant) ?? candidate.seemsUnreached;
     return isWanted && hasText(mutant) ? { ...candidate, isConfirmation, seemsUnreached: hint } : [];
   });

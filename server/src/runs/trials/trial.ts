@@ -27,6 +27,8 @@ export interface TrialOptions {
   readonly isFresh?: boolean;
   /** How long the tests have just taken in the project itself. */
   readonly suiteMilliseconds?: number;
+  /** In a run of all mutants, a result from before this time is not reused. */
+  readonly afreshSince?: number;
   /** Take no earlier pass of the tests on trust. */
   readonly afresh?: boolean;
   /** Keep no runner warm, and start the project's whole command for every mutant. */

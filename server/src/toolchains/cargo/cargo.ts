@@ -79,5 +79,6 @@ function testStep(home: Package, request: TestRequest): Step {
     programFolders: cargoFolders(home),
     obstacle,
     whyUnmeasured,
+    ...(request.coverage && whyUnmeasured === undefined && { tracer: { of: 'cargo' } }),
   });
 }

@@ -70,7 +70,7 @@ function testStep(home: Package, request: TestRequest): Step {
   const words = ['go', 'test', '-json', ...own, ...(request.coverage ? coverage : []), ...patterns];
   return home.step('go test', request, {
     commands: [{ words, env: goVariables(home), output: { file: `${request.into}/go-test.json` } }],
-    ...(request.coverage && { tracedWith: own }),
+    ...(request.coverage && { tracer: { of: 'go', arguments: own } }),
     obstacle: home.hasProgram('go') ? undefined : 'Go is not on the PATH. Install it from https://go.dev/dl.',
   });
 }

@@ -45,7 +45,10 @@ const withJacoco = `allprojects { project ->
   project.pluginManager.withPlugin('java') {
     project.pluginManager.apply('jacoco')
     project.afterEvaluate {
-      project.tasks.named('test') { finalizedBy 'jacocoTestReport' }
+      project.tasks.named('test') {
+        finalizedBy 'jacocoTestReport'
+        if (System.getProperty('unproven.agent')) jvmArgs System.getProperty('unproven.agent')
+      }
       project.tasks.named('jacocoTestReport') {
         reports.xml.required = true
         outputs.upToDateWhen { false }
@@ -63,6 +66,7 @@ function testStep(home: Package, request: TestRequest): Step {
     commands: [{ words: [...words, '--init-script', script, 'test'] }],
     inputs: { [script]: request.coverage ? alwaysRun + withJacoco : alwaysRun },
     obstacle,
+    ...(request.coverage && { tracer: { of: 'jvm', property: 'unproven.agent' } }),
     testsBegin: /^> Task \S*:testClasses\b/,
     fixedReportFolders: buildFilesOf(home).flatMap((file) => folders.map((folder) => joinPath(folderOf(file), folder))),
   });

@@ -83,6 +83,8 @@ function testStep(home: Package, request: TestRequest): Step {
     whyUnmeasured: dropsAgent
       ? "Surefire's <argLine> in pom.xml leaves out JaCoCo's agent. Start it with: @{argLine}"
       : undefined,
+    // Unlike `argLine`, this property replaces no option of the project's.
+    ...(isMeasured && { tracer: { of: 'jvm', property: 'maven.surefire.debug' } }),
     testsBegin: /T E S T S/,
     fixedReportFolders: pomsOf(home).flatMap((pom) => folders.map((folder) => joinPath(folderOf(pom), folder))),
   });

@@ -27,19 +27,20 @@ def path_of(name: dict[str, Any]) -> str:
     return os.path.normpath(os.path.join(ROOT, name["file"]))
 
 
-def chooser(tests: list[Any], name_of: Callable[[Any], tuple[str, list[str]]]) -> Callable[[list[Any]], list[Any]]:
-    """Gives the tests with some names, in the order of the names."""
+def chooser(tests: list[Any], name_of: Callable[[Any], tuple[str, list[str]]]) -> Callable[[list[Any]], list[list[Any]]]:
+    """Gives the rows of each test with one of some names, in the order of the names."""
     by_file: dict[str, list[tuple[list[str], Any]]] = {}
     for test in tests:
         file, titles = name_of(test)
         by_file.setdefault(os.path.normpath(file), []).append((titles, test))
 
-    def choose(names: list[Any]) -> list[Any]:
-        found = (
-            test for name in names for titles, test in by_file.get(path_of(name), []) if titles[: len(name["titles"])] == name["titles"]
-        )
-        return list({id(test): test for test in found}.values())
-
+    def choose(names: list[Any]) -> list[list[Any]]:
+        found: dict[tuple[str, ...], dict[int, Any]] = {}
+        for name in names:
+            for titles, test in by_file.get(path_of(name), []):
+                if titles[: len(name["titles"])] == name["titles"]:
+                    found.setdefault((name["file"], *titles), {})[id(test)] = test
+        return [list(rows.values()) for rows in found.values()]
     return choose
 
 
@@ -71,7 +72,7 @@ class PytestSelection:
     @hook(trylast=True)
     def pytest_collection_modifyitems(self, items: list[Any]) -> None:
         if "only" in self.request:
-            wanted = set(map(id, chooser(items, name_of_item)(self.request["only"])))
+            wanted = {id(row) for test in chooser(items, name_of_item)(self.request["only"]) for row in test}
             items[:] = [item for item in items if id(item) in wanted]
 
     # As the innermost wrapper, it ends before pytest-cov stops measuring.
@@ -80,8 +81,7 @@ class PytestSelection:
         if "serve" in self.request:
             from unproven_warm import serve
 
-            choose = chooser(session.items, name_of_item)
-            serve(self.request["serve"], lambda names: self.run(choose(names)))
+            serve(self.request["serve"], chooser(session.items, name_of_item), self.run)
         if self.request["coverage"]:
             from unproven_reach import Tracer
 
@@ -105,7 +105,7 @@ class PytestSelection:
 
     def run(self, items: list[Any]) -> dict[str, Any]:
         passed = 0
-        for item, following in zip(items, [*items[1:], None]):
+        for row, (item, following) in enumerate(zip(items, [*items[1:], None])):
             self.reports = []
             item.config.hook.pytest_runtest_protocol(item=item, nextitem=following)
             for report in (report for report in self.reports if report.failed):
@@ -114,7 +114,7 @@ class PytestSelection:
                     item.session._setupstate.teardown_exact(None)
                 path, titles = name_of_item(item)
                 module = os.path.splitext(item.nodeid.split("::")[0])[0].replace("/", ".")
-                return failure(path, ".".join([module, *titles[:-1]]), item.name, report.longreprtext)
+                return {**failure(path, ".".join([module, *titles[:-1]]), item.name, report.longreprtext), "row": row}
             passed += any(report.when == "call" and report.passed for report in self.reports)
         return {"ending": "passed", "passed": passed}
 
@@ -170,8 +170,8 @@ def steer_unittest(request: dict[str, Any], reach_path: str) -> None:
             if "serve" in request:
                 from unproven_warm import serve
 
-                serve(request["serve"], lambda names: run_cases(choose(names)))
-            wanted = set(map(id, choose(request["only"])))
+                serve(request["serve"], choose, run_cases)
+            wanted = {id(row) for test in choose(request["only"]) for row in test}
             kept = [case for case in cases if id(case) in wanted or type(case).__name__ == "_FailedTest"]
             suite = unittest.TestSuite(kept)
         if not request["coverage"]:

@@ -99,25 +99,33 @@ def in_fork(work: Callable[[], Reply], seconds: float, channel: socket.socket) -
     return {"ending": "hung"} if text is None else json.loads(text or '{"ending": "failed"}')
 
 
-def serve(address: str, run: Callable[[list[Any]], Reply]) -> None:
-    """`run` takes the names of some tests, and runs them up to the first failure. This never returns."""
+def serve(address: str, choose: Callable[[list[Any]], list[list[Any]]], run: Callable[[list[Any]], Reply]) -> None:
+    """`choose` gives the rows of each named test, and `run` runs rows up to the first failure. This never returns."""
     sys.settrace(None)
     swapper = Swapper()
     # A collection in each fork would copy every page.
     gc.freeze()
     channel = socket.socket(socket.AF_UNIX)
     channel.connect(address)
+    # A row that has killed one mutant is likely to kill the next, so it goes first among its test's.
+    killers: set[int] = set()
     for line in channel.makefile(encoding="utf-8"):
         request = json.loads(line)
+        rows = [row for test in choose(request["tests"]) for row in sorted(test, key=lambda one: id(one) not in killers)]
 
-        def work() -> Reply:
-            for function, code in swaps:
-                function.__code__ = code
-            return run(request["tests"])
+        def attempt(some: list[Any]) -> Reply:
+            def work() -> Reply:
+                for function, code in swaps:
+                    function.__code__ = code
+                return run(some)
 
+            return in_fork(work, request["seconds"], channel)
         try:
             swaps = swapper.swaps(**request["change"]) if request["change"] else []
-            reply = in_fork(work, request["seconds"], channel)
+            reply = attempt(rows)
+            if "row" in reply and request["change"] and "row" in attempt([rows[reply["row"]]]):
+                reply["wasRepeated"] = True
+                killers.add(id(rows[reply["row"]]))
         except (Unsure, SyntaxError, ValueError, SyntaxWarning, DeprecationWarning):
             reply = {"ending": "unsure"}
         channel.sendall(json.dumps(reply).encode() + b"\n")

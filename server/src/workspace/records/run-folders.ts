@@ -1,6 +1,6 @@
 // The folder `.unproven`: one folder a run, each with its stamp, its log and its steps' reports.
 import { randomBytes } from 'node:crypto';
-import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { sync as writeFileAtomic } from 'write-file-atomic';
 import { stampName } from '../../formats/places';
@@ -66,6 +66,17 @@ export class RunFolders {
     if (!existsSync(join(this.path, '.gitignore'))) writeFileSync(join(this.path, '.gitignore'), '*\n');
   }
 
+  /** Gives the time from which results count in a run that tests every mutant. One that was cut short is taken up. */
+  beginAfresh(): number {
+    const path = join(this.path, 'afresh');
+    succeeds(() => writeFileSync(path, String(Date.now()), { flag: 'wx' }));
+    return Number(readText(path)?.text) || Date.now();
+  }
+
+  endAfresh(): void {
+    removeQuietly(join(this.path, 'afresh'));
+  }
+
   write(stamp: Stamp): void {
     writeStamp(this.folderOf(stamp.id), stamp);
     this.signal();
@@ -89,4 +100,9 @@ export function writeStamp(folder: string, stamp: Stamp): void {
 /** What cannot be removed now is tried again by the next run. */
 export function removeQuietly(path: string): void {
   succeeds(() => rmSync(path, { recursive: true, force: true, maxRetries: 5 }));
+}
+
+/** False when it could not be moved. */
+export function moveQuietly(from: string, to: string): boolean {
+  return succeeds(() => renameSync(from, to));
 }

@@ -35,7 +35,7 @@ export class PythonRunner implements QuickRunner {
       };
       const names = tests.map(({ file, titles }) => ({ file, titles }));
       // The process itself ends a fork that hangs.
-      return askWarm(warm, { tests: names, change, seconds: limit / 1000 }, limit + 5000, trial.watcher.signal);
+      return askWarm(warm, { tests: names, change, seconds: limit / 1000 }, 2 * limit + 5000, trial.watcher.signal);
     });
   }
 

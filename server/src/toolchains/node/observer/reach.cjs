@@ -1,5 +1,5 @@
 // Notes which functions each file of tests ran, from the coverage that the runner gathers anyway.
-const { appendFileSync, existsSync, readdirSync, readFileSync } = require('node:fs');
+const { appendFileSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } = require('node:fs');
 const { SourceMap } = require('node:module');
 const { join } = require('node:path');
 const { fileURLToPath } = require('node:url');
@@ -69,28 +69,64 @@ exports.traceVitest = (provider, filesOf, folder) => {
   });
 };
 
-/** Mocha runs one file after the other, and nyc counts in a global. Gives what to call before each test, and at the end. @param {string} folder */
+/** Mocha runs one file after the other. Gives what to call before each test, and at the end. @param {string} folder */
 exports.traceMocha = (folder) => {
-  /** @type {{ file?: string, since: number, before: Record<string, Record<string, number>> }} */
-  let current = { since: 0, before: {} };
+  const from = process.env.NODE_V8_COVERAGE;
+  const take = from ? takerOfV8(from) : takerOfNyc();
+  /** @type {{ file?: string, since: number }} */
+  let current = { since: 0 };
   return (/** @type {string | undefined} */ file) => {
-    const counted = /** @type {Record<string, IstanbulFile> | undefined} */ (Reflect.get(globalThis, '__coverage__'));
-    if (counted === undefined || file === current.file) return;
-    if (current.file) write(folder, current.file, Date.now() - current.since, ofIstanbul(counted, current.before));
-    const before = Object.fromEntries(Object.entries(counted).map(([path, { f }]) => [path, { ...f }]));
-    current = { file, since: Date.now(), before };
+    if (file === current.file) return;
+    const reached = take();
+    if (current.file && reached) write(folder, current.file, Date.now() - current.since, reached);
+    current = { file, since: Date.now() };
   };
 };
 
-/** Each file of node:test has a process, which leaves its coverage in `from`. @type {(from: string, folder: string) => void} */
-exports.traceNodeTest = (from, folder) => {
-  if (!existsSync(from) || !existsSync(join(folder, 'files'))) return;
-  /** @type {string[]} */
-  const tests = JSON.parse(readFileSync(join(folder, 'files'), 'utf8'));
+/** A taker gives what has run since it was last called. nyc counts in a global. @returns {() => Reached | null} */
+function takerOfNyc() {
+  /** @type {Record<string, Record<string, number>>} */
+  let before = {};
+  return () => {
+    const counted = /** @type {Record<string, IstanbulFile> | undefined} */ (Reflect.get(globalThis, '__coverage__'));
+    if (counted === undefined) return null;
+    const reached = ofIstanbul(counted, before);
+    before = Object.fromEntries(Object.entries(counted).map(([path, { f }]) => [path, { ...f }]));
+    return reached;
+  };
+}
+
+/** V8 writes its counts so far and starts again, and c8 adds the files up. @type {(from: string) => () => Reached | null} */
+function takerOfV8(from) {
+  let [spent, taken] = [0, 0];
+  return () => {
+    if (spent > 1000 + 200 * process.uptime()) return null;
+    const startedAt = Date.now();
+    require('node:v8').takeCoverage();
+    const name = readdirSync(from).find((one) => new RegExp(`^coverage-${process.pid}-\\d+-0\\.json$`).test(one));
+    if (name === undefined) return null;
+    const { result } = JSON.parse(readFileSync(join(from, name), 'utf8'));
+    // Two files of one millisecond would have one name. The source maps come again with the last.
+    writeFileSync(join(from, `taken-${process.pid}-${taken++}.json`), JSON.stringify({ result }));
+    rmSync(join(from, name));
+    spent += Date.now() - startedAt;
+    return ofV8(result);
+  };
+}
+/**
+ * Each file of node:test has a process, and each of ava a thread, which leaves its coverage in `from`.
+ * @type {(from: string, folder: string) => void}
+ */
+exports.traceApart = (from, folder) => {
+  if (!existsSync(from)) return;
+  /** @type {string[] | null} */
+  const tests = existsSync(join(folder, 'files')) ? JSON.parse(readFileSync(join(folder, 'files'), 'utf8')) : null;
+  const isTests = (/** @type {string} */ file) =>
+    tests?.includes(file) ?? /['"]ava['"]/.test(readFileSync(file, 'utf8'));
   for (const name of readdirSync(from).filter((one) => one.startsWith('coverage-'))) {
     try {
       const reached = ofV8(JSON.parse(readFileSync(join(from, name), 'utf8')).result);
-      for (const file of tests.filter((one) => one in reached)) write(folder, file, 0, reached);
+      for (const file of Object.keys(reached).filter(isTests)) write(folder, file, 0, reached);
     } catch {
       // A process that a test killed leaves half a file. Its tests are then untraced, and may reach anything.
     }

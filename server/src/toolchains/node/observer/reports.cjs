@@ -66,7 +66,8 @@ exports.keepCoverageOfIstanbul = (folder, addToNote) => {
   const keep = (/** @type {CoverageMap | undefined} */ map) => {
     if (map === undefined) return;
     writeLcov(folder, map);
-    addToNote({});
+    // nyc does not see ES modules.
+    addToNote(map.files().length === 0 && /\bnyc\b/.test(process.argv[1] || '') ? { lacks: 'c8@10' } : {});
   };
   const [{ _load }, hooked] = [loader, new Set()];
   loader._load = function (name, ...rest) {

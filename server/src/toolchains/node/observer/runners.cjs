@@ -1,6 +1,6 @@
 // How each test runner is given our reporters, kept from watching, and measured. The project's own arguments stand.
 const { spawnSync } = require('node:child_process');
-const { existsSync, openSync, readFileSync, realpathSync, writeFileSync } = require('node:fs');
+const { existsSync, openSync, readFileSync, realpathSync, rmSync, writeFileSync } = require('node:fs');
 const { dirname, join, relative } = require('node:path');
 const { pathToFileURL } = require('node:url');
 const { amongNodeTests, filesOf, literal, namePattern, namesFiles } = require('./selection.cjs');
@@ -150,6 +150,8 @@ function ava(start) {
   if (!start.reports) return;
   addArguments('--tap', ...wantedFiles(start));
   const report = openSync(join(start.folder, 'ava.tap'), 'w');
+  const measured = process.env.NODE_V8_COVERAGE || join(start.folder, 'scratch');
+  if (start.coverage) process.on('exit', () => require('./reach.cjs').traceApart(measured, start.folder));
   runInstead([...measurerFor(start), ...process.execArgv, ...process.argv.slice(1)], report);
 }
 
@@ -194,7 +196,7 @@ function nodeTest(start) {
   if (coverage) {
     const measured = (measurer.length === 0 && process.env.NODE_V8_COVERAGE) || join(folder, 'scratch');
     if (isBuiltIn) process.env.NODE_V8_COVERAGE = measured;
-    process.on('exit', () => require('./reach.cjs').traceNodeTest(measured, folder));
+    process.on('exit', () => require('./reach.cjs').traceApart(measured, folder));
   }
   runInstead([...measurer, ...options, ...(reports ? added : []), ...operands]);
 }
@@ -216,6 +218,13 @@ function measurerFor({ folder, coverage, addToNote }) {
   for (const name of ['c8', 'nyc']) {
     const home = packageAt(name, join(process.cwd(), '-'));
     if (home === null) continue;
+    // nyc does not see ES modules, and then reports no file.
+    process.on('exit', () => {
+      const report = join(folder, 'lcov.info');
+      if (!existsSync(report) || readFileSync(report, 'utf8').trim() !== '') return;
+      rmSync(report);
+      addToNote(name === 'nyc' ? { lacks: 'c8@10' } : { whyUnmeasured: 'c8 measured no file.' });
+    });
     const places = [`--report-dir=${folder}`, `--temp-directory=${join(folder, 'scratch')}`];
     // The project's own command does not check its thresholds, so they must not fail it now.
     return [

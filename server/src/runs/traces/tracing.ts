@@ -1,0 +1,41 @@
+// What the tracers that work after a run have in common.
+import type { Invocation, Step } from '../../model/run';
+import type { Trace } from '../../results/reach-map';
+import { runCommands, writeFiles } from '../../workspace/process/run-commands';
+import type { Project } from '../../workspace/project';
+import { removeQuietly } from '../../workspace/records/run-folders';
+import { traceName } from '../../workspace/results/read-reach';
+
+/** Its files are absolute. */
+export type NewTrace = Omit<Trace, 'isAsTraced'>;
+
+export interface Tracing {
+  readonly project: Project;
+  readonly step: Step;
+  /** A folder that is removed afterwards. */
+  readonly scratch: string;
+  readonly deadline: number;
+  /** False too once the time is up. `folder` is from the root, and `file` gets what the program prints. */
+  succeeds(folder: string, words: Invocation['words'], file?: string): Promise<boolean>;
+}
+
+/** A tracer gets a part of the time that the tests took. The tests that it does not get to may reach anything. */
+export async function traceWith(
+  tracer: (tracing: Tracing) => Promise<NewTrace[]>,
+  { project, step }: Pick<Tracing, 'project' | 'step'>,
+  milliseconds: number,
+  cancel: AbortSignal,
+): Promise<void> {
+  const limit = Math.round(Math.max(1500, 0.2 * milliseconds));
+  const signal = AbortSignal.any([cancel, AbortSignal.timeout(limit)]);
+  const scratch = `${step.into}/scratch`;
+  const succeeds: Tracing['succeeds'] = async (folder, words, file) => {
+    const commands = [{ words, env: step.commands[0]?.env, output: file === undefined ? undefined : { file } }];
+    const run = signal.aborted ? null : runCommands({ ...step, commands }, project.root.absolute(folder), { signal });
+    return (await run?.catch(() => null))?.exitStatus === 0;
+  };
+  writeFiles(scratch, { empty: '' });
+  const traces = await tracer({ project, step, scratch, deadline: Date.now() + limit, succeeds });
+  removeQuietly(scratch);
+  writeFiles(step.into, { [traceName]: traces.map((trace) => `${JSON.stringify(trace)}\n`).join('') });
+}
