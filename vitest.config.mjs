@@ -1,4 +1,4 @@
-import { readdirSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { defineConfig } from 'vitest/config';
 
 const project = (name, test) => ({
@@ -8,11 +8,17 @@ const built = { globalSetup: ['test/support/build-once.ts'] };
 // The rest of the client runs only inside the editor, where coverage is not measured.
 const clientUnits = readdirSync('test/unit/client').map((name) => `client/src/**/${name.replace('.test', '')}`);
 
+// Loading the server afresh for each file would take a quarter of the time, so only the files that replace a module do.
+const mocking = readdirSync('test/unit', { recursive: true })
+  .map((name) => `test/unit/${name.replaceAll('\\', '/')}`)
+  .filter((file) => file.endsWith('.test.ts') && readFileSync(file, 'utf8').includes('vi.mock('));
+
 export default defineConfig({
   test: {
     coverage: { provider: 'v8', include: ['server/src/**', ...clientUnits], reporter: ['lcovonly'] },
     projects: [
-      project('unit', { testTimeout: 60_000 }),
+      project('unit', { testTimeout: 60_000, isolate: false, exclude: mocking }),
+      project('unit-mocking', { testTimeout: 60_000, include: mocking }),
       project('protocol', { ...built, testTimeout: 120_000, hookTimeout: 120_000 }),
       project('windows', { ...built, testTimeout: 180_000, hookTimeout: 180_000, fileParallelism: false }),
       project('editor', {
