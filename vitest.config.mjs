@@ -8,10 +8,12 @@ const built = { globalSetup: ['test/support/build-once.ts'] };
 // The rest of the client runs only inside the editor, where coverage is not measured.
 const clientUnits = readdirSync('test/unit/client').map((name) => `client/src/**/${name.replace('.test', '')}`);
 
-// Loading the server afresh for each file would take a quarter of the time, so only the files that replace a module do.
+// Loading the server afresh for each file would take a quarter of the time, so only the files that need it do.
 const mocking = readdirSync('test/unit', { recursive: true })
   .map((name) => `test/unit/${name.replaceAll('\\', '/')}`)
-  .filter((file) => file.endsWith('.test.ts') && readFileSync(file, 'utf8').includes('vi.mock('));
+  .filter(
+    (file) => file.endsWith('.test.ts') && /vi\.mock\(|needs modules of its own/.test(readFileSync(file, 'utf8')),
+  );
 
 export default defineConfig({
   test: {

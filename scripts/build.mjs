@@ -8,6 +8,7 @@ import { grammarNames } from './lib/grammars.mjs';
 import { lateLibraries, loadLate } from './lib/late-libraries.mjs';
 import { writeNotices } from './lib/notices.mjs';
 import { rawText } from './lib/raw-text.mjs';
+import { sourceOf } from './lib/source.mjs';
 
 ensureDependencies();
 const { build } = await import('esbuild');
@@ -24,7 +25,11 @@ const common = {
   minifyWhitespace: true,
   metafile: true,
   logLevel: 'warning',
-  define: { UNPROVEN_VERSION: JSON.stringify(version), UNPROVEN_BUILD: JSON.stringify(buildDigest(grammars)) },
+  define: {
+    UNPROVEN_SOURCE: JSON.stringify(sourceOf(repository)),
+    UNPROVEN_VERSION: JSON.stringify(version),
+    UNPROVEN_BUILD: JSON.stringify(buildDigest(grammars)),
+  },
 };
 
 await mkdir(join(dist, 'grammars'), { recursive: true });

@@ -60,6 +60,24 @@ const toolSets = [
   },
   { name: 'go', needs: 'go', bin: 'bin', steps: () => [['go', 'install', 'gotest.tools/gotestsum@v1.13.0']] },
   {
+    name: 'actionlint',
+    needs: 'go',
+    bin: 'bin',
+    steps: () => [['go', 'install', 'github.com/rhysd/actionlint/cmd/actionlint@v1.7.7']],
+  },
+  {
+    name: 'prettier',
+    needs: 'npm',
+    bin: join('node_modules', '.bin'),
+    steps: (folder) => [['npm', 'install', '--silent', '--prefix', folder, 'prettier@3']],
+  },
+  {
+    name: 'ruff',
+    needs: 'python3',
+    bin: 'bin',
+    steps: (folder) => [['python3', '-m', 'pip', 'install', '-q', '--target', folder, 'ruff']],
+  },
+  {
     name: 'test-runners',
     needs: 'npm',
     bin: join('node_modules', '.bin'),

@@ -46,7 +46,7 @@ export class Analysis {
   /** Today's findings in one file, without looking at the others. Null for a file that cannot be read. */
   async file(file: string): Promise<FileResult | null> {
     const result = await this.byFile.of(file);
-    return result && new BaselineMarks(this.placement.surroundings, new Map(this.moves)).inFile(result);
+    return result && new BaselineMarks(this.placement, new Map(this.moves)).inFile(result);
   }
 
   readonly mutantsOf = async (file: string): Promise<readonly Mutant[]> =>
@@ -61,7 +61,7 @@ export class Analysis {
     const wanted = (this.wanted ??= this.filesToJudge());
     const gathered = new GatheredResults();
     const { account } = gathered;
-    const marks = new BaselineMarks(this.placement.surroundings);
+    const marks = new BaselineMarks(this.placement);
     const unreadable: FileProblem[] = [...files.unreadable()];
     const turnAt = (done: number): Promise<void> | undefined => pause()?.then(() => onProgress?.(done, wanted.length));
     await eachInTurns(
@@ -71,7 +71,8 @@ export class Analysis {
     );
     for (const [done, file] of wanted.entries()) {
       const result = await this.byFile.of(file);
-      if (result !== null) gathered.add(marks.inFile(result));
+      const marked = result && marks.inFile(result);
+      if (marked !== null) gathered.add(marked instanceof Promise ? await marked : marked);
       else if (policy.ignores(file)) account.enter(this.ignoredNews(file));
       else unreadable.push(...this.whyNotJudged(file));
       const turn = turnAt(done);
@@ -128,7 +129,7 @@ export class Analysis {
       elsewhere: [
         ...runFindings(counting, testReports, order),
         ...reviewFindings(problems, files),
-        ...marks.withoutFile([...straySkips, ...unplaced.findings]),
+        ...(await marks.withoutFile([...straySkips, ...unplaced.findings])),
       ].sort(bySourceOrder),
       unplacedMutants: unplaced.tallies,
       notices: gathered.notices,
@@ -145,7 +146,7 @@ export class Analysis {
       unplacedMissedLines: unplaced.missedLines,
       setAside: [...account.setAside, ...ignored],
       unaccounted: unreadable.length > 0 ? [] : account.unaccounted(placement.reports),
-      baseline: marks.use(),
+      baseline: marks.use(gathered.files),
       warnings: [...runs.warnings, ...reportWarnings(placement.reports, counting)],
     };
   }

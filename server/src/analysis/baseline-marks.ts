@@ -1,13 +1,22 @@
 import { remembered } from '../base/collections';
 import { isWithin } from '../base/paths';
-import type { BaselineUse } from '../model/evidence';
+import type { BaselineUse, FileEvidence } from '../model/evidence';
 import type { FileProblem, Finding } from '../model/finding';
-import { Baseline, baselineOf, type Findings, isRecordable, type Moves } from '../reviews/baseline/baseline';
+import {
+  Baseline,
+  baselineOf,
+  type Findings,
+  isRecordable,
+  type Matches,
+  type Moves,
+  recordableIn,
+} from '../reviews/baseline/baseline';
 import type { BaselineEntry } from '../reviews/baseline/baseline-text';
+import { guardsOf } from '../reviews/baseline/guards';
+import { packageFinder } from '../toolchains/layout';
 import type { FileResult } from './file-analysis';
-import type { Surroundings } from './surroundings';
-
-type Matches = ReadonlyMap<Finding, BaselineEntry>;
+import { whyNoScore } from './gate/mutation-reach';
+import type { Placement } from './placement/placement';
 
 /** A file's marked result lasts as long as its matches, so that what is worked out from it can be remembered too. */
 const markedResults = new WeakMap<Matches, FileResult>();
@@ -17,52 +26,71 @@ export class BaselineMarks {
   readonly problems: readonly FileProblem[];
   private readonly baseline: Baseline | null;
   private readonly used = new Set<BaselineEntry>();
+  private guards: ((file: string) => boolean) | undefined;
 
   constructor(
-    private readonly surroundings: Surroundings,
+    private readonly placement: Pick<Placement, 'surroundings' | 'policy'>,
     readonly moves: Moves = new Map(),
   ) {
-    const baseline = baselineOf(surroundings.files);
+    const baseline = baselineOf(placement.surroundings.files, placement.policy.configuredFolders);
     this.baseline = baseline instanceof Baseline ? baseline : null;
     this.problems = baseline !== null && 'problem' in baseline ? [baseline.problem] : [];
   }
 
-  inFile(result: FileResult): FileResult {
-    if (this.baseline === null || !result.findings.some(isRecordable)) return result;
-    const matches = this.match(this.baseline, result);
-    const { tested } = this.baseline.read;
-    const { files } = this.surroundings;
-    const isRenamed = ({ file }: BaselineEntry): boolean => tested.has(file) && !files.has(file);
-    return remembered(markedResults, matches, () => {
-      const wasTested = tested.has(result.file) || [...matches.values()].some(isRenamed);
-      return { ...result, findings: marked(result.findings, matches, wasTested) };
-    });
+  /** The same result at once where there is nothing to mark, which spares a turn for each of many files. */
+  inFile(result: FileResult): FileResult | Promise<FileResult> {
+    const { baseline } = this;
+    if (baseline === null || recordableIn(result).length === 0) return result;
+    const { files } = this.placement.surroundings;
+    const isRenamed = ({ file }: BaselineEntry): boolean => baseline.tested.get(file) === true && !files.has(file);
+    return this.match(baseline, result).then((matches) =>
+      remembered(markedResults, matches, () => {
+        const isGuarded = this.isGuarded(result.file) || [...matches.values()].some(isRenamed);
+        return { ...result, findings: marked(result.findings, matches, isGuarded) };
+      }),
+    );
   }
 
-  withoutFile(findings: readonly Finding[]): readonly Finding[] {
+  async withoutFile(findings: readonly Finding[]): Promise<readonly Finding[]> {
     if (this.baseline === null) return findings;
-    return marked(findings, this.match(this.baseline, { file: null, text: null, findings, allMutants: [] }), false);
+    const own = { file: null, text: null, findings, allMutants: [] };
+    return marked(findings, await this.match(this.baseline, own), false);
   }
 
   /** Once every finding of the opened folder has been marked. */
-  use(): BaselineUse | null {
+  use(evidence: readonly FileEvidence[]): BaselineUse | null {
     if (this.baseline === null) return null;
-    const { scope } = this.surroundings;
-    const entries = this.baseline.read.entries.filter(({ file }) => isWithin(scope, file));
-    return { entries: entries.length, unmatched: entries.filter((entry) => !this.used.has(entry)).length };
+    const { scope, files } = this.placement.surroundings;
+    const entries = this.baseline.entries.filter(({ file }) => isWithin(scope, file));
+    const whole = new Set(evidence.flatMap((own) => (own.mutants.length > 0 && !whyNoScore([own]) ? own.file : [])));
+    // A run that left a mutant out says nothing of its entry.
+    const wasSought = ({ file, key }: BaselineEntry): boolean =>
+      key.about === 'skip' || whole.has(file) || (whole.size > 0 && !files.has(file));
+    return {
+      entries: entries.length,
+      unmatched: entries.filter((entry) => !this.used.has(entry) && wasSought(entry)).length,
+      guards: (file) => this.isGuarded(file),
+    };
   }
 
-  private match(baseline: Baseline, own: Findings): Matches {
-    const matches = baseline.match(own, this.surroundings.files, this.moves);
+  private isGuarded(file: string): boolean {
+    this.guards ??= guardsOf(this.baseline?.tested ?? new Map(), packageFinder(this.placement.surroundings.files));
+    return this.guards(file);
+  }
+
+  private async match(baseline: Baseline, own: Findings): Promise<Matches> {
+    const matches = await baseline.match(own, this.placement.surroundings, this.moves);
     for (const entry of matches.values()) this.used.add(entry);
     return matches;
   }
 }
 
-function marked(findings: readonly Finding[], matches: Matches, wasTested: boolean): Finding[] {
+function marked(findings: readonly Finding[], matches: Matches, isGuarded: boolean): Finding[] {
   return findings.map((finding) => {
     if (matches.has(finding)) return copyOf(finding, { baselined: true });
-    const isNew = isRecordable(finding) && (wasTested || finding.kind === 'skip');
+    // A conditional construct may have come while there was no allow-list, and so was no finding.
+    const mayBeOld = finding.skip?.reported === false && finding.skip.constructs[0]?.construct.conditional === true;
+    const isNew = isRecordable(finding) && (finding.kind === 'skip' ? !mayBeOld : isGuarded);
     return isNew ? copyOf(finding, { newSinceBaseline: true }) : finding;
   });
 }

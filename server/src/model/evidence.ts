@@ -49,6 +49,8 @@ export interface ChangeSummary {
   readonly better: readonly string[];
   readonly worse: readonly string[];
   readonly reviews: readonly AddedReview[];
+  /** The files that the baseline guards and the change puts in doubt, for which no mutation result has arrived. */
+  readonly untested: readonly string[];
 }
 
 /** An entry or a suppression that a change adds or edits. */
@@ -56,10 +58,13 @@ export interface AddedReview extends Pick<Review, 'file' | 'line' | 'reason'> {
   readonly subject: string;
 }
 
-/** The baseline's entries for the opened folder. One that names no finding is gone, or was not tested in this run. */
+/** The baseline's entries for the opened folder. */
 export interface BaselineUse {
   readonly entries: number;
+  /** Those that name no finding, though a run has looked at all of their file. */
   readonly unmatched: number;
+  /** Whether any survivor in a file is new unless an entry names it. */
+  readonly guards: (file: string) => boolean;
 }
 
 /** Survivors include the mutants that no test reaches. */

@@ -23,6 +23,8 @@ export interface Stamp {
   readonly whole: { readonly folder: string; readonly kinds: readonly ReportKind[] } | null;
   /** For a narrow run, a digest of what was asked. The same request again replaces it. */
   readonly request: string | null;
+  /** The merge base, when it was to test every mutant that the change since then puts in doubt. */
+  readonly base?: string;
   readonly steps: readonly StampedStep[];
   readonly leftOut: readonly LeftOut[];
   /** The digest of each file as the run began, by its path from the root. */
@@ -76,9 +78,11 @@ export interface RunNews {
   readonly warnings: readonly string[];
   /** The files that differ from what the latest runs of the tests saw. */
   readonly changedFiles: readonly string[];
+  /** The merge bases since which a run on today's files has tested every mutant that is in doubt. */
+  readonly provedSince: readonly string[];
 }
 
-export const noRunNews: RunNews = { failures: [], blockers: [], warnings: [], changedFiles: [] };
+export const noRunNews: RunNews = { failures: [], blockers: [], warnings: [], changedFiles: [], provedSince: [] };
 
 /** `npm test, in web`. */
 export function stepLabel({ name, folder }: Pick<StampedStep, 'name' | 'folder'>): string {

@@ -1,29 +1,29 @@
 import type { Verdict } from '../analysis/gate/verdict';
 import type { ReportKind } from '../model/facts';
 import { placeOf } from '../model/findings';
-import type { ProjectFiles } from '../model/project-files';
+
 import { packagesWithoutData } from './missing-data';
 import { verdictSentence } from './summary';
 
 const mostListed = 10;
-const reportKinds = ['tests', 'coverage', 'mutation'] as const;
+const reportKinds = ['tests', 'coverage'] as const;
 
-const unguarded: Readonly<Record<ReportKind, string>> = {
+const unguarded: Readonly<Record<(typeof reportKinds)[number], string>> = {
   coverage:
     'No report measures coverage, so there is no floor. Run `unproven run coverage`, then `unproven init` again.',
-  mutation:
-    'No file is mutation-tested, so a weakened test goes unnoticed. Run `unproven run mutation`, then `unproven baseline --write`.',
   tests:
     'There are no test results, so only the skips in the source are known. Run `unproven run tests`, then `unproven baseline --write`.',
 };
 
 export const noReportsYet =
-  'There are no reports to set the gate up from. Write them first with `unproven run tests coverage mutation`, or with the commands that `unproven doctor` prints.';
+  'There are no reports to set the gate up from. Write them first with `unproven run`, or with the commands that `unproven doctor` prints.';
 
 /** What the gate cannot guard for want of a report. */
 export function missingData(verdict: Verdict): string[] {
   return [
-    ...packagesWithoutData(verdict).map(([label, names]) => `${label}: ${names}.`),
+    ...packagesWithoutData(verdict)
+      .filter(([label]) => verdict.mutation !== null || !label.includes('mutation'))
+      .map(([label, names]) => `${label}: ${names}.`),
     ...reportKinds.filter((kind) => !hasData(verdict, kind)).map((kind) => unguarded[kind]),
   ];
 }
@@ -44,17 +44,5 @@ export function standing(verdict: Verdict): string[] {
   ];
 }
 
-export function ciStep(verdict: Verdict, files: ProjectFiles): string[] {
-  const command = files.has('package.json') ? 'npx --no unproven' : 'unproven';
-  const base = 'origin/${{ github.base_ref || github.event.repository.default_branch }}';
-  return [
-    'Commit unproven.toml and unproven-baseline.toml. In CI, check out with `fetch-depth: 0`, and add this step after the one',
-    `that writes the same reports, such as \`${command} run ${reportKinds.filter((kind) => hasData(verdict, kind)).join(' ')}\`:`,
-    '',
-    '  - name: Unproven',
-    `    env: { BASE: "${base}" }`,
-    `    run: ${command} check --changed "$BASE" --format github`,
-    '',
-    'Outside GitHub Actions, run `unproven check --changed origin/main` with your default branch.',
-  ];
-}
+export const ciAdvice =
+  'Commit unproven.toml and unproven-baseline.toml. `unproven init --ci github` or `--ci gitlab` writes a workflow that runs `unproven prove` on each change.';

@@ -1,7 +1,7 @@
 import type { PackageFigures } from '../analysis/gate/figures';
 import type { Verdict } from '../analysis/gate/verdict';
 import { folderLabel } from '../base/paths';
-import { exampleFolder } from '../toolchains/packages';
+import { exampleFolder } from '../toolchains/layout';
 
 /** For each kind of report, the packages that lack it, apart from examples. Nothing else would show that a tool never entered one. */
 export function packagesWithoutData({ packages, coverage, mutation }: Verdict): [label: string, names: string][] {

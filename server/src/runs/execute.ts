@@ -19,7 +19,7 @@ import { withJvmTracer } from './traces/jvm';
 import { traceWith } from './traces/tracing';
 import { Trial } from './trials/trial';
 
-export interface Plan extends PlannedSteps, Pick<Stamp, 'id' | 'job' | 'whole' | 'request'> {
+export interface Plan extends PlannedSteps, Pick<Stamp, 'id' | 'job' | 'whole' | 'request' | 'base'> {
   readonly notes: readonly string[];
   /** An absolute folder that gets the stamp and copies of the reports. */
   readonly out?: string;
@@ -41,6 +41,7 @@ export async function execute(project: Project, policy: Policy, plan: Plan, give
     job,
     whole,
     request,
+    base: plan.base,
     out,
     steps: planned,
     leftOut: plan.leftOut,

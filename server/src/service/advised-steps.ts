@@ -35,9 +35,9 @@ export function searchOf({ files, root }: Project, policy: Policy, machine: Mach
     const ledgers = listFiles(policy.configuredFolders).map((file) => files.text(file)?.text ?? '');
     const entries = ledgers.flatMap((text) => [...text.matchAll(/^file = "(.*)"$[^]*?^tool = "(.*)"$/gm)]);
     const isHere = (file: string): boolean => holds(home, file) && familyOf(file) === toolchain.family;
-    const baseline = baselineOf(files);
+    const baseline = baselineOf(files, policy.configuredFolders);
     // A baseline does not name tools. Where it holds our own mutants, `[mutation]` says so.
-    const guarded = baseline instanceof Baseline && id !== ownTool ? [...baseline.read.tested.keys()] : [];
+    const guarded = baseline instanceof Baseline && id !== ownTool ? [...baseline.tested.keys()] : [];
     return guarded.some(isHere) || entries.some(([, file = '', tool]) => tool === id && isHere(file));
   };
   return { files, machine, scope: root.scope, ownArguments, ignores, preferences: { choices, isRecorded } };

@@ -1,4 +1,4 @@
-// Repairs of reviews that need no judgement.
+// Repairs of reviews, the baseline and floors that need no judgement.
 import { type FileEdit, mergeEdits } from '../base/edit';
 import { type Renames, renamesOf } from '../base/renames';
 import { count } from '../base/words';
@@ -8,13 +8,14 @@ import { filesOf, type Plan, type Refusal } from '../model/plan';
 import { knownRenames } from '../workspace/history/known-renames';
 import { planPruning } from './baseline/baseline';
 import type { CheckedFolder } from './checked-folder';
+import { followFolders, lowerForDeletions } from './follow-floors';
 import type { Analysed, Judged } from './judged';
 
 /** Its plan has no edits when there is nothing to repair. */
 type Repair = (judged: Judged) => Plan | Promise<Plan>;
 
 /** Each sees what those before it wrote, so that an entry of a renamed file is never removed as dead. */
-const repairs: readonly Repair[] = [followGit, repin, removeDead, planPruning];
+const repairs: readonly Repair[] = [followGit, repin, removeDead, planPruning, followFolders, lowerForDeletions];
 
 /** Applies every repair, and gives a sentence for each that changed something. */
 export async function fix(folder: CheckedFolder): Promise<string[] | Refusal> {

@@ -163,6 +163,7 @@ async function choose(
     notes,
     whole:
       paths.length === 0 && kinds.includes('coverage') ? { folder: root.scope, kinds: ['tests', 'coverage'] } : null,
+    base: paths.length === 0 && root.scope === '' ? (narrowing.changedSince ?? undefined) : undefined,
     request: stableHash(root.scope, changedSince === undefined ? '-' : 'changed', JSON.stringify(paths)),
   };
 }

@@ -1,6 +1,7 @@
 // What the toolchains together say about a project's folders.
 import { remembered } from '../base/collections';
 import { ancestorsOf, folderOf, joinPath } from '../base/paths';
+import { isMeasurable } from '../languages/code';
 import { languageOf } from '../languages/registry';
 import type { ProjectFiles } from '../model/project-files';
 import { recordsFolder } from '../model/stamp';
@@ -45,6 +46,15 @@ export function isDependency(path: string): boolean {
 
 export function looksGenerated(path: string): boolean {
   return generatedName.test(path) || folderOf(path).split('/').some(isBuildTree);
+}
+
+export const exampleFolder = /(?:^|\/)(?:examples?|samples?|demos?|templates?|playgrounds?|benchmarks?)(?:\/|$)/;
+const notProduct = /^(?:docs?|scripts?|tools|bench(?:es)?|build|\.[^/]+)\/|^(?:noxfile|manage|runtests)\.py$/;
+
+/** `file` is named from its package. Nobody is expected to test what only helps to make the product. */
+export function isProduct(file: string, text: string): boolean {
+  const isGenerated = looksGenerated(file) || /DO NOT EDIT|@generated|\bauto-?generated\b/i.test(text.slice(0, 1000));
+  return isMeasurable(file) && !exampleFolder.test(file) && !notProduct.test(file) && !isGenerated;
 }
 
 /** Folders that can be made again or done without: the toolchains' caches, and the records of our runs. */

@@ -1,6 +1,7 @@
 import { groupBy } from '../base/collections';
 import { ancestorsOf, folderOf, isWithin, relativeTo } from '../base/paths';
 import type { LeftOut } from '../model/run';
+import { exampleFolder } from './layout';
 import { Package, type PackageContext } from './package';
 import { toolchains } from './registry';
 import type { Toolchain } from './toolchain';
@@ -16,8 +17,6 @@ export interface PackageSearch extends PackageContext {
   /** Paths that the user has named. A package that holds one is wanted, wherever it lies. */
   readonly named?: readonly string[];
 }
-
-export const exampleFolder = /(?:^|\/)(?:examples?|samples?|demos?|templates?|playgrounds?|benchmarks?)(?:\/|$)/;
 
 /** A project inside another's folder of tests or of sources is often data for its tests. */
 const dataFolder = /(?:^|\/)(?:tests?|__tests__|src)\/./;

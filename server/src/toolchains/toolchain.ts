@@ -10,6 +10,17 @@ export interface TestRequest {
   readonly trial?: boolean;
 }
 
+/** What a fresh CI machine needs before it can test a package with coverage. */
+export interface CiSetup {
+  /** GitHub's action that installs the toolchain, with its inputs as YAML. */
+  readonly action?: { readonly uses: string; readonly with: string };
+  /** Debian's packages that do the same. */
+  readonly debian: readonly string[];
+  /** Shell commands that install the package's dependencies, and their folder from the root. */
+  readonly commands: readonly string[];
+  readonly folder: string;
+}
+
 /** One way to build and test a project. Add it to `registry.ts`. */
 export interface Toolchain {
   readonly name: string;
@@ -40,6 +51,8 @@ export interface Toolchain {
   readonly dependencies?: RegExp;
   /** Whether any of these files of a package holds tests. */
   readonly hasTests?: (home: Package, files: readonly string[]) => boolean;
+  /** `mutator` is the id of the package's source of mutants. */
+  readonly inCi?: (home: Package, mutator: string | undefined) => CiSetup;
   /** Null for a package that has no command to run its tests with. */
   readonly testStep?: (home: Package, request: TestRequest) => Step | null;
 }

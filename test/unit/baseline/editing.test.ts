@@ -8,7 +8,7 @@ const spellingOf = (digit: number | string) => `id-${String(digit).repeat(16)}`;
 
 /** A baseline from lines parted by `|`. A digit is an entry, and `[a f]` the heading of the function f in the file a. */
 const spelt = (lines: string) =>
-  `version = 1|${lines}`
+  `version = 2|${lines}`
     .replace(/(?<=\|)\d/g, (digit) => `${spellingOf(digit)} = "${digit}"`)
     .replace(/\[([a-z]+) (\w*)\]/g, '["$1".in."$2"]')
     .replace(/\[([a-z]+)\]/g, '["$1"]')
@@ -19,12 +19,13 @@ const spelt = (lines: string) =>
 function planned(text: string | null, { add = [], remove = [], tested = [], gone = [] }) {
   const base = text === null ? null : new SourceText(text);
   const read = base && (readBaseline(base) as BaselineText);
-  return editBaseline(base, read, {
+  return editBaseline('unproven-baseline.toml', base, read, {
     add: add
       .map((one) => one.split(' '))
       .map(([file, holder, label]) => ({ file, holder, label, spelling: spellingOf(label) })),
     remove: new Set(read?.entries.filter(({ spelling }) => remove.map(spellingOf).includes(spelling))),
-    tested,
+    respell: new Map(),
+    tested: new Map(tested.map((file) => [file, true])),
     gone: new Set(gone),
   });
 }

@@ -180,8 +180,8 @@ describe('skips', () => {
 
 describe('a baseline that cannot be used', () => {
   it.each([
-    ['has a later version', (text) => text.replace('version = 1', 'version = 2'), /:3: .*not 2\. Update Unproven/],
-    ['has no version', (text) => text.replace('version = 1', ''), /has no `version`/],
+    ['has a later version', (text) => text.replace('version = 2', 'version = 3'), /:3: .*not 3\. Update Unproven/],
+    ['has no version', (text) => text.replace('version = 2', ''), /has no `version`/],
     ['is empty', () => '', /has no `version`/],
     ['is cut short', (text) => text.slice(0, -9), /is not a line of a baseline/],
     ['has a merge conflict', (text) => `${text}<<<<<<< HEAD\n`, /merge conflict/],

@@ -23,11 +23,11 @@ const project = (more = {}) =>
 const settings = (folder: string) => read(folder, 'unproven.toml').replace(/(?<![^\n])(?:#.*)?\r?\n/g, '');
 
 describe('unproven init', () => {
-  it('writes the settings with a floor on product code, says what it tolerated, and prints the CI step', async () => {
+  it('writes the settings with a floor on product code, says what it tolerated, and what to do for CI', async () => {
     const folder = project();
     const { status, stdout } = await unproven(folder, 'init');
     expect(status).toBe(0);
-    expect(stdout).toMatch(/Tolerated from now on: 1 survivor\.[^]*The gate holds[^]*unproven check --changed/);
+    expect(stdout).toMatch(/Tolerated from now on: 1 survivor\.[^]*The gate holds[^]*unproven init --ci/);
     expect(settings(folder)).toBe(
       'exclude_tests = true\n[floors]\n"." = 66\n[changed]\nweakening = "fail"\n[skips]\nran_elsewhere = true\n',
     );
@@ -119,7 +119,7 @@ describe('unproven init', () => {
   });
 
   it.each([
-    ['no reports', () => scratch({ ...fee, 'go.mod': 'module a\n' }), 2, /first with `unproven run/],
+    ['no reports and no tests', () => scratch({ ...fee, 'go.mod': 'module a\n' }), 2, /no package with tests/],
     ['a failed test', () => project({ 'junit.xml': junit('a.test.ts', { adds: 'failed' }) }), 1, /adds.*tests pass/],
     ['a cut report', () => project({ 'junit.xml': '<testsuites><testsuite>' }), 2, /junit\.xml/],
   ])('with %s writes nothing, and says what to do first', async (_, make, status, message) => {

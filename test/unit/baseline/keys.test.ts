@@ -63,7 +63,11 @@ describe("a mutant's key", () => {
 
 it('a mutant outside any function is listed under the declaration above it', () => {
   const { file, text } = mutated('a.ts', 'a();\nconst limits = [\n1];');
-  expect([0, 1, 2].map((line) => new MutantPlaces(file, text).declarationOf(line))).toEqual(['', 'limits', 'limits']);
+  expect([0, 1, 2].map((line) => MutantPlaces.bySpelling(file, text).declarationOf(line))).toEqual([
+    '',
+    'limits',
+    'limits',
+  ]);
 });
 
 describe('mutants for which the tool gives only a line', () => {

@@ -1,14 +1,19 @@
 import { describe, expect, it } from 'vitest';
 import { BaselineMarks } from '../../../server/src/analysis/baseline-marks';
-import { filesOf, finding, mutated, recorded, recordedSkips, skipped } from './plain';
+import { finding, mutated, recorded, recordedSkips, skipped, sourcesOf } from './plain';
 import { baselineFile } from './project';
 
 const source = 'a(«1»);\nb(«2»);';
 const old = recorded({ 'src/a.ts': 'a(«1»);\nb(2);' });
 const tested = ['["src/a.ts"]', 'mutation_tested = true'];
 
+const placed = (sources: object, scope = '') => ({
+  surroundings: { scope, ...sources },
+  policy: { configuredFolders: [] },
+});
+
 function surroundings(lines: string[], sources: Record<string, string> = { 'src/a.ts': source }, scope = '') {
-  return { scope, files: filesOf({ ...sources, [baselineFile]: ['version = 1', ...lines].join('\n') }) };
+  return placed(sourcesOf({ ...sources, [baselineFile]: ['version = 1', ...lines].join('\n') }), scope);
 }
 
 const result = (file = 'src/a.ts', text = source) => mutated(file, text);
@@ -27,24 +32,24 @@ describe('a survivor that the baseline does not name', () => {
       { 'src/b.ts': source, 'src/a.ts': '' },
       'unmarked',
     ],
-  ])('%s', (_, lines, sources, mark) => {
-    const { findings } = new BaselineMarks(surroundings([...lines, ...old], sources)).inFile(
+  ])('%s', async (_, lines, sources, mark) => {
+    const { findings } = await new BaselineMarks(surroundings([...lines, ...old], sources)).inFile(
       result(Object.keys(sources)[0]),
     );
     expect(marksOn(findings)).toEqual(['old', mark]);
   });
 
-  it('is new in a renamed file that has taken in other code too', () => {
+  it('is new in a renamed file that has taken in other code too', async () => {
     const joined = `${source}\nconst c = «3»;`;
     const lines = [...tested, ...old, ...recorded({ 'src/c.ts': 'const c = «3»;' })];
-    const { findings } = new BaselineMarks(surroundings(lines, { 'src/b.ts': joined })).inFile(
+    const { findings } = await new BaselineMarks(surroundings(lines, { 'src/b.ts': joined })).inFile(
       result('src/b.ts', joined),
     );
     expect(marksOn(findings)).toEqual(['old', 'new', 'old']);
   });
 });
 
-it('only open survivors, unreached mutants and skips that can fail are new', () => {
+it('only open survivors, unreached mutants and skips that can fail are new', async () => {
   const [{ mutant }] = result().findings;
   const skip = skipped('src/a.ts', 'new');
   const others = [
@@ -53,36 +58,48 @@ it('only open survivors, unreached mutants and skips that can fail are new', () 
     finding('uncovered'),
   ];
   const marks = new BaselineMarks(surroundings(tested));
-  const { findings } = marks.inFile({ ...result(), findings: [finding('survivor', { mutant }), skip, ...others] });
+  const { findings } = await marks.inFile({
+    ...result(),
+    findings: [finding('survivor', { mutant }), skip, ...others],
+  });
   expect(marksOn(findings)).toEqual(['new', 'new', 'unmarked', 'unmarked', 'unmarked']);
 });
 
-it('without a file, a skip is new and a survivor is left to the rules without a baseline', () => {
+it('without a file, a skip is new and a survivor is left to the rules without a baseline', async () => {
   const marks = new BaselineMarks(surroundings(recordedSkips(skipped(null, 'old'))));
   const findings = [skipped(null, 'old'), skipped(null, 'new'), finding('survivor', { mutant: { range: null } })];
-  expect(marksOn(marks.withoutFile(findings))).toEqual(['old', 'new', 'unmarked']);
+  expect(marksOn(await marks.withoutFile(findings))).toEqual(['old', 'new', 'unmarked']);
 });
 
-it("a file's result stays the same object while nothing changes, so that the editor redraws nothing", () => {
+it("a file's result stays the same object while nothing changes, so that the editor redraws nothing", async () => {
   const [around, own, clean] = [surroundings([...tested, ...old]), result(), result('src/a.ts', '')];
-  expect(new BaselineMarks(around).inFile(own)).toBe(new BaselineMarks(around).inFile(own));
+  expect(await new BaselineMarks(around).inFile(own)).toBe(await new BaselineMarks(around).inFile(own));
   expect(new BaselineMarks(around).inFile(clean)).toBe(clean);
 });
 
-it("counts the opened folder's entries, and those of them that name no finding", () => {
+it("counts the opened folder's entries, and those of them that name no finding of a whole run", async () => {
   const lines = recorded({ 'src/a.ts': `${source}\nc(«3»);`, 'lib/b.ts': 'd(«4»);' });
   const marks = new BaselineMarks(surroundings(lines, undefined, 'src'));
-  marks.inFile(result());
-  expect([marks.use(), marks.problems]).toEqual([{ entries: 3, unmatched: 1 }, []]);
+  await marks.inFile(result());
+  const tally = { killed: 1, timeout: 0, survived: 0, uncovered: 0, reviewed: 0 };
+  const after = (narrow?: object) => marks.use([{ file: 'src/a.ts', mutants: [{ ...tally, narrow }] }]);
+  expect([after(), after({ over: [], unrun: 0 })]).toMatchObject([
+    { entries: 3, unmatched: 1 },
+    { entries: 3, unmatched: 0 },
+  ]);
 });
 
 it.each([
-  ['is missing', filesOf({}), []],
-  ['is empty', filesOf({ [baselineFile]: '' }), [expect.stringContaining('no `version`')]],
-  ['cannot be read', { ...filesOf({}), whyUnreadable: () => 'it is binary' }, ['It cannot be read: it is binary.']],
-])('a baseline that %s marks nothing', (_, files, messages) => {
-  const marks = new BaselineMarks({ scope: '', files });
+  ['is missing', sourcesOf({}), []],
+  ['is empty', sourcesOf({ [baselineFile]: '' }), [expect.stringContaining('no `version`')]],
+  [
+    'cannot be read',
+    { files: { text: () => null, whyUnreadable: () => 'it is binary' } },
+    ['It cannot be read: it is binary.'],
+  ],
+])('a baseline that %s marks nothing', async (_, files, messages) => {
+  const marks = new BaselineMarks(placed(files));
   const [own, skips] = [result(), [skipped(null, 'new')]];
-  expect([marks.inFile(own), marks.withoutFile(skips), marks.use()]).toEqual([own, skips, null]);
+  expect([marks.inFile(own), await marks.withoutFile(skips), marks.use([])]).toEqual([own, skips, null]);
   expect(marks.problems).toMatchObject(messages.map((message) => ({ file: baselineFile, message })));
 });

@@ -3,10 +3,10 @@ import { SourceText } from '../../../server/src/base/source-text';
 import { addedEntries } from '../../../server/src/reviews/baseline/added-entries';
 import { Baseline } from '../../../server/src/reviews/baseline/baseline';
 import { contentOf } from '../../../server/src/reviews/baseline/entry-keys';
-import { hasLeftItsPlace } from '../../../server/src/reviews/baseline/moved-entries';
+import { hasLeftItsPlace, MovedCodeSearch } from '../../../server/src/reviews/baseline/moved-entries';
 import { MutantPlaces } from '../../../server/src/reviews/baseline/mutant-places';
 import {
-  filesOf,
+  sourcesOf,
   finding,
   keysOf,
   mutated,
@@ -34,8 +34,8 @@ describe('of identical lines in a function, an entry names', () => {
     ['none when its own is deleted', [short, 'x;', killed], ['x;', short], [false]],
     ['the same of a row', [killed, killed, short, killed], [short, short, short, short], [false, false, true, false]],
     ['none of a row that has grown', [killed, short, killed, killed], Array(5).fill(short), Array(5).fill(false)],
-  ])('%s', (_, before, now, expected) => {
-    expect(tolerated({ 'a.ts': fn('f', ...before) }, { 'a.ts': fn('f', ...now) })).toEqual(expected);
+  ])('%s', async (_, before, now, expected) => {
+    expect(await tolerated({ 'a.ts': fn('f', ...before) }, { 'a.ts': fn('f', ...now) })).toEqual(expected);
   });
 });
 
@@ -47,23 +47,26 @@ describe('an entry whose code goes to another function', () => {
     ['follows two short lines alone', ['a(«[', '1]»);'], ['p;', 'a(«[', '1]»);'], [true]],
     ['follows neither of two copies', ['x;', long], ['p;', long, 'q;', long], [false, false]],
     ['follows the twin in its turn', ['x;', unmarked(long), 'y;', long], [long, 'p;', long, 'q;'], [false, true]],
-  ])('%s', (_, before, now, expected) => {
-    expect(tolerated({ 'a.ts': fn('f', ...before) }, { 'a.ts': fn('f') + fn('g', ...now) })).toEqual(expected);
+  ])('%s', async (_, before, now, expected) => {
+    expect(await tolerated({ 'a.ts': fn('f', ...before) }, { 'a.ts': fn('f') + fn('g', ...now) })).toEqual(expected);
   });
 
-  it('does not follow a copy while the original stays', () => {
-    expect(tolerated({ 'a.ts': fn('f', long) }, { 'a.ts': fn('f', long), 'b.ts': fn('f', long) })).toEqual([
+  it('does not follow a copy while the original stays', async () => {
+    expect(await tolerated({ 'a.ts': fn('f', long) }, { 'a.ts': fn('f', long), 'b.ts': fn('f', long) })).toEqual([
       true,
       false,
     ]);
   });
 
-  it('follows to the first of two functions or files', () => {
-    expect(tolerated({ 'a.ts': fn('f', long) }, { 'b.ts': fn('f', long), 'c.ts': fn('f', long) })).toEqual([
+  it('follows to the first of two functions or files', async () => {
+    expect(await tolerated({ 'a.ts': fn('f', long) }, { 'b.ts': fn('f', long), 'c.ts': fn('f', long) })).toEqual([
       true,
       false,
     ]);
-    expect(tolerated({ 'a.ts': fn('f', long) }, { 'a.ts': fn('g', long) + fn('h', long) })).toEqual([true, false]);
+    expect(await tolerated({ 'a.ts': fn('f', long) }, { 'a.ts': fn('g', long) + fn('h', long) })).toEqual([
+      true,
+      false,
+    ]);
   });
 });
 
@@ -72,51 +75,67 @@ describe('a short line that has new neighbours in another file', () => {
     ['is followed to the same function once its file is gone', { 'b.ts': fn('f', 'p;', short) }, true],
     ['is not followed while its file is there', { 'a.ts': '', 'b.ts': fn('f', 'p;', short) }, false],
     ['is not followed to another function', { 'b.ts': fn('g', 'p;', short) }, false],
-  ])('%s', (_, now, isFollowed) => {
+  ])('%s', async (_, now, isFollowed) => {
     const before = { 'a.ts': fn('f', short) };
-    expect(tolerated(before, now)).toEqual([isFollowed]);
+    expect(await tolerated(before, now)).toEqual([isFollowed]);
 
     // Without a report on the new file, its source alone must give the same answer.
     const { entries } = parsed(...recorded(before), id);
-    const places = new MutantPlaces('b.ts', filesOf(now).text('b.ts'));
-    expect(places.movedHere(entries, (file) => !(file in now))).toEqual(isFollowed ? [entries[0]] : []);
+    const places = MutantPlaces.bySpelling('b.ts', sourcesOf(now).files.text('b.ts'));
+    expect(new MovedCodeSearch(entries, 'spelling', (file) => !(file in now)).foundIn(places)).toEqual(
+      isFollowed ? [entries[0]] : [],
+    );
   });
 });
 
 describe('an entry has left its place', () => {
   const [mutant, unplaced] = parsed(...recorded({ 'a.ts': fn('f', short) }), id).entries;
 
-  it('while its code is not under its declaration', () => {
-    const [there, elsewhere] = ['f', 'g'].map((name) => filesOf({ 'a.ts': fn(name, short) }));
+  it('while its code is not under its declaration', async () => {
+    const [there, elsewhere] = ['f', 'g'].map((name) => sourcesOf({ 'a.ts': fn(name, short) }));
     const states = [there, there, elsewhere, elsewhere, there];
-    expect(states.map((files) => hasLeftItsPlace(mutant, files))).toEqual([false, false, true, true, false]);
+    expect(await Promise.all(states.map((files) => hasLeftItsPlace(mutant, files)))).toEqual([
+      false,
+      false,
+      true,
+      true,
+      false,
+    ]);
   });
 
-  it('when its file is deleted, and not when it cannot be read', () => {
-    expect(hasLeftItsPlace(mutant, filesOf({}))).toBe(true);
-    expect(hasLeftItsPlace(mutant, { ...filesOf({}), has: () => true })).toBe(false);
+  it('when its file is deleted, and not when it cannot be read', async () => {
+    expect(await hasLeftItsPlace(mutant, sourcesOf({}))).toBe(true);
+    expect(await hasLeftItsPlace(mutant, { ...sourcesOf({}), files: { text: () => null, has: () => true } })).toBe(
+      false,
+    );
   });
 
-  it('never when it names no place, no file or no test', () => {
-    expect(hasLeftItsPlace(unplaced, filesOf({ 'a.ts': '' }))).toBe(false);
+  it('never when it names no place, no file or no test', async () => {
+    expect(await hasLeftItsPlace(unplaced, sourcesOf({ 'a.ts': '' }))).toBe(false);
     const { entries } = parsed('[""]', id, '["a.ts"]', 'skip-0123456789abcdef = "skipped"');
-    expect(entries.map((entry) => hasLeftItsPlace(entry, filesOf({ 'a.ts': '' })))).toEqual([false, false]);
+    expect(await Promise.all(entries.map((entry) => hasLeftItsPlace(entry, sourcesOf({ 'a.ts': '' }))))).toEqual([
+      false,
+      false,
+    ]);
   });
 
   it.each(['cost', 'fees > cost', 'cost[1]', 'cost/zero', 'cost (doctest 2)', 'cost[a\\nb]'])(
     'when the skipped test %s is no longer written in its file',
-    (titles) => {
+    async (titles) => {
       const [entry] = parsed(...recordedSkips(skipped('a.ts', titles))).entries;
       const texts = ["it('cost')", "it('fees')"];
-      expect(texts.map((text) => hasLeftItsPlace(entry, filesOf({ 'a.ts': text })))).toEqual([false, true]);
+      expect(await Promise.all(texts.map((text) => hasLeftItsPlace(entry, sourcesOf({ 'a.ts': text }))))).toEqual([
+        false,
+        true,
+      ]);
     },
   );
 });
 
 /** For each finding, whether the baseline of these lines tolerates it, beside an `a.ts` that holds the test `old`. */
-function matched(lines: string[], file: string | null, ...findings: ReturnType<typeof finding>[]) {
+async function matched(lines: string[], file: string | null, ...findings: ReturnType<typeof finding>[]) {
   const own = { file, text: file === null ? null : new SourceText(''), findings, allMutants: [] };
-  const matches = new Baseline(parsed(...lines)).match(own, filesOf({ 'a.ts': 'old' }), new Map());
+  const matches = await new Baseline([parsed(...lines)]).match(own, sourcesOf({ 'a.ts': 'old' }), new Map());
   return findings.map((one) => matches.has(one));
 }
 
@@ -134,14 +153,14 @@ describe('a skip', () => {
     ['that only the scan found is tolerated by its construct', [old('one')], scanned('one'), true],
     ['that only the scan found is new with another', [old('one')], scanned('two'), false],
     ['that is required is never tolerated', [old()], skipped('a.ts', 'old', [], { required: true }), false],
-  ])('%s', (_, before, now, expected) => {
-    expect(matched(['["a.ts"]', id, ...recordedSkips(...before)], 'a.ts', now)).toEqual([expected]);
+  ])('%s', async (_, before, now, expected) => {
+    expect(await matched(['["a.ts"]', id, ...recordedSkips(...before)], 'a.ts', now)).toEqual([expected]);
   });
 
-  it('follows its test to another file, once, and never a copy', () => {
+  it('follows its test to another file, once, and never a copy', async () => {
     const moved = () => skipped('b.ts', 'old');
-    expect(matched(recordedSkips(skipped('gone.ts', 'old')), 'b.ts', moved(), moved())).toEqual([true, false]);
-    expect(matched(recordedSkips(old()), 'b.ts', moved())).toEqual([false]);
+    expect(await matched(recordedSkips(skipped('gone.ts', 'old')), 'b.ts', moved(), moved())).toEqual([true, false]);
+    expect(await matched(recordedSkips(old()), 'b.ts', moved())).toEqual([false]);
   });
 
   it.each([
@@ -150,41 +169,41 @@ describe('a skip', () => {
     ['has moved when its title is written out, whatever its line', 'skip()', "skip()\nit('cost 1')", true],
     ['without a line is a copy while the old file has the first', 'other()', '', false, null],
     ['without a line has moved once the old file lacks the first', 'gone()', '', true, null],
-  ])('named "cost 1" %s', (_, home, now, expected, span = { start: { line: 2 } }) => {
+  ])('named "cost 1" %s', async (_, home, now, expected, span = { start: { line: 2 } }) => {
     const moved = { ...skipped('b.ts', 'cost 1'), span };
     const own = { file: 'b.ts', text: new SourceText(`other()\n${now}`), findings: [moved], allMutants: [] };
-    const baseline = new Baseline(parsed(...recordedSkips(skipped('a.ts', 'cost 1'))));
-    expect(baseline.match(own, filesOf({ 'a.ts': home }), new Map()).has(moved)).toBe(expected);
+    const baseline = new Baseline([parsed(...recordedSkips(skipped('a.ts', 'cost 1')))]);
+    expect((await baseline.match(own, sourcesOf({ 'a.ts': home }), new Map())).has(moved)).toBe(expected);
   });
 
-  it('that is required follows no entry', () => {
+  it('that is required follows no entry', async () => {
     const required = skipped('b.ts', 'old', [], { required: true });
-    expect(matched(recordedSkips(skipped('gone.ts', 'old')), 'b.ts', required)).toEqual([false]);
+    expect(await matched(recordedSkips(skipped('gone.ts', 'old')), 'b.ts', required)).toEqual([false]);
   });
 
-  it('without a file takes only an entry without one', () => {
-    expect(matched(recordedSkips(skipped(null, 'old')), null, skipped(null, 'old'))).toEqual([true]);
-    expect(matched(recordedSkips(skipped('gone.ts', 'old')), null, skipped(null, 'old'))).toEqual([false]);
+  it('without a file takes only an entry without one', async () => {
+    expect(await matched(recordedSkips(skipped(null, 'old')), null, skipped(null, 'old'))).toEqual([true]);
+    expect(await matched(recordedSkips(skipped('gone.ts', 'old')), null, skipped(null, 'old'))).toEqual([false]);
   });
 });
 
-it('a mutant with a file but no place is named by its id, in an entry of that kind and file', () => {
+it('a mutant with a file but no place is named by its id, in an entry of that kind and file', async () => {
   const survivor = finding('survivor', { id: '0123456789abcdef', mutant: { range: null } });
-  expect(matched(['["a.ts"]', id], 'a.ts', survivor, { ...survivor, id: 'f'.repeat(16) })).toEqual([true, false]);
-  expect(matched(['["gone.ts"]', id], 'a.ts', survivor)).toEqual([false]);
-  expect(matched(['["a.ts"]', id.replace('id', 'skip')], 'a.ts', survivor)).toEqual([false]);
+  expect(await matched(['["a.ts"]', id], 'a.ts', survivor, { ...survivor, id: 'f'.repeat(16) })).toEqual([true, false]);
+  expect(await matched(['["gone.ts"]', id], 'a.ts', survivor)).toEqual([false]);
+  expect(await matched(['["a.ts"]', id.replace('id', 'skip')], 'a.ts', survivor)).toEqual([false]);
 });
 
-it('a mutant with a place takes no entry that names an id', () => {
+it('a mutant with a place takes no entry that names an id', async () => {
   const own = mutated('b.ts', short);
   const entry = `id-${contentOf(keysOf(own)[0])} = "no place"`;
-  const baseline = new Baseline(parsed('["gone.ts"]', entry, '["b.ts"]', entry));
-  expect(baseline.match(own, filesOf({ 'b.ts': short }), new Map()).size).toBe(0);
+  const baseline = new Baseline([parsed('["gone.ts"]', entry, '["b.ts"]', entry)]);
+  expect((await baseline.match(own, sourcesOf({ 'b.ts': short }), new Map())).size).toBe(0);
 });
 
 describe('a change adds', () => {
-  const added = (before: string[], now: string[], files: Record<string, string>) =>
-    addedEntries(parsed(...before), parsed(...now), filesOf(files)).map(({ file }) => file);
+  const added = async (before: string[], now: string[], files: Record<string, string>) =>
+    (await addedEntries(parsed(...before).entries, parsed(...now).entries, sourcesOf(files))).map(({ file }) => file);
   const [f, g] = [fn('f', short), fn('g', short)];
 
   it.each([
@@ -195,13 +214,13 @@ describe('a change adds', () => {
     ['the entry of a second copy of moved code', { 'b.ts': f, 'c.ts': f }, {}, ['c.ts']],
     ['the entry of a copy, though the first is killed', { 'b.ts': f }, { 'a.ts': f }, ['b.ts']],
     ['the entry of edited code', { 'a.ts': fn('f', long) }, {}, ['a.ts']],
-  ])('%s', (_, now, others, expected) => {
-    expect(added(recorded({ 'a.ts': f }), recorded(now), { ...now, ...others })).toEqual(expected);
+  ])('%s', async (_, now, others, expected) => {
+    expect(await added(recorded({ 'a.ts': f }), recorded(now), { ...now, ...others })).toEqual(expected);
   });
 
-  it('a moved skip only when its construct differs', () => {
+  it('a moved skip only when its construct differs', async () => {
     const before = recordedSkips(skipped('a.ts', 'old', ['one']));
     const now = recordedSkips(skipped('b.ts', 'old', ['two']), skipped('c.ts', 'old', ['one']));
-    expect(added(before, now, {})).toEqual(['b.ts']);
+    expect(await added(before, now, {})).toEqual(['b.ts']);
   });
 });

@@ -6,6 +6,7 @@ import { spellKey } from '../../../server/src/reviews/baseline/entry-keys';
 import { MutantPlaces } from '../../../server/src/reviews/baseline/mutant-places';
 import { skipKeyOf, titlesOf } from '../../../server/src/reviews/baseline/skip-keys';
 import { memoryFiles } from '../../support/memory-files';
+import { syntax } from '../mutators/support';
 
 export const unmarked = (source: string) => source.replace(/[«»]/g, '');
 
@@ -25,8 +26,10 @@ export function mutated(file: string, source: string, ...details: object[]) {
 }
 
 export function keysOf({ file, text, allMutants }: ReturnType<typeof mutated>) {
-  const places = new MutantPlaces(file, text, allMutants);
-  return allMutants.flatMap((mutant) => (mutant.range ? places.keyOf(places.spotOf(mutant, mutant.range)) : []));
+  const places = MutantPlaces.bySpelling(file, text, allMutants);
+  return allMutants.flatMap((mutant) =>
+    mutant.range ? { about: 'mutant' as const, ...places.siteOf(places.spotOf(mutant, mutant.range)) } : [],
+  );
 }
 
 /** The lines of a baseline that tolerate the marked survivors of these files. */
@@ -37,21 +40,22 @@ export function recorded(sources: Record<string, string>) {
   ]);
 }
 
-export const filesOf = (sources: Record<string, string>) => ({
-  ...memoryFiles(Object.fromEntries(Object.entries(sources).map(([file, source]) => [file, unmarked(source)]))),
-  whyUnreadable: () => null,
+export const sourcesOf = (sources: Record<string, string>) => ({
+  files: memoryFiles(Object.fromEntries(Object.entries(sources).map(([file, source]) => [file, unmarked(source)]))),
+  syntax,
 });
 
 /** For each marked survivor of `now`, whether a baseline of those of `before` tolerates it. */
-export function tolerated(before: Record<string, string>, now: Record<string, string>) {
-  const [baseline, files, moves] = [new Baseline(parsed(...recorded(before))), filesOf(now), new Map()];
-  return Object.entries(now).flatMap(([file, source]) => {
+export async function tolerated(before: Record<string, string>, now: Record<string, string>) {
+  const [baseline, sources, moves] = [new Baseline([parsed(...recorded(before))]), sourcesOf(now), new Map()];
+  const all: boolean[] = [];
+  for (const [file, source] of Object.entries(now)) {
     const own = mutated(file, source);
-    const matches = baseline.match(own, files, moves);
-    return own.findings.map((one) => matches.has(one));
-  });
+    const matches = await baseline.match(own, sources, moves);
+    all.push(...own.findings.map((one) => matches.has(one)));
+  }
+  return all;
 }
-
 /** A reported skip, by constructs in its own file with these fingerprints. */
 export function skipped(file: string | null, titles: string, fingerprints: string[] = [], more = {}) {
   const constructs = fingerprints.map((fingerprint) => ({ file, construct: { fingerprint } }));

@@ -68,7 +68,10 @@ describe('reading a baseline', () => {
 
   it('knows which files were mutation-tested, and where it says so', () => {
     const { tested } = parsed('[a]', 'mutation_tested = true', '[b]', 'mutation_tested = false', '[c]');
-    expect([...tested]).toEqual([['a', 3]]);
+    expect([...tested]).toEqual([
+      ['a', { is: true, line: 3 }],
+      ['b', { is: false, line: 5 }],
+    ]);
   });
 });
 
@@ -111,7 +114,7 @@ describe('a baseline is refused', () => {
   });
 
   it.each([
-    ['version = 2', 'This release reads version 1 of the baseline, not 2. Update Unproven.'],
+    ['version = 3', 'This release reads the baseline up to version 2, not 3. Update Unproven.'],
     ['["a.ts"]', `The baseline has no \`version\`. ${remedy}`],
   ])('when it is only %s', (line, message) => {
     expect(readBaseline(new SourceText(line))).toEqual(problem(1, line, message));

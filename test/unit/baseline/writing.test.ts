@@ -28,7 +28,7 @@ describe('unproven baseline', () => {
       await unproven(piecemeal, 'baseline', '--write');
     }
     expect(read(piecemeal, baselineFile)).toBe(read(whole, baselineFile));
-    expect(parseTOML(read(whole, baselineFile)).body[0].body).toHaveLength(6);
+    expect(parseTOML(read(whole, baselineFile)).body[0].body).toHaveLength(7);
     expect((await unproven(whole, 'baseline', '--write')).stdout).toContain('up to date');
   });
 
@@ -126,7 +126,7 @@ describe.each([
   ])('removes nothing after a run that leaves out %s', async (_, files) => {
     const folder = await start();
     expect(await pruned(folder, files)).toEqual(survives(10, 30, 50));
-    expect(read(folder, baselineFile).match(/mutation_tested/g)).toHaveLength(2);
+    expect(read(folder, baselineFile).match(/mutation_tested/g)).toHaveLength(3);
   });
 
   it('removes a skip that the source has lost, and keeps one that only happened to run here', async () => {

@@ -1,3 +1,4 @@
+// Grammars are loaded once in a process, so this file needs modules of its own.
 import { readFile } from 'node:fs/promises';
 import { expect, test, vi } from 'vitest';
 import { SourceText } from '../../../server/src/base/source-text';

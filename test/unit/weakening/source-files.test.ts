@@ -33,7 +33,7 @@ describe('a change is looked for', () => {
     const before = { 'lib/a.test.ts': oneTest, 'app/b.test.ts': oneTest };
     const after = { 'lib/a.test.ts': null, 'app/b.test.ts': null, 'unproven.toml': excluding };
     expect((await effectsOf(before, after, { opened: 'lib' })).found).toEqual([
-      'lib/a.test.ts:null warns',
+      'lib/a.test.ts:null fails',
       'unproven.toml:1 fails',
     ]);
   });

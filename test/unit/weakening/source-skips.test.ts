@@ -109,7 +109,7 @@ describe('a construct', () => {
         'is old beside a deleted file',
         { ...a(adds('it.skip')), ...b(parts('it.skip')) },
         { 'b.test.ts': null },
-        'b.test.ts:null warns',
+        'b.test.ts:null fails',
       ],
       ['that no entry covers is a skip, and no weakening', { [list]: '' }, a(adds('it.skip'))],
     ],

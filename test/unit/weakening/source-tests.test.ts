@@ -10,7 +10,7 @@ const [sum, parts, other] = [
   'verify(clock, zone, now);',
 ];
 const kept = it('stays', 'check(it.still, holds, here);');
-const deletes = (title: string) => `This change deletes the test "${title}".`;
+const deletes = (title: string) => expect.stringContaining(`This change deletes the test "${title}". `);
 
 describe('the message about a test', () => {
   checkEach('messages', [
@@ -24,7 +24,7 @@ describe('the message about a test', () => {
       'counts those of a deleted file, without suites',
       a(suite('sums', it('adds', sum)), kept),
       { 'a.test.ts': null },
-      'This change deletes a.test.ts, with 2 tests: "sums > adds", "stays".',
+      expect.stringContaining('This change deletes a.test.ts, with 2 tests: "sums > adds", "stays".'),
     ],
     [
       'tells of its last assertion',

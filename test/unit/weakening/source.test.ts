@@ -174,16 +174,16 @@ describe('a test', () => {
   const rust = (tests: string) => ({ 'src/lib.rs': `fn a() {}\n#[cfg(test)]\nmod tests {\n${tests}}\n` });
   check(
     [
-      ['deleted only warns', {}, { [file]: adds() }, `${file}:4 warns`],
-      ['deleted with its file', {}, { [file]: null }, `${file}:null warns`],
-      ['commented out', {}, { [file]: `/*\n${adds()}*/\n${parts()}` }, `${file}:6 warns`],
+      ['deleted', {}, { [file]: adds() }, `${file}:4 fails`],
+      ['deleted with its file', {}, { [file]: null }, `${file}:null fails`],
+      ['commented out', {}, { [file]: `/*\n${adds()}*/\n${parts()}` }, `${file}:6 fails`],
       [
         'renamed out of the sight of its runner',
         { 'test_a.py': 'def test_a():\n    assert a()\n' },
         { 'test_a.py': 'def _test_a():\n    assert a()\n' },
-        'test_a.py:1 warns',
+        'test_a.py:1 fails',
       ],
-      ['deleted from an inline module', rust('#[test]\nfn one() { assert!(a()); }\n'), rust(''), 'src/lib.rs:4 warns'],
+      ['deleted from an inline module', rust('#[test]\nfn one() { assert!(a()); }\n'), rust(''), 'src/lib.rs:4 fails'],
       [
         'that loses its last assertion',
         {},

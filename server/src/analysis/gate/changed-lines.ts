@@ -4,6 +4,8 @@ import { eachInTurns, mapInTurns, type Pause } from '../../base/pause';
 import type { SourceText } from '../../base/source-text';
 import type { Policy } from '../../config/policy';
 import { familyOf, isMeasurable } from '../../languages/code';
+import { isBuiltForSome } from '../../languages/go/build-tags';
+import { coverageIgnores } from '../../languages/ignores/ignores';
 import { isTestLine } from '../../languages/test-code';
 import type { FileChange } from '../../locate/file-change';
 import type { Evidence, MeasuredFile } from '../../model/evidence';
@@ -11,6 +13,7 @@ import type { Finding } from '../../model/finding';
 import { isCodeKind } from '../../model/kinds';
 import { firstLineOf, LineFinding } from '../../model/line-finding';
 import type { ProjectFiles } from '../../model/project-files';
+import { exampleFolder, isProduct } from '../../toolchains/layout';
 import { unscoredTestLines } from '../coverage/scored';
 import { partsOf } from '../coverage/test-code';
 import type { Figure, ScopedFiles } from './figures';
@@ -48,6 +51,8 @@ export interface ChangedCoverage {
   readonly figure: Figure | null;
   /** Source files with changed code whose lines no report gives. */
   readonly notMeasured: readonly string[];
+  /** For those of them that a report should have, how many lines count as uncovered. */
+  readonly missed: ReadonlyMap<string, number>;
   /** False when no report measures any file at all. */
   readonly hasCoverage: boolean;
 }
@@ -94,6 +99,7 @@ export async function changedCoverage(
   );
   const notMeasured: string[] = [];
   const counts: Count[] = [];
+  const missed = new Map<string, number>();
   for (const [file, change] of await changes.among(candidates)) {
     if (!change.runs || change.lines.size === 0) continue;
     const coverage = measured.get(file);
@@ -105,9 +111,11 @@ export async function changedCoverage(
     const testLines = text === null ? 'none' : unscoredTestLines(file, text, policy);
     const total = [...runningLines(change)].filter((line) => !isTestLine(testLines, line)).length;
     if (total === 0 || !isMeasurable(file)) continue;
-    notMeasured.push(file);
-    if (ancestorsOf(folderOf(file)).some((folder) => measuredFolders.has(`${familyOf(file)} ${folder}`)))
-      counts.push({ reached: 0, total });
+    if (!exampleFolder.test(file)) notMeasured.push(file);
+    if (!ancestorsOf(folderOf(file)).some((folder) => measuredFolders.has(`${familyOf(file)} ${folder}`))) continue;
+    counts.push({ reached: 0, total });
+    if (coverage === undefined && text !== null && isProduct(file, text.text) && !isLeftOut(file, text))
+      missed.set(file, total);
   }
   const figure = counts.reduce<Figure>(
     (all, { reached, total }) => ({ ...all, reached: all.reached + reached, total: all.total + total }),
@@ -117,10 +125,22 @@ export async function changedCoverage(
     ref: changes.ref,
     figure: counts.length === 0 ? null : figure,
     notMeasured: notMeasured.sort(byText),
+    missed,
     hasCoverage: measured.size > 0,
   };
 }
 
+/** Rust's and Java's tools report all that was built, and Go says in a file's name or head when it is built. */
+function isLeftOut(file: string, source: SourceText): boolean {
+  const { text } = source;
+  if (
+    coverageIgnores(file, source).some(
+      ({ hides }) => hides.end >= text.trimEnd().length && source.lineAt(hides.start) <= 2,
+    )
+  )
+    return true;
+  return file.endsWith('.go') ? isBuiltForSome(file, text) : /\.(?:rs|java|kt)$/.test(file);
+}
 /** Changed code far from all that is measured is only listed, unless nothing is measured. */
 export function changedFloor(changed: ChangedCoverage | null, { changedFloor: threshold }: Policy): FloorResult[] {
   if (changed === null || threshold === null) return [];

@@ -1,8 +1,8 @@
-import { append, byText } from '../../base/collections';
+import { append, byText, sum } from '../../base/collections';
 import { IdSource } from '../../base/hash';
 import { ancestorsOf, baseName, folderOf, isWithin } from '../../base/paths';
 import { eachInTurns, mapInTurns, type Pause } from '../../base/pause';
-import { count } from '../../base/words';
+import { count, someOf } from '../../base/words';
 import type { Floor, FloorRule, Policy, SourceFiles, Threshold } from '../../config/policy';
 import { familyOf } from '../../languages/code';
 import type { Evidence, FileEvidence, ReportStatus } from '../../model/evidence';
@@ -29,6 +29,8 @@ export interface FloorResult extends Floor {
   readonly holds: boolean;
   /** For each file under it that a path which could not be placed may mean, that path. */
   readonly ambiguous: readonly { readonly file: string; readonly path: string }[];
+  /** The files that no report measures, and whose changed lines its figure counts as uncovered. */
+  readonly unmeasured?: readonly string[];
   /** The report whose own threshold this is. */
   readonly report?: string;
   /** What that threshold counts: the report's mutants, and those of later narrow runs in its files. Otherwise empty. */
@@ -37,12 +39,13 @@ export interface FloorResult extends Floor {
   readonly noScore?: string;
 }
 
-/** Every floor that lies wholly within the opened folder. */
+/** Every floor that lies wholly within the opened folder. `missed` counts changed lines that no report measures. */
 export async function judgeFloors(
   evidence: Evidence,
   policy: Policy,
   files: ScopedFiles,
   pause: Pause,
+  missed: ReadonlyMap<string, number> = new Map(),
 ): Promise<FloorResult[]> {
   const byFile = new Map<string, FileEvidence>();
   if (policy.floors.length > 0) await eachInTurns(evidence.files, pause, (own) => byFile.set(own.file, own));
@@ -63,7 +66,11 @@ export async function judgeFloors(
         return path === undefined ? [] : { file, path };
       });
       const noScore = measure === 'mutation' ? whyNoScore(own) : undefined;
-      return { ...judgeFloor(floor, measure, figureUnder(rule, own)), ambiguous, noScore };
+      const figure = figureUnder(rule, own);
+      const unmeasured =
+        measure === 'coverage' && missed.size > 0 ? floor.files.filter((file) => missed.has(file)) : [];
+      const total = (figure?.total ?? 0) + sum(unmeasured, (file) => missed.get(file) ?? 0);
+      return { ...judgeFloor(floor, measure, figure && { ...figure, total }), ambiguous, noScore, unmeasured };
     });
     results.push(judged.sort((a, b) => byText(a.label, b.label)));
   }
@@ -86,7 +93,7 @@ export function floorFindings(results: readonly FloorResult[]): Finding[] {
     });
 }
 
-function breach({ label, figure, percent, advisory, measure, ambiguous }: FloorResult): string {
+function breach({ label, figure, percent, advisory, measure, ambiguous, unmeasured = [] }: FloorResult): string {
   const floor = `${advisory ? 'advisory ' : ''}floor of ${percent}%`;
   const subject = label === '.' ? 'the project' : label;
   if (figure === null) {
@@ -101,7 +108,7 @@ function breach({ label, figure, percent, advisory, measure, ambiguous }: FloorR
     return `The mutation score of ${subject} is ${formatFigure(figure, percent)}, under its ${floor}: kill ${count(missing, 'more mutant')}.`;
   }
   const unit = figure.unit === 'statements' ? 'statement' : 'line';
-  return `Coverage of ${subject} is ${formatFigure(figure, percent)}, under its ${floor}: cover ${count(missing, `more ${unit}`)}.`;
+  return `Coverage of ${subject} is ${formatFigure(figure, percent)}, under its ${floor}: cover ${count(missing, `more ${unit}`)}.${unmeasured.length === 0 ? '' : ` No report measures ${someOf(unmeasured)}, so the changed lines there count as uncovered.`}`;
 }
 
 /** A score in which every mutant is reviewed has nothing left to count either, but there the work is done. */

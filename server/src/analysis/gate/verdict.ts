@@ -77,13 +77,15 @@ export async function judge(
   const changes = options.changes === null || 'error' in options.changes ? null : options.changes;
   const changed = changes === null || options.scanOnly ? null : await changedCoverage(evidence, changes, policy, files);
   const allFloors = evidence.usable
-    ? [...(await judgeFloors(evidence, policy, files, pause)), ...changedFloor(changed, policy)]
+    ? [...(await judgeFloors(evidence, policy, files, pause, changed?.missed)), ...changedFloor(changed, policy)]
     : [];
   const floors = allFloors.filter(({ noScore }) => noScore === undefined);
   const unscored = allFloors.filter(({ noScore }) => noScore !== undefined);
   // A check of the changed lines is what narrow runs are for, and there each survivor counts by itself.
   const isNeeded = ({ advisory }: FloorResult): boolean => changes === null && options.paths === undefined && !advisory;
   const leftOut = unscored.filter((floor) => !isNeeded(floor)).map(unscoredFloor);
+
+  const untested = options.scanOnly ? [] : untestedGuards(evidence);
 
   const all = inPaths(await inSourceOrder(evidence, floorFindings(floors), pause), options.paths);
   const byFile = changes === null ? all : await onChangedLines(all, changes, files, pause);
@@ -97,6 +99,10 @@ export async function judge(
   const packages = await packageFigures(evidence, policy, files, pause);
   const problems = [...policy.problems, ...evidence.problems];
   const whyUnfiltered = options.changes !== null && 'error' in options.changes ? options.changes.error : null;
+  const hadNothingToMutate =
+    evidence.runs?.provedSince.includes(changes?.commit ?? '') === true &&
+    policy.floors.every(({ measure }) => measure === 'mutation') &&
+    policy.changedFloor === null;
   const blockers = [
     ...problems.map((problem) => `${placeOf(problem)}: ${problem.message}`),
     ...(whyUnfiltered === null ? [] : [whyUnfiltered]),
@@ -105,9 +111,10 @@ export async function judge(
     ...(evidence.runs?.blockers ?? []),
     ...(options.missingJobs ?? []),
     ...(changes === null ? [] : undecided(all, besidesLines, changes.commit)),
+    ...(options.strict ? untested : []),
     ...floors.flatMap(ambiguousFloor),
     ...unscored.filter(isNeeded).map(unscoredFloor),
-    ...(evidence.usable || options.scanOnly || hasBadRun(evidence) ? [] : [noUsableReport]),
+    ...(evidence.usable || options.scanOnly || hasBadRun(evidence) || hadNothingToMutate ? [] : [noUsableReport]),
   ];
   const reasons = [
     ...failingByKind(failing),
@@ -115,7 +122,7 @@ export async function judge(
   ];
   return {
     outcome: blockers.length > 0 ? 'cannot-judge' : reasons.length > 0 ? 'fails' : 'holds',
-    evidence: { ...evidence, warnings: [...evidence.warnings, ...leftOut] },
+    evidence: { ...evidence, warnings: [...evidence.warnings, ...leftOut, ...(options.strict ? [] : untested)] },
     get findings(): readonly Finding[] {
       findings ??= concatenated(byFile);
       return findings;
@@ -183,6 +190,13 @@ function shownReports({ reports, usable }: Evidence): ReportStatus[] {
   const isOfNoUse = ({ status, placed, unmatched }: ReportStatus): boolean =>
     status === 'unrelated' || (status === 'ok' && placed === 0 && unmatched.length > 0);
   return reports.map((report) => (isOfNoUse(report) ? { ...report, status: 'unreadable' } : report));
+}
+
+function untestedGuards({ change }: Evidence): string[] {
+  if (change === undefined || change.untested.length === 0) return [];
+  return [
+    `The baseline guards ${someOf(change.untested)}, and no mutation result has arrived for this change. Run \`unproven prove\`.`,
+  ];
 }
 
 function unscoredFloor({ label, noScore }: FloorResult): string {

@@ -16,7 +16,7 @@ export interface KnownStep extends StandingStep {
 }
 
 /** The steps come newest first. */
-export function runNews(all: readonly KnownStep[], scope: string): RunNews {
+export function runNews(all: readonly KnownStep[], scope: string): Omit<RunNews, 'provedSince'> {
   const steps = all.filter(({ step }) => isWithin(scope, step.folder) || isWithin(step.folder, scope));
   const news = { failures: [] as RunNews['failures'][number][], blockers: [] as string[], warnings: [] as string[] };
   for (const known of steps.filter(({ decides, step }) => decides && step.outcome !== 'done')) {

@@ -11,6 +11,7 @@ import type { Evidence } from '../../model/evidence';
 import { baselineFile } from '../../reviews/baseline/baseline-text';
 import { listFiles } from '../../reviews/reviewed-lists';
 import { tools } from '../../mutators/registry';
+import { isToolSettings } from './tool-scopes';
 import type { Analysis } from '../analysis';
 import type { ChangedFile, Changes } from '../gate/changed-lines';
 import type { Surroundings } from '../surroundings';
@@ -72,7 +73,11 @@ export async function readChange(analysis: Analysis, evidence: Evidence, changes
   const isWanted = (file: string): boolean =>
     named.has(file) ||
     (isWithin(evidence.scope, file) &&
-      (isPolicyFile(file) || breakSettingOf(file) !== undefined || (languageOf(file) ?? familyOf(file)) !== null));
+      (isPolicyFile(file) ||
+        baseName(file) === baselineFile ||
+        isToolSettings(file) ||
+        breakSettingOf(file) !== undefined ||
+        (languageOf(file) ?? familyOf(file)) !== null));
   // Source that git ignores would seem new in every change. Settings and lists apply whether git has them or not.
   const today = [...new Set([...named, ...files.inScope()])].filter(
     (file) => isWanted(file) && (settings.has(file) || isPolicyFile(file) || !changes.isIgnored(file)),

@@ -6,7 +6,7 @@ import type { Floor, FloorRule, Policy, Threshold } from '../../config/policy';
 import { isMeasurable } from '../../languages/code';
 import { isMutantFinding } from '../../model/findings';
 import { withoutLineFindings } from '../../model/line-finding';
-import { testedFiles } from './baseline';
+
 import { type Change, type Effects, formerNameOf, isPolicyFile, type Place, type Weakening } from './change';
 import { type EditedSettings, editedSettings } from './edited-settings';
 
@@ -180,7 +180,6 @@ function nameOf({ measure }: Laid, floors: readonly Laid[]): string {
 
 /** Under a mutation floor the score decides, so a new one lets survivors pass that failed the gate. */
 function scoresForSurvivors(now: readonly Laid[], oldOver: FloorsOver, change: Change): Weakening[] {
-  const tested = testedFiles(change);
   const open = new Map(
     change.evidence.files.map(({ file, findings }) => [
       file,
@@ -192,7 +191,7 @@ function scoresForSurvivors(now: readonly Laid[], oldOver: FloorsOver, change: C
     const first = floors[0] as Laid;
     const freed = floors
       .flatMap(({ files }) => files)
-      .filter((file) => oldOver('mutation', file).length === 0 && !tested.has(file));
+      .filter((file) => oldOver('mutation', file).length === 0 && !change.evidence.baseline?.guards(file));
     const amount = sum(freed, (file) => open.get(file) ?? 0);
     const place = amount === 0 ? null : newLineOf(first, change);
     const what = `adds ${nameOf(first, floors)}, under which ${count(amount, 'undetected mutant')} can pass`;

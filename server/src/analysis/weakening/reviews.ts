@@ -1,17 +1,36 @@
 import { groupBy, sum } from '../../base/collections';
 import { baseName } from '../../base/paths';
 import type { SourceText } from '../../base/source-text';
+import { excerpt } from '../../base/words';
 import type { AddedReview } from '../../model/evidence';
+import { isRealReason, minimumReasonLength } from '../../model/reason';
 import { allowListFormat, ledgerFormat, type ListFormat } from '../../reviews/keys';
 import { type Entry, lineOf, parseList, stringIn } from '../../reviews/list-file';
 import { listFiles } from '../../reviews/reviewed-lists';
-import type { Change } from './change';
+import type { Change, Effects } from './change';
 
 export function addedReviews(change: Change): AddedReview[] {
   return [
     ...[allowListFormat, ledgerFormat].flatMap((format) => addedEntries(format, change)),
     ...addedSuppressions(change),
   ];
+}
+
+/** The lists refuse such a reason themselves. A tool takes any. */
+export function unexplainedSuppressions(change: Change): Effects {
+  const weakenings = addedSuppressions(change)
+    .filter(({ reason }) => !isRealReason(reason))
+    .map(({ file, line, subject }) => {
+      const text = change.files.text(file);
+      return {
+        file,
+        span: text?.spanOf(text.trimmedLine(line)) ?? null,
+        reason: null,
+        what: `suppresses mutants with no real reason: ${excerpt(subject, 120)}`,
+        remedy: `Test the code, or give a reason of ${minimumReasonLength} characters or more in the suppression.`,
+      };
+    });
+  return { weakenings };
 }
 
 /** Entries are compared by their values, so one that is only moved or reformatted is not new. */

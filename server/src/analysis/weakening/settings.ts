@@ -42,6 +42,7 @@ export function changedSettings(change: Change): Effects {
       ...config.droppedJobs(),
       ...config.droppedReports(),
       ...config.switchedOn('skips.ran_elsewhere'),
+      ...['run', 'run.args', 'mutation'].flatMap((table) => config.changedRuns(table)),
     ]),
     better: configs.flatMap((config) => config.better()),
   };
@@ -75,6 +76,17 @@ class Values {
   is(key: string, wanted: string | boolean): boolean {
     const value = this.settingOf(key)?.value;
     return value?.type === 'TOMLValue' && value.value === wanted;
+  }
+
+  /** A table's own values by their keys, in a form that no layout changes. */
+  valuesOf(table: string): Map<string, string> {
+    return new Map(
+      [...(this.settingOf(table)?.children ?? [])].flatMap(([name, { value }]) => {
+        const key = `${table}.${name}`;
+        const plain = value?.type === 'TOMLValue' ? [String(value.value)] : this.items(key).map((item) => item.value);
+        return key === 'run.args' ? [] : [[key, JSON.stringify(plain)] as const];
+      }),
+    );
   }
 
   /** The strings of a list that the other file's list lacks. */
@@ -146,6 +158,15 @@ class ComparedConfig {
   switchedOn(key: string): Weakening[] {
     if (!this.now.is(key, true) || this.old.is(key, true)) return [];
     return [{ ...this.placeOf(key), what: `switches on \`${lastPart(key)}\`, which excuses skips`, failsBy: 'base' }];
+  }
+
+  /** Nothing can tell whether another command, or another source of mutants, finds as much. */
+  changedRuns(table: string): Weakening[] {
+    const [old, now] = [this.old.valuesOf(table), this.now.valuesOf(table)];
+    const [key] = [...now.keys(), ...old.keys()].filter((one) => old.get(one) !== now.get(one));
+    if (key === undefined || this.governed.length === 0) return [];
+    const what = `changes \`[${table}]\`, which says ${table === 'mutation' ? 'which mutants are made' : 'how the tests run'}`;
+    return [{ ...this.placeOf(key), what, failsBy: old.has(key) ? 'either' : 'base' }];
   }
 
   easedChangedFloor(): Weakening[] {

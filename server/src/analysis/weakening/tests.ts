@@ -1,44 +1,134 @@
 import { groupBy } from '../../base/collections';
-import type { Span } from '../../base/source-text';
+import { baseName, stemOf } from '../../base/paths';
+import type { SourceText } from '../../base/source-text';
 import { count, excerpt, someOf } from '../../base/words';
+import { configFile } from '../../config/keys';
+import { isMeasurable } from '../../languages/code';
+import { tokenize } from '../../languages/tokens';
 import { TextMap } from '../../locate/text-map';
+import { withoutLineFindings } from '../../model/line-finding';
+import { isRealReason, minimumReasonLength } from '../../model/reason';
 import type { ChangedFile } from '../gate/changed-lines';
-import type { Effects, Weakening } from './change';
+import { countsOnAnyLine } from '../gate/merge-base';
+import type { Change, Effects, Weakening } from './change';
+import { editedSettings } from './edited-settings';
 import type { ChangedTest, TestPairs } from './test-pairs';
 
 /** A word that can fail a test in one of our languages, or that names a helper which probably does. */
 const assertion =
   /^_*(?:\w+_)?(?:assert|expect|verify|check|ensure|should|must|require)|^(?:raises|warns|throws?|raise|panic|unwrap|fail|ok|is|Then|(?:Error|Fatal)f?|FailNow)$|equal|Snapshot$/i;
 
-/** Deleting a test is often right, and no comment can stand where it was, so these only warn. */
-const warning = { reason: null, remedy: '', failsBy: 'neither' } as const;
-
-export function changedTests({ today, deleted }: TestPairs): Effects {
+export function changedTests(pairs: TestPairs, change: Change, commit: string): Effects {
+  const { today } = pairs;
   const asserts = ({ words }: ChangedTest): boolean => words.some((word) => /^\w+$/.test(word) && assertion.test(word));
   const emptied = [...today].flatMap(([test, old]): Weakening[] => {
     if (old === undefined || !asserts(old) || asserts(test)) return [];
-    const span = test.text.spanOf(test.site.nameRange);
-    return [{ ...warning, file: test.changed.file, span, what: `deletes the last assertion of ${nameOf(test)}` }];
+    const [span, what] = [test.text.spanOf(test.site.nameRange), `deletes the last assertion of ${nameOf(test)}`];
+    return [{ file: test.changed.file, span, what, reason: null, remedy: '', failsBy: 'neither' }];
   });
   const added = [...today.values()].filter((old) => old === undefined).length;
+  const lost = lostTests(pairs, change);
+  const proof = lost.length > 0 && lostNoKill(change, commit) ? '`unproven prove` found that no kill was lost.' : null;
+  const deleted = [...groupBy(lost, ({ changed }) => changed)].flatMap(([changed, own]) =>
+    deletions(changed, own, change),
+  );
+  const withTheirCode = pairs.deleted.filter((test) => !lost.includes(test)).length;
   return {
-    weakenings: [
-      ...[...groupBy(deleted, ({ changed }) => changed)].flatMap(([changed, own]) => deletions(changed, own)),
-      ...emptied,
-    ],
+    weakenings: [...deleted.map((one) => ({ ...one, reason: one.reason ?? proof })), ...emptied],
     better: added === 0 ? [] : [`adds ${count(added, 'test')}`],
+    worse: withTheirCode === 0 ? [] : [`deletes ${count(withTheirCode, 'test')} of code that has gone`],
   };
 }
 
-function deletions({ file, before, today }: ChangedFile, tests: readonly ChangedTest[]): Weakening[] {
-  if (before === null || today === null) {
-    const what = `deletes ${file}, with ${count(tests.length, 'test')}: ${someOf(tests.map(nameOf))}`;
-    return [{ ...warning, file, span: null, what }];
+/** The tests that are deleted, or whose file no runner takes under its new name, although the code that they use stays. */
+export function lostTests({ today, deleted }: TestPairs, change: Change): ChangedTest[] {
+  const { filesWithResults } = change.evidence;
+  const isRun = (file: string): boolean => testFileName.test(baseName(file));
+  const hidden = [...today].flatMap(
+    ([
+      {
+        changed: { file },
+      },
+      old,
+    ]) => (old && isRun(old.changed.formerly ?? '') && !isRun(file) && filesWithResults?.has(file) !== true ? old : []),
+  );
+  const all = [...deleted, ...hidden];
+  const gone = all.length === 0 ? new Set() : goneNames(change);
+  const usesGone = ({ words, text, changed }: ChangedTest): boolean =>
+    words.some((word) => gone.has(word)) ||
+    // A whole file of tests may reach its module through a helper of its own.
+    (changed.today === null && (text.text.match(/[\w-]+/g) ?? []).some((word) => gone.has(`/${word}`)));
+  return all.filter((test) => !usesGone(test));
+}
+
+const testFileName = /^test_.*\.py$|_test\.(?:py|go)$|\.(?:test|spec)\.[cm]?[jt]sx?$|(?:^Test\w*|Tests?)\.(?:java|kt)$/;
+
+/** The names that the product code no longer has anywhere, and after a `/` those of its deleted files. */
+function goneNames({ changed, files }: Change): Set<string> {
+  const namesIn = (file: string, text: SourceText | null): string[] => {
+    const { starts, ends } = tokenize(file, text?.text ?? '');
+    return Array.from(starts, (start, at) => text?.text.slice(start, ends[at]) ?? '').filter((word) =>
+      /^[\p{L}_$]/u.test(word),
+    );
+  };
+  const product = changed.filter(({ formerly }) => formerly !== null && isMeasurable(formerly));
+  const declared = product.flatMap(({ before, today }) =>
+    [...(before?.text.matchAll(declaration) ?? [])].flatMap(([, name = '', method = '']) =>
+      today?.text.includes(name + method) ? [] : name + method,
+    ),
+  );
+  const gone = new Set([...declared, ...product.flatMap(({ file, today }) => (today ? [] : `/${stemOf(file)}`))]);
+  for (const { file } of changed.filter((one) => isMeasurable(one.file)))
+    for (const name of namesIn(file, files.text(file))) gone.delete(name);
+  return gone;
+}
+
+const declaration =
+  /\b(?:function\*?|def|class|fn|func(?: \([^)]*\))?|struct|enum|trait|interface|type|export (?:const|let|var)) +([\p{L}_$][\w$]*)|([\w$]+)\([^()]*\)[^;=(){}]*\{/gu;
+
+/** Whether a run on this very change has tested all that it put in doubt, and found every kill still there. */
+function lostNoKill({ evidence }: Change, commit: string): boolean {
+  return (
+    evidence.runs?.provedSince.includes(commit) === true &&
+    evidence.files.every(({ findings }) =>
+      withoutLineFindings(findings).every(
+        (one) => !one.mutant || one.state !== 'open' || !countsOnAnyLine(one, commit),
+      ),
+    )
+  );
+}
+
+function deletions(
+  { file, formerly, before, today }: ChangedFile,
+  tests: readonly ChangedTest[],
+  change: Change,
+): Weakening[] {
+  const inSettings = editedSettings(configFile, change).reasonNaming(formerly ?? file);
+  const remedyAt = (where: string): string =>
+    `The code that it tests is still there. Run \`unproven prove\` to show that no kill is lost, or give a reason of ${minimumReasonLength} characters or more in a new comment ${where}.`;
+  if (before === null || today === null || formerly !== file) {
+    const deed = today === null ? `deletes ${file}` : `renames ${formerly} to ${file}, and so loses it`;
+    const what = `${deed}, with ${count(tests.length, 'test')}: ${someOf(tests.map(nameOf))}`;
+    return [
+      { file, span: null, what, reason: inSettings, remedy: remedyAt(`in ${configFile} that names ${formerly}`) },
+    ];
   }
   const map = new TextMap(file, before, today);
-  const whereWas = ({ site }: ChangedTest): Span =>
-    today.spanOf(today.trimmedLine(today.lineAt(map.range(site.range).range.start)));
-  return tests.map((test) => ({ ...warning, file, span: whereWas(test), what: `deletes the test ${nameOf(test)}` }));
+  return tests.map((test) => {
+    const line = today.lineAt(map.range(test.site.range).range.start);
+    const comments = [line - 2, line - 1, line, line + 1].flatMap((at) => {
+      const [whole, words = ''] = /^\s*(?:\/\/|#|\/\*)\s*(.*)/.exec(today.lineText(at)) ?? [];
+      // A test that is commented out is no reason for its own removal.
+      return whole === undefined || before.text.includes(words.trim()) ? [] : words;
+    });
+    return {
+      file,
+      span: today.spanOf(today.trimmedLine(line)),
+      what: `deletes the test ${nameOf(test)}`,
+      reason: isRealReason(comments.join(' ')) ? comments.join(' ') : inSettings,
+      remedy: remedyAt('at this place'),
+    };
+  });
 }
 
 function nameOf({ site }: ChangedTest): string {

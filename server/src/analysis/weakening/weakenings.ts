@@ -9,16 +9,19 @@ import type { Analysis } from '../analysis';
 import type { GateOptions } from '../gate/verdict';
 import { changedBaseline } from './baseline';
 import { type Change, type Effects, formerNameOf, readChange, type Weakening } from './change';
+import { removedFaults } from './faults';
 import { changedFloors } from './floors';
 import { addedIgnores } from './ignores';
 import { movesOutOfScore } from './moves';
+import { narrowedTools } from './narrowed-tools';
 import { newRoot } from './new-root';
-import { addedReviews } from './reviews';
+import { addedReviews, unexplainedSuppressions } from './reviews';
 import { changedSettings } from './settings';
 import { addedSkips } from './skips';
 import { pairTests } from './test-pairs';
 import { changedTests } from './tests';
 import { changedToolThresholds } from './tool-thresholds';
+import { untestedGuardedFiles } from './untested-guards';
 
 /** The evidence, with a finding for each way in which the change makes the gate easier to pass. */
 export async function withWeakenings(
@@ -38,9 +41,12 @@ export async function withWeakenings(
     await newRoot(change, changes),
     changedToolThresholds(change),
     movesOutOfScore(change),
-    changedBaseline(change),
+    narrowedTools(change, reviews),
+    unexplainedSuppressions(change),
+    removedFaults(change),
+    await changedBaseline(change),
     await addedSkips(change, tests, reviews),
-    changedTests(tests),
+    changedTests(tests, change, changes.commit),
   ];
   const ids = new IdSource();
   const findings = effects.flatMap(({ weakenings }) => weakenings).map((one) => findingOf(one, change, ids));
@@ -51,6 +57,7 @@ export async function withWeakenings(
       better: effects.flatMap(({ better = [] }) => better),
       worse: effects.flatMap(({ worse = [] }) => worse),
       reviews,
+      untested: await untestedGuardedFiles(change, changes, tests),
     },
   };
 }

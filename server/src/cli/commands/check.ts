@@ -17,7 +17,7 @@ export const check: Command = {
     strict: { help: 'Fail when a report is outdated.' },
     'scan-only': { help: 'Read no report: judge the skip scan and the reviewed lists alone.' },
     fix: {
-      help: 'First repair the reviews where that needs no judgement: follow renames, re-pin, remove dead entries.',
+      help: 'First repair reviews, the baseline and floors where that needs no judgement, as after a rename or a deletion.',
     },
   },
   async run(input, terminal) {

@@ -9,6 +9,13 @@ const wrappers =
   /^(?:parenthesized_(?:expression|type)|formal_parameters|required_parameter|expression_statement|(?:statement_)?block|statement_list)$/;
 const sameAs: Readonly<Record<string, string>> = { expression_list: 'tuple', pattern_list: 'tuple_pattern' };
 
+/** `{ total }` means `{ total: total }`, which is what the renaming of that local makes of it. */
+const shorthands: Readonly<Record<string, string>> = {
+  shorthand_property_identifier: 'pair',
+  shorthand_property_identifier_pattern: 'pair_pattern',
+  shorthand_field_initializer: 'field_initializer',
+};
+
 /** For each kind of node that declares names, the field that holds them. `*` stands for all of its children. */
 const declaring: Readonly<Record<string, string>> = {
   formal_parameters: '*',
@@ -86,13 +93,46 @@ export function codeDigest(
   return stableHash(words.join('\0'));
 }
 
+export interface Leaf {
+  readonly word: string;
+  readonly start: number;
+  /** It may be the name of a local. */
+  readonly isName: boolean;
+  readonly beginsStatement: boolean;
+}
+
+/** The words of a digest without the tree's shape, in order. A word after the end of a statement begins one too. */
+export function leavesOf(root: PlainNode, text: string, isStatement: (node: PlainNode) => boolean): Leaf[] {
+  const leaves: Leaf[] = [];
+  let beginsStatement = true;
+  for (const open: (PlainNode | Omit<Leaf, 'beginsStatement'> | null)[] = [root]; open.length > 0; ) {
+    const node = open.pop();
+    if (!node) beginsStatement = true;
+    else if ('word' in node) {
+      leaves.push({ ...node, beginsStatement });
+      beginsStatement = false;
+    } else if (!isComment(node)) {
+      const all = partsOf(node, text, (name) => `\0${name}`);
+      const hasShape = node.isNamed && all.length > 1 && all.at(-1) === '>' && /^<\w/.test(all[0] as string);
+      const parts = (hasShape ? all.slice(1, -1) : all).map((part) =>
+        typeof part === 'string'
+          ? { word: part.replace(/^\0/, ''), start: node.start, isName: part[0] === '\0' }
+          : part,
+      );
+      const edge = isStatement(node) ? [null] : [];
+      for (const part of [...edge, ...parts, ...edge].reverse()) open.push(part);
+    }
+  }
+  return leaves;
+}
+
 function partsOf(node: PlainNode, text: string, nameOf: (name: string) => string): readonly (PlainNode | string)[] {
   const { type, children, parent } = node;
   const code = (): string => text.slice(node.start, node.end);
   if (!node.isNamed) return punctuation.test(type) ? [] : [type];
   if (type === 'identifier') return [isMemberName(node) ? code() : nameOf(code())];
-  if (type.startsWith('shorthand_property'))
-    return [`<${type.endsWith('pattern') ? 'pair_pattern' : 'pair'}`, code(), ':', nameOf(code()), '>'];
+  if (Object.hasOwn(shorthands, type)) return [`<${shorthands[type]}`, code(), ':', nameOf(code()), '>'];
+  if (type === 'shorthand_field_identifier') return [code(), ':', nameOf(code())];
   if (/^(?:template_)?string$|string_literal$/.test(type)) return stringParts(node, text);
   if (type === 'jsx_text') return code().split(/\s+/).filter(Boolean);
   if (type === 'empty_statement') return parent?.type === 'for_statement' ? [';'] : [];
@@ -107,9 +147,11 @@ function partsOf(node: PlainNode, text: string, nameOf: (name: string) => string
   return [`<${sameAs[type] ?? type}`, ...inside, '>'];
 }
 
-/** Python and Java spell a member like a variable. */
+/** Python and Java spell a member like a variable, and so does Go in `Fee{total: total}`. */
 function isMemberName({ field, parent }: PlainNode): boolean {
+  const literal = parent?.field === 'key' && parent.type === 'literal_element' ? parent.parent?.parent?.parent : null;
   return (
+    (literal?.type === 'composite_literal' && literal.children[0]?.type !== 'map_type') ||
     field === 'attribute' ||
     field === 'field' ||
     (field === 'name' && /^(?:keyword_argument|method_invocation)$/.test(parent?.type ?? ''))

@@ -1,11 +1,11 @@
-import { isWithin, joinPath } from '../../base/paths';
-import { familyOf, isMeasurable } from '../../languages/code';
+import { isWithin, joinPath, relativeTo } from '../../base/paths';
+import { familyOf } from '../../languages/code';
 import type { Step } from '../../model/run';
 import { ownTool } from '../../model/trial';
 import { belongsToTests } from '../../results/test-files';
-import { looksGenerated } from '../../toolchains/layout';
+import { isProduct } from '../../toolchains/layout';
 import type { Package } from '../../toolchains/package';
-import { exampleFolder } from '../../toolchains/packages';
+
 import { toolchains } from '../../toolchains/registry';
 import { mutationKinds, type Narrowing, narrowRun, type StepPlace } from '../run';
 import type { MutationTool } from '../tool';
@@ -31,23 +31,13 @@ export const own: MutationTool = {
   causes: [],
 };
 
-const notProduct = /^(?:docs?|scripts?|tools|bench(?:es)?|build|\.[^/]+)\/|^(?:noxfile|manage|runtests)\.py$/;
-
-/** `file` is named from its package. Nobody is expected to test what only helps to make the product. */
-function isProduct(home: Package, file: string): boolean {
-  const isGenerated =
-    looksGenerated(file) || /DO NOT EDIT|@generated|\bauto-?generated\b/i.test(home.read(file).slice(0, 1000));
-  return (
-    isMeasurable(file) && !belongsToTests(file) && !exampleFolder.test(file) && !notProduct.test(file) && !isGenerated
-  );
-}
-
 function steps(home: Package, narrowing: Narrowing | null, place: StepPlace): Step[] {
   const step = { tool: own.name, folder: home.folder, kinds: mutationKinds, commands: [], listsOnly: true } as const;
   const holderOf = (file: string): Package => home.members.findLast(({ folder }) => isWithin(folder, file)) ?? home;
   const isWanted = (file: string): boolean => {
     const [path, holder] = [joinPath(home.folder, file), holderOf(joinPath(home.folder, file))];
-    return isProduct(holder, holder.folder === '' ? path : path.slice(holder.folder.length + 1));
+    const name = relativeTo(holder.folder, path);
+    return !belongsToTests(name) && isProduct(name, holder.read(name));
   };
   if (narrowing === null) {
     const { family } = toolchains.find(({ name }) => name === place.toolchain) ?? {};

@@ -6,7 +6,7 @@ import { recordsFolder } from '../../model/stamp';
 import { dependsOn, isInstalled, lacksPackages, programFoldersOf, programOf } from '../../toolchains/node/manifest';
 import { runnerOf, testStep } from '../../toolchains/node/tests';
 import type { Package } from '../../toolchains/package';
-import { exampleFolder } from '../../toolchains/packages';
+import { exampleFolder } from '../../toolchains/layout';
 import { mutationKinds, type MutationRunner, type Narrowing, narrowRun, type StepPlace } from '../run';
 import optionsCode from './options.cjs?raw';
 

@@ -16,13 +16,22 @@ export interface FileFacts {
   /** How it differs from the base branch. Null when it does not, or that is not known. */
   readonly change: FileChange | null;
   readonly failing: ReadonlySet<Finding>;
+  /** A baseline names no lines, yet the missed lines of unchanged code are as old as what it does name. */
+  readonly hasBaseline: boolean;
 }
 
 /** All but the change, which takes git to know. */
 export function factsOf(verdict: Verdict, files: ProjectFiles, file: string | null): FileFacts {
   const { coverages, failing } = indexOf(verdict);
   const text = file === null ? null : files.text(file);
-  return { file, text, coverage: coverages.get(file) ?? null, change: null, failing };
+  return {
+    file,
+    text,
+    coverage: coverages.get(file) ?? null,
+    change: null,
+    failing,
+    hasBaseline: verdict.evidence.baseline !== null,
+  };
 }
 
 const indexOf = onceForEach(({ evidence, failing }: Verdict) => ({

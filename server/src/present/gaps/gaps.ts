@@ -39,7 +39,10 @@ export function entriesOf(findings: readonly Finding[], facts: FileFacts, outlin
       within,
       unreached: isUnreached(lead, facts),
       concern: concernOf(lead, facts, within),
-      known: lead.state === 'reviewed' || lead.baselined === true,
+      known:
+        lead.state === 'reviewed' ||
+        lead.baselined === true ||
+        (facts.hasBaseline && isCoverageFinding(lead) && !isChanged(lead, facts)),
       changed: isChanged(lead, facts),
       fails: facts.failing.has(lead),
       outdated: lead.outdated,

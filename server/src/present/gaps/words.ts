@@ -11,10 +11,13 @@ import type { Entry, Gap } from './gaps';
 /** One sentence on why a gap is worth closing, and stands where it does. */
 export function whyOf(gap: Gap): string {
   const { known, changed, fails, outdated, entries } = gap;
+  const [lead] = entries[0].findings;
   const standing = [
     ...(changed ? ['is in changed code'] : []),
     ...(fails ? ['fails the gate'] : []),
-    ...(known ? [entries[0].findings[0].state === 'reviewed' ? 'is reviewed' : 'is in the baseline'] : []),
+    ...(known
+      ? [lead.state === 'reviewed' ? 'is reviewed' : lead.baselined && !lead.old ? 'is in the baseline' : 'is old']
+      : []),
     ...(outdated ? ['may have changed since the report'] : []),
   ];
   return `${stakes[gap.concern](gap)}${standing.length === 0 ? '' : `; it ${standing.join(' and ')}`}.`;

@@ -12,7 +12,7 @@ const mostCards = 8;
 /** A card for each skip on a line. The rows of one construct share a card, unless their reviews differ. */
 export function skipSection(skips: readonly Finding[], parts: HoverParts): string {
   const { file, text } = parts.view.result;
-  const facts = { file, text, coverage: null, change: null, failing: new Set<Finding>() };
+  const facts = { file, text, coverage: null, change: null, hasBaseline: false, failing: new Set<Finding>() };
   const byReview = groupBy(skips, ({ review }) => JSON.stringify([review?.file, review?.reason, review?.owner]));
   const things = [...byReview.values()].flatMap((alike) => sayOnce(alike, facts));
   const others = things.slice(mostCards).flat().length;

@@ -75,7 +75,8 @@ export const json: Output = function* (verdict, { results }) {
     },
     notices: evidence.notices.map((notice) => findingJson(notice, false)),
     baseline: evidence.baseline && {
-      ...evidence.baseline,
+      entries: evidence.baseline.entries,
+      unmatched: evidence.baseline.unmatched,
       tolerated: verdict.besidesLines.filter(({ baselined, old }) => baselined === true && old !== true).length,
     },
     outdatedReports: verdict.outdatedReports,

@@ -1,24 +1,44 @@
 import { groupBy } from '../../base/collections';
-import type { ProjectFiles } from '../../model/project-files';
-import type { BaselineEntry, BaselineText } from './baseline-text';
-import { contentOf } from './entry-keys';
-import { hasLeftItsPlace } from './moved-entries';
+import type { BaselineEntry } from './baseline-text';
+import { contentOf, spellSite } from './entry-keys';
+import { hasLeftItsPlace, type Sources } from './moved-entries';
+import { siteOf } from './mutant-places';
 
-/** The entries that `now` has and `before` had not. One that only went with its code to another place is not among them. */
-export function addedEntries(before: BaselineText, now: BaselineText, today: ProjectFiles): BaselineEntry[] {
-  const left = groupBy(onlyIn(before, now), ({ key }) => contentOf(key));
-  return onlyIn(now, before).filter(({ key, spelling }) => {
-    const alike = left.get(contentOf(key)) ?? [];
-    const at = alike.findIndex(
-      (old) => (key.about === 'mutant' || old.spelling === spelling) && hasLeftItsPlace(old, today),
-    );
-    if (at >= 0) alike.splice(at, 1);
-    return at < 0;
-  });
+/** The entries that `now` has and `before` had not. One that only follows its code, or is spelled anew, is not among them. */
+export async function addedEntries(
+  before: readonly BaselineEntry[],
+  now: readonly BaselineEntry[],
+  today: Sources,
+): Promise<BaselineEntry[]> {
+  const left = new Set(onlyIn(before, now));
+  const [byContent, byShape] = [groupBy(left, ({ key }) => contentOf(key)), groupBy(left, shapeOf)];
+  const isHeir = async (entry: BaselineEntry, old: BaselineEntry): Promise<boolean> => {
+    if (entry.key.about !== 'mutant') return old.spelling === entry.spelling && hasLeftItsPlace(old, today);
+    // Once its code is spelled differently, an entry at the same place is the same entry.
+    const isInPlace = (['spelling', 'shape'] as const).some((reading) => {
+      const [one, other] = [siteOf(old.key, reading), siteOf(entry.key, reading)];
+      return one && other && spellSite({ ...one, neighbours: '' }) === spellSite({ ...other, neighbours: '' });
+    });
+    return (isInPlace && old.file === entry.file) || hasLeftItsPlace(old, today);
+  };
+  const added: BaselineEntry[] = [];
+  for (const entry of onlyIn(now, before)) {
+    const alike = [...(byContent.get(contentOf(entry.key)) ?? []), ...(byShape.get(shapeOf(entry) ?? '') ?? [])];
+    let old: BaselineEntry | undefined;
+    for (const one of alike) if (old === undefined && left.has(one) && (await isHeir(entry, one))) old = one;
+    if (old === undefined) added.push(entry);
+    else left.delete(old);
+  }
+  return added;
 }
 
-function onlyIn(one: BaselineText, other: BaselineText): BaselineEntry[] {
+function shapeOf({ key }: BaselineEntry): string | undefined {
+  const shape = siteOf(key, 'shape');
+  return shape && shape.code + shape.change;
+}
+
+function onlyIn(some: readonly BaselineEntry[], others: readonly BaselineEntry[]): BaselineEntry[] {
   const nameOf = ({ file, spelling }: BaselineEntry): string => `${spelling} ${file}`;
-  const known = new Set(other.entries.map(nameOf));
-  return one.entries.filter((entry) => !known.has(nameOf(entry)));
+  const known = new Set(others.map(nameOf));
+  return some.filter((entry) => !known.has(nameOf(entry)));
 }

@@ -1,15 +1,9 @@
 import { byText, groupBy } from '../../base/collections';
 import type { FileEdit } from '../../base/edit';
+import { folderOf, relativeTo } from '../../base/paths';
 import { SourceText } from '../../base/source-text';
 import { tomlString } from '../../config/toml';
-import {
-  type BaselineEntry,
-  baselineFile,
-  type BaselineTable,
-  type BaselineText,
-  baselineVersion,
-  testedKey,
-} from './baseline-text';
+import { type BaselineEntry, type BaselineTable, type BaselineText, baselineVersion, testedKey } from './baseline-text';
 import { LineEdits } from './line-edits';
 
 export interface NewEntry {
@@ -23,8 +17,10 @@ export interface NewEntry {
 export interface BaselineChange {
   readonly add: readonly NewEntry[];
   readonly remove: ReadonlySet<BaselineEntry>;
-  /** Files to record as mutation-tested. */
-  readonly tested: readonly string[];
+  /** Entries that stay where they are, with the keys that name their code today. */
+  readonly respell: ReadonlyMap<BaselineEntry, string>;
+  /** Files and packages to record as mutation-tested, or as not. */
+  readonly tested: ReadonlyMap<string, boolean>;
   /** Files that no longer exist. Their headings go with their last entry. */
   readonly gone: ReadonlySet<string>;
 }
@@ -39,13 +35,24 @@ const opening = [
  * Adds and deletes whole lines and touches no other, so that comments stay. A heading outlasts its entries, because git
  * sees a conflict in two deletions that no unchanged line parts.
  */
-export function editBaseline(base: SourceText | null, read: BaselineText | null, change: BaselineChange): FileEdit[] {
+export function editBaseline(
+  path: string,
+  base: SourceText | null,
+  read: BaselineText | null,
+  change: BaselineChange,
+): FileEdit[] {
   const text = base ?? new SourceText('');
   const lines = new LineEdits(text);
   const tables = read?.tables ?? [];
   if (base === null) lines.insert(Infinity, opening);
+  if (read !== null && read.version.is < baselineVersion)
+    lines.rewrite(read.version.line, String(read.version.is), String(baselineVersion));
+  for (const entry of read?.entries ?? []) {
+    const spelling = change.respell.get(entry);
+    if (spelling !== undefined) lines.rewrite(entry.line, entry.spelling, spelling);
+  }
   deleteEntries(tables, change, lines);
-  addEntries(tables, change, lines);
+  addEntries(tables, change, lines, folderOf(path));
   const tidied = new Set(change.add.map(({ file }) => file));
   const filled = new Set(change.add.map(nameOf));
   for (const [file, own] of groupBy(tables, (table) => table.file)) {
@@ -59,7 +66,7 @@ export function editBaseline(base: SourceText | null, read: BaselineText | null,
     }
   }
   const edits = lines.edits();
-  return edits.length === 0 ? [] : [{ file: baselineFile, base, edits }];
+  return edits.length === 0 ? [] : [{ file: path, base, edits }];
 }
 
 /** A comment above entries goes with the last of them. */
@@ -80,10 +87,16 @@ function deleteEntries(tables: readonly BaselineTable[], { remove }: BaselineCha
   }
 }
 
-function addEntries(tables: readonly BaselineTable[], { add, tested }: BaselineChange, lines: LineEdits): void {
+function addEntries(
+  tables: readonly BaselineTable[],
+  { add, tested }: BaselineChange,
+  lines: LineEdits,
+  folder: string,
+): void {
   const known = new Map(tables.map((table) => [nameOf(table), table]));
   const wanted = new Map<string, Pick<BaselineTable, 'file' | 'holder'>>();
-  for (const table of [...tested.map((file) => ({ file, holder: null })), ...add]) wanted.set(nameOf(table), table);
+  for (const table of [...[...tested.keys()].map((file) => ({ file, holder: null })), ...add])
+    wanted.set(nameOf(table), table);
   const entries = groupBy(add, nameOf);
   const later = tables.values();
   let next = later.next().value;
@@ -93,12 +106,12 @@ function addEntries(tables: readonly BaselineTable[], { add, tested }: BaselineC
     const table = known.get(name);
     if (table === undefined) {
       while (next !== undefined && nameOf(next) < name) next = later.next().value;
-      const heading = `[${tomlString(file)}${holder === null ? '' : `.in.${tomlString(holder)}`}]`;
-      const body = holder === null ? [`${testedKey} = true`] : own.map(lineOf);
+      const heading = `[${tomlString(file && relativeTo(folder, file))}${holder === null ? '' : `.in.${tomlString(holder)}`}]`;
+      const body = holder === null ? [`${testedKey} = ${tested.get(file)}`] : own.map(lineOf);
       fresh.push([next === undefined ? Infinity : lines.gapAbove(next.line), ['', heading, ...body]]);
     } else if (holder === null) {
       lines.delete(...table.testedLines);
-      lines.insert(table.testedLines[0] ?? table.line + 1, [`${testedKey} = true`]);
+      lines.insert(table.testedLines[0] ?? table.line + 1, [`${testedKey} = ${tested.get(file)}`]);
     } else {
       for (const entry of own) {
         const after = table.entries.findLast(({ spelling }) => spelling <= entry.spelling) ?? table;

@@ -1,15 +1,16 @@
 import { remembered } from '../../base/collections';
+import { folderOf, joinPath } from '../../base/paths';
 import type { SourceText } from '../../base/source-text';
 import { excerpt } from '../../base/words';
 import type { FileProblem } from '../../model/finding';
 import { type EntryKey, parseKey } from './entry-keys';
 
 export const baselineFile = 'unproven-baseline.toml';
-export const baselineVersion = 1;
+export const baselineVersion = 2;
 export const testedKey = 'mutation_tested';
 
 export interface BaselineEntry {
-  /** The source file, or `''` for a finding that has none. */
+  /** The source file from the root, or `''` for a finding that has none. */
   readonly file: string;
   readonly key: EntryKey;
   readonly spelling: string;
@@ -22,6 +23,8 @@ export interface BaselineEntry {
 
 /** `["src/cart.ts"]`, or `["src/cart.ts".in."addItem"]` with the entries of one function or test. */
 export interface BaselineTable {
+  /** The baseline that has it, from the root. */
+  readonly path: string;
   readonly file: string;
   readonly holder: string | null;
   readonly line: number;
@@ -33,10 +36,12 @@ export interface BaselineTable {
 }
 
 export interface BaselineText {
+  readonly path: string;
+  readonly version: { readonly is: number; readonly line: number };
   readonly tables: readonly BaselineTable[];
   readonly entries: readonly BaselineEntry[];
-  /** The files that were mutation-tested, each with the line that says so. */
-  readonly tested: ReadonlyMap<string, number>;
+  /** Whether each of some files and packages was mutation-tested, with the line that says so. */
+  readonly tested: ReadonlyMap<string, { readonly is: boolean; readonly line: number }>;
 }
 
 const string = String.raw`"[^"\\]*(?:\\.[^"\\]*)*"|'[^']*'`;
@@ -52,22 +57,23 @@ const read = new WeakMap<SourceText, BaselineText | { readonly problem: FileProb
  * Reads a line at a time, which is many times faster than a TOML parser. It also bears with an entry or a heading that a
  * merge has left twice.
  */
-export function readBaseline(text: SourceText): BaselineText | { readonly problem: FileProblem } {
-  return remembered(read, text, () => readLines(text));
+export function readBaseline(text: SourceText, path = baselineFile): BaselineText | { readonly problem: FileProblem } {
+  return remembered(read, text, () => readLines(text, path));
 }
 
 export function labelOf({ quoted }: BaselineEntry): string {
   return unquoted(quoted) ?? quoted;
 }
 
-function readLines(text: SourceText): BaselineText | { readonly problem: FileProblem } {
+function readLines(text: SourceText, path: string): BaselineText | { readonly problem: FileProblem } {
   const tables: (BaselineTable & { entries: BaselineEntry[]; testedLines: number[] })[] = [];
   const entries: BaselineEntry[] = [];
-  const tested = new Map<string, number>();
+  const tested = new Map<string, { is: boolean; line: number }>();
   const problem = (line: number, message: string): { problem: FileProblem } => ({
-    problem: { file: baselineFile, span: text.spanOf(text.trimmedLine(line)), message },
+    problem: { file: path, span: text.spanOf(text.trimmedLine(line)), message },
   });
-  let hasVersion = false;
+  const folder = folderOf(path);
+  let version: BaselineText['version'] | undefined;
   for (let line = 1; line <= text.lineCount; line++) {
     const content = text.lineText(line);
     const [, spelling, value = ''] = pair.exec(content) ?? [];
@@ -76,20 +82,21 @@ function readLines(text: SourceText): BaselineText | { readonly problem: FilePro
       if (blank.test(content)) continue;
       const names = headingOf(content);
       if (names === null) return problem(line, whyNoLine(content));
-      const { file, holder, hasComment } = names;
+      const { holder, hasComment } = names;
+      const file = folder === '' || names.file === '' ? names.file : joinPath(folder, names.file);
       // Not a spread, which is several times slower here.
-      tables.push({ file, holder, hasComment, line, entries: [], testedLines: [] });
+      tables.push({ path, file, holder, hasComment, line, entries: [], testedLines: [] });
     } else if (table === undefined) {
       if (spelling !== 'version') return problem(line, whyNoLine(content));
-      if (value !== String(baselineVersion))
+      if (!/^[1-9]$/.test(value) || Number(value) > baselineVersion)
         return problem(
           line,
-          `This release reads version ${baselineVersion} of the baseline, not ${excerpt(value)}. Update Unproven.`,
+          `This release reads the baseline up to version ${baselineVersion}, not ${excerpt(value)}. Update Unproven.`,
         );
-      hasVersion = true;
+      version = { is: Number(value), line };
     } else if (spelling === testedKey && table.holder === null && (value === 'true' || value === 'false')) {
       table.testedLines.push(line);
-      if (value === 'true') tested.set(table.file, line);
+      if (tested.get(table.file)?.is !== true) tested.set(table.file, { is: value === 'true', line });
     } else {
       const key = parseKey(spelling);
       if (key === null || !/^(["']).*\1$/s.test(value)) return problem(line, whyNoLine(content));
@@ -98,7 +105,9 @@ function readLines(text: SourceText): BaselineText | { readonly problem: FilePro
       entries.push(entry);
     }
   }
-  return hasVersion ? { tables, entries, tested } : problem(1, `The baseline has no \`version\`. ${remedy}`);
+  return version
+    ? { path, version, tables, entries, tested }
+    : problem(1, `The baseline has no \`version\`. ${remedy}`);
 }
 
 const remedy = 'Restore the file from git, or delete it and run `unproven baseline --write`.';

@@ -1,28 +1,20 @@
-import { countUpTo, remembered } from '../../base/collections';
-import type { SourceText } from '../../base/source-text';
+import { remembered } from '../../base/collections';
+import type { Range, SourceText } from '../../base/source-text';
 import { lex } from '../../languages/lexer';
 import { idLexiconOf } from '../../languages/tokens';
 import { nameDeclaredAt } from '../../locate/anchors';
-
-/** The lines from one declaration up to the next. */
-export interface Section {
-  readonly name: string;
-  readonly first: number;
-  /** Exclusive. */
-  end: number;
-}
+import type { Mutant } from '../../model/finding';
+import { Code, hashOfText, mixed, seed, type Stretch, turnsOf, withText } from './code';
 
 const known = new WeakMap<SourceText, Map<string, CodeLines>>();
+const distinctiveLength = 24;
 
 /**
- * The lines of a text that hold code, numbered from 0, each with a hash of its tokens. A declaration's own name is left
- * out, so that renaming a function edits none of its lines. Baselines store these hashes, so the rules must not change.
+ * Code as it is spelled: the lines that hold any, in sections from one declaration to the next. It needs no parser. A
+ * declaration's own name is left out, so that renaming a function edits none of its lines.
  */
-export class CodeLines {
-  readonly hashes: number[] = [];
-  /** Where each line's first token starts. */
-  readonly starts: number[] = [];
-  readonly sections: Section[] = [{ name: '', first: 0, end: 0 }];
+export class CodeLines extends Code {
+  private readonly turns = new WeakMap<readonly Mutant[], Map<Mutant, number>>();
 
   static of(file: string, text: SourceText): CodeLines {
     return remembered(
@@ -36,6 +28,7 @@ export class CodeLines {
     private readonly file: string,
     private readonly source: SourceText,
   ) {
+    super();
     const { text } = source;
     const { hashes, starts, sections } = this;
     let hash = 0;
@@ -54,28 +47,32 @@ export class CodeLines {
     });
     // A text without code gets one empty line, since an outdated mutant may still lie in it.
     hashes.push(hash);
-    for (const [index, section] of sections.entries()) section.end = sections[index + 1]?.first ?? hashes.length;
+    this.endSections();
   }
 
-  /** The line that holds an offset, or else the last before it. */
-  lineAt(offset: number): number {
-    return Math.max(countUpTo(this.starts, offset) - 1, 0);
+  stretchOf(mutant: Mutant, range: Range, others: readonly Mutant[]): Stretch {
+    const { replacement, mutator, description } = mutant;
+    const line = this.lineAt(range.start);
+    const turns = (): Map<Mutant, number> =>
+      remembered(this.turns, others, () => turnsOf(others, (one) => this.lineAt(one.range?.start ?? 0)));
+    const parts =
+      replacement === null
+        ? [hashOfText(description ?? ''), turns().get(mutant) ?? 0]
+        : [
+            this.hashUpTo(line, range.start),
+            hashOfCode(this.file, this.source.slice(range)),
+            hashOfCode(this.file, replacement),
+          ];
+    return { line, last: Math.max(this.lineAt(range.end - 1), line), change: parts.reduce(mixed, hashOfText(mutator)) };
   }
 
-  sectionOf(line: number): Section {
-    return this.sections.findLast(({ first }) => first <= line) as Section;
-  }
-
-  /** One hash for `count` lines. */
-  hashOf(first: number, count: number): number {
-    const end = Math.min(first + count, this.hashes.length);
-    let hash = seed;
-    for (let line = first; line < end; line++) hash = mixed(hash, this.hashes[line] as number);
-    return hash;
+  isDistinctive(line: number): boolean {
+    const start = this.starts[line] ?? 0;
+    return this.source.lineEnd(this.source.lineAt(start)) - start >= distinctiveLength;
   }
 
   /** A hash of the tokens from the start of a line up to an offset, which tells apart equal code within the line. */
-  hashUpTo(line: number, offset: number): number {
+  private hashUpTo(line: number, offset: number): number {
     const section = this.sectionOf(line);
     const snippet = this.source.text.slice(this.starts[line], offset);
     return hashOfCode(this.file, snippet, section.first === line ? section.name : null);
@@ -83,7 +80,7 @@ export class CodeLines {
 }
 
 /** Of a snippet's tokens, without the first that is `name`. */
-export function hashOfCode(file: string, snippet: string, name: string | null = null): number {
+function hashOfCode(file: string, snippet: string, name: string | null = null): number {
   let hash = seed;
   let leftOut = name;
   lex(idLexiconOf(file), snippet, 0, 0, (start, end) => {
@@ -96,26 +93,4 @@ export function hashOfCode(file: string, snippet: string, name: string | null = 
 
 function isName(name: string | null, text: string, start: number, end: number): boolean {
   return name !== null && end - start === name.length && text.startsWith(name, start);
-}
-
-export function hashOfText(text: string): number {
-  return withText(seed, text, 0, text.length);
-}
-
-export function mixed(hash: number, value: number): number {
-  const product = Math.imul(hash ^ value, 0x85ebca6b);
-  return Math.imul(product ^ (product >>> 13), 0xc2b2ae35) ^ (product >>> 16);
-}
-
-const seed = 0x811c9dc5 | 0;
-const [carriageReturn, doubleQuote, singleQuote] = [13, 34, 39];
-
-/** FNV-1a. Git may convert the line ends inside a string, and a formatter its quotes. */
-function withText(hash: number, text: string, start: number, end: number): number {
-  let result = hash;
-  for (let at = start; at < end; at++) {
-    const unit = text.charCodeAt(at);
-    if (unit !== carriageReturn) result = Math.imul(result ^ (unit === singleQuote ? doubleQuote : unit), 0x01000193);
-  }
-  return result;
 }

@@ -1,8 +1,14 @@
 // Baselines store these keys, so neither their spelling nor their meaning may change within a version.
 
-/** Names a mutant by the code that it lies on. Each part but the numbers is a hash. */
-export interface MutantKey {
+/** The site of a mutant among the lines of its file. */
+export interface MutantKey extends Site {
   readonly about: 'mutant';
+  /** Its site among the statements. Version 1 has none, nor has a language without a grammar. */
+  readonly shape?: Site;
+}
+
+/** Names a mutant by the code that it lies on. Each part but the numbers is a hash. */
+export interface Site {
   /** The code of its lines, and what it changes in them. */
   readonly code: string;
   readonly change: string;
@@ -35,25 +41,23 @@ export type EntryKey = MutantKey | SkipKey | IdKey;
 export function spellKey(key: EntryKey): string {
   if (key.about === 'id') return `id-${key.id}`;
   if (key.about === 'skip') return ['skip', key.test, ...key.constructs].join('-');
-  return `${key.code}${key.change}-${key.scope}${key.neighbours}-${key.lines}-${key.twin}of${key.twins}`;
+  return key.shape === undefined ? spellSite(key) : `${spellSite(key)}_${spellSite(key.shape)}`;
+}
+
+export function spellSite({ code, change, scope, neighbours, lines, twin, twins }: Site): string {
+  return `${code}${change}-${scope}${neighbours}-${lines}-${twin}of${twins}`;
+}
+
+function parseSite(text: string): Site | null {
+  const found = /^([\da-f]{8})([\da-f]{8})-([\da-f]{6})([\da-f]{6})-([1-9]\d*)-([1-9]\d*)of([1-9]\d*)$/.exec(text);
+  const [, code = '', change = '', scope = '', neighbours = '', lines, twin, twins] = found ?? [];
+  return found && { code, change, scope, neighbours, lines: Number(lines), twin: Number(twin), twins: Number(twins) };
 }
 
 /** Null for text that `spellKey` cannot have written. */
 export function parseKey(text: string): EntryKey | null {
-  const mutant = /^([\da-f]{8})([\da-f]{8})-([\da-f]{6})([\da-f]{6})-([1-9]\d*)-([1-9]\d*)of([1-9]\d*)$/.exec(text);
-  if (mutant !== null) {
-    const [, code = '', change = '', scope = '', neighbours = '', lines, twin, twins] = mutant;
-    return {
-      about: 'mutant',
-      code,
-      change,
-      scope,
-      neighbours,
-      lines: Number(lines),
-      twin: Number(twin),
-      twins: Number(twins),
-    };
-  }
+  const [site, shape, more] = text.split('_').map(parseSite);
+  if (site && shape !== null && more === undefined) return Object.assign(site, { about: 'mutant' as const, shape });
   if (/^id-[\da-f]{16}$/.test(text)) return { about: 'id', id: text.slice(3) };
   if (!/^skip-[\da-f]{16}(?:-[\da-f]{8})*$/.test(text)) return null;
   const [, test = '', ...constructs] = text.split('-');

@@ -6,6 +6,7 @@ import type { SourceText } from '../../base/source-text';
 export class LineEdits {
   private readonly deleted = new Set<number>();
   private readonly inserted = new Map<number, string[][]>();
+  private readonly rewritten = new Map<number, string>();
   /** The number that a line after the last would have. */
   private readonly end: number;
 
@@ -19,6 +20,15 @@ export class LineEdits {
 
   delete(...lines: number[]): void {
     for (const line of lines) this.deleted.add(line);
+  }
+
+  /** Replaces the first `old` of a line. */
+  rewrite(line: number, old: string, text: string): void {
+    this.rewritten.set(
+      line,
+      this.text.lineText(line).replace(old, () => text),
+    );
+    this.delete(line);
   }
 
   deleteWithComment(line: number): void {
@@ -52,7 +62,9 @@ export class LineEdits {
     for (const line of [...new Set([...deleted, ...inserted.keys()])].sort((a, b) => a - b)) {
       const start = text.lineStart(line);
       const lacksBreak = line === end && end > text.lineCount && !deleted.has(line - 1);
-      const added = (inserted.get(line) ?? []).flat().map((content) => content + eol);
+      const added = [...(inserted.get(line) ?? []), this.rewritten.get(line) ?? []]
+        .flat()
+        .map((content) => content + eol);
       if (edits.at(-1)?.end !== start) edits.push({ start, end: start, text: '' });
       const edit = edits.at(-1) as (typeof edits)[number];
       edit.text += (lacksBreak ? eol : '') + added.join('');

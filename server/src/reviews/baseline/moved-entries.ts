@@ -1,13 +1,22 @@
+import { append } from '../../base/collections';
 import type { SourceText, Span } from '../../base/source-text';
+import type { Syntax } from '../../languages/syntax';
 import type { ProjectFiles } from '../../model/project-files';
 import type { BaselineEntry } from './baseline-text';
-import { MutantPlaces } from './mutant-places';
+import type { Site } from './entry-keys';
+import { MutantPlaces, type Reading, readings, siteOf } from './mutant-places';
+
+/** A project's source as it is today, or as it was. */
+export interface Sources {
+  readonly files: Pick<ProjectFiles, 'text' | 'has'>;
+  readonly syntax: Syntax;
+}
 
 /** Many findings may ask about one entry, where much code is alike. */
 const known = new WeakMap<BaselineEntry, { readonly text: SourceText; readonly hasLeft: boolean }>();
 
 /** Whether the code that an entry names is no longer where the entry says: it was moved, edited or deleted. */
-export function hasLeftItsPlace(entry: BaselineEntry, files: ProjectFiles): boolean {
+export async function hasLeftItsPlace(entry: BaselineEntry, { files, syntax }: Sources): Promise<boolean> {
   const { file, key, table } = entry;
   if (file === '') return false;
   const text = files.text(file);
@@ -15,16 +24,51 @@ export function hasLeftItsPlace(entry: BaselineEntry, files: ProjectFiles): bool
   if (key.about !== 'mutant') return key.about === 'skip' && !text.text.includes(writtenTitleOf(table.holder));
   const last = known.get(entry);
   if (last?.text === text) return last.hasLeft;
-  const hasLeft = new MutantPlaces(file, text).lineOf(key) === null;
+  let hasLeft = true;
+  for (const reading of readings) {
+    const site: Site | undefined = hasLeft ? siteOf(key, reading) : undefined;
+    if (site) hasLeft = ((await MutantPlaces.by(reading, { file, text }, syntax))?.lineOf(site) ?? null) === null;
+  }
   known.set(entry, { text, hasLeft });
   return hasLeft;
+}
+
+/** Finds the code of some entries in files of which no mutant is known. A file's cost does not grow with their number. */
+export class MovedCodeSearch {
+  /** By the number of lines, and then by their hash. */
+  private readonly wanted = new Map<number, Map<number, { entry: BaselineEntry; site: Site }[]>>();
+
+  constructor(
+    entries: readonly BaselineEntry[],
+    reading: Reading,
+    private readonly isGone: (file: string) => boolean,
+  ) {
+    for (const entry of entries) {
+      const site = siteOf(entry.key, reading);
+      if (site === undefined) continue;
+      const byCode = this.wanted.get(site.lines) ?? new Map<number, { entry: BaselineEntry; site: Site }[]>();
+      append(byCode, Number.parseInt(site.code, 16) | 0, { entry, site });
+      this.wanted.set(site.lines, byCode);
+    }
+  }
+
+  foundIn(places: MutantPlaces): BaselineEntry[] {
+    const { code } = places;
+    return [...this.wanted].flatMap(([lines, byCode]) =>
+      code.hashes.flatMap((_, line) =>
+        (byCode.get(code.hashOf(line, lines)) ?? [])
+          .filter(({ entry, site }) => places.isMovedTo(site, line, this.isGone(entry.file)))
+          .map(({ entry }) => entry),
+      ),
+    );
+  }
 }
 
 /**
  * A title that the runner builds, as from a template, is in no source, so its absence shows nothing. Such a skip, found at
  * `span` of `text`, is a copy while the entry's file has that line too.
  */
-export function isCopiedSkip(entry: BaselineEntry, text: SourceText, span: Span | null, files: ProjectFiles): boolean {
+export function isCopiedSkip(entry: BaselineEntry, text: SourceText, span: Span | null, { files }: Sources): boolean {
   const home = files.text(entry.file);
   if (home === null || text.text.includes(writtenTitleOf(entry.table.holder))) return false;
   const squeezed = (code: string): string => code.replace(/\s/g, '');

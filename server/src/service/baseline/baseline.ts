@@ -2,20 +2,21 @@ import type { FileEdit } from '../../base/edit';
 import { withSettings } from '../../config/gate-settings';
 import { configFile } from '../../config/keys';
 import { sourcesToRecord } from './mutant-sources';
-import { mutationReach } from '../../analysis/gate/mutation-reach';
-import { isWithin } from '../../base/paths';
+import { groupBy } from '../../base/collections';
+import { folderOf, isWithin } from '../../base/paths';
 import { count, someOf } from '../../base/words';
-import type { FileEvidence } from '../../model/evidence';
 import type { Finding } from '../../model/finding';
 import { placeOf } from '../../model/findings';
 import { type Plan, refusal, type Refusal } from '../../model/plan';
 import { countsByKind } from '../../present/baseline-words';
-import { editBaseline, type NewEntry } from '../../reviews/baseline/baseline-edits';
-import { type BaselineEntry, baselineFile, type BaselineText, labelOf } from '../../reviews/baseline/baseline-text';
+import type { Baseline } from '../../reviews/baseline/baseline';
+import { type BaselineChange, editBaseline, type NewEntry } from '../../reviews/baseline/baseline-edits';
+import { type BaselineEntry, baselineFile, baselineVersion, labelOf } from '../../reviews/baseline/baseline-text';
+import { isPackageName } from '../../reviews/baseline/guards';
 import { type Judged, unlessJudgeable } from '../judged';
 import { goneEntries } from './gone-entries';
-import { entriesFor, survey } from './survey';
-
+import { entriesFor, respellings, survey } from './survey';
+import { goneNames, newlyTested, renamedPackages } from './tested-code';
 export { baselineFile };
 
 export interface BaselinePlan extends Plan {
@@ -33,36 +34,37 @@ export interface BaselinePlan extends Plan {
 export async function planBaseline(judged: Judged): Promise<BaselinePlan | Refusal> {
   const unfit = unlessFitToRecord(judged);
   if (unfit !== null) return unfit;
-  const { files, verdict } = judged;
-  const { read, groups, moves, unmatched } = await survey(judged);
+  const { verdict } = judged;
+  const surveyed = await survey(judged);
+  const { baseline, groups, moves, unmatched } = surveyed;
   const add: NewEntry[][] = [];
   for (const { matches, ...own } of groups) {
     const findings = own.findings.filter((finding) => {
       const entry = matches.get(finding);
       return entry === undefined || moves.has(entry);
     });
-    add.push(await entriesFor({ ...own, findings }, judged));
+    // Findings that nothing tells apart share an entry.
+    const entries = await entriesFor({ ...own, findings }, judged);
+    add.push([...new Map(entries.map((entry) => [entry.spelling, entry])).values()]);
   }
   const added = groups.flatMap(({ findings, matches }) => findings.filter((finding) => !matches.has(finding)));
   const gone = await goneEntries(unmatched, judged);
-  const tested = verdict.evidence.files
-    .filter((own) => wasMutated(own) && read?.tested.has(own.file) !== true)
-    .map(({ file }) => file);
+  const [guards, respell] = [await newlyTested(baseline, judged), await respellings(surveyed, judged)];
+  const tested = [...guards].filter(([name, is]) => is && !isPackageName(name));
   const remove = new Set([...gone, ...moves.keys()]);
-  const change = { add: add.flat(), remove, tested, gone: goneFiles(read, judged) };
+  const change = { add: add.flat(), remove, respell, tested: guards, gone: goneNames(baseline, judged) };
   const edits = [
-    ...editBaseline(files.text(baselineFile), read, change),
+    ...editAll(baseline, change, judged),
     ...(tested.length === 0 ? [] : await ownMutantsRecorded(judged)),
   ];
-
   const words = (records: string, removes: string, follows: string): string => {
     const parts = [
-      ...(added.length > 0 || read === null ? [`${records} ${countsByKind(added) || 'no finding'}`] : []),
+      ...(added.length > 0 || baseline === null ? [`${records} ${countsByKind(added) || 'no finding'}`] : []),
       ...(tested.length > 0 ? [`${records} ${count(tested.length, 'file')} as mutation-tested`] : []),
       ...(gone.length > 0 ? [`${removes} ${goneWords(gone)}`] : []),
       ...(moves.size > 0 ? [`${follows} ${count(moves.size, 'entry', 'entries')} to moved code`] : []),
     ];
-    return parts.join('; ') || `${removes} the headings of deleted files`;
+    return parts.join('; ') || `${follows} its keys and headings from today's code`;
   };
   const upToDate = edits.length === 0 ? `${baselineFile} is up to date.` : null;
   const { outdatedReports } = verdict;
@@ -84,18 +86,43 @@ export async function planBaseline(judged: Judged): Promise<BaselinePlan | Refus
   };
 }
 
-/** Removes the entries that are shown to be gone, and never adds one. */
+/** Removes the entries that are shown to be gone, and brings the keys of the others up to date. It never adds one. */
 export async function planPruning(judged: Judged): Promise<Plan> {
-  const nothing = { edits: [], summary: `No entry of ${baselineFile} is gone.` };
-  if (judged.verdict.evidence.baseline === null || unlessFitToRecord(judged) !== null) return nothing;
-  const { read, unmatched } = await survey(judged);
-  const gone = await goneEntries(unmatched, judged);
-  if (gone.length === 0) return nothing;
-  const change = { add: [], tested: [], remove: new Set(gone), gone: goneFiles(read, judged) };
-  const edits = editBaseline(judged.files.text(baselineFile), read, change);
-  return { edits, summary: `Removed ${goneWords(gone)} from ${baselineFile}.` };
+  if (judged.verdict.evidence.baseline === null || unlessFitToRecord(judged) !== null)
+    return { edits: [], summary: '' };
+  const surveyed = await survey(judged);
+  const { baseline, unmatched } = surveyed;
+  const [remove, respell] = [await goneEntries(unmatched, judged), await respellings(surveyed, judged)];
+  const names = goneNames(baseline, judged);
+  const tested = await renamedPackages(names, judged);
+  const gone = remove.length > 0 ? names : new Set([...names].filter(isPackageName));
+  const edits = editAll(baseline, { add: [], tested, remove: new Set(remove), respell, gone }, judged);
+  const isOlder = baseline?.parts.some(({ version }) => version.is < baselineVersion);
+  const summary = [
+    ...(remove.length > 0 ? [`Removed ${goneWords(remove)} from ${baselineFile}.`] : []),
+    ...(isOlder ? [`Rewrote ${baselineFile} as version ${baselineVersion}.`] : []),
+  ];
+  return { edits, summary: summary.join(' ') || `Brought the keys and headings of ${baselineFile} up to date.` };
 }
 
+/** What is new goes into the nearest baseline above its file. */
+function editAll(baseline: Baseline | null, change: BaselineChange, { files }: Judged): FileEdit[] {
+  const parts = baseline?.parts ?? [];
+  const paths = parts.map(({ path }) => path).sort((a, b) => b.length - a.length);
+  const pathOf = (file: string): string => paths.find((path) => isWithin(folderOf(path), file)) ?? baselineFile;
+  const [add, tested] = [
+    groupBy(change.add, ({ file }) => pathOf(file)),
+    groupBy(change.tested, ([name]) => pathOf(name)),
+  ];
+  const all = new Set([...paths, ...add.keys(), ...tested.keys()]);
+  return [...(all.size === 0 ? [baselineFile] : all)].flatMap((path) =>
+    editBaseline(path, files.text(path), parts.find((part) => part.path === path) ?? null, {
+      ...change,
+      add: add.get(path) ?? [],
+      tested: new Map(tested.get(path)),
+    }),
+  );
+}
 /** A test that fails anyway kills every mutant that it reaches, and a run that broke off says too little. */
 export function unlessFitToRecord(judged: Judged): Refusal | null {
   const bad = judged.verdict.evidence.elsewhere.find(({ kind }) => kind === 'run');
@@ -104,20 +131,6 @@ export function unlessFitToRecord(judged: Judged): Refusal | null {
     (bad === undefined
       ? null
       : refusal(`Nothing was recorded. ${bad.message} Make the tests pass and run them again first.`))
-  );
-}
-
-/** After narrow runs alone, the old survivors on the file's other lines would be taken for new. */
-function wasMutated(own: FileEvidence): boolean {
-  const { scoredFiles, narrowFiles, unrun } = mutationReach([own], 0);
-  const isExcluded = own.mutants.length === 0 && own.findings.some(({ kind }) => kind === 'survivor');
-  return isExcluded || (scoredFiles > narrowFiles && unrun === 0);
-}
-
-function goneFiles(read: BaselineText | null, { files, verdict }: Judged): Set<string> {
-  const named = new Set((read?.tables ?? []).map(({ file }) => file));
-  return new Set(
-    [...named].filter((file) => file !== '' && isWithin(verdict.evidence.scope, file) && !files.has(file)),
   );
 }
 

@@ -1,13 +1,12 @@
-import { extname } from 'node:path';
 import type { FileResult } from '../../analysis/file-analysis';
 import { whyNoScore } from '../../analysis/gate/mutation-reach';
 import { groupBy } from '../../base/collections';
-import { isMeasurable } from '../../languages/code';
+import { familyOf, isMeasurable } from '../../languages/code';
 import { resultsFolder } from '../../model/results';
 import type { BaselineEntry } from '../../reviews/baseline/baseline-text';
-import { contentOf, type SkipKey } from '../../reviews/baseline/entry-keys';
-import { hasLeftItsPlace, ownTitleOf } from '../../reviews/baseline/moved-entries';
-import { MutantPlaces } from '../../reviews/baseline/mutant-places';
+import type { SkipKey } from '../../reviews/baseline/entry-keys';
+import { hasLeftItsPlace, MovedCodeSearch, ownTitleOf } from '../../reviews/baseline/moved-entries';
+import { MutantPlaces, readings, siteOf } from '../../reviews/baseline/mutant-places';
 import { hashOfConstruct, namesSkip, skipKeyOf } from '../../reviews/baseline/skip-keys';
 import type { Judged } from '../judged';
 
@@ -16,42 +15,52 @@ import type { Judged } from '../judged';
  * nothing, since the run may have been a shard or limited to some lines.
  */
 export async function goneEntries(unmatched: readonly BaselineEntry[], judged: Judged): Promise<BaselineEntry[]> {
-  const { analysis, files, verdict } = judged;
+  const { analysis, project, verdict } = judged;
   const gone: BaselineEntry[] = [];
   const withoutCode: BaselineEntry[] = [];
   const hasMutationRun = verdict.reports.some(({ kind, status }) => kind === 'mutation' && status === 'ok');
   for (const [file, entries] of groupBy(unmatched, (entry) => entry.file)) {
     const result = file === '' ? null : await analysis.file(file);
-    const isDecided = result === null ? () => false : decidedMutantsOf(result);
+    const decided = result === null ? new Set() : await decidedAmong(entries, result, judged);
     const isCurrent = result === null ? hasMutationRun : isMutatedAsItIs(result);
     for (const entry of entries) {
       const { key } = entry;
       if (key.about === 'skip') {
         if (await isSkipGone(entry, key, result, judged)) gone.push(entry);
-      } else if (isDecided(entry)) gone.push(entry);
-      else if (isCurrent && hasLeftItsPlace(entry, files)) withoutCode.push(entry);
+      } else if (decided.has(entry)) gone.push(entry);
+      else if (isCurrent && (await hasLeftItsPlace(entry, project))) withoutCode.push(entry);
     }
   }
   const moved = await movedToUntestedFiles(withoutCode, judged);
   return [...gone, ...withoutCode.filter((entry) => !moved.has(entry))];
 }
 
-/** Whether the mutant that an entry names is now detected or reviewed. */
-function decidedMutantsOf({ file, text, allMutants, findings }: FileResult): (entry: BaselineEntry) => boolean {
-  const places = new MutantPlaces(file, text, allMutants);
-  const reviewed = new Set(findings.filter(({ state }) => state === 'reviewed').map(({ mutant }) => mutant));
-  const decided = allMutants
+/** The entries whose mutants are now detected or reviewed. */
+async function decidedAmong(
+  entries: readonly BaselineEntry[],
+  result: FileResult,
+  { project }: Judged,
+): Promise<Set<BaselineEntry>> {
+  const reviewed = new Set(result.findings.filter(({ state }) => state === 'reviewed').map(({ mutant }) => mutant));
+  const mutants = result.allMutants.filter(
     // A timeout may only mean that the machine was busy.
-    .filter((one) => !one.outdated && ((one.status === 'killed' && one.verdict?.isDue !== true) || reviewed.has(one)))
-    .map((mutant) => {
-      const spot = mutant.range === null ? null : places.spotOf(mutant, mutant.range);
-      return { content: spot === null ? mutant.id : spot.code + spot.change, line: spot?.line };
-    });
-  const byContent = groupBy(decided, ({ content }) => content);
-  return ({ key }) =>
-    (byContent.get(contentOf(key)) ?? []).some(({ line }) => key.about !== 'mutant' || places.lineOf(key) === line);
+    (one) => !one.outdated && ((one.status === 'killed' && one.verdict?.isDue !== true) || reviewed.has(one)),
+  );
+  const ids = new Set(mutants.flatMap(({ id, range }) => (range === null ? id : [])));
+  const decided = new Set(entries.filter(({ key }) => key.about === 'id' && ids.has(key.id)));
+  for (const reading of mutants.length === 0 ? [] : readings) {
+    const open = entries.filter((entry) => !decided.has(entry) && siteOf(entry.key, reading));
+    const places = open.length === 0 ? null : await MutantPlaces.by(reading, result, project.syntax);
+    if (places === null) continue;
+    const spots = mutants.flatMap((mutant) => (mutant.range ? places.spotOf(mutant, mutant.range) : []));
+    const known = new Set(spots.map(({ code, change, line }) => `${code}${change} ${line}`));
+    for (const entry of open) {
+      const site = siteOf(entry.key, reading);
+      if (site && known.has(`${site.code}${site.change} ${places.lineOf(site)}`)) decided.add(entry);
+    }
+  }
+  return decided;
 }
-
 function isMutatedAsItIs(result: FileResult): boolean {
   const { reports, outdatedReports } = result;
   const own = reports.filter(({ kind }) => kind === 'mutation');
@@ -65,13 +74,18 @@ async function movedToUntestedFiles(
   { analysis, files, project }: Judged,
 ): Promise<Set<BaselineEntry>> {
   const moved = new Set<BaselineEntry>();
-  const byExtension = groupBy(entries, ({ file }) => extname(file));
+  const families = new Set(entries.map(({ file }) => familyOf(file)));
+  const searches = readings.map((reading) => new MovedCodeSearch(entries, reading, (from) => !files.has(from)));
+  const holders = new Set(entries.map(({ table }) => table.holder?.replace(/.*[.:]/, '')));
   for (const file of entries.length === 0 ? [] : files.all()) {
-    const candidates = byExtension.get(extname(file));
-    const result = candidates !== undefined && isMeasurable(file) ? await analysis.file(file) : null;
+    const result = families.has(familyOf(file)) && isMeasurable(file) ? await analysis.file(file) : null;
     if (result === null || isMutatedAsItIs(result)) continue;
-    const places = new MutantPlaces(file, result.text);
-    for (const entry of places.movedHere(candidates ?? [], (from) => !files.has(from))) moved.add(entry);
+    // Only a file that names one of their functions is worth parsing.
+    const namesOne = result.text.text.match(/[\w$]+/g)?.some((word) => holders.has(word));
+    for (const [at, reading] of readings.slice(0, namesOne ? undefined : 1).entries()) {
+      const places = await MutantPlaces.by(reading, result, project.syntax);
+      for (const entry of (places && searches[at]?.foundIn(places)) ?? []) moved.add(entry);
+    }
     await project.pause();
   }
   return moved;
@@ -111,5 +125,5 @@ async function isSkipGone(
     ? left.length === 0 &&
         namesakes.every(({ outcome }) => outcome === 'passed') &&
         namesakes.some(({ name }) => name.endsWith(title))
-    : hasLeftItsPlace(entry, files);
+    : hasLeftItsPlace(entry, project);
 }

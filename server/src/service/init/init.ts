@@ -15,25 +15,38 @@ import { configFile } from '../../config/keys';
 import { tomlString } from '../../config/toml';
 import { filesOf, type Plan, refusal, type Refusal } from '../../model/plan';
 import { countsByKind } from '../../present/baseline-words';
-import { ciStep, missingData, noReportsYet, standing } from '../../present/init-words';
+import { ciAdvice, missingData, noReportsYet, standing } from '../../present/init-words';
 import { baselineFile, planBaseline, unlessFitToRecord } from '../baseline/baseline';
 import { suggestFloors } from '../floors';
 import type { Judged } from '../judged';
 import { sourcesToRecord } from '../baseline/mutant-sources';
 import { Trial } from './trial';
+import { type CiRequest, planWorkflow } from './workflow';
+import { exampleFolder } from '../../toolchains/layout';
+import type { RunResult } from '../../model/run';
+import type { CheckedFolder } from '../checked-folder';
+import { runTools, type RunWatcher } from '../run';
 
 export interface InitPlan extends Plan {
-  /** What was set and tolerated, how the gate then stands, and the CI step. */
+  /** What was set and tolerated, how the gate then stands, and what is left to do for CI. */
   readonly details: readonly string[];
   /** Whether the gate holds once the edits are made. */
   readonly holds: boolean;
 }
 
+/** Runs the tests where there is no report yet. Null when there is one. */
+export async function firstRun(folder: CheckedFolder, watcher: RunWatcher): Promise<RunResult | Refusal | null> {
+  return lacksReports(await folder.judge()) ? runTools(folder, {}, watcher) : null;
+}
+
+function lacksReports({ verdict }: Judged): boolean {
+  return !verdict.evidence.usable && verdict.problems.length === 0 && verdict.reports.length === 0;
+}
+
 /** Adds the settings that `unproven.toml` lacks, and a baseline if there is none. It never changes what is there. */
-export async function planInit(judged: Judged): Promise<InitPlan | Refusal> {
+export async function planInit(judged: Judged, ci?: CiRequest): Promise<InitPlan | Refusal> {
   const { files, verdict } = judged;
-  if (!verdict.evidence.usable && verdict.problems.length === 0 && verdict.reports.length === 0)
-    return refusal(noReportsYet, 'cannot-judge');
+  if (lacksReports(judged)) return refusal(noReportsYet, 'cannot-judge');
   const base = files.text(configFile);
   // In an editor the verdict may be on changed lines alone, and may be blocked because git cannot tell them.
   const trial = await Trial.of(judged);
@@ -50,19 +63,16 @@ export async function planInit(judged: Judged): Promise<InitPlan | Refusal> {
   if (files.text(baselineFile) === null) {
     const baseline = await planBaseline(after);
     if ('refused' in baseline) return baseline;
-    edits.push(...baseline.edits);
+    edits.push(...baseline.edits.filter(({ file }) => file !== configFile));
     notes.push(
       `Tolerated from now on: ${countsByKind(baseline.added) || 'nothing, as there is no finding'}. Any other fails the gate.`,
     );
     notes.push(...baseline.details);
-    after = await trial.with(
-      baselineFile,
-      applyEdits(
-        '',
-        baseline.edits.flatMap((edit) => edit.edits),
-      ),
-    );
+    for (const edit of edits.filter(({ file }) => file !== configFile))
+      after = await trial.with(edit.file, applyEdits(edit.base?.text ?? '', edit.edits));
   }
+  const workflow = ci && (await planWorkflow(after, ci));
+  edits.push(...(workflow?.edits ?? []));
   return {
     edits,
     summary: edits.length === 0 ? 'The gate is already set up, so nothing was changed.' : `Wrote ${filesOf(edits)}.`,
@@ -72,7 +82,7 @@ export async function planInit(judged: Judged): Promise<InitPlan | Refusal> {
       '',
       ...standing(after.verdict),
       '',
-      ...ciStep(after.verdict, files),
+      ...(workflow?.notes ?? [ciAdvice]),
     ],
     holds: after.verdict.outcome === 'holds',
   };
@@ -106,7 +116,7 @@ async function chooseSettings(
   const floors = suggestFloors(verdict, 'coverage')
     .map((suggestion) => ({ ...suggestion, percent: Math.floor(percentOf(suggestion.figure) + 1e-9) }))
     .filter(({ current, percent }) => current === undefined && percent > 0)
-    .filter(({ folder }) => !isUnclear(folder, verdict));
+    .filter(({ folder }) => !isUnclear(folder, verdict) && !exampleFolder.test(folder));
   if (floors.length > 0) {
     const pairs = floors.map(({ folder, percent }) => [tomlString(folderLabel(folder)), String(percent)] as const);
     const comment = 'Coverage when the gate was set up, rounded down. `unproven floors` suggests when to raise it.';

@@ -20,6 +20,15 @@ export const rust: Toolchain = {
   },
   hasTests: (home, files) => hasExamples(home) || files.some((file) => holdsTests(home, file)),
   testStep,
+  inCi: ({ folder }, mutator) => ({
+    debian: ['rustup'],
+    commands: [
+      'rustup default stable',
+      'rustup component add llvm-tools',
+      `cargo install --locked cargo-llvm-cov${mutator === 'cargo-mutants' ? ' cargo-mutants' : ''}`,
+    ],
+    folder,
+  }),
 };
 
 /** Where Cargo cannot be asked, a crate inside a workspace is taken to be its member. */

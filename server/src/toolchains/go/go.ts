@@ -15,6 +15,16 @@ export const go: Toolchain = {
   takesIn: (outer, inner) => outer.has('go.work') && !inner.has('go.work') && isInWorkspace(inner),
   hasTests: (_, files) => files.some((file) => file.endsWith('_test.go')),
   testStep,
+  inCi(home, mutator) {
+    const file = joinPath(home.folder, home.has('go.mod') ? 'go.mod' : 'go.work');
+    const gremlins = 'GOBIN=/usr/local/bin go install github.com/go-gremlins/gremlins/cmd/gremlins@v0.6.0';
+    return {
+      action: { uses: 'actions/setup-go@v5', with: `{ go-version-file: ${JSON.stringify(file)} }` },
+      debian: ['golang-go'],
+      commands: mutator === 'gremlins' ? [gremlins] : [],
+      folder: home.folder,
+    };
+  },
 };
 
 /** The folders of the modules that the nearest `go.work` lists, as Go gives them. Null when it cannot be asked. */

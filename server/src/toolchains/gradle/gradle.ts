@@ -1,6 +1,6 @@
 import { folderOf, joinPath } from '../../base/paths';
 import type { Step } from '../../model/run';
-import { hasJvmTests } from '../maven/maven';
+import { hasJvmTests, javaInCi } from '../maven/maven';
 import type { Package } from '../package';
 import type { TestRequest, Toolchain } from '../toolchain';
 
@@ -15,6 +15,7 @@ export const gradle: Toolchain = {
   foreignFolders: ['.gradle'],
   hasTests: hasJvmTests,
   testStep,
+  inCi: (home) => javaInCi(home, 'gradle'),
 };
 
 /** The project's wrapper, else the installed program, with the reason if there is neither. */

@@ -1,7 +1,7 @@
 import { folderOf, joinPath, leavesRoot, relativeTo } from '../../base/paths';
 import type { Step } from '../../model/run';
 import type { Package } from '../package';
-import type { TestRequest, Toolchain } from '../toolchain';
+import type { CiSetup, TestRequest, Toolchain } from '../toolchain';
 
 export const maven: Toolchain = {
   name: 'Maven',
@@ -23,7 +23,14 @@ export const maven: Toolchain = {
   },
   hasTests: hasJvmTests,
   testStep,
+  inCi: (home) => javaInCi(home, 'maven'),
 };
+
+/** The build fetches its own dependencies. */
+export function javaInCi({ folder }: Package, builder: string): CiSetup {
+  const action = { uses: 'actions/setup-java@v4', with: '{ distribution: temurin, java-version: 21 }' };
+  return { action, debian: ['default-jdk-headless', builder], commands: [], folder };
+}
 
 /** The modules that a POM lists at any depth, also in its profiles. Which of them Maven builds shows when it has run. */
 function listedModules(home: Package, folder: string): string[] {

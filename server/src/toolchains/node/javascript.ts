@@ -1,5 +1,6 @@
+import { joinPath } from '../../base/paths';
 import type { Toolchain } from '../toolchain';
-import { isWorkspaceMember } from './manifest';
+import { isWorkspaceMember, managerOf } from './manifest';
 import { hasTestCommand, holdsTests, testStep } from './tests';
 
 export const javascript: Toolchain = {
@@ -16,4 +17,15 @@ export const javascript: Toolchain = {
   lists: isWorkspaceMember,
   hasTests: (_, files) => files.some(holdsTests),
   testStep,
+  inCi(home) {
+    const { name, top } = managerOf(home);
+    const isLocked = home.has(`${top}package-lock.json`);
+    const install = {
+      pnpm: ['npm install --global pnpm', 'pnpm install --frozen-lockfile'],
+      yarn: ['npm install --global --force corepack', 'yarn install --frozen-lockfile'],
+      bun: ['npm install --global bun', 'bun install --frozen-lockfile'],
+    }[name];
+    const commands = install ?? [isLocked ? 'npm ci' : 'npm install --no-package-lock'];
+    return { debian: [], commands, folder: joinPath(home.folder, top) };
+  },
 };

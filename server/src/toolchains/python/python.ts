@@ -1,4 +1,5 @@
 import type { Toolchain } from '../toolchain';
+import { pythonInCi } from './in-ci';
 import { holdsTests, testStep } from './tests';
 
 const packageManifests = ['pyproject.toml', 'setup.py', 'setup.cfg'];
@@ -25,4 +26,5 @@ export const python: Toolchain = {
   lists: (outer) => outer.read('pyproject.toml').includes('[tool.uv.workspace]'),
   hasTests: (_, files) => files.some(holdsTests),
   testStep,
+  inCi: pythonInCi,
 };

@@ -74,7 +74,8 @@ class ChangesSinceBase implements Changes {
       const today = this.files.text(file);
       const oldName = today === null ? undefined : (await base.blobOf(file)) ? file : await this.renamedFrom(file);
       const blob = oldName === undefined ? null : await base.blobOf(oldName);
-      if (blob === null || !isTextOf(blob.id, today ?? noText))
+      // A file that git ignores would seem new in every change.
+      if (blob === null ? !this.isIgnored(file) : !isTextOf(blob.id, today ?? noText))
         differing.push({ file, today: today ?? noText, oldName });
       await pause();
     }

@@ -111,6 +111,7 @@ const isStamp = having({
   state: oneOf('running', 'complete', 'cancelled'),
   whole: orNull(having({ folder: text, kinds: listOf(kind) })),
   request: orNull(text),
+  base: (value) => value === undefined || text(value),
   steps: listOf(step),
   leftOut: listOf(having({ folder: text, reason: text, isHarmless: flag })),
   tree: byPath(text),

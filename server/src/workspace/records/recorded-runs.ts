@@ -16,7 +16,10 @@ import { StampedReports } from './stamped-reports';
 import { anyContent, hasSeen, type TreeDigests } from './tree';
 
 /** A step whose reports are to be read. */
-interface Found extends StandingStep {
+type Found = StandingStep & FoundRun;
+
+interface FoundRun {
+  readonly stamp: Stamp;
   /** The absolute folder of its stamp. */
   readonly folder: string;
   /** Null for a run of this folder. For an export, how its stamp was reached, if it was itself named or found. */
@@ -45,6 +48,8 @@ export class RecordedRuns {
   /** The folders of runs, and the file in each that changes with them. Both are absolute. */
   watched: readonly { readonly path: string; readonly signalPath: string }[] = [];
   private readonly stamps = new StampFiles();
+  /** Those of the last look that were about a change. One with nothing to test has no step. */
+  private ofChanges: FoundRun[] = [];
   private readonly reports: StampedReports;
 
   constructor(private readonly project: RecordedProject) {
@@ -59,12 +64,13 @@ export class RecordedRuns {
     // Reports that are named on the command line are all that is judged.
     const places = options.artifacts === undefined ? this.placesToBelieve(policy, blockers) : [];
     const origins = new Set(places.map(({ folders }) => folders.origin()));
+    this.ofChanges = [];
     const found = [
       ...(await this.localSteps(places, blockers)),
       ...this.exportedSteps(wanted, policy, origins, byPath),
     ];
     this.stamps.forgetUnused();
-    const changes = await this.changedFiles(found);
+    const changes = await this.changedFiles([...found, ...this.ofChanges]);
     const known: KnownStep[] = [];
     for (const one of found) {
       const { stamp, step, folder, exported } = one;
@@ -102,7 +108,11 @@ export class RecordedRuns {
     );
     this.current = new Set(passed.flatMap(({ step, changedFiles }) => (changedFiles.length === 0 ? step.id : [])));
     const news = runNews(known, root.scope);
-    const fresh = { ...news, blockers: [...blockers, ...news.blockers] };
+    const provedSince = this.ofChanges.flatMap(({ stamp }) => {
+      const isDone = stamp.state === 'complete' && stamp.steps.every(({ outcome }) => outcome === 'done');
+      return (isDone && changes.get(stamp)?.length === 0 && stamp.base) || [];
+    });
+    const fresh = { ...news, blockers: [...blockers, ...news.blockers], provedSince };
     if (JSON.stringify(fresh) !== JSON.stringify(this.news)) this.news = fresh;
     return [...byPath.values()];
   }
@@ -131,6 +141,7 @@ export class RecordedRuns {
           blockers.push(`${this.project.root.nameOf(join(folder, stampName))}: ${stamp}`);
       }
     }
+    for (const [stamp, home] of homes) if (stamp.base) this.ofChanges.push({ stamp, exported: null, ...home });
     const standing = standingSteps([...homes.keys()]);
     const found: Found[] = [];
     for (const one of standing) {
@@ -183,6 +194,7 @@ export class RecordedRuns {
       }
       if (as !== undefined && stamp.job !== null) jobs.push(stamp.job);
       const common = { stamp, decides: true, folder, exported: { path, as }, below: '' };
+      if (stamp.base) this.ofChanges.push(common);
       return stamp.steps.map((step) => ({ ...common, step, reports: step.reports }));
     });
     this.jobs = jobs;
@@ -190,7 +202,7 @@ export class RecordedRuns {
   }
 
   /** For each run, the files that differ today from what it saw. */
-  private async changedFiles(found: readonly Found[]): Promise<Map<Stamp, string[]>> {
+  private async changedFiles(found: readonly FoundRun[]): Promise<Map<Stamp, string[]>> {
     const runs = [...new Map(found.filter(({ stamp }) => !stamp.onlySources).map((one) => [one.stamp, one])).values()];
     if (runs.length === 0) return new Map();
     const { git, tracked, files: project, root } = this.project;

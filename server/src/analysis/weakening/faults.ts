@@ -1,0 +1,32 @@
+import { baseName, folderOf } from '../../base/paths';
+import { excerpt } from '../../base/words';
+import { faultsFormat } from '../../reviews/faults/format';
+import { type Entry, lineOf, parseList, stringIn } from '../../reviews/list-file';
+import type { ChangedFile } from '../gate/changed-lines';
+import type { Change, Effects } from './change';
+import { editedSettings } from './edited-settings';
+
+/** A saved fault may go with its code, or be written anew for it. */
+export function removedFaults(change: Change): Effects {
+  const lists = change.changed.filter(({ file }) => baseName(file) === faultsFormat.fileName);
+  const faultsIn = (side: 'before' | 'today', list: ChangedFile): readonly Entry[] => {
+    const parsed = list[side] && parseList(faultsFormat, list.file, list[side]);
+    return parsed === null || 'problem' in parsed ? [] : parsed.entries;
+  };
+  const changeOf = (entry: Entry): string => JSON.stringify([stringIn(entry, 'replace'), stringIn(entry, 'with')]);
+  const kept = new Set(lists.flatMap((list) => faultsIn('today', list)).map(changeOf));
+  const weakenings = lists.flatMap((list) =>
+    faultsIn('before', list).flatMap((entry) => {
+      const [name, original] = [String(stringIn(entry, 'file')), String(stringIn(entry, 'replace'))];
+      const home = change.basePolicy.configuredFolders.find((folder) => folderOf(list.file).startsWith(folder));
+      const former = home === undefined ? name : `${home}/${name}`;
+      const file = change.changed.find(({ formerly }) => formerly === former)?.file ?? former;
+      const hasItsCode = change.files.text(file)?.text.replaceAll('\r\n', '\n').includes(original) === true;
+      const what = `removes the saved fault "${excerpt(String(stringIn(entry, 'reason')), 120)}"`;
+      return kept.has(changeOf(entry)) || !hasItsCode
+        ? []
+        : { ...editedSettings(list.file, change).whereWas(lineOf(entry)), what };
+    }),
+  );
+  return { weakenings };
+}

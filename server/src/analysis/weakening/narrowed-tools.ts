@@ -1,0 +1,87 @@
+import { folderOf, isWithin, relativeTo } from '../../base/paths';
+import { globsOrFolders } from '../../base/wildcard';
+import { excerpt } from '../../base/words';
+import { familyOf, isMeasurable, isTestCode } from '../../languages/code';
+import type { AddedReview } from '../../model/evidence';
+import type { Change, Effects, Weakening } from './change';
+import { editedSettings } from './edited-settings';
+import { isToolSettings, type ScopeValue, scopeValuesIn } from './tool-scopes';
+
+/** What a tool is no longer told to look at leaves the reports, and so the gate. */
+export function narrowedTools(change: Change, reviews: readonly AddedReview[]): Effects {
+  const edited = change.changed.filter(({ file }) => isToolSettings(file));
+  // Settings may move from one file to another.
+  const old = edited.flatMap(({ formerly, before }) => scopeValuesIn(formerly ?? '', before));
+  const weakenings = edited.flatMap(({ file, formerly, before, today }): Weakening[] => {
+    const [then, now] = [scopeValuesIn(formerly ?? file, before), scopeValuesIn(file, today)];
+    const settings = editedSettings(file, change);
+    const named = (values: readonly ScopeValue[]): Set<string> => filesNamedBy(values, folderOf(file), change);
+    const isNew = ({ value, way }: ScopeValue): boolean => !old.some((one) => one.value === value && one.way === way);
+    const wasLeftOut = named(old.filter(({ way }) => way === 'leaves-out'));
+    const leftOut = now.filter(
+      (one) =>
+        one.way === 'leaves-out' &&
+        isNew(one) &&
+        !reviews.some((review) => review.file === file && review.line === one.line) &&
+        (!namesFiles(one) || [...named([one])].some((source) => !wasLeftOut.has(source))),
+    );
+    const taking = now.filter(({ way }) => way === 'takes');
+    const kinds = new Map(taking.map((one) => [`${one.key} ${one.about}`, one]));
+    const narrowed = [...kinds.values()].flatMap((first) => {
+      const isAlike = ({ key, about, way }: ScopeValue): boolean =>
+        way === 'takes' && key === first.key && about === first.about;
+      const [was, is] = [then.filter(isAlike), named(now.filter(isAlike))];
+      // Without a list, a tool takes what the reports show that it took. Those are today's, so only a list can be compared.
+      const lost = [...(was.length > 0 ? named(was) : before === null ? [] : besideTheNamed(is, first, change))];
+      const source = lost.find((one) => !is.has(one));
+      return source === undefined
+        ? []
+        : {
+            ...settings.at(settings.firstNewLine(first.line) ?? first.line, first.line),
+            what: `takes ${source} out of \`${first.key}\``,
+          };
+    });
+    const added = leftOut.map(({ key, value, line }) => ({
+      ...settings.at(line),
+      what: `leaves more out of the reports, with \`${excerpt(value)}\` under \`${key}\``,
+    }));
+    return [...added, ...narrowed];
+  });
+  return { weakenings };
+}
+
+/** The others are patterns for lines, names, tags or kinds of mutant. */
+function namesFiles({ key }: ScopeValue): boolean {
+  return /^(?:--)?(?:omit|excludes?|exclude_globs|exclude-files|ignore(?:-glob)?|norecursedirs|do_not_mutate|mutate|collectCoverageFrom|\w+IgnorePatterns)$/.test(
+    key,
+  );
+}
+
+/** The files that were there before too. Tools take a value for a glob, a folder or a piece of a path. */
+function filesNamedBy(values: readonly ScopeValue[], folder: string, change: Change): Set<string> {
+  const matchers = values.map(({ value, about }) => {
+    const plain = value.replace(/^<rootDir>\/|^\.\/|:\d.*|\.(?:class|java)$|\\+(?=\.)|\$$/g, '');
+    const matches = globsOrFolders(
+      [plain, `**/${plain.replace(/^\*?\//, '')}`, `**/${plain}.*`].map((one) => one.replace(/\/\*?$/, '')),
+    );
+    return (file: string): boolean => isAbout(file, about) && matches(relativeTo(folder, file));
+  });
+  const candidates = values.length === 0 ? [] : change.files.inScope().filter((file) => isWithin(folder, file));
+  return new Set(
+    candidates.filter((file) => !change.policy.excludes(file) && matchers.some((matches) => matches(file))),
+  );
+}
+
+/** A first list narrows a tool when it leaves out files that lie beside those it names. */
+function besideTheNamed(named: ReadonlySet<string>, { about }: ScopeValue, { files, policy }: Change): string[] {
+  const folders = new Set([...named].map((file) => `${familyOf(file)} ${folderOf(file)}`));
+  return files
+    .inScope()
+    .filter(
+      (file) => isAbout(file, about) && !policy.excludes(file) && folders.has(`${familyOf(file)} ${folderOf(file)}`),
+    );
+}
+
+function isAbout(file: string, about: ScopeValue['about']): boolean {
+  return about === 'code' ? isMeasurable(file) : familyOf(file) !== null && isTestCode(file);
+}

@@ -1,0 +1,90 @@
+// A text cut into pieces of code, each with a hash. Baselines store these hashes, so the rules must not change.
+import { countUpTo } from '../../base/collections';
+import type { Range } from '../../base/source-text';
+import type { Mutant } from '../../model/finding';
+
+/** The pieces that stand under one name. */
+export interface Section {
+  readonly name: string;
+  readonly first: number;
+  /** Exclusive. */
+  end: number;
+}
+
+/** The pieces that a mutant spans, and the numbers that say what it changes in them. */
+export interface Stretch {
+  readonly line: number;
+  readonly last: number;
+  readonly change: number;
+}
+
+/** The pieces are called lines, and are numbered from 0. */
+export abstract class Code {
+  readonly hashes: number[] = [];
+  /** Where each line's first token starts. */
+  readonly starts: number[] = [];
+  readonly sections: Section[] = [{ name: '', first: 0, end: 0 }];
+
+  /** `others` are all of the file's mutants, since only their order tells some apart. */
+  abstract stretchOf(mutant: Mutant, range: Range, others: readonly Mutant[]): Stretch;
+
+  /** Whether a line is unlikely to be written twice, so that finding it elsewhere shows that it has moved. */
+  abstract isDistinctive(line: number): boolean;
+
+  /** The line that holds an offset, or else the last before it. */
+  lineAt(offset: number): number {
+    return Math.max(countUpTo(this.starts, offset) - 1, 0);
+  }
+
+  sectionOf(line: number): Section {
+    return this.sections.findLast(({ first }) => first <= line) as Section;
+  }
+
+  /** One hash for `count` lines. */
+  hashOf(first: number, count: number): number {
+    const end = Math.min(first + count, this.hashes.length);
+    let hash = seed;
+    for (let line = first; line < end; line++) hash = mixed(hash, this.hashes[line] as number);
+    return hash;
+  }
+
+  protected endSections(): void {
+    const { sections, hashes } = this;
+    for (const [index, section] of sections.entries()) section.end = sections[index + 1]?.first ?? hashes.length;
+  }
+}
+
+/** For each mutant of which a tool gives only the line, how many that it describes alike come before it in its place. */
+export function turnsOf(mutants: readonly Mutant[], placeOf: (mutant: Mutant) => number): Map<Mutant, number> {
+  const [turns, seen] = [new Map<Mutant, number>(), new Map<string, number>()];
+  const byName = (a: Mutant, b: Mutant): number =>
+    String(a.name).localeCompare(String(b.name), 'en', { numeric: true });
+  for (const mutant of mutants.filter(({ replacement }) => replacement === null).sort(byName)) {
+    const alike = [placeOf(mutant), mutant.mutator, mutant.description].join('\n');
+    turns.set(mutant, seen.get(alike) ?? 0);
+    seen.set(alike, (seen.get(alike) ?? 0) + 1);
+  }
+  return turns;
+}
+
+export function hashOfText(text: string): number {
+  return withText(seed, text, 0, text.length);
+}
+
+export function mixed(hash: number, value: number): number {
+  const product = Math.imul(hash ^ value, 0x85ebca6b);
+  return Math.imul(product ^ (product >>> 13), 0xc2b2ae35) ^ (product >>> 16);
+}
+
+export const seed = 0x811c9dc5 | 0;
+const [carriageReturn, doubleQuote, singleQuote] = [13, 34, 39];
+
+/** FNV-1a. Git may convert the line ends inside a string, and a formatter its quotes. */
+export function withText(hash: number, text: string, start: number, end: number): number {
+  let result = hash;
+  for (let at = start; at < end; at++) {
+    const unit = text.charCodeAt(at);
+    if (unit !== carriageReturn) result = Math.imul(result ^ (unit === singleQuote ? doubleQuote : unit), 0x01000193);
+  }
+  return result;
+}

@@ -1,0 +1,130 @@
+// The repairs of `check --fix` that keep floors with the code.
+import { formatPercent, percentOf, shortfall } from '../analysis/gate/figures';
+import type { FloorResult } from '../analysis/gate/floors';
+import { readChange } from '../analysis/weakening/change';
+import { pairTests } from '../analysis/weakening/test-pairs';
+import { lostTests } from '../analysis/weakening/tests';
+import { sum } from '../base/collections';
+import { type FileEdit, mergeEdits, type TextEdit } from '../base/edit';
+import { folderLabel, folderOf, isWithin, relativeTo } from '../base/paths';
+import { count } from '../base/words';
+import { pairsOf } from '../config/edits';
+import { parseToml, rangeOf, tomlString } from '../config/toml';
+import { isMeasurable } from '../languages/code';
+
+import type { Plan } from '../model/plan';
+import { changesSince } from '../workspace/history/git-changes';
+import type { Judged } from './judged';
+import { renamedFolders } from './renamed-folders';
+
+/** A floor goes to its renamed folder, or goes with its deleted one. */
+export async function followFolders(judged: Judged): Promise<Plan> {
+  const { files, verdict } = judged;
+  const gone = verdict.floors.filter(
+    ({ label, folder, figure }) =>
+      figure === null && label === folder && !files.all().some((file) => isWithin(folder, file)),
+  );
+  const renames = await renamedFolders(
+    gone.map(({ folder }) => folder),
+    judged,
+  );
+  const done: string[] = [];
+  const edits = gone.flatMap((floor) =>
+    editFloor(floor, judged, ({ key, line }) => {
+      const folder = renames.get(floor.folder);
+      const isMoved = folder !== undefined && isWithin(folderOf(floor.file ?? ''), folder);
+      done.push(
+        isMoved
+          ? `Moved the floor of ${floor.label} to ${folderLabel(folder)}.`
+          : `Removed the floor of ${floor.label}, which is gone.`,
+      );
+      return [
+        isMoved
+          ? { ...key, text: tomlString(folderLabel(relativeTo(folderOf(floor.file ?? ''), folder))) }
+          : { ...line, text: '' },
+      ];
+    }),
+  );
+  return { edits: mergeEdits(edits), summary: done.join(' ') };
+}
+
+/**
+ * Lowers a floor when the code that the change deletes would make up for the breach, and nothing else explains it: no
+ * changed line is uncovered, and no test of the code that stays is deleted or edited.
+ */
+export async function lowerForDeletions(judged: Judged): Promise<Plan> {
+  const { verdict, project, analysis } = judged;
+  const breached = verdict.floors.filter(({ holds, measure, figure }) => !holds && measure === 'coverage' && figure);
+  const nothing = { edits: [], summary: '' };
+  if (breached.length === 0 || verdict.blockers.length + verdict.outdatedReports.length > 0) return nothing;
+  const changes = (await project.changes) ?? (await changesSince('', project.git, project.files, undefined));
+  if ('error' in changes || verdict.failing.some(({ kind }) => kind === 'run' || kind === 'skip')) return nothing;
+  const change = await readChange(analysis, verdict.evidence, changes);
+  const tests = await pairTests(change);
+  const isEdited = [...tests.today].some(([now, old]) => old && old.words.join() !== now.words.join());
+  if (isEdited || lostTests(tests, change).length > 0) return nothing;
+
+  const done: string[] = [];
+  const edits: FileEdit[] = [];
+  for (const floor of breached) {
+    const { figure, percent, folder, label, unmeasured = [] } = floor;
+    const own = change.changed.filter(({ file }) => isWithin(folder, file) && isMeasurable(file));
+    const lines = sum(
+      own,
+      ({ before, today }) =>
+        (before?.text.trimEnd().split('\n').length ?? 0) - (today?.text.trimEnd().split('\n').length ?? 0),
+    );
+    const changed = await changes.among(own.flatMap(({ file, today }) => (today ? file : [])));
+    const uncovers = verdict.evidence.files.some(({ file, findings }) =>
+      findings.some(
+        ({ kind, span }) =>
+          kind === 'uncovered' &&
+          span &&
+          [...(changed.get(file)?.lines ?? [])].some((line) => span.start.line <= line && line <= span.end.line),
+      ),
+    );
+    if (!figure || uncovers || unmeasured.length > 0) continue;
+    if (
+      lines <= 0 ||
+      shortfall({ ...figure, reached: figure.reached + lines, total: figure.total + lines }, percent) > 0
+    )
+      continue;
+    const lower = Math.floor(percentOf(figure) + 1e-9);
+    const reason = `Lowered from ${percent}: ${count(lines, 'line')} of tested code went, which left ${formatPercent(figure)}.`;
+    edits.push(
+      ...editFloor(floor, judged, ({ value, line, eol }) => {
+        done.push(
+          `Lowered the floor of ${label === '.' ? 'the project' : label} to ${lower}%, since only tested code was deleted.`,
+        );
+        return [
+          { start: line.start, end: line.start, text: `# ${reason}${eol}` },
+          { ...value, text: String(lower) },
+        ];
+      }),
+    );
+  }
+  return { edits: mergeEdits(edits), summary: done.join(' ') };
+}
+
+type Part = Pick<TextEdit, 'start' | 'end'>;
+
+/** Only a floor that has a line of its own in an `unproven.toml`, and that names its folder, is edited. */
+function editFloor(
+  { file, span, label }: FloorResult,
+  { files }: Judged,
+  edit: (parts: { key: Part; value: Part; line: Part; eol: string }) => TextEdit[],
+): FileEdit[] {
+  const base = file?.endsWith('unproven.toml') ? files.text(file) : null;
+  const parsed = file && base && parseToml(file, base);
+  if (!file || !base || !parsed || 'problem' in parsed || span === null) return [];
+  const pairs = pairsOf(parsed.program).filter(({ pair }) => base.lineAt(pair.range[0]) === span.start.line);
+  const [own] = pairs;
+  const value = pairs.findLast(
+    ({ path, pair }) => pair.value.type === 'TOMLValue' && (path[2] ?? 'percent') === 'percent',
+  );
+  const key = own?.pair.key.keys.at(-1);
+  if (own?.path.length !== 2 || /[*?[{]/.test(own.path[1] ?? label) || value === undefined || key === undefined)
+    return [];
+  const line = { start: base.lineStart(span.start.line), end: base.lineStart(base.lineAt(own.pair.range[1]) + 1) };
+  return [{ file, base, edits: edit({ key: rangeOf(key), value: rangeOf(value.pair.value), line, eol: base.eol }) }];
+}
