@@ -19,7 +19,8 @@ async function remoteWithGate() {
     ...node.files,
     ...node.source([big]),
     ...node.tests({ big: [[9], [10]] }),
-    'py/pyproject.toml': '[project]\nname = "till"\nversion = "1"\n[tool.pytest.ini_options]\n',
+    'py/pyproject.toml':
+      '[project]\nname = "till"\nversion = "1"\n[tool.setuptools]\npy-modules = ["till"]\n[tool.pytest.ini_options]\n',
     'py/till.py': 'def total():\n    return 1\n',
     'py/test_till.py': 'import till\n\ndef test_total():\n    assert till.total() == 1\n',
     '.gitignore': 'node_modules\n.venv\n*.egg-info\n__pycache__\n',

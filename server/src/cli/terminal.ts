@@ -38,16 +38,25 @@ export function processTerminal(): Terminal {
 /** A line on the screen that says what is being done, once the work has taken half a second. */
 export class ProgressLine {
   private nextAt = performance.now() + 500;
+  private loggedAt = performance.now();
   private shown = false;
 
   constructor(private readonly terminal: Terminal) {}
 
   show(text: string): void {
-    if (!this.terminal.interactive || performance.now() < this.nextAt) return;
+    if (!this.terminal.interactive) return this.log(text);
+    if (performance.now() < this.nextAt) return;
     this.nextAt = performance.now() + 90;
     this.shown = true;
     // A line that wraps cannot be taken back.
     this.terminal.writeError(`\r\u001b[K${plain(text).slice(0, (this.terminal.columns || 80) - 2)}`);
+  }
+
+  /** A pipe or a file gets a line every half minute, so that long work does not look hung. */
+  private log(text: string): void {
+    if (text === '' || performance.now() < this.loggedAt + 30_000) return;
+    this.loggedAt = performance.now();
+    this.terminal.writeError(`${plain(text)}\n`);
   }
 
   clear(): void {

@@ -15,6 +15,9 @@ const unguarded: Readonly<Record<(typeof reportKinds)[number], string>> = {
     'There are no test results, so only the skips in the source are known. Run `unproven run tests`, then `unproven baseline --write`.',
 };
 
+const onlyTestsMeasured =
+  "The coverage report measures no product code, so there is no floor. Look at the coverage tool's own settings, such as `source` or `include`.";
+
 export const noReportsYet =
   'There are no reports to set the gate up from. Write them first with `unproven run`, or with the commands that `unproven doctor` prints.';
 
@@ -24,7 +27,15 @@ export function missingData(verdict: Verdict): string[] {
     ...packagesWithoutData(verdict)
       .filter(([label]) => verdict.mutation !== null || !label.includes('mutation'))
       .map(([label, names]) => `${label}: ${names}.`),
-    ...reportKinds.filter((kind) => !hasData(verdict, kind)).map((kind) => unguarded[kind]),
+    ...reportKinds
+      .filter((kind) => !hasData(verdict, kind))
+      .map((kind) =>
+        kind === 'coverage' &&
+        verdict.evidence.usable &&
+        verdict.reports.some((one) => one.kind === kind && one.placed > 0)
+          ? onlyTestsMeasured
+          : unguarded[kind],
+      ),
   ];
 }
 

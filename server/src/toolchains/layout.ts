@@ -48,15 +48,26 @@ export function looksGenerated(path: string): boolean {
   return generatedName.test(path) || folderOf(path).split('/').some(isBuildTree);
 }
 
-export const exampleFolder = /(?:^|\/)(?:examples?|samples?|demos?|templates?|playgrounds?|benchmarks?)(?:\/|$)/;
-const notProduct = /^(?:docs?|scripts?|tools|bench(?:es)?|build|\.[^/]+)\/|^(?:noxfile|manage|runtests)\.py$/;
+/**
+ * A path in a folder of examples. Below a root of sources such a name is a module's, as in Java's `com/example`, and so
+ * is a singular name anywhere but at the top.
+ */
+export const exampleFolder =
+  /^(?:(?!(?:src|lib|internal|pkg|java)\/)[^/]+\/)*_?(?:examples|samples|demos|playgrounds|benchmarks)(?:\/|$)|^_?(?:example|sample|demo|templates|playground|benchmark)(?:\/|$)/;
+/** A package with a manifest of its own is no module, wherever it lies. */
+export const examplePackage = /(?:^|\/)(?:examples?|samples?|demos?|templates?|playgrounds?|benchmarks?)(?:\/|$)/;
+const tooling = /^(?:docs?|scripts?|tools|bench(?:es)?|build|\.[^/]+)\/|^(?:noxfile|manage|runtests)\.py$/;
 
-/** `file` is named from its package. Nobody is expected to test what only helps to make the product. */
-export function isProduct(file: string, text: string): boolean {
-  const isGenerated = looksGenerated(file) || /DO NOT EDIT|@generated|\bauto-?generated\b/i.test(text.slice(0, 1000));
-  return isMeasurable(file) && !exampleFolder.test(file) && !notProduct.test(file) && !isGenerated;
+/** `file` is named from its package. Nobody is expected to test what only helps to make the product, unless somebody does. */
+export function isProduct(file: string, text: string, hasTests = (): boolean => false): boolean {
+  const withoutModules = file.replace(
+    /(?<=(?:^|\/)(?:src|lib|internal|pkg|java)\/.*)\b(?:build|target|out|dist)\//g,
+    '',
+  );
+  const isGenerated =
+    looksGenerated(withoutModules) || /DO NOT EDIT|@generated|\bauto-?generated\b/i.test(text.slice(0, 1000));
+  return isMeasurable(file) && !isGenerated && !exampleFolder.test(file) && (!tooling.test(file) || hasTests());
 }
-
 /** Folders that can be made again or done without: the toolchains' caches, and the records of our runs. */
 export const cacheFolders: readonly string[] = [recordsFolder, ...toolchains.flatMap(({ caches = [] }) => caches)];
 

@@ -1,7 +1,7 @@
 import { groupBy } from '../base/collections';
 import { ancestorsOf, folderOf, isWithin, relativeTo } from '../base/paths';
 import type { LeftOut } from '../model/run';
-import { exampleFolder } from './layout';
+import { examplePackage } from './layout';
 import { Package, type PackageContext } from './package';
 import { toolchains } from './registry';
 import type { Toolchain } from './toolchain';
@@ -64,7 +64,7 @@ function whyLeftOut(
   const path = relativeTo(scope, home.folder);
   const outers = homes.filter((outer) => outer !== home && isWithin(outer.folder, home.folder));
   const isData = outers.some((outer) => dataFolder.test(relativeTo(outer.folder, home.folder)));
-  if (!(exampleFolder.test(path) || isData) || outers.some((outer) => toolchain.lists?.(outer, home))) return null;
+  if (!(examplePackage.test(path) || isData) || outers.some((outer) => toolchain.lists?.(outer, home))) return null;
   const reason = 'it lies among examples or test data, and no workspace lists it. To run it, name it with --path';
   return { reason, isHarmless: false };
 }

@@ -99,7 +99,7 @@ describe('skips', () => {
 
   it('in one more row of a tolerated test are not new', async () => {
     const tests = (rows: number[]) => ({
-      'test_a.py': `import pytest\n\n@pytest.mark.skip\n@pytest.mark.parametrize("n", [${rows}])\ndef test_cost(n):\n    pass\n\ndef test_runs():\n    pass\n`,
+      'test_a.py': `import pytest\n\n@pytest.mark.skip\n@pytest.mark.parametrize("n", [${rows.join()}])\ndef test_cost(n):\n    pass\n\ndef test_runs():\n    pass\n`,
       'junit.xml': junit('test_a', {
         ...Object.fromEntries(rows.map((n) => [`test_cost[${n}]`, 'skipped'])),
         test_runs: 'passed',

@@ -34,3 +34,11 @@ test.for(Object.keys(programs))('in %s, a changed operator, constant or callee l
   });
   await fc.assert(property, { numRuns: 8 });
 });
+
+test.for(Object.keys(programs))('in %s, an edit of its body keeps the entry of an emptied function', async (file) => {
+  const before = written(file, plainStyle);
+  const { recorded, tolerated } = await carried([file, before], [file, before.replace('> 9', '> 8')], () => true);
+  const emptied = recorded.filter((id) => /fee EmptiedFunction/i.test(id));
+  expect(emptied).toHaveLength(1);
+  expect(tolerated).toEqual(expect.arrayContaining(emptied));
+});

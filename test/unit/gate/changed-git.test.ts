@@ -61,9 +61,9 @@ describe.each([
     expect(await missed(folder)).toEqual([`${file}:2`]);
   });
 
-  it('is wholly changed when it is ignored but reported', async () => {
+  it('is no part of the change when git ignores it', async () => {
     const folder = committed({ '.gitignore': `reports/\n${file}\n`, [file]: before });
-    expect(await missed(folder)).toEqual([`${file}:1-3`]);
+    expect(await missed(folder)).toEqual([]);
   });
 
   it('is compared within a submodule', async () => {

@@ -163,5 +163,7 @@ it.each([
   [[{ message: 'It failed.' }], [], []],
   [[{ message: 'It failed.' }], ['It was killed.'], ['It was killed.']],
 ])('without a report, the failed runs %j and the broken ones %j say why', async (failures, blockers, expected) => {
-  expect((await verdictOn({ usable: false, runs: { failures, blockers } })).blockers).toEqual(expected);
+  expect((await verdictOn({ usable: false, runs: { failures, blockers, provedSince: [] } })).blockers).toEqual(
+    expected,
+  );
 });

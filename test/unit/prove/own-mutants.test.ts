@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { SourceText } from '../../../server/src/base/source-text';
 import { compilableCode, ownMutants } from '../../../server/src/mutators/own/mutants';
+import { isProduct } from '../../../server/src/toolchains/layout';
 import { syntax } from '../mutators/support';
 
 async function mutantsIn(file: string, code: string, set = 1) {
@@ -28,6 +29,13 @@ test.for<[keyof typeof wrappers, string, string[]]>([
   ['js', 'b = a+-b;', ['a- -b']],
   ['js', 'await save(a);', ['']],
   ['js', 'a = a.trim(); b = a.b(); b = f(a);', ['']],
+  ['js', 'if (b) return a.trim().split(b);', ['false', 'a']],
+  ['py', 'b = g(a).lstrip("0")\nb = str.lower(a)', ['g(a)']],
+  ['java', 'b = a.trim().length();', ['a']],
+  ['js', 'if (b) return a === b;', ['false', 'true', 'a !== b']],
+  ['js', 'if (b) return a || b;', ['false', 'a && b']],
+  ['py', 'while b:\n    return not a', ['True']],
+  ['go', 'for { return a == b }', ['true', 'a != b']],
   ['py', 'a = clean(a, 1)\nb = clean(a)', ['']],
   ['go', 'a = clean(a)\nb = clean(a)\na, b = two(a)', ['']],
   ['rs', 'a = a.abs(); b = a.abs();', ['']],
@@ -90,4 +98,30 @@ test('where an unused name is an error, the code of a mutant still uses every na
 
 test('a set from before a kind has none of it', async () => {
   expect(await mutantsIn('a.js', wrappers.js('b = a + 1;'), 0)).toEqual([]);
+});
+
+test.for([
+  ['a.rs', 'fn f(a: &str) -> bool { a.is_empty() }', 'true || (a.is_empty())'],
+  ['a.go', 'package p\nfunc f(a string) bool { return g(a) }', 'true || (g(a))'],
+  ['A.java', 'class A { boolean f(String a) { return a.isEmpty(); } }', 'true'],
+  ['a.ts', 'export const f = (a: string): boolean => g(a);', 'true'],
+])('in %s, a function that answers yes or no is made to say yes', async ([file, code, expected]) => {
+  const found = (await mutantsIn(file, code)).filter(({ mutator }) => mutator === 'DroppedCondition');
+  expect(found.map((one) => one.code)).toEqual([expected]);
+});
+
+test.for<[string, boolean]>([
+  ['src/main/java/com/example/demo/Till.java', true],
+  ['src/templates/render.ts', true],
+  ['shop/templates/render.py', true],
+  ['internal/build/plan.go', true],
+  ['src/samples/mean.rs', true],
+  ['src/generated/api.ts', false],
+  ['examples/read/main.go', false],
+  ['packages/a/examples/one.js', false],
+  ['example/main.go', false],
+  ['dist/index.js', false],
+  ['tools/release.py', false],
+])('whether %s is product code: %s', ([file, expected]) => {
+  expect(isProduct(file, '')).toBe(expected);
 });

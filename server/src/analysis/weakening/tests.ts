@@ -105,7 +105,7 @@ function deletions(
 ): Weakening[] {
   const inSettings = editedSettings(configFile, change).reasonNaming(formerly ?? file);
   const remedyAt = (where: string): string =>
-    `The code that it tests is still there. Run \`unproven prove\` to show that no kill is lost, or give a reason of ${minimumReasonLength} characters or more in a new comment ${where}.`;
+    `The code that it tests is still there. Restore the test, show with \`unproven prove\` that no kill is lost, or give a reason of ${minimumReasonLength} characters or more in a new comment ${where}.`;
   if (before === null || today === null || formerly !== file) {
     const deed = today === null ? `deletes ${file}` : `renames ${formerly} to ${file}, and so loses it`;
     const what = `${deed}, with ${count(tests.length, 'test')}: ${someOf(tests.map(nameOf))}`;

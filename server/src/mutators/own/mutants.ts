@@ -66,7 +66,7 @@ export function ownMutants(version: FileVersion, root: PlainNode, set: number): 
 export function compilableCode({ file, mutator, range, replacement }: Mutant, text: SourceText): string {
   const { compilable } = spellings[familyOf(file ?? '') ?? ''] ?? {};
   const [original, plain] = [text.slice(range as Range), replacement ?? ''];
-  if (mutator === 'DroppedCall') return compilable?.call(original) ?? plain;
+  if (mutator === 'DroppedCall' && plain === '') return compilable?.call(original) ?? plain;
   const form =
     mutator === 'DroppedCondition'
       ? compilable?.condition
@@ -96,20 +96,19 @@ class Maker {
 
   mutantsAt(node: PlainNode): OwnMutant[] {
     const { type } = node;
-    const { functions, binary, conditional } = this.spelling;
-    const make = functions.test(type)
-      ? () => this.emptied(node)
-      : binary.test(type)
-        ? () => [...this.swapped(node), ...(type === 'assignment_statement' ? this.droppedCall(node) : [])]
-        : conditional.test(type)
-          ? () => this.droppedCondition(node)
-          : type === 'expression_statement'
-            ? () => this.droppedCall(node)
-            : null;
-    if (make === null || !node.isNamed || this.worth.isQuiet(node)) return [];
-    return functions.test(type) || this.functionAround(node) !== null ? make() : [];
+    const { functions, binary, conditional, call } = this.spelling;
+    if (!node.isNamed) return [];
+    const found = [
+      ...(functions.test(type) ? this.emptied(node) : []),
+      ...(binary.test(type) ? this.swapped(node) : []),
+      ...(conditional.test(type) ? this.droppedCondition(node) : []),
+      ...(/^(?:assignment|expression)_statement$/.test(type) ? this.droppedCall(node) : []),
+      ...(call.test(type) ? this.droppedStep(node) : []),
+      ...this.alwaysTrue(node),
+    ];
+    if (found.length === 0 || this.worth.isQuiet(node)) return [];
+    return functions.test(type) || this.functionAround(node) !== null ? found : [];
   }
-
   private swapped(node: PlainNode): OwnMutant[] {
     const operands = namedChildren(node);
     const { text } = this.version.text;
@@ -146,6 +145,43 @@ class Maker {
     const leaves = /^(?:return|throw|raise|continue|break|goto|panic|bail)\b/.test(this.textOf(last));
     const hasOther = node.type.endsWith('clause') || partOf(node, 'alternative') !== undefined || last === undefined;
     return [mutant('DroppedCondition', condition, this.spelling.truth[leaves || hasOther ? 0 : 1])];
+  }
+
+  /** A returned answer is always yes. Tests that lack a case for no would notice no other mutant of it. */
+  private alwaysTrue(node: PlainNode): OwnMutant[] {
+    const { parent } = node;
+    const isAlone = parent?.type === 'expression_list' && parent.children.length === 1;
+    const holder = isAlone ? parent.parent : parent;
+    const isLast = holder?.parent?.type === 'function_item' && namedChildren(holder).at(-1) === node;
+    const isReturned =
+      holder?.type.startsWith('return_') === true ||
+      (holder?.type === 'arrow_function' && node.field === 'body' && this.isNamed(holder)) ||
+      (isLast && holder.type === 'block');
+    if (!isReturned || /block$|_list$|_statement$|comment$|^(?:true|false|if_|match_|return_)/.test(node.type))
+      return [];
+    const around = this.functionAround(node);
+    const declared = ['return_type', 'result', 'type'].map((field) => this.textOf(partOf(around, field))).join('');
+    const isAnswer = (one: PlainNode): boolean =>
+      one.children.some(({ type }) => /^(?:[=!]==?|[<>]=?|!|not|is|is not|in|not in|instanceof)$/.test(type)) &&
+      /^(?:binary_expression|unary_expression|\w+_operator|instanceof_expression)$/.test(one.type);
+    const isChain = node.children.some(({ type }) => /^(?:&&|\|\||and|or)$/.test(type));
+    const answers =
+      /^:? ?bool(?:ean)?$/.test(declared) || isAnswer(isChain ? (namedChildren(node).at(-1) ?? node) : node);
+    return answers ? [mutant('DroppedCondition', node, this.spelling.truth[1])] : [];
+  }
+
+  /** One step of a chain is left out, as in `text.trim().split()`. */
+  private droppedStep(call: PlainNode): OwnMutant[] {
+    const callee = partOf(call, 'function') ?? call;
+    const receiver = partOf(callee, 'object');
+    const name = this.textOf(partOf(callee, 'property') ?? partOf(callee, 'attribute') ?? partOf(callee, 'name'));
+    if (receiver === undefined || this.spelling.refining?.test(name) !== true) return [];
+    // A capital names a class or a module, which is no value to go on with.
+    if (/^(?:[A-Z_]\w*|os|str|super)$/.test(this.textOf(receiver))) return [];
+    const statement = statementOf(call);
+    const isDropped = statement.type === 'expression_statement' && this.droppedCall(statement).length > 0;
+    const isWhole = isDropped && /^(?:expression_statement|assignment)/.test(call.parent?.type ?? '');
+    return isWhole ? [] : [mutant('DroppedCall', call, this.textOf(receiver))];
   }
 
   private droppedCall(statement: PlainNode): OwnMutant[] {

@@ -9,6 +9,8 @@ export interface Spelling {
   readonly binary: RegExp;
   readonly conditional: RegExp;
   readonly call: RegExp;
+  /** The names of methods that give a cleaner value of the type that they are called on. */
+  readonly refining?: RegExp;
   /** Nothing in these is mutated: they say what went wrong, or are no part of what runs. */
   readonly quiet: RegExp;
   readonly truth: readonly [no: string, yes: string];
@@ -34,6 +36,7 @@ const javascript: Spelling = {
   binary: /^(?:binary|augmented_assignment)_expression$/,
   conditional: /^(?:if_statement|ternary_expression)$/,
   call: /^call_expression$/,
+  refining: /^(?:trim(?:Start|End)?|to(?:Lower|Upper)Case|filter)$/,
   quiet: /^(?:throw_statement|decorator|type_annotation|type_arguments)$/,
   truth: ['false', 'true'],
   // Without its `super()` a constructor only throws.
@@ -46,6 +49,7 @@ const python: Spelling = {
   binary: /^(?:(?:binary|boolean|comparison)_operator|augmented_assignment)$/,
   conditional: /^(?:if_statement|elif_clause|conditional_expression)$/,
   call: /^call$/,
+  refining: /^(?:[lr]?strip|lower|upper|casefold|remove(?:pre|suf)fix)$/,
   quiet: /^(?:raise_statement|assert_statement|decorator|type)$/,
   truth: ['False', 'True'],
   emptied: (declaration) => (nodesIn(declaration).some(({ type }) => type === 'yield') ? 'yield from ()' : 'pass'),
@@ -123,6 +127,7 @@ const java: Spelling = {
   binary: /^(?:binary|assignment)_expression$/,
   conditional: /^(?:if_statement|ternary_expression)$/,
   call: /^method_invocation$/,
+  refining: /^(?:trim|strip(?:Leading|Trailing)?|to(?:Lower|Upper)Case|filter|distinct)$/,
   quiet: /^(?:throw_statement|assert_statement|annotation|switch_label)$/,
   truth: ['false', 'true'],
   emptied(declaration, textOf) {

@@ -3,7 +3,7 @@ import { familyOf } from '../../languages/code';
 import type { Step } from '../../model/run';
 import { ownTool } from '../../model/trial';
 import { belongsToTests } from '../../results/test-files';
-import { isProduct } from '../../toolchains/layout';
+import { exampleFolder, isProduct } from '../../toolchains/layout';
 import type { Package } from '../../toolchains/package';
 
 import { toolchains } from '../../toolchains/registry';
@@ -37,7 +37,11 @@ function steps(home: Package, narrowing: Narrowing | null, place: StepPlace): St
   const isWanted = (file: string): boolean => {
     const [path, holder] = [joinPath(home.folder, file), holderOf(joinPath(home.folder, file))];
     const name = relativeTo(holder.folder, path);
-    return !belongsToTests(name) && isProduct(name, holder.read(name));
+    const module = name.replace(/\.\w+$/, '');
+    const spelt = [module, module.replaceAll('/', '.'), module.replace(/\/(?=[^/]*$)/, ' import ')];
+    const isImported = (): boolean =>
+      holder.files.some((one) => belongsToTests(one) && spelt.some((words) => holder.read(one).includes(words)));
+    return !belongsToTests(name) && !exampleFolder.test(file) && isProduct(name, holder.read(name), isImported);
   };
   if (narrowing === null) {
     const { family } = toolchains.find(({ name }) => name === place.toolchain) ?? {};

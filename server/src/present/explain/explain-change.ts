@@ -5,7 +5,7 @@ import { type Explanation, families } from './explanations';
 export function explainChange(original: string, replacement: string, mutator: string): Explanation | null {
   if (mutator === 'FnValue') return explainBody(replacement);
   if (mutator === 'EmptiedFunction') return explainBody(/^\{ (?:return ?)?(.*?);? ?\}$/.exec(replacement)?.[1] || '()');
-  if (mutator === 'DroppedCall') return families.call;
+  if (mutator === 'DroppedCall' && replacement === '') return families.call;
   const [before, after] = [words(original), words(replacement)];
   const { from, to, at } = difference(before, after);
   return (

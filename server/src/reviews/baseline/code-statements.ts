@@ -77,6 +77,11 @@ export class CodeStatements extends Code {
       const { first, end } = sectionOf(mutant);
       return { line: first, last: end - 1, change: mixed(hashOfText(`${mutator} ${description}`), turn ?? 0) };
     }
+    if (mutator === 'EmptiedFunction') {
+      // Whatever the body says, the mutant leaves none of it.
+      const { first } = this.sectionOf(this.lineAt(range.start));
+      return { line: first, last: first, change: hashOfText(mutator) };
+    }
     // One tool replaces `a > b` and another only its `>`, so only the words that differ count.
     const [before, after] = [this.wordsIn(this.source.slice(range)), this.wordsIn(replacement)];
     const shorter = Math.min(before.length, after.length);

@@ -9,7 +9,7 @@ export function pythonInCi(home: Package, mutator: string | undefined): CiSetup 
   const tools = ['coverage', ...(usesPytest ? ['pytest'] : []), ...(mutator === 'mutmut' ? ['mutmut'] : [])].join(' ');
   const pip = '.venv/bin/python -m pip install';
   const managed: Record<string, string[]> = {
-    'uv.lock': ['pipx run uv sync --all-extras', `pipx run uv pip install ${tools}`],
+    'uv.lock': ['pipx run uv sync --locked --all-extras', `pipx run uv pip install ${tools}`],
     'poetry.lock': ['POETRY_VIRTUALENVS_IN_PROJECT=1 pipx run poetry install --all-extras', `${pip} ${tools}`],
   };
   const commands = Object.entries(managed).find(([lock]) => home.has(lock))?.[1] ?? [

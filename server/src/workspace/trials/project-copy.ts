@@ -130,7 +130,7 @@ function fits(entry: Dirent, place: string, item: Item | Buffer | undefined): bo
   if (item === undefined) return false;
   if (Buffer.isBuffer(item) || item.kind === 'file') return entry.isFile();
   if (item.kind === 'folder') return entry.isDirectory();
-  return entry.isSymbolicLink() && resolve(readlinkSync(place)) === resolve(item.target);
+  return entry.isSymbolicLink() && resolve(place, '..', readlinkSync(place)) === resolve(place, '..', item.target);
 }
 
 /** False for a file that has gone since, or that the tests could not read in the project either. */

@@ -1,7 +1,7 @@
 // Decides what a copy of a project holds. Nothing in the copy may lead to the user's own files, but for installed packages.
 import { createHash } from 'node:crypto';
 import { readlinkSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, isAbsolute, join, normalize, resolve } from 'node:path';
 import { baseName } from '../../base/paths';
 import type { Pause } from '../../base/pause';
 import { environmentMarks, neverCopied } from '../../toolchains/layout';
@@ -54,7 +54,14 @@ export async function scanTree({ original, copy, buildFolder }: Places, pause: P
     });
     const toFolder = statOf(target)?.isDirectory() === true;
     const isInstalled = path.split('/').includes(packages);
-    if (place !== undefined) link(path, place, toFolder);
+    const written = orNull(() => readlinkSync(source)) ?? '';
+    // Tests may read a link's own text, so one that stays in the project keeps it.
+    const staysInside =
+      !isInstalled &&
+      !isAbsolute(written) &&
+      normalize(written) === written &&
+      [source, resolve(dirname(source), written)].every((one) => within(original, one) !== null);
+    if (place !== undefined) link(path, staysInside ? written : place, toFolder);
     else if (path.includes(`${packages}/.bin/`)) link(path, target, toFolder);
     // A link to a folder around the project would be a way back into it.
     else if (!toFolder || within(target, original) !== null) addFile(path, target);
