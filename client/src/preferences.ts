@@ -69,6 +69,7 @@ export class Preferences implements vscode.Disposable {
         'partial-branch': setting<boolean>('show.partialBranches'),
         skip: setting<boolean>('show.skips'),
         ignored: setting<boolean>('show.ignoredCode'),
+        'idle-test': setting<boolean>('show.idleTests'),
         covered: setting<boolean>('show.coveredLines'),
       },
       severity: {
@@ -78,6 +79,7 @@ export class Preferences implements vscode.Disposable {
         'partial-branch': setting<Severity>('severity.partialBranches'),
         skip: setting<Severity>('severity.skips'),
         ignored: setting<Severity>('severity.ignoredCode'),
+        'idle-test': setting<Severity>('severity.idleTests'),
       },
       maxProblems: setting<number>('maxProblems'),
       job: setting<string>('job') || null,

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import * as protocol from '../../server/src/protocol';
+import { plainText } from './plain-text';
 import type { Server } from './server';
 
 /** Hands the merged coverage to the editor's own Test Coverage view. */
@@ -16,15 +17,35 @@ export class TestCoverage implements vscode.Disposable {
     }
     const { controller, profile } = (this.testing ??= this.createController());
     const run = controller.createTestRun(new vscode.TestRunRequest([], [], profile), 'Coverage from reports', false);
+    const testsOf = await this.listTests(controller);
     for (const { uri, covered, total } of files) {
-      run.addCoverage(new vscode.FileCoverage(vscode.Uri.parse(uri), new vscode.TestCoverageCount(covered, total)));
+      const count = new vscode.TestCoverageCount(covered, total);
+      run.addCoverage(new vscode.FileCoverage(vscode.Uri.parse(uri), count, undefined, undefined, testsOf.get(uri)));
     }
+    // The editor's filter offers only the tests that are a part of the run.
+    controller.items.forEach((item) => run.enqueued(item));
     run.end();
     await vscode.commands.executeCommand('testing.openCoverage');
   }
 
   dispose(): void {
     this.testing?.controller.dispose();
+  }
+
+  /** Makes an item of each traced test. Gives those that ran each file, by its URI. */
+  private async listTests(controller: vscode.TestController): Promise<Map<string, vscode.TestItem[]>> {
+    const byFile = new Map<string, vscode.TestItem[]>();
+    const items = (await this.server.request(protocol.tracedTests, null)).map(({ id, name, location, files }) => {
+      const item = controller.createTestItem(`${location.uri} ${id}`, plainText(name), vscode.Uri.parse(location.uri));
+      for (const uri of files)
+        byFile
+          .set(uri, byFile.get(uri) ?? [])
+          .get(uri)
+          ?.push(item);
+      return item;
+    });
+    controller.items.replace(items);
+    return byFile;
   }
 
   private createController(): { controller: vscode.TestController; profile: vscode.TestRunProfile } {
@@ -43,6 +64,16 @@ export class TestCoverage implements vscode.Disposable {
           : [];
         return new vscode.StatementCoverage(hits, position, branches);
       });
+    };
+    profile.loadDetailedCoverageForTest = async (_run, file, test) => {
+      const id = test.id.slice(test.id.indexOf(' ') + 1);
+      const { functions, lines } = await this.server.request(protocol.testCoverage, { uri: file.uri.toString(), id });
+      return [
+        ...functions.map(
+          ({ name, line, ran }) => new vscode.DeclarationCoverage(name, ran, new vscode.Position(line, 0)),
+        ),
+        ...lines.map(({ line, ran }) => new vscode.StatementCoverage(ran, new vscode.Position(line, 0))),
+      ];
     };
     return { controller, profile };
   }

@@ -13,6 +13,7 @@ import { copyReportCommand, ignoreReport, reload, runDoctor } from './reports';
 import { retestMutant } from './retest';
 import { runCommand } from './run';
 import { recordBaseline, setUpGate } from './set-up-gate';
+import { showTests } from './show-tests';
 import { filterFindings, openWalkthrough, showActions, toggleChangedLines, toggleMarks } from './switches';
 import { replayFault, saveFault, tryFault, tryRevert } from './try';
 
@@ -22,6 +23,7 @@ const commands: Readonly<Record<string, Command>> = {
   'unproven.reopen': reopen,
   'unproven.showMutantDiff': showMutantDiff,
   'unproven.goToCoveringTest': goToCoveringTest,
+  'unproven.showTests': showTests,
   'unproven.copyTestBrief': copyTestBrief,
   'unproven.retestMutant': retestMutant,
   'unproven.retestFile': retestFile,

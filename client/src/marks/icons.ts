@@ -9,6 +9,7 @@ export const markColours: Readonly<Record<Look, string>> = {
   'partial-branch': 'unproven.partialBranch',
   skip: 'unproven.skip',
   ignored: 'unproven.reviewed',
+  'idle-test': 'unproven.reviewed',
   covered: 'unproven.covered',
   fault: 'unproven.covered',
   baselined: 'unproven.reviewed',

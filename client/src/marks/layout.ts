@@ -27,6 +27,7 @@ const iconOrder: readonly Look[] = [
   'skip',
   'uncovered',
   'partial-branch',
+  'idle-test',
   'baselined',
   'fault',
   'reviewed',

@@ -13,13 +13,14 @@ const strokes: Readonly<Record<Look, { readonly style: string; readonly bar: num
   uncovered: { style: 'solid', bar: 3 },
   'partial-branch': { style: 'dashed', bar: 2 },
   ignored: { style: 'dotted', bar: 0 },
+  'idle-test': { style: 'dotted', bar: 0 },
   covered: { style: 'solid', bar: 1 },
 };
 
 export function styleOf({ kind, shape, outdated }: Group, icons: MarkIcons): vscode.DecorationRenderOptions {
   const colour = new vscode.ThemeColor(outdated ? 'unproven.outdated' : markColours[kind]);
   const { style, bar } = strokes[kind];
-  const needsWork = !['covered', 'fault', 'baselined', 'reviewed', 'ignored'].includes(kind);
+  const needsWork = !['covered', 'fault', 'baselined', 'reviewed', 'ignored', 'idle-test'].includes(kind);
   const common: vscode.DecorationRenderOptions = {
     // Text typed at either end is new code, of which no report knows anything.
     rangeBehavior: vscode.DecorationRangeBehavior.ClosedClosed,

@@ -1,6 +1,7 @@
 import { remembered } from '../base/collections';
 import { Memo } from '../base/memo';
 import type { SourceText } from '../base/source-text';
+import { mayHoldIdleTest } from '../languages/idle/idle-tests';
 import type { OutlineJob } from '../languages/outline-jobs';
 import { mayHoldSkip } from '../languages/registry';
 import { isTestLine } from '../languages/test-code';
@@ -17,6 +18,7 @@ import type { AccountEntry } from './account';
 import { DescribedCoverage } from './coverage/coverage';
 import { ignoredFindings } from './coverage/ignored';
 import { scoredCoverage, unscoredTestLines } from './coverage/scored';
+import { idleFindings, idleVerdictsIn } from './idle-tests';
 import { mutantFindings, storedNews, tallyMutants } from './mutants/mutant-findings';
 import { type FileMutants, MutantSources, type PreparedMutants } from './mutants/mutant-sources';
 import type { KeptResults } from './mutants/stored-mutants';
@@ -24,6 +26,7 @@ import type { Placement } from './placement/placement';
 import { type Described, keyOfMentions, mapToToday } from './placement/report-index';
 import { skipsInFile } from './skips/skip-findings';
 import { keyOfTests } from './skips/standing-tests';
+import { unlistedNames } from './skips/unlisted-tests';
 import { placeFaults, survivingFaults } from './trials/placed-faults';
 
 /** The reviewed lists and the tools' suppressions. A change to any of their files makes a new one. */
@@ -98,6 +101,8 @@ export class FileAnalysis {
       this.placement.policy,
       this.reviews,
       ...keyOfMentions(tested),
+      [...unlistedNames(file, today, skips)].join('\n'),
+      ...idleVerdictsIn(file, this.kept).flatMap(({ units }) => units.map((unit) => files.saved(unit.file)?.text)),
     ];
     return this.results.get(file, inputs, () => this.judge(file, today, coverage, mutants, tested));
   }
@@ -140,7 +145,7 @@ export class FileAnalysis {
     const problems = judgements.flatMap((judgement) => judgement.problems);
 
     const extent = this.extentToScan(file, today);
-    const outline = extent === null ? null : await syntax.outline(file, today, extent);
+    const outline = extent === null || policy.isSkipHelper(file) ? null : await syntax.outline(file, today, extent);
     const skips = skipsInFile(
       file,
       today,
@@ -149,6 +154,7 @@ export class FileAnalysis {
       this.placement.skips,
       lists,
       this.placement.policy.trustsOtherJobs(file),
+      unlistedNames(file, today, this.placement.skips),
     );
 
     const outdated = [...scored.outdatedReports, ...skips.outdatedReports, ...ranOtherTests(file, today, tested)];
@@ -157,6 +163,7 @@ export class FileAnalysis {
       ...ignoredFindings(file, today, policy),
       ...mutantFindings(allMutants, reviews, reopened, today).filter(({ mutant }) => !(mutant && isSetAside(mutant))),
       ...skips.findings,
+      ...(policy.ignores(file) ? [] : await idleFindings(file, today, this.kept, this.placement.surroundings)),
       ...reviewFindings(
         problems.filter((problem) => problem.file === file),
         files,
@@ -187,6 +194,7 @@ export class FileAnalysis {
   /** Null for a file that needs no parsing. All of its tests matter only when a report has results to match with them. */
   private extentToScan(file: string, today: SourceText): OutlineJob['extent'] | null {
     const { policy, skips } = this.placement;
+    if (mayHoldIdleTest(file, today) || unlistedNames(file, today, skips).size > 0) return 'whole';
     if (!hintsOf(file, today).skip || policy.isSkipHelper(file)) return null;
     return skips.passes.has(file) || skips.byFile.has(file) || skips.byConstructFile.has(file) ? 'whole' : 'skips';
   }

@@ -17,6 +17,7 @@ import { reportHtml } from './mutation/report-html';
 import { reportSchema } from './mutation/report-schema';
 import { avaTap } from './tests/ava-tap';
 import { cargoTest } from './tests/cargo-test';
+import { ctrf } from './tests/ctrf';
 import { goTest } from './tests/go-test';
 import { jestJson } from './tests/jest-json';
 import { junit } from './tests/junit';
@@ -50,6 +51,7 @@ export const formats: readonly Format[] = [
   nunit,
   xunit,
   jestJson,
+  ctrf,
   playwrightJson,
   skipReport,
   goTest,

@@ -34,6 +34,8 @@ export interface Language {
   readonly statements?: StatementRules;
   /** A cheap search that is true for every text in which `reader` would find a construct. */
   mayHoldSkip(file: string, text: string): boolean;
+  /** Finds the start of most tests without parsing. The last group that matches is the test's name. */
+  readonly testStarts?: RegExp;
   readonly reader: TreeReader | TextReader;
   /** Null where no runner reports this language's tests. */
   readonly naming: TestNaming | null;

@@ -3,6 +3,7 @@ import { baseName, folderOf } from '../base/paths';
 import { familyOf, isTestCode } from '../languages/code';
 import { languageOf } from '../languages/registry';
 import type { ProjectFiles } from '../model/project-files';
+import { packageFinder } from '../toolchains/layout';
 
 /** Only this many test files, the nearest by path, are searched for a function's name. */
 const mostSearched = 40;
@@ -11,7 +12,7 @@ const mostSearched = 40;
 export function nearestTestFile(file: string, functionName: string | null, files: ProjectFiles): string | null {
   const inlineMark = languageOf(file)?.inlineTestMark;
   if (inlineMark !== undefined && files.text(file)?.text.includes(inlineMark) === true) return file;
-  const family = familyOf(file);
+  const [family, packageOf] = [familyOf(file), packageFinder(files)];
   const [stem, folders] = [stemOf(file), folderOf(file).split('/')];
   const byPath = files
     .all()
@@ -24,7 +25,7 @@ export function nearestTestFile(file: string, functionName: string | null, files
       // Tests lie beside the code, or in a tree that mirrors it.
       const nearness =
         (parting < 0 ? folders.length + 1 : parting) + own.filter((name) => folders.includes(name)).length;
-      const isApart = languageOf(file)?.folderIsPackage === true && folderOf(test) !== folderOf(file);
+      const isApart = packageOf(test) !== packageOf(file);
       return { test, score: nearness + (stemOf(test) === stem ? 6 : 0) - (isApart ? 20 : 0) };
     })
     .sort((a, b) => b.score - a.score || byText(a.test, b.test));

@@ -75,7 +75,7 @@ function commandsFor(finding: Finding, { folder }: Place): CodeAction[] {
 
 /** A plain client cannot ask for a reason, so the entry is inserted with an empty one. It excuses nothing until filled. */
 async function editsFor(finding: Finding, view: Place, session: Session): Promise<CodeAction[]> {
-  if (finding.kind === 'ignored') return [];
+  if (finding.kind === 'ignored' || finding.kind === 'idle-test') return [];
   const { live } = view.folder;
   const analysed = await live.analysed();
   const offer = (title: string, plan: Plan | Refusal): CodeAction[] =>

@@ -23,6 +23,7 @@ import { handleReviewRequests } from './review-requests';
 import { handleRunRequests } from './run-requests';
 import { Session } from './session';
 import { withDefaults } from './settings';
+import { handleTestRequests } from './test-requests';
 import { handleTrialRequests } from './trial-requests';
 import { handleViewRequests } from './view-requests';
 
@@ -80,6 +81,7 @@ export function serveOn(connection: Connection, version: string): Folders {
   connection.languages.inlayHint.on(({ textDocument }) => inlayHints(session, textDocument.uri));
   connection.workspace.onWillRenameFiles(({ files }) => renameEdit(session, files));
   handleViewRequests(connection, session, folders.diagnostics);
+  handleTestRequests(connection, session);
   handleReviewRequests(connection, session);
   handleGateRequests(connection, session);
   handleTrialRequests(connection, session, jobs);

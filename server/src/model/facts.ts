@@ -54,6 +54,8 @@ export interface FileCoverage {
   readonly blocks?: Uint32Array;
   /** Where the report says that functions start, for names that the source would spell the same way. */
   readonly functions?: readonly { readonly name: string; readonly line: number }[];
+  /** The lines on which functions start, none of which was called. Left out where the report counts no calls. */
+  readonly uncalled?: readonly number[];
 }
 
 /**

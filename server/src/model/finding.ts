@@ -30,6 +30,8 @@ export interface Finding {
   readonly report: string | null;
   readonly mutant?: Mutant;
   readonly skip?: Skip;
+  /** For an idle test: its name, and all of its lines. */
+  readonly test?: { readonly name: string; readonly first: number; readonly last: number };
   readonly review?: Review;
   readonly fixes?: readonly Fix[];
 }
@@ -57,7 +59,9 @@ export interface Mutant {
   readonly toolFolder: string;
   /** Indexes into the report's covering tests. */
   readonly coveredBy: ArrayLike<number>;
-  /** Set when its status comes from the store of results. */
+  /** The index among those of the test that killed it, where the report says. */
+  readonly killedBy?: number;
+  /** Set when its status comes from the store of results, or its killer has gone. */
   readonly verdict?: KeptVerdict;
   readonly atBase?: AtBase;
 }

@@ -23,6 +23,7 @@ export function newFinding(parts: Essentials & Partial<Omit<Finding, 'state'>>):
   };
   if (mutant !== undefined) finding.mutant = mutant;
   if (skip !== undefined) finding.skip = skip;
+  if (parts.test !== undefined) finding.test = parts.test;
   if (review !== undefined) finding.review = review;
   if (fixes !== undefined) finding.fixes = fixes;
   return finding;
@@ -72,4 +73,9 @@ export function placeOf({ file, span }: Pick<Finding, 'file' | 'span'>): string 
 
 export function unreadableFile(file: string, cause: string): FileProblem {
   return { file, span: null, message: `It cannot be read: ${cause}.` };
+}
+
+/** A test that is declared and that no runner lists. */
+export function neverRan({ skip }: Finding): boolean {
+  return skip?.constructs[0]?.construct.neverListed === true;
 }

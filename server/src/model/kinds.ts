@@ -119,6 +119,16 @@ export const kinds = {
     severity: 'error',
     failure: ['weakening', 'weakenings'],
   },
+  'idle-test': {
+    title: 'Test that proves nothing',
+    plural: 'Idle tests',
+    meaning: 'This test runs, but wrong code would pass it too.',
+    remedy: 'Assert what the code returns or does. If the point is that nothing throws, say so in the name.',
+    about: 'test',
+    weight: 2,
+    severity: 'hint',
+    failure: null,
+  },
 } as const satisfies Record<string, KindTraits>;
 
 export type FindingKind = keyof typeof kinds;

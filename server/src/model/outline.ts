@@ -30,6 +30,8 @@ export interface SkipConstruct {
   /** It skips only on some machines or in some runs. */
   readonly conditional: boolean;
   readonly reason: string | null;
+  /** It is the test itself, which no runner lists. The reason says why. */
+  readonly neverListed?: true;
   /** The test or suite that it sits on or in; a helper function's name; none for a whole file. */
   readonly titles: readonly string[];
 }

@@ -59,6 +59,19 @@ export interface ResultBatch {
   /** Null for verdicts on mutants that a report or another batch lists. */
   readonly listing: Listing | null;
   readonly results: readonly Result[];
+  /** For a file of tests. */
+  readonly tests?: readonly TestVerdict[];
+}
+
+/** What one test did, run alone against the mutants of a change. */
+export interface TestVerdict {
+  readonly digest: string;
+  /** It runs their code, and fails on none of them. */
+  readonly isIdle: boolean;
+  readonly mutants: number;
+  /** The code of those mutants. */
+  readonly units: readonly { readonly file: string; readonly name: string; readonly digest: string }[];
+  readonly basis: Basis;
 }
 
 /** Says that a batch has all the mutants that its tool makes in some code. */

@@ -1,5 +1,6 @@
 import type { FileResult } from '../analysis/file-analysis';
-import type { LocatedTest } from '../analysis/mutants/covering-tests';
+import type { SomeTests } from '../analysis/mutants/covering-tests';
+import type { Range } from '../base/source-text';
 import type { Finding, Mutant } from '../model/finding';
 import type { Report } from '../model/report';
 
@@ -13,5 +14,5 @@ export interface FileView {
   readonly isScored: boolean;
   /** All of the project's. */
   readonly reports: readonly Report[];
-  testsOf(mutants: readonly Mutant[], most: number): Promise<{ readonly tests: LocatedTest[]; readonly total: number }>;
+  testsOf(mutants: readonly Mutant[], range: Range | null, most: number): Promise<SomeTests>;
 }

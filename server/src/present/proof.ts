@@ -2,7 +2,7 @@
 import type { Verdict } from '../analysis/gate/verdict';
 import { sum } from '../base/collections';
 import { count, someOf } from '../base/words';
-import { placeOf } from '../model/findings';
+import { neverRan, placeOf } from '../model/findings';
 import type { ResultCounts, RunResult } from '../model/run';
 import { countsByKind } from './baseline-words';
 import { leftOutLines, runLines } from './steps';
@@ -18,6 +18,20 @@ export function troubleLines(run: RunResult): string[] {
 
 export function shortRef(ref: string): string {
   return /^[\da-f]{40,}$/.test(ref) ? ref.slice(0, 10) : ref;
+}
+
+const mostTests = 5;
+
+/** A line for each test of the change that proves nothing or never ran. Neither fails the gate. */
+export function testRemarks({ besidesLines, failing }: Verdict): string[] {
+  const all = besidesLines.filter(
+    (finding) =>
+      finding.state === 'open' && !failing.includes(finding) && (finding.kind === 'idle-test' || neverRan(finding)),
+  );
+  return [
+    ...all.slice(0, mostTests).map((finding) => `${placeOf(finding)}: ${finding.message}`),
+    ...(all.length > mostTests ? [`\`unproven explain\` has ${count(all.length - mostTests, 'more such test')}.`] : []),
+  ];
 }
 
 /** The figures, in a few sentences. */

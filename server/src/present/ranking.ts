@@ -14,6 +14,7 @@ const concerns = [
   'never-called',
   'value',
   'unreached',
+  'idle-test',
   'branch',
   'message',
   'ignored',

@@ -6,6 +6,7 @@ import { isWithin } from '../base/paths';
 import { count } from '../base/words';
 import type { FileEvidence } from '../model/evidence';
 import type { Finding } from '../model/finding';
+import { neverRan, placeOf } from '../model/findings';
 import { resultsFolder } from '../model/results';
 import { recordsFolder } from '../model/stamp';
 import { countsByKind, baselineSentence } from './baseline-words';
@@ -35,15 +36,21 @@ export function summaryOf(verdict: Verdict): [label: string, text: string][] {
   }
   const skips = besidesLines.filter(({ kind }) => kind === 'skip');
   const open = skips.filter(({ state }) => state === 'open').length;
-  const elsewhere = skips.filter(({ state, advisory }) => state === 'open' && advisory).length;
+  const harmless = skips.filter(({ state, advisory }) => state === 'open' && advisory);
+  const elsewhere = harmless.filter((skip) => !neverRan(skip)).length;
+  const conditional = evidence.notices.length;
   const notices =
-    evidence.notices.length === 0
+    conditional === 0
       ? ''
-      : `; ${count(evidence.notices.length, 'conditional skip')} in the source will count once there is an allow-list`;
+      : `; ${count(conditional, 'conditional skip')} in the source will count once there is an allow-list`;
   rows.push([
     'Skips',
-    `${open - elsewhere} unreviewed, ${elsewhere === 0 ? '' : `${elsewhere} passed in some job, `}${skips.length - open} reviewed${changed === null ? '' : ' on changed lines'}${notices}`,
+    `${open - harmless.length} unreviewed, ${elsewhere === 0 ? '' : `${elsewhere} passed in some job, `}${skips.length - open} reviewed${changed === null ? '' : ' on changed lines'}${notices}`,
   ]);
+  const unlisted = harmless.filter(neverRan);
+  if (unlisted.length > 0) rows.push(['Never ran', `the tests at ${listed(unlisted.map(placeOf))}`]);
+  const idle = besidesLines.filter(({ kind }) => kind === 'idle-test');
+  if (idle.length > 0) rows.push(['Idle tests', listed(idle.map(placeOf))]);
   const baseline = baselineSentence(verdict);
   if (baseline !== null) rows.push(['Baseline', baseline]);
   const old = besidesLines.filter((finding) => finding.old === true);

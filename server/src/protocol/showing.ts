@@ -168,6 +168,42 @@ export interface MutantDetail {
 /** Client → server. */
 export const mutantDetail = new RequestType<FindingRef, MutantDetail | Refusal, void>('unproven/mutantDetail');
 
+export interface FunctionTests {
+  readonly name: string;
+  /** How many of its mutants have a verdict. */
+  readonly mutants: number;
+  readonly tests: readonly { readonly name: string; readonly location: Location | null; readonly kills: number }[];
+}
+
+/** Client → server: the tests that run the function around a 0-based line. */
+export const functionTests = new RequestType<
+  { readonly uri: string; readonly line: number },
+  FunctionTests | Refusal,
+  void
+>('unproven/functionTests');
+
+/** Client → server: the tests that have a coverage of their own, each with the URIs of the files that it ran. */
+export const tracedTests = new RequestType<
+  null,
+  readonly {
+    readonly id: string;
+    readonly name: string;
+    readonly location: Location;
+    readonly files: readonly string[];
+  }[],
+  void
+>('unproven/tracedTests');
+
+/** Client → server: what one of those ran of a file, with 0-based lines. `lines` is empty where only functions are traced. */
+export const testCoverage = new RequestType<
+  { readonly uri: string; readonly id: string },
+  {
+    readonly functions: readonly { readonly name: string; readonly line: number; readonly ran: boolean }[];
+    readonly lines: readonly { readonly line: number; readonly ran: boolean }[];
+  },
+  void
+>('unproven/testCoverage');
+
 /** Client → server: the text of `unproven doctor` for every workspace folder. */
 export const doctor = new RequestType<null, string, void>('unproven/doctor');
 

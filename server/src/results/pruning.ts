@@ -22,7 +22,10 @@ export function worthKeeping(batches: readonly ResultBatch[]): ResultBatch[] {
     const code = JSON.stringify([batch.listing?.ranges, batch.version.units.map(({ digest }) => digest)]);
     const listsMore = batch.listing !== null && !listed.has(code);
     listed.add(code);
-    return batch === latestWhole || (versions.has(batch.version) && (listsMore || isNews.includes(true)));
+    return (
+      batch === latestWhole ||
+      (versions.has(batch.version) && (listsMore || isNews.includes(true) || batch.tests !== undefined))
+    );
   });
 }
 

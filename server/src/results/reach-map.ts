@@ -64,7 +64,7 @@ function names({ titles }: Trace, test: TestName): boolean {
   return titles.every((title, at) => test.titles[at] === title);
 }
 
-function reaches(trace: Trace, { file, text }: FileVersion, unit: Unit): boolean {
+export function reaches(trace: Trace, { file, text }: FileVersion, unit: Unit): boolean {
   const marks = trace.reached[file] ?? [];
   const lines = marks.filter((mark) => typeof mark === 'number');
   if (lines.length > 0 && trace.isAsTraced(file)) {

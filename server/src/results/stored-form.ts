@@ -3,7 +3,7 @@ import { onceForEach, remembered } from '../base/collections';
 import { stableHash } from '../base/hash';
 import { SourceText } from '../base/source-text';
 import type { AtBase, MutantStatus } from '../model/facts';
-import type { Basis, DigestSet, FileVersion, Listing, Result, ResultBatch } from '../model/results';
+import type { Basis, DigestSet, FileVersion, Listing, Result, ResultBatch, TestVerdict } from '../model/results';
 
 type StoredResult = readonly [
   start: number,
@@ -28,6 +28,7 @@ export type StoredLine = { readonly id: string } & (
       readonly listing: Listing | null;
       readonly bases: readonly (Omit<Basis, 'tests'> & { readonly tests: string })[];
       readonly results: readonly StoredResult[];
+      readonly tests?: readonly (Omit<TestVerdict, 'basis'> & { readonly basis: number })[];
     })
 );
 
@@ -56,9 +57,10 @@ export function linesOf(batch: ResultBatch, written: Set<string>): StoredLine[] 
     const hasMore = name !== null || description !== null || coveredBy.length > 0;
     return hasMore ? [...always, name, description, Array.from(coveredBy)] : always;
   });
+  const tests = batch.tests?.map((test) => ({ ...test, basis: remembered(indexes, test.basis, () => indexes.size) }));
   const bases = [...indexes.keys()].map((basis) => ({ ...basis, tests: addSet(basis.tests) }));
-  const own = stableHash(version, String(at), JSON.stringify([listing, results]));
-  add(own, () => ({ kind: 'batch', id: own, version, at, tool, toolFolder, listing, bases, results }));
+  const own = stableHash(version, String(at), JSON.stringify([listing, results, tests]));
+  add(own, () => ({ kind: 'batch', id: own, version, at, tool, toolFolder, listing, bases, results, tests }));
   return lines;
 }
 
@@ -100,7 +102,12 @@ export class LineReader {
           line: null,
         }),
       );
-      return { version: this.versions.get(line.version) as FileVersion, at, tool, toolFolder, listing, results };
+      const tests = line.tests?.flatMap((test) => {
+        const basis = bases[test.basis];
+        return basis === undefined ? [] : { ...test, basis };
+      });
+      const version = this.versions.get(line.version) as FileVersion;
+      return { version, at, tool, toolFolder, listing, results, ...(tests && { tests }) };
     }
     return null;
   }

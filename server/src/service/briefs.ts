@@ -1,33 +1,40 @@
-import { coveringTests, type LocatedTest } from '../analysis/mutants/covering-tests';
+import type { LocatedTest } from '../analysis/mutants/covering-tests';
+import { contains } from '../languages/nodes';
 import { mentions, nearestTestFile } from '../locate/nearest-test';
 import { type Brief, type BriefEntry } from '../present/gaps/brief';
 import { clippedLine, definitionsUsedBy, importsOf } from '../present/gaps/context';
 import { factsOf } from '../present/gaps/file-facts';
-import type { Entry, Gap } from '../present/gaps/gaps';
+import { type Entry, type Gap, needsTest } from '../present/gaps/gaps';
 import type { Judged } from './judged';
+import { testsRunning } from './reaching-tests';
 
 /** A mutant in shared code is run by hundreds of tests. So many are looked at, and so many shown. */
 const tests = { considered: 60, shown: 5 };
-const longestExample = 16;
+/** A short test is the better example. A longer one is shown whole, up to the second length. */
+const [shortExample, longestExample] = [16, 60];
 
 /** Gathers what is needed to close these entries of a gap. */
 export async function briefOf(judged: Judged, gap: Gap, shown: readonly Entry[]): Promise<Brief> {
-  const { file, within, concern } = gap;
+  const { file, within } = gap;
   const name = within?.name ?? null;
-  const needsTest = file !== null && concern !== 'skip' && concern !== 'project';
-  const nearest = needsTest ? nearestTestFile(file, name, judged.files) : null;
+  const nearest = file !== null && needsTest(gap) ? nearestTestFile(file, name, judged.files) : null;
   const entries: BriefEntry[] = [];
   for (const entry of shown) {
     const { mutant } = entry.findings[0];
     const mutants = mutant === undefined ? [] : [mutant];
-    const found = await coveringTests(mutants, tests.considered, judged.analysis, judged.project);
+    const found = await testsRunning(
+      judged,
+      { file, range: needsTest(gap) ? (within?.range ?? null) : null },
+      mutants,
+      tests.considered,
+    );
     const likeliest = found.tests.toSorted((a, b) => Number(b.file === nearest) - Number(a.file === nearest));
     entries.push({ ...entry, tests: likeliest.slice(0, tests.shown), testCount: found.total });
   }
   const covering = entries.flatMap((entry) => entry.tests);
   const facts = factsOf(judged.verdict, judged.files, file);
   const { text } = facts;
-  const hasCode = needsTest && text !== null && within !== null;
+  const hasCode = file !== null && needsTest(gap) && text !== null && within !== null;
   return {
     gap,
     facts,
@@ -51,8 +58,12 @@ async function exampleTest(
   const text = file === null ? null : files.text(file);
   if (file === null || text === null) return null;
   const outline = await project.syntax.outline(file, text);
-  const [best] = outline.tests
-    .filter(({ isSuite, range }) => !isSuite && !outline.constructs.some(({ scope }) => scope.start === range.start))
+  const leaves = outline.tests.filter(({ isSuite, example }) => !isSuite && example === undefined);
+  // A subtest is a fragment of the test around it.
+  const [best] = leaves
+    .filter((test) => !leaves.some((outer) => outer !== test && contains(outer.range, test.range)))
+    .filter(({ range }) => text.lineAt(range.end) - text.lineAt(range.start) < longestExample)
+    .filter(({ range }) => !outline.constructs.some(({ scope }) => scope.start === range.start))
     .map(({ range }) => {
       const [first, last] = [text.lineAt(range.start), text.lineAt(range.end)];
       const ran = covering.some((test) => test.file === file && (test.line ?? 0) >= first && (test.line ?? 0) <= last);
@@ -63,20 +74,20 @@ async function exampleTest(
       return {
         first,
         last,
-        merit: 8 * Number(names) + 4 * Number(ran) + 2 * Number(namesOwner) + Number(last - first < longestExample),
+        merit: 8 * Number(names) + 4 * Number(ran) + 2 * Number(namesOwner) + Number(last - first < shortExample),
       };
     })
     .sort((a, b) => b.merit - a.merit);
   if (best === undefined) return null;
   const { first, last } = best;
   const indent = /^\s*/.exec(text.lineText(first))?.[0] ?? '';
-  const lines = Array.from({ length: Math.min(last - first + 1, longestExample) }, (_, at) =>
-    clippedLine(text, first + at),
-  ).map((line) => (line.startsWith(indent) ? line.slice(indent.length) : line));
+  const lines = Array.from({ length: last - first + 1 }, (_, at) => clippedLine(text, first + at)).map((line) =>
+    line.startsWith(indent) ? line.slice(indent.length) : line,
+  );
   return {
     file,
     line: first,
-    source: [...lines, ...(last - first < longestExample ? [] : ['…'])].join('\n'),
+    source: lines.join('\n'),
     imports: importsOf(file, text),
   };
 }

@@ -1,4 +1,3 @@
-import { coveringTests } from '../analysis/mutants/covering-tests';
 import { isWithin } from '../base/paths';
 import { isMeasurable } from '../languages/code';
 import type { ProjectFiles } from '../model/project-files';
@@ -11,6 +10,7 @@ import { advisedSteps } from './advised-steps';
 import { CheckedFolder } from './checked-folder';
 import { rankedGaps } from './gaps';
 import type { Analysed, Judged, Verdict } from './judged';
+import { testsRunning } from './reaching-tests';
 
 export { pauseEvery } from '../workspace/process/pauses';
 
@@ -73,7 +73,8 @@ export class LiveFolder extends LiveProject {
 
   /** Null for a file that cannot be read. */
   async view(file: string): Promise<FileView | null> {
-    const { project, analysis } = await this.analysed();
+    const analysed = await this.analysed();
+    const { project, analysis } = analysed;
     const result = await analysis.file(file);
     if (result === null) return null;
     return {
@@ -84,7 +85,7 @@ export class LiveFolder extends LiveProject {
       isFiltered: project.settings.changedSince !== null && (this.verdict?.whyUnfiltered ?? null) === null,
       isScored: isMeasurable(file) && !analysis.policy.excludes(file),
       reports: analysis.placement.reports,
-      testsOf: (mutants, most) => coveringTests(mutants, most, analysis, project),
+      testsOf: (mutants, range, most) => testsRunning(analysed, { file, range }, mutants, most),
     };
   }
 }

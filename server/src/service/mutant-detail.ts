@@ -1,9 +1,10 @@
-import { coveringTests, type LocatedTest } from '../analysis/mutants/covering-tests';
+import type { LocatedTest } from '../analysis/mutants/covering-tests';
 import { applyEdits } from '../base/edit';
 import type { Finding } from '../model/finding';
 import { refusal, type Refusal } from '../model/plan';
 import { shortChange } from '../present/change-words';
 import type { Analysed } from './judged';
+import { testsRunning } from './reaching-tests';
 
 export interface MutantDetail {
   readonly title: string;
@@ -14,15 +15,12 @@ export interface MutantDetail {
 
 const mostTests = 50;
 
-export async function mutantDetail(
-  { project, analysis, files }: Analysed,
-  finding: Finding,
-): Promise<MutantDetail | Refusal> {
+export async function mutantDetail(analysed: Analysed, finding: Finding): Promise<MutantDetail | Refusal> {
   const { mutant } = finding;
   if (mutant === undefined) return refusal(`${finding.id} is a finding of kind ${finding.kind}, not a mutant.`);
-  const { tests } = await coveringTests([mutant], mostTests, analysis, project);
+  const { tests } = await testsRunning(analysed, mutant, [mutant], mostTests);
   const { file, range, replacement, outdated } = mutant;
-  const text = file === null || outdated ? null : files.text(file);
+  const text = file === null || outdated ? null : analysed.files.text(file);
   const canApply = text !== null && range !== null && replacement !== null;
   return {
     title: shortChange(mutant),

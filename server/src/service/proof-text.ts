@@ -3,7 +3,7 @@ import type { OutputContext } from '../present/outputs/output';
 import { painter } from '../present/outputs/paint';
 import { plainLines } from '../present/outputs/plain-text';
 import { text } from '../present/outputs/text';
-import { proofSentences, shortRef, troubleLines } from '../present/proof';
+import { proofSentences, shortRef, testRemarks, troubleLines } from '../present/proof';
 import { verdictSentence } from '../present/summary';
 import { explain, explainFormats } from './explain';
 import type { Proof } from './prove';
@@ -23,6 +23,7 @@ export async function proofText({ run, judged, results }: Proof, context: Output
   const end = [
     plainLines([
       ...(more === 0 ? [] : [`${rest} has ${more} more ${more === 1 ? 'gap' : 'gaps'}.`]),
+      ...testRemarks(verdict),
       proofSentences(verdict, results),
     ]),
     `${painter(context.colors)(outcome === 'holds' ? 'green' : 'red', verdictSentence(verdict))}\n`,

@@ -1,6 +1,7 @@
 import { remembered } from '../../base/collections';
 import { stableHash } from '../../base/hash';
 import type { SourceText } from '../../base/source-text';
+import { uncalledInAll } from '../../formats/coverage/coverage-builder';
 import { Anchors } from '../../locate/anchors';
 import { coverageFits, withoutOverhang } from '../../locate/fit';
 import { corroborated, sameLines, sameMoment } from '../../locate/text-seen';
@@ -15,6 +16,7 @@ import type { RunOrder } from '../placement/run-order';
 import type { GoBlock } from './go-annotations';
 import { mergeBlocks, mergeCoverage, type MergedCoverage } from './merge-coverage';
 import { asReported, moveLines } from './moved-lines';
+import { withUncalledFunctions } from './uncalled';
 
 export interface CoverageResult {
   readonly measured: MeasuredFile;
@@ -55,7 +57,7 @@ export class DescribedCoverage {
     this.certain = lead.described.certain && run.every(({ described }) => isSameText(described, lead.described));
     this.reportedAs = lead.reportedAs;
     this.reports = run.map(({ placed }) => placed.report);
-    this.coverage = merged(run);
+    this.coverage = withUncalledFunctions(file, this.text, merged(run), uncalledInAll(run.map(({ data }) => data)));
     const counted = new Set(run);
     for (const mention of fitted) {
       const { placed, data, overhang } = mention;

@@ -119,9 +119,7 @@ function partialBranches(ranked: readonly Measurement[], merged: boolean): Map<n
   const withBranches = ranked.filter(({ data }) => data.branches.length > 0);
   const [only, other] = withBranches;
   if (other === undefined) return only === undefined ? new Map() : armsByLine(only.data.branches, true);
-  const formats = [...groupBy(withBranches, ({ format }) => format).values()].map((shards) =>
-    armsByLine(joinShards(shards), false),
-  );
+  const formats = [...groupBy(withBranches, ({ format }) => format).values()].map(armsOfShards);
   const partial = new Map<number, Arms>();
   for (const format of merged ? formats : formats.slice(0, 1)) {
     for (const [line, arms] of format) {
@@ -150,6 +148,26 @@ function armsByLine(records: ArrayLike<number>, onlyPartial: boolean): Map<numbe
     if (taken < total || !onlyPartial) lines.set(line, { taken, total });
   }
   return lines;
+}
+
+/**
+ * V8 numbers only the blocks that it saw, so one arm may have another key in each shard, and adding those up would invent
+ * arms. Where shards name a line's arms differently, the shard that ran it and missed the fewest speaks for it.
+ */
+function armsOfShards(shards: readonly Measurement[]): Map<number, Arms> {
+  const joined = armsByLine(joinShards(shards), false);
+  const own = shards.length < 2 ? [] : shards.map(({ data }) => ({ data, arms: armsByLine(data.branches, false) }));
+  for (const [line, { taken, total }] of joined) {
+    if (taken >= total) continue;
+    const seen = own
+      .filter(({ data }) => (data.hits[indexInSorted(data.lines, line)] ?? 0) > 0 && !data.uncalled?.includes(line))
+      .map(({ arms }) => arms.get(line) ?? { taken: total, total });
+    const missedBy = (arms: Arms): number => arms.total - arms.taken;
+    const [best] = seen.sort((a, b) => missedBy(a) - missedBy(b));
+    if (best !== undefined && missedBy(best) < total - taken)
+      joined.set(line, missedBy(best) === 0 ? { taken: total, total } : best);
+  }
+  return joined;
 }
 
 /** One record for each line and key, with the most that any shard saw. */

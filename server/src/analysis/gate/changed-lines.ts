@@ -13,7 +13,7 @@ import type { Finding } from '../../model/finding';
 import { isCodeKind } from '../../model/kinds';
 import { firstLineOf, LineFinding } from '../../model/line-finding';
 import type { ProjectFiles } from '../../model/project-files';
-import { exampleFolder, isProduct } from '../../toolchains/layout';
+import { exampleFolder, isProduct, packageFinder } from '../../toolchains/layout';
 import { unscoredTestLines } from '../coverage/scored';
 import { partsOf } from '../coverage/test-code';
 import type { Figure, ScopedFiles } from './figures';
@@ -77,6 +77,7 @@ export async function onChangedLines(
     const change = changed.get(file);
     if (change?.isNew === true) return [finding];
     if (finding instanceof LineFinding) return change ? partsOf(finding, (line) => change.affected.has(line)) : [];
+    if (finding.test) return change && touches(change.affected, finding.test.first, finding.test.last) ? [finding] : [];
     if (kind === 'ignored') return change?.rewritten.has(firstLineOf(finding)) ? [finding] : [];
     return (change && mayLieOn(change, finding)) || hasChangedCause(finding, changed, files) ? [finding] : [];
   };
@@ -100,7 +101,11 @@ export async function changedCoverage(
   const notMeasured: string[] = [];
   const counts: Count[] = [];
   const missed = new Map<string, number>();
-  for (const [file, change] of await changes.among(candidates)) {
+  const changed = await changes.among(candidates);
+  const packageOf = packageFinder(files);
+  const oldPackages = new Set(sources.filter((file) => changed.get(file)?.isNew !== true).map(packageOf));
+  const measuredFamilies = new Set([...measured.keys()].map(familyOf));
+  for (const [file, change] of changed) {
     if (!change.runs || change.lines.size === 0) continue;
     const coverage = measured.get(file);
     if (coverage !== undefined && !coverage.summaryOnly) {
@@ -112,7 +117,11 @@ export async function changedCoverage(
     const total = [...runningLines(change)].filter((line) => !isTestLine(testLines, line)).length;
     if (total === 0 || !isMeasurable(file)) continue;
     if (!exampleFolder.test(file)) notMeasured.push(file);
-    if (!ancestorsOf(folderOf(file)).some((folder) => measuredFolders.has(`${familyOf(file)} ${folder}`))) continue;
+    const isNear = ancestorsOf(folderOf(file)).some((folder) => measuredFolders.has(`${familyOf(file)} ${folder}`));
+    // No report can have left a package out on purpose that did not exist.
+    const isInNewPackage =
+      !oldPackages.has(packageOf(file)) && measuredFamilies.has(familyOf(file)) && isProduct(file, text?.text ?? '');
+    if (!isNear && !isInNewPackage) continue;
     counts.push({ reached: 0, total });
     if (coverage === undefined && text !== null && isProduct(file, text.text) && !isLeftOut(file, text))
       missed.set(file, total);

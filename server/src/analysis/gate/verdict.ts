@@ -107,6 +107,7 @@ export async function judge(
     ...problems.map((problem) => `${placeOf(problem)}: ${problem.message}`),
     ...(whyUnfiltered === null ? [] : [whyUnfiltered]),
     ...reports.filter(isBroken).map(({ path, status, message }) => `${path} is ${status}: ${message}`),
+    ...(evidence.tests === null ? reports.filter(isUnreadTests).map(({ path, message }) => `${path}: ${message}`) : []),
     ...evidence.unaccounted,
     ...(evidence.runs?.blockers ?? []),
     ...(options.missingJobs ?? []),
@@ -174,6 +175,11 @@ function inPaths(all: (readonly Finding[])[], paths: readonly string[] | undefin
 
 export function isBroken({ status }: ReportStatus): boolean {
   return status === 'unreadable' || status === 'partial';
+}
+
+/** When no other report has the tests' results, a failure in this one would go unseen. */
+function isUnreadTests({ status, kind, format }: ReportStatus): boolean {
+  return status === 'unrelated' && kind === 'tests' && format === null;
 }
 
 /** A run that failed or broke off explains by itself why there is no report. */

@@ -11,19 +11,25 @@ export interface LocatedTest {
   readonly line: number | null;
 }
 
+export interface SomeTests {
+  readonly tests: LocatedTest[];
+  readonly total: number;
+  /** Set where they are known only to run this function, and not the very code that was asked about. */
+  readonly within?: string;
+}
+
 /** The first `most` of the tests that ran some mutants of one report, found by name since they may have moved. */
 export async function coveringTests(
   mutants: readonly Mutant[],
   most: number,
   analysis: Analysis,
   { files, syntax }: { readonly files: ProjectFiles; readonly syntax: Syntax },
-): Promise<{ readonly tests: LocatedTest[]; readonly total: number }> {
+  indexesOf = ({ coveredBy }: Mutant): number[] => Array.from(coveredBy),
+): Promise<SomeTests> {
   const report = mutants[0]?.report;
   const placed = [...analysis.placement.placed.values()].find((candidate) => candidate.report.path === report);
   if (placed === undefined || !placed.is('mutation')) return { tests: [], total: 0 };
-  const indexes = [
-    ...new Set(mutants.filter((mutant) => mutant.report === report).flatMap(({ coveredBy }) => Array.from(coveredBy))),
-  ];
+  const indexes = [...new Set(mutants.filter((mutant) => mutant.report === report).flatMap(indexesOf))];
   const resolve = placed.resolveToday;
   const locator = new TestLocator({ files, syntax, reportFolder: placed.folder, resolve, goPackageFolder: () => null });
   const tests: LocatedTest[] = [];

@@ -4,13 +4,15 @@ import type { SourceText } from '../../base/source-text';
 import type { SetAsideReason } from '../../model/evidence';
 import type { Mutant } from '../../model/finding';
 import type { Report } from '../../model/report';
-import { type ResultBatch, resultsFolder } from '../../model/results';
+import { type KeptVerdict, type ResultBatch, resultsFolder } from '../../model/results';
 import { belongsToTests, settingsFamilyOf } from '../../results/test-files';
 import { isUndetected } from '../../reviews/ledger-match';
 import { type AccountEntry, newsOf } from '../account';
 import type { Placement } from '../placement/placement';
 import { keyOfMentions, type MutationMention } from '../placement/report-index';
+import { killerTexts, killsByLostTests } from './lost-killers';
 import { DescribedMutants } from './mutants';
+import type { PlacedMutant } from './placed-mutant';
 import { isInStore, type KeptResults, StoredMutants } from './stored-mutants';
 
 export interface FileMutants {
@@ -59,7 +61,8 @@ export class MutantSources {
     );
     const saved = surroundings.files.saved(file)?.text ?? today;
     const inputs = [described, saved, batches, batches && this.kept?.suite, ...inStore.map(({ placed }) => placed)];
-    return this.prepared.get(file, inputs, () => this.prepare(file, saved, described, batches, inStore));
+    const key = [...inputs, ...killerTexts(described, this.placement)];
+    return this.prepared.get(file, key, () => this.prepare(file, saved, described, batches, inStore));
   }
 
   forgetInherited(): void {
@@ -75,7 +78,14 @@ export class MutantSources {
   ): Promise<PreparedMutants> {
     const deleted = await described.inDeletedFunctions(saved, this.placement.surroundings.syntax);
     const stored = batches && (await this.storedMutants(file, saved, batches, described.reports));
-    return preparedMutants(file, described, deleted, stored, inStore);
+    return preparedMutants(
+      file,
+      described,
+      deleted,
+      await killsByLostTests(described, this.placement),
+      stored,
+      inStore,
+    );
   }
 
   private async storedMutants(
@@ -103,13 +113,22 @@ function preparedMutants(
   path: string,
   described: DescribedMutants,
   deleted: ReadonlySet<Mutant>,
+  lostKills: ReadonlyMap<string, KeptVerdict>,
   stored: StoredMutants | undefined,
   inStore: readonly MutationMention[],
 ): PreparedMutants {
   return {
     place(today) {
       const placed = described.place(today, deleted);
-      const { mutants, isOutdated } = stored?.place(placed.mutants, today) ?? { ...placed, isOutdated: false };
+      const dated = (mutant: PlacedMutant): PlacedMutant =>
+        mutant.status === 'killed' && lostKills.has(mutant.id)
+          ? mutant.withVerdictOf({ status: 'killed', verdict: lostKills.get(mutant.id) })
+          : mutant;
+      const reported = lostKills.size === 0 ? placed.mutants : placed.mutants.map(dated);
+      const { mutants, isOutdated } = stored?.place(reported, today) ?? {
+        mutants: reported,
+        isOutdated: lostKills.size > 0,
+      };
       const storedReports = inStore.map((mention) => mention.placed.report);
       return {
         mutants,

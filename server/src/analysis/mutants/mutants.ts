@@ -4,12 +4,13 @@ import { contains } from '../../languages/nodes';
 import type { Syntax } from '../../languages/syntax';
 import { corroborated, sameLines } from '../../locate/text-seen';
 import type { NarrowRun, SetAsideReason } from '../../model/evidence';
-import { type MutantSite, mutantStatuses } from '../../model/facts';
+import { type CoveringTest, type MutantSite, mutantStatuses } from '../../model/facts';
 import type { Mutant } from '../../model/finding';
 import type { DescribedText, Report } from '../../model/report';
 import { isUndetected } from '../../reviews/ledger-match';
 import { type AccountEntry, newsOf } from '../account';
 import { type Described, mapToToday, type MutationMention } from '../placement/report-index';
+import type { PlacedReport } from '../placement/placed-report';
 import type { RunOrder } from '../placement/run-order';
 import { MutantOrigin, PlacedMutant } from './placed-mutant';
 import { tie } from './runs';
@@ -120,6 +121,17 @@ export class DescribedMutants {
     return deleted;
   }
 
+  /** The kills that a report credits to a test, with that test. */
+  get kills(): { readonly mutant: PlacedMutant; readonly placed: PlacedReport; readonly killer: CoveringTest }[] {
+    return this.batches.flatMap(({ report, mutants }) => {
+      const { placed } = this.mentions.find((one) => one.placed.report === report) as MutationMention;
+      return (placed.facts.tests.length === 0 ? [] : mutants).flatMap((mutant) => {
+        const killer = mutant.status === 'killed' ? placed.facts.tests[mutant.killedBy ?? -1] : undefined;
+        return killer === undefined ? [] : { mutant, placed, killer };
+      });
+    });
+  }
+
   place(today: SourceText | null, leftOut?: ReadonlySet<Mutant>): PlacedMutants {
     const outdatedReports: Report[] = [];
     // The lines on which narrow runs have tested today's code, and the changes that they made, with the newest such run.
@@ -159,7 +171,11 @@ function describe(
   const { text } = described;
   const { report, facts } = placed;
   const sites: readonly (MutantSite | null)[] = file === null && data.source === null ? [] : data.locate(text);
-  const allFit = file === null || sites.every((site, index) => site !== null || data.mutants[index]?.carried);
+  // Kotlin numbers the lines of an inlined function from the end of the file that calls it.
+  const isInlined = (index: number): boolean =>
+    file?.endsWith('.kt') === true && (data.mutants[index]?.line ?? 0) >= text.lineCount;
+  const allFit =
+    file === null || sites.every((site, index) => site !== null || data.mutants[index]?.carried || isInlined(index));
   // One mutant that does not fit shows that the text is another, unless the format checks each against quoted code.
   const trusted = data.checksText === true || data.source !== null || (described.certain && allFit);
   const toolFolder = placed.toolFolder(data.path, file === null ? null : reportedAs);
@@ -180,7 +196,7 @@ function describe(
     if (carried && site === null) return;
     const range = site?.range ?? (line !== null && line <= text.lineCount ? text.trimmedLine(line) : null);
     if (file === null) mutants.push(new PlacedMutant(origin, index, status, null, false));
-    else mutants.push(new PlacedMutant(origin, index, status, range, site === null || !trusted));
+    else mutants.push(new PlacedMutant(origin, index, status, range, (site === null && !isInlined(index)) || !trusted));
   });
   return { report, text, narrow: facts.subset, certain: allFit && (described.certain || file === null), mutants };
 }

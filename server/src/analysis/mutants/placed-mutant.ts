@@ -98,7 +98,7 @@ export class PlacedMutant implements Mutant {
     return new PlacedMutant(this.origin, this.index, this.status, range, this.outdated || changed, this.verdict);
   }
 
-  withVerdictOf({ status, verdict }: PlacedMutant): PlacedMutant {
+  withVerdictOf({ status, verdict }: Pick<Mutant, 'status' | 'verdict'>): PlacedMutant {
     return new PlacedMutant(this.origin, this.index, status, this.range, this.outdated, verdict);
   }
 
@@ -149,6 +149,10 @@ export class PlacedMutant implements Mutant {
 
   get coveredBy(): ArrayLike<number> {
     return this.reported.coveredBy;
+  }
+
+  get killedBy(): number | undefined {
+    return this.reported.killedBy;
   }
 
   get narrow(): NarrowRun | null {

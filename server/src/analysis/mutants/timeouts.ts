@@ -15,7 +15,10 @@ export function isRunOfTimeouts({ killed, timeout }: { readonly killed: number; 
   return killed === 0 && timeout >= tooManyTimeouts;
 }
 
-/** Finds the mutation runs whose timeouts prove nothing, and those that have suspiciously many. */
+/** A few mutants do not compile. When this many do not and no other does, it is the build that is broken. */
+const tooManyInvalid = 10;
+
+/** Finds the mutation runs whose timeouts or failed builds prove nothing, and those with suspiciously many timeouts. */
 export function judgeTimeouts(
   reports: readonly MutationReport[],
   order: RunOrder,
@@ -25,6 +28,13 @@ export function judgeTimeouts(
   for (const run of runsOf(reports, order)) {
     const killed = sum(run, (placed) => outcomesOf(placed).killed);
     const timeout = sum(run, (placed) => outcomesOf(placed).timeout);
+    const invalid = sum(run, (placed) => outcomesOf(placed).invalid);
+    const tried = sum(run, (placed) => outcomesOf(placed).total - outcomesOf(placed).ignored);
+    if (run[0] !== undefined && invalid >= tooManyInvalid && invalid === tried)
+      worthless.set(
+        run[0].report,
+        `All ${invalid} mutants failed to build or to start, so the run proves nothing. Check that the code builds without them, and run it again.`,
+      );
     const first = run.find((placed) => outcomesOf(placed).timeout > 0);
     if (first === undefined || timeout <= killed) continue;
     const tool = toolOf(first.facts.tool);
@@ -55,13 +65,17 @@ function runsOf(reports: readonly MutationReport[], order: RunOrder): MutationRe
 
 export const outcomesOf = onceForEach((placed: MutationReport) => {
   const { files, tool } = placed.facts;
-  const having = (wanted: string): number =>
-    sum(files, ({ mutants }) => sum(mutants, ({ status }) => Number(status === wanted)));
+  const amounts = new Map<string, number>();
+  for (const { mutants } of files)
+    for (const { status } of mutants) amounts.set(status, (amounts.get(status) ?? 0) + 1);
+  const having = (wanted: string): number => amounts.get(wanted) ?? 0;
   const [[path, file] = ['', null]] = placed.resolution.files;
   return {
     killed: having('killed'),
     timeout: having('timeout'),
     pending: having('pending'),
+    invalid: having('invalid'),
+    ignored: having('ignored'),
     total: sum(files, ({ mutants }) => mutants.length),
     origin: `${tool} ${placed.toolFolder(path, file)}`,
   };

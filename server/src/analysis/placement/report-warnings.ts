@@ -3,7 +3,9 @@ import type { Report } from '../../model/report';
 
 /** What the user should know of reports that do not stop the gate: figures that are not the tool's, and unread tests. */
 export function reportWarnings(all: readonly Report[], counting: readonly { readonly report: Report }[]): string[] {
-  const unread = all.flatMap(({ path, kind, trouble, named }) =>
+  // Without any other test report, an unread one stops the gate.
+  const hasTests = counting.some(({ report }) => report.kind === 'tests');
+  const unread = (hasTests ? all : []).flatMap(({ path, kind, trouble, named }) =>
     trouble?.status === 'other' && kind !== null && !named ? `${path}: ${sentence(trouble.message)}` : [],
   );
   // That a partial report falls short of its totals has been said already.

@@ -13,6 +13,7 @@ import { mapToToday } from '../placement/report-index';
 import { jobsOfConstructs, jobsOfReported, jobsSentence, ranElsewhere } from './jobs';
 import type { StandingSkip, StandingTests } from './standing-tests';
 import { unplacedKey } from './test-report';
+import { unlistedConstructs } from './unlisted-tests';
 
 export interface FileSkips {
   readonly findings: readonly Finding[];
@@ -29,6 +30,7 @@ export function skipsInFile(
   standing: StandingTests,
   lists: ReviewedLists,
   trustsOtherJobs: boolean,
+  unlisted: ReadonlySet<string>,
 ): FileSkips {
   const passes = standing.passes.get(file) ?? [];
   const findings: Finding[] = [];
@@ -101,7 +103,8 @@ export function skipsInFile(
     accounted.some((other) => overlap(other.range, range) && (other.fingerprint ?? fingerprint) === fingerprint);
   const jobsOf = outline === null ? null : jobsOfConstructs({ file, text: today, outline }, passes, standing.jobs);
   const taken = new Set(findings.map(({ id }) => id));
-  for (const construct of outline === null || outline.printsMarker ? [] : outline.constructs) {
+  const inSource = outline === null || outline.printsMarker ? [] : outline.constructs;
+  for (const construct of [...inSource, ...(outline ? unlistedConstructs(file, today, outline, unlisted) : [])]) {
     const { range, reason, label } = construct;
     if (isAccounted(construct)) continue;
     const test = file + construct.holder;
@@ -109,10 +112,13 @@ export function skipsInFile(
     let id = stableHash('skip', file, test.slice(file.length + 2), '');
     while (taken.has(id)) id = stableHash(id, label);
     taken.add(id);
-    const jobs = jobsOf?.(construct);
+    const jobs = construct.neverListed ? undefined : jobsOf?.(construct);
     const skip: Skip = { test, marker: null, reason, reported: false, constructs: [{ file, construct }], jobs };
-    const isNotice = construct.conditional && !lists.hasAllowListFor(file);
-    const advisory = isNotice || (trustsOtherJobs && ranElsewhere(skip) && ranThisText());
+    const isNotice = construct.conditional && !construct.neverListed && !lists.hasAllowListFor(file);
+    const advisory =
+      isNotice ||
+      (construct.neverListed === true && construct.conditional) ||
+      (trustsOtherJobs && ranElsewhere(skip) && ranThisText());
     const span = today.spanOf({
       start: range.start,
       end: Math.min(range.end, today.lineEnd(today.lineAt(range.start))),
@@ -172,7 +178,9 @@ function didNotRun(name: string, { marker, reason }: Skip): string {
   return `"${excerpt(name, 160)}" did not run${marker === null ? '' : ` without ${excerpt(marker.component)}`}${because(reason)}`;
 }
 
-function canSkip({ label, titles, conditional, pattern, reason }: SkipConstruct): string {
+function canSkip({ label, titles, conditional, pattern, reason, neverListed }: SkipConstruct): string {
+  if (neverListed)
+    return `${titles.length === 0 ? 'The tests of this file' : `"${excerpt(titles.join(' > '), 160)}"`} never ran${because(reason)}`;
   if (pattern === 'only') return `\`${label}\` keeps the other tests of this file from running.`;
   const subject =
     titles.length === 0

@@ -8,19 +8,17 @@ import { tokenize } from '../../languages/tokens';
 import { TextMap } from '../../locate/text-map';
 import { withoutLineFindings } from '../../model/line-finding';
 import { isRealReason, minimumReasonLength } from '../../model/reason';
+import { assertionWord } from '../../languages/idle/idle-tests';
 import type { ChangedFile } from '../gate/changed-lines';
 import { countsOnAnyLine } from '../gate/merge-base';
 import type { Change, Effects, Weakening } from './change';
 import { editedSettings } from './edited-settings';
 import type { ChangedTest, TestPairs } from './test-pairs';
 
-/** A word that can fail a test in one of our languages, or that names a helper which probably does. */
-const assertion =
-  /^_*(?:\w+_)?(?:assert|expect|verify|check|ensure|should|must|require)|^(?:raises|warns|throws?|raise|panic|unwrap|fail|ok|is|Then|(?:Error|Fatal)f?|FailNow)$|equal|Snapshot$/i;
-
 export function changedTests(pairs: TestPairs, change: Change, commit: string): Effects {
   const { today } = pairs;
-  const asserts = ({ words }: ChangedTest): boolean => words.some((word) => /^\w+$/.test(word) && assertion.test(word));
+  const asserts = ({ words }: ChangedTest): boolean =>
+    words.some((word) => /^\w+$/.test(word) && assertionWord.test(word));
   const emptied = [...today].flatMap(([test, old]): Weakening[] => {
     if (old === undefined || !asserts(old) || asserts(test)) return [];
     const [span, what] = [test.text.spanOf(test.site.nameRange), `deletes the last assertion of ${nameOf(test)}`];

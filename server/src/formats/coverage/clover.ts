@@ -22,6 +22,7 @@ export const clover: Format<CoverageFacts> = {
 interface OpenFile {
   readonly path: string;
   stated: Count;
+  classes: number;
   /** Its records of statements, of which a line may have several. */
   readonly listed: Count;
   readonly methods: { readonly line: number; readonly hits: number; hasStatements: boolean }[];
@@ -47,8 +48,9 @@ class CloverReader implements XmlVisitor {
     }
     if (name === 'file' && !this.within.includes('testproject')) {
       const path = detached(stringOf(attributes.path ?? attributes.name, 'the `path` of a file'));
-      this.file = { path, stated: unstated, listed: { covered: 0, total: 0 }, methods: [], conditions: [] };
-    } else if (name === 'metrics') {
+      this.file = { path, stated: unstated, classes: 0, listed: { covered: 0, total: 0 }, methods: [], conditions: [] };
+    } else if (name === 'class' && this.file !== null) this.file.classes++;
+    else if (name === 'metrics') {
       const stated = { covered: Number(attributes.coveredstatements), total: Number(attributes.statements) };
       if (this.within.at(-1) === 'project') this.stated = stated;
       else if (this.within.at(-1) === 'file' && this.file !== null) this.file.stated = stated;
@@ -73,7 +75,7 @@ class CloverReader implements XmlVisitor {
     return coverageFacts({ files, fidelity: 'xml', partial: cut ?? this.lost, caveat });
   }
 
-  private endFile({ path, stated, listed, methods, conditions }: OpenFile): void {
+  private endFile({ path, stated, classes, listed, methods, conditions }: OpenFile): void {
     // ReportGenerator writes a condition's record in place of its line's, and OpenClover beside it.
     const standForLines = stated.total > listed.total;
     for (const [line, whenTrue, whenFalse] of conditions) {
@@ -90,7 +92,9 @@ class CloverReader implements XmlVisitor {
     const mayHoldStatements = stated.total > listed.total ? methods : [];
     for (const { line, hits, hasStatements } of mayHoldStatements) if (!hasStatements) this.builder.addLine(line, hits);
     const unlisted = Math.min(mayHoldStatements.length, Math.max(stated.total - listed.total || 0, 0));
-    this.lost ??= lostMisses(path, statedMisses, listedMisses + unlisted);
+    // ReportGenerator adds up the counts of a file's classes, and lists a line that several of them share once.
+    const sharesLines = classes > 1 && this.unit === 'statements' && stated.total > listed.total;
+    if (!sharesLines) this.lost ??= lostMisses(path, statedMisses, listedMisses + unlisted);
     const isCredible = statedMisses >= listedMisses && [stated.covered, stated.total].every(isCount);
     this.builder.endFile(path, isCredible ? { ...stated, unit: this.unit } : undefined);
     this.file = null;

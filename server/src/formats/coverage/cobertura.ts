@@ -32,6 +32,8 @@ class CoberturaReader implements XmlVisitor {
   private inMethods = false;
   /** A method repeats its class's lines and may add its declaration, so these stand only where the class lists none. */
   private methodLines: Attributes[] = [];
+  /** Istanbul counts a method's calls, and lists the line on which it starts. */
+  private methodCalls = Number.NaN;
   private stated: Count = { covered: Number.NaN, total: Number.NaN };
 
   open(name: string, attributes: Attributes): boolean {
@@ -40,8 +42,10 @@ class CoberturaReader implements XmlVisitor {
       if (this.inMethods) {
         this.methodLines.push(attributes);
         tally(this.file.records.ofMethods, Number(attributes.hits));
+        if (this.methodCalls >= 0) this.builder.addCalls(Number(attributes.number), this.methodCalls);
       } else this.addLine(attributes, this.file.records);
     } else if (name === 'methods') this.inMethods = true;
+    else if (name === 'method') this.methodCalls = Number(attributes.hits);
     else if (name === 'class') {
       const path = detached(stringOf(attributes.filename, 'the `filename` of a class'));
       const none = (): Records => ({ ofClasses: { covered: 0, total: 0 }, ofMethods: { covered: 0, total: 0 } });
@@ -72,7 +76,9 @@ class CoberturaReader implements XmlVisitor {
     const files = countings.find((counting) => differingTotals(stated, counting) === undefined) ?? byLine;
     const listed = Math.max(...countings.map((all) => sum(all, ({ totals }) => totals.total - totals.covered)));
     // With several roots coverage.py lists one of two files that share a name. Their path is then refused as ambiguous.
-    const lost = roots.length > 1 ? null : lostMisses('the report', stated.total - stated.covered, listed);
+    // PHPUnit counts the code outside functions in its header, and lists none of it.
+    const listsLess = roots.length > 1 || files.every(({ path }) => /\.(?:php|phtml|inc)$/.test(path));
+    const lost = listsLess ? null : lostMisses('the report', stated.total - stated.covered, listed);
     const caveat = differingTotals(stated, files);
     return coverageFacts({ files, fidelity: 'xml', roots, partial: cut ?? lost, caveat });
   }

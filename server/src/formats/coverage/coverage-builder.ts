@@ -14,6 +14,8 @@ export class CoverageBuilder {
   private branches: Uint32Array = new Uint32Array(1024);
   private branchLength = 0;
   private functions: { name: string; line: number }[] = [];
+  /** Whether any function that starts on a line was called. */
+  private readonly calls = new Map<number, boolean>();
   private slab = new Uint32Array(0);
   private slabUsed = 0;
   /** How many line records the open file has had, repeats included, and how many of them were missed. */
@@ -52,6 +54,10 @@ export class CoverageBuilder {
     if (checkedLine(line) > 0 && plainName.test(name)) this.functions.push({ name, line });
   }
 
+  addCalls(line: number, calls: number): void {
+    this.calls.set(line, calls > 0 || this.calls.get(line) === true);
+  }
+
   /** Without `totals`, the file's lines are counted. */
   endFile(path: string, totals?: CoverageTotals): void {
     append(this.byPath, path, this.takeFile(path, totals));
@@ -62,6 +68,7 @@ export class CoverageBuilder {
     this.missedRecords = 0;
     this.branchLength = 0;
     if (this.functions.length > 0) this.functions = [];
+    if (this.calls.size > 0) this.calls.clear();
   }
 
   /** Repeats of a path are merged: a line or an arm that any of them covers is covered. */
@@ -80,6 +87,7 @@ export class CoverageBuilder {
       }
       if (this.functions.length === 0) this.functions = [...(functions ?? [])];
     }
+    for (const line of uncalledInAll(parts)) this.addCalls(line, 0);
     // Summaries cannot be merged, so the best one stands.
     const best = parts.reduce((a, b) => (b.totals.covered > a.totals.covered ? b : a));
     return this.takeFile(path, this.lineRecords === 0 ? best.totals : undefined);
@@ -96,6 +104,7 @@ export class CoverageBuilder {
       hits: this.keep(this.hits, total),
       branches: this.keep(this.branches, this.branchLength),
       functions: this.functions.length > 0 ? this.functions : undefined,
+      uncalled: this.calls.size > 0 ? [...this.calls.keys()].filter((line) => !this.calls.get(line)) : undefined,
     };
     this.discardFile();
     return file;
@@ -141,6 +150,12 @@ export class CoverageBuilder {
     this.slabUsed += length;
     return kept;
   }
+}
+
+/** The lines whose functions no measurement of a file saw called. */
+export function uncalledInAll(parts: readonly FileCoverage[]): readonly number[] {
+  const [first = [], ...others] = parts.flatMap(({ uncalled }) => (uncalled === undefined ? [] : [uncalled]));
+  return first.filter((line) => others.every((uncalled) => uncalled.includes(line)));
 }
 
 /** The key of one arm of a branch, from the numbers that name it in its format. */

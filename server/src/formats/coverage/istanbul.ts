@@ -49,8 +49,12 @@ function addFile(value: unknown, key: string, builder: CoverageBuilder): null {
     });
   }
 
-  for (const { name, decl } of Object.values(optionalObject(file.fnMap)).map(optionalObject)) {
-    builder.addFunction(optionalString(name) ?? '', optionalLine(startLine(decl)) ?? 0);
+  const calls = optionalObject(file.f);
+  for (const [id, entry] of Object.entries(optionalObject(file.fnMap))) {
+    const { name, decl } = optionalObject(entry);
+    const line = optionalLine(startLine(decl)) ?? 0;
+    builder.addFunction(optionalString(name) ?? '', line);
+    if (typeof calls[id] === 'number') builder.addCalls(line, calls[id]);
   }
   builder.endFile(optionalString(file.path) ?? key);
   return null;

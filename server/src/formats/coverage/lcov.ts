@@ -29,8 +29,8 @@ const [carriageReturn, comma, dash, zero, colon, underscore] = [13, 44, 45, 48, 
 /** A record's type as a number, so that it can be told without making a string. */
 const typeOf = (name: string): number =>
   Array.from(name).reduce((type, letter) => type * 256 + letter.charCodeAt(0), 0);
-const [BRDA, FN, LF, LH] = ['BRDA', 'FN', 'LF', 'LH'].map(typeOf);
-const unusedTypes = new Set(['FNDA', 'FNF', 'FNH', 'FNL', 'FNA', 'BRF', 'BRH'].map(typeOf));
+const [BRDA, FN, FNDA, LF, LH] = ['BRDA', 'FN', 'FNDA', 'LF', 'LH'].map(typeOf);
+const unusedTypes = new Set(['FNF', 'FNH', 'FNL', 'FNA', 'BRF', 'BRH'].map(typeOf));
 
 /** llvm-cov's summary counts a line once for each function on it, so it need not agree with the records. */
 const compiledByLlvm = /\.(?:rs|c|cc|cpp|cxx|h|hh|hpp|hxx|inc|inl|ipp|def|m|mm|swift|zig|cu)$/i;
@@ -45,7 +45,10 @@ class LcovReader {
   private hit = -1;
   /** Records for line 0 count in `LF` and `LH`, though they are dropped. */
   private missedAtLineZero = 0;
-  private functionRecords = 0;
+  /** The open section's functions, each with a hash of its name, and how many counts of calls it has had. */
+  private functionLines: number[] = [];
+  private functionNames: number[] = [];
+  private callRecords = 0;
   private awaitsSection = false;
   private problem: string | null = null;
 
@@ -83,6 +86,7 @@ class LcovReader {
     while (bytes[end] !== lineFeed && bytes[end] !== 0) end++;
     if (bytes[end] === 0) return -1;
     if (type === FN) this.functionRecord(bytes, start, end);
+    else if (type === FNDA) this.callRecord(bytes, start, end);
     else if (type === LF || type === LH) {
       const total = countIn(bytes, start, end);
       if (Number.isNaN(total)) return -1;
@@ -94,15 +98,26 @@ class LcovReader {
 
   /** `line,name` or `line,end,name`. */
   private functionRecord(bytes: Uint8Array, start: number, lineEnd: number): void {
-    // An edit that moves a function moves those below it too, so a sample of functions detects it, and is far quicker.
-    if (++this.functionRecords > 2 && this.functionRecords % 4 !== 0) return;
     let nameStart = start;
     while (nameStart < lineEnd && bytes[nameStart] !== comma) nameStart++;
     const line = countIn(bytes, start, nameStart);
     while (bytes[nameStart] === comma || isDigit(bytes[nameStart] ?? 0)) nameStart++;
+    this.functionLines.push(line);
+    const number = this.functionNames.push(hashOfName(bytes, nameStart, lineEnd));
+    // An edit that moves a function moves those below it too, so a sample of functions detects it, and is far quicker.
+    if (number > 2 && number % 4 !== 0) return;
     // Only a plain name is of use, and those of mangled or anonymous functions start otherwise.
     if (!(line > 0) || (bytes[nameStart] ?? 0) < A || bytes[nameStart] === underscore) return;
     this.builder.addFunction(shortText(bytes, nameStart, lineEnd), line);
+  }
+
+  /** `calls,name`. Namesakes are told apart by their order, which is nearly always that of the `FN` records. */
+  private callRecord(bytes: Uint8Array, start: number, lineEnd: number): void {
+    let nameStart = start;
+    while (bytes[nameStart] === comma || isDigit(bytes[nameStart] ?? 0)) nameStart++;
+    const [name, turn] = [hashOfName(bytes, nameStart, lineEnd), this.callRecords++];
+    const line = this.functionLines[this.functionNames[turn] === name ? turn : this.functionNames.indexOf(name)] ?? 0;
+    if (line > 0) this.builder.addCalls(line, bytes[start] === zero ? 0 : 1);
   }
 
   /** Reads a whole run of `DA:line,count` records, which are most of a report. */
@@ -207,7 +222,7 @@ class LcovReader {
     this.found = -1;
     this.hit = -1;
     this.missedAtLineZero = 0;
-    this.functionRecords = 0;
+    [this.functionLines, this.functionNames, this.callRecords] = [[], [], 0];
     return path !== '' && !path.includes('\0');
   }
 
@@ -247,6 +262,12 @@ class LcovReader {
 
 function isDigit(byte: number): boolean {
   return byte >= zero && byte < colon;
+}
+
+function hashOfName(bytes: Uint8Array, start: number, end: number): number {
+  let hash = 1;
+  for (let at = start; at < end; at++) hash = mixKey(hash, bytes[at] ?? 0);
+  return finishKey(hash);
 }
 
 function shortText(bytes: Uint8Array, start: number, end: number): string {

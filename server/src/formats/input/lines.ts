@@ -3,6 +3,7 @@ import { limits, pieceTooLong } from '../limits';
 import { copyBytes, decode, joinBytes } from './utf8';
 
 export const lineFeed = 10;
+const carriageReturn = 13;
 
 /**
  * Passes on the bytes in blocks of whole lines, each block ending in a line feed.
@@ -14,7 +15,12 @@ export async function readLineBlocks(
 ): Promise<void> {
   let carried: Uint8Array[] = [];
   let carriedBytes = 0;
-  for await (const chunk of source.chunks()) {
+  let lineEnd: number | undefined;
+  for await (const saved of source.chunks()) {
+    // A file's first line end says whether its lines end in a lone carriage return.
+    if (lineEnd === undefined && saved.includes(lineFeed)) lineEnd = lineFeed;
+    else if (lineEnd === undefined && saved.subarray(0, -1).includes(carriageReturn)) lineEnd = carriageReturn;
+    const chunk = lineEnd === carriageReturn ? saved.map((byte) => (byte === carriageReturn ? lineFeed : byte)) : saved;
     const end = chunk.lastIndexOf(lineFeed) + 1;
     let start = 0;
     if (end > 0 && carried.length > 0) {

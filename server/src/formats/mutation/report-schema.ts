@@ -1,6 +1,6 @@
 import { remembered } from '../../base/collections';
 import type { SourceText } from '../../base/source-text';
-import { excerpt } from '../../base/words';
+import { count, excerpt } from '../../base/words';
 import type {
   CoveringTest,
   MutantSite,
@@ -57,15 +57,24 @@ export async function readReportSchema(source: Pick<ReportSource, 'chunks'>): Pr
   const root = optionalString(report.projectRoot);
   const breakScore = optionalObject(report.thresholds).break;
   const { mutate } = optionalObject(report.config);
+  const files = entries.map(([path, file]) => mutatedFile(path, file, tool));
+  const ranNoTest = tests.unmet > 0 && !files.some(({ mutants }) => mutants.some(hasMetATest));
   return mutationFacts({
     tool,
-    files: entries.map(([path, file]) => mutatedFile(path, file, tool)),
+    files,
+    partial: ranNoTest
+      ? `it calls ${count(tests.unmet, 'mutant')} survivors, but no test ran for any mutant, as when the runner's filter of names matches nothing`
+      : null,
     tests: tests.all,
     roots: root === null ? [] : [root],
     breakScore: typeof breakScore === 'number' ? breakScore : null,
     // `--mutate file:5-9` leaves out the file's other mutants.
     subset: Array.isArray(mutate) && mutate.some((pattern) => typeof pattern === 'string' && /:\d+-\d/.test(pattern)),
   });
+}
+
+function hasMetATest({ status }: ReportedMutant): boolean {
+  return status === 'killed' || status === 'survived' || status === 'timeout';
 }
 
 /** Stryker.NET lists a file outside its `mutate` filter with a notice in place of its source. */
@@ -100,14 +109,17 @@ function mutantOrError(value: unknown, tests: CoveringTests): unknown {
     const location = objectOf(mutant.location, '`location`');
     const start = objectOf(location.start, '`location.start`');
     const end = objectOf(location.end, '`location.end`');
-    const status = wordOf(mutant.status, '`status`', statuses);
+    const stated = wordOf(mutant.status, '`status`', statuses);
+    const isUnmet = stated === 'survived' && mutant.testsCompleted === 0;
+    if (isUnmet) tests.unmet++;
+    const status = isUnmet ? 'uncovered' : stated;
     return {
       mutator: stringOf(mutant.mutatorName, '`mutatorName`'),
       status,
       line: lineOf(start.line, 'the start line'),
       name: null,
       description: optionalString(status === 'ignored' ? mutant.statusReason : mutant.description),
-      coveredBy: tests.indexesOf(mutant.coveredBy),
+      coveredBy: isUnmet ? noTests : tests.indexesOf(mutant.coveredBy),
       killedBy: tests.indexesOf(mutant.killedBy)[0],
       column: countOf(start.column, 'the start column'),
       endLine: lineOf(end.line, 'the end line'),
@@ -181,6 +193,8 @@ function toolOf(framework: string | null, files: readonly [string, unknown][]): 
 /** Numbers the tests as their ids are met, since the mutants come before the tests' names. */
 class CoveringTests {
   readonly all: CoveringTest[] = [];
+  /** How many mutants are said to have survived although no test was completed with them. */
+  unmet = 0;
   private readonly indexes = new Map<unknown, number>();
 
   /** PHP writes a list from which repeats were taken as an object. */

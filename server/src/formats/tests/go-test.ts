@@ -28,6 +28,7 @@ interface OpenPackage {
   /** Go 1.20 and later announce a package, and then always end it. */
   announced: boolean;
   output: string;
+  hasTests: boolean;
   hasFailedTest: boolean;
   /** The output so far of each test that has not ended. */
   readonly running: Map<string, string>;
@@ -77,7 +78,13 @@ class GoRun {
     }
     if (event.ImportPath !== undefined) return;
     const name = optionalString(event.Package) ?? '';
-    const open = this.packages.get(name) ?? { announced: false, output: '', hasFailedTest: false, running: new Map() };
+    const open = this.packages.get(name) ?? {
+      announced: false,
+      output: '',
+      hasTests: false,
+      hasFailedTest: false,
+      running: new Map(),
+    };
     this.packages.set(name, open);
     const test = optionalString(event.Test);
     const output = optionalString(event.Output) ?? '';
@@ -94,6 +101,7 @@ class GoRun {
   private endTest(group: string, open: OpenPackage, name: string, outcome: ReportedTest['outcome']): void {
     const output = open.running.get(name) ?? '';
     open.running.delete(name);
+    open.hasTests = true;
     open.hasFailedTest ||= outcome === 'failed';
     const logged = outcome === 'skipped' ? goLoggedLines(output) : undefined;
     const reason = logged?.at(-1)?.message || null;
@@ -111,6 +119,16 @@ class GoRun {
     }
     this.tests.addOutput(open.output, { group: name || null, language: 'go' });
     this.packages.delete(name);
+    // `m.Run()` always prints PASS, even when a filter leaves it nothing to run. `go test -list` prints names.
+    if (
+      !failed &&
+      !open.hasTests &&
+      /^ok\s/m.test(open.output) &&
+      !/^PASS|no tests to run|^Test\w*$/m.test(open.output)
+    ) {
+      const reason = 'it left before `m.Run()`, so none of the tests of its package ran';
+      this.tests.add(reportedTest({ outcome: 'skipped', name: 'TestMain', group: name, reason, language: 'go' }), '');
+    }
     if (failedToBuild || /\[(?:build|setup) failed\]/.test(open.output)) this.unbuilt.add(name);
     else if (failed && !open.hasFailedTest) this.failedOutsideTests.push(name);
   }

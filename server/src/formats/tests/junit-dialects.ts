@@ -22,6 +22,15 @@ export function languageOfElement(element: string, attributes: Attributes): stri
   return attributes['xsi:noNamespaceSchemaLocation']?.includes('surefire') ? 'java' : null;
 }
 
+/** GoogleTest, CTest, godog and others give a test case's bad news in an attribute, with or without an element. */
+export function outcomeIn({ status, result, skipped, ignored, disabled }: Attributes): 'skipped' | 'failed' | null {
+  if ((status ?? result ?? skipped ?? ignored ?? disabled) === undefined) return null;
+  const says = (words: RegExp): boolean => words.test(status ?? '') || words.test(result ?? '');
+  if (says(/^(?:fail(?:ed|ure)?|error)$/i)) return 'failed';
+  const isFlagged = [skipped, ignored, disabled].some((flag) => /^(?:true|1)$/i.test(flag ?? ''));
+  return isFlagged || says(/^(?:skip(?:ped)?|disabled|ignored|suppressed|not_?(?:run|executed))$/i) ? 'skipped' : null;
+}
+
 const pytestOrder = ['name', 'errors', 'failures', 'skipped', 'tests', 'time'];
 
 /** pytest's suite can be renamed, but no other runner orders its attributes so. */

@@ -5,7 +5,7 @@ import { optionalLine } from '../input/shape';
 import { plainOutput } from '../input/terminal';
 import { detached } from '../input/utf8';
 import { type Attributes, readXml, rootElement, type XmlVisitor } from '../input/xml';
-import { explainSkip, languageOfElement, unrunStep, withoutPytestReruns } from './junit-dialects';
+import { explainSkip, languageOfElement, outcomeIn, unrunStep, withoutPytestReruns } from './junit-dialects';
 import { TestList } from './markers';
 import { none, testFacts } from './test-facts';
 
@@ -16,7 +16,7 @@ export const junit: Format<TestFacts> = {
   foundAs: /^junit.*\.xml$/,
   names: /^(?:junit|TEST-.*)\.xml$/,
   perClassNames: /^TEST-/,
-  recognises: (head) => /^testsuites?$/.test(rootElement(head)?.name ?? ''),
+  recognises: (head) => /^test(?:suites?|case)$/.test(rootElement(head)?.name ?? ''),
   read: (source) => new JunitReader().read(source),
 };
 
@@ -49,9 +49,6 @@ interface OpenCase {
 }
 
 const collectionFailure = 'collection failure';
-
-/** GoogleTest and godog say this in an attribute, with or without an element. */
-const skippedStatuses = new Set(['skipped', 'disabled', 'notrun']);
 
 class JunitReader implements XmlVisitor {
   readonly holdsOutput = true;
@@ -143,6 +140,7 @@ class JunitReader implements XmlVisitor {
     this.seen.cases++;
     const { attributes, output } = testCase;
     const { name, classname = '', status } = attributes;
+    const stated = outcomeIn(attributes);
     if (name === undefined) throw new ReportError('a testcase has no name');
     if (classname !== this.group) this.group = detached(classname);
     const suite = this.suites.at(-1);
@@ -162,7 +160,9 @@ class JunitReader implements XmlVisitor {
       marker: null,
       language,
     };
-    if (testCase.skipped || testCase.problems.length > 0 || status !== undefined) this.addUnusual(test, testCase);
+    if (stated === 'failed' && testCase.problems.length === 0) testCase.problems.push({});
+    const isUnusual = testCase.skipped || testCase.problems.length > 0 || status !== undefined || stated !== null;
+    if (isUnusual) this.addUnusual(test, testCase);
     else this.tests.add(test, output);
   }
 
@@ -170,7 +170,8 @@ class JunitReader implements XmlVisitor {
     const { attributes, skipped, skippedBody, annotation, problems, output } = testCase;
     const { status = '' } = attributes;
     const step = unrunStep(status, problems, output);
-    const isSkip = step !== null || skippedStatuses.has(status) || (skipped !== null && !isExpectedFailure(skipped));
+    const isSkip =
+      step !== null || outcomeIn(attributes) === 'skipped' || (skipped !== null && !isExpectedFailure(skipped));
     if (problems.length > 0) this.seen.failed++;
     if (isSkip || skipped) this.seen.skipped++;
     if (step !== null) {

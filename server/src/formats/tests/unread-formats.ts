@@ -50,11 +50,6 @@ const unreadFormats: readonly UnreadFormat[] = [
     recognises: (head) => head.startsWith('[') && hasKey(head, 2, 'elements') && hasKey(head, 4, 'steps'),
   },
   {
-    name: 'CTRF',
-    remedy: asJunit,
-    recognises: (head) => hasKey(head, 1, 'results') && hasKey(head, 2, 'tool') && hasKey(head, 2, 'summary'),
-  },
-  {
     name: "Dart's JSON",
     remedy: 'Convert it to JUnit XML',
     recognises: (head) => /^\{"protocolVersion":"[\d.]+","runnerVersion":/m.test(head),

@@ -30,6 +30,7 @@ export const go: Language = {
   mayHoldSkip: (file, text) =>
     ((text.includes('Skip') || text.includes('Short(')) && skipCall.test(text)) ||
     (file.endsWith('_test.go') && /go:build|\+build/.test(text)),
+  testStarts: /^func (Test(?!Main\b|[a-z])\w*)\(/gm,
   reader: { grammar: () => 'go', readTree: readSites, pieces: (_file, text) => goPieces(lexicon, text) },
   naming: goNaming,
 };

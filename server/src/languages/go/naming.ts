@@ -28,8 +28,14 @@ export const goNaming: TestNaming = {
     };
   },
 
-  match(test, file, { tests }, text) {
+  match(test, file, { tests, functions }, text) {
     const titles = test.name.split('/');
+    const main = test.name === 'TestMain' ? functions.find(({ name }) => name === test.name) : undefined;
+    if (main !== undefined) {
+      const [{ range }, start] = [main, text.text.indexOf(test.name, main.range.start)];
+      const nameRange = { start, end: start + test.name.length };
+      return [{ site: { titles, patterns: titles, isSuite: false, range, nameRange }, titles, certain: true }];
+    }
     const plain = test.name.replace(/#\d{2,}$/, '');
     const fits = (patterns: readonly string[]): boolean =>
       [test.name, plain].some((name) => fillTitles(patterns, name, '/') !== null);

@@ -33,6 +33,7 @@ export const java: Language = {
     /[@.]\s?(?:Disabled|Enabled|Ignore)|[aA]ssum(?:e[A-Z]|ing|ption)|enabled\s*=\s*false|SkipException|TestAborted/.test(
       text,
     ),
+  testStarts: /@Test\b[^{};]{0,400}?\bvoid (\w+)\(/g,
   reader: { grammar: () => 'java', readTree: readSites },
   naming: javaNaming,
 };

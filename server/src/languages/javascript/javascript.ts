@@ -12,6 +12,7 @@ export const javascript: Language = {
   family: 'javascript',
   statements: scriptStatements,
   mayHoldSkip,
+  testStarts: /(?<![.\w])(?:it|test)\(\s*(?:'([^'\\\n]*)'|"([^"\\\n]*)"|`([^`$\\\n]*)`)\s*,/g,
   reader: { grammar: () => 'javascript', readTree: readSites },
   naming: javascriptNaming,
 };

@@ -1,6 +1,7 @@
 import { baseName } from '../../base/paths';
 import type { Language } from '../language';
 import { endOfLine, isLineBreak, type Lexicon, quotedEnd } from '../lexer';
+import { mayHideNamesake } from './namesakes';
 import { pythonNaming } from './naming';
 import { pythonPieces } from './pieces';
 import { readSites } from './sites';
@@ -35,7 +36,9 @@ export const python: Language = {
   buildScripts: /^setup\.py$/,
   neverBuilt: /\.py$/,
   statements: { ending: 'line', runs: (code) => !isDocstring(code) },
-  mayHoldSkip: (_file, text) =>
+  testStarts: /^[ \t]*(?:async )?def (test\w*)\(/gm,
+  mayHoldSkip: (file, text) =>
+    mayHideNamesake(file, text) ||
     ((text.includes('kip') || text.includes('xfail')) && skipName.test(text)) ||
     text.includes('collect_ignore') ||
     text.includes('ignore_collect') ||
@@ -43,7 +46,8 @@ export const python: Language = {
   reader: {
     grammar: () => 'python',
     readTree: readSites,
-    pieces: (file, text) => (baseName(file) === 'conftest.py' ? null : pythonPieces(lexicon, text)),
+    pieces: (file, text) =>
+      baseName(file) === 'conftest.py' || mayHideNamesake(file, text) ? null : pythonPieces(lexicon, text),
   },
   naming: pythonNaming,
 };

@@ -5,6 +5,7 @@ import { excerpt } from '../../base/words';
 import type { FunctionSite } from '../../model/outline';
 import type { DeclaredTest, ScopedConstruct, Sites } from '../language';
 import { ancestors, childrenOf, descendants, field, isGuarded, Nesting, rangeOf } from '../nodes';
+import { hiddenNamesakes } from './namesakes';
 import { Imports, keyword, type PythonSkip } from './skips';
 import { uncollectedIn } from './uncollected';
 
@@ -44,7 +45,7 @@ class SiteReader {
   constructor(
     private readonly root: Node,
     private readonly file: string,
-    text: SourceText,
+    private readonly text: SourceText,
   ) {
     this.imports = new Imports(root);
     this.whole = { kind: 'file', range: { start: 0, end: text.text.length }, titles: [], runsForAll: false };
@@ -67,7 +68,8 @@ class SiteReader {
     for (const [name, { skip, node, used }] of this.aliases) {
       if (!used) this.add(node, skip, { titles: [name], scope: rangeOf(node), reach: 'callers' });
     }
-    const constructs = [...this.constructs, ...uncollectedIn(this.root, this.file)].sort(
+    const hidden = hiddenNamesakes(this.root, this.file, this.text, this.tests);
+    const constructs = [...this.constructs, ...uncollectedIn(this.root, this.file), ...hidden].sort(
       (a, b) => a.range.start - b.range.start,
     );
     return { tests: this.tests, constructs, functions: this.functions };

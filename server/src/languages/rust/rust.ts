@@ -46,6 +46,7 @@ export const rust: Language = {
     /\bignore\b/.test(text) ||
     (text.includes('print') && /skip/i.test(text)) ||
     (text.includes('test') && featureGate.test(text)),
+  testStarts: /#\[(?:\w+::)?test\][^{};]{0,400}?\bfn (\w+)\(/g,
   reader: { grammar: () => 'rust', readTree: readSites },
   naming: rustNaming,
 };

@@ -8,6 +8,7 @@ import { plainLines } from '../outputs/plain-text';
 import { type Brief, type BriefEntry, type Briefs, findingsLeftOut, shownLines } from './brief';
 import { clippedLine } from './context';
 import { hitsIn } from './file-facts';
+import { needsTest } from './gaps';
 import { adviceOf, messageOfEntry, whyOf } from './words';
 
 /** The text of `unproven explain` and of "Copy Test Brief". */
@@ -124,7 +125,7 @@ function testLines({ entries, nearestTestFile, gap }: Brief): string[] {
   if (nearestTestFile !== null)
     return [`No report names a test that runs this. The nearest tests are in ${nearestTestFile}.`];
   if (tests.length === 0)
-    return gap.concern === 'skip' || gap.concern === 'project' || gap.file === null
+    return !needsTest(gap)
       ? []
       : ['No report names a test that runs this, and the project has no test file in this language yet.'];
   const total = entries.reduce((most, { testCount }) => Math.max(most, testCount), tests.length);

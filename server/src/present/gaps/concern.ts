@@ -11,7 +11,7 @@ import { type FileFacts, hitsIn, isUnreached, statementStart } from './file-fact
 export function concernOf(finding: Finding, facts: FileFacts, within: Enclosing | null): Concern {
   const { kind, mutant } = finding;
   if (!isCodeKind(kind)) return 'project';
-  if (kind === 'skip' || kind === 'ignored') return kind;
+  if (kind === 'skip' || kind === 'ignored' || kind === 'idle-test') return kind;
   if (kind === 'uncovered' || isUnreached(finding, facts)) {
     if (within !== null && neverRuns(finding, within, facts)) return 'never-called';
     return liesInLogging(finding, facts) ? 'message' : 'unreached';

@@ -69,6 +69,11 @@ export function gapsOf(findings: readonly Finding[], facts: FileFacts, outline: 
   return [...groups.values()].map((entries) => gapOf(facts.file, entries)).sort(byRank);
 }
 
+/** Whether a new test is what closes it. */
+export function needsTest({ file, concern }: Gap): boolean {
+  return file !== null && concern !== 'skip' && concern !== 'idle-test' && concern !== 'project';
+}
+
 export function findingsOf({ entries }: Gap): Finding[] {
   return entries.flatMap(({ findings }) => findings);
 }

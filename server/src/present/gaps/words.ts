@@ -1,7 +1,7 @@
 import { jobsSentence } from '../../analysis/skips/jobs';
 import { count, excerpt, sentence, someOf } from '../../base/words';
 import type { Finding } from '../../model/finding';
-import { lineCountOf } from '../../model/findings';
+import { lineCountOf, neverRan } from '../../model/findings';
 import { type FindingKind, findingKinds, kinds } from '../../model/kinds';
 import { firstLineOf, outdatedPrefix } from '../../model/line-finding';
 import { explainMutant } from '../explain/explain';
@@ -30,6 +30,7 @@ const stakes: Readonly<Record<Concern, (gap: Gap) => string>> = {
   logic: ({ size }) => `Tests miss ${count(size, 'change')} to what this code decides or computes`,
   skip: ({ entries }) => {
     const skips = entries.flatMap(({ findings }) => findings).flatMap(({ skip }) => skip ?? []);
+    if (neverRan(entries[0].findings[0])) return 'The source declares tests here that never ran';
     const reported = skips.filter((skip) => skip.reported).length;
     return reported === 0 ? 'A skip here lets tests pass without running' : `${count(reported, 'test')} did not run`;
   },
@@ -38,6 +39,7 @@ const stakes: Readonly<Record<Concern, (gap: Gap) => string>> = {
   unreached: () => 'No test reaches a part of this code',
   branch: ({ size }) => `${count(size, 'line')} ran without taking every branch`,
   message: () => 'Only messages or logging go unchecked here',
+  'idle-test': () => 'This test would pass with wrong code too',
   ignored: () => 'A comment hides code here from coverage',
 };
 
@@ -84,6 +86,7 @@ export function adviceOf(finding: Finding, unreached: boolean): string {
   if (unreached || kind === 'uncovered') return reachIt;
   if (mutant !== undefined) return explainMutant(mutant).hint;
   if (kind === 'partial-branch') return 'Add a test in which the condition goes the other way.';
+  if (kind === 'idle-test') return kinds[kind].remedy;
   if (kind === 'skip') return 'Make the test run, or have the skip reviewed with `unproven allow`.';
   if (kind === 'ignored') return 'Test the code and remove the comment, or give a reason in the comment.';
   if (kind === 'floor') return 'Close gaps in the files under this floor. `unproven explain FOLDER` lists them.';

@@ -4,7 +4,7 @@ import { count } from '../../base/words';
 import type { Display } from '../../model/display';
 import type { Finding } from '../../model/finding';
 import { isCoverageFinding, isMutantFinding, touchesLine } from '../../model/findings';
-import { isCodeKind } from '../../model/kinds';
+import { isCodeKind, kinds } from '../../model/kinds';
 import { keyHover } from '../../reviews/key-help';
 import type { FileView } from '../file-view';
 import { entriesOf, squiggleOf } from '../problems';
@@ -54,8 +54,13 @@ export async function hoverAt(
   const skips = shown.filter(({ kind }) => kind === 'skip');
   if (skips.length > 0) sections.push(skipSection(skips, parts));
   sections.push(...shown.filter(({ kind }) => kind === 'ignored').map((finding) => ignoredSection(finding, parts)));
-  const coverage = coverageSection(shown.find(isCoverageFinding), line, parts, show.covered);
-  if (coverage !== null) sections.push(coverage);
+  for (const finding of shown.filter(({ kind }) => kind === 'idle-test'))
+    sections.push(`${parts.heading('Idle test', finding)}\n\n${kinds['idle-test'].remedy}`);
+  const uncovered = shown.find(isCoverageFinding);
+  const coverage = coverageSection(uncovered, line, parts, show.covered);
+  // A mutant's card has named the tests already.
+  const tests = coverage === null || spans.length > 0 ? '' : await parts.testLinks([], text.trimmedLine(line));
+  if (coverage !== null) sections.push(tests === '' ? coverage : `${coverage}\n\n${tests}`);
   if (sections.length === 0) return null;
   // A hover stays open over all of its range, so it must not span code that has another hover of its own.
   const innermost = spans[0]?.[0]?.span;

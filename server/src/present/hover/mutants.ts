@@ -1,6 +1,5 @@
-import { codeBlock, plainMarkdown, sentenceMarkdown } from '../../base/markdown';
+import { codeBlock, sentenceMarkdown } from '../../base/markdown';
 import type { SourceText } from '../../base/source-text';
-import { count, excerpt } from '../../base/words';
 import type { Finding, Mutant } from '../../model/finding';
 import { explainMutant } from '../explain/explain';
 import { isUnreached } from '../gaps/file-facts';
@@ -8,8 +7,6 @@ import { adviceOf } from '../gaps/words';
 import { mutantDiff } from '../mutant-diff';
 import { worstFirst } from '../ranking';
 import type { FindingAction, HoverParts } from './parts';
-
-const mostTests = 5;
 
 /** One hover for all the mutants on one span: each change with its meaning, then what they share. */
 export async function mutantSection(
@@ -21,10 +18,8 @@ export async function mutantSection(
   const blocks = sorted.flatMap((finding) =>
     finding.mutant === undefined ? [] : mutantBlock(finding, finding.mutant, text, parts),
   );
-  const tests = await testLinks(
-    findings.flatMap(({ mutant }) => mutant ?? []),
-    parts,
-  );
+  const mutants = findings.flatMap(({ mutant }) => mutant ?? []);
+  const tests = await parts.testLinks(mutants, mutants[0]?.range ?? null);
   return [...blocks, tests, parts.source(findings)].filter((part) => part !== '').join('\n\n');
 }
 
@@ -59,13 +54,4 @@ function mutantBlock(finding: Finding, mutant: Mutant, text: SourceText, parts: 
     ...parts.baselined(finding),
     parts.actions([finding], actions),
   ];
-}
-
-async function testLinks(mutants: readonly Mutant[], parts: HoverParts): Promise<string> {
-  const { tests, total } = await parts.view.testsOf(mutants, mostTests);
-  if (tests.length === 0) return '';
-  const links = tests.map(({ name, file, line }) =>
-    file === null ? plainMarkdown(excerpt(name, 100)) : parts.link(excerpt(name, 100), file, line ?? 1),
-  );
-  return `Run by ${count(total, 'test')}: ${links.join(', ')}${total > tests.length ? ` and ${total - tests.length} more` : ''}`;
 }

@@ -1,7 +1,8 @@
-import { plainMarkdown, sentenceMarkdown } from '../../base/markdown';
+import { codeSpan, plainMarkdown, sentenceMarkdown } from '../../base/markdown';
 import { isWithin } from '../../base/paths';
-import { age, excerpt } from '../../base/words';
-import type { Finding, Review } from '../../model/finding';
+import type { Range } from '../../base/source-text';
+import { age, count, excerpt } from '../../base/words';
+import type { Finding, Mutant, Review } from '../../model/finding';
 import { recordsFolder } from '../../model/stamp';
 import { baselinedNote } from '../baseline-words';
 import type { FileView } from '../file-view';
@@ -17,6 +18,8 @@ export interface Links {
   readonly showsProblems: boolean;
   place(file: string, line: number): string;
 }
+
+const mostTests = 5;
 
 /** The pieces that every hover is built from. All text from reports and lists is escaped here. */
 export class HoverParts {
@@ -50,6 +53,17 @@ export class HoverParts {
 
   link(label: string, file: string, line: number): string {
     return `[${plainMarkdown(label)}](${safeInLink(this.links.place(file, line))})`;
+  }
+
+  /** The tests that ran these mutants, where a report names them, or else those that run the function around `range`. */
+  async testLinks(mutants: readonly Mutant[], range: Range | null): Promise<string> {
+    const { tests, total, within } = await this.view.testsOf(mutants, range, mostTests);
+    if (tests.length === 0) return '';
+    const links = tests.map(({ name, file, line }) =>
+      file === null ? plainMarkdown(excerpt(name, 100)) : this.link(excerpt(name, 100), file, line ?? 1),
+    );
+    const lead = within === undefined ? `Run by ${count(total, 'test')}` : `${codeSpan(excerpt(within))} is run by`;
+    return `${lead}: ${links.join(', ')}${total > tests.length ? ` and ${total - tests.length} more` : ''}`;
   }
 
   review(findings: readonly Finding[], { reason, owner, runsForReal, file, line }: Review): string {

@@ -3,6 +3,7 @@ import { groupBy } from '../../base/collections';
 import { codeSpan, plainMarkdown } from '../../base/markdown';
 import { count } from '../../base/words';
 import type { Finding } from '../../model/finding';
+import { neverRan } from '../../model/findings';
 import { type SameThing, sayOnce } from '../gaps/entries';
 import { messageOfEntry } from '../gaps/words';
 import type { HoverParts } from './parts';
@@ -28,7 +29,8 @@ export function skipSection(skips: readonly Finding[], parts: HoverParts): strin
 function skipCard(findings: SameThing, parts: HoverParts): string[] {
   const [lead] = findings;
   const { skip, review, advisory } = lead;
-  const noun = review !== undefined ? 'Reviewed skip' : skip?.reported === true ? 'Skipped test' : 'Can skip a test';
+  const open = neverRan(lead) ? 'Never ran' : skip?.reported === true ? 'Skipped test' : 'Can skip a test';
+  const noun = review !== undefined ? 'Reviewed skip' : open;
   const title =
     findings.length === 1 ? noun : count(findings.length, review === undefined ? 'skipped test' : 'reviewed skip');
   const cause = skip?.reported === true ? skip.constructs[0] : undefined;
@@ -46,7 +48,9 @@ function skipCard(findings: SameThing, parts: HoverParts): string[] {
   ];
 }
 
-function whyHarmless({ skip }: Finding): string {
+function whyHarmless(finding: Finding): string {
+  const { skip } = finding;
+  if (neverRan(finding)) return 'It does not fail the gate, since a filter may have left it out on purpose.';
   if (skip?.reported === true) return 'It needs no review, since it passed in another job.';
   return skip !== undefined && ranElsewhere(skip)
     ? 'It does not fail the gate. Once the project has a skip allow-list, it needs a review or `ran_elsewhere`.'

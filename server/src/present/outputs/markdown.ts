@@ -79,6 +79,12 @@ export const markdown: Output = (verdict, { files }) => {
       skipRow,
       share.skips,
     ),
+    table(
+      'Tests that prove nothing',
+      ['Place', 'Why'],
+      findings.filter(({ kind }) => kind === 'idle-test'),
+      (finding) => [placeOf(finding), finding.message.replaceAll('`', '')],
+    ),
     titled('Surviving mutants', capped(survivors, share.mutants, 'survivor', entry)),
     table(
       'Mutants that no test reaches',

@@ -24,6 +24,7 @@ export function levelOf(finding: Finding, failing: ReadonlySet<Finding>): 'error
   if (failing.has(finding)) return 'error';
   return isCoverageFinding(finding) ||
     finding.kind === 'ignored' ||
+    finding.kind === 'idle-test' ||
     finding.state === 'reviewed' ||
     finding.baselined === true
     ? 'note'

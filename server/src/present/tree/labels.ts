@@ -24,6 +24,7 @@ export function labelOf(findings: SameThing): string {
     const rows = findings.length > 1 ? `${findings.length} × ` : '';
     return excerpt(`${rows}${title || 'The whole file'}`, labelRoom);
   }
+  if (lead.test !== undefined) return 'Proves nothing';
   if (kind === 'uncovered') return `${count(lastLineOf(lead) - firstLineOf(lead) + 1, 'line')} never ran`;
   if (kind === 'partial-branch') return 'Branch not taken';
   return kind === 'ignored' ? 'Hidden from coverage' : excerpt(message, 160);

@@ -7,7 +7,7 @@ import { languageOf } from '../../languages/registry';
 import type { TestName } from '../../model/results';
 
 import type { FileHistory } from '../../results/same-mutant';
-import { isSnapshot, type TestFile } from '../../results/suite';
+import { isSnapshot, type KnownTest, type TestFile } from '../../results/suite';
 import { belongsToTests, codeOfTests, dataOfTests, hasInlineTests, settingsFamilyOf } from '../../results/test-files';
 import { selectionIn } from '../../results/test-selection';
 import { decodeText } from '../../workspace/disk/text-files';
@@ -25,6 +25,8 @@ export interface BaseChange {
   readonly code: readonly FileHistory[];
   /** The tests of the merge base that are edited or gone, or whose helpers or data are. */
   readonly blunted: readonly (TestName & { readonly code: string })[];
+  /** Today's tests that are new or edited. */
+  readonly added: readonly KnownTest[];
   /** The files of settings whose edits may have switched tests off. */
   readonly reselecting: readonly string[];
   /** Names the merge base, those tests and those settings. */
@@ -75,12 +77,30 @@ async function read(trial: Trial, commit: string): Promise<BaseChange> {
     overlay: new Map(differences.map(({ file, before }) => [file, before])),
     code,
     blunted,
+    added: await addedAmong(trial, all),
     reselecting: selections.map(({ file }) => file),
     key: stableHash(commit, JSON.stringify([blunted.map(({ file, titles }) => [file, titles]), selections])),
   };
 }
 function isCode(file: string): boolean {
   return languageOf(file) !== null && familyOf(file) !== null;
+}
+
+async function addedAmong({ suite, project }: Trial, all: readonly Texts[]): Promise<KnownTest[]> {
+  const withTests = all.filter(({ file }) => isCode(file) && (belongsToTests(file) || suite.byFile.has(file)));
+  const old = new Set<string>();
+  for (const { file, before } of withTests)
+    for (const { digest } of before ? (await project.syntax.digests(file, before)).tests : []) old.add(digest);
+  const added: KnownTest[] = [];
+  for (const { file, today } of withTests) {
+    const fresh = today
+      ? (await project.syntax.digests(file, today)).tests.filter(({ digest }) => !old.has(digest))
+      : [];
+    added.push(
+      ...(suite.byFile.get(file)?.tests ?? []).filter((test) => fresh.some(({ start }) => start === test.start)),
+    );
+  }
+  return added;
 }
 
 async function bluntedAmong(trial: Trial, all: readonly Texts[]): Promise<BaseChange['blunted'][number][]> {

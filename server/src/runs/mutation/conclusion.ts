@@ -79,7 +79,7 @@ function figures(mutants: readonly Mutant[]): string {
 
 function remarksOn(
   step: Step,
-  { files, corrected, unconfirmed, undecided, tested }: Settled,
+  { files, corrected, unconfirmed, undecided, tested, remarks }: Settled,
   hasToolsWord: boolean,
 ): string[] {
   const bare = files.flatMap(({ version, mutants }) => {
@@ -106,6 +106,7 @@ function remarksOn(
     ...(bare.length > 0 ? [`${step.tool} makes no mutant in what changed of ${someOf(bare)}.`] : []),
     ...unconfirmed.map(({ message }) => `The survivors have only ${step.tool}'s word. ${message}`),
     ...undecided.map((message) => `The survivors could not be tried at the merge base. ${message}`),
+    ...remarks,
   ];
 }
 

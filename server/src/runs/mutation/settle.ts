@@ -10,6 +10,7 @@ import type { NoVerdict } from '../trials/no-verdict';
 import { type Recorder, statusOf } from '../trials/recorder';
 import type { TestWishes } from '../trials/test-mutants';
 import type { Trial } from '../trials/trial';
+import { tryAddedTests } from './idle-trials';
 import { tryAtBase } from './old-or-new';
 
 /** The code of one file that a step is about. */
@@ -35,6 +36,7 @@ export interface Settled {
   readonly unconfirmed: readonly NoVerdict[];
   /** Why some survivors could not be tried at the merge base. */
   readonly undecided: readonly string[];
+  readonly remarks: readonly string[];
 }
 
 export interface SettleWishes extends TestWishes {
@@ -111,8 +113,10 @@ export async function settle(
     after = await all();
   }
   const files = scopes.map(({ version }, at) => ({ version, mutants: (after[at] ?? []).map(({ mutant }) => mutant) }));
+  const remarks = wishes.mergeBase ? await tryAddedTests(trial, wishes.mergeBase, files, recorder) : [];
   return {
     files,
+    remarks,
     tested,
     corrected,
     undecided,

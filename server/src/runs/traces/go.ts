@@ -43,15 +43,20 @@ export async function traceGoTests(tracing: Tracing): Promise<NewTrace[]> {
       if (file === undefined || Date.now() + Elapsed * 1000 > deadline) continue;
       const alone = [program, `-test.run=^${Test}$`, `-test.coverprofile=${profile}`, ...flags];
       if (!(await tracing.succeeds(folder, alone))) continue;
-      const blocks = [...(readText(profile)?.text ?? '').matchAll(/^(.+):(\d+)\.\d+,\S+ \d+ [1-9]\d*$/gm)];
+      const blocks = [...(readText(profile)?.text ?? '').matchAll(/^(.+):(\d+)\.\d+,(\d+)\.\d+ \d+ [1-9]\d*$/gm)];
       const reached = [...groupBy(blocks, ([, path = '']) => root.absolute(joinPath(folder, baseName(path))))].map(
-        ([path, ran]) => [path, [...new Set(ran.map(([, , line]) => Number(line)))]] as const,
+        ([path, ran]) =>
+          [path, [...new Set(ran.flatMap(([, , first, last]) => linesFrom(Number(first), Number(last))))]] as const,
       );
       const milliseconds = Elapsed * 1000;
       traces.push({ file: root.absolute(file), titles: [Test], milliseconds, reached: Object.fromEntries(reached) });
     }
   }
   return traces;
+}
+
+function linesFrom(first: number, last: number): number[] {
+  return Array.from({ length: last - first + 1 }, (_, at) => first + at);
 }
 
 function passedIn({ commands }: Step): Passed[] {

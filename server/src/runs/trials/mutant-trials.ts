@@ -53,7 +53,7 @@ export async function testCandidates(
   return outcomes;
 }
 
-function subjectOf({ suite }: Trial, candidate: Candidate): Subject & { mutant: Mutant } {
+export function subjectOf({ suite }: Trial, candidate: Candidate): Subject & { mutant: Mutant } {
   const { mutant, version, isConfirmation } = candidate;
   const [range, replacement] = [mutant.range as Range, mutant.replacement as string];
   const { status, verdict } = mutant;

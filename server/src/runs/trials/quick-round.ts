@@ -120,6 +120,12 @@ export class QuickRound {
     return fails;
   }
 
+  /** One test with one change. Null when the command cannot be kept to that test. */
+  runAlone(alteration: Alteration, test: TestName): Promise<TestRun | null> {
+    this.expectedFiles = [test.file];
+    return this.run(this.crew.first, alteration, [test]);
+  }
+
   private async testOne(worker: Worker, subject: Subject, reaching: readonly TestName[]): Promise<void> {
     const { folder } = worker.stepOf(this.command);
     const recent = (this.killers.get(subject.version.file) ?? []).map((killer) => this.widened(killer));

@@ -10,7 +10,8 @@ export const javascript: Toolchain = {
   settings:
     /(?:^|\/)(?:package(?:-lock)?\.json|pnpm-lock\.yaml|(?:yarn|bun)\.lock|\.mocharc\.\w+|\.?(?:vitest|vite|jest|ava|babel|stryker)\.(?:[\w-]+\.)?(?:conf|config|workspace)\.\w+)$/,
   buildTree: { name: 'build' },
-  foreignFolders: ['node_modules', '__fixtures__'],
+  // The build caches keep the reports of every earlier run.
+  foreignFolders: ['node_modules', '__fixtures__', '.nx', '.turbo', '.wireit', '.rush', '.moon', '.angular'],
   caches: ['node_modules'],
   dependencies: /(?:^|\/)node_modules\//,
   takesIn: (outer, inner) => hasTestCommand(outer) && !hasTestCommand(inner),

@@ -16,8 +16,26 @@ import { hasSeen } from '../records/tree';
 
 export const traceName = 'reach';
 
+export async function readReach(project: Project, suite: Suite): Promise<ReachMap> {
+  return new ReachMap(await readTraces(project), suite);
+}
+
+const shown = new WeakMap<
+  Project,
+  { readonly reports: unknown; readonly runs: unknown; readonly traces: Promise<Trace[]> }
+>();
+
+/** For hovers and lists, which ask often. The traces are read again when the reports or the runs have changed. */
+export function tracesToShow(project: Project): Promise<Trace[]> {
+  const [known, reports, runs] = [shown.get(project), project.store.reports, project.runs.news];
+  if (known?.reports === reports && known.runs === runs) return known.traces;
+  const traces = readTraces(project);
+  shown.set(project, { reports, runs, traces });
+  return traces;
+}
+
 /** For each file of tests, the latest run that traced it counts. */
-export async function readReach({ root, files, pause }: Project, suite: Suite): Promise<ReachMap> {
+async function readTraces({ root, files, pause }: Project): Promise<Trace[]> {
   const folders = new RunFolders(root.realPath);
   const names = new Map<string, string>();
   const nameOf = (path: string): string => remembered(names, path, () => root.relative(path) ?? '');
@@ -43,7 +61,7 @@ export async function readReach({ root, files, pause }: Project, suite: Suite): 
       await pause();
     }
   }
-  return new ReachMap(traces, suite);
+  return traces;
 }
 
 function traceFilesIn(folder: string, depth: number): string[] {

@@ -1,0 +1,173 @@
+// Tests that cannot fail on a wrong result, judged by their tokens. In doubt, a test is taken to check something.
+import { remembered } from '../../base/collections';
+import type { SourceText } from '../../base/source-text';
+import { familyOf, isTestCode } from '../code';
+import type { DeclaredTest, FileOutline } from '../language';
+import { contains } from '../nodes';
+import { testStartsOf } from '../test-starts';
+import { codeOf } from '../tokens';
+import { mayBeTautology, withoutTautologies } from './tautologies';
+
+export interface IdleTest {
+  readonly test: DeclaredTest;
+  readonly cause: 'empty' | 'no-assertion' | 'always-true';
+}
+
+/** A word that can fail a test in one of our languages, or that names a helper which probably does. */
+export const assertionWord =
+  /assert|expect|verif|should|equal|snapshot|^_*(?:\w+_)?(?:check|ensure|must|require)|^(?:raises|warns|throws?|raise|panic|unreachable|unwrap\w*|fail|ok|is|Then|(?:Error|Fatal)f?|FailNow)$/i;
+
+const plainAssertion =
+  /[aA]ssert\w*[ .(!]|\bexpect\w*\(|\.should\b|\bt\.(?:Err|Fat|is\(|deep)|\brequire\.|raises\(|\(t[,)]/;
+
+/** The name or a comment says that the point is to get through the code, or that it must compile. */
+const saysItOnlyRuns =
+  /\b(?:not?|never|without|doesn ?t|don ?t|won ?t|shouldn ?t)\b|\b(?:smoke|sanity|noop|ok|okay|valid|safe(?:ly)?|succe\w+|accept\w*|allow\w*|permit\w*|toler\w+|ignor\w+|surviv\w+|graceful\w*|compil\w+|types?|typing|import\w*|regress\w*|issue|bug|gh|crash\w*|panic\w*|throws?|raises?|exceptions?|race|deadlock|leak\w*|concurren\w+|hang\w*|overflow|recurs\w+|fuzz\w*|bench\w*|perf\w*|stress|examples?|coverage|helper|can|cannot|supports?|twice|idempotent|send|sync|infer\w*)\b|\d{3}/;
+/** Comparing a value with itself is how equality is tested. */
+const isAboutEquality = /\b(?:eq|equal\w*|reflexi\w+|identi\w+|same|itself|self|hash\w*|cmp|compar\w+|order\w*|nan)\b/;
+
+const suspected = new WeakMap<SourceText, boolean>();
+
+/** False when every test of the file plainly has an assertion, so that the file need not be parsed. */
+export function mayHoldIdleTest(file: string, source: SourceText): boolean {
+  return remembered(suspected, source, () =>
+    testStartsOf(file, source).some(({ start, end }) => {
+      const body = source.text.slice(start, end);
+      const search = new RegExp(`^.*(?:${plainAssertion.source}).*`, 'gm');
+      for (let line = search.exec(body); line !== null; line = search.exec(body))
+        if (!mayBeTautology(line[0])) return false;
+      return true;
+    }),
+  );
+}
+
+export function idleTestsOf(file: string, text: SourceText, outline: FileOutline): IdleTest[] {
+  const names = new Set(testStartsOf(file, text).map(({ name }) => name));
+  const helpers = new Helpers(file, text, outline);
+  return outline.tests.flatMap((test): IdleTest | [] => {
+    const { range, nameRange, titles } = test;
+    const isSkipped = outline.constructs.some(({ scope, conditional }) => !conditional && contains(scope, range));
+    if (test.isSuite || !names.has(titles.at(-1) ?? '') || isSkipped) return [];
+    const written = text.text.slice(nameRange.end, range.end);
+    const [head, code] = [codeOf(file, text.text.slice(range.start, nameRange.start)), codeOf(file, written)];
+    const rest = withoutTautologies(code);
+    const said = wordsAbout(titles, written);
+    if (/xfail|timeout|benchmark/i.test(head) || helpers.mayFail(`${head} ${rest}`) || helpers.haveCheckingHook)
+      return [];
+    if (familyOf(file) === 'javascript' && !/= ?>|\bfunction\b/.test(code)) return [];
+    const isEmpty = /(?:\{ \}(?: ,)?(?: \))?|: (?:pass|\. ?\. ?\.))$/.test(code) && !/\{ [^}]|\) [^:{=-]/.test(code);
+    if (isEmpty) return { test, cause: 'empty' };
+    if (saysItOnlyRuns.test(said) || (rest !== code && isAboutEquality.test(said))) return [];
+    if (rest !== code) return { test, cause: 'always-true' };
+    // Where types are checked, code that calls nothing is there to be compiled.
+    return /[\w$] \(|\) \. \w|= ?=/.test(code.replace(/^.*?[{:]/s, '')) && !isForCompiler(file, code)
+      ? { test, cause: 'no-assertion' }
+      : [];
+  });
+}
+
+/** Whether a test says that its point is to get through the code. */
+export function onlyHasToRun(titles: readonly string[], code: string): boolean {
+  const says =
+    /\b(?:not?|never|without|doesn ?t)(?: \w+)? (?:throw|rais|panic|crash|hang|error|fail|exception)|\bsmoke\b/;
+  return says.test(wordsAbout(titles, code)) || /not\.toThrow|[dD]oesNotThrow|NotPanics/.test(code);
+}
+
+function isForCompiler(file: string, code: string): boolean {
+  return (
+    /\.(?:[cm]?tsx?|rs)$/.test(file) &&
+    /\b(?:type \w+ =|satisfies|fn \w+|struct|impl)\b|(?:let|const) _?\w* :/.test(code)
+  );
+}
+
+/** The words of a test's name and comments: `test does not throw` of `test_doesNotThrow`. */
+function wordsAbout(titles: readonly string[], code: string): string {
+  return `${titles.at(-1)} ${code.match(/(?:\/\/|#|""").*/g)?.join(' ') ?? ''}`
+    .replace(/([a-z])([A-Z\d])/g, '$1 $2')
+    .replace(/[\W_]+/g, ' ')
+    .toLowerCase();
+}
+
+/** The code beside a file's tests that may check something for them. */
+class Helpers {
+  private readonly failing = new Map<string, boolean>();
+  private hooks: boolean | undefined;
+
+  constructor(
+    private readonly file: string,
+    private readonly text: SourceText,
+    private readonly outline: FileOutline,
+  ) {}
+
+  get haveCheckingHook(): boolean {
+    this.hooks ??= /(?:afterEach|def tear_?down|@After|@Rule|autouse)[^]{0,400}?(?:assert|expect|verif)/i.test(
+      this.text.text,
+    );
+    return this.hooks;
+  }
+
+  mayFail(code: string): boolean {
+    const bare = code.replace(/"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|`[^`]*`/g, '""');
+    const words = new Set(bare.match(/[\w$]+/g));
+    if ([...words].some((word) => assertionWord.test(word)) || this.passesOnFailure(bare)) return true;
+    const calls = [...bare.matchAll(/(?:([\w$]+) (?:\.|: ?:) |(\. ))?([\w$]+)( !)? [([{]/g)];
+    return calls.some(([, owner, chained, name = '', macro]) =>
+      macro === undefined
+        ? this.isHelper(name, owner ?? (chained && '.'), bare)
+        : !/^(?:e?print(?:ln)?|dbg|vec|format|write(?:ln)?|if|while|return)$/.test(name),
+    );
+  }
+
+  /** The test hands its runner's handle or a callback to other code, or returns an error. */
+  private passesOnFailure(code: string): boolean {
+    const family = familyOf(this.file);
+    if (family === 'rust') return /\?|- ?> /.test(code);
+    if (family === 'go') return /\b(?:t|tt|tb) (?!\*|\. (?:Logf?|Parallel|Helper|Run|TempDir|Setenv)\b)/.test(code);
+    return family === 'javascript' && /\b(?:done|cb|callback|reject|t \. (?!log))|\( t [,)] (?![={])/.test(code);
+  }
+
+  private isHelper(name: string, owner: string | undefined, code: string): boolean {
+    const isOwn = owner === undefined || /^(?:self|this|cls|super)$/.test(owner);
+    const tests = this.outline.tests.filter(({ isSuite }) => !isSuite);
+    const isInTestCode = isTestCode(this.file) || /mod tests?\b/.test(this.text.text);
+    const declared = this.outline.functions.filter(
+      (one) =>
+        one.name.replace(/.*\./, '') === name &&
+        isInTestCode &&
+        !tests.some(({ range }) => contains(range, one.range) && range.end !== one.range.end),
+    );
+    if (declared.length > 0) {
+      if (!this.failing.has(name)) {
+        this.failing.set(name, false);
+        this.failing.set(
+          name,
+          declared.some(({ range }) => this.mayFail(codeOf(this.file, this.text.slice(range)))),
+        );
+      }
+      return this.failing.get(name) === true;
+    }
+    // An inherited method, or one of Java's static imports.
+    if (
+      isOwn &&
+      (owner !== undefined || (this.file.endsWith('.java') && /^(?!if|for|while|try|catch|switch|new)[a-z]/.test(name)))
+    )
+      return true;
+    const root = owner === undefined || owner === '.' ? name : owner;
+    const isFixture = this.file.endsWith('.py') && /^[^:]*/.exec(code)?.[0].includes(` ${name} `) === true;
+    return (isFixture && owner === undefined) || /test|helper|util/i.test(root) || this.comesFromTests(root);
+  }
+
+  /** Whether a name is imported from other test code, or is a variable at the top of this file. */
+  private comesFromTests(name: string): boolean {
+    const imports = this.text.text.match(
+      /^(?:import\b[^;]*?["'][^"'\n]+["']|from \S+ import (?:\([^)]*\)|.*)|(?:import|use|const|let|var) .*)/gm,
+    );
+    const isAmongTests = /(?:^|\/)(?:tests?|__tests__|spec)\//.test(this.file);
+    return (imports ?? []).some(
+      (line) =>
+        line.split(/[^\w$]+/).includes(name) &&
+        (/test|helper|util|support|common|fixture|shared|harness|mock/i.test(line) ||
+          (isAmongTests && /["']\.\/|^from \./.test(line))),
+    );
+  }
+}
