@@ -1,6 +1,5 @@
 // The custom LSP messages, each typed once with its direction. The client imports this file and no other of the server.
 // A plain LSP client needs none of them.
-export { count } from './base/words';
 export { type MarkKind, type Status, type ViewName, viewNames } from './model/display';
 export { type FindingKind as Kind, findingKinds, isCodeKind, kinds, type Severity } from './model/kinds';
 export { fromLinkArgument, linkArgument } from './model/link-argument';

@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import * as protocol from '../../../server/src/protocol';
 import { activeFileEditor, openLocation, placeOf } from '../locations';
 import { inform, unlessRefused } from '../notifications';
-import { plainText } from '../plain-text';
+import { count, plainText } from '../plain-text';
 import { has, type Services } from './command';
 
 /** Lists the tests of the function at the cursor, or of a row of the view, and opens the chosen one. */
@@ -18,7 +18,7 @@ export async function showTests({ server }: Services, given?: unknown): Promise<
   if (tests.length === 0) return void inform(`No test is known to run ${name}.`);
   const items = tests.map(({ name: title, location, kills }) => ({
     label: plainText(title),
-    description: mutants === 0 ? '' : `killed ${kills} of ${protocol.count(mutants, 'mutant')}`,
+    description: mutants === 0 ? '' : `killed ${kills} of ${count(mutants, 'mutant')}`,
     detail: location === null ? 'Not found in the source' : plainText(placeOf(location)),
     location,
   }));

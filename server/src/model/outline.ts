@@ -32,6 +32,8 @@ export interface SkipConstruct {
   readonly reason: string | null;
   /** It is the test itself, which no runner lists. The reason says why. */
   readonly neverListed?: true;
+  /** The code that keeps it from running, where that lies elsewhere in the file. */
+  readonly cause?: Range;
   /** The test or suite that it sits on or in; a helper function's name; none for a whole file. */
   readonly titles: readonly string[];
 }

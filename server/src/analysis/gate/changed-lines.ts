@@ -184,7 +184,8 @@ function mayLieOn({ changesCode, affected }: FileChange, { span, outdated }: Fin
 
 /** A new `describe.skip` is what changed, though the skips that it causes are marked on old lines. */
 function hasChangedCause({ skip }: Finding, changed: ReadonlyMap<string, FileChange>, files: ProjectFiles): boolean {
-  return (skip?.constructs ?? []).some(({ file, construct: { range } }) => {
+  return (skip?.constructs ?? []).some(({ file, construct }) => {
+    const range = construct.cause ?? construct.range;
     const change = changed.get(file) ?? null;
     const text = files.text(file);
     if (change === null || text === null) return change !== null;

@@ -26,6 +26,10 @@ const saysItOnlyRuns =
 /** Comparing a value with itself is how equality is tested. */
 const isAboutEquality = /\b(?:eq|equal\w*|reflexi\w+|identi\w+|same|itself|self|hash\w*|cmp|compar\w+|order\w*|nan)\b/;
 
+/** A long test without an assertion, or one with loops, threads or handlers, is nearly always looking for a crash or a hang. */
+const exercises = /\b(?:for|while|loop|go|defer|with|try|func|lambda|def|class|spawn|sleep|Thread)\b/;
+const longestPlain = 400;
+
 const suspected = new WeakMap<SourceText, boolean>();
 
 /** False when every test of the file plainly has an assertion, so that the file need not be parsed. */
@@ -55,15 +59,19 @@ export function idleTestsOf(file: string, text: SourceText, outline: FileOutline
     if (/xfail|timeout|benchmark/i.test(head) || helpers.mayFail(`${head} ${rest}`) || helpers.haveCheckingHook)
       return [];
     if (familyOf(file) === 'javascript' && !/= ?>|\bfunction\b/.test(code)) return [];
-    const isEmpty = /(?:\{ \}(?: ,)?(?: \))?|: (?:pass|\. ?\. ?\.))$/.test(code) && !/\{ [^}]|\) [^:{=-]/.test(code);
-    if (isEmpty) return { test, cause: 'empty' };
+    const body = bodyOf(file, code);
+    if (/^(?:pass|\. ?\. ?\.)?$/.test(body)) return { test, cause: 'empty' };
     if (saysItOnlyRuns.test(said) || (rest !== code && isAboutEquality.test(said))) return [];
     if (rest !== code) return { test, cause: 'always-true' };
-    // Where types are checked, code that calls nothing is there to be compiled.
-    return /[\w$] \(|\) \. \w|= ?=/.test(code.replace(/^.*?[{:]/s, '')) && !isForCompiler(file, code)
-      ? { test, cause: 'no-assertion' }
-      : [];
+    const isPlainCall = /[\w$] \(|\) \. \w|= ?=/.test(body) && !exercises.test(body) && body.length < longestPlain;
+    return isPlainCall && !isForCompiler(file, body, text) ? { test, cause: 'no-assertion' } : [];
   });
+}
+
+/** `code` starts after the test's name. */
+function bodyOf(file: string, code: string): string {
+  const pattern = file.endsWith('.py') ? /\)(?: - ?> \w+)? : (?:"""[^]*?""" ?)?([^]*)/ : /\{ ?([^]*?) ?\}[^}]*$/;
+  return pattern.exec(code)?.[1] ?? code;
 }
 
 /** Whether a test says that its point is to get through the code. */
@@ -73,11 +81,10 @@ export function onlyHasToRun(titles: readonly string[], code: string): boolean {
   return says.test(wordsAbout(titles, code)) || /not\.toThrow|[dD]oesNotThrow|NotPanics/.test(code);
 }
 
-function isForCompiler(file: string, code: string): boolean {
-  return (
-    /\.(?:[cm]?tsx?|rs)$/.test(file) &&
-    /\b(?:type \w+ =|satisfies|fn \w+|struct|impl)\b|(?:let|const) _?\w* :/.test(code)
-  );
+/** A file that tests types does so by being compiled. */
+function isForCompiler(file: string, code: string, { text }: SourceText): boolean {
+  if (file.endsWith('.rs')) return /\b(?:fn \w+|struct|impl)\b|(?:let|const) \w+ :/.test(code);
+  return /\.[cm]?tsx?$/.test(file) && /@ts-expect-error|\bExpect<|expectType|assertType|\bsatisfies\b/.test(text);
 }
 
 /** The words of a test's name and comments: `test does not throw` of `test_doesNotThrow`. */
@@ -129,11 +136,12 @@ class Helpers {
   private isHelper(name: string, owner: string | undefined, code: string): boolean {
     const isOwn = owner === undefined || /^(?:self|this|cls|super)$/.test(owner);
     const tests = this.outline.tests.filter(({ isSuite }) => !isSuite);
-    const isInTestCode = isTestCode(this.file) || /mod tests?\b/.test(this.text.text);
+    // In Rust the code under test may stand above the tests.
+    const testsStart = isTestCode(this.file) ? 0 : this.text.text.search(/\bmod tests?\b/);
     const declared = this.outline.functions.filter(
       (one) =>
         one.name.replace(/.*\./, '') === name &&
-        isInTestCode &&
+        one.range.start > testsStart - 1 &&
         !tests.some(({ range }) => contains(range, one.range) && range.end !== one.range.end),
     );
     if (declared.length > 0) {
@@ -154,7 +162,9 @@ class Helpers {
       return true;
     const root = owner === undefined || owner === '.' ? name : owner;
     const isFixture = this.file.endsWith('.py') && /^[^:]*/.exec(code)?.[0].includes(` ${name} `) === true;
-    return (isFixture && owner === undefined) || /test|helper|util/i.test(root) || this.comesFromTests(root);
+    return (
+      (isFixture && owner === undefined) || /test|helper|util/i.test(`${root} ${name}`) || this.comesFromTests(root)
+    );
   }
 
   /** Whether a name is imported from other test code, or is a variable at the top of this file. */
@@ -165,7 +175,7 @@ class Helpers {
     const isAmongTests = /(?:^|\/)(?:tests?|__tests__|spec)\//.test(this.file);
     return (imports ?? []).some(
       (line) =>
-        line.split(/[^\w$]+/).includes(name) &&
+        (line.split(/[^\w$]+/).includes(name) || /(?:::|import )\*/.test(line)) &&
         (/test|helper|util|support|common|fixture|shared|harness|mock/i.test(line) ||
           (isAmongTests && /["']\.\/|^from \./.test(line))),
     );

@@ -28,7 +28,8 @@ export function hiddenNamesakes(
   text: SourceText,
   tests: readonly DeclaredTest[],
 ): ScopedConstruct[] {
-  if (!mayHideNamesake(file, text.text)) return [];
+  // After a syntax error the parser may put the methods of two classes into one block.
+  if (root.hasError || !mayHideNamesake(file, text.text)) return [];
   const blockOf = ({ nameRange }: DeclaredTest): number | undefined => {
     const outer = root.descendantForIndex(nameRange.start, nameRange.end)?.parent?.parent;
     return (outer?.type === 'decorated_definition' ? outer.parent : outer)?.id;
@@ -53,6 +54,7 @@ export function hiddenNamesakes(
       conditional: false,
       reason: 'a later definition has the same name, and replaces it',
       neverListed: true,
+      cause: later.nameRange,
       titles,
       scope: range,
       reach: 'none',
