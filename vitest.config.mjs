@@ -1,7 +1,9 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { defineConfig } from 'vitest/config';
+import { rawTextForTests } from './scripts/lib/raw-text.mjs';
 
 const project = (name, test) => ({
+  plugins: [rawTextForTests],
   test: { name, include: [`test/${name}/**/*.test.ts`], setupFiles: ['test/support/setup.ts'], ...test },
 });
 const built = { globalSetup: ['test/support/build-once.ts'] };

@@ -7,7 +7,7 @@ import { ensureDependencies, repository } from './lib/dependencies.mjs';
 import { grammarNames } from './lib/grammars.mjs';
 import { lateLibraries, loadLate } from './lib/late-libraries.mjs';
 import { writeNotices } from './lib/notices.mjs';
-import { rawText } from './lib/raw-text.mjs';
+import { browserBundles, rawText } from './lib/raw-text.mjs';
 import { sourceOf } from './lib/source.mjs';
 
 ensureDependencies();
@@ -57,5 +57,5 @@ const [cli, libraries, extension] = await Promise.all([
     copyFile(join(repository, 'node_modules/@vscode/tree-sitter-wasm/wasm', name), join(dist, 'grammars', name)),
   ),
 ]);
-writeNotices([cli.metafile, libraries.metafile, extension.metafile]);
+writeNotices([cli.metafile, libraries.metafile, extension.metafile, ...browserBundles]);
 await chmod(join(dist, 'cli.js'), 0o755);

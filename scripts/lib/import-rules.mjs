@@ -30,17 +30,24 @@ const purePackages = [
   'diff',
   '@vscode/tree-sitter-wasm',
   'mutation-testing-report-schema',
+  'zod',
+  'node:zlib',
+  'node:crypto',
+  'node:timers/promises',
 ];
 
 /** One sentence for each import of a source file that goes the wrong way. `file` is relative to the repository. */
 export function wrongImports(file, text) {
   const reachesIn = adapters.includes(partOf(file)) && /\.(?:project|analysis)\b(?!-)/.test(text);
-  const wrong = importsOf(text).flatMap((target) => {
-    const why = target.startsWith('.')
-      ? whyNotFile(partOf(file), partOf(posix.join(posix.dirname(file), target)))
-      : whyNotPackage(partOf(file), target);
-    return why === null ? [] : [`${file} imports ${target}: ${why}.`];
-  });
+  // A file that is taken in as text is data.
+  const wrong = importsOf(text)
+    .filter((target) => !target.includes('/page/src/'))
+    .flatMap((target) => {
+      const why = target.startsWith('.')
+        ? whyNotFile(partOf(file), partOf(posix.join(posix.dirname(file), target)))
+        : whyNotPackage(partOf(file), target);
+      return why === null ? [] : [`${file} imports ${target}: ${why}.`];
+    });
   // Ending a tool's processes is the exception, since that must also work while Node exits.
   if (/\b(?:spawn|exec|execFile)Sync\b/.test(text) && file !== 'server/src/workspace/process/processes.ts')
     wrong.push(`${file} waits for a program, which blocks the server.`);
@@ -90,7 +97,7 @@ function whyNotPackage(from, name) {
   if (name === 'vscode' || name.startsWith('vscode-languageclient'))
     return from === 'client' ? null : 'only the client knows VS Code';
   if (name.startsWith('vscode-')) return ['lsp', 'protocol', 'client'].includes(from) ? null : 'only lsp knows of LSP';
-  if (/^(?:zod$|@modelcontextprotocol\/)/.test(name)) return from === 'mcp' ? null : 'only mcp knows of MCP';
+  if (name.startsWith('@modelcontextprotocol/')) return from === 'mcp' ? null : 'only mcp knows of MCP';
   const isPure = purePackages.some((pure) => name === pure || name.startsWith(`${pure}/`));
   if (isPure || from === 'workspace' || from === 'client') return null;
   const mayUse = adapters.includes(from)

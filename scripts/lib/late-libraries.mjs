@@ -9,6 +9,7 @@ export const lateLibraries = {
   'tree-sitter': '@vscode/tree-sitter-wasm',
   'write-file-atomic': 'write-file-atomic',
   yaml: 'yaml',
+  zod: 'zod',
 };
 
 /** These exports serve code that cannot await an import, so a getter loads their package. */

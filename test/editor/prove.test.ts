@@ -39,3 +39,20 @@ it("goes from no reports and no mutation tool to a survivor's mark with one clic
   await expectSoon(() => workbench.status()).not.toMatch(/survivor|holds/);
   await expectSoon(() => workbench.notifications()).toEqual([]);
 });
+
+it("goes from a function to its tests, and sees an idle test's mark go when it gets an assertion", async (context) => {
+  const { workbench } = await open(context);
+  await workbench.open('src/shop.js');
+  await workbench.goTo(6, 3);
+  await workbench.run('Unproven: Show Tests That Run This');
+  await workbench.page.getByText('Tests That Run small').waitFor();
+  await workbench.page.getByRole('option', { name: /^small, killed \d of 3 mutants/ }).click();
+  await workbench.page.getByRole('tab', { name: /shop\.test\.js/, selected: true }).waitFor();
+
+  await workbench.goTo(4, 1);
+  await workbench.insert("test('costs', () => { shop.big(3); });\n");
+  await expectSoon(async () => (await workbench.marks())['idle-test']).toEqual([4]);
+  await workbench.goTo(4, 22);
+  await workbench.insert(' equal(shop.big(3), false);');
+  await expectSoon(async () => (await workbench.marks())['idle-test'] ?? []).toEqual([]);
+});

@@ -6,6 +6,7 @@ import type { Command, Services } from './command';
 import { markEquivalent } from './mark-equivalent';
 import { copyTestBrief, goToCoveringTest, showMutantDiff } from './mutant';
 import { goToNeighbour, openGivenLocation } from './navigate';
+import { getResultsFromCi } from './pull';
 import { recordFloors } from './record-floors';
 import { retestFile, retestRow } from './retest-many';
 import { reopen } from './reopen';
@@ -46,6 +47,7 @@ const commands: Readonly<Record<string, Command>> = {
   'unproven.ignoreReport': ignoreReport,
   'unproven.copyReportCommand': copyReportCommand,
   'unproven.prove': runCommand('prove'),
+  'unproven.pull': getResultsFromCi,
   'unproven.runTests': runCommand('tests'),
   'unproven.mutateFunction': runCommand('function'),
   'unproven.mutateFile': runCommand('file'),

@@ -7,6 +7,7 @@ import type { Evidence, Judgement, ReportStatus, SetAside } from '../model/evide
 import type { FileProblem, Mutant } from '../model/finding';
 import { bySourceOrder, reviewFindings } from '../model/findings';
 import type { Report } from '../model/report';
+import { pulledFolder } from '../model/shared';
 import type { Moves } from '../reviews/baseline/baseline';
 import { type AccountEntry, newsOf } from './account';
 import { BaselineMarks } from './baseline-marks';
@@ -141,7 +142,9 @@ export class Analysis {
       ),
       filesWithResults: filesWithResults(testReports),
       problems: [...lists.problems, ...marks.problems, ...unreadable],
-      outdatedReports: [...new Set([...gathered.outdatedReports, ...outdated.map(({ path }) => path)])].sort(),
+      outdatedReports: [...new Set([...gathered.outdatedReports, ...outdated.map(({ path }) => path)])]
+        .filter((path) => !isWithin(pulledFolder, path))
+        .sort(),
       unclear: unplaced.unclear,
       unplacedMissedLines: unplaced.missedLines,
       setAside: [...account.setAside, ...ignored],

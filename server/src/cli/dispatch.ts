@@ -13,6 +13,7 @@ import { prove } from './commands/prove';
 import { retest } from './commands/retest';
 import { allow, mark, reopen } from './commands/review';
 import { run as runTools } from './commands/run';
+import { pull, push } from './commands/sharing';
 import { tryCommand } from './commands/try';
 import type { Terminal } from './terminal';
 import {
@@ -32,6 +33,7 @@ const commandsByJob: Readonly<Record<string, readonly Command[]>> = {
   'Get reports and judge them': [runTools, check, doctor],
   'Close gaps': [explain, retest, tryCommand],
   'Record a review': [mark, allow, reopen],
+  'Share results': [push, pull],
   'Set up the gate': [init, baseline, floors, manifest, badges],
   'Serve an agent or an editor': [mcp, lsp],
 };

@@ -29,8 +29,11 @@ export function checkVerdictFlags(input: Input): void {
   input.list('also').forEach(copyOf);
 }
 
-export function contextOf({ project, repositoryPrefix }: CheckedFolder, { colors }: Terminal): OutputContext {
-  return { files: project.files, colors, repositoryPrefix, now: Date.now(), version };
+export function contextOf(
+  { project, repositoryPrefix, pulledFigures }: CheckedFolder,
+  { colors }: Terminal,
+): OutputContext {
+  return { files: project.files, pulledFigures, colors, repositoryPrefix, now: Date.now(), version };
 }
 
 /** `shown` takes the place of the standard output. */

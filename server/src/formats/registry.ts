@@ -7,6 +7,7 @@ import { jacoco } from './coverage/jacoco';
 import { lcov } from './coverage/lcov';
 import { llvmJson } from './coverage/llvm-json';
 import { opencover } from './coverage/opencover';
+import { pulledCoverage } from './coverage/pulled-coverage';
 import type { Format } from './format';
 import { cargoMutants } from './mutation/cargo-mutants';
 import { checkedResults } from './mutation/checked-results';
@@ -36,6 +37,7 @@ export const formats: readonly Format[] = [
   cobertura,
   jacoco,
   opencover,
+  pulledCoverage,
   llvmJson,
   coveragePy,
   istanbul,

@@ -7,6 +7,7 @@ import * as protocol from '../protocol';
 import { prove } from '../service/prove';
 import { runTools, type RunRequest, type RunWatcher } from '../service/run';
 import { functionAround } from '../service/run-targets';
+import { pull } from '../service/sharing/pull';
 import type { Folder, Session } from './session';
 import { parseKey } from './tree';
 
@@ -23,10 +24,24 @@ export function handleRunRequests(connection: Connection, session: Session): () 
     running = { cancellation, answer };
     return answer;
   });
+  connection.onRequest(protocol.pull, () => pullAll(session));
   return async () => {
     running?.cancellation.abort();
     await Promise.allSettled([running?.answer]);
   };
+}
+
+async function pullAll(session: Session): Promise<{ message: string } | protocol.Refusal> {
+  const said: string[] = [];
+  let hasPulled = false;
+  for (const folder of session.folders.values()) {
+    const outcome = await pull(folder.live);
+    hasPulled ||= 'lines' in outcome;
+    said.push(session.inFolder(folder, 'refused' in outcome ? outcome.refused : outcome.lines.join(' ')));
+    folder.live.refresh();
+    await folder.live.settled();
+  }
+  return hasPulled ? { message: said.join(' ') } : { refused: said.join(' ') || 'No folder is open.' };
 }
 
 async function run(

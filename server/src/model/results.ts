@@ -59,6 +59,8 @@ export interface ResultBatch {
   /** Null for verdicts on mutants that a report or another batch lists. */
   readonly listing: Listing | null;
   readonly results: readonly Result[];
+  /** The commit at which it was made, for a batch that was pulled. */
+  readonly pulledFrom?: string;
   /** For a file of tests. */
   readonly tests?: readonly TestVerdict[];
 }
@@ -95,6 +97,7 @@ export interface KeptVerdict {
   readonly isDue: boolean;
   readonly isConfirmed: boolean;
   readonly atBase?: AtBase;
+  readonly pulledFrom?: string;
 }
 
 export function isDetected({ status }: { readonly status: MutantStatus }): boolean {

@@ -14,7 +14,17 @@ export interface Invocation {
 }
 
 /** What one tool is asked to do in one folder. */
+/** One of several runs that share the mutants between them. */
+export interface Shard {
+  /** From 1. */
+  readonly index: number;
+  readonly of: number;
+  /** Together they test every mutant of the project. */
+  readonly isOfWhole: boolean;
+}
+
 export interface Step {
+  readonly shard?: Shard;
   /** For the user: `npm test`, `pytest`, `Stryker`. It holds no argument of theirs. */
   readonly tool: string;
   /** From the root. */
@@ -242,3 +252,5 @@ export function installAdvice(command: string): string {
 export function installCommandIn(message: string): string | null {
   return /\. Run: (.+)$/m.exec(message)?.[1] ?? null;
 }
+
+export const mostShards = 1000;

@@ -1,7 +1,7 @@
 // The record of one run: which tree it saw, what it planned, and what came of each step.
 // It is made to be uploaded, so it holds no argument, no variable and no output of a tool.
 import type { ReportKind } from './facts';
-import type { LeftOut } from './run';
+import type { LeftOut, Shard } from './run';
 
 /** The folder at the root that holds the runs. */
 export const recordsFolder = '.unproven';
@@ -25,6 +25,7 @@ export interface Stamp {
   readonly request: string | null;
   /** The merge base, when it was to test every mutant that the change since then puts in doubt. */
   readonly base?: string;
+  readonly shard?: Shard;
   readonly steps: readonly StampedStep[];
   readonly leftOut: readonly LeftOut[];
   /** The digest of each file as the run began, by its path from the root. */

@@ -3,7 +3,7 @@ import { groupBy, onceForEach } from '../base/collections';
 import { isWithin, relativeTo } from '../base/paths';
 import { familyOf } from '../languages/code';
 import type { ReportKind } from '../model/facts';
-import type { LeftOut, OwnCommand, Step } from '../model/run';
+import type { LeftOut, OwnCommand, Shard, Step } from '../model/run';
 import { findPackages, holds, type PackageSearch, type TestedPackage } from '../toolchains/packages';
 import { type Preferences, sourceOf } from './choice';
 import { own as ours } from './own/tool';
@@ -23,6 +23,8 @@ export interface RunWishes {
   readonly paths?: readonly string[];
   /** Its files are named from the root. */
   readonly narrowing?: Narrowing;
+  /** `files` is this shard's part, for the tools that test their own mutants. The others list all, and we test a part. */
+  readonly sharing?: { readonly shard: Shard; readonly files: Narrowing };
 }
 
 export interface PlannedSteps {
@@ -49,7 +51,10 @@ export function mutatingPackage(
 }
 
 /** Tests come first, since mutation is of no use while they fail. A package comes after those around it. */
-export function planSteps(search: RunSearch, { kinds, own, into, paths = [], narrowing }: RunWishes): PlannedSteps {
+export function planSteps(
+  search: RunSearch,
+  { kinds, own, into, paths = [], narrowing, sharing }: RunWishes,
+): PlannedSteps {
   const { tested, leftOut } = findPackages({ ...search, named: paths });
   let folders = 0;
   const nextFolder = (): string => `${into}/${++folders}`;
@@ -67,20 +72,32 @@ export function planSteps(search: RunSearch, { kinds, own, into, paths = [], nar
     paths.length === 0 || paths.some((path) => holds(home, path) || isWithin(path, home.folder));
   const testing = tested.filter((one) => isChosen(one) && testKinds.some((kind) => isLeft(kind, one.home.folder)));
   const { preferences } = search;
-  const targets = groupBy(narrowing?.targets ?? [], ({ file }) => mutatingPackage(tested, file, preferences));
+  const byPackage = onceForEach(({ targets }: Narrowing) =>
+    groupBy(targets, ({ file }) => mutatingPackage(tested, file, preferences)),
+  );
+  const mutating = (one: TestedPackage, part: Narrowing | undefined): Step[] =>
+    mutationSteps(
+      one,
+      part && { ...part, targets: byPackage(part).get(one) ?? [] },
+      { toolchain: one.toolchain.name, nextFolder },
+      preferences,
+    );
+  const stepsOf = (one: TestedPackage): Step[] => {
+    const all = mutating(one, narrowing);
+    if (sharing === undefined) return all;
+    const listing = all.filter(({ listsOnly }) => listsOnly);
+    const testing =
+      listing.length === all.length ? [] : mutating(one, sharing.files).filter(({ listsOnly }) => !listsOnly);
+    return [...listing, ...testing].map((step) => ({ ...step, shard: sharing.shard }));
+  };
   const steps = [
-    ...ownSteps(named, nextFolder),
-    ...testing.flatMap((one) => testStep(one, testing, isLeft('coverage', one.home.folder), nextFolder())),
-    ...tested.flatMap((one) =>
-      isLeft('mutation', one.home.folder)
-        ? mutationSteps(
-            one,
-            narrowing && { ...narrowing, targets: targets.get(one) ?? [] },
-            { toolchain: one.toolchain.name, nextFolder },
-            preferences,
-          )
-        : [],
+    // A project's own command cannot be split, so the first shard runs it.
+    ...ownSteps(
+      named.filter(({ kind }) => kind !== 'mutation' || (sharing?.shard.index ?? 1) === 1),
+      nextFolder,
     ),
+    ...testing.flatMap((one) => testStep(one, testing, isLeft('coverage', one.home.folder), nextFolder())),
+    ...tested.flatMap((one) => (isLeft('mutation', one.home.folder) ? stepsOf(one) : [])),
   ];
   const mutates = (step: Step): number => Number(step.kinds.includes('mutation'));
   return {

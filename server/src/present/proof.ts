@@ -3,7 +3,7 @@ import type { Verdict } from '../analysis/gate/verdict';
 import { sum } from '../base/collections';
 import { count, someOf } from '../base/words';
 import { neverRan, placeOf } from '../model/findings';
-import type { ResultCounts, RunResult } from '../model/run';
+import type { ResultCounts, RunResult, Shard } from '../model/run';
 import { countsByKind } from './baseline-words';
 import { leftOutLines, runLines } from './steps';
 
@@ -14,6 +14,20 @@ export function troubleLines(run: RunResult): string[] {
   const remarks = run.steps.flatMap(({ outcome, remarks: own = [] }) => (outcome === 'done' ? own : []));
   const leftOut = leftOutLines(run.leftOut.filter(({ isHarmless }) => !isHarmless));
   return [...runLines({ ...run, steps: bad, leftOut: [], notes: [] }), ...log, ...remarks, ...leftOut, ...run.notes];
+}
+
+/** What a shard says in the place of a verdict. */
+export function shardLines(
+  run: RunResult,
+  { tested, reused, due }: ResultCounts,
+  { index, of }: Pick<Shard, 'index' | 'of'>,
+): { readonly isTested: boolean; readonly lines: string[] } {
+  const isTested = run.outcome === 'done' && due === 0;
+  const figures = `${count(tested, 'mutant')} tested${reused > 0 ? `, ${count(reused, 'result')} reused` : ''}`;
+  const end = isTested
+    ? `is done: ${figures}. \`unproven check --artifact\` judges all the shards.`
+    : 'could not test its part.';
+  return { isTested, lines: [...troubleLines(run), `Shard ${index}/${of} ${end}`] };
 }
 
 export function shortRef(ref: string): string {

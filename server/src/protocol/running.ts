@@ -58,6 +58,9 @@ export interface RunAnswer {
 /** Client → server: runs the project's own tools. Cancelling the request stops them. */
 export const run = new RequestType<RunParams, RunAnswer | Refusal, void>('unproven/run');
 
+/** Client → server: `unproven pull` in each workspace folder. */
+export const pull = new RequestType<null, { readonly message: string } | Refusal, void>('unproven/pull');
+
 /** Server → client, while the tools run. */
 export const runProgress = new NotificationType<Progress>('unproven/runProgress');
 

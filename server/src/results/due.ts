@@ -5,6 +5,7 @@ import { digestsIn, type Suite } from './suite';
 export interface Dated {
   readonly result: Result;
   readonly at: number;
+  readonly pulledFrom?: string;
 }
 
 /** Takes all verdicts on one mutant, the newest first. They may come from other branches. */
@@ -13,11 +14,11 @@ export function keptVerdict(file: string, all: readonly Dated[], suite: Suite): 
   const current = tested.filter(
     (one, at) => isCurrent(file, one.result, suite) && !tested.slice(0, at).some((newer) => refutes(newer, one)),
   );
-  const { result, at } = current[0] ?? lastWord(tested, suite) ?? (all[0] as Dated);
+  const { result, at, pulledFrom } = current[0] ?? lastWord(tested, suite) ?? (all[0] as Dated);
   const { status, basis } = result;
   const isConfirmed = current.some((one) => one.result.isConfirmed) && !isDetected(result);
   const atBase = all.find((one) => one.result.atBase !== undefined)?.result.atBase;
-  return { status, at, basis, isDue: current.length === 0, isConfirmed, atBase };
+  return { status, at, basis, isDue: current.length === 0, isConfirmed, atBase, pulledFrom };
 }
 
 function isCurrent(file: string, result: Result, suite: Suite): boolean {

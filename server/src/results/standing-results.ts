@@ -53,7 +53,7 @@ export class StandingResults {
           batches.length === 1
             ? result
             : changeKey(version.file, version.text, site, result, () => turnOf(result, batch));
-        append(verdicts, key, { result, at: batch.at });
+        append(verdicts, key, { result, at: batch.at, pulledFrom: batch.pulledFrom });
         const isListed =
           batch.listing !== null &&
           (listedBy.get(key) ?? batch) === batch &&
@@ -95,7 +95,9 @@ export class StandingResults {
 
   /** The functions that no listing has seen as they are, in a file that was once listed whole. */
   get unlistedFunctions(): Unit[] {
-    const wasWhole = this.batches.some(({ listing, results }) => listing?.ranges === null && results.length > 0);
+    const wasWhole = this.batches.some(
+      ({ listing, results, pulledFrom }) => listing?.ranges === null && results.length > 0 && pulledFrom === undefined,
+    );
     return wasWhole ? this.version.units.filter((unit) => unit.isFunction && !this.listedUnits.has(unit)) : [];
   }
 

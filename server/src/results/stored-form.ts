@@ -22,7 +22,7 @@ type StoredResult = readonly [
 export type StoredLine = { readonly id: string } & (
   | { readonly kind: 'set'; readonly digests: readonly string[]; readonly sets: readonly string[] }
   | (Omit<FileVersion, 'text'> & { readonly kind: 'version'; readonly text: string })
-  | (Pick<ResultBatch, 'at' | 'tool' | 'toolFolder'> & {
+  | (Pick<ResultBatch, 'at' | 'tool' | 'toolFolder' | 'pulledFrom'> & {
       readonly kind: 'batch';
       readonly version: string;
       readonly listing: Listing | null;
@@ -44,7 +44,7 @@ export function linesOf(batch: ResultBatch, written: Set<string>): StoredLine[] 
   };
   const addSet = ({ id, digests, sets }: DigestSet): string =>
     add(id, () => ({ kind: 'set', id, digests, sets: sets.map(addSet) }));
-  const { at, tool, toolFolder, listing } = batch;
+  const { at, tool, toolFolder, listing, pulledFrom } = batch;
   const { file, text, units } = batch.version;
   const id = idOfVersion(batch.version);
   const version = add(id, () => ({ kind: 'version', id, file, text: text.text, units }));
@@ -60,7 +60,19 @@ export function linesOf(batch: ResultBatch, written: Set<string>): StoredLine[] 
   const tests = batch.tests?.map((test) => ({ ...test, basis: remembered(indexes, test.basis, () => indexes.size) }));
   const bases = [...indexes.keys()].map((basis) => ({ ...basis, tests: addSet(basis.tests) }));
   const own = stableHash(version, String(at), JSON.stringify([listing, results, tests]));
-  add(own, () => ({ kind: 'batch', id: own, version, at, tool, toolFolder, listing, bases, results, tests }));
+  add(own, () => ({
+    kind: 'batch',
+    id: own,
+    version,
+    at,
+    tool,
+    toolFolder,
+    listing,
+    bases,
+    results,
+    tests,
+    pulledFrom,
+  }));
   return lines;
 }
 
@@ -107,7 +119,7 @@ export class LineReader {
         return basis === undefined ? [] : { ...test, basis };
       });
       const version = this.versions.get(line.version) as FileVersion;
-      return { version, at, tool, toolFolder, listing, results, ...(tests && { tests }) };
+      return { version, at, tool, toolFolder, listing, results, tests, pulledFrom: line.pulledFrom };
     }
     return null;
   }

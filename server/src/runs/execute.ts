@@ -19,7 +19,7 @@ import { withJvmTracer } from './traces/jvm';
 import { traceWith } from './traces/tracing';
 import { Trial } from './trials/trial';
 
-export interface Plan extends PlannedSteps, Pick<Stamp, 'id' | 'job' | 'whole' | 'request' | 'base'> {
+export interface Plan extends PlannedSteps, Pick<Stamp, 'id' | 'job' | 'whole' | 'request' | 'base' | 'shard'> {
   readonly notes: readonly string[];
   /** An absolute folder that gets the stamp and copies of the reports. */
   readonly out?: string;
@@ -42,6 +42,7 @@ export async function execute(project: Project, policy: Policy, plan: Plan, give
     whole,
     request,
     base: plan.base,
+    shard: plan.shard,
     out,
     steps: planned,
     leftOut: plan.leftOut,

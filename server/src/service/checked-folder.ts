@@ -1,9 +1,11 @@
 import { resolve } from 'node:path';
 import { placeOf } from '../model/findings';
 import { type Plan, refusal, type Refusal } from '../model/plan';
+import type { SharedFigures } from '../model/shared';
 import { statOf } from '../workspace/disk/listing';
 import { withWriteLock, writeEdits } from '../workspace/disk/write';
 import { Project, type ProjectOptions, type ProjectSettings } from '../workspace/project';
+import { pulledFigures } from '../workspace/results/pulled';
 import type { Judged } from './judged';
 
 export { closeLabs as stopRunners } from '../runs/trials/lab';
@@ -65,6 +67,10 @@ export class CheckedFolder {
 
   get repositoryPrefix(): string {
     return this.project.root.repositoryPrefix;
+  }
+
+  get pulledFigures(): readonly SharedFigures[] {
+    return pulledFigures(this.project.root.realPath);
   }
 
   /** Absolute. */

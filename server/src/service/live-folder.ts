@@ -5,6 +5,7 @@ import type { FileView } from '../present/file-view';
 import type { ViewedFolder } from '../present/tree/tree';
 import { isInsideRoot, Root } from '../workspace/disk/root';
 import type { ProjectSettings } from '../workspace/project';
+import { lastPull } from '../workspace/results/pulled';
 import { LiveProject } from '../workspace/watch/live-project';
 import { advisedSteps } from './advised-steps';
 import { CheckedFolder } from './checked-folder';
@@ -31,7 +32,9 @@ export class LiveFolder extends LiveProject {
   }
 
   configure(settings: Partial<ProjectSettings>): void {
+    const { usesPulled } = this.project;
     this.project.configure(settings);
+    if (usesPulled !== this.project.usesPulled && lastPull(this.root.realPath) !== null) this.refresh();
   }
 
   /** The same folder as a command would see it, without the editor's buffers. */

@@ -6,7 +6,7 @@ import type { ResultCounts, RunResult } from '../model/run';
 import { baseOfCi } from '../workspace/history/ci-base';
 import type { CheckedFolder } from './checked-folder';
 import type { Judged } from './judged';
-import { runTools, type RunWatcher } from './run';
+import { type RunRequest, runTools, type RunWatcher } from './run';
 
 export interface ProveRequest {
   /** Absolute, or from the opened folder. With any, or with `all`, nothing is compared with a base. */
@@ -14,6 +14,7 @@ export interface ProveRequest {
   readonly all?: boolean;
   /** By default the CI service's base, or else the default branch. */
   readonly changedSince?: string;
+  readonly shard?: RunRequest['shard'];
   readonly job?: string;
   /** An absolute folder that gets copies of the reports and their stamp. */
   readonly out?: string;
@@ -31,14 +32,18 @@ export async function prove(
   watcher: RunWatcher,
 ): Promise<Proof | Refusal> {
   const { project } = folder;
-  const { paths = [], all = false, job, out } = request;
+  const { paths = [], all = false, job, out, shard } = request;
   const changedSince = all || paths.length > 0 ? undefined : (request.changedSince ?? baseOfCi(process.env) ?? '');
   await project.refresh();
   // An export must hold the tests' reports too.
   const current = all || out !== undefined ? new Set<string>() : project.runs.current;
   const kinds = ['tests', 'coverage', 'mutation'] as const;
   const wanted = paths.map((path) => ({ path }));
-  const run = await runTools(folder, { kinds, paths: wanted, changedSince, job, out, proof: { current } }, watcher);
+  const run = await runTools(
+    folder,
+    { kinds, paths: wanted, changedSince, job, out, shard, proof: { current } },
+    watcher,
+  );
   if ('refused' in run) return run;
   if (run.outcome === 'cancelled')
     return refusal(

@@ -6,12 +6,14 @@ import type { Policy } from '../config/policy';
 import type { ReportKind } from '../model/facts';
 import { placeOf } from '../model/findings';
 import { refusal, type Refusal } from '../model/plan';
-import type { RunResult } from '../model/run';
+import type { RunResult, Shard } from '../model/run';
 import { recordsFolder } from '../model/stamp';
 import { leftOutLines } from '../present/steps';
 import { execute, type Plan, plannedStep } from '../runs/execute';
 import { findPackages } from '../toolchains/packages';
-import { mutatingPackage, ownStep, planSteps } from '../mutators/plan-run';
+import { mutatingPackage, ownStep, planSteps, type RunWishes } from '../mutators/plan-run';
+import type { Narrowing } from '../mutators/run';
+import { filesOfShard } from '../results/shards';
 import { statOf } from '../workspace/disk/listing';
 import { withAnswers } from '../workspace/process/machine';
 import type { RunWatcher } from '../workspace/process/run-commands';
@@ -35,6 +37,7 @@ export interface RunRequest {
   readonly job?: string;
   /** An absolute folder that gets copies of the reports and their stamp. */
   readonly out?: string;
+  readonly shard?: Pick<Shard, 'index' | 'of'>;
   /** For `prove`, with the ids of the steps of tests that need not run again. */
   readonly proof?: { readonly current: ReadonlySet<string> };
 }
@@ -63,7 +66,9 @@ export async function planRun(
     return refusal("This runs the project's own tools, which Restricted Mode forbids. Trust this workspace first.");
   // The tools read the disk, so the editor's buffers are left out. No report needs to be read either.
   const project = new Project(root.absolute(root.scope), { scanOnly: true, outlines });
-  project.configure({ keepsWarm: settings.keepsWarm });
+  // What was pulled may spare work on a path, but a change and a whole run are tested here.
+  const withoutPulled = request.changedSince !== undefined || !request.paths?.length;
+  project.configure({ keepsWarm: settings.keepsWarm, withoutPulled });
   await project.refresh();
   const { policy } = await project.analysis();
   const [wrong] = policy.problems;
@@ -78,8 +83,27 @@ export async function planRun(
   const given = command && ownStep({ folder: root.scope, kinds, into: `${into}/1`, own: 'given' }, command);
   const choice = given ? { ...nothingMore, steps: [given] } : await choose(project, policy, request, into, watcher);
   if ('refused' in choice) return choice;
-  const plan = { ...withoutCurrentTests(choice, request), id, job, out, isProof: request.proof !== undefined };
+  const plan = {
+    ...withoutCurrentTests(choice, request),
+    id,
+    job,
+    out,
+    shard: shardOf(request),
+    isProof: request.proof !== undefined,
+  };
   return { ...plan, start: (own) => execute(project, policy, plan, own) };
+}
+
+function shardOf({ shard, paths = [], changedSince }: RunRequest): Shard | undefined {
+  return shard && { ...shard, isOfWhole: paths.length === 0 && changedSince === undefined };
+}
+
+/** This shard's files among the targets. */
+function sharingOf({ files }: Project, shard: Shard | undefined, all: Narrowing): RunWishes['sharing'] {
+  if (shard === undefined) return undefined;
+  const sizes = new Map(all.targets.map(({ file }) => [file, files.text(file)?.text.replace(/\s/g, '').length ?? 0]));
+  const own = filesOfShard(shard, sizes);
+  return { shard, files: { ...all, targets: all.targets.filter(({ file }) => own.has(file)) } };
 }
 
 function withoutCurrentTests(choice: Choice, { proof }: RunRequest): Choice {
@@ -123,7 +147,12 @@ async function choose(
   const wishes = { kinds, into, own: policy.ownCommands, paths: paths.map(({ path }) => path) };
   if (!isNarrow || !kinds.includes('mutation')) {
     if (changedSince !== undefined) return refusal('Only a mutation run can be narrowed to the changed lines.');
-    const planned = await withAnswers(root, (machine) => planSteps(searchOf(project, policy, machine), wishes));
+    const all = request.shard && (await targetsOf(project, policy, [], undefined));
+    if (all && 'refused' in all) return all;
+    const sharing = all && sharingOf(project, shardOf(request), all);
+    const planned = await withAnswers(root, (machine) =>
+      planSteps(searchOf(project, policy, machine), { ...wishes, sharing }),
+    );
     if (planned.steps.length === 0)
       return refusal([noToolchain, ...leftOutLines(planned.leftOut)].join(' '), 'cannot-judge');
     // Measuring runs the tests too.
@@ -138,7 +167,11 @@ async function choose(
     const { tested } = findPackages({ ...search, named: wishes.paths });
     const files = narrowing.targets.map(({ file }) => file);
     const unmutated = files.filter((file) => mutatingPackage(tested, file, search.preferences) === undefined);
-    return { packages: tested, planned: planSteps(search, { ...wishes, narrowing }), left: unmutated };
+    return {
+      packages: tested,
+      planned: planSteps(search, { ...wishes, narrowing, sharing: sharingOf(project, shardOf(request), narrowing) }),
+      left: unmutated,
+    };
   });
   const named = left.find((file) => wishes.paths.includes(file));
   if (packages.length === 0 && left.length > 0)

@@ -57,6 +57,8 @@ export interface ProjectSettings {
   readonly oneJob: boolean;
   /** The process outlives one request, so test runners are kept warm for the next. */
   readonly keepsWarm: boolean;
+  /** Results from `unproven pull` are left out. */
+  readonly withoutPulled: boolean;
   /** False in Restricted Mode, where no program may run, not even git. */
   readonly trusted: boolean;
 }
@@ -93,7 +95,15 @@ export class Project {
   ) {
     this.pause = pauseEvery(options.live === true ? 2 : 100);
     const keepsWarm = options.live === true;
-    this.settings = { job: null, required: [], changedSince: null, oneJob: false, keepsWarm, trusted: true };
+    this.settings = {
+      job: null,
+      required: [],
+      changedSince: null,
+      oneJob: false,
+      keepsWarm,
+      withoutPulled: false,
+      trusted: true,
+    };
     this.root = new Root(folder);
     this.outlines = options.outlines ?? outlinesOf(this.root.realPath);
     this.syntax = this.outlines.syntax;
@@ -108,6 +118,11 @@ export class Project {
   /** Null in Restricted Mode, since a repository's own settings can make git run programs. */
   get git(): Git | null {
     return this.settings.trusted ? new Git(this.root.realPath) : null;
+  }
+
+  /** Whoever can push results must not be able to pass a change with them, so they never count where one is judged. */
+  get usesPulled(): boolean {
+    return !this.settings.withoutPulled && this.settings.changedSince === null && this.options.artifacts === undefined;
   }
 
   configure(settings: Partial<ProjectSettings>): void {

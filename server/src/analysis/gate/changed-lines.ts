@@ -47,6 +47,8 @@ export interface ChangedFile {
 
 export interface ChangedCoverage {
   readonly ref: string;
+  /** The merge base. */
+  readonly commit: string;
   /** The changed lines that count. One that a report should measure and does not is not covered. Null with none. */
   readonly figure: Figure | null;
   /** Source files with changed code whose lines no report gives. */
@@ -132,6 +134,7 @@ export async function changedCoverage(
   );
   return {
     ref: changes.ref,
+    commit: changes.commit,
     figure: counts.length === 0 ? null : figure,
     notMeasured: notMeasured.sort(byText),
     missed,

@@ -51,6 +51,7 @@ export class StoredMutants {
   private readonly listed: Part[];
   private readonly unlisted: Part;
   private readonly isComplete: boolean;
+  private readonly isAllPulled: boolean;
 
   constructor(
     private readonly saved: FileVersion,
@@ -71,10 +72,13 @@ export class StoredMutants {
       ...changed.map(({ version, results }) => partOf(version, results.map(asDue), { over })),
     ];
     this.unlisted = partOf(saved, standing.unlisted, { over });
+    // Pulled results are older than the code by their nature, which is no fault of this checkout's.
+    const isOwn = ({ batch }: StandingResult): boolean => batch.pulledFrom === undefined;
+    this.isAllPulled = counting.every(({ pulledFrom }) => pulledFrom !== undefined);
     this.isComplete =
-      changed.length === 0 &&
+      !changed.some(({ results }) => results.some(isOwn)) &&
       standing.unlistedFunctions.length === 0 &&
-      !standing.listed.some(({ verdict }) => needsTesting(verdict));
+      !standing.listed.some((one) => isOwn(one) && needsTesting(one.verdict));
   }
 
   /** The texts in which runs found suppressed mutants, with those mutants. */
@@ -106,7 +110,8 @@ export class StoredMutants {
     // A mutant of a function that has changed may have been tested again in today's function.
     const retestOf = finderAmong(changed.length === 0 ? [] : unlisted);
     const own = [...current, ...changed.flat().map((mutant) => mutant.withVerdictOf(retestOf(mutant) ?? mutant))];
-    const isOutdated = !this.isComplete || (own.length > 0 && mapToToday(file, text, today)?.sameCode === false);
+    const isOutdated =
+      !this.isComplete || (own.length > 0 && !this.isAllPulled && mapToToday(file, text, today)?.sameCode === false);
     if (reported.length === 0) return { mutants: own, isOutdated };
 
     const storedFor = finderAmong([...own, ...unlisted]);
@@ -121,13 +126,13 @@ export class StoredMutants {
     });
     return {
       mutants: [...mutants, ...unshown],
-      isOutdated: isOutdated || mutants.some(({ verdict }) => verdict !== undefined && needsTesting(verdict)),
+      isOutdated: isOutdated || mutants.some(({ verdict }) => verdict && !verdict.pulledFrom && needsTesting(verdict)),
     };
   }
 
   private overrules({ verdict }: PlacedMutant, reported: PlacedMutant, report: Report): boolean {
     if (verdict === undefined || (verdict.at < report.writtenAt && !report.futureDated)) return false;
-    if (reported.status === 'ignored' || verdict.status === 'pending') return false;
+    if (verdict.pulledFrom !== undefined || reported.status === 'ignored' || verdict.status === 'pending') return false;
     if (!verdict.isDue || !isDetected(verdict) || !isUndetected(reported)) return true;
     // The kill was made with other tests, as on another branch. The report knows better what happens without them.
     return !hasLostItsKiller(verdict.basis, this.suite) && !this.others.sawTodaysTests(report);

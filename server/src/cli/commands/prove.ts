@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
+import { mostShards } from '../../model/run';
 import { plainLines } from '../../present/outputs/plain-text';
-import { troubleLines } from '../../present/proof';
+import { shardLines, troubleLines } from '../../present/proof';
 import { proofText } from '../../service/proof-text';
 import { prove as proveChange } from '../../service/prove';
 import { jobFlag, openFolder, tell } from '../open';
@@ -19,6 +20,10 @@ export const prove: Command = {
       help: "Compare with the merge base with REF. The default is CI's base, or the default branch.",
     },
     all: { help: 'Test every mutant afresh, and compare with nothing.' },
+    shard: {
+      value: 'K/N',
+      help: 'Test only the Kth of N parts of the mutants. `check --artifact` adds their exports up.',
+    },
     job: jobFlag,
     out: { value: 'DIR', help: 'Copy the reports to this folder, beside their stamp.' },
     ...verdictFlags,
@@ -30,16 +35,26 @@ export const prove: Command = {
     if (empty !== undefined) throw new UsageError(`--${empty} needs a value.`);
     if ([input.operands.length > 0, input.has('changed'), input.has('all')].filter(Boolean).length > 1)
       throw new UsageError('Give only one of: paths, --changed, --all.');
+    if (input.has('shard') && (input.has('format') || input.has('also')))
+      throw new UsageError(
+        'A shard has no verdict of its own. Give --format and --also to the `check` that adds them up.',
+      );
     const [folder, out] = [openFolder(input, terminal).whole(), input.text('out')];
     const request = {
       paths: input.operands.map((path) => resolve(terminal.folder, path)),
       all: input.has('all'),
       changedSince: input.text('changed'),
+      shard: shardOf(input.text('shard')),
       job: input.text('job'),
       out: out === undefined ? undefined : resolve(terminal.folder, out),
     };
     const proof = await watching(input, terminal, (watcher) => proveChange(folder, request, showingCommands(watcher)));
     if ('refused' in proof) return Math.max(tell(proof, terminal), 2) as 2;
+    if (request.shard !== undefined) {
+      const { isTested, lines } = shardLines(proof.run, proof.results, request.shard);
+      terminal.write(plainLines(lines));
+      return isTested ? 0 : proof.run.outcome === 'failed' ? 1 : 2;
+    }
     const context = { ...contextOf(folder, terminal), results: proof.results };
     const isText = (input.text('format') ?? 'text') === 'text';
     if (!isText) terminal.writeError(plainLines(troubleLines(proof.run)));
@@ -52,3 +67,11 @@ export const prove: Command = {
     );
   },
 };
+
+function shardOf(given: string | undefined): { index: number; of: number } | undefined {
+  if (given === undefined) return undefined;
+  const [index = 0, of = 0] = /^(\d+)\/(\d+)$/.exec(given)?.slice(1).map(Number) ?? [];
+  if (index < 1 || index > of || of > mostShards)
+    throw new UsageError('--shard needs K/N with K from 1 to N, such as 2/8.');
+  return { index, of };
+}

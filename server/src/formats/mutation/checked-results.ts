@@ -3,6 +3,7 @@ import { excerpt } from '../../base/words';
 import {
   type AtBase,
   baseOutcomes,
+  type CoveringTest,
   type MutantSite,
   type MutantStatus,
   mutantStatuses,
@@ -13,7 +14,7 @@ import {
 import { type Format, ReportError } from '../format';
 import { readJson } from '../input/json';
 import { hasKey } from '../input/json-keys';
-import { arrayOf, countOf, objectOf, optionalString, stringOf, wordOf } from '../input/shape';
+import { arrayOf, countOf, objectOf, optionalObjects, optionalString, stringOf, wordOf } from '../input/shape';
 import { mutationFacts, noTests } from './mutation-facts';
 
 export const checkedResultsName = 'unproven-results.json';
@@ -23,30 +24,35 @@ const version = 1;
 export interface CheckedResults {
   readonly tool: string;
   readonly subset: boolean;
+  /** The killers that `killedBy` counts in. */
+  readonly tests: readonly Pick<CoveringTest, 'name' | 'path'>[];
   readonly files: readonly {
     readonly path: string;
     readonly source: string;
     readonly mutants: readonly (MutantSite &
-      Pick<ReportedMutant, 'mutator' | 'status' | 'name' | 'description' | 'atBase'>)[];
+      Pick<ReportedMutant, 'mutator' | 'status' | 'name' | 'description' | 'atBase' | 'killedBy'>)[];
   }[];
 }
 
-export function writeCheckedResults({ tool, subset, files }: CheckedResults): string {
+export function writeCheckedResults({ tool, subset, tests, files }: CheckedResults): string {
   const entries = files.map(({ path, source, mutants }) => ({
     path,
     source,
-    mutants: mutants.map(({ range: { start, end }, replacement, mutator, status, name, description, atBase }) => ({
-      start,
-      end,
-      replacement,
-      mutator,
-      status,
-      name: name ?? undefined,
-      description: description ?? undefined,
-      atBase,
-    })),
+    mutants: mutants.map(
+      ({ range: { start, end }, replacement, mutator, status, name, description, atBase, killedBy }) => ({
+        start,
+        end,
+        replacement,
+        mutator,
+        status,
+        name: name ?? undefined,
+        description: description ?? undefined,
+        atBase,
+        killedBy,
+      }),
+    ),
   }));
-  return `${JSON.stringify({ unprovenResults: version, tool, subset, files: entries })}\n`;
+  return `${JSON.stringify({ unprovenResults: version, tool, subset, tests, files: entries })}\n`;
 }
 
 export const checkedResults: Format<MutationFacts> = {
@@ -63,6 +69,11 @@ export const checkedResults: Format<MutationFacts> = {
       tool: stringOf(report.tool, '`tool`'),
       files: arrayOf(report.files, '`files`') as MutatedFile[],
       subset: report.subset !== false,
+      tests: optionalObjects(report.tests).map(({ name, path }) => ({
+        name: optionalString(name) ?? '',
+        path: optionalString(path),
+        line: null,
+      })),
       corrects: true,
     });
   },
@@ -92,6 +103,7 @@ function fileOf(value: unknown): MutatedFile {
       name: optionalString(mutant.name),
       description: optionalString(mutant.description),
       atBase: mutant.atBase === undefined ? undefined : atBaseOf(mutant.atBase, `\`atBase\` of ${what}`),
+      killedBy: typeof mutant.killedBy === 'number' ? mutant.killedBy : undefined,
       line: null,
       coveredBy: noTests,
     };

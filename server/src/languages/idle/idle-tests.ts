@@ -56,7 +56,11 @@ export function idleTestsOf(file: string, text: SourceText, outline: FileOutline
     const [head, code] = [codeOf(file, text.text.slice(range.start, nameRange.start)), codeOf(file, written)];
     const rest = withoutTautologies(code);
     const said = wordsAbout(titles, written);
-    if (/xfail|timeout|benchmark/i.test(head) || helpers.mayFail(`${head} ${rest}`) || helpers.haveCheckingHook)
+    if (
+      /xfail|timeout|benchmark|expect|should|raise/i.test(head) ||
+      helpers.mayFail(rest.replace(/^[^{]*\bthrows [^{]*/, '')) ||
+      helpers.haveCheckingHook
+    )
       return [];
     if (familyOf(file) === 'javascript' && !/= ?>|\bfunction\b/.test(code)) return [];
     const body = bodyOf(file, code);

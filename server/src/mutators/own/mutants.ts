@@ -159,10 +159,17 @@ class Maker {
       (isLast && holder.type === 'block');
     if (!isReturned || /block$|_list$|_statement$|comment$|^(?:true|false|if_|match_|return_)/.test(node.type))
       return [];
+    // A moved boundary already asks for a case on each side.
+    if (
+      nodesIn(node).some(
+        ({ type: own, parent: outer }) => /^[<>]=?$/.test(own) && this.spelling.binary.test(outer?.type ?? ''),
+      )
+    )
+      return [];
     const around = this.functionAround(node);
     const declared = ['return_type', 'result', 'type'].map((field) => this.textOf(partOf(around, field))).join('');
     const isAnswer = (one: PlainNode): boolean =>
-      one.children.some(({ type }) => /^(?:[=!]==?|[<>]=?|!|not|is|is not|in|not in|instanceof)$/.test(type)) &&
+      one.children.some(({ type }) => /^(?:[=!]==?|!|not|is|is not|in|not in|instanceof)$/.test(type)) &&
       /^(?:binary_expression|unary_expression|\w+_operator|instanceof_expression)$/.test(one.type);
     const isChain = node.children.some(({ type }) => /^(?:&&|\|\||and|or)$/.test(type));
     const answers =

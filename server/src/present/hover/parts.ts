@@ -3,6 +3,7 @@ import { isWithin } from '../../base/paths';
 import type { Range } from '../../base/source-text';
 import { age, count, excerpt } from '../../base/words';
 import type { Finding, Mutant, Review } from '../../model/finding';
+import { pulledFolder } from '../../model/shared';
 import { recordsFolder } from '../../model/stamp';
 import { baselinedNote } from '../baseline-words';
 import type { FileView } from '../file-view';
@@ -79,9 +80,15 @@ export class HoverParts {
   }
 
   /** Which report says so, and how old it is. Empty for what the source scan found. */
-  source(findings: readonly Pick<Finding, 'report' | 'outdated'>[]): string {
+  source(findings: readonly Pick<Finding, 'report' | 'outdated' | 'mutant'>[]): string {
     const path = findings.find(({ report }) => report !== null)?.report;
     const report = this.view.reports.find((candidate) => candidate.path === path);
+    const verdict = findings.find(({ mutant }) => mutant?.verdict?.pulledFrom)?.mutant?.verdict;
+    const commit = verdict?.pulledFrom ?? (report && isWithin(pulledFolder, report.path) ? report.stamp?.commit : null);
+    if (commit) {
+      const since = findings.some((finding) => finding.outdated) ? ' This code has changed since.' : '';
+      return `_From CI, at ${commit.slice(0, 7)}, ${age(verdict?.at ?? report?.writtenAt ?? 0, Date.now())}.${since}_`;
+    }
     if (report === undefined) return '';
     const outdated = findings.some((finding) => finding.outdated)
       ? ' This code may have changed since: run the tool again.'

@@ -3,6 +3,7 @@ import type { Verdict } from '../../analysis/gate/verdict';
 import { sum } from '../../base/collections';
 import { plainMarkdown, sentenceMarkdown } from '../../base/markdown';
 import { count, excerpt } from '../../base/words';
+import type { ChangeSummary } from '../../model/evidence';
 import type { Finding } from '../../model/finding';
 import { lineCountOf, placeOf } from '../../model/findings';
 import { findingKinds, isCodeKind, kinds } from '../../model/kinds';
@@ -14,26 +15,44 @@ export function changeSections(verdict: Verdict): string[] {
   if (change === undefined) return [];
   const weakenings = verdict.besidesLines.filter(({ kind }) => kind === 'weakening');
   const failing = new Set(verdict.failing);
-  const { figure = null } = verdict.changed ?? {};
-  const covered =
-    figure !== null && figure.reached > 0 ? [`has tests that run ${formatFigure(figure)} of what it changes`] : [];
+  const plain = clausesOf(verdict, change);
   const clause = (text: string): string => sentenceMarkdown(`It ${text}.`);
   const worse = [
     ...weakenings
       .filter(({ state }) => state === 'open')
       .toSorted((a, b) => Number(failing.has(b)) - Number(failing.has(a)))
       .map((one) => `${failing.has(one) ? '❌' : '⚠️'} ${plainMarkdown(placeOf(one))} ${sentenceMarkdown(one.message)}`),
-    ...[...change.worse, ...openFindings(verdict)].map(clause),
+    ...plain.worse.map(clause),
   ];
   const excused = weakenings.flatMap((one) => (one.review ? [[placeOf(one), one.message, one.review.reason]] : []));
   const reviews = change.reviews.map(({ file, line, subject, reason }) => [`${file}:${line}`, subject, reason]);
   return [
-    titled('Better', list([...change.better, ...covered].map(clause), 'Nothing that Unproven measures.')),
+    titled('Better', list(plain.better.map(clause), 'Nothing that Unproven measures.')),
     titled('Worse', list(worse, excused.length > 0 ? 'Only what it gives a reason for, below.' : 'Nothing.')),
     table('Reviews that this change adds', ['Place', 'What it excuses', 'Reason'], [...excused, ...reviews], (row) =>
       row.map((cell) => excerpt(cell.replaceAll('`', ''), 300)),
     ),
   ];
+}
+
+/** The same in plain sentences. Null when no change is judged. */
+export function betterAndWorse(verdict: Verdict): { better: string[]; worse: string[] } | null {
+  const { change } = verdict.evidence;
+  if (change === undefined) return null;
+  const { better, worse } = clausesOf(verdict, change);
+  const weakenings = verdict.besidesLines.filter(({ kind, state }) => kind === 'weakening' && state === 'open');
+  const whole = (clause: string): string => `It ${clause}.`;
+  return {
+    better: better.map(whole),
+    worse: [...weakenings.map((one) => `${placeOf(one)}: ${one.message}`), ...worse.map(whole)],
+  };
+}
+
+function clausesOf(verdict: Verdict, change: ChangeSummary): { better: string[]; worse: string[] } {
+  const { figure = null } = verdict.changed ?? {};
+  const covered =
+    figure !== null && figure.reached > 0 ? [`has tests that run ${formatFigure(figure)} of what it changes`] : [];
+  return { better: [...change.better, ...covered], worse: [...change.worse, ...openFindings(verdict)] };
 }
 
 function list(items: readonly string[], none: string): string {

@@ -9,6 +9,7 @@ import type { Finding } from '../../model/finding';
 import { isMutantFinding, placeOf } from '../../model/findings';
 import { isCodeKind } from '../../model/kinds';
 import type { ProjectFiles } from '../../model/project-files';
+import { againstBase } from '../against-base';
 import { coverageWords } from '../coverage-words';
 import { factsOf, isUnreached } from '../gaps/file-facts';
 import { adviceOf } from '../gaps/words';
@@ -19,7 +20,8 @@ import { changeSections } from './markdown-change';
 import { capped, share, table, titled } from './markdown-parts';
 import type { Output } from './output';
 
-export const markdown: Output = (verdict, { files }) => {
+export const markdown: Output = (verdict, { files, pulledFigures }) => {
+  const comparison = againstBase(verdict, pulledFigures);
   const { blockers, packages, floors, mutation } = verdict;
   // The summary counts what is baselined, and listing it would bury what is new.
   const findings = verdict.findings.filter(({ baselined }) => baselined !== true);
@@ -39,6 +41,7 @@ export const markdown: Output = (verdict, { files }) => {
     capped(blockers, share.table, 'error', (blocker) => `- ${sentenceMarkdown(blocker)}\n`),
     ...changeSections(verdict),
     verdict.evidence.change === undefined ? summary : titled('Figures', summary),
+    table(comparison?.title ?? '', ['Figure', 'Then', 'Now', 'Change'], comparison?.rows ?? [], (row) => row),
     titled('Problems', capped(others, share.table, 'problem', problem)),
     table(
       'Coverage by package',

@@ -3,6 +3,7 @@ import type { Finding } from '../../model/finding';
 import { isCoverageFinding } from '../../model/findings';
 import type { ProjectFiles } from '../../model/project-files';
 import type { ResultCounts } from '../../model/run';
+import type { SharedFigures } from '../../model/shared';
 
 export interface OutputContext {
   readonly files: ProjectFiles;
@@ -12,6 +13,8 @@ export interface OutputContext {
   readonly now: number;
   /** Unproven's own. */
   readonly version: string;
+  /** What was pulled of other commits, the newest first. */
+  readonly pulledFigures?: readonly SharedFigures[];
   /** Only after `prove`. */
   readonly results?: ResultCounts;
 }

@@ -1,11 +1,12 @@
 // What a step of mutation came to, in words and in its record.
 import { basename, dirname, join } from 'node:path';
+import { remembered } from '../../base/collections';
 import { count, someOf } from '../../base/words';
 import { checkedResultsName, writeCheckedResults } from '../../formats/mutation/checked-results';
 import { contains } from '../../languages/nodes';
 import type { MutantSite } from '../../model/facts';
 import type { Mutant } from '../../model/finding';
-import { needsTesting } from '../../model/results';
+import { needsTesting, type TestName } from '../../model/results';
 import type { ResultCounts, Step, StepResult } from '../../model/run';
 import type { StampedReport, StampedStep } from '../../model/stamp';
 import { isUndetected } from '../../reviews/ledger-match';
@@ -14,6 +15,7 @@ import { writeFiles } from '../../workspace/process/run-commands';
 import { digestOfFile } from '../../workspace/records/digests';
 import type { StepRun } from '../run-step';
 import type { Recorder } from '../trials/recorder';
+import { keyOfTest } from '../trials/test-order';
 import type { Trial } from '../trials/trial';
 import { rangesOf } from './listings';
 import { isDue, type Settled } from './settle';
@@ -116,20 +118,32 @@ async function writeVerdicts(
   isWanted: (mutant: Mutant) => boolean,
   isPart: boolean,
 ): Promise<StampedReport | null> {
+  const [tests, indexes]: [{ name: string; path: string }[], Map<string, number>] = [[], new Map()];
+  const indexOf = (killer: TestName): number =>
+    remembered(indexes, keyOfTest(killer), () => tests.push({ name: killer.titles.join(' '), path: killer.file }) - 1);
   const entries = files.flatMap(({ version, mutants: all }) => {
     const mutants = all.filter(isWanted).map((mutant) => {
       const { range, replacement, mutator, name, description, verdict, atBase } = mutant as Mutant & MutantSite;
       const status = verdict && needsTesting(verdict) ? 'pending' : mutant.status;
-      return { range, replacement, mutator, name, description, status, atBase };
+      return {
+        range,
+        replacement,
+        mutator,
+        name,
+        description,
+        status,
+        atBase,
+        killedBy: verdict?.basis?.killer ? indexOf(verdict.basis.killer) : undefined,
+      };
     });
     return mutants.length === 0
       ? []
       : { path: version.file, source: version.text.text, mutants, tool: all[0]?.tool ?? '' };
   });
   if (entries[0] === undefined) return null;
-  const subset = isPart || step.narrow !== undefined;
+  const subset = isPart || (step.narrow !== undefined && step.shard?.isOfWhole !== true);
   writeFiles(step.into, {
-    [checkedResultsName]: writeCheckedResults({ tool: entries[0].tool, subset, files: entries }),
+    [checkedResultsName]: writeCheckedResults({ tool: entries[0].tool, subset, tests, files: entries }),
   });
   const path = `${basename(step.into)}/${checkedResultsName}`;
   const digests = { [path]: (await digestOfFile(join(step.into, checkedResultsName))) ?? '' };

@@ -1,24 +1,27 @@
 // Runs each test that a change adds or edits against the change's mutants. A trial stops at the first killer, so only
 // this shows whether the other tests notice anything.
 import { idleVerdictsIn } from '../../analysis/idle-tests';
-import { didNotBuild, passedTests } from '../../analysis/trials/run-outcome';
+import { didNotBuild, failedTests, passedTests } from '../../analysis/trials/run-outcome';
 import { groupBy } from '../../base/collections';
 import type { Range } from '../../base/source-text';
 import { count } from '../../base/words';
 import { idleTestsOf, onlyHasToRun } from '../../languages/idle/idle-tests';
 import { trapBefore } from '../../languages/probes';
+import type { ReportedTest } from '../../model/facts';
 import type { Mutant } from '../../model/finding';
 import { type FileVersion, isDetected, type TestVerdict, type Unit } from '../../model/results';
+import type { TestRun } from '../../model/trial';
 import { unitAround } from '../../results/moved-code';
 import type { KnownTest } from '../../results/suite';
 import { currentVerdict } from '../../results/test-verdicts';
 import { Crew } from '../trials/crew';
 import { hasText, subjectOf } from '../trials/mutant-trials';
 import { asNoVerdict } from '../trials/no-verdict';
+import { killerOf } from '../trials/place-test';
 import { QuickRound } from '../trials/quick-round';
 import type { Recorder } from '../trials/recorder';
 import type { Subject } from '../trials/subject';
-import { commandsFor } from '../trials/test-commands';
+import { commandsFor, type TestCommand } from '../trials/test-commands';
 import { keyOfTest } from '../trials/test-order';
 import type { Trial } from '../trials/trial';
 import { baseChangeOf } from './base-change';
@@ -130,12 +133,22 @@ async function tryAlone(
     }));
     return { digest: test.digest, isIdle, mutants: some.length, units, basis };
   };
+  // Some runners cannot be kept to one test of a file, so it is the test's own record that counts.
+  const isAmong = async (records: readonly ReportedTest[]): Promise<boolean> => {
+    for (const record of command === undefined ? [] : records) {
+      const found = await killerOf(crew.first, command as TestCommand, record);
+      if (found && found.titles.length > 0 && trial.suite.testsNamed(found).includes(test)) return true;
+    }
+    return false;
+  };
+  const passes = async (run: TestRun | null | undefined): Promise<boolean> =>
+    !!run && run.ending !== 'hung' && !(await isAmong(failedTests(run))) && (await isAmong(passedTests(run)));
   // The largest change is the likeliest to be noticed. A survivor has passed this test already.
   const size = ({ subject: { edit } }: Reached): number => edit.end - edit.start;
   for (const one of reached.filter(({ mutant }) => isDetected(mutant)).sort((a, b) => size(b) - size(a))) {
     if (Date.now() > deadline) return null;
     const run = await round?.runAlone(one.subject, test);
-    if (run?.ending !== 'passed' || passedTests(run).length === 0) return verdictOn([one], false);
+    if (!(await passes(run))) return verdictOn([one], false);
   }
   // The map may know only the test's file, and never knows the statement, so a trap shows which mutants it gets to.
   const met: Reached[] = [];
@@ -147,6 +160,8 @@ async function tryAlone(
       const edit = root && trapBefore(version.file, root, version.text, subject.edit);
       const run = edit && (await round?.runAlone({ version, edit, isByHand: true }, test));
       if (run?.ending !== 'failed' || (didNotBuild(run, []) && !version.file.endsWith('.py'))) continue;
+      // Some traps end the runner, which then reports nothing.
+      if (run.tests?.length && !(await isAmong(failedTests(run)))) continue;
       met.push(...alike);
       break;
     }

@@ -164,7 +164,11 @@ function resultsIn(
 }
 
 /** A tool names a test by its titles with spaces between them, or by its class and method. */
-function killerOf({ killedBy }: ReportedMutant, tests: readonly CoveringTest[], suite: Suite): Basis['killer'] {
+export function killerOf(
+  { killedBy }: Pick<ReportedMutant, 'killedBy'>,
+  tests: readonly CoveringTest[],
+  suite: Suite,
+): Basis['killer'] {
   const { name = '', path = null } = tests[killedBy ?? -1] ?? {};
   const [only, other] = path === null ? [] : [...suite.byFile.keys()].filter((one) => `/${one}`.endsWith(`/${path}`));
   if (only === undefined || other !== undefined) return null;

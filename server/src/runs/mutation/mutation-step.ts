@@ -28,7 +28,12 @@ export async function runMutationStep(
 ): Promise<StepRun> {
   const tool = step.own === undefined ? tools.find(({ name }) => name === step.tool) : undefined;
   const recorder = new Recorder(trial);
-  const wishes = { mergeBase: step.narrow?.changedSince, everything: step.listsOnly && step.narrow === undefined };
+  const wishes = {
+    mergeBase: step.narrow?.changedSince,
+    everything: step.listsOnly && step.narrow === undefined,
+    shard: step.shard,
+    listsAll: step.listsOnly,
+  };
   const listed =
     tool && ((await scopesIfListed(trial, step, tool)) ?? (tool.list && (await listOwn(trial, step, tool, recorder))));
   if (listed) {

@@ -4,6 +4,8 @@ import type { Range } from '../../base/source-text';
 import { contains } from '../../languages/nodes';
 import type { Mutant } from '../../model/finding';
 import { type FileVersion, needsTesting } from '../../model/results';
+import type { Shard } from '../../model/run';
+import { fallsTo } from '../../results/shards';
 import { isUndetected } from '../../reviews/ledger-match';
 import { type Candidate, hasText, seemsUnreached, testCandidates } from '../trials/mutant-trials';
 import type { NoVerdict } from '../trials/no-verdict';
@@ -44,6 +46,9 @@ export interface SettleWishes extends TestWishes {
   readonly everything?: boolean;
   /** The commit at which survivors are tried too. */
   readonly mergeBase?: string | null;
+  readonly shard?: Shard;
+  /** The scopes hold the mutants of all shards. */
+  readonly listsAll?: boolean;
   /** What the tool's own coverage says. */
   isUnreached?(version: FileVersion, mutant: Mutant): boolean | undefined;
 }
@@ -80,7 +85,9 @@ export async function settle(
   const all = async (): Promise<Stored[][]> => {
     await project.refreshResults(suite);
     const found: Stored[][] = [];
-    for (const scope of scopes) found.push(await storedIn(trial, scope));
+    const isOwn = ({ mutant }: Stored): boolean =>
+      !wishes.shard || !wishes.listsAll || fallsTo(wishes.shard, mutant.id);
+    for (const scope of scopes) found.push((await storedIn(trial, scope)).filter(isOwn));
     return found;
   };
   const before = await all();
@@ -113,7 +120,9 @@ export async function settle(
     after = await all();
   }
   const files = scopes.map(({ version }, at) => ({ version, mutants: (after[at] ?? []).map(({ mutant }) => mutant) }));
-  const remarks = wishes.mergeBase ? await tryAddedTests(trial, wishes.mergeBase, files, recorder) : [];
+  // A test may fail on the mutants of another shard.
+  const remarks =
+    wishes.mergeBase && !wishes.shard ? await tryAddedTests(trial, wishes.mergeBase, files, recorder) : [];
   return {
     files,
     remarks,

@@ -77,6 +77,7 @@ export class Trial {
     const project = options.isFresh
       ? opened
       : new Project(opened.root.absolute(opened.root.scope), { scanOnly, outlines });
+    if (project !== opened) project.configure({ withoutPulled: opened.settings.withoutPulled });
     const unsaved = new Map<string, Buffer>();
     for (const file of options.withUnsaved === true ? opened.files.unsaved() : []) {
       const text = opened.files.text(file)?.text ?? '';

@@ -59,6 +59,25 @@ export class Git {
     return `git refuses to read ${slashed(this.checkout ?? this.folder)}, because another user owns it. If you trust it, add it with \`git config --global --add safe.directory\`.`;
   }
 
+  /** With the user's own settings for reaching a remote, and as long as it takes. Throws what git says when it fails. */
+  async asUser(args: readonly string[], input: string | Buffer = ''): Promise<string> {
+    const own = Object.entries(process.env).filter(([name]) =>
+      /^GIT_(?:SSH|ASKPASS|SSL|HTTP|PROXY|ALLOW_PROTOCOL)/i.test(name),
+    );
+    const env = { ...environment(), ...Object.fromEntries(own), GIT_TERMINAL_PROMPT: process.stdin.isTTY ? '1' : '0' };
+    const running = promisify(execFile)('git', args, { cwd: this.folder, env, timeout: 600_000, windowsHide: true });
+    running.child.stdin?.on('error', () => undefined).end(input);
+    try {
+      return (await running).stdout.trim();
+    } catch (error) {
+      const said = String((error as Output).stderr ?? '')
+        .replace(/\/\/[^/@\s]*@/g, '//')
+        .trim()
+        .split('\n');
+      throw new Error(`git ${args[0]} failed: ${said.slice(0, 4).join(' ') || 'it gave no cause.'}`, { cause: error });
+    }
+  }
+
   /** There is no `stdout` when git fails. */
   private async run(args: readonly string[], input: readonly string[] = []): Promise<Output> {
     if (this.checkout === undefined) return {};

@@ -34,6 +34,7 @@ export class Export {
     this.addsUp =
       before !== null &&
       before.job === stamp.job &&
+      JSON.stringify(before.shard) === JSON.stringify(stamp.shard) &&
       Object.keys({ ...before.tree, ...this.tree }).every((file) => hasSeen(before, file, stamp.tree[file] ?? null));
   }
 

@@ -2,6 +2,7 @@
 import { leavesRoot, normalisePath } from '../../base/paths';
 import { parseOrUndefined } from '../../formats/input/json';
 import { isObject } from '../../formats/input/shape';
+import { mostShards } from '../../model/run';
 import { type Stamp, stampVersion } from '../../model/stamp';
 
 /** A stamp, or why the text is none. */
@@ -52,6 +53,7 @@ type Check = (value: unknown) => boolean;
 
 const text: Check = (value) => typeof value === 'string';
 const flag: Check = (value) => typeof value === 'boolean';
+const amount: Check = (value) => Number.isInteger(value) && (value as number) >= 1 && (value as number) <= mostShards;
 const time: Check = (value) => typeof value === 'string' && !Number.isNaN(Date.parse(value));
 const path: Check = (value) => typeof value === 'string' && !leavesRoot(normalisePath(value));
 const oneOf =
@@ -112,6 +114,7 @@ const isStamp = having({
   whole: orNull(having({ folder: text, kinds: listOf(kind) })),
   request: orNull(text),
   base: (value) => value === undefined || text(value),
+  shard: (value) => value === undefined || having({ index: amount, of: amount, isOfWhole: flag })(value),
   steps: listOf(step),
   leftOut: listOf(having({ folder: text, reason: text, isHarmless: flag })),
   tree: byPath(text),

@@ -1,5 +1,6 @@
 import { dirname, join } from 'node:path';
 import { type KnownStep, runNews } from '../../analysis/runs/run-news';
+import { shardFaults } from '../../analysis/runs/shards';
 import { leadKind, type StandingStep, standingSteps } from '../../analysis/runs/standing';
 import { baseName, isWithin, joinPath } from '../../base/paths';
 import type { Policy } from '../../config/policy';
@@ -10,6 +11,7 @@ import type { Wanted } from '../disk/report-store';
 import type { DiskFiles } from '../disk/disk-files';
 import { foldersUpFrom, type Root } from '../disk/root';
 import type { Git } from '../history/git';
+import { lastPull } from '../results/pulled';
 import { isSource } from './digests';
 import { type RunPlace, runPlaces, StampFiles } from './stamp-files';
 import { StampedReports } from './stamped-reports';
@@ -35,6 +37,7 @@ interface RecordedProject {
   readonly git: Git | null;
   readonly digests: TreeDigests;
   readonly tracked: { readonly files: readonly string[] };
+  readonly usesPulled: boolean;
   readonly options: { readonly artifacts?: readonly string[] };
 }
 
@@ -50,6 +53,7 @@ export class RecordedRuns {
   private readonly stamps = new StampFiles();
   /** Those of the last look that were about a change. One with nothing to test has no step. */
   private ofChanges: FoundRun[] = [];
+  private shards: { readonly stamp: Stamp; readonly path: string }[] = [];
   private readonly reports: StampedReports;
 
   constructor(private readonly project: RecordedProject) {
@@ -64,11 +68,13 @@ export class RecordedRuns {
     // Reports that are named on the command line are all that is judged.
     const places = options.artifacts === undefined ? this.placesToBelieve(policy, blockers) : [];
     const origins = new Set(places.map(({ folders }) => folders.origin()));
-    this.ofChanges = [];
+    [this.ofChanges, this.shards] = [[], []];
     const found = [
       ...(await this.localSteps(places, blockers)),
       ...this.exportedSteps(wanted, policy, origins, byPath),
     ];
+    blockers.push(...shardFaults(this.shards));
+    if (found.length + byPath.size + blockers.length === 0) found.push(...this.pulledSteps());
     this.stamps.forgetUnused();
     const changes = await this.changedFiles([...found, ...this.ofChanges]);
     const known: KnownStep[] = [];
@@ -141,7 +147,8 @@ export class RecordedRuns {
           blockers.push(`${this.project.root.nameOf(join(folder, stampName))}: ${stamp}`);
       }
     }
-    for (const [stamp, home] of homes) if (stamp.base) this.ofChanges.push({ stamp, exported: null, ...home });
+    for (const [stamp, home] of homes)
+      if (stamp.base && !stamp.shard) this.ofChanges.push({ stamp, exported: null, ...home });
     const standing = standingSteps([...homes.keys()]);
     const found: Found[] = [];
     for (const one of standing) {
@@ -150,6 +157,24 @@ export class RecordedRuns {
         found.push({ ...one, exported: null, ...(homes.get(one.stamp) as Pick<Found, 'folder' | 'below'>) });
     }
     return found;
+  }
+
+  /** Pulled coverage stands in only while this checkout has no report of its own. */
+  private pulledSteps(): Found[] {
+    const { root, usesPulled } = this.project;
+    const folder = usesPulled ? lastPull(root.realPath) : null;
+    const stamp = folder === null ? '' : this.stamps.in(folder);
+    if (folder === null || typeof stamp === 'string') return [];
+    const exported = { path: root.nameOf(join(folder, stampName)), as: ownReport };
+    return stamp.steps.map((step) => ({
+      stamp,
+      step,
+      reports: step.reports,
+      decides: true,
+      folder,
+      exported,
+      below: '',
+    }));
   }
 
   /** A tool that writes its own reports has run again since, so what it wrote then is over. */
@@ -195,6 +220,7 @@ export class RecordedRuns {
       if (as !== undefined && stamp.job !== null) jobs.push(stamp.job);
       const common = { stamp, decides: true, folder, exported: { path, as }, below: '' };
       if (stamp.base) this.ofChanges.push(common);
+      if (stamp.shard) this.shards.push({ stamp, path });
       return stamp.steps.map((step) => ({ ...common, step, reports: step.reports }));
     });
     this.jobs = jobs;

@@ -10,7 +10,7 @@ import { slashed } from '../disk/root';
 import { readText } from '../disk/text-files';
 
 /** Prettier, ESLint and Biome read no nested `.gitignore`, and would fail on our reports in a folder of any other name. */
-const runsFolder = 'node_modules';
+export const runsFolder = 'node_modules';
 
 /** The runs of one root. */
 export class RunFolders {

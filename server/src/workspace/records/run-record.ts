@@ -16,7 +16,8 @@ import { parseStamp } from './read-stamp';
 import { removeQuietly, RunFolders } from './run-folders';
 import { anyContent, TreeDigests, type TreeFiles, unknownContent } from './tree';
 
-export interface RunStart extends Pick<Stamp, 'id' | 'job' | 'whole' | 'request' | 'base' | 'steps' | 'leftOut'> {
+export interface RunStart
+  extends Pick<Stamp, 'id' | 'job' | 'whole' | 'request' | 'base' | 'shard' | 'steps' | 'leftOut'> {
   /** The absolute folder of `--out`. */
   readonly out?: string;
 }

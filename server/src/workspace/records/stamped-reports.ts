@@ -52,7 +52,9 @@ export class StampedReports {
       },
       folder: report.folder,
       finishedAt: Date.parse(step.finishedAt ?? stamp.startedAt),
-      subset: step.subset,
+      // The gate cannot judge unless all the shards of an export have come, and together those are a whole run.
+      subset: step.subset && (isLocal || stamp.shard?.isOfWhole !== true),
+      isShard: stamp.shard !== undefined,
       trouble: await this.troubleOf(claim),
     };
     this.checked.set(report, { state, stamped });

@@ -7,6 +7,7 @@ export interface Stamped {
   readonly folder: string;
   readonly finishedAt: number;
   readonly subset: boolean;
+  readonly isShard: boolean;
   /** How the files differ from what was stamped. */
   readonly trouble: string | null;
 }
@@ -14,7 +15,9 @@ export interface Stamped {
 /** Puts what the stamp knows in place of what the report's time and place suggest. */
 export function withStamp(report: Report, stamped: Stamped | undefined): Report {
   if (stamped === undefined) return report;
-  const facts = stamped.subset && report.facts?.kind === 'mutation' ? { ...report.facts, subset: true } : report.facts;
+  const part = { ...(stamped.subset && { subset: true }), ...(stamped.isShard && { mayBePart: true }) };
+  const isPart = report.facts?.kind === 'mutation' && (stamped.subset || stamped.isShard);
+  const facts = isPart ? { ...report.facts, ...part } : report.facts;
   const { stamp, folder, finishedAt, trouble } = stamped;
   const known = { ...report, facts, folder, writtenAt: finishedAt, futureDated: finishedAt > Date.now() + sameMoment };
   if (trouble !== null) return { ...known, facts: null, trouble: { status: 'unreadable', message: trouble } };

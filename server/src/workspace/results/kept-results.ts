@@ -12,16 +12,17 @@ import type { ResultStore } from './result-store';
 
 /** The stored results with the tests as they are saved. Null with none. The same object comes back until either changes. */
 export async function readKeptResults(
-  project: SuiteSource & { readonly results: ResultStore },
+  project: SuiteSource & { readonly results: ResultStore; readonly usesPulled: boolean },
   policy: Policy,
   previous: KeptResults | null,
   known?: Suite,
 ): Promise<KeptResults | null> {
   const { results, files, tracked, root } = project;
   // Anyone can commit a result that says that a mutant was killed.
-  if (tracked.files.some((file) => isWithin(recordsFolder, file))) results.forget();
+  const isCommitted = tracked.files.some((file) => isWithin(recordsFolder, file));
+  if (isCommitted) results.forget();
   else results.refresh(otherWorktrees(root));
-  const { byFile } = results;
+  const byFile = project.usesPulled && !isCommitted ? results.withPulled() : results.byFile;
   if (byFile.size === 0) return null;
   const read = known ?? (await readSuite(project, policy, (file) => files.saved(file)?.text ?? null));
   const suite = read.id === previous?.suite.id ? previous.suite : read;

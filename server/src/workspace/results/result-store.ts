@@ -1,24 +1,25 @@
-// The store is a folder of logs. Each writer appends to one of its own, and each line is sealed with its digest, so
-// writers need no lock, and a line that a kill cut short or a disk damaged is simply not read.
-import { createHash } from 'node:crypto';
+// The store is a folder of logs. Each writer appends to one of its own, so writers need no lock.
 import { appendFileSync, closeSync, mkdirSync, openSync, readSync } from 'node:fs';
 import { join } from 'node:path';
 import { sync as writeFileAtomic } from 'write-file-atomic';
 import { groupBy } from '../../base/collections';
 import { type ResultBatch, resultsFolder } from '../../model/results';
 import { worthKeeping } from '../../results/pruning';
-import { LineReader, linesOf, type StoredLine } from '../../results/stored-form';
+import { LineReader, type StoredLine } from '../../results/stored-form';
 import { entriesOf, orNull, statOf } from '../disk/listing';
 import { removeQuietly, RunFolders } from '../records/run-folders';
+import { logText, sealLength, sealOf } from './log-lines';
+import { lastPull, pulledLogName } from './pulled';
 
 /** The format's version is the name of the folder, so a release never reads or removes another's logs. */
 const formatVersion = '1';
-const sealLength = 16;
 const mostLogs = 24;
 
 export class ResultStore {
   /** Each file's batches, the newest first. The map and a file's list are replaced when they change, and never edited. */
   byFile: ReadonlyMap<string, readonly ResultBatch[]> = new Map();
+  private pulled: { readonly folder: string | null; readonly byFile: ResultStore['byFile'] } | undefined;
+  private joined: { readonly from: readonly unknown[]; readonly byFile: ResultStore['byFile'] } | undefined;
   private readonly folder: string;
   private reader = new LineReader();
   /** How many bytes of each log have been read. */
@@ -46,6 +47,26 @@ export class ResultStore {
     this.byFile = byFile;
   }
 
+  /** The same with the results of the last pull, which come after all that was found here. */
+  withPulled(): ResultStore['byFile'] {
+    const folder = lastPull(this.rootPath);
+    if (folder === null) return this.byFile;
+    if (this.pulled?.folder !== folder) {
+      const { batches } = batchesIn(
+        orNull(() => bytesFrom(join(folder, pulledLogName), 0)),
+        new LineReader(),
+      );
+      this.pulled = { folder, byFile: groupBy(batches, ({ version }) => version.file) };
+    }
+    if (this.joined?.from[0] !== this.byFile || this.joined.from[1] !== this.pulled) {
+      const byFile = new Map(this.byFile);
+      for (const [file, batches] of this.pulled.byFile)
+        byFile.set(file, byFile.has(file) ? [...(byFile.get(file) ?? []), ...batches] : batches);
+      this.joined = { from: [this.byFile, this.pulled], byFile };
+    }
+    return this.joined.byFile;
+  }
+
   forget(): void {
     if (this.offsets.size === 0) return;
     [this.byFile, this.reader] = [new Map(), new LineReader()];
@@ -63,7 +84,7 @@ export class ResultStore {
       this.own = { path: join(this.folder, RunFolders.newId()), written: new Set() };
     }
     const { path, written } = this.own;
-    for (const batch of batches) appendFileSync(path, sealed(linesOf(batch, written)));
+    for (const batch of batches) appendFileSync(path, logText([batch], written));
     folders.signal();
   }
 
@@ -74,28 +95,35 @@ export class ResultStore {
     if (finished.length < mostLogs) return;
     const all = new ResultStore(this.rootPath);
     all.refresh();
-    const written = new Set<string>();
     const kept = [...all.byFile.values()].flatMap((batches) => worthKeeping(batches).reverse());
-    const text = kept.map((batch) => sealed(linesOf(batch, written))).join('');
+    const text = logText(kept, new Set());
     writeFileAtomic(join(this.folder, RunFolders.newId()), text, { fsync: false });
     for (const { path } of finished) removeQuietly(path);
   }
 
   private readOn(path: string): ResultBatch[] {
     const from = this.offsets.get(path) ?? 0;
-    const bytes = orNull(() => bytesFrom(path, from)) ?? Buffer.alloc(0);
-    const batches: ResultBatch[] = [];
-    let start = 0;
-    for (let end = 0; (end = bytes.indexOf(10, start)) >= 0; start = end + 1) {
-      const json = bytes.subarray(start + sealLength, end);
-      if (bytes.toString('latin1', start, start + sealLength) !== sealOf(json)) continue;
-      const batch = orNull(() => this.reader.read(JSON.parse(json.toString()) as StoredLine));
-      // Another worktree's verdicts spare work here. Which mutants there are is this one's business.
-      if (batch !== null) batches.push(path.startsWith(this.folder) ? batch : { ...batch, listing: null });
-    }
-    this.offsets.set(path, from + start);
-    return batches;
+    const { batches, length } = batchesIn(
+      orNull(() => bytesFrom(path, from)),
+      this.reader,
+    );
+    this.offsets.set(path, from + length);
+    // Another worktree's verdicts spare work here. Which mutants there are is this one's business.
+    return path.startsWith(this.folder) ? batches : batches.map((batch) => ({ ...batch, listing: null }));
   }
+}
+
+/** `length` counts the bytes of the whole lines. */
+function batchesIn(bytes: Buffer | null, reader: LineReader): { batches: ResultBatch[]; length: number } {
+  const batches: ResultBatch[] = [];
+  let start = 0;
+  for (let end = 0; bytes !== null && (end = bytes.indexOf(10, start)) >= 0; start = end + 1) {
+    const json = bytes.subarray(start + sealLength, end);
+    if (bytes.toString('latin1', start, start + sealLength) !== sealOf(json)) continue;
+    const batch = orNull(() => reader.read(JSON.parse(json.toString()) as StoredLine));
+    if (batch !== null) batches.push(batch);
+  }
+  return { batches, length: start };
 }
 
 function logFolder(rootPath: string): string {
@@ -117,13 +145,4 @@ function bytesFrom(path: string, offset: number): Buffer {
   } finally {
     closeSync(file);
   }
-}
-
-function sealOf(json: string | Buffer): string {
-  return createHash('sha1').update(json).digest('hex').slice(0, sealLength);
-}
-
-function sealed(lines: readonly StoredLine[]): string {
-  const jsons = lines.map((line) => JSON.stringify(line));
-  return jsons.map((json) => `${sealOf(json)}${json}\n`).join('');
 }
