@@ -1,4 +1,5 @@
 import { execFileSync, spawnSync } from 'node:child_process';
+import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
@@ -79,7 +80,32 @@ test('the workflows that init writes are valid, and their steps fail a weak chan
     expect(
       runs.map(({ status }) => status),
       runs.map(({ stderr }) => stderr).join(''),
-    ).toEqual([0, 0, 0, 1]);
+    ).toEqual([...commands.slice(1).map(() => 0), 1]);
     expect(runs.at(-1).stdout).toMatch(/n <= 2/);
   }
+});
+
+test("the weekly job's steps test in shards, judge, and push what a developer can pull", async (context) => {
+  useRealTools(context, 'pytest');
+  const { folder } = await remoteWithGate();
+  const { env: own, jobs, permissions } = parse(read(folder, github));
+  const writers = Object.keys(jobs).filter((name) => jobs[name].permissions?.contents === 'write');
+  expect([permissions, writers]).toEqual([{ contents: 'read' }, ['judge']]);
+  const downloads = scratch();
+  const play = (job, variables = {}) => {
+    const [clone, machine] = [scratch(), scratch()];
+    git(clone, ['clone', '--branch=weak', folder, '.']);
+    const paths = { npm_config_prefix: machine, PATH: `${machine}/bin:${process.env.PATH}`, RUNNER_TEMP: machine };
+    const env = { ...process.env, ...own, ...variables, ...paths, GITHUB_STEP_SUMMARY: join(machine, 'summary.md') };
+    cpSync(downloads, join(machine, 'shards'), { recursive: true });
+    for (const { run } of job.steps.filter((step) => step.run)) execFileSync('bash', ['-ec', run], { cwd: clone, env });
+    return machine;
+  };
+  const shards = jobs.shard.strategy.matrix.shard;
+  const uploads = shards.map((shard) => play(jobs.shard, { SHARD: `${shard}/${shards.length}` }));
+  uploads.forEach((machine, at) => cpSync(join(machine, 'shard'), join(downloads, `shard-${at}`), { recursive: true }));
+  expect(read(play(jobs.judge), 'summary.md')).toContain('The gate fails: 1 surviving mutant');
+  const clone = scratch();
+  git(clone, ['clone', '--branch=weak', folder, '.']);
+  expect((await unproven(clone, 'pull')).stdout).toMatch(/^Pulled \d+ mutation results/);
 });

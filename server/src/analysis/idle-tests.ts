@@ -2,7 +2,7 @@
 import { IdSource } from '../base/hash';
 import type { Range, SourceText } from '../base/source-text';
 import { count, excerpt, someOf } from '../base/words';
-import { type IdleTest, idleTestsOf, mayHoldIdleTest } from '../languages/idle/idle-tests';
+import { type IdleTest, idleTestsOf, mayHoldIdleTest, onlyHasToRun } from '../languages/idle/idle-tests';
 import { contains } from '../languages/nodes';
 import type { Finding } from '../model/finding';
 import { newFinding } from '../model/findings';
@@ -44,7 +44,8 @@ export async function idleFindings(
   for (const known of hasEarned && kept ? codeOfTests(file, text, await syntax.digests(file, text)).tests : []) {
     const verdict = await currentVerdict(known, verdicts, (kept as KeptResults).suite, unitsOf);
     const site = outline.tests.find(({ range }) => isSame(range, known));
-    if (!verdict?.isIdle || site === undefined || found.has(site)) continue;
+    if (!verdict?.isIdle || site === undefined || found.has(site) || onlyHasToRun(site.titles, text.slice(site.range)))
+      continue;
     const names = someOf([...new Set(verdict.units.map(({ name }) => `\`${excerpt(name)}\``))]);
     const what = `runs changed code in ${names}, and passes with ${verdict.mutants === 1 ? 'its one mutant' : `each of its ${count(verdict.mutants, 'mutant')}`}`;
     found.set(site, { what, report: resultsFolder });

@@ -87,6 +87,13 @@ export const samples: Sample[] = [
     ),
     summary: '1 killed, 1 survived',
   },
+  recorded('ctrf', 'js-ctrf', 'ctrf/ctrf-report.json', '2 passed, 1 skipped'),
+  made(
+    'unproven-coverage',
+    'unproven-coverage.json',
+    '{"unprovenCoverage":1,"files":[{"path":"fee.go","totals":{"covered":1,"total":3,"unit":"statements"},"covered":[3],"missed":[4,5],"partial":[[3,1,2]]}]}\n',
+    '1/3 statements',
+  ),
   recorded('gremlins', 'go-stock', 'gremlins.json', '7 killed, 3 survived, 3 uncovered'),
   recorded('pit', 'java-tolls', 'target/pit-reports/mutations.xml', '6 killed, 3 survived, 4 uncovered'),
   recorded('mutmut', 'py-fines', 'mutants/src/fines/late.py.meta', '12 killed, 9 survived, 3 uncovered'),

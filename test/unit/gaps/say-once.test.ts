@@ -11,7 +11,7 @@ describe('a thing is said once', () => {
   it('for the rows of one skip construct, while JSON keeps each', async () => {
     const folder = scratch({
       'a.test.ts':
-        "describe.skip('db', () => {\n  it('a', () => {});\n  it('b', () => {});\n});\nit.skip('c', () => {});\nit('d', () => {});\n",
+        "describe.skip('db', () => {\n  it('a', () => {});\n  it('b', () => {});\n});\nit.skip('c', () => {});\nit('d', () => { expect(d); check(); });\n",
       'junit.xml': junit('a.test.ts', { 'db > a': 'skipped', 'db > b': 'skipped', c: 'skipped', d: 'passed' }),
     });
     expect((await judged(folder)).of('skip')).toHaveLength(3);

@@ -1,7 +1,7 @@
 // Reports that say less, or more, than they seem to. The inputs are made by hand, after what the tools write.
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { commitAll, git, judged, unproven } from '../../support/cli';
 import { junit, lcov, lines, stryker } from '../../support/made-reports';
 import { scratch, setAge, write } from '../../support/scratch';
@@ -19,6 +19,21 @@ test.each(['.nx/cache/4417/outputs', '.turbo/cache', '.wireit/test/cache/1/outpu
     expect((await judged(scratch({ ...fee, ...reports }))).places('uncovered')).toEqual(['src/fee.js:2']);
   },
 );
+
+test('a report of a run that could not be read goes with the next good run', async () => {
+  const script =
+    "require('fs').mkdirSync('coverage', { recursive: true }); require('fs').writeFileSync('coverage/lcov.info', process.env.REPORT);";
+  const folder = scratch({ ...fee, 'write.cjs': script });
+  for (const [report, status] of [
+    ['SF:', 2],
+    [covered['coverage/lcov.info'], 0],
+  ]) {
+    vi.stubEnv('REPORT', report);
+    await unproven(folder, 'run', '--', 'node', 'write.cjs');
+    expect((await judged(folder)).status).toBe(status);
+  }
+  vi.unstubAllEnvs();
+});
 
 describe('a result that no test produced', () => {
   const source = Array.from({ length: 12 }, (_, at) => `export const over${at} = (a, b) => a > b;\n`).join('');

@@ -148,7 +148,7 @@ describe('"no test ran"', () => {
 
   it("is not hidden by yesterday's run when an archive dates the report in the future", async () => {
     const folder = scratch({
-      'a.test.ts': "it('adds', () => {});\n",
+      'a.test.ts': "it('adds', () => check());\n",
       'junit-old.xml': junit('a.test.ts', { adds: 'passed' }),
       'junit.xml': '<testsuites/>',
     });

@@ -78,7 +78,7 @@ it('--require refuses an empty value, as from an unset variable', async () => {
 });
 
 it('a construct keeps its id when a report comes to name its test', async () => {
-  const source = { 'a.test.ts': "it.skip('parked', () => {});\nit('runs', () => {});\n" };
+  const source = { 'a.test.ts': "it.skip('parked', () => {});\nit('runs', () => check());\n" };
   const scanned = await judged(scratch(source), '--scan-only');
   const reported = await judged(
     scratch({ ...source, 'junit.xml': junit('a.test.ts', { parked: 'skipped', runs: 'passed' }) }),

@@ -17,7 +17,7 @@ import { small, source } from './small-project';
 it('the one ranking puts what fails first and what is reviewed last', async () => {
   const { findings, failing } = await (await openLive(scratch(small))).live.settled();
   expect(worstFirst(findings, new Set(failing)).map(({ kind, state }) => `${state} ${kind}`)).toEqual([
-    ...['run', 'floor', 'skip', 'survivor', 'uncovered-mutant', 'uncovered', 'partial-branch'].map(
+    ...['run', 'floor', 'skip', 'survivor', 'uncovered-mutant', 'idle-test', 'uncovered', 'partial-branch'].map(
       (kind) => `open ${kind}`,
     ),
     'reviewed skip',

@@ -145,7 +145,7 @@ describe('mutants', () => {
 });
 
 describe('tests', () => {
-  const source = { 'a.test.ts': "it('one', () => {});\nit('two', (context) => { helper(context); });\n" };
+  const source = { 'a.test.ts': "it('one', () => check());\nit('two', (context) => { helper(context); });\n" };
   const run = (two) => junit('a.test.ts', { one: 'passed', two });
 
   it.each([

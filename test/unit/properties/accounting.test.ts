@@ -39,7 +39,7 @@ test('every piece of bad news that is read is shown, or set aside for a true rea
       }
       const shown = {
         'failed-test': result.tests?.failed ?? 0,
-        skip: result.of('skip').length,
+        skip: result.of('skip').filter(({ message }) => !message.includes('never ran')).length,
         survivor: result.of('survivor').length + result.of('uncovered-mutant').length,
         'missed-line':
           sum(result.coverage, ({ total, covered }) => total - covered) + (result.unplacedMissedLines ?? 0),

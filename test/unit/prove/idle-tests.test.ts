@@ -5,7 +5,7 @@ import { openLive } from '../../support/live';
 import { useRealTools } from '../../support/real-tools';
 import { scratch, write } from '../../support/scratch';
 import { proved } from '../../support/story';
-import { go, node } from './tellers';
+import { go, node, python } from './tellers';
 
 const [big, small] = [
   ['big', 'n', 'n > 9'],
@@ -14,7 +14,13 @@ const [big, small] = [
 const cases = { big: [[9], [10]], small: [[2], [1]] } as Parameters<typeof node.tests>[0];
 
 function withChange(teller: typeof node, more: string) {
-  const folder = scratch({ ...teller.files, ...teller.source([big]), ...teller.tests({ big: cases.big }) });
+  const settings = { 'unproven.toml': '[mutation]\ntool = "unproven"\n' };
+  const folder = scratch({
+    ...settings,
+    ...teller.files,
+    ...teller.source([big]),
+    ...teller.tests({ big: cases.big }),
+  });
   commitAll(folder, 10);
   const [[file, text]] = Object.entries(teller.tests(cases));
   write(folder, { ...teller.source([big, small]), [file]: text + more });
@@ -37,6 +43,15 @@ test('does not throw', () => equal(shop.small(1) !== null, true));\n`,
   expect((await judged(folder, '--changed', 'main')).of('idle-test')).toHaveLength(1);
   edit(folder, file, (text) => text.replace('shop.small(1) !== null', 'shop.small(1)'));
   expect((await judged(folder)).of('idle-test')).toEqual([]);
+});
+
+test('a warm runner finds such a test too, and a function on one line that nothing calls', async (context) => {
+  useRealTools(context, 'pytest');
+  const { folder } = withChange(python, '\n\ndef test_vague():\n    assert shop.small(1) != 7\n');
+  expect((await unproven(folder, 'prove')).stdout).toContain('"test_vague" runs changed code in `small`');
+  edit(folder, 'shop/__init__.py', (text) => `${text}def unused(n): return n + 1\n`);
+  await unproven(folder, 'run');
+  expect((await judged(folder)).places('uncovered')).toEqual(['shop/__init__.py:9']);
 });
 
 test('the tests of a function come with their kills, in hovers, in explain and as coverage by test', async (context) => {

@@ -41,10 +41,11 @@ function replacesOutcome(run: Stamp, stamp: Stamp, step: StampedStep): boolean {
 function replacesReports(run: Stamp, stamp: Stamp, step: StampedStep, kind: ReportKind | null): boolean {
   const hasKind = (next: StampedStep): boolean =>
     next.reports.some((report) => report.kind === kind) ||
-    (next.outcome === 'done' && next.kinds.some((own) => own === kind));
+    // A report that could not be read has no kind.
+    (next.outcome === 'done' && (kind === null || next.kinds.includes(kind)));
   const successors = successorsOf(run, step);
   if (successors.length > 0) return successors.some(hasKind);
-  return kind !== null && sweeps(run, stamp, step, kind);
+  return sweeps(run, stamp, step, kind ?? leadKind(step));
 }
 
 /** The steps of a later run that do the same work again. */

@@ -58,6 +58,8 @@ function addFile(value: unknown, path: string, builder: CoverageBuilder): FileRe
       const [from, to] = arrayOf(branch, what);
       if (typeof to !== 'number') throw wrongShape(to, what, 'a line');
       builder.addBranches(lineOf(from, what), armKey(to), taken, 1);
+      // Only a function on one line is left from the line that defines it.
+      if (to === -lineOf(from, what)) builder.addCalls(-to, taken);
     }
   }
 

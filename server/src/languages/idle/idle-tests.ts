@@ -15,7 +15,7 @@ export interface IdleTest {
 
 /** A word that can fail a test in one of our languages, or that names a helper which probably does. */
 export const assertionWord =
-  /assert|expect|verif|should|equal|snapshot|^_*(?:\w+_)?(?:check|ensure|must|require)|^(?:raises|warns|throws?|raise|panic|unreachable|unwrap\w*|fail|ok|is|Then|(?:Error|Fatal)f?|FailNow)$/i;
+  /assert|expect|verif|should|equal|snapshot$|^_*(?:\w+_)?(?:check|ensure|must|require)|^(?:raises|warns|throws?|raise|panic|unreachable|unwrap\w*|fail|ok|is|Then|(?:Error|Fatal)f?|FailNow)$/i;
 
 const plainAssertion =
   /[aA]ssert\w*[ .(!]|\bexpect\w*\(|\.should\b|\bt\.(?:Err|Fat|is\(|deep)|\brequire\.|raises\(|\(t[,)]/;
@@ -174,7 +174,7 @@ class Helpers {
   /** Whether a name is imported from other test code, or is a variable at the top of this file. */
   private comesFromTests(name: string): boolean {
     const imports = this.text.text.match(
-      /^(?:import\b[^;]*?["'][^"'\n]+["']|from \S+ import (?:\([^)]*\)|.*)|(?:import|use|const|let|var) .*)/gm,
+      /^(?:import [\w$*\s{},]*?["'][^"'\n]+["']|from \S+ import (?:\([^)]*\)|.*)|(?:import|use|const|let|var) .*)/gm,
     );
     const isAmongTests = /(?:^|\/)(?:tests?|__tests__|spec)\//.test(this.file);
     return (imports ?? []).some(

@@ -50,8 +50,10 @@ export async function tryAddedTests(
   const deadline = Date.now() + Math.max(leastMilliseconds, trial.options.suiteMilliseconds ?? 0);
   const tryAll = async (crew: Crew): Promise<void> => {
     trial.watcher.onProgress?.(`Trying ${count(open.size, 'new or changed test')} alone`);
+    const [first] = open.keys();
     for (const [test, reached] of open) {
-      const verdict = await tryAlone(crew, test, reached, deadline);
+      // Every run finishes one test at least.
+      const verdict = await tryAlone(crew, test, reached, test === first ? Infinity : deadline);
       const version = await trial.versionOf(test.file);
       if (verdict === null || version === null) return;
       const { tool, toolFolder } = (reached[0] as Reached).mutant;
@@ -142,7 +144,9 @@ async function tryAlone(
     return false;
   };
   const passes = async (run: TestRun | null | undefined): Promise<boolean> =>
-    !!run && run.ending !== 'hung' && !(await isAmong(failedTests(run))) && (await isAmong(passedTests(run)));
+    run?.ending === 'passed'
+      ? passedTests(run).length > 0
+      : run?.ending === 'failed' && !(await isAmong(failedTests(run))) && (await isAmong(passedTests(run)));
   // The largest change is the likeliest to be noticed. A survivor has passed this test already.
   const size = ({ subject: { edit } }: Reached): number => edit.end - edit.start;
   for (const one of reached.filter(({ mutant }) => isDetected(mutant)).sort((a, b) => size(b) - size(a))) {

@@ -237,6 +237,8 @@ export class QuickRound {
     const limit = given ?? (worker.trial.options.timeoutSeconds === undefined ? 4 * usual + 2000 : worker.longestLimit);
     const request = { worker, command, alteration, tests, limit, batch, expectedFiles };
     const warm = isCold ? null : ((await this.runnerOf(worker)?.run(request)) ?? null);
+    // A cold run tidies the copy. A test that failed on what an earlier mutant had left there would then pass the check.
+    if (warm === null && this.held.get(worker)?.some((held) => !held.isCold)) await this.verify(worker);
     const run = warm ?? (await this.runCold(worker, alteration, tests, given));
     if (warm !== null && warm.ending !== 'hung')
       for (const file of files)

@@ -7,7 +7,8 @@ const reach = require('./reach.cjs');
 /**
  * @typedef {{ files(): string[], fileCoverageFor(file: string): FileCoverage }} CoverageMap
  * @typedef {{ loc?: { start: { line: number } }, line?: number }} Place
- * @typedef {{ getLineCoverage(): Record<string, number>, b: Record<string, number[]>, branchMap: Record<string, Place> }} FileCoverage
+ * @typedef {{ getLineCoverage(): Record<string, number>, b: Record<string, number[]>, branchMap: Record<string, Place> } & Calls} FileCoverage
+ * @typedef {{ f: Record<string, number>, fnMap: Record<string, { decl?: { start: { line: number } } }> }} Calls
  * @typedef {{ file?: string, line?: number, titles: string[], failure?: string, skip?: string }} Result
  */
 
@@ -21,7 +22,11 @@ function writeLcov(folder, map) {
       const line = place?.loc?.start.line || place?.line;
       return line ? arms.map((hits, arm) => `BRDA:${line},${block},${arm},${Math.max(hits || 0, 0)}\n`) : [];
     });
-    return `SF:${relative('', file)}\n${lines.join('')}${branches.join('')}end_of_record\n`;
+    const calls = Object.entries(coverage.f).flatMap(([id, hits]) => {
+      const line = coverage.fnMap[id]?.decl?.start.line;
+      return line ? `FN:${line},(${id})\nFNDA:${Math.max(hits || 0, 0)},(${id})\n` : [];
+    });
+    return `SF:${relative('', file)}\n${calls.join('')}${lines.join('')}${branches.join('')}end_of_record\n`;
   });
   mkdirSync(folder, { recursive: true });
   if (sections.length > 0) writeFileSync(join(folder, 'lcov.info'), sections.join(''));
