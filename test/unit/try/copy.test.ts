@@ -125,3 +125,9 @@ test.for([
   await tryFault(current, 'total < 50');
   expect(readdirSync(copies)).toEqual([expect.not.stringContaining(copy)]);
 });
+
+test('a relative link inside the project reads the same in the copy', async () => {
+  const folder = project({ 'data/kept': 'mine' }, "require('node:assert').equal(require('fs').readlinkSync('relative'), 'data');\n");
+  symlinkSync('data', join(folder, 'relative'), 'dir');
+  expect((await tryFault(folder, 'total < 50')).status).toBe(0);
+});
