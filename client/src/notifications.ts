@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { Refusal } from '../../server/src/protocol';
+import type { RefusedRequest } from '../../server/src/protocol';
 import { plainText } from './plain-text';
 
 export async function inform<T extends string>(message: string, ...buttons: T[]): Promise<T | undefined> {
@@ -16,7 +16,7 @@ export function mention(message: string): void {
 }
 
 /** The answer, unless the server refused. Its sentence is then thrown, and the command shows it. */
-export function unlessRefused<T extends object>(answer: T | Refusal): T {
+export function unlessRefused<T extends object>(answer: T | RefusedRequest): T {
   if ('refused' in answer) throw new Error(answer.refused);
   return answer;
 }

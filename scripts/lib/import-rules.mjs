@@ -31,6 +31,7 @@ const purePackages = [
   '@vscode/tree-sitter-wasm',
   'mutation-testing-report-schema',
   'zod',
+  'zod/mini',
   'node:zlib',
   'node:crypto',
   'node:timers/promises',

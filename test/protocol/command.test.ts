@@ -16,7 +16,7 @@ it('prints its version and its help', () => {
     status: 0,
     stdout: `${JSON.parse(readFileSync('package.json', 'utf8')).version}\n`,
   });
-  expect(run(['--help'])).toMatchObject({ status: 0, stdout: expect.stringContaining('unproven check [DIR]') });
+  expect(run(['--help'])).toMatchObject({ status: 0, stdout: expect.stringContaining('unproven check') });
   expect(run(['mark', '--help'])).toMatchObject({ status: 0, stdout: expect.stringContaining('--accept-collateral') });
 });
 

@@ -103,7 +103,7 @@ async function askReplacement(original: string): Promise<string | undefined> {
 async function runTrial<Params, Answer extends protocol.TrialAnswer>(
   server: Server,
   title: string,
-  type: RequestType<Params, Answer | protocol.Refusal, void>,
+  type: RequestType<Params, Answer | protocol.RefusedRequest, void>,
   params: Params,
 ): Promise<Answer | undefined> {
   const options = { location: vscode.ProgressLocation.Notification, title, cancellable: true };

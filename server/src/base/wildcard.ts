@@ -3,7 +3,7 @@
 export type Matcher = (text: string) => boolean;
 
 /** A step consumes one item, or is null and consumes any number. */
-type Step<Item> = ((item: Item) => boolean) | null;
+type PatternStep<Item> = ((item: Item) => boolean) | null;
 
 /** Python's case-sensitive `fnmatch`: `*` crosses `/`, and a literal `[`, `*` or `?` is `[[]`, `[*]` or `[?]`. */
 export function fnmatch(pattern: string): Matcher {
@@ -78,7 +78,7 @@ function tokensOf(pattern: string): string[] {
   return [...tokens, ...Array.from(pattern.slice(closable))];
 }
 
-function characterStep(token: string): Step<string> {
+function characterStep(token: string): PatternStep<string> {
   if (token === '*') return null;
   if (token === '?') return () => true;
   if (token.length < 3) return (character) => character === token;
@@ -96,7 +96,7 @@ function characterStep(token: string): Step<string> {
 }
 
 /** Only the latest star is ever retried, so the time is at most steps × items. */
-function matchSteps<Item>(steps: readonly Step<Item>[], items: readonly Item[]): boolean {
+function matchSteps<Item>(steps: readonly PatternStep<Item>[], items: readonly Item[]): boolean {
   let step = 0;
   let item = 0;
   let star = -1;

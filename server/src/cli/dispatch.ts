@@ -15,68 +15,69 @@ import { allow, mark, reopen } from './commands/review';
 import { run as runTools } from './commands/run';
 import { pull, push } from './commands/sharing';
 import { tryCommand } from './commands/try';
+import { parse, usageLine } from './parse';
 import type { Terminal } from './terminal';
-import {
-  type Command,
-  commandHelp,
-  type ExitStatus,
-  Input,
-  ownArguments,
-  UsageError,
-  usageLine,
-  withCodeJoined,
-} from './usage';
+import { type Command, type ExitStatus, UsageError } from './usage';
 import { version } from './version';
 
-const commandsByJob: Readonly<Record<string, readonly Command[]>> = {
-  'Prove a change': [prove],
-  'Get reports and judge them': [runTools, check, doctor],
-  'Close gaps': [explain, retest, tryCommand],
+/** The commands of a first day, each with the line that the help gives it. */
+const leading = new Map<Command, string>([
+  [prove, 'Do the tests notice my change? Runs them, and tests its mutants'],
+  [check, 'Judge the reports that are there, and run nothing'],
+  [explain, 'Show the gaps most worth closing, and which test to write'],
+  [tryCommand, 'Would the tests notice this fault?'],
+  [init, 'Set up a gate that holds today, and CI for it'],
+]);
+
+const others: Readonly<Record<string, readonly Command[]>> = {
+  'Run tools and inspect reports': [runTools, retest, doctor],
   'Record a review': [mark, allow, reopen],
   'Share results': [push, pull],
-  'Set up the gate': [init, baseline, floors, manifest, badges],
+  'Keep figures': [baseline, floors, manifest, badges],
   'Serve an agent or an editor': [mcp, lsp],
 };
 
-export const commands: readonly Command[] = Object.values(commandsByJob).flat();
+export const commands: readonly Command[] = [...leading.keys(), ...Object.values(others).flat()];
 
-export async function run([name, ...given]: readonly string[], terminal: Terminal): Promise<ExitStatus> {
-  const asksForHelp = (arg: string | undefined): boolean => arg === '--help' || arg === '-h' || arg === 'help';
-  const command = commands.find((candidate) => candidate.name === (asksForHelp(name) ? given[0] : name));
-  const args = withCodeJoined(command, given);
-  const print = (lines: readonly string[]): ExitStatus => {
-    terminal.write(plainLines(lines));
+export async function run([name, ...args]: readonly string[], terminal: Terminal): Promise<ExitStatus> {
+  const asksForHelp = name === '--help' || name === '-h' || name === 'help';
+  const command = commands.find((candidate) => candidate.name === (asksForHelp ? args[0] : name));
+  const print = (text: string): ExitStatus => {
+    terminal.write(text);
     return 0;
   };
-  if (name === '--version' || name === '-V') return print([version]);
-  if (asksForHelp(name) || ownArguments(args).some((arg) => arg === '--help' || arg === '-h'))
-    return print(command === undefined ? help() : commandHelp(command));
-  try {
-    if (command !== undefined) return await command.run(new Input(command, args), terminal);
+  if (name === '--version' || name === '-V') return print(`${version}\n`);
+  if (asksForHelp && command === undefined) return print(plainLines(help()));
+  if (command === undefined) {
     const names = commands.map((candidate) => candidate.name);
     const unknown = `unproven: There is no command ${name}. Did you mean ${nearestName(name ?? '', names)}?`;
     terminal.writeError(plainLines(name === undefined ? help() : [unknown, 'Run `unproven --help` for the list.']));
+    return 2;
+  }
+  try {
+    const input = parse(command, asksForHelp ? ['--help'] : args);
+    return typeof input === 'string' ? print(input) : await command.run(input, terminal);
   } catch (error) {
-    const usage = error instanceof UsageError && command !== undefined ? [`Usage: ${usageLine(command)}`] : [];
+    const usage = error instanceof UsageError ? [`Usage: ${usageLine(command)}`] : [];
     // These two kinds are faults of ours, and where they arose helps whoever reports them.
     const detail =
       error instanceof TypeError || error instanceof RangeError ? (error.stack ?? '').split('\n').slice(1, 4) : [];
     terminal.writeError(plainLines([`unproven: ${messageOf(error)}`, ...usage, ...detail]));
+    return 2;
   }
-  return 2;
 }
 
 function help(): string[] {
   return [
-    'Unproven shows what a green build hides: lines no test ran, mutants no test noticed, and tests that were skipped.',
-    ...Object.entries(commandsByJob).flatMap(([job, own]) => [
-      '',
-      `${job}:`,
-      ...own.flatMap((command) => [`  ${usageLine(command)}`, `      ${command.summary}`]),
-    ]),
+    'Unproven shows what a green build hides: lines no test ran, mutants no test',
+    'noticed, and tests that were skipped.',
     '',
-    'Run `unproven COMMAND --help` for its flags, and `unproven --version` for the release.',
-    "An ID is a finding's id from `unproven check`, or a unique start of one.",
-    'Exit status: 0 the gate holds or the action was done; 1 it fails or was refused; 2 it cannot judge.',
+    ...[...leading].map(([{ name }, line]) => `  unproven ${name.padEnd(9)}${line}`),
+    '',
+    ...Object.entries(others).map(([job, own]) => `  ${job.padEnd(31)}${own.map(({ name }) => name).join(', ')}`),
+    '',
+    'Run `unproven COMMAND --help` for its flags, `unproven --version` for the release.',
+    "An ID is a finding's id, or a unique start of one.",
+    'Exit status: 0 holds or done; 1 fails or refused; 2 cannot judge.',
   ];
 }

@@ -10,6 +10,21 @@ export const artifactFlag: Flag = {
   help: 'Read this report, folder or glob instead of searching. Reports named together are one run.',
 };
 
+/** `what` is what the flag narrows, such as `findings`. */
+export function changedFlag(what: string): Flag {
+  return {
+    value: 'REF',
+    needs: 'a ref, such as origin/main',
+    help: `Keep only ${what} on lines changed since the merge base with REF.`,
+  };
+}
+
+export const outFlag: Flag = {
+  value: 'DIR',
+  needs: 'a value',
+  help: 'Copy the reports to this folder, beside their stamp.',
+};
+
 export const jobFlag: Flag = { value: 'NAME', help: 'Apply only the allow-list entries for this CI job.' };
 
 /** The folder as the command's flags ask for it, not read yet. */
@@ -30,10 +45,10 @@ export function openFolder(input: Input, terminal: Terminal, folder = '.'): Chec
   return opened;
 }
 
-export type Outcome = (Plan | Refusal) & { readonly details?: readonly string[] };
+export type EditOutcome = (Plan | Refusal) & { readonly details?: readonly string[] };
 
 /** Says what was done, or why nothing was. */
-export function tell(outcome: Outcome, terminal: Terminal): ExitStatus {
+export function tell(outcome: EditOutcome, terminal: Terminal): ExitStatus {
   const { details = [] } = outcome;
   if ('summary' in outcome) {
     terminal.write(plainLines([outcome.summary, ...details]));

@@ -16,16 +16,13 @@ export const verdictFlags = {
   require: {
     value: 'COMPONENT',
     repeats: true,
+    needs: 'a component, such as postgres, or all',
     help: 'Keep skips for this component, family, comma list or `all` open, even when they are allow-listed.',
   },
 } satisfies Record<string, Flag>;
 
 /** Throws before any work is done. */
 export function checkVerdictFlags(input: Input): void {
-  // An unset variable in a CI script must not quietly compare with some other branch.
-  if (input.text('changed') === '') throw new UsageError('--changed needs a ref, such as origin/main.');
-  if (input.list('require').some((value) => /^[\s,]*$/.test(value)))
-    throw new UsageError('--require needs a component, such as postgres, or all.');
   input.list('also').forEach(copyOf);
 }
 

@@ -7,7 +7,7 @@ import { placeOf } from '../model/findings';
 import { type Plan, refusal, type Refusal } from '../model/plan';
 import type { ProjectFiles } from '../model/project-files';
 import { configFile } from './keys';
-import { keyParts, parseToml, tomlString } from './toml';
+import { keyParts, parseToml, tomlString } from '../languages/toml';
 
 export function addToIgnore(report: string, files: ProjectFiles): Plan | Refusal {
   const entry = tomlString(escapeFnmatch(report).replaceAll('{', '?'));

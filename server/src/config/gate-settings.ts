@@ -4,7 +4,7 @@ import { latestMutantSet } from '../model/run';
 import { ownTool } from '../model/trial';
 import { addToTable, pairsOf, type ParsedConfig } from './edits';
 import { configFile } from './keys';
-import { parseToml } from './toml';
+import { parseToml } from '../languages/toml';
 
 /** Keys and values for one table of `unproven.toml`, or for its top level, with the comment that explains them. */
 export interface NewSettings {

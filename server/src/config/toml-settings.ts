@@ -3,7 +3,7 @@ import { remembered } from '../base/collections';
 import type { Range, SourceText, Span } from '../base/source-text';
 import { excerpt, nearestName } from '../base/words';
 import type { FileProblem } from '../model/finding';
-import { keyParts, parseToml, rangeOf } from './toml';
+import { keyParts, parseToml, rangeOf } from '../languages/toml';
 
 /** A TOML key and its value. Headers, dotted keys and inline tables all become `children`. */
 export interface Setting {

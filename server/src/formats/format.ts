@@ -31,10 +31,10 @@ export interface Format<Result extends Facts = Facts> {
   /** Throws only `ReportError`. A cut report whose start is still of use comes back with `partial` set instead. */
   read(source: ReportSource): Promise<Result>;
   /** For a format in which the wanted files' part can be had far sooner than the whole. */
-  excerpt?(source: ReportSource, isWanted: (path: string) => boolean): Promise<Excerpt>;
+  excerpt?(source: ReportSource, isWanted: (path: string) => boolean): Promise<ReportExcerpt>;
 }
 
-export interface Excerpt {
+export interface ReportExcerpt {
   /** A report of its own, for `read`. */
   readonly bytes: Uint8Array;
   /** Those of the whole report. */

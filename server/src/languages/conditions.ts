@@ -13,12 +13,12 @@ export interface Condition {
 }
 
 /** A block or a loop around a construct. In a local one, only what comes earlier is in sight. */
-interface Scope {
+interface NameScope {
   readonly scope: Node;
   readonly isLocal: boolean;
 }
 
-interface Statement {
+interface PrecedingStatement {
   readonly statement: Node;
   readonly end: number;
   mayLeave?: boolean;
@@ -43,7 +43,7 @@ export class Conditions {
   readonly namesSought = new Set<string>();
   // Each look at a node is a call into the parser, so what many constructs share is kept by the node's id.
   private readonly defined = new Map<number, Map<string, Node[]>>();
-  private readonly leaving = new Map<number, Statement[]>();
+  private readonly leaving = new Map<number, PrecedingStatement[]>();
   private readonly used = new Map<number, string[]>();
 
   constructor(private readonly root: Node) {}
@@ -85,7 +85,7 @@ export class Conditions {
   }
 
   private exitsBefore(block: Node, place: Node): Node[] {
-    return remembered(this.leaving, block.id, (): Statement[] =>
+    return remembered(this.leaving, block.id, (): PrecedingStatement[] =>
       childrenOf(block).map((statement) => ({ statement, end: statement.endIndex })),
     )
       .filter((one) => one.end <= place.startIndex && (one.mayLeave ??= mayLeave(one.statement)))
@@ -97,7 +97,7 @@ export class Conditions {
   }
 
   /** The definitions in sight of `place` that these nodes use, and those that they use in turn, in source order. */
-  private definitionsUsedBy(nodes: readonly Node[], place: Node, scopes: readonly Scope[]): Node[] {
+  private definitionsUsedBy(nodes: readonly Node[], place: Node, scopes: readonly NameScope[]): Node[] {
     const names = new Set(nodes.flatMap((node) => this.namesUsedBy(node)));
     const found = new Map<number, Node>();
     // A set's loop also visits what is added meanwhile.

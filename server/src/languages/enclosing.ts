@@ -30,10 +30,10 @@ export function enclosingLine(outline: Outline, text: SourceText, line: number):
   );
 }
 
-type Site = Omit<Enclosing, 'first' | 'last'>;
+type EnclosingName = Omit<Enclosing, 'first' | 'last'>;
 
 /** The shortest first. A test that is also a function, as in most languages, counts as a test. */
-const sitesOf = onceForEach(({ tests, functions }: Outline): Site[] => {
+const sitesOf = onceForEach(({ tests, functions }: Outline): EnclosingName[] => {
   const testEnds = new Set(tests.filter(({ isSuite }) => !isSuite).map(({ range }) => range.end));
   // Any class or module may be listed as a suite, also one of product code.
   const real = tests.filter(
@@ -45,7 +45,7 @@ const sitesOf = onceForEach(({ tests, functions }: Outline): Site[] => {
   ].sort((a, b) => a.range.end - a.range.start - (b.range.end - b.range.start));
 });
 
-function withLines(site: Site | undefined, text: SourceText): Enclosing | null {
+function withLines(site: EnclosingName | undefined, text: SourceText): Enclosing | null {
   if (site === undefined) return null;
   const { start, end } = site.range;
   return { ...site, first: text.lineAt(start), last: text.lineAt(Math.max(end - 1, start)) };

@@ -21,7 +21,7 @@ export interface Statement {
   readonly runs: boolean;
 }
 
-interface Token {
+interface StatementToken {
   readonly word: string;
   readonly first: number;
   readonly last: number;
@@ -30,17 +30,17 @@ interface Token {
   readonly inTemplate: boolean;
 }
 
-interface Draft {
+interface OpenStatement {
   readonly lines: number[];
   readonly words: string[];
-  readonly parent: Draft | null;
+  readonly parent: OpenStatement | null;
 }
 
-interface Frame {
+interface OpenBracket {
   readonly closer: string;
   readonly kind: 'value' | 'block' | 'arms';
   /** The statement that holds the opening bracket. */
-  readonly owner: Draft;
+  readonly owner: OpenStatement;
 }
 
 const closers = new Map([
@@ -56,10 +56,10 @@ const operatorAtStart = /^(?!\+\+$|--$|!$)(?:[-+*/%&|^<>=!?.,:]+|as|satisfies|in
 /** Goes by tokens alone, so that it is quick enough for each keystroke and bears with code that does not parse. */
 export function readStatements(lexicon: Lexicon, rules: StatementRules, text: SourceText): Statement[] {
   const tokens = tokensOf(lexicon, text);
-  const braces = rules.ending === 'line' ? new Map<number, Frame['kind']>() : kindsOfBraces(tokens, rules);
-  const drafts: Draft[] = [];
-  const frames: Frame[] = [];
-  let current: Draft | null = null;
+  const braces = rules.ending === 'line' ? new Map<number, OpenBracket['kind']>() : kindsOfBraces(tokens, rules);
+  const drafts: OpenStatement[] = [];
+  const frames: OpenBracket[] = [];
+  let current: OpenStatement | null = null;
   for (const [index, token] of tokens.entries()) {
     const { word } = token;
     const closed = close(frames, word);
@@ -96,8 +96,8 @@ export function isPunctuation(code: string): boolean {
   return /^[\s)\]};,]*$/.test(code);
 }
 
-function tokensOf(lexicon: Lexicon, text: SourceText): Token[] {
-  const tokens: Token[] = [];
+function tokensOf(lexicon: Lexicon, text: SourceText): StatementToken[] {
+  const tokens: StatementToken[] = [];
   lex(lexicon, text.text, 0, 0, (start, end, indent, inTemplate) => {
     const [first, last] = [text.lineAt(start), text.lineAt(end - 1)];
     const followsSpace = indent < 0 && text.text[start - 1] === ' ';
@@ -113,7 +113,11 @@ function close<Open extends { readonly closer: string }>(stack: Open[], word: st
   return stack[depth]?.closer === word ? stack.splice(depth)[0] : undefined;
 }
 
-function breaksBetween(previous: Token | undefined, next: Token, { ending }: StatementRules): boolean {
+function breaksBetween(
+  previous: StatementToken | undefined,
+  next: StatementToken,
+  { ending }: StatementRules,
+): boolean {
   if (ending === 'semicolon' || ending === 'line') return ending === 'line';
   const endsTypeArguments = /^>+$/.test(previous?.word ?? '') && previous?.followsSpace === false && !next.inTemplate;
   if (operatorAtEnd.test(previous?.word ?? '') && !endsTypeArguments) return false;
@@ -121,8 +125,11 @@ function breaksBetween(previous: Token | undefined, next: Token, { ending }: Sta
 }
 
 /** By the index of each opening brace. A value stands where one is expected, or has lines that end in commas. */
-function kindsOfBraces(tokens: readonly Token[], { armMarks = [] }: StatementRules): Map<number, Frame['kind']> {
-  const kinds = new Map<number, Frame['kind']>();
+function kindsOfBraces(
+  tokens: readonly StatementToken[],
+  { armMarks = [] }: StatementRules,
+): Map<number, OpenBracket['kind']> {
+  const kinds = new Map<number, OpenBracket['kind']>();
   const open: { readonly closer: string; readonly index: number; certain: boolean }[] = [];
   for (const [index, { word, inTemplate }] of tokens.entries()) {
     const closer = closers.get(word);

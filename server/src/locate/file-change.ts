@@ -70,10 +70,10 @@ function rewrittenLines(before: SourceText | null, today: SourceText): Set<numbe
   return rewritten;
 }
 
-type CodeLines = ReadonlyMap<number, 'words' | 'punctuation'>;
+type LineKinds = ReadonlyMap<number, 'words' | 'punctuation'>;
 
 /** A diff may give a closing bracket to either neighbour, so a line of punctuation marks no statement as changed. */
-function linesWithCode(file: string, text: SourceText): CodeLines {
+function linesWithCode(file: string, text: SourceText): LineKinds {
   const { starts, ends } = tokenize(file, text.text);
   const lines = new Map<number, 'words' | 'punctuation'>();
   for (const [token, start] of starts.entries()) {
@@ -86,7 +86,7 @@ function linesWithCode(file: string, text: SourceText): CodeLines {
 }
 
 /** Reordering code changes what it does, so all but the longest sequence that is still in order counts as moved. */
-function movedLines(map: TextMap, oldCode: CodeLines): number[] {
+function movedLines(map: TextMap, oldCode: LineKinds): number[] {
   const kept = [...oldCode]
     .flatMap(([line, kind]) => (kind === 'words' ? [map.line(line)] : []))
     .filter(({ changed }) => !changed);
@@ -107,7 +107,7 @@ function movedLines(map: TextMap, oldCode: CodeLines): number[] {
 }
 
 /** Today's first line of each old statement of which some lines are gone or changed and others remain. */
-function shortenedStatements(map: TextMap, statements: readonly Statement[], oldCode: CodeLines): number[] {
+function shortenedStatements(map: TextMap, statements: readonly Statement[], oldCode: LineKinds): number[] {
   return statements.flatMap(({ lines }) => {
     const mapped = lines.filter((line) => oldCode.get(line) === 'words').map((line) => map.line(line));
     return mapped.some(({ changed }) => changed) ? (mapped.find(({ changed }) => !changed)?.first ?? []) : [];

@@ -12,12 +12,12 @@ interface Spelled {
   readonly spellings: readonly string[];
 }
 
-interface Surroundings {
+interface RewriteContext {
   readonly files: { has(file: string): boolean; named(baseName: string): readonly string[] };
   readonly reportFolder: string;
 }
 
-interface Candidate extends Rewrite {
+interface ScoredRewrite extends Rewrite {
   /** How many of the report's paths lie under `from`, and how many of those it turns into existing files. */
   readonly applies: number;
   readonly placed: number;
@@ -30,7 +30,7 @@ export function rewritten(path: string, { from, to }: Rewrite): string | null {
 }
 
 /** The prefix rewrite that best explains a report from another machine: none, one, or several equally good ones. */
-export function inferRewrite(paths: readonly Spelled[], surroundings: Surroundings): Rewrite[] {
+export function inferRewrite(paths: readonly Spelled[], surroundings: RewriteContext): Rewrite[] {
   const own = paths.filter(({ spellings }) => !spellings.every(isDependency));
   const candidates = proposals(own, surroundings)
     .map((rewrite) => measure(rewrite, own, surroundings))
@@ -57,7 +57,7 @@ export function inferRewrite(paths: readonly Spelled[], surroundings: Surroundin
 const mostProposals = 24;
 
 /** Each namesake of a path proposes the rewrite that keeps the longest common ending. */
-function proposals(paths: readonly Spelled[], { files, reportFolder }: Surroundings): Rewrite[] {
+function proposals(paths: readonly Spelled[], { files, reportFolder }: RewriteContext): Rewrite[] {
   const votes = new Map<string, { rewrite: Rewrite; count: number }>();
   for (const spelling of paths.flatMap(({ spellings }) => spellings)) {
     for (const file of files.named(baseName(spelling))) {
@@ -79,7 +79,7 @@ function proposals(paths: readonly Spelled[], { files, reportFolder }: Surroundi
     .map(({ rewrite }) => rewrite);
 }
 
-function measure(rewrite: Rewrite, paths: readonly Spelled[], { files }: Surroundings): Candidate {
+function measure(rewrite: Rewrite, paths: readonly Spelled[], { files }: RewriteContext): ScoredRewrite {
   let applies = 0;
   let placed = 0;
   for (const { spellings } of paths) {
@@ -90,7 +90,7 @@ function measure(rewrite: Rewrite, paths: readonly Spelled[], { files }: Surroun
   return { ...rewrite, applies, placed };
 }
 
-function isCredible(candidate: Candidate, paths: readonly Spelled[], { reportFolder }: Surroundings): boolean {
+function isCredible(candidate: ScoredRewrite, paths: readonly Spelled[], { reportFolder }: RewriteContext): boolean {
   const { from, to, placed } = candidate;
   // Another project's report may share a file name or two with ours, so enough of the paths must be placed.
   if (placed * 3 < candidate.applies || placed * 10 < paths.length) return false;

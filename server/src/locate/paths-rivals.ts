@@ -4,11 +4,11 @@ import { outputFolders, usualFolders } from '../formats/places';
 import { filesEndingIn, type ProjectFiles } from '../model/project-files';
 import { isBuildTree, manifestNames } from '../toolchains/layout';
 
-type Files = Pick<ProjectFiles, 'has' | 'named'>;
+type FileLookup = Pick<ProjectFiles, 'has' | 'named'>;
 type Paths = readonly { readonly path: string }[];
 
 /** For each folder that some of these relative paths may start from, how many of them do. */
-export function startingFolders(paths: Paths, files: Files): Map<string, number> {
+export function startingFolders(paths: Paths, files: FileLookup): Map<string, number> {
   const folders = new Map<string, number>();
   for (const { path } of paths.filter((one) => !isAbsolutePath(one.path))) {
     for (const file of filesEndingIn(files, path)) {
@@ -30,7 +30,7 @@ export function packagesThatFit(
   paths: Paths,
   placed: number,
   report: { readonly path: string; readonly folder: string },
-  files: Files,
+  files: FileLookup,
 ): string[] {
   const isRootsOwn = rootsOwnFolders.has(report.folder) || isBuildTree(report.folder.replace(/\/.*/, ''));
   if (isRootsOwn && !isAbsolutePath(report.path)) return [''];

@@ -50,7 +50,7 @@ export interface ReportedPath {
 }
 
 /** A way to read a report's paths: `filesFor` gives the existing files that one could mean. */
-interface Rule {
+interface PathRule {
   readonly words: string;
   filesFor(path: ReportedPath): readonly string[];
 }
@@ -94,7 +94,7 @@ function resolveSpelled(
 ): Resolution {
   const paths = [...new Set(reported)].map(spelled);
   const isMapped = (path: ReportedPath): boolean => mappedSpellings(path, context).length > 0;
-  const byMapping: Rule = {
+  const byMapping: PathRule = {
     words: '[paths] in unproven.toml',
     filesFor: (path) => existing(mappedSpellings(path, context), context),
   };
@@ -142,11 +142,11 @@ function chooseRule(
   paths: readonly ReportedPath[],
   { pathStyle: style, roots }: Pick<Facts, 'roots' | 'pathStyle'>,
   context: PathContext,
-): Rule {
+): PathRule {
   if (style === 'package') return bySourceRoot(paths, context);
   const inModule = style === 'go-folder' ? byGoFolder(paths, roots[0], context) : null;
   if (inModule !== null) return inModule;
-  const placedBy = (rule: Rule): number => paths.filter((path) => rule.filesFor(path).length > 0).length;
+  const placedBy = (rule: PathRule): number => paths.filter((path) => rule.filesFor(path).length > 0).length;
   const own = byOwnRoots(context, style);
   const placedByOwn = placedBy(own);
   if (placedByOwn * 2 > paths.length) return own;
@@ -162,7 +162,7 @@ function chooseRule(
   // A report's own root, such as `/ci/packages/a`, is better evidence than a `src/index.ts` that our root has too.
   const rootsMayKnowBetter = nearest?.folder === '' && paths.some(({ path, spellings }) => spellings[0] !== path);
   const convincing = nearest !== undefined && nearest.placed * 2 >= paths.length;
-  const byNearest = ({ placed, folder }: { placed: number; folder: string }): Rule => {
+  const byNearest = ({ placed, folder }: { placed: number; folder: string }): PathRule => {
     const report = { path: context.reportPath, folder: context.reportFolder };
     const mayBeMoved = folder === '' && context.ranThere !== true;
     return byAnyFolder(mayBeMoved ? packagesThatFit(paths, placed, report, context.files) : [folder], context);
@@ -178,7 +178,7 @@ function chooseRule(
   return isBetter ? inferred : byNearest(nearest);
 }
 
-function byOwnRoots(context: PathContext, style: Facts['pathStyle']): Rule {
+function byOwnRoots(context: PathContext, style: Facts['pathStyle']): PathRule {
   const local = (spelling: string): string[] =>
     isAbsolutePath(spelling)
       ? context.rootPaths.flatMap((from) => rewritten(spelling, { from, to: '' }) ?? [])
@@ -192,7 +192,7 @@ function byOwnRoots(context: PathContext, style: Facts['pathStyle']): Rule {
   };
 }
 
-function byFolder(folder: string, context: PathContext): Rule {
+function byFolder(folder: string, context: PathContext): PathRule {
   return {
     words: `relative to ${folderLabel(folder)}`,
     filesFor: ({ path, spellings }) => {
@@ -209,7 +209,7 @@ function byFolder(folder: string, context: PathContext): Rule {
 }
 
 /** With several folders, the paths that exist in more than one are ambiguous. */
-function byAnyFolder(folders: readonly string[], context: PathContext): Rule {
+function byAnyFolder(folders: readonly string[], context: PathContext): PathRule {
   const rules = folders.map((folder) => byFolder(folder, context));
   return {
     words: rules.map(({ words }) => words).join(', or '),
@@ -218,7 +218,7 @@ function byAnyFolder(folders: readonly string[], context: PathContext): Rule {
 }
 
 /** The folders of the module under which the most paths exist. Null where none does. */
-function byGoFolder(paths: readonly ReportedPath[], module: string | undefined, context: PathContext): Rule | null {
+function byGoFolder(paths: readonly ReportedPath[], module: string | undefined, context: PathContext): PathRule | null {
   const { files, goModules, reportFolder } = context;
   const homes = module === undefined ? [] : goModules.locate(module, reportFolder);
   const moduleOf = (folder: string): string | undefined =>
@@ -233,7 +233,7 @@ function byGoFolder(paths: readonly ReportedPath[], module: string | undefined, 
   return byAnyFolder(isWrittenInPackage ? [reportFolder] : folders.sort(), context);
 }
 
-function either(first: Rule, second: Rule): Rule {
+function either(first: PathRule, second: PathRule): PathRule {
   return {
     words: `${first.words}, or ${second.words}`,
     filesFor: (path) => {
@@ -244,7 +244,7 @@ function either(first: Rule, second: Rule): Rule {
 }
 
 /** Equally good rewrites are all kept, which makes the paths that they disagree on ambiguous. */
-function byInferredRewrite(paths: readonly ReportedPath[], context: PathContext): Rule | null {
+function byInferredRewrite(paths: readonly ReportedPath[], context: PathContext): PathRule | null {
   const rewrites = inferRewrite(paths, context);
   if (rewrites.length === 0) return null;
   return {
@@ -258,7 +258,7 @@ function byInferredRewrite(paths: readonly ReportedPath[], context: PathContext)
 }
 
 /** Java's paths start at a source root, of which one report may have several. */
-function bySourceRoot(paths: readonly ReportedPath[], context: PathContext): Rule {
+function bySourceRoot(paths: readonly ReportedPath[], context: PathContext): PathRule {
   const known = paths.map(({ path }) => filesInPackage(path, context.files)).filter((files) => files.length > 0);
   const holdsMost = (folder: string): boolean =>
     known.filter((files) => files.some((file) => isWithin(folder, file))).length * 2 >= known.length;

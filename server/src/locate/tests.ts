@@ -39,7 +39,7 @@ export interface PlacedTest {
   readonly reason?: string | null;
 }
 
-type Candidate = TestMatch & TestInFile;
+type MatchedTest = TestMatch & TestInFile;
 type Finder = (test: ReportedTest) => readonly string[];
 
 const byLanguage = onceForEach((all: readonly string[]) => groupBy(all, languageOf));
@@ -115,8 +115,8 @@ export class TestLocator {
     return this.context.sources?.(language) ?? sourcesIn(this.context.files, language);
   }
 
-  private async bestCandidates(test: ReportedTest, files: readonly string[]): Promise<Candidate[]> {
-    let candidates: Candidate[] = [];
+  private async bestCandidates(test: ReportedTest, files: readonly string[]): Promise<MatchedTest[]> {
+    let candidates: MatchedTest[] = [];
     for (const file of files) {
       const naming = languageOf(file)?.naming;
       const text = naming ? this.context.files.text(file) : null;
@@ -134,7 +134,7 @@ export class TestLocator {
   }
 
   /** What makes one candidate better than another, the weightiest first. */
-  private merits(test: ReportedTest): ((candidate: Candidate) => number | boolean)[] {
+  private merits(test: ReportedTest): ((candidate: MatchedTest) => number | boolean)[] {
     const reportFolders = ancestorsOf(this.context.reportFolder).reverse();
     const skipped = test.outcome === 'skipped';
     return [
@@ -151,7 +151,7 @@ export class TestLocator {
   }
 
   /** Namesakes in one file that are all always skipped are all in the report, so each takes one of its records. */
-  private nextTwin(test: ReportedTest, twins: readonly Candidate[]): Candidate | undefined {
+  private nextTwin(test: ReportedTest, twins: readonly MatchedTest[]): MatchedTest | undefined {
     const [first] = twins;
     if (
       first === undefined ||
@@ -165,11 +165,11 @@ export class TestLocator {
   }
 }
 
-function isAlwaysSkipped(candidate: Candidate): boolean {
+function isAlwaysSkipped(candidate: MatchedTest): boolean {
   return constructsOn(candidate).some(({ conditional }) => !conditional);
 }
 
-function whyUnplaced(test: ReportedTest, files: readonly string[], equals: readonly Candidate[]): string {
+function whyUnplaced(test: ReportedTest, files: readonly string[], equals: readonly MatchedTest[]): string {
   if (equals.length > 1) {
     const places = equals.slice(0, 5).map(({ file, text, site }) => `${file}:${text.lineAt(site.nameRange.start)}`);
     const more = equals.length > places.length ? ` and ${equals.length - places.length} more` : '';

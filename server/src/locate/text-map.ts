@@ -1,8 +1,8 @@
 import { countUpTo } from '../base/collections';
 import type { Range, SourceText } from '../base/source-text';
 import { lexiconOf } from '../languages/tokens';
-import { Code } from './text-diff/code';
-import { diffCode, type Gap, gapsAfter } from './text-diff/diff';
+import { TokenizedCode } from './text-diff/code';
+import { diffCode, type Hunk, gapsAfter } from './text-diff/diff';
 import { type Match, matchAt } from './text-diff/matches';
 
 interface MappedLine {
@@ -19,12 +19,12 @@ interface MappedLine {
 export class TextMap {
   /** Only comments and space differ. */
   readonly sameCode: boolean;
-  private readonly old: Code;
-  private readonly now: Code;
+  private readonly old: TokenizedCode;
+  private readonly now: TokenizedCode;
   /** Ascending by `from`. */
   private readonly matches: readonly Match[];
   /** `gaps[n + 1]` follows `matches[n]`. */
-  private readonly gaps: readonly Gap[];
+  private readonly gaps: readonly Hunk[];
   private readonly oldLines: LineTokens;
   private unknownFlags: Uint8Array | undefined;
 
@@ -36,8 +36,8 @@ export class TextMap {
     previous?: TextMap,
   ) {
     const earlier = previous?.before === before && previous.file === file ? previous : undefined;
-    this.old = earlier?.old ?? new Code(lexiconOf(file), before.text);
-    this.now = new Code(lexiconOf(file), after.text, earlier?.now ?? this.old);
+    this.old = earlier?.old ?? new TokenizedCode(lexiconOf(file), before.text);
+    this.now = new TokenizedCode(lexiconOf(file), after.text, earlier?.now ?? this.old);
     this.oldLines = earlier?.oldLines ?? tokensByLine(before, this.old);
     const matches = diffCode(this.old, this.now);
     this.gaps = gapsAfter(matches, this.old, this.now);
@@ -137,7 +137,7 @@ export class TextMap {
   }
 
   private nearestToken(token: number, isEnd: boolean): number {
-    const { from, fromEnd, to, toEnd } = this.gaps[matchAt(this.matches, 'from', token) + 1] as Gap;
+    const { from, fromEnd, to, toEnd } = this.gaps[matchAt(this.matches, 'from', token) + 1] as Hunk;
     if (token < from) return to + token - from;
     if (isEnd) return token === fromEnd - 1 ? toEnd - 1 : Math.min(to + token - from, toEnd - 1);
     return Math.max(Math.min(to + token - from, toEnd - 1), to);
@@ -147,7 +147,7 @@ export class TextMap {
   private spaceBefore(next: number): { old: Range; now: Range } | null {
     const shift = this.sameCode ? 0 : (this.shiftOf(next, next) ?? this.shiftOf(next - 1, next - 1));
     if (shift === null) return null;
-    const between = (code: Code, token: number): Range => ({
+    const between = (code: TokenizedCode, token: number): Range => ({
       start: endOf(code, token - 1),
       end: startOf(code, token),
     });
@@ -216,7 +216,7 @@ interface LineTokens {
   readonly ofToken: Int32Array;
 }
 
-function tokensByLine(text: SourceText, code: Code): LineTokens {
+function tokensByLine(text: SourceText, code: TokenizedCode): LineTokens {
   const { table } = code;
   const firsts = new Int32Array(text.lineCount + 1);
   const lasts = new Int32Array(text.lineCount + 1).fill(-1);
@@ -228,7 +228,7 @@ function tokensByLine(text: SourceText, code: Code): LineTokens {
 }
 
 /** The line on which each token starts. */
-function linesByToken(text: SourceText, { table: { starts } }: Code): Int32Array {
+function linesByToken(text: SourceText, { table: { starts } }: TokenizedCode): Int32Array {
   const lines = new Int32Array(starts.length);
   for (let line = 1, token = 0; token < starts.length; line++) {
     const next = text.lineStart(line + 1);
@@ -237,10 +237,10 @@ function linesByToken(text: SourceText, { table: { starts } }: Code): Int32Array
   return lines;
 }
 
-function startOf({ table }: Code, token: number): number {
+function startOf({ table }: TokenizedCode, token: number): number {
   return table.starts[token] ?? table.text.length;
 }
 
-function endOf({ table }: Code, token: number): number {
+function endOf({ table }: TokenizedCode, token: number): number {
   return table.ends[token] ?? 0;
 }

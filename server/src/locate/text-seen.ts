@@ -1,21 +1,8 @@
 import type { SourceText } from '../base/source-text';
-import type { DescribedText, EmbeddedText, ReportStamp, Revision, Sighting } from '../model/report';
+import type { DescribedText, Sighting, TextClues } from '../model/report';
 
 /** Files written this close together may have been written in any order. */
 export const sameMoment = 2000;
-
-/** All that is known of one source file and one report. */
-export interface TextClues {
-  /** The file's name when the report was written. */
-  readonly reportedAs: string;
-  readonly writtenAt: number;
-  readonly stamp?: ReportStamp;
-  readonly snapshot: Sighting | null;
-  readonly onDisk: Sighting | null;
-  /** From the other reports of its run, newest first. */
-  readonly embedded: readonly EmbeddedText[];
-  readonly revision: Revision | null;
-}
 
 /** Which text of a file a report saw. It depends on the clues alone, so the editor and the command always agree. */
 export function textSeen(clues: TextClues): DescribedText | null {

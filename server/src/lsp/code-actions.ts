@@ -10,7 +10,7 @@ import { allowOptions, planAllow } from '../service/allow';
 import { planMark } from '../service/mark';
 import { planReopen } from '../service/reopen';
 import { documentEdits, workspaceEdit } from './edits';
-import { type Place, positionOf, type Session } from './session';
+import { type FileInFolder, positionOf, type Session } from './session';
 
 const mostFindings = 6;
 
@@ -57,7 +57,7 @@ export async function codeActions(
   return actions;
 }
 
-function commandsFor(finding: Finding, { folder }: Place): CodeAction[] {
+function commandsFor(finding: Finding, { folder }: FileInFolder): CodeAction[] {
   const action = (title: string, command: ClientCommand): CodeAction => ({
     title,
     command: { title, command, arguments: [{ folder: folder.uri, id: finding.id }] },
@@ -74,7 +74,7 @@ function commandsFor(finding: Finding, { folder }: Place): CodeAction[] {
 }
 
 /** A plain client cannot ask for a reason, so the entry is inserted with an empty one. It excuses nothing until filled. */
-async function editsFor(finding: Finding, view: Place, session: Session): Promise<CodeAction[]> {
+async function editsFor(finding: Finding, view: FileInFolder, session: Session): Promise<CodeAction[]> {
   if (finding.kind === 'ignored' || finding.kind === 'idle-test') return [];
   const { live } = view.folder;
   const analysed = await live.analysed();
@@ -100,7 +100,12 @@ async function editsFor(finding: Finding, view: Place, session: Session): Promis
   });
 }
 
-function editAction(title: string, edits: readonly FileEdit[], { folder }: Place, session: Session): CodeAction[] {
+function editAction(
+  title: string,
+  edits: readonly FileEdit[],
+  { folder }: FileInFolder,
+  session: Session,
+): CodeAction[] {
   const planned = documentEdits(session, folder, edits);
   return planned === null ? [] : [{ title, edit: workspaceEdit(session, planned) }];
 }

@@ -5,7 +5,7 @@ import { count } from '../base/words';
 import type { Finding } from '../model/finding';
 import { withoutLineFindings } from '../model/line-finding';
 import { baselinedNote } from '../present/baseline-words';
-import { entriesOf, type Entry, squiggleOf, tierOf, unusableFiles } from '../present/problems';
+import { entriesOf, type ProblemEntry, squiggleOf, tierOf, unusableFiles } from '../present/problems';
 import type { Settings } from '../protocol';
 import type { Verdict } from '../service/judged';
 import { pauseEvery } from '../service/live-folder';
@@ -19,7 +19,7 @@ export class Diagnostics {
   /** How many the cap has kept out of the Problems panel. */
   leftOut = 0;
   private readonly sent = new Map<string, string>();
-  private readonly byFile = new WeakMap<Verdict, Map<string, Entry[]>>();
+  private readonly byFile = new WeakMap<Verdict, Map<string, ProblemEntry[]>>();
   /** A long file has a thousand diagnostics, and a keystroke must not wait for them. */
   private readonly pause = pauseEvery(2);
   private settingsOfByFile: Settings | undefined;
@@ -39,7 +39,7 @@ export class Diagnostics {
 
   private async publishNow(scope: 'open' | 'all'): Promise<void> {
     const { documents, settings } = this.session;
-    const open = new Map<string, Entry[]>();
+    const open = new Map<string, ProblemEntry[]>();
     for (const { uri } of documents.values()) {
       const view = await this.session.view(uri);
       if (view !== null) open.set(uri, entriesOf(view.findings, settings, true));
@@ -60,8 +60,8 @@ export class Diagnostics {
   private collect(
     folder: Folder,
     only: ReadonlyMap<string, unknown> | null,
-    open: ReadonlyMap<string, readonly Entry[]>,
-    wanted: Map<string, Entry[]>,
+    open: ReadonlyMap<string, readonly ProblemEntry[]>,
+    wanted: Map<string, ProblemEntry[]>,
   ): void {
     const { verdict } = folder.live;
     if (verdict === null) return;
@@ -92,7 +92,7 @@ export class Diagnostics {
     }
   }
 
-  private entriesByFile(verdict: Verdict): Map<string, Entry[]> {
+  private entriesByFile(verdict: Verdict): Map<string, ProblemEntry[]> {
     const { settings } = this.session;
     if (this.settingsOfByFile !== settings) this.byFile.delete(verdict);
     this.settingsOfByFile = settings;
@@ -107,7 +107,7 @@ export class Diagnostics {
 
   /** Keeps the most important within the caps: open files first, and in them survivors and skips before coverage. */
   private async capped(
-    wanted: ReadonlyMap<string, readonly Entry[]>,
+    wanted: ReadonlyMap<string, readonly ProblemEntry[]>,
     open: ReadonlyMap<string, unknown>,
     scope: 'open' | 'all',
   ): Promise<Map<string, Diagnostic[]>> {
@@ -163,14 +163,14 @@ function mayHaveEntries(findings: readonly Finding[]): boolean {
   return withoutLineFindings(findings).length > 0;
 }
 
-const severities: Readonly<Record<Entry['severity'], DiagnosticSeverity>> = {
+const severities: Readonly<Record<ProblemEntry['severity'], DiagnosticSeverity>> = {
   error: DiagnosticSeverity.Error,
   warning: DiagnosticSeverity.Warning,
   information: DiagnosticSeverity.Information,
   hint: DiagnosticSeverity.Hint,
 };
 
-function diagnosticOf({ finding, severity }: Entry): Diagnostic {
+function diagnosticOf({ finding, severity }: ProblemEntry): Diagnostic {
   const { id, kind, message, baselined } = finding;
   return {
     ...diagnosticAt(
@@ -183,10 +183,15 @@ function diagnosticOf({ finding, severity }: Entry): Diagnostic {
   };
 }
 
-function diagnosticAt(span: Finding['span'], severity: Entry['severity'], code: string, message: string): Diagnostic {
+function diagnosticAt(
+  span: Finding['span'],
+  severity: ProblemEntry['severity'],
+  code: string,
+  message: string,
+): Diagnostic {
   return { range: lspRange(span), severity: severities[severity], source: 'unproven', code, message };
 }
 
-function wordsAndLine({ finding }: Entry): string {
+function wordsAndLine({ finding }: ProblemEntry): string {
   return `${finding.span?.start.line} ${finding.message}`;
 }

@@ -2,10 +2,10 @@ import type { TextEdit, WorkspaceEdit } from 'vscode-languageserver';
 import type { FileEdit } from '../base/edit';
 import { SourceText } from '../base/source-text';
 import type { Plan } from '../model/plan';
-import type { DocumentEdit, EditPlan, Refusal } from '../protocol';
+import type { DocumentEdit, EditPlan, RefusedRequest } from '../protocol';
 import { type Folder, lspRange, type Session } from './session';
 
-export function editPlan(session: Session, folder: Folder, plan: Plan | Refusal): EditPlan | Refusal {
+export function editPlan(session: Session, folder: Folder, plan: Plan | RefusedRequest): EditPlan | RefusedRequest {
   if ('refused' in plan) return { refused: plan.refused };
   const edits = documentEdits(session, folder, plan.edits);
   return edits === null

@@ -15,7 +15,7 @@ export function handleGateRequests(connection: Connection, session: Session): vo
   const planned = async (
     uri: string,
     plan: (judged: Judged) => Promise<Detailed>,
-  ): Promise<protocol.GatePlan | protocol.Refusal> => {
+  ): Promise<protocol.GatePlan | protocol.RefusedRequest> => {
     const folder = session.folders.get(uri) ?? session.placeOf(uri)?.folder;
     if (folder === undefined) return { refused: 'That folder is not open.' };
     const outcome = await plan(await folder.live.judge());

@@ -4,7 +4,7 @@ import { namesOfFindings } from '../present/change-words';
 import { exceptionOfKey } from '../present/tree/reviews';
 import { allowOptions, planAllow } from '../service/allow';
 import { planFloors } from '../service/floors';
-import { ledgerCaveat, type MarkChoice, planMark } from '../service/mark';
+import { ledgerCaveat, type MarkPlan, planMark } from '../service/mark';
 import { planReopenAll } from '../service/reopen';
 import { planIgnore } from '../service/reports';
 import { editPlan } from './edits';
@@ -75,7 +75,7 @@ export function handleReviewRequests(connection: Connection, session: Session): 
   });
 }
 
-function wordsFor({ where, mechanism, collateral }: MarkChoice): { label: string; detail: string } {
+function wordsFor({ where, mechanism, collateral }: MarkPlan): { label: string; detail: string } {
   if (where === 'ledger') return { label: 'Record it in the ledger', detail: ledgerCaveat };
   const others =
     collateral.length === 0

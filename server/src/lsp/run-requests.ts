@@ -6,7 +6,7 @@ import { testFigures, verdictSentence } from '../present/summary';
 import * as protocol from '../protocol';
 import { prove } from '../service/prove';
 import { runTools, type RunRequest, type RunWatcher } from '../service/run';
-import { functionAround } from '../service/run-targets';
+import { functionAround } from '../service/gaps';
 import { pull } from '../service/sharing/pull';
 import type { Folder, Session } from './session';
 import { parseKey } from './tree';
@@ -31,7 +31,7 @@ export function handleRunRequests(connection: Connection, session: Session): () 
   };
 }
 
-async function pullAll(session: Session): Promise<{ message: string } | protocol.Refusal> {
+async function pullAll(session: Session): Promise<{ message: string } | protocol.RefusedRequest> {
   const said: string[] = [];
   let hasPulled = false;
   for (const folder of session.folders.values()) {
@@ -49,7 +49,7 @@ async function run(
   session: Session,
   params: protocol.RunParams,
   signal: AbortSignal,
-): Promise<protocol.RunAnswer | protocol.Refusal> {
+): Promise<protocol.RunAnswer | protocol.RefusedRequest> {
   const wanted = await requestsOf(session, params);
   if ('refused' in wanted) return wanted;
   const show = (progress: protocol.Progress): void => void connection.sendNotification(protocol.runProgress, progress);
@@ -105,7 +105,7 @@ async function run(
 async function requestsOf(
   session: Session,
   { what, row, location, base = '' }: protocol.RunParams,
-): Promise<{ folder: Folder; request: RunRequest }[] | protocol.Refusal> {
+): Promise<{ folder: Folder; request: RunRequest }[] | protocol.RefusedRequest> {
   if (what !== 'file' && what !== 'function') {
     const own = row === undefined ? undefined : parseKey(session, row).folder;
     const request: RunRequest =

@@ -7,7 +7,7 @@ import type { Position, Span } from '../base/source-text';
 import type { Finding } from '../model/finding';
 import { placeOf } from '../model/findings';
 import type { FileView } from '../present/file-view';
-import type { FindingItem, FindingRef, Refusal, Settings } from '../protocol';
+import type { FindingItem, FindingRef, RefusedRequest, Settings } from '../protocol';
 import { findingsById, type Judged } from '../service/judged';
 import type { LiveFolder } from '../service/live-folder';
 import { defaultSettings } from './settings';
@@ -19,12 +19,12 @@ export interface Folder {
 }
 
 /** A file of one workspace folder's project. */
-export interface Place {
+export interface FileInFolder {
   readonly folder: Folder;
   readonly file: string;
 }
 
-export const findingIsGone: Refusal = {
+export const findingIsGone: RefusedRequest = {
   refused: 'This finding is gone: the reports or the code have changed since it was shown.',
 };
 
@@ -40,13 +40,13 @@ export class Session {
   takesDocumentChanges = false;
 
   /** The innermost folder that holds a document, or else one whose root does, as it may for a reviewed list. */
-  placeOf(uri: string): Place | null {
+  placeOf(uri: string): FileInFolder | null {
     const places = this.placesOf(uri);
     const holding = places.filter(({ folder, file }) => isWithin(folder.live.root.scope, file));
     return holding.sort((a, b) => b.folder.uri.length - a.folder.uri.length)[0] ?? places[0] ?? null;
   }
 
-  placesOf(uri: string): Place[] {
+  placesOf(uri: string): FileInFolder[] {
     const path = pathOf(uri);
     return [...this.folders.values()].flatMap((folder) => {
       const file = path === null ? null : folder.live.root.relative(path);
@@ -54,7 +54,7 @@ export class Session {
     });
   }
 
-  async view(uri: string): Promise<(Place & FileView) | null> {
+  async view(uri: string): Promise<(FileInFolder & FileView) | null> {
     const place = this.settings.enabled ? this.placeOf(uri) : null;
     const view = (await place?.folder.live.view(place.file)) ?? null;
     return place === null || view === null ? null : { ...place, ...view };
@@ -64,7 +64,7 @@ export class Session {
   async withFindings<Result>(
     refs: readonly FindingRef[],
     use: (judged: Judged, findings: [Finding, ...Finding[]], folder: Folder) => Result | Promise<Result>,
-  ): Promise<Result | Refusal> {
+  ): Promise<Result | RefusedRequest> {
     const folder = this.folders.get(refs[0]?.folder ?? '');
     if (folder === undefined) return findingIsGone;
     if (refs.some((ref) => ref.folder !== folder.uri))
@@ -94,11 +94,11 @@ export class Session {
     return this.folders.size > 1 ? `${name} in ${this.nameOf(folder)}` : name;
   }
 
-  documentOf({ folder, file }: Place): TextDocument | undefined {
+  documentOf({ folder, file }: FileInFolder): TextDocument | undefined {
     return this.documents.get(folder.live.root.absolute(file));
   }
 
-  uriOf(place: Place): string {
+  uriOf(place: FileInFolder): string {
     return this.documentOf(place)?.uri ?? URI.file(place.folder.live.root.absolute(place.file)).toString();
   }
 

@@ -4,7 +4,7 @@ import { planAllow } from '../service/allow';
 import { findingsById } from '../service/judged';
 import { planMark } from '../service/mark';
 import { z } from './sdk';
-import { type Answer, tool } from './tool';
+import { type ToolAnswer, tool } from './tool';
 
 const ids = z.array(z.string().min(1)).min(1);
 const filled = z.string().trim().min(1);
@@ -54,7 +54,7 @@ export const allow = tool({
     ),
 });
 
-function told(plan: Plan | Refusal): Answer {
+function told(plan: Plan | Refusal): ToolAnswer {
   return 'refused' in plan
     ? plan
     : { text: plan.summary, data: { summary: plan.summary, files: plan.edits.map(({ file }) => file) } };

@@ -8,7 +8,7 @@ import { check, explain } from './reading-tools';
 import { allow, mark } from './review-tools';
 import { retest, run } from './running-tools';
 import { McpServer, StdioServerTransport, z } from './sdk';
-import type { Call, Tool } from './tool';
+import type { ToolCall, Tool } from './tool';
 import { tryTool } from './try-tool';
 
 const instructions =
@@ -81,7 +81,7 @@ const progressMilliseconds = 250;
 function progressTo(
   progressToken: string | number | undefined,
   send: (notification: ServerNotification) => Promise<void>,
-): Call['onProgress'] {
+): ToolCall['onProgress'] {
   let [progress, nextAt] = [0, 0];
   return (message) => {
     if (progressToken === undefined || performance.now() < nextAt) return;

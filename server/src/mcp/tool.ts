@@ -2,14 +2,14 @@ import type { ZodObject, ZodRawShape, infer as Infer } from 'zod';
 import type { Refusal } from '../model/plan';
 import type { CheckedFolder } from '../service/checked-folder';
 
-export interface Call {
+export interface ToolCall {
   readonly folder: CheckedFolder;
   readonly signal: AbortSignal;
   readonly onProgress: (message: string) => void;
 }
 
 /** `text` is for a model to read, and `data` fits the tool's `output`. */
-export type Answer = { readonly text: string; readonly data: object } | Refusal;
+export type ToolAnswer = { readonly text: string; readonly data: object } | Refusal;
 
 export interface Tool<Input extends ZodRawShape = ZodRawShape> {
   readonly name: string;
@@ -18,7 +18,7 @@ export interface Tool<Input extends ZodRawShape = ZodRawShape> {
   readonly effect: 'reads' | 'runs' | 'writes';
   readonly input: Input;
   readonly output: ZodRawShape;
-  call(input: Infer<ZodObject<Input>>, call: Call): Promise<Answer>;
+  call(input: Infer<ZodObject<Input>>, call: ToolCall): Promise<ToolAnswer>;
 }
 
 /** Gives `call` the type of its `input`. */

@@ -5,7 +5,7 @@ import { answerLines, faultLines, revertLines } from '../present/trials';
 import { replayFaults, tryFault } from '../service/try/faults';
 import { tryRevert } from '../service/try/revert';
 import { z } from './sdk';
-import { type Answer, tool } from './tool';
+import { type ToolAnswer, tool } from './tool';
 
 /** So that a fault which every test notices does not fill the agent's context. */
 const mostTests = 50;
@@ -60,7 +60,11 @@ export const tryTool = tool({
   },
 });
 
-function told({ verdict, message, notes }: TrialAnswer, lines: readonly string[], tests: readonly object[]): Answer {
+function told(
+  { verdict, message, notes }: TrialAnswer,
+  lines: readonly string[],
+  tests: readonly object[],
+): ToolAnswer {
   const shown = tests.slice(0, mostTests);
   // Some clients give the model only the structured part.
   const text = plainLines(lines);

@@ -1,5 +1,5 @@
 import type { CoverageTotals, MutationFacts, ReportKind } from './facts';
-import type { Change, FileProblem, Finding, Mutant, Review, ReviewProblem } from './finding';
+import type { MutantChange, FileProblem, Finding, Mutant, Review, ReviewProblem } from './finding';
 import type { RunNews } from './stamp';
 
 /** All that the reports, the source and the reviews say about a project, before any policy is applied. */
@@ -132,11 +132,11 @@ export interface MutantTally {
   readonly uncovered: number;
   readonly reviewed: number;
   /** Only for a run that is known to have left mutants out. `unrun` counts those that it lists without a verdict. */
-  readonly narrow?: NarrowRun & { readonly unrun: number };
+  readonly narrow?: NarrowEvidence & { readonly unrun: number };
 }
 
 /** A run that is known to have left some of a file's mutants out. */
-export interface NarrowRun {
+export interface NarrowEvidence {
   /** The reports of other kinds of run that it adds to. With none, only a part of the file has been tested. */
   readonly over: readonly string[];
 }
@@ -146,7 +146,7 @@ export interface Exception {
   readonly subject: string;
   readonly review: Review;
   /** For an entry of a list: the file that it names, and the test or the change in it. A suppression is in that file. */
-  readonly about?: { readonly file: string; readonly what: string | Change };
+  readonly about?: { readonly file: string; readonly what: string | MutantChange };
 }
 
 export interface ReportStatus {

@@ -67,7 +67,7 @@ export interface Mutant {
 }
 
 /** What a mutant changes, without its place. */
-export type Change = Pick<Mutant, 'original' | 'replacement' | 'description' | 'mutator' | 'twin'>;
+export type MutantChange = Pick<Mutant, 'original' | 'replacement' | 'description' | 'mutator' | 'twin'>;
 
 export interface Skip {
   /** `file::title > title` for a located test; otherwise the runner's name for it. */

@@ -79,3 +79,8 @@ export function unreadableFile(file: string, cause: string): FileProblem {
 export function neverRan({ skip }: Finding): boolean {
   return skip?.constructs[0]?.construct.neverListed === true;
 }
+
+/** The order of mutants that a tool describes alike. PIT's names hold the instruction's number, and mutmut's a count. */
+export function inTwinOrder(a: { readonly name: string | null }, b: { readonly name: string | null }): number {
+  return (a.name ?? '').localeCompare(b.name ?? '', 'en', { numeric: true });
+}

@@ -89,14 +89,25 @@ export interface Rename {
   readonly at: number;
 }
 
+/** All that is known of one source file and one report. */
+export interface TextClues {
+  /** The file's name when the report was written. */
+  readonly reportedAs: string;
+  readonly writtenAt: number;
+  readonly stamp?: ReportStamp;
+  readonly snapshot: Sighting | null;
+  readonly onDisk: Sighting | null;
+  /** From the other reports of its run, newest first. */
+  readonly embedded: readonly EmbeddedText[];
+  readonly revision: Revision | null;
+}
+
 /** What the disk, the cache and git know of the texts that reports saw. */
 export interface History {
   /** The file as it is on disk now. Null when it cannot be read. */
   sightingOf(report: Report, file: string): Sighting | null;
-  /** The sighting that was kept for this report. `reportedAs` is the file's name when the report was written. */
-  snapshotOf(report: Report, file: string, reportedAs: string): Sighting | null;
-  /** Keeps the file as it is on disk now, so that it outlasts the next edit. */
-  keep(report: Report, file: string, reportedAs: string): void;
+  /** Which text the report saw, from these clues and the snapshot that was kept for it. */
+  textSeenBy(report: Report, file: string, clues: Omit<TextClues, 'snapshot'>): DescribedText | null;
   /** Null without git. */
   revisionOf(report: Report): Revision | null;
 }

@@ -42,11 +42,11 @@ export function isSavedFault(mutant: { readonly tool: string; readonly mutator: 
   return mutant?.tool === ownTool && mutant.mutator === faultMutator;
 }
 
-export type Verdict = 'noticed' | 'not-noticed' | 'no-verdict';
+export type TrialVerdict = 'noticed' | 'not-noticed' | 'no-verdict';
 
 /** All text is plain, and may come from the tests. */
 export interface Answer {
-  readonly verdict: Verdict;
+  readonly verdict: TrialVerdict;
   /** A sentence or two. */
   readonly message: string;
   /** What the verdict rests on, or what it lacks, one sentence each. */

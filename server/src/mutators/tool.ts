@@ -16,6 +16,8 @@ export interface MutationTool {
   /** As in `Mutant.tool`. */
   readonly id: string;
   readonly name: string;
+  /** What a CI workflow installs for it, as its toolchain's package manager names it. */
+  readonly packages?: readonly string[];
   /** How to give each mutant more time, to follow "with". */
   readonly timeoutSetting: string;
   /** Left out for a tool that prints nothing until it ends. */

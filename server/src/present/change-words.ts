@@ -1,9 +1,9 @@
 import { placeOf } from '../model/findings';
 import { count, excerpt } from '../base/words';
-import type { Change, Finding } from '../model/finding';
+import type { MutantChange, Finding } from '../model/finding';
 
 /** The change in a few characters. Where it is longer than `room`, what both sides share goes: `> → >=`. */
-export function shortChange({ original, replacement, description, mutator, twin }: Change, room = 48): string {
+export function shortChange({ original, replacement, description, mutator, twin }: MutantChange, room = 48): string {
   if (original === null || replacement === null)
     return `${excerpt(description ?? mutator, 50)}${twin ? ` (${twin.number} of ${twin.of})` : ''}`;
   const [before = [], after = []] = [original, replacement].map((code) =>

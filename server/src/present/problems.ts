@@ -9,13 +9,13 @@ import { firstLineOf, lastLineOf } from '../model/line-finding';
 import { changedPart } from './change-words';
 import { isWeighty } from './ranking';
 
-export interface Entry {
+export interface ProblemEntry {
   readonly finding: Finding;
   readonly severity: Exclude<Severity, 'off'>;
 }
 
-export function entriesOf(findings: readonly Finding[], display: Display, isOpen: boolean): Entry[] {
-  const entries: Entry[] = [];
+export function entriesOf(findings: readonly Finding[], display: Display, isOpen: boolean): ProblemEntry[] {
+  const entries: ProblemEntry[] = [];
   let runs: Finding[] | undefined;
   // The bar of a line that never ran says the same of its mutants.
   const isSaidAlready = (mutant: Finding): boolean => {

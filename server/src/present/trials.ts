@@ -1,8 +1,8 @@
 // The answers of `unproven try`, in plain text.
 import { excerpt, someOf } from '../base/words';
-import type { Answer, Fault, FaultResult, RevertedOutcome, RevertResult, Verdict } from '../model/trial';
+import type { Answer, Fault, FaultResult, RevertedOutcome, RevertResult, TrialVerdict } from '../model/trial';
 
-const verdictWords: Readonly<Record<Verdict, string>> = {
+const verdictWords: Readonly<Record<TrialVerdict, string>> = {
   noticed: 'Noticed',
   'not-noticed': 'Not noticed',
   'no-verdict': 'No verdict',

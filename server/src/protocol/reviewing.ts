@@ -1,7 +1,7 @@
 // The messages that plan edits: reviews, floors and the baseline.
 import { RequestType, type TextEdit } from 'vscode-languageserver-protocol';
 import type { AllowScope } from '../model/reason';
-import type { FindingRef, Refusal } from './showing';
+import type { FindingRef, RefusedRequest } from './showing';
 
 /** Edits for the text that the server has now. For a closed file, that is the file on disk. */
 export interface DocumentEdit {
@@ -40,7 +40,7 @@ export interface MarkChoices {
  */
 export const planEquivalent = new RequestType<
   { readonly findings: readonly FindingRef[]; readonly reason: string },
-  MarkChoices | Refusal,
+  MarkChoices | RefusedRequest,
   void
 >('unproven/planEquivalent');
 
@@ -58,7 +58,7 @@ export const allowOptions = new RequestType<
       readonly owner: string;
       readonly runsForReal: string;
     }
-  | Refusal,
+  | RefusedRequest,
   void
 >('unproven/allowOptions');
 
@@ -71,22 +71,26 @@ export const planAllow = new RequestType<
     readonly owner: string;
     readonly runsForReal: string;
   },
-  EditPlan | Refusal,
+  EditPlan | RefusedRequest,
   void
 >('unproven/planAllow');
 
 /** Client → server: remove the reviews of findings, or the exceptions with these tree keys. */
 export const planReopen = new RequestType<
   { readonly findings: readonly FindingRef[] } | { readonly exceptions: readonly string[] },
-  EditPlan | Refusal,
+  EditPlan | RefusedRequest,
   void
 >('unproven/planReopen');
 
 /** Client → server: add a report to `ignore`. */
-export const planIgnore = new RequestType<{ readonly uri: string }, EditPlan | Refusal, void>('unproven/planIgnore');
+export const planIgnore = new RequestType<{ readonly uri: string }, EditPlan | RefusedRequest, void>(
+  'unproven/planIgnore',
+);
 
 /** Client → server: record the suggested floors of a workspace folder. */
-export const planFloors = new RequestType<{ readonly folder: string }, EditPlan | Refusal, void>('unproven/planFloors');
+export const planFloors = new RequestType<{ readonly folder: string }, EditPlan | RefusedRequest, void>(
+  'unproven/planFloors',
+);
 
 export interface GatePlan extends EditPlan {
   /** Lines of plain text, such as what was tolerated and the CI step. */
@@ -96,9 +100,11 @@ export interface GatePlan extends EditPlan {
 }
 
 /** Client → server: write the settings and the baseline that a workspace folder lacks. */
-export const planInit = new RequestType<{ readonly folder: string }, GatePlan | Refusal, void>('unproven/planInit');
+export const planInit = new RequestType<{ readonly folder: string }, GatePlan | RefusedRequest, void>(
+  'unproven/planInit',
+);
 
 /** Client → server: record today's findings of a workspace folder in its baseline. */
-export const planBaseline = new RequestType<{ readonly folder: string }, GatePlan | Refusal, void>(
+export const planBaseline = new RequestType<{ readonly folder: string }, GatePlan | RefusedRequest, void>(
   'unproven/planBaseline',
 );

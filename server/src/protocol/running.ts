@@ -1,8 +1,8 @@
 // The messages that start the project's tools: re-tests, runs and trials.
 import { type Location, NotificationType, RequestType } from 'vscode-languageserver-protocol';
-import type { RevertedOutcome, Verdict } from '../model/trial';
+import type { RevertedOutcome, TrialVerdict } from '../model/trial';
 import type { EditPlan } from './reviewing';
-import type { FindingRef, Refusal } from './showing';
+import type { FindingRef, RefusedRequest } from './showing';
 
 export interface RetestAnswer {
   readonly outcome: 'killed' | 'survived' | 'not-run';
@@ -56,17 +56,17 @@ export interface RunAnswer {
 }
 
 /** Client → server: runs the project's own tools. Cancelling the request stops them. */
-export const run = new RequestType<RunParams, RunAnswer | Refusal, void>('unproven/run');
+export const run = new RequestType<RunParams, RunAnswer | RefusedRequest, void>('unproven/run');
 
 /** Client → server: `unproven pull` in each workspace folder. */
-export const pull = new RequestType<null, { readonly message: string } | Refusal, void>('unproven/pull');
+export const pull = new RequestType<null, { readonly message: string } | RefusedRequest, void>('unproven/pull');
 
 /** Server → client, while the tools run. */
 export const runProgress = new NotificationType<Progress>('unproven/runProgress');
 
 /** The end of a run of the tests in a copy, in plain text. `details` are lines for the log. */
 export interface TrialAnswer {
-  readonly verdict: Verdict;
+  readonly verdict: TrialVerdict;
   readonly message: string;
   readonly details: readonly string[];
 }
@@ -74,12 +74,12 @@ export interface TrialAnswer {
 /** Client → server: run the tests with this range replaced. Cancelling the request stops them, as for the next two. */
 export const tryFault = new RequestType<
   Location & { readonly replacement: string },
-  (TrialAnswer & { readonly trial: number }) | Refusal,
+  (TrialAnswer & { readonly trial: number }) | RefusedRequest,
   void
 >('unproven/tryFault');
 
 /** Client → server, with the id of a saved fault. */
-export const replayFault = new RequestType<FindingRef, TrialAnswer | Refusal, void>('unproven/replayFault');
+export const replayFault = new RequestType<FindingRef, TrialAnswer | RefusedRequest, void>('unproven/replayFault');
 
 export interface TestAnswer {
   readonly location: Location;
@@ -90,7 +90,7 @@ export interface TestAnswer {
 /** Client → server: run a workspace folder's new tests on the old code. An empty `ref` picks the default branch. */
 export const tryRevert = new RequestType<
   { readonly folder: string; readonly ref: string },
-  (TrialAnswer & { readonly tests: readonly TestAnswer[] }) | Refusal,
+  (TrialAnswer & { readonly tests: readonly TestAnswer[] }) | RefusedRequest,
   void
 >('unproven/tryRevert');
 
@@ -100,6 +100,6 @@ export const trialProgress = new NotificationType<{ readonly message: string }>(
 /** Client → server: keep the fault of an answer to `tryFault`. */
 export const planSaveFault = new RequestType<
   { readonly trial: number; readonly reason: string },
-  EditPlan | Refusal,
+  EditPlan | RefusedRequest,
   void
 >('unproven/planSaveFault');

@@ -4,7 +4,7 @@ import type { Display, MarkStyle, RowText, Status, ViewName } from '../model/dis
 import type { FindingKind as Kind } from '../model/kinds';
 
 /** The answer to a request that cannot be met: a sentence for the user, in plain text. */
-export interface Refusal {
+export interface RefusedRequest {
   readonly refused: string;
 }
 
@@ -152,9 +152,11 @@ export const functionRows = new RequestType<{ readonly uri: string }, readonly F
 );
 
 /** Client → server: what `unproven explain` prints for the gap that a finding of any kind lies in, and the finding's name. */
-export const brief = new RequestType<FindingRef, { readonly text: string; readonly name: string } | Refusal, void>(
-  'unproven/brief',
-);
+export const brief = new RequestType<
+  FindingRef,
+  { readonly text: string; readonly name: string } | RefusedRequest,
+  void
+>('unproven/brief');
 
 export interface MutantDetail {
   readonly location: Location | null;
@@ -166,7 +168,7 @@ export interface MutantDetail {
 }
 
 /** Client → server. */
-export const mutantDetail = new RequestType<FindingRef, MutantDetail | Refusal, void>('unproven/mutantDetail');
+export const mutantDetail = new RequestType<FindingRef, MutantDetail | RefusedRequest, void>('unproven/mutantDetail');
 
 export interface FunctionTests {
   readonly name: string;
@@ -178,7 +180,7 @@ export interface FunctionTests {
 /** Client → server: the tests that run the function around a 0-based line. */
 export const functionTests = new RequestType<
   { readonly uri: string; readonly line: number },
-  FunctionTests | Refusal,
+  FunctionTests | RefusedRequest,
   void
 >('unproven/functionTests');
 

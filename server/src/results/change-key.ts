@@ -1,7 +1,7 @@
 import type { SourceText } from '../base/source-text';
 import { tokenize } from '../languages/tokens';
 import type { MutantSite } from '../model/facts';
-import type { Change } from '../model/finding';
+import type { MutantChange } from '../model/finding';
 
 /**
  * Names a change within one text, whichever tool made it: one tool replaces `a > b` and another only its `>`. Where a
@@ -11,7 +11,7 @@ export function changeKey(
   file: string,
   text: SourceText,
   { range, replacement }: MutantSite,
-  { mutator, description }: Pick<Change, 'mutator' | 'description'>,
+  { mutator, description }: Pick<MutantChange, 'mutator' | 'description'>,
   turn: () => number,
 ): string {
   if (replacement === null) return `${range.start} ${mutator} ${description} ${turn()}`;

@@ -25,13 +25,13 @@ export function unitOf(version: FileVersion, { range, replacement }: MutantSite)
 
 const twinsOf = onceForEach(({ units }: FileVersion) => groupBy(units, ({ name, digest }) => `${digest} ${name}`));
 
-interface Word extends Range {
+interface MovedWord extends Range {
   readonly text: string;
 }
 
 export class MovedCode {
   private readonly isSame: boolean;
-  private readonly words = new Map<Unit, { readonly old: Word[]; readonly now: Word[] }>();
+  private readonly words = new Map<Unit, { readonly old: MovedWord[]; readonly now: MovedWord[] }>();
 
   constructor(
     private readonly from: FileVersion,
@@ -83,7 +83,7 @@ export class MovedCode {
     const [from, to] = [old[first], old[last]];
     if (old.length !== now.length || !from || !to || first > last || from.start < start || to.end > end) return null;
     const { text } = this.to.text;
-    const moved = { start: (now[first] as Word).start, end: (now[last] as Word).end };
+    const moved = { start: (now[first] as MovedWord).start, end: (now[last] as MovedWord).end };
     // The brackets at its edges are no words, and are taken in again where they are still there.
     const opening = this.from.text.text.slice(start, from.start).match(/[({]/g) ?? [];
     for (const sign of opening.toReversed()) {
@@ -100,7 +100,7 @@ export class MovedCode {
   private respelled(unit: Unit, replacement: string): string {
     const { old = [], now = [] } = this.words.get(unit) ?? {};
     // A member may have the name of a local, and keep it when the local is renamed.
-    const keyAt = (words: readonly Word[], at: number): string =>
+    const keyAt = (words: readonly MovedWord[], at: number): string =>
       `${/^(?:\??\.|::)$/.test(words[at - 1]?.text ?? '')} ${words[at]?.text}`;
     const names = new Map<string, string>();
     for (const [at, { text }] of old.entries()) {
@@ -115,7 +115,7 @@ export class MovedCode {
     return applyEdits(replacement, edits);
   }
 
-  private wordsOf(unit: Unit, twin: Unit): { readonly old: Word[]; readonly now: Word[] } {
+  private wordsOf(unit: Unit, twin: Unit): { readonly old: MovedWord[]; readonly now: MovedWord[] } {
     const { file } = this.from;
     return remembered(this.words, unit, () => ({
       old: wordsIn(file, this.from.text.slice(unit), unit.start),
@@ -125,7 +125,7 @@ export class MovedCode {
 }
 
 /** The tokens that a formatter neither adds nor removes. */
-function wordsIn(file: string, code: string, offset: number): Word[] {
+function wordsIn(file: string, code: string, offset: number): MovedWord[] {
   const { starts, ends } = tokenize(file, code);
   return [...starts].flatMap((start, at) => {
     const text = code.slice(start, ends[at]);

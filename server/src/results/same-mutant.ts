@@ -72,12 +72,12 @@ function renamedIn(files: readonly FileHistory[]): Set<string> {
   return new Set([...onlyIn(old, now), ...onlyIn(now, old)]);
 }
 
-interface Place {
+interface UnitInVersion {
   readonly version: FileVersion;
   readonly unit: Range & Partial<Unit>;
 }
 
-function unitsOnlyIn(version: FileVersion | null, other: FileVersion | null): (Place & { unit: Unit })[] {
+function unitsOnlyIn(version: FileVersion | null, other: FileVersion | null): (UnitInVersion & { unit: Unit })[] {
   const known = new Set(other?.units.map(({ name, digest }) => `${digest} ${name}`));
   return (version?.units ?? []).flatMap((unit) =>
     known.has(`${unit.digest} ${unit.name}`) ? [] : { version: version as FileVersion, unit },
@@ -85,21 +85,21 @@ function unitsOnlyIn(version: FileVersion | null, other: FileVersion | null): (P
 }
 
 /** The site in other code that has the same words, but for the names of its locals. */
-function carried(from: Place, to: Place, site: MutantSite): MutantSite | null {
-  const alone = ({ version, unit: { start, end } }: Place): FileVersion => ({
+function carried(from: UnitInVersion, to: UnitInVersion, site: MutantSite): MutantSite | null {
+  const alone = ({ version, unit: { start, end } }: UnitInVersion): FileVersion => ({
     ...version,
     units: [{ start, end, name: '', digest: '', isFunction: true }],
   });
   return new MovedCode(alone(from), alone(to)).site(site);
 }
 
-interface Word extends Range {
+interface ComparedWord extends Range {
   readonly text: string;
   /** It may be a local's name: it is no member, and nothing is called by it. */
   readonly isPlain: boolean;
 }
 
-function wordsOf({ version, unit }: Place): Word[] {
+function wordsOf({ version, unit }: UnitInVersion): ComparedWord[] {
   const code = version.text.slice(unit);
   const { starts, ends } = tokenize(version.file, code);
   const all = Array.from(starts, (start, at) => ({
@@ -117,8 +117,8 @@ function wordsOf({ version, unit }: Place): Word[] {
 const keywords = /^(?:true|false|null|nil|undefined|and|or|not|in|is|if|else|return|this|self|await)$/;
 
 interface Sides {
-  readonly fresh: readonly Place[];
-  readonly gone: readonly Place[];
+  readonly fresh: readonly UnitInVersion[];
+  readonly gone: readonly UnitInVersion[];
   readonly renamed: ReadonlySet<string>;
 }
 
@@ -130,7 +130,7 @@ function byWords(today: FileVersion, site: MutantSite, { fresh, gone, renamed }:
   const [newNames, oldNames] = [now, then].map(
     (all) => new Set(all.flatMap(({ words }) => words.map(({ text }) => text))),
   );
-  const shapeOf = ({ text, isPlain }: Word): string =>
+  const shapeOf = ({ text, isPlain }: ComparedWord): string =>
     !keywords.test(text) && (renamed.has(text) || (isPlain && !(newNames?.has(text) && oldNames?.has(text))))
       ? ''
       : text;
@@ -138,11 +138,11 @@ function byWords(today: FileVersion, site: MutantSite, { fresh, gone, renamed }:
     ({ place }) => place.version === today && place.unit.start <= site.range.start && site.range.end <= place.unit.end,
   );
   const wanted = own?.words.filter(({ start, end }) => site.range.start <= start && end <= site.range.end) ?? [];
-  const matchesIn = (all: typeof now): (Place & { within: Range })[] =>
+  const matchesIn = (all: typeof now): (UnitInVersion & { within: Range })[] =>
     all.flatMap(({ place, words }) =>
       words.flatMap((first, at) => {
         const isAlike = wanted.every(
-          (word, step) => words[at + step] && shapeOf(words[at + step] as Word) === shapeOf(word),
+          (word, step) => words[at + step] && shapeOf(words[at + step] as ComparedWord) === shapeOf(word),
         );
         const [before, after] = [
           words[at - 1]?.end ?? place.unit.start,

@@ -8,6 +8,7 @@ import { changeKey } from './change-key';
 import { type Dated, keptVerdict } from './due';
 import { MovedCode, unitOf, unitsTouching } from './moved-code';
 import type { Suite } from './suite';
+import { inTwinOrder } from '../model/findings';
 
 export interface StandingResult {
   readonly batch: ResultBatch;
@@ -123,9 +124,8 @@ function heirOf(unit: Unit, older: FileVersion, today: FileVersion, among: Reado
 const likeness = ({ range, mutator, description }: Result): string => `${range.start} ${description ?? mutator}`;
 const alikeIn = onceForEach(({ results }: ResultBatch) => groupBy(results, likeness));
 
-/** As `Mutant.twin` counts. PIT's names hold the instruction's number. */
+/** As `Mutant.twin` counts. */
 function turnOf(result: Result, batch: ResultBatch): number {
   const alike = alikeIn(batch).get(likeness(result)) ?? [];
-  const inOrder = alike.toSorted((a, b) => (a.name ?? '').localeCompare(b.name ?? '', 'en', { numeric: true }));
-  return inOrder.indexOf(result) + 1;
+  return alike.toSorted(inTwinOrder).indexOf(result) + 1;
 }

@@ -6,7 +6,7 @@ import type { Rule } from './allow-rules';
 import { append, groupBy } from '../base/collections';
 import { eachInTurns, type Pause } from '../base/pause';
 import { hasSameHolder, isOfConstruct } from '../languages/fingerprints';
-import { constructFileOf, type Site } from './allow-rules';
+import { constructFileOf, type ConstructSite } from './allow-rules';
 import type { DeadRules } from './dead-rules';
 import { deadEntry, entryProblem } from './list-checks';
 import { editFix } from './list-edits';
@@ -59,7 +59,7 @@ export async function auditAllowList(
 
 /** A rule has lapsed when its construct is gone, and an open skip has another in the same place. */
 export function lapseTest(skips: readonly Skip[], isOpen: (skip: Skip) => boolean): (rule: Rule) => boolean {
-  const byFile = (some: readonly Skip[]): Map<string, Site[]> =>
+  const byFile = (some: readonly Skip[]): Map<string, ConstructSite[]> =>
     groupBy(
       some.flatMap(({ constructs }) => constructs),
       ({ file }) => file,

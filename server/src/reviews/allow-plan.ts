@@ -6,7 +6,7 @@ import { type AllowScope, allowScopes } from '../model/reason';
 import { lapseTest } from './allow-audit';
 import type { AllowList } from './allow-list';
 import { isOnly, nameOf, type Rule, RuleMatcher } from './allow-rules';
-import { type Draft, forTeamsList, isTeamsList, patternFor, scopes, unwritable } from './allow-scopes';
+import { type DraftRule, forTeamsList, isTeamsList, patternFor, scopes, unwritable } from './allow-scopes';
 import { allowListFormat, isDate } from './keys';
 import { appendEntries, type NewEntry, removeEntry } from './list-edits';
 
@@ -110,10 +110,10 @@ function whyNot(list: AllowList, skip: Skip, { scope, expires }: AllowRequest, t
 const claimIt = `If only Unproven reads the list, start it with the line "${allowListFormat.preamble[0]}"`;
 
 /** No rule for what the list or an earlier of these rules excuses already. */
-function draftsFor(list: AllowList, skips: readonly Skip[], scope: AllowScope): Draft[] {
+function draftsFor(list: AllowList, skips: readonly Skip[], scope: AllowScope): DraftRule[] {
   const isTeams = teamsListOf(list) !== null;
   const excusing = new RuleMatcher<{ readonly rule: Rule }>(list.inForce);
-  const drafts: Draft[] = [];
+  const drafts: DraftRule[] = [];
   for (const skip of skips) {
     for (const wanted of scopes[scope].drafts(skip)) {
       const draft = isTeams ? forTeamsList(wanted, skip) : wanted;
@@ -126,7 +126,12 @@ function draftsFor(list: AllowList, skips: readonly Skip[], scope: AllowScope): 
 }
 
 /** `all` may hold copies of the chosen skips, and not the very objects. */
-function coveredBy(drafts: readonly Draft[], list: AllowList, chosen: readonly Skip[], all: readonly Skip[]): Skip[] {
+function coveredBy(
+  drafts: readonly DraftRule[],
+  list: AllowList,
+  chosen: readonly Skip[],
+  all: readonly Skip[],
+): Skip[] {
   const matcher = new RuleMatcher<{ readonly rule: Rule }>([...drafts, ...list.inForce]);
   const others = all.filter((other) => list.judge(other) === null && matcher.find(other) !== undefined);
   for (const { test } of chosen) {
@@ -143,7 +148,7 @@ function isTwin(other: Skip, chosen: readonly Skip[]): boolean {
   return alike.length > 0 && alike.every((skip) => nameOf(skip) !== nameOf(other));
 }
 
-function entryOf({ rule, site }: Draft, request: AllowRequest, isTeams: boolean): NewEntry {
+function entryOf({ rule, site }: DraftRule, request: AllowRequest, isTeams: boolean): NewEntry {
   const { fingerprint } = rule;
   const isNative = 'path' in rule;
   return {
@@ -164,7 +169,12 @@ function entryOf({ rule, site }: Draft, request: AllowRequest, isTeams: boolean)
   };
 }
 
-function widerNotes(list: string, skips: readonly Skip[], drafts: readonly Draft[], request: AllowRequest): string[] {
+function widerNotes(
+  list: string,
+  skips: readonly Skip[],
+  drafts: readonly DraftRule[],
+  request: AllowRequest,
+): string[] {
   const wasNarrower = skips
     .flatMap((skip) => scopes[request.scope].drafts(skip))
     .some(

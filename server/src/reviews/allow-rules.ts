@@ -20,7 +20,7 @@ export interface ConstructRule {
 }
 
 export type Rule = TestRule | ConstructRule;
-export type Site = Skip['constructs'][number];
+export type ConstructSite = Skip['constructs'][number];
 
 /** The component of entries for skips that have no marker. */
 export const noComponent = 'n/a';
@@ -59,19 +59,23 @@ export class RuleMatcher<Holder extends { readonly rule: Rule }> {
     return excuses.includes(undefined) ? undefined : excuses[0];
   }
 
-  findFor(skip: Skip, site: Site): Holder | undefined {
+  findFor(skip: Skip, site: ConstructSite): Holder | undefined {
     return (
       this.first(this.byFingerprint.get(site.construct.fingerprint), skip, site) ??
       this.first(this.filePatterns, skip, site)
     );
   }
 
-  private first(rules: readonly Compiled<Holder>[] | undefined, skip: Skip, site: Site | null): Holder | undefined {
+  private first(
+    rules: readonly Compiled<Holder>[] | undefined,
+    skip: Skip,
+    site: ConstructSite | null,
+  ): Holder | undefined {
     return rules?.find((rule) => rule.covers(skip, site))?.holder;
   }
 }
 
-type Covers = (skip: Skip, site: Site | null) => boolean;
+type Covers = (skip: Skip, site: ConstructSite | null) => boolean;
 
 /** Its patterns are compiled on first use, since each keystroke in a list makes all of its rules anew. */
 class Compiled<Holder extends { readonly rule: Rule }> {
@@ -82,7 +86,7 @@ class Compiled<Holder extends { readonly rule: Rule }> {
     readonly order: number,
   ) {}
 
-  covers(skip: Skip, site: Site | null): boolean {
+  covers(skip: Skip, site: ConstructSite | null): boolean {
     const { rule } = this.holder;
     this.test ??= 'path' in rule ? coversAsNative(rule) : coversAsTest(rule);
     return this.test(skip, site);
@@ -115,7 +119,7 @@ export function coversConstruct({
   pattern,
   fingerprint,
   onlyConditional,
-}: ConstructRule): (site: Site) => boolean {
+}: ConstructRule): (site: ConstructSite) => boolean {
   const isPath = fnmatch(path);
   return (site) => {
     const { construct } = site;
@@ -127,7 +131,7 @@ export function coversConstruct({
   };
 }
 
-export function isOnly({ construct }: Site): boolean {
+export function isOnly({ construct }: ConstructSite): boolean {
   return construct.pattern === 'only';
 }
 

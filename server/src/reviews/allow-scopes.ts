@@ -5,17 +5,17 @@ import type { Skip } from '../model/finding';
 import type { AllowScope } from '../model/reason';
 import type { ListFile } from './list-file';
 import { allowListFormat } from './keys';
-import { type ConstructRule, isOnly, noComponent, type Rule, type Site } from './allow-rules';
+import { type ConstructRule, isOnly, noComponent, type Rule, type ConstructSite } from './allow-rules';
 
 /** A rule to be written, with the construct that it is for. */
-export interface Draft {
+export interface DraftRule {
   readonly rule: Rule;
-  readonly site?: Site;
+  readonly site?: ConstructSite;
 }
 
-interface Scope {
+interface ScopeRules {
   /** None when the scope does not fit the skip, for the reason in `lack`. */
-  drafts(skip: Skip): Draft[];
+  drafts(skip: Skip): DraftRule[];
   label(skip: Skip): string;
   readonly lack: string;
 }
@@ -23,7 +23,7 @@ interface Scope {
 const noCause = 'No construct in the source is known to cause this skip.';
 
 /** Narrowest first. */
-export const scopes: Readonly<Record<AllowScope, Scope>> = {
+export const scopes: Readonly<Record<AllowScope, ScopeRules>> = {
   test: {
     drafts(skip) {
       const rule = byName(skip);
@@ -84,7 +84,7 @@ export function isTeamsList({ text, entries }: ListFile): boolean {
 }
 
 /** Such a checker knows no fingerprint or scope, calls no pattern `build-tag`, and its scan honours only `[[native]]`. */
-export function forTeamsList({ rule, site }: Draft, skip: Skip): Draft {
+export function forTeamsList({ rule, site }: DraftRule, skip: Skip): DraftRule {
   if (site === undefined) return { rule: rule.fingerprint === undefined ? rule : byName(skip) };
   if (site.construct.pattern !== 'build-tag') return { site, rule: byKind(site) };
   return { site, rule: { ...byKind(site), pattern: '*' } };
@@ -97,7 +97,7 @@ function byName({ marker, test }: Skip): Rule {
   };
 }
 
-function byKind({ file, construct }: Site): ConstructRule {
+function byKind({ file, construct }: ConstructSite): ConstructRule {
   return { path: patternFor(file), pattern: construct.pattern };
 }
 

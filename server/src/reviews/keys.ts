@@ -6,7 +6,7 @@ import { isRealReason, minimumReasonLength } from '../model/reason';
 /** A value as the lists understand it. A TOML date is its text; `null` is any type that no key takes. */
 export type Value = string | readonly string[] | null;
 
-interface EntryKey extends KeyHelp {
+interface FieldRule extends KeyHelp {
   readonly required: boolean;
   /** What the value must be, when it is not. */
   readonly check: (value: Value) => string | null;
@@ -14,7 +14,7 @@ interface EntryKey extends KeyHelp {
 
 export interface EntryTable {
   readonly help: string;
-  readonly keys: Readonly<Record<string, EntryKey>>;
+  readonly keys: Readonly<Record<string, FieldRule>>;
 }
 
 /** The names in one kind of reviewed list. */
@@ -167,17 +167,17 @@ export function versionKey(version: number): KeyHelp {
   };
 }
 
-export function withReason(help: string): EntryKey {
+export function withReason(help: string): FieldRule {
   return required(help, (value) =>
     typeof value === 'string' && isRealReason(value) ? null : `at least ${minimumReasonLength} characters that say why`,
   );
 }
 
-export function required(help: string, check: EntryKey['check']): EntryKey {
+export function required(help: string, check: FieldRule['check']): FieldRule {
   return { help, blank: '""', required: true, check };
 }
 
-function optional(help: string, check: EntryKey['check']): EntryKey {
+function optional(help: string, check: FieldRule['check']): FieldRule {
   return { ...required(help, check), required: false };
 }
 

@@ -1,7 +1,7 @@
 import { baseName } from '../base/paths';
 import type { SourceText } from '../base/source-text';
 import { count, excerpt } from '../base/words';
-import { tomlString } from '../config/toml';
+import { tomlString } from '../languages/toml';
 import type { Syntax } from '../languages/syntax';
 import { codeOf } from '../languages/tokens';
 import type { Exception, Judgement } from '../model/evidence';

@@ -1,7 +1,7 @@
 import { applyEdits, type FileEdit, type TextEdit } from '../base/edit';
 import { baseName, isWithin, joinPath } from '../base/paths';
 import { SourceText } from '../base/source-text';
-import { tomlString } from '../config/toml';
+import { tomlString } from '../languages/toml';
 import type { FileProblem, Fix } from '../model/finding';
 import { placeOf } from '../model/findings';
 import { refusal, type Refusal } from '../model/plan';

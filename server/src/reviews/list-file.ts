@@ -26,14 +26,14 @@ export interface ListFile {
   readonly text: SourceText;
   readonly entries: readonly Entry[];
   /** The format's own keys above the first entry. */
-  readonly settings: readonly Setting[];
+  readonly settings: readonly FieldValue[];
   /** Tables and top-level keys that are neither entries nor settings. */
   readonly strays: readonly { readonly name: string; readonly label: Range; readonly isTable: boolean }[];
   /** Tables that are written as `skip = [{ … }]`, which TOML does not let a `[[skip]]` follow, and where one more would go. */
   readonly arrays: ReadonlyMap<string, { readonly end: number; readonly isEmpty: boolean }>;
 }
 
-export interface Setting {
+export interface FieldValue {
   readonly range: Range;
   readonly valueRange: Range;
   readonly value: unknown;
@@ -58,9 +58,9 @@ export function placesOf(format: ListFormat): string[] {
 }
 
 /** By the list's name: the text that was read last, what came of it, and its sections for the next. */
-const latest = new Map<string, Reading>();
+const latest = new Map<string, ListReading>();
 
-type Reading = { readonly known: KnownSections; text?: SourceText; list?: ParsedList };
+type ListReading = { readonly known: KnownSections; text?: SourceText; list?: ParsedList };
 type ParsedList = ListFile | { problem: FileProblem };
 
 export function readLists(format: ListFormat, files: ListSource): ListFiles {
@@ -70,7 +70,7 @@ export function readLists(format: ListFormat, files: ListSource): ListFiles {
     const file = joinPath(files.folder ?? '', place);
     const text = files.text(place);
     if (text !== null) {
-      const last = remembered(latest, file, (): Reading => ({ known: new Map() }));
+      const last = remembered(latest, file, (): ListReading => ({ known: new Map() }));
       const list = (last.text === text ? last.list : undefined) ?? parseList(format, file, text, last.known);
       Object.assign(last, { text, list });
       if ('problem' in list) problems.push(list.problem);
@@ -89,7 +89,7 @@ export function parseList(format: ListFormat, file: string, text: SourceText, kn
   const sections = parseSections(file, text, known);
   if ('problem' in sections) return sections;
   const entries: Entry[] = [];
-  const settings: Setting[] = [];
+  const settings: FieldValue[] = [];
   const strays: ListFile['strays'][number][] = [];
   const arrays = new Map<string, { end: number; isEmpty: boolean }>();
   for (const { offset, items } of sections) {

@@ -1,12 +1,12 @@
 // Parses a list one `[[table]]` at a time, so that a keystroke parses only the entry that it touched.
 import type { AST } from 'toml-eslint-parser';
 import { type Range, SourceText } from '../base/source-text';
-import { keyParts, parseToml, rangeOf } from '../config/toml';
+import { keyParts, parseToml, rangeOf } from '../languages/toml';
 import type { FileProblem } from '../model/finding';
 import type { Value } from './keys';
 
 /** A table, or a key above the first table. All its ranges count from the start of its section. */
-export interface Item {
+export interface SectionItem {
   readonly name: string;
   /** The key, or a table's name with its brackets. */
   readonly label: Range;
@@ -35,11 +35,11 @@ export interface Field {
 
 export interface Section {
   readonly offset: number;
-  readonly items: readonly Item[];
+  readonly items: readonly SectionItem[];
 }
 
 /** By their text. */
-export type KnownSections = Map<string, readonly Item[]>;
+export type KnownSections = Map<string, readonly SectionItem[]>;
 
 /** Gives what one parse of the whole text would. `known` only saves time, and is left holding this text's sections. */
 export function parseSections(
@@ -89,10 +89,10 @@ function areIndependent(sections: readonly Section[]): boolean {
   );
 }
 
-function itemsIn(file: string, source: SourceText, from = 0): readonly Item[] | { problem: FileProblem } {
+function itemsIn(file: string, source: SourceText, from = 0): readonly SectionItem[] | { problem: FileProblem } {
   const parsed = parseToml(file, source, from);
   if ('problem' in parsed) return parsed;
-  return parsed.program.body[0].body.map((node): Item => {
+  return parsed.program.body[0].body.map((node): SectionItem => {
     const name = nameOf(node);
     if (node.type === 'TOMLKeyValue') {
       const { value } = node;

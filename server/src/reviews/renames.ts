@@ -3,7 +3,7 @@ import type { FileEdit, TextEdit } from '../base/edit';
 import { folderOf, isWithin, joinPath } from '../base/paths';
 import type { Renames } from '../base/renames';
 import { escapeFnmatch, splitFnmatch } from '../base/wildcard';
-import { tomlString } from '../config/toml';
+import { tomlString } from '../languages/toml';
 import { noComponent } from './allow-rules';
 import type { FolderLists } from './folder-lists';
 import { type Entry, rangesOf, stringIn } from './list-file';

@@ -19,7 +19,7 @@ import { withJvmTracer } from './traces/jvm';
 import { traceWith } from './traces/tracing';
 import { Trial } from './trials/trial';
 
-export interface Plan extends PlannedSteps, Pick<Stamp, 'id' | 'job' | 'whole' | 'request' | 'base' | 'shard'> {
+export interface PlannedRun extends PlannedSteps, Pick<Stamp, 'id' | 'job' | 'whole' | 'request' | 'base' | 'shard'> {
   readonly notes: readonly string[];
   /** An absolute folder that gets the stamp and copies of the reports. */
   readonly out?: string;
@@ -30,7 +30,12 @@ export interface Plan extends PlannedSteps, Pick<Stamp, 'id' | 'job' | 'whole' |
 const laterTracers = { go: traceGoTests, cargo: traceCargoTargets, jvm: null };
 
 /** Runs the steps one after the other. A cancelled run leaves no process and no sandbox behind. */
-export async function execute(project: Project, policy: Policy, plan: Plan, given: RunWatcher): Promise<RunResult> {
+export async function execute(
+  project: Project,
+  policy: Policy,
+  plan: PlannedRun,
+  given: RunWatcher,
+): Promise<RunResult> {
   const { root } = project;
   const { id, job, whole, request, out } = plan;
   const narrow = plan.steps.filter((step) => step.narrow !== undefined);

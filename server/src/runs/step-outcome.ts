@@ -10,7 +10,7 @@ import { reportKindWords } from '../present/steps';
 import type { Ended } from '../workspace/process/run-commands';
 import type { WrittenReport } from '../workspace/records/written-reports';
 
-export interface Outcome extends Pick<StepResult, 'outcome' | 'message'> {
+export interface StepEnding extends Pick<StepResult, 'outcome' | 'message'> {
   /** For the stamp, which holds nothing that a tool printed. */
   readonly stamped: Pick<StampedStep, 'outcome' | 'failure'>;
 }
@@ -20,11 +20,11 @@ export function outcomeOf(
   ended: Ended,
   written: readonly WrittenReport[],
   notes: readonly Note[],
-): Outcome {
+): StepEnding {
   const { exitStatus, lines } = ended;
   const printed = (pattern: RegExp | undefined): boolean =>
     pattern !== undefined && lines.some((line) => pattern.test(line));
-  const result = (outcome: Outcome['outcome'], first: string, ...more: string[]): Outcome => ({
+  const result = (outcome: StepEnding['outcome'], first: string, ...more: string[]): StepEnding => ({
     outcome,
     message: [first, ...more].join('\n'),
     stamped: { outcome, failure: outcome === 'done' ? null : first },

@@ -4,7 +4,7 @@ import { mentions, nearestTestFile } from '../locate/nearest-test';
 import { type Brief, type BriefEntry } from '../present/gaps/brief';
 import { clippedLine, definitionsUsedBy, importsOf } from '../present/gaps/context';
 import { factsOf } from '../present/gaps/file-facts';
-import { type Entry, type Gap, needsTest } from '../present/gaps/gaps';
+import { type GapEntry, type Gap, needsTest } from '../present/gaps/gaps';
 import type { Judged } from './judged';
 import { testsRunning } from './reaching-tests';
 
@@ -14,7 +14,7 @@ const tests = { considered: 60, shown: 5 };
 const [shortExample, longestExample] = [16, 60];
 
 /** Gathers what is needed to close these entries of a gap. */
-export async function briefOf(judged: Judged, gap: Gap, shown: readonly Entry[]): Promise<Brief> {
+export async function briefOf(judged: Judged, gap: Gap, shown: readonly GapEntry[]): Promise<Brief> {
   const { file, within } = gap;
   const name = within?.name ?? null;
   const nearest = file !== null && needsTest(gap) ? nearestTestFile(file, name, judged.files) : null;

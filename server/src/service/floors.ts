@@ -6,7 +6,7 @@ import { folderLabel, isWithin } from '../base/paths';
 import { count } from '../base/words';
 import { addToTable, editConfig, type ParsedConfig, pairsOf } from '../config/edits';
 import { configFile } from '../config/keys';
-import { rangeOf, tomlString } from '../config/toml';
+import { rangeOf, tomlString } from '../languages/toml';
 import { type Plan, refusal, type Refusal } from '../model/plan';
 import { type Judged, unlessJudgeable } from './judged';
 

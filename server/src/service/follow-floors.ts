@@ -9,7 +9,7 @@ import { type FileEdit, mergeEdits, type TextEdit } from '../base/edit';
 import { folderLabel, folderOf, isWithin, relativeTo } from '../base/paths';
 import { count } from '../base/words';
 import { pairsOf } from '../config/edits';
-import { parseToml, rangeOf, tomlString } from '../config/toml';
+import { parseToml, rangeOf, tomlString } from '../languages/toml';
 import { isMeasurable } from '../languages/code';
 
 import type { Plan } from '../model/plan';
@@ -106,13 +106,13 @@ export async function lowerForDeletions(judged: Judged): Promise<Plan> {
   return { edits: mergeEdits(edits), summary: done.join(' ') };
 }
 
-type Part = Pick<TextEdit, 'start' | 'end'>;
+type Offsets = Pick<TextEdit, 'start' | 'end'>;
 
 /** Only a floor that has a line of its own in an `unproven.toml`, and that names its folder, is edited. */
 function editFloor(
   { file, span, label }: FloorResult,
   { files }: Judged,
-  edit: (parts: { key: Part; value: Part; line: Part; eol: string }) => TextEdit[],
+  edit: (parts: { key: Offsets; value: Offsets; line: Offsets; eol: string }) => TextEdit[],
 ): FileEdit[] {
   const base = file?.endsWith('unproven.toml') ? files.text(file) : null;
   const parsed = file && base && parseToml(file, base);

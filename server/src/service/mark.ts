@@ -10,7 +10,7 @@ import { namesOfFindings } from '../present/change-words';
 import type { Analysed } from './judged';
 
 /** One way to record that mutants are equivalent. */
-export interface MarkChoice extends Plan {
+export interface MarkPlan extends Plan {
   readonly where: 'tool' | 'ledger';
   /** `a Stryker comment`, or `the ledger`. */
   readonly mechanism: string;
@@ -18,13 +18,13 @@ export interface MarkChoice extends Plan {
   readonly collateral: readonly string[];
 }
 
-export interface MarkChoices {
-  readonly tool: MarkChoice | Refusal;
-  readonly ledger: MarkChoice | Refusal;
+export interface MarkPlans {
+  readonly tool: MarkPlan | Refusal;
+  readonly ledger: MarkPlan | Refusal;
   /** The tool's mechanism where that is exact, and the ledger where the tool has none. Otherwise the user must choose. */
-  readonly usual: MarkChoice | Refusal | null;
+  readonly usual: MarkPlan | Refusal | null;
   /** Those that can be had, the one that silences least first. */
-  readonly offered: readonly MarkChoice[];
+  readonly offered: readonly MarkPlan[];
 }
 
 export const ledgerCaveat =
@@ -34,7 +34,7 @@ export async function planMark(
   { analysis, files }: Analysed,
   findings: readonly Finding[],
   reason: string,
-): Promise<MarkChoices | Refusal> {
+): Promise<MarkPlans | Refusal> {
   const obstacle = findings.map(whyNotMarkable).find((why) => why !== null);
   if (obstacle !== undefined) return refusal(obstacle);
   // The planners tell mutants apart by identity, so they get today's own objects.
@@ -48,7 +48,7 @@ export async function planMark(
     const ids = new Set([...own, ...(twins ?? [])].map(({ id }) => id));
     targets.push(...(await analysis.mutantsOf(file)).filter(({ id }) => ids.has(id)));
   }
-  const choice = (where: MarkChoice['where'], mechanism: string, edits: FileEdit[], others: Mutant[]): MarkChoice => ({
+  const choice = (where: MarkPlan['where'], mechanism: string, edits: FileEdit[], others: Mutant[]): MarkPlan => ({
     where,
     mechanism,
     edits,

@@ -6,7 +6,7 @@ import { shortChange } from '../present/change-words';
 import type { Analysed } from './judged';
 import { testsRunning } from './reaching-tests';
 
-export interface MutantDetail {
+export interface MutantFacts {
   readonly title: string;
   /** The whole file with the mutant applied; null when it is outdated or the tool gives only a line. */
   readonly mutatedText: string | null;
@@ -15,7 +15,7 @@ export interface MutantDetail {
 
 const mostTests = 50;
 
-export async function mutantDetail(analysed: Analysed, finding: Finding): Promise<MutantDetail | Refusal> {
+export async function mutantDetail(analysed: Analysed, finding: Finding): Promise<MutantFacts | Refusal> {
   const { mutant } = finding;
   if (mutant === undefined) return refusal(`${finding.id} is a finding of kind ${finding.kind}, not a mutant.`);
   const { tests } = await testsRunning(analysed, mutant, [mutant], mostTests);

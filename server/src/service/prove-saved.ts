@@ -4,7 +4,7 @@ import { planSteps } from '../mutators/plan-run';
 import { own } from '../mutators/own/tool';
 import { belongsToTests } from '../results/test-files';
 import { listOwn } from '../runs/mutation/mutation-step';
-import { isDue, type Scope, settle, storedIn } from '../runs/mutation/settle';
+import { isDue, type FileRanges, settle, storedIn } from '../runs/mutation/settle';
 import { Recorder } from '../runs/trials/recorder';
 import { Trial, type TrialWatcher } from '../runs/trials/trial';
 import { withAnswers } from '../workspace/process/machine';
@@ -31,7 +31,7 @@ export function proveSaved(
 }
 
 /** A tool of the project's is too slow to start for each save, so only our own mutants are listed. */
-async function listChanged(trial: Trial, file: string, ref: string, recorder: Recorder): Promise<Scope[]> {
+async function listChanged(trial: Trial, file: string, ref: string, recorder: Recorder): Promise<FileRanges[]> {
   const { project, policy } = trial;
   const narrowing = await targetsOf(project, policy, [{ path: file }], ref, 'only-changed');
   if ('refused' in narrowing) return [];
@@ -49,11 +49,11 @@ async function listChanged(trial: Trial, file: string, ref: string, recorder: Re
 }
 
 /** The functions with due mutants that a file of tests has killed a mutant of, reaches, or names. */
-async function concerned(trial: Trial, saved: string): Promise<Scope[]> {
+async function concerned(trial: Trial, saved: string): Promise<FileRanges[]> {
   const { project, suite } = trial;
   const tests = suite.byFile.get(saved);
   const reach = await trial.reach();
-  const scopes: Scope[] = [];
+  const scopes: FileRanges[] = [];
   for (const file of tests === undefined ? [] : project.results.byFile.keys()) {
     const version = await trial.versionOf(file);
     if (version === null) continue;

@@ -13,7 +13,7 @@ import { reaches, type Trace } from '../results/reach-map';
 import { tracesToShow } from '../workspace/results/read-reach';
 import type { Analysed } from './judged';
 
-export interface FunctionTests {
+export interface ReachedFunction {
   readonly name: string;
   /** How many of its mutants have a verdict. */
   readonly mutants: number;
@@ -28,10 +28,10 @@ export async function testsOfFunction(
   analysed: Analysed,
   file: string,
   line: number,
-): Promise<FunctionTests | Refusal> {
+): Promise<ReachedFunction | Refusal> {
   const { analysis, project, files } = analysed;
   const text = files.text(file);
-  const found = text && (await functionAround(analysed, file, text.trimmedLine(Math.min(line, text.lineCount))));
+  const found = text && (await tracedFunctionAt(analysed, file, text.trimmedLine(Math.min(line, text.lineCount))));
   if (!found) return refusal('Put the cursor in a named function.');
   const { unit } = found;
   const mutants = (await analysis.mutantsOf(file)).filter(
@@ -71,7 +71,7 @@ export async function testsRunning(
   const reported = await coveringTests(mutants, most, analysed.analysis, analysed.project);
   if (reported.total > 0 || file === null || range === null) return reported;
   const found =
-    (await tracesToShow(analysed.project)).length === 0 ? null : await functionAround(analysed, file, range);
+    (await tracesToShow(analysed.project)).length === 0 ? null : await tracedFunctionAt(analysed, file, range);
   if (found === null) return reported;
   const tests = await Promise.all(found.traces.slice(0, most).map((trace) => located(analysed, trace)));
   return { tests, total: found.traces.length, within: found.unit.name };
@@ -116,7 +116,7 @@ async function versionOf({ project, files }: Analysed, file: string): Promise<Fi
 }
 
 /** With the traces that reach it: those of single tests first, and then those that ran the least. */
-async function functionAround(
+async function tracedFunctionAt(
   analysed: Analysed,
   file: string,
   range: Range,

@@ -15,15 +15,15 @@ import { RunFolders } from '../workspace/records/run-folders';
 import { searchOf } from './advised-steps';
 import { targetsOf } from './run-targets';
 
-type Status = { readonly status: MutantStatus; readonly testFiles: readonly string[] } | { readonly why: string };
+type ToolStatus = { readonly status: MutantStatus; readonly testFiles: readonly string[] } | { readonly why: string };
 
 /** The verdicts go to the store alone: a re-test is no run of the project. Throws the signal's reason. */
 export async function retestWithTool(
   opened: Project,
   mutants: readonly Mutant[],
   watcher: TrialWatcher,
-): Promise<{ statuses: Map<Mutant, Status>; problems: RetestProblem[] }> {
-  const [statuses, problems] = [new Map<Mutant, Status>(), [] as RetestProblem[]];
+): Promise<{ statuses: Map<Mutant, ToolStatus>; problems: RetestProblem[] }> {
+  const [statuses, problems] = [new Map<Mutant, ToolStatus>(), [] as RetestProblem[]];
   const runnable = mutants.filter(({ tool }) => toolOf(tool) !== undefined);
   for (const mutant of mutants)
     statuses.set(mutant, {

@@ -91,7 +91,7 @@ async function dueIn({ analysis, project }: Analysed, files: readonly string[]):
   }
   return due;
 }
-type Verdict = Pick<RetestedMutant, 'outcome' | 'message' | 'testFiles'>;
+type MutantAnswer = Pick<RetestedMutant, 'outcome' | 'message' | 'testFiles'>;
 
 /** Tests the mutants in the kept copy, and stores each verdict as it comes. */
 export async function retestFindings(
@@ -103,7 +103,7 @@ export async function retestFindings(
   const refusals = new Map(findings.map((finding) => [finding, whyNotRun(finding, project)]));
   const wanted = findings.flatMap((finding) => (refusals.get(finding) === null ? (finding.mutant ?? []) : []));
   const kinds = groupBy(wanted, (mutant) => (isSavedFault(mutant) ? 'fault' : hasText(mutant) ? 'text' : 'line'));
-  const verdicts = new Map<Mutant, Verdict>();
+  const verdicts = new Map<Mutant, MutantAnswer>();
   const [problems, warnings]: [RetestProblem[], string[]] = [[], []];
   let rest = notRun('The re-test was cancelled.');
   try {
@@ -131,7 +131,7 @@ async function inTrial(
   { project, analysis }: Analysed,
   mutants: readonly Mutant[],
   watcher: TrialWatcher,
-  found: { verdicts: Map<Mutant, Verdict>; problems: RetestProblem[]; warnings: string[] },
+  found: { verdicts: Map<Mutant, MutantAnswer>; problems: RetestProblem[]; warnings: string[] },
 ): Promise<void> {
   if (mutants.length === 0) return;
   const results = new Map<string | null, Awaited<ReturnType<typeof analysis.file>>>();
@@ -178,7 +178,7 @@ async function replayed(
   faults: readonly Mutant[],
   project: Project,
   watcher: TrialWatcher,
-): Promise<[Mutant, Verdict][]> {
+): Promise<[Mutant, MutantAnswer][]> {
   if (faults.length === 0) return [];
   const all = await replayFaults({ project }, { ids: faults.map(({ id }) => id) }, watcher);
   const outcomes = { noticed: 'killed', 'not-noticed': 'survived', 'no-verdict': 'not-run' } as const;
@@ -201,7 +201,7 @@ function whyNotRun(finding: Finding, { settings, files }: Project): string | nul
   return files.unsaved().includes(file) ? `Save ${file} first: the tests read it from the disk.` : null;
 }
 
-const verdicts: Readonly<Record<MutantStatus, readonly [Verdict['outcome'], string]>> = {
+const verdicts: Readonly<Record<MutantStatus, readonly [MutantAnswer['outcome'], string]>> = {
   killed: ['killed', 'A test now fails on this mutant.'],
   timeout: ['killed', 'The tests time out on this mutant, which counts as detected.'],
   survived: ['survived', 'The tests still pass with this mutant.'],
@@ -212,11 +212,11 @@ const verdicts: Readonly<Record<MutantStatus, readonly [Verdict['outcome'], stri
   pending: ['not-run', 'Its tool ended without testing this mutant. Run it yourself to see why.'],
 };
 
-function verdictOf({ status, testFiles }: { status: MutantStatus; testFiles: readonly string[] }): Verdict {
+function verdictOf({ status, testFiles }: { status: MutantStatus; testFiles: readonly string[] }): MutantAnswer {
   const [outcome, message] = verdicts[status];
   return { outcome, message, testFiles: outcome === 'killed' ? testFiles : [] };
 }
 
-function notRun(message: string): Verdict {
+function notRun(message: string): MutantAnswer {
   return { outcome: 'not-run', message, testFiles: [] };
 }

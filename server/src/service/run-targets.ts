@@ -15,7 +15,6 @@ import { asNoVerdict } from '../runs/trials/no-verdict';
 import { Trial, type TrialWatcher } from '../runs/trials/trial';
 import { changesSince } from '../workspace/history/git-changes';
 import type { Project } from '../workspace/project';
-import type { Analysed } from './judged';
 
 /** A file or a folder, from the root. */
 export interface WantedPath {
@@ -106,16 +105,6 @@ async function bluntedLines(
   return Trial.use(project, { isFresh: true }, watching, linesOf).catch((error: unknown) =>
     refusal(watching.signal.aborted ? 'The run was cancelled.' : asNoVerdict(error).message, 'cannot-judge'),
   );
-}
-
-/** The lines of the innermost function around a line, or null outside all. */
-export async function functionAround(
-  { project }: Pick<Analysed, 'project'>,
-  file: string,
-  line: number,
-): Promise<LineRange | null> {
-  const around = (await functionsOf(project, file, [{ first: line, last: line }])).findLast(({ isWanted }) => isWanted);
-  return around === undefined ? null : { first: around.first, last: around.last };
 }
 
 async function functionsOf(

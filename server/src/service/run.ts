@@ -9,7 +9,7 @@ import { refusal, type Refusal } from '../model/plan';
 import type { RunResult, Shard } from '../model/run';
 import { recordsFolder } from '../model/stamp';
 import { leftOutLines } from '../present/steps';
-import { execute, type Plan, plannedStep } from '../runs/execute';
+import { execute, type PlannedRun, plannedStep } from '../runs/execute';
 import { findPackages } from '../toolchains/packages';
 import { mutatingPackage, ownStep, planSteps, type RunWishes } from '../mutators/plan-run';
 import type { Narrowing } from '../mutators/run';
@@ -43,10 +43,10 @@ export interface RunRequest {
 }
 
 /** A `CheckedFolder`, a `LiveFolder` or what they give. */
-type Opened = Pick<Analysed, 'project'>;
+export type Opened = Pick<Analysed, 'project'>;
 
 /** What a run would start. Nothing has been started or written yet. */
-export interface RunPlan extends Pick<Plan, 'steps' | 'leftOut' | 'notes'> {
+export interface RunPlan extends Pick<PlannedRun, 'steps' | 'leftOut' | 'notes'> {
   start(watcher: RunWatcher): Promise<RunResult>;
 }
 
@@ -115,7 +115,7 @@ function withoutCurrentTests(choice: Choice, { proof }: RunRequest): Choice {
   return { ...choice, steps: others ?? [], whole };
 }
 
-type Choice = Omit<Plan, 'id' | 'job' | 'out'>;
+type Choice = Omit<PlannedRun, 'id' | 'job' | 'out'>;
 
 const nothingMore = { leftOut: [], notes: [], whole: null, request: null };
 

@@ -52,7 +52,7 @@ export interface Toolchain {
   /** Whether any of these files of a package holds tests. */
   readonly hasTests?: (home: Package, files: readonly string[]) => boolean;
   /** `mutator` is the id of the package's source of mutants. */
-  readonly inCi?: (home: Package, mutator: string | undefined) => CiSetup;
+  readonly inCi?: (home: Package, alsoInstall: readonly string[]) => CiSetup;
   /** Null for a package that has no command to run its tests with. */
   readonly testStep?: (home: Package, request: TestRequest) => Step | null;
 }

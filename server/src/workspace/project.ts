@@ -211,7 +211,7 @@ export class Project {
   }
 }
 
-interface Sources {
+interface ProjectAndPolicy {
   readonly project: Project;
   readonly policy: Policy;
 }
@@ -224,7 +224,7 @@ function policyOf(read: Read<DiskFiles>): Promise<Policy> {
   });
 }
 
-function placerOf(read: Read<Sources>): ReportPlacer {
+function placerOf(read: Read<ProjectAndPolicy>): ReportPlacer {
   const files = read(({ project }) => project.files);
   const renames = read(({ project }) => project.history.renames);
   const { path, realPath } = read(({ project }) => project.root);
@@ -233,7 +233,7 @@ function placerOf(read: Read<Sources>): ReportPlacer {
 }
 
 async function placementOf(
-  read: Read<Sources & { readonly place: ReportPlacer; readonly reports: readonly Report[] }>,
+  read: Read<ProjectAndPolicy & { readonly place: ReportPlacer; readonly reports: readonly Report[] }>,
   previous: Promise<Placement> | undefined,
 ): Promise<Placement> {
   const { files, syntax, pause, root, options } = read(({ project }) => project);
@@ -256,7 +256,7 @@ async function placementOf(
   );
 }
 
-function reviewsOf(read: Read<Sources>, previous: Reviews | undefined): Reviews {
+function reviewsOf(read: Read<ProjectAndPolicy>, previous: Reviews | undefined): Reviews {
   const { files, syntax } = read(({ project }) => project);
   const { configuredFolders, unapplied } = read(({ policy }) => policy);
   const job = read(({ project }) => project.settings.job);

@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { expect, it } from 'vitest';
 import { readConfig } from '../../../server/src/config/config';
 import { commands } from '../../../server/src/cli/dispatch';
-import { usageLine } from '../../../server/src/cli/usage';
+import { usageLine } from '../../../server/src/cli/parse';
 import { findingKinds } from '../../../server/src/model/kinds';
 import { SourceText } from '../../../server/src/base/source-text';
 import { configKeys } from '../../../server/src/config/keys';

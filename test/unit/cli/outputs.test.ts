@@ -220,12 +220,14 @@ it.each([
   [[], /unproven check/],
   [['chekc'], /Did you mean check\?/],
   [['check', '--fromat', 'json'], /Did you mean --format\?/],
-  [['check', '--format', 'xml'], /one of text, json/],
+  [['check', '--format', 'xml'], /choices are text, json/],
   [['check', '--format', 'json', 'nowhere'], /nowhere is not a folder/],
-  [['check', '.', 'more'], /Unexpected argument more/],
+  [['check', '.', 'more'], /too many arguments/],
   [['check', '--changed', ''], /needs a ref/],
-  [['mark', '--reason', 'A long enough reason.'], /ID is required/],
-  [['mark', 'abc'], /--reason is required/],
+  [['mark', '--reason', 'A long enough reason.'], /missing required argument 'ID'/],
+  [['mark', 'abc'], /required option '--reason/],
+  [['check', '--job', '--strict'], /--job needs a value/],
+  [['run', '--job', '--', 'make'], /--job.* missing/],
   [['mark', 'abc', '--reason', 'too short      '], /at least 15/],
   [['lsp'], /--stdio is required/],
 ])('bad usage is exit 2 with no output: %j', async (args, message) => {
@@ -241,7 +243,7 @@ describe('--also', () => {
     expect(result.stdout).toContain('The gate fails');
   });
 
-  it.each(['sarif', 'sarif=', 'html=gate.html'])('refuses %s', async (value) => {
+  it.each(['sarif', 'sarif=', 'pdf=gate.pdf'])('refuses %s', async (value) => {
     expect(await unproven(scratch({}), 'check', '--also', value)).toMatchObject({
       status: 2,
       stderr: expect.stringContaining('--also sarif=unproven.sarif'),
@@ -254,6 +256,18 @@ it.each([
   ['help', 'check'],
 ])('%s %s explains the flags of that command alone', async (...args) => {
   const { status, stdout } = await unproven(scratch({}), ...args);
-  expect([status, stdout]).toEqual([0, expect.stringMatching(/^Usage: unproven check .*\n {2}--strict\n {6}\w/s)]);
+  expect([status, stdout]).toEqual([0, expect.stringMatching(/^Usage: unproven check .*\n {2}--strict +\w/s)]);
   expect(stdout).not.toContain('--accept-collateral');
+});
+
+it('the help fits one screen, and leads with the commands of a first day', async () => {
+  const lines = (await unproven(scratch({}), '--help')).stdout.trimEnd().split('\n');
+  expect([lines.length <= 24, lines.filter((line) => line.length > 84)]).toEqual([true, []]);
+  expect(lines.flatMap((line) => /^ {2}unproven (\w+)/.exec(line)?.[1] ?? [])).toEqual([
+    'prove',
+    'check',
+    'explain',
+    'try',
+    'init',
+  ]);
 });

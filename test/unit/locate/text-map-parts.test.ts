@@ -1,11 +1,11 @@
 import { describe, expect, it } from 'vitest';
 import { lexiconOf } from '../../../server/src/languages/tokens';
-import { Code } from '../../../server/src/locate/text-diff/code';
+import { TokenizedCode } from '../../../server/src/locate/text-diff/code';
 import { diffCode, gapsAfter } from '../../../server/src/locate/text-diff/diff';
 import { settle } from '../../../server/src/locate/text-diff/matches';
 import { tokenTable } from '../../../server/src/locate/text-diff/token-table';
 
-const code = (text: string) => new Code(lexiconOf('a.ts'), text);
+const code = (text: string) => new TokenizedCode(lexiconOf('a.ts'), text);
 const runsOf = (...runs: number[][]) => runs.map(([from, to, length]) => ({ from, to, length }));
 const words = (prefix: string, count: number) => Array.from({ length: count }, (_, index) => prefix + index).join(' ');
 

@@ -5,16 +5,13 @@ const installed = (...modules: string[]) => ({
   '.venv/pyvenv.cfg': 'home = /usr/bin\nversion = 3.11.9\n',
   ...Object.fromEntries(modules.map((name) => [`.venv/lib/python3.11/site-packages/mutmut/${name}.py`, ''])),
 });
-const oldReport = { 'report.json': '{"exit_code_by_key": {}, "durations_by_key": {}, "type_check_error_by_key": {}}' };
+const noEnvironment = { '.venv/pyvenv.cfg': '' };
 
-// Without a report of its own, a case has one from a current release.
 test.for([
-  ['x = [100,\n  2]\n', {}, true],
-  ['x = [100,\n  2]\n', oldReport, false],
-  ['x = [100,\n  2]\n', { 'report.json': '' }, false],
+  ['x = [100,\n  2]\n', noEnvironment, false],
   ['x = [100,\n  2]\n', installed('__main__'), false],
-  ['x = [100,\n  2]\n', { ...oldReport, ...installed('__main__', 'mutation/pragma_handling') }, true],
-  ['x = [100, 2]\n', oldReport, true],
+  ['x = [100,\n  2]\n', installed('__main__', 'mutation/pragma_handling'), true],
+  ['x = [100, 2]\n', noEnvironment, true],
 ] as const)('%j with %j takes a pragma: %s', async ([text, files, offered]) => {
   const target = mutant({
     tool: 'mutmut',

@@ -26,11 +26,14 @@ export function mutant(fields: Partial<Mutant>): Mutant {
   };
 }
 
-/** The fields of a report in the order that mutmut has written them since 3.6. */
-const currentReport = '{"exit_code_by_key": {}, "type_check_error_by_key": {}, "durations_by_key": {}}';
+/** An environment with mutmut 3.6 or later. */
+const currentMutmut = {
+  '.venv/pyvenv.cfg': 'version = 3.13.1\n',
+  '.venv/lib/python3.13/site-packages/mutmut/mutation/pragma_handling.py': '',
+};
 
 export function suppressions(files: Record<string, string>) {
-  return new Suppressions({ files: memoryFiles({ 'report.json': currentReport, ...files }), syntax });
+  return new Suppressions({ files: memoryFiles({ ...currentMutmut, ...files }), syntax });
 }
 
 export function edited(files: Record<string, string>, edits: readonly FileEdit[]) {

@@ -5,7 +5,7 @@ import { SourceText } from '../../../server/src/base/source-text';
 import { configKeys } from '../../../server/src/config/keys';
 import { keyCompletions, keyHover } from '../../../server/src/reviews/key-help';
 import { allowListFormat, ledgerFormat } from '../../../server/src/reviews/keys';
-import { parseToml } from '../../../server/src/config/toml';
+import { parseToml } from '../../../server/src/languages/toml';
 import { allowList, ledger } from './project';
 
 const config = 'unproven.toml';

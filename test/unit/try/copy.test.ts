@@ -127,7 +127,10 @@ test.for([
 });
 
 test('a relative link inside the project reads the same in the copy', async () => {
-  const folder = project({ 'data/kept': 'mine' }, "require('node:assert').equal(require('fs').readlinkSync('relative'), 'data');\n");
+  const folder = project(
+    { 'data/kept': 'mine' },
+    "require('node:assert').equal(require('fs').readlinkSync('relative'), 'data');\n",
+  );
   symlinkSync('data', join(folder, 'relative'), 'dir');
   expect((await tryFault(folder, 'total < 50')).status).toBe(0);
 });

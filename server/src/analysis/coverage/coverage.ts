@@ -132,14 +132,14 @@ export class DescribedCoverage {
   };
 }
 
-type Run = readonly Described<CoverageMention>[];
+type ReportsOfRun = readonly Described<CoverageMention>[];
 
 /**
  * The newest run decides. A report that is dated in the future may be of any age, so it yields to one that was written
  * after it arrived, and against any other the worse figure stands.
  */
-function decidingRun(mentions: Run, order: RunOrder): Run {
-  const runOf = (futureDated: boolean): Run =>
+function decidingRun(mentions: ReportsOfRun, order: RunOrder): ReportsOfRun {
+  const runOf = (futureDated: boolean): ReportsOfRun =>
     newestRun(
       mentions.filter(({ placed }) => placed.report.futureDated === futureDated),
       order,
@@ -153,7 +153,7 @@ function decidingRun(mentions: Run, order: RunOrder): Run {
 }
 
 /** A report from before the file's last change yields, or it would vouch for code that it never saw. */
-function newestRun(mentions: Run, order: RunOrder): Run {
+function newestRun(mentions: ReportsOfRun, order: RunOrder): ReportsOfRun {
   const [newest] = mentions;
   if (newest === undefined) return [];
   return mentions.filter(
@@ -166,7 +166,7 @@ function isSameText(one: DescribedText, other: DescribedText): boolean {
   return one.certain === other.certain && sameLines(one.text, other.text);
 }
 
-function merged(run: Run): MergedCoverage {
+function merged(run: ReportsOfRun): MergedCoverage {
   return mergeCoverage(
     run.map(({ placed, data }) => ({ format: placed.report.format, fidelity: placed.facts.fidelity, data })),
   );

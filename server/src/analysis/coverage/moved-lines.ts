@@ -3,17 +3,17 @@ import type { TextMap } from '../../locate/text-map';
 import type { MeasuredFile } from '../../model/evidence';
 import type { DescribedText } from '../../model/report';
 
-type Measured = Pick<MeasuredFile, 'lines' | 'hits'>;
+type LineHits = Pick<MeasuredFile, 'lines' | 'hits'>;
 
 /** Coverage in today's lines. */
 export interface TodaysLines extends Pick<MeasuredFile, 'lines' | 'hits' | 'unknownLines'> {
   /** Every line that the report's lines have become, outdated ones too, with the line that each was. */
-  readonly rows: Measured & { readonly origins: Uint32Array; readonly outdated: Uint8Array | null };
+  readonly rows: LineHits & { readonly origins: Uint32Array; readonly outdated: Uint8Array | null };
 }
 
 const noLines = new Uint32Array();
 
-export function asReported({ lines, hits }: Measured): TodaysLines {
+export function asReported({ lines, hits }: LineHits): TodaysLines {
   return { lines, hits, unknownLines: noLines, rows: { lines, hits, origins: lines, outdated: null } };
 }
 
@@ -26,7 +26,7 @@ const missed = 5;
 
 /** Carries measured lines through an edit. A line that is new or changed, or whose old text is a guess, is unknown. */
 export function moveLines(
-  { lines, hits }: Measured,
+  { lines, hits }: LineHits,
   described: DescribedText,
   map: TextMap | null,
   today: SourceText,

@@ -4,10 +4,10 @@ import type { CoverageTotals, FileCoverage } from '../../model/facts';
 import { LineFinding } from '../../model/line-finding';
 import type { Finding } from '../../model/finding';
 
-type Lines = Pick<FileCoverage, 'totals' | 'lines' | 'hits'>;
+type CountedLines = Pick<FileCoverage, 'totals' | 'lines' | 'hits'>;
 
 /** The totals of a file's product code. Null when no measured line is test code, or a report gives no lines to tell by. */
-export function productTotals({ totals, lines, hits }: Lines, testLines: TestLines): CoverageTotals | null {
+export function productTotals({ totals, lines, hits }: CountedLines, testLines: TestLines): CoverageTotals | null {
   if (testLines === 'all') return { ...totals, covered: 0, total: 0 };
   if (testLines === 'none' || !lines.some(testLines)) return null;
   const own = hits.filter((_, index) => !testLines(lines[index] ?? 0));
@@ -15,7 +15,7 @@ export function productTotals({ totals, lines, hits }: Lines, testLines: TestLin
 }
 
 /** How many of a report's missed lines in a file are not in its product code. */
-export function missedInTests(data: Lines, testLines: TestLines): number {
+export function missedInTests(data: CountedLines, testLines: TestLines): number {
   const missed = ({ total, covered }: CoverageTotals): number => Math.max(total - covered, 0);
   return Math.max(missed(data.totals) - missed(productTotals(data, testLines) ?? data.totals), 0);
 }

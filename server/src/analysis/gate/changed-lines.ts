@@ -101,7 +101,7 @@ export async function changedCoverage(
     (file) => isWithin(evidence.scope, file) && !policy.excludes(file),
   );
   const notMeasured: string[] = [];
-  const counts: Count[] = [];
+  const counts: LineTally[] = [];
   const missed = new Map<string, number>();
   const changed = await changes.among(candidates);
   const packageOf = packageFinder(files);
@@ -160,10 +160,10 @@ export function changedFloor(changed: ChangedCoverage | null, { changedFloor: th
   return [judgeFloor({ ...threshold, label: 'the changed code', folder: '', files: [] }, 'coverage', changed.figure)];
 }
 
-type Count = Pick<Figure, 'reached' | 'total'>;
+type LineTally = Pick<Figure, 'reached' | 'total'>;
 
 /** A changed line that the report does not name counts as the first line of its statement that it does name. */
-function countMeasured(change: FileChange, { lines, hits, unknownLines }: MeasuredFile): Count {
+function countMeasured(change: FileChange, { lines, hits, unknownLines }: MeasuredFile): LineTally {
   const running = runningLines(change);
   const named = new Set([...lines, ...unknownLines.filter((line) => running.has(line))]);
   const counted = new Set([...change.lines].filter((line) => named.has(line)));

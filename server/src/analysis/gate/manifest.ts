@@ -1,3 +1,4 @@
+import * as z from 'zod/mini';
 import { byText, groupBy } from '../../base/collections';
 import { joinPath } from '../../base/paths';
 import { messageOf } from '../../base/words';
@@ -11,16 +12,19 @@ export const manifestFile = 'unproven-manifest.json';
 const coverageManifestFile = 'docs/coverage.json';
 const witnessesFile = 'docs/witnesses.json';
 
+const percentagesByLanguage = z.record(z.string(), z.number().check(z.gte(0), z.lte(100)));
+/** The total includes skipped tests. */
+const testCounts = z.object({ passed: z.number(), total: z.number() });
+const manifestForm = z.object({
+  version: z.literal(1),
+  coverage: percentagesByLanguage,
+  mutation: z.nullable(z.object({ score: z.number(), reviewed: z.number() })),
+  tests: z.nullable(testCounts),
+  unreviewedSkips: z.number(),
+});
+
 /** The figures that a project commits, so that its badges need no service and cannot drift unnoticed. */
-export interface Manifest {
-  readonly version: 1;
-  /** Percentages by language. */
-  readonly coverage: Readonly<Record<string, number>>;
-  readonly mutation: { readonly score: number; readonly reviewed: number } | null;
-  /** The total includes skipped tests. */
-  readonly tests: { readonly passed: number; readonly total: number } | null;
-  readonly unreviewedSkips: number;
-}
+export type Manifest = z.infer<typeof manifestForm>;
 
 /** Percentages may wander this many points. Counts must be equal. */
 const tolerance = 0.5;
@@ -80,28 +84,22 @@ export function readManifest(files: ProjectFiles, scope: string): Manifest | nul
   if (value === null) return null;
   if (typeof value.version === 'number' && value.version > 1)
     throw new Error(`${file} was written by a newer Unproven. Update this one.`);
-  const whole =
-    value.version === 1 &&
-    isPercentages(value.coverage) &&
-    (value.mutation === null || hasNumbers(value.mutation, 'score', 'reviewed')) &&
-    (value.tests === null || hasNumbers(value.tests, 'passed', 'total')) &&
-    hasNumbers(value, 'unreviewedSkips');
-  if (!whole) throw new Error(`${file} lacks some of its figures. Write it again with \`unproven manifest\`.`);
-  return value as unknown as Manifest;
+  return checked(manifestForm, value, `${file} lacks some of its figures. Write it again with \`unproven manifest\`.`);
 }
 
 export function readCoverageManifest(files: ProjectFiles, scope: string): Manifest['coverage'] | null {
   const file = joinPath(scope, coverageManifestFile);
-  const value = readObject(file, files);
-  if (value === null || isPercentages(value)) return value;
-  throw new Error(`${file} must map each language to a percentage, such as {"go": 90.4}.`);
+  const complaint = `${file} must map each language to a percentage, such as {"go": 90.4}.`;
+  return checked(z.nullable(percentagesByLanguage), readObject(file, files), complaint);
 }
 
 export function readWitnesses(files: ProjectFiles, scope: string): Manifest['tests'] {
   const file = joinPath(scope, witnessesFile);
-  const value = readObject(file, files);
-  if (value === null || hasNumbers(value, 'passed', 'total')) return value;
-  throw new Error(`${file} must have the numbers "passed" and "total".`);
+  return checked(
+    z.nullable(testCounts),
+    readObject(file, files),
+    `${file} must have the numbers "passed" and "total".`,
+  );
 }
 
 function coverageByLanguage({ evidence }: Verdict, percent: (figure: Figure) => number): Map<string, number> {
@@ -128,13 +126,8 @@ function readObject(file: string, files: ProjectFiles): Record<string, unknown> 
   throw new Error(`${file} must hold a JSON object.`);
 }
 
-function isPercentages(value: unknown): value is Record<string, number> {
-  return (
-    isObject(value) &&
-    Object.values(value).every((percent) => typeof percent === 'number' && percent >= 0 && percent <= 100)
-  );
-}
-
-function hasNumbers<Key extends string>(value: unknown, ...keys: Key[]): value is Record<Key, number> {
-  return isObject(value) && keys.every((key) => typeof value[key] === 'number');
+function checked<Value>(form: z.ZodMiniType<Value>, value: unknown, complaint: string): Value {
+  const result = form.safeParse(value);
+  if (!result.success) throw new Error(complaint);
+  return result.data;
 }

@@ -89,7 +89,7 @@ export function storedNews(mutants: readonly Mutant[]): StoredNews | undefined {
 }
 
 /** `total > 50` becomes `total >= 50`, or the tool's own words where it gives no code. */
-export function describeChange({ tool, original, replacement, description, mutator, twin }: Mutant): string {
+export function describeChange({ original, replacement, description, mutator, twin }: Mutant): string {
   const which = twin ? `, number ${twin.number} of ${twin.of} on the line` : '';
   if (original === null || replacement === null)
     return `the line is changed (${excerpt(description ?? mutator, 120)}${which})`;
@@ -97,7 +97,7 @@ export function describeChange({ tool, original, replacement, description, mutat
     const value = /^\{ (?:return ?)?(.*?);? ?\}$/.exec(replacement)?.[1];
     return value ? `the function only returns \`${excerpt(value)}\`` : 'the function does nothing';
   }
-  const argument = tool === 'mutmut' && replacement === '' ? removedArgument(original) : null;
+  const argument = replacement === '' ? removedArgument(original) : null;
   const [before, after] = aroundDifference(argument ?? original, replacement);
   if (after === '') return `\`${before}\` is removed`;
   return before === '' ? `\`${after}\` is inserted` : `\`${before}\` becomes \`${after}\``;

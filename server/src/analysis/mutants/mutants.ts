@@ -3,7 +3,7 @@ import type { Range, SourceText } from '../../base/source-text';
 import { contains } from '../../languages/nodes';
 import type { Syntax } from '../../languages/syntax';
 import { corroborated, sameLines } from '../../locate/text-seen';
-import type { NarrowRun, SetAsideReason } from '../../model/evidence';
+import type { NarrowEvidence, SetAsideReason } from '../../model/evidence';
 import { type CoveringTest, type MutantSite, mutantStatuses } from '../../model/facts';
 import type { Mutant } from '../../model/finding';
 import type { DescribedText, Report } from '../../model/report';
@@ -166,7 +166,7 @@ function describe(
   { placed, data, reportedAs }: MutationMention,
   file: string | null,
   described: DescribedText,
-  narrow: NarrowRun | null,
+  narrow: NarrowEvidence | null,
 ): Batch {
   const { text } = described;
   const { report, facts } = placed;

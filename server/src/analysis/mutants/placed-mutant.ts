@@ -2,10 +2,11 @@ import { groupBy, remembered } from '../../base/collections';
 import { stableHash } from '../../base/hash';
 import type { Range, SourceText } from '../../base/source-text';
 import { Anchors } from '../../locate/anchors';
-import type { NarrowRun } from '../../model/evidence';
+import type { NarrowEvidence } from '../../model/evidence';
 import type { MutantSite, MutantStatus, ReportedMutant } from '../../model/facts';
 import type { Mutant } from '../../model/finding';
 import type { KeptVerdict } from '../../model/results';
+import { inTwinOrder } from '../../model/findings';
 
 /** One report's mutants of one file, in the text that it describes. */
 export class MutantOrigin {
@@ -23,7 +24,7 @@ export class MutantOrigin {
     readonly text: SourceText,
     readonly mutants: readonly ReportedMutant[],
     readonly sites: readonly (MutantSite | null)[],
-    readonly narrow: NarrowRun | null,
+    readonly narrow: NarrowEvidence | null,
   ) {}
 
   /** Made from the code alone, and only on demand: most mutants are killed, and nobody asks for theirs. */
@@ -32,14 +33,14 @@ export class MutantOrigin {
     return this.ids[index];
   }
 
-  /** Among the mutants of a line that a tool describes in the same words. PIT's names hold the instruction's number. */
+  /** Among the mutants of a line that a tool describes in the same words. */
   twinOf(index: number): Mutant['twin'] {
     const own = this.mutants[index] as ReportedMutant;
     if ((this.sites[index]?.replacement ?? null) !== null || own.line === null) return null;
     this.byLine ??= groupBy(this.mutants, ({ line }) => line);
     const twins = (this.byLine.get(own.line) ?? [])
       .filter(({ mutator, description }) => (description ?? mutator) === (own.description ?? own.mutator))
-      .sort((a, b) => (a.name ?? '').localeCompare(b.name ?? '', 'en', { numeric: true }));
+      .sort(inTwinOrder);
     return twins.length < 2 ? null : { number: twins.indexOf(own) + 1, of: twins.length };
   }
 
@@ -155,7 +156,7 @@ export class PlacedMutant implements Mutant {
     return this.reported.killedBy;
   }
 
-  get narrow(): NarrowRun | null {
+  get narrow(): NarrowEvidence | null {
     return this.origin.narrow;
   }
 

@@ -2,7 +2,7 @@
 import { groupBy, onceForEach } from '../../base/collections';
 import type { Range, SourceText } from '../../base/source-text';
 import { contains } from '../../languages/nodes';
-import type { NarrowRun } from '../../model/evidence';
+import type { NarrowEvidence } from '../../model/evidence';
 import type { Report } from '../../model/report';
 import { type FileVersion, isDetected, needsTesting, type ResultBatch, resultsFolder } from '../../model/results';
 import { changeKey } from '../../results/change-key';
@@ -40,7 +40,7 @@ export interface OtherReports {
   sawTodaysTests(report: Report): boolean;
 }
 
-interface Part {
+interface MutantsOnText {
   readonly text: SourceText;
   readonly mutants: readonly PlacedMutant[];
 }
@@ -48,8 +48,8 @@ interface Part {
 /** Made once for a saved text, and placed after each keystroke. */
 export class StoredMutants {
   private readonly standing: StandingResults;
-  private readonly listed: Part[];
-  private readonly unlisted: Part;
+  private readonly listed: MutantsOnText[];
+  private readonly unlisted: MutantsOnText;
   private readonly isComplete: boolean;
   private readonly isAllPulled: boolean;
 
@@ -82,7 +82,7 @@ export class StoredMutants {
   }
 
   /** The texts in which runs found suppressed mutants, with those mutants. */
-  get ignored(): Part[] {
+  get ignored(): MutantsOnText[] {
     return this.listed.map(({ text, mutants }) => ({
       text,
       mutants: mutants.filter(({ status }) => status === 'ignored'),
@@ -158,7 +158,11 @@ function asDue(own: StandingResult): StandingResult {
   return { ...own, verdict: { ...own.verdict, isDue: true, isConfirmed: false } };
 }
 
-function partOf({ file, text }: FileVersion, results: readonly StandingResult[], narrow: NarrowRun): Part {
+function partOf(
+  { file, text }: FileVersion,
+  results: readonly StandingResult[],
+  narrow: NarrowEvidence,
+): MutantsOnText {
   const mutants: PlacedMutant[] = [];
   for (const [{ tool, toolFolder, listing }, own] of groupBy(results, ({ batch }) => batch)) {
     const [reported, sites] = [own.map(({ result }) => result), own.map(({ site }) => site)];
@@ -181,7 +185,7 @@ function partOf({ file, text }: FileVersion, results: readonly StandingResult[],
   return { text, mutants };
 }
 
-function movedTo(file: string, { text, mutants }: Part, today: SourceText): readonly PlacedMutant[] {
+function movedTo(file: string, { text, mutants }: MutantsOnText, today: SourceText): readonly PlacedMutant[] {
   const map = mutants.length === 0 ? null : mapToToday(file, text, today);
   if (map === null) return mutants;
   return mutants.map((mutant) => {

@@ -4,12 +4,12 @@ import { sourcesIn } from '../../locate/tests';
 import type { ProjectFiles } from '../../model/project-files';
 import type { Surroundings } from '../surroundings';
 
-type Files = Pick<Surroundings['files'], keyof ProjectFiles | 'inScope'>;
+type AskableFiles = Pick<Surroundings['files'], keyof ProjectFiles | 'inScope'>;
 
 /** Notes what some work asks of the project's files, so that its result can outlast files that come or go elsewhere. */
 export class AskedFiles implements ProjectFiles {
   /** They go on changing, and are no part of the result that this belongs to. */
-  readonly #files: Files;
+  readonly #files: AskableFiles;
   private readonly found = new Map<string, boolean>();
   private readonly namesakes = new Map<string, readonly string[]>();
   private readonly texts = new Map<string, SourceText | null>();
@@ -18,7 +18,7 @@ export class AskedFiles implements ProjectFiles {
   /** The listing for which the answers were last seen to hold. */
   private listing: readonly string[];
 
-  constructor(files: Files) {
+  constructor(files: AskableFiles) {
     this.#files = files;
     this.listing = files.inScope();
   }

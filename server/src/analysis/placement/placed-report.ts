@@ -19,7 +19,7 @@ export function reportPlacer(
   renames: readonly Rename[],
   paths: Pick<PathContext, 'rootPaths' | 'mappings'>,
 ): ReportPlacer {
-  const afresh = (): { askedOfGo: AskedFiles; goModules: GoModules; known: WeakMap<Report, Known> } => {
+  const afresh = (): { askedOfGo: AskedFiles; goModules: GoModules; known: WeakMap<Report, KnownPlacement> } => {
     const askedOfGo = new AskedFiles(files);
     return { askedOfGo, goModules: new GoModules(askedOfGo), known: new WeakMap() };
   };
@@ -36,7 +36,7 @@ export function reportPlacer(
   };
 }
 
-interface Known {
+interface KnownPlacement {
   readonly asked: AskedFiles;
   readonly placed: PlacedReport;
 }

@@ -1,7 +1,6 @@
 import { append, remembered } from '../../base/collections';
 import { SourceText } from '../../base/source-text';
 import { TextMap } from '../../locate/text-map';
-import { textSeen } from '../../locate/text-seen';
 import type { CoverageFacts, FileCoverage, MutatedFile, MutationFacts } from '../../model/facts';
 import type { DescribedText, EmbeddedText, History, Report } from '../../model/report';
 import type { PlacedReport } from './placed-report';
@@ -47,25 +46,14 @@ export class ReportIndex {
   describedText(report: Report, file: string, reportedAs: string): DescribedText | null {
     const { history } = this;
     const onDisk = history.sightingOf(report, file);
-    const snapshot = history.snapshotOf(report, file, reportedAs);
     const embedded: EmbeddedText[] = [];
     for (const { placed, data } of this.mutation.get(file) ?? []) {
       const text = this.order.inOneRun(placed.report, report) ? embeddedText(data, onDisk?.text) : null;
       if (text !== null) embedded.push({ text, writtenAt: placed.report.writtenAt });
     }
     const { writtenAt, stamp } = report;
-    const seen = textSeen({
-      reportedAs,
-      writtenAt,
-      stamp,
-      snapshot,
-      onDisk,
-      embedded,
-      revision: history.revisionOf(report),
-    });
-    if (seen?.certain === true && seen.text === onDisk?.text && snapshot?.text !== seen.text)
-      history.keep(report, file, reportedAs);
-    return seen;
+    const revision = history.revisionOf(report);
+    return history.textSeenBy(report, file, { reportedAs, writtenAt, stamp, onDisk, embedded, revision });
   }
 
   /** As `describedText`, but the source that the mutation report carries comes first. */

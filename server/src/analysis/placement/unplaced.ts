@@ -19,7 +19,7 @@ import { type Described, embeddedText, type MutationMention } from './report-ind
 import { RunOrder } from './run-order';
 import { mayBeInScope, unmatchedByPath } from './scope';
 
-type Measure = keyof Evidence['unclear'];
+type UnclearKind = keyof Evidence['unclear'];
 
 /** What the coverage and mutation reports say about paths that name no one file of the opened folder. */
 export class Unplaced {
@@ -72,7 +72,7 @@ export class Unplaced {
   }
 
   /** True for a path that has no file and still counts. One that is set aside is entered here. */
-  private counts(placed: PlacedReport, measure: Measure, data: FileCoverage | MutatedFile): boolean {
+  private counts(placed: PlacedReport, measure: UnclearKind, data: FileCoverage | MutatedFile): boolean {
     const { report, resolution } = placed;
     const file = resolution.files.get(data.path);
     if (file !== undefined && isWithin(this.placement.surroundings.scope, placed.todaysNameOf(file))) return false;
@@ -83,7 +83,7 @@ export class Unplaced {
     return fate === 'counted';
   }
 
-  private fateOf(placed: PlacedReport, measure: Measure, data: FileCoverage | MutatedFile): Fate {
+  private fateOf(placed: PlacedReport, measure: UnclearKind, data: FileCoverage | MutatedFile): Fate {
     const { history, scope } = this.placement.surroundings;
     const path = normalisePath(data.path);
     const candidates = unmatchedByPath(placed).get(data.path)?.candidates ?? [];
@@ -124,7 +124,7 @@ export class Unplaced {
   }
 
   /** Notes and returns the unmeasured ones among the files that a path may mean. */
-  private noteUnclear(files: readonly string[], placed: PlacedReport, measure: Measure, path: string): string[] {
+  private noteUnclear(files: readonly string[], placed: PlacedReport, measure: UnclearKind, path: string): string[] {
     const unclear = files.filter((file) => !this.isMeasured(file, measure, placed));
     for (const file of unclear) this.unclear[measure].set(file, `${path} in ${placed.report.path}`);
     return unclear;
@@ -138,13 +138,13 @@ export class Unplaced {
   }
 
   /** Whether this run or a later one has other data on a file. The path could then only add to it. */
-  private isMeasured(file: string, measure: Measure, { report }: PlacedReport): boolean {
+  private isMeasured(file: string, measure: UnclearKind, { report }: PlacedReport): boolean {
     const { index } = this.placement;
     return (index[measure].get(file) ?? []).some(({ placed }) => !index.order.replaces(report, placed.report));
   }
 
   /** A path goes with its report, once later runs cover the report's files. One with no files goes with any later run. */
-  private isReplaced(placed: PlacedReport, measure: Measure, candidates: readonly string[]): boolean {
+  private isReplaced(placed: PlacedReport, measure: UnclearKind, candidates: readonly string[]): boolean {
     if (placed.resolution.files.size > 0) return this.hasLaterRunOverEachFile(placed);
     if (candidates.length > 0) return candidates.some((file) => this.hasLaterRun(file, measure, placed.report));
     const { index, reports } = this.placement;
@@ -157,7 +157,7 @@ export class Unplaced {
     ),
   );
 
-  private hasLaterRun(file: string, measure: Measure, report: Report): boolean {
+  private hasLaterRun(file: string, measure: UnclearKind, report: Report): boolean {
     const { index } = this.placement;
     return (index[measure].get(file) ?? []).some(
       ({ placed }) =>

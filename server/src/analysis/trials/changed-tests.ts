@@ -7,7 +7,7 @@ import type { Syntax } from '../../languages/syntax';
 import { codeOf } from '../../languages/tokens';
 
 /** A file that differs from the merge base. A text is null where the file does not exist. */
-export interface ChangedFile {
+export interface FileTexts {
   readonly file: string;
   readonly before: SourceText | null;
   readonly today: SourceText | null;
@@ -20,7 +20,7 @@ export interface ChangedTest {
 }
 
 /** The tests whose code is new. One that only moved, also from a file that is gone, or was only reformatted, is not. */
-export async function changedTests(files: readonly ChangedFile[], syntax: Syntax): Promise<ChangedTest[]> {
+export async function changedTests(files: readonly FileTexts[], syntax: Syntax): Promise<ChangedTest[]> {
   const testsIn = async (file: string, text: SourceText | null): Promise<ChangedTest[]> =>
     text === null
       ? []

@@ -8,7 +8,7 @@ import { languageOf } from '../../languages/registry';
 import type { Node, Syntax } from '../../languages/syntax';
 import { codeOf } from '../../languages/tokens';
 import { manifestNames } from '../../toolchains/layout';
-import { type ChangedFile, outermost } from './changed-tests';
+import { type FileTexts, outermost } from './changed-tests';
 
 const testData =
   /(?:^|\/)(?:testdata|test[_-]data|fixtures|snapshots|__(?:fixtures|snapshots|mocks)__)\/|(?:^|\/)tests?\.\w+$|_tests\.rs$|\.(?:snap|feature)$/;
@@ -18,7 +18,7 @@ const settings =
 const prose = /\.(?:md|rst|adoc)$|^(?:LICENSE|CHANGELOG|README)\b[^.]*$/;
 
 /** Whether a file is put back. Templates, queries and other data of the product are. */
-export async function isProductFile({ file, today }: ChangedFile, syntax: Syntax): Promise<boolean> {
+export async function isProductFile({ file, today }: FileTexts, syntax: Syntax): Promise<boolean> {
   const name = baseName(file);
   if (isSupportFile(file)) return name === 'build.rs';
   if (testData.test(file) || manifestNames.includes(name) || settings.test(name) || prose.test(name)) return false;
@@ -28,7 +28,7 @@ export async function isProductFile({ file, today }: ChangedFile, syntax: Syntax
 }
 
 /** For a file that holds tests too: its old text with today's test code in place of its own. Null for any other. */
-export async function withTodaysTests({ file, before, today }: ChangedFile, syntax: Syntax): Promise<string | null> {
+export async function withTodaysTests({ file, before, today }: FileTexts, syntax: Syntax): Promise<string | null> {
   if (before === null || languageOf(file)?.inlineTests === undefined) return null;
   const old = await syntax.withTree(file, before, (root) => ({
     items: testItems(file, before, root),

@@ -17,8 +17,8 @@ export function editedSettings(file: string, change: Change): EditedSettings {
 /** Finds the line of a file of settings at which a change does something, and the reason that a new comment gives there. */
 export class EditedSettings {
   private readonly today: SourceText | null;
-  private readonly oldLines: readonly Line[];
-  private readonly lines: readonly Line[];
+  private readonly oldLines: readonly CommentedLine[];
+  private readonly lines: readonly CommentedLine[];
   private readonly newCode: ReadonlySet<string>;
   /** A comment that was there before explains something else. */
   private readonly newComments: ReadonlySet<string>;
@@ -90,7 +90,7 @@ export class EditedSettings {
   }
 
   /** What more lines have than before. It is counted, since two tables may each have the line `src = 80`. */
-  private gained(part: keyof Line): Set<string> {
+  private gained(part: keyof CommentedLine): Set<string> {
     const old = groupBy(this.oldLines, (line) => line[part]);
     const now = [...groupBy(this.lines, (line) => line[part])];
     return new Set(now.filter(([text, all]) => all.length > (old.get(text)?.length ?? 0)).map(([text]) => text));
@@ -116,7 +116,7 @@ export class EditedSettings {
 
   /** For each old line, its number today, or 0. */
   private kept(): Uint32Array {
-    const codeOf = (lines: readonly Line[]): SourceText =>
+    const codeOf = (lines: readonly CommentedLine[]): SourceText =>
       new SourceText(
         lines
           .slice(1)
@@ -128,7 +128,7 @@ export class EditedSettings {
   }
 }
 
-interface Line {
+interface CommentedLine {
   /** Without space, and with one kind of quote. */
   readonly code: string;
   readonly comment: string;
@@ -137,7 +137,7 @@ interface Line {
 const codeAndComment = /^((?:"(?:[^"\\]|\\.)*"|'[^']*'|[^"'#/]|\/(?!\/))*)(?:#|\/\/)(.*)/s;
 
 /** By line number, so the first is empty. */
-function linesOf(text: SourceText | null): Line[] {
+function linesOf(text: SourceText | null): CommentedLine[] {
   if (text === null) return [];
   return Array.from({ length: text.lineCount + 1 }, (_, line) => {
     const whole = text.lineText(line);

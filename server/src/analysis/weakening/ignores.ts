@@ -9,7 +9,7 @@ import { scoredIgnores, whatItHides } from '../coverage/ignored';
 import type { ChangedFile } from '../gate/changed-lines';
 import type { Change, Effects, Weakening } from './change';
 
-interface Held {
+interface ComparedIgnore {
   readonly ignore: CoverageIgnore;
   readonly source: Compared;
   /** The text that it stands in. */
@@ -33,8 +33,8 @@ export async function addedIgnores(change: Change): Promise<Effects> {
   }
   const left = new Set(sources.flatMap(({ old }) => old));
   const oldByKey = groupBy(left, ({ key }) => key);
-  const pairs = new Map<Held, Held>();
-  const pairUp = (candidates: (now: Held) => readonly Held[] | undefined): void => {
+  const pairs = new Map<ComparedIgnore, ComparedIgnore>();
+  const pairUp = (candidates: (now: ComparedIgnore) => readonly ComparedIgnore[] | undefined): void => {
     for (const now of sources.flatMap((source) => source.now)) {
       const old = pairs.has(now) ? undefined : candidates(now)?.find((one) => left.has(one));
       if (old === undefined) continue;
@@ -56,7 +56,7 @@ export async function addedIgnores(change: Change): Promise<Effects> {
   };
 }
 
-function weakeningOf(now: Held, old: Held | undefined): Weakening[] {
+function weakeningOf(now: ComparedIgnore, old: ComparedIgnore | undefined): Weakening[] {
   const { ignore, source, text } = now;
   if (old !== undefined && !source.wasMeasured(now)) return [];
   const isExplained = isRealReason(ignore.reason) && source.isNewReason(ignore.reason, old);
@@ -73,8 +73,8 @@ function weakeningOf(now: Held, old: Held | undefined): Weakening[] {
 }
 
 class Compared {
-  readonly old: readonly Held[];
-  readonly now: readonly Held[];
+  readonly old: readonly ComparedIgnore[];
+  readonly now: readonly ComparedIgnore[];
   readonly isScored: boolean;
   private backwards: TextMap | undefined;
   private codeLines: ReadonlySet<number> | undefined;
@@ -84,7 +84,7 @@ class Compared {
     { policy }: Change,
   ) {
     const { file, formerly, before, today } = changed;
-    const held = (ignores: readonly CoverageIgnore[], text: SourceText): Held[] =>
+    const held = (ignores: readonly CoverageIgnore[], text: SourceText): ComparedIgnore[] =>
       ignores.map((ignore) => ({
         ignore,
         source: this,
@@ -98,13 +98,13 @@ class Compared {
   }
 
   /** The old ones that hid at least as much of what stood where this one's code stands. */
-  inPlaceOf({ ignore }: Held): Held[] {
+  inPlaceOf({ ignore }: ComparedIgnore): ComparedIgnore[] {
     const was = this.old.length === 0 ? undefined : this.map()?.range(ignore.hides).range;
     return this.old.filter((old) => was !== undefined && hidAsMuch(old.ignore, ignore, was));
   }
 
   /** Whether it hides a line of code that the base has too, where nothing hid it. */
-  wasMeasured({ ignore, text }: Held): boolean {
+  wasMeasured({ ignore, text }: ComparedIgnore): boolean {
     const { file } = this.changed;
     const { hides } = ignore;
     const map = this.map();
@@ -122,7 +122,7 @@ class Compared {
   }
 
   /** Words that stood in the file already, as a comment on the code or the reason for less, explain nothing new. */
-  isNewReason(reason: string, old: Held | undefined): boolean {
+  isNewReason(reason: string, old: ComparedIgnore | undefined): boolean {
     if (old !== undefined) return reason !== old.ignore.reason;
     const occurrences = (text: SourceText | null): number => text?.text.split(reason).length ?? 1;
     const before = occurrences(this.changed.before);

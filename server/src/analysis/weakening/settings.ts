@@ -52,7 +52,7 @@ function appliedConfigs({ configuredFolders }: Policy): ReadonlySet<string | nul
   return new Set(['', ...configuredFolders].map((folder) => joinPath(folder, configFile)));
 }
 
-interface Item {
+interface SettingValue {
   readonly value: string;
   readonly line: number;
 }
@@ -90,12 +90,12 @@ class Values {
   }
 
   /** The strings of a list that the other file's list lacks. */
-  beyond(other: Values, key: string): Item[] {
+  beyond(other: Values, key: string): SettingValue[] {
     const known = new Set(other.items(key).map(({ value }) => value));
     return this.items(key).filter(({ value }) => !known.has(value));
   }
 
-  items(key: string): Item[] {
+  items(key: string): SettingValue[] {
     const list = this.settingOf(key)?.value;
     if (list?.type !== 'TOMLArray') return [];
     return list.elements.flatMap((item) =>
@@ -213,7 +213,7 @@ class ComparedConfig {
     ];
   }
 
-  private dropped(key: string): Item[] {
+  private dropped(key: string): SettingValue[] {
     return this.governed.length === 0 ? [] : this.old.beyond(this.now, key);
   }
 

@@ -9,7 +9,7 @@ import type { KnownConstruct } from '../../model/outline';
 import { RuleMatcher } from '../../reviews/allow-rules';
 import { FolderLists } from '../../reviews/folder-lists';
 import type { Change, Effects, Weakening } from './change';
-import { type ChangedTest, isOver, type TestPairs } from './test-pairs';
+import { type PairableTest, isOver, type TestPairs } from './test-pairs';
 
 /** A skip that the allow-list excuses, in the file of its test. */
 type Excused = Required<Finding> & { readonly file: string; readonly span: Span };
@@ -91,17 +91,17 @@ function renamedTitles({ today }: TestPairs): Map<string, string> {
   return former;
 }
 
-function holds({ text, site }: ChangedTest, { start }: Span): boolean {
+function holds({ text, site }: PairableTest, { start }: Span): boolean {
   const offset = text.offsetAt(start);
   return site.range.start <= offset && offset < site.range.end;
 }
 
 /** A test that is new to a skipped suite, or now asks for the component, or calls the helper, that skips it. */
-function skipsAnew({ marker, constructs }: Skip, test: ChangedTest, old: ChangedTest | undefined): boolean {
+function skipsAnew({ marker, constructs }: Skip, test: PairableTest, old: PairableTest | undefined): boolean {
   if (old === undefined || (test.isUnderSkip && !old.isUnderSkip)) return true;
   const helpers = constructs.filter(({ construct }) => !isOver(construct, test.site));
   const names = [marker?.component, ...helpers.map(({ construct }) => construct.titles.at(-1))];
-  const mentions = ({ words }: ChangedTest, name: string): boolean =>
+  const mentions = ({ words }: PairableTest, name: string): boolean =>
     words.some((word) => word.replace(/["'`]/g, '') === name);
   return names.some((name) => name !== undefined && mentions(test, name) && !mentions(old, name));
 }

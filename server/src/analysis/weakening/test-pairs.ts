@@ -6,7 +6,7 @@ import type { SkipConstruct, TestSite } from '../../model/outline';
 import type { ChangedFile } from '../gate/changed-lines';
 import type { Change } from './change';
 
-export interface ChangedTest {
+export interface PairableTest {
   readonly changed: ChangedFile;
   /** The text that it stands in: the base's or today's. */
   readonly text: SourceText;
@@ -19,8 +19,8 @@ export interface ChangedTest {
 
 export interface TestPairs {
   /** Today's tests in the changed files, each with the one that it was; a new test has none. */
-  readonly today: ReadonlyMap<ChangedTest, ChangedTest | undefined>;
-  readonly deleted: readonly ChangedTest[];
+  readonly today: ReadonlyMap<PairableTest, PairableTest | undefined>;
+  readonly deleted: readonly PairableTest[];
 }
 
 /** Two tests of one file are the same under another name when they share this much of their words. */
@@ -28,16 +28,16 @@ const leastLikeness = 0.7;
 
 /** Follows each test of the changed files through a rename, an edit, and a move to another suite or file. */
 export async function pairTests(change: Change): Promise<TestPairs> {
-  const left = new Set<ChangedTest>();
-  const today = new Map<ChangedTest, ChangedTest | undefined>();
+  const left = new Set<PairableTest>();
+  const today = new Map<PairableTest, PairableTest | undefined>();
   for (const changed of change.changed) {
     for (const test of await testsIn(changed.formerly, changed.before, changed, change)) left.add(test);
     for (const test of await testsIn(changed.file, changed.today, changed, change)) today.set(test, undefined);
     await change.pause();
   }
   const pairBy = (
-    keyOf: (test: ChangedTest) => string | undefined,
-    fits?: (old: ChangedTest, now: ChangedTest) => boolean,
+    keyOf: (test: PairableTest) => string | undefined,
+    fits?: (old: PairableTest, now: PairableTest) => boolean,
   ): void => {
     const candidates = groupBy(left, keyOf);
     for (const [test, paired] of today) {
@@ -46,7 +46,7 @@ export async function pairTests(change: Change): Promise<TestPairs> {
       today.set(test, old);
     }
   };
-  const codeOf = ({ words }: ChangedTest): string => words.join('').replace(/[\s'"`,;()]/g, '');
+  const codeOf = ({ words }: PairableTest): string => words.join('').replace(/[\s'"`,;()]/g, '');
   pairBy(({ changed, site }) => JSON.stringify([changed.file, site.titles]));
   pairBy((test) => `${test.site.titles.at(-1)}\n${codeOf(test)}`);
   pairBy(codeOf);
@@ -65,7 +65,7 @@ async function testsIn(
   text: SourceText | null,
   changed: ChangedFile,
   { syntax }: Change,
-): Promise<ChangedTest[]> {
+): Promise<PairableTest[]> {
   if (name === null || text === null || !(mayHoldTests(name, text.text) || name.endsWith('.feature'))) return [];
   const wordsOf = (start: number, end: number): string[] => {
     const code = text.text.slice(start, end);
@@ -82,7 +82,7 @@ async function testsIn(
     });
 }
 
-function areAlike(old: ChangedTest, now: ChangedTest): boolean {
+function areAlike(old: PairableTest, now: PairableTest): boolean {
   const [one, other] = [old, now].map(({ words }) => new Set(words.filter((word) => /\w/.test(word)))) as [
     Set<string>,
     Set<string>,

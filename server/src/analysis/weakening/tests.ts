@@ -13,11 +13,11 @@ import type { ChangedFile } from '../gate/changed-lines';
 import { countsOnAnyLine } from '../gate/merge-base';
 import type { Change, Effects, Weakening } from './change';
 import { editedSettings } from './edited-settings';
-import type { ChangedTest, TestPairs } from './test-pairs';
+import type { PairableTest, TestPairs } from './test-pairs';
 
 export function changedTests(pairs: TestPairs, change: Change, commit: string): Effects {
   const { today } = pairs;
-  const asserts = ({ words }: ChangedTest): boolean =>
+  const asserts = ({ words }: PairableTest): boolean =>
     words.some((word) => /^\w+$/.test(word) && assertionWord.test(word));
   const emptied = [...today].flatMap(([test, old]): Weakening[] => {
     if (old === undefined || !asserts(old) || asserts(test)) return [];
@@ -39,7 +39,7 @@ export function changedTests(pairs: TestPairs, change: Change, commit: string): 
 }
 
 /** The tests that are deleted, or whose file no runner takes under its new name, although the code that they use stays. */
-export function lostTests({ today, deleted }: TestPairs, change: Change): ChangedTest[] {
+export function lostTests({ today, deleted }: TestPairs, change: Change): PairableTest[] {
   const { filesWithResults } = change.evidence;
   const isRun = (file: string): boolean => testFileName.test(baseName(file));
   const hidden = [...today].flatMap(
@@ -52,7 +52,7 @@ export function lostTests({ today, deleted }: TestPairs, change: Change): Change
   );
   const all = [...deleted, ...hidden];
   const gone = all.length === 0 ? new Set() : goneNames(change);
-  const usesGone = ({ words, text, changed }: ChangedTest): boolean =>
+  const usesGone = ({ words, text, changed }: PairableTest): boolean =>
     words.some((word) => gone.has(word)) ||
     // A whole file of tests may reach its module through a helper of its own.
     (changed.today === null && (text.text.match(/[\w-]+/g) ?? []).some((word) => gone.has(`/${word}`)));
@@ -98,7 +98,7 @@ function lostNoKill({ evidence }: Change, commit: string): boolean {
 
 function deletions(
   { file, formerly, before, today }: ChangedFile,
-  tests: readonly ChangedTest[],
+  tests: readonly PairableTest[],
   change: Change,
 ): Weakening[] {
   const inSettings = editedSettings(configFile, change).reasonNaming(formerly ?? file);
@@ -129,6 +129,6 @@ function deletions(
   });
 }
 
-function nameOf({ site }: ChangedTest): string {
+function nameOf({ site }: PairableTest): string {
   return `"${excerpt(site.titles.join(' > '), 120)}"`;
 }

@@ -1,8 +1,9 @@
 import { plainLines } from '../../present/outputs/plain-text';
 import { fix } from '../../service/fix';
-import { artifactFlag, jobFlag, openFolder } from '../open';
+import { artifactFlag, changedFlag, jobFlag, openFolder } from '../open';
 import { type Command, UsageError } from '../usage';
 import { checkVerdictFlags, contextOf, verdictFlags, writeVerdict } from '../verdict';
+
 export const check: Command = {
   name: 'check',
   summary: 'Judge the reports, the source and the reviews of DIR, by default the current folder.',
@@ -11,7 +12,7 @@ export const check: Command = {
     format: verdictFlags.format,
     also: verdictFlags.also,
     artifact: artifactFlag,
-    changed: { value: 'REF', help: 'Keep only findings on lines changed since the merge base with REF.' },
+    changed: changedFlag('findings'),
     job: jobFlag,
     require: verdictFlags.require,
     strict: { help: 'Fail when a report is outdated.' },

@@ -1,7 +1,7 @@
 import { findingKinds } from '../../model/kinds';
 import { plainLines } from '../../present/outputs/plain-text';
 import { explain as explainGaps, explainFormats } from '../../service/explain';
-import { artifactFlag, jobFlag, openFolder, tell } from '../open';
+import { artifactFlag, changedFlag, jobFlag, openFolder, tell } from '../open';
 import { type Command, UsageError } from '../usage';
 
 export const explain: Command = {
@@ -10,14 +10,13 @@ export const explain: Command = {
   operand: '[ID|PATH]...',
   flags: {
     kind: { value: 'KIND', repeats: true, help: `Keep only findings of this kind: ${findingKinds.join(', ')}.` },
-    changed: { value: 'REF', help: 'Keep only findings on lines changed since the merge base with REF.' },
+    changed: changedFlag('findings'),
     limit: { value: 'N', help: 'Print N gaps, each whole. The default is as many as fit in 8,000 characters.' },
     format: { value: Object.keys(explainFormats), help: 'The output. The default is text.' },
     artifact: artifactFlag,
     job: jobFlag,
   },
   async run(input, terminal) {
-    if (input.text('changed') === '') throw new UsageError('--changed needs a ref, such as origin/main.');
     const limit = input.text('limit');
     if (limit !== undefined && !/^\d+$/.test(limit)) throw new UsageError('--limit needs a whole number, such as 10.');
     const kinds = input.list('kind').map((given) => {

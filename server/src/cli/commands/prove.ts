@@ -4,7 +4,7 @@ import { plainLines } from '../../present/outputs/plain-text';
 import { shardLines, troubleLines } from '../../present/proof';
 import { proofText } from '../../service/proof-text';
 import { prove as proveChange } from '../../service/prove';
-import { jobFlag, openFolder, tell } from '../open';
+import { changedFlag, jobFlag, openFolder, outFlag, tell } from '../open';
 import { type Command, UsageError } from '../usage';
 import { checkVerdictFlags, contextOf, verdictFlags, writeVerdict } from '../verdict';
 import { showingCommands, verboseFlag, watching } from '../watcher';
@@ -16,7 +16,7 @@ export const prove: Command = {
   operand: '[PATH]...',
   flags: {
     changed: {
-      value: 'REF',
+      ...changedFlag('mutants'),
       help: "Compare with the merge base with REF. The default is CI's base, or the default branch.",
     },
     all: { help: 'Test every mutant afresh, and compare with nothing.' },
@@ -24,15 +24,13 @@ export const prove: Command = {
       value: 'K/N',
       help: 'Test only the Kth of N parts of the mutants. `check --artifact` adds their exports up.',
     },
-    job: jobFlag,
-    out: { value: 'DIR', help: 'Copy the reports to this folder, beside their stamp.' },
+    job: { ...jobFlag, needs: 'a value' },
+    out: outFlag,
     ...verdictFlags,
     verbose: verboseFlag,
   },
   async run(input, terminal) {
     checkVerdictFlags(input);
-    const empty = ['job', 'out'].find((name) => input.text(name) === '');
-    if (empty !== undefined) throw new UsageError(`--${empty} needs a value.`);
     if ([input.operands.length > 0, input.has('changed'), input.has('all')].filter(Boolean).length > 1)
       throw new UsageError('Give only one of: paths, --changed, --all.');
     if (input.has('shard') && (input.has('format') || input.has('also')))

@@ -2,24 +2,22 @@ import type { RetestReport } from '../../model/retest';
 import { plainLines } from '../../present/outputs/plain-text';
 import { problemLines, retestRows, retestSentences } from '../../present/retest';
 import { retest as retestMutants } from '../../service/retest';
-import { artifactFlag, openFolder, tell } from '../open';
+import { artifactFlag, changedFlag, openFolder, tell } from '../open';
 import type { Terminal } from '../terminal';
-import { type Command, UsageError } from '../usage';
+import type { Command } from '../usage';
 import { verboseFlag, watching } from '../watcher';
 
 export const retest: Command = {
   name: 'retest',
-  summary:
-    'Test mutants again, in one run of each tool. Exit 0: every one is killed; 1: one survives; 2: one has no verdict.',
+  summary: 'Test mutants again. Exit 0: every one is killed; 1: one survives; 2: one has no verdict.',
   operand: '[ID|PATH]...',
   flags: {
-    changed: { value: 'REF', help: 'Keep only mutants on lines changed since the merge base with REF.' },
+    changed: changedFlag('mutants'),
     format: { value: ['text', 'json'], help: 'The output. The default is text.' },
     artifact: artifactFlag,
     verbose: verboseFlag,
   },
   async run(input, terminal) {
-    if (input.text('changed') === '') throw new UsageError('--changed needs a ref, such as origin/main.');
     const judged = await openFolder(input, terminal).judge();
     const report = await watching(input, terminal, (watcher) =>
       retestMutants(judged, { ...watcher, targets: input.operands, from: terminal.folder }),

@@ -4,7 +4,7 @@ import type { ReportKind } from '../../model/facts';
 import { plainLines } from '../../present/outputs/plain-text';
 import { leftOutLines, runLines, stepLines } from '../../present/steps';
 import { planRun, type RunRequest, runTools, type WantedPath } from '../../service/run';
-import { openFolder } from '../open';
+import { changedFlag, openFolder, outFlag } from '../open';
 import type { Terminal } from '../terminal';
 import { type Command, type Input, UsageError } from '../usage';
 import { showingCommands, verboseFlag, watching } from '../watcher';
@@ -18,10 +18,18 @@ export const run: Command = {
   operand: `[${kinds.join('|')}]...`,
   takesCommand: true,
   flags: {
-    path: { value: 'PATH[:FROM-TO]', repeats: true, help: 'Mutate only this file, folder or range of lines.' },
-    changed: { value: 'REF', help: 'Mutate only what the change since the merge base with REF puts in doubt.' },
-    job: { value: 'NAME', help: 'The CI job to name in the stamp.' },
-    out: { value: 'DIR', help: 'Copy the reports to this folder, beside their stamp.' },
+    path: {
+      value: 'PATH[:FROM-TO]',
+      repeats: true,
+      needs: 'a value',
+      help: 'Mutate only this file, folder or range of lines.',
+    },
+    changed: {
+      ...changedFlag('mutants'),
+      help: 'Mutate only what the change since the merge base with REF puts in doubt.',
+    },
+    job: { value: 'NAME', needs: 'a value', help: 'The CI job to name in the stamp.' },
+    out: outFlag,
     verbose: verboseFlag,
     'dry-run': { help: 'Print the commands, and run nothing.' },
   },
@@ -59,11 +67,6 @@ function requestOf(input: Input, terminal: Terminal): RunRequest {
     throw new UsageError(
       `There is no kind of run ${unknown}. Did you mean ${nearestName(unknown, kinds)}? A command of your own goes after --.`,
     );
-  // An unset variable in a CI script must not quietly mean something else.
-  const empty =
-    ['changed', 'job', 'out'].find((name) => input.text(name) === '') ??
-    (input.list('path').includes('') ? 'path' : null);
-  if (empty !== null) throw new UsageError(`--${empty} needs a value.`);
   if (input.command !== undefined && (input.has('path') || input.has('changed')))
     throw new UsageError(
       'A command of your own cannot be narrowed with --path or --changed. Give it its own arguments.',

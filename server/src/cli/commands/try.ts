@@ -1,5 +1,5 @@
 import { isRealReason, minimumReasonLength } from '../../model/reason';
-import type { Verdict } from '../../model/trial';
+import type { TrialVerdict } from '../../model/trial';
 import { plainLines } from '../../present/outputs/plain-text';
 import { answerLines, faultLines, revertLines } from '../../present/trials';
 import { replayFaults, saveFault, type TrialOptions, type TrialWatcher, tryFault } from '../../service/try/faults';
@@ -9,7 +9,7 @@ import type { Terminal } from '../terminal';
 import { type Command, type ExitStatus, type Input, UsageError } from '../usage';
 import { verboseFlag, watching } from '../watcher';
 
-const statuses: Readonly<Record<Verdict, ExitStatus>> = { noticed: 0, 'not-noticed': 1, 'no-verdict': 2 };
+const statuses: Readonly<Record<TrialVerdict, ExitStatus>> = { noticed: 0, 'not-noticed': 1, 'no-verdict': 2 };
 
 export const tryCommand: Command = {
   name: 'try',
@@ -28,6 +28,7 @@ export const tryCommand: Command = {
     saved: { help: 'Replay every saved fault.' },
     revert: {
       value: 'REF',
+      needs: 'a value',
       help: 'Run the tests that are new or changed since the merge base with REF against the product code as it was then.',
     },
     timeout: { value: 'SECONDS', help: 'End a run of the tests after this long.' },
@@ -92,8 +93,6 @@ function optionsOf(input: Input): TrialOptions {
   if (input.has('reason') && !input.has('save')) throw new UsageError('--reason goes with --save.');
   if (input.has('save') && !isRealReason(input.text('reason') ?? ''))
     throw new UsageError(`--save needs a --reason of at least ${minimumReasonLength} characters.`);
-  // An unset variable in a CI script must not quietly mean the default branch.
-  if (input.text('revert') === '') throw new UsageError('--revert needs a value.');
   const timeoutSeconds = input.has('timeout') ? Number(input.text('timeout')) : undefined;
   if (timeoutSeconds !== undefined && !(timeoutSeconds > 0))
     throw new UsageError('--timeout must be a number of seconds above 0.');

@@ -23,7 +23,7 @@ export const coveragePy: Format<CoverageFacts> = {
       shrink: (value, path) => addFile(value, path, builder),
     };
     const report = objectOf(await readJson(source, { members: { files: { each: file } } }), 'the report');
-    const results = Object.values(objectOf(report.files, '`files`')) as FileResult[];
+    const results = Object.values(objectOf(report.files, '`files`')) as FileReading[];
     const listed = results.reduce((sum, { missed }) => sum + missed, 0);
     const stated = optionalObject(report.totals).missing_lines;
     const partial =
@@ -33,12 +33,12 @@ export const coveragePy: Format<CoverageFacts> = {
   },
 };
 
-interface FileResult {
+interface FileReading {
   readonly missed: number;
   readonly lost: string | null;
 }
 
-function addFile(value: unknown, path: string, builder: CoverageBuilder): FileResult {
+function addFile(value: unknown, path: string, builder: CoverageBuilder): FileReading {
   const of = `of ${excerpt(path, 200)}`;
   const file = objectOf(value, `the entry ${of}`);
   const linesOf = (key: string, fallback?: readonly number[]): number[] => {

@@ -1,4 +1,4 @@
-import type { Excerpt, ReportSource } from '../format';
+import type { ReportExcerpt, ReportSource } from '../format';
 import { lineFeed, readLineBlocks } from '../input/lines';
 import { decode, joinBytes } from '../input/utf8';
 
@@ -8,7 +8,7 @@ const [F, S, colon] = [70, 83, 58];
  * The sections of the wanted files, found by looking at nothing but the `SF:` lines. What stands before the first
  * section is kept too, and so is the last section, which shows whether the file was cut.
  */
-export async function lcovExcerpt(source: ReportSource, isWanted: (path: string) => boolean): Promise<Excerpt> {
+export async function lcovExcerpt(source: ReportSource, isWanted: (path: string) => boolean): Promise<ReportExcerpt> {
   const kept: Uint8Array[] = [];
   const paths = new Set<string>();
   let path: string | null = null;

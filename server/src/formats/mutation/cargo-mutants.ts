@@ -38,7 +38,7 @@ export const cargoMutants: Format<MutationFacts> = {
   async read(source) {
     const givenOutcomes =
       baseName(source.path) === 'outcomes.json' || isOutcomes((await readStart(source, 65_536)).text);
-    const run = new Run();
+    const run = new CargoMutantsRun();
     const list = givenOutcomes ? source.sibling('mutants.json') : source;
     const outcomes = givenOutcomes ? source : source.sibling('outcomes.json');
     const within = (file: ReportSource) => (error: unknown) => {
@@ -81,7 +81,7 @@ const statuses = new Map<unknown, MutantStatus>([
   ['Failure', 'pending'],
 ]);
 
-class Run {
+class CargoMutantsRun {
   readonly mutants: CargoMutant[] = [];
   private readonly awaitingOutcome = new Map<string, CargoMutant[]>();
   private readonly quotes = new Map<string, QuotedLines>();

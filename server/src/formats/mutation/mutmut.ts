@@ -30,7 +30,7 @@ export const mutmut: Format<MutationFacts> = {
     const { path, stats } = placeOfMeta(source, codes[0]?.[0]);
     if (path === null) return mutationFacts({ tool: 'mutmut', files: [] });
     const copies = await readCopies(codes.length > 0 ? source.sibling(baseName(path)) : null);
-    const covering = new CoveringTests(codes.some(([, code]) => code === 0) ? await readTestsByFunction(stats) : {});
+    const covering = new TestsByFunction(codes.some(([, code]) => code === 0) ? await readTestsByFunction(stats) : {});
     const spans = optionalObject(meta.source_span_by_key);
     const mutants = codes.map(([key, code]): MutmutMutant => {
       const copy = copies.get(key.slice(key.lastIndexOf('.') + 1)) ?? null;
@@ -164,7 +164,7 @@ async function readTestsByFunction(stats: ReportSource | null): Promise<JsonObje
   }
 }
 
-class CoveringTests {
+class TestsByFunction {
   readonly tests: CoveringTest[] = [];
   private readonly indexes = new Map<string, number>();
   private readonly byFunction = new Map<string, readonly number[]>();

@@ -31,7 +31,7 @@ export const cargoTest: Format<TestFacts> = {
 };
 
 /** The tests of one executable, from `running N tests` to `test result:`. */
-interface Batch {
+interface TestBinary {
   readonly announced: number;
   readonly group: string | null;
   readonly tests: ReportedTest[];
@@ -54,7 +54,7 @@ const mostUnnamedPasses = 100_000;
 class CargoLog {
   private readonly tests = new TestList();
   private readonly failures = new Set<string>();
-  private batch: Batch | null = null;
+  private batch: TestBinary | null = null;
   private batches = 0;
   private unnamedPasses = 0;
   private group: string | null = null;
@@ -102,7 +102,7 @@ class CargoLog {
     if (!this.group?.startsWith('Doc-tests')) this.group = null;
   }
 
-  private addToBatch(batch: Batch, text: string): void {
+  private addToBatch(batch: TestBinary, text: string): void {
     const heading = /^---- (.+) stdout ----$/.exec(text);
     if (heading) batch.shown = heading[1] ?? null;
     const split = text.startsWith('test ') && batch.shown === null ? `${text} `.indexOf(' ... ') : -1;
@@ -149,7 +149,7 @@ class CargoLog {
     this.keepBatch(this.batch);
   }
 
-  private keepBatch({ tests, outputs, group }: Batch): void {
+  private keepBatch({ tests, outputs, group }: TestBinary): void {
     for (const test of tests) this.tests.add(test, outputs.get(test.name) ?? '');
     for (const output of outputs.values()) this.tests.addOutput(output, { group, language: 'rust' });
     this.batch = null;

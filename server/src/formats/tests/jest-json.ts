@@ -19,7 +19,7 @@ export const jestJson: Format<TestFacts> = {
   async read(source) {
     const plan = { members: { testResults: { each: { shrink: readTestFile } }, coverageMap: dropped } };
     const report = objectOf(await readJson(source, plan), 'the report');
-    const files = arrayOf(report.testResults, '`testResults`') as readonly TestFile[];
+    const files = arrayOf(report.testResults, '`testResults`') as readonly JestFile[];
     const tests = files.flatMap((file) => file.tests);
     const failures = files.flatMap((file) => file.failure ?? []);
     const isExplained = failures.length > 0 || tests.length === 0 || tests.some(({ outcome }) => outcome === 'failed');
@@ -33,7 +33,7 @@ export const jestJson: Format<TestFacts> = {
   },
 };
 
-interface TestFile {
+interface JestFile {
   readonly tests: readonly ReportedTest[];
   readonly failure: string | null;
 }
@@ -47,7 +47,7 @@ const outcomes = new Map<unknown, ReportedTest['outcome']>([
   ['disabled', 'skipped'],
 ]);
 
-function readTestFile(value: unknown): TestFile {
+function readTestFile(value: unknown): JestFile {
   const file = objectOf(value, 'an entry of `testResults`');
   const path = stringOf(file.name, 'the `name` of a test file');
   const what = `a test in ${excerpt(path, 200)}`;

@@ -27,7 +27,7 @@ const outcomes = new Map<unknown, ReportedTest['outcome']>([
 ]);
 const resultElement = /^(?:\w+TestResult|TestResult(?:Aggregation)?)$/;
 
-interface Result {
+interface TrxResult {
   readonly id: string;
   readonly shown: string;
   readonly outcome: ReportedTest['outcome'];
@@ -40,8 +40,8 @@ interface Result {
 class TrxReader implements XmlVisitor {
   readonly holdsOutput = true;
   private readonly tests = new TestList();
-  private readonly results: Result[] = [];
-  private readonly openResults: Result[] = [];
+  private readonly results: TrxResult[] = [];
+  private readonly openResults: TrxResult[] = [];
   /** The definitions may come after the results, so the two are joined at the end. */
   private readonly methods = new Map<string, { className: string; method: string }>();
   private definition = '';

@@ -6,7 +6,7 @@ import { childrenOf, descendants, field, isGuarded, Nesting, rangeOf } from '../
 import {
   argumentOf,
   attributeName,
-  type Description,
+  type SkipDescription,
   describeAssignment,
   describeAttribute,
   describeCall,
@@ -16,7 +16,7 @@ import {
 } from './skips';
 
 /** A class or a member that is open around the node being read, and the tests that a skip in it affects. */
-interface Frame extends Pick<ScopedConstruct, 'titles' | 'scope' | 'reach'> {
+interface CSharpFrame extends Pick<ScopedConstruct, 'titles' | 'scope' | 'reach'> {
   readonly range: Range;
   readonly isClass: boolean;
 }
@@ -32,8 +32,8 @@ export function readSites(root: Node): Sites {
   const tests: DeclaredTest[] = [];
   const constructs: ScopedConstruct[] = [];
   const functions: FunctionSite[] = [];
-  const frames = new Nesting<Frame>();
-  const add = (node: Node, what: Description, { titles, scope, reach }: Frame): void => {
+  const frames = new Nesting<CSharpFrame>();
+  const add = (node: Node, what: SkipDescription, { titles, scope, reach }: CSharpFrame): void => {
     constructs.push({ pattern: 'skip', ...what, range: rangeOf(node), titles, scope, reach });
   };
 
@@ -61,7 +61,7 @@ export function readSites(root: Node): Sites {
     const titles = [...(owner?.titles ?? []), nameNode.text];
     if (!isClass) functions.push({ name: titles.join('.'), range });
     const attributes = attributesOf(node);
-    let frame: Frame = { range, isClass, titles, scope: range, reach: 'within' };
+    let frame: CSharpFrame = { range, isClass, titles, scope: range, reach: 'within' };
     if (isClass || isTest(node)) {
       const test = { titles, patterns: titles, isSuite: isClass, range, nameRange: rangeOf(nameNode) };
       const [displayName] = attributes.flatMap((one) => stringOf(argumentOf(one, 'DisplayName|TestName')) ?? []);

@@ -3,13 +3,13 @@ import type { Node } from '@vscode/tree-sitter-wasm';
 import type { ScopedConstruct } from '../language';
 import { childrenOf, field, unescape } from '../nodes';
 
-export type Description = Pick<ScopedConstruct, 'label' | 'conditional' | 'reason'>;
+export type SkipDescription = Pick<ScopedConstruct, 'label' | 'conditional' | 'reason'>;
 
 /** Attributes that give a test one set of arguments, so that a skip on one leaves the others running. */
 const dataRow = /^(?:(?:Inline|Member|Class)Data|TestCase(?:Source)?|TestFixture|DataRow|DynamicData)$/;
 export const testAttribute = /(?:Fact|Theory|TestMethod)$|^(?:(?:Unity)?Test|TestCase(?:Source)?|Property)$/;
 
-export function describeAttribute(attribute: Node): Description | null {
+export function describeAttribute(attribute: Node): SkipDescription | null {
   const name = attributeName(attribute);
   const reason = stringOf(argumentOf(attribute, null));
   if (name === 'Ignore' || name === 'Explicit') return { label: `[${name}]`, conditional: false, reason };
@@ -28,7 +28,7 @@ export function describeAttribute(attribute: Node): Description | null {
   return null;
 }
 
-export function describeCall(call: Node): Description | null {
+export function describeCall(call: Node): SkipDescription | null {
   const callee = (field(call, 'function')?.text ?? '').replace(/\s/g, '');
   const label = /(?:^|\.)(Assert\.(?:Skip(?:When|Unless)?|Ignore|Inconclusive)|Skip\.If(?:Not)?|Assume\.That)$/.exec(
     callee,
@@ -41,7 +41,7 @@ export function describeCall(call: Node): Description | null {
   return { label, conditional: !isAlways, reason: stringOf(values.findLast(isString)) };
 }
 
-export function describeCreation(creation: Node): Description | null {
+export function describeCreation(creation: Node): SkipDescription | null {
   const type = /(?:^|\.)((?:Skip|Ignore|(?:Assert)?Inconclusive)Exception)$/.exec(
     field(creation, 'type')?.text ?? '',
   )?.[1];
@@ -51,7 +51,7 @@ export function describeCreation(creation: Node): Description | null {
 }
 
 /** The usual way to make a conditional `[Fact]` is an attribute of one's own, whose constructor sets `Skip`. */
-export function describeAssignment(assignment: Node): Description | null {
+export function describeAssignment(assignment: Node): SkipDescription | null {
   if (!/^(?:(?:this|base)\.)?Skip$/.test(field(assignment, 'left')?.text ?? '')) return null;
   return { label: 'Skip =', conditional: true, reason: stringOf(field(assignment, 'right')) };
 }

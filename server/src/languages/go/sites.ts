@@ -8,7 +8,7 @@ import { anyText, captures } from '../titles';
 import { buildTagConstruct } from './build-tags';
 
 /** A function or subtest that is open around the node being read. */
-interface Frame {
+interface GoFrame {
   readonly range: Range;
   readonly titles: readonly string[];
   readonly test: DeclaredTest | null;
@@ -23,7 +23,7 @@ export function readSites(root: Node, file: string): Sites {
   const functions: FunctionSite[] = [];
   const skips: ScopedConstruct[] = [];
   const shorts: { construct: ScopedConstruct; guards: Range | null }[] = [];
-  const frames = new Nesting<Frame>();
+  const frames = new Nesting<GoFrame>();
   const testing = importName(root, 'testing');
   const namesakes = new Map<string, number>();
   const starters = suiteStarters(root);

@@ -61,7 +61,7 @@ function lexiconFor(file: string): Lexicon | null {
   return language?.lexicon(file) ?? null;
 }
 
-interface Source {
+interface LexedSource {
   readonly text: SourceText;
   readonly lexicon: Lexicon;
   readonly tokens: readonly Token[];
@@ -69,7 +69,7 @@ interface Source {
   readonly byLine: ReadonlyMap<number, readonly Comment[]>;
 }
 
-function ignoreIn(comment: Comment, suspected: readonly Directive[], source: Source): CoverageIgnore | null {
+function ignoreIn(comment: Comment, suspected: readonly Directive[], source: LexedSource): CoverageIgnore | null {
   for (const directive of suspected) {
     const match = directive.pattern.exec(comment.body);
     if (match === null) continue;
@@ -90,7 +90,7 @@ function hiddenBy(
   comment: Comment,
   { reach, stop }: Directive,
   { lines, branch }: Partial<Record<string, string>>,
-  { text, tokens, comments, lexicon }: Source,
+  { text, tokens, comments, lexicon }: LexedSource,
 ): Range {
   const line = text.lineAt(comment.start);
   switch (reach) {
@@ -113,7 +113,7 @@ function hiddenBy(
 }
 
 /** An attribute has no room for a reason, so that is a comment beside it, or one above it that is no documentation. */
-function attributeIgnores(source: Source): CoverageIgnore[] {
+function attributeIgnores(source: LexedSource): CoverageIgnore[] {
   const { text, tokens } = source;
   return attributesMatching(rustAttribute.pattern, tokens).map(({ range, code, item }) => {
     const above: string[] = [];
@@ -129,6 +129,6 @@ function attributeIgnores(source: Source): CoverageIgnore[] {
   });
 }
 
-function laterOnLine({ end }: Range, { text, byLine }: Source): string[] {
+function laterOnLine({ end }: Range, { text, byLine }: LexedSource): string[] {
   return (byLine.get(text.lineAt(end)) ?? []).filter(({ start }) => start >= end).map(({ body }) => body);
 }

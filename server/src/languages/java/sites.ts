@@ -5,12 +5,12 @@ import type { DeclaredTest, ScopedConstruct, Sites } from '../language';
 import { childrenOf, descendants, field, isGuarded, Nesting, rangeOf, unescape } from '../nodes';
 
 /** A class or a method that is open around the node being read, and the tests that a skip in it affects. */
-interface Frame extends Pick<ScopedConstruct, 'titles' | 'scope' | 'reach'> {
+interface JavaFrame extends Pick<ScopedConstruct, 'titles' | 'scope' | 'reach'> {
   readonly range: Range;
   readonly isClass: boolean;
 }
 
-type Description = Pick<ScopedConstruct, 'label' | 'conditional' | 'reason'>;
+type AnnotationMeaning = Pick<ScopedConstruct, 'label' | 'conditional' | 'reason'>;
 
 const classTypes = ['class_declaration', 'interface_declaration', 'enum_declaration', 'record_declaration'];
 const methodTypes = ['method_declaration', 'constructor_declaration'];
@@ -20,9 +20,9 @@ export function readSites(root: Node): Sites {
   const tests: DeclaredTest[] = [];
   const constructs: ScopedConstruct[] = [];
   const functions: FunctionSite[] = [];
-  const frames = new Nesting<Frame>();
+  const frames = new Nesting<JavaFrame>();
   const imports = descendants(root, ['import_declaration']).map(({ text }) => text);
-  const add = (node: Node, what: Description, { titles, scope, reach }: Frame): void => {
+  const add = (node: Node, what: AnnotationMeaning, { titles, scope, reach }: JavaFrame): void => {
     constructs.push({ pattern: 'skip', ...what, range: rangeOf(node), titles, scope, reach });
   };
 
@@ -51,7 +51,7 @@ export function readSites(root: Node): Sites {
       isClass ||
       isAnnotated(/Test$|^(?:Test(?:Factory|Template)|Theory|Property)$/) ||
       nameNode.text.startsWith('test');
-    let frame: Frame = { range, isClass, titles, scope: range, reach: 'within' };
+    let frame: JavaFrame = { range, isClass, titles, scope: range, reach: 'within' };
     if (isTest) {
       const displayName = textOf(
         annotations.find((annotation) => simpleName(annotation) === 'DisplayName'),
@@ -73,7 +73,7 @@ export function readSites(root: Node): Sites {
   return { tests, constructs, functions };
 }
 
-function describeAnnotation(annotation: Node, imports: readonly string[]): Description | null {
+function describeAnnotation(annotation: Node, imports: readonly string[]): AnnotationMeaning | null {
   const name = simpleName(annotation);
   const label = `@${name}`;
   if (name === 'Test') {
@@ -89,7 +89,7 @@ function describeAnnotation(annotation: Node, imports: readonly string[]): Descr
   return isForeign ? null : { label, conditional: false, reason: textOf(annotation, 'value') };
 }
 
-function describeCall(call: Node, imports: readonly string[]): Description | null {
+function describeCall(call: Node, imports: readonly string[]): AnnotationMeaning | null {
   const name = field(call, 'name')?.text ?? '';
   if (!/^(?:assume(?:True|False|That\w*|NotNull|NoException)|assumingThat|abort)$/.test(name)) return null;
   const owner = field(call, 'object')?.text;
@@ -107,7 +107,7 @@ function describeCall(call: Node, imports: readonly string[]): Description | nul
   };
 }
 
-function describeThrow(statement: Node): Description | null {
+function describeThrow(statement: Node): AnnotationMeaning | null {
   const thrown = statement.firstNamedChild;
   const type = /\b(?:Skip|TestAborted|AssumptionViolated)Exception$/.exec(field(thrown, 'type')?.text ?? '')?.[0];
   if (type === undefined) return null;

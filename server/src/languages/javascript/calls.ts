@@ -12,12 +12,12 @@ export interface Call {
   readonly target: Node;
   readonly values: readonly Node[];
   /** Outermost first. */
-  readonly frames: readonly Frame[];
+  readonly frames: readonly JavaScriptFrame[];
   readonly inTestFile: boolean;
 }
 
 /** A test, suite, hook or named function that is open around a call. */
-export interface Frame {
+export interface JavaScriptFrame {
   readonly range: Range;
   readonly test?: DeclaredTest;
   readonly functionName?: string;
@@ -112,6 +112,6 @@ function parametersOf(callback: Node | undefined): Node[] {
   return single === null ? childrenOf(field(callback, 'parameters')) : [single];
 }
 
-function isContext(object: Node | null, frames: readonly Frame[]): boolean {
+function isContext(object: Node | null, frames: readonly JavaScriptFrame[]): boolean {
   return object?.type === 'identifier' && frames.some(({ context }) => context?.text === object.text);
 }

@@ -69,12 +69,12 @@ function longestPiece(title: string): string[] {
 }
 
 /** A test's whole name, and the separator between its titles. */
-type Spelling = readonly [name: string, separator: string];
+type JoinedName = readonly [name: string, separator: string];
 const exactBreak = '\x02';
 
-function spellingsOf({ name, titles, group, suites }: ReportedTest): Spelling[] {
+function spellingsOf({ name, titles, group, suites }: ReportedTest): JoinedName[] {
   if (titles !== null) return [[titles.join(exactBreak), exactBreak]];
-  const spellings: Spelling[] = [
+  const spellings: JoinedName[] = [
     // node:test nests a suite element for each `describe`.
     [[...suites, name].join(exactBreak), exactBreak],
     // Vitest, and skip markers.
@@ -90,7 +90,7 @@ function spellingsOf({ name, titles, group, suites }: ReportedTest): Spelling[] 
   return isSuitePath ? [[`${group} ${name}`, ' '], ...spellings] : spellings;
 }
 
-function matchSite(site: DeclaredTest, test: ReportedTest, spellings: readonly Spelling[]): TestMatch | null {
+function matchSite(site: DeclaredTest, test: ReportedTest, spellings: readonly JoinedName[]): TestMatch | null {
   const last = site.patterns.at(-1);
   if (last === undefined) return null;
   // Most sites are ruled out by how their own title ends.

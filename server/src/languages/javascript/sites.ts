@@ -5,13 +5,13 @@ import type { FunctionSite } from '../../model/outline';
 import type { DeclaredTest, ScopedConstruct, Sites } from '../language';
 import { ancestors, childrenOf, descendants, field, isGuarded, Nesting, rangeOf } from '../nodes';
 import { type Callee, Callees, isFactory, skipWordOf } from './callees';
-import { type Call, calleeOf, declaresTest, type Frame, parameterAt, skipsFromInside } from './calls';
+import { type Call, calleeOf, declaresTest, type JavaScriptFrame, parameterAt, skipsFromInside } from './calls';
 import { branchAround } from './declared-if';
 import { isTestFile, testWithoutBody } from './hints';
 import { functionName, functionTypes, isFunction, patternOf, stringOf, withRowValues } from './literals';
 
 export function readSites(root: Node, file: string, text: SourceText): Sites {
-  return new SiteReader(root, file, text).read();
+  return new JavaScriptSites(root, file, text).read();
 }
 
 const branches = /^(?:if_statement|ternary_expression|switch_statement|try_statement|binary_expression)$/;
@@ -19,11 +19,11 @@ const worthReading = /skip|todo|fixme|pending|function|\b[xf]?(?:it|test|describ
 const hook = /^(?:\w+\.)?(?:before|beforeEach|beforeAll|setup|suiteSetup)$/;
 const classTypes = ['class_declaration', 'abstract_class_declaration', 'class'];
 
-class SiteReader {
+class JavaScriptSites {
   private readonly tests: DeclaredTest[] = [];
   private readonly constructs: ScopedConstruct[] = [];
   private readonly functions: FunctionSite[] = [];
-  private readonly frames = new Nesting<Frame>();
+  private readonly frames = new Nesting<JavaScriptFrame>();
   private readonly classes = new Nesting<FunctionSite>();
   private readonly usedAliases = new Set<number>();
   private readonly callees: Callees;
@@ -104,7 +104,7 @@ class SiteReader {
     const context = parameterAt(values.findLast(isFunction), callee.modifiers.includes('for') ? 1 : 0);
     this.frames.enter({ range: test.range, test, context: takesRow || callee.isSuite ? null : context });
 
-    const add = (node: Node, what: Description, explains: ScopedConstruct['reach'] = 'within'): void => {
+    const add = (node: Node, what: CallMeaning, explains: ScopedConstruct['reach'] = 'within'): void => {
       const reach = what.pattern === 'only' ? 'others' : explains;
       this.constructs.push({ ...what, range: rangeOf(node), titles: test.titles, scope: test.range, reach });
     };
@@ -146,16 +146,16 @@ class SiteReader {
   }
 }
 
-type Description = Pick<ScopedConstruct, 'pattern' | 'label' | 'conditional' | 'reason'>;
+type CallMeaning = Pick<ScopedConstruct, 'pattern' | 'label' | 'conditional' | 'reason'>;
 
-function describe(callee: Callee, label: string): Description {
+function describe(callee: Callee, label: string): CallMeaning {
   const word = skipWordOf(callee) ?? '';
   const conditional = callee.chosen || /if$/i.test(word);
   return { pattern: word === 'only' ? 'only' : 'skip', label, conditional, reason: null };
 }
 
 /** `{ skip: 'why' }`, `{ todo: true }`, `{ only }` and Deno's `{ ignore }`. */
-function describeOption(option: Node): Description | null {
+function describeOption(option: Node): CallMeaning | null {
   const key = field(option, 'key') ?? option;
   const word = stringOf(key) ?? key.text;
   const value = field(option, 'value') ?? option;

@@ -2,21 +2,21 @@ import type { Range } from '../../base/source-text';
 import { isWordCharacter, type Lexicon } from '../lexer';
 
 /** A statement's first line, with the lines that continue it. */
-export interface Line {
+export interface LogicalLine {
   readonly start: number;
   readonly codeStart: number;
   readonly indent: number;
 }
 
 export interface Layout {
-  readonly lines: readonly Line[];
+  readonly lines: readonly LogicalLine[];
   /** Comments, and strings without placeholders. */
   readonly prose: readonly Range[];
 }
 
 /** Null where brackets do not pair. It looks at fewer characters than `lex` does, and is several times faster. */
 export function layoutOf(lexicon: Lexicon, text: string): Layout | null {
-  const lines: Line[] = [];
+  const lines: LogicalLine[] = [];
   const prose: Range[] = [];
   const scan = { nesting: [], previousStart: 0, previousEnd: 0 };
   const mark = /[\n#"'\\()[\]{}]/g;

@@ -1,6 +1,6 @@
 import { lastWithin, type Piece, tailOf, words } from '../excerpt';
 import type { Lexicon } from '../lexer';
-import { type Line, layoutOf } from './lines';
+import { type LogicalLine, layoutOf } from './lines';
 import { needsIn } from './needs';
 
 const definition = new RegExp(String.raw`(?:async\s+)?(def|class)\s+(${words.source})`, 'y');
@@ -15,7 +15,8 @@ export function pythonPieces(lexicon: Lexicon, text: string): Piece[] | null {
   const pieces: Piece[] = [];
   const addMembers = (from: number, to: number, parent: Piece | null): void => {
     const level = lines[from]?.indent ?? 0;
-    const at = (index: number): Line => lines[index] ?? { start: text.length, codeStart: text.length, indent: 0 };
+    const at = (index: number): LogicalLine =>
+      lines[index] ?? { start: text.length, codeStart: text.length, indent: 0 };
     for (let first = from, next = from; first < to; first = next) {
       let head = first;
       while (head + 1 < to && text[at(head).codeStart] === '@') head++;
@@ -43,7 +44,7 @@ export function pythonPieces(lexicon: Lexicon, text: string): Piece[] | null {
 }
 
 /** The first statement of a body that starts after this offset, and is not its very first. */
-function statementAfter(offset: number, text: string, body: readonly Line[]): Line | undefined {
+function statementAfter(offset: number, text: string, body: readonly LogicalLine[]): LogicalLine | undefined {
   return body.find(({ start, codeStart, indent }, index) => {
     if (index === 0 || start <= offset || indent !== body[0]?.indent) return false;
     laterClause.lastIndex = codeStart;
@@ -52,7 +53,7 @@ function statementAfter(offset: number, text: string, body: readonly Line[]): Li
 }
 
 /** Whether a class's body defines something within a compound statement. */
-function hasNestedDefinition(text: string, body: readonly Line[]): boolean {
+function hasNestedDefinition(text: string, body: readonly LogicalLine[]): boolean {
   const level = body[0]?.indent;
   let isInDefinition = false;
   return body.some(({ codeStart, indent }) => {

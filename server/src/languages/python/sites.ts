@@ -10,11 +10,11 @@ import { Imports, keyword, type PythonSkip } from './skips';
 import { uncollectedIn } from './uncollected';
 
 export function readSites(root: Node, file: string, text: SourceText): Sites {
-  return new SiteReader(root, file, text).read();
+  return new PythonSites(root, file, text).read();
 }
 
 /** The file, a class or a function, with its decorators. */
-interface Frame {
+interface PythonFrame {
   readonly kind: 'file' | 'class' | 'test' | 'function';
   readonly range: Range;
   readonly titles: readonly string[];
@@ -33,14 +33,14 @@ const branches =
   /^(?:if_statement|try_statement|match_statement|for_statement|conditional_expression|boolean_operator)$/;
 const setUp = /^(?:(?:async)?[sS]etUp(?:Class|Module)?|setup(?:_method|_class|_module|_function)?|pytest_\w+)$/;
 
-class SiteReader {
+class PythonSites {
   private readonly tests: DeclaredTest[] = [];
   private readonly constructs: ScopedConstruct[] = [];
   private readonly functions: FunctionSite[] = [];
-  private readonly frames = new Nesting<Frame>();
+  private readonly frames = new Nesting<PythonFrame>();
   private readonly aliases = new Map<string, Alias>();
   private readonly imports: Imports;
-  private readonly whole: Frame;
+  private readonly whole: PythonFrame;
 
   constructor(
     private readonly root: Node,
@@ -122,7 +122,7 @@ class SiteReader {
     this.add(node, { ...skip, conditional }, place);
   }
 
-  private placeOf(frame: Frame, outer: Frame): Place {
+  private placeOf(frame: PythonFrame, outer: PythonFrame): ConstructPlace {
     const { titles, range } = frame;
     if (frame.kind === 'function' && !frame.runsForAll) return { titles, scope: range, reach: 'callers' };
     const home = frame.runsForAll ? outer : frame;
@@ -140,13 +140,13 @@ class SiteReader {
     return isEmpty ? { kind: 'mark', conditional: false, reason: null } : null;
   }
 
-  private add(node: Node, { conditional, reason }: PythonSkip, place: Place): void {
+  private add(node: Node, { conditional, reason }: PythonSkip, place: ConstructPlace): void {
     const label = excerpt((field(node, 'function') ?? node).text, 40);
     this.constructs.push({ pattern: 'skip', label, range: rangeOf(node), conditional, reason, ...place });
   }
 }
 
-type Place = Pick<ScopedConstruct, 'titles' | 'scope' | 'reach'>;
+type ConstructPlace = Pick<ScopedConstruct, 'titles' | 'scope' | 'reach'>;
 
 /** Plain names in the places where a mark or an exception may stand: `@skip`, `marks=[slow]`, `raise SkipTest`. */
 function namesUsedBy(node: Node): Node[] {

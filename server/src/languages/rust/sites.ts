@@ -6,7 +6,7 @@ import { ancestors, childrenOf, descendants, field, Nesting, rangeOf, unescape }
 import { featureGatesIn } from './features';
 
 /** A module, an `impl` or a function that is open around the node being read. */
-interface Frame {
+interface RustFrame {
   readonly kind: 'module' | 'type' | 'function' | 'test';
   readonly range: Range;
   readonly name: string;
@@ -23,10 +23,10 @@ export function readSites(root: Node, file: string): Sites {
   const tests: DeclaredTest[] = [];
   const constructs: ScopedConstruct[] = [];
   const functions: FunctionSite[] = [];
-  const frames = new Nesting<Frame>();
+  const frames = new Nesting<RustFrame>();
   const isTestFile = /(?:^|[/_-])(?:tests?|testing|testkit|testutils?|benches)[/._-]/.test(file);
 
-  const declare = (item: Item, modules: readonly string[]): DeclaredTest | null => {
+  const declare = (item: AttributedItem, modules: readonly string[]): DeclaredTest | null => {
     const ignores = item.attributes.flatMap((attribute) => ignoreOf(attribute) ?? []);
     if (ignores.length === 0 && !item.attributes.some(({ text }) => testAttribute.test(text))) return null;
     const titles = [...modules, item.name.text];
@@ -66,18 +66,18 @@ export function readSites(root: Node, file: string): Sites {
   return { tests, constructs: constructs.sort((a, b) => a.range.start - b.range.start), functions };
 }
 
-interface Attribute {
+interface WrittenAttribute {
   readonly text: string;
   readonly range: Range;
 }
 
-interface Item {
-  readonly attributes: readonly Attribute[];
+interface AttributedItem {
+  readonly attributes: readonly WrittenAttribute[];
   readonly name: Node;
   readonly range: Range;
 }
 
-function textAndRange(node: Node): Attribute {
+function textAndRange(node: Node): WrittenAttribute {
   return { text: node.text, range: rangeOf(node) };
 }
 
@@ -91,12 +91,12 @@ function attributesOf(item: Node): Node[] {
 }
 
 /** Tests inside `proptest! { … }` and the like, which the grammar sees only as tokens. */
-function itemsInMacro(macro: Node): Item[] {
+function itemsInMacro(macro: Node): AttributedItem[] {
   const tokens = (macro.lastNamedChild?.children ?? []).filter(
     (token): token is Node => token !== null && !token.isExtra,
   );
-  const items: Item[] = [];
-  let attributes: Attribute[] = [];
+  const items: AttributedItem[] = [];
+  let attributes: WrittenAttribute[] = [];
   for (const [index, token] of tokens.entries()) {
     const next = tokens[index + 1];
     if (next === undefined) break;
@@ -116,7 +116,7 @@ function itemsInMacro(macro: Node): Item[] {
 
 const stringLiteral = /r(#*)"[^]*?"\1|"(?:[^"\\]|\\[^])*"/g;
 
-function ignoreOf({ text, range }: Attribute): Omit<ScopedConstruct, 'titles' | 'scope' | 'reach'> | null {
+function ignoreOf({ text, range }: WrittenAttribute): Omit<ScopedConstruct, 'titles' | 'scope' | 'reach'> | null {
   if (!text.includes('ignore')) return null;
   // Strings are numbered, so that a feature called "ignore" is not taken for the attribute.
   const strings: string[] = [];
@@ -129,7 +129,7 @@ function ignoreOf({ text, range }: Attribute): Omit<ScopedConstruct, 'titles' | 
   return { pattern: 'ignore', label, range, conditional, reason: literal === undefined ? null : valueOf(literal) };
 }
 
-function printSkipOf(macro: Node, frame: Frame): ScopedConstruct | null {
+function printSkipOf(macro: Node, frame: RustFrame): ScopedConstruct | null {
   const name = field(macro, 'macro')?.text ?? '';
   if (!/(?:^|::)e?print(?:ln)?$/.test(name)) return null;
   const literal = childrenOf(macro.lastNamedChild).find(({ type }) => type.endsWith('string_literal'));

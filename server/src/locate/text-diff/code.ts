@@ -3,14 +3,14 @@ import { Rows } from './rows';
 import { mix, tokenTable, type TokenTable } from './token-table';
 
 /** One text as the diff sees it. What only a real difference needs is worked out on first use. */
-export class Code {
+export class TokenizedCode {
   readonly table: TokenTable;
   /** Equal for tokens that mean the same. */
   readonly keys: Int32Array;
   private knownRows: Rows | undefined;
   private phrases: Int32Array | undefined;
 
-  constructor(lexicon: Lexicon, text: string, similar?: Code) {
+  constructor(lexicon: Lexicon, text: string, similar?: TokenizedCode) {
     this.table = tokenTable(lexicon, text, similar?.table);
     this.keys = lexicon.layout === 'blocks' ? keysWithDepth(this.table) : this.table.hashes;
   }
@@ -21,7 +21,7 @@ export class Code {
   }
 
   /** The one place here that has the few tokens which start at `at` in `other`; -1 when there are none or several. */
-  onlyPlaceOf(other: Code, at: number): number {
+  onlyPlaceOf(other: TokenizedCode, at: number): number {
     this.phrases ??= indexPhrases(this.keys);
     return Math.max(this.phrases[slotOf(this.phrases, this.keys, other.keys, at)] as number, 0) - 1;
   }

@@ -1,12 +1,12 @@
 import { diffArrays } from 'diff';
-import type { Code } from './code';
+import type { TokenizedCode } from './code';
 import { type Match, matchAt, settle } from './matches';
 
 /**
  * The tokens that `after` has kept of `before`, ascending by their place in `after`. Code is found again by phrases
  * that occur once in `before`, which follows moves and takes linear time; only the gaps get a true diff.
  */
-export function diffCode(before: Code, after: Code): Match[] {
+export function diffCode(before: TokenizedCode, after: TokenizedCode): Match[] {
   const head = runThrough(before, after, 0, 0);
   if (head.length === before.keys.length && head.length === after.keys.length) return [head];
   const anchors = settle(findAnchors(before, after, head), before, after);
@@ -15,7 +15,7 @@ export function diffCode(before: Code, after: Code): Match[] {
 }
 
 /** The unmatched tokens that follow one match, or start the texts. */
-export interface Gap {
+export interface Hunk {
   readonly from: number;
   readonly fromEnd: number;
   readonly to: number;
@@ -23,7 +23,7 @@ export interface Gap {
 }
 
 /** One gap for the start and one for each of the matches, which ascend by `to`. The gaps ascend by `from`. */
-export function gapsAfter(matches: readonly Match[], before: Code, after: Code): Gap[] {
+export function gapsAfter(matches: readonly Match[], before: TokenizedCode, after: TokenizedCode): Hunk[] {
   const linked = [{ from: 0, to: 0, length: 0 }, ...matches]
     .map((match, index) => ({ match, toEnd: matches[index]?.to ?? after.keys.length }))
     .sort((a, b) => a.match.from - b.match.from);
@@ -42,7 +42,7 @@ const similarShare = 0.6;
 /** Bounds the true diff, whose time grows with the square of this. */
 const mostEdits = 128;
 
-function findAnchors(before: Code, after: Code, head: Match): Match[] {
+function findAnchors(before: TokenizedCode, after: TokenizedCode, head: Match): Match[] {
   const anchors = [head, runThrough(before, after, before.keys.length, after.keys.length)];
   let last = head;
   for (let to = head.length; to < after.keys.length; ) {
@@ -69,7 +69,7 @@ function findAnchors(before: Code, after: Code, head: Match): Match[] {
   return anchors;
 }
 
-function runOfPhrase(before: Code, after: Code, to: number): Match | null {
+function runOfPhrase(before: TokenizedCode, after: TokenizedCode, to: number): Match | null {
   const from = before.onlyPlaceOf(after, to);
   if (from < 0) return null;
   const match = runThrough(before, after, from, to);
@@ -77,33 +77,39 @@ function runOfPhrase(before: Code, after: Code, to: number): Match | null {
 }
 
 /** A long match from a row of the new text to the old row that was reached last, or to the next. */
-function runOfNearRow(before: Code, after: Code, from: number, to: number): Match | null {
+function runOfNearRow(before: TokenizedCode, after: TokenizedCode, from: number, to: number): Match | null {
   if (after.rows.levelAt(to) === -1) return null;
   const row = before.rows.rowOf(from);
   const matches = [row, row + 1].map((near) => runFrom(before, after, before.rows.first(near), to));
   return matches.find(({ length }) => length >= tellingLength) ?? null;
 }
 
-function holdsWholeRow({ to, length }: Match, { rows }: Code): boolean {
+function holdsWholeRow({ to, length }: Match, { rows }: TokenizedCode): boolean {
   const first = rows.nextFirst(to);
   return first < to + length && rows.nextFirst(first + 1) <= to + length;
 }
 
-function runFrom({ keys: old }: Code, { keys }: Code, from: number, to: number): Match {
+function runFrom({ keys: old }: TokenizedCode, { keys }: TokenizedCode, from: number, to: number): Match {
   const limit = Math.min(old.length - from, keys.length - to);
   let length = 0;
   while (length < limit && old[from + length] === keys[to + length]) length++;
   return { from, to, length };
 }
 
-function runThrough(before: Code, after: Code, from: number, to: number, limit = Math.min(from, to)): Match {
+function runThrough(
+  before: TokenizedCode,
+  after: TokenizedCode,
+  from: number,
+  to: number,
+  limit = Math.min(from, to),
+): Match {
   const [old, keys] = [before.keys, after.keys];
   let back = 0;
   while (back < limit && old[from - back - 1] === keys[to - back - 1]) back++;
   return { from: from - back, to: to - back, length: back + runFrom(before, after, from, to).length };
 }
 
-function diffGap(gap: Gap, before: Code, after: Code): Match[] {
+function diffGap(gap: Hunk, before: TokenizedCode, after: TokenizedCode): Match[] {
   const shorter = Math.min(gap.fromEnd - gap.from, gap.toEnd - gap.to);
   const longer = Math.max(gap.fromEnd - gap.from, gap.toEnd - gap.to);
   if (shorter === 0) return [];
@@ -134,7 +140,7 @@ function diffGap(gap: Gap, before: Code, after: Code): Match[] {
 }
 
 /** Drops matches in a block with a new first line and mostly new tokens: `return 0; }` matches there by chance. */
-function withoutRewrittenBlocks(matches: readonly Match[], after: Code): Match[] {
+function withoutRewrittenBlocks(matches: readonly Match[], after: TokenizedCode): Match[] {
   const { rows } = after;
   const kept: Match[] = [];
   let gapStart = 0;

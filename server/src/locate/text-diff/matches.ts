@@ -1,4 +1,4 @@
-import type { Code } from './code';
+import type { TokenizedCode } from './code';
 import type { Rows } from './rows';
 
 /** Tokens that two texts share: `length` of them, at `from` in one and at `to` in the other. */
@@ -9,7 +9,7 @@ export interface Match {
 }
 
 /** Keeps of the matches what makes a one-to-one map in which no code leaves its block. The result ascends by `to`. */
-export function settle(matches: readonly Match[], before: Code, after: Code): Match[] {
+export function settle(matches: readonly Match[], before: TokenizedCode, after: TokenizedCode): Match[] {
   const forward = settleOneSide(matches, before.rows, after.rows);
   return settleOneSide(forward.map(flip), after.rows, before.rows).map(flip);
 }
@@ -36,7 +36,7 @@ function flip({ from, to, length }: Match): Match {
 
 /** Earlier rows claim first, so that a function's head is placed before its body is. A tie goes to the longer match. */
 function settleOneSide(matches: readonly Match[], source: Rows, target: Rows): Match[] {
-  const claimOf = (match: Match): Claim => {
+  const claimOf = (match: Match): RankedMatch => {
     const firstRow = source.nextFirst(match.from);
     return { match, rank: firstRow < match.from + match.length ? firstRow : match.from };
   };
@@ -61,12 +61,12 @@ function settleOneSide(matches: readonly Match[], source: Rows, target: Rows): M
   return kept;
 }
 
-interface Claim {
+interface RankedMatch {
   readonly match: Match;
   readonly rank: number;
 }
 
-function lastClaimFirst(a: Claim, b: Claim): number {
+function lastClaimFirst(a: RankedMatch, b: RankedMatch): number {
   return b.rank - a.rank || a.match.length - b.match.length || b.match.to - a.match.to;
 }
 

@@ -4,18 +4,18 @@ import type { Exception, Judgement } from '../../model/evidence';
 import type { Fix, ReviewProblem } from '../../model/finding';
 import { type Complaint, fixIn, removalIn, nothingToJudge, reviewAt } from '../judgement';
 import type { Codebase, SitedMutant } from '../tool';
-import { type Config, type Entry, readConfig } from './config';
+import { type MutantsToml, type Exclusion, readConfig } from './config';
 import { removeEntry, rewriteEntry } from './config-edits';
 import { escapeOperators, plainText } from './pattern';
 import { checkPin, filesOfPin, type Repin } from './pins';
 
-type MutantsOf = (file: string) => Promise<SitedMutant[]>;
+type SitedMutantsOf = (file: string) => Promise<SitedMutant[]>;
 
 /** `stillCounts`: the entry still excludes what its author meant it to. `isDead`: nothing is left for it to exclude. */
-type Fault = Complaint & { readonly stillCounts?: boolean; readonly isDead?: boolean };
+type ExclusionProblem = Complaint & { readonly stillCounts?: boolean; readonly isDead?: boolean };
 
 /** The exceptions and problems of one `.cargo/mutants.toml`. */
-export async function auditConfig(project: Codebase, file: string, mutantsOf: MutantsOf): Promise<Judgement> {
+export async function auditConfig(project: Codebase, file: string, mutantsOf: SitedMutantsOf): Promise<Judgement> {
   const text = project.files.text(file);
   if (text === null) return nothingToJudge;
   const config = readConfig(file, text);
@@ -55,7 +55,7 @@ const noReason: Complaint = {
   message: 'This exclusion gives no reason, so it excuses nothing. Say why in a comment above it.',
 };
 
-function badPattern(config: Config, entry: Entry): Fault | null {
+function badPattern(config: MutantsToml, entry: Exclusion): ExclusionProblem | null {
   const { pattern, source } = entry;
   const escaped = escapeOperators(source);
   const fixes =
@@ -89,7 +89,7 @@ function badPattern(config: Config, entry: Entry): Fault | null {
   }
 }
 
-function ignoredByTool({ source }: Entry): Fault | null {
+function ignoredByTool({ source }: Exclusion): ExclusionProblem | null {
   if (!source.includes('delete field ')) return null;
   return {
     message:
@@ -99,7 +99,12 @@ function ignoredByTool({ source }: Entry): Fault | null {
   };
 }
 
-async function lostPin(project: Codebase, config: Config, entry: Entry, mutantsOf: MutantsOf): Promise<Fault | null> {
+async function lostPin(
+  project: Codebase,
+  config: MutantsToml,
+  entry: Exclusion,
+  mutantsOf: SitedMutantsOf,
+): Promise<ExclusionProblem | null> {
   const { pin } = entry;
   if (pin === null) return null;
   const [file, ...others] = filesOfPin(project, config, pin);

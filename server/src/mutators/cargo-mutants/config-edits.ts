@@ -1,18 +1,18 @@
 import type { TextEdit } from '../../base/edit';
 import type { Range, SourceText } from '../../base/source-text';
-import { tomlString } from '../../config/toml';
+import { tomlString } from '../../languages/toml';
 import { endsLine, indentOf, insertion, removal, startsLine } from '../comment-text';
-import { type Config, type Entry, fingerprintLabel } from './config';
+import { type MutantsToml, type Exclusion, fingerprintLabel } from './config';
 
-export interface NewEntry {
+export interface NewExclusion {
   readonly source: string;
   readonly fingerprint: string | null;
 }
 
 /** Appends entries by inserting only, in a way that leaves every other entry its reason. */
 export function addEntries(
-  { text, list, entries, hasTables }: Config,
-  added: readonly NewEntry[],
+  { text, list, entries, hasTables }: MutantsToml,
+  added: readonly NewExclusion[],
   reason: string,
 ): TextEdit[] {
   const { eol } = text;
@@ -38,7 +38,7 @@ export function addEntries(
 }
 
 /** Undoes `addEntries` to the byte. A comment that other entries share stays. */
-export function removeEntry({ text, list, entries }: Config, entry: Entry): TextEdit[] {
+export function removeEntry({ text, list, entries }: MutantsToml, entry: Exclusion): TextEdit[] {
   const { range, comma, trailing, above } = entry;
   const index = entries.indexOf(entry);
   const [previous, next] = [entries[index - 1], entries[index + 1]];
@@ -62,7 +62,11 @@ export function removeEntry({ text, list, entries }: Config, entry: Entry): Text
 }
 
 /** Gives an entry another pattern, and the code that it now pins where its line has room. Its reason stays. */
-export function rewriteEntry({ text, entries }: Config, entry: Entry, { source, fingerprint }: NewEntry): TextEdit[] {
+export function rewriteEntry(
+  { text, entries }: MutantsToml,
+  entry: Exclusion,
+  { source, fingerprint }: NewExclusion,
+): TextEdit[] {
   const { range, trailing } = entry;
   const pattern = source === entry.source ? [] : [{ ...range, text: literal(source) }];
   const line = text.lineAt(range.end);

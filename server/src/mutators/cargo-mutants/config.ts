@@ -2,25 +2,25 @@ import type { AST } from 'toml-eslint-parser';
 import { remembered } from '../../base/collections';
 import { folderOf, joinPath } from '../../base/paths';
 import type { Range, SourceText } from '../../base/source-text';
-import { keyParts, parseToml, rangeOf } from '../../config/toml';
+import { keyParts, parseToml, rangeOf } from '../../languages/toml';
 import type { ProjectFiles } from '../../model/project-files';
 import { oneLine, startsLine } from '../comment-text';
 import { type Pin, readPin } from './names';
 import { type Pattern, readPattern } from './pattern';
 
 /** One `.cargo/mutants.toml`. */
-export interface Config {
+export interface MutantsToml {
   readonly file: string;
   readonly text: SourceText;
   /** Why it can be neither read nor edited. */
   readonly broken: { readonly range: Range; readonly message: string } | null;
   /** `exclude_re = […]` and its array; null when the key is missing. */
   readonly list: { readonly pair: Range; readonly array: Range } | null;
-  readonly entries: readonly Entry[];
+  readonly entries: readonly Exclusion[];
   readonly hasTables: boolean;
 }
 
-export interface Entry {
+export interface Exclusion {
   readonly range: Range;
   readonly source: string;
   readonly pattern: Pattern;
@@ -62,13 +62,13 @@ export function configFiles(files: ProjectFiles): string[] {
   return [...workspaces].map(configFileOf).filter((file) => files.has(file));
 }
 
-const cache = new WeakMap<SourceText, Config>();
+const cache = new WeakMap<SourceText, MutantsToml>();
 
-export function readConfig(file: string, text: SourceText): Config {
+export function readConfig(file: string, text: SourceText): MutantsToml {
   return remembered(cache, text, () => parseConfig(file, text));
 }
 
-function parseConfig(file: string, text: SourceText): Config {
+function parseConfig(file: string, text: SourceText): MutantsToml {
   const empty = { file, text, broken: null, list: null, entries: [], hasTables: false };
   const parsed = parseToml(file, text);
   if ('problem' in parsed) {
@@ -95,9 +95,9 @@ function isString(node: AST.TOMLContentNode): node is AST.TOMLStringValue {
 function readEntries(
   text: SourceText,
   program: AST.TOMLProgram,
-  { pair, array }: NonNullable<Config['list']>,
+  { pair, array }: NonNullable<MutantsToml['list']>,
   elements: readonly AST.TOMLStringValue[],
-): Entry[] {
+): Exclusion[] {
   const comments = new Map(program.comments.map((comment) => [text.lineAt(comment.range[0]), rangeOf(comment)]));
   const commas = new Map(
     program.tokens.flatMap((token, index, all) =>

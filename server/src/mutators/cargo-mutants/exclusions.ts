@@ -7,8 +7,8 @@ import type { Mutant, Review } from '../../model/finding';
 import { removalIn, isReviewAt, needsExcuse, reviewAt } from '../judgement';
 import type { Codebase, Mechanism, PlanRequest, SitedMutant, Source, SuppressionPlan } from '../tool';
 import { auditConfig } from './audit';
-import { type Config, configFileOf, configFiles, type Entry, isConfigFile, readConfig } from './config';
-import { addEntries, type NewEntry, removeEntry } from './config-edits';
+import { type MutantsToml, configFileOf, configFiles, type Exclusion, isConfigFile, readConfig } from './config';
+import { addEntries, type NewExclusion, removeEntry } from './config-edits';
 import { nameToday } from './names';
 import { exactPattern } from './pattern';
 import { checkPin } from './pins';
@@ -44,7 +44,7 @@ export const cargoExclusions: Mechanism = {
           unavailable: `${file}:${config.text.lineAt(config.broken.range.start)}: ${config.broken.message} Mend it first.`,
         };
       }
-      const added: NewEntry[] = [];
+      const added: NewExclusion[] = [];
       for (const request of requests) {
         const planned = await entriesFor(project, request, workspace);
         added.push(...planned.entries);
@@ -57,7 +57,7 @@ export const cargoExclusions: Mechanism = {
 
   async planRemoval(project, source, review): Promise<FileEdit | null> {
     const { file, text } = source;
-    const isReviewed = ({ range, reason }: Entry | SkipAttribute): boolean =>
+    const isReviewed = ({ range, reason }: Exclusion | SkipAttribute): boolean =>
       isReviewAt(review, text, range.start, reason);
     const config = isConfigFile(file) ? readConfig(file, text) : null;
     const entry = config?.entries.find(isReviewed);
@@ -85,11 +85,11 @@ async function entriesFor(
   project: Codebase,
   { file, text, targets, mutants }: PlanRequest,
   workspace: string,
-): Promise<{ entries: NewEntry[]; silenced: SitedMutant[] }> {
+): Promise<{ entries: NewExclusion[]; silenced: SitedMutant[] }> {
   const byName = new Map(
     targets.filter(({ toolFolder }) => toolFolder === workspace).map((target) => [nameToday(target, text), target]),
   );
-  const entries: NewEntry[] = [];
+  const entries: NewExclusion[] = [];
   for (const [name, { description, range }] of byName) {
     const fitting = (await sitesFitting(project, file, text, description ?? '')) ?? [];
     entries.push({
@@ -118,7 +118,7 @@ async function reviewsByEntries(project: Codebase, source: Source): Promise<Map<
   return reviews;
 }
 
-function configOf({ files }: Codebase, { toolFolder }: Mutant): Config | null {
+function configOf({ files }: Codebase, { toolFolder }: Mutant): MutantsToml | null {
   const file = configFileOf(toolFolder);
   const text = files.text(file);
   return text === null ? null : readConfig(file, text);

@@ -1,13 +1,13 @@
 import { baseName, isWithin, joinPath, leavesRoot, relativeTo } from '../../base/paths';
 import type { SourceText } from '../../base/source-text';
 import type { Codebase, SitedMutant } from '../tool';
-import { type Config, type Entry, workspaceOf } from './config';
-import type { NewEntry } from './config-edits';
+import { type MutantsToml, type Exclusion, workspaceOf } from './config';
+import type { NewExclusion } from './config-edits';
 import { nameToday, type Pin, placeOf } from './names';
-import { fingerprintsOf, type Site, sitesFitting, squeeze } from './sites';
+import { fingerprintsOf, type OperatorSite, sitesFitting, squeeze } from './sites';
 
 /** Where a pinned entry could point instead. */
-export interface Repin extends NewEntry {
+export interface Repin extends NewExclusion {
   readonly line: number;
   readonly code: string;
   /** This is where the entry points now. */
@@ -23,7 +23,7 @@ type PinState =
   | { readonly state: 'usurped' | 'moved'; readonly repins: readonly Repin[]; readonly isPlain: boolean };
 
 /** The files of the workspace that a pin's path can mean. */
-export function filesOfPin({ files }: Codebase, config: Config, { path, anchored }: Pin): string[] {
+export function filesOfPin({ files }: Codebase, config: MutantsToml, { path, anchored }: Pin): string[] {
   const workspace = workspaceOf(config.file);
   const whole = joinPath(workspace, path);
   if (!leavesRoot(whole) && files.has(whole)) return [whole];
@@ -36,16 +36,16 @@ export function filesOfPin({ files }: Codebase, config: Config, { path, anchored
 /** Judges a pinned entry by the source. The reported mutants only serve to tell what has moved since the report. */
 export async function checkPin(
   project: Codebase,
-  entry: Entry,
+  entry: Exclusion,
   pin: Pin,
   { file, text, mutants }: { file: string; text: SourceText; mutants: readonly SitedMutant[] },
 ): Promise<PinState> {
   const fitting = await sitesFitting(project, file, text, pin.description);
   if (fitting === null) return { state: 'holds' };
-  const isPinned = ({ offset }: Site): boolean =>
+  const isPinned = ({ offset }: OperatorSite): boolean =>
     text.lineAt(offset) === pin.line && (pin.column === null || placeOf(text, offset) === `${pin.line}:${pin.column}`);
   const fingerprints = fingerprintsOf(file, text, fitting);
-  const isRecorded = ({ offset }: Site): boolean =>
+  const isRecorded = ({ offset }: OperatorSite): boolean =>
     squeeze(fingerprints.get(offset) ?? '') === squeeze(entry.fingerprint ?? '');
   const matches = (name: string | null): boolean =>
     name !== null && entry.pattern.kind === 'usable' && entry.pattern.matches(name);
@@ -59,7 +59,7 @@ export async function checkPin(
   if (isOccupied && isReviewed) return { state: 'holds' };
   const wasPinned = new Set(mutants.filter(({ name }) => matches(name)).map(({ range }) => range.start));
   const same = fitting.filter((site) => (entry.fingerprint === null ? wasPinned.has(site.offset) : isRecorded(site)));
-  const distance = ({ offset }: Site): number => Math.abs(text.lineAt(offset) - pin.line);
+  const distance = ({ offset }: OperatorSite): number => Math.abs(text.lineAt(offset) - pin.line);
   const offered = same.length > 0 ? same : fitting.toSorted((a, b) => distance(a) - distance(b)).slice(0, 5);
   const repins = offered.map((site) => {
     const line = text.lineAt(site.offset);

@@ -6,7 +6,7 @@ import { oneLine } from '../comment-text';
 import type { Codebase } from '../tool';
 
 /** A place where cargo-mutants can make a mutant. Excluded mutants are in no report, so only the source can tell. */
-export interface Site {
+export interface OperatorSite {
   readonly offset: number;
   readonly kind: 'operator' | 'unary' | 'arm' | 'guard' | 'body';
   /** The operator, pattern or guard, squeezed. */
@@ -15,7 +15,7 @@ export interface Site {
   readonly function: string;
 }
 
-const cache = new WeakMap<SourceText, Promise<Site[] | null>>();
+const cache = new WeakMap<SourceText, Promise<OperatorSite[] | null>>();
 
 /** The sites that fit a description, or the start of one. Null when the file cannot be parsed. */
 export async function sitesFitting(
@@ -23,7 +23,7 @@ export async function sitesFitting(
   file: string,
   text: SourceText,
   description: string,
-): Promise<Site[] | null> {
+): Promise<OperatorSite[] | null> {
   const all = await remembered(cache, text, () => syntax.withTree(file, text, readSites));
   const wanted = readDescription(description);
   if (all === null || wanted === null) return all;
@@ -35,7 +35,7 @@ export async function sitesFitting(
 }
 
 /** By offset, what tells each of these sites from the others: its line's code, and a number where that repeats. */
-export function fingerprintsOf(file: string, text: SourceText, fitting: readonly Site[]): Map<number, string> {
+export function fingerprintsOf(file: string, text: SourceText, fitting: readonly OperatorSite[]): Map<number, string> {
   const byCode = new Map<string, { offset: number; code: string }[]>();
   for (const { offset } of fitting) {
     const line = text.lineText(text.lineAt(offset)).trimStart().slice(0, 200);
@@ -51,15 +51,15 @@ export function fingerprintsOf(file: string, text: SourceText, fitting: readonly
   );
 }
 
-function readSites(root: Node): Site[] {
+function readSites(root: Node): OperatorSite[] {
   const types = ['binary_expression', 'compound_assignment_expr', 'unary_expression', 'match_arm', 'function_item'];
   const sites = root.descendantsOfType(types).flatMap((node) => (node === null ? [] : sitesIn(node)));
   return sites.sort((a, b) => a.offset - b.offset);
 }
 
-function sitesIn(node: Node): Site[] {
-  const at = (place: Node | null | undefined, kind: Site['kind'], code = place?.text ?? ''): Site[] =>
-    place ? [{ offset: place.startIndex, kind, code: squeeze(code), function: functionAround(node) }] : [];
+function sitesIn(node: Node): OperatorSite[] {
+  const at = (place: Node | null | undefined, kind: OperatorSite['kind'], code = place?.text ?? ''): OperatorSite[] =>
+    place ? [{ offset: place.startIndex, kind, code: squeeze(code), function: cargoNameOf(node) }] : [];
   if (node.type === 'unary_expression') return at(node.firstChild, 'unary');
   if (node.type === 'function_item') {
     return at(
@@ -74,7 +74,7 @@ function sitesIn(node: Node): Site[] {
   return guard ? at(guard, 'guard') : at(node, 'arm', pattern?.text);
 }
 
-function functionAround(node: Node): string {
+function cargoNameOf(node: Node): string {
   const names: string[] = [];
   for (let above: Node | null = node; above !== null; above = above.parent) {
     const part = (name: string): string | undefined => above?.childForFieldName(name)?.text;
@@ -87,7 +87,7 @@ function functionAround(node: Node): string {
   return squeeze(names.join('::'));
 }
 
-function readDescription(description: string): Omit<Site, 'offset'> | null {
+function readDescription(description: string): Omit<OperatorSite, 'offset'> | null {
   const cut = description.lastIndexOf(' in ');
   const change = cut < 0 ? description : description.slice(0, cut);
   const inFunction = cut < 0 ? '' : squeeze(description.slice(cut + ' in '.length));
@@ -99,7 +99,7 @@ function readDescription(description: string): Omit<Site, 'offset'> | null {
   return name === undefined ? null : { kind: 'body', code: '', function: squeeze(name) };
 }
 
-const shapes: readonly (readonly [Site['kind'], RegExp])[] = [
+const shapes: readonly (readonly [OperatorSite['kind'], RegExp])[] = [
   ['operator', /^replace ([-+*/%&|^<>=!]+)(?: |$)/],
   ['unary', /^delete ([!-])$/],
   ['arm', /^delete match arm(.*)/],

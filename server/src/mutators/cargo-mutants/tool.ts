@@ -6,6 +6,7 @@ export const cargoMutants: MutationTool = {
   id: 'cargo-mutants',
   name: 'cargo-mutants',
   scratchFolders: /^mutants\.out\.old$/,
+  packages: ['cargo-mutants'],
   timeoutSetting: '`--timeout` or `--timeout-multiplier`',
   progress: {
     totals: /^Found (?<total>\d+) mutants? to test/,

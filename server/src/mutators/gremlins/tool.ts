@@ -5,6 +5,7 @@ import { runGremlins } from './run';
 export const gremlins: MutationTool = {
   id: 'gremlins',
   name: 'Gremlins',
+  packages: ['github.com/go-gremlins/gremlins/cmd/gremlins@v0.6.0'],
   timeoutSetting: '`--timeout-coefficient 100`',
   mechanism: null,
   runner: runGremlins,

@@ -5,7 +5,7 @@ import type { SitedMutant } from '../tool';
 
 // mutmut switches off lines. It then drops each mutant whose node starts on one, or that changes code on one.
 
-export interface Lines {
+export interface StatementLines {
   readonly first: number;
   readonly last: number;
 }
@@ -13,7 +13,7 @@ export interface Lines {
 interface MutantLines {
   /** Where the node starts that mutmut replaced, which may be lines above the code that differs. */
   readonly anchor: number;
-  readonly changed: Lines;
+  readonly changed: StatementLines;
 }
 
 const replacedWhole =
@@ -22,7 +22,7 @@ const replacedAlone = /^(?:integer|float|string|true|false|break|continue)$/;
 
 export function linesOfMutant(root: Node, text: SourceText, mutant: SitedMutant): MutantLines {
   const { range, replacement } = changeOf(text, mutant);
-  const linesOf = (start: number, end: number): Lines => ({
+  const linesOf = (start: number, end: number): StatementLines => ({
     first: text.lineAt(start),
     last: text.lineAt(Math.max(start, end - 1)),
   });
@@ -41,7 +41,7 @@ export function linesOfMutant(root: Node, text: SourceText, mutant: SitedMutant)
   return { anchor: owner.startIndex, changed: renamesMethod ? linesOf(owner.startIndex, owner.endIndex) : changed };
 }
 
-export function isDropped(text: SourceText, { anchor, changed }: MutantLines, off: readonly Lines[]): boolean {
+export function isDropped(text: SourceText, { anchor, changed }: MutantLines, off: readonly StatementLines[]): boolean {
   const line = text.lineAt(anchor);
   return off.some(
     ({ first, last }) => (first <= line && line <= last) || (first <= changed.last && changed.first <= last),
@@ -63,8 +63,8 @@ export function logicalLineEnd(root: Node, text: SourceText, offset: number): nu
 }
 
 /** The lines that a pragma switches off when it follows the token that ends at `offset`. */
-export function linesAfterToken(root: Node, text: SourceText, offset: number, wholeBlock: boolean): Lines[] {
-  const single = (at: number): Lines => ({ first: text.lineAt(at), last: text.lineAt(at) });
+export function linesAfterToken(root: Node, text: SourceText, offset: number, wholeBlock: boolean): StatementLines[] {
+  const single = (at: number): StatementLines => ({ first: text.lineAt(at), last: text.lineAt(at) });
   let statement = statementAt(root, offset - 1);
   if (statement === null) return [];
   const colon = colonOf(statement);

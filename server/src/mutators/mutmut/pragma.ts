@@ -1,7 +1,7 @@
 import type { Range, SourceText } from '../../base/source-text';
 import type { Node } from '../../languages/syntax';
 import { oneLine, startsLine } from '../comment-text';
-import { type Lines, linesAfterToken, statementAt } from './lines';
+import { type StatementLines, linesAfterToken, statementAt } from './lines';
 
 /** One `# pragma: no mutate`. */
 export interface Pragma {
@@ -10,7 +10,7 @@ export interface Pragma {
   /** Empty when there is none. */
   readonly reason: string;
   /** The lines that it switches off. */
-  readonly off: readonly Lines[];
+  readonly off: readonly StatementLines[];
   /** For a `start`, its `end`. */
   readonly end: Range | null;
   /** Why it cannot work. */
@@ -92,7 +92,7 @@ function readWords(comment: Node): { range: Range; reason: string; scope: 'block
 }
 
 /** From the next statement to the last one beside it. */
-function restOfBlock(root: Node, text: SourceText, comment: Node): Lines[] {
+function restOfBlock(root: Node, text: SourceText, comment: Node): StatementLines[] {
   let line = text.lineAt(comment.startIndex);
   while (line <= text.lineCount && /^\s*(?:#|$)/.test(text.lineText(line))) line++;
   const { start } = text.trimmedLine(line);

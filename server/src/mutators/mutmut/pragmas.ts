@@ -7,7 +7,7 @@ import type { ProjectFiles } from '../../model/project-files';
 import { endsLine, insertion, removal } from '../comment-text';
 import { fixIn, isReviewAt, needsExcuse, nothingToJudge, reviewAt } from '../judgement';
 import type { Mechanism, PlanRequest, Source, SuppressionPlan } from '../tool';
-import { isDropped, type Lines, linesAfterToken, linesOfMutant, logicalLineEnd } from './lines';
+import { isDropped, type StatementLines, linesAfterToken, linesOfMutant, logicalLineEnd } from './lines';
 import { mention, type Pragma, readPragmas, writeReason } from './pragma';
 import { readsWholeStatements } from './release';
 
@@ -59,7 +59,7 @@ function place(
 ): { edits: TextEdit[]; silenced: Mutant[] } | string {
   const existing = readPragmas(root, text);
   const edits = new Map<number, TextEdit>();
-  const off: Lines[] = [];
+  const off: StatementLines[] = [];
   for (const target of targets) {
     const { anchor } = linesOfMutant(root, text, target);
     const end = logicalLineEnd(root, text, anchor);
@@ -130,7 +130,7 @@ function complaintAbout({ off, reason }: Pragma): string | null {
   return reason === '' ? 'This pragma gives no reason, so it excuses nothing. Say why after a dash.' : null;
 }
 
-function subjectOf(off: readonly Lines[]): string {
+function subjectOf(off: readonly StatementLines[]): string {
   const [first, last] = [off[0]?.first, off.at(-1)?.last];
   return `All mutants excluded on ${first === last ? `line ${first}` : `lines ${first} to ${last}`}`;
 }

@@ -5,18 +5,14 @@ import type { SitedMutant } from '../tool';
 export const environmentNames = ['.venv', 'venv', 'env'];
 
 /**
- * Whether the project's mutmut is 3.6 or later, where a pragma at the end of a statement applies to its first line. The
- * virtual environment says so, or else the report, whose fields 3.6 put in another order. False when neither does.
+ * Whether the virtual environment has mutmut 3.6 or later, where a pragma at the end of a statement applies to its first
+ * line. False when there is no environment to look into.
  */
-export function readsWholeStatements({ toolFolder, report }: SitedMutant, files: ProjectFiles): boolean {
-  const installed = ancestorsOf(toolFolder)
+export function readsWholeStatements({ toolFolder }: SitedMutant, files: ProjectFiles): boolean {
+  return ancestorsOf(toolFolder)
     .flatMap((folder) => environmentNames.map((name) => joinPath(folder, name)))
     .flatMap((environment) => packageFolders(environment, files))
-    .find((folder) => files.has(`${folder}/__main__.py`));
-  if (installed !== undefined) return files.has(`${installed}/mutation/pragma_handling.py`);
-  const meta = files.text(report)?.text ?? '';
-  const typeChecks = meta.indexOf('"type_check_error_by_key"');
-  return typeChecks >= 0 && typeChecks < meta.indexOf('"durations_by_key"');
+    .some((folder) => files.has(`${folder}/mutation/pragma_handling.py`));
 }
 
 function packageFolders(environment: string, files: ProjectFiles): string[] {

@@ -1,10 +1,8 @@
 // mutmut takes its settings from files alone, so the copy that it runs in gets other files.
-import { getStaticTOMLValue } from 'toml-eslint-parser';
 import { isWithin } from '../../base/paths';
-import { SourceText } from '../../base/source-text';
 import { fnmatch } from '../../base/wildcard';
-import { parseToml } from '../../config/toml';
 import type { Package } from '../../toolchains/package';
+import { pyprojectTable } from '../../toolchains/python/pyproject';
 import { mutmutFolder, productCode } from '../../toolchains/python/tests';
 
 type Lists = Readonly<Record<string, readonly string[]>>;
@@ -12,7 +10,7 @@ type Lists = Readonly<Record<string, readonly string[]>>;
 /** The file of settings for a run on these files, by name. */
 export function settingsFor(home: Package, files: readonly string[]): Record<string, string> {
   const pyproject = home.read('pyproject.toml');
-  const table = tableIn(pyproject);
+  const table = pyprojectTable(home, 'tool', 'mutmut');
   const config = home.read('setup.cfg');
   const section = /^\[mutmut\].*\r?\n((?:(?!\[).*\r?\n?)*)/m.exec(config)?.[1] ?? '';
   const ownList = (key: string): string[] => {
@@ -57,12 +55,4 @@ function listsFor(home: Package, files: readonly string[], own: (key: string) =>
     only_mutate: wanted.length > 0 ? wanted.map((file) => file.replace(/[[*?]/g, '[$&]')) : ['nothing at all.py'],
     also_copy: [...new Set([...own('also_copy'), ...beside])],
   };
-}
-
-function tableIn(pyproject: string): Record<string, unknown> | null {
-  const parsed = /^\s*\[tool\.mutmut\]/m.test(pyproject)
-    ? parseToml('pyproject.toml', new SourceText(pyproject))
-    : null;
-  if (parsed === null || 'problem' in parsed) return null;
-  return (getStaticTOMLValue(parsed.program) as { tool: { mutmut: Record<string, unknown> } }).tool.mutmut;
 }

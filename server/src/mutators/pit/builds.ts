@@ -10,7 +10,7 @@ export function moduleOf(file: string, files: Pick<ProjectFiles, 'has'>): string
 }
 
 /** What PIT is to do besides writing XML. Whatever is left out stays as the build has it. */
-export interface Settings {
+export interface PitSettings {
   /** The full names of top-level classes. Their nested classes are mutated too. */
   readonly classes?: readonly string[];
   readonly excludedMethods?: readonly string[];
@@ -22,7 +22,7 @@ export interface Settings {
 /** `module` is built with the modules that it needs. The empty one stands for the whole build. */
 export function mavenArguments(
   module: string,
-  { classes, excludedMethods = [], reportFolder, mayFindNothing }: Settings,
+  { classes, excludedMethods = [], reportFolder, mayFindNothing }: PitSettings,
 ): string[] {
   return [
     'test-compile',
@@ -39,7 +39,7 @@ export function mavenArguments(
 }
 
 /** Gradle's plug-in has no command line, so these are statements for an init script, in which `pit` is its extension. */
-export function gradleStatements({ classes, excludedMethods, reportFolder, mayFindNothing }: Settings): string[] {
+export function gradleStatements({ classes, excludedMethods, reportFolder, mayFindNothing }: PitSettings): string[] {
   const list = (names: readonly string[]): string => `[${names.map(groovyString).join(', ')}]`;
   return [
     `pit.outputFormats.set(['XML'])`,

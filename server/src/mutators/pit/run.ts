@@ -1,17 +1,19 @@
 import { groupBy } from '../../base/collections';
+import { applyEdits } from '../../base/edit';
 import { baseName, folderOf, joinPath } from '../../base/paths';
 import type { Step } from '../../model/run';
 import { buildFilesOf, gradleOf } from '../../toolchains/gradle/gradle';
-import { mavenOf, pomsOf, pomText } from '../../toolchains/maven/maven';
+import { mavenOf } from '../../toolchains/maven/maven';
+import { elementsIn, parsePom, pluginsIn, pomFilesOf, pomsOf } from '../../toolchains/maven/pom';
 import type { Package } from '../../toolchains/package';
 import { mutationKinds, type MutationRunner, type Narrowing, narrowRun, type Target } from '../run';
-import { gradleStatements, groovyString, mavenArguments, moduleOf, type Settings } from './builds';
+import { gradleStatements, groovyString, mavenArguments, moduleOf, type PitSettings } from './builds';
 
 export const runPit: MutationRunner = {
   toolchains: ['Maven', 'Gradle'],
   mutates: /\.(?:java|kt)$/,
   takesFunctions: true,
-  standingIn: (home) => (pomText(home).includes('pitest') || isInGradle(home) ? 'used' : null),
+  standingIn: (home) => (pomsName(home, 'pitest') || isInGradle(home) ? 'used' : null),
   steps(home, narrowing, place) {
     const stepOf = place.toolchain === 'Maven' ? mavenStep : gradleStep;
     if (narrowing === null) return [stepOf(home, null, place.nextFolder())];
@@ -27,7 +29,7 @@ export const runPit: MutationRunner = {
   },
 };
 
-type Part = Pick<Narrowing, 'targets'> & { readonly module: string };
+type ModuleTargets = Pick<Narrowing, 'targets'> & { readonly module: string };
 
 const common = {
   tool: 'PIT',
@@ -44,7 +46,7 @@ const common = {
   testsFailed: /tests? did not pass without mutation/,
 };
 
-function settingsOf(home: Package, part: Part | null, into: string): Settings {
+function settingsOf(home: Package, part: ModuleTargets | null, into: string): PitSettings {
   if (part === null) return { mayFindNothing: true };
   return {
     mayFindNothing: true,
@@ -67,9 +69,9 @@ const mavenPlugin = `<plugin>
   </dependencies>
 </plugin>`;
 
-function mavenStep(home: Package, part: Part | null, into: string): Step {
+function mavenStep(home: Package, part: ModuleTargets | null, into: string): Step {
   const { words, obstacle } = mavenOf(home);
-  const poms = pomsOf(home);
+  const poms = pomFilesOf(home);
   const fixed = poms.filter((pom) => part !== null && unfixedPom(home.read(pom)) !== home.read(pom));
   const written = joinPath(part?.module ?? '', 'target/unproven');
   const inCopy: Step['inCopy'] = {
@@ -94,19 +96,39 @@ function mavenStep(home: Package, part: Part | null, into: string): Step {
 
 /** What a POM sets cannot be changed from the command line. A narrow run then happens in the kept copy, without it. */
 function unfixedPom(pom: string): string {
-  const setting =
-    /<(targetClasses|reportsDirectory|outputFormats|timestampedReports|withHistory|history\w+File)>[^]*?<\/\1>/g;
-  return pom.replace(/pitest-maven<[^]*?<\/plugin>/g, (plugin) => plugin.replace(setting, ''));
+  const plugins = pluginsIn([parsePom(pom)], 'pitest-maven');
+  const cuts = fixedSettings.flatMap((name) => elementsIn(plugins, name)).sort((a, b) => a.start - b.start);
+  return applyEdits(
+    pom,
+    cuts.map(({ start, end }) => ({ start, end, text: '' })),
+  );
 }
+
+const fixedSettings = [
+  'targetClasses',
+  'reportsDirectory',
+  'outputFormats',
+  'timestampedReports',
+  'withHistory',
+  'historyInputFile',
+  'historyOutputFile',
+];
+
+/** Whether the name of any plug-in or dependency holds this text. */
+function pomsName(home: Package, artifact: string): boolean {
+  return elementsIn(pomsOf(home), 'artifactId').some(({ text }) => text.includes(artifact));
+}
+
 function pomObstacle(home: Package, isNarrow: boolean): string | undefined {
-  const poms = pomText(home);
-  if (usesJupiter(home) && !poms.includes('pitest-junit5-plugin'))
+  if (usesJupiter(home) && !pomsName(home, 'pitest-junit5-plugin'))
     return `PIT needs its JUnit 5 plug-in. Add this under <build><plugins> in pom.xml:\n${mavenPlugin}`;
-  const settings = (poms.match(/pitest-maven<[^]*?<\/plugin>/g) ?? []).join();
-  if (isNarrow || !/<outputFormats>/.test(settings) || />[^<]*XML/.test(settings)) return undefined;
+  const lists = elementsIn(pluginsIn(pomsOf(home), 'pitest-maven'), 'outputFormats');
+  const hasXml = lists.flatMap((list) => [list, ...list.children]).some(({ text }) => text.includes('XML'));
+  if (isNarrow || lists.length === 0 || hasXml) return undefined;
   return 'PIT is set to write no XML. Add this to its <outputFormats> in pom.xml:\n<param>XML</param>';
 }
-function gradleStep(home: Package, part: Part | null, into: string): Step {
+
+function gradleStep(home: Package, part: ModuleTargets | null, into: string): Step {
   const { words, obstacle } = gradleOf(home);
   const narrowed =
     part === null

@@ -5,14 +5,18 @@ import type { Fix, ReviewProblem } from '../../model/finding';
 import { indentOf, insertion, removal, startsLine } from '../comment-text';
 import { type Complaint, fixIn, removalIn } from '../judgement';
 import { type Instruction, readInstruction, writeInstruction } from './comment-syntax';
-import { type Directive, type LookAlike, names } from './directives';
+import { type StrykerComment, type LookAlike, names } from './directives';
 import { mutatorNames, sitesOf } from './mutators';
 import { inlineComment } from './placement';
 import { removeComment, removeDirective } from './removal';
 import { anchorAt, nextToken, restOfLine, type Script, takesComment } from './script';
 
 /** What is wrong with one directive. If it has no effect, that is the only problem reported. */
-export function auditDirective(script: Script, all: readonly Directive[], directive: Directive): ReviewProblem[] {
+export function auditDirective(
+  script: Script,
+  all: readonly StrykerComment[],
+  directive: StrykerComment,
+): ReviewProblem[] {
   const ineffective = unseen(script, directive) ?? unknownMutator(script, directive);
   const complaints = ineffective
     ? [ineffective]
@@ -43,7 +47,7 @@ function knownMutators({ mutants }: Script): string[] {
   return [...new Set([...mutatorNames, ...mutants.map(({ mutator }) => mutator)])];
 }
 
-function unseen(script: Script, directive: Directive): Complaint | null {
+function unseen(script: Script, directive: StrykerComment): Complaint | null {
   if (directive.reach !== null) return null;
   const { comment, action } = directive;
   const from = nextToken(script, comment.end);
@@ -60,7 +64,7 @@ function unseen(script: Script, directive: Directive): Complaint | null {
   };
 }
 
-function unknownMutator(script: Script, directive: Directive): Complaint | null {
+function unknownMutator(script: Script, directive: StrykerComment): Complaint | null {
   const known = [...knownMutators(script), 'all'];
   const wrong = directive.mutators.find(
     (name) => name !== '' && !known.some((one) => one.toLowerCase() === name.toLowerCase()),
@@ -85,14 +89,14 @@ function unknownMutator(script: Script, directive: Directive): Complaint | null 
   return { message: `Stryker has no mutator called "${excerpt(wrong)}", so that name has no effect.`, fixes };
 }
 
-function reasonless({ action, reason, blank }: Directive): Complaint | null {
+function reasonless({ action, reason, blank }: StrykerComment): Complaint | null {
   if (action === 'restore' || (reason !== '' && !blank)) return null;
   if (reason === '')
     return { message: 'This Stryker comment gives no reason, so it excuses nothing. Say why after a colon.' };
   return { message: 'Only space follows the colon, so Stryker disables nothing. Start the reason on that line.' };
 }
 
-function neverRestored(script: Script, all: readonly Directive[], directive: Directive): Complaint | null {
+function neverRestored(script: Script, all: readonly StrykerComment[], directive: StrykerComment): Complaint | null {
   if (directive.action === 'restore' || directive.nextLine) return null;
   // Restores that Stryker never sees count here too, since they are reported separately.
   const restores = all
@@ -107,7 +111,7 @@ function neverRestored(script: Script, all: readonly Directive[], directive: Dir
   };
 }
 
-function coversNothing(script: Script, directive: Directive): Complaint | null {
+function coversNothing(script: Script, directive: StrykerComment): Complaint | null {
   const { action, nextLine, reach, mutators } = directive;
   if (action === 'restore' || !nextLine || reach === null || firstSite(script, directive, reach) !== undefined)
     return null;

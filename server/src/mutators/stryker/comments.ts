@@ -4,7 +4,7 @@ import type { Mutant, Review } from '../../model/finding';
 import { isReviewAt, needsExcuse, nothingToJudge, reviewAt } from '../judgement';
 import type { Codebase, Mechanism, Source, SuppressionPlan } from '../tool';
 import { auditDirective, auditLookAlike, mutatorsNamedBy } from './audit';
-import { decidingDirective, type Directive, mention, names, readDirectives, silences } from './directives';
+import { decidingDirective, type StrykerComment, mention, names, readDirectives, silences } from './directives';
 import { placeComments } from './placement';
 import { removeDirective } from './removal';
 import { type Script, takesComment } from './script';
@@ -57,7 +57,7 @@ async function withScript<T>({ syntax }: Codebase, source: Source, use: (script:
 
 function judge(script: Script): Judgement {
   const { directives, lookAlikes } = readDirectives(script);
-  const excuses = new Map<Directive | undefined, Review>(
+  const excuses = new Map<StrykerComment | undefined, Review>(
     directives
       .filter(
         (one) => silences(one) && one.reach !== null && one.reason !== '' && mutatorsNamedBy(script, one).length > 0,
@@ -82,7 +82,7 @@ function judge(script: Script): Judgement {
   };
 }
 
-function subjectOf({ text }: Script, directive: Directive): string {
+function subjectOf({ text }: Script, directive: StrykerComment): string {
   const mutators = names(directive, 'all') ? 'All' : directive.mutators.join(', ');
   return `${mutators} mutants excluded ${directive.nextLine ? 'on' : 'from'} line ${text.lineAt(directive.reach?.start ?? 0)}`;
 }

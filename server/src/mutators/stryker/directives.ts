@@ -5,7 +5,7 @@ import { isOtherToolsComment, type ReadInstruction, readInstruction } from './co
 import { anchorAt, commentAt, nextToken, restOfLine, type Script } from './script';
 
 /** A comment that Stryker can read. */
-export interface Directive extends ReadInstruction {
+export interface StrykerComment extends ReadInstruction {
   /** With the further lines of its reason. */
   readonly comment: Range;
   /** It applies to mutants that start in this range. Null when no node follows it, so that Stryker never sees it. */
@@ -21,9 +21,9 @@ export interface LookAlike {
 export const mention = /stryker[ :-]{1,3}(?:disable|restore)\b/i;
 
 /** Both lists are in source order, which is the order in which Stryker meets them. */
-export function readDirectives(script: Script): { directives: Directive[]; lookAlikes: LookAlike[] } {
+export function readDirectives(script: Script): { directives: StrykerComment[]; lookAlikes: LookAlike[] } {
   const { root, text } = script;
-  const directives: Directive[] = [];
+  const directives: StrykerComment[] = [];
   const lookAlikes: LookAlike[] = [];
   for (const { index } of text.text.matchAll(new RegExp(mention, 'gi'))) {
     const node = commentAt(root, index);
@@ -49,15 +49,19 @@ export function reachOf(script: Script, offset: number, nextLine: boolean): Rang
 }
 
 /** The directive that Stryker obeys for a mutant: the last one that names its mutator and reaches its start. */
-export function decidingDirective(all: readonly Directive[], mutator: string, start: number): Directive | undefined {
+export function decidingDirective(
+  all: readonly StrykerComment[],
+  mutator: string,
+  start: number,
+): StrykerComment | undefined {
   return all.findLast((one) => one.reach && one.reach.start <= start && start < one.reach.end && names(one, mutator));
 }
 
-export function silences(directive: Directive | undefined): directive is Directive {
+export function silences(directive: StrykerComment | undefined): directive is StrykerComment {
   return directive?.action === 'disable' && !directive.blank;
 }
 
-export function names({ mutators }: Pick<Directive, 'mutators'>, mutator: string): boolean {
+export function names({ mutators }: Pick<StrykerComment, 'mutators'>, mutator: string): boolean {
   return mutators.some((name) => name.toLowerCase() === mutator.toLowerCase() || name.toLowerCase() === 'all');
 }
 

@@ -4,14 +4,14 @@ import type { SourceText } from '../../base/source-text';
 import { indentOf, insertion } from '../comment-text';
 import type { SitedMutant } from '../tool';
 import { type Instruction, isOtherToolsComment, writeInstruction } from './comment-syntax';
-import { decidingDirective, type Directive, reachOf, silences } from './directives';
+import { decidingDirective, type StrykerComment, reachOf, silences } from './directives';
 import { sitesOf } from './mutators';
 import { commentAt, restOfLine, type Script, takesComment } from './script';
 
 /** Comments that silence the targets and as little else as Stryker allows, and all the mutants that they silence. */
 export function placeComments(
   script: Script,
-  existing: readonly Directive[],
+  existing: readonly StrykerComment[],
   targets: readonly SitedMutant[],
   reason: string,
 ): { edits: TextEdit[]; silenced: SitedMutant[] } {
@@ -45,7 +45,7 @@ interface Group {
 }
 
 interface Placed {
-  readonly directive: Directive;
+  readonly directive: StrykerComment;
   readonly edit: TextEdit;
 }
 
@@ -57,7 +57,7 @@ function byLineAndMutator(text: string, targets: readonly SitedMutant[]): Group[
   }));
 }
 
-function placeGroup(script: Script, existing: readonly Directive[], group: Group, reason: string): Placed[] {
+function placeGroup(script: Script, existing: readonly StrykerComment[], group: Group, reason: string): Placed[] {
   const { text } = script;
   const [first = 0] = group.starts;
   const line = text.trimmedLine(text.lineAt(first));
@@ -78,20 +78,20 @@ function placeGroup(script: Script, existing: readonly Directive[], group: Group
 /** Switches the mutator off before each run of targets, and on again before the next mutant that is no target. */
 function placeInline(
   { text }: Script,
-  existing: readonly Directive[],
+  existing: readonly StrykerComment[],
   { mutator, starts }: Group,
   sites: readonly number[],
   disable: Instruction,
 ): Placed[] {
   const placed: Placed[] = [];
-  const add = (offset: number, instruction: Instruction): Directive => {
+  const add = (offset: number, instruction: Instruction): StrykerComment => {
     const edit = inlineComment(text, offset, instruction);
     const directive = { ...instruction, blank: false, comment: edit, reach: restOfLine(text.text, offset) };
     placed.push({ directive, edit });
     return directive;
   };
   const restore: Instruction = { ...disable, action: 'restore' };
-  let open: Directive | null = null;
+  let open: StrykerComment | null = null;
   for (const site of sites) {
     const theirs = decidingDirective(existing, mutator, site);
     const theirsIsLater: boolean = open !== null && theirs !== undefined && theirs.comment.start > open.comment.start;
@@ -127,6 +127,6 @@ function holdsOtherToolsComment({ root, text }: Script, line: number): boolean {
 }
 
 /** An insertion at the start of an existing comment comes before it. */
-function merged(existing: readonly Directive[], placed: readonly Placed[]): Directive[] {
+function merged(existing: readonly StrykerComment[], placed: readonly Placed[]): StrykerComment[] {
   return [...placed.map(({ directive }) => directive), ...existing].sort((a, b) => a.comment.start - b.comment.start);
 }

@@ -1,12 +1,16 @@
 import type { TextEdit } from '../../base/edit';
 import type { Range, SourceText } from '../../base/source-text';
 import { endsLine, removal, startsLine } from '../comment-text';
-import { decidingDirective, type Directive, names, silences } from './directives';
+import { decidingDirective, type StrykerComment, names, silences } from './directives';
 import { mutatorNames } from './mutators';
 import { wouldFuse } from './placement';
 
 /** Removes a directive, and the restore that only it needed. */
-export function removeDirective(text: SourceText, directives: readonly Directive[], directive: Directive): TextEdit[] {
+export function removeDirective(
+  text: SourceText,
+  directives: readonly StrykerComment[],
+  directive: StrykerComment,
+): TextEdit[] {
   const restore = directive.action === 'disable' ? restoreOf(directives, directive) : undefined;
   return [directive, ...(restore === undefined ? [] : [restore])].map(({ comment }) => removeComment(text, comment));
 }
@@ -27,7 +31,7 @@ function wouldJoin(before: string, after: string): boolean {
   return /^(?:[\p{ID_Continue}$]{2}|\+\+|--|\/[/*])$/u.test(before + after);
 }
 
-function restoreOf(directives: readonly Directive[], disable: Directive): Directive | undefined {
+function restoreOf(directives: readonly StrykerComment[], disable: StrykerComment): StrykerComment | undefined {
   const next = directives
     .slice(directives.indexOf(disable) + 1)
     .find((later) => later.nextLine === disable.nextLine && later.mutators.some((name) => names(disable, name)));

@@ -4,7 +4,7 @@ import type { SourceText } from '../../base/source-text';
 import { firstLineOf } from '../../model/line-finding';
 import { documentationLines } from './context';
 import type { FileFacts } from './file-facts';
-import type { Entry, Gap } from './gaps';
+import type { GapEntry, Gap } from './gaps';
 
 /** A gap with all that is needed to close it. */
 export interface Brief {
@@ -27,7 +27,7 @@ export interface Brief {
   } | null;
 }
 
-export interface BriefEntry extends Entry {
+export interface BriefEntry extends GapEntry {
   /** The likeliest few of the tests that ran its mutant, and how many did. */
   readonly tests: readonly LocatedTest[];
   readonly testCount: number;
@@ -67,6 +67,6 @@ const documentationByText = new WeakMap<SourceText, Set<number>>();
 
 /** How many of a gap's findings its brief leaves out. */
 export function findingsLeftOut({ gap, entries }: Brief): number {
-  const amountIn = (some: readonly Entry[]): number => some.reduce((all, { findings }) => all + findings.length, 0);
+  const amountIn = (some: readonly GapEntry[]): number => some.reduce((all, { findings }) => all + findings.length, 0);
   return amountIn(gap.entries) - amountIn(entries);
 }

@@ -39,10 +39,10 @@ const indexOf = onceForEach(({ evidence, failing }: Verdict) => ({
   failing: new Set(failing),
 }));
 
-type Measured = Pick<FileFacts, 'file' | 'text' | 'coverage'>;
+type CoveredText = Pick<FileFacts, 'file' | 'text' | 'coverage'>;
 
 /** Some tools call a mutant a survivor without knowing whether a test ran its line. Coverage knows. */
-export function isUnreached(finding: Finding, facts: Measured): boolean {
+export function isUnreached(finding: Finding, facts: CoveredText): boolean {
   if (finding.kind !== 'survivor') return finding.kind === 'uncovered-mutant';
   if (finding.outdated || finding.span === null || facts.coverage === null) return false;
   const first = firstLineOf(finding);

@@ -11,7 +11,7 @@ import { causeRange, type SameThing, sayOnce } from './entries';
 import { type FileFacts, isUnreached } from './file-facts';
 
 /** One thing to say. */
-export interface Entry extends Ranked {
+export interface GapEntry extends Ranked {
   readonly findings: SameThing;
   /** It is a mutant that no test reaches, by the tool's word or by coverage. */
   readonly unreached: boolean;
@@ -26,11 +26,11 @@ export interface Gap extends Ranked {
   /** Those of the function, or else of the findings. */
   readonly lines: { readonly first: number; readonly last: number } | null;
   /** The best first. */
-  readonly entries: readonly [Entry, ...Entry[]];
+  readonly entries: readonly [GapEntry, ...GapEntry[]];
 }
 
 /** One file's findings, given in source order, as entries in that order. Without an outline none lies in a function. */
-export function entriesOf(findings: readonly Finding[], facts: FileFacts, outline: Outline | null): Entry[] {
+export function entriesOf(findings: readonly Finding[], facts: FileFacts, outline: Outline | null): GapEntry[] {
   return sayOnce(findings, facts).map((same) => {
     const [lead] = same;
     const within = outline === null ? null : enclosingOf(same, facts, outline);
@@ -78,8 +78,8 @@ export function findingsOf({ entries }: Gap): Finding[] {
   return entries.flatMap(({ findings }) => findings);
 }
 
-function gapOf(file: string | null, inSourceOrder: readonly Entry[]): Gap {
-  const entries = inSourceOrder.toSorted(byRank) as [Entry, ...Entry[]];
+function gapOf(file: string | null, inSourceOrder: readonly GapEntry[]): Gap {
+  const entries = inSourceOrder.toSorted(byRank) as [GapEntry, ...GapEntry[]];
   const [best] = entries;
   const leads = inSourceOrder.map(({ findings: [lead] }) => lead).filter(({ span }) => span !== null);
   const last = leads.reduce((most, lead) => Math.max(most, lastLineOf(lead)), 0);

@@ -5,11 +5,11 @@ import { isCodeKind } from '../../model/kinds';
 import type { ProjectFiles } from '../../model/project-files';
 import { byRank } from '../ranking';
 import { factsOf } from './file-facts';
-import { entriesOf, type Entry } from './gaps';
+import { entriesOf, type GapEntry } from './gaps';
 import { tallyOf } from './words';
 
 /** Some of a verdict's findings, given in source order, as entries, the best first. No file is parsed for it. */
-export function rankedEntries(verdict: Verdict, files: ProjectFiles, findings: readonly Finding[]): Entry[] {
+export function rankedEntries(verdict: Verdict, files: ProjectFiles, findings: readonly Finding[]): GapEntry[] {
   return [...groupBy(findings, ({ file }) => file)]
     .flatMap(([file, own]) => entriesOf(own, factsOf(verdict, files, file), null))
     .sort(byRank);

@@ -6,7 +6,7 @@ import { type FindingKind, findingKinds, kinds } from '../../model/kinds';
 import { firstLineOf, outdatedPrefix } from '../../model/line-finding';
 import { explainMutant } from '../explain/explain';
 import type { Concern } from '../ranking';
-import type { Entry, Gap } from './gaps';
+import type { GapEntry, Gap } from './gaps';
 
 /** One sentence on why a gap is worth closing, and stands where it does. */
 export function whyOf(gap: Gap): string {
@@ -44,7 +44,7 @@ const stakes: Readonly<Record<Concern, (gap: Gap) => string>> = {
 };
 
 /** What an entry says, in place of the messages of all its findings. */
-export function messageOfEntry({ findings, unreached }: Pick<Entry, 'findings' | 'unreached'>): string {
+export function messageOfEntry({ findings, unreached }: Pick<GapEntry, 'findings' | 'unreached'>): string {
   const [lead, second] = findings;
   const prefix = lead.outdated ? outdatedPrefix : '';
   if (unreached && lead.kind === 'survivor') return `${lead.message} Coverage shows that no test runs this line.`;

@@ -3,7 +3,7 @@ import { count } from '../../base/words';
 import type { Finding } from '../../model/finding';
 import { isMutantFinding } from '../../model/findings';
 import { kinds } from '../../model/kinds';
-import type { Entry } from '../gaps/gaps';
+import type { GapEntry } from '../gaps/gaps';
 import { rankedEntries, restSentence } from '../gaps/verdict-entries';
 import { messageOfEntry } from '../gaps/words';
 import { summaryOf, verdictSentence } from '../summary';
@@ -29,7 +29,7 @@ export const github: Output = (verdict, { files, repositoryPrefix }) => {
   const failing = new Set(verdict.failing);
   const open = verdict.findings.filter((finding) => finding.state === 'open' && finding.baselined !== true);
   const entries = rankedEntries(verdict, files, open);
-  const isNews = ({ fails, concern }: Entry): boolean => fails || concern === 'project' || verdict.changed !== null;
+  const isNews = ({ fails, concern }: GapEntry): boolean => fails || concern === 'project' || verdict.changed !== null;
   const news = entries.filter(isNews).sort((a, b) => Number(b.fails) - Number(a.fails));
   const old = entries
     .filter((entry) => !isNews(entry) && entry.concern !== 'branch' && entry.concern !== 'ignored')

@@ -7,14 +7,14 @@ import { bySourceOrder, lineCountOf, placeOf } from '../../model/findings';
 import { isCodeKind } from '../../model/kinds';
 import { firstLineOf, lastLineOf } from '../../model/line-finding';
 import type { ProjectFiles } from '../../model/project-files';
-import type { Entry } from '../gaps/gaps';
+import type { GapEntry } from '../gaps/gaps';
 import { explainCommand, rankedEntries } from '../gaps/verdict-entries';
 import { adviceOf, messageOfEntry } from '../gaps/words';
 import { andMore, type Paint, titled } from './paint';
 import { plain } from './plain-text';
 
 /** A terminal is no place for thousands of findings; JSON has them all. */
-const most = { failures: 100, ids: 4, warnings: 8, files: 8, ignoringFiles: 2, ranges: 12 };
+const most = { failures: 10, ids: 4, warnings: 8, files: 8, ignoringFiles: 2, ranges: 12 };
 
 /** What fails the gate, a paragraph each. Ranking chooses among too many, and they are printed in source order. */
 export function failureSections(verdict: Verdict, files: ProjectFiles, paint: Paint): string[][] {
@@ -24,11 +24,11 @@ export function failureSections(verdict: Verdict, files: ProjectFiles, paint: Pa
     .sort((a, b) => bySourceOrder(a.findings[0], b.findings[0]))
     .map((entry) => paragraph(entry, files, paint));
   const leftOut = sum(entries.slice(most.failures), ({ findings }) => findings.length);
-  const note = `${count(leftOut, 'more finding')} left out. --format json lists them all; --changed REF keeps the new ones.`;
+  const note = `${count(leftOut, 'more finding')} left out. \`${explainCommand(verdict)}\` goes through them; --format json lists them all.`;
   return leftOut === 0 ? sections : [...sections, [note]];
 }
 
-function paragraph(entry: Entry, files: ProjectFiles, paint: Paint): string[] {
+function paragraph(entry: GapEntry, files: ProjectFiles, paint: Paint): string[] {
   const [lead] = entry.findings;
   const { file, span, kind } = lead;
   const source = file === null ? null : files.text(file);

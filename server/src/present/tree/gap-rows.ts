@@ -4,7 +4,7 @@ import { excerpt } from '../../base/words';
 import type { Finding } from '../../model/finding';
 import { placeOf } from '../../model/findings';
 import { findingKinds, isCodeKind, kinds, urgentKinds } from '../../model/kinds';
-import { type Entry, findingsOf, type Gap } from '../gaps/gaps';
+import { type GapEntry, findingsOf, type Gap } from '../gaps/gaps';
 import { messageOfEntry, tallyOf, whyOf } from '../gaps/words';
 import { codeOf, labelOf, labelRoom } from './labels';
 import { type Key, keyOf, page, type Row } from './rows';
@@ -12,7 +12,7 @@ import { type Key, keyOf, page, type Row } from './rows';
 /** A file's functions, the best first. One that would be its file's only row, or have only one, is left out. */
 export function fileRows(key: Key, gaps: readonly Gap[], text: SourceText | null): Row[] {
   const hasOwnRow = ({ within, entries }: Gap): boolean => within !== null && entries.length > 1 && gaps.length > 1;
-  const items = gaps.flatMap((gap): readonly (Gap | Entry)[] => (hasOwnRow(gap) ? [gap] : gap.entries));
+  const items = gaps.flatMap((gap): readonly (Gap | GapEntry)[] => (hasOwnRow(gap) ? [gap] : gap.entries));
   return page(key, items, (item) => ('entries' in item ? gapRow(item, gaps) : entryRow(item, text)));
 }
 
@@ -61,7 +61,7 @@ export function fileOfKey({ level, name }: Key): string {
 }
 
 /** `within` is the function to name, for a row that has none above it. */
-export function entryRow(entry: Pick<Entry, 'findings' | 'unreached' | 'within'>, text: SourceText | null): Row {
+export function entryRow(entry: Pick<GapEntry, 'findings' | 'unreached' | 'within'>, text: SourceText | null): Row {
   const [finding] = entry.findings;
   const { file, span, outdated, kind, report, baselined = false, skip } = finding;
   const home = file ?? report;

@@ -4,7 +4,7 @@ import { groupBy } from '../../base/collections';
 import { baseName } from '../../base/paths';
 import type { SourceText } from '../../base/source-text';
 import { count, excerpt } from '../../base/words';
-import type { Change, Finding } from '../../model/finding';
+import type { MutantChange, Finding } from '../../model/finding';
 import { isCoverageFinding } from '../../model/findings';
 import { firstLineOf, lastLineOf } from '../../model/line-finding';
 import { changedPart } from '../change-words';
@@ -46,7 +46,7 @@ export function lastTitle(title: string): string {
 }
 
 /** `<= becomes <`, `Always true`, `! removed`. */
-export function changeLabel(mutant: Change): string {
+export function changeLabel(mutant: MutantChange): string {
   const { original, replacement, description, mutator, twin } = mutant;
   if (original === null || replacement === null) {
     // PIT describes its changes in sentences that all begin alike.

@@ -2,11 +2,11 @@ import { byText, groupBy } from '../../base/collections';
 import type { FileEdit } from '../../base/edit';
 import { folderOf, relativeTo } from '../../base/paths';
 import { SourceText } from '../../base/source-text';
-import { tomlString } from '../../config/toml';
+import { tomlString } from '../../languages/toml';
 import { type BaselineEntry, type BaselineTable, type BaselineText, baselineVersion, testedKey } from './baseline-text';
 import { LineEdits } from './line-edits';
 
-export interface NewEntry {
+export interface NewBaselineEntry {
   readonly file: string;
   /** The function or test that it is listed under. */
   readonly holder: string;
@@ -15,7 +15,7 @@ export interface NewEntry {
 }
 
 export interface BaselineChange {
-  readonly add: readonly NewEntry[];
+  readonly add: readonly NewBaselineEntry[];
   readonly remove: ReadonlySet<BaselineEntry>;
   /** Entries that stay where they are, with the keys that name their code today. */
   readonly respell: ReadonlyMap<BaselineEntry, string>;
@@ -127,6 +127,6 @@ function nameOf({ file, holder }: Pick<BaselineTable, 'file' | 'holder'>): strin
   return holder === null ? `${file}\0` : `${file}\0\0${holder}`;
 }
 
-function lineOf({ spelling, label }: NewEntry): string {
+function lineOf({ spelling, label }: NewBaselineEntry): string {
   return `${spelling} = ${tomlString(label)}`;
 }

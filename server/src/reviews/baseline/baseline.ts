@@ -7,7 +7,7 @@ import type { ProjectFiles } from '../../model/project-files';
 import { type BaselineEntry, baselineFile, type BaselineText, readBaseline } from './baseline-text';
 import type { SkipKey } from './entry-keys';
 import { hasLeftItsPlace, isCopiedSkip, type Sources } from './moved-entries';
-import { MutantPlaces, type Reading, readings, siteOf } from './mutant-places';
+import { MutantPlaces, type CodeReading, readings, siteOf } from './mutant-places';
 import { namesSkip, skipKeyOf, titlesOf } from './skip-keys';
 
 /** Findings in one source file, or in none. */
@@ -68,7 +68,7 @@ export class Baseline {
   /** The files and packages that are said to be mutation-tested, or not to be. */
   readonly tested: ReadonlyMap<string, boolean>;
   private readonly byFile: ReadonlyMap<string, readonly BaselineEntry[]>;
-  private readonly byContent = new Map<Reading, ReadonlyMap<string | undefined, readonly BaselineEntry[]>>();
+  private readonly byContent = new Map<CodeReading, ReadonlyMap<string | undefined, readonly BaselineEntry[]>>();
   private readonly atHome = new WeakMap<Findings, Promise<Matches>>();
   private readonly left = new WeakMap<Moves, Promise<boolean>>();
 
@@ -129,7 +129,7 @@ export class Baseline {
     const taken = new Set<BaselineEntry>();
     const isFree = (entry: BaselineEntry): boolean => !taken.has(entry) && (moves.get(entry) ?? file) === file;
     const left = new Map<string, Promise<BaselineEntry[]>>();
-    const leftWith = (reading: Reading, content: string): Promise<BaselineEntry[]> =>
+    const leftWith = (reading: CodeReading, content: string): Promise<BaselineEntry[]> =>
       remembered(left, reading + content, async () => {
         const all = remembered(this.byContent, reading, () => groupBy(this.entries, (one) => contentIn(one, reading)));
         const found: BaselineEntry[] = [];
@@ -174,7 +174,7 @@ export class Baseline {
 }
 
 /** The part of an entry that stays the same wherever its code moves. */
-function contentIn({ key }: BaselineEntry, reading: Reading): string | undefined {
+function contentIn({ key }: BaselineEntry, reading: CodeReading): string | undefined {
   const site = siteOf(key, reading);
   return key.about === 'skip' ? 'skip' : site && site.code + site.change;
 }

@@ -4,7 +4,7 @@ import { lex } from '../../languages/lexer';
 import { idLexiconOf } from '../../languages/tokens';
 import { nameDeclaredAt } from '../../locate/anchors';
 import type { Mutant } from '../../model/finding';
-import { Code, hashOfText, mixed, seed, type Stretch, turnsOf, withText } from './code';
+import { HashedCode, hashOfText, mixed, seed, type Stretch, turnsOf, withText } from './code';
 
 const known = new WeakMap<SourceText, Map<string, CodeLines>>();
 const distinctiveLength = 24;
@@ -13,7 +13,7 @@ const distinctiveLength = 24;
  * Code as it is spelled: the lines that hold any, in sections from one declaration to the next. It needs no parser. A
  * declaration's own name is left out, so that renaming a function edits none of its lines.
  */
-export class CodeLines extends Code {
+export class CodeLines extends HashedCode {
   private readonly turns = new WeakMap<readonly Mutant[], Map<Mutant, number>>();
 
   static of(file: string, text: SourceText): CodeLines {

@@ -6,7 +6,7 @@ import type { Syntax } from '../../languages/syntax';
 import { tokenize } from '../../languages/tokens';
 import type { Mutant } from '../../model/finding';
 import type { Unit } from '../../model/results';
-import { Code, hashOfText, mixed, seed, type Stretch, turnsOf } from './code';
+import { HashedCode, hashOfText, mixed, seed, type Stretch, turnsOf } from './code';
 
 const known = new WeakMap<SourceText, Promise<CodeStatements | null>>();
 const distinctiveWords = 8;
@@ -15,7 +15,7 @@ const distinctiveWords = 8;
  * Code apart from its spelling: its statements, in a section for each function. Layout, comments, brackets, quotes,
  * semicolons, commas and the names of locals are no part of it.
  */
-export class CodeStatements extends Code {
+export class CodeStatements extends HashedCode {
   /** Where each word starts, and the number of each statement's first word. */
   private readonly wordStarts: number[] = [];
   private readonly firstWords: number[] = [];
@@ -71,7 +71,7 @@ export class CodeStatements extends Code {
     const { replacement, mutator, description } = mutant;
     if (replacement === null) {
       // Which statements share its line is a matter of layout, so it is named by its whole function.
-      const sectionOf = ({ range: own }: Mutant): Code['sections'][number] =>
+      const sectionOf = ({ range: own }: Mutant): HashedCode['sections'][number] =>
         this.sectionOf(this.lineAt((own?.end ?? 1) - 1));
       const turn = remembered(this.turns, others, () => turnsOf(others, (one) => sectionOf(one).first)).get(mutant);
       const { first, end } = sectionOf(mutant);

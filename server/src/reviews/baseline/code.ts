@@ -2,9 +2,10 @@
 import { countUpTo } from '../../base/collections';
 import type { Range } from '../../base/source-text';
 import type { Mutant } from '../../model/finding';
+import { inTwinOrder } from '../../model/findings';
 
 /** The pieces that stand under one name. */
-export interface Section {
+export interface CodeSection {
   readonly name: string;
   readonly first: number;
   /** Exclusive. */
@@ -19,11 +20,11 @@ export interface Stretch {
 }
 
 /** The pieces are called lines, and are numbered from 0. */
-export abstract class Code {
+export abstract class HashedCode {
   readonly hashes: number[] = [];
   /** Where each line's first token starts. */
   readonly starts: number[] = [];
-  readonly sections: Section[] = [{ name: '', first: 0, end: 0 }];
+  readonly sections: CodeSection[] = [{ name: '', first: 0, end: 0 }];
 
   /** `others` are all of the file's mutants, since only their order tells some apart. */
   abstract stretchOf(mutant: Mutant, range: Range, others: readonly Mutant[]): Stretch;
@@ -36,8 +37,8 @@ export abstract class Code {
     return Math.max(countUpTo(this.starts, offset) - 1, 0);
   }
 
-  sectionOf(line: number): Section {
-    return this.sections.findLast(({ first }) => first <= line) as Section;
+  sectionOf(line: number): CodeSection {
+    return this.sections.findLast(({ first }) => first <= line) as CodeSection;
   }
 
   /** One hash for `count` lines. */
@@ -57,9 +58,7 @@ export abstract class Code {
 /** For each mutant of which a tool gives only the line, how many that it describes alike come before it in its place. */
 export function turnsOf(mutants: readonly Mutant[], placeOf: (mutant: Mutant) => number): Map<Mutant, number> {
   const [turns, seen] = [new Map<Mutant, number>(), new Map<string, number>()];
-  const byName = (a: Mutant, b: Mutant): number =>
-    String(a.name).localeCompare(String(b.name), 'en', { numeric: true });
-  for (const mutant of mutants.filter(({ replacement }) => replacement === null).sort(byName)) {
+  for (const mutant of mutants.filter(({ replacement }) => replacement === null).sort(inTwinOrder)) {
     const alike = [placeOf(mutant), mutant.mutator, mutant.description].join('\n');
     turns.set(mutant, seen.get(alike) ?? 0);
     seen.set(alike, (seen.get(alike) ?? 0) + 1);

@@ -1,14 +1,14 @@
 // Baselines store these keys, so neither their spelling nor their meaning may change within a version.
 
 /** The site of a mutant among the lines of its file. */
-export interface MutantKey extends Site {
+export interface MutantKey extends EntrySite {
   readonly about: 'mutant';
   /** Its site among the statements. Version 1 has none, nor has a language without a grammar. */
-  readonly shape?: Site;
+  readonly shape?: EntrySite;
 }
 
 /** Names a mutant by the code that it lies on. Each part but the numbers is a hash. */
-export interface Site {
+export interface EntrySite {
   /** The code of its lines, and what it changes in them. */
   readonly code: string;
   readonly change: string;
@@ -44,11 +44,11 @@ export function spellKey(key: EntryKey): string {
   return key.shape === undefined ? spellSite(key) : `${spellSite(key)}_${spellSite(key.shape)}`;
 }
 
-export function spellSite({ code, change, scope, neighbours, lines, twin, twins }: Site): string {
+export function spellSite({ code, change, scope, neighbours, lines, twin, twins }: EntrySite): string {
   return `${code}${change}-${scope}${neighbours}-${lines}-${twin}of${twins}`;
 }
 
-function parseSite(text: string): Site | null {
+function parseSite(text: string): EntrySite | null {
   const found = /^([\da-f]{8})([\da-f]{8})-([\da-f]{6})([\da-f]{6})-([1-9]\d*)-([1-9]\d*)of([1-9]\d*)$/.exec(text);
   const [, code = '', change = '', scope = '', neighbours = '', lines, twin, twins] = found ?? [];
   return found && { code, change, scope, neighbours, lines: Number(lines), twin: Number(twin), twins: Number(twins) };

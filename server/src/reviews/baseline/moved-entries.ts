@@ -3,8 +3,8 @@ import type { SourceText, Span } from '../../base/source-text';
 import type { Syntax } from '../../languages/syntax';
 import type { ProjectFiles } from '../../model/project-files';
 import type { BaselineEntry } from './baseline-text';
-import type { Site } from './entry-keys';
-import { MutantPlaces, type Reading, readings, siteOf } from './mutant-places';
+import type { EntrySite } from './entry-keys';
+import { MutantPlaces, type CodeReading, readings, siteOf } from './mutant-places';
 
 /** A project's source as it is today, or as it was. */
 export interface Sources {
@@ -26,7 +26,7 @@ export async function hasLeftItsPlace(entry: BaselineEntry, { files, syntax }: S
   if (last?.text === text) return last.hasLeft;
   let hasLeft = true;
   for (const reading of readings) {
-    const site: Site | undefined = hasLeft ? siteOf(key, reading) : undefined;
+    const site: EntrySite | undefined = hasLeft ? siteOf(key, reading) : undefined;
     if (site) hasLeft = ((await MutantPlaces.by(reading, { file, text }, syntax))?.lineOf(site) ?? null) === null;
   }
   known.set(entry, { text, hasLeft });
@@ -36,17 +36,17 @@ export async function hasLeftItsPlace(entry: BaselineEntry, { files, syntax }: S
 /** Finds the code of some entries in files of which no mutant is known. A file's cost does not grow with their number. */
 export class MovedCodeSearch {
   /** By the number of lines, and then by their hash. */
-  private readonly wanted = new Map<number, Map<number, { entry: BaselineEntry; site: Site }[]>>();
+  private readonly wanted = new Map<number, Map<number, { entry: BaselineEntry; site: EntrySite }[]>>();
 
   constructor(
     entries: readonly BaselineEntry[],
-    reading: Reading,
+    reading: CodeReading,
     private readonly isGone: (file: string) => boolean,
   ) {
     for (const entry of entries) {
       const site = siteOf(entry.key, reading);
       if (site === undefined) continue;
-      const byCode = this.wanted.get(site.lines) ?? new Map<number, { entry: BaselineEntry; site: Site }[]>();
+      const byCode = this.wanted.get(site.lines) ?? new Map<number, { entry: BaselineEntry; site: EntrySite }[]>();
       append(byCode, Number.parseInt(site.code, 16) | 0, { entry, site });
       this.wanted.set(site.lines, byCode);
     }

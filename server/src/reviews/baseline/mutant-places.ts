@@ -2,13 +2,13 @@ import { hex } from '../../base/hash';
 import type { Range, SourceText } from '../../base/source-text';
 import type { Syntax } from '../../languages/syntax';
 import type { Mutant } from '../../model/finding';
-import { type Code, hashOfText, mixed, type Section } from './code';
+import { type HashedCode, hashOfText, mixed, type CodeSection } from './code';
 import { CodeLines } from './code-lines';
 import { CodeStatements } from './code-statements';
-import type { EntryKey, Site } from './entry-keys';
+import type { EntryKey, EntrySite } from './entry-keys';
 
 /** Where a mutant lies among the lines of code, and the parts of its key that are quick to make. */
-export interface Spot extends Pick<Site, 'code' | 'change' | 'lines'> {
+export interface Spot extends Pick<EntrySite, 'code' | 'change' | 'lines'> {
   readonly line: number;
 }
 
@@ -17,9 +17,9 @@ export interface Spot extends Pick<Site, 'code' | 'change' | 'lines'> {
  * the renaming of locals.
  */
 export const readings = ['spelling', 'shape'] as const;
-export type Reading = (typeof readings)[number];
+export type CodeReading = (typeof readings)[number];
 
-export function siteOf(key: EntryKey, reading: Reading): Site | undefined {
+export function siteOf(key: EntryKey, reading: CodeReading): EntrySite | undefined {
   return key.about !== 'mutant' ? undefined : reading === 'spelling' ? key : key.shape;
 }
 
@@ -30,7 +30,7 @@ export function siteOf(key: EntryKey, reading: Reading): Site | undefined {
 export class MutantPlaces {
   /** `mutants` are all of the file's, of every status. */
   private constructor(
-    readonly code: Code,
+    readonly code: HashedCode,
     private readonly mutants: readonly Mutant[],
   ) {}
 
@@ -40,7 +40,7 @@ export class MutantPlaces {
 
   /** Null for the shape of a language without a grammar. */
   static async by(
-    reading: Reading,
+    reading: CodeReading,
     { file, text, allMutants = [] }: { file: string; text: SourceText; allMutants?: readonly Mutant[] },
     syntax: Syntax,
   ): Promise<MutantPlaces | null> {
@@ -54,7 +54,7 @@ export class MutantPlaces {
     return { line, lines, code: hex(this.code.hashOf(line, lines)), change: hex(change) };
   }
 
-  siteOf({ line, code, change, lines }: Spot): Site {
+  siteOf({ line, code, change, lines }: Spot): EntrySite {
     const scope = scopeOf(this.code.sectionOf(line));
     const twins = this.linesWith({ code, lines, scope });
     const neighbours = this.neighboursOf(twins, lines)[twins.indexOf(line)] as string;
@@ -65,14 +65,14 @@ export class MutantPlaces {
    * The line that a key names, or null when its code is no longer under its declaration. Of identical lines it is the one
    * with the same neighbours, or else the one in the same turn, as long as there are as many as before.
    */
-  lineOf(site: Site): number | null {
+  lineOf(site: EntrySite): number | null {
     const twins = this.linesWith(site);
     const at = this.neighboursOf(twins, site.lines).indexOf(site.neighbours);
     return twins[at >= 0 ? at : twins.length === site.twins ? site.twin - 1 : -1] ?? null;
   }
 
   /** Whether code that has left the place that `site` names can be told to be the code at this line. */
-  isMovedTo(site: Site, line: number, fileIsGone: boolean): boolean {
+  isMovedTo(site: EntrySite, line: number, fileIsGone: boolean): boolean {
     const own = this.siteOf({ ...site, line });
     if (own.neighbours === site.neighbours) return true;
     if (own.twin !== site.twin || own.twins !== site.twins) return false;
@@ -84,7 +84,7 @@ export class MutantPlaces {
     return this.code.sectionOf(line).name;
   }
 
-  private linesWith(site: Pick<Site, 'code' | 'lines' | 'scope'>): number[] {
+  private linesWith(site: Pick<EntrySite, 'code' | 'lines' | 'scope'>): number[] {
     const wanted = Number.parseInt(site.code, 16) | 0;
     const scope = Number.parseInt(site.scope, 16);
     const found: number[] = [];
@@ -111,6 +111,6 @@ export class MutantPlaces {
   }
 }
 
-function scopeOf({ name }: Section): string {
+function scopeOf({ name }: CodeSection): string {
   return hex(hashOfText(name)).slice(0, 6);
 }

@@ -26,29 +26,29 @@ import type { BaseChange } from './base-change';
 import { switchedOffTests } from './switched-off';
 
 /** A file at the merge base, and the name of one of its functions. */
-export type Reached = readonly [file: string, name: string];
+export type FunctionName = readonly [file: string, name: string];
 
-type Blunted = BaseChange['blunted'];
+type BluntedFiles = BaseChange['blunted'];
 
 /** Runs those tests at the merge base, with coverage. Where that cannot be done, or with `mayRun` off, it follows names. */
-export async function bluntedReach(trial: Trial, change: BaseChange, mayRun: boolean): Promise<Reached[]> {
+export async function bluntedReach(trial: Trial, change: BaseChange, mayRun: boolean): Promise<FunctionName[]> {
   const { root } = trial.project;
   const kept = join(root.realPath, recordsFolder, 'blunted');
-  const known = parseOrUndefined(readText(kept)?.text ?? '') as { key?: string; reached: Reached[] } | undefined;
+  const known = parseOrUndefined(readText(kept)?.text ?? '') as { key?: string; reached: FunctionName[] } | undefined;
   if (change.blunted.length + change.reselecting.length === 0) return [];
   if (known?.key === change.key) return known.reached;
   const blunted = [...change.blunted, ...(mayRun ? await switchedOffTests(trial, change) : [])];
-  const byCommand = new Map<TestCommand | undefined, Blunted[number][]>();
+  const byCommand = new Map<TestCommand | undefined, BluntedFiles[number][]>();
   for (const [file, own] of groupBy(blunted, (test) => test.file)) {
     const command = (await commandsFor(trial, file, false).catch(() => [])).at(-1);
     for (const test of own) append(byCommand, command, test);
   }
-  const reached: Reached[] = [];
+  const reached: FunctionName[] = [];
   for (const [command, tests] of byCommand) {
     // Nothing runs these tests, so they have killed nothing.
     if (command === undefined) continue;
     const byName = await named(trial, tests, change);
-    const measure = async ({ first }: Crew): Promise<Reached[] | null> => {
+    const measure = async ({ first }: Crew): Promise<FunctionName[] | null> => {
       const all = await measured(first, command, tests, change);
       const unnamed = all?.filter(notAmong(byName)) ?? [];
       // Python's imports and Go's `init` run much that the test itself has nothing to do with.
@@ -71,7 +71,7 @@ export async function bluntedReach(trial: Trial, change: BaseChange, mayRun: boo
   return reached;
 }
 
-function notAmong(known: readonly Reached[]): (one: Reached) => boolean {
+function notAmong(known: readonly FunctionName[]): (one: FunctionName) => boolean {
   const keys = new Set(known.map((one) => one.join('\n')));
   return (one) => !keys.has(one.join('\n'));
 }
@@ -85,9 +85,9 @@ async function versionAtBase(trial: Trial, { code, overlay }: BaseChange, file: 
 async function measured(
   worker: Worker,
   { tested }: TestCommand,
-  tests: Blunted,
+  tests: BluntedFiles,
   change: BaseChange,
-): Promise<Reached[] | null> {
+): Promise<FunctionName[] | null> {
   const { trial, bench } = worker;
   const whole = tested?.toolchain.testStep?.(tested.home, { coverage: true, into: bench.reportFolder });
   const isNarrow = whole && (narrows(whole, tests) || tests.length > 60);
@@ -103,7 +103,7 @@ async function measured(
     folders.flatMap((folder) => reportsUnder(reports, folder)),
   );
   const all = written.flatMap(({ facts }) => (facts?.kind === 'coverage' ? facts : []));
-  const reached: Reached[] = [];
+  const reached: FunctionName[] = [];
   for (const facts of all)
     for (const [file, lines] of linesThatRan(worker, step, facts)) {
       const version = await versionAtBase(trial, change, file);
@@ -154,7 +154,7 @@ const implicit =
   /\.(?:constructor|__\w+__|new|fmt|drop|eq|cmp|partial_cmp|from|from_str|next|equals|toString|compareTo|String|Error)$/;
 
 /** The functions that the tests name, those that these name, and so on. */
-async function named(trial: Trial, tests: Blunted, change: BaseChange): Promise<Reached[]> {
+async function named(trial: Trial, tests: BluntedFiles, change: BaseChange): Promise<FunctionName[]> {
   const family = familyOf(tests[0]?.file ?? '');
   const waiting = new Map<string, { file: string; name: string; code: string }[]>();
   for (const file of trial.project.files.all().filter((one) => familyOf(one) === family)) {
@@ -170,7 +170,7 @@ async function named(trial: Trial, tests: Blunted, change: BaseChange): Promise<
         );
     }
   }
-  const reached: Reached[] = [];
+  const reached: FunctionName[] = [];
   // The loop also visits the code that it adds.
   const open = tests.map(({ code }) => code);
   for (const code of open)
@@ -184,9 +184,9 @@ async function named(trial: Trial, tests: Blunted, change: BaseChange): Promise<
   return reached;
 }
 
-async function everything(trial: Trial, command: TestCommand, tests: Blunted): Promise<Reached[]> {
+async function everything(trial: Trial, command: TestCommand, tests: BluntedFiles): Promise<FunctionName[]> {
   const [{ folder }, family] = [command.stepFor(''), familyOf(tests[0]?.file ?? '')];
-  const reached: Reached[] = [];
+  const reached: FunctionName[] = [];
   for (const file of trial.project.files
     .all()
     .filter((one) => isWithin(folder, one) && familyOf(one) === family && isMeasurable(one)))

@@ -26,7 +26,7 @@ import { keyOfTest } from '../trials/test-order';
 import type { Trial } from '../trials/trial';
 import { baseChangeOf } from './base-change';
 
-interface Reached {
+interface ReachedMutant {
   readonly subject: Subject;
   readonly mutant: Mutant;
   readonly unit: Unit;
@@ -56,7 +56,7 @@ export async function tryAddedTests(
       const verdict = await tryAlone(crew, test, reached, test === first ? Infinity : deadline);
       const version = await trial.versionOf(test.file);
       if (verdict === null || version === null) return;
-      const { tool, toolFolder } = (reached[0] as Reached).mutant;
+      const { tool, toolFolder } = (reached[0] as ReachedMutant).mutant;
       recorder.store([{ version, at: Date.now(), tool, toolFolder, listing: null, results: [], tests: [verdict] }]);
       open.delete(test);
     }
@@ -73,7 +73,7 @@ export async function tryAddedTests(
       ];
 }
 
-function reachedOf(trial: Trial, version: FileVersion, mutant: Mutant): Reached[] {
+function reachedOf(trial: Trial, version: FileVersion, mutant: Mutant): ReachedMutant[] {
   const unit = hasText(mutant) ? unitAround(version, mutant.range as Range) : undefined;
   const ran = isDetected(mutant) || mutant.status === 'survived';
   return unit?.isFunction && ran ? [{ subject: subjectOf(trial, { mutant, version }), mutant, unit }] : [];
@@ -83,14 +83,14 @@ function reachedOf(trial: Trial, version: FileVersion, mutant: Mutant): Reached[
 async function untriedTests(
   trial: Trial,
   added: readonly KnownTest[],
-  mutants: readonly Reached[],
-): Promise<Map<KnownTest, Reached[]>> {
+  mutants: readonly ReachedMutant[],
+): Promise<Map<KnownTest, ReachedMutant[]>> {
   const { project, suite } = trial;
   const [reach, { kept }] = [await trial.reach(), await project.analysis()];
   const killers = mutants.flatMap(({ mutant }) => mutant.verdict?.basis?.killer ?? []);
   const hasKilled = new Set(killers.flatMap((killer) => (killer.titles.length > 0 ? suite.testsNamed(killer) : [])));
   const unitsOf = async (file: string): Promise<readonly Unit[]> => (await trial.versionOf(file))?.units ?? [];
-  const open = new Map<KnownTest, Reached[]>();
+  const open = new Map<KnownTest, ReachedMutant[]>();
   for (const [file, tests] of groupBy(added, (test) => test.file)) {
     const text = project.files.text(file);
     if (text === null) continue;
@@ -112,7 +112,7 @@ async function untriedTests(
 async function tryAlone(
   crew: Crew,
   test: KnownTest,
-  reached: readonly Reached[],
+  reached: readonly ReachedMutant[],
   deadline: number,
 ): Promise<TestVerdict | null> {
   const { trial } = crew.first;
@@ -127,7 +127,7 @@ async function tryAlone(
       () => undefined,
     );
   const basis = trial.suite.basisOfKill(test.file, [test]);
-  const verdictOn = (some: readonly Reached[], isIdle: boolean): TestVerdict => {
+  const verdictOn = (some: readonly ReachedMutant[], isIdle: boolean): TestVerdict => {
     const units = [...groupBy(some, ({ unit }) => unit)].map(([{ name, digest }, [first]]) => ({
       file: first?.subject.version.file ?? '',
       name,
@@ -148,16 +148,16 @@ async function tryAlone(
       ? passedTests(run).length > 0
       : run?.ending === 'failed' && !(await isAmong(failedTests(run))) && (await isAmong(passedTests(run)));
   // The largest change is the likeliest to be noticed. A survivor has passed this test already.
-  const size = ({ subject: { edit } }: Reached): number => edit.end - edit.start;
+  const size = ({ subject: { edit } }: ReachedMutant): number => edit.end - edit.start;
   for (const one of reached.filter(({ mutant }) => isDetected(mutant)).sort((a, b) => size(b) - size(a))) {
     if (Date.now() > deadline) return null;
     const run = await round?.runAlone(one.subject, test);
     if (!(await passes(run))) return verdictOn([one], false);
   }
   // The map may know only the test's file, and never knows the statement, so a trap shows which mutants it gets to.
-  const met: Reached[] = [];
+  const met: ReachedMutant[] = [];
   for (const alike of groupBy(reached, ({ unit }) => unit).values()) {
-    const { version } = (alike[0] as Reached).subject;
+    const { version } = (alike[0] as ReachedMutant).subject;
     const root = await trial.project.syntax.plainTree(version.file, version.text);
     for (const { subject } of alike) {
       if (Date.now() > deadline) return null;

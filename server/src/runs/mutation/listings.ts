@@ -53,7 +53,7 @@ export async function listingsOf(trial: Trial, step: Step, reports: readonly Ste
   for (const file of new Set([...mentions.keys(), ...parts.keys(), ...earlier])) {
     const [version, part, own] = [await trial.versionOf(file), parts.get(file), mentions.get(file) ?? []];
     if (version === null || project.files.hasChanged(file)) continue;
-    const isOtherText = ({ data }: Mention): boolean => (data.source ?? version.text.text) !== version.text.text;
+    const isOtherText = ({ data }: ListedFile): boolean => (data.source ?? version.text.text) !== version.text.text;
     if (own.some(isOtherText)) continue;
     const found = own.flatMap((mention) => resultsIn(mention, version, suite, reach, step.listsOnly === true));
     if (found.includes(null)) continue;
@@ -113,13 +113,13 @@ async function listingOf(trial: Trial, step: Step, listed: Listed): Promise<Resu
   return { version, at: Date.now(), tool, toolFolder: step.folder, listing, results };
 }
 
-interface Mention {
+interface ListedFile {
   readonly file: string;
   readonly report: StepReport;
   readonly data: MutatedFile;
 }
 
-function mentionsIn({ project: { files, root }, policy }: Trial, report: StepReport): Mention[] {
+function mentionsIn({ project: { files, root }, policy }: Trial, report: StepReport): ListedFile[] {
   const { facts } = report;
   const { files: resolved } = resolvePaths(
     facts.files.map(({ path }) => path),
@@ -142,7 +142,7 @@ function mentionsIn({ project: { files, root }, policy }: Trial, report: StepRep
 
 /** Null for a mutant that does not fit the text. */
 function resultsIn(
-  { data, report }: Mention,
+  { data, report }: ListedFile,
   version: FileVersion,
   suite: Suite,
   reach: ReachMap,

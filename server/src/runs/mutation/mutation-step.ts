@@ -15,7 +15,7 @@ import { Recorder } from '../trials/recorder';
 import type { Trial } from '../trials/trial';
 import { amended, concluded } from './conclusion';
 import { listingsOf, ownListings, rangesOf, type StepReport } from './listings';
-import { isDue, type Scope, settle, type SettleWishes, storedIn } from './settle';
+import { isDue, type FileRanges, settle, type SettleWishes, storedIn } from './settle';
 import { likelyCause, runInCopy, writeStarts } from './start-tool';
 
 /** The trial must have read the reports. Throws the signal's reason when cancelled; what is stored by then stays. */
@@ -63,22 +63,22 @@ export async function runMutationStep(
   return concluded(trial, step, run, settled, recorder);
 }
 
-export async function listOwn(trial: Trial, step: Step, tool: MutationTool, recorder: Recorder): Promise<Scope[]> {
+export async function listOwn(trial: Trial, step: Step, tool: MutationTool, recorder: Recorder): Promise<FileRanges[]> {
   const listings = await ownListings(trial, step, tool);
   recorder.store(listings);
   return listings.map(scopeOf);
 }
 
 /** The functions that a listing touches, since a change to one makes all its mutants due. */
-function scopeOf({ version, listing }: Pick<ResultBatch, 'version' | 'listing'>): Scope {
+function scopeOf({ version, listing }: Pick<ResultBatch, 'version' | 'listing'>): FileRanges {
   return { version, ranges: listing?.ranges?.flatMap((range) => [range, ...unitsTouching(version, range)]) ?? null };
 }
 
 /** Null when the tool must run: it has not listed these very lines, or only it can test what is due. */
-async function scopesIfListed(trial: Trial, { narrow }: Step, tool: MutationTool): Promise<Scope[] | null> {
+async function scopesIfListed(trial: Trial, { narrow }: Step, tool: MutationTool): Promise<FileRanges[] | null> {
   const { project, suite } = trial;
   if (!narrow?.changedSince) return null;
-  const scopes: Scope[] = [];
+  const scopes: FileRanges[] = [];
   for (const part of narrow.parts) {
     const [version, batches] = [await trial.versionOf(part.file), project.results.byFile.get(part.file)];
     if (version === null || batches === undefined) return null;

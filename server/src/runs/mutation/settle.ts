@@ -16,7 +16,7 @@ import { tryAddedTests } from './idle-trials';
 import { tryAtBase } from './old-or-new';
 
 /** The code of one file that a step is about. */
-export interface Scope {
+export interface FileRanges {
   readonly version: FileVersion;
   /** Null for all of it. */
   readonly ranges: readonly Range[] | null;
@@ -53,7 +53,7 @@ export interface SettleWishes extends TestWishes {
   isUnreached?(version: FileVersion, mutant: Mutant): boolean | undefined;
 }
 
-export async function storedIn(trial: Trial, { version, ranges }: Scope): Promise<Stored[]> {
+export async function storedIn(trial: Trial, { version, ranges }: FileRanges): Promise<Stored[]> {
   const result = await (await trial.project.analysis()).file(version.file);
   const open = result?.findings.filter((one) => one.state === 'open' && !one.baselined && one.mutant) ?? [];
   const failing = new Map(open.map((one) => [one.mutant, one]));
@@ -77,7 +77,7 @@ export function isDue(mutant: Mutant): boolean {
 
 export async function settle(
   trial: Trial,
-  scopes: readonly Scope[],
+  scopes: readonly FileRanges[],
   recorder: Recorder,
   wishes: SettleWishes = {},
 ): Promise<Settled> {

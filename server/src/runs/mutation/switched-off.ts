@@ -10,10 +10,10 @@ import type { Trial } from '../trials/trial';
 import { noChange } from '../trials/worker';
 import type { BaseChange } from './base-change';
 
-type Blunted = BaseChange['blunted'][number];
+type BluntedFile = BaseChange['blunted'][number];
 
 /** Runs the project's command at the merge base and today. A filter may be any pattern, marker or script. */
-export async function switchedOffTests(trial: Trial, change: BaseChange): Promise<Blunted[]> {
+export async function switchedOffTests(trial: Trial, change: BaseChange): Promise<BluntedFile[]> {
   const commands = new Set<TestCommand>();
   for (const { file, tests } of trial.suite.parts.files) {
     const applies = (settings: string): boolean =>
@@ -21,7 +21,7 @@ export async function switchedOffTests(trial: Trial, change: BaseChange): Promis
     if (tests.length === 0 || !change.reselecting.some(applies)) continue;
     for (const command of await commandsFor(trial, file, false).catch(() => [])) commands.add(command);
   }
-  const found: Blunted[] = [];
+  const found: BluntedFile[] = [];
   for (const command of commands) {
     trial.watcher.onProgress?.('Finding the tests that the edited settings leave out');
     const today = await Crew.inTurn(trial, ({ first }) => first.run(command, noChange, {}, first.longestLimit));

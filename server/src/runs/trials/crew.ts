@@ -3,7 +3,7 @@ import type { TestRun } from '../../model/trial';
 import { cores } from '../../workspace/process/machine';
 import type { BenchJob, Overlay } from '../../workspace/trials/bench';
 import type { Trial } from './trial';
-import { type Shared, Worker } from './worker';
+import { type CrewState, Worker } from './worker';
 
 const mostWorkers = Math.min(cores, 8);
 
@@ -30,7 +30,7 @@ export class Crew {
 
   private constructor(
     readonly first: Worker,
-    private readonly shared: Shared,
+    private readonly shared: CrewState,
     private readonly job: BenchJob,
   ) {}
 

@@ -28,7 +28,7 @@ const quickRunners: Readonly<Record<string, Work<unknown>['milliseconds'] & { ma
 };
 
 /** A verdict that counts once these tests have passed without the mutant, started in the same way. */
-interface Held {
+interface UnconfirmedKill {
   readonly subject: Subject;
   readonly outcome: Outcome;
   readonly tests: readonly TestName[];
@@ -47,7 +47,7 @@ export class QuickRound {
   private readonly killers = new Map<string, TestName[]>();
   private readonly killedIn = new Set<Unit | undefined>();
   private readonly tried = new Map<Subject, TestName[]>();
-  private readonly held = new Map<Worker, Held[]>();
+  private readonly held = new Map<Worker, UnconfirmedKill[]>();
   /** Tests that have passed here without a mutant, and those that have not. */
   private readonly trusted = new Map<string, boolean>();
   /** The longest that a run of each file of tests has taken. */
@@ -163,7 +163,7 @@ export class QuickRound {
     subject: Subject,
     tests: readonly TestName[],
     run: QuickRun,
-  ): Promise<Held | null> {
+  ): Promise<UnconfirmedKill | null> {
     const { isCold } = run;
     if (run.ending === 'hung') return this.hang(worker, subject, tests, run);
     if (didNotBuild(run, [subject.version.file]))
@@ -194,7 +194,7 @@ export class QuickRound {
     subject: Subject,
     tests: readonly TestName[],
     run: QuickRun,
-  ): Promise<Held | null> {
+  ): Promise<UnconfirmedKill | null> {
     const clean = await this.run(worker, null, tests, worker.longestLimit, run.isCold);
     if (clean?.ending !== 'passed') return null;
     const limit =
@@ -208,7 +208,7 @@ export class QuickRound {
   private async verify(worker: Worker): Promise<void> {
     const all = this.held.get(worker)?.splice(0) ?? [];
     for (const alike of groupBy(all, ({ tests, isCold }) => `${isCold} ${tests.map(keyOfTest).join()}`).values()) {
-      const { tests, isCold } = alike[0] as Held;
+      const { tests, isCold } = alike[0] as UnconfirmedKill;
       const run = tests.length === 0 ? null : await this.run(worker, null, tests, worker.longestLimit, isCold);
       const passes = tests.length === 0 || (run?.ending === 'passed' && passedTests(run).length > 0);
       for (const test of tests) this.trusted.set(keyOfTest(test), passes);

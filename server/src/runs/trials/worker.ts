@@ -8,7 +8,7 @@ import type { Step } from '../../model/run';
 import type { TestRun } from '../../model/trial';
 import { narrows, type Selection, steered } from '../../toolchains/steering';
 import { decodeText, editBytes } from '../../workspace/disk/text-files';
-import type { Bench, Known, Overlay } from '../../workspace/trials/bench';
+import type { Bench, PassingRun, Overlay } from '../../workspace/trials/bench';
 import type { Station } from './lab';
 import { hangsAnyway, howItEnded, NoVerdict } from './no-verdict';
 import type { Alteration } from './subject';
@@ -21,7 +21,7 @@ export const noChange: Overlay = new Map();
 const trustedMilliseconds = 10 * 60_000;
 
 /** What the workers of one job share. */
-export interface Shared {
+export interface CrewState {
   readonly trial: Trial;
   /** The first worker's copy, which remembers what is known of each command. */
   readonly first: Bench;
@@ -36,7 +36,7 @@ export class Worker {
 
   constructor(
     readonly station: Station,
-    private readonly shared: Shared,
+    private readonly shared: CrewState,
   ) {
     this.bench = station.bench;
     this.trial = shared.trial;
@@ -51,7 +51,7 @@ export class Worker {
     return command.stepFor(this.bench.reportFolder);
   }
 
-  knownOf({ key }: TestCommand): Known {
+  knownOf({ key }: TestCommand): PassingRun {
     return this.shared.first.knownOf(key);
   }
 

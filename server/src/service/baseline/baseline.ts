@@ -10,7 +10,7 @@ import { placeOf } from '../../model/findings';
 import { type Plan, refusal, type Refusal } from '../../model/plan';
 import { countsByKind } from '../../present/baseline-words';
 import type { Baseline } from '../../reviews/baseline/baseline';
-import { type BaselineChange, editBaseline, type NewEntry } from '../../reviews/baseline/baseline-edits';
+import { type BaselineChange, editBaseline, type NewBaselineEntry } from '../../reviews/baseline/baseline-edits';
 import { type BaselineEntry, baselineFile, baselineVersion, labelOf } from '../../reviews/baseline/baseline-text';
 import { isPackageName } from '../../reviews/baseline/guards';
 import { type Judged, unlessJudgeable } from '../judged';
@@ -37,7 +37,7 @@ export async function planBaseline(judged: Judged): Promise<BaselinePlan | Refus
   const { verdict } = judged;
   const surveyed = await survey(judged);
   const { baseline, groups, moves, unmatched } = surveyed;
-  const add: NewEntry[][] = [];
+  const add: NewBaselineEntry[][] = [];
   for (const { matches, ...own } of groups) {
     const findings = own.findings.filter((finding) => {
       const entry = matches.get(finding);

@@ -12,7 +12,7 @@ import {
   type Moves,
   recordableIn,
 } from '../../reviews/baseline/baseline';
-import type { NewEntry } from '../../reviews/baseline/baseline-edits';
+import type { NewBaselineEntry } from '../../reviews/baseline/baseline-edits';
 import type { BaselineEntry } from '../../reviews/baseline/baseline-text';
 import { spellKey } from '../../reviews/baseline/entry-keys';
 import { MutantPlaces } from '../../reviews/baseline/mutant-places';
@@ -51,13 +51,13 @@ export async function survey({ verdict: { evidence }, analysis, project }: Judge
 }
 
 /** An entry for each finding, in their order. */
-export async function entriesFor(own: Findings, { project: { syntax } }: Judged): Promise<NewEntry[]> {
+export async function entriesFor(own: Findings, { project: { syntax } }: Judged): Promise<NewBaselineEntry[]> {
   const { file, text, findings, allMutants } = own;
   const isPlaced = file !== null && text !== null && findings.some(({ mutant }) => mutant?.range);
   const places = isPlaced ? MutantPlaces.bySpelling(file, text, allMutants) : null;
   const shapes = isPlaced ? await MutantPlaces.by('shape', { file, text, allMutants }, syntax) : null;
   const functions = isPlaced ? (await syntax.outline(file, text, 'digests')).functions : [];
-  const entryOf = ({ id, kind, mutant, skip, message }: Finding): Omit<NewEntry, 'file'> => {
+  const entryOf = ({ id, kind, mutant, skip, message }: Finding): Omit<NewBaselineEntry, 'file'> => {
     if (skip !== undefined) {
       const cause = skip.marker?.component ?? skip.reason ?? skip.constructs[0]?.construct.label;
       const label = `${skip.reported || !skip.constructs[0]?.construct.conditional ? 'skipped' : 'can be skipped'}${cause === undefined ? '' : `: ${excerpt(cause, 80)}`}`;

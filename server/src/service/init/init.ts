@@ -12,7 +12,7 @@ import {
   withSettings,
 } from '../../config/gate-settings';
 import { configFile } from '../../config/keys';
-import { tomlString } from '../../config/toml';
+import { tomlString } from '../../languages/toml';
 import { filesOf, type Plan, refusal, type Refusal } from '../../model/plan';
 import { countsByKind } from '../../present/baseline-words';
 import { ciAdvice, missingData, noReportsYet, standing } from '../../present/init-words';
@@ -20,7 +20,7 @@ import { baselineFile, planBaseline, unlessFitToRecord } from '../baseline/basel
 import { suggestFloors } from '../floors';
 import type { Judged } from '../judged';
 import { sourcesToRecord } from '../baseline/mutant-sources';
-import { Trial } from './trial';
+import { InitPreview } from './preview';
 import { type CiRequest, planWorkflow } from './workflow';
 import { exampleFolder } from '../../toolchains/layout';
 import type { RunResult } from '../../model/run';
@@ -49,7 +49,7 @@ export async function planInit(judged: Judged, ci?: CiRequest): Promise<InitPlan
   if (lacksReports(judged)) return refusal(noReportsYet, 'cannot-judge');
   const base = files.text(configFile);
   // In an editor the verdict may be on changed lines alone, and may be blocked because git cannot tell them.
-  const trial = await Trial.of(judged);
+  const trial = await InitPreview.of(judged);
   const today = await trial.with(configFile, base?.text ?? '');
   const unfit = unlessFitToRecord(today) ?? (verdict.problems.length > 0 ? unlessFitToRecord(judged) : null);
   if (unfit !== null) return unfit;
@@ -91,7 +91,7 @@ export async function planInit(judged: Judged, ci?: CiRequest): Promise<InitPlan
 async function chooseSettings(
   before: string,
   today: Verdict,
-  trial: Trial,
+  trial: InitPreview,
   sources: NewSettings | null,
 ): Promise<{ readonly text: string; readonly notes: readonly string[] }> {
   let [text, verdict] = [before, today];

@@ -30,7 +30,7 @@ export async function planWorkflow(
         one.folder === home.folder &&
         tools.some(({ name, runner }) => name === one.tool && runner.toolchains.includes(toolchain.name)),
     );
-    const setup = toolchain.inCi?.(home, tools.find(({ name }) => name === step?.tool)?.id);
+    const setup = toolchain.inCi?.(home, tools.find(({ name }) => name === step?.tool)?.packages ?? []);
     return setup === undefined ? [] : { ...setup, folder: joinPath(folder, setup.folder) };
   });
   const isDependency = tested.some(({ home }) => home.folder === '' && dependsOn(home, 'unproven'));

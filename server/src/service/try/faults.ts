@@ -24,11 +24,10 @@ import { Recorder } from '../../runs/trials/recorder';
 import type { Outcome, Subject } from '../../runs/trials/subject';
 import { testMutants } from '../../runs/trials/test-mutants';
 import { Trial, type TrialOptions, type TrialWatcher } from '../../runs/trials/trial';
-import type { Analysed } from '../judged';
 import { answerTo } from './fault-answer';
+import type { Opened } from '../run';
 
 export type { TrialOptions, TrialWatcher };
-export type Opened = Pick<Analysed, 'project'>;
 export interface FaultRequest extends TrialOptions {
   /** Absolute, or from the opened folder. */
   readonly file: string;

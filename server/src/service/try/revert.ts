@@ -1,4 +1,4 @@
-import { type ChangedFile, type ChangedTest, changedTests } from '../../analysis/trials/changed-tests';
+import { type FileTexts, type ChangedTest, changedTests } from '../../analysis/trials/changed-tests';
 import { differsInProduct, isProductFile, withTodaysTests } from '../../analysis/trials/old-product';
 import { isWithin } from '../../base/paths';
 import { count } from '../../base/words';
@@ -16,13 +16,13 @@ import { commandsFor, type TestCommand } from '../../runs/trials/test-commands';
 import { Trial, type TrialOptions, type TrialWatcher } from '../../runs/trials/trial';
 import type { Worker } from '../../runs/trials/worker';
 import { decodeText } from '../../workspace/disk/text-files';
-import type { Opened } from './faults';
+import type { Opened } from '../run';
 export interface RevertRequest extends TrialOptions {
   /** `''` picks the default branch. */
   readonly ref: string;
 }
 
-interface Change {
+interface RevertedChange {
   readonly ref: string;
   readonly tests: readonly ChangedTest[];
   /** The changed files of test code, also in languages whose tests we cannot list. */
@@ -43,7 +43,7 @@ export async function tryRevert(opened: Opened, request: RevertRequest, watcher:
   }
 }
 
-async function changeOf({ project, base: unsaved }: Trial, wanted: string): Promise<Change> {
+async function changeOf({ project, base: unsaved }: Trial, wanted: string): Promise<RevertedChange> {
   const textOf = (bytes: Buffer): SourceText => new SourceText(decodeText(bytes).text);
   const { git, files, root, syntax } = project;
   const changes = await changesSince(wanted, git, files, undefined);
@@ -51,7 +51,7 @@ async function changeOf({ project, base: unsaved }: Trial, wanted: string): Prom
   const { ref, base } = changes;
   const differences = git && (await differencesFrom(base, git, root, unsaved));
   if (differences === null) throw new NoVerdict(`git could not compare the files with ${ref}.`);
-  const changed: ChangedFile[] = [];
+  const changed: FileTexts[] = [];
   const oldProduct = new Map<string, Buffer | null>();
   for (const { file, before, today } of differences) {
     const texts = { file, before: before && textOf(before), today: today && textOf(today) };
@@ -70,7 +70,7 @@ async function changeOf({ project, base: unsaved }: Trial, wanted: string): Prom
 
 async function judge(
   worker: Worker,
-  { ref, tests, testFiles, oldProduct }: Change,
+  { ref, tests, testFiles, oldProduct }: RevertedChange,
 ): Promise<Omit<RevertResult, 'reverted'>> {
   const groups = new Map<string, { command: TestCommand; tests: ChangedTest[] }>();
   const outcomes = new Map<ChangedTest, RevertedOutcome>();

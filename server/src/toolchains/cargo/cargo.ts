@@ -20,12 +20,12 @@ export const rust: Toolchain = {
   },
   hasTests: (home, files) => hasExamples(home) || files.some((file) => holdsTests(home, file)),
   testStep,
-  inCi: ({ folder }, mutator) => ({
+  inCi: ({ folder }, alsoInstall) => ({
     debian: ['rustup'],
     commands: [
       'rustup default stable',
       'rustup component add llvm-tools',
-      `cargo install --locked cargo-llvm-cov${mutator === 'cargo-mutants' ? ' cargo-mutants' : ''}`,
+      ['cargo install --locked cargo-llvm-cov', ...alsoInstall].join(' '),
     ],
     folder,
   }),

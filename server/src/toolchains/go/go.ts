@@ -15,13 +15,12 @@ export const go: Toolchain = {
   takesIn: (outer, inner) => outer.has('go.work') && !inner.has('go.work') && isInWorkspace(inner),
   hasTests: (_, files) => files.some((file) => file.endsWith('_test.go')),
   testStep,
-  inCi(home, mutator) {
+  inCi(home, alsoInstall) {
     const file = joinPath(home.folder, home.has('go.mod') ? 'go.mod' : 'go.work');
-    const gremlins = 'GOBIN=/usr/local/bin go install github.com/go-gremlins/gremlins/cmd/gremlins@v0.6.0';
     return {
       action: { uses: 'actions/setup-go@v5', with: `{ go-version-file: ${JSON.stringify(file)} }` },
       debian: ['golang-go'],
-      commands: mutator === 'gremlins' ? [gremlins] : [],
+      commands: alsoInstall.map((program) => `GOBIN=/usr/local/bin go install ${program}`),
       folder: home.folder,
     };
   },

@@ -2,6 +2,7 @@ import { folderOf, joinPath, leavesRoot, relativeTo } from '../../base/paths';
 import type { Step } from '../../model/run';
 import type { Package } from '../package';
 import type { CiSetup, TestRequest, Toolchain } from '../toolchain';
+import { elementsIn, parsePom, pluginsIn, pomFilesOf, pomsOf } from './pom';
 
 export const maven: Toolchain = {
   name: 'Maven',
@@ -34,9 +35,9 @@ export function javaInCi({ folder }: Package, builder: string): CiSetup {
 
 /** The modules that a POM lists at any depth, also in its profiles. Which of them Maven builds shows when it has run. */
 function listedModules(home: Package, folder: string): string[] {
-  const pom = home.read(joinPath(folder, 'pom.xml')).replace(/<!--[^]*?-->/g, '');
-  return [...pom.matchAll(/<(?:module|subproject)>\s*([^<]*?)(?:\/pom\.xml)?\s*</g)]
-    .map(([, path = '']) => joinPath(folder, path))
+  const pom = [parsePom(home.read(joinPath(folder, 'pom.xml')))];
+  return [...elementsIn(pom, 'module'), ...elementsIn(pom, 'subproject')]
+    .map(({ text }) => joinPath(folder, text.replace(/\/pom\.xml$/, '')))
     .flatMap((module) =>
       leavesRoot(module) || module.length <= folder.length ? module : [module, ...listedModules(home, module)],
     );
@@ -50,34 +51,24 @@ export function mavenOf(home: Package): { readonly words: string[]; readonly obs
   return { words: ['mvn', ...flags], obstacle: home.hasProgram('mvn') ? undefined : obstacle };
 }
 
-export function pomsOf(home: Package): string[] {
-  return home.files.filter((file) => /(?:^|\/)pom\.xml$/.test(file));
-}
-
-/** Every POM of the build as one text, without comments. */
-export function pomText(home: Package): string {
-  return pomsOf(home)
-    .map((file) => home.read(file).replace(/<!--[^]*?-->/g, ''))
-    .join('\n');
-}
-
 export function hasJvmTests(_: Package, files: readonly string[]): boolean {
   return files.some((file) => /(?:^|\/)(?:src\/\w*[tT]est|tests?)\/.*\.(?:java|kt|groovy|scala)$/.test(file));
 }
 
 function testStep(home: Package, request: TestRequest): Step {
   const { words, obstacle } = mavenOf(home);
-  const poms = pomText(home);
+  const poms = pomsOf(home);
   const jacoco = 'org.jacoco:jacoco-maven-plugin';
   // A second agent in one JVM crashes it.
-  const hasAgent = /<goal>prepare-agent</.test(poms.replace(/<profiles>[^]*?<\/profiles>/g, ''));
-  const surefire = /maven-surefire-plugin<[^]*?<\/plugin>/.exec(poms)?.[0] ?? '';
-  const dropsAgent = request.coverage && !hasAgent && /<argLine>(?![^<]*[@$]\{)/.test(surefire);
+  const hasAgent = elementsIn(poms, 'goal', 'profiles').some(({ text }) => text === 'prepare-agent');
+  const argLines = elementsIn(pluginsIn(poms, 'maven-surefire-plugin').slice(0, 1), 'argLine');
+  const dropsAgent = request.coverage && !hasAgent && argLines.some(({ text }) => !/[@$]\{/.test(text));
   const isMeasured = request.coverage && !dropsAgent;
   // JaCoCo adds to its file, so a new one keeps earlier runs out. One for all modules lets their tests cover each other.
-  const data = poms.includes('<destFile>')
-    ? []
-    : ['destFile', 'dataFile'].map((name) => `-Djacoco.${name}=${request.into}/scratch/jacoco.exec`);
+  const data =
+    elementsIn(poms, 'destFile').length > 0
+      ? []
+      : ['destFile', 'dataFile'].map((name) => `-Djacoco.${name}=${request.into}/scratch/jacoco.exec`);
   const tests = [...words, ...(isMeasured ? [...data, ...(hasAgent ? [] : [`${jacoco}:prepare-agent`])] : []), 'test'];
   const commands =
     isMeasured && home.members.length > 0
@@ -93,6 +84,6 @@ function testStep(home: Package, request: TestRequest): Step {
     // Unlike `argLine`, this property replaces no option of the project's.
     ...(isMeasured && { tracer: { of: 'jvm', property: 'maven.surefire.debug' } }),
     testsBegin: /T E S T S/,
-    fixedReportFolders: pomsOf(home).flatMap((pom) => folders.map((folder) => joinPath(folderOf(pom), folder))),
+    fixedReportFolders: pomFilesOf(home).flatMap((pom) => folders.map((folder) => joinPath(folderOf(pom), folder))),
   });
 }

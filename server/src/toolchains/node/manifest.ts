@@ -4,7 +4,7 @@ import { glob } from '../../base/wildcard';
 import { installAdvice } from '../../model/run';
 import type { Package } from '../package';
 
-export interface Manifest {
+export interface PackageJson {
   readonly scripts?: Readonly<Record<string, unknown>>;
   readonly dependencies?: object;
   readonly devDependencies?: object;
@@ -14,9 +14,9 @@ export interface Manifest {
 }
 
 /** Empty for a text that is not a JSON object. */
-export function manifestOf(text: string): Manifest {
+export function manifestOf(text: string): PackageJson {
   try {
-    return (JSON.parse(text) as Manifest | null) ?? {};
+    return (JSON.parse(text) as PackageJson | null) ?? {};
   } catch {
     return {};
   }

@@ -1,12 +1,13 @@
 import { commandLine } from '../../base/command-line';
 import type { Package } from '../package';
 import type { CiSetup } from '../toolchain';
+import { pyprojectTable } from './pyproject';
 import { testStep } from './tests';
 
 /** Makes `.venv` in the package, where a run looks first. */
-export function pythonInCi(home: Package, mutator: string | undefined): CiSetup {
+export function pythonInCi(home: Package, alsoInstall: readonly string[]): CiSetup {
   const usesPytest = testStep(home, { coverage: false, into: '' })?.tool === 'pytest';
-  const tools = ['coverage', ...(usesPytest ? ['pytest'] : []), ...(mutator === 'mutmut' ? ['mutmut'] : [])].join(' ');
+  const tools = ['coverage', ...(usesPytest ? ['pytest'] : []), ...alsoInstall].join(' ');
   const pip = '.venv/bin/python -m pip install';
   const managed: Record<string, string[]> = {
     'uv.lock': ['pipx run uv sync --locked --all-extras', `pipx run uv pip install ${tools}`],
@@ -26,21 +27,14 @@ const forTests = /^(?:tests?|testing|dev)$/;
 
 /** The package itself, and the first extra, group or file that is named for its tests. */
 function requirementsOf(home: Package): string[] {
-  const project = home.read('pyproject.toml');
-  const keysOf = (pattern: RegExp): string[] =>
-    [...project.matchAll(pattern)].flatMap(([part]) =>
-      [...part.matchAll(/^(?:optional-dependencies\.)?([\w-]+)\s*=/gm)].map(([, key = '']) => key),
-    );
-  const testsFirst = (names: readonly string[]): string | undefined =>
-    names
+  const namedForTests = (...table: string[]): string | undefined =>
+    Object.keys(pyprojectTable(home, ...table) ?? {})
       .filter((name) => forTests.test(name))
       .sort()
       .at(-1);
-  const extra = testsFirst(
-    keysOf(/^\[project\.optional-dependencies\][^]*?(?=^\[|$(?![^]))|^optional-dependencies\..*/gm),
-  );
-  const group = testsFirst(keysOf(/^\[dependency-groups\][^]*?(?=^\[|$(?![^]))/gm));
-  const isInstallable = home.has('setup.py') || /^\[(?:project|build-system)\]/m.test(project);
+  const [extra, group] = [namedForTests('project', 'optional-dependencies'), namedForTests('dependency-groups')];
+  const isInstallable =
+    home.has('setup.py') || ['project', 'build-system'].some((table) => pyprojectTable(home, table));
   const files = home.files.filter((file) =>
     /^(?:(?:tests?|dev)[-_/])?requirements(?:[-_/](?:tests?|dev))?\.txt$/.test(file),
   );

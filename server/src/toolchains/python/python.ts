@@ -1,5 +1,6 @@
 import type { Toolchain } from '../toolchain';
 import { pythonInCi } from './in-ci';
+import { pyprojectTable } from './pyproject';
 import { holdsTests, testStep } from './tests';
 
 const packageManifests = ['pyproject.toml', 'setup.py', 'setup.cfg'];
@@ -23,7 +24,7 @@ export const python: Toolchain = {
   settings:
     /(?:^|\/)(?:pyproject\.toml|setup\.cfg|tox\.ini|\.?pytest\.(?:ini|toml)|conftest\.py|(?:uv|poetry|pdm|Pipfile)\.lock|requirements[\w-]*\.txt)$/,
   lockFiles: ['uv.lock'],
-  lists: (outer) => outer.read('pyproject.toml').includes('[tool.uv.workspace]'),
+  lists: (outer) => pyprojectTable(outer, 'tool', 'uv', 'workspace') !== null,
   hasTests: (_, files) => files.some(holdsTests),
   testStep,
   inCi: pythonInCi,

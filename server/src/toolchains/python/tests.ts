@@ -4,6 +4,7 @@ import { ancestorsOf, folderOf, joinPath } from '../../base/paths';
 import { isMeasurable } from '../../languages/code';
 import type { Step } from '../../model/run';
 import type { Package } from '../package';
+import { pyprojectTable } from './pyproject';
 import type { TestRequest } from '../toolchain';
 import { type PythonEnvironment, pythonEnvironment } from './environment';
 
@@ -88,6 +89,7 @@ export function productCode(home: Package): string[] {
 
 /** The folder that mutmut writes to. */
 export function mutmutFolder(home: Package): string {
-  const settings = `${home.read('pyproject.toml')}\n${home.read('setup.cfg')}`;
-  return joinPath(/^[ \t]*mutants_dir[ \t]*[=:][ \t]*["']?([^"'\r\n]+)/m.exec(settings)?.[1]?.trim() ?? 'mutants');
+  const inSetup = /^mutants_dir[ \t]*[=:](.+)/m.exec(home.read('setup.cfg'))?.[1]?.trim();
+  const folder = pyprojectTable(home, 'tool', 'mutmut')?.mutants_dir ?? inSetup;
+  return joinPath(typeof folder === 'string' ? folder : 'mutants');
 }

@@ -6,7 +6,7 @@ import { configFile } from '../../config/keys';
 import type { FileProblem } from '../../model/finding';
 import type { ProjectFiles } from '../../model/project-files';
 import { listAllFiles, type Tracked } from '../discovery/discovery';
-import { linkStatOf, stampOf, statOf, type Unlistable } from './listing';
+import { linkStatOf, statKeyOf, statOf, type Unlistable } from './listing';
 import { realPathOf, type Root } from './root';
 import { readText } from './text-files';
 
@@ -14,13 +14,13 @@ export interface SavedFile {
   readonly text: SourceText;
   readonly modifiedAt: number;
   readonly createdAt: number;
-  readonly stamp: string;
+  readonly statKey: string;
   /** When the disk was last seen to hold this. */
   checkedAt: number;
 }
 
 /** The files that one walk found. It is replaced when files come or go, while their texts are always today's. */
-export interface Listing extends ProjectFiles {
+export interface ListedFiles extends ProjectFiles {
   /** Those in the opened folder. */
   readonly listed: ReadonlySet<string>;
   /** Whether each other file that was asked for exists. */
@@ -129,7 +129,7 @@ export class DiskFiles implements ProjectFiles {
   /** Whether the disk now holds another text than was read. What was read stays as it is. */
   hasChanged(file: string): boolean {
     const known = this.read.get(file);
-    if (known === undefined || (known !== null && stampOf(statOf(this.root.absolute(file))) === known.stamp))
+    if (known === undefined || (known !== null && statKeyOf(statOf(this.root.absolute(file))) === known.statKey))
       return false;
     return this.load(file)?.text.text !== known?.text.text;
   }
@@ -139,7 +139,7 @@ export class DiskFiles implements ProjectFiles {
     const known = this.read.get(file);
     if (known === undefined) return;
     const checkedAt = Date.now();
-    if (known !== null && stampOf(statOf(this.root.absolute(file))) === known.stamp) {
+    if (known !== null && statKeyOf(statOf(this.root.absolute(file))) === known.statKey) {
       known.checkedAt = checkedAt;
       return;
     }
@@ -155,7 +155,7 @@ export class DiskFiles implements ProjectFiles {
     this.version++;
   }
 
-  private listingOf(files: readonly string[]): Listing {
+  private listingOf(files: readonly string[]): ListedFiles {
     const listed = new Set(files);
     const unlisted = new Map<string, boolean>();
     const ownByName = new Map<string, string[]>();
@@ -191,7 +191,7 @@ export class DiskFiles implements ProjectFiles {
       text: new SourceText(text),
       modifiedAt: stats.mtimeMs,
       createdAt: stats.birthtimeMs,
-      stamp: stampOf(stats),
+      statKey: statKeyOf(stats),
       checkedAt,
     };
   }

@@ -43,6 +43,6 @@ export function linkStatOf(path: string, onFailure?: OnFailure): Stats | null {
 }
 
 /** Changes whenever the file does, even when a tool restores its time and keeps its size. */
-export function stampOf(stats: Stats | null): string {
+export function statKeyOf(stats: Stats | null): string {
   return stats === null ? 'missing' : `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`;
 }

@@ -2,7 +2,7 @@ import { closeSync, constants, openSync, readSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import type { Pause } from '../../base/pause';
 import type { ReportSource } from '../../formats/format';
-import { stampOf, statOf } from './listing';
+import { statKeyOf, statOf } from './listing';
 import { type Root, within } from './root';
 
 const chunkSize = 64 * 1024;
@@ -10,15 +10,15 @@ const chunkSize = 64 * 1024;
 export interface Reading {
   readonly root: Root;
   readonly pause: Pause;
-  /** Receives the stamp of every file that the reader asks for, found or not. */
-  readonly stamps: Map<string, string>;
+  /** Receives the stat key of every file that the reader asks for, found or not. */
+  readonly statKeys: Map<string, string>;
   readonly onBytes: (count: number) => void;
 }
 
 /** Null when there is no such regular file. */
 export function reportSource(absolutePath: string, reading: Reading): ReportSource | null {
   const stats = statOf(absolutePath);
-  reading.stamps.set(absolutePath, stampOf(stats));
+  reading.statKeys.set(absolutePath, statKeyOf(stats));
   if (stats?.isFile() !== true) return null;
   return {
     path: reading.root.nameOf(absolutePath),

@@ -8,7 +8,7 @@ import { previewReport, readReport } from '../../formats/read-report';
 import type { Report } from '../../model/report';
 import { dateOfReport } from '../history/file-times';
 import { type Stamped, withStamp } from '../records/with-stamp';
-import { stampOf, statOf } from './listing';
+import { statKeyOf, statOf } from './listing';
 import { reportSource } from './report-source';
 import type { Root } from './root';
 
@@ -38,10 +38,10 @@ export interface LoadWatcher {
   };
 }
 
-interface Entry {
+interface StoredReport {
   /** Null while the file is missing, or is new and not whole yet. */
   readonly latest: Report | null;
-  readonly stamps: ReadonlyMap<string, string>;
+  readonly statKeys: ReadonlyMap<string, string>;
   readonly lastGood: Report | null;
   /** Until this time a broken or missing file is taken to be in the middle of being written. */
   readonly patientUntil: number;
@@ -56,7 +56,7 @@ const patience = { broken: 3000, missing: 1000 };
 
 /** The reports as last read. Only those that have changed are read again. */
 export class ReportStore {
-  private readonly entries = new Map<string, Entry>();
+  private readonly entries = new Map<string, StoredReport>();
   /** Every request asks for the reports. `put` drops this. */
   private sorted: readonly Report[] | undefined;
   /** What each report's stamp said when the report was last read. */
@@ -77,7 +77,7 @@ export class ReportStore {
 
   /** Every file that a report was read from, as an absolute path. */
   get files(): string[] {
-    return [...this.entries.values()].flatMap(({ stamps }) => [...stamps.keys()]);
+    return [...this.entries.values()].flatMap(({ statKeys }) => [...statKeys.keys()]);
   }
 
   /** When `load` should be called again even if nothing changes, because patience with a report runs out. */
@@ -87,7 +87,7 @@ export class ReportStore {
   }
 
   forget(): void {
-    for (const [path, entry] of this.entries) this.entries.set(path, { ...entry, stamps: new Map() });
+    for (const [path, entry] of this.entries) this.entries.set(path, { ...entry, statKeys: new Map() });
   }
 
   async load(wanted: readonly Wanted[], watcher?: LoadWatcher): Promise<void> {
@@ -121,7 +121,7 @@ export class ReportStore {
 
   private isStale({ path, named, given, job, ignored, stamped }: Wanted): boolean {
     const entry = this.entries.get(path);
-    if (entry === undefined || entry.stamps.size === 0 || this.stamped.get(path) !== stamped) return true;
+    if (entry === undefined || entry.statKeys.size === 0 || this.stamped.get(path) !== stamped) return true;
     const { latest } = entry;
     const wasIgnored = latest?.trouble?.status === 'ignored';
     if (
@@ -129,7 +129,7 @@ export class ReportStore {
       (latest !== null && (latest.named !== named || latest.given !== given || latest.job !== job))
     )
       return true;
-    for (const [file, stamp] of entry.stamps) if (stampOf(statOf(file)) !== stamp) return true;
+    for (const [file, key] of entry.statKeys) if (statKeyOf(statOf(file)) !== key) return true;
     return false;
   }
 
@@ -148,61 +148,61 @@ export class ReportStore {
   private async read(wanted: Wanted, onBytes: (count: number) => void): Promise<void> {
     const { path, named, required, stamped } = wanted;
     this.stamped.set(path, stamped);
-    const stamps = new Map<string, string>();
-    const { source, blank } = this.open(wanted, stamps, onBytes);
+    const statKeys = new Map<string, string>();
+    const { source, blank } = this.open(wanted, statKeys, onBytes);
     if (source === null) {
       const missing = {
         status: 'unreadable',
         format: null,
         message: 'There is no such file. Check the path, and that the tool has run.',
       } as const;
-      return this.update(path, required ? withStamp(reportOf(blank, missing), stamped) : null, stamps);
+      return this.update(path, required ? withStamp(reportOf(blank, missing), stamped) : null, statKeys);
     }
     if (wanted.trouble !== undefined)
       return this.update(
         path,
         reportOf(blank, { status: 'unreadable', format: null, message: wanted.trouble }),
-        stamps,
+        statKeys,
       );
     if (wanted.ignored) {
       const trouble = { status: 'ignored', message: '`ignore` in unproven.toml names it' } as const;
-      return this.update(path, { ...blank, format: null, kind: null, facts: null, trouble }, stamps);
+      return this.update(path, { ...blank, format: null, kind: null, facts: null, trouble }, statKeys);
     }
     // An empty log that a tool left beside its reports is not a broken report.
     const isIdleLog = source.size === 0 && !named && path.endsWith('.log') && !hasReportName(baseName(path));
-    if (isIdleLog) return this.update(path, null, stamps);
+    if (isIdleLog) return this.update(path, null, statKeys);
     const report = reportOf(blank, await readReport(source));
-    this.update(path, withStamp({ ...report, folder: startingFolderOf(path, report.facts) }, stamped), stamps);
+    this.update(path, withStamp({ ...report, folder: startingFolderOf(path, report.facts) }, stamped), statKeys);
   }
 
   private open(
     { path, named, given, job }: Wanted,
-    stamps: Map<string, string>,
+    statKeys: Map<string, string>,
     onBytes: (count: number) => void,
   ): { source: ReportSource | null; blank: Blank } {
     const absolutePath = this.root.absolute(path);
     const date = dateOfReport(statOf(absolutePath));
-    const source = reportSource(absolutePath, { root: this.root, pause: this.pause, stamps, onBytes });
+    const source = reportSource(absolutePath, { root: this.root, pause: this.pause, statKeys, onBytes });
     return {
       source,
       blank: { path, folder: startingFolderOf(path), named, given, job, ...date, size: source?.size ?? 0 },
     };
   }
 
-  private update(path: string, latest: Report | null, stamps: ReadonlyMap<string, string>): void {
+  private update(path: string, latest: Report | null, statKeys: ReadonlyMap<string, string>): void {
     const before = this.entries.get(path);
     if (!this.patient || (latest !== null && isGood(latest))) {
-      this.put(path, { latest, stamps, lastGood: latest, patientUntil: 0, shown: latest });
+      this.put(path, { latest, statKeys, lastGood: latest, patientUntil: 0, shown: latest });
       return;
     }
     const patientUntil =
       latest === null ? Date.now() + patience.missing : Math.min(latest.writtenAt, Date.now()) + patience.broken;
     const lastGood = before?.lastGood ?? null;
-    const waiting = { latest, stamps, lastGood, patientUntil, shown: before?.shown ?? null };
+    const waiting = { latest, statKeys, lastGood, patientUntil, shown: before?.shown ?? null };
     this.put(path, latest === null && lastGood === null ? outOfPatience(waiting) : waiting);
   }
 
-  private put(path: string, entry: Entry | null): void {
+  private put(path: string, entry: StoredReport | null): void {
     if (entry === null) this.entries.delete(path);
     else this.entries.set(path, entry);
     this.sorted = undefined;
@@ -226,7 +226,7 @@ function isGood({ facts, trouble }: Report): boolean {
 }
 
 /** Shows what is wrong with a report. Its last good marks stay, as they still describe the run that they came from. */
-function outOfPatience(entry: Entry): Entry {
+function outOfPatience(entry: StoredReport): StoredReport {
   const { latest, lastGood } = entry;
   if (latest === null) return { ...entry, lastGood: null, patientUntil: 0, shown: null };
   if (lastGood === null || lastGood.facts === null) return { ...entry, patientUntil: 0, shown: latest };

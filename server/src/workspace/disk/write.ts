@@ -16,8 +16,8 @@ export { withWriteLock } from './write-lock';
  */
 export async function writeEdits(root: string, edits: readonly FileEdit[]): Promise<void> {
   const realRoot = await realpath(root);
-  const changes = new Map<string, Change>();
-  const written: Change[] = [];
+  const changes = new Map<string, FileWrite>();
+  const written: FileWrite[] = [];
   let file = '';
   try {
     for (const edit of edits) {
@@ -45,7 +45,7 @@ export async function writeEdits(root: string, edits: readonly FileEdit[]): Prom
 
 const changed = 'it has changed since the edit was planned, so try again';
 
-interface Change {
+interface FileWrite {
   readonly file: string;
   readonly path: string;
   /** Null for a new file. */

@@ -1,5 +1,5 @@
 import type { Pause } from '../../base/pause';
-import { sameMoment } from '../../locate/text-seen';
+import { sameMoment, textSeen } from '../../locate/text-seen';
 import type { History, Rename, Report } from '../../model/report';
 import type { DiskFiles } from '../disk/disk-files';
 import type { Root } from '../disk/root';
@@ -61,10 +61,14 @@ export class DiskHistory {
     const { byPath } = this.revisions;
     return {
       sightingOf: (report, file) => this.sightingOf(report, file),
-      snapshotOf: (report, file, reportedAs) => this.snapshots.find(report, reportedAs, this.files.saved(file)),
-      keep: (report, file, reportedAs) => {
-        const sighting = this.sightingOf(report, file);
-        if (sighting !== null) this.snapshots.take(report, reportedAs, sighting);
+      textSeenBy: (report, file, clues) => {
+        const snapshot = this.snapshots.find(report, clues.reportedAs, this.files.saved(file));
+        const seen = textSeen({ ...clues, snapshot });
+        // A text that the report is known to have seen is kept, so that it outlasts the next edit.
+        const isNew = seen?.certain === true && seen.text === clues.onDisk?.text && snapshot?.text !== seen.text;
+        const sighting = isNew ? this.sightingOf(report, file) : null;
+        if (sighting !== null) this.snapshots.take(report, clues.reportedAs, sighting);
+        return seen;
       },
       revisionOf: ({ path }) => byPath && (byPath.get(path) ?? { holdsReport: false, changes: null }),
     };
@@ -75,11 +79,11 @@ export class DiskHistory {
     if ((this.files.saved(file)?.checkedAt ?? 0) <= report.writtenAt) this.files.recheck(file);
     const saved = this.files.saved(file);
     if (saved === null) return null;
-    const { text, modifiedAt, stamp } = saved;
+    const { text, modifiedAt, statKey } = saved;
     const arrived =
       modifiedAt >= report.writtenAt - sameMoment &&
       (this.arrival ??= new Arrival(this.files, this.root)).explains(saved, report.writtenAt);
-    return { text, modifiedAt, arrived, stamp };
+    return { text, modifiedAt, arrived, statKey };
   }
 }
 

@@ -70,7 +70,7 @@ export class Git {
     try {
       return (await running).stdout.trim();
     } catch (error) {
-      const said = String((error as Output).stderr ?? '')
+      const said = String((error as GitOutput).stderr ?? '')
         .replace(/\/\/[^/@\s]*@/g, '//')
         .trim()
         .split('\n');
@@ -79,7 +79,7 @@ export class Git {
   }
 
   /** There is no `stdout` when git fails. */
-  private async run(args: readonly string[], input: readonly string[] = []): Promise<Output> {
+  private async run(args: readonly string[], input: readonly string[] = []): Promise<GitOutput> {
     if (this.checkout === undefined) return {};
     const fixed = ['--no-optional-locks', '--literal-pathspecs', `--work-tree=${this.checkout}`, ...fixedSettings];
     const options = { cwd: this.folder, env: environment(), maxBuffer: 2 ** 29, timeout: 60_000, windowsHide: true };
@@ -89,12 +89,12 @@ export class Git {
       running.child.stdin?.on('error', () => undefined).end(input.map((line) => `${line}\n`).join(''));
       return await running;
     } catch (error) {
-      return { stderr: (error as Output).stderr };
+      return { stderr: (error as GitOutput).stderr };
     }
   }
 }
 
-type Output = Partial<Record<'stdout' | 'stderr', Buffer>>;
+type GitOutput = Partial<Record<'stdout' | 'stderr', Buffer>>;
 
 const fixedSettings = [
   'core.quotePath=false',

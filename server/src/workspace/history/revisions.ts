@@ -20,7 +20,7 @@ export const withoutGit: Revisions = { byPath: null, blobs: new Map(), answers: 
 const refused: Revisions = { ...withoutGit, byPath: new Map() };
 
 /** A file that differs between a commit and the working tree. */
-interface Difference {
+interface GitDifference {
   readonly file: string;
   /** Null where the commit lacks the file. */
   readonly oldBlob: string | null;
@@ -62,7 +62,7 @@ export async function gatherRevisions(
   const paths = reports.map(({ path }) => path);
   const answers = JSON.stringify([paths, commits, [...tracked], differences, untracked, blobs.size]);
   if (answers === previous.answers) return previous;
-  const changesOf = (list: Difference[]): ChangesSinceCommit => ({
+  const changesOf = (list: GitDifference[]): ChangesSinceCommit => ({
     texts: new Map(list.map(({ file, oldBlob }) => [file, blobs.get(oldBlob ?? '') ?? null])),
     deleted: list.flatMap(({ file, isDeleted }) => (isDeleted ? file : [])),
     added: [...list.flatMap(({ file, oldBlob }) => (oldBlob === null ? file : [])), ...untracked],
@@ -117,8 +117,8 @@ async function differencesFrom(
   git: Git,
   commits: readonly string[],
   head: string,
-  uncommitted: readonly Difference[],
-): Promise<[string, Difference[]][]> {
+  uncommitted: readonly GitDifference[],
+): Promise<[string, GitDifference[]][]> {
   // Each line makes git take HEAD for the commit's parent, and `-R` turns the comparison the right way round.
   const pairs = commits.filter((commit) => commit !== head).map((commit) => `${commit} ${head}`);
   const diffTree = ['diff-tree', '--stdin', '--always', '-r', '-R', ...rawDiff];
@@ -136,8 +136,8 @@ async function differencesFrom(
 const rawDiff = ['-z', '--raw', '--no-abbrev', '--no-renames', '--relative'];
 
 /** Reads the output of `rawDiff`, by the commit that heads each part. What comes before any commit is under `''`. */
-function differencesIn(fields: readonly string[]): Map<string, Difference[]> {
-  let list: Difference[] = [];
+function differencesIn(fields: readonly string[]): Map<string, GitDifference[]> {
+  let list: GitDifference[] = [];
   const byCommit = new Map([['', list]]);
   for (let at = 0; at < fields.length; at++) {
     const [start = '', , blob = '', , status] = fields[at]?.split(' ') ?? [];

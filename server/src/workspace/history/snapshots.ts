@@ -5,25 +5,25 @@ import { eachInTurns, type Pause } from '../../base/pause';
 import { SourceText } from '../../base/source-text';
 import type { Report, Sighting } from '../../model/report';
 import type { SavedFile } from '../disk/disk-files';
-import { orNull, stampOf, statOf } from '../disk/listing';
+import { orNull, statKeyOf, statOf } from '../disk/listing';
 import type { Cache } from './cache';
 
-/** An index entry: where a text lies in a pack, the stamp of its file, and the version of the report that saw it. */
+/** An index entry: where a text lies in a pack, the stat key of its file, and the version of the report that saw it. */
 type Shelved = readonly [
   pack: string,
   offset: number,
   length: number,
-  stamp: string,
+  statKey: string,
   version: string,
   modifiedAt: number,
   arrived: boolean,
 ];
 
-/** A sighting with the stamp of its file. */
-export type Taken = Sighting & { readonly stamp: string };
+/** A sighting with the stat key of its file. */
+export type Taken = Sighting & { readonly statKey: string };
 
 /** An index entry, with its text once that has been asked for, so that a snapshot is the same object each time. */
-interface Slot {
+interface IndexEntry {
   readonly shelved: Shelved;
   sighting?: Sighting | null;
 }
@@ -45,8 +45,8 @@ const sharedIndex = 'index-tests.json';
  * so that a new run stores only the files that have changed since the last one.
  */
 export class Snapshots {
-  /** By name, each with the stamp of its file as we last read or wrote it. */
-  private readonly indexes = new Map<string, { readonly stamp: string; readonly index: Map<string, Slot> }>();
+  /** By name, each with the stat key of its file as we last read or wrote it. */
+  private readonly indexes = new Map<string, { readonly statKey: string; readonly index: Map<string, IndexEntry> }>();
   /** By the report's path. */
   private readonly pending = new Map<string, { readonly address: Address; readonly files: Map<string, Taken> }>();
 
@@ -61,8 +61,8 @@ export class Snapshots {
     const slot = this.indexOf(index).get(prefix + file);
     if (slot?.shelved[4] !== version) return null;
     if (slot.sighting === undefined) {
-      const [, , , stamp, , modifiedAt, arrived] = slot.shelved;
-      const text = stamp === saved?.stamp ? saved.text : this.unpack(slot.shelved, saved);
+      const [, , , statKey, , modifiedAt, arrived] = slot.shelved;
+      const text = statKey === saved?.statKey ? saved.text : this.unpack(slot.shelved, saved);
       slot.sighting = text === null ? null : { text, modifiedAt, arrived };
     }
     return slot.sighting;
@@ -77,7 +77,7 @@ export class Snapshots {
 
   /** Takes in the snapshots that other processes have stored, and says whether there are any. */
   refresh(): boolean {
-    const stale = [...this.indexes].filter(([name, { stamp }]) => this.stampOf(name) !== stamp);
+    const stale = [...this.indexes].filter(([name, { statKey }]) => this.statKeyOf(name) !== statKey);
     for (const [name] of stale) this.indexes.delete(name);
     return stale.length > 0;
   }
@@ -89,21 +89,21 @@ export class Snapshots {
     const { cache } = this;
     // Snapshots stay pending until they can be read back, since requests are served during the pauses.
     const batch = [...this.pending].map(([path, { address, files }]) => ({ path, address, files: new Map(files) }));
-    const edited = new Map<string, Map<string, Slot>>();
+    const edited = new Map<string, Map<string, IndexEntry>>();
     const writer = new PackWriter(cache);
     const stored = new Map<string, Shelved>();
     const packsPresent = new Map<string, boolean>();
-    const holds = (known: Shelved | undefined, stamp: string): known is Shelved =>
-      known?.[3] === stamp &&
+    const holds = (known: Shelved | undefined, statKey: string): known is Shelved =>
+      known?.[3] === statKey &&
       (known[0] === writer.name || remembered(packsPresent, known[0], () => cache.keep(known[0])));
     for (const { address, files } of batch) {
       const index = remembered(edited, address.index, () => new Map(this.indexOf(address.index)));
       await eachInTurns(files, pause, ([file, taken]) => {
-        const { text, stamp, modifiedAt, arrived } = taken;
+        const { text, statKey, modifiedAt, arrived } = taken;
         const key = address.prefix + file;
-        const same = [stored.get(file), index.get(key)?.shelved].find((known) => holds(known, stamp));
+        const same = [stored.get(file), index.get(key)?.shelved].find((known) => holds(known, statKey));
         const [pack, offset, length] = same ?? writer.add(text.text);
-        const shelved = [pack, offset, length, stamp, address.version, modifiedAt, arrived] as const;
+        const shelved = [pack, offset, length, statKey, address.version, modifiedAt, arrived] as const;
         index.delete(key);
         index.set(key, { shelved, sighting: taken });
         stored.set(file, shelved);
@@ -117,7 +117,7 @@ export class Snapshots {
           name,
           kept.map(([key, { shelved }]) => [key, shelved]),
         );
-      this.indexes.set(name, { index, stamp: this.stampOf(name) });
+      this.indexes.set(name, { index, statKey: this.statKeyOf(name) });
     });
     await eachInTurns(batch, pause, ({ path, files }) => {
       const waiting = this.pending.get(path)?.files;
@@ -138,18 +138,18 @@ export class Snapshots {
     return text === null ? null : text === saved?.text.text ? saved.text : new SourceText(text);
   }
 
-  private indexOf(name: string): Map<string, Slot> {
+  private indexOf(name: string): Map<string, IndexEntry> {
     const known = this.indexes.get(name);
     if (known !== undefined) return known.index;
-    const stamp = this.stampOf(name);
-    const index = new Map<string, Slot>();
+    const statKey = this.statKeyOf(name);
+    const index = new Map<string, IndexEntry>();
     for (const [key, shelved] of this.cache.readRecord(name, isShelved)) index.set(key, { shelved });
-    this.indexes.set(name, { stamp, index });
+    this.indexes.set(name, { statKey, index });
     return index;
   }
 
-  private stampOf(name: string): string {
-    return stampOf(statOf(this.cache.pathOf(name)));
+  private statKeyOf(name: string): string {
+    return statKeyOf(statOf(this.cache.pathOf(name)));
   }
 }
 

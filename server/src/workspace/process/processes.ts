@@ -1,14 +1,15 @@
 import { execFileSync, spawn } from 'node:child_process';
-import { accessSync, closeSync, constants, openSync, readdirSync, readFileSync } from 'node:fs';
+import { closeSync, openSync, readdirSync, readFileSync } from 'node:fs';
 import { delimiter, isAbsolute, join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { setTimeout as delay } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 import { spawn as spawnBatch } from 'cross-spawn';
+import which from 'which';
 import type { Invocation } from '../../model/run';
-import { orNull, statOf, succeeds } from '../disk/listing';
+import { orNull } from '../disk/listing';
 
-export interface Command {
+export interface ProgramStart {
   readonly program: string;
   readonly args: readonly string[];
   readonly cwd: string;
@@ -34,7 +35,7 @@ const windows = process.platform === 'win32';
  * running when the promise settles. Rejects when it cannot start, and with the signal's reason when cancelled.
  */
 export async function runProgram(
-  command: Command,
+  command: ProgramStart,
   signal: AbortSignal,
   onLine: (line: string) => void,
   output?: Invocation['output'],
@@ -81,16 +82,15 @@ export async function runProgram(
   return { exitCode: child.exitCode, stdout, stderr };
 }
 
-/** Relative folders on the path are passed over. */
+/** Relative folders on the path are passed over, so that a project cannot put its own `git` or `node` there. */
 export function findProgram(name: string, folders: readonly string[], path = process.env.PATH ?? ''): string | null {
-  const searched = [...folders, ...path.split(delimiter)].filter((folder) => isAbsolute(folder));
-  const names =
-    windows && !/\.(?:exe|cmd|bat)$/i.test(name) ? ['exe', 'cmd', 'bat'].map((end) => `${name}.${end}`) : [name];
-  return searched.flatMap((folder) => names.map((file) => join(folder, file))).find(isProgram) ?? null;
-}
-
-function isProgram(path: string): boolean {
-  return statOf(path)?.isFile() === true && succeeds(() => accessSync(path, constants.X_OK));
+  // Given a bare name, `which` would also search the current folder on Windows.
+  const paths = [...folders, ...path.split(delimiter)].filter(isAbsolute).map((folder) => join(folder, name));
+  for (const one of paths) {
+    const found = which.sync(one, { nothrow: true, pathExt: ['.exe', '.cmd', '.bat'].join(delimiter) });
+    if (found !== null) return found;
+  }
+  return null;
 }
 
 const mostLines = 100_000;

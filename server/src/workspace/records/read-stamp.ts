@@ -1,4 +1,5 @@
 // Reads a stamp of any version, which may come from anywhere.
+import * as z from 'zod/mini';
 import { leavesRoot, normalisePath } from '../../base/paths';
 import { parseOrUndefined } from '../../formats/input/json';
 import { isObject } from '../../formats/input/shape';
@@ -12,7 +13,9 @@ export function parseStamp(text: string): Stamp | string {
   if (isObject(value) && typeof value.version === 'number' && value.version > stampVersion)
     return `It has version ${value.version}, and this Unproven reads only up to version ${stampVersion}. Update Unproven.`;
   const stamp = isObject(value) && value.version === 1 ? fromVersion1(value) : value;
-  return isStamp(stamp) ? stamp : 'It does not have the form of a stamp. Run `unproven run` again, or delete it.';
+  return stampForm.safeParse(stamp).success
+    ? (stamp as Stamp)
+    : 'It does not have the form of a stamp. Run `unproven run` again, or delete it.';
 }
 
 /** Version 1 was written when all had ended. It had `sources` for the tree, and `commands` for the steps. */
@@ -49,75 +52,52 @@ function fromVersion1({ job, commit, sources, commands }: Record<string, unknown
   };
 }
 
-type Check = (value: unknown) => boolean;
+const text = z.string();
+const flag = z.boolean();
+const amount = z.int().check(z.gte(1), z.lte(mostShards));
+const time = text.check(z.refine((value) => !Number.isNaN(Date.parse(value))));
+// Normalising every path of a large tree is slow, so only the suspicious ones are.
+const path = text.check(z.refine((value) => !/^\/|\.\.|[:\\]/.test(value) || !leavesRoot(normalisePath(value))));
+const kind = z.enum(['tests', 'coverage', 'mutation']);
 
-const text: Check = (value) => typeof value === 'string';
-const flag: Check = (value) => typeof value === 'boolean';
-const amount: Check = (value) => Number.isInteger(value) && (value as number) >= 1 && (value as number) <= mostShards;
-const time: Check = (value) => typeof value === 'string' && !Number.isNaN(Date.parse(value));
-const path: Check = (value) => typeof value === 'string' && !leavesRoot(normalisePath(value));
-const oneOf =
-  (...values: unknown[]): Check =>
-  (value) =>
-    values.includes(value);
-const orNull =
-  (check: Check): Check =>
-  (value) =>
-    value === null || check(value);
-const listOf =
-  (check: Check): Check =>
-  (value) =>
-    Array.isArray(value) && value.every(check);
-const byPath =
-  (check: Check): Check =>
-  (value) =>
-    isObject(value) &&
-    Object.entries(value).every(([key, own]) => (!/^\/|\.\.|[:\\]/.test(key) || path(key)) && check(own));
-const having =
-  (checks: Record<string, Check>): Check =>
-  (value) =>
-    isObject(value) && Object.entries(checks).every(([key, check]) => check(value[key]));
+const report = z
+  .object({
+    path,
+    kind: z.nullable(kind),
+    folder: path,
+    digests: z.record(path, text),
+    source: z.optional(z.object({ path: text, digest: text })),
+  })
+  .check(z.refine((own) => Object.hasOwn(own.digests, own.path)));
 
-const kind = oneOf('tests', 'coverage', 'mutation');
-const source = having({ path: text, digest: text });
-const hasReportFields = having({
-  path,
-  kind: orNull(kind),
-  folder: path,
-  digests: byPath(text),
-  source: (value) => value === undefined || source(value),
-});
-const report: Check = (value) => {
-  const { digests, path: own } = value as { digests: object; path: string };
-  return hasReportFields(value) && Object.hasOwn(digests, own);
-};
-const step = having({
+const step = z.object({
   id: text,
   name: text,
   folder: text,
-  kinds: listOf(kind),
+  kinds: z.array(kind),
   given: flag,
-  outcome: oneOf('pending', 'done', 'failed', 'not-run', 'not-started'),
-  failure: orNull(text),
-  finishedAt: orNull(time),
+  outcome: z.enum(['pending', 'done', 'failed', 'not-run', 'not-started']),
+  failure: z.nullable(text),
+  finishedAt: z.nullable(time),
   subset: flag,
-  reports: listOf((value) => isObject(value) && report(value)),
+  reports: z.array(report),
 });
-const isStamp = having({
-  version: oneOf(stampVersion),
+
+const stampForm = z.object({
+  version: z.literal(stampVersion),
   id: text,
   origin: text,
-  job: orNull(text),
-  commit: orNull((value) => typeof value === 'string' && /^[\da-f]{40,64}$/.test(value)),
+  job: z.nullable(text),
+  commit: z.nullable(text.check(z.regex(/^[\da-f]{40,64}$/))),
   startedAt: time,
-  state: oneOf('running', 'complete', 'cancelled'),
-  whole: orNull(having({ folder: text, kinds: listOf(kind) })),
-  request: orNull(text),
-  base: (value) => value === undefined || text(value),
-  shard: (value) => value === undefined || having({ index: amount, of: amount, isOfWhole: flag })(value),
-  steps: listOf(step),
-  leftOut: listOf(having({ folder: text, reason: text, isHarmless: flag })),
-  tree: byPath(text),
-  rewritten: byPath(orNull(text)),
+  state: z.enum(['running', 'complete', 'cancelled']),
+  whole: z.nullable(z.object({ folder: text, kinds: z.array(kind) })),
+  request: z.nullable(text),
+  base: z.optional(text),
+  shard: z.optional(z.object({ index: amount, of: amount, isOfWhole: flag })),
+  steps: z.array(step),
+  leftOut: z.array(z.object({ folder: text, reason: text, isHarmless: flag })),
+  tree: z.record(path, text),
+  rewritten: z.record(path, z.nullable(text)),
   treeSince: time,
-}) as (value: unknown) => value is Stamp;
+});

@@ -4,7 +4,7 @@ import { remembered } from '../../base/collections';
 import { isWithin, joinPath, relativeTo } from '../../base/paths';
 import { stampName } from '../../formats/places';
 import type { Stamp } from '../../model/stamp';
-import { stampOf, statOf } from '../disk/listing';
+import { statKeyOf, statOf } from '../disk/listing';
 import { foldersUpFrom, nearestWith, type Root, within } from '../disk/root';
 import { readText } from '../disk/text-files';
 import { parseStamp } from './read-stamp';
@@ -34,7 +34,7 @@ export class StampFiles {
   /** The stamp in a folder, or why it is none. Its paths are as the project names them. */
   in(folder: string, place?: RunPlace): Stamp | string {
     const file = join(folder, stampName);
-    const state = stampOf(statOf(file));
+    const state = statKeyOf(statOf(file));
     this.inUse.add(file);
     if (this.loaded.get(file)?.state !== state) this.loaded.delete(file);
     return remembered(this.loaded, file, () => {

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { stampName } from '../../formats/places';
 import { type Stamp, type StampedReport, type StampedStep, stepLabel } from '../../model/stamp';
-import { stampOf, statOf } from '../disk/listing';
+import { statKeyOf, statOf } from '../disk/listing';
 import { realPathOf, type Root } from '../disk/root';
 import { digestOfFile, digestOfText, isSource } from './digests';
 import { hasSeen } from './tree';
@@ -31,7 +31,7 @@ export class StampedReports {
     const { stamp, step, report, folder, isOutdated, isLocal } = claim;
     const state = [
       isOutdated,
-      ...Object.keys(report.digests).map((file) => stampOf(statOf(join(folder, file)))),
+      ...Object.keys(report.digests).map((file) => statKeyOf(statOf(join(folder, file)))),
     ].join();
     const known = this.checked.get(report);
     if (known?.state === state) return known.stamped;
@@ -64,7 +64,7 @@ export class StampedReports {
   /** Whether the file that a report was copied from is still as it was. */
   async isUnchanged(source: NonNullable<StampedReport['source']>): Promise<boolean> {
     const path = this.root.absolute(source.path);
-    const state = stampOf(statOf(path));
+    const state = statKeyOf(statOf(path));
     const known = this.sources.get(source);
     const isUnchanged = known?.state === state ? known.isUnchanged : (await digestOfFile(path)) === source.digest;
     this.sources.set(source, { state, isUnchanged });

@@ -17,7 +17,7 @@ import { listFiles } from '../../reviews/reviewed-lists';
 import { cacheFolders, environmentMarks, isBuildTree, manifestNames } from '../../toolchains/layout';
 import { toolchains } from '../../toolchains/registry';
 import { tools } from '../../mutators/registry';
-import { orNull, stampOf, statOf, succeeds } from '../disk/listing';
+import { orNull, statKeyOf, statOf, succeeds } from '../disk/listing';
 import type { Root } from '../disk/root';
 import { decodeText, readText } from '../disk/text-files';
 import type { Git } from '../history/git';
@@ -106,7 +106,7 @@ export class TreeDigests {
       const stats = statOf(path);
       if (stats?.isFile() !== true) return;
       changedAt.set(file, stats.mtimeMs);
-      const [state, entry] = [stampOf(stats), known.get(file)];
+      const [state, entry] = [statKeyOf(stats), known.get(file)];
       if (entry?.slice(digestLength) === state) return void digests.set(file, entry.slice(0, digestLength));
       if (stats.size > largeFile && !isSource(file)) return void large.push([file, state]);
       const digest = orNull(() => digestOfBytes(file, readFileSync(path))) ?? 'unreadable';

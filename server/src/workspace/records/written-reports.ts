@@ -6,7 +6,7 @@ import type { Policy } from '../../config/policy';
 import { discover } from '../discovery/discovery';
 import { expandReportPattern } from '../discovery/named-reports';
 import { wantedReports } from '../discovery/wanted-reports';
-import { stampOf, statOf } from '../disk/listing';
+import { statKeyOf, statOf } from '../disk/listing';
 import { reportSource } from '../disk/report-source';
 import type { Root } from '../disk/root';
 
@@ -42,7 +42,7 @@ function statesOf(root: Root, paths: readonly string[]): Map<string, string> {
   const states = paths.map((path) => [path, statOf(root.absolute(path))] as const);
   return new Map(
     states.flatMap(([path, stats]) =>
-      stats?.isFile() && baseName(path) !== stampName ? [[path, stampOf(stats)]] : [],
+      stats?.isFile() && baseName(path) !== stampName ? [[path, statKeyOf(stats)]] : [],
     ),
   );
 }
@@ -51,16 +51,16 @@ function statesOf(root: Root, paths: readonly string[]): Map<string, string> {
 export async function readWritten(root: Root, paths: readonly string[]): Promise<WrittenReport[]> {
   const written: WrittenReport[] = [];
   for (const path of paths) {
-    const stamps = new Map<string, string>();
+    const statKeys = new Map<string, string>();
     const source = reportSource(root.absolute(path), {
       root,
       pause: () => undefined,
-      stamps,
+      statKeys,
       onBytes: () => undefined,
     });
     const result = source === null ? null : await readReport(source);
     if (result === null || result.status === 'other' || (source?.size === 0 && path.endsWith('.log'))) continue;
-    const files = [...stamps.keys()].filter((file) => statOf(file)?.isFile());
+    const files = [...statKeys.keys()].filter((file) => statOf(file)?.isFile());
     if (result.status === 'read') written.push({ path, files, facts: result.facts, trouble: result.facts.partial });
     else written.push({ path, files, facts: null, trouble: result.message });
   }

@@ -22,7 +22,7 @@ import { WarmProcess } from './warm-process';
 export type { Overlay };
 
 /** What earlier runs of one command have shown. */
-export interface Known {
+export interface PassingRun {
   /** When the tests last passed on the very same files, and the files that they were then shown to load. */
   passedAt: number;
   loaded: readonly string[];
@@ -35,7 +35,7 @@ export interface Known {
 interface State {
   readonly written: [string, Written][];
   readonly digest: string;
-  readonly known: [string, Known][];
+  readonly known: [string, PassingRun][];
 }
 
 /** What changes from one job to the next. */
@@ -60,7 +60,7 @@ export class Bench {
   digest: string;
   private readonly prefix: string;
   private readonly copy: ProjectCopy;
-  private readonly known: Map<string, Known>;
+  private readonly known: Map<string, PassingRun>;
   private readonly pause: Pause;
   private job: BenchJob = { base: new Map(), signal: AbortSignal.abort(), onLine: () => undefined };
   /** How long the last complete filling took. Null before the first of a job. */
@@ -124,7 +124,7 @@ export class Bench {
     return own !== undefined ? own : item?.kind === 'file' ? orNull(() => readFileSync(item.source)) : null;
   }
 
-  knownOf(key: string): Known {
+  knownOf(key: string): PassingRun {
     return remembered(this.known, `${this.prefix} ${key}`, () => ({ passedAt: 0, milliseconds: 0, loaded: [] }));
   }
 

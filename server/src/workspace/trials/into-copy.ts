@@ -2,9 +2,9 @@ import { delimiter, join } from 'node:path';
 import type { Step } from '../../model/run';
 import { variablesInCopy } from '../../toolchains/in-copy';
 import { type Root, slashed } from '../disk/root';
-import type { Places } from './tree-scan';
+import type { CopyFolders } from './tree-scan';
 
-export interface CopyLayout extends Places {
+export interface CopyLayout extends CopyFolders {
   /** The folder that holds the copy, and the root's place in the copy. */
   readonly slot: string;
   readonly root: string;

@@ -14,14 +14,14 @@ import {
 import { join, resolve } from 'node:path';
 import { ancestorsOf, folderOf } from '../../base/paths';
 import type { Pause } from '../../base/pause';
-import { entriesOf, linkStatOf, stampOf, statOf } from '../disk/listing';
-import type { Item, Items } from './tree-scan';
+import { entriesOf, linkStatOf, statKeyOf, statOf } from '../disk/listing';
+import type { TreeItem, Items } from './tree-scan';
 
 /** Other contents for some files, by path. Null takes a file away. */
 export type Overlay = ReadonlyMap<string, Buffer | null>;
 
-/** What a file of the copy was made from, its own stamp then, and the time that it was given. */
-export type Written = readonly [from: string, stamp: string, modifiedAt: number];
+/** What a file of the copy was made from, its own stat key then, and the time that it was given. */
+export type Written = readonly [from: string, statKey: string, modifiedAt: number];
 
 /** A copy that is kept between runs, so that only what differs is written, and build caches stay of use. */
 export class ProjectCopy {
@@ -68,8 +68,8 @@ export class ProjectCopy {
     this.overlaid = [...overlay.keys()];
   }
 
-  private wantedWith(overlay: Overlay): ReadonlyMap<string, Item | Buffer> {
-    const wanted = new Map<string, Item | Buffer>(this.items);
+  private wantedWith(overlay: Overlay): ReadonlyMap<string, TreeItem | Buffer> {
+    const wanted = new Map<string, TreeItem | Buffer>(this.items);
     for (const [path, content] of overlay) {
       if (content === null) {
         wanted.delete(path);
@@ -89,7 +89,7 @@ export class ProjectCopy {
 
   private async removeOthers(
     folder: string,
-    wanted: ReadonlyMap<string, Item | Buffer>,
+    wanted: ReadonlyMap<string, TreeItem | Buffer>,
     present: Set<string>,
   ): Promise<void> {
     for (const entry of entriesOf(join(this.folder, folder))) {
@@ -103,10 +103,10 @@ export class ProjectCopy {
     }
   }
 
-  private putFile(path: string, place: string, content: Buffer | Extract<Item, { kind: 'file' }>): void {
-    const from = Buffer.isBuffer(content) ? createHash('sha256').update(content).digest('hex') : content.stamp;
-    const [wasFrom, stamp, wasModifiedAt = 0] = this.written.get(path) ?? [];
-    if (wasFrom === from && stamp === stampOf(linkStatOf(place))) return;
+  private putFile(path: string, place: string, content: Buffer | Extract<TreeItem, { kind: 'file' }>): void {
+    const from = Buffer.isBuffer(content) ? createHash('sha256').update(content).digest('hex') : content.statKey;
+    const [wasFrom, statKey, wasModifiedAt = 0] = this.written.get(path) ?? [];
+    if (wasFrom === from && statKey === statKeyOf(linkStatOf(place))) return;
     rmSync(place, { force: true });
     // Some tools tell a changed file by its size and whole seconds alone, so new content gets a later second.
     let modifiedAt = Math.max(Date.now(), (Math.floor(wasModifiedAt / 1000) + 1) * 1000 + 1);
@@ -122,11 +122,11 @@ export class ProjectCopy {
     }
     if (!this.isFirst) this.log.push(path);
     utimesSync(place, modifiedAt / 1000, modifiedAt / 1000);
-    this.written.set(path, [from, stampOf(linkStatOf(place)), modifiedAt]);
+    this.written.set(path, [from, statKeyOf(linkStatOf(place)), modifiedAt]);
   }
 }
 
-function fits(entry: Dirent, place: string, item: Item | Buffer | undefined): boolean {
+function fits(entry: Dirent, place: string, item: TreeItem | Buffer | undefined): boolean {
   if (item === undefined) return false;
   if (Buffer.isBuffer(item) || item.kind === 'file') return entry.isFile();
   if (item.kind === 'folder') return entry.isDirectory();

@@ -5,18 +5,18 @@ import { dirname, isAbsolute, join, normalize, resolve } from 'node:path';
 import { baseName } from '../../base/paths';
 import type { Pause } from '../../base/pause';
 import { environmentMarks, neverCopied } from '../../toolchains/layout';
-import { entriesOf, orNull, stampOf, statOf } from '../disk/listing';
+import { entriesOf, orNull, statKeyOf, statOf } from '../disk/listing';
 import { realPathOf, within } from '../disk/root';
 
-export type Item =
+export type TreeItem =
   | { readonly kind: 'folder' }
-  | { readonly kind: 'file'; readonly source: string; readonly stamp: string; readonly modifiedAt: Date }
+  | { readonly kind: 'file'; readonly source: string; readonly statKey: string; readonly modifiedAt: Date }
   | { readonly kind: 'link'; readonly target: string; readonly toFolder: boolean };
 
 /** By path in the copy, each folder before what it holds. */
-export type Items = ReadonlyMap<string, Item>;
+export type Items = ReadonlyMap<string, TreeItem>;
 
-export interface Places {
+export interface CopyFolders {
   /** The real path of what is copied. */
   readonly original: string;
   readonly copy: string;
@@ -30,8 +30,8 @@ const mostLinkedBytes = 2 * 1024 ** 3;
 const packageStores = new Set(['.pnpm', '.store', '.bun', '.deno', '.prisma']);
 
 /** Every file is copied, also those that git ignores, since tests need generated code and local settings. */
-export async function scanTree({ original, copy, buildFolder }: Places, pause: Pause): Promise<Items> {
-  const items = new Map<string, Item>();
+export async function scanTree({ original, copy, buildFolder }: CopyFolders, pause: Pause): Promise<Items> {
+  const items = new Map<string, TreeItem>();
   let bytes = 0;
   const link = (path: string, target: string, toFolder = true): void =>
     void items.set(path, { kind: 'link', target, toFolder });
@@ -39,7 +39,7 @@ export async function scanTree({ original, copy, buildFolder }: Places, pause: P
   const addFile = (path: string, source: string): void => {
     const stats = statOf(source);
     if (!stats?.isFile()) return;
-    items.set(path, { kind: 'file', source, stamp: stampOf(stats), modifiedAt: stats.mtime });
+    items.set(path, { kind: 'file', source, statKey: statKeyOf(stats), modifiedAt: stats.mtime });
     bytes += stats.size;
   };
 
@@ -118,6 +118,6 @@ export async function scanTree({ original, copy, buildFolder }: Places, pause: P
 export function digestOf(items: Items): string {
   const hash = createHash('sha256');
   for (const [path, item] of items)
-    hash.update(`${path}\0${item.kind === 'file' ? item.stamp : item.kind === 'link' ? item.target : ''}\0`);
+    hash.update(`${path}\0${item.kind === 'file' ? item.statKey : item.kind === 'link' ? item.target : ''}\0`);
   return hash.digest('hex');
 }

@@ -30,7 +30,7 @@ const timing = {
 };
 
 const work = { none: 0, judge: 1, read: 2, walk: 3 } as const;
-type Work = keyof typeof work;
+type Reload = keyof typeof work;
 
 class Interrupted extends Error {}
 
@@ -40,7 +40,7 @@ export class LiveProject {
   verdict: Verdict | null = null;
   private readonly watcher: FolderWatcher;
   private plan: WatchPlan;
-  private pending: Work = 'none';
+  private pending: Reload = 'none';
   private readonly touched = new Set<string>();
   private waitingSince = 0;
   private timer: NodeJS.Timeout | undefined;
@@ -118,7 +118,7 @@ export class LiveProject {
     await this.watcher.close();
   }
 
-  private schedule(wanted: Work, delay: number): void {
+  private schedule(wanted: Reload, delay: number): void {
     if (this.closed) return;
     const now = Date.now();
     if (this.pending === 'none') this.waitingSince = now;

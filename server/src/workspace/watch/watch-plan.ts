@@ -14,7 +14,7 @@ import { watchPointsFor } from './watcher';
 /** The tree is not watched: only where reports are, where tools usually write, and a few folders near the top. */
 const most = { toolFolders: 400, otherFolders: 40 };
 
-interface Place {
+interface WatchedFolder {
   readonly folder: string;
   readonly real: string | null;
   /** Where it really lies, when a link leads there. */
@@ -22,9 +22,9 @@ interface Place {
 }
 
 /** A link that comes to lead to another file makes a new report. */
-const places = new WeakMap<Report, Place>();
+const places = new WeakMap<Report, WatchedFolder>();
 
-function placeOf(root: Root, file: string): Place {
+function placeOf(root: Root, file: string): WatchedFolder {
   const path = root.absolute(file);
   const real = realPathOf(path);
   const isLinked = real !== null && real !== path && root.nameOf(real) !== root.nameOf(path);

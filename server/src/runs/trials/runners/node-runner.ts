@@ -34,7 +34,7 @@ export function startsOf(worker: Worker, command: TestCommand): Promise<readonly
   return surveys.get(command) as Promise<readonly RunnerStart[]>;
 }
 
-interface Session {
+interface NodeSession {
   /** Null for a runner that cannot stay. */
   readonly warm: WarmProcess | null;
   /** How much of the copy's log of written files it has been told, and which files of tests there were. */
@@ -43,7 +43,7 @@ interface Session {
 }
 
 export class NodeRunner implements QuickRunner {
-  private readonly sessions = new Map<string, Session>();
+  private readonly sessions = new Map<string, NodeSession>();
 
   get isWarm(): boolean {
     return [...this.sessions.values()].some(({ warm }) => warm?.isAlive);
@@ -83,7 +83,7 @@ export class NodeRunner implements QuickRunner {
     return askWarm(session.warm, { changed, files }, limit, trial.watcher.signal);
   }
 
-  private async sessionOf(start: RunnerStart, request: QuickRequest): Promise<Session> {
+  private async sessionOf(start: RunnerStart, request: QuickRequest): Promise<NodeSession> {
     const { bench, trial, longestLimit } = request.worker;
     const key = JSON.stringify(start);
     const known = this.sessions.get(key);

@@ -6,7 +6,7 @@ import type { WarmProcess } from '../../../workspace/trials/warm-process';
 import { noChange } from '../worker';
 import { askWarm, inSequence, type QuickRequest, type QuickRunner, tidyingMilliseconds } from './runner';
 
-interface Session {
+interface PythonSession {
   /** Null when it could not be started. */
   readonly warm: WarmProcess | null;
   /** Of the copy when the tests were collected, and the files that they were collected from. */
@@ -15,7 +15,7 @@ interface Session {
 }
 
 export class PythonRunner implements QuickRunner {
-  private readonly sessions = new Map<number, Session>();
+  private readonly sessions = new Map<number, PythonSession>();
 
   get isWarm(): boolean {
     return [...this.sessions.values()].some(({ warm }) => warm?.isAlive);
@@ -44,7 +44,7 @@ export class PythonRunner implements QuickRunner {
     this.sessions.clear();
   }
 
-  private async sessionOf(number: number, invocation: Invocation, request: QuickRequest): Promise<Session> {
+  private async sessionOf(number: number, invocation: Invocation, request: QuickRequest): Promise<PythonSession> {
     const { worker, command, tests, expectedFiles } = request;
     const { bench } = worker;
     const known = this.sessions.get(number);
