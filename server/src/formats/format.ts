@@ -11,15 +11,21 @@ export interface Format<Result extends Facts = Facts> {
   readonly foundAmongReports?: RegExp;
   /** Folders of reports that its producers write, from the package's folder. */
   readonly folders?: readonly string[];
-  /** A folder that is one report. The first of `files` that exists stands for it, and `mark` shows a renamed one. */
+  /**
+   * A folder that is one report. The first of `files` that exists represents it. A folder with another name is
+   * recognised by the file `mark`.
+   */
   readonly outputFolder?: { readonly name: string; readonly files: readonly string[]; readonly mark: string };
   /** A copy of the project with a report beside each source file, whose name has this ending. */
   readonly sandbox?: {
     readonly name: string;
     readonly ending: string;
-    /** A file at its top, which shows it under any other name. */
+    /** A file in its top folder, by which it is recognised even under another name. */
     readonly mark: string;
-    /** The tool's settings. Beside one of these, a folder of this name that only repeats its parent is a sandbox too. */
+    /**
+     * The tool's config files. Next to one of these, a folder called `name` that only mirrors its parent is a sandbox
+     * too.
+     */
     readonly besides: readonly string[];
   };
   /** Base names of reports that hold one test class each, and that stay behind when the class is deleted. */
@@ -30,14 +36,14 @@ export interface Format<Result extends Facts = Facts> {
   recognises(head: string, source: ReportSource): boolean;
   /** Throws only `ReportError`. A cut report whose start is still of use comes back with `partial` set instead. */
   read(source: ReportSource): Promise<Result>;
-  /** For a format in which the wanted files' part can be had far sooner than the whole. */
+  /** Extracts the part about the wanted files. Only for formats where that is much faster than reading it all. */
   excerpt?(source: ReportSource, isWanted: (path: string) => boolean): Promise<ReportExcerpt>;
 }
 
 export interface ReportExcerpt {
-  /** A report of its own, for `read`. */
+  /** A valid report in itself, which `read` accepts. */
   readonly bytes: Uint8Array;
-  /** Those of the whole report. */
+  /** Every source path in the whole report. */
   readonly paths: readonly string[];
 }
 

@@ -6,13 +6,13 @@ import { formats } from './registry';
 export const outputFolders = formats.flatMap((format) => format.outputFolder ?? []);
 export const sandboxes = formats.flatMap((format) => format.sandbox ?? []);
 
-/** Those that many tools share, and those that formats declare. */
+/** Report folders: those that many tools share, and those that formats declare. */
 export const usualFolders = ['coverage', 'reports', 'test-results', ...formats.flatMap(({ folders = [] }) => folders)];
 
 /** Any file with a report's extension, at any depth under a folder with one of these names, is a candidate. */
 export const reportFolders: ReadonlySet<string> = new Set(usualFolders.map((path) => path.replace(/\/.*/, '')));
 
-/** It is found like a report, and stands for the reports that it names. */
+/** A run's stamp. It is discovered like a report, and stands for the reports that it lists. */
 export const stampName = 'unproven-stamp.json';
 
 export function hasReportName(name: string): boolean {
@@ -32,7 +32,10 @@ export function isSandboxReport(path: string): boolean {
   return sandboxes.some(({ ending }) => path.endsWith(ending));
 }
 
-/** A report in a sandbox names the project's files, and the copies beside it must not be taken for them. */
+/**
+ * The folder from which a report's paths are resolved. For a report in a sandbox that is the sandbox's parent, so that
+ * the paths lead to the project's files and not to their copies.
+ */
 export function startingFolderOf(report: string, facts: Facts | null = null): string {
   if (isAbsolutePath(report)) return '';
   const sandbox = sandboxes.find(({ ending }) => report.endsWith(ending));

@@ -26,7 +26,10 @@ export async function readReport(saved: ReportSource): Promise<ReadResult> {
   }
 }
 
-/** A first look at some files of a large report. Null where the format has none to give, or the report looks broken. */
+/**
+ * Quickly reads only the wanted files from a large report. Null if the format has no `excerpt`, or the report looks
+ * broken.
+ */
 export async function previewReport(
   saved: ReportSource,
   isWanted: (path: string) => boolean,

@@ -28,7 +28,8 @@ export async function judgeUnrecognised(source: ReportSource, head: string, whol
   const isMarkup = text.startsWith('<');
   const isJson = /^(?:\{|\[\s*(?:[[{"\]]|$))/.test(text);
   const isPage = /^html$/i.test(rootElement(text)?.name ?? '') || /^<!doctype html/i.test(text);
-  // A report that was cut past the head would have been recognised.
+  // Syntax is checked only in a likely report or a small file. A report truncated after its first 64 KiB would have
+  // been recognised.
   const isChecked = (mayBeReport || whole) && !isPage && (isMarkup || isJson);
   const fault = isChecked ? await syntaxFault(source, text, isMarkup, whole) : null;
   if (fault !== null && (mayBeReport || fault.endsWith('cut short'))) return unreadable(fault);

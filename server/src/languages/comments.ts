@@ -3,7 +3,7 @@ import { lex, type Lexicon } from './lexer';
 
 export interface Token extends Range {
   readonly word: string;
-  /** -1 unless it is the first on its line. */
+  /** The indentation of its line, or -1 if it is not the first token on the line. */
   readonly indent: number;
 }
 

@@ -12,7 +12,7 @@ export interface Condition {
   readonly parts: readonly string[];
 }
 
-/** A block or a loop around a construct. In a local one, only what comes earlier is in sight. */
+/** A block or a loop around a construct. In a local scope, only earlier definitions are visible. */
 interface NameScope {
   readonly scope: Node;
   readonly isLocal: boolean;
@@ -41,7 +41,7 @@ const holdsDefinitions =
 export class Conditions {
   /** Every name whose definition has been looked for. */
   readonly namesSought = new Set<string>();
-  // Each look at a node is a call into the parser, so what many constructs share is kept by the node's id.
+  // Every access to a node is a call into WebAssembly, so results that constructs share are cached by node id.
   private readonly defined = new Map<number, Map<string, Node[]>>();
   private readonly leaving = new Map<number, PrecedingStatement[]>();
   private readonly used = new Map<number, string[]>();
@@ -55,7 +55,7 @@ export class Conditions {
     const isNode = smallest.startIndex === range.start && smallest.endIndex === range.end;
     const node = isNode ? withArguments(smallest, construct) : smallest;
     const parts: string[] = [];
-    // All that these two take is their reason, which decides nothing.
+    // The only argument of these two is a reason, which is no part of the condition.
     const deciding = pattern === 't.Skip' || pattern === 'print-skip' || !isNode ? [] : [node];
     let inner = node;
     const around = ancestors(node).map((outer) => ({ outer, type: outer.type }));
@@ -96,11 +96,11 @@ export class Conditions {
     return remembered(this.used, node.id, () => namesIn(node));
   }
 
-  /** The definitions in sight of `place` that these nodes use, and those that they use in turn, in source order. */
+  /** The definitions visible from `place` that these nodes use, directly or indirectly, in source order. */
   private definitionsUsedBy(nodes: readonly Node[], place: Node, scopes: readonly NameScope[]): Node[] {
     const names = new Set(nodes.flatMap((node) => this.namesUsedBy(node)));
     const found = new Map<number, Node>();
-    // A set's loop also visits what is added meanwhile.
+    // Iterating over a `Set` also visits the names added during the loop.
     for (const name of names) {
       this.namesSought.add(name);
       for (const { scope, isLocal } of scopes) {
@@ -149,14 +149,16 @@ export function conditionByIndent({ range }: ScopedConstruct, text: SourceText):
   return { own: range, parts };
 }
 
-/** The mark of `it.skipIf(slow)('adds', …)` is on `it.skipIf`, and its condition lies just behind that. */
+/** In `it.skipIf(slow)('adds', …)` the construct's range is `it.skipIf`. This widens it to include `(slow)`. */
 function withArguments(node: Node, { scope }: ScopedConstruct): Node {
   const { parent } = node;
   const isCallee = parent?.type === 'call_expression' && parent.startIndex === node.startIndex;
   return isCallee && parent.endIndex < scope.end && !/\.(?:each|for)$/.test(node.text) ? parent : node;
 }
 
-/** What a branch or a loop decides by, without the code that it runs. For a handler of errors, that is the `try` block. */
+/**
+ * The condition of a branch or the header of a loop, without its body. For an exception handler, it is the `try` block.
+ */
 function headOf(node: Node, inner: Node | null): Node[] {
   return childrenOf(node).flatMap((child) => {
     const role = fieldOf(node, child);

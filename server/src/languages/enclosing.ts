@@ -13,7 +13,7 @@ export interface Enclosing {
   readonly last: number;
 }
 
-/** The innermost one that holds all of a range. */
+/** The innermost function, test or suite that contains a range. */
 export function enclosingRange(outline: Outline, text: SourceText, range: Range): Enclosing | null {
   return withLines(
     sitesOf(outline).find((site) => contains(site.range, range)),
@@ -21,7 +21,7 @@ export function enclosingRange(outline: Outline, text: SourceText, range: Range)
   );
 }
 
-/** The innermost one that a line belongs to. Its first line counts, though `export` or a name may come before it. */
+/** The innermost function, test or suite on a line. Its first line counts, even if `export` or a name precedes it. */
 export function enclosingLine(outline: Outline, text: SourceText, line: number): Enclosing | null {
   const [start, end] = [text.lineStart(line), text.lineEnd(line)];
   return withLines(

@@ -1,6 +1,6 @@
 // A skip rests on little of its file: its own function, the imports and the definitions that its condition uses. Parsing
 // only those gives the same constructs, at the same offsets, for a fraction of the work.
-import { groupBy } from '../base/collections';
+import { countUpTo, groupBy } from '../base/collections';
 import type { Range } from '../base/source-text';
 
 /** A declaration, or the last statements of a function, without which the rest still parses and means the same. */
@@ -9,14 +9,14 @@ export interface Piece extends Range {
   readonly parent: Piece | null;
   /** What it is called in a test's id. */
   readonly title: string;
-  /** Every name by which a condition could use it. */
+  /** The names that it defines, which a skip's condition could refer to. */
   readonly defines: readonly string[];
   readonly isTest: boolean;
   /** It may hold a construct, or change how one is read. */
   readonly isNeeded: boolean;
 }
 
-/** The statements of a function that follow all which is needed of it. They count only if a condition calls it. */
+/** The statements of a function after the last needed one. They are parsed only if a condition calls the function. */
 export function tailOf(parent: Piece, { start, end }: Range): Piece {
   return { start, end, parent, title: '', defines: parent.defines, isTest: false, isNeeded: false };
 }
@@ -51,7 +51,9 @@ export class Excerpt {
     return [...ranges, { start, end: this.text.length }];
   }
 
-  /** Adds what has one of these titles, since a test's id counts its namesakes. False if all of that was there. */
+  /**
+   * Adds the pieces with these titles, since tests of the same title are numbered in their ids. True if any was added.
+   */
   addNamesakes(titles: ReadonlySet<string>): boolean {
     const before = this.kept.size;
     for (const piece of this.pieces)
@@ -59,7 +61,7 @@ export class Excerpt {
     return this.kept.size > before;
   }
 
-  /** Adds what defines these names, and what that may use in turn. False if all of that was there. */
+  /** Adds the pieces that define these names, and those that they may use in turn. True if any was added. */
   addDefinitions(sought: ReadonlySet<string>): boolean {
     const before = this.kept.size;
     const missing = groupBy(
@@ -67,7 +69,7 @@ export class Excerpt {
       ({ name }) => name,
     );
     const names = new Set(sought);
-    // A set's loop also visits what is added meanwhile.
+    // Iterating over a `Set` also visits the names added during the loop.
     for (const name of names) {
       for (const { piece } of missing.get(name) ?? []) {
         if (this.kept.has(piece) || !this.kept.has(piece.parent)) continue;
@@ -88,7 +90,7 @@ export class Excerpt {
     if (!members.some((member) => member.isNeeded || this.kept.has(member))) this.keep(members[0]);
   }
 
-  /** It matters to a skip on a class or a file whether that has a test at all. */
+  /** Keeps at least one test, since a skip on a class or a file is treated differently when that has no tests. */
   private keepTestOf(parent: Piece | null): void {
     const tests = this.testsIn(parent);
     if (!tests.some((test) => test.isNeeded || this.kept.has(test))) this.keep(tests[0]);
@@ -103,15 +105,4 @@ export class Excerpt {
 export function lastWithin(offsets: readonly number[], { start, end }: Range): number {
   const last = offsets[countUpTo(offsets, end - 1) - 1] ?? -1;
   return last >= start ? last : -1;
-}
-
-/** How many of some ascending offsets are at most `limit`. */
-export function countUpTo(offsets: readonly number[], limit: number): number {
-  let [low, high] = [0, offsets.length];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if ((offsets[middle] ?? 0) <= limit) low = middle + 1;
-    else high = middle;
-  }
-  return low;
 }

@@ -13,7 +13,10 @@ const version = '1';
 /** What an entry records for a skip that no construct in the source explains. */
 export const noConstruct = `${version}:none`;
 
-/** Each fingerprint has two halves: what the construct is on, and its code with its condition. */
+/**
+ * After its version, a fingerprint has two hashes: of the test, suite or helper that holds the construct, and of the
+ * construct's code and condition.
+ */
 export function withFingerprints(
   file: string,
   text: SourceText,
@@ -49,7 +52,10 @@ export function isKnownFingerprint(fingerprint: string): boolean {
   return fingerprint === noConstruct || /^1:(?:[\da-f]{6}|example):[\da-f]{12}$/.test(fingerprint);
 }
 
-/** Without what a formatter changes: comments, space, the kind of quote, a last comma, semicolons. A build tag is a comment. */
+/**
+ * Removes what a formatter may change: comments, whitespace, quote style, trailing commas and semicolons. Code that is
+ * only a comment, such as a build tag, is kept.
+ */
 function spelling(file: string, code: string): string {
   return (codeOf(file, code) || code)
     .replace(/[\s;]+/g, '')

@@ -22,15 +22,15 @@ export interface Language {
   readonly testFolders?: RegExp;
   /** Base names of build scripts, which no tool measures. */
   readonly buildScripts?: RegExp;
-  /** Text that shows a file of product code to hold tests too. */
+  /** Text whose presence means that a file of product code also holds tests. */
   readonly inlineTestMark?: string;
   /** The test code within a file of product code. */
   inlineTests?(text: string): Range[];
   /** Each folder is a package, whether or not it has a manifest. */
   readonly folderIsPackage?: true;
-  /** Base names that no build writes at the top of its output folder. */
+  /** Base names that no build writes at the top of its output folder, so a folder that holds one is source. */
   readonly neverBuilt?: RegExp;
-  /** Left out where brackets and operators tell enough, and every statement runs. */
+  /** Omitted if the default rules will do: split at brackets and operators, and count every statement as executable. */
   readonly statements?: StatementRules;
   /** A cheap search that is true for every text in which `reader` would find a construct. */
   mayHoldSkip(file: string, text: string): boolean;
@@ -73,9 +73,9 @@ export interface FileDigests extends TestDigests {
 }
 
 export interface TestDigests {
-  /** A test's digest leaves out its title, and takes in the hooks and marks that act on it. */
+  /** A test's digest excludes its title, and includes the hooks and marks that apply to it. */
   readonly tests: readonly (Range & { readonly titles: readonly string[]; readonly digest: string })[];
-  /** The digests of the imports and declarations beside the tests. More of them change no test. */
+  /** The digests of the imports and declarations beside the tests. Adding one does not count as changing a test. */
   readonly helpers: readonly string[];
 }
 
@@ -84,7 +84,7 @@ export interface DeclaredTest extends TestSite {
   readonly patterns: readonly string[];
   /** Another name that runners may use for the last title. */
   readonly displayName?: string;
-  /** The code of an example in documentation, whose title only counts the examples above it. */
+  /** The code of a doctest. Its title holds only its position among the examples, so the code identifies it. */
   readonly example?: string;
 }
 
@@ -123,7 +123,7 @@ export interface TestMatch {
   readonly site: DeclaredTest;
   /** For the test's id: with parameters as reported, and the same whichever runner reported it. */
   readonly titles: readonly string[];
-  /** False where only a part of the name, or only a title made at run time, speaks for it. */
+  /** False if only a part of the name matches, or only a title that is built at run time. */
   readonly certain: boolean;
   /** How much of the reported name the source spells out, where that can differ between matches. */
   readonly spelled?: number;

@@ -1,6 +1,8 @@
 import { onceForEach } from '../base/collections';
 
-/** What the lexer needs to know of a language. Where it is in doubt it should call text code, never comment or space. */
+/**
+ * What the lexer needs to know of a language. When in doubt, it should treat text as code, never as comment or space.
+ */
 export interface Lexicon {
   /** `free`: line breaks mean nothing. `lines`: they end statements. `blocks`: as `lines`, and indentation nests. */
   readonly layout: 'free' | 'lines' | 'blocks';
@@ -40,7 +42,7 @@ export function lex(lexicon: Lexicon, text: string, from: number, previousStart:
     const nested = scan.nesting.length > 0;
     let end = nested || triggers[code] === 1 ? lexicon.read(text, at, scan) : 0;
     if (end < 0) {
-      // A line break behind a backslash starts no line.
+      // A line break after a backslash continues the line.
       for (; at < -end; at++) if (isLineBreak(text.charCodeAt(at)) && code !== 92) lineStart = at + 1;
     } else if (end === 0 && isSpace(code)) {
       at++;

@@ -17,9 +17,9 @@ export interface OutlineStore {
   set(job: OutlineJob, outline: FileOutline): void;
 }
 
-/** Reads outlines beside the thread that will ask for them. */
+/** Reads outlines in worker threads, ahead of the thread that will ask for them. */
 export interface OutlinePool {
   offer(job: OutlineJob): void;
-  /** Null if it has not begun the job, which it then drops, or if it failed at it. */
+  /** Null if no worker has started the job, which is then dropped. Resolves to null if the worker failed. */
   take(job: OutlineJob): Promise<FileOutline | null> | null;
 }

@@ -1,4 +1,4 @@
-// Versions of code that show whether the tests build it, load it or get to it.
+// Edits that reveal whether the tests compile a piece of code, load it or reach it.
 import type { TextEdit } from '../base/edit';
 import type { Range, SourceText } from '../base/source-text';
 import { languageOf } from './registry';
@@ -7,7 +7,10 @@ import { namedChildren, nodesAround, type PlainNode } from './plain-tree';
 /** A change after which no test can load the file and still pass. */
 export interface Unloadable {
   readonly edit: TextEdit;
-  /** It builds, and fails as it starts. A failed build then shows nothing: a compiler also reads files that no test uses. */
+  /**
+   * The edited file compiles, and fails when loaded. A build failure then proves nothing, since a compiler also reads
+   * files that no test uses.
+   */
   readonly builds: boolean;
 }
 
@@ -33,7 +36,10 @@ export function unbuildable(file: string, { text: { length } }: SourceText): Tex
   return file.endsWith('.go') ? { start: length, end: length, text: '\nvar _ int = ""\n' } : null;
 }
 
-/** Rust leaves out single items, statements and match arms. Where it builds this place, it prints the mark. */
+/**
+ * Inserts a `compile_error!` that prints `mark` if the range is compiled. Rust's `cfg` can leave out single items,
+ * statements and match arms.
+ */
 export function buildMark(root: PlainNode, range: Range, mark: string): TextEdit | null {
   const call = `compile_error!("${mark}")`;
   const inner = nodesAround(root, range).find(({ type }) => /^block$|_expression$/.test(type));

@@ -1,10 +1,11 @@
 import type { Node, Parser, Point } from '@vscode/tree-sitter-wasm';
+import { countUpTo } from '../base/collections';
 import type { Range, SourceText } from '../base/source-text';
 import { isTestCode } from './code';
 import { type Condition, Conditions, conditionByIndent } from './conditions';
 import { testDigestsOf } from './digests/test-digests';
 import { unitsOf } from './digests/units';
-import { countUpTo, Excerpt } from './excerpt';
+import { Excerpt } from './excerpt';
 import { withFingerprints } from './fingerprints';
 import type { FileOutline, ScopedConstruct, Sites, TextReader, TreeReader } from './language';
 import type { OutlineJob } from './outline-jobs';
@@ -23,7 +24,7 @@ export function outlineOfTree(job: OutlineJob, reader: TreeReader, parser: Parse
   );
 }
 
-/** Parses more of the file until the constructs use nothing that is left out. Null where only the whole will do. */
+/** Grows the excerpt until it has all that its constructs use. Null if the whole file must be parsed instead. */
 function readExcerpt(job: OutlineJob, reader: TreeReader, parser: Parser): FileOutline | null {
   const { file, text } = job;
   // Our lexer ends a line at a lone carriage return, and the grammars do not.
@@ -54,7 +55,8 @@ export function parse<T>(parser: Parser, text: SourceText, only: Range[] | null,
     startPosition: pointAt(start),
     endPosition: pointAt(end),
   }));
-  // After each gap the parser copies kilobytes of what it is given. Later, nodes get their text from the same function.
+  // After each gap the parser copies kilobytes of input, so each slice stops at the end of its range. Nodes later get
+  // their text from this same callback, so the limit is lifted after parsing.
   let ends = only?.map(({ end }) => end) ?? [];
   const textFrom = (offset: number): string => text.text.slice(offset, ends[countUpTo(ends, offset)]);
   const tree = parser.parse(textFrom, null, { includedRanges });
@@ -94,7 +96,9 @@ function outlineOf(
 
 const marker = /\w-SKIP(?: component=|["'`])/;
 
-/** A file that merely quotes a marker, beside tests that skip in other ways, is no helper. */
+/**
+ * Whether the file is a helper that prints skip markers. One that only quotes a marker, and has other skips, is not.
+ */
 function printsMarker(file: string, text: SourceText, sites: Sites): boolean {
   if (!text.text.includes('-SKIP')) return false;
   const { starts, ends } = tokenize(file, text.text);

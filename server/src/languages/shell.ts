@@ -5,7 +5,7 @@ import { endOfLine, lex, type Lexicon, quotedEnd, rawEnd } from './lexer';
 
 /** A shell splits words at space alone, so `a=b` is one token and `a = b` three. */
 const word = /(?:[^\s;&|(){}<>"'`\\]|\\[^\r\n])+/y;
-/** Behind a space, a name in lower case is more likely a shift: `1 << bits`. */
+/** After a space, a lower-case name is more likely the operand of a shift: `1 << bits`. */
 const hereDocument = /<<-?(?:[ \t]{1,20}(?![a-z]))?\\?["']?([A-Za-z_]\w{0,60})/y;
 
 const lexicon: Lexicon = {

@@ -1,7 +1,7 @@
 import type { SourceText } from '../base/source-text';
 import { lex, type Lexicon } from './lexer';
 
-/** How a language's statements are told apart. In doubt two statements are taken for one, never one for two. */
+/** How a language's statements are split. When in doubt, two statements are merged; one is never split in two. */
 export interface StatementRules {
   /**
    * `semicolon`: a line break ends nothing. `line`: it ends a statement outside brackets. `operator`: as `line`,
@@ -53,7 +53,7 @@ const beforeBlock = /^(?:\)|=>|else|try|finally|do)$/;
 const operatorAtEnd = /^(?!\+\+$|--$|[:!]$)[-+*/%&|^<>=!?.,:\\]+$/;
 const operatorAtStart = /^(?!\+\+$|--$|!$)(?:[-+*/%&|^<>=!?.,:]+|as|satisfies|instanceof|extends|implements)$/;
 
-/** Goes by tokens alone, so that it is quick enough for each keystroke and bears with code that does not parse. */
+/** Uses only tokens, so that it is quick enough for each keystroke and tolerates code that does not parse. */
 export function readStatements(lexicon: Lexicon, rules: StatementRules, text: SourceText): Statement[] {
   const tokens = tokensOf(lexicon, text);
   const braces = rules.ending === 'line' ? new Map<number, OpenBracket['kind']>() : kindsOfBraces(tokens, rules);
@@ -124,7 +124,9 @@ function breaksBetween(
   return ending === 'operator' || !(operatorAtStart.test(next.word) || previous?.word.endsWith('${') === true);
 }
 
-/** By the index of each opening brace. A value stands where one is expected, or has lines that end in commas. */
+/**
+ * Classifies each `{`, by token index. It opens a value if a value is expected there, or if its lines end in commas.
+ */
 function kindsOfBraces(
   tokens: readonly StatementToken[],
   { armMarks = [] }: StatementRules,

@@ -45,7 +45,7 @@ export class Syntax {
     return { units: [unit], tests: [], helpers: [unit.digest] };
   }
 
-  /** Says that this outline will soon be asked for, so that another thread may start on it. */
+  /** Announces that this outline will be needed soon, so that a worker thread can start on it. */
   expect(file: string, text: SourceText, extent: OutlineJob['extent']): void {
     const job = jobOf(file, text, extent);
     if (this.known(job) === null) this.shortcuts.pool?.offer(job);

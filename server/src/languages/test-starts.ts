@@ -6,7 +6,7 @@ import { languageOf } from './registry';
 
 export interface TestStart {
   readonly name: string;
-  /** Where its name ends, and where the next test starts. */
+  /** `start` is just after the test's name. `end` is where the next test starts, or the end of the file. */
   readonly start: number;
   readonly end: number;
 }

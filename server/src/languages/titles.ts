@@ -1,10 +1,14 @@
+import { append } from '../base/collections';
 import type { Outline, SkipConstruct, TestSite } from '../model/outline';
 
 /** In a title pattern, stands for text that is only known at run time. */
 export const anyText = '\0';
 const titleBreak = '\x01';
 
-/** The same for a test whichever report found it. A test with the titles of an earlier one gets a number. */
+/**
+ * A test's id, which is the same whichever report names it. A test with the same titles as an earlier one gets a
+ * number.
+ */
 export function testId(
   file: string,
   titles: readonly string[],
@@ -60,12 +64,12 @@ export function fillTitles(patterns: readonly string[], name: string, separator:
   return at === name.length ? [...titles, name.slice(titleStart)] : null;
 }
 
-/** How many characters the patterns spell out. */
+/** The number of literal characters in the patterns. */
 export function spelledLength(patterns: readonly string[]): number {
   return patterns.join('').replaceAll(anyText, '').trim().length;
 }
 
-/** Files by the keys that a cheap search finds in them. The search runs when the first key is asked for. */
+/** An index from the keys that a cheap search finds to the files that have them. It is built on first use. */
 export function lazyIndex(
   files: () => readonly string[],
   keysOf: (file: string) => Iterable<string>,
@@ -75,11 +79,7 @@ export function lazyIndex(
     if (index !== undefined) return index;
     index = new Map();
     for (const file of files()) {
-      for (const key of new Set(keysOf(file))) {
-        const holders = index.get(key);
-        if (holders === undefined) index.set(key, [file]);
-        else holders.push(file);
-      }
+      for (const key of new Set(keysOf(file))) append(index, key, file);
     }
     return index;
   };

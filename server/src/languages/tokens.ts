@@ -33,7 +33,7 @@ export function lexiconOf(file: string): Lexicon {
   return languageOf(file)?.lexicon(file) ?? cautiousLexicon;
 }
 
-/** The lexicon that finding ids rest on. Never add an extension: stripping its comments would change released ids. */
+/** The lexicon used for finding ids. Never add an extension: stripping its comments would change released ids. */
 export function idLexiconOf(file: string): Lexicon {
   return /\.(?:feature|go|java|[cm]?[jt]s|[jt]sx|py|rs|sh|bash|zsh)$/.test(file) ? lexiconOf(file) : cautiousLexicon;
 }

@@ -4,7 +4,7 @@ import { stringOf } from '../input/shape';
 import { detached } from '../input/utf8';
 import { type Attributes, countAttribute, readXml, rootElement, type XmlVisitor } from '../input/xml';
 import { CoverageBuilder, coverageFacts } from './coverage-builder';
-import { type Count, differingTotals, lostMisses } from './redundancy';
+import { type Count, differingTotals, lostMisses, unstated } from './redundancy';
 
 /** Clover XML, as Istanbul, PHPUnit, gcovr, ReportGenerator and OpenClover write it. It shares its root element with Cobertura. */
 export const clover: Format<CoverageFacts> = {
@@ -23,18 +23,16 @@ interface OpenFile {
   readonly path: string;
   stated: Count;
   classes: number;
-  /** Its records of statements, of which a line may have several. */
+  /** Counts the statement records. One line may have several. */
   readonly listed: Count;
   readonly methods: { readonly line: number; readonly hits: number; hasStatements: boolean }[];
-  /** Records of conditions that give no count of their line. */
+  /** Condition records without a `count` attribute. */
   readonly conditions: [line: number, whenTrue: number, whenFalse: number][];
 }
 
-const unstated: Count = { covered: Number.NaN, total: Number.NaN };
-
 class CloverReader implements XmlVisitor {
   private readonly builder = new CoverageBuilder();
-  /** The names of the open elements, but for lines. */
+  /** The names of the open elements, except `line` elements. */
   private readonly within: string[] = [];
   private file: OpenFile | null = null;
   private unit: CoverageTotals['unit'] = 'lines';
@@ -55,7 +53,7 @@ class CloverReader implements XmlVisitor {
       if (this.within.at(-1) === 'project') this.stated = stated;
       else if (this.within.at(-1) === 'file' && this.file !== null) this.file.stated = stated;
     } else if (name === 'coverage' && /^(?!3\.2\.0$)[1-5]\./.test(attributes.clover ?? '')) {
-      // Only Clover itself counts statements. Istanbul calls its lines so, and always claims to be version 3.2.0.
+      // Only Clover itself counts statements. Istanbul reports lines as statements, and always claims version 3.2.0.
       this.unit = 'statements';
     }
     this.within.push(name);

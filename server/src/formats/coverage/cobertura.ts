@@ -5,7 +5,7 @@ import { stringOf } from '../input/shape';
 import { detached } from '../input/utf8';
 import { type Attributes, countAttribute, readXml, rootElement, type XmlVisitor } from '../input/xml';
 import { CoverageBuilder, coverageFacts } from './coverage-builder';
-import { type Count, differingTotals, lostMisses } from './redundancy';
+import { type Count, differingTotals, lostMisses, unstated } from './redundancy';
 
 /** Cobertura XML, as coverage.py, Istanbul, cargo-llvm-cov, gcovr, PHPUnit and the tools of .NET write it. */
 export const cobertura: Format<CoverageFacts> = {
@@ -30,11 +30,11 @@ class CoberturaReader implements XmlVisitor {
   private readonly records = new Map<string, Records>();
   private file: { readonly path: string; readonly records: Records } | null = null;
   private inMethods = false;
-  /** A method repeats its class's lines and may add its declaration, so these stand only where the class lists none. */
+  /** A method repeats its class's lines and may add its declaration, so these are used only if the class lists none. */
   private methodLines: Attributes[] = [];
   /** Istanbul counts a method's calls, and lists the line on which it starts. */
   private methodCalls = Number.NaN;
-  private stated: Count = { covered: Number.NaN, total: Number.NaN };
+  private stated = unstated;
 
   open(name: string, attributes: Attributes): boolean {
     if (name === 'line') {
@@ -86,7 +86,7 @@ class CoberturaReader implements XmlVisitor {
   private recounted(files: readonly FileCoverage[], way: keyof Records): FileCoverage[] {
     return files.map((file) => {
       const records = this.records.get(file.path)?.[way];
-      // A count that leaves out some of the file's lines is not the producer's.
+      // The producer cannot have counted in a way that leaves out some of the file's lines.
       return records && records.total >= file.totals.total ? { ...file, totals: { ...records, unit: 'lines' } } : file;
     });
   }

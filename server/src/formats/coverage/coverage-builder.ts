@@ -88,7 +88,7 @@ export class CoverageBuilder {
       if (this.functions.length === 0) this.functions = [...(functions ?? [])];
     }
     for (const line of uncalledInAll(parts)) this.addCalls(line, 0);
-    // Summaries cannot be merged, so the best one stands.
+    // Totals without line records cannot be merged, so the one with the most covered is used.
     const best = parts.reduce((a, b) => (b.totals.covered > a.totals.covered ? b : a));
     return this.takeFile(path, this.lineRecords === 0 ? best.totals : undefined);
   }
@@ -139,7 +139,9 @@ export class CoverageBuilder {
     }
   }
 
-  /** Thousands of small buffers cost more than their contents, so files share slabs. */
+  /**
+   * Copies the values into a buffer that files share, since thousands of small buffers cost more than their contents.
+   */
   private keep(values: Uint32Array, length: number): Uint32Array {
     if (this.slabUsed + length > this.slab.length) {
       this.slab = new Uint32Array(Math.max(length, Math.min(4 * this.slab.length + 1024, 1 << 18)));
@@ -152,7 +154,7 @@ export class CoverageBuilder {
   }
 }
 
-/** The lines whose functions no measurement of a file saw called. */
+/** The start lines of the functions that every measurement of a file reports as never called. */
 export function uncalledInAll(parts: readonly FileCoverage[]): readonly number[] {
   const [first = [], ...others] = parts.flatMap(({ uncalled }) => (uncalled === undefined ? [] : [uncalled]));
   return first.filter((line) => others.every((uncalled) => uncalled.includes(line)));
@@ -168,15 +170,15 @@ export function mixKey(key: number, part: number): number {
   return mixed ^ (mixed >>> 15);
 }
 
-/** Thirty bits, which the engine keeps unboxed. */
+/** Cuts a key to 30 bits, so that V8 stores it unboxed, and avoids the reserved key `ANONYMOUS_BRANCHES`. */
 export function finishKey(key: number): number {
   return key >>> 2 === ANONYMOUS_BRANCHES ? 1 : key >>> 2;
 }
 
-/** A report that gives no file is of no use, and may have been cut before its first one. */
+/** Fills in defaults. Throws for a report without files, which is useless and may have been truncated. */
 export function coverageFacts(
   facts: Pick<CoverageFacts, 'files' | 'fidelity'> & Partial<CoverageFacts>,
-  /** The report was sound as far as it went, so it is partial even when none of its files is whole. */
+  /** The report is truncated but otherwise valid, so it counts as partial even when none of its files is complete. */
   isCut = false,
 ): CoverageFacts {
   if (facts.files.length === 0 && !(isCut && facts.partial))

@@ -1,3 +1,4 @@
+import { sum } from '../../base/collections';
 import { excerpt } from '../../base/words';
 import type { CoverageFacts } from '../../model/facts';
 import { type Format, ReportError } from '../format';
@@ -24,7 +25,7 @@ export const coveragePy: Format<CoverageFacts> = {
     };
     const report = objectOf(await readJson(source, { members: { files: { each: file } } }), 'the report');
     const results = Object.values(objectOf(report.files, '`files`')) as FileReading[];
-    const listed = results.reduce((sum, { missed }) => sum + missed, 0);
+    const listed = sum(results, ({ missed }) => missed);
     const stated = optionalObject(report.totals).missing_lines;
     const partial =
       results.find(({ lost }) => lost !== null)?.lost ??
@@ -54,11 +55,11 @@ function addFile(value: unknown, path: string, builder: CoverageBuilder): FileRe
   for (const [taken, key] of ['missing_branches', 'executed_branches'].entries()) {
     const what = `a branch in \`${key}\` ${of}`;
     for (const branch of arrayOf(file[key] ?? [], `\`${key}\` ${of}`)) {
-      // A negative line is the way out of a function.
+      // A negative destination means an exit from the function that starts on that line.
       const [from, to] = arrayOf(branch, what);
       if (typeof to !== 'number') throw wrongShape(to, what, 'a line');
       builder.addBranches(lineOf(from, what), armKey(to), taken, 1);
-      // Only a function on one line is left from the line that defines it.
+      // Only a one-line function exits from its own first line, so this branch tells whether it was called.
       if (to === -lineOf(from, what)) builder.addCalls(-to, taken);
     }
   }

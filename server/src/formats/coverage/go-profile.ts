@@ -35,7 +35,7 @@ export const goProfile: Format<CoverageFacts> = {
       const blocks = mergeRepeats(listed, onlySet);
       merged.set(path, blocks);
       builder.endFile(path, addLines(blocks, builder, budget));
-      // No chunk is read in this stretch, so the event loop needs turns of its own.
+      // This loop awaits no I/O, so it must yield to the event loop itself.
       sinceTurn += listed.length;
       if (sinceTurn < 10_000 * blockLength) continue;
       sinceTurn = 0;

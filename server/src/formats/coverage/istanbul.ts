@@ -26,7 +26,7 @@ function addFile(value: unknown, key: string, builder: CoverageBuilder): null {
   // A map that was saved without being converted wraps each file in `data`.
   const file = objectOf(entry.data ?? entry, `the entry ${of}`);
 
-  // As in Istanbul's own tables, a line counts as its busiest statement.
+  // As in Istanbul's own tables, a line's count is the highest among the statements that start on it.
   const hitsByLine = new Map<number, number>();
   const statements = objectOf(file.statementMap, `\`statementMap\` ${of}`);
   const statementHits = objectOf(file.s, `\`s\` ${of}`);

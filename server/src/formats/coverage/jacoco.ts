@@ -6,7 +6,7 @@ import { stringOf } from '../input/shape';
 import { detached } from '../input/utf8';
 import { type Attributes, countAttribute, readXml, rootElement, type XmlVisitor } from '../input/xml';
 import { CoverageBuilder, coverageFacts } from './coverage-builder';
-import { type Count, differingTotals, lostMisses } from './redundancy';
+import { type Count, differingTotals, lostMisses, unstated } from './redundancy';
 
 /** JaCoCo XML, which Kover and gcovr write too. It says whether a line ran, not how often. */
 export const jacoco: Format<CoverageFacts> = {
@@ -24,8 +24,8 @@ class JacocoReader implements XmlVisitor {
   private readonly groups: string[] = [];
   private folder = '';
   private file: { readonly path: string; readonly builder: CoverageBuilder; counter: Count | null } | null = null;
-  /** The report's own counter is the last one. */
-  private stated: Count = { covered: Number.NaN, total: Number.NaN };
+  /** The latest `LINE` counter. The last one in the file is the total of the whole report. */
+  private stated = unstated;
   private listedMisses = 0;
 
   open(name: string, attributes: Attributes): boolean {

@@ -26,7 +26,7 @@ export const lcov: Format<CoverageFacts> = {
 const [A, D, U] = [65, 68, 85];
 const [carriageReturn, comma, dash, zero, colon, underscore] = [13, 44, 45, 48, 58, 95];
 
-/** A record's type as a number, so that it can be told without making a string. */
+/** Packs a record's type into a number, so that types can be compared without allocating a string. */
 const typeOf = (name: string): number =>
   Array.from(name).reduce((type, letter) => type * 256 + letter.charCodeAt(0), 0);
 const [BRDA, FN, FNDA, LF, LH] = ['BRDA', 'FN', 'FNDA', 'LF', 'LH'].map(typeOf);
@@ -45,7 +45,7 @@ class LcovReader {
   private hit = -1;
   /** Records for line 0 count in `LF` and `LH`, though they are dropped. */
   private missedAtLineZero = 0;
-  /** The open section's functions, each with a hash of its name, and how many counts of calls it has had. */
+  /** The open section's functions: their lines, hashes of their names, and the number of `FNDA` records so far. */
   private functionLines: number[] = [];
   private functionNames: number[] = [];
   private callRecords = 0;
@@ -104,14 +104,15 @@ class LcovReader {
     while (bytes[nameStart] === comma || isDigit(bytes[nameStart] ?? 0)) nameStart++;
     this.functionLines.push(line);
     const number = this.functionNames.push(hashOfName(bytes, nameStart, lineEnd));
-    // An edit that moves a function moves those below it too, so a sample of functions detects it, and is far quicker.
+    // Functions are kept only to detect edits. An edit moves all the functions below it, so a sample is enough, and is
+    // far quicker.
     if (number > 2 && number % 4 !== 0) return;
     // Only a plain name is of use, and those of mangled or anonymous functions start otherwise.
     if (!(line > 0) || (bytes[nameStart] ?? 0) < A || bytes[nameStart] === underscore) return;
     this.builder.addFunction(shortText(bytes, nameStart, lineEnd), line);
   }
 
-  /** `calls,name`. Namesakes are told apart by their order, which is nearly always that of the `FN` records. */
+  /** `calls,name`. Functions of the same name are matched by order, which is nearly always that of the `FN` records. */
   private callRecord(bytes: Uint8Array, start: number, lineEnd: number): void {
     let nameStart = start;
     while (bytes[nameStart] === comma || isDigit(bytes[nameStart] ?? 0)) nameStart++;

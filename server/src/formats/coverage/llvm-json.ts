@@ -1,3 +1,4 @@
+import { sum } from '../../base/collections';
 import { excerpt } from '../../base/words';
 import type { CoverageFacts } from '../../model/facts';
 import { type Format, ReportError } from '../format';
@@ -25,7 +26,7 @@ export const llvmJson: Format<CoverageFacts> = {
     let partial: string | null = null;
     for (const value of arrayOf(objectOf(await readJson(source, plan), 'the report').data, '`data`')) {
       const { files, totals } = objectOf(value, 'an entry of `data`');
-      const listed = (arrayOf(files, '`files`') as readonly number[]).reduce((sum, missed) => sum + missed, 0);
+      const listed = sum(arrayOf(files, '`files`') as readonly number[], (missed) => missed);
       const { count, covered } = optionalObject(optionalObject(totals).lines);
       if (typeof count === 'number' && typeof covered === 'number') {
         partial ??= lostMisses('the report', count - covered, listed);

@@ -4,7 +4,7 @@ import { stringOf } from '../input/shape';
 import { detached } from '../input/utf8';
 import { type Attributes, countAttribute, readXml, rootElement, type XmlVisitor } from '../input/xml';
 import { armKey, CoverageBuilder, coverageFacts } from './coverage-builder';
-import { type Count, differingTotals } from './redundancy';
+import { type Count, differingTotals, unstated } from './redundancy';
 
 /** OpenCover's XML, which Coverlet and AltCover write too. It counts sequence points, and each marks its first line. */
 export const opencover: Format<CoverageFacts> = {
@@ -41,7 +41,7 @@ class OpenCoverReader implements XmlVisitor {
     else if (name === 'File') {
       const path = detached(stringOf(attributes.fullPath, 'the `fullPath` of a file'));
       if (!this.files.has(attributes.uid)) this.files.set(attributes.uid, { path, statements: [], arms: [] });
-    } else if (name === 'Modules') this.stated ??= { covered: Number.NaN, total: Number.NaN };
+    } else if (name === 'Modules') this.stated ??= unstated;
     else if (name === 'Summary') {
       this.stated ??= {
         covered: Number(attributes.visitedSequencePoints),

@@ -13,7 +13,7 @@ export function writePulledCoverage(files: readonly (SharedCoverage & { readonly
   return `${JSON.stringify({ unprovenCoverage: 1, files })}\n`;
 }
 
-/** The coverage that `unproven pull` brings. LCOV would not do, since it cannot hold Go's totals of statements. */
+/** The coverage that `unproven pull` fetches. LCOV cannot be used, since it cannot hold Go's statement totals. */
 export const pulledCoverage: Format<CoverageFacts> = {
   id: 'unproven-coverage',
   kind: 'coverage',

@@ -17,7 +17,10 @@ export interface Count {
   total: number;
 }
 
-/** Says so when our figure is not the one that the report states. One that states none has `NaN`. */
+/** The totals of a report that states none. */
+export const unstated: Readonly<Count> = { covered: Number.NaN, total: Number.NaN };
+
+/** A warning if our totals differ from those that the report states. */
 export function differingTotals(stated: Count, files: readonly FileCoverage[]): string | undefined {
   const covered = sum(files, ({ totals }) => totals.covered);
   const total = sum(files, ({ totals }) => totals.total);

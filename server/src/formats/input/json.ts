@@ -53,7 +53,7 @@ interface OpenContainer {
   readonly value: unknown[] | Record<string, unknown>;
   readonly plan: JsonPlan | undefined;
   readonly key: string;
-  /** What was last consumed in it. */
+  /** The last thing that was consumed in this container. */
   after: 'opening' | 'comma' | 'member';
 }
 

@@ -57,7 +57,7 @@ export async function readLines(
   });
 }
 
-/** Puts the place in front of one of our own errors. */
+/** Prefixes a `ReportError`'s message with its location. Other errors are left unchanged. */
 export function placed(error: unknown, place: string): unknown {
   if (error instanceof ReportError) error.message = `${place}: ${error.message}`;
   return error;

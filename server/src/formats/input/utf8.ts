@@ -1,3 +1,4 @@
+import { sum } from '../../base/collections';
 import { decoderFor, sniffedBytes } from '../../base/encoding';
 import { ReportError, type ReportSource } from '../format';
 import { limits } from '../limits';
@@ -53,7 +54,7 @@ export function copyBytes(bytes: Uint8Array, start: number): Uint8Array {
 }
 
 export function joinBytes(parts: readonly Uint8Array[]): Uint8Array {
-  const joined = new Uint8Array(parts.reduce((length, part) => length + part.length, 0));
+  const joined = new Uint8Array(sum(parts, (part) => part.length));
   let at = 0;
   for (const part of parts) {
     joined.set(part, at);
@@ -62,7 +63,10 @@ export function joinBytes(parts: readonly Uint8Array[]): Uint8Array {
   return joined;
 }
 
-/** A copy that does not keep alive the large chunk that the text was sliced from. */
+/**
+ * A copy that does not keep alive the large chunk that the text was sliced from. V8 copies slices of under 13
+ * characters anyway.
+ */
 export function detached(text: string): string {
   return text.length < 13 ? text : ` ${text}`.slice(1);
 }

@@ -6,7 +6,7 @@ import { detached } from '../input/utf8';
 import { indexOfCodePointColumn } from './columns';
 import { noTests } from './mutation-facts';
 
-/** A mutant that `cargo mutants --iterate` passed over, of which only the name is left. */
+/** A mutant that `cargo mutants --iterate` skipped because an earlier run settled it. Only its name is known. */
 export interface CarriedMutant extends ReportedMutant {
   readonly carried: true;
   readonly path: string;
@@ -47,7 +47,6 @@ export async function readCarried(
 async function namesIn(file: ReportSource | null): Promise<Set<string>> {
   const names = new Set<string>();
   if (file !== null) await readLines(file, (line) => void names.add(detached(line.trim())));
-  names.delete('');
   return names;
 }
 

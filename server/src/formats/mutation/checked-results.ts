@@ -24,7 +24,7 @@ const version = 1;
 export interface CheckedResults {
   readonly tool: string;
   readonly subset: boolean;
-  /** The killers that `killedBy` counts in. */
+  /** The tests that killed a mutant. `killedBy` is an index into this list. */
   readonly tests: readonly Pick<CoveringTest, 'name' | 'path'>[];
   readonly files: readonly {
     readonly path: string;

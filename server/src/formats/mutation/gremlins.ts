@@ -8,7 +8,9 @@ import { arrayOf, countOf, lineOf, objectOf, optionalString, stringOf, wordOf } 
 import { indexOfByteColumn } from './columns';
 import { filesByLine, mutationFacts, noTests } from './mutation-facts';
 
-/** `gremlins unleash --output`. It gives a position and a mutator, from which the token there tells the change. */
+/**
+ * `gremlins unleash --output`. It gives only a position and a mutator, so the change is derived from the token there.
+ */
 export const gremlins: Format<MutationFacts> = {
   id: 'gremlins',
   kind: 'mutation',
@@ -74,7 +76,7 @@ function mutantsOfFile(value: unknown): GremlinsMutant[] {
   });
 }
 
-/** What each mutator makes of each token. */
+/** For each mutator, the replacement of each token. */
 const changes = new Map<string, Readonly<Record<string, string>>>([
   ['ARITHMETIC_BASE', { '+': '-', '-': '+', '*': '/', '/': '*', '%': '*' }],
   ['CONDITIONALS_BOUNDARY', { '<': '<=', '<=': '<', '>': '>=', '>=': '>' }],

@@ -116,7 +116,7 @@ async function readCopies(generated: ReportSource | null): Promise<Map<string, C
       if (change) copies.set(detached(name), { original: original.identity, change });
     }
   });
-  // A whole file goes on after its last copy, so a copy that the file ends in was cut and is left out.
+  // A complete file has more code after its last copy, so a copy at the very end is truncated and is left out.
   let unread = '';
   let held = 0;
   for await (const chunk of generated ? textChunks(generated) : []) {

@@ -17,7 +17,10 @@ export interface PythonFunction {
   readonly tokens: readonly PythonToken[];
 }
 
-/** Without its prefix, an f-string that nests its own quote cannot swallow the closing brackets on its line. */
+/**
+ * String prefixes are not triggers here. Otherwise an f-string that nests its own quote would swallow the closing
+ * brackets on its line.
+ */
 const lexicon = { ...lexiconOf('.py'), triggers: '#\\"\'' };
 const header = /(?:async\s+)?(def|class)\s+([\w\u0080-\uffff]+)/y;
 /** Python's tokens that the shared lexer cuts up: numbers such as `1e-5`, a string with its prefix, and `@=`. */

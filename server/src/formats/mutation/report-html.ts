@@ -13,7 +13,7 @@ export const reportHtml: Format<MutationFacts> = {
   names,
   foundAs: /^infection\.html$/,
   foundAmongReports: /^mutation.*\.html$/,
-  // The viewer's own script comes first and can fill the head.
+  // The viewer's script comes first and can fill the first 64 KiB, so the file's name counts too.
   recognises: (head, source) =>
     /^\s*<(?:!doctype html|html)/i.test(head) &&
     (/mutation-test-report-app|MutationTestElements/.test(head) || /^mutation.*\.html?$/.test(baseName(source.path))),
@@ -60,7 +60,7 @@ async function* embeddedJson(source: ReportSource): AsyncGenerator<Uint8Array> {
   if (stage === 'before') throw new (isViewer ? ReportError : NotAReport)('the page holds no mutation report');
 }
 
-/** A place near the end that splits neither an escaped `<` nor a surrogate pair, and spares the semicolon. */
+/** An offset near the end that splits neither an escaped `<` nor a surrogate pair, and holds back a final semicolon. */
 function safeCut(text: string): number {
   const cut = Math.max(text.length - carriedLength, 0);
   const bracket = text.slice(Math.max(cut - 6, 0), cut).lastIndexOf('<');

@@ -102,7 +102,7 @@ const statuses = new Map<unknown, MutantStatus>([
   ['Pending', 'pending'],
 ]);
 
-/** An error waits in the mutant's place until the file's name is known. */
+/** Returns the error's message in place of an invalid mutant. It is thrown later, when the file's name is known. */
 function mutantOrError(value: unknown, tests: CoveringTests): unknown {
   try {
     const mutant = objectOf(value, 'the mutant');
@@ -190,14 +190,14 @@ function toolOf(framework: string | null, files: readonly [string, unknown][]): 
   return files.every(([path]) => /\.(?:[cm]?[jt]sx?|vue|svelte)$/.test(path)) ? 'stryker' : 'unknown';
 }
 
-/** Numbers the tests as their ids are met, since the mutants come before the tests' names. */
+/** Numbers the tests as their ids first appear, since a report lists the mutants before the tests' names. */
 class CoveringTests {
   readonly all: CoveringTest[] = [];
   /** How many mutants are said to have survived although no test was completed with them. */
   unmet = 0;
   private readonly indexes = new Map<unknown, number>();
 
-  /** PHP writes a list from which repeats were taken as an object. */
+  /** PHP encodes a list as an object once duplicates have been removed from it. */
   indexesOf(list: unknown): readonly number[] {
     const ids: readonly unknown[] = Array.isArray(list) ? list : Object.values(optionalObject(list));
     return ids.length === 0 ? noTests : ids.map((id) => this.indexOf(id));

@@ -6,7 +6,10 @@ import { detached } from '../input/utf8';
 import { TestList } from './markers';
 import { reportedTest, testFacts } from './test-facts';
 
-/** `ava --tap`, ava's only output for programs. Other producers nest their tests, and mean something else by TODO. */
+/**
+ * `ava --tap`, ava's only machine-readable output. Other TAP producers nest their tests, and mean something else by
+ * TODO.
+ */
 export const avaTap: Format<TestFacts> = {
   id: 'ava-tap',
   kind: 'tests',

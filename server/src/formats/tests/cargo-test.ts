@@ -15,10 +15,10 @@ const names = /^cargo-test.*\.log$/;
 export const cargoTest: Format<TestFacts> = {
   id: 'cargo-test',
   kind: 'tests',
-  foundAs: /^cargo-test.*\.log$/,
+  foundAs: names,
   names,
-  // The compiler's warnings can fill the head.
   foundAmongReports: /\.log$/,
+  // Compiler warnings can fill the first 64 KiB, so the file's name alone is enough.
   recognises: (head, source) =>
     (mayBeLog(head, source.path) &&
       /^(?:\S{20,30}Z )?running \d+ tests?\r?$|Finished.{0,20} `test` profile/m.test(head)) ||
@@ -137,7 +137,7 @@ class CargoLog {
     if (named('failed') < failed) this.failures.add(`${count(failed, 'test')} failed in ${batch.group ?? 'a crate'}.`);
     // `-q` prints a dot for a pass, and a test's own output can split its line. Such tests still ran.
     for (let left = passed - named('passed'); left > 0 && this.unnamedPasses < mostUnnamedPasses; left--) {
-      batch.tests.push(testOf(`unnamed test ${++this.unnamedPasses}`, 'passed', batch.group, undefined));
+      batch.tests.push(testOf(`unnamed test ${++this.unnamedPasses}`, 'passed', batch.group));
     }
     this.keepBatch(batch);
   }

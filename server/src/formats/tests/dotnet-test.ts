@@ -34,12 +34,12 @@ function withoutClass(name: string, className: string): string {
   return className !== '' && name.startsWith(`${className}.`) ? name.slice(className.length + 1) : name;
 }
 
-/** Says so when a report's own total counts tests that it does not list, since their failures would go unseen. */
+/** A message if a report's total counts tests that it does not list, since their failures would go unseen. */
 export function lostTests(subject: string, stated: string | undefined, listed: number): string | null {
   return Number(stated) > listed ? `${subject} counts ${count(Number(stated), 'test')} but lists ${listed}` : null;
 }
 
 export function failedOutsideTests(subject: string, message: string): string {
-  const cause = excerpt(plainOutput(message).trim().replace(/\s+/g, ' '), 160);
+  const cause = excerpt(plainOutput(message), 160);
   return `${subject} failed outside its tests${cause === '' ? '.' : `: ${cause}`}`;
 }

@@ -1,3 +1,4 @@
+import { remembered } from '../../base/collections';
 import { excerpt, someOf } from '../../base/words';
 import type { ReportedTest, TestFacts } from '../../model/facts';
 import { type Format, ReportError } from '../format';
@@ -25,7 +26,7 @@ export const goTest: Format<TestFacts> = {
 };
 
 interface OpenPackage {
-  /** Go 1.20 and later announce a package, and then always end it. */
+  /** It had a `start` event. Go 1.20 and later send one, and then always send a final event for the package too. */
   announced: boolean;
   output: string;
   hasTests: boolean;
@@ -78,14 +79,13 @@ class GoRun {
     }
     if (event.ImportPath !== undefined) return;
     const name = optionalString(event.Package) ?? '';
-    const open = this.packages.get(name) ?? {
+    const open = remembered(this.packages, name, () => ({
       announced: false,
       output: '',
       hasTests: false,
       hasFailedTest: false,
-      running: new Map(),
-    };
-    this.packages.set(name, open);
+      running: new Map<string, string>(),
+    }));
     const test = optionalString(event.Test);
     const output = optionalString(event.Output) ?? '';
     const outcome = outcomes.get(event.Action);

@@ -11,7 +11,7 @@ interface SkippedElement {
   readonly annotation: string;
 }
 
-/** The language that a root element, a suite or a property gives away, if any. */
+/** The language that a root element, a suite or a property implies, if any. */
 export function languageOfElement(element: string, attributes: Attributes): string | null {
   const name = attributes.name ?? '';
   if (element === 'property') return name === 'go.version' ? 'go' : name === 'java.version' ? 'java' : null;
@@ -22,7 +22,7 @@ export function languageOfElement(element: string, attributes: Attributes): stri
   return attributes['xsi:noNamespaceSchemaLocation']?.includes('surefire') ? 'java' : null;
 }
 
-/** GoogleTest, CTest, godog and others give a test case's bad news in an attribute, with or without an element. */
+/** GoogleTest, CTest, godog and others report a failure or a skip in an attribute, with or without a child element. */
 export function outcomeIn({ status, result, skipped, ignored, disabled }: Attributes): 'skipped' | 'failed' | null {
   if ((status ?? result ?? skipped ?? ignored ?? disabled) === undefined) return null;
   const says = (words: RegExp): boolean => words.test(status ?? '') || words.test(result ?? '');
@@ -33,7 +33,7 @@ export function outcomeIn({ status, result, skipped, ignored, disabled }: Attrib
 
 const pytestOrder = ['name', 'errors', 'failures', 'skipped', 'tests', 'time'];
 
-/** pytest's suite can be renamed, but no other runner orders its attributes so. */
+/** pytest's suite can be renamed, but no other runner writes its attributes in this order. */
 function hasPytestOrder(attributes: Attributes): boolean {
   if (attributes.hostname === undefined && attributes.timestamp === undefined) return false;
   const order = Object.keys(attributes);

@@ -30,7 +30,7 @@ interface Tally {
 
 interface OpenSuite {
   readonly attributes: Attributes;
-  /** With those of the suites around it. */
+  /** The names of the enclosing suites, then its own. */
   readonly names: readonly string[];
   readonly before: Tally;
   language: string | null;

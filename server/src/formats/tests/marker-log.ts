@@ -9,7 +9,7 @@ import { testFacts } from './test-facts';
 export const markerLog: Format<TestFacts> = {
   id: 'skip-marker-log',
   kind: 'tests',
-  // The first marker may come long after the head.
+  // The first marker may come long after the first 64 KiB, so the file's extension alone is enough.
   recognises: (head, source) =>
     (/\.(?:log|txt)$/.test(source.path) && head.trim() !== '') ||
     (head.includes('-SKIP component=') && mayBeLog(head, source.path)),

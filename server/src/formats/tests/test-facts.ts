@@ -19,7 +19,6 @@ export function reportedTest(test: Pick<ReportedTest, 'outcome' | 'name'> & Part
   };
 }
 
-/** The facts of a runner's report. */
 export function testFacts(facts: Pick<TestFacts, 'tests'> & Partial<TestFacts>): TestFacts {
   return { kind: 'tests', roots: [], pathStyle: 'file', partial: null, failures: [], onlyMarkers: false, ...facts };
 }

@@ -31,7 +31,7 @@ interface TrxResult {
   readonly id: string;
   readonly shown: string;
   readonly outcome: ReportedTest['outcome'];
-  /** How many results had ended when it began. Any after those are its data rows. */
+  /** The length of `results` when this result opened. Any that are added before it closes are its data rows. */
   readonly firstRow: number;
   message: string;
   output: string;

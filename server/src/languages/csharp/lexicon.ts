@@ -15,7 +15,7 @@ export const lexicon: Lexicon = {
 const opening = /(\$*@?\$*)("{3,}|")/y;
 const deepestHole = 20;
 
-/** The end of the string or character literal that starts here, with the code in its holes; 0 where none does. */
+/** The end of the string or character literal that starts here, including its interpolations; 0 if none starts here. */
 function literalEnd(text: string, at: number, depth: number): number {
   if (text[at] === "'") return quotedEnd(text, at + 1, "'", 'line');
   opening.lastIndex = at;

@@ -37,7 +37,7 @@ export const csharpNaming: TestNaming = {
     const titlesWith = (own: string): string[] => [...classes.slice(0, -1), classes.at(-1) + fixture, own];
     const matchOf = (site: DeclaredTest): TestMatch => {
       const takesArguments = !/^\s*\(\s*\)/.test(text.text.slice(site.nameRange.end, site.range.end));
-      // Rows that are named by their author have nothing else to tell them apart.
+      // A data row with a custom display name shows no arguments, so that name tells it from the others.
       const row = takesArguments && invocation === '' && method !== site.titles.at(-1) ? `(${test.name})` : invocation;
       return { site, titles: titlesWith(site.titles.at(-1) + (takesArguments ? row : '')), certain: true };
     };

@@ -73,7 +73,7 @@ export function readSites(root: Node): Sites {
       frame = { ...owner, range, isClass };
     } else frame = { ...frame, titles: [titles.join('.')], reach: 'callers' };
     frames.enter(frame);
-    // Mappers and databases have an `[Ignore]` too, so it counts only on a test or on a class of tests.
+    // Object mappers and ORMs have an `[Ignore]` too, so it counts only on a test or on a test class.
     for (const attribute of (isClass ? holdsTests(node) : isTest(node)) ? attributes : []) {
       const what = describeAttribute(attribute);
       if (what) add(attribute, what, frame);
@@ -91,7 +91,7 @@ function isTest(node: Node): boolean {
   return node.type === 'method_declaration' && attributesOf(node).some((one) => testAttribute.test(attributeName(one)));
 }
 
-/** A class may inherit all its tests. */
+/** A class may inherit all its tests, so its attributes and its name count too. */
 function holdsTests(node: Node): boolean {
   const attributes = attributesOf(node);
   if (attributes.length === 0) return false;

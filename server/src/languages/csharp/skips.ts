@@ -61,7 +61,7 @@ export function attributeName(attribute: Node): string {
   return (field(attribute, 'name')?.text ?? '').replace(/<.*/s, '').replace(/^.*[.:]|Attribute$/gs, '');
 }
 
-/** The value of the argument that has one of these names, or with null that of the first. */
+/** The value of the argument with one of these `|`-separated names, or of the first argument if `names` is null. */
 export function argumentOf(attribute: Node, names: string | null): Node | null {
   const list = childrenOf(childrenOf(attribute).find(({ type }) => type === 'attribute_argument_list'));
   const isNamed = (argument: Node): boolean =>
@@ -74,7 +74,7 @@ function isString(node: Node | null | undefined): boolean {
   return /string_(?:literal|expression)$/.test(node?.type ?? '');
 }
 
-/** The holes of an interpolated string stay as they are written. */
+/** A string literal's value. Interpolations stay as they are written. */
 export function stringOf(node: Node | null | undefined): string | null {
   const [, prefix = '', quotes = '', body] =
     (isString(node) && /^([$@]*)("{3,}(?=[^"])|")(.*)\2$/s.exec(node?.text ?? '')) || [];

@@ -1,15 +1,16 @@
-// The digest of a piece of code, of which layout, comments, quotes, semicolons and the names of locals are no part.
+// Digests of code that ignore layout, comments, quote style, semicolons and the names of local variables.
+import { remembered } from '../../base/collections';
 import { stableHash } from '../../base/hash';
 import { isComment, namedChildren, nodesIn, type PlainNode } from '../plain-tree';
 
-/** The tree's shape says all that these do. */
+/** Left out of a digest, since the tree's structure carries the same information. */
 const punctuation = /^[(){},;\n"'`]$/;
-/** With one thing inside, these mean that thing. Formatters add and remove them. */
+/** With a single child, these nodes are equivalent to that child. Formatters add and remove them. */
 const wrappers =
   /^(?:parenthesized_(?:expression|type)|formal_parameters|required_parameter|expression_statement|(?:statement_)?block|statement_list)$/;
 const sameAs: Readonly<Record<string, string>> = { expression_list: 'tuple', pattern_list: 'tuple_pattern' };
 
-/** `{ total }` means `{ total: total }`, which is what the renaming of that local makes of it. */
+/** `{ total }` is digested as `{ total: total }`, since renaming the local expands the shorthand. */
 const shorthands: Readonly<Record<string, string>> = {
   shorthand_property_identifier: 'pair',
   shorthand_property_identifier_pattern: 'pair_pattern',
@@ -68,7 +69,7 @@ export function localsOf(code: PlainNode, text: string): Set<string> {
   return new Set([...locals].filter((name) => !shared.has(name) && !/^[A-Z]/.test(name)));
 }
 
-/** `leftOut` tells the name that the code itself declares, so that it keeps its digest under another. */
+/** `leftOut` picks the node of the code's own name, so that renaming a function or a test keeps its digest. */
 export function codeDigest(
   nodes: readonly PlainNode[],
   text: string,
@@ -79,8 +80,7 @@ export function codeDigest(
   const numbers = new Map<string, number>();
   const nameOf = (name: string): string => {
     if (!locals.has(name)) return name;
-    if (!numbers.has(name)) numbers.set(name, numbers.size);
-    return `#${numbers.get(name)}`;
+    return `#${remembered(numbers, name, () => numbers.size)}`;
   };
   for (const open: (PlainNode | string)[] = nodes.toReversed(); open.length > 0; ) {
     const node = open.pop() as PlainNode | string;

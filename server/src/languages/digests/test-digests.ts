@@ -1,4 +1,4 @@
-// What the tests of one file consist of. Adding a test must leave the digests of the others as they were.
+// The digests of one file's tests. Adding a test must leave the digests of the others unchanged.
 import { stableHash } from '../../base/hash';
 import type { Range } from '../../base/source-text';
 import type { DeclaredTest, TestDigests } from '../language';
@@ -12,7 +12,7 @@ const declarations =
 /** A runner calls these by their names, so adding one changes the tests beside it. */
 const hookNames = /^(?:init|TestMain|pytest_\w+|pytestmark|(?:set_?up|tear_?down)\w*|load_tests|__test__)$/i;
 
-/** `holdsProduct`: what lies beside the tests at the top of the file is product code, as in Rust. */
+/** `holdsProduct` means that the top-level code beside the tests is product code, as in Rust, and is left out. */
 export function testDigestsOf(
   root: PlainNode,
   text: string,
@@ -37,7 +37,8 @@ export function testDigestsOf(
     }
     const context = acting.length === 0 ? around : stableHash(around, codeDigest(acting, text));
     for (const test of inside) {
-      // Without a semicolon, a test's call is all of its statement.
+      // Without a semicolon, a test's call has the same range as its statement. Unwrapping it gives one digest either
+      // way.
       const own = children
         .filter((child) => contains(test.range, child))
         .flatMap((child) => (child.type === 'expression_statement' ? namedChildren(child) : child));
@@ -69,7 +70,7 @@ function onlyDeclares(node: PlainNode, text: string): boolean {
   return (isAssignment || declarations.test(node.type)) && !isAnnotated && !hookNames.test(textOf(name, text));
 }
 
-/** One digest for each name, since a new test often adds a name to an import that is there. */
+/** One digest for each imported name, since a new test often adds a name to an existing import. */
 function importedNames(node: PlainNode, text: string): string[] {
   const source = partOf(node, 'source') ?? partOf(node, 'module_name');
   const from = source === undefined ? '' : codeDigest([source], text);

@@ -11,10 +11,10 @@ const opening = /(?:func|var|const|type|import)\b/y;
 interface Declaration {
   readonly start: number;
   readonly keyword: string;
-  /** Outside all brackets, or directly within those of `var (…)`. */
+  /** The identifiers outside all brackets, or directly inside the parentheses of `var (…)`. */
   readonly words: string[];
   isGroup: boolean;
-  /** Where the statements in its last braces start, and where those close. */
+  /** The start offsets of the statements in its last pair of braces. `close` is the offset of the closing brace. */
   statements: number[];
   close: number;
 }
@@ -24,7 +24,7 @@ export function goPieces(lexicon: Lexicon, text: string): Piece[] | null {
   const declarations = declarationsIn(lexicon, text);
   if (declarations === null) return null;
   const needs = Array.from(text.matchAll(needed), ({ index }) => index);
-  // A subtest's id counts its namesakes, which a suite or a repeated name can put in another function.
+  // Subtests of the same name are numbered. With a suite or a repeated test name they can be in another function.
   const names = declarations.flatMap(({ keyword, words: [name = ''] }) =>
     keyword === 'func' && testName.test(name) ? name : [],
   );

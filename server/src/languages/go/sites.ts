@@ -141,7 +141,7 @@ function subtest(parent: DeclaredTest, call: Node, title: Node, namesakes: Map<s
   };
 }
 
-/** A reader's or a query's `Skip(2)` has the same name, so the receiver must be known for a test's. */
+/** Readers and queries have a `Skip(2)` too, so the receiver must be recognisable as a test's handle. */
 function skipsTest(
   call: Node,
   operand: Node | null,

@@ -1,4 +1,5 @@
-// Tests that cannot fail on a wrong result, judged by their tokens. In doubt, a test is taken to check something.
+// Finds tests that cannot fail on a wrong result, from their tokens. When in doubt, a test is assumed to check
+// something.
 import { remembered } from '../../base/collections';
 import type { SourceText } from '../../base/source-text';
 import { familyOf, isTestCode } from '../code';
@@ -20,7 +21,7 @@ export const assertionWord =
 const plainAssertion =
   /[aA]ssert\w*[ .(!]|\bexpect\w*\(|\.should\b|\bt\.(?:Err|Fat|is\(|deep)|\brequire\.|raises\(|\(t[,)]/;
 
-/** The name or a comment says that the point is to get through the code, or that it must compile. */
+/** Matches a name or a comment which says that the test only has to run without an error, or to compile. */
 const saysItOnlyRuns =
   /\b(?:not?|never|without|doesn ?t|don ?t|won ?t|shouldn ?t)\b|\b(?:smoke|sanity|noop|ok|okay|valid|safe(?:ly)?|succe\w+|accept\w*|allow\w*|permit\w*|toler\w+|ignor\w+|surviv\w+|graceful\w*|compil\w+|types?|typing|import\w*|regress\w*|issue|bug|gh|crash\w*|panic\w*|throws?|raises?|exceptions?|race|deadlock|leak\w*|concurren\w+|hang\w*|overflow|recurs\w+|fuzz\w*|bench\w*|perf\w*|stress|examples?|coverage|helper|can|cannot|supports?|twice|idempotent|send|sync|infer\w*)\b|\d{3}/;
 /** Comparing a value with itself is how equality is tested. */
@@ -78,7 +79,7 @@ function bodyOf(file: string, code: string): string {
   return pattern.exec(code)?.[1] ?? code;
 }
 
-/** Whether a test says that its point is to get through the code. */
+/** Whether a test says that it only has to run without an error. */
 export function onlyHasToRun(titles: readonly string[], code: string): boolean {
   const says =
     /\b(?:not?|never|without|doesn ?t)(?: \w+)? (?:throw|rais|panic|crash|hang|error|fail|exception)|\bsmoke\b/;
@@ -149,14 +150,11 @@ class Helpers {
         !tests.some(({ range }) => contains(range, one.range) && range.end !== one.range.end),
     );
     if (declared.length > 0) {
-      if (!this.failing.has(name)) {
+      return remembered(this.failing, name, () => {
+        // This provisional answer stops the recursion when a helper calls itself.
         this.failing.set(name, false);
-        this.failing.set(
-          name,
-          declared.some(({ range }) => this.mayFail(codeOf(this.file, this.text.slice(range)))),
-        );
-      }
-      return this.failing.get(name) === true;
+        return declared.some(({ range }) => this.mayFail(codeOf(this.file, this.text.slice(range))));
+      });
     }
     // An inherited method, or one of Java's static imports.
     if (

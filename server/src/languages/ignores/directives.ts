@@ -44,7 +44,7 @@ export const directives: readonly Directive[] = [
   { ...lcov, reach: 'region', pattern: new RegExp(`${lcovMarker}START`), stop: new RegExp(`${lcovMarker}STOP`) },
 ];
 
-/** Rust has attributes instead: today's, the one that it replaced, and tarpaulin's. */
+/** Rust uses attributes instead of comments: `coverage(off)`, the older `no_coverage`, and tarpaulin's `cfg`. */
 export const rustAttribute = {
   hint: /coverage|tarpaulin_include/,
   pattern: /(?:^|^cfg_attr\(.*[,(])(?:coverage\(off,?\)|no_coverage\b)|^cfg\(not\(tarpaulin_include\)\)/,

@@ -27,7 +27,7 @@ export interface CoverageIgnore {
 const none: readonly CoverageIgnore[] = [];
 const known = new WeakMap<SourceText, { readonly file: string; readonly ignores: readonly CoverageIgnore[] }>();
 
-/** In the order of the source. Every source file is asked, so only one that a plain search suspects is lexed. */
+/** In source order. This runs on every source file, so a file is lexed only if a cheap search finds a hint. */
 export function coverageIgnores(file: string, text: SourceText): readonly CoverageIgnore[] {
   const last = known.get(text);
   if (last?.file === file) return last.ignores;
@@ -54,7 +54,7 @@ function findIgnores(file: string, text: SourceText): readonly CoverageIgnore[] 
   );
 }
 
-/** LCOV's markers are most at home in C and its kin, whose comments and strings are much like Java's. */
+/** LCOV's markers are mostly used in C-like languages, whose comments and strings Java's lexicon reads well enough. */
 function lexiconFor(file: string): Lexicon | null {
   if (isComponent(file)) return scriptLexicon;
   const language = /\.(?:[ch](?:pp|xx)?|cc|hh|mm?|cu|swift|kt)$/.test(file) ? java : languageOf(file);

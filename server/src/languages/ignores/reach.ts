@@ -23,7 +23,7 @@ export function bracedStatement(comment: Comment, tokens: readonly Token[], text
   return opens ? { ...own, end: Math.max(own.end, endOfStatement(tokens, comment.next - 1)) } : own;
 }
 
-/** Where indentation nests: the logical line of a comment, and the block under it. A decorator takes its definition. */
+/** For Python: the logical line of a comment, and the block under it. On a decorator, it includes the definition. */
 export function indentedStatement(comment: Comment, tokens: readonly Token[], text: SourceText): Range {
   const line = text.lineAt(comment.start);
   const starts = logicalLines(tokens);

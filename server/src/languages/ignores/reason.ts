@@ -1,4 +1,4 @@
-/** What other tools read in a comment, which tells a reader nothing of why. */
+/** Directives for other tools, which do not count as a reason. */
 const otherDirectives = [
   /@(?:preserve|license|ts-[\w-]+)/,
   /\bnoqa(?::\s*\w+(?:,\s*\w+)*)?/,

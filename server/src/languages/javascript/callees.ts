@@ -6,7 +6,7 @@ export interface Callee {
   readonly isSuite: boolean;
   /** The members after the runner's function: `skip`, `each`. `xit` counts as `it.skip`. */
   readonly modifiers: readonly string[];
-  /** It was chosen by a condition. */
+  /** The runner function is picked at run time, as in `live ? test : test.skip`. */
   readonly chosen: boolean;
   /** For an alias such as `const live = it.skip`, the declaration that holds the skip. */
   readonly alias: Node | null;

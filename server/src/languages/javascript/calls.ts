@@ -25,7 +25,7 @@ export interface JavaScriptFrame {
   readonly context?: Node | null;
 }
 
-/** Null for a call that is no runner's. */
+/** Null if the call is not to a test runner's function. */
 export function calleeOf({ target, frames }: Call, callees: Callees): Callee | null {
   const object = field(target, 'object');
   // node:test's `t.test('title', …)`.

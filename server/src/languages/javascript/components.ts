@@ -26,7 +26,10 @@ export function componentCode({ text }: SourceText): SourceText {
   );
 }
 
-/** Those of its scripts, and each tag or placeholder of its markup. Markup without a binding runs nothing. */
+/**
+ * The statements of its scripts, and one for each tag or placeholder of its markup. Markup without a binding runs
+ * nothing.
+ */
 export function componentStatements(component: SourceText): Statement[] {
   const { text } = component;
   const markup = Array.from(text.replace(sections, blank).matchAll(tagOrPlaceholder), ({ index, 0: piece }) => {

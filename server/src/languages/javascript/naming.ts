@@ -30,7 +30,7 @@ function finder(project: TestProject): (test: ReportedTest) => readonly string[]
   const byTemplatePiece = lazyIndex(testFiles, (file) => titlesIn(file).flatMap(longestPiece));
 
   return (test) => {
-    // Vitest and Playwright name the file where JUnit has a class, and Playwright counts it from its test folder.
+    // Vitest and Playwright put the file's path in JUnit's class name. Playwright's is relative to its test folder.
     const path = [test.path, test.group, ...test.suites].find((name) => name !== null && scriptPath.test(name));
     if (typeof path === 'string') {
       const resolved = project.resolve(path);
@@ -40,7 +40,8 @@ function finder(project: TestProject): (test: ReportedTest) => readonly string[]
       // A real path that names no file ends the search. A suite called `Node.js` only looks like one, so titles are tried.
       if (path === test.path || path.includes('/')) return [];
     }
-    // A class of Java, Python or .NET may have a test with the same title, whose skip would then pass for this one's.
+    // A Java, Python or .NET class may have a test of the same title, whose skip must not be matched to a JavaScript
+    // test.
     const [qualified, ownName = ''] = className.exec(test.group ?? '') ?? [];
     if (
       qualified !== undefined &&

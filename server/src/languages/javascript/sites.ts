@@ -28,7 +28,10 @@ class JavaScriptSites {
   private readonly usedAliases = new Set<number>();
   private readonly callees: Callees;
   private readonly inTestFile: boolean;
-  /** The end of the last test in which a search saw nothing to read. Most of a test file lies in such tests. */
+  /**
+   * The end of the last test whose body does not match `worthReading`. Nodes before it are skipped, which is most of a
+   * typical test file.
+   */
   private plainUntil = 0;
 
   constructor(

@@ -1,4 +1,4 @@
-// Of two definitions with one name Python keeps the last, and no report mentions the first.
+// When two definitions share a name, Python keeps the last, and no report mentions the first.
 import type { Node } from '@vscode/tree-sitter-wasm';
 import { baseName } from '../../base/paths';
 import type { SourceText } from '../../base/source-text';

@@ -1,4 +1,5 @@
-import { countUpTo, words } from '../excerpt';
+import { countUpTo } from '../../base/collections';
+import { words } from '../excerpt';
 import { captures } from '../titles';
 import { type Layout, matchesInCode } from './lines';
 import { skipName } from './skips';

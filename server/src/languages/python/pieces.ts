@@ -28,7 +28,7 @@ export function pythonPieces(lexicon: Lexicon, text: string): Piece[] | null {
       const isFunction = keyword === 'def';
       const isFixture = head > first && /^\s*@[\w.]*fixture\b/m.test(text.slice(start, at(head).start));
       const isTest = isFunction && !isFixture && /^(?:test|runTest$)/.test(title);
-      // A test under an `if` is no piece, and would be left out with its class unseen.
+      // A test under an `if` is not a piece of its own, so its class must be kept or the test would be missed.
       const hidesTests = !isFunction && hasNestedDefinition(text, lines.slice(head + 1, next));
       const defines = isFunction ? [title] : [];
       const need = lastWithin(needs, { start, end });

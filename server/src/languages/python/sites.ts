@@ -53,18 +53,13 @@ class PythonSites {
 
   read(): Sites {
     const types = ['decorated_definition', 'function_definition', 'class_definition', 'call', 'attribute'];
-    for (const node of descendants(this.root, [
-      ...types,
-      'decorator',
-      'raise_statement',
-      'assignment',
-      'keyword_argument',
-    ])) {
+    const nameHolders = ['decorator', 'raise_statement', 'assignment', 'keyword_argument'];
+    for (const node of descendants(this.root, [...types, ...nameHolders])) {
       if (node.type.endsWith('_definition')) this.readDefinition(node);
       else if (node.type === 'call' || node.type === 'attribute') this.readExpression(node);
       else for (const name of namesUsedBy(node)) this.readExpression(name);
     }
-    // A mark that this file does not use is there for other files.
+    // A mark that this file does not use is assumed to be imported by other files.
     for (const [name, { skip, node, used }] of this.aliases) {
       if (!used) this.add(node, skip, { titles: [name], scope: rangeOf(node), reach: 'callers' });
     }
@@ -100,7 +95,7 @@ class PythonSites {
   private readExpression(node: Node): void {
     const alias = node.type === 'identifier' ? this.aliases.get(node.text) : undefined;
     const skip = alias?.skip ?? this.imports.skipOf(node) ?? this.emptyParameters(node);
-    // The name that a call or a longer name starts with has been read as a part of that.
+    // A name at the start of a call or of a dotted name was already read as part of that expression.
     if (skip === null || node.parent?.type === 'call' || node.parent?.type === 'attribute') return;
     const frames = this.frames.around(node);
     const frame = frames.at(-1) ?? this.whole;

@@ -9,7 +9,9 @@ export interface Attribute {
   readonly item: Range;
 }
 
-/** The attributes whose code matches. It goes by tokens, since every Rust file that a report measures is asked. */
+/**
+ * The attributes whose code matches. It uses tokens and not the parser, since it runs on every Rust file in a report.
+ */
 export function attributesMatching(pattern: RegExp, tokens: readonly Token[]): Attribute[] {
   const found: Attribute[] = [];
   let stack = { start: 0, next: -1 };

@@ -3,7 +3,7 @@ import { readComments } from '../comments';
 import type { Lexicon } from '../lexer';
 import { attributesMatching } from './attributes';
 
-/** Only what no build but that of the tests can hold: code under `cfg(any(test, …))` may ship. */
+/** Attributes of code that is compiled only for tests. `cfg(any(test, …))` is not one, since that code may ship. */
 const onlyForTests =
   /^cfg\((?:test,?|all\((?:(?:[^()]|\([^()]*\))*,)?test(?:,.*)?\))\)$|^(?:\w+::)*(?:test|rstest|bench)(?:\(|$)/;
 

@@ -48,7 +48,8 @@ export const rustNaming: TestNaming = {
     const matches = outline.tests
       .flatMap((site) => matchTest(segments, site, file) ?? [])
       .filter(({ certain }) => certain || test.marker !== null || (!isCrateRoot && segments.length > 1));
-    // libtest always prints the reason of an `#[ignore]`, which tells apart namesakes in a log that names no crate.
+    // libtest always prints the reason of an `#[ignore]`. That tells tests of the same name apart in a log without
+    // crate names.
     const isFromLog = test.group === null && test.marker === null && test.outcome === 'skipped';
     return matches.filter(({ site }) => !isFromLog || test.reason !== null || !alwaysGivesReason(site, outline));
   },

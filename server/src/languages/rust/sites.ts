@@ -118,7 +118,7 @@ const stringLiteral = /r(#*)"[^]*?"\1|"(?:[^"\\]|\\[^])*"/g;
 
 function ignoreOf({ text, range }: WrittenAttribute): Omit<ScopedConstruct, 'titles' | 'scope' | 'reach'> | null {
   if (!text.includes('ignore')) return null;
-  // Strings are numbered, so that a feature called "ignore" is not taken for the attribute.
+  // String literals are replaced by their indexes, so that a feature called "ignore" is not taken for the attribute.
   const strings: string[] = [];
   const bare = text.replace(stringLiteral, (literal) => `"${strings.push(literal) - 1}"`).replace(/\/\/.*|\s+/g, '');
   const conditional = bare.startsWith('#[cfg_attr(');
