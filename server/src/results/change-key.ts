@@ -4,8 +4,8 @@ import type { MutantSite } from '../model/facts';
 import type { MutantChange } from '../model/finding';
 
 /**
- * Names a change within one text, whichever tool made it: one tool replaces `a > b` and another only its `>`. Where a
- * tool gives only a line, its own words and `turn`, the number of the mutant among its like, stand for the change.
+ * A key for a change that is the same whichever tool made it: one replaces `a > b` and another only its `>`. Where a
+ * tool gives only a line, the key is its description and `turn`, the mutant's number among identical ones there.
  */
 export function changeKey(
   file: string,

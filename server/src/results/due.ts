@@ -29,7 +29,7 @@ function isCurrent(file: string, result: Result, suite: Suite): boolean {
   return (status !== 'survived' && status !== 'uncovered') || suite.addedSince(file, basis.tests).length === 0;
 }
 
-/** Whether a mutant has since survived the very tests that killed it, as after a change to another function. */
+/** Whether the mutant has since survived the same tests that killed it, as can happen when another function changes. */
 function refutes({ result: newer }: Dated, { result: older }: Dated): boolean {
   const isMiss = newer.status === 'survived' || newer.status === 'uncovered';
   if (!isMiss || !isDetected(older) || newer.basis === null || older.basis === null) return false;
@@ -39,7 +39,7 @@ function refutes({ result: newer }: Dated, { result: older }: Dated): boolean {
   );
 }
 
-/** The newest, unless that is a kill by a test which is not here, and there is a verdict from before that test. */
+/** The newest verdict that is not a kill by a missing test, or else the newest of all. */
 function lastWord(all: readonly Dated[], suite: Suite): Dated | undefined {
   return all.find(({ result }) => !hasLostItsKiller(result.basis, suite)) ?? all[0];
 }

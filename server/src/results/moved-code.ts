@@ -1,4 +1,4 @@
-// Finds a place of one version of a file in another, as long as its unit has the same name and digest.
+// Maps a position from one version of a file to another, provided that its unit has the same name and digest in both.
 import { countUpTo, groupBy, onceForEach, remembered } from '../base/collections';
 import { applyEdits, type TextEdit } from '../base/edit';
 import type { Range } from '../base/source-text';
@@ -18,7 +18,7 @@ export function unitsTouching({ units }: FileVersion, { start, end }: Range): Un
   return units.filter((unit) => (start === end ? unit.start <= start : unit.start < end) && start < unit.end);
 }
 
-/** A tool that gives only a line gives all of it, also what lies outside the function. */
+/** A mutant known only by its line spans the whole line, which may reach outside its function. */
 export function unitOf(version: FileVersion, { range, replacement }: MutantSite): Unit | undefined {
   return unitAround(version, range) ?? (replacement === null ? unitsTouching(version, range).at(-1) : undefined);
 }
@@ -45,7 +45,7 @@ export class MovedCode {
     return twinsOf(this.to).get(key)?.[twinsOf(this.from).get(key)?.indexOf(unit) ?? 0];
   }
 
-  /** With today's names of the locals in its replacement. */
+  /** The site in the other version, with renamed locals updated in its replacement. Null when it cannot be mapped. */
   site(site: MutantSite): MutantSite | null {
     if (this.isSame) return site;
     const { range, replacement } = site;
@@ -84,7 +84,7 @@ export class MovedCode {
     if (old.length !== now.length || !from || !to || first > last || from.start < start || to.end > end) return null;
     const { text } = this.to.text;
     const moved = { start: (now[first] as MovedWord).start, end: (now[last] as MovedWord).end };
-    // The brackets at its edges are no words, and are taken in again where they are still there.
+    // `wordsIn` drops brackets, so extend the range over those that it had at its edges, if they are still there.
     const opening = this.from.text.text.slice(start, from.start).match(/[({]/g) ?? [];
     for (const sign of opening.toReversed()) {
       const before = text.slice(twin.start, moved.start).trimEnd();

@@ -1,6 +1,6 @@
-// A re-test runs a mutant's code. One that was pulled may be run only if it adds next to nothing to the code that is there.
+// A re-test executes the mutant's code. A pulled mutant is untrusted, so it may run only if it adds almost no new code.
 
-/** The words that the mutation tools which we know put into code. */
+/** The identifiers and keywords that known mutation tools insert. */
 const vocabulary = new Set(
   `true false null nil none undefined return if else and or not in is break continue pass case default new let mut
   async await yield lambda void ok err some vec string str into leak box from from_iter iter once empty std
@@ -12,7 +12,7 @@ const vocabulary = new Set(
   ),
 );
 
-/** Enough for a type's default value, and too few to spell a program in brackets and signs alone. */
+/** Enough punctuation for a type's default value, but too little to write a program in punctuation alone. */
 const mostAddedSigns = 40;
 
 export function isPlainChange(original: string, replacement: string): boolean {

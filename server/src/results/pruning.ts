@@ -1,10 +1,11 @@
+import { remembered } from '../base/collections';
 import type { Result, ResultBatch } from '../model/results';
 import { unitAround } from './moved-code';
 
-/** So many branches' verdicts are kept for one mutant, and so many versions of one file. */
+/** How many verdicts to keep for one mutant, since branches may differ, and how many versions of one file. */
 const most = { verdicts: 4, versions: 16 };
 
-/** Those of one file's batches, the newest first, that may still be of use. */
+/** Takes one file's batches, newest first, and returns those that may still be useful. */
 export function worthKeeping(batches: readonly ResultBatch[]): ResultBatch[] {
   const versions = new Set([...new Set(batches.map(({ version }) => version))].slice(0, most.versions));
   const latestWhole = batches.find(({ listing }) => listing?.ranges === null);
@@ -12,13 +13,13 @@ export function worthKeeping(batches: readonly ResultBatch[]): ResultBatch[] {
   const listed = new Set<string>();
   return batches.filter((batch) => {
     const isNews = batch.results.map((result) => {
-      const bases = seen.get(keyOf(result, batch)) ?? new Set<string>();
+      const bases = remembered(seen, keyOf(result, batch), () => new Set<string>());
       const basis = `${result.status} ${result.basis?.settings} ${result.basis?.tests.id} ${result.isConfirmed} ${result.atBase?.commit}`;
       const isNew = !bases.has(basis) && bases.size < most.verdicts;
-      seen.set(keyOf(result, batch), bases.add(basis));
+      bases.add(basis);
       return isNew;
     });
-    // A listing also says which mutants there are not.
+    // A listing is worth keeping without new verdicts, because it also shows which mutants do not exist.
     const code = JSON.stringify([batch.listing?.ranges, batch.version.units.map(({ digest }) => digest)]);
     const listsMore = batch.listing !== null && !listed.has(code);
     listed.add(code);

@@ -1,4 +1,4 @@
-// Which tests run which function. It orders the work, and never makes a survivor by itself.
+// Which tests run which function. This only decides the order of tests: it is never enough to call a mutant a survivor.
 import { append, remembered } from '../base/collections';
 import type { FileVersion, TestName, Unit } from '../model/results';
 import type { KnownTest, Suite } from './suite';
@@ -8,7 +8,7 @@ export interface Trace extends TestName {
   readonly milliseconds: number;
   /** By file: lines that ran, names of functions that ran, or `*` for any function. A file that was only loaded has none. */
   readonly reached: Readonly<Record<string, readonly (number | string)[]>>;
-  /** Whether a file is as it was in the trace's run. */
+  /** Whether the file is unchanged since the trace was recorded. */
   isAsTraced(file: string): boolean;
 }
 
@@ -19,7 +19,7 @@ export class ReachMap {
   private readonly untracedIn = new WeakMap<object, readonly KnownTest[]>();
 
   constructor(
-    readonly traces: readonly Trace[],
+    traces: readonly Trace[],
     private readonly suite: Suite,
   ) {
     for (const trace of traces
@@ -48,12 +48,12 @@ export class ReachMap {
     );
   }
 
-  /** Whether the file was traced by test, and this one was not among them. */
+  /** Whether the test's file has traces, but none of them covers this test. */
   isNew(test: TestName): boolean {
     return this.byTestFile.get(test.file)?.every((trace) => !names(trace, test)) ?? false;
   }
 
-  /** All that may reach a unit. None when the map knows of no test that does, and so cannot tell. */
+  /** All tests that may reach a unit. Empty, meaning unknown, when no trace reaches it or it is not a function. */
   suspects(version: FileVersion, unit: Unit | undefined): TestName[] {
     const traced = this.reaching(version, unit);
     return traced.length === 0 || unit?.isFunction !== true ? [] : [...traced, ...this.untraced(version.file)];
@@ -71,7 +71,7 @@ export function reaches(trace: Trace, { file, text }: FileVersion, unit: Unit): 
     const [first, last] = [text.lineAt(unit.start), text.lineAt(unit.end)];
     return lines.some((line) => first <= line && line <= last);
   }
-  // The lines of a file that has changed say nothing. A constructor runs under the name of its class.
+  // Line numbers are useless once the file has changed. A constructor is traced under the name of its class.
   const own = unit.name.replace(/\.constructor$/, '').replace(/.*\./, '');
   return (lines.length > 0 && lines.length === marks.length) || marks.includes(own) || marks.includes('*');
 }

@@ -1,4 +1,4 @@
-// Finds a mutant of today's code in the code of the merge base, through renamed locals, a new layout and a move.
+// Finds today's mutant in the code of the merge base, even if locals were renamed or the code was reformatted or moved.
 import { groupBy, onceForEach } from '../base/collections';
 import type { Range } from '../base/source-text';
 import { tokenize } from '../languages/tokens';
@@ -7,7 +7,7 @@ import type { MutantSite } from '../model/facts';
 import type { FileVersion, Unit } from '../model/results';
 import { MovedCode, unitOf } from './moved-code';
 
-/** One file then and now. Either is null where it does not exist. */
+/** One file at the merge base and today. Either is null where the file does not exist. */
 export interface FileHistory {
   readonly before: FileVersion | null;
   readonly today: FileVersion | null;
@@ -16,7 +16,7 @@ export interface FileHistory {
 export interface Twin {
   readonly version: FileVersion;
   readonly site: MutantSite;
-  /** Its function is the same but for its name, its layout and the names of its locals. */
+  /** Its function is the same, except perhaps for its name, its formatting and the names of its locals. */
   readonly isUnchanged: boolean;
 }
 
@@ -59,7 +59,7 @@ export function twinOf(
 
 const namesIn = onceForEach(({ text }: FileVersion) => text.text.match(/[\p{L}_$][\p{L}\p{N}_$]*/gu) ?? []);
 
-/** The names that the changed files declare and use on one side alone, as after the renaming of a field or a function. */
+/** Identifiers that occur more than once on one side and never on the other, as when a field or function is renamed. */
 function renamedIn(files: readonly FileHistory[]): Set<string> {
   const [old, now] = (['before', 'today'] as const).map((side) =>
     groupBy(
@@ -84,7 +84,7 @@ function unitsOnlyIn(version: FileVersion | null, other: FileVersion | null): (U
   );
 }
 
-/** The site in other code that has the same words, but for the names of its locals. */
+/** Maps the site to other code that has the same tokens, except for the names of locals. */
 function carried(from: UnitInVersion, to: UnitInVersion, site: MutantSite): MutantSite | null {
   const alone = ({ version, unit: { start, end } }: UnitInVersion): FileVersion => ({
     ...version,
@@ -95,7 +95,7 @@ function carried(from: UnitInVersion, to: UnitInVersion, site: MutantSite): Muta
 
 interface ComparedWord extends Range {
   readonly text: string;
-  /** It may be a local's name: it is no member, and nothing is called by it. */
+  /** It may be the name of a local: it is neither a member nor called as a function. */
   readonly isPlain: boolean;
 }
 
@@ -122,7 +122,7 @@ interface Sides {
   readonly renamed: ReadonlySet<string>;
 }
 
-/** A local's name that only one side has is taken to have been renamed. */
+/** Matches the site by its tokens. A local name that only one side has is assumed to have been renamed. */
 function byWords(today: FileVersion, site: MutantSite, { fresh, gone, renamed }: Sides): Twin | null {
   const [now = [], then = []] = [fresh, gone].map((places) =>
     places.map((place) => ({ place, words: wordsOf(place) })),

@@ -1,14 +1,14 @@
-// Which shard a mutant or a file falls to. Every shard works this out alone, so it may rest only on what all of them see.
+// Assigns mutants and files to shards. Each shard computes this independently, so it may use only what all of them see.
 import { byText } from '../base/collections';
 import { stableHash } from '../base/hash';
 import type { Shard } from '../model/run';
 
-/** By a hash, which spreads the mutants of a slow function over all shards, whatever each has in its store. */
+/** Hashing spreads the mutants of a slow function over all shards, and does not depend on what each has stored. */
 export function fallsTo({ index, of }: Shard, id: string): boolean {
   return Number.parseInt(stableHash(id).slice(0, 12), 16) % of === index - 1;
 }
 
-/** For a tool that tests its own mutants. In a whole run, each file goes to the shard with the least so far, the largest first. */
+/** For tools that test their own mutants. A whole run assigns files, largest first, to the least loaded shard. */
 export function filesOfShard(shard: Shard, sizes: ReadonlyMap<string, number>): Set<string> {
   if (!shard.isOfWhole) return new Set([...sizes.keys()].filter((file) => fallsTo(shard, file)));
   const loads = Array.from({ length: shard.of }, () => 0);

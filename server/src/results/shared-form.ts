@@ -1,4 +1,4 @@
-// The stored form of what is pushed. Anyone who can push may have written it, so all of it is checked as it is read.
+// The format of pushed results. Anyone with push access may have written them, so everything is validated on reading.
 import type { z as Zod } from 'zod';
 import { remembered } from '../base/collections';
 import { leavesRoot, normalisePath } from '../base/paths';
@@ -7,7 +7,7 @@ import type { Basis, DigestSet, Result } from '../model/results';
 import type { Shared, SharedFile } from '../model/shared';
 
 const version = 1;
-/** Our own sets lie four deep. */
+/** The sets that we write are nested four deep. */
 const deepestSet = 8;
 
 export function writeShared({ files, figures }: Shared): string {
@@ -15,7 +15,7 @@ export function writeShared({ files, figures }: Shared): string {
   const bases: [settings: string, tests: number, killer: readonly string[] | null][] = [];
   const [setIndexes, basisIndexes] = [new Map<string, number>(), new Map<string, number>()];
   const addSet = ({ id, digests, sets: inner }: DigestSet): number =>
-    setIndexes.get(id) ?? remembered(setIndexes, id, () => sets.push([id, digests, inner.map(addSet)]) - 1);
+    remembered(setIndexes, id, () => sets.push([id, digests, inner.map(addSet)]) - 1);
   // A killer is named by its titles in the source. The runner's name for it may hold a value from the environment.
   const addBasis = ({ settings, tests, killer }: Basis): number => {
     const own: (typeof bases)[number] = [settings, addSet(tests), killer && [killer.file, ...killer.titles]];
@@ -42,7 +42,7 @@ export function writeShared({ files, figures }: Shared): string {
   return JSON.stringify({ unprovenShared: version, sets, bases, files: stored, figures });
 }
 
-/** What was pushed, or why the text is something else. */
+/** The pushed results, or the reason why they cannot be used. Throws for text that is not JSON. */
 export async function readShared(text: string): Promise<Shared | string> {
   const { z } = await import('zod');
   const value: unknown = JSON.parse(text);
@@ -141,7 +141,7 @@ function schemaOf(z: typeof Zod) {
   });
 }
 
-/** The distances between ascending numbers, which compress far better. */
+/** Delta-encodes ascending numbers, which makes them compress far better. */
 function steps(numbers: readonly number[]): number[] {
   return numbers.map((number, at) => number - (numbers[at - 1] ?? 0));
 }

@@ -3,7 +3,7 @@ import { groupBy } from '../base/collections';
 import type { Result } from '../model/results';
 import type { Shared, SharedFile, SharedMutants } from '../model/shared';
 
-/** Of a file, so many versions are kept besides the newest that was tested whole. */
+/** How many versions of a file to keep, besides the newest that was tested whole. */
 const mostVersions = 2;
 const mostFigures = 200;
 /** A file that the pushing checkout lacks may be another branch's, so it is kept for a while. */
@@ -32,7 +32,7 @@ export function mergeShared(known: Shared, added: Shared, exists: (file: string)
 
 function joined(newer: SharedFile, older: SharedFile): SharedFile {
   const byTool = groupBy([...newer.mutants, ...older.mutants], ({ tool }) => tool);
-  // A whole listing by one tool also says that the project no longer uses another.
+  // If the newer push lists the whole file, a tool that is missing from it is no longer in use.
   const isReplaced = ({ tool }: SharedMutants): boolean =>
     newer.mutants.some(({ isWhole }) => isWhole) && !newer.mutants.some((one) => one.tool === tool);
   const mutants = [...byTool.values()].map((alike) => alike.reduce(joinedMutants)).filter((one) => !isReplaced(one));

@@ -13,12 +13,12 @@ import { inTwinOrder } from '../model/findings';
 export interface StandingResult {
   readonly batch: ResultBatch;
   readonly result: Result;
-  /** In the version that it was asked for. */
+  /** Mapped into the version that the results were requested for. */
   readonly site: MutantSite;
   readonly verdict: KeptVerdict;
 }
 
-/** The code in which a listing has all the mutants. */
+/** The ranges for which a listing has all the mutants. */
 export interface ListedCode {
   readonly batch: ResultBatch;
   readonly listing: Listing;
@@ -71,7 +71,7 @@ export class StandingResults {
     }
   }
 
-  /** The last mutants of each unit that has changed since it was listed, in the version that they were listed in. */
+  /** For each unit that has changed since it was listed, its last known mutants, positioned in the older version. */
   ofChangedUnits(): { readonly version: FileVersion; readonly results: readonly StandingResult[] }[] {
     const { version, batches, suite } = this;
     const listings = batches.filter(({ listing }) => listing !== null);
@@ -94,7 +94,7 @@ export class StandingResults {
     });
   }
 
-  /** The functions that no listing has seen as they are, in a file that was once listed whole. */
+  /** In a file that was once listed whole, the functions whose current code is in no listing. */
   get unlistedFunctions(): Unit[] {
     const wasWhole = this.batches.some(
       ({ listing, results, pulledFrom }) => listing?.ranges === null && results.length > 0 && pulledFrom === undefined,
@@ -112,7 +112,7 @@ export class StandingResults {
   }
 }
 
-/** The unit that an older one has become: one of its name, or one with its code under a name that is new. */
+/** The successor of an older unit: one with the same name, or one with the same code under a new name. */
 function heirOf(unit: Unit, older: FileVersion, today: FileVersion, among: ReadonlySet<Unit>): Unit | null {
   const has = ({ units }: FileVersion, name: string): boolean => units.some((one) => one.name === name);
   const isHeir = has(today, unit.name)
@@ -124,7 +124,7 @@ function heirOf(unit: Unit, older: FileVersion, today: FileVersion, among: Reado
 const likeness = ({ range, mutator, description }: Result): string => `${range.start} ${description ?? mutator}`;
 const alikeIn = onceForEach(({ results }: ResultBatch) => groupBy(results, likeness));
 
-/** As `Mutant.twin` counts. */
+/** The result's number among identical mutants, counted in the same way as `Mutant.twin`. */
 function turnOf(result: Result, batch: ResultBatch): number {
   const alike = alikeIn(batch).get(likeness(result)) ?? [];
   return alike.toSorted(inTwinOrder).indexOf(result) + 1;

@@ -1,4 +1,4 @@
-// The lines of the store. Each holds one thing, and names the things that it uses by their ids, which come before it.
+// The store's line format. Each line holds one record, and refers by id to records on earlier lines.
 import { onceForEach, remembered } from '../base/collections';
 import { stableHash } from '../base/hash';
 import { SourceText } from '../base/source-text';
@@ -34,7 +34,7 @@ export type StoredLine = { readonly id: string } & (
 
 const idOfVersion = onceForEach(({ file, text }: FileVersion) => stableHash(file, text.text));
 
-/** The lines for a batch, without those whose ids are in `written`, to which it adds. */
+/** The lines for a batch. Skips the records whose ids are in `written`, and adds the new ids to it. */
 export function linesOf(batch: ResultBatch, written: Set<string>): StoredLine[] {
   const lines: StoredLine[] = [];
   const add = (id: string, make: () => StoredLine): string => {
@@ -84,7 +84,7 @@ export class LineReader {
   private readonly versions = new Map<string, FileVersion>();
   private readonly batches = new Set<string>();
 
-  /** Null for a line that is no batch, was read before, or needs one that was lost. */
+  /** Null for a line that is not a batch, was read before, or refers to a version whose line was lost. */
   read(line: StoredLine): ResultBatch | null {
     const { id } = line;
     if (line.kind === 'set') {

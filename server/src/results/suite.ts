@@ -1,4 +1,4 @@
-// The tests as they are today, as digests, and what a verdict reached today rests on.
+// Today's tests as digests, and which of those digests a new verdict depends on.
 import { groupBy, onceForEach, remembered } from '../base/collections';
 import { stableHash } from '../base/hash';
 import { ancestorsOf, baseName, folderOf, isWithin, stemOf } from '../base/paths';
@@ -8,7 +8,7 @@ import { languageOf } from '../languages/registry';
 import type { Basis, DigestSet, TestName } from '../model/results';
 
 export interface KnownTest extends TestName, Range {
-  /** Of its file's name and its code. */
+  /** A digest of the file's name and the test's code. */
   readonly digest: string;
 }
 
@@ -33,7 +33,7 @@ function digestSet(digests: readonly string[], sets: readonly DigestSet[] = []):
   return { id: stableHash(digests.join(), sets.map(({ id }) => id).join()), digests, sets };
 }
 
-/** Those in the sets inside it too. */
+/** All digests of a set, including those of nested sets. */
 export const digestsIn = onceForEach((top: DigestSet): ReadonlySet<string> => {
   const [digests, sets] = [new Set<string>(), new Set([top])];
   for (const set of sets) {
@@ -85,7 +85,7 @@ export class Suite {
     return tests.filter((test) => titles.every((title, at) => test.titles[at] === title));
   }
 
-  /** Those in its folder and above it, and all in its package. */
+  /** A digest of the settings files in the folder of a source file, above it, or anywhere in its package. */
   settingsOf(source: string): string {
     const [family, folder] = [familyOf(source), folderOf(source)];
     return remembered(this.settings, `${family} ${folder}`, () => {
@@ -113,7 +113,7 @@ export class Suite {
     const sets = [...groupBy(suspects, ({ file }) => file)].map(([file, names]) => {
       const own = this.byFile.get(file) as TestFile;
       const found = names.map((name) => (name.titles.length === 0 ? [] : this.testsNamed(name)));
-      // A test that the file does not spell out may be any of its tests, or one that it inherits.
+      // A test that cannot be found in the source may be any test of the file, or an inherited one.
       if (found.some((tests) => tests.length === 0))
         return digestSet([], [wholeOf(own), this.supportOf(own), ...this.usedBy(own).map(wholeOf)]);
       return digestSet([...new Set(found.flat().map(({ digest }) => digest))], [this.supportOf(own)]);
@@ -130,7 +130,7 @@ export class Suite {
     );
   }
 
-  /** What a set from `basisOfMiss` lacks: the files with new or changed parts, cut down to those parts. */
+  /** The test files with tests or helpers that a set from `basisOfMiss` lacks, each reduced to those parts. */
   addedSince(source: string, set: DigestSet): readonly TestFile[] {
     return remembered(this.added, set, () => {
       const unchanged = new Set(set.sets.map(({ id }) => id));
@@ -167,7 +167,7 @@ export class Suite {
     });
   }
 
-  /** The helpers and the data of a package, and of those around it. */
+  /** The helpers and data of the file's package and of the packages that enclose it. */
   private sharedBy(file: string): DigestSet {
     const home = this.parts.packageOf(file);
     return remembered(this.sets, `shared ${familyOf(file)} ${home}`, () => {
@@ -178,7 +178,7 @@ export class Suite {
   }
 }
 
-/** One of jest's or vitest's, which belongs to one file of tests. */
+/** Whether this is a jest or vitest snapshot, which belongs to a single test file. */
 export function isSnapshot(file: string): boolean {
   return /\.[cm]?[jt]sx?\.snap$/.test(file);
 }

@@ -18,7 +18,7 @@ export function belongsToTests(file: string): boolean {
   return isTestCode(file) || supportFolder.test(file) || supportName.test(baseName(file));
 }
 
-/** The lines of the examples in a file's documentation, which runners may run as tests. */
+/** The lines that may hold doctests, in Rust or Python. */
 export function examplesIn(file: string, { text }: SourceText): string {
   const family = familyOf(file);
   if (family === 'rust' && text.includes('```')) return (text.match(/^[ \t]*\/\/[/!].*/gm) ?? []).join('');
@@ -51,7 +51,7 @@ export function codeOfTests(file: string, text: SourceText, digests: TestDigests
   return { file, tests, helpers: (digests?.helpers ?? []).map(inFile), mentions };
 }
 
-/** `content` is a digest, or the text of a file of snapshots. A new test adds an entry to that, so each counts apart. */
+/** `content` is a digest, or a snapshot file's text. Each snapshot gets its own digest, since new tests add entries. */
 export function dataOfTests(file: string, content: SourceText | string): TestFile {
   const parts =
     typeof content === 'string'
@@ -60,7 +60,7 @@ export function dataOfTests(file: string, content: SourceText | string): TestFil
   return { file, tests: [], helpers: parts.map((part) => stableHash(file, part)), mentions: new Set() };
 }
 
-/** Those of these files, which lie outside the tests' folders, that the tests seem to read. */
+/** Which of `files`, all outside the test folders, the test code seems to read, going by its string literals. */
 export function dataNamedBy(code: readonly SourceText[], files: readonly string[]): string[] {
   const quoted = new Set<string>();
   for (const { text } of files.length === 0 ? [] : code)
@@ -77,7 +77,7 @@ export function settingsFamilyOf(file: string): string | undefined {
   return toolchains.find(({ settings }) => settings?.test(file))?.family;
 }
 
-/** A release changes no test. */
+/** Ignores a manifest's version number, so that a release does not make every result due. */
 export function settingsDigest(file: string, { text }: SourceText): string {
   const isManifest = /^(?:package\.json|pyproject\.toml|Cargo\.toml)$/.test(baseName(file));
   const kept = isManifest ? text.replace(/^\s*"?version"?\s*[:=].*/m, '') : text;

@@ -1,4 +1,4 @@
-// The part of a file of settings that can say which tests run. An edit to any other part leaves them as they were.
+// Extracts the part of a settings file that can decide which tests run. Edits to other parts cannot change that.
 import { baseName } from '../base/paths';
 import { parseOrUndefined } from '../formats/input/json';
 

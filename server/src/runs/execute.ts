@@ -119,7 +119,7 @@ export async function execute(
   } finally {
     await record.end(isComplete ? 'complete' : 'cancelled', leftOut());
   }
-  // Someone who has stopped using `try` must not keep its copies for good.
+  // Every run cleans up, or the copies would stay forever once someone stops using `try`.
   await removeUnusedCopies();
   const common = { steps: results, leftOut: leftOut(), log: root.nameOf(record.logPath) };
   if (!isComplete) return { ...common, outcome: 'cancelled', notes: ['The run was cancelled.'] };
@@ -137,7 +137,7 @@ function wasCovered({ folder, observation }: Step, steps: readonly Step[], reach
   return reached.some(isOwn);
 }
 
-/** The id leaves out what may differ between two runs of one step, such as the runner or whether it measures. */
+/** The id leaves out what may differ between runs of one step, such as the runner or whether coverage is on. */
 export function plannedStep(step: Step, part: string): StampedStep {
   const { tool, folder, kinds, own, observation, commands } = step;
   const what =
@@ -147,7 +147,7 @@ export function plannedStep(step: Step, part: string): StampedStep {
         : (observation?.of.join() ?? tool)
       : JSON.stringify(commands[0]?.words);
   return {
-    // Six digits tell a folder's commands apart, and are too few to check a guess at a password in one.
+    // Six hex digits tell a folder's commands apart, but are too few to confirm a guessed password in a command.
     id: stableHash(what, part).slice(0, 6) + stableHash(folder).slice(0, 10),
     name: tool,
     folder,

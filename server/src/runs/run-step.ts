@@ -4,7 +4,6 @@ import { joinPath } from '../base/paths';
 import type { Policy } from '../config/policy';
 import { type Note, NotRun, type Step, type StepResult } from '../model/run';
 import type { StampedReport, StampedStep } from '../model/stamp';
-
 import type { Root } from '../workspace/disk/root';
 import { type Ended, runCommands, type RunWatcher } from '../workspace/process/run-commands';
 import type { Building } from '../workspace/records/run-record';
@@ -13,7 +12,7 @@ import { readWritten, reportStates, type WrittenReport } from '../workspace/reco
 import { outcomeOf } from './step-outcome';
 
 export interface StepRun {
-  /** A second one tells of coverage that could not be measured. */
+  /** A second result, if there is one, reports that coverage could not be measured. */
   readonly results: readonly StepResult[];
   readonly stamped: readonly StampedStep[];
   readonly building: readonly Building[];
@@ -50,7 +49,8 @@ export async function runStep(
   try {
     if (step.obstacle !== undefined) throw new NotRun(step.obstacle);
     const writtenElsewhere = await watchElsewhere(step, context);
-    const ended = await (context.launch?.(watcher) ?? runCommands(step, home, { ...watcher, onLine })); // What a tool prints into its report belongs in the log too.
+    const ended = await (context.launch?.(watcher) ?? runCommands(step, home, { ...watcher, onLine }));
+    // Output that was redirected into a report belongs in the log too.
     if (ended.command.output !== undefined) for (const line of ended.lines) watcher.onLine?.(line);
     const finishedAt = new Date().toISOString();
     const notes = notesOf(step);
@@ -68,7 +68,7 @@ export async function runStep(
       ...planned.kinds.filter((kind) => kind !== 'coverage' || step.own),
       ...reports.flatMap(({ kind }) => kind ?? []),
     ]);
-    // A report that was cut off by a failure would only repeat that failure as a second trouble.
+    // A report that was truncated by a failure would only report that failure a second time.
     const whole = reports.filter((_, at) => written[at]?.trouble === null || stamped.outcome !== 'failed');
     const coverage =
       unmeasured === undefined
@@ -109,7 +109,7 @@ export function notStarted(step: Step, planned: StampedStep, message: string, fa
   };
 }
 
-/** Notes the state of the reports outside the step's folder. The function returned gives those that the step then wrote. */
+/** Records the state of the reports outside the step's folder. The returned function lists those written since. */
 async function watchElsewhere(
   step: Step,
   { root, policy, out }: StepContext,
@@ -145,7 +145,7 @@ function whyUnmeasured(step: Step, notes: readonly Note[]): string | undefined {
   return step.whyUnmeasured ?? notes.find((note) => note.whyUnmeasured !== undefined)?.whyUnmeasured;
 }
 
-/** The stretches before each runner started, in which no other was running. */
+/** The time spans before each runner started, during which no other runner was active. */
 function beforeRunners(startedAt: number, notes: readonly Note[]): Building[] {
   let from = startedAt;
   return notes

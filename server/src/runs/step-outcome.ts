@@ -1,4 +1,4 @@
-// What became of a step, in words for the user and for the stamp.
+// The outcome of a step, as a message for the user and for the stamp.
 import { failedTestsSentence, standsForFile } from '../analysis/gate/failed-tests';
 import { figureOf, formatFigure } from '../analysis/gate/figures';
 import { concatenated } from '../base/collections';
@@ -113,7 +113,7 @@ function coverageSentence([only, second]: readonly CoverageFacts[]): string {
   return figure === null ? 'Coverage is measured.' : `Coverage is ${formatFigure(figure)}.`;
 }
 
-/** Null when every report that must be there is. Coverage that a toolchain could not measure is told apart. */
+/** Null when every required report is there. Coverage that a toolchain could not measure is reported separately. */
 function whatIsMissing(step: Step, written: readonly WrittenReport[], notes: readonly Note[]): string | null {
   const has = (kind: string): boolean => written.some(({ facts }) => facts?.kind === kind);
   const missing = step.kinds.filter((kind) => !has(kind) && (kind !== 'coverage' || step.own !== undefined));

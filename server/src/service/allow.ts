@@ -14,7 +14,7 @@ export type { AllowRequest };
 
 /** The scopes that entries for some skips may have, and what to prefill them with. */
 export interface AllowOptions extends Pick<AllowRequest, 'reason' | 'owner' | 'runsForReal'> {
-  /** The skips and their place, for a question. */
+  /** The skips and their location, for use in a prompt. */
   readonly name: string;
   readonly scopes: readonly ScopeChoice[];
   /** The scopes whose entries would be wider than asked for, to suit a team's own checker. */

@@ -8,9 +8,9 @@ import { type GapEntry, type Gap, needsTest } from '../present/gaps/gaps';
 import type { Judged } from './judged';
 import { testsRunning } from './reaching-tests';
 
-/** A mutant in shared code is run by hundreds of tests. So many are looked at, and so many shown. */
+/** Hundreds of tests may run a mutant in shared code, so both the search and the output are limited. */
 const tests = { considered: 60, shown: 5 };
-/** A short test is the better example. A longer one is shown whole, up to the second length. */
+/** In lines. An example test under the first length is preferred, and one over the second is never used. */
 const [shortExample, longestExample] = [16, 60];
 
 /** Gathers what is needed to close these entries of a gap. */

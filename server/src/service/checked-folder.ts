@@ -22,7 +22,7 @@ export interface CheckRequest extends Partial<ProjectSettings>, Pick<ProjectOpti
   readonly onProgress: (message: string | null) => void;
 }
 
-/** A folder that is read when it is asked, as by a command. Asked again, it reads only what has changed on the disk. */
+/** A folder that is read on demand, as by a command. Later calls read only what has changed on the disk. */
 export class CheckedFolder {
   private constructor(
     readonly project: Project,
@@ -83,7 +83,7 @@ export class CheckedFolder {
     this.project.configure({ oneJob: true, keepsWarm: true });
   }
 
-  /** `thisTime` takes the place of what the folder was opened with. */
+  /** `thisTime` overrides, for this call, the options that the folder was opened with. */
   async judge(
     thisTime: Partial<Pick<CheckRequest, 'changedSince' | 'strict'>> & { paths?: readonly string[] } = {},
   ): Promise<Judged> {

@@ -17,7 +17,7 @@ export interface ExplainRequest {
   readonly from?: string;
   /** None means every kind that lies on code. */
   readonly kinds?: readonly FindingKind[];
-  /** So many gaps, each whole. Without it, as many as fit in 8,000 characters of `format`. */
+  /** How many gaps to return, each in full. By default, as many as fit in 8,000 characters of `format`. */
   readonly limit?: number;
   /** How many of the best gaps to pass over, for paging. */
   readonly offset?: number;
@@ -58,7 +58,7 @@ export async function explain(judged: Judged, request: ExplainRequest = {}): Pro
 
   const otherFailures = targets.length > 0 || kinds.length > 0 ? [] : failuresBesidesGaps(judged);
   const answer = (briefs: readonly Brief[]): Briefs => ({ briefs, more: gaps.length - briefs.length, otherFailures });
-  // Whoever names an id wants its gap whole, and so does a script that names a file.
+  // A gap is not shortened when it is named by id, or when JSON is requested for single files.
   const isBounded = targets.length > 0 && paths.every((path) => format === 'json' && judged.files.has(path));
   if (limit === undefined && !isBounded)
     return answer(
@@ -82,7 +82,7 @@ export async function explain(judged: Judged, request: ExplainRequest = {}): Pro
   return answer(briefs);
 }
 
-/** The best gaps, as long as they fit. Only the first is cut down to one finding to do so, since an answer needs one. */
+/** The best gaps that fit. Only the first may be cut down to a single finding, since the answer must not be empty. */
 async function fitted(judged: Judged, gaps: readonly Gap[], fits: (briefs: Brief[]) => boolean): Promise<Brief[]> {
   const briefs: Brief[] = [];
   for (const gap of gaps) {
@@ -97,7 +97,7 @@ async function fitted(judged: Judged, gaps: readonly Gap[], fits: (briefs: Brief
   return briefs;
 }
 
-/** The same with what is least needed left out. Null when no more can go. */
+/** The brief without its least important part. Null when nothing more can be removed. */
 function smaller(brief: Brief, fewest: number): Brief | null {
   const { entries, example, linesAround } = brief;
   const [first] = entries;

@@ -11,13 +11,12 @@ import { count } from '../base/words';
 import { pairsOf } from '../config/edits';
 import { parseToml, rangeOf, tomlString } from '../languages/toml';
 import { isMeasurable } from '../languages/code';
-
 import type { Plan } from '../model/plan';
 import { changesSince } from '../workspace/history/git-changes';
 import type { Judged } from './judged';
 import { renamedFolders } from './renamed-folders';
 
-/** A floor goes to its renamed folder, or goes with its deleted one. */
+/** Moves the floor of a renamed folder, and removes that of a deleted one. */
 export async function followFolders(judged: Judged): Promise<Plan> {
   const { files, verdict } = judged;
   const gone = verdict.floors.filter(

@@ -25,7 +25,8 @@ export function findingsById({ verdict }: Judged, ids: readonly string[]): Findi
   const found = new Set<Finding>();
   for (const given of ids) {
     const hasId = ({ id }: Finding): boolean => given !== '' && id.startsWith(given.toLowerCase());
-    // The ids of missed lines are many and are made on demand, so a whole id is first sought among the others.
+    // The ids of uncovered lines are numerous and computed lazily, so look for a full id among the other findings
+    // first.
     const whole = given.length === 16 ? besidesLines.filter(hasId) : [];
     const matching = whole.length > 0 ? whole : [...verdict.findings, ...evidence.notices].filter(hasId);
     const [only, other] = matching;

@@ -51,17 +51,17 @@ export class LiveFolder extends LiveProject {
     this.project.history.recordRename(from, to);
   }
 
-  /** False for a file that a link leads out of the root. */
+  /** False for a file that a symbolic link puts outside the root. */
   mayWrite(file: string): boolean {
     return isInsideRoot(this.root, file);
   }
 
-  /** It waits for no other file. */
+  /** Unlike `judge`, this does not wait for all files to be judged. */
   async analysed(): Promise<Analysed> {
     return { project: this.project, files: this.files, analysis: await this.analysis() };
   }
 
-  /** With everything that is known to have changed taken in. */
+  /** Waits until all known changes have been processed. */
   async judge(): Promise<Judged> {
     const verdict = await this.settled();
     return { ...(await this.analysed()), verdict };

@@ -23,7 +23,7 @@ export interface MarkPlans {
   readonly ledger: MarkPlan | Refusal;
   /** The tool's mechanism where that is exact, and the ledger where the tool has none. Otherwise the user must choose. */
   readonly usual: MarkPlan | Refusal | null;
-  /** Those that can be had, the one that silences least first. */
+  /** The available plans, starting with the one that silences the fewest mutants. */
   readonly offered: readonly MarkPlan[];
 }
 

@@ -8,7 +8,7 @@ import { verdictSentence } from '../present/summary';
 import { explain, explainFormats } from './explain';
 import type { Proof } from './prove';
 
-/** One screen: what to write next, and the verdict. What fails besides a gap is told as `check` tells it. */
+/** One screen: which tests to write next, and the verdict. Other failures are printed as `check` prints them. */
 export async function proofText({ run, judged, results }: Proof, context: OutputContext): Promise<string> {
   const { verdict } = judged;
   const { outcome, failing, blockers } = verdict;

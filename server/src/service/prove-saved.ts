@@ -1,4 +1,5 @@
-// After a save: the due mutants of the functions concerned meet the tests that reach them. That gives marks, and no verdict.
+// After a save, runs the affected functions' due mutants against the tests that reach them. It updates marks, not a
+// verdict.
 import { unitAround } from '../results/moved-code';
 import { planSteps } from '../mutators/plan-run';
 import { own } from '../mutators/own/tool';

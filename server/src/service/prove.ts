@@ -63,7 +63,7 @@ export async function prove(
   };
 }
 
-/** For `check`, nobody has to run mutants. Here, one that could not be tested leaves the question open. */
+/** `check` does not require mutants to have been tested. For `prove`, an untested one means that it cannot judge. */
 function withRun(judged: Judged, { steps }: RunResult): Judged {
   const { verdict } = judged;
   const open = steps.filter(({ outcome, results }) => outcome !== 'done' || (results?.due ?? 0) > 0);

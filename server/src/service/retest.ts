@@ -57,14 +57,14 @@ export async function retest(judged: Judged, request: RetestRequest): Promise<Re
   return paths.length === 0 ? report : { ...report, warnings: [...verdict.blockers, ...report.warnings] };
 }
 
-/** A mutant that is no finding, as the one that it would be if it survived. */
+/** Wraps a mutant that is not a finding in the finding that it would be if it survived. */
 function findingOf(mutant: Mutant, text: SourceText): Finding {
   const { id, file, range, outdated, report } = mutant;
   const fixed = { kind: 'survivor', state: 'open', advisory: false, message: '' } as const;
   return { ...fixed, id, outdated, file, span: range && text.spanOf(range), report, mutant };
 }
 
-/** By the ids that no finding has: the mutants that have been killed since the user saw them. */
+/** Looks up ids that match no finding among the stored mutants, which may have been killed since the user saw them. */
 async function storedWithIds(judged: Judged, targets: readonly string[]): Promise<Map<string, Finding>> {
   const ids = targets.filter((one) => /^[\da-f]{4,16}$/.test(one) && 'refused' in findingsById(judged, [one]));
   const all: Finding[] = [];

@@ -1,6 +1,6 @@
 // Which lines a narrow run mutates.
 import { countsOnAnyLine } from '../analysis/gate/merge-base';
-import { append, groupBy } from '../base/collections';
+import { append, byText, groupBy } from '../base/collections';
 import { isWithin } from '../base/paths';
 import type { Policy } from '../config/policy';
 import { isMeasurable } from '../languages/code';
@@ -23,7 +23,7 @@ export interface WantedPath {
   readonly lines?: LineRange;
 }
 
-/** With a ref: the changed statements among the paths, and what the blunted tests ran. Without `watcher`, no test starts. */
+/** With a ref, targets the changed statements and the code that blunted tests ran. Runs tests only with `watcher`. */
 export async function targetsOf(
   project: Project,
   policy: Policy,
@@ -57,7 +57,7 @@ export async function targetsOf(
     changes === null || watcher === 'only-changed' ? null : await bluntedLines(project, changes.commit, watcher);
   if (doubted !== null && 'refused' in doubted) return doubted;
   const targets: Target[] = [];
-  for (const [file, asked] of [...wanted].sort(([a], [b]) => (a < b ? -1 : 1))) {
+  for (const [file, asked] of [...wanted].sort(([a], [b]) => byText(a, b))) {
     const change = changed?.get(file);
     const own = change?.changesCode === true ? change.affected : [];
     const affected =
@@ -92,7 +92,7 @@ async function bluntedLines(
         units.flatMap(({ start, end }) => numbersIn({ first: lineAt(start), last: lineAt(end - 1) })),
       );
     }
-    // An earlier run found these lost. The tests have changed since, and may be back as they were.
+    // Survivors that an earlier run blamed on the change. The tests have changed since, and may kill them again.
     await project.refreshResults(trial.suite);
     const analysis = await project.analysis();
     for (const file of project.results.byFile.keys())

@@ -66,7 +66,7 @@ export async function planRun(
     return refusal("This runs the project's own tools, which Restricted Mode forbids. Trust this workspace first.");
   // The tools read the disk, so the editor's buffers are left out. No report needs to be read either.
   const project = new Project(root.absolute(root.scope), { scanOnly: true, outlines });
-  // What was pulled may spare work on a path, but a change and a whole run are tested here.
+  // Pulled results may save work for named paths, but a change or a whole run is always tested locally.
   const withoutPulled = request.changedSince !== undefined || !request.paths?.length;
   project.configure({ keepsWarm: settings.keepsWarm, withoutPulled });
   await project.refresh();

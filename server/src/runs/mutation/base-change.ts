@@ -1,11 +1,11 @@
-// How the project differs from the merge base: its code, and the tests that the change may have blunted.
+// How the project differs from the merge base: its code, and the tests that the change may have weakened ("blunted").
+import { remembered } from '../../base/collections';
 import { stableHash } from '../../base/hash';
 import { baseName, folderOf, isWithin, stemOf } from '../../base/paths';
 import { SourceText } from '../../base/source-text';
 import { familyOf } from '../../languages/code';
 import { languageOf } from '../../languages/registry';
 import type { TestName } from '../../model/results';
-
 import type { FileHistory } from '../../results/same-mutant';
 import { isSnapshot, type KnownTest, type TestFile } from '../../results/suite';
 import { belongsToTests, codeOfTests, dataOfTests, hasInlineTests, settingsFamilyOf } from '../../results/test-files';
@@ -19,9 +19,9 @@ import type { Trial } from '../trials/trial';
 
 export interface BaseChange {
   readonly commit: string;
-  /** Makes the copy the merge base. */
+  /** Turns the copy into the merge base. */
   readonly overlay: Overlay;
-  /** The product code that differs. A renamed file is one that has gone and one that has come. */
+  /** The product code that differs. A renamed file counts as one deleted and one added. */
   readonly code: readonly FileHistory[];
   /** The tests of the merge base that are edited or gone, or whose helpers or data are. */
   readonly blunted: readonly (TestName & { readonly code: string })[];
@@ -29,16 +29,15 @@ export interface BaseChange {
   readonly added: readonly KnownTest[];
   /** The files of settings whose edits may have switched tests off. */
   readonly reselecting: readonly string[];
-  /** Names the merge base, those tests and those settings. */
+  /** A hash of the merge base, the blunted tests and the edited settings, for use as a cache key. */
   readonly key: string;
 }
 
 const changes = new WeakMap<Trial, Promise<BaseChange>>();
 
-/** Throws `NoVerdict`. A trial has one merge base. */
+/** Computed once per trial, since a trial has only one merge base. Throws `NoVerdict`. */
 export function baseChangeOf(trial: Trial, commit: string): Promise<BaseChange> {
-  if (!changes.has(trial)) changes.set(trial, read(trial, commit));
-  return changes.get(trial) as Promise<BaseChange>;
+  return remembered(changes, trial, () => read(trial, commit));
 }
 
 interface Texts {
@@ -82,6 +81,7 @@ async function read(trial: Trial, commit: string): Promise<BaseChange> {
     key: stableHash(commit, JSON.stringify([blunted.map(({ file, titles }) => [file, titles]), selections])),
   };
 }
+
 function isCode(file: string): boolean {
   return languageOf(file) !== null && familyOf(file) !== null;
 }
@@ -105,7 +105,7 @@ async function addedAmong({ suite, project }: Trial, all: readonly Texts[]): Pro
 
 async function bluntedAmong(trial: Trial, all: readonly Texts[]): Promise<BaseChange['blunted'][number][]> {
   const { suite, project } = trial;
-  // Under one name, a test that has only moved to another file keeps its digest.
+  // Digests include the file's name, so a fixed name lets a test that has only moved keep its digest.
   const partsOf = async (file: string, text: SourceText | null): Promise<TestFile | null> => {
     const name = `moved.${file.replace(/.*\./, '')}`;
     if (text === null || (!isCode(file) && !belongsToTests(file) && !suite.byFile.has(file))) return null;

@@ -30,7 +30,7 @@ export type FunctionName = readonly [file: string, name: string];
 
 type BluntedFiles = BaseChange['blunted'];
 
-/** Runs those tests at the merge base, with coverage. Where that cannot be done, or with `mayRun` off, it follows names. */
+/** Runs the blunted tests at the merge base with coverage. If that fails or `mayRun` is off, follows names instead. */
 export async function bluntedReach(trial: Trial, change: BaseChange, mayRun: boolean): Promise<FunctionName[]> {
   const { root } = trial.project;
   const kept = join(root.realPath, recordsFolder, 'blunted');
@@ -59,7 +59,7 @@ export async function bluntedReach(trial: Trial, change: BaseChange, mayRun: boo
     };
     const ran = mayRun ? await Crew.inTurn(trial, measure, change.overlay).catch(() => null) : null;
     trial.watcher.signal.throwIfAborted();
-    // A test may also start the code as a program, where no coverage follows it.
+    // Coverage may be empty because the test starts the code in a subprocess.
     const found = ran?.length ? ran : byName;
     reached.push(...(ran === null && found.length === 0 ? await everything(trial, command, tests) : found));
   }
@@ -109,7 +109,7 @@ async function measured(
       const version = await versionAtBase(trial, change, file);
       for (const unit of version?.units.filter(({ isFunction }) => isFunction) ?? []) {
         const [first = 0, last = 0] = [unit.start, unit.end].map((offset) => version?.text.lineAt(offset));
-        // Python runs the first lines of a function, up to its name, as it defines it.
+        // Python executes the decorators and the `def` line when it defines a function, so they do not show a call.
         const head = file.endsWith('.py') ? version?.text.lineAt(version.text.text.indexOf('def ', unit.start)) : first;
         const from = first === last ? first : (head ?? first) + Number(familyOf(file) !== 'go');
         if (lines.some((line) => from <= line && line <= last)) reached.push([file, unit.name]);
@@ -149,7 +149,7 @@ function linesThatRan({ trial, bench }: Worker, step: Step, facts: CoverageFacts
   );
 }
 
-/** Called without being named: by making an object, or by an operator. */
+/** Methods that are called implicitly, as by constructing an object or by an operator. */
 const implicit =
   /\.(?:constructor|__\w+__|new|fmt|drop|eq|cmp|partial_cmp|from|from_str|next|equals|toString|compareTo|String|Error)$/;
 

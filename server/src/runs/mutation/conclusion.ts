@@ -1,4 +1,4 @@
-// What a step of mutation came to, in words and in its record.
+// The outcome of a mutation step, as a message and for the run's record.
 import { basename, dirname, join } from 'node:path';
 import { remembered } from '../../base/collections';
 import { count, someOf } from '../../base/words';

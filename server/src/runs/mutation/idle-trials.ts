@@ -9,7 +9,7 @@ import { idleTestsOf, onlyHasToRun } from '../../languages/idle/idle-tests';
 import { trapBefore } from '../../languages/probes';
 import type { ReportedTest } from '../../model/facts';
 import type { Mutant } from '../../model/finding';
-import { type FileVersion, isDetected, type TestVerdict, type Unit } from '../../model/results';
+import { type FileVersion, isDetected, type TestName, type TestVerdict, type Unit } from '../../model/results';
 import type { TestRun } from '../../model/trial';
 import { unitAround } from '../../results/moved-code';
 import type { KnownTest } from '../../results/suite';
@@ -32,7 +32,7 @@ interface ReachedMutant {
   readonly unit: Unit;
 }
 
-/** An idle test fails no gate, so looking for one may take no longer than this, or than the tests did. */
+/** Idle tests do not fail the gate, so the search is limited to this long, or to the time that the tests took. */
 const leastMilliseconds = 10_000;
 
 /** Stores a verdict on each such test. Returns a remark when there was no time for all of them. */
@@ -52,7 +52,7 @@ export async function tryAddedTests(
     trial.watcher.onProgress?.(`Trying ${count(open.size, 'new or changed test')} alone`);
     const [first] = open.keys();
     for (const [test, reached] of open) {
-      // Every run finishes one test at least.
+      // The first test has no deadline, so that every run makes progress.
       const verdict = await tryAlone(crew, test, reached, test === first ? Infinity : deadline);
       const version = await trial.versionOf(test.file);
       if (verdict === null || version === null) return;
@@ -97,8 +97,7 @@ async function untriedTests(
     const outline = await project.syntax.outline(file, text);
     const plainlyIdle = new Set(idleTestsOf(file, text, outline).map(({ test }) => test.range.start));
     for (const test of tests.filter((one) => !hasKilled.has(one) && !plainlyIdle.has(one.start))) {
-      const isNamed = ({ file: own, titles }: Pick<KnownTest, 'file' | 'titles'>): boolean =>
-        `${keyOfTest(test)}\n`.startsWith(`${keyOfTest({ file: own, titles })}\n`);
+      const isNamed = (trace: TestName): boolean => `${keyOfTest(test)}\n`.startsWith(`${keyOfTest(trace)}\n`);
       const reached = mutants.filter(({ subject, unit }) => reach.reaching(subject.version, unit).some(isNamed));
       if (reached.length === 0 || onlyHasToRun(test.titles, text.slice(test))) continue;
       if ((await currentVerdict(test, idleVerdictsIn(file, kept), suite, unitsOf)) === undefined)
@@ -135,7 +134,7 @@ async function tryAlone(
     }));
     return { digest: test.digest, isIdle, mutants: some.length, units, basis };
   };
-  // Some runners cannot be kept to one test of a file, so it is the test's own record that counts.
+  // Some runners cannot select a single test of a file, so check the test's own result, not that of the run.
   const isAmong = async (records: readonly ReportedTest[]): Promise<boolean> => {
     for (const record of command === undefined ? [] : records) {
       const found = await killerOf(crew.first, command as TestCommand, record);
@@ -154,7 +153,7 @@ async function tryAlone(
     const run = await round?.runAlone(one.subject, test);
     if (!(await passes(run))) return verdictOn([one], false);
   }
-  // The map may know only the test's file, and never knows the statement, so a trap shows which mutants it gets to.
+  // The reach map is coarse, at best one test to one function, so a trap shows which mutants the test really reaches.
   const met: ReachedMutant[] = [];
   for (const alike of groupBy(reached, ({ unit }) => unit).values()) {
     const { version } = (alike[0] as ReachedMutant).subject;

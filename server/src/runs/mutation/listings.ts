@@ -34,7 +34,7 @@ export function rangesOf({ lines }: FilePart, { text }: FileVersion): Range[] | 
   return lines?.map(({ first, last }) => ({ start: text.trimmedLine(first).start, end: text.lineEnd(last) })) ?? null;
 }
 
-/** A file that has changed since the tool read it gets none, so its report is read like any other. */
+/** A file that has changed since the tool read it gets no listing, so its report is read like any other report. */
 export async function listingsOf(trial: Trial, step: Step, reports: readonly StepReport[]): Promise<ResultBatch[]> {
   const { project, suite } = trial;
   const tool = tools.find(({ name }) => name === step.tool && step.own === undefined);
@@ -69,7 +69,7 @@ export async function listingsOf(trial: Trial, step: Step, reports: readonly Ste
   return listings;
 }
 
-/** Our own mutants of a step. One is wanted when it touches the lines, as the gate has it. */
+/** Lists the built-in mutants of a step. Like the gate, it includes any mutant that overlaps the requested lines. */
 export async function ownListings(trial: Trial, step: Step, { id, list }: MutationTool): Promise<ResultBatch[]> {
   const { project, policy } = trial;
   const report = project.root.nameOf(join(step.into, checkedResultsName));
@@ -177,7 +177,7 @@ export function killerOf(
   return { file: only, titles, label: name };
 }
 
-/** A run on some lines of a changed function would lose the mutants of its other lines. They stay, to be tested again. */
+/** A run on some lines of a changed function would lose the mutants of its other lines. This keeps them, as due. */
 function carriedOver({ project, suite }: Trial, { version, ranges, results: fresh }: Listed): Result[] {
   const batches = project.results.byFile.get(version.file);
   if (ranges === null || batches === undefined) return [];
@@ -196,7 +196,7 @@ function carriedOver({ project, suite }: Trial, { version, ranges, results: fres
   });
 }
 
-/** Those of a file's units at a commit that it no longer has. */
+/** The digests of the units that the file had at a commit and no longer has. */
 async function digestsAt(trial: Trial, commit: string | null, { file, units }: FileVersion): Promise<string[]> {
   const { code = [] } = commit === null ? {} : await baseChangeOf(trial, commit);
   const then = code.find(({ today }) => today?.file === file)?.before?.units ?? [];

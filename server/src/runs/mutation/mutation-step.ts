@@ -1,4 +1,4 @@
-// One step of mutation: its source lists the mutants, the store takes them, and trials test them or check the tool's word.
+// One mutation step: a tool lists the mutants, they are stored, and trials test them or confirm the tool's verdicts.
 import { basename, dirname, join } from 'node:path';
 import { contains } from '../../languages/nodes';
 import type { ResultBatch } from '../../model/results';
@@ -84,7 +84,7 @@ async function scopesIfListed(trial: Trial, { narrow }: Step, tool: MutationTool
     if (version === null || batches === undefined) return null;
     const lines = rangesOf(part, version);
     const wanted = tool.runner.takesFunctions ? lines?.flatMap((range) => unitsTouching(version, range)) : lines;
-    // A comment is no part of a digest, and may switch mutants off.
+    // Compare whole texts: digests ignore comments, and a comment may suppress mutants.
     const found = new StandingResults(version, batches, suite).listedCode.find(
       ({ batch, listing: { ranges, settings } }) =>
         batch.tool === tool.id &&
@@ -108,7 +108,7 @@ function reportsOf({ project, policy }: Trial, step: Step, { stamped, output }: 
   });
 }
 
-/** A tool that only lists mutants still knows which lines its coverage lacks. */
+/** Even a tool that only lists mutants reports which lines are uncovered. */
 function unreachedIn(step: Step, reports: readonly StepReport[]): SettleWishes['isUnreached'] {
   const places = new Set(
     reports.flatMap(({ facts }) =>

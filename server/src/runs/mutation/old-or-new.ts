@@ -1,4 +1,4 @@
-// Tries the survivors that would fail the gate at the merge base too.
+// Tests the survivors that would fail the gate at the merge base as well, to tell old ones from new ones.
 import { failedTests, labelOf } from '../../analysis/trials/run-outcome';
 import { groupBy } from '../../base/collections';
 import { familyOf } from '../../languages/code';
@@ -18,7 +18,7 @@ import { testMutants } from '../trials/test-mutants';
 import type { Trial } from '../trials/trial';
 import { type BaseChange, baseChangeOf } from './base-change';
 
-/** Stores what each did there. Gives the reasons why some could not be tried. Throws `NoVerdict`. */
+/** Stores each survivor's outcome at the merge base. Returns why some could not be tested. Throws `NoVerdict`. */
 export async function tryAtBase(
   trial: Trial,
   commit: string,
@@ -59,7 +59,7 @@ export async function tryAtBase(
   };
   trial.watcher.onProgress?.('Trying the survivors at the merge base');
   // Where only tests have changed, the others are known to miss the mutant, so the blunted ones decide.
-  // The quick way to run them has today's arguments, so under other settings only the whole command can tell.
+  // The quick runners use today's arguments, so if the settings have changed only the whole command can decide.
   const hasSameSettings = [...change.overlay.keys()].every((file) => settingsFamilyOf(file) === undefined);
   const isOnlyTests =
     hasSameSettings &&

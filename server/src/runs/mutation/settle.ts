@@ -1,5 +1,4 @@
 // Tests what a listing leaves open: the mutants that are due, and the survivors that would fail the gate.
-
 import type { Range } from '../../base/source-text';
 import { contains } from '../../languages/nodes';
 import type { Mutant } from '../../model/finding';
@@ -30,10 +29,10 @@ export interface Stored extends Candidate {
 export interface Settled {
   /** The stored mutants of each scope, as they now stand. */
   readonly files: readonly { readonly version: FileVersion; readonly mutants: readonly Mutant[] }[];
-  /** The ids of those that were tested, and of those whose tool a trial has contradicted. */
+  /** The ids of the mutants that were tested, and of those whose earlier verdict a trial contradicted. */
   readonly tested: ReadonlySet<string>;
   readonly corrected: ReadonlySet<string>;
-  /** Why some have no verdict, and why some survivors have only their tool's word. */
+  /** Why some mutants have no verdict, and why some of the tool's survivors could not be confirmed. */
   readonly unjudged: readonly NoVerdict[];
   readonly unconfirmed: readonly NoVerdict[];
   /** Why some survivors could not be tried at the merge base. */
@@ -42,12 +41,12 @@ export interface Settled {
 }
 
 export interface SettleWishes extends TestWishes {
-  /** Even what is current is tested. */
+  /** Also test the mutants whose verdicts are current. */
   readonly everything?: boolean;
   /** The commit at which survivors are tried too. */
   readonly mergeBase?: string | null;
   readonly shard?: Shard;
-  /** The scopes hold the mutants of all shards. */
+  /** The scopes hold the mutants of all shards, so this shard must pick out its own. */
   readonly listsAll?: boolean;
   /** What the tool's own coverage says. */
   isUnreached?(version: FileVersion, mutant: Mutant): boolean | undefined;
@@ -120,7 +119,7 @@ export async function settle(
     after = await all();
   }
   const files = scopes.map(({ version }, at) => ({ version, mutants: (after[at] ?? []).map(({ mutant }) => mutant) }));
-  // A test may fail on the mutants of another shard.
+  // One shard cannot call a test idle, since it may kill the mutants of another shard.
   const remarks =
     wishes.mergeBase && !wishes.shard ? await tryAddedTests(trial, wishes.mergeBase, files, recorder) : [];
   return {

@@ -1,4 +1,4 @@
-// What a mutation tool needs of the kept copy: to run in it, to be told how the tests start, and a second opinion.
+// Uses the kept copy for a mutation tool: runs it there, finds out how the tests start, and diagnoses its failures.
 import { join } from 'node:path';
 import { isWithin, joinPath } from '../../base/paths';
 import { isMeasurable } from '../../languages/code';
@@ -41,7 +41,7 @@ export function runInCopy(trial: Trial, step: Step, watcher: RunWatcher): Promis
   });
 }
 
-/** Without it, the tool starts the runner in its own way. */
+/** Tells the tool how the project starts its test runner. Without this file, the tool uses its own defaults. */
 export async function writeStarts(trial: Trial, step: Step, tool: MutationTool): Promise<void> {
   if (step.startsFile === undefined || step.obstacle !== undefined) return;
   const starts = await withCommand(trial, step, tool, (crew, command) => startsOf(crew.first, command));
@@ -50,7 +50,7 @@ export async function writeStarts(trial: Trial, step: Step, tool: MutationTool):
   });
 }
 
-/** Null unless the project's own tests pass. */
+/** Explains why the tool failed. Null unless the project's tests pass without it. */
 export async function likelyCause(
   trial: Trial,
   step: Step,
@@ -63,7 +63,7 @@ export async function likelyCause(
   return passes ? `The tests pass by themselves, but ${tool.name} failed. The likely cause: ${cause}` : null;
 }
 
-/** Null when that fails. */
+/** Runs the action with the test command of one of the step's files. Null if there is none, or the action fails. */
 async function withCommand<Result>(
   trial: Trial,
   step: Step,

@@ -12,7 +12,7 @@ import type { BaseChange } from './base-change';
 
 type BluntedFile = BaseChange['blunted'][number];
 
-/** Runs the project's command at the merge base and today. A filter may be any pattern, marker or script. */
+/** Runs the test command at the merge base and today, because a filter may be any pattern, marker or script. */
 export async function switchedOffTests(trial: Trial, change: BaseChange): Promise<BluntedFile[]> {
   const commands = new Set<TestCommand>();
   for (const { file, tests } of trial.suite.parts.files) {

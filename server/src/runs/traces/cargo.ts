@@ -13,7 +13,7 @@ export async function traceCargoTargets(tracing: Tracing): Promise<NewTrace[]> {
     ...log.matchAll(/^ +Running .*? \(((.*llvm-cov-target).+)\)\r?$[^]*?^test result: .* finished in ([\d.]+)s/gm),
   ];
   const home = project.root.absolute(step.folder);
-  // Build scripts and macros have left theirs before the tests began.
+  // The earlier profiles come from build scripts and macros, which ran before the tests.
   const profiles = profilesByProgram(resolve(home, targets[0]?.[2] ?? scratch)).slice(-targets.length);
   const [printed, merged] = [`${scratch}/printed`, `${scratch}/merged`];
   if (profiles.length < targets.length || !(await tracing.succeeds(step.folder, libraryFolder, printed))) return [];
@@ -60,7 +60,7 @@ function linesThatRan(lcov: string, { project: { root, files } }: Tracing): Reco
   return Object.fromEntries(sections);
 }
 
-/** The titles that stand for a file's tests in this target. Its examples run in another, so they must not be among them. */
+/** The titles that name a file's tests in this target. They must not include its doctests, which are another target. */
 async function testsThatRan(path: string, lines: readonly number[], { project }: Tracing): Promise<string[][]> {
   const file = project.root.relative(path) ?? '';
   const text = project.files.text(file);

@@ -14,7 +14,7 @@ interface Passed {
   readonly Elapsed: number;
 }
 
-/** The latest edits go first, and the quickest tests. */
+/** Time is limited, so it starts with the most recently edited packages, and with their quickest tests. */
 export async function traceGoTests(tracing: Tracing): Promise<NewTrace[]> {
   const { project, step, scratch, deadline } = tracing;
   const { files, root } = project;

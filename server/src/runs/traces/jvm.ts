@@ -1,5 +1,4 @@
 // JaCoCo measures a whole run at once. An agent of ours, built once with the user's JDK, tells its test classes apart.
-
 import { join } from 'node:path';
 import { stableHash } from '../../base/hash';
 import { isWithin, stemOf } from '../../base/paths';
@@ -12,12 +11,12 @@ import { runCommands } from '../../workspace/process/run-commands';
 import type { Project } from '../../workspace/project';
 import { moveQuietly, removeQuietly, RunFolders } from '../../workspace/records/run-folders';
 
-/** The step with the agent. Where that cannot be built, the step as it was. */
+/** Adds the Java agent to the step. Returns the step unchanged if the agent cannot be built or used. */
 export async function withJvmTracer({ files, root }: Project, step: Step, signal: AbortSignal): Promise<Step> {
   const [first, ...others] = step.commands;
   if (step.tracer?.of !== 'jvm' || first === undefined || step.obstacle !== undefined) return step;
   const jar = join(cacheHome(), 'observers', `${stableHash(source)}.jar`);
-  // Surefire hands the option to a shell.
+  // Surefire passes the option through a shell, so the path must have no special characters.
   if (/[^\w./:\\-]/.test(jar) || !(statOf(jar) !== null || (await built(jar, signal)))) return step;
   const rows = files.all().flatMap((file) => {
     const name = /(?:^|\/)src\/\w+\/(?:java|kotlin|groovy|scala)\/(.+)\.(?:java|kt|groovy|scala)$/.exec(file)?.[1];

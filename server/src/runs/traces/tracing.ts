@@ -6,7 +6,7 @@ import type { Project } from '../../workspace/project';
 import { removeQuietly } from '../../workspace/records/run-folders';
 import { traceName } from '../../workspace/results/read-reach';
 
-/** Its files are absolute. */
+/** A trace whose paths are absolute. */
 export type NewTrace = Omit<Trace, 'isAsTraced'>;
 
 export interface Tracing {
@@ -15,11 +15,11 @@ export interface Tracing {
   /** A folder that is removed afterwards. */
   readonly scratch: string;
   readonly deadline: number;
-  /** False too once the time is up. `folder` is from the root, and `file` gets what the program prints. */
+  /** Runs a program. False if it fails or time is up. `folder` is from the root, and `file` receives the output. */
   succeeds(folder: string, words: Invocation['words'], file?: string): Promise<boolean>;
 }
 
-/** A tracer gets a part of the time that the tests took. The tests that it does not get to may reach anything. */
+/** Gives the tracer a fraction of the time that the tests took. Tests left untraced are assumed to reach anything. */
 export async function traceWith(
   tracer: (tracing: Tracing) => Promise<NewTrace[]>,
   { project, step }: Pick<Tracing, 'project' | 'step'>,

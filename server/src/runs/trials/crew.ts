@@ -14,12 +14,12 @@ const contention =
 class Contended extends Error {}
 
 export interface Work<Item> {
-  /** It may grow meanwhile. */
+  /** The queue, which may grow while the work is in progress. */
   readonly items: Item[];
-  /** How long one item is likely to take, and how long a further worker takes to be of use. */
+  /** The estimated time for one item, and for starting another worker. */
   readonly milliseconds: { readonly each: number; readonly toJoin: number };
   run(worker: Worker, item: Item): Promise<void>;
-  /** When a worker finds nothing more to do. */
+  /** Called when a worker finds the queue empty. */
   finish?(worker: Worker): Promise<void>;
 }
 
@@ -50,13 +50,13 @@ export class Crew {
     });
   }
 
-  /** Call it with each failed run. Where workers have got in each other's way, the item is done again by one alone. */
+  /** Call with each failed run. If workers contended for a resource, it throws, and `share` retries with one worker. */
   checkAlone({ lines, tests }: TestRun): void {
     const said = [...lines, ...(tests ?? []).map(({ reason }) => reason ?? '')];
     if (this.active > 1 && said.some((line) => contention.test(line))) throw new Contended();
   }
 
-  /** Further workers join while there is enough left for them to be worth starting. */
+  /** Works through the queue. More workers join while enough is left to be worth their start-up time. */
   async share<Item>(work: Work<Item>): Promise<void> {
     const { items, milliseconds } = work;
     const running: Promise<void>[] = [];
@@ -91,7 +91,8 @@ export class Crew {
     };
     do {
       running.length = 0;
-      running.push(serve(0).catch((error: unknown) => void errors.push(error))); // The loop also waits for the workers that join meanwhile.
+      running.push(serve(0).catch((error: unknown) => void errors.push(error)));
+      // The loop also waits for the workers that join meanwhile.
       for (const one of running) await one;
     } while (items.length > 0 && errors.length === 0);
     if (errors.length > 0) throw errors[0];

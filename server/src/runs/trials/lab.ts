@@ -4,7 +4,7 @@ import type { Root } from '../../workspace/disk/root';
 import { Bench, type BenchJob } from '../../workspace/trials/bench';
 import { takeTurn } from '../../workspace/trials/copy-slots';
 
-/** What keeps a runner warm in one copy. */
+/** A test runner that can stay alive between runs in one copy. */
 export interface Warm {
   readonly isWarm: boolean;
   stop(): Promise<void>;
@@ -48,7 +48,7 @@ export class Lab {
     });
   }
 
-  /** Only for the job whose turn it is. */
+  /** Only the job whose turn it is may call this. */
   async station(number: number, job: BenchJob): Promise<Station> {
     const station = await (this.stations[number] ??= Bench.open(this.root, this.top).then((bench) => ({
       bench,
@@ -58,9 +58,9 @@ export class Lab {
     return station;
   }
 
-  /** Gives the copies back. With `keepsWarm`, those with a warm runner stay for ten idle minutes. */
+  /** Releases the copies. With `keepsWarm` and a warm runner, they are released only after ten idle minutes. */
   rest(keepsWarm: boolean): Promise<void> {
-    // The job that is waiting uses them, and rests afterwards.
+    // The waiting job will use the copies, and release them afterwards.
     if (keepsWarm && this.waiting > 0) return Promise.resolve();
     return this.enqueue(new AbortController().signal, async () => {
       const all = await Promise.all(this.stations.map(async (station) => station?.catch(() => undefined)));

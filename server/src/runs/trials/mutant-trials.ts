@@ -14,7 +14,7 @@ export interface Candidate {
   /** It has a place and a replacement in this version. */
   readonly mutant: Mutant;
   readonly version: FileVersion;
-  /** Its status is the current word of a tool, which is only to be confirmed. */
+  /** Its status is a tool's current verdict, which only needs to be confirmed. */
   readonly isConfirmation?: boolean;
   readonly seemsUnreached?: boolean;
 }
@@ -34,7 +34,7 @@ export function hasText({ range, replacement, outdated }: Mutant): boolean {
   return range !== null && replacement !== null && !outdated;
 }
 
-/** Once the signal has ended it, the mutants that were left have no outcome. */
+/** Does not throw when cancelled: the remaining mutants just have no outcome. */
 export async function testCandidates(
   trial: Trial,
   candidates: readonly Candidate[],

@@ -34,7 +34,7 @@ export function asNoVerdict(error: unknown): NoVerdict {
   );
 }
 
-/** Whatever goes wrong, there is no verdict. */
+/** Turns any error into an answer without a verdict. */
 export function withoutVerdict(error: unknown, signal: AbortSignal): Answer {
   const { message, run } = asNoVerdict(error);
   const output = run?.lines.slice(-15) ?? [];

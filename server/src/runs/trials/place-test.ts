@@ -49,7 +49,7 @@ export async function placeTest(
   return { file, sites: likeliest.map(({ site }) => site) };
 }
 
-/** A test that the source does not spell out is named by its file. Null when not even that is known. */
+/** A test that cannot be found in the source is named by its file alone. Null when even the file is unknown. */
 export async function killerOf(worker: Worker, command: TestCommand, record: ReportedTest): Promise<Basis['killer']> {
   const placed = await placeTest(worker, command, record);
   if (placed === null) return null;

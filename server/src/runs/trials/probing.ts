@@ -7,7 +7,7 @@ import type { Alteration, Subject } from './subject';
 import type { TestCommand } from './test-commands';
 import type { Worker } from './worker';
 
-/** Those that lie in Rust code which this build leaves out, as behind a feature that is off. */
+/** The mutants in Rust code that this build leaves out, such as code behind a disabled feature. */
 export async function unbuiltAmong(
   worker: Worker,
   command: TestCommand,
@@ -21,7 +21,8 @@ export async function unbuiltAmong(
     const edit = root && buildMark(root, subject.edit, mark);
     if (edit) marked.push({ version, edit, subject, mark });
   }
-  // A crate that fails keeps those that depend on it from being built, so this goes on until no mark shows.
+  // Each mark is a compile error. A failing crate stops its dependents from building, so repeat until no mark is
+  // reported.
   while (marked.length > 0) {
     const run = await worker.run(command, worker.overlayOf(marked), { tests: [] });
     const errors = run.lines.filter((line) => line.startsWith('error: unproven-mark'));
@@ -50,7 +51,7 @@ export async function useOf(
   return run?.ending === 'passed' ? 'unbuilt' : 'unloaded';
 }
 
-/** Those whose statements no test runs. One pass with a trap before each shows it for all of them. */
+/** The mutants whose statements no test runs. If the tests pass with a trap before each, none of them is reached. */
 export async function unreachedAmong(
   worker: Worker,
   command: TestCommand,
@@ -65,7 +66,7 @@ export async function unreachedAmong(
   }
   const byPlace = [...groupBy(trapped, ({ version, edit }) => `${edit.start} ${version.file}`).values()];
   const unreached: Subject[] = [];
-  // Each halving costs two passes, and testing a mutant by itself costs at most one.
+  // Limit the bisection: each split costs two test runs, while testing a mutant by itself costs at most one.
   let spare = 1 + Math.floor(trapped.length / 4);
   for (const open = byPlace.length === 0 ? [] : [byPlace]; open.length > 0 && spare-- > 0; ) {
     const some = open.pop() as typeof byPlace;

@@ -1,6 +1,6 @@
-// The first round of a trial: each mutant meets the few tests that are likeliest to kill it.
+// The first round of a trial: runs each mutant against the few tests that are likeliest to kill it.
 import { didNotBuild, failedTests, labelOf, passedTests } from '../../analysis/trials/run-outcome';
-import { append, groupBy, remembered } from '../../base/collections';
+import { append, groupBy, remembered, sum } from '../../base/collections';
 import { isWithin } from '../../base/paths';
 import { unloadable } from '../../languages/probes';
 import type { TestName, Unit } from '../../model/results';
@@ -20,7 +20,7 @@ import type { TestCommand } from './test-commands';
 import { keyOfTest, notAmong, reachingTests } from './test-order';
 import type { Worker } from './worker';
 
-/** By the family of languages, with how long a mutant and a further worker are likely to take. */
+/** By language family, with the estimated milliseconds for one mutant and for starting another worker. */
 const quickRunners: Readonly<Record<string, Work<unknown>['milliseconds'] & { make(): QuickRunner }>> = {
   javascript: { make: () => new NodeRunner(), each: 250, toJoin: 1200 },
   go: { make: () => new GoRunner(), each: 20, toJoin: 3000 },
@@ -40,15 +40,15 @@ type QuickRun = TestRun & { readonly isCold: boolean };
 export class QuickRound {
   /** The files in which a change has been seen to fail a test. */
   readonly seen = new Set<string>();
-  /** Those on which the round could not tell whether a test failed. */
+  /** The mutants for which this round could not tell whether a test failed. */
   readonly unsure = new Set<Subject>();
   private readonly kind: (typeof quickRunners)[string] | undefined;
-  /** By mutated file, the latest first. */
+  /** The tests that recently killed a mutant, by mutated file, the latest first. */
   private readonly killers = new Map<string, TestName[]>();
   private readonly killedIn = new Set<Unit | undefined>();
   private readonly tried = new Map<Subject, TestName[]>();
   private readonly held = new Map<Worker, UnconfirmedKill[]>();
-  /** Tests that have passed here without a mutant, and those that have not. */
+  /** For each test that has been run here without a mutant, whether it passed. */
   private readonly trusted = new Map<string, boolean>();
   /** The longest that a run of each file of tests has taken. */
   private readonly milliseconds = new Map<string, number>();
@@ -64,19 +64,19 @@ export class QuickRound {
     this.kind = quickRunners[command.tested?.toolchain.family ?? ''];
   }
 
-  /** How long further workers take to be of use. Cargo and the JVM's tools use every core themselves. */
+  /** The start-up time of another worker. Infinite for Cargo and the JVM's tools, which use every core themselves. */
   get toJoin(): number {
     return this.kind?.toJoin ?? Infinity;
   }
 
-  /** True for a test that is not among the latest killers in that file. */
+  /** Records a killer. Returns true if it was not already among that file's recent killers. */
   learn(source: string, killer: TestName): boolean {
     const before = this.killers.get(source) ?? [];
     this.killers.set(source, notAmong([], [killer, ...before]).slice(0, 4));
     return notAmong(before, [killer]).length > 0;
   }
 
-  /** The likeliest tests for all mutants, and then, unless `onlyLikely`, the others that reach them. */
+  /** Runs each mutant's likeliest tests and then, unless `onlyLikely`, the other tests that reach it. */
   async test(subjects: readonly Subject[], onlyLikely = false): Promise<void> {
     const { trial } = this.crew.first;
     if (this.command.tested === null || trial.options.cold === true) return;
@@ -111,8 +111,8 @@ export class QuickRound {
   async sees(subject: Subject): Promise<boolean> {
     const { version } = subject;
     const tests = this.tried.get(subject) ?? [];
-    if (this.seen.has(version.file) || tests.length === 0 || this.unsure.has(subject))
-      return this.seen.has(version.file);
+    if (this.seen.has(version.file)) return true;
+    if (tests.length === 0 || this.unsure.has(subject)) return false;
     const { edit, builds } = unloadable(version.file, version.text);
     const run = await this.run(this.crew.first, { version, edit, isByHand: true }, tests);
     const fails = run?.ending === 'failed' && !(builds && didNotBuild(run, []));
@@ -120,7 +120,7 @@ export class QuickRound {
     return fails;
   }
 
-  /** One test with one change. Null when the command cannot be kept to that test. */
+  /** Runs one test with one change. Null when the command cannot select that test. */
   runAlone(alteration: Alteration, test: TestName): Promise<TestRun | null> {
     this.expectedFiles = [test.file];
     return this.run(this.crew.first, alteration, [test]);
@@ -144,14 +144,15 @@ export class QuickRound {
       const held = run && (await this.heldFor(worker, subject, tests, run));
       if (held === null) return void this.unsure.add(subject);
       append(this.held, worker, held);
-      // A test that fails anyway must not be used for every mutant. A cold run without the mutant costs a build.
+      // Check new killers early, or an always-failing test would be used for every mutant. Cold checks cost a build, so
+      // they wait.
       const isNew = !held.isCold && held.tests.some((test) => !this.trusted.has(keyOfTest(test)));
       if (isNew || (this.held.get(worker)?.length ?? 0) >= 16) await this.verify(worker);
       return;
     }
   }
 
-  /** A file of JavaScript tests takes about as long to start as to run whole. */
+  /** Uses the whole file if it is a quick JavaScript one, which takes about as long to start as to run. */
   private widened(test: TestName): TestName {
     const isQuick = this.kind === quickRunners.javascript && (this.milliseconds.get(test.file) ?? 0) < 1000;
     return isQuick ? { file: test.file, titles: [] } : test;
@@ -169,7 +170,7 @@ export class QuickRound {
     if (didNotBuild(run, [subject.version.file]))
       return { subject, outcome: { status: 'invalid', run }, tests, isCold };
     const [failed] = failedTests(run);
-    // A file of tests that the change has deleted cannot be looked into.
+    // A test file that the change has deleted cannot be parsed, so a killer in it is named by its file alone.
     const gone = tests.filter(({ file }) => !worker.trial.suite.byFile.has(file));
     const inGone =
       failed && gone.find(({ file }) => failed.path?.endsWith(file) || gone.every((one) => one.file === file));
@@ -188,7 +189,7 @@ export class QuickRound {
     return again && failedTests(again).length > 0 ? { subject, outcome, tests: [killer], isCold: again.isCold } : null;
   }
 
-  /** A busy machine, or a first build, slows the tests without the mutant too. */
+  /** Confirms a timeout against a run without the mutant, since a busy machine or a first build slows that too. */
   private async hang(
     worker: Worker,
     subject: Subject,
@@ -212,7 +213,7 @@ export class QuickRound {
       const run = tests.length === 0 ? null : await this.run(worker, null, tests, worker.longestLimit, isCold);
       const passes = tests.length === 0 || (run?.ending === 'passed' && passedTests(run).length > 0);
       for (const test of tests) this.trusted.set(keyOfTest(test), passes);
-      // A mutant may have spoilt what the runner keeps.
+      // A mutant may have corrupted the runner's state.
       if (!passes) await this.runnerOf(worker)?.stop();
       for (const { subject, outcome } of alike) {
         if (passes && outcome.status !== 'invalid') this.seen.add(subject.version.file);
@@ -223,7 +224,7 @@ export class QuickRound {
     }
   }
 
-  /** With the warm runner, or else with the project's command. Null when that cannot be kept to these tests. */
+  /** Uses the warm runner, or else the project's command. Null when that command cannot select these tests. */
   private async run(
     worker: Worker,
     alteration: Alteration | null,
@@ -233,11 +234,12 @@ export class QuickRound {
   ): Promise<QuickRun | null> {
     const { command, batch, expectedFiles } = this;
     const files = [...new Set(tests.map(({ file }) => file))];
-    const usual = files.reduce((total, file) => total + (this.milliseconds.get(file) ?? 2500), 0);
+    const usual = sum(files, (file) => this.milliseconds.get(file) ?? 2500);
     const limit = given ?? (worker.trial.options.timeoutSeconds === undefined ? 4 * usual + 2000 : worker.longestLimit);
     const request = { worker, command, alteration, tests, limit, batch, expectedFiles };
     const warm = isCold ? null : ((await this.runnerOf(worker)?.run(request)) ?? null);
-    // A cold run tidies the copy. A test that failed on what an earlier mutant had left there would then pass the check.
+    // Verify first: a cold run cleans the copy, which would hide that a test failed on an earlier mutant's leftover
+    // files.
     if (warm === null && this.held.get(worker)?.some((held) => !held.isCold)) await this.verify(worker);
     const run = warm ?? (await this.runCold(worker, alteration, tests, given));
     if (warm !== null && warm.ending !== 'hung')
@@ -255,7 +257,7 @@ export class QuickRound {
     const { command } = this;
     const step = worker.stepOf(command);
     if (!narrows(step, tests)) return null;
-    // Nothing else says how long a build may take.
+    // Only a full run shows how long a build may take, which the time limit depends on.
     if (worker.knownOf(command).milliseconds === 0 && this.kind === undefined) await worker.passOnce(command);
     await worker.bench.lay(worker.overlayOf(alteration ? [alteration] : []));
     return worker.bench.run(steered(step, { tests, bail: true }), limit ?? worker.limitFor(command));

@@ -3,7 +3,7 @@ import { groupBy } from '../../base/collections';
 import { messageOf } from '../../base/words';
 import type { AtBase, MutantSite, MutantStatus } from '../../model/facts';
 import type { Mutant } from '../../model/finding';
-import type { FileVersion, Result, ResultBatch } from '../../model/results';
+import { type FileVersion, isDetected, type Result, type ResultBatch } from '../../model/results';
 import type { Outcome } from './subject';
 import type { Trial } from './trial';
 
@@ -30,26 +30,26 @@ export class Recorder {
     if (status === null) return;
     const { suite } = this.trial;
     const { killer = null, suspects = [] } = outcome;
-
-    const isDetected = status === 'killed' || status === 'timeout';
-    const basis = isDetected
+    const basis = isDetected({ status })
       ? suite.basisOfKill(version.file, killer ? [killer] : suspects, killer)
       : suite.basisOfMiss(version.file);
-    const isConfirmed = !isDetected && outcome.isUnconfirmed !== true;
+    const isConfirmed = !isDetected({ status }) && outcome.isUnconfirmed !== true;
     this.wait(version, mutant, { status, basis, isConfirmed });
   }
-  /** The mutant's verdict stays as it is. */
+
+  /** Records the outcome at the merge base, and leaves the mutant's verdict as it is. */
   addAtBase(version: FileVersion, mutant: Mutant, atBase: AtBase): void {
     const { basis = null, isConfirmed = false } = mutant.verdict ?? {};
     this.wait(version, mutant as RecordedMutant, { status: mutant.status, basis, isConfirmed, atBase });
   }
+
   flush(): void {
     clearTimeout(this.timer);
     const { waiting } = this;
     [this.waiting, this.timer] = [[], undefined];
     const changed =
       waiting.length === 0 ? undefined : this.trial.changedFile(waiting.map(({ version }) => version.file));
-    // Nobody knows which of its texts the tests saw.
+    // It is unknown which version of the changed file the tests saw.
     if (changed !== undefined)
       return void this.troubles.add(
         `${changed} changed while the tests ran, so their verdicts are about other code. Test again.`,

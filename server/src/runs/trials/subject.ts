@@ -7,7 +7,7 @@ import type { NoVerdict } from './no-verdict';
 export interface Alteration {
   readonly version: FileVersion;
   readonly edit: TextEdit;
-  /** A type error in it is then the author's to put right. In a mutant it says nothing about the tests. */
+  /** A hand-written change is type-checked. A mutant is not, since a type error says nothing about the tests. */
   readonly isByHand?: boolean;
 }
 
@@ -37,15 +37,15 @@ export interface Outcome {
     | 'unbuilt'
     | 'unknown';
   readonly killer?: Basis['killer'];
-  /** Without a killer, the tests that it is among. */
+  /** When the killer is unknown, the tests that it must be among. */
   readonly suspects?: readonly TestName[];
   /** The run that decided. */
   readonly run?: TestRun;
-  /** For a timeout. */
+  /** For a timeout, the time limit in milliseconds. */
   readonly limit?: number;
   /** A survivor that failed a test once, and not a second time. */
   readonly isFlaky?: boolean;
-  /** A survivor of only the tests that are known to reach it. */
+  /** A survivor that was run only against the tests known to reach it. */
   readonly isUnconfirmed?: boolean;
   /** For `unknown`, and for `unloaded` when there is reason to think that the tests do run some version of the file. */
   readonly why?: NoVerdict;

@@ -34,7 +34,7 @@ const commandOfPackage = onceForEach((tested: TestedPackage): TestCommand[] => {
 
 const searches = onceForEach((_trial: Trial) => new Map<string, Promise<TestedPackage[]>>());
 
-/** With `named`, also a package among the examples that holds that file. */
+/** Example packages are normally left out. With `named`, the one that holds that file is included. */
 function packagesOf(trial: Trial, named = ''): Promise<TestedPackage[]> {
   const { project, policy } = trial;
   const { files, root } = project;
@@ -47,7 +47,7 @@ function packagesOf(trial: Trial, named = ''): Promise<TestedPackage[]> {
   });
 }
 
-/** Its own package's first, then those of the packages that name that one. Throws `NoVerdict`. */
+/** The commands of the file's own package, and then those of its dependents. Throws `NoVerdict`. */
 export async function commandsFor(trial: Trial, file: string, withDependents = true): Promise<TestCommand[]> {
   const { project, options, policy } = trial;
   if (options.command !== undefined) return [ownCommand(project.root.scope, options.command)];
@@ -77,9 +77,9 @@ function manifestsOf({ toolchain, home }: TestedPackage): string {
   return toolchain.manifests.map((name) => home.read(name)).join('\n');
 }
 
-/** By its manifest naming the other's package or folder. */
+/** Guesses from whether the manifest of `user` names the other's package or folder. */
 function dependsOn(user: TestedPackage, used: TestedPackage): boolean {
-  // The tests of the package around it may load it without saying so.
+  // An enclosing package's tests may load it without declaring a dependency.
   if (isWithin(user.home.folder, used.home.folder) && user.toolchain.hasTests?.(user.home, user.home.files))
     return true;
   // The top of a workspace lists its packages, and only starts the tests that they have themselves.

@@ -13,7 +13,7 @@ import { sharedPasses, WholeRound } from './whole-round';
 import type { Overlay } from '../../workspace/trials/bench';
 
 export interface TestWishes {
-  /** A mutant that survives the tests known to reach it is not run past the project's whole command. */
+  /** Do not confirm with the project's whole command a mutant that survives the tests known to reach it. */
   readonly unconfirmed?: boolean;
   /** The whole command never runs. What only that can decide gets no verdict. */
   readonly onlyQuick?: boolean;
@@ -21,7 +21,7 @@ export interface TestWishes {
   readonly base?: Overlay;
 }
 
-/** Of the outcomes under several packages' commands, the earliest here stands. */
+/** When several packages' commands give different outcomes, the earliest in this list wins. */
 const precedence: readonly Outcome['status'][] = ['unknown', 'survived', 'uncovered', 'unloaded', 'unbuilt'];
 
 /** Each mutant gets one outcome, as soon as that is known. Throws only the signal's reason. */
@@ -126,7 +126,8 @@ async function confirm(
   const { trial } = first;
   // A first build in the copy may take far longer than the tests did in the project.
   if (quick.toJoin < Infinity) first.knownOf(command).milliseconds ||= trial.options.suiteMilliseconds ?? 0;
-  // A pass with a mutant stands for one without it, once it is known how long a pass may take.
+  // A passing run with a mutant also shows that the tests pass, so a clean run is needed only to learn how long they
+  // take.
   if (first.knownOf(command).milliseconds === 0 || command.tested === null) await first.passOnce(command);
   for (const subject of await unbuiltAmong(first, command, [...open])) settle(subject, { status: 'unbuilt' });
 
@@ -142,7 +143,7 @@ async function confirm(
   const unproven = new Set<Subject>();
   for (const [version, own] of groupBy([...open], (subject) => subject.version)) {
     if ((command.tested !== null && version.file.endsWith('.rs')) || (await quick.sees(own[0] as Subject))) continue;
-    // One mutant is more likely to be killed than to need the proof.
+    // A file's only mutant will probably be killed, so check that the tests load the file only if it survives.
     const use = own.length === 1 ? null : await useOf(first, command, version);
     if (use === null) unproven.add(own[0] as Subject);
     else if (use !== 'loaded') for (const subject of own) settleUnused(subject, use);

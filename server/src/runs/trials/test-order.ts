@@ -1,4 +1,4 @@
-// Which tests a mutant meets first.
+// Which tests to run first against a mutant.
 import { groupBy } from '../../base/collections';
 import { folderOf, isWithin, stemOf } from '../../base/paths';
 import type { TestName } from '../../model/results';
@@ -7,7 +7,7 @@ import type { ReachMap } from '../../results/reach-map';
 import type { Subject } from './subject';
 import type { Trial } from './trial';
 
-/** Without a trace, so many files that seem to be about the code are tried before the whole command. */
+/** How many untraced test files that seem related to the code are tried before the whole command. */
 const mostGuessed = 8;
 
 /** The tests that reach a mutant, the quickest first, and then those that may. `folder` is that of the command. */
@@ -41,7 +41,7 @@ export function reachingTests(
     0,
     version.file.endsWith('.go') ? Infinity : mostGuessed,
   );
-  // Go's runner must be told each test of a package. The others also run the tests that the source does not spell out.
+  // Go's runner needs each test by name. The others take whole files, which includes tests not found in the source.
   const guesses = guessed.flatMap(({ file, tests }): readonly TestName[] =>
     file.endsWith('.go') ? tests : [{ file, titles: [] }],
   );
@@ -52,7 +52,7 @@ export function keyOfTest({ file, titles }: TestName): string {
   return [file, ...titles].join('\n');
 }
 
-/** Each test once, without those that `done` names by themselves or by their file. */
+/** Removes duplicates, and the tests that `done` already has by name or by file. */
 export function notAmong(done: readonly TestName[], tests: readonly TestName[]): TestName[] {
   const keys = new Set(done.map(keyOfTest));
   return tests.filter((test) => !keys.has(test.file) && keys.size < keys.add(keyOfTest(test)).size);

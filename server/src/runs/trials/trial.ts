@@ -29,7 +29,7 @@ export interface TrialOptions {
   readonly suiteMilliseconds?: number;
   /** In a run of all mutants, a result from before this time is not reused. */
   readonly afreshSince?: number;
-  /** Take no earlier pass of the tests on trust. */
+  /** Do not rely on an earlier passing run of the tests. */
   readonly afresh?: boolean;
   /** Keep no runner warm, and start the project's whole command for every mutant. */
   readonly cold?: boolean;

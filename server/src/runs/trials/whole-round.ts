@@ -15,7 +15,7 @@ import type { Outcome, Subject } from './subject';
 import type { TestCommand } from './test-commands';
 import { noChange, type Worker } from './worker';
 
-/** Sorts mutants into passes, none of which has two of one function, or two that overlap. */
+/** Groups mutants into shared test runs ("passes"). No pass has two mutants of one function, or two that overlap. */
 export function sharedPasses(subjects: readonly Subject[]): Subject[][] {
   const passes: Subject[][] = [];
   const alone: Subject[][] = [];
@@ -36,7 +36,7 @@ export class WholeRound {
     private readonly settle: (subject: Subject, outcome: Outcome) => void,
   ) {}
 
-  /** Each pass has its mutants in the code at once. One that fails is halved, until the mutant to blame is alone. */
+  /** Applies all mutants of a pass at once. A failing pass is bisected until the responsible mutant is alone. */
   async test(passes: readonly (readonly Subject[])[]): Promise<void> {
     const { crew, command, quick } = this;
     const items = [...passes];
@@ -68,8 +68,7 @@ export class WholeRound {
   /** Null when the tests do not pass with several mutants. */
   private async judge(worker: Worker, pass: readonly Subject[]): Promise<Outcome | null> {
     const { command } = this;
-    const overlay = worker.overlayOf(pass);
-    const run = await worker.run(command, overlay, { bail: true });
+    const run = await worker.run(command, worker.overlayOf(pass), { bail: true });
     if (run.ending === 'passed') return survival(run);
     if (run.ending === 'failed') this.crew.checkAlone(run);
     const [subject, other] = pass;
@@ -80,7 +79,7 @@ export class WholeRound {
     return run.ending === 'hung' ? this.judgeHang(worker, subject) : this.judgeFailure(worker, subject, run);
   }
 
-  /** A busy machine, or a long build, slows the tests without the mutant too. */
+  /** Confirms a timeout against a run without the mutant, since a busy machine or a long build slows that too. */
   private async judgeHang(worker: Worker, subject: Subject): Promise<Outcome> {
     const { command } = this;
     const limit = worker.limitFor(command);
@@ -113,7 +112,7 @@ export class WholeRound {
       const without = failsAgain ? await worker.run(command, noChange, alone) : null;
       if (without?.ending === 'passed' && passedTests(without).length > 0) return { status: 'killed', killer, run };
     }
-    // The test may need those before it.
+    // The test may depend on earlier tests, so repeat the whole command.
     const hadPassed = worker.knownOf(command).passedAt > 0;
     if (!hadPassed) await worker.passOnce(command);
     const again = await worker.run(command, overlay, { bail: true });

@@ -17,7 +17,7 @@ import type { Trial } from './trial';
 
 export const noChange: Overlay = new Map();
 
-/** For this long, a pass of the tests holds for the next job on the same files. */
+/** How long a passing run of the tests stays valid for later jobs on the same files. */
 const trustedMilliseconds = 10 * 60_000;
 
 /** What the workers of one job share. */
@@ -42,7 +42,7 @@ export class Worker {
     this.trial = shared.trial;
   }
 
-  /** For the tests of the code as it is, of which nothing says how long they take. */
+  /** The time limit for runs without a mutant, whose duration is not known beforehand. */
   get longestLimit(): number {
     return (this.trial.options.timeoutSeconds ?? 15 * 60) * 1000;
   }
@@ -90,7 +90,7 @@ export class Worker {
     await remembered(this.shared.passes, command.key, () => (isTrusted ? Promise.resolve() : this.mustPass(command)));
   }
 
-  /** All the tests of the project as it is. There is no verdict unless they pass. */
+  /** Runs all tests on the unchanged code. Throws `NoVerdict` unless they pass. */
   async mustPass(command: TestCommand, again = false): Promise<TestRun> {
     const known = this.knownOf(command);
     const limit = this.longestLimit;
@@ -114,7 +114,7 @@ export class Worker {
     return run;
   }
 
-  /** Whether the tests fail once these files cannot be loaded. Otherwise they use other files, or the project's own. */
+  /** Whether the tests fail when these files are made unloadable. If not, they do not use the copy's files. */
   async loads(
     command: TestCommand,
     versions: readonly FileVersion[],

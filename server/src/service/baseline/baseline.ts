@@ -22,9 +22,9 @@ export { baselineFile };
 export interface BaselinePlan extends Plan {
   /** The findings that it tolerates and the baseline did not. */
   readonly added: readonly Finding[];
-  /** The same as `summary`, before it is done. */
+  /** The same as `summary`, worded for a plan that has not been applied. */
   readonly intent: string;
-  /** A line for each finding that comes and each entry that goes. */
+  /** A line for each added finding and each removed entry. */
   readonly changes: readonly string[];
   /** Why what is recorded may not fit the next run. */
   readonly details: readonly string[];
@@ -123,7 +123,7 @@ function editAll(baseline: Baseline | null, change: BaselineChange, { files }: J
     }),
   );
 }
-/** A test that fails anyway kills every mutant that it reaches, and a run that broke off says too little. */
+/** Refuses after a bad run: a failing test kills every mutant that it reaches, and an aborted run is incomplete. */
 export function unlessFitToRecord(judged: Judged): Refusal | null {
   const bad = judged.verdict.evidence.elsewhere.find(({ kind }) => kind === 'run');
   return (

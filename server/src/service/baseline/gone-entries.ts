@@ -11,7 +11,7 @@ import { hashOfConstruct, namesSkip, skipKeyOf } from '../../reviews/baseline/sk
 import type { Judged } from '../judged';
 
 /**
- * Those of these entries, which name no open finding, that are shown to be gone. That a report lacks a finding shows
+ * Which of the unmatched entries are shown to be gone. A finding's absence from a report proves
  * nothing, since the run may have been a shard or limited to some lines.
  */
 export async function goneEntries(unmatched: readonly BaselineEntry[], judged: Judged): Promise<BaselineEntry[]> {
@@ -68,7 +68,7 @@ function isMutatedAsItIs(result: FileResult): boolean {
   return own.length > 0 && !paths.some((path) => outdatedReports.includes(path)) && whyNoScore([result]) === undefined;
 }
 
-/** Code that went to a file which this run left out still has its survivors, for all that anyone knows. */
+/** Code that moved to a file which this run left out must be assumed to still have its survivors. */
 async function movedToUntestedFiles(
   entries: readonly BaselineEntry[],
   { analysis, files, project }: Judged,
@@ -91,7 +91,7 @@ async function movedToUntestedFiles(
   return moved;
 }
 
-/** A conditional skip whose test passed here may still skip on another machine, so only the source speaks for it. */
+/** A conditional skip whose test passed here may still skip elsewhere, so only the source can show that it is gone. */
 async function isSkipGone(
   entry: BaselineEntry,
   key: SkipKey,

@@ -4,13 +4,13 @@ import { tools } from '../../mutators/registry';
 import { advisedSteps } from '../advised-steps';
 import type { Judged } from '../judged';
 
-/** The setting that keeps each package with the source of today's mutants. Null when none has any. */
+/** The setting that pins each package to the tool that made today's mutants. Null when no package has one. */
 export async function sourcesToRecord({ project, analysis, verdict }: Judged): Promise<NewSettings | null> {
   const reported = new Set<string>();
   const mutated = verdict.evidence.files.flatMap(({ file, mutants }) => (mutants.length === 0 ? [] : file));
   for (const file of mutated) for (const { tool } of await analysis.mutantsOf(file)) reported.add(tool);
   const steps = advisedSteps(project, analysis.policy)(['mutation']).filter(({ own }) => own === undefined);
-  // Ours is the last, and so only takes the packages that no other tool fits.
+  // The built-in tool comes last, so it only takes the packages that no other tool fits.
   const chosen = tools.filter(({ id, name, runner }) => {
     const isPlanned = steps.some(({ tool }) => tool === name);
     return reported.has(id) || (isPlanned && (id === ownTool || !mutated.some((file) => runner.mutates.test(file))));

@@ -19,11 +19,11 @@ import { MutantPlaces } from '../../reviews/baseline/mutant-places';
 import { skipKeyOf, titlesOf } from '../../reviews/baseline/skip-keys';
 import type { Judged } from '../judged';
 
-/** Today's findings held against the baseline, whatever the changed-lines filter hides. */
+/** Today's findings compared with the baseline, including those that the changed-lines filter hides. */
 export interface Survey {
   /** Null when there is none yet. */
   readonly baseline: Baseline | null;
-  /** For each file, and for none, the findings that a baseline can hold, with the entries that name some of them. */
+  /** The recordable findings with their matching entries: one group per file, and one for findings without a file. */
   readonly groups: readonly (Findings & { readonly matches: Matches })[];
   /** The entries whose code has moved. */
   readonly moves: Moves;
@@ -76,7 +76,7 @@ export async function entriesFor(own: Findings, { project: { syntax } }: Judged)
   return findings.map((finding) => ({ ...entryOf(finding), file: file ?? '' }));
 }
 
-/** Today's keys of the entries that only their shape still finds, or that have none yet. */
+/** New keys for the entries that match only by the shape of their code, or that have no shape recorded yet. */
 export async function respellings({ groups, moves }: Survey, judged: Judged): Promise<Map<BaselineEntry, string>> {
   const respell = new Map<BaselineEntry, string>();
   for (const { matches, ...own } of groups) {

@@ -112,7 +112,7 @@ async function chooseSettings(
       verdict = tried;
     }
   }
-  // A floor is the figure of today, since five points of room would be room for a step back.
+  // The floor is today's figure, not the usual suggestion, whose five points of slack would allow a regression.
   const floors = suggestFloors(verdict, 'coverage')
     .map((suggestion) => ({ ...suggestion, percent: Math.floor(percentOf(suggestion.figure) + 1e-9) }))
     .filter(({ current, percent }) => current === undefined && percent > 0)

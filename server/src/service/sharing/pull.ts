@@ -1,4 +1,4 @@
-// Takes the results that were pushed to a git remote. They are shown, and never decide about a change.
+// Fetches the results that were pushed to a git remote. They are displayed, but never used to judge a change.
 import { groupBy } from '../../base/collections';
 import { isWithin } from '../../base/paths';
 import { SourceText } from '../../base/source-text';

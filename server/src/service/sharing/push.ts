@@ -46,7 +46,7 @@ export function contentsOf({ files }: Pick<Shared, 'files'>): string {
   return `${count(results, 'mutation result')} and the coverage of ${count(measured.size, 'file')}`;
 }
 
-/** Null when it is done. A push that another has overtaken is made again, on top of that one. */
+/** Null on success, or else an error message. If another push gets in first, it merges with that one and retries. */
 async function addTo(remote: Remote, added: Shared, exists: (file: string) => boolean): Promise<string | null> {
   for (let attempt = 0; attempt < mostAttempts; attempt++) {
     const state = await remote.ref.fetch();

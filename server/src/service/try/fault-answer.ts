@@ -17,9 +17,7 @@ export function answerTo(file: string, outcome: Outcome, signal: AbortSignal): O
   }
   if (status === 'killed') {
     const tests = failedTests(run as TestRun).map(labelOf);
-    const failed = isByStatus
-      ? 'The command fails'
-      : `${count(tests.length, 'test')} ${tests.length === 1 ? 'fails' : 'fail'}`;
+    const failed = isByStatus ? 'The command fails' : count(tests.length, 'test fails', 'tests fail');
     return { ...common, verdict: 'noticed', message: `${failed} with the fault.`, tests };
   }
   const passed = run === undefined ? 0 : passedTests(run).length;

@@ -35,7 +35,7 @@ export interface FaultRequest extends TrialOptions {
   readonly replacement: string;
 }
 
-/** For each result, what stores its verdict once the fault is saved. It gives the reasons why that failed. */
+/** For each result, a function that stores its verdict once the fault is saved, and returns any errors. */
 const keepers = new WeakMap<FaultResult, () => string[]>();
 
 /** Runs the tests against one fault, in a copy of the project. Never throws. */

@@ -1,7 +1,7 @@
 // Runs the changed tests of one package against the old product code.
 import type { ChangedTest } from '../../analysis/trials/changed-tests';
 import { didNotBuild, didNotStart, failedTests, labelOf, passedTests } from '../../analysis/trials/run-outcome';
-import { groupBy } from '../../base/collections';
+import { append, groupBy } from '../../base/collections';
 import { someOf } from '../../base/words';
 import { contains } from '../../languages/nodes';
 import type { ReportedTest } from '../../model/facts';
@@ -13,9 +13,10 @@ import type { TestCommand } from '../../runs/trials/test-commands';
 import { noChange, type Worker } from '../../runs/trials/worker';
 import { narrows, type Selection } from '../../toolchains/steering';
 import type { Overlay } from '../../workspace/trials/bench';
+
 const flaky = 'The tests are flaky: they did not end the same way twice on the same code.';
 
-/** What is worth saying besides is added to `notes`. Throws `NoVerdict`. */
+/** Appends any remarks for the user to `notes`. Throws `NoVerdict`. */
 export async function testsOnOldCode(
   worker: Worker,
   command: TestCommand,
@@ -82,7 +83,7 @@ export async function testsOnOldCode(
   return outcomes;
 }
 
-/** The same for a command of the user's, as a whole. */
+/** Like `testsOnOldCode`, for a user's own command, of which only the exit status is known. */
 export async function commandOnOldCode(
   worker: Worker,
   command: TestCommand,
@@ -136,14 +137,15 @@ async function versionsOf({ trial }: Worker, oldProduct: Overlay): Promise<FileV
   return versions.filter((version) => version !== null);
 }
 
-/** What JavaScript and Python say, only once a test runs, of a name that the old code lacks. */
+/** The run-time errors that JavaScript and Python give for a name that the old code lacks. */
 const missingName =
   /^(?:TypeError: )?(?:\(0 ?, *)?\S+ is not a (?:function|constructor)|^(?:AttributeError: )?(?:module|type object|'\w+' object) .*has no attribute|^(?:ImportError: )?cannot import name|^(?:ModuleNotFoundError: )?No module named|^(?:Error: )?Cannot find (?:module|package)|got an unexpected keyword argument/;
 
 function outcomeOf(records: readonly ReportedTest[], run: TestRun): RevertedOutcome {
   const failed = failedTests(run).filter((one) => records.includes(one));
   if (failed.length > 0) return failed.every(({ reason }) => missingName.test(reason ?? '')) ? 'unloadable' : 'red';
-  if (passedTests(run).some((one) => records.includes(one))) return 'green'; // A suite whose set-up fails reports its tests as skipped.
+  if (passedTests(run).some((one) => records.includes(one))) return 'green';
+  // A suite whose set-up fails reports its tests as skipped.
   return run.ending === 'passed' ? 'not-run' : 'unloadable';
 }
 
@@ -167,7 +169,7 @@ async function placeTests(
     const own = await placeTest(worker, command, record);
     const isSame = ({ file, site }: ChangedTest): boolean =>
       file === own?.file && own.sites.some(({ range }) => contains(range, site.range) && contains(site.range, range));
-    for (const test of tests.filter(isSame)) placed.set(test, [...(placed.get(test) ?? []), record]);
+    for (const test of tests.filter(isSame)) append(placed, test, record);
   }
   return placed;
 }

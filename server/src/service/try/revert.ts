@@ -3,7 +3,6 @@ import { differsInProduct, isProductFile, withTodaysTests } from '../../analysis
 import { isWithin } from '../../base/paths';
 import { count } from '../../base/words';
 import { isTestCode } from '../../languages/code';
-
 import type { Answer, RevertedOutcome, RevertedTest, RevertResult } from '../../model/trial';
 import { changesSince } from '../../workspace/history/git-changes';
 import { differencesFrom } from '../../workspace/trials/base-files';
@@ -17,6 +16,7 @@ import { Trial, type TrialOptions, type TrialWatcher } from '../../runs/trials/t
 import type { Worker } from '../../runs/trials/worker';
 import { decodeText } from '../../workspace/disk/text-files';
 import type { Opened } from '../run';
+
 export interface RevertRequest extends TrialOptions {
   /** `''` picks the default branch. */
   readonly ref: string;

@@ -1,6 +1,6 @@
 // Builds the tests of a package once, with all the mutants of one package in them.
 import { join } from 'node:path';
-import { groupBy } from '../../../base/collections';
+import { groupBy, remembered } from '../../../base/collections';
 import { folderOf, joinPath, relativeTo } from '../../../base/paths';
 import type { Step } from '../../../model/run';
 import type { TestRun } from '../../../model/trial';
@@ -13,7 +13,7 @@ import { inSequence, type QuickRequest, type QuickRunner, reportedTest, tidyingM
 
 interface Build {
   readonly program: string;
-  /** Those that it holds, each with its number. */
+  /** The mutants compiled into the program, each with the number that switches it on. */
   readonly numbers: ReadonlyMap<Alteration, number>;
 }
 
@@ -61,8 +61,7 @@ export class GoRunner implements QuickRunner {
 
   private async buildFor(tested: string, request: QuickRequest): Promise<Build | null> {
     const { alteration, batch } = request;
-    const known = this.builds.get(tested) ?? new Map<string, Build | null>();
-    this.builds.set(tested, known);
+    const known = remembered(this.builds, tested, () => new Map<string, Build | null>());
     if (alteration === null) return [...known.values()].findLast((build) => build !== null) ?? null;
     const mutated = folderOf(alteration.version.file);
     if (!known.has(mutated)) {

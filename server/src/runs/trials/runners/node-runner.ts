@@ -1,6 +1,6 @@
 // Starts the runners as the `test` script does, without the script. vitest and jest stay warm.
 import { join } from 'node:path';
-import { groupBy } from '../../../base/collections';
+import { groupBy, remembered } from '../../../base/collections';
 import { stableHash } from '../../../base/hash';
 import { isWithin } from '../../../base/paths';
 import { familyOf } from '../../../languages/code';
@@ -15,7 +15,7 @@ import { askWarm, inSequence, type QuickRequest, type QuickRunner, tidyingMillis
 
 const surveys = new WeakMap<TestCommand, Promise<readonly RunnerStart[]>>();
 
-/** How a command starts its runners. It is found out again when the settings change, or the files that a shell names. */
+/** How a command starts its runners. Cached until the settings change, or the test files if the arguments name any. */
 export function startsOf(worker: Worker, command: TestCommand): Promise<readonly RunnerStart[]> {
   const { suite } = worker.trial;
   const known = worker.knownOf(command);
@@ -30,16 +30,15 @@ export function startsOf(worker: Worker, command: TestCommand): Promise<readonly
     if (starts.length > 0) known.survey = { of: digestFor(starts), starts };
     return starts;
   };
-  if (!surveys.has(command)) surveys.set(command, survey());
-  return surveys.get(command) as Promise<readonly RunnerStart[]>;
+  return remembered(surveys, command, survey);
 }
 
 interface NodeSession {
-  /** Null for a runner that cannot stay. */
+  /** Null for a runner that cannot be kept warm. */
   readonly warm: WarmProcess | null;
-  /** How much of the copy's log of written files it has been told, and which files of tests there were. */
+  /** How far into the copy's log of written files the runner has been notified. */
   position: number;
-  readonly files: string;
+  readonly settingsDigest: string;
 }
 
 export class NodeRunner implements QuickRunner {
@@ -87,17 +86,17 @@ export class NodeRunner implements QuickRunner {
     const { bench, trial, longestLimit } = request.worker;
     const key = JSON.stringify(start);
     const known = this.sessions.get(key);
-    const files = stableHash(...trial.suite.parts.settings.map(({ digest }) => digest));
-    // A runner reads its settings once, and may keep what is no module.
+    const settingsDigest = stableHash(...trial.suite.parts.settings.map(({ digest }) => digest));
+    // A runner reads its settings only once, and may cache files that are not modules.
     const outlasts = (path: string): boolean =>
       familyOf(path) === 'javascript' && !/\.(?:config|workspace)\.\w+$/.test(path);
-    const isGood = known?.files === files && bench.writtenSince(known.position).paths.every(outlasts);
+    const isGood = known?.settingsDigest === settingsDigest && bench.writtenSince(known.position).paths.every(outlasts);
     if (known !== undefined && (known.warm === null || (known.warm.isAlive && isGood))) return known;
     await known?.warm?.stop();
     const warm = ['vitest', 'jest'].includes(start.name)
       ? await bench.serve((serve) => stepOf(start, request, { serve }), longestLimit)
       : null;
-    const session = { warm, position: bench.writtenSince(0).position, files };
+    const session = { warm, position: bench.writtenSince(0).position, settingsDigest };
     this.sessions.set(key, session);
     return session;
   }

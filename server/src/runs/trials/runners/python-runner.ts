@@ -9,7 +9,7 @@ import { askWarm, inSequence, type QuickRequest, type QuickRunner, tidyingMillis
 interface PythonSession {
   /** Null when it could not be started. */
   readonly warm: WarmProcess | null;
-  /** Of the copy when the tests were collected, and the files that they were collected from. */
+  /** The copy's digest when the tests were collected, and the files that they were collected from. */
   readonly digest: string;
   readonly files: ReadonlySet<string>;
 }
@@ -27,7 +27,7 @@ export class PythonRunner implements QuickRunner {
     return inSequence([...worker.stepOf(command).commands.entries()], async ([number, invocation]) => {
       const { warm } = await this.sessionOf(number, invocation, request);
       if (warm === null) return null;
-      // A module that a test imports late, and a program that it starts, read the disk.
+      // The mutant must be on disk too, for modules that a test imports late and for subprocesses.
       await bench.lay(worker.overlayOf(alteration ? [alteration] : []), tidyingMilliseconds / 3);
       const change = alteration && {
         path: join(bench.layout.root, alteration.version.file),

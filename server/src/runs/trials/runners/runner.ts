@@ -13,9 +13,9 @@ export interface QuickRequest {
   /** Null for the code as it is. */
   readonly alteration: Alteration | null;
   readonly tests: readonly TestName[];
-  /** Without the time that a runner takes to start. */
+  /** The time limit in milliseconds, not counting the runner's start-up. */
   readonly limit: number;
-  /** All that this job is to test, and the files of the tests that it will soon ask for. */
+  /** All the changes that this job will test, and the test files that it will soon ask for. */
   readonly batch: readonly Alteration[];
   readonly expectedFiles: readonly string[];
 }
@@ -25,11 +25,11 @@ export interface QuickRequest {
  * the tests use a build, so only its kills count.
  */
 export interface QuickRunner extends Warm {
-  /** Null for what it cannot do. */
+  /** Null when this runner cannot handle the request. */
   run(request: QuickRequest): Promise<TestRun | null>;
 }
 
-/** So long may each run spend on removing what the run before it has left in the copy. */
+/** How long each run may spend on removing the files that the previous run left in the copy. */
 export const tidyingMilliseconds = 15;
 
 /** What a warm process answers. */
@@ -71,7 +71,7 @@ export async function askWarm(
   };
 }
 
-/** Several runs as one. The first that does not pass ends it. */
+/** Combines several runs into one result, stopping at the first that does not pass. */
 export async function inSequence<Item>(
   items: readonly Item[],
   run: (item: Item) => Promise<TestRun | null>,
