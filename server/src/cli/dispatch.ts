@@ -20,7 +20,7 @@ import type { Terminal } from './terminal';
 import { type Command, type ExitStatus, UsageError } from './usage';
 import { version } from './version';
 
-/** The commands of a first day, each with the line that the help gives it. */
+/** The commands that a new user needs, which the help lists first, each with its description. */
 const leading = new Map<Command, string>([
   [prove, 'Do the tests notice my change? Runs them, and tests its mutants'],
   [check, 'Judge the reports that are there, and run nothing'],
@@ -59,7 +59,7 @@ export async function run([name, ...args]: readonly string[], terminal: Terminal
     return typeof input === 'string' ? print(input) : await command.run(input, terminal);
   } catch (error) {
     const usage = error instanceof UsageError ? [`Usage: ${usageLine(command)}`] : [];
-    // These two kinds are faults of ours, and where they arose helps whoever reports them.
+    // These two error types mean a bug in Unproven, so a few stack frames are printed for the bug report.
     const detail =
       error instanceof TypeError || error instanceof RangeError ? (error.stack ?? '').split('\n').slice(1, 4) : [];
     terminal.writeError(plainLines([`unproven: ${messageOf(error)}`, ...usage, ...detail]));

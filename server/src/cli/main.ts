@@ -5,7 +5,7 @@ import { processTerminal } from './terminal';
 growYoungHeapQuickly();
 if (process.argv.includes('--scan-only')) compileQuickly();
 
-// Should the process end without an answer, that must not look like a gate that holds.
+// If the process ends before the command resolves, it must not exit with 0, which means that the gate holds.
 process.exitCode = 2;
 void run(process.argv.slice(2), processTerminal()).then((status) => {
   process.exitCode = status;

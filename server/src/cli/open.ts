@@ -27,7 +27,7 @@ export const outFlag: Flag = {
 
 export const jobFlag: Flag = { value: 'NAME', help: 'Apply only the allow-list entries for this CI job.' };
 
-/** The folder as the command's flags ask for it, not read yet. */
+/** Opens the folder with the options that the flags give. Its reports are not read yet. */
 export function openFolder(input: Input, terminal: Terminal, folder = '.'): CheckedFolder {
   const progress = new ProgressLine(terminal);
   const opened = CheckedFolder.open({
@@ -47,7 +47,7 @@ export function openFolder(input: Input, terminal: Terminal, folder = '.'): Chec
 
 export type EditOutcome = (Plan | Refusal) & { readonly details?: readonly string[] };
 
-/** Says what was done, or why nothing was. */
+/** Prints a plan's summary or a refusal, and returns the exit status. */
 export function tell(outcome: EditOutcome, terminal: Terminal): ExitStatus {
   const { details = [] } = outcome;
   if ('summary' in outcome) {

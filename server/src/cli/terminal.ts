@@ -11,7 +11,7 @@ export interface Terminal {
   /** The width of that screen. */
   readonly columns?: number;
   readonly folder: string;
-  /** In CI there is no record to look into afterwards, so the tools' output is shown. */
+  /** In CI the run's log file cannot be read afterwards, so the tools' output is printed. */
   readonly isCi?: boolean;
 }
 
@@ -23,15 +23,15 @@ export function processTerminal(): Terminal {
       if (error.code !== 'EPIPE' && error.code !== 'ERR_STREAM_DESTROYED') process.exitCode = 2;
     });
   }
-  const forced = env.FORCE_COLOR !== undefined && !['', '0', 'false'].includes(env.FORCE_COLOR);
+  const isOn = (variable = ''): boolean => !['', '0', 'false'].includes(variable);
   return {
     write: (text) => stdout.write(text),
     writeError: (text) => stderr.write(text),
-    colors: !env.NO_COLOR && (forced || (stdout.isTTY && env.TERM !== 'dumb')),
+    colors: !env.NO_COLOR && (isOn(env.FORCE_COLOR) || (stdout.isTTY && env.TERM !== 'dumb')),
     interactive: stderr.isTTY && env.TERM !== 'dumb',
     columns: stderr.columns,
     folder: process.cwd(),
-    isCi: !['', '0', 'false'].includes(env.CI ?? ''),
+    isCi: isOn(env.CI),
   };
 }
 
@@ -48,7 +48,7 @@ export class ProgressLine {
     if (performance.now() < this.nextAt) return;
     this.nextAt = performance.now() + 90;
     this.shown = true;
-    // A line that wraps cannot be taken back.
+    // A carriage return cannot erase a line that has wrapped, so the text is cut to the screen's width.
     this.terminal.writeError(`\r\u001b[K${plain(text).slice(0, (this.terminal.columns || 80) - 2)}`);
   }
 

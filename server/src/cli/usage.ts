@@ -21,7 +21,7 @@ export interface Flag {
   readonly value?: string | readonly string[];
   readonly required?: boolean;
   readonly repeats?: boolean;
-  /** What a blank value is told that it needs. An unset variable in a CI script must not quietly mean the default. */
+  /** Rejects a blank value with "--flag needs …". An unset variable in a CI script must not silently mean the default. */
   readonly needs?: string;
   /** Its value is code, which may start with a dash. */
   readonly isCode?: true;

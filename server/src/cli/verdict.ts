@@ -21,7 +21,7 @@ export const verdictFlags = {
   },
 } satisfies Record<string, Flag>;
 
-/** Throws before any work is done. */
+/** Validates `--also` early, so that a typo is reported before any work is done. */
 export function checkVerdictFlags(input: Input): void {
   input.list('also').forEach(copyOf);
 }
@@ -33,7 +33,7 @@ export function contextOf(
   return { files: project.files, pulledFigures, colors, repositoryPrefix, now: Date.now(), version };
 }
 
-/** `shown` takes the place of the standard output. */
+/** Writes the verdict in each requested format. `shown`, if given, is printed instead of the `--format` output. */
 export async function writeVerdict(
   input: Input,
   terminal: Terminal,
@@ -45,7 +45,7 @@ export async function writeVerdict(
   for (const part of shown ?? outputs[format](verdict, context)) terminal.write(part);
   for (const [other, file] of input.list('also').map(copyOf))
     await saveOutput(resolve(terminal.folder, file), outputs[other](verdict, { ...context, colors: false }));
-  // These usually go to a file, where the cause would not be seen.
+  // These formats are usually redirected to a file, where nobody would see why the gate cannot judge.
   if (format !== 'text' && format !== 'github')
     terminal.writeError(plainLines(verdict.blockers.map((blocker) => `unproven: ${blocker}`)));
   return ({ holds: 0, fails: 1, 'cannot-judge': 2 } as const)[verdict.outcome];

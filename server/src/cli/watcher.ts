@@ -11,7 +11,7 @@ export interface Watcher {
   readonly signal: AbortSignal;
   readonly onProgress: (words: string) => void;
   readonly onLine: (line: string) => void;
-  /** Takes the progress off the screen, before anything is printed. */
+  /** Erases the progress line. Call it before printing. */
   readonly clear: () => void;
 }
 
@@ -49,7 +49,7 @@ export async function watching<Result>(
   }
 }
 
-/** The same, with each command among the tools' output. */
+/** Extends a watcher to echo each command line among the tools' output. */
 export function showingCommands(watcher: Watcher): RunWatcher {
   return { ...watcher, onCommand: (step, command) => watcher.onLine(`$ ${invocationLine(command, step)}`) };
 }

@@ -21,7 +21,7 @@ export async function codeActions(
   const view = await session.view(textDocument.uri);
   if (view === null) return [];
   const { folder, file, result } = view;
-  // The entries of a list are judged with the whole project.
+  // Findings on the entries of an allow-list or ledger come only from the whole project's verdict.
   const elsewhere =
     folder.live.verdict?.evidence.elsewhere.some((finding) => finding.file === file) === true
       ? (await folder.live.settled()).evidence.elsewhere
@@ -73,7 +73,7 @@ function commandsFor(finding: Finding, { folder }: FileInFolder): CodeAction[] {
   ];
 }
 
-/** A plain client cannot ask for a reason, so the entry is inserted with an empty one. It excuses nothing until filled. */
+/** A generic LSP client cannot prompt for a reason, so the entry gets an empty one. It excuses nothing until that is filled in. */
 async function editsFor(finding: Finding, view: FileInFolder, session: Session): Promise<CodeAction[]> {
   if (finding.kind === 'ignored' || finding.kind === 'idle-test') return [];
   const { live } = view.folder;

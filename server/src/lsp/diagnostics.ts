@@ -11,7 +11,7 @@ import type { Verdict } from '../service/judged';
 import { pauseEvery } from '../service/live-folder';
 import { type Folder, lspRange, type Session } from './session';
 
-/** VS Code takes 1,000 diagnostics for a file and drops the rest without a word. */
+/** VS Code shows at most 1,000 diagnostics for a file and silently drops the rest. */
 const mostInOneFile = 999;
 
 /** Publishes diagnostics, and sends a file's again only when they have changed. */
@@ -56,7 +56,10 @@ export class Diagnostics {
     for (const uri of uris) await this.send(uri, [...(problems.get(uri) ?? []), ...(kept.get(uri) ?? [])]);
   }
 
-  /** Adds what only the whole verdict knows. `only` limits that to some documents. */
+  /**
+   * Adds the verdict's entries to `wanted`: all of a closed file's, and an open file's project-level ones. `only`
+   * limits the documents.
+   */
   private collect(
     folder: Folder,
     only: ReadonlyMap<string, unknown> | null,
@@ -81,7 +84,6 @@ export class Diagnostics {
     }
   }
 
-  /** Settings, lists and reports that cannot be used. */
   private collectProblems(folder: Folder, problems: Map<string, Diagnostic[]>): void {
     const { verdict } = folder.live;
     for (const { file, span, code, message } of verdict === null ? [] : unusableFiles(verdict)) {
@@ -158,7 +160,7 @@ export class Diagnostics {
   }
 }
 
-/** A closed file's uncovered lines are not listed. */
+/** A file with only coverage findings can be skipped, since those are not listed for closed files. */
 function mayHaveEntries(findings: readonly Finding[]): boolean {
   return withoutLineFindings(findings).length > 0;
 }

@@ -29,7 +29,7 @@ export function documentEdits(session: Session, folder: Folder, edits: readonly 
 }
 
 export function workspaceEdit(session: Session, edits: readonly DocumentEdit[]): WorkspaceEdit {
-  // The older form cannot create or delete a file.
+  // `changes`, the older form of a workspace edit, cannot create or delete a file.
   if (!session.takesDocumentChanges && !edits.some(({ create, deletes }) => create || deletes)) {
     return { changes: Object.fromEntries(edits.map(({ uri, edits: own }) => [uri, [...own]])) };
   }

@@ -15,7 +15,7 @@ import { LoadProgress } from './progress';
 import { type Folder, pathOf, type Session } from './session';
 import * as protocol from '../protocol';
 
-/** Keeps one live project for each workspace folder, feeds it the editor's events, and passes its news on. */
+/** Keeps a `LiveFolder` for each workspace folder, forwards the editor's events to it, and publishes its results. */
 export class Folders {
   readonly diagnostics: Diagnostics;
   /** Set when the client can be told to ask for inlay hints again. */

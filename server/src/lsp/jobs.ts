@@ -5,12 +5,12 @@ import { stopRunners } from '../service/checked-folder';
 import type { TrialWatcher } from '../service/try/faults';
 import type { Folder } from './session';
 
-/** The requests that are running tests. The folder's queue makes them take turns. */
+/** Tracks the requests that are running tests, so that they can be cancelled. Each folder's queue runs them one at a time. */
 export class Jobs {
   private readonly running = new Map<AbortController, Promise<unknown>>();
   private readonly saves = new Map<Folder, { readonly source: CancellationTokenSource; readonly files: Set<string> }>();
 
-  /** The answer comes once the marks show what the job has found. */
+  /** Resolves only after the folder has reloaded, so that the marks already show the job's results. */
   async run<Result>(
     { live }: Folder,
     token: CancellationToken,
@@ -28,11 +28,11 @@ export class Jobs {
     });
   }
 
-  /** It yields to a newer save. Its only answer is the marks, and a line in the log when it cannot run. */
+  /** Tests a saved file's mutants, until a newer save cancels it. Results show only as marks, and errors go to the log. */
   async afterSave(folder: Folder, file: string, base: string, log: (line: string) => void): Promise<void> {
     const earlier = this.saves.get(folder);
     earlier?.source.cancel();
-    // What the earlier save had not got to is still to be done.
+    // Take over the files that the cancelled save had not finished.
     const save = { source: new CancellationTokenSource(), files: new Set([file, ...(earlier?.files ?? [])]) };
     this.saves.set(folder, save);
     const { token } = save.source;
@@ -47,7 +47,7 @@ export class Jobs {
     }
   }
 
-  /** Ends them, and the runners that they have left warm. */
+  /** Cancels every job, and stops the test runners that were kept alive for reuse. */
   async stop(): Promise<void> {
     for (const { source } of this.saves.values()) source.cancel();
     for (const cancellation of this.running.keys()) cancellation.abort();

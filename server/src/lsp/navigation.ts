@@ -3,16 +3,8 @@ import { byText } from '../base/collections';
 import type { Finding } from '../model/finding';
 import { bySourceOrder, touchesLine } from '../model/findings';
 import { isCodeKind } from '../model/kinds';
-import type { FindingItem, Kind } from '../protocol';
+import type { FindingItem, FindingsQuery } from '../protocol';
 import { type Folder, positionOf, type Session } from './session';
-
-export interface FindingsQuery {
-  readonly kinds: readonly Kind[];
-  readonly state: 'open' | 'reviewed';
-  readonly uri?: string;
-  readonly line?: number;
-  readonly limit: number;
-}
 
 export async function listFindings(
   session: Session,
@@ -32,7 +24,7 @@ export async function listFindings(
   return { items, leftOut: total - items.length };
 }
 
-/** Findings that share a start are one stop, since the cursor cannot tell them apart. */
+/** The next or previous open finding, wrapping around. Findings that start at the same position count as one. */
 export async function neighbourOf(
   session: Session,
   from: Location | null,

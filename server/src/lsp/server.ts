@@ -44,7 +44,7 @@ const capabilities: ServerCapabilities = {
 /** Runs the language server on the transport that the command line names. */
 export function serve(version: string): void {
   const folders = serveOn(createConnection(), version);
-  // One file's trouble must not take every other file's marks with it.
+  // An error in one file must not crash the server, which would remove the marks of every file.
   process.on('unhandledRejection', (error) => folders.logError(error));
 }
 

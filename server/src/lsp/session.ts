@@ -34,12 +34,12 @@ export class Session {
   /** By absolute path, since editors spell one file's URI in different ways. */
   readonly documents = new Map<string, TextDocument>();
   settings: Settings = defaultSettings;
-  /** The client runs our commands; any other gets edits instead. */
+  /** The client implements our commands. Any other client gets code actions with plain edits. */
   richClient = false;
   /** The client understands edits that name a document's version. */
   takesDocumentChanges = false;
 
-  /** The innermost folder that holds a document, or else one whose root does, as it may for a reviewed list. */
+  /** The innermost workspace folder that contains a document, or else one whose project root does, as for a shared allow-list. */
   placeOf(uri: string): FileInFolder | null {
     const places = this.placesOf(uri);
     const holding = places.filter(({ folder, file }) => isWithin(folder.live.root.scope, file));
@@ -84,12 +84,12 @@ export class Session {
     return hasNamesake ? `${basename(dirname(root.absolute(root.scope)))}/${folder.name}` : folder.name;
   }
 
-  /** Words about one folder. In a workspace of several they start with its name, since two may hold the same files. */
+  /** Prefixes a message with the folder's name if several folders are open, since two may have the same file names. */
   inFolder(folder: Folder, words: string): string {
     return this.folders.size > 1 ? `${this.nameOf(folder)}: ${words}` : words;
   }
 
-  /** The same for a name that goes into a sentence. */
+  /** Appends "in FOLDER" to a name if several folders are open. */
   withFolder(folder: Folder, name: string): string {
     return this.folders.size > 1 ? `${name} in ${this.nameOf(folder)}` : name;
   }

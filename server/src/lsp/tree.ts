@@ -47,7 +47,7 @@ export async function functionNodes(session: Session, uri: string): Promise<Func
   }));
 }
 
-/** A key travels to the client as text, and comes back unchanged. */
+/** Decodes a row key that `nodeOf` serialised for the client. */
 export function parseKey(session: Session, text: string): { readonly folder: Folder | undefined; readonly key: Key } {
   const [uri, level, name, from] = JSON.parse(text) as [string, Key['level'], string, number];
   return { folder: session.folders.get(uri), key: { level, name, from } };

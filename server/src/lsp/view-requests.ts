@@ -15,7 +15,7 @@ export function handleViewRequests(connection: Connection, session: Session, dia
   connection.onRequest(protocol.marks, async ({ uri, lines }) => {
     const view = await session.view(uri);
     const document = session.documents.get(pathOf(uri) ?? '');
-    // Typing may have gone on meanwhile. No version then tells the client that these are for an earlier text.
+    // The document may have changed during the await. A null version tells the client that the marks are stale.
     const isCurrent = view === null || view.result.text.text === document?.getText();
     const marks =
       view === null ? [] : marksOf(view, session.settings, lines && { first: lines.first + 1, last: lines.last + 1 });

@@ -111,7 +111,7 @@ export const explain = tool({
     const briefs = await explainGaps(judged, { ...input, from: folder.path });
     if ('refused' in briefs) return briefs;
     const { blockers } = judged.verdict;
-    // "There is no gap" must not be said of reports that could not be read.
+    // With unreadable reports, an empty list must not be answered as "There is no gap".
     if (blockers.length > 0 && briefs.briefs.length === 0) return refusal(blockers.join(' '), 'cannot-judge');
     const { gaps, more, otherFailures } = briefsJson(briefs);
     const next = more > 0 ? input.offset + gaps.length : undefined;

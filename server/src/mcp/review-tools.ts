@@ -27,7 +27,7 @@ export const mark = tool({
       await folder.edit(async (judged) => {
         const findings = findingsById(judged, input.ids);
         const choices = 'refused' in findings ? findings : await planMark(judged, findings, input.reason);
-        // Where the tool's own mechanism would silence other mutants too, the ledger is the exact way.
+        // If the tool's own suppression would silence other mutants too, use the ledger, which names only these.
         return 'refused' in choices ? choices : (choices.usual ?? choices.ledger);
       }),
     ),

@@ -1,4 +1,4 @@
-// The build makes a late library of this file, so that no other command pays for loading it.
+// The build bundles this file separately and loads it lazily, so that other commands do not pay for the SDK.
 export { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 export { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 export { z } from 'zod';

@@ -29,7 +29,7 @@ export async function serve(folder: CheckedFolder, options: Options): Promise<vo
   await close();
 }
 
-/** Gives the function that cancels the calls in progress, and waits for them to end the tools that they started. */
+/** Returns a function that cancels the calls in progress, and waits until they have stopped the tools that they started. */
 export async function connect(
   started: CheckedFolder,
   options: Options,
@@ -37,9 +37,9 @@ export async function connect(
 ): Promise<() => Promise<void>> {
   const server = new McpServer({ name: 'unproven', version: options.version }, { instructions });
   let opened: Promise<CheckedFolder> | undefined;
-  // Calls take turns, since they share the loaded project, and a check during a run would see half its reports.
+  // Calls run one at a time, since they share the loaded project, and a check during a run would see half its reports.
   let last: Promise<unknown> = Promise.resolve();
-  // An agent must not grade its own work, so it gets the reviews only when a person says so.
+  // An agent must not excuse its own findings, so it gets the review tools only with `--allow-reviews`.
   const tools: Tool[] = [prove, check, explain, run, retest, tryTool, ...(options.allowsReviews ? [mark, allow] : [])];
   for (const tool of tools) {
     const { name, description, effect } = tool;
@@ -86,7 +86,7 @@ function progressTo(
   return (message) => {
     if (progressToken === undefined || performance.now() < nextAt) return;
     nextAt = performance.now() + progressMilliseconds;
-    // A client that has gone wants no more news.
+    // Sending fails once the client has disconnected, which is harmless.
     send({ method: 'notifications/progress', params: { progressToken, progress: ++progress, message } }).catch(
       () => undefined,
     );

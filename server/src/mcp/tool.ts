@@ -21,7 +21,7 @@ export interface Tool<Input extends ZodRawShape = ZodRawShape> {
   call(input: Infer<ZodObject<Input>>, call: ToolCall): Promise<ToolAnswer>;
 }
 
-/** Gives `call` the type of its `input`. */
+/** An identity function that lets TypeScript infer the argument of `call` from the `input` schema. */
 export function tool<Input extends ZodRawShape>(described: Tool<Input>): Tool {
   return described;
 }

@@ -19,7 +19,7 @@ export interface Comparison {
   readonly rows: readonly [figure: string, then: string, now: string, change: string][];
 }
 
-/** With the merge base where that was pushed, and otherwise with the latest commit that was. Null with nothing to compare. */
+/** Compares with the merge base if its figures were pushed, and otherwise with the latest pushed commit. Null if there is none. */
 export function againstBase(verdict: Verdict, pulled: readonly SharedFigures[] = []): Comparison | null {
   const base = pulled.find(({ commit }) => commit === verdict.changed?.commit);
   const [then, now] = [base ?? pulled[0], figuresOf(verdict)];

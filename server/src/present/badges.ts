@@ -9,7 +9,7 @@ export interface Badge {
   readonly color: string;
 }
 
-/** A badge for each committed figure, by file name. They stay apart because one number for all would mislead. */
+/** A badge for each committed figure, by file name. There is no combined score, which would mislead. */
 export function badgesOf(files: ProjectFiles, scope: string): Map<string, Badge> {
   const manifest = readManifest(files, scope);
   const coverage = manifest?.coverage ?? readCoverageManifest(files, scope);

@@ -2,7 +2,7 @@ import { placeOf } from '../model/findings';
 import { count, excerpt } from '../base/words';
 import type { MutantChange, Finding } from '../model/finding';
 
-/** The change in a few characters. Where it is longer than `room`, what both sides share goes: `> → >=`. */
+/** A mutant's change in brief. If it is longer than `room`, the words that both sides share are dropped: `> → >=`. */
 export function shortChange({ original, replacement, description, mutator, twin }: MutantChange, room = 48): string {
   if (original === null || replacement === null)
     return `${excerpt(description ?? mutator, 50)}${twin ? ` (${twin.number} of ${twin.of})` : ''}`;
@@ -32,7 +32,7 @@ export function namesOfFindings([first, ...others]: readonly Finding[]): string 
 
 const token = /"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|[\p{L}\p{N}_$]+|[-+*/%&|^<>=!?]+|\s+|[^]/gu;
 
-/** A change as the code before the part that differs, and that part's old and new text. */
+/** Splits a change, by tokens, into the common prefix and the old and new text of the part that differs. */
 export function changedPart(original: string, replacement: string): { before: string; old: string; fresh: string } {
   const [from = [], to = []] = [original, replacement].map((code): string[] => code.match(token) ?? []);
   let start = 0;

@@ -2,7 +2,7 @@ import { type Figure, formatFigure } from '../analysis/gate/figures';
 import { productFigures } from '../analysis/gate/product-figures';
 import type { FileEvidence } from '../model/evidence';
 
-/** The figure that is scored, and beside it the other of the tools' total and that of product code, where they differ. */
+/** The scored coverage. If the reports also measure test code, both figures are given: with it and without it. */
 export function coverageWords(scored: Figure | null, files: readonly FileEvidence[]): string | null {
   const figures = productFigures(files);
   if (figures === null) return scored && formatFigure(scored);

@@ -10,9 +10,9 @@ export interface FileView {
   /** With the notices, and without what the changed-lines filter hides. */
   readonly findings: readonly Finding[];
   readonly isFiltered: boolean;
-  /** It is of the kind that tools measure, and `exclude` does not name it. */
+  /** Tools measure files of this kind, and `exclude` does not name it. */
   readonly isScored: boolean;
-  /** All of the project's. */
+  /** All the reports of the project, not only those about this file. */
   readonly reports: readonly Report[];
   testsOf(mutants: readonly Mutant[], range: Range | null, most: number): Promise<SomeTests>;
 }

@@ -1,7 +1,5 @@
 import type { Verdict } from '../analysis/gate/verdict';
-import type { ReportKind } from '../model/facts';
 import { placeOf } from '../model/findings';
-
 import { packagesWithoutData } from './missing-data';
 import { verdictSentence } from './summary';
 
@@ -21,14 +19,14 @@ const onlyTestsMeasured =
 export const noReportsYet =
   'There are no reports to set the gate up from. Write them first with `unproven run`, or with the commands that `unproven doctor` prints.';
 
-/** What the gate cannot guard for want of a report. */
+/** A line for each thing that the gate cannot check because a report is missing. */
 export function missingData(verdict: Verdict): string[] {
   return [
     ...packagesWithoutData(verdict)
       .filter(([label]) => verdict.mutation !== null || !label.includes('mutation'))
       .map(([label, names]) => `${label}: ${names}.`),
     ...reportKinds
-      .filter((kind) => !hasData(verdict, kind))
+      .filter((kind) => (kind === 'tests' ? verdict.evidence.tests : verdict.coverage) === null)
       .map((kind) =>
         kind === 'coverage' &&
         verdict.evidence.usable &&
@@ -37,10 +35,6 @@ export function missingData(verdict: Verdict): string[] {
           : unguarded[kind],
       ),
   ];
-}
-
-function hasData({ coverage, mutation, evidence: { tests } }: Verdict, kind: ReportKind): boolean {
-  return { coverage, mutation, tests }[kind] !== null;
 }
 
 /** The verdict, and what still fails. */

@@ -31,7 +31,7 @@ export function marksOf(
   for (const { review } of !isFiltered && show.survivor ? result.exceptions : []) {
     if (review.file === file && !shown.has(review.line)) marks.push(wholeLines('reviewed', review.line, review.line));
   }
-  // One that survives is marked as a survivor.
+  // An unnoticed fault already has a survivor's mark.
   for (const { range, replay, outdated } of !isFiltered && show.survivor ? result.faults : []) {
     const span = result.text.spanOf(range);
     if (replay?.noticed !== false && isWanted(span.start.line, span.end.line))
@@ -56,7 +56,7 @@ export function measuredLines({ coverage, findings }: FileResult): { line: numbe
   return Array.from(lines, (line, index) => ({ line, hits: hits[index] ?? 0, partial: partial.has(line) }));
 }
 
-/** Each measured file's totals. After an edit the tool's would vouch for lines that are gone, so today's are counted. */
+/** Each measured file's totals. After an edit the tool's totals may include deleted lines, so the current lines are counted. */
 export function fileTotals(files: readonly FileEvidence[]): { file: string; covered: number; total: number }[] {
   return files.flatMap(({ file, coverage, outdatedReports }) => {
     if (coverage === null) return [];

@@ -17,7 +17,7 @@ export interface ProblemEntry {
 export function entriesOf(findings: readonly Finding[], display: Display, isOpen: boolean): ProblemEntry[] {
   const entries: ProblemEntry[] = [];
   let runs: Finding[] | undefined;
-  // The bar of a line that never ran says the same of its mutants.
+  // An unreached mutant on an uncovered line is left out, since that line's mark already says that no test runs it.
   const isSaidAlready = (mutant: Finding): boolean => {
     runs ??= findings.filter(({ kind }) => kind === 'uncovered');
     return overlapsAny(runs, mutant);
@@ -65,7 +65,7 @@ export function unusableFiles({ problems, evidence }: Verdict): (FileProblem & {
   ];
 }
 
-/** From 0 to 3, the lowest being kept first: what is in view before what is not, and within each the weighty first. */
+/** Priority under the cap, from 0 (kept first) to 3: open files before closed ones, and within each the serious findings first. */
 export function tierOf(finding: Finding, isOpen: boolean): number {
   return (isOpen || !isCodeKind(finding.kind) ? 0 : 2) + (isWeighty(finding) && finding.baselined !== true ? 0 : 1);
 }

@@ -16,7 +16,7 @@ export function troubleLines(run: RunResult): string[] {
   return [...runLines({ ...run, steps: bad, leftOut: [], notes: [] }), ...log, ...remarks, ...leftOut, ...run.notes];
 }
 
-/** What a shard says in the place of a verdict. */
+/** What a shard prints instead of a verdict. */
 export function shardLines(
   run: RunResult,
   { tested, reused, due }: ResultCounts,
@@ -56,7 +56,7 @@ export function proofSentences(
   const { tests, files } = evidence;
   const old = besidesLines.filter((finding) => finding.old === true);
   const unbuilt = sum(files, ({ stored }) => stored?.unbuilt ?? 0);
-  // Some statements have no mutant. A failure has its own gaps to show.
+  // Some statements have no mutant, so the gate can hold with changed lines uncovered. A failing gate lists its gaps anyway.
   const unrun =
     changed === null || outcome !== 'holds'
       ? []

@@ -21,7 +21,7 @@ const concerns = [
 ] as const;
 export type Concern = (typeof concerns)[number];
 
-/** What places a gap, or an entry within one. */
+/** The sort keys of a gap, or of an entry within one. */
 export interface Ranked {
   /** The baseline or a review names it. */
   readonly known: boolean;

@@ -29,7 +29,7 @@ export function retestSentences({ mutants, others, warnings }: RetestReport): st
   return [...sentences, ...warnings].join(' ');
 }
 
-/** The same for a notification, which may come minutes after the choice and so names a single mutant. */
+/** The result for a notification. That may appear minutes after the request, so a single mutant is named with its place. */
 export function retestNotice(report: RetestReport): string {
   const [only, second] = report.mutants;
   const sentences = retestSentences(report);

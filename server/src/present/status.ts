@@ -96,7 +96,7 @@ export function statusOf(
   };
 }
 
-/** A folder in which no tool has run yet has nothing wrong with it. */
+/** Whether no tool has run in the folder yet. That is not shown as a failure. */
 function isSilent({ evidence, problems }: Verdict): boolean {
   return !evidence.usable && problems.length === 0 && !evidence.reports.some(isBroken) && !hasBadRun(evidence);
 }
@@ -137,23 +137,15 @@ function describe(verdict: Verdict, isUnproved: boolean): string[] {
   ];
 }
 
-interface Digest {
-  readonly survivors: number;
-  readonly unreached: number;
-  readonly uncovered: number;
-  readonly skips: number;
-  readonly baselined: number;
-  readonly failing: ReadonlyMap<string, number>;
-  readonly runNews: readonly string[];
-  readonly summary: ReturnType<typeof summaryOf>;
-}
-
 const uncoveredLinesOf = onceForEach((findings: readonly Finding[]) =>
   sum(findings, (finding) => (finding.kind === 'uncovered' ? lineCountOf(finding) : 0)),
 );
 
-/** The status is asked for on every change of editor, and a verdict may hold hundreds of thousands of findings. */
-const digestOf = onceForEach((verdict: Verdict): Digest => {
+/**
+ * Cached for each verdict: the status is requested on every switch of editor, and there may be hundreds of thousands of
+ * findings.
+ */
+const digestOf = onceForEach((verdict: Verdict) => {
   const open = (wanted: Finding['kind']): number =>
     sum(verdict.besidesLines, ({ kind, state, baselined, advisory }) =>
       Number(kind === wanted && state === 'open' && baselined !== true && !advisory),

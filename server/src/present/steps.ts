@@ -35,7 +35,7 @@ export function invocationLine({ words, env = {}, output }: Invocation, { into }
   return [...variables, commandLine(words.map(short)), ...redirection].join(' ');
 }
 
-/** A step's heading, its commands, and what stands in their way. */
+/** A step's heading, its commands, and anything that would keep them from running or measuring. */
 export function stepLines(step: Step): string[] {
   const obstacle = (step.obstacle ?? step.whyUnmeasured)?.split('\n') ?? [];
   const commands = step.commands.map((command) => invocationLine(command, step));
@@ -60,7 +60,7 @@ export function leftOutLines(leftOut: readonly LeftOut[]): string[] {
   );
 }
 
-/** The gist of a run, for a notification: the first line about each step that went worst. */
+/** A summary for a notification: the first line of the message of up to three steps with the run's outcome. */
 export function runSentence({ outcome, steps, notes }: RunResult): string {
   const told = steps.filter((one) => one.outcome === outcome).slice(0, 3);
   const firstLine = (message: string): string =>

@@ -112,7 +112,7 @@ function storedRows(files: readonly FileEvidence[]): [string, string][] {
 
 const outdatedAmong = onceForEach((findings: readonly Finding[]) => sum(findings, ({ outdated }) => Number(outdated)));
 
-/** What a run of the tests came to. */
+/** The test counts and the coverage, for the notification after a run. */
 export function testFigures({ evidence: { tests }, coverage }: Verdict): string {
   const skipped = tests === null || tests.skipped === 0 ? '' : `, ${tests.skipped} skipped`;
   return [

@@ -8,7 +8,7 @@ export const ciServices = ['github', 'gitlab'] as const;
 export type CiService = (typeof ciServices)[number];
 
 export interface WorkflowFacts {
-  /** Their folders start from the top of the checkout, as does `folder`, which is the project's. */
+  /** The setups' folders, and the project's `folder`, are relative to the root of the checkout. */
   readonly setups: readonly CiSetup[];
   readonly folder: string;
   readonly defaultBranch: string;
@@ -45,7 +45,7 @@ function installs({ setups, source }: WorkflowFacts): string[] {
   return [...(source === 'dependency' ? [] : [installUnproven]), ...distinct(own)];
 }
 
-/** Only what gets Unproven itself. */
+/** Only the commands that install Unproven itself. */
 function ownInstall(facts: WorkflowFacts): string[] {
   if (facts.source !== 'dependency') return [installUnproven];
   const setups = facts.setups.filter(({ commands }) => commands.some((one) => /^(?:npm|pnpm|yarn|bun) /.test(one)));
@@ -60,11 +60,10 @@ function unproven({ source, folder }: WorkflowFacts, words: string): string {
   return inFolder(folder, `${source === 'dependency' ? 'npx --no ' : ''}unproven ${words}`);
 }
 
-/** As a block, a command needs no quotes. */
-const script = (lead: string, command: string): string[] => [
-  `- ${lead}|`,
-  `${' '.repeat(lead === '' ? 2 : 4)}${command}`,
-];
+// Commands are written as YAML block scalars, which need no quoting.
+const runStep = (command: string): string[] => ['- run: |', `    ${command}`];
+const scriptItems = (commands: readonly string[]): string[] =>
+  commands.flatMap((command) => ['    - |', `      ${command}`]);
 
 function github(facts: WorkflowFacts): string[] {
   const actions = new Map(
@@ -85,7 +84,7 @@ function github(facts: WorkflowFacts): string[] {
   const setup = [
     ...checkout,
     ...[...actions].flatMap(([uses, inputs]) => [`- uses: ${uses}`, `  with: ${inputs}`]),
-    ...installs(facts).flatMap((command) => script('run: ', command)),
+    ...installs(facts).flatMap(runStep),
   ];
   return [
     '# Tests the mutants that a change puts in doubt. `unproven prove` finds the base of each kind of event by itself.',
@@ -109,8 +108,8 @@ function github(facts: WorkflowFacts): string[] {
     ...indented(6, [
       ...setup,
       "# The summary compares with the weekly job's figures, once there are any.",
-      ...script('run: ', `${unproven(facts, 'pull')} || true`),
-      ...script('run: ', unproven(facts, 'prove --format github --also "markdown=$GITHUB_STEP_SUMMARY"')),
+      ...runStep(`${unproven(facts, 'pull')} || true`),
+      ...runStep(unproven(facts, 'prove --format github --also "markdown=$GITHUB_STEP_SUMMARY"')),
     ]),
     '',
     '  # Once a week every mutant is tested, in parts. A part that runs out of time goes on when its job is run again.',
@@ -126,7 +125,7 @@ function github(facts: WorkflowFacts): string[] {
       '- uses: actions/cache/restore@v4',
       ...cache,
       '    restore-keys: unproven-${{ matrix.shard }}-${{ github.sha }}-',
-      ...script('run: ', unproven(facts, 'prove --all --shard "$SHARD" --out "$RUNNER_TEMP/shard"')),
+      ...runStep(unproven(facts, 'prove --all --shard "$SHARD" --out "$RUNNER_TEMP/shard"')),
       `  env: { SHARD: "\${{ matrix.shard }}/\${{ strategy.job-total }}" }`,
       '  timeout-minutes: 340',
       '- uses: actions/cache/save@v4',
@@ -145,13 +144,12 @@ function github(facts: WorkflowFacts): string[] {
     '    steps:',
     ...indented(6, [
       ...checkout,
-      ...ownInstall(facts).flatMap((command) => script('run: ', command)),
+      ...ownInstall(facts).flatMap(runStep),
       '- uses: actions/download-artifact@v4',
       '  with: { pattern: "shard-*", path: "${{ runner.temp }}/shards" }',
-      ...script('run: ', unproven(facts, 'push --artifact "$RUNNER_TEMP/shards"')),
+      ...runStep(unproven(facts, 'push --artifact "$RUNNER_TEMP/shards"')),
       '# Survivors in old code do not fail this job. A missing shard does.',
-      ...script(
-        'run: ',
+      ...runStep(
         `${unproven(facts, 'check --artifact "$RUNNER_TEMP/shards" --also "markdown=$GITHUB_STEP_SUMMARY" --also "html=$RUNNER_TEMP/unproven.html"')} || test $? = 1`,
       ),
       '- uses: actions/upload-artifact@v4',
@@ -171,10 +169,7 @@ function gitlab(facts: WorkflowFacts): string[] {
     ...indented(2, facts.source === 'dependency' ? ['variables:'] : variables(facts, 'variables')),
     '    GIT_DEPTH: "0"',
     '  before_script:',
-    ...indented(
-      4,
-      [...apt, ...rust, ...installs(facts).map((command) => `(${command})`)].flatMap((command) => script('', command)),
-    ),
+    ...scriptItems([...apt, ...rust, ...installs(facts).map((command) => `(${command})`)]),
     '',
     'unproven:',
     '  extends: .unproven',
@@ -183,7 +178,7 @@ function gitlab(facts: WorkflowFacts): string[] {
     '    - if: $CI_PIPELINE_SOURCE == "merge_request_event"',
     '    - if: $CI_PIPELINE_SOURCE == "push" && $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH',
     '  script:',
-    ...indented(4, script('', unproven(facts, 'prove'))),
+    ...scriptItems([unproven(facts, 'prove')]),
     '',
     '# Add a weekly pipeline schedule for these two. A part that runs out of time goes on when its job is run again.',
     'unproven-shard:',
@@ -192,16 +187,12 @@ function gitlab(facts: WorkflowFacts): string[] {
     `  parallel: ${shards}`,
     `  cache: { key: "unproven-$CI_NODE_INDEX", paths: [${quoted(joinPath(facts.folder, recordsFolder))}], when: always }`,
     '  script:',
-    ...indented(
-      4,
-      script(
-        '',
-        unproven(
-          facts,
-          'prove --all --shard "$CI_NODE_INDEX/$CI_NODE_TOTAL" --out "$CI_PROJECT_DIR/unproven-shards/$CI_NODE_INDEX"',
-        ),
+    ...scriptItems([
+      unproven(
+        facts,
+        'prove --all --shard "$CI_NODE_INDEX/$CI_NODE_TOTAL" --out "$CI_PROJECT_DIR/unproven-shards/$CI_NODE_INDEX"',
       ),
-    ),
+    ]),
     '  artifacts: { paths: [unproven-shards] }',
     '',
     '# The only job that may write. Give its environment the variable UNPROVEN_PUSH_TOKEN, a token that can push.',
@@ -211,19 +202,13 @@ function gitlab(facts: WorkflowFacts): string[] {
     '  needs: [unproven-shard]',
     '  environment: { name: unproven-results, action: prepare }',
     '  before_script:',
-    ...indented(
-      4,
-      ownInstall(facts).flatMap((command) => script('', `(${command})`)),
-    ),
+    ...scriptItems(ownInstall(facts).map((command) => `(${command})`)),
     '  script:',
-    ...indented(
-      4,
-      [
-        'git remote set-url origin "https://unproven:${UNPROVEN_PUSH_TOKEN:?is not set}@$CI_SERVER_FQDN/$CI_PROJECT_PATH.git"',
-        `(${unproven(facts, 'push --artifact "$CI_PROJECT_DIR/unproven-shards"')})`,
-        `(${unproven(facts, 'check --artifact "$CI_PROJECT_DIR/unproven-shards" --also "html=$CI_PROJECT_DIR/unproven.html"')}) || test $? = 1`,
-      ].flatMap((command) => script('', command)),
-    ),
+    ...scriptItems([
+      'git remote set-url origin "https://unproven:${UNPROVEN_PUSH_TOKEN:?is not set}@$CI_SERVER_FQDN/$CI_PROJECT_PATH.git"',
+      `(${unproven(facts, 'push --artifact "$CI_PROJECT_DIR/unproven-shards"')})`,
+      `(${unproven(facts, 'check --artifact "$CI_PROJECT_DIR/unproven-shards" --also "html=$CI_PROJECT_DIR/unproven.html"')}) || test $? = 1`,
+    ]),
     '  artifacts: { paths: [unproven.html] }',
   ];
 }

@@ -8,7 +8,7 @@ export interface RetestAnswer {
   readonly outcome: 'killed' | 'survived' | 'not-run';
   /** A few sentences, with no output of the tool. */
   readonly message: string;
-  /** For the user to run where we could not. */
+  /** The command for the user to run if the re-test could not. */
   readonly command: string | null;
   /** For the log: each mutant's verdict, and the end of a failed tool's output. */
   readonly details: readonly string[];
@@ -64,7 +64,7 @@ export const pull = new RequestType<null, { readonly message: string } | Refused
 /** Server → client, while the tools run. */
 export const runProgress = new NotificationType<Progress>('unproven/runProgress');
 
-/** The end of a run of the tests in a copy, in plain text. `details` are lines for the log. */
+/** The result of running the tests in a copy of the project, in plain text. `details` are lines for the log. */
 export interface TrialAnswer {
   readonly verdict: TrialVerdict;
   readonly message: string;

@@ -24,7 +24,7 @@ export interface Settings extends Display {
 }
 
 export interface InitializationOptions {
-  /** The client handles this file's messages and the commands in `ClientCommand`. */
+  /** The client handles the custom `unproven/` messages and the commands in `ClientCommand`. */
   readonly richClient?: boolean;
   readonly settings?: Partial<Settings>;
 }
@@ -91,21 +91,23 @@ export const marks = new RequestType<
 /** Client → server, with the active document. */
 export const status = new RequestType<{ readonly uri: string | null }, Status, void>('unproven/status');
 
+export interface FindingsQuery {
+  readonly kinds: readonly Kind[];
+  readonly state: 'open' | 'reviewed';
+  readonly uri?: string;
+  /** 0-based: only findings that touch this line of `uri`. */
+  readonly line?: number;
+  readonly limit: number;
+}
+
 /** Client → server: findings in path and source order. Without `uri`, the whole workspace. */
 export const findings = new RequestType<
-  {
-    readonly kinds: readonly Kind[];
-    readonly state: 'open' | 'reviewed';
-    readonly uri?: string;
-    /** 0-based: only findings that touch this line of `uri`. */
-    readonly line?: number;
-    readonly limit: number;
-  },
+  FindingsQuery,
   { readonly items: readonly FindingItem[]; readonly leftOut: number },
   void
 >('unproven/findings');
 
-/** Client → server: the open finding after or before a place, going on into other files and round the end. */
+/** Client → server: the open finding after or before a place, continuing into other files and wrapping around. */
 export const neighbour = new RequestType<
   { readonly from: Location | null; readonly direction: 'next' | 'previous' },
   FindingItem | null,

@@ -27,7 +27,7 @@ export const check: Command = {
     checkVerdictFlags(input);
     const folder = openFolder(input, terminal, input.operands[0]);
     const fixed = input.has('fix') ? await fix(folder) : [];
-    // The standard output may be a document for a program.
+    // Standard output may hold JSON or SARIF for a program, so the repairs go to standard error.
     terminal.writeError(plainLines('refused' in fixed ? [`unproven: ${fixed.refused}`] : fixed));
     const { verdict } = await folder.judge();
     return writeVerdict(input, terminal, verdict, contextOf(folder, terminal));

@@ -35,7 +35,7 @@ export const explain: Command = {
     });
     if ('refused' in briefs) return tell(briefs, terminal);
     const { blockers } = judged.verdict;
-    // "There is no gap" must not be said of reports that could not be read.
+    // With unreadable reports, an empty list must not be printed as "There is no gap".
     if (format === 'json' || blockers.length === 0 || briefs.briefs.length > 0)
       terminal.write(explainFormats[format](briefs));
     terminal.writeError(plainLines(blockers.map((blocker) => `unproven: ${blocker}`)));

@@ -82,7 +82,7 @@ function requestOf(input: Input, terminal: Terminal): RunRequest {
   };
 }
 
-export function wantedPath(text: string): WantedPath {
+function wantedPath(text: string): WantedPath {
   const [, path, from, to = from] = /^(.+):(\d+)(?:-(\d+))?$/s.exec(text) ?? [];
   if (path === undefined) return { path: text };
   const [first, last] = [Number(from), Number(to)];

@@ -19,7 +19,7 @@ const word =
   /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|[\p{L}\p{N}_$]+|\?\.|=>|[=!]==?|(?:<<|>>|&&|\|\||\?\?|\*\*|\/\/|&\^)=?|\+\+|--|[-+*/%&|^<>]=?|\S/gu;
 const longestCode = 4000;
 
-/** Stryker prints a replacement anew, with other quotes and fewer parentheses than the source may have. */
+/** Tokenises code, dropping parentheses and normalising quotes, since Stryker reprints a replacement in its own style. */
 function words(code: string): string[] {
   const bare = code.slice(0, longestCode).replace(/\/\* ?Stryker .*?\*\/|\/\/ ?Stryker .*/g, '');
   return (bare.match(word) ?? [])
@@ -27,7 +27,7 @@ function words(code: string): string[] {
     .map((one) => one.replace(/^'(.*)'$/, '"$1"'));
 }
 
-/** What is left of both without their common start and end. */
+/** The tokens that remain when the common prefix and suffix are removed. `at` is the length of the prefix. */
 function difference(before: readonly string[], after: readonly string[]): { from: string[]; to: string[]; at: number } {
   const shorter = Math.min(before.length, after.length);
   let at = 0;
@@ -95,7 +95,7 @@ function explainSwap(from: string, to: string, previous: string | undefined): Ex
   };
 }
 
-/** Changes that drop code or put nothing in its place. */
+/** Changes that remove code, or neutralise it, as with `None` or `or True`. */
 function explainLoss(from: readonly string[], to: readonly string[]): Explanation | null {
   const added = to.join(' ');
   if (from.length === 0 && added === 'or True') return families.alwaysTrue;

@@ -1,6 +1,6 @@
 import { type Explanation, families } from './explanations';
 
-/** The first that fits wins. Tools name the same families in much the same words. */
+/** The first match wins. Mutation tools use similar names for the same kinds of change. */
 const byName: readonly (readonly [RegExp, Explanation])[] = [
   [/boundary/, families.boundary],
   [/negat(?:e|ed|ion)|logicalnot/, families.negation],
@@ -28,7 +28,7 @@ const byName: readonly (readonly [RegExp, Explanation])[] = [
   [/constant|number/, families.number],
 ];
 
-/** For a mutant whose code does not tell, or is not known: by the tool's name for the mutator, then by its words. */
+/** The fallback when a mutant's code is missing or not recognised: matches the mutator's name, then its description. */
 export function explainByName(mutator: string, description: string | null): Explanation | null {
   for (const words of [mutator.slice(mutator.lastIndexOf('.') + 1), description ?? '']) {
     const letters = words.toLowerCase().replace(/[^a-z]/g, '');

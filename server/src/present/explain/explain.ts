@@ -10,7 +10,7 @@ export function explainMutant(mutant: Mutant): Explanation {
   const known = familyOfMutant(mutant);
   if (original !== null && replacement !== null)
     return known ?? { missed: 'No test noticed that this code changed.', hint: anyChange };
-  // With a line and a few words, those words are all that can be said of the change.
+  // The tool gave no code, only a line and a description, so the description is quoted.
   const change = excerpt(description ?? mutator, 200);
   return { missed: `No test noticed this change somewhere on the line: ${change}.`, hint: known?.hint ?? anyChange };
 }

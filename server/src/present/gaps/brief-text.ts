@@ -57,17 +57,12 @@ function paragraphs(brief: Brief, examples: Set<string>): string[][] {
   return [
     [`== ${place}${name}`, whyOf(gap)],
     sourceLines(brief),
-    // One piece of advice does for all that no test reaches.
-    ...[...alike.values()].flatMap(([entry, ...others]) =>
-      entry === undefined
-        ? []
-        : [
-            [
-              ...entryLines(entry, brief, !unreached.includes(entry) || entry === unreached[0]),
-              ...others.map(besideLine),
-            ],
-          ],
-    ),
+    // All unreached code gets the same advice, so it is printed only once.
+    ...[...alike.values()].flatMap(([entry, ...others]) => {
+      if (entry === undefined) return [];
+      const withAdvice = !unreached.includes(entry) || entry === unreached[0];
+      return [[...entryLines(entry, brief, withAdvice), ...others.map(besideLine)]];
+    }),
     leftOut === 0
       ? []
       : [`${count(leftOut, 'more finding')} here: \`unproven explain ${gap.entries[0].findings[0].id}\` has all.`],

@@ -1,5 +1,5 @@
 import type { LocatedTest } from '../../analysis/mutants/covering-tests';
-import { remembered } from '../../base/collections';
+import { remembered, sum } from '../../base/collections';
 import type { SourceText } from '../../base/source-text';
 import { firstLineOf } from '../../model/line-finding';
 import { documentationLines } from './context';
@@ -10,7 +10,7 @@ import type { GapEntry, Gap } from './gaps';
 export interface Brief {
   readonly gap: Gap;
   readonly facts: FileFacts;
-  /** The best of the gap's entries, or all of them. */
+  /** The gap's entries, or only the highest-ranked when the brief is shortened. */
   readonly entries: readonly BriefEntry[];
   /** How much code to show around each entry. Null shows the function whole, unless it is long. */
   readonly linesAround: number | null;
@@ -67,6 +67,6 @@ const documentationByText = new WeakMap<SourceText, Set<number>>();
 
 /** How many of a gap's findings its brief leaves out. */
 export function findingsLeftOut({ gap, entries }: Brief): number {
-  const amountIn = (some: readonly GapEntry[]): number => some.reduce((all, { findings }) => all + findings.length, 0);
+  const amountIn = (some: readonly GapEntry[]): number => sum(some, ({ findings }) => findings.length);
   return amountIn(gap.entries) - amountIn(entries);
 }

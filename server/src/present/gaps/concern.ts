@@ -59,7 +59,7 @@ const logCall =
 
 const longestLogCall = 8;
 
-/** Every line of it belongs to a call that only logs. */
+/** Whether every line of the finding belongs to a logging call. */
 function liesInLogging(finding: Finding, facts: FileFacts): boolean {
   const { text } = facts;
   if (text === null || finding.span === null) return false;
@@ -71,7 +71,7 @@ function liesInLogging(finding: Finding, facts: FileFacts): boolean {
   return true;
 }
 
-/** A text for people to read, such as an error's, and no key or name that code compares. */
+/** Whether the mutant changes a message for people, such as an error's, rather than a key or name that code compares. */
 function isProse(finding: Finding, family: Explanation | null, { text }: FileFacts): boolean {
   if (family !== families.string && family !== families.value) return false;
   const line = text?.lineText(firstLineOf(finding)) ?? '';

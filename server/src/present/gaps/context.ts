@@ -12,7 +12,7 @@ export function clippedLine(text: SourceText, line: number): string {
   return whole.length > longestLine ? `${whole.slice(0, longestLine)}…` : whole;
 }
 
-/** The lines of long documentation strings, apart from the first two of each. */
+/** The lines of long Python docstrings, apart from the first two of each. */
 export function documentationLines(file: string, text: SourceText): Set<number> {
   const long = statementsOf(file, text).filter(
     ({ runs, lines }) => !runs && /^\s*[ru]?(?:"""|''')/.test(text.lineText(lines[0] ?? 1)),
@@ -28,7 +28,7 @@ export function documentationLines(file: string, text: SourceText): Set<number> 
 const definition = /^\s*(?:[\w()<>]+\s+){0,5}?([A-Za-z_]\w+)\s*(?::[^=]{1,60})?=(?![=>])/;
 const mostDefinitions = 5;
 
-/** The lines outside any function that give a value to a name which some code uses. */
+/** The lines outside any function that define a name which `code` uses. */
 export function definitionsUsedBy(code: string, text: SourceText, outline: Outline): number[] {
   const found: number[] = [];
   for (let line = 1; line <= text.lineCount && found.length < mostDefinitions; line++) {

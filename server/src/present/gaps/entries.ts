@@ -3,15 +3,15 @@ import type { Finding } from '../../model/finding';
 import { firstLineOf, lastLineOf, LineFinding } from '../../model/line-finding';
 import type { FileFacts } from './file-facts';
 
-/** Findings that say one thing: the rows of one skip construct, or an uncovered run and the branch that leads to it. */
+/** Findings that are shown as one: the tests that one construct skips, or uncovered lines and the branch that leads to them. */
 export type SameThing = readonly [lead: Finding, ...others: Finding[]];
 
-/** One file's findings, given in source order, with each thing said once. */
+/** Groups one file's findings, given in source order, so that each problem is reported once. */
 export function sayOnce(findings: readonly Finding[], facts: FileFacts): SameThing[] {
   const runs = new Map<number, Finding>();
   for (const finding of findings) if (finding.kind === 'uncovered') runs.set(firstLineOf(finding), finding);
   const things: [Finding, ...Finding[]][] = [];
-  // The summary counts every finding of a project this way, so only those that have company are put in a map.
+  // This may run over every finding of a project, so for speed only those with a group key are put in the map.
   const keys = findings.map((finding) => runBelow(finding, runs, facts) ?? skipKey(finding, facts));
   const shared = new Map<Finding | string | null, [Finding, ...Finding[]] | null>();
   for (const key of keys) if (key !== null) shared.set(key, null);
@@ -34,9 +34,9 @@ export function causeRange({ skip, file }: Finding): Range | null {
   return cause?.file === file ? cause.construct.range : null;
 }
 
-/** Rows that stand differently with the gate stay apart, so that one never speaks for another that fails. */
+/** The key by which skips are grouped. It includes their gate status, so that a passing skip never hides a failing one. */
 function skipKey(finding: Finding, { failing }: FileFacts): string | null {
-  // Other findings work their span out when it is read.
+  // Test `skip` first: coverage findings compute `span` lazily, and reading it is costly.
   if (finding.skip === undefined || finding.span === null) return null;
   const { skip, span, state, baselined = false, outdated } = finding;
   const [cause] = skip.constructs;
@@ -55,7 +55,7 @@ function skipKey(finding: Finding, { failing }: FileFacts): string | null {
 
 const withoutCode = /^\s*(?:\{?\s*$|\/\/|\/\*|\*|#(?!\[))/;
 
-/** The uncovered run that is the one missed side of a partial branch. */
+/** The uncovered lines that are the only missed arm of a partial branch, if there are any. */
 function runBelow(finding: Finding, runs: ReadonlyMap<number, Finding>, { text }: FileFacts): Finding | null {
   if (!(finding instanceof LineFinding) || finding.arms === null || text === null) return null;
   // Go counts the condition of an `else if` that never ran as a branch, so there both are missed.
@@ -67,7 +67,7 @@ function runBelow(finding: Finding, runs: ReadonlyMap<number, Finding>, { text }
   const run = runs.get(below);
   if (run === undefined || run.outdated !== finding.outdated) return null;
   const indentOf = (at: number): number => text.trimmedLine(at).start - text.lineStart(at);
-  // Code further left follows the block, and so is not what the branch decides. After `if (…) return;` the next line is.
+  // Only deeper-indented code belongs to the branch. The exception is a guard, `if (…) return;`, which decides the next line.
   const isInside = indentOf(below) > indentOf(line) || text.lineText(below).trim() === '';
   const isGuard =
     indentOf(below) === indentOf(line) &&

@@ -16,11 +16,11 @@ export interface FileFacts {
   /** How it differs from the base branch. Null when it does not, or that is not known. */
   readonly change: FileChange | null;
   readonly failing: ReadonlySet<Finding>;
-  /** A baseline names no lines, yet the missed lines of unchanged code are as old as what it does name. */
+  /** A baseline does not list uncovered lines. If there is one, those in unchanged code are ranked as already known. */
   readonly hasBaseline: boolean;
 }
 
-/** All but the change, which takes git to know. */
+/** Leaves `change` null, since that needs git. */
 export function factsOf(verdict: Verdict, files: ProjectFiles, file: string | null): FileFacts {
   const { coverages, failing } = indexOf(verdict);
   const text = file === null ? null : files.text(file);
@@ -41,7 +41,7 @@ const indexOf = onceForEach(({ evidence, failing }: Verdict) => ({
 
 type CoveredText = Pick<FileFacts, 'file' | 'text' | 'coverage'>;
 
-/** Some tools call a mutant a survivor without knowing whether a test ran its line. Coverage knows. */
+/** Whether no test runs a mutant. Some tools report such a mutant as a survivor, so coverage is checked too. */
 export function isUnreached(finding: Finding, facts: CoveredText): boolean {
   if (finding.kind !== 'survivor') return finding.kind === 'uncovered-mutant';
   if (finding.outdated || finding.span === null || facts.coverage === null) return false;

@@ -1,4 +1,4 @@
-import { groupBy } from '../../base/collections';
+import { groupBy, sum } from '../../base/collections';
 import { type Enclosing, enclosingLine, enclosingRange } from '../../languages/enclosing';
 import type { Finding } from '../../model/finding';
 import { isCoverageFinding } from '../../model/findings';
@@ -10,10 +10,10 @@ import { concernOf } from './concern';
 import { causeRange, type SameThing, sayOnce } from './entries';
 import { type FileFacts, isUnreached } from './file-facts';
 
-/** One thing to say. */
+/** One item of a gap: a finding, or several that are shown as one. */
 export interface GapEntry extends Ranked {
   readonly findings: SameThing;
-  /** It is a mutant that no test reaches, by the tool's word or by coverage. */
+  /** It is a mutant that no test reaches, according to the mutation tool or to coverage. */
   readonly unreached: boolean;
   readonly within: Enclosing | null;
 }
@@ -23,7 +23,7 @@ export interface Gap extends Ranked {
   readonly file: string | null;
   /** Null for code outside any function, and for what has no place. */
   readonly within: Enclosing | null;
-  /** Those of the function, or else of the findings. */
+  /** The function's lines, or outside a function those that the findings span. */
   readonly lines: { readonly first: number; readonly last: number } | null;
   /** The best first. */
   readonly entries: readonly [GapEntry, ...GapEntry[]];
@@ -94,7 +94,7 @@ function gapOf(file: string | null, inSourceOrder: readonly GapEntry[]): Gap {
     fails,
     outdated,
     concern,
-    size: entries.reduce((all, entry) => (entry.concern === concern ? all + entry.size : all), 0),
+    size: sum(entries, (entry) => (entry.concern === concern ? entry.size : 0)),
   };
 }
 
@@ -102,7 +102,7 @@ function enclosingOf(same: SameThing, { text }: FileFacts, outline: Outline): En
   const [lead] = same;
   if (text === null || lead.span === null || !isCodeKind(lead.kind)) return null;
   if (isCoverageFinding(lead)) {
-    // A run may begin with the imports above the first function that it covers.
+    // Uncovered lines may start at the imports above the first function that they include.
     for (let line = firstLineOf(lead); line <= lastLineOf(lead); line++) {
       const found = enclosingLine(outline, text, line);
       if (found !== null) return found;
@@ -111,7 +111,7 @@ function enclosingOf(same: SameThing, { text }: FileFacts, outline: Outline): En
   }
   const range = (same.length > 1 ? causeRange(lead) : null) ?? text.rangeOf(lead.span);
   const found = enclosingRange(outline, text, range);
-  // A tool that gives only a line takes in what stands before a function.
+  // If the tool gives only a line, the span may start before the function does, so look it up by line.
   return found ?? (lead.mutant?.replacement === null ? enclosingLine(outline, text, lead.span.start.line) : null);
 }
 

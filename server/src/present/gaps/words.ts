@@ -8,7 +8,7 @@ import { explainMutant } from '../explain/explain';
 import type { Concern } from '../ranking';
 import type { GapEntry, Gap } from './gaps';
 
-/** One sentence on why a gap is worth closing, and stands where it does. */
+/** One sentence on why a gap is worth closing, and what decides its rank. */
 export function whyOf(gap: Gap): string {
   const { known, changed, fails, outdated, entries } = gap;
   const [lead] = entries[0].findings;

@@ -4,7 +4,7 @@ import type { Mutant } from '../../model/finding';
 import { mutantDiff } from '../mutant-diff';
 import type { HoverParts } from './parts';
 
-/** The mutants on a line that have no verdict for today's tests. They are no findings, so nothing else shows them. */
+/** The mutants on a line that have no verdict for the current tests. They are not findings, so nothing else shows them. */
 export function dueSections(line: number, parts: HoverParts): string[] {
   const { stored, text } = parts.view.result;
   const due = stored?.due.filter(({ range }) => range !== null && text.lineAt(range.start) === line) ?? [];

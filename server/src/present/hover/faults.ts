@@ -7,7 +7,7 @@ import type { HoverParts } from './parts';
 
 const mostFaults = 3;
 
-/** The saved faults on a line. One that survives has its change shown as a survivor's already. */
+/** The saved faults on a line. An unnoticed one gets no diff here, since its survivor's section has it. */
 export function faultSections(line: number, parts: HoverParts): string[] {
   const { faults, text } = parts.view.result;
   const onLine = faults.filter(({ range }) => text.lineAt(range.start) <= line && line <= text.lineAt(range.end - 1));

@@ -14,12 +14,12 @@ import { mutantSection } from './mutants';
 import { HoverParts, type Links } from './parts';
 import { skipSection } from './skips';
 
-/** More spans than this under one pointer are named, not explained. */
+/** At most this many spans under the pointer are explained. The mutants of the others are only counted. */
 const mostSpans = 3;
 
 export interface Hover {
   readonly markdown: string;
-  /** Where it stays open, when that is more than the word under the pointer. */
+  /** The range over which the hover stays open. Null leaves that to the editor, which uses the word under the pointer. */
   readonly span: Span | null;
 }
 
@@ -121,11 +121,10 @@ function coverageSection(
   if (finding === undefined) {
     const report = reports.find(({ kind }) => kind === 'coverage');
     if (!showsCovered || report === undefined) return null;
-    if (hits > 0) return `**Covered.** ${ran}\n\n${parts.source([{ report: report.path, outdated: false }])}`;
+    const source = (): string => parts.source([{ report: report.path, outdated: false }]);
+    if (hits > 0) return `**Covered.** ${ran}\n\n${source()}`;
     const isUnknown = indexInSorted(coverage?.unknownLines ?? [], line) >= 0;
-    return isUnknown
-      ? `**Not measured.** This line may have changed since the tests ran.\n\n${parts.source([{ report: report.path, outdated: false }])}`
-      : null;
+    return isUnknown ? `**Not measured.** This line may have changed since the tests ran.\n\n${source()}` : null;
   }
   const advice =
     finding.kind === 'uncovered'

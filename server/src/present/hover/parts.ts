@@ -27,16 +27,16 @@ export class HoverParts {
   constructor(
     readonly view: FileView,
     private readonly links: Links,
-    /** The findings whose sentence the editor shows in this hover already. */
+    /** The findings whose diagnostic the editor already shows in this hover. */
     private readonly told: ReadonlySet<Finding>,
   ) {}
 
-  /** A card's first line. It has the sentence, unless the editor's own part of the hover does. */
+  /** A section's first line. The message is left out if the editor already shows it as a diagnostic. */
   heading(title: string, finding: Finding, sentence = finding.message): string {
     return this.told.has(finding) ? `**${title}**` : `**${title}.** ${sentenceMarkdown(sentence)}`;
   }
 
-  /** The diagnostic of a baselined finding says so too. */
+  /** The note on a baselined finding, unless its diagnostic, which has the same note, is shown. */
   baselined(finding: Finding): string[] {
     return finding.baselined === true && !this.told.has(finding) ? [baselinedNote(finding)] : [];
   }
@@ -79,7 +79,7 @@ export class HoverParts {
     ].join('\n\n');
   }
 
-  /** Which report says so, and how old it is. Empty for what the source scan found. */
+  /** Names the report that the findings come from, and its age. Empty for findings of the source scan. */
   source(findings: readonly Pick<Finding, 'report' | 'outdated' | 'mutant'>[]): string {
     const path = findings.find(({ report }) => report !== null)?.report;
     const report = this.view.reports.find((candidate) => candidate.path === path);

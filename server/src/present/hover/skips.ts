@@ -10,7 +10,7 @@ import type { HoverParts } from './parts';
 
 const mostCards = 8;
 
-/** A card for each skip on a line. The rows of one construct share a card, unless their reviews differ. */
+/** A card for each skip on a line. The tests that one construct skips share a card, unless their reviews differ. */
 export function skipSection(skips: readonly Finding[], parts: HoverParts): string {
   const { file, text } = parts.view.result;
   const facts = { file, text, coverage: null, change: null, hasBaseline: false, failing: new Set<Finding>() };

@@ -10,10 +10,10 @@ import { summaryOf, verdictSentence } from '../summary';
 import { levelOf, type Output } from './output';
 import { plain, plainLines } from './plain-text';
 
-/** GitHub shows so many annotations of each level for a step, and drops the others without a word. */
+/** GitHub shows this many annotations of each level for a step, and silently drops the rest. */
 const mostOfALevel = 10;
 
-/** The others stand in the step's log, which should stay readable. */
+/** The remaining findings go to the step's log, up to this many, so that it stays readable. */
 const mostLines = 1000;
 
 interface Annotation {
@@ -22,7 +22,7 @@ interface Annotation {
   readonly message: string;
 }
 
-/** Findings on old code that fail nothing are no news, so only the best few are annotated. */
+/** Findings on unchanged code that do not fail the gate matter less, so only the top few are annotated. */
 const mostOnOldCode = 5;
 
 export const github: Output = (verdict, { files, repositoryPrefix }) => {
@@ -64,11 +64,11 @@ export const github: Output = (verdict, { files, repositoryPrefix }) => {
     ...(rest === null ? [] : [`Not failing: ${rest}`]),
     verdictSentence(verdict),
   ]);
-  // The runner obeys its older form of command anywhere in a line.
+  // The Actions runner executes the legacy `##[command]` syntax anywhere in a line.
   return [...shown.map(command), log.replaceAll('##[', '## [')];
 };
 
-/** Where a level has too many, its last place goes to a note that says so. */
+/** If a level has too many annotations, the last one shown is a note that points to the log. */
 function withinLimits(annotations: readonly Annotation[]): { shown: Annotation[]; logged: Annotation[] } {
   const levels = (['error', 'warning', 'notice'] as const).map((level) => {
     const own = annotations.filter((annotation) => annotation.level === level);

@@ -19,7 +19,7 @@ import { betterAndWorse } from './markdown-change';
 import type { OutputContext } from './output';
 
 const mostFailing = 10;
-/** So many characters of source are packed together. */
+/** About this many characters of source are compressed together as one part. */
 const partSize = 400_000;
 
 export function pageIndex(verdict: Verdict, context: OutputContext, files: readonly PageTile[]): PageIndex {
@@ -119,7 +119,10 @@ export function pageParts(
   return { tiles, parts: groups.map((group) => () => Object.fromEntries(group.map((file) => [file, fileOf(file)]))) };
 }
 
-/** Of all its findings, also those that `--changed` hides, since the map is of the whole project. */
+/**
+ * The larger of a file's shares of uncovered lines and undetected mutants. It ignores `--changed`: the map shows the
+ * whole project.
+ */
 function unprovenShare(evidence: FileEvidence | undefined): number | null {
   const { coverage = null, mutants = [], findings = [] } = evidence ?? {};
   const tested = sum(

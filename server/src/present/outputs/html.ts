@@ -10,7 +10,7 @@ import type { Output } from './output';
 export const html: Output = function* (verdict, context) {
   const { tiles, parts } = pageParts(verdict, context.files);
   const allowed = (text: string): string => `'sha256-${createHash('sha256').update(text).digest('base64')}'`;
-  // A browser makes every line end a line feed before it compares the digest.
+  // A browser normalises line endings to LF before it checks the Content Security Policy's hash.
   const css = style.replaceAll('\r\n', '\n');
   yield `<!doctype html>
 <html lang="en">

@@ -21,19 +21,11 @@ export const json: Output = function* (verdict, { results }) {
   const figures = productFigures(evidence.files);
   const stored = evidence.files.flatMap((own) => own.stored ?? []);
   const rest = {
-    coverage: evidence.files.flatMap(({ file, coverage }) =>
-      coverage === null
-        ? []
-        : [
-            {
-              file,
-              covered: coverage.totals.covered,
-              total: coverage.totals.total,
-              unit: coverage.totals.unit,
-              ...(coverage.merged ? { merged: true } : {}),
-            },
-          ],
-    ),
+    coverage: evidence.files.flatMap(({ file, coverage }) => {
+      if (coverage === null) return [];
+      const { covered, total, unit } = coverage.totals;
+      return { file, covered, total, unit, ...(coverage.merged ? { merged: true } : {}) };
+    }),
     productCoverage: figures && { ...totalsJson(figures.product), withTests: totalsJson(figures.reported) },
     mutation: mutation && {
       detected: mutation.reached,

@@ -35,7 +35,7 @@ export function changeSections(verdict: Verdict): string[] {
   ];
 }
 
-/** The same in plain sentences. Null when no change is judged. */
+/** The "Better" and "Worse" lists as plain text. Null when no change is judged. */
 export function betterAndWorse(verdict: Verdict): { better: string[]; worse: string[] } | null {
   const { change } = verdict.evidence;
   if (change === undefined) return null;
@@ -59,7 +59,7 @@ function list(items: readonly string[], none: string): string {
   return items.length === 0 ? `${none}\n` : capped(items, share.table, 'item', (item) => `- ${item}\n`);
 }
 
-/** Only what the change brings is left among the findings. */
+/** The verdict's findings are already filtered to those that the change introduces. */
 function openFindings({ findings }: Verdict): string[] {
   const amount = (kind: Finding['kind'], weigh: (finding: Finding) => number = () => 1): number =>
     sum(findings, (one) => (one.kind === kind && one.state === 'open' && one.baselined !== true ? weigh(one) : 0));

@@ -32,6 +32,7 @@ export const markdown: Output = (verdict, { files, pulledFigures }) => {
   const skips = findings.filter(({ kind }) => kind === 'skip');
   const survivors = mutants.filter(({ kind }) => kind === 'survivor');
   const problem = (one: Finding): string => `- ${plainMarkdown(placeOf(one))} ${sentenceMarkdown(one.message)}\n`;
+  const messageRow = (one: Finding): string[] => [placeOf(one), one.message.replaceAll('`', '')];
   const entry = (survivor: Finding): string => mutantEntry(survivor, verdict, files);
   const summary = summaryOf(verdict)
     .map(([label, sentence]) => `- **${label}:** ${plainMarkdown(excerpt(sentence, 4000))}\n`)
@@ -86,14 +87,14 @@ export const markdown: Output = (verdict, { files, pulledFigures }) => {
       'Tests that prove nothing',
       ['Place', 'Why'],
       findings.filter(({ kind }) => kind === 'idle-test'),
-      (finding) => [placeOf(finding), finding.message.replaceAll('`', '')],
+      messageRow,
     ),
     titled('Surviving mutants', capped(survivors, share.mutants, 'survivor', entry)),
     table(
       'Mutants that no test reaches',
       ['Place', 'Change'],
       mutants.filter(({ kind }) => kind !== 'survivor'),
-      (finding) => [placeOf(finding), finding.message.replaceAll('`', '')],
+      messageRow,
     ),
     table('Reviewed mutants', ['Place', 'Reason', 'Recorded in'], reviewed, (finding) => [
       placeOf(finding),

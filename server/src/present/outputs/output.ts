@@ -11,9 +11,9 @@ export interface OutputContext {
   /** Where the root lies in its repository, which is what GitHub's paths start from. */
   readonly repositoryPrefix: string;
   readonly now: number;
-  /** Unproven's own. */
+  /** Unproven's version. */
   readonly version: string;
-  /** What was pulled of other commits, the newest first. */
+  /** The figures of other commits that `unproven pull` fetched, the newest first. */
   readonly pulledFigures?: readonly SharedFigures[];
   /** Only after `prove`. */
   readonly results?: ResultCounts;

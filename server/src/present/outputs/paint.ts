@@ -2,7 +2,7 @@ import { plain } from './plain-text';
 
 const styles = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33 };
 
-/** Makes anyone's text safe for a terminal, and colours it where the terminal takes colours. */
+/** Sanitises untrusted text for a terminal, and colours it if the terminal supports that. */
 export type Paint = (style: keyof typeof styles, text: string) => string;
 
 export function painter(colors: boolean): Paint {

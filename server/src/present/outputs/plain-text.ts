@@ -1,4 +1,4 @@
-/** One line of anyone's text that neither a terminal nor a CI runner takes for a command. */
+/** Makes untrusted text a single line without terminal escape sequences or CI workflow commands. */
 export function plain(text: string): string {
   return text
     .replace(/[\r\n\u2028\u2029]+/g, ' ')
@@ -11,7 +11,7 @@ export function plainLines(lines: readonly string[]): string {
   return lines.map((line) => `${plain(line)}\n`).join('');
 }
 
-/** Pads each column to its widest cell. The first is set left, the others right. */
+/** Pads each column to its widest cell. The first is left-aligned, the others right-aligned. */
 export function table(rows: readonly (readonly string[])[]): string[] {
   const widths = (rows[0] ?? []).map((_, column) =>
     rows.reduce((widest, row) => Math.max(widest, row[column]?.length ?? 0), 0),

@@ -19,19 +19,11 @@ export const sarif: Output = (verdict, { files, repositoryPrefix, version }) => 
     failing,
   );
   const leftOut = ranked.length - mostResults;
-  const notes = [
-    ...verdict.blockers.map((blocker) => ({ level: 'error', message: messageOf(blocker) })),
-    ...(leftOut > 0
-      ? [
-          {
-            level: 'warning',
-            message: messageOf(
-              `${count(leftOut, 'result')} left out, the least important, to stay within GitHub's limit of 25,000 a run.`,
-            ),
-          },
-        ]
-      : []),
-  ];
+  const notes = verdict.blockers.map((blocker) => ({ level: 'error', message: messageOf(blocker) }));
+  if (leftOut > 0) {
+    const note = `${count(leftOut, 'result')} left out, the least important, to stay within GitHub's limit of 25,000 a run.`;
+    notes.push({ level: 'warning', message: messageOf(note) });
+  }
   const run = {
     tool: {
       driver: {

@@ -13,10 +13,10 @@ import { adviceOf, messageOfEntry } from '../gaps/words';
 import { andMore, type Paint, titled } from './paint';
 import { plain } from './plain-text';
 
-/** A terminal is no place for thousands of findings; JSON has them all. */
+/** Limits that keep the terminal output short. The JSON output has every finding. */
 const most = { failures: 10, ids: 4, warnings: 8, files: 8, ignoringFiles: 2, ranges: 12 };
 
-/** What fails the gate, a paragraph each. Ranking chooses among too many, and they are printed in source order. */
+/** A paragraph for each failure. If there are too many, the highest-ranked are kept. They are printed in source order. */
 export function failureSections(verdict: Verdict, files: ProjectFiles, paint: Paint): string[][] {
   const entries = rankedEntries(verdict, files, verdict.failing);
   const sections = entries
@@ -91,7 +91,7 @@ export function uncoveredSection({ byFile, changed, floors }: Verdict, paint: Pa
   return lineSection('Lines that no test ran', runs, most.files, paint);
 }
 
-/** They make the coverage look better than it is, so the files with the most are named. */
+/** Coverage-ignore comments inflate the coverage, so the files with the most are named. */
 export function ignoredSection({ besidesLines }: Verdict, paint: Paint): string[] {
   const open = besidesLines.filter(({ kind, state }) => kind === 'ignored' && state === 'open');
   return lineSection('Coverage-ignore comments without a reason', open, most.ignoringFiles, paint);

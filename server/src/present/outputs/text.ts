@@ -13,7 +13,7 @@ import { andMore, type Paint, painter, titled } from './paint';
 import { plain } from './plain-text';
 import { failureSections, ignoredSection, uncoveredSection, warningSection } from './text-findings';
 
-/** More floors that hold, or reports that are in order, are summed up in a line. */
+/** Above this many, passing floors and healthy reports are summarised in one line. */
 const fewEnough = 3;
 const most = { breaches: 50, reports: 5 };
 

@@ -4,7 +4,7 @@ import type { Verdict } from '../../analysis/gate/verdict';
 import type { FileEvidence } from '../../model/evidence';
 import type { Row } from './rows';
 
-/** The coverage and the mutation score of a file or a package, with its floors. What is not known is said. */
+/** The coverage and the mutation score of a file or a package, with its floors. A missing figure is named as missing. */
 export function figuresOf(
   verdict: Verdict,
   floorLabel: string,

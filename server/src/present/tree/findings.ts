@@ -86,7 +86,7 @@ const floorsById = onceForEach(({ floors }: Verdict) => {
   return new Map(floorFindings(breached).map(({ id }, index) => [id, breached[index]]));
 });
 
-/** The sentences of floors all begin alike, so their rows lead with the folder and the figure. */
+/** The messages of all floor findings start with the same words, so their rows show the folder and the figure instead. */
 function generalRow(finding: Finding, verdict: Verdict): Row {
   const row = entryRow({ findings: [finding], unreached: false, within: null }, null);
   const floor = floorsById(verdict).get(finding.id);
@@ -116,7 +116,7 @@ function fileRow(file: string, findings: readonly Finding[], folder: string, ver
   };
 }
 
-/** A folder in which no tool has run yet has nothing wrong with it, so it gets no row for that. */
+/** If no tool has run yet, the last blocker only says so. That is not an error, and gets no row. */
 function blockerRows({ blockers, problems, evidence }: Verdict): Row[] {
   return (evidence.usable || hasBadRun(evidence) ? blockers : blockers.slice(0, -1)).map((sentence, index) => {
     // The blockers start with the files that cannot be used.

@@ -9,7 +9,7 @@ import { messageOfEntry, tallyOf, whyOf } from '../gaps/words';
 import { codeOf, labelOf, labelRoom } from './labels';
 import { type Key, keyOf, page, type Row } from './rows';
 
-/** A file's functions, the best first. One that would be its file's only row, or have only one, is left out. */
+/** A file's gaps in rank order. A function gets a parent row only if it has several entries and the file has other gaps. */
 export function fileRows(key: Key, gaps: readonly Gap[], text: SourceText | null): Row[] {
   const hasOwnRow = ({ within, entries }: Gap): boolean => within !== null && entries.length > 1 && gaps.length > 1;
   const items = gaps.flatMap((gap): readonly (Gap | GapEntry)[] => (hasOwnRow(gap) ? [gap] : gap.entries));
@@ -18,7 +18,7 @@ export function fileRows(key: Key, gaps: readonly Gap[], text: SourceText | null
 
 const heaviestFirst = findingKinds.toSorted((a, b) => kinds[b].weight - kinds[a].weight);
 
-/** How many there are of the heaviest kind, which is all that fits beside a name, and of every kind. */
+/** Counts of findings: `first` is of the most serious kind, which is all that fits beside a name, and `all` of every kind. */
 export function headline(findings: readonly Finding[]): { first: string; all: string } {
   const fresh = findings.filter(({ baselined }) => baselined !== true);
   const known = findings.length - fresh.length;
@@ -48,7 +48,7 @@ export function gapRow(gap: Gap, gaps: readonly Gap[]): Row {
   };
 }
 
-/** It outlasts edits above the function, so that the row stays open. Overloads are told apart by their order. */
+/** A gap's key. It has no line number, so the row stays expanded after an edit above it. Overloads differ by their order. */
 export function gapName({ file, within }: Gap, gaps: readonly Gap[]): string {
   const earlier = gaps.filter(
     (other) => other.within?.name === within?.name && (other.within?.range.start ?? 0) < (within?.range.start ?? 0),
@@ -60,7 +60,7 @@ export function fileOfKey({ level, name }: Key): string {
   return level === 'function' ? (JSON.parse(name) as [string])[0] : name;
 }
 
-/** `within` is the function to name, for a row that has none above it. */
+/** `entry.within` is named in the row. Pass null when the parent row already names the function. */
 export function entryRow(entry: Pick<GapEntry, 'findings' | 'unreached' | 'within'>, text: SourceText | null): Row {
   const [finding] = entry.findings;
   const { file, span, outdated, kind, report, baselined = false, skip } = finding;

@@ -69,7 +69,7 @@ export function changeLabel(mutant: MutantChange): string {
   return wordings.find(({ length }) => length <= labelRoom) ?? excerpt(`Becomes ${fresh}`, labelRoom);
 }
 
-/** For each of these files, the end of its folder: one name, and as many more as tell it from its namesakes. */
+/** Gives the end of a file's folder path: one segment, or as many as distinguish it from other files of the same name. */
 export function folderHints(files: readonly string[]): (file: string) => string {
   const byName = groupBy([...new Set(files)], baseName);
   return (file) => {

@@ -28,7 +28,10 @@ export function reviewRows(key: Key, exceptions: readonly Exception[]): Row[] {
   });
 }
 
-/** The exception that a row stood for, unless it has moved: two comments of a file may differ only in their line. */
+/**
+ * The exception that a row stands for, or undefined if it has moved. The line is in the key, since two comments may
+ * differ only in that.
+ */
 export function exceptionOfKey({ name, from }: Key, exceptions: readonly Exception[]): Exception | undefined {
   const namesakes = exceptions.filter((exception) => nameOf(exception) === name);
   return namesakes.find((candidate) => candidate === exceptions[from]) ?? namesakes[0];

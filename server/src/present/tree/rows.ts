@@ -16,7 +16,7 @@ export interface Row extends RowText {
   /** What a click opens. */
   readonly opens?: { readonly file: string; readonly at: Span | number | null };
   readonly finding?: Finding;
-  /** The other findings that its commands act on, such as the other rows of one skip. */
+  /** The other findings that its commands act on, such as the other tests that one construct skips. */
   readonly others?: readonly Finding[];
 }
 

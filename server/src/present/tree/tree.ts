@@ -65,7 +65,7 @@ async function gapsUnder(key: Key, folder: ViewedFolder, wanted: readonly Findin
   return key.level === 'function' ? gaps.filter((gap) => gapName(gap, gaps) === key.name) : gaps;
 }
 
-/** The rows of a file's functions and tests that have a gap, each with its best finding. Above code, all figures fit. */
+/** For CodeLens: a row for each function or test that has a gap, with its top finding. A lens has room for every count. */
 export async function functionRows(file: string, folder: ViewedFolder): Promise<{ row: Row; best: Finding }[]> {
   const gaps = await gapsUnder(keyOf('file', file), folder, null);
   return gaps
