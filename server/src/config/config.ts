@@ -193,7 +193,7 @@ function folderFloors(measure: FloorRule['measure'], thresholds: readonly KeyedT
   };
 }
 
-/** A folder's own name beats any glob, and a glob that spells out more beats one that spells out less. */
+/** A literal folder beats any glob, and a glob with more literal characters beats one with fewer. */
 function specificity(key: string): number {
   return isGlob(key) ? key.replace(/[*?]/g, '').length - (key.includes('**') ? 0.5 : 0) : Number.MAX_SAFE_INTEGER;
 }
@@ -209,7 +209,7 @@ function floorsOfKey({ key, ...rest }: KeyedThreshold, sources: SourceFiles): Fl
   const matches = glob(key);
   const floors = [...sources.under].flatMap(([folder, below]) => {
     if (below[0] === folder || !matches(folder)) return [];
-    // `**` reaches nested folders too, as Go's packages are, so each folder's floor covers only its own files.
+    // `**` matches nested folders too, so each floor covers only the files directly in its folder, like a Go package.
     const files = key.endsWith('**') ? below.filter((file) => folderOf(file) === folder) : below;
     return files.some((file) => sources.isMeasured(file) || !isSupportFile(file)) ? [over(folder, files)] : [];
   });

@@ -7,6 +7,7 @@ import { placeOf } from '../model/findings';
 import { type Plan, refusal, type Refusal } from '../model/plan';
 import type { ProjectFiles } from '../model/project-files';
 import { configFile } from './keys';
+import { addLinesBelow, appendItems, insertion } from './text-edits';
 import { keyParts, parseToml, tomlString } from '../languages/toml';
 
 export function addToIgnore(report: string, files: ProjectFiles): Plan | Refusal {
@@ -15,11 +16,11 @@ export function addToIgnore(report: string, files: ProjectFiles): Plan | Refusal
   return editConfig(files, ({ program, text }) => {
     const list = pairsOf(program).find(({ path }) => path.join('.') === 'ignore')?.pair.value;
     // Top-level keys must stand before the first table, and the start of the file always does.
-    if (list === undefined) return { edits: [{ start: 0, end: 0, text: `ignore = [${entry}]${text.eol}` }], summary };
+    if (list === undefined) return { edits: [insertion(0, `ignore = [${entry}]${text.eol}`)], summary };
     if (list.type !== 'TOMLArray') return refusal(`\`ignore\` in ${configFile} is not a list. Correct it first.`);
     const last = list.elements.at(-1);
-    const at = last?.range[1] ?? list.range[0] + 1;
-    return { edits: [{ start: at, end: at, text: last === undefined ? entry : `, ${entry}` }], summary };
+    const end = last?.range[1] ?? list.range[0] + 1;
+    return { edits: [appendItems({ end, isEmpty: last === undefined }, [entry])], summary };
   });
 }
 
@@ -72,22 +73,18 @@ export function addToTable(
   { program, text }: ParsedConfig,
   comment?: string,
 ): TextEdit {
-  const insert = (at: number, inserted: string): TextEdit => ({ start: at, end: at, text: inserted });
   const above = comment === undefined ? [] : [`# ${comment}`];
   const afterLineOf = (node: AST.TOMLNode, prefix: string): TextEdit =>
-    insert(
-      text.lineEnd(text.lineAt(node.range[1])),
-      [...above, ...lines.map((line) => prefix + line)].map((line) => text.eol + line).join(''),
-    );
+    addLinesBelow(text, node.range[1], [...above, ...lines.map((line) => prefix + line)]);
   const own = program.body[0].body.filter(({ key }) => keyParts(key)[0] === name);
   const table = own.find((node) => node.type === 'TOMLTable' && node.key.keys.length === 1);
   if (table?.type === 'TOMLTable') return afterLineOf(table.body.at(-1) ?? table.key, '');
   const pair = own.findLast((node) => node.type === 'TOMLKeyValue');
   if (pair?.value.type === 'TOMLInlineTable' && pair.key.keys.length === 1) {
-    return insert(pair.value.range[0] + 1, ` ${lines.join(', ')}${pair.value.body.length > 0 ? ',' : ' '}`);
+    return insertion(pair.value.range[0] + 1, ` ${lines.join(', ')}${pair.value.body.length > 0 ? ',' : ' '}`);
   }
   if (pair !== undefined) return afterLineOf(pair, `${name}.`);
   const breaksAtEnd = sum([/[\r\n]$/, /(?:\r?\n){2}$/], (ending) => (ending.test(text.text) ? 1 : 0));
   const gap = text.text === '' ? '' : text.eol.repeat(2 - breaksAtEnd);
-  return insert(text.text.length, gap + [`[${name}]`, ...above, ...lines, ''].join(text.eol));
+  return insertion(text.text.length, gap + [`[${name}]`, ...above, ...lines, ''].join(text.eol));
 }

@@ -31,7 +31,9 @@ export const ranElsewhere: NewSettings = {
   pairs: [['ran_elsewhere', 'true']],
 };
 
-/** Another source of mutants would find survivors that the baseline lacks. */
+/**
+ * Pins the mutation tools and the set of our own mutants, since others would find survivors that the baseline lacks.
+ */
 export function mutantSources(ids: readonly string[]): NewSettings {
   const quoted = ids.map((id) => `"${id}"`).join(', ');
   const set = ids.includes(ownTool) ? [['set', String(latestMutantSet)] as const] : [];

@@ -1,7 +1,6 @@
 import { groupBy } from '../base/collections';
 import { folderLabel, folderOf, isWithin, relativeTo } from '../base/paths';
-import type { SourceText } from '../base/source-text';
-import type { Span } from '../base/source-text';
+import type { SourceText, Span } from '../base/source-text';
 import type { Matcher } from '../base/wildcard';
 import { messageOf } from '../base/words';
 import type { FileProblem } from '../model/finding';

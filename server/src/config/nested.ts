@@ -45,7 +45,7 @@ function patternIn(folder: string, pattern: string): string {
   return joinPath(isGlob(pattern) ? escapeFnmatch(folder).replaceAll('{', '?') : folder, pattern);
 }
 
-/** The rule sees what it would see if its folder were the root. */
+/** Evaluates a nested file's rule on paths relative to `folder`, and makes the resulting paths relative to the root. */
 function floorsIn(folder: string, rule: FloorRule): FloorRule {
   const fromRoot = (path: string): string => joinPath(folder, path);
   return {

@@ -3,7 +3,7 @@ import type { Matcher } from '../base/wildcard';
 import type { FileProblem, ReviewProblem } from '../model/finding';
 import type { MutationChoice, OwnArguments, OwnCommand } from '../model/run';
 
-/** What a project asks of itself: `unproven.toml`, and the floor files of other tools. */
+/** A project's settings, from `unproven.toml` and the floor files of other tools. */
 export interface Policy {
   /** The folders below the root whose own `unproven.toml` applies. */
   readonly configuredFolders: readonly string[];
@@ -42,18 +42,18 @@ export interface Threshold {
 
 export interface Floor extends Threshold {
   readonly label: string;
-  /** It is judged only when all of this folder is open. */
+  /** The floor is judged only when this whole folder lies within the opened folder. */
   readonly folder: string;
   readonly files: readonly string[];
 }
 
-/** One or more floors, once the project's files are known. */
+/** A setting that expands into floors once the project's files are known. */
 export interface FloorRule {
   readonly measure: 'coverage' | 'mutation';
   /** Its floors leave out what go-test-coverage's ignore comments name, as that tool does. */
   readonly honoursAnnotations?: true;
   floors(sources: SourceFiles): Floor[];
-  /** The line that takes a file out from under its floors, if there is one. */
+  /** The line of configuration that exempts a file from these floors, if there is one. */
   exemption?(file: string): Pick<Threshold, 'file' | 'span'> | null;
 }
 

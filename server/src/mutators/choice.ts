@@ -1,4 +1,4 @@
-// A package has one source of mutants.
+// Chooses the one tool that makes a package's mutants.
 import { isWithin } from '../base/paths';
 import type { MutationChoice } from '../model/run';
 import type { TestedPackage } from '../toolchains/packages';
@@ -19,7 +19,7 @@ export function sourceOf(tested: TestedPackage, preferences?: Preferences): Muta
   const named = nearestFirst(preferences?.choices ?? [], home.folder).flatMap((choice) =>
     choice.tools.flatMap((id) => fitting.find((tool) => tool.id === id) ?? []),
   );
-  // Ours comes last, and so is left when no tool has a standing.
+  // Our own tool is last in the registry, so it is the fallback when no other is used or installed.
   return (
     named[0] ??
     fitting.find((tool) => tool.runner.standingIn(home) === 'used') ??

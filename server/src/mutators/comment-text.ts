@@ -1,16 +1,15 @@
 import type { TextEdit } from '../base/edit';
 import type { Range, SourceText } from '../base/source-text';
 
-/** Text with nothing left in it that ends a line, or that a file cannot hold, in any language that we write. */
+/**
+ * Collapses whitespace and control characters and replaces lone surrogates, so the text fits a one-line comment in any
+ * language that we write.
+ */
 export function oneLine(text: string): string {
   return text
     .replace(/[\s\p{Cc}]+/gu, ' ')
     .replace(/\p{Cs}/gu, '\ufffd')
     .trim();
-}
-
-export function insertion(offset: number, text: string): TextEdit {
-  return { start: offset, end: offset, text };
 }
 
 export function indentOf(text: SourceText, line: number): string {
@@ -25,7 +24,7 @@ export function endsLine(text: SourceText, offset: number): boolean {
   return text.trimmedLine(text.lineAt(offset)).end <= offset;
 }
 
-/** Removes the range with its lines where it has them to itself, and otherwise with the space that sets it apart. */
+/** Removes the range's whole lines if nothing else is on them, and otherwise the range and the space next to it. */
 export function removal(text: SourceText, { start, end }: Range): TextEdit {
   const first = text.lineAt(start);
   if (!endsLine(text, end)) return { start, end: text.text[end] === ' ' ? end + 1 : end, text: '' };

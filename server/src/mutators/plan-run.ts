@@ -23,7 +23,10 @@ export interface RunWishes {
   readonly paths?: readonly string[];
   /** Its files are named from the root. */
   readonly narrowing?: Narrowing;
-  /** `files` is this shard's part, for the tools that test their own mutants. The others list all, and we test a part. */
+  /**
+   * `files` is this shard's part, for tools that test their own mutants. Tools that only list mutants list them all,
+   * and we test this shard's part.
+   */
   readonly sharing?: { readonly shard: Shard; readonly files: Narrowing };
 }
 
@@ -32,7 +35,10 @@ export interface PlannedSteps {
   readonly leftOut: readonly LeftOut[];
 }
 
-/** The package whose source of mutants gets a file. The tests of another package may be all that it has. */
+/**
+ * The package whose mutation tool handles a file. It may not contain the file, whose only tests may be in another
+ * package.
+ */
 export function mutatingPackage(
   packages: readonly TestedPackage[],
   file: string,
@@ -119,7 +125,7 @@ export function ownStep(command: Pick<Step, 'folder' | 'kinds' | 'into' | 'own'>
     coverage: kinds.includes('coverage'),
     trial: false,
   } as const;
-  // The words may hold a secret, and even the program's folder says more than an upload should.
+  // Only the program's base name is recorded: arguments may hold a secret, and an upload should not reveal local paths.
   const tool = (words[0] ?? '').replace(/.*[/\\]/, '');
   return { ...command, tool, commands: [{ words }], observation: kinds.includes('mutation') ? undefined : observation };
 }
@@ -176,14 +182,15 @@ function mutationSteps(
   if (runner === undefined) return [];
   if (narrowing === undefined) return runner.steps(home, null, place);
   const isOwn = ({ file }: Target): boolean => holds(home, file) && runner.mutates.test(file);
-  // No tool mutates what lies in another package than its own.
+  // An external tool cannot mutate files outside its package, so those get our own mutants.
   return [...groupBy(narrowing.targets, isOwn)].flatMap(([isInside, some]) => {
     const from = isInside ? home : home.atRoot();
     const targets = some.map((target) => ({ ...target, file: relativeTo(from.folder, target.file) }));
     return (isInside ? runner : ours.runner).steps(from, { ...narrowing, targets }, place);
   });
 }
-/** The top of a workspace may only start the tests of its packages. */
+
+/** False for a workspace root that only starts the tests of its packages. */
 const hasOwnTests = onceForEach(
   ({ toolchain, home }: TestedPackage) => toolchain.hasTests?.(home, home.files) === true,
 );

@@ -30,7 +30,7 @@ export interface MutationRunner {
   /** The names of the toolchains whose packages it mutates. */
   readonly toolchains: readonly string[];
   readonly mutates: RegExp;
-  /** It is told functions and not lines, so its targets must be parsed. */
+  /** The tool selects by function and not by line, so its targets must be parsed. */
   readonly takesFunctions?: true;
   /** `used`: the package configures it or depends on it. */
   standingIn(home: Package): 'used' | 'installed' | null;
@@ -38,7 +38,7 @@ export interface MutationRunner {
   steps(home: Package, narrowing: Narrowing | null, place: StepPlace): Step[];
 }
 
-/** What a step on these targets of a package is about. */
+/** Describes a run on these targets, with paths from the root. */
 export function narrowRun(home: Package, { targets, changedSince }: Narrowing, nothingToMutate?: RegExp): NarrowRun {
   const parts = targets.map(({ file, lines }) => ({ file: joinPath(home.folder, file), lines }));
   return { parts, changedSince, nothingToMutate };

@@ -18,7 +18,7 @@ export interface MutationTool {
   readonly name: string;
   /** What a CI workflow installs for it, as its toolchain's package manager names it. */
   readonly packages?: readonly string[];
-  /** How to give each mutant more time, to follow "with". */
+  /** The setting that gives each mutant more time. Messages put it after the word "with". */
   readonly timeoutSetting: string;
   /** Left out for a tool that prints nothing until it ends. */
   readonly progress?: ProgressSigns;
@@ -33,13 +33,16 @@ export interface MutationTool {
   readonly list?: (version: FileVersion, root: PlainNode, set: number) => (MutantSite & Pick<Mutant, 'mutator'>)[];
   /** The text to put in a mutant's range, where its replacement alone would mean something else there. */
   codeOf?(mutant: Mutant, text: SourceText): string;
-  /** What its output shows when it fails on tests that pass by themselves, each with the likely cause. The last fits all. */
+  /**
+   * For a run that fails although the tests pass by themselves: patterns for the tool's output, each with the likely
+   * cause. The last one matches any output.
+   */
   readonly causes: readonly (readonly [sign: RegExp, cause: string])[];
 }
 
 /** A tool's own way to exclude mutants. It is only ever given mutants of that tool. */
 export interface Mechanism {
-  /** `a Stryker comment`. */
+  /** As it reads in a sentence, such as `a Stryker comment`. */
   readonly name: string;
   /** A cheap search with no false negatives. */
   mayHold(file: string, text: string): boolean;
@@ -69,7 +72,7 @@ export interface SitedMutant extends Mutant {
 export interface Source {
   readonly file: string;
   readonly text: SourceText;
-  /** Of every status. */
+  /** The file's mutants, whatever their status. */
   readonly mutants: readonly SitedMutant[];
 }
 

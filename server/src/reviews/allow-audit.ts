@@ -2,11 +2,10 @@ import { excerpt } from '../base/words';
 import type { Exception } from '../model/evidence';
 import type { Fix, Review, ReviewProblem, Skip } from '../model/finding';
 import type { AllowEntry, AllowList } from './allow-list';
-import type { Rule } from './allow-rules';
 import { append, groupBy } from '../base/collections';
 import { eachInTurns, type Pause } from '../base/pause';
 import { hasSameHolder, isOfConstruct } from '../languages/fingerprints';
-import { constructFileOf, type ConstructSite } from './allow-rules';
+import { constructFileOf, type ConstructSite, type Rule } from './allow-rules';
 import type { DeadRules } from './dead-rules';
 import { deadEntry, entryProblem } from './list-checks';
 import { editFix } from './list-edits';
@@ -23,7 +22,7 @@ export async function auditAllowList(
 ): Promise<{ exceptions: Exception[]; problems: ReviewProblem[] }> {
   const exceptions: Exception[] = [];
   const problems = [...list.invalid];
-  // Most entries are the first to cover some skip, and need no closer look.
+  // An entry that is the first match of some skip is in use. Most are, and they need no search of the source.
   const inUse = new Map<Review | null, Skip[]>();
   await eachInTurns(skips, pause, (skip) => append(inUse, list.judge(skip), skip));
   const open = new Set(inUse.get(null));
@@ -57,7 +56,10 @@ export async function auditAllowList(
   return { exceptions, problems };
 }
 
-/** A rule has lapsed when its construct is gone, and an open skip has another in the same place. */
+/**
+ * A rule has lapsed when its fingerprinted construct is gone and an open skip has a different construct on the same
+ * test, suite or helper.
+ */
 export function lapseTest(skips: readonly Skip[], isOpen: (skip: Skip) => boolean): (rule: Rule) => boolean {
   const byFile = (some: readonly Skip[]): Map<string, ConstructSite[]> =>
     groupBy(

@@ -54,7 +54,10 @@ const labelsForSeveral: Readonly<Record<AllowScope, string>> = {
   file: 'Every skip of the same kinds in their files',
 };
 
-/** Writes only double-quoted strings with `\"`, `\\`, `\n` and `\t`, and takes the place of entries that have lapsed. */
+/**
+ * Plans the new entries, and removes the lapsed ones that they replace. It writes only double-quoted strings with the
+ * escapes `\"`, `\\`, `\n` and `\t`.
+ */
 export function planAllow(
   list: AllowList,
   files: ProjectFiles,
@@ -109,7 +112,7 @@ function whyNot(list: AllowList, skip: Skip, { scope, expires }: AllowRequest, t
 
 const claimIt = `If only Unproven reads the list, start it with the line "${allowListFormat.preamble[0]}"`;
 
-/** No rule for what the list or an earlier of these rules excuses already. */
+/** The rules to write. One is left out if the list or an earlier draft already excuses its skip. */
 function draftsFor(list: AllowList, skips: readonly Skip[], scope: AllowScope): DraftRule[] {
   const isTeams = teamsListOf(list) !== null;
   const excusing = new RuleMatcher<{ readonly rule: Rule }>(list.inForce);
@@ -125,7 +128,10 @@ function draftsFor(list: AllowList, skips: readonly Skip[], scope: AllowScope): 
   return drafts;
 }
 
-/** `all` may hold copies of the chosen skips, and not the very objects. */
+/**
+ * The chosen skips, and the open ones that the drafts also cover. `all` may hold copies of the chosen ones, so they are
+ * matched by name.
+ */
 function coveredBy(
   drafts: readonly DraftRule[],
   list: AllowList,

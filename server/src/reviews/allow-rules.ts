@@ -25,7 +25,10 @@ export type ConstructSite = Skip['constructs'][number];
 /** The component of entries for skips that have no marker. */
 export const noComponent = 'n/a';
 
-/** Finds which of some rules cover a skip. A list may have as many as there are skips, so most are looked up. */
+/**
+ * Finds the rule that covers a skip. A list may have a rule for each skip, so rules are indexed by name or fingerprint
+ * where possible.
+ */
 export class RuleMatcher<Holder extends { readonly rule: Rule }> {
   private readonly byName = new Map<string, Compiled<Holder>[]>();
   private readonly byFingerprint = new Map<string, Compiled<Holder>[]>();
@@ -141,8 +144,9 @@ function coversAsNative(rule: ConstructRule): Covers {
 }
 
 /**
- * The scan cannot know which rows a construct skips, so a review of any one holds for it. A review of the test, suite or
- * helper that the construct is on holds for all that it skips, so that one made where nothing skipped holds where rows do.
+ * The source scan cannot know which rows of a parameterised test a construct skips, so a review of any row excuses the
+ * scanned construct. A review that names the test, suite or helper holding the construct excuses all that it skips, so
+ * a review made on a machine where nothing skipped also holds where rows do.
  */
 function coversAsTest(rule: TestRule): Covers {
   if (rule.fingerprint === undefined) return coversName(rule);

@@ -14,7 +14,7 @@ export interface DraftRule {
 }
 
 interface ScopeRules {
-  /** None when the scope does not fit the skip, for the reason in `lack`. */
+  /** Empty when the scope does not fit the skip. `lack` then says why. */
   drafts(skip: Skip): DraftRule[];
   label(skip: Skip): string;
   readonly lack: string;
@@ -83,7 +83,10 @@ export function isTeamsList({ text, entries }: ListFile): boolean {
   return entries.length > 0 && !isOurs;
 }
 
-/** Such a checker knows no fingerprint or scope, calls no pattern `build-tag`, and its scan honours only `[[native]]`. */
+/**
+ * Widens a rule to what a team's own checker accepts. Such a checker knows no `fingerprint`, `scope` or `build-tag`
+ * pattern, and its source scan honours only `[[native]]`.
+ */
 export function forTeamsList({ rule, site }: DraftRule, skip: Skip): DraftRule {
   if (site === undefined) return { rule: rule.fingerprint === undefined ? rule : byName(skip) };
   if (site.construct.pattern !== 'build-tag') return { site, rule: byKind(site) };
@@ -103,7 +106,10 @@ function byKind({ file, construct }: ConstructSite): ConstructRule {
 
 export const unwritable = /[\u0000-\u0008\u000b-\u001f\u007f\p{Cs}]/gu;
 
-/** A character that the strict subset cannot hold becomes "any character but a tab, a line feed or printable ASCII". */
+/**
+ * A pattern for exactly this name, except that each `unwritable` character becomes "any character but a tab, a line
+ * feed or printable ASCII".
+ */
 export function patternFor(name: string): string {
   return escapeFnmatch(name).replace(unwritable, '[!\t\n -~]');
 }

@@ -45,7 +45,9 @@ export class CodeView {
     return code;
   }
 
-  /** Where spelt code ends if it starts at `offset`, however it is spaced there; null if other code is there. */
+  /**
+   * Matches `code`, as `spell` gives it, at `offset`, ignoring spacing. Returns where it ends, or null for no match.
+   */
   match(code: string, offset: number): number | null {
     let end = offset;
     for (let index = 0; index < code.length; index++) {

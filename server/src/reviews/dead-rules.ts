@@ -1,3 +1,4 @@
+import { remembered } from '../base/collections';
 import { baseName } from '../base/paths';
 import { fnmatch, splitFnmatch } from '../base/wildcard';
 import type { Language, OutlinedConstruct } from '../languages/language';
@@ -18,8 +19,9 @@ import {
 } from './allow-rules';
 
 /**
- * Proves from the source that an allow-list rule covers nothing. That this machine's run did not skip proves nothing,
- * and neither can the source rule out a marker, whose component and name are made at run time. One is made for each audit.
+ * Proves from the source that an allow-list rule covers nothing. A run without the skip is no proof, since another
+ * machine may skip. A rule for a marker is never proved dead, since its component and name are made at run time. Make a
+ * new instance for each audit.
  */
 export class DeadRules {
   private readonly helpers = new Map<Language['naming'], Promise<boolean>>();
@@ -45,7 +47,10 @@ export class DeadRules {
     return rule.component !== noComponent || skips.some(coversName(rule)) ? null : this.whyNoTest(rule.test);
   }
 
-  /** The rule's file if that is gone, and then the files of its name that it may have become. */
+  /**
+   * Empty while the rule's file exists. Otherwise that file, then the files with its base name, to which it may have
+   * moved.
+   */
   namesakesOfGone(rule: Rule): string[] {
     const file = constructFileOf(rule);
     return this.files.has(file) ? [] : [file, ...this.files.named(baseName(file))];
@@ -114,11 +119,11 @@ export class DeadRules {
     return this.files.all().filter((file) => languageOf(file)?.naming === naming);
   }
 
-  /** Whether any function could skip the tests that these runners run. */
-  private async hasHelper(naming: Language['naming']): Promise<boolean> {
-    const known = this.helpers.get(naming) ?? this.findHelper(naming);
-    this.helpers.set(naming, known);
-    return known;
+  /**
+   * Whether any helper function or folder-wide construct could skip tests in the languages that name tests this way.
+   */
+  private hasHelper(naming: Language['naming']): Promise<boolean> {
+    return remembered(this.helpers, naming, () => this.findHelper(naming));
   }
 
   private async findHelper(naming: Language['naming']): Promise<boolean> {

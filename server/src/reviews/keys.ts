@@ -8,7 +8,7 @@ export type Value = string | readonly string[] | null;
 
 interface FieldRule extends KeyHelp {
   readonly required: boolean;
-  /** What the value must be, when it is not. */
+  /** Null for a valid value. Otherwise the words that follow "must be" in the message. */
   readonly check: (value: Value) => string | null;
 }
 
@@ -22,7 +22,7 @@ export interface ListFormat {
   readonly fileName: string;
   /** What a new file starts with. */
   readonly preamble: readonly string[];
-  /** How a message about an invalid entry starts, unless with "This entry excuses nothing". */
+  /** How a message about an invalid entry starts. Default: "This entry excuses nothing". */
   readonly whenInvalid?: string;
   /** Keys above the first entry. */
   readonly keys: Readonly<Record<string, KeyHelp>>;
@@ -155,7 +155,7 @@ export function parseOrdinal(value: Value): Ordinal | null {
   return index <= total ? { index, total } : null;
 }
 
-/** A table's own entry for a name that a user typed, which may be `constructor`. */
+/** Looks up own properties only, since a name that a user typed may be `constructor`. */
 export function lookUp<T>(table: Readonly<Record<string, T>>, name: string): T | undefined {
   return Object.hasOwn(table, name) ? table[name] : undefined;
 }

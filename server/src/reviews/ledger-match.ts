@@ -1,3 +1,4 @@
+import { append } from '../base/collections';
 import { type Range, SourceText } from '../base/source-text';
 import { codeOf } from '../languages/tokens';
 import type { Mutant } from '../model/finding';
@@ -35,9 +36,7 @@ export class MutantIndex {
   ) {
     for (const mutant of mutants.filter(isPlaced)) {
       const anchor = places.anchorOf(mutant.range, mutant.replacement === null);
-      const here = this.byAnchor.get(anchor) ?? [];
-      here.push(mutant);
-      this.byAnchor.set(anchor, here);
+      append(this.byAnchor, anchor, mutant);
     }
   }
 

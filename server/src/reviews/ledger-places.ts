@@ -1,14 +1,15 @@
+import { append, remembered } from '../base/collections';
 import type { Range } from '../base/source-text';
 import type { FunctionSite } from '../model/outline';
 import type { CodeView } from './code-view';
 
-/** What identical candidates have in common. */
+/** Identifies a place by its content. The places that share a key are its candidates. */
 export interface PlaceKey {
   /** Null for code in no named function. */
   readonly function: string | null;
-  /** The spelt code of the line. */
+  /** The line's code, as `CodeView.spell` normalises it. */
   readonly code: string;
-  /** The spelt code that is replaced; null for the line as a whole. */
+  /** The replaced code, normalised likewise. Null when the tool gives only a line. */
   readonly original: string | null;
 }
 
@@ -35,14 +36,11 @@ export class Places {
     for (const [index, { range }] of outerFirst.entries()) this.innermost.fill(index, range.start, range.end);
     const nextLine = (offset: number): number => view.next(source.lineStart(source.lineAt(offset) + 1));
     for (let start = view.next(0); start < source.text.length; start = nextLine(start)) {
-      const first = source.text[start] as string;
-      const starts = this.lineStarts.get(first) ?? [];
-      starts.push(start);
-      this.lineStarts.set(first, starts);
+      append(this.lineStarts, source.text[start] as string, start);
     }
   }
 
-  /** The offset that stands for a mutant: its first code, or the first code of the line that is all its tool gives. */
+  /** A mutant's anchor: the offset of its first code, or of its line's first code when the tool gives only a line. */
   anchorOf(range: Range, wholeLine: boolean): number {
     const { source } = this.view;
     return this.view.next(wholeLine ? source.lineStart(source.lineAt(range.start)) : range.start);
@@ -65,10 +63,7 @@ export class Places {
   }
 
   inAnyFunction({ code, original }: PlaceKey): readonly number[] {
-    const key = JSON.stringify([code, original]);
-    const anchors = this.searches.get(key) ?? this.search(code, original);
-    this.searches.set(key, anchors);
-    return anchors;
+    return remembered(this.searches, JSON.stringify([code, original]), () => this.search(code, original));
   }
 
   functionAt(offset: number): string | null {

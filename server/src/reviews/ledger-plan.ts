@@ -56,7 +56,10 @@ export async function planLedger(
     : { edits: mergeEdits([...replaced.map(({ entry }) => removeEntry(entry)), ...plan.edits]) };
 }
 
-/** The lapsed entry, if any, that a new one replaces: the most alike for its mutator in its function or on its code. */
+/**
+ * The lapsed entry, if any, that a new one replaces: the most similar with the same tool and mutator, and the same
+ * function or line of code.
+ */
 function predecessorOf(fields: NewEntry['fields'], lapsed: readonly LedgerEntry[]): LedgerEntry[] {
   const likeness = ({ name }: LedgerEntry): number =>
     (['function', 'code', 'original', 'replacement', 'description'] as const).filter((key) => name[key] === fields[key])

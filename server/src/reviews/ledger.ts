@@ -1,3 +1,4 @@
+import { groupBy } from '../base/collections';
 import { baseName } from '../base/paths';
 import type { SourceText } from '../base/source-text';
 import { count, excerpt } from '../base/words';
@@ -20,7 +21,7 @@ const nothing: Judgement = { reviews: new Map(), exceptions: [], problems: [] };
 /** `equivalent-mutants.toml`, judged against today's source. */
 export class Ledger {
   readonly files: ListFiles;
-  readonly bySource = new Map<string, LedgerEntry[]>();
+  readonly bySource: Map<string, LedgerEntry[]>;
   private readonly invalid: readonly ReviewProblem[];
   private readonly places = new WeakMap<SourceText, Places>();
 
@@ -31,11 +32,7 @@ export class Ledger {
     const { files, entries, invalid } = readLedger(project);
     this.files = files;
     this.invalid = invalid;
-    for (const entry of entries) {
-      const inFile = this.bySource.get(entry.name.file) ?? [];
-      inFile.push(entry);
-      this.bySource.set(entry.name.file, inFile);
-    }
+    this.bySource = groupBy(entries, ({ name }) => name.file);
   }
 
   async judge(file: string, mutants: readonly Mutant[]): Promise<Judgement> {
@@ -68,7 +65,7 @@ export class Ledger {
     return (this.bySource.get(file) ?? []).filter(({ review }) => !standing.has(review));
   }
 
-  /** The problems that no source file can speak for: invalid entries, and entries whose file is gone. */
+  /** The problems that `judge` never sees: invalid entries, and entries whose source file is gone. */
   async audit(): Promise<ReviewProblem[]> {
     const problems = [...this.invalid];
     for (const [file, entries] of this.bySource) {
@@ -99,7 +96,10 @@ export class Ledger {
   }
 }
 
-/** An entry is judged by the source. That a report lacks its mutant proves nothing. */
+/**
+ * The mutants that an entry excuses, or why it no longer holds. It is checked against the source, since a report may be
+ * partial.
+ */
 function mutantsNamedBy(entry: Entry, name: MutantName, places: Places, index: MutantIndex): Mutant[] | ReviewProblem {
   const lapsed = (cause: string, ...fixes: Fix[]): ReviewProblem =>
     entryProblem(
@@ -133,7 +133,7 @@ function mutantsNamedBy(entry: Entry, name: MutantName, places: Places, index: M
   return named.filter((mutant) => !mutant.outdated || isUnmistakable(mutant, name));
 }
 
-/** An outdated mutant's place is a guess, so it keeps its review only where no twin could be taken for it. */
+/** An outdated mutant's position is a guess, so it keeps its review only if its code has no identical candidate. */
 function isUnmistakable({ original }: Mutant, name: MutantName): boolean {
   if (original === null || name.candidate.total > 1) return false;
   return codeOf(name.file, original) === codeOf(name.file, name.original as string);

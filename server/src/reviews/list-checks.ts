@@ -6,7 +6,7 @@ import { type EntryTable, type ListFormat, lookUp } from './keys';
 import { addFields, editFix, removalFix } from './list-edits';
 import { type Entry, type ListFile, type ListFiles, rangesOf } from './list-file';
 
-/** The fields that were found valid. An entry keeps the same ones while others of its list are edited. */
+/** Caches the field maps that passed validation. An entry keeps its map while other entries of the list are edited. */
 const sound = new WeakSet<Entry['fields']>();
 
 /**

@@ -1,6 +1,7 @@
 import { applyEdits, type FileEdit, type TextEdit } from '../base/edit';
 import { baseName, isWithin, joinPath } from '../base/paths';
-import { SourceText } from '../base/source-text';
+import { type Range, SourceText } from '../base/source-text';
+import { addLinesBelow, appendItems, extentOfBlock, insertion } from '../config/text-edits';
 import { tomlString } from '../languages/toml';
 import type { FileProblem, Fix } from '../model/finding';
 import { placeOf } from '../model/findings';
@@ -57,13 +58,13 @@ export function refuseBroken({ file, span, message }: FileProblem): Refusal {
 /** Removes an entry's own lines and one blank line beside them. Comments above and below it stay. */
 export function removeEntry(entry: Entry): FileEdit {
   const { file, text, written } = entry;
-  const [start, end] = written.inline === null ? extentOfTable(entry) : extentOfInline(entry);
-  return { file, base: text, edits: [{ start, end, text: '' }] };
+  const extent = written.inline === null ? extentOfTable(entry) : extentOfInline(entry);
+  return { file, base: text, edits: [{ ...extent, text: '' }] };
 }
 
 /**
- * Deletes each list of which these edits would leave only the heading that `appendEntries` gave it. Even an empty
- * allow-list makes conditional skips count, so undoing the review that made a list must take the list with it.
+ * Turns an edit into a deletion of the file when it would leave only the preamble that `appendEntries` wrote. Even an
+ * empty allow-list makes conditional skips count, so undoing the review that created a list must delete the list.
  */
 export function withEmptiedListsDeleted(edits: readonly FileEdit[]): FileEdit[] {
   return edits.map((edit) => {
@@ -85,17 +86,12 @@ export function editFix(title: string, { file, text }: Pick<Entry, 'file' | 'tex
   return { title, edits: [{ file, base: text, edits }] };
 }
 
-export function insertion(offset: number, text: string): TextEdit {
-  return { start: offset, end: offset, text };
-}
-
 /** Adds `key = value` lines after an entry's last one. */
 export function addFields({ text, header, written, offset }: Entry, fields: readonly string[]): TextEdit {
   const { inline, end } = written;
-  if (inline === null)
-    return insertion(text.lineEnd(text.lineAt(offset + end)), fields.map((field) => text.eol + field).join(''));
-  if (inline.fieldsEnd === undefined) return insertion(header.start + 1, fields.join(', '));
-  return insertion(inline.fieldsEnd, fields.map((field) => `, ${field}`).join(''));
+  if (inline === null) return addLinesBelow(text, offset + end, fields);
+  const { fieldsEnd } = inline;
+  return appendItems({ end: fieldsEnd ?? header.start + 1, isEmpty: fieldsEnd === undefined }, fields);
 }
 
 function appendTables({ text }: ListFile, entries: readonly NewEntry[]): TextEdit {
@@ -106,10 +102,10 @@ function appendTables({ text }: ListFile, entries: readonly NewEntry[]): TextEdi
   return insertion(text.text.length, text.text.endsWith('\n') ? lines.join(eol) + eol : eol + lines.join(eol));
 }
 
-function appendInline({ end, isEmpty }: { end: number; isEmpty: boolean }, entries: readonly NewEntry[]): TextEdit[] {
+function appendInline(array: { end: number; isEmpty: boolean }, entries: readonly NewEntry[]): TextEdit[] {
   if (entries.length === 0) return [];
-  const tables = entries.map((entry) => `{ ${fieldLines(entry).join(', ')} }`).join(', ');
-  return [insertion(end, isEmpty ? tables : `, ${tables}`)];
+  const tables = entries.map((entry) => `{ ${fieldLines(entry).join(', ')} }`);
+  return [appendItems(array, tables)];
 }
 
 function tableLines(entries: readonly NewEntry[]): string[] {
@@ -124,20 +120,14 @@ function fieldLines({ fields }: NewEntry): string[] {
   );
 }
 
-function extentOfTable({ text, header, written, offset }: Entry): [number, number] {
-  const first = text.lineAt(header.start);
-  const last = text.lineAt(offset + written.end);
-  const isBlank = (line: number): boolean => text.lineText(line).trim() === '';
-  if (first === 1) return [0, text.lineStart(isBlank(last + 1) ? last + 2 : last + 1)];
-  const from = isBlank(first - 1) ? first - 1 : first;
-  if (last < text.lineCount) return [text.lineStart(from), text.lineStart(last + 1)];
-  return [text.lineEnd(from - 1), text.text.length];
+function extentOfTable({ text, header, written, offset }: Entry): Range {
+  return extentOfBlock(text, { start: header.start, end: offset + written.end }, (line) => line.trim() === '');
 }
 
-/** With one comma: the one before it where nothing else lies between, else the one after it. */
-function extentOfInline({ text: { text }, header: { start, end }, written }: Entry): [number, number] {
+/** An inline table and one comma: the one before it if no comment lies between them, else the one after it. */
+function extentOfInline({ text: { text }, header: { start, end }, written }: Entry): Range {
   const previousEnd = written.inline?.previousEnd;
-  if (previousEnd !== undefined && text.slice(previousEnd, start).trim() === ',') return [previousEnd, end];
+  if (previousEnd !== undefined && text.slice(previousEnd, start).trim() === ',') return { start: previousEnd, end };
   const comma = /^(?:\s|#[^\n]*\n)*,/.exec(text.slice(end));
-  return [start, end + (comma?.[0].length ?? 0)];
+  return { start, end: end + (comma?.[0].length ?? 0) };
 }

@@ -46,7 +46,7 @@ export interface Entry {
   /** `[[skip]]`, or all of an inline table. */
   readonly header: Range;
   readonly fields: ReadonlyMap<string, Pick<Field, 'value'>>;
-  /** Its places count from `offset`, so that it outlasts an edit to the text above it. */
+  /** Its ranges are relative to `offset`, so it can be reused after an edit to the text above it. */
   readonly written: WrittenTable;
   readonly offset: number;
 }
@@ -57,7 +57,7 @@ export function placesOf(format: ListFormat): string[] {
   return listFolders.map((folder) => joinPath(folder, format.fileName));
 }
 
-/** By the list's name: the text that was read last, what came of it, and its sections for the next. */
+/** For each list file: the text last read, its parsed form, and its sections for the next parse to reuse. */
 const latest = new Map<string, ListReading>();
 
 type ListReading = { readonly known: KnownSections; text?: SourceText; list?: ParsedList };
@@ -112,7 +112,7 @@ export function parseList(format: ListFormat, file: string, text: SourceText, kn
   return { file, text, entries, settings, strays, arrays };
 }
 
-/** Where a key that the entry has stands, where its value does, and the two together. */
+/** The ranges of a field's key, of its value, and of both. The entry must have the field. */
 export function rangesOf({ written, offset }: Entry, name: string): Record<'key' | 'value' | 'pair', Range> {
   const { start, keyEnd, valueStart, end } = written.fields.get(name) as Field;
   return {
@@ -122,7 +122,7 @@ export function rangesOf({ written, offset }: Entry, name: string): Record<'key'
   };
 }
 
-/** For what follows from an entry's values alone. It is not worked out again when the entry has only moved. */
+/** Memoises a function of an entry's values, so that it does not run again when the entry has only moved. */
 export function onceForFields<Result>(make: (entry: Entry) => Result): (entry: Entry) => Result {
   const known = new WeakMap<Entry['fields'], Result>();
   return (entry) => remembered(known, entry.fields, () => make(entry));

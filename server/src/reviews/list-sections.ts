@@ -20,7 +20,7 @@ export interface WrittenTable {
   /** `[[skip]]`, or all of an inline table. */
   readonly header: Range;
   readonly end: number;
-  /** Null unless it is inline. Where the table before it in its array, and its own last key and value, end. */
+  /** Null unless the table is inline. The ends of the previous table in its array, and of its own last field. */
   readonly inline: { readonly previousEnd: number | undefined; readonly fieldsEnd: number | undefined } | null;
   readonly fields: ReadonlyMap<string, Field>;
 }
@@ -38,7 +38,7 @@ export interface Section {
   readonly items: readonly SectionItem[];
 }
 
-/** By their text. */
+/** Parsed sections, keyed by their text. */
 export type KnownSections = Map<string, readonly SectionItem[]>;
 
 /** Gives what one parse of the whole text would. `known` only saves time, and is left holding this text's sections. */

@@ -1,7 +1,8 @@
 import type { TextEdit } from '../../base/edit';
 import type { Range, SourceText } from '../../base/source-text';
+import { extentOfBlock, insertion } from '../../config/text-edits';
 import { tomlString } from '../../languages/toml';
-import { endsLine, indentOf, insertion, removal, startsLine } from '../comment-text';
+import { endsLine, indentOf, removal, startsLine } from '../comment-text';
 import { type MutantsToml, type Exclusion, fingerprintLabel } from './config';
 
 export interface NewExclusion {
@@ -9,7 +10,7 @@ export interface NewExclusion {
   readonly fingerprint: string | null;
 }
 
-/** Appends entries by inserting only, in a way that leaves every other entry its reason. */
+/** Appends entries with insertions alone, placed so that no existing entry loses or changes its reason. */
 export function addEntries(
   { text, list, entries, hasTables }: MutantsToml,
   added: readonly NewExclusion[],
@@ -61,7 +62,10 @@ export function removeEntry({ text, list, entries }: MutantsToml, entry: Exclusi
   return [...(ourComma ? [{ ...ourComma, text: '' }] : []), lines];
 }
 
-/** Gives an entry another pattern, and the code that it now pins where its line has room. Its reason stays. */
+/**
+ * Replaces an entry's pattern, and writes its `# code:` fingerprint if no other entry or comment shares its line. The
+ * reason stays.
+ */
 export function rewriteEntry(
   { text, entries }: MutantsToml,
   entry: Exclusion,
@@ -93,14 +97,10 @@ function addKey({ text, eol }: SourceText, pair: string, hasTables: boolean): Te
 }
 
 function removeKey(text: SourceText, pair: Range): TextEdit {
-  const [first, last] = [text.lineAt(pair.start), text.lineAt(pair.end)];
-  if (first === 1) return { start: 0, end: text.lineStart(last + (text.lineText(last + 1) === '' ? 2 : 1)), text: '' };
-  const top = text.lineText(first - 1) === '' ? first - 1 : first;
-  const endsFile = last === text.lineCount && top > 1;
-  return { start: endsFile ? text.lineEnd(top - 1) : text.lineStart(top), end: text.lineStart(last + 1), text: '' };
+  return { ...extentOfBlock(text, pair, (line) => line === ''), text: '' };
 }
 
-/** A comment above the key or after it would lose its subject with the key. */
+/** Whether a comment stands above the key or after it. Removing the key would orphan that comment. */
 function hasRemark(text: SourceText, { start, end }: Range): boolean {
   const line = text.lineAt(start);
   return !endsLine(text, end) || (line > 1 && /^\s*#/.test(text.lineText(line - 1)));

@@ -91,7 +91,10 @@ function isString(node: AST.TOMLContentNode): node is AST.TOMLStringValue {
   return node.type === 'TOMLValue' && node.kind === 'string';
 }
 
-/** A reason is, nearest first: the comment after an entry, the one above it or above its group, the one for the whole key. */
+/**
+ * An entry's reason is the first of these that exists: the comment after it, the comment above it or its group, the
+ * comment on the whole key.
+ */
 function readEntries(
   text: SourceText,
   program: AST.TOMLProgram,

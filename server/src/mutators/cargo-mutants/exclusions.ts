@@ -71,7 +71,7 @@ function mayHold(file: string, text: string): boolean {
   return file.endsWith('.rs') && mention.test(text);
 }
 
-/** Since release 27, whatever the pattern. */
+/** Since release 27, cargo-mutants ignores `exclude_re` for the mutants that delete a struct field. */
 function bypassesFilter({ mutator }: Mutant): boolean {
   return mutator === 'StructField';
 }
@@ -135,7 +135,8 @@ function judgeAttributes(source: Source, attributes: readonly SkipAttribute[]): 
   );
   const reviews = new Map<Mutant, Review>();
   for (const mutant of source.mutants.filter(needsExcuse)) {
-    // The mutant of a function's body is made before its first expression is looked at.
+    // cargo-mutants replaces a function's body before it visits the first expression, so an attribute on that
+    // expression does not cover this mutant.
     const start = mutant.range.start - (mutant.mutator === 'FnValue' ? 1 : 0);
     const nearest = excusing.findLast(({ covers }) => covers.start <= start && start < covers.end);
     if (nearest !== undefined) reviews.set(mutant, nearest.review);

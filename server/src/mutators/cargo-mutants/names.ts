@@ -14,7 +14,7 @@ export function placeOf(text: SourceText, offset: number): string {
   return `${line}:${Array.from(text.text.slice(text.lineStart(line), offset)).length + 1}`;
 }
 
-/** The place that a pattern names. */
+/** The file and position that an `exclude_re` pattern starts with. */
 export interface Pin {
   readonly path: string;
   /** The path is whole, and not just the end of one. */
@@ -34,7 +34,7 @@ export function readPin(pattern: string): Pin | null {
   const [whole = '', anchor = '', written = '', line, column] = parts ?? [];
   const path = plainText(written);
   const after = pattern.slice(whole.length);
-  // With a choice in it, a pattern may also match far from the place that it starts with.
+  // A pattern with an alternation (`|`) may also match mutants elsewhere, so it pins nothing.
   if (parts === null || path === null || after.replace(/\\./g, '').includes('|')) return null;
   const words = /^(?::\\d[+*]|:\[0-9\][+*])?: (.*?)\$?$/.exec(after)?.[1] ?? '';
   return {

@@ -5,7 +5,7 @@ import { messageOf } from '../../base/words';
 export type Pattern =
   | { readonly kind: 'usable'; readonly matches: (name: string) => boolean }
   | { readonly kind: 'invalid'; readonly cause: string }
-  /** Valid for Rust, but our engine would read it otherwise. */
+  /** Valid for Rust's `regex`, but RE2 would reject it or read it differently. */
   | { readonly kind: 'beyond-us'; readonly cause: string }
   | { readonly kind: 'everything' }
   /** An operator of the description, such as `+`, acts as an operator of the pattern. */

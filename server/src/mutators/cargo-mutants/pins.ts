@@ -15,8 +15,9 @@ export interface Repin extends NewExclusion {
 }
 
 /**
- * `holds`: it pins the code that was reviewed, for all that we can tell. `usurped`: its place holds a mutant that it
- * matches and that nobody reviewed. `moved`: its place holds no such mutant. `isPlain`: the reviewed code is in one other place, as it was.
+ * `holds`: as far as we can tell, the entry still points at the reviewed code. `usurped`: it now matches a mutant that
+ * nobody reviewed. `moved`: it matches no mutant at its position. `isPlain`: exactly one site still has the reviewed
+ * code, so re-pinning needs no decision.
  */
 type PinState =
   | { readonly state: 'holds' }
@@ -28,7 +29,7 @@ export function filesOfPin({ files }: Codebase, config: MutantsToml, { path, anc
   const whole = joinPath(workspace, path);
   if (!leavesRoot(whole) && files.has(whole)) return [whole];
   if (anchored) return [];
-  // Without an anchor the first name may be cut as well.
+  // Without `^`, the path may start in the middle of a file or folder name.
   const named = path.includes('/') ? files.named(baseName(path)) : files.all();
   return named.filter((file) => isWithin(workspace, file) && relativeTo(workspace, file).endsWith(path));
 }

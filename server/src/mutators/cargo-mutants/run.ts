@@ -22,7 +22,7 @@ export const runCargoMutants: MutationRunner = {
       kinds: mutationKinds,
       programFolders: cargoFolders(home),
       obstacle: cargoObstacle(home, 'cargo-mutants'),
-      // Some mutants were missed, or timed out.
+      // cargo-mutants exits with 2 when mutants were missed, and with 3 when some timed out.
       isHarmless: (status: number) => status === 2 || status === 3,
       testsFailed: /cargo test failed in an unmutated tree/,
     };

@@ -9,9 +9,9 @@ import type { Codebase } from '../tool';
 export interface OperatorSite {
   readonly offset: number;
   readonly kind: 'operator' | 'unary' | 'arm' | 'guard' | 'body';
-  /** The operator, pattern or guard, squeezed. */
+  /** The operator, pattern or guard, after `squeeze`. */
   readonly code: string;
-  /** As cargo-mutants qualifies it, squeezed. */
+  /** The enclosing function's name as cargo-mutants qualifies it, after `squeeze`. */
   readonly function: string;
 }
 
@@ -29,12 +29,12 @@ export async function sitesFitting(
   if (all === null || wanted === null) return all;
   const alike = all.filter(({ kind, code }) => kind === wanted.kind && (wanted.code === '' || code === wanted.code));
   if (wanted.function === '') return alike;
-  // Releases qualify methods differently, so the last name alone decides where the whole names no function.
+  // Releases qualify methods differently, so when no function has the full name, only its last segment is compared.
   const name = all.some((site) => site.function === wanted.function) ? (whole: string): string => whole : lastName;
   return alike.filter((site) => name(site.function) === name(wanted.function));
 }
 
-/** By offset, what tells each of these sites from the others: its line's code, and a number where that repeats. */
+/** Each site's fingerprint, by offset: the code of its line, after `(2 of 3)` when several sites have the same code. */
 export function fingerprintsOf(file: string, text: SourceText, fitting: readonly OperatorSite[]): Map<number, string> {
   const byCode = new Map<string, { offset: number; code: string }[]>();
   for (const { offset } of fitting) {
@@ -110,7 +110,7 @@ function lastName(qualified: string): string {
   return qualified.slice(qualified.lastIndexOf(':') + 1);
 }
 
-/** cargo-mutants and rustfmt print code anew, with their own spaces and commas. */
+/** Drops whitespace and commas, which cargo-mutants and rustfmt change when they reprint code. */
 export function squeeze(code: string): string {
   return code.replace(/[\s,]/g, '');
 }

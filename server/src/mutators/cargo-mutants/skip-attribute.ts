@@ -69,7 +69,10 @@ function reasonComments(attribute: Node, text: SourceText): Node[] {
   return above;
 }
 
-/** Of a `cfg_attr` that sets other attributes too, only ours goes. A comment above may be about more than the attribute. */
+/**
+ * From a `cfg_attr` with several attributes, only `mutants::skip` is removed. A comment above stays, since it may be
+ * about more than the attribute.
+ */
 function removalOf(attribute: Node, comments: readonly Node[], text: SourceText): TextEdit[] {
   const { startIndex: start } = attribute;
   const code = attribute.text;

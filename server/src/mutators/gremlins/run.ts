@@ -19,7 +19,7 @@ function programFoldersOf(home: Package): string[] {
   return home.hasProgram('gremlins') ? [] : [machine.variable('GOBIN') ?? `${goPath}/bin`];
 }
 
-/** Gremlins knows one module at a time. */
+/** Gremlins runs on one Go module at a time. */
 function steps(home: Package, narrowing: Narrowing | null, place: StepPlace): Step[] {
   const modules = modulesOf(home);
   return modules.flatMap((module) => {
@@ -38,7 +38,8 @@ function moduleSteps(home: Package, narrowing: Narrowing | null, place: StepPlac
   const env = { ...goVariables(home), ...goFlags(home.argumentsFor('go'), home.machine.variable('GOFLAGS')) };
   const programFolders = programFoldersOf(home);
   const install = `Gremlins is not installed. ${installAdvice('go install github.com/go-gremlins/gremlins/cmd/gremlins@latest')}`;
-  // It takes any failure of `go test` for a kill, and tests `package main` in the wrong folder. So it only lists mutants.
+  // Gremlins counts any failure of `go test` as a kill, and tests `package main` in the wrong folder. So we only have
+  // it list mutants, and test them ourselves.
   const words = ['gremlins', 'unleash', '--dry-run'];
   const step = {
     tool: 'Gremlins',
@@ -46,7 +47,7 @@ function moduleSteps(home: Package, narrowing: Narrowing | null, place: StepPlac
     listsOnly: true as const,
     programFolders,
     obstacle: home.hasProgram('gremlins', programFolders) ? undefined : install,
-    // Its own thresholds were missed.
+    // These exit statuses mean that Gremlins' own thresholds were missed.
     isHarmless: (status: number) => status === 10 || status === 11,
     testsFailed: /^\s*--- FAIL: /,
   };
@@ -68,7 +69,7 @@ function moduleSteps(home: Package, narrowing: Narrowing | null, place: StepPlac
       (file) =>
         folderOf(file) === folder && /(?<!_test)\.go$/.test(file) && !targets.some((target) => target.file === file),
     );
-    // It would split a pattern at a comma.
+    // Gremlins splits a pattern at commas, so special characters in a file name become `.`.
     const excluded = ['/', ...others.map((file) => `^${baseName(file).replace(/[^\w-]/g, '.')}$`)].join('|');
     const output = `${into}/gremlins.json`;
     const narrowed = ['--exclude-files', excluded, '--output', output];

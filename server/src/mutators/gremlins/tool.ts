@@ -1,7 +1,7 @@
 import type { MutationTool } from '../tool';
 import { runGremlins } from './run';
 
-/** It excludes whole files or mutators only. */
+/** Gremlins can exclude only whole files or mutators, so it has no `mechanism`. */
 export const gremlins: MutationTool = {
   id: 'gremlins',
   name: 'Gremlins',

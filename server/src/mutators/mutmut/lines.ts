@@ -3,7 +3,7 @@ import type { Node } from '../../languages/syntax';
 import { tokenize } from '../../languages/tokens';
 import type { SitedMutant } from '../tool';
 
-// mutmut switches off lines. It then drops each mutant whose node starts on one, or that changes code on one.
+// A pragma disables lines. mutmut drops each mutant whose node starts on a disabled line, or that changes code on one.
 
 export interface StatementLines {
   readonly first: number;
@@ -123,7 +123,7 @@ function changeOf(text: SourceText, { file, range, replacement }: SitedMutant): 
   // An insertion counts as a change of the token before it.
   if (head > 0 && head + tail === before.length) head--;
   const lost = before.slice(head, before.length - tail);
-  // A removed case shows as all from its pattern to the keyword of the next.
+  // The diff of a removed `case` runs from its pattern to the next `case` keyword, which is not part of the change.
   const last = lost.at(lost.at(-1)?.word === 'case' ? -2 : -1);
   const start = range.start + (lost[0]?.start ?? 0);
   return {

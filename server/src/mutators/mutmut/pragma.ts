@@ -91,7 +91,7 @@ function readWords(comment: Node): { range: Range; reason: string; scope: 'block
   };
 }
 
-/** From the next statement to the last one beside it. */
+/** The lines from the statement after the comment to the end of that statement's block. */
 function restOfBlock(root: Node, text: SourceText, comment: Node): StatementLines[] {
   let line = text.lineAt(comment.startIndex);
   while (line <= text.lineCount && /^\s*(?:#|$)/.test(text.lineText(line))) line++;

@@ -1,10 +1,11 @@
 import type { FileEdit, TextEdit } from '../../base/edit';
 import type { SourceText } from '../../base/source-text';
+import { insertion } from '../../config/text-edits';
 import type { Node } from '../../languages/syntax';
 import type { Judgement } from '../../model/evidence';
 import type { Mutant, Review } from '../../model/finding';
 import type { ProjectFiles } from '../../model/project-files';
-import { endsLine, insertion, removal } from '../comment-text';
+import { endsLine, removal } from '../comment-text';
 import { fixIn, isReviewAt, needsExcuse, nothingToJudge, reviewAt } from '../judgement';
 import type { Mechanism, PlanRequest, Source, SuppressionPlan } from '../tool';
 import { isDropped, type StatementLines, linesAfterToken, linesOfMutant, logicalLineEnd } from './lines';
@@ -50,7 +51,10 @@ function unparsed(file: string): string {
   return `Unproven cannot parse ${file}, so it cannot tell where a pragma would take effect.`;
 }
 
-/** A pragma at the end of a statement drops the mutants of its first line, but up to mutmut 3.5 only those of its own. */
+/**
+ * From mutmut 3.6, a pragma at the end of a statement drops the mutants of the statement's first line. Up to 3.5 it
+ * drops only those of the line that it is on.
+ */
 function place(
   root: Node,
   { file, text, targets, mutants }: PlanRequest,

@@ -24,7 +24,7 @@ function standingIn(home: Package): 'used' | 'installed' | null {
   return pythonEnvironment(home).lacks('mutmut') === undefined ? 'installed' : null;
 }
 
-/** It only writes where it runs, so it runs in a copy. */
+/** mutmut always writes into its working directory, so it runs in a copy of the project. */
 function steps(home: Package, narrowing: Narrowing | null, place: StepPlace): Step[] {
   const environment = pythonEnvironment(home);
   const output = mutmutFolder(home);
@@ -59,7 +59,7 @@ function steps(home: Package, narrowing: Narrowing | null, place: StepPlace): St
   ];
 }
 
-/** mutmut mutates top-level functions and methods, and runs no less than one of them. */
+/** mutmut mutates top-level functions and methods, and cannot be asked for less than a whole one. */
 function patternsOf({ file, lines, functions }: Target): string[] {
   const module = file.replace(/^src\/|(?:\/__init__)?\.py$/g, '').replaceAll('/', '.');
   if (lines === null) return [`${module}.x[_ǁ]*`];

@@ -1,4 +1,4 @@
-// mutmut takes its settings from files alone, so the copy that it runs in gets other files.
+// mutmut reads its settings only from files, so we rewrite those files in the copy that it runs in.
 import { isWithin } from '../../base/paths';
 import { fnmatch } from '../../base/wildcard';
 import type { Package } from '../../toolchains/package';
@@ -7,7 +7,7 @@ import { mutmutFolder, productCode } from '../../toolchains/python/tests';
 
 type Lists = Readonly<Record<string, readonly string[]>>;
 
-/** The file of settings for a run on these files, by name. */
+/** The name and text of the configuration file for a run on these files. */
 export function settingsFor(home: Package, files: readonly string[]): Record<string, string> {
   const pyproject = home.read('pyproject.toml');
   const table = pyprojectTable(home, 'tool', 'mutmut');
@@ -34,12 +34,12 @@ export function settingsFor(home: Package, files: readonly string[]): Record<str
 
 function listsFor(home: Package, files: readonly string[], own: (key: string) => string[]): Lists {
   const named = [...own('source_paths'), ...own('paths_to_mutate')].map((path) => path.replace(/^\.\/|\/$/g, ''));
-  // By itself it guesses one folder.
+  // Without `source_paths`, mutmut guesses a single source folder.
   const holders = productCode(home).filter((top) => files.some((file) => isWithin(top, file)));
   const sources = named.length > 0 ? named : holders.length > 0 ? holders : files;
   const allowed = own('only_mutate').map(fnmatch);
   const wanted = files.filter((file) => allowed.length === 0 || allowed.some((matches) => matches(file)));
-  // It copies the sources and `tests` into its own folder, and nothing else that the tests need.
+  // mutmut copies only the sources and `tests` into its folder. Anything else that the tests need goes in `also_copy`.
   const tops = new Set(home.files.map((file) => file.replace(/\/.*/, '')));
   const others = [...tops].filter(
     (top) => !sources.includes(top) && !isWithin(top, mutmutFolder(home)) && !/^tests?$/.test(top),

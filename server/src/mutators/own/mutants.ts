@@ -9,7 +9,10 @@ import type { FileVersion } from '../../model/results';
 import { Worth } from './not-worth-testing';
 import { type Spelling, spellings, type TextOf } from './spellings';
 
-/** Each kind with the set that brought it. Where a statement has too many mutants, the earlier kinds stay. */
+/**
+ * Each kind of mutant, with the number of the set that introduced it. When a statement has too many mutants, earlier
+ * kinds win.
+ */
 const kinds = {
   Boundary: 1,
   Logical: 1,
@@ -131,7 +134,9 @@ class Maker {
     });
   }
 
-  /** A guard no longer stops anything, and any other `if` no longer asks. */
+  /**
+   * Makes the condition constant: `false` for a guard clause or a conditional with another branch, otherwise `true`.
+   */
   private droppedCondition(node: PlainNode): OwnMutant[] {
     const whole = partOf(node, 'condition') ?? namedChildren(node)[1];
     const condition = whole?.type === 'parenthesized_expression' ? namedChildren(whole)[0] : whole;
@@ -147,7 +152,7 @@ class Maker {
     return [mutant('DroppedCondition', condition, this.spelling.truth[leaves || hasOther ? 0 : 1])];
   }
 
-  /** A returned answer is always yes. Tests that lack a case for no would notice no other mutant of it. */
+  /** Replaces a returned boolean with `true`. Tests without a negative case might kill every other mutant of it. */
   private alwaysTrue(node: PlainNode): OwnMutant[] {
     const { parent } = node;
     const isAlone = parent?.type === 'expression_list' && parent.children.length === 1;
@@ -159,7 +164,7 @@ class Maker {
       (isLast && holder.type === 'block');
     if (!isReturned || /block$|_list$|_statement$|comment$|^(?:true|false|if_|match_|return_)/.test(node.type))
       return [];
-    // A moved boundary already asks for a case on each side.
+    // A Boundary mutant already needs a test on each side of the comparison.
     if (
       nodesIn(node).some(
         ({ type: own, parent: outer }) => /^[<>]=?$/.test(own) && this.spelling.binary.test(outer?.type ?? ''),
@@ -183,7 +188,7 @@ class Maker {
     const receiver = partOf(callee, 'object');
     const name = this.textOf(partOf(callee, 'property') ?? partOf(callee, 'attribute') ?? partOf(callee, 'name'));
     if (receiver === undefined || this.spelling.refining?.test(name) !== true) return [];
-    // A capital names a class or a module, which is no value to go on with.
+    // The receiver is a class or a module, not a value that could replace the call's result.
     if (/^(?:[A-Z_]\w*|os|str|super)$/.test(this.textOf(receiver))) return [];
     const statement = statementOf(call);
     const isDropped = statement.type === 'expression_statement' && this.droppedCall(statement).length > 0;
@@ -196,14 +201,16 @@ class Maker {
     if (call?.type.startsWith('assignment') === true) call = this.updateIn(call);
     while (call !== undefined && /^(?:await|try)(?:_expression)?$/.test(call.type)) [call] = namedChildren(call);
     if (call === undefined || !this.spelling.call.test(call.type) || this.worth.isHousekeeping(call)) return [];
-    // That is the emptied function.
+    // Dropping a function's only statement would repeat its EmptiedFunction mutant.
     const around = this.functionAround(statement);
     const [only, second] = this.statementsOf(partOf(around, 'body'));
     const isAll = around !== null && only === statement && second === undefined && this.emptied(around).length > 0;
     return isAll ? [] : [mutant('DroppedCall', statement, '')];
   }
 
-  /** The call of `text = text.trim()`. Without it the name keeps a value of the right type. */
+  /**
+   * The call in an update such as `text = text.trim()`. Dropping the statement leaves the variable with the right type.
+   */
   private updateIn(assignment: PlainNode): PlainNode | undefined {
     const [left, right] = [partOf(assignment, 'left'), partOf(assignment, 'right')];
     const isPlain = assignment.children.some(({ type }) => type === '=');
@@ -231,7 +238,7 @@ class Maker {
     return [mutant('EmptiedFunction', { start, end }, replacement)];
   }
 
-  /** Of a block, without a docstring. Anything else is its own only statement. */
+  /** A block's statements, without a docstring. A node that is not a block counts as one statement. */
   private statementsOf(body: PlainNode | undefined): PlainNode[] {
     if (body === undefined || !/block$|_list$|_body$/.test(body.type)) return body === undefined ? [] : [body];
     const isText = (one: PlainNode): boolean =>

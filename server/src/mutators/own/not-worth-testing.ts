@@ -44,7 +44,7 @@ export class Worth {
     return housekeeping.test(this.calleeOf(call));
   }
 
-  /** Go's handing on of an error, and the shortcut that begins Java's `equals`. */
+  /** Boilerplate conditions: Go's `err != nil`, and the identity check that begins Java's `equals`. */
   isRoutine(condition: PlainNode): boolean {
     return /^(?:\w*[eE]rr != nil|this == \w+|\w+ == this)$/.test(this.textOf(condition));
   }
@@ -68,7 +68,7 @@ export class Worth {
     return (taken === a && rest.includes(b)) || (taken === b && rest.includes(a));
   }
 
-  /** Joining text, or spelling out a constant. */
+  /** Whether this is concatenation, or a constant written as an expression, such as `60 * 1000`. */
   isNoArithmetic(node: PlainNode): boolean {
     const operands = (part: PlainNode): PlainNode[] =>
       this.spelling.binary.test(part.type) || part.type === 'parenthesized_expression'
@@ -97,7 +97,7 @@ export class Worth {
     return this.textOf(call).slice(0, length).trim();
   }
 
-  /** Rust keeps tests beside the product. */
+  /** Whether a Rust item has a test or bench attribute. Rust keeps unit tests in the source file. */
   private isForTests({ type, parent, start }: PlainNode): boolean {
     if (!type.endsWith('_item') || type === 'attribute_item') return false;
     const before = namedChildren(parent ?? undefined).filter((one) => one.start < start);

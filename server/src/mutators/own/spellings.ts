@@ -9,14 +9,17 @@ export interface Spelling {
   readonly binary: RegExp;
   readonly conditional: RegExp;
   readonly call: RegExp;
-  /** The names of methods that give a cleaner value of the type that they are called on. */
+  /** Methods such as `trim` that return their receiver's type, so that the call can be dropped. */
   readonly refining?: RegExp;
-  /** Nothing in these is mutated: they say what went wrong, or are no part of what runs. */
+  /** Node types in which nothing is mutated: error reporting, assertions, types and other compile-time code. */
   readonly quiet: RegExp;
   readonly truth: readonly [no: string, yes: string];
   /** The body of a function that does nothing. Null when its result has no plain empty value. */
   emptied(declaration: PlainNode, textOf: TextOf): string | null;
-  /** The code for a mutant, where the compiler refuses a name that nothing uses any more. */
+  /**
+   * Forms of a mutant that still compile. Go and Rust keep the original as dead code, since an unused name can fail the
+   * build.
+   */
   readonly compilable: {
     readonly call: (original: string) => string;
     readonly condition?: (original: string, truth: string) => string;

@@ -14,7 +14,7 @@ import { spellings } from './spellings';
 
 const mutates = /\.(?:[cm]?[jt]sx?|py|go|rs|java)$/;
 
-/** Its mutants are excused in the ledger alone. */
+/** Our own mutants have no suppression comment, so only the ledger can excuse them. */
 export const own: MutationTool = {
   id: ownTool,
   name: 'Unproven',

@@ -56,7 +56,7 @@ export function groovyString(text: string): string {
   return `'${text.replace(/[\\']/g, '\\$&')}'`;
 }
 
-/** Compilers number anonymous classes afresh, so nested ones go by a wildcard. */
+/** Compilers renumber anonymous classes, so nested classes are matched by a wildcard. */
 function patternsOf(classes: readonly string[]): string[] {
   return [...new Set(classes)].flatMap((name) => [name, `${name}$*`]);
 }

@@ -94,7 +94,10 @@ function mavenStep(home: Package, part: ModuleTargets | null, into: string): Ste
   };
 }
 
-/** What a POM sets cannot be changed from the command line. A narrow run then happens in the kept copy, without it. */
+/**
+ * The POM without the PIT settings that a narrow run must override. The command line cannot override a POM, so such a
+ * run uses this text in the kept copy.
+ */
 function unfixedPom(pom: string): string {
   const plugins = pluginsIn([parsePom(pom)], 'pitest-maven');
   const cuts = fixedSettings.flatMap((name) => elementsIn(plugins, name)).sort((a, b) => a.start - b.start);

@@ -1,7 +1,7 @@
 import type { MutationTool } from '../tool';
 import { runPit } from './run';
 
-/** It excludes whole classes or methods only. */
+/** PIT can exclude only whole classes or methods, so it has no `mechanism`. */
 export const pit: MutationTool = {
   id: 'pit',
   name: 'PIT',

@@ -1,8 +1,9 @@
 import type { TextEdit } from '../../base/edit';
 import type { Range } from '../../base/source-text';
 import { excerpt, nearestName } from '../../base/words';
+import { insertion } from '../../config/text-edits';
 import type { Fix, ReviewProblem } from '../../model/finding';
-import { indentOf, insertion, removal, startsLine } from '../comment-text';
+import { indentOf, removal, startsLine } from '../comment-text';
 import { type Complaint, fixIn, removalIn } from '../judgement';
 import { type Instruction, readInstruction, writeInstruction } from './comment-syntax';
 import { type StrykerComment, type LookAlike, names } from './directives';

@@ -12,7 +12,7 @@ export interface Instruction {
 }
 
 export interface ReadInstruction extends Instruction {
-  /** Its colon is followed by space alone, for which Stryker switches the mutators on. */
+  /** Only whitespace follows the colon. Stryker then enables the mutators instead of disabling them. */
   readonly blank: boolean;
 }
 

@@ -1,4 +1,4 @@
-// Runs inside Stryker, as a part of the configuration that we give it, where the project's own options are values.
+// Runs inside Stryker, imported by the configuration that we generate, after the project's own options have been loaded.
 const { existsSync, readFileSync } = require('node:fs');
 const path = require('node:path');
 
@@ -27,7 +27,7 @@ exports.mutateList = ({ mutate }, targets, usual, tests) => {
 };
 
 /**
- * The options that start the runner as the `test` script does. What the project tells Stryker itself stands.
+ * The options that start the runner as the `test` script does. The project's own Stryker options take precedence.
  * @param {Options} own
  * @param {string} startsFile
  */
@@ -39,8 +39,8 @@ exports.runnerOptions = (own, startsFile) => {
   for (const [name, value] of Object.entries(start.env))
     if (!/^(?:npm_|PWD$|INIT_CWD$)/i.test(name)) process.env[name] = value;
   const { flags, operands } = parse(start.args);
-  const one = (/** @type {string[]} */ ...names) => names.flatMap((name) => flags[name] ?? []).at(-1);
   const all = (/** @type {string[]} */ ...names) => names.flatMap((name) => flags[name] ?? []);
+  const one = (/** @type {string[]} */ ...names) => all(...names).at(-1);
   const given = (/** @type {Record<string, string | string[] | undefined>} */ values) =>
     Object.fromEntries(Object.entries(values).filter(([, value]) => value !== undefined && String(value) !== ''));
   const common = { testRunnerNodeArgs: own.testRunnerNodeArgs ?? start.options };

@@ -1,7 +1,8 @@
 import { groupBy } from '../../base/collections';
 import type { TextEdit } from '../../base/edit';
 import type { SourceText } from '../../base/source-text';
-import { indentOf, insertion } from '../comment-text';
+import { insertion } from '../../config/text-edits';
+import { indentOf } from '../comment-text';
 import type { SitedMutant } from '../tool';
 import { type Instruction, isOtherToolsComment, writeInstruction } from './comment-syntax';
 import { decidingDirective, type StrykerComment, reachOf, silences } from './directives';
@@ -107,10 +108,12 @@ function placeInline(
   return placed;
 }
 
-/** The line already follows a line break, so one more changes nothing. */
+/**
+ * Puts a `//` comment above the line. The line already follows a line break, so one more cannot change how it parses.
+ */
 function placeAbove(script: Script, firstToken: number, disable: Instruction): Placed | null {
   const { root, text } = script;
-  // Where statements have no semicolons, one that opens a line ends the statement before it.
+  // In semicolon-free style, a `;` at the start of a line belongs to the statement before it.
   if (!takesComment(root, firstToken) || text.text[firstToken] === ';') return null;
   const line = text.lineAt(firstToken);
   let top = line;

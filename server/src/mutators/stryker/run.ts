@@ -70,7 +70,8 @@ export default {
   }
 };
 `;
-  // Where no list of the project's has a say, the command line shows what is mutated.
+  // When the project's own `mutate` list does not apply, the targets also go on the command line, where the user sees
+  // them.
   const isPlain = targets !== undefined && (own === undefined || narrowing?.changedSince === null);
   const mutate = isPlain && targets.length <= 20 ? ['--mutate', targets.flatMap(rangesOf).join()] : [];
   return [
@@ -92,7 +93,7 @@ export default {
           ? { of: ['node'], reports: false, coverage: false, trial: true }
           : undefined,
       sandbox,
-      // Its own `break` threshold, which the gate reads from the report.
+      // Missing Stryker's own `break` threshold is harmless here, since the gate reads it from the report.
       isHarmless: (_, lines) => lines.some((line) => line.includes('under breaking threshold')),
       testsFailed: /There were failed tests in the initial test run/,
       ...(narrowing && { narrow: narrowRun(home, narrowing, /with 0 mutant\(s\)/) }),

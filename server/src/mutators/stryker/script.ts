@@ -7,7 +7,7 @@ export interface Script extends Source {
   readonly root: Node;
 }
 
-/** Parts of our tree that are no node in Babel's, so that a comment before them leads nothing. */
+/** Tree-sitter nodes that Babel does not have, so a comment before one is not attached to it. */
 const punctuation = new Set([
   'accessibility_modifier',
   'arguments',
@@ -49,7 +49,10 @@ const ownParentheses = new Set([
 ]);
 const textHolders = new Set(['jsx_element', 'string', 'template_string']);
 
-/** Where the node starts that a comment just before `offset` would lead. Null when Stryker would not see the comment. */
+/**
+ * The start of the node to which Babel would attach a comment just before `offset`. Null when Stryker would not see the
+ * comment.
+ */
 export function anchorAt(script: Script, offset: number): number | null {
   const node = nodesStartingAt(script.root, offset).findLast(isBabelNode);
   if (node === undefined || losesComments(node) || !isReached(script, node)) return null;
@@ -88,7 +91,10 @@ export function restOfLine(text: string, offset: number): Range {
   return { start: offset, end: lineBreak.exec(text)?.index ?? text.length };
 }
 
-/** A mutant that the report has inside a node proves that its version of Stryker enters it. */
+/**
+ * Whether Stryker visits this node. A reported mutant inside a `neverEntered` node proves that this version of Stryker
+ * does enter it.
+ */
 export function isReached({ mutants }: Script, node: Node): boolean {
   for (let above = node.parent; above !== null; above = above.parent) {
     if (!neverEntered.has(above.type)) continue;

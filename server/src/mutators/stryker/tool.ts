@@ -13,7 +13,8 @@ export const stryker: MutationTool = {
   },
   mechanism: strykerComments,
   runner: runStryker,
-  // It gives a piece of the syntax tree, and `&&` made `||` must not take in the operands around it.
+  // Stryker's replacement is an AST node without parentheses. Changing `&&` to `||` must not regroup the operands
+  // around it.
   codeOf({ mutator, range, replacement }, { text }) {
     const around =
       range === null

@@ -4,7 +4,10 @@ import { contentOf, spellSite } from './entry-keys';
 import { hasLeftItsPlace, type Sources } from './moved-entries';
 import { siteOf } from './mutant-places';
 
-/** The entries that `now` has and `before` had not. One that only follows its code, or is spelled anew, is not among them. */
+/**
+ * The entries in `now` that are not in `before`. An entry whose code only moved, or whose key was only recomputed, is
+ * not new.
+ */
 export async function addedEntries(
   before: readonly BaselineEntry[],
   now: readonly BaselineEntry[],
@@ -14,7 +17,8 @@ export async function addedEntries(
   const [byContent, byShape] = [groupBy(left, ({ key }) => contentOf(key)), groupBy(left, shapeOf)];
   const isHeir = async (entry: BaselineEntry, old: BaselineEntry): Promise<boolean> => {
     if (entry.key.about !== 'mutant') return old.spelling === entry.spelling && hasLeftItsPlace(old, today);
-    // Once its code is spelled differently, an entry at the same place is the same entry.
+    // Reformatting changes a key, so an entry is the same if either of its sites is unchanged apart from its
+    // neighbours.
     const isInPlace = (['spelling', 'shape'] as const).some((reading) => {
       const [one, other] = [siteOf(old.key, reading), siteOf(entry.key, reading)];
       return one && other && spellSite({ ...one, neighbours: '' }) === spellSite({ ...other, neighbours: '' });

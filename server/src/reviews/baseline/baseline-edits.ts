@@ -32,8 +32,8 @@ const opening = [
 ];
 
 /**
- * Adds and deletes whole lines and touches no other, so that comments stay. A heading outlasts its entries, because git
- * sees a conflict in two deletions that no unchanged line parts.
+ * Adds and deletes whole lines and touches no others, so comments survive. An emptied heading stays, because git
+ * reports a conflict when two branches delete lines with no unchanged line between them.
  */
 export function editBaseline(
   path: string,
@@ -69,7 +69,7 @@ export function editBaseline(
   return edits.length === 0 ? [] : [{ file: path, base, edits }];
 }
 
-/** A comment above entries goes with the last of them. */
+/** A comment above a run of entries is deleted only when all of them are. */
 function deleteEntries(tables: readonly BaselineTable[], { remove }: BaselineChange, lines: LineEdits): void {
   for (const { entries } of tables) {
     const runs: BaselineEntry[][] = [];

@@ -54,8 +54,8 @@ const blank = new RegExp(`^${ending}`, 's');
 const read = new WeakMap<SourceText, BaselineText | { readonly problem: FileProblem }>();
 
 /**
- * Reads a line at a time, which is many times faster than a TOML parser. It also bears with an entry or a heading that a
- * merge has left twice.
+ * Reads a line at a time, which is many times faster than a TOML parser. It also accepts an entry or a heading that a
+ * merge has duplicated.
  */
 export function readBaseline(text: SourceText, path = baselineFile): BaselineText | { readonly problem: FileProblem } {
   return remembered(read, text, () => readLines(text, path));

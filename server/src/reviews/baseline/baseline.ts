@@ -35,7 +35,7 @@ export function recordableIn({ findings, notices = [] }: Pick<Findings, 'finding
   return [...findings.filter(isRecordable), ...notices.filter(({ state }) => state === 'open')];
 }
 
-/** The root's, and those of the folders that have settings of their own. */
+/** The baseline paths of the root and of each folder with its own `unproven.toml`. */
 export function baselineFiles(configuredFolders: readonly string[]): string[] {
   return ['', ...configuredFolders].map((folder) => joinPath(folder, baselineFile));
 }

@@ -12,8 +12,8 @@ const known = new WeakMap<SourceText, Promise<CodeStatements | null>>();
 const distinctiveWords = 8;
 
 /**
- * Code apart from its spelling: its statements, in a section for each function. Layout, comments, brackets, quotes,
- * semicolons, commas and the names of locals are no part of it.
+ * Code as normalised statements, with a section for each function. Layout, comments, brackets, quotes, semicolons,
+ * commas and the names of locals do not affect the hashes.
  */
 export class CodeStatements extends HashedCode {
   /** Where each word starts, and the number of each statement's first word. */

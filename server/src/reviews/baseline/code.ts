@@ -4,7 +4,7 @@ import type { Range } from '../../base/source-text';
 import type { Mutant } from '../../model/finding';
 import { inTwinOrder } from '../../model/findings';
 
-/** The pieces that stand under one name. */
+/** The consecutive pieces that belong to one declaration. */
 export interface CodeSection {
   readonly name: string;
   readonly first: number;
@@ -12,14 +12,17 @@ export interface CodeSection {
   end: number;
 }
 
-/** The pieces that a mutant spans, and the numbers that say what it changes in them. */
+/** The pieces that a mutant spans, and a hash of what it changes in them. */
 export interface Stretch {
   readonly line: number;
   readonly last: number;
   readonly change: number;
 }
 
-/** The pieces are called lines, and are numbered from 0. */
+/**
+ * A piece is a source line in `CodeLines` and a statement in `CodeStatements`. Both are called lines here, and count
+ * from 0.
+ */
 export abstract class HashedCode {
   readonly hashes: number[] = [];
   /** Where each line's first token starts. */
@@ -55,7 +58,10 @@ export abstract class HashedCode {
   }
 }
 
-/** For each mutant of which a tool gives only the line, how many that it describes alike come before it in its place. */
+/**
+ * Numbers the mutants for which a tool gives only a line: from 0, among those with the same place, mutator and
+ * description.
+ */
 export function turnsOf(mutants: readonly Mutant[], placeOf: (mutant: Mutant) => number): Map<Mutant, number> {
   const [turns, seen] = [new Map<Mutant, number>(), new Map<string, number>()];
   for (const mutant of mutants.filter(({ replacement }) => replacement === null).sort(inTwinOrder)) {
@@ -78,7 +84,9 @@ export function mixed(hash: number, value: number): number {
 export const seed = 0x811c9dc5 | 0;
 const [carriageReturn, doubleQuote, singleQuote] = [13, 34, 39];
 
-/** FNV-1a. Git may convert the line ends inside a string, and a formatter its quotes. */
+/**
+ * FNV-1a. It skips CR and reads `'` as `"`, since git may convert a string's line endings and a formatter its quotes.
+ */
 export function withText(hash: number, text: string, start: number, end: number): number {
   let result = hash;
   for (let at = start; at < end; at++) {

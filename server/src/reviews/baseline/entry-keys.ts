@@ -17,7 +17,7 @@ export interface EntrySite {
   readonly neighbours: string;
   /** How many lines of code it spans. */
   readonly lines: number;
-  /** Which of the identical places under that declaration it is, from 1, and how many there were. */
+  /** The index of this place among the identical ones under that declaration, from 1, and their count. */
   readonly twin: number;
   readonly twins: number;
 }

@@ -12,7 +12,7 @@ export interface Sources {
   readonly syntax: Syntax;
 }
 
-/** Many findings may ask about one entry, where much code is alike. */
+/** Caches `hasLeftItsPlace`: in repetitive code, many findings ask about the same entry. */
 const known = new WeakMap<BaselineEntry, { readonly text: SourceText; readonly hasLeft: boolean }>();
 
 /** Whether the code that an entry names is no longer where the entry says: it was moved, edited or deleted. */
@@ -33,7 +33,10 @@ export async function hasLeftItsPlace(entry: BaselineEntry, { files, syntax }: S
   return hasLeft;
 }
 
-/** Finds the code of some entries in files of which no mutant is known. A file's cost does not grow with their number. */
+/**
+ * Searches for entries' code in files that have no reported mutants. The cost per file does not grow with the number of
+ * entries.
+ */
 export class MovedCodeSearch {
   /** By the number of lines, and then by their hash. */
   private readonly wanted = new Map<number, Map<number, { entry: BaselineEntry; site: EntrySite }[]>>();
@@ -65,8 +68,9 @@ export class MovedCodeSearch {
 }
 
 /**
- * A title that the runner builds, as from a template, is in no source, so its absence shows nothing. Such a skip, found at
- * `span` of `text`, is a copy while the entry's file has that line too.
+ * Whether the skip at `span` of `text` is a copy of the entry's skip and not a move. A title built at run time, as from
+ * a template, is in no source file, so its absence proves no move. Such a skip is a copy while the entry's file still
+ * has the same line.
  */
 export function isCopiedSkip(entry: BaselineEntry, text: SourceText, span: Span | null, { files }: Sources): boolean {
   const home = files.text(entry.file);

@@ -62,8 +62,8 @@ export class MutantPlaces {
   }
 
   /**
-   * The line that a key names, or null when its code is no longer under its declaration. Of identical lines it is the one
-   * with the same neighbours, or else the one in the same turn, as long as there are as many as before.
+   * The line that a key names, or null when its code is no longer under its declaration. Among identical lines it is
+   * the one with the same neighbours, or else the one with the same index, provided that their count is unchanged.
    */
   lineOf(site: EntrySite): number | null {
     const twins = this.linesWith(site);
@@ -71,7 +71,7 @@ export class MutantPlaces {
     return twins[at >= 0 ? at : twins.length === site.twins ? site.twin - 1 : -1] ?? null;
   }
 
-  /** Whether code that has left the place that `site` names can be told to be the code at this line. */
+  /** Whether the code at this line is recognisably the code that has left `site`, and not a chance match. */
   isMovedTo(site: EntrySite, line: number, fileIsGone: boolean): boolean {
     const own = this.siteOf({ ...site, line });
     if (own.neighbours === site.neighbours) return true;
@@ -96,7 +96,10 @@ export class MutantPlaces {
     return found;
   }
 
-  /** Twins that have the same neighbours too get hashes that fit only while each keeps its turn. */
+  /**
+   * A hash of the lines around each twin. Twins with equal neighbours also mix in their index and count, so their
+   * hashes match only while those are unchanged.
+   */
   private neighboursOf(twins: readonly number[], lines: number): string[] {
     const { hashes } = this.code;
     const around = twins.map((line) => {

@@ -42,7 +42,7 @@ export function faultAt(file: string, text: SourceText, selection: Range, replac
   return { file, original: withNewlines(text.slice(range)), replacement: withNewlines(before + replacement + after) };
 }
 
-/** Those that overlap count too. */
+/** Overlapping occurrences count too. */
 function occurrences(wanted: string, text: SourceText): Range[] {
   const [plain, sought] = [withNewlines(text.text), withNewlines(wanted)];
   const starts: number[] = [];

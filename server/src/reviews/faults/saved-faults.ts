@@ -1,4 +1,4 @@
-import { folderOf, joinPath } from '../../base/paths';
+import { folderOf, joinPath, relativeTo } from '../../base/paths';
 import type { FileProblem, ReviewProblem } from '../../model/finding';
 import { refusal } from '../../model/plan';
 import type { Fault, SavedFault } from '../../model/trial';
@@ -26,7 +26,7 @@ export class SavedFaults {
     this.faults = [...this.entries.keys()];
   }
 
-  /** A fault that cannot be made any more guards nothing, so it fails the gate. */
+  /** A fault that can no longer be applied checks nothing, so it fails the gate. */
   audit(): ReviewProblem[] {
     const lapsed = [...this.entries].flatMap(([fault, entry]) => {
       const file = joinPath(stringIn(entry, 'file') as string);
@@ -39,20 +39,19 @@ export class SavedFaults {
     return [...this.invalid, ...lapsed];
   }
 
-  /** `file` is named as this list names it. A new list goes beside the ledger. */
+  /** `file` is relative to the list's folder. A new `faults.toml` is created beside the ledger. */
   plan({ file, original, replacement }: Fault, reason: string, ledger: string | undefined): ListPlan {
     const fields = { file, replace: withNewlines(original), with: withNewlines(replacement), reason };
     const plan = appendEntries(this.files, this.source, [{ table: 'fault', fields }]);
     const [edit] = 'edits' in plan ? plan.edits : [];
     if (edit === undefined || edit.base !== null) return plan;
     const place = ledger === undefined ? edit.file : joinPath(folderOf(ledger), faultsFormat.fileName);
-    if (!this.source.has(place.slice(this.source.folder ? this.source.folder.length + 1 : 0)))
-      return { edits: [{ ...edit, file: place }] };
+    if (!this.source.has(relativeTo(this.source.folder ?? '', place))) return { edits: [{ ...edit, file: place }] };
     return refusal(`${place} holds something other than saved faults. Rename it, and save the fault again.`);
   }
 }
 
-/** Other tools have files of this name, and those must not fail the gate. */
+/** Hides a `faults.toml` that belongs to another tool, so that it does not fail the gate. */
 function withoutNamesakes(source: ListSource): ListSource {
   const isNamesake = (file: string): boolean => {
     const text = source.text(file)?.text;
