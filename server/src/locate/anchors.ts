@@ -31,7 +31,7 @@ export class Anchors {
     return `${header.name}\n${this.twinsAbove(line, header, code)}\n${code}`;
   }
 
-  /** Also tells apart equal code within one line. */
+  /** Like `line`, but also tells apart equal code within one line. */
   place(offset: number): string {
     const line = this.text.lineAt(offset);
     return `${this.line(line)}\n${this.code(this.text.text.slice(this.text.lineStart(line), offset)).length}`;

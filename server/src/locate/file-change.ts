@@ -17,7 +17,7 @@ export interface FileChange {
   readonly statements: readonly Statement[];
   /** `lines`, and every other line of `statements`. */
   readonly affected: ReadonlySet<number>;
-  /** The lines whose text, comments included, the earlier text has nowhere, and further copies of one that it has. */
+  /** The lines whose text, comments included, is not in the earlier text, and extra copies of lines that are. */
   readonly rewritten: ReadonlySet<number>;
   /** New lines without code. A build tag in a comment can still skip tests. */
   readonly comments: ReadonlySet<number>;
@@ -55,7 +55,9 @@ export function fileChange(file: string, before: SourceText | null, today: Sourc
   };
 }
 
-/** Of the copies of a line that has become more frequent, the new ones are those above another line than before. */
+/**
+ * When a line occurs more often than before, a copy counts as new if the line below it never followed that line before.
+ */
 function rewrittenLines(before: SourceText | null, today: SourceText): Set<number> {
   const linesOf = (text: SourceText | null): string[] => text?.text.split(/\r\n?|\n/).map((line) => line.trim()) ?? [];
   const [old, now] = [linesOf(before), linesOf(today)];

@@ -3,7 +3,8 @@ import type { FileCoverage } from '../model/facts';
 
 /**
  * Without the few records that compilers put past the end of a file: llvm-cov one behind an included fragment, and
- * Kotlin one for each line of an inlined function. More than a few show another text, and are left for `coverageFits`.
+ * Kotlin one for each line of an inlined function. More than a few mean that another version of the file was measured,
+ * so they are kept for `coverageFits` to reject.
  */
 export function withoutOverhang(coverage: FileCoverage, text: SourceText): FileCoverage {
   const { path, lines, hits, totals } = coverage;
@@ -12,7 +13,7 @@ export function withoutOverhang(coverage: FileCoverage, text: SourceText): FileC
   const kept = lines.findLastIndex((line) => line <= last) + 1;
   const past = lines.length - kept;
   const isFew = past <= lines.length / (path.endsWith('.kt') ? 2 : 20) || (past === 1 && lines[kept] === last + 1);
-  if (past === 0 || kept === 0 || !isFew) return coverage;
+  if (kept === 0 || !isFew) return coverage;
   const ran = hits.subarray(kept).filter((count) => count > 0).length;
   const covered = Math.max(totals.covered - ran, 0);
   const missed = Math.max(totals.total - totals.covered - (past - ran), 0);
@@ -20,7 +21,7 @@ export function withoutOverhang(coverage: FileCoverage, text: SourceText): FileC
     ...coverage,
     lines: lines.subarray(0, kept),
     hits: hits.subarray(0, kept),
-    // Statements cannot be told from lines, so such a total stays the tool's.
+    // A total of statements cannot be corrected from line records, so it is left as the tool gave it.
     totals: totals.unit === 'lines' ? { covered, total: covered + missed, unit: 'lines' } : totals,
   };
 }

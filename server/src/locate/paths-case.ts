@@ -5,7 +5,7 @@ export function isWindowsPath(path: string): boolean {
   return /\\|^(?:file:\/*)?[A-Za-z]:\//.test(path);
 }
 
-/** Windows takes a path in any letter case, so its tools report whichever they were given. This gives it the project's. */
+/** Windows ignores letter case, so its tools report a path as it was typed. This restores the project's spelling. */
 export class LetterCase {
   private readonly byName: ReadonlyMap<string, readonly string[]>;
   private readonly folders = new Map<string, string>();

@@ -16,13 +16,13 @@ export function filesInPackage(path: string, files: Pick<ProjectFiles, 'named' |
   return at < 0 ? found : best(found, (file) => likenessToModule(file, path.slice(0, at)));
 }
 
-/** With `/` between its parts. Scala may spread them over several clauses. */
+/** The package name, with `/` between its parts. Scala may spread the name over several `package` clauses. */
 function declaredPackage(text: string): string {
   const clauses = Array.from(text.matchAll(/^package[ \t]+(?!object\b)([\p{L}\p{N}_.`]+)/gmu), (match) => match[1]);
   return clauses.join('.').replaceAll('`', '').replaceAll('.', '/');
 }
 
-/** A module's name is usually its folder's, or that behind the project's name, as in `shop-web`. */
+/** A module is usually named after its folder, sometimes with the project's name as a prefix, as in `shop-web`. */
 function likenessToModule(file: string, module: string): number {
   const folders = file.replace(/(?:^|\/)src\/.*/, '').split('/');
   const own = folders.at(-1) ?? '';

@@ -56,7 +56,10 @@ export function inferRewrite(paths: readonly Spelled[], surroundings: RewriteCon
 
 const mostProposals = 24;
 
-/** Each namesake of a path proposes the rewrite that keeps the longest common ending. */
+/**
+ * Each project file with the same base name as a reported path votes for the rewrite that keeps their longest common
+ * suffix.
+ */
 function proposals(paths: readonly Spelled[], { files, reportFolder }: RewriteContext): Rewrite[] {
   const votes = new Map<string, { rewrite: Rewrite; count: number }>();
   for (const spelling of paths.flatMap(({ spellings }) => spellings)) {

@@ -19,7 +19,9 @@ export function startingFolders(paths: Paths, files: FileLookup): Map<string, nu
   return folders;
 }
 
-/** Where tools write the root's own reports. Any other report that falls back on the root has been moved. */
+/**
+ * Where tools write the reports of the root package. A report elsewhere whose paths fit the root may have been moved.
+ */
 const rootsOwnFolders = new Set(['', ...usualFolders, ...outputFolders.map(({ name }) => name)]);
 
 /**

@@ -55,7 +55,7 @@ interface PathRule {
   filesFor(path: ReportedPath): readonly string[];
 }
 
-/** A rule is chosen by this many of a report's paths, evenly spread. */
+/** The rule is chosen on an evenly spread sample of this many of a report's paths. */
 const sampleSize = 300;
 
 /**
@@ -217,7 +217,7 @@ function byAnyFolder(folders: readonly string[], context: PathContext): PathRule
   };
 }
 
-/** The folders of the module under which the most paths exist. Null where none does. */
+/** Reads the paths from the folders of the Go module under which most of them exist. Null if none exists. */
 function byGoFolder(paths: readonly ReportedPath[], module: string | undefined, context: PathContext): PathRule | null {
   const { files, goModules, reportFolder } = context;
   const homes = module === undefined ? [] : goModules.locate(module, reportFolder);

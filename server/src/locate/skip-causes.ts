@@ -1,3 +1,4 @@
+import { remembered } from '../base/collections';
 import { ancestorsOf, baseName, folderOf, isWithin } from '../base/paths';
 import type { Range, SourceText } from '../base/source-text';
 import type { DeclaredTest, FileOutline, Language, OutlinedConstruct } from '../languages/language';
@@ -95,7 +96,7 @@ export class SkipCauses {
         const parsed = await this.parse(file);
         for (const construct of parsed?.outline.constructs ?? []) {
           if (parsed === null || (file === located.file && contains(located.site.range, construct.range))) continue;
-          // A bare file name may be that of any package's file, so only a helper with the same words counts.
+          // A bare file name could be in any package, so only a helper whose reason fits the reported one counts.
           const fits = construct.reason === null || reasonFits(construct.reason, test.reason);
           if (resolved === null && (construct.reach !== 'callers' || !fits)) continue;
           const startsTest = construct.titles.length > 0 && parsed.text.lineAt(construct.scope.start) === line;
@@ -107,9 +108,7 @@ export class SkipCauses {
   }
 
   private helpersOf(language: Language): Promise<Helper[]> {
-    const helpers = this.helpers.get(language) ?? this.findHelpers(language);
-    this.helpers.set(language, helpers);
-    return helpers;
+    return remembered(this.helpers, language, () => this.findHelpers(language));
   }
 
   private async findHelpers(language: Language): Promise<Helper[]> {
@@ -132,7 +131,7 @@ export class SkipCauses {
   }
 }
 
-/** The constructs of the test's own file that can skip it without a helper's help. */
+/** The constructs in the test's own file that can skip it directly, not through a helper function. */
 export function constructsOn({ site, outline }: TestInFile): OutlinedConstruct[] {
   const direct = outline.constructs.filter(
     ({ reach, scope }) =>

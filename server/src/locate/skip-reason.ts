@@ -4,8 +4,8 @@ import { baseName } from '../base/paths';
 import { coversLine, reasonFits, type TestInFile } from './skip-causes';
 
 /**
- * Go prints a skip's reason like any other log line, and deferred calls and clean-ups may log after it. This gives the
- * test as it stood when one of these constructs spoke.
+ * Go prints a skip's reason like any other log line, and deferred calls and clean-ups may log after it. This drops the
+ * lines logged after the last one that came from one of `causes`, and takes that one for the reason.
  */
 export function untilTheSkip(
   test: ReportedTest,

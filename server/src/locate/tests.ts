@@ -1,4 +1,4 @@
-import { groupBy, onceForEach } from '../base/collections';
+import { groupBy, onceForEach, remembered } from '../base/collections';
 import { ancestorsOf, isWithin } from '../base/paths';
 import type { Range } from '../base/source-text';
 import { excerpt } from '../base/words';
@@ -22,7 +22,7 @@ export interface TestContext {
   /** A full path from the report → a file. */
   resolve(reportPath: string): string | null;
   goPackageFolder(importPath: string): string | null;
-  /** Stands in for `sourcesIn`, for a caller that notes what was asked. */
+  /** Replaces `sourcesIn`, for a caller that records its look-ups as a cache key. */
   sources?(language: Language): readonly string[];
 }
 
@@ -32,7 +32,7 @@ export interface PlacedTest {
   readonly test: string;
   /** The mark: on one line, inside the test or on its skip construct. */
   readonly range: Range;
-  /** All that this skip accounts for, the likeliest cause first. They may be in a helper file. */
+  /** The skip constructs that may have caused this skip, the likeliest first. They may be in a helper file. */
   readonly constructs: readonly { readonly file: string; readonly construct: KnownConstruct }[];
   readonly example?: string;
   /** Set where the source shows that the reason is another of the lines that the test logged. */
@@ -150,7 +150,10 @@ export class TestLocator {
     ];
   }
 
-  /** Namesakes in one file that are all always skipped are all in the report, so each takes one of its records. */
+  /**
+   * When tests in one file share a name and are all always skipped, the report lists each, so its records are assigned
+   * to them in order.
+   */
   private nextTwin(test: ReportedTest, twins: readonly MatchedTest[]): MatchedTest | undefined {
     const [first] = twins;
     if (
@@ -158,9 +161,8 @@ export class TestLocator {
       !twins.every((twin) => twin.file === first.file && !isFilledIn(twin.site) && isAlwaysSkipped(twin))
     )
       return undefined;
-    const seen = this.turns.get(first.site) ?? [];
+    const seen = remembered(this.turns, first.site, () => []);
     if (!seen.includes(test)) seen.push(test);
-    this.turns.set(first.site, seen);
     return twins[seen.indexOf(test) % twins.length];
   }
 }

@@ -128,7 +128,7 @@ export class TextMap {
     return this.after.lineAt(startOf(this.now, token + shift)) + line - (this.oldLines.ofToken[token] as number);
   }
 
-  /** What stands where these old tokens stood; an empty range if nothing does. */
+  /** The range of the code that replaced these old tokens; empty if they were only deleted. */
   private nearest(first: number, last: number): Range {
     const start = this.nearestToken(first, false);
     const end = this.nearestToken(last, true);

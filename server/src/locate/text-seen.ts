@@ -1,7 +1,7 @@
 import type { SourceText } from '../base/source-text';
 import type { DescribedText, Sighting, TextClues } from '../model/report';
 
-/** Files written this close together may have been written in any order. */
+/** Milliseconds. Files written this close together may have been written in any order. */
 export const sameMoment = 2000;
 
 /** Which text of a file a report saw. It depends on the clues alone, so the editor and the command always agree. */

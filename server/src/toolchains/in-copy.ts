@@ -24,7 +24,10 @@ export function variablesInCopy({ original, copy, buildFolder, pythonPath }: Cop
   };
 }
 
-/** An editable install names the original, in a `.pth` file or through a finder. Python runs this after reading both. */
+/**
+ * `sitecustomize.py`, which redirects imports to the copy. An editable install points at the original through a `.pth`
+ * file or an import finder, and Python runs this file after setting up both.
+ */
 export const pythonStartup = `import os
 import sys
 

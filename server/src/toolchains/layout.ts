@@ -1,4 +1,4 @@
-// What the toolchains together say about a project's folders.
+// Questions about a project's folders, answered from what all the toolchains declare.
 import { remembered } from '../base/collections';
 import { ancestorsOf, folderOf, joinPath } from '../base/paths';
 import { isMeasurable } from '../languages/code';
@@ -10,7 +10,10 @@ import { toolchains } from './registry';
 export const manifestNames: readonly string[] = toolchains.flatMap(({ manifests }) => manifests);
 const packageManifests = toolchains.flatMap((toolchain) => toolchain.packageManifests ?? toolchain.manifests);
 
-/** Gives the folder of the package that a file belongs to: the nearest with a manifest, unless its language differs. */
+/**
+ * Gives the folder of a file's package: the nearest with a manifest, or its own where each folder is a package, as in
+ * Go.
+ */
 export function packageFinder(files: ProjectFiles): (file: string) => string {
   const known = new Map<string, string>();
   const hasManifest = (folder: string): boolean => packageManifests.some((name) => files.has(joinPath(folder, name)));
@@ -54,11 +57,17 @@ export function looksGenerated(path: string): boolean {
  */
 export const exampleFolder =
   /^(?:(?!(?:src|lib|internal|pkg|java)\/)[^/]+\/)*_?(?:examples|samples|demos|playgrounds|benchmarks)(?:\/|$)|^_?(?:example|sample|demo|templates|playground|benchmark)(?:\/|$)/;
-/** A package with a manifest of its own is no module, wherever it lies. */
+/**
+ * Looser than `exampleFolder`: a folder with its own manifest cannot be a source module, so any such name counts at any
+ * depth.
+ */
 export const examplePackage = /(?:^|\/)(?:examples?|samples?|demos?|templates?|playgrounds?|benchmarks?)(?:\/|$)/;
 const tooling = /^(?:docs?|scripts?|tools|bench(?:es)?|build|\.[^/]+)\/|^(?:noxfile|manage|runtests)\.py$/;
 
-/** `file` is named from its package. Nobody is expected to test what only helps to make the product, unless somebody does. */
+/**
+ * Whether a file is expected to have tests. Tooling, such as scripts, is only if `hasTests`. `file` is relative to its
+ * package.
+ */
 export function isProduct(file: string, text: string, hasTests = (): boolean => false): boolean {
   const withoutModules = file.replace(
     /(?<=(?:^|\/)(?:src|lib|internal|pkg|java)\/.*)\b(?:build|target|out|dist)\//g,

@@ -18,7 +18,7 @@ export interface ObserverPlaces {
   readonly home: string;
   /** The separator of the PATH. */
   readonly delimiter: string;
-  /** The user's Node, where a launcher can stand in front of it. */
+  /** The user's Node, which our `bin/node` wrapper starts. Null where no wrapper is used, as on Windows. */
   readonly node: string | null;
 }
 

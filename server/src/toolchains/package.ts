@@ -11,7 +11,7 @@ export interface Machine {
   /** In one of `folders`, or else on the PATH. */
   findProgram(name: string, folders: readonly string[]): string | null;
   variable(name: string): string | undefined;
-  /** What a program prints when it is asked in a folder. Null when it fails, or when no program may be started. */
+  /** The standard output of a program run in a folder. Null when it fails, or when no program may be started. */
   ask(folder: string, words: readonly string[]): string | null;
 }
 
@@ -31,22 +31,21 @@ export class Package {
   files: readonly string[] = [];
   /** The packages of the same toolchain inside it that run by themselves, or not at all. */
   nested: readonly string[] = [];
-  /** The packages inside it that its command takes in. */
+  /** The packages inside it whose tests its command also runs. */
   members: readonly Package[] = [];
   readonly machine: Machine;
-  private readonly project: ProjectFiles;
 
   constructor(
     readonly folder: string,
     private readonly context: PackageContext,
   ) {
     this.machine = context.machine;
-    this.project = context.files;
   }
 
   /** What `[run.args]` adds here. The nearest `unproven.toml` that has the key decides. */
   argumentsFor(taker: ArgumentTaker): readonly string[] {
-    return argumentsIn(this.context.ownArguments, this.folder, taker);
+    const own = this.context.ownArguments.filter((one) => one.taker === taker && isWithin(one.folder, this.folder));
+    return own.sort((a, b) => b.folder.length - a.folder.length)[0]?.words ?? [];
   }
 
   /** The whole project, as if it were one package. */
@@ -66,19 +65,22 @@ export class Package {
   }
 
   has(file: string): boolean {
-    return this.project.has(joinPath(this.folder, file));
+    return this.context.files.has(joinPath(this.folder, file));
   }
 
   /** Empty for a file that is missing. */
   read(file: string): string {
-    return this.project.text(joinPath(this.folder, file))?.text ?? '';
+    return this.context.files.text(joinPath(this.folder, file))?.text ?? '';
   }
 
   hasProgram(name: string, folders: readonly string[] = []): boolean {
     return this.machine.findProgram(name, folders) !== null;
   }
 
-  /** The nearest such file in this folder or above it, up to the root or else anywhere, as a command names it. */
+  /**
+   * The nearest such file in this folder or above, up to the project's root or the disk's. The path is relative, or
+   * absolute with `inCopy`.
+   */
   installed(file: string, within: 'root' | 'disk' = 'root'): string | null {
     const levels = ancestorsOf(within === 'root' ? this.folder : this.absolute('')).length;
     const paths = Array.from({ length: levels }, (_, level) => '../'.repeat(level) + file);
@@ -99,9 +101,4 @@ export class Package {
     const isMeasured = coverage && rest.whyUnmeasured === undefined;
     return { tool, folder: this.folder, into, kinds: isMeasured ? ['tests', 'coverage'] : ['tests'], ...rest };
   }
-}
-
-export function argumentsIn(all: readonly OwnArguments[], folder: string, taker: ArgumentTaker): readonly string[] {
-  const own = all.filter((one) => one.taker === taker && isWithin(one.folder, folder));
-  return own.sort((a, b) => b.folder.length - a.folder.length)[0]?.words ?? [];
 }

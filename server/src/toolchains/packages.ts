@@ -21,7 +21,7 @@ export interface PackageSearch extends PackageContext {
 /** A project inside another's folder of tests or of sources is often data for its tests. */
 const dataFolder = /(?:^|\/)(?:tests?|__tests__|src)\/./;
 
-/** The folders in which one run of a toolchain takes in a package and its tests, and every package that is left out. */
+/** The packages in which a test command is to run, and those that are left out, with the reason. */
 export function findPackages(search: PackageSearch): { tested: TestedPackage[]; leftOut: LeftOut[] } {
   const { scope } = search;
   const tested: TestedPackage[] = [];
@@ -69,7 +69,7 @@ function whyLeftOut(
   return { reason, isHarmless: false };
 }
 
-/** Each comes after those above it. */
+/** The packages that are not members of another, parents first. */
 function packagesOf({ manifests, takesIn }: Toolchain, search: PackageSearch): Package[] {
   const { files } = search;
   const [all, homes] = [new Map<string, Package>(), new Map<string, Package>()];
@@ -86,7 +86,7 @@ function packagesOf({ manifests, takesIn }: Toolchain, search: PackageSearch): P
     }
   }
   if (homes.size === 0) return [];
-  // A member has only its own files, and the package that takes it in has them too.
+  // A member lists only its own files. The package that it belongs to lists them too.
   for (const among of all.size === homes.size ? [homes] : [all, homes]) {
     const byFolder = groupBy(files.all(), folderOf);
     for (const [home, folders] of groupBy([...byFolder.keys()], (folder) => nearest(among, folder))) {

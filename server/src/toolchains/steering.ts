@@ -1,4 +1,5 @@
-// The arguments that make a test runner do less, or do it afresh. A runner without them always runs all its tests.
+// The command-line arguments that select tests, stop at the first failure, or bypass a cache. A runner not listed here
+// always runs all its tests.
 import { baseName, folderOf, relativeTo, stemOf } from '../base/paths';
 import type { TestName } from '../model/results';
 import type { Step } from '../model/run';
@@ -98,7 +99,7 @@ const mostNames = 60;
 /** The step for some of its tests. It may run more of them than were asked for. */
 export function steered(step: Step, { tests: wanted, bail = false }: Selection): Step {
   const files = distinct(wanted?.map(({ file }) => file) ?? []).map((file) => ({ file, titles: [] }));
-  const tests = [wanted, files].find((some) => wanted !== undefined && some !== undefined && some.length <= mostNames);
+  const tests = wanted && [wanted, files].find((some) => some.length <= mostNames);
   if (step.observation !== undefined) {
     const only = tests?.map(({ file, titles }) => ({ file, titles }));
     return { ...step, observation: { ...step.observation, only: only?.length === 0 ? undefined : only, bail } };
@@ -111,7 +112,7 @@ export function steered(step: Step, { tests: wanted, bail = false }: Selection):
   return { ...step, commands: [...step.commands.slice(0, -1), { ...last, words }] };
 }
 
-/** Whether these tests make for another command than that of all tests. */
+/** Whether selecting these tests changes the command. */
 export function narrows(step: Step, tests: readonly TestName[]): boolean {
   return JSON.stringify(steered(step, { tests })) !== JSON.stringify(steered(step, {}));
 }

@@ -29,7 +29,7 @@ export interface Toolchain {
   readonly manifests: readonly string[];
   /** The manifests that make their folder a package with figures and floors of its own, if not all of them do. */
   readonly packageManifests?: readonly string[];
-  /** Whether a run in the outer package takes in the inner one, as in a Cargo workspace. */
+  /** Whether a run in the outer package also tests the inner one, as in a Cargo workspace. */
   readonly takesIn?: (outer: Package, inner: Package) => boolean;
   /** Whether the outer package names the inner one as a member of its workspace, though it may not run its tests. */
   readonly lists?: (outer: Package, inner: Package) => boolean;
@@ -45,13 +45,16 @@ export interface Toolchain {
   readonly caches?: readonly string[];
   /** Names that mark the folder which holds them as an environment of installed packages. */
   readonly environmentMarks?: readonly string[];
-  /** Where documents may be run as tests: the names of the files that would say so, and whether such a text does for one. */
+  /**
+   * For doctests in documents: `saidIn` matches the files that can enable them, and `says` tells whether such a file
+   * does so for a document.
+   */
   readonly documentTests?: { readonly saidIn: RegExp; readonly says: (text: string, document: string) => boolean };
   /** Matches the paths of the libraries that it installs. */
   readonly dependencies?: RegExp;
   /** Whether any of these files of a package holds tests. */
   readonly hasTests?: (home: Package, files: readonly string[]) => boolean;
-  /** `mutator` is the id of the package's source of mutants. */
+  /** `alsoInstall` lists further tools to install, such as the package's mutation tool. */
   readonly inCi?: (home: Package, alsoInstall: readonly string[]) => CiSetup;
   /** Null for a package that has no command to run its tests with. */
   readonly testStep?: (home: Package, request: TestRequest) => Step | null;

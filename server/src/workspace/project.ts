@@ -40,7 +40,7 @@ export interface ProjectOptions {
   readonly artifacts?: readonly string[];
   /** Read no report at all. */
   readonly scanOnly?: boolean;
-  /** For an editor: work in short turns, and bear with reports that are being written. */
+  /** For an editor: yield to the event loop often, and tolerate reports that are still being written. */
   readonly live?: boolean;
   /** Those of another project of the same folder, so that nothing is parsed twice. */
   readonly outlines?: Outlines;
@@ -120,7 +120,9 @@ export class Project {
     return this.settings.trusted ? new Git(this.root.realPath) : null;
   }
 
-  /** Whoever can push results must not be able to pass a change with them, so they never count where one is judged. */
+  /**
+   * Pulled results never count when a change is judged, or anyone who can push results could pass the gate with them.
+   */
   get usesPulled(): boolean {
     return !this.settings.withoutPulled && this.settings.changedSince === null && this.options.artifacts === undefined;
   }

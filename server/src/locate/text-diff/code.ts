@@ -2,7 +2,7 @@ import type { Lexicon } from '../../languages/lexer';
 import { Rows } from './rows';
 import { mix, tokenTable, type TokenTable } from './token-table';
 
-/** One text as the diff sees it. What only a real difference needs is worked out on first use. */
+/** A tokenized text. The rows and the phrase index are built on first use, since equal texts need neither. */
 export class TokenizedCode {
   readonly table: TokenTable;
   /** Equal for tokens that mean the same. */
@@ -20,7 +20,7 @@ export class TokenizedCode {
     return this.knownRows;
   }
 
-  /** The one place here that has the few tokens which start at `at` in `other`; -1 when there are none or several. */
+  /** Where the `phraseLength` tokens at `at` in `other` occur in this text; -1 unless they occur exactly once. */
   onlyPlaceOf(other: TokenizedCode, at: number): number {
     this.phrases ??= indexPhrases(this.keys);
     return Math.max(this.phrases[slotOf(this.phrases, this.keys, other.keys, at)] as number, 0) - 1;

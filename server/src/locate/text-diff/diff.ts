@@ -113,7 +113,7 @@ function diffGap(gap: Hunk, before: TokenizedCode, after: TokenizedCode): Match[
   const shorter = Math.min(gap.fromEnd - gap.from, gap.toEnd - gap.to);
   const longer = Math.max(gap.fromEnd - gap.from, gap.toEnd - gap.to);
   if (shorter === 0) return [];
-  // Code belongs with what stands above it, so of a much longer side only the start is compared.
+  // Code usually stays next to what precedes it, so only the start of a much longer side is compared.
   const reach = shorter + mostEdits / 2;
   const changes = diffArrays(
     Array.from(before.keys.subarray(gap.from, Math.min(gap.fromEnd, gap.from + reach))),

@@ -8,7 +8,7 @@ export interface Match {
   readonly length: number;
 }
 
-/** Keeps of the matches what makes a one-to-one map in which no code leaves its block. The result ascends by `to`. */
+/** Trims the matches to a one-to-one map in which no code leaves its block. The result ascends by `to`. */
 export function settle(matches: readonly Match[], before: TokenizedCode, after: TokenizedCode): Match[] {
   const forward = settleOneSide(matches, before.rows, after.rows);
   return settleOneSide(forward.map(flip), after.rows, before.rows).map(flip);
@@ -100,7 +100,10 @@ function bestCut(left: Match, right: Match, source: Rows, target: Rows): number 
   return best;
 }
 
-/** Where the match leaves the last block whose unchanged head now stands over other code; its start if there is none. */
+/**
+ * If the match starts in a block whose first row was matched elsewhere, the end of the outermost such block. Otherwise
+ * the start of the match.
+ */
 function endOfStrayHead(match: Match, kept: readonly Match[], source: Rows, target: Rows): number {
   const last = kept.at(-1);
   const isNear = (gap: number): boolean => gap === 0 || gap === 1;

@@ -1,7 +1,10 @@
 import { countUpTo } from '../../base/collections';
 import { lex, type Lexicon } from '../../languages/lexer';
 
-/** A text's tokens. The arrays have one entry for each, but for those of the rows: the lines that start with a token. */
+/**
+ * A text's tokens. The arrays have one entry per token, except `row…`, which have one per line that starts with a
+ * token.
+ */
 export interface TokenTable {
   readonly text: string;
   readonly starts: Int32Array;

@@ -43,13 +43,15 @@ export function goVariables(home: Package): Record<string, string> {
   return home.has('go.work') || isInWorkspace(home) ? {} : { GOWORK: 'off' };
 }
 
-/** `[run.args]` for a tool that starts Go itself. This variable takes each flag with its value as one word. */
+/** Passes `[run.args]` through GOFLAGS, for a tool that starts Go itself. GOFLAGS needs the form `-flag=value`. */
 export function goFlags(words: readonly string[], before = ''): Record<string, string> {
   const flags = words.map((word) => (word.startsWith('-') ? ` ${word}` : `=${word.replaceAll(' ', ',')}`)).join('');
   return words.length === 0 ? {} : { GOFLAGS: (before + flags).trim() };
 }
 
-/** `[run.args]` for a program that `go test -c` has built. Null where they choose tests, or how that program starts. */
+/**
+ * `[run.args]` for a test binary built by `go test -c`. Null if they select tests or change how the binary is started.
+ */
 export function testProgramFlags(words: readonly string[]): string[] | null {
   if (words.some((word) => /^--?(?:run|skip|args|exec)\b/.test(word))) return null;
   return words.some((word) => /^--?short$/.test(word)) ? ['-test.short'] : [];
@@ -65,7 +67,7 @@ function testStep(home: Package, request: TestRequest): Step {
   const patterns = modules.map(({ folder }) =>
     folder === home.folder ? './...' : `./${relativeTo(home.folder, folder)}/...`,
   );
-  // By folder, since a published release of one of the modules may be among the dependencies.
+  // Modules are named by folder, not import path, since a published release of one may be among the dependencies.
   const replaced = modules.flatMap((one) =>
     [...one.read('go.mod').matchAll(/=> (\.\.?(?:\/\S*)?)\s*$/gm)].map(([, path = '']) =>
       joinPath(relativeTo(home.folder, one.folder), path, '...').replace(/^(?!\.\.\/)/, './'),

@@ -62,7 +62,8 @@ public final class UnprovenReach extends HashMap<Object, Object> implements Runn
             String[] row = rows.get(((String) field(data, "name").get(data)).replaceFirst("(?:Kt)?(?:\\$.*)?$", ""));
             boolean[] probes = (boolean[]) field(data, "probes").get(data);
             if (row != null) watched.put(probes, row);
-            if (row != null) borrowed.put(probes, new boolean[probes.length]);        } catch (ReflectiveOperationException failure) {
+            if (row != null) borrowed.put(probes, new boolean[probes.length]);
+        } catch (ReflectiveOperationException failure) {
             rows.clear();
         }
         return super.put(id, data);
@@ -89,7 +90,8 @@ public final class UnprovenReach extends HashMap<Object, Object> implements Runn
                 borrowed.get(probes)[at] = true;
                 probes[at] = false;
                 (watched.get(probes)[0].equals("test") ? tests : since).add(watched.get(probes)[2]);
-            }        long now = System.currentTimeMillis();
+            }
+        long now = System.currentTimeMillis();
         running.addAll(tests);
         for (String test : running) {
             if (!reached.containsKey(test)) reached.put(test, new TreeSet<String>());

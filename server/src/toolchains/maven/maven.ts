@@ -33,7 +33,10 @@ export function javaInCi({ folder }: Package, builder: string): CiSetup {
   return { action, debian: ['default-jdk-headless', builder], commands: [], folder };
 }
 
-/** The modules that a POM lists at any depth, also in its profiles. Which of them Maven builds shows when it has run. */
+/**
+ * The modules that a POM lists at any depth, including in profiles. Which of them Maven builds is known only after the
+ * run.
+ */
 function listedModules(home: Package, folder: string): string[] {
   const pom = [parsePom(home.read(joinPath(folder, 'pom.xml')))];
   return [...elementsIn(pom, 'module'), ...elementsIn(pom, 'subproject')]
@@ -64,7 +67,8 @@ function testStep(home: Package, request: TestRequest): Step {
   const argLines = elementsIn(pluginsIn(poms, 'maven-surefire-plugin').slice(0, 1), 'argLine');
   const dropsAgent = request.coverage && !hasAgent && argLines.some(({ text }) => !/[@$]\{/.test(text));
   const isMeasured = request.coverage && !dropsAgent;
-  // JaCoCo adds to its file, so a new one keeps earlier runs out. One for all modules lets their tests cover each other.
+  // JaCoCo appends to its data file, so a fresh one keeps earlier runs out. All modules share it, so that one's tests
+  // count for another's code.
   const data =
     elementsIn(poms, 'destFile').length > 0
       ? []

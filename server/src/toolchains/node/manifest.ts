@@ -70,7 +70,7 @@ interface Manager {
   readonly top: string;
 }
 
-/** The one that the package names, else that of the nearest lock file, else npm. */
+/** The package manager that `packageManager` names, else that of the nearest lock file, else npm. */
 export function managerOf(home: Package): Manager {
   const nearest = Object.entries(locks)
     .flatMap(([lock, name]) => {
@@ -78,16 +78,17 @@ export function managerOf(home: Package): Manager {
       return found === null ? [] : { name, top: folderOf(home.absolute(found)) };
     })
     .sort((a, b) => b.top.length - a.top.length)[0];
-  const { packageManager } = manifestOf(home.read('package.json'));
+  const { packageManager, scripts } = manifestOf(home.read('package.json'));
   const name = /^(?:npm|pnpm|yarn|bun)(?=@)/.exec(String(packageManager))?.[0] ?? nearest?.name ?? 'npm';
   const depth = relativeTo(nearest?.top ?? home.absolute(''), home.absolute(''))
     .split('/')
     .filter(Boolean).length;
   const manager = { name, start: [name], top: '../'.repeat(depth) };
   if (home.hasProgram(name)) return manager;
-  // Any of them runs a script alike, unless it keeps the packages in archives or the script calls it again.
-  const scripts = JSON.stringify(manifestOf(home.read('package.json')).scripts?.test ?? '');
-  if (name !== 'npm' && !usesArchives(home) && !scripts.includes(name) && home.installed('node_modules') !== null)
+  // npm can run the script in place of a missing manager, unless the project uses Plug'n'Play or the script calls that
+  // manager.
+  const script = JSON.stringify(scripts?.test ?? '');
+  if (name !== 'npm' && !usesArchives(home) && !script.includes(name) && home.installed('node_modules') !== null)
     return { ...manager, start: ['npm'] };
   const obstacle =
     name === 'npm'
@@ -113,7 +114,7 @@ export function lacksPackages(home: Package, ...wanted: string[]): string | unde
   return missing.length === 0 ? undefined : installAdviceFor(home, missing, 'package');
 }
 
-/** What is installed at the top of a `workspace` serves all of its packages. */
+/** With `workspace`, the advice is to install at the workspace root, which serves all of its packages. */
 export function installAdviceFor(home: Package, missing: readonly string[], where: 'package' | 'workspace'): string {
   const { name, top } = managerOf(home);
   const folder = where === 'workspace' ? top : '';
@@ -123,7 +124,7 @@ export function installAdviceFor(home: Package, missing: readonly string[], wher
     manifestOf(home.machine.readText(home.absolute(`${folder}package.json`)) ?? '').workspaces !== undefined;
   const add = {
     pnpm: `pnpm add --save-dev${isTop('pnpm-workspace.yaml') ? ' --workspace-root' : ''}`,
-    // Yarn's later releases have that file, and do not know the flag.
+    // `.yarnrc.yml` means Yarn 2 or later, which does not know `-W`.
     yarn: `yarn add --dev${hasWorkspaces && !isTop('.yarnrc.yml') ? ' -W' : ''}`,
     bun: 'bun add --dev',
   }[name];

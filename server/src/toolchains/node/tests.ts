@@ -20,7 +20,7 @@ export function holdsTests(file: string): boolean {
   return /\.[cm]?[jt]sx?$/.test(file) && (isTestCode(file) || /(?:^|[/-])tests?\.\w+$/.test(file));
 }
 
-/** Null for a package without one, or with the one that `npm init` writes. */
+/** Null for a package without a `test` script, or with the placeholder that `npm init` writes. */
 function testScript(home: Package): string | null {
   const script = manifestOf(home.read('package.json')).scripts?.test;
   return typeof script === 'string' && !/no test specified|^\s*$/.test(script) ? script : null;

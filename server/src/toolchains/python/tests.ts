@@ -18,7 +18,8 @@ export function testStep(home: Package, request: TestRequest): Step {
   const { tool, starts } = runnerOf(home, environment);
   const sources = productCode(home);
   const hasOwnProgram = tool === 'pytest' && !environment.isKnown;
-  // Without an environment, the `pytest` on the PATH may belong to another Python than the one there.
+  // Without a virtual environment, the `pytest` on the PATH may belong to another interpreter than the `python` on the
+  // PATH.
   const python = hasOwnProgram ? [] : [...environment.start('python'), '-m', 'unproven_observer'];
   const lacksRunner = tool === 'pytest' && environment.lacks('pytest') !== undefined;
   return home.step(tool, request, {
@@ -64,7 +65,7 @@ function runnerOf(home: Package, environment: PythonEnvironment): { tool: string
     /\bpytest\b/.test(settings) || (environment.lacks('pytest') === undefined && !/\bunittest\b/.test(settings));
   if (prefersPytest || tests.some(needsPytest) || !tests.every((file) => /(?:^|\/)test[^/]*$/.test(file)))
     return pytest;
-  // unittest enters only the folders that are packages, so every other one with tests is a start of its own.
+  // unittest's discovery enters only packages, so each other folder with tests needs a command of its own.
   const topOf = (file: string): string =>
     ancestorsOf(folderOf(file)).find((folder) => !home.has(joinPath(folder, '__init__.py'))) ?? '';
   const tops = new Set(tests.filter((file) => /\bdef test|\bload_tests\b/.test(home.read(file))).map(topOf));

@@ -1,6 +1,6 @@
 """Adds reports to a project's own tests: as a plug-in of pytest, or as `python -m unproven_observer MODULE|SCRIPT ...`.
 
-What is wanted stands in UNPROVEN_OBSERVE. It runs on the project's Python, and needs nothing installed.
+The request is JSON in UNPROVEN_OBSERVE. It runs on the project's Python, and needs nothing installed.
 PYTEST_DONT_REWRITE: pytest would warn that this module is imported before it.
 """
 

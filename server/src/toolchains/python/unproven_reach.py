@@ -10,7 +10,7 @@ from typing import Any
 
 
 class FunctionLines(dict):  # type: ignore[type-arg]
-    """From what coverage.py has for a line of one file, to the first line of the function around it, or 0."""
+    """Maps a line or arc that coverage.py recorded in one file to the first line of the enclosing function, or 0."""
 
     def __init__(self, path: str) -> None:
         try:
@@ -32,7 +32,8 @@ class FunctionLines(dict):  # type: ignore[type-arg]
 
 
 class Tracer:
-    """Its own contexts would make coverage.py write to its database after each test, so this borrows its sets instead."""
+    """Empties coverage.py's in-memory sets after each test, and refills them at the end. Its dynamic contexts would
+    write to its database after each test."""
 
     def __init__(self) -> None:
         current = getattr(getattr(sys.modules.get("coverage"), "Coverage", None), "current", lambda: None)()

@@ -1,4 +1,4 @@
-"""Keeps pytest and unittest to some of their tests, traces them, or hands them to a process that stays.
+"""Limits pytest and unittest to selected tests, traces them, or hands them to the warm runner.
 
 PYTEST_DONT_REWRITE
 """
@@ -28,7 +28,7 @@ def path_of(name: dict[str, Any]) -> str:
 
 
 def chooser(tests: list[Any], name_of: Callable[[Any], tuple[str, list[str]]]) -> Callable[[list[Any]], list[list[Any]]]:
-    """Gives the rows of each test with one of some names, in the order of the names."""
+    """Returns a function from test names to the matching tests, in that order, each as a list of its parametrized cases."""
     by_file: dict[str, list[tuple[list[str], Any]]] = {}
     for test in tests:
         file, titles = name_of(test)
@@ -90,7 +90,7 @@ class PytestSelection:
         if self.tracer is not None:
             self.tracer.finish(self.reach_path)
         if self.is_narrow and not session.items:
-            # That none of these tests is its own is no failure of this command.
+            # The selected tests may all belong to another command, so collecting none must not fail.
             session.testscollected = 1
 
     @hook(hookwrapper=True)
@@ -120,7 +120,7 @@ class PytestSelection:
 
 
 class PytestFiles:
-    """Spares importing the other files of tests."""
+    """Keeps pytest from importing the test files that were not selected."""
 
     def __init__(self, names: list[Any]) -> None:
         self.wanted = [path_of(name) + os.sep for name in names]
@@ -157,7 +157,7 @@ def run_cases(cases: list[Any]) -> dict[str, Any]:
 
 
 def steer_unittest(request: dict[str, Any], reach_path: str) -> None:
-    """Django's runner is unittest's."""
+    """Patches unittest's runner, which Django uses too, to select, trace or serve tests."""
     run, stop_test = unittest.TextTestRunner.run, unittest.TestResult.stopTest
 
     def steered(runner: Any, suite: Any) -> Any:

@@ -15,7 +15,7 @@ from typing import Any, Callable, Iterator
 
 Reply = dict  # type: ignore[type-arg]
 
-# What has run before the tests, by the identity of its code. New code cannot undo what the old has done.
+# The ids of the code objects that ran before the tests, as on import. Swapping one would not undo its effects.
 early: set[int] = set()
 
 
@@ -73,7 +73,7 @@ class Swapper:
         swaps = []
         for old, new in changed_functions(before, after):
             own = [one for one in live if (one.__code__.co_name, one.__code__.co_firstlineno) == (old.co_name, old.co_firstlineno)]
-            # A hook of the import may have rewritten the function.
+            # An import hook may have rewritten the function.
             if (live and not own) or any(id(one.__code__) in early or one.__code__.co_code != old.co_code for one in own):
                 raise Unsure
             swaps += [(one, new) for one in own]
@@ -103,11 +103,11 @@ def serve(address: str, choose: Callable[[list[Any]], list[list[Any]]], run: Cal
     """`choose` gives the rows of each named test, and `run` runs rows up to the first failure. This never returns."""
     sys.settrace(None)
     swapper = Swapper()
-    # A collection in each fork would copy every page.
+    # A garbage collection in each fork would copy every page.
     gc.freeze()
     channel = socket.socket(socket.AF_UNIX)
     channel.connect(address)
-    # A row that has killed one mutant is likely to kill the next, so it goes first among its test's.
+    # A row that has killed one mutant is likely to kill the next, so it runs before the test's other rows.
     killers: set[int] = set()
     for line in channel.makefile(encoding="utf-8"):
         request = json.loads(line)

@@ -192,7 +192,10 @@ class Walk {
     return true;
   }
 
-  /** False for a folder that only has a sandbox's name. The tool copies the project before it writes any report. */
+  /**
+   * Collects the reports of a mutation tool's sandbox. False if the folder only shares the name. A sandbox without
+   * reports yet is recognized as a copy of its parent.
+   */
   private takeNamedSandbox(name: string, folder: string, beside: readonly Dirent[]): boolean {
     const sandbox = places.sandboxes.find((one) => one.name === name);
     if (sandbox === undefined) return false;

@@ -58,7 +58,7 @@ export class Gitignore {
     const layers = this.layers.map((layer) => {
       const path = this.pathIn(layer, `${name}/`);
       if (!layer.rules.ignores(path)) return layer;
-      // A deeper file has taken the folder back, so this one must stop ignoring all that lies in it.
+      // A deeper `.gitignore` has un-ignored the folder, so this layer must stop ignoring its contents.
       return { ...layer, rules: newRules().add([layer.rules, `!/${path.replace(/[\\*?[]/g, '\\$&')}`]) };
     });
     return new Gitignore(joinPath(this.folder, name), layers);

@@ -15,7 +15,7 @@ export interface Expansion {
   readonly folders: readonly string[];
   /** Where the pattern is a folder: the name of the folder directly under it that holds one of the files. */
   readonly jobOf?: (file: string) => string | undefined;
-  /** Those of them that cannot be listed, and so may hide reports. */
+  /** The folders that cannot be listed, and so may hide reports. */
   readonly unlistable: readonly Unlistable[];
 }
 

@@ -26,11 +26,14 @@ export interface ListedFiles extends ProjectFiles {
   /** Whether each other file that was asked for exists. */
   readonly unlisted: ReadonlyMap<string, boolean>;
   inScope(): readonly string[];
-  /** Those of them with this name in a folder below the root. */
+  /** The files in the opened folder that have this name, except one directly in the root. */
   nestedNamed(name: string): readonly string[];
 }
 
-/** The project's files on disk, under the editor's unsaved buffers. What was read is kept until it is found changed. */
+/**
+ * The project's files on disk, overlaid with the editor's unsaved buffers. A text is cached until it is found to have
+ * changed.
+ */
 export class DiskFiles implements ProjectFiles {
   listing = this.listingOf([]);
   /** Goes up whenever any text may have changed. */
@@ -39,7 +42,7 @@ export class DiskFiles implements ProjectFiles {
   private readonly read = new Map<string, SavedFile | null>();
   private readonly causes = new Map<string, string>();
   private unlistable: readonly FileProblem[] = [];
-  /** Whether each folder of an unlisted file exists. It is kept only until the work in hand next waits. */
+  /** Whether each folder of an unlisted file exists. It is cleared in the next microtask. */
   private readonly foldersSeen = new Map<string, boolean>();
   private readonly buffers = new Map<string, SourceText>();
 
@@ -79,12 +82,7 @@ export class DiskFiles implements ProjectFiles {
 
   /** The file as it is on disk, whatever a buffer holds. */
   saved(file: string): SavedFile | null {
-    let saved = this.read.get(file);
-    if (saved === undefined) {
-      saved = this.load(file);
-      this.read.set(file, saved);
-    }
-    return saved;
+    return remembered(this.read, file, () => this.load(file));
   }
 
   /** Whether a path from a report could name an open file. */

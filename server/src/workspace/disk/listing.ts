@@ -8,7 +8,7 @@ export interface Unlistable {
   readonly cause: string;
 }
 
-/** Is told why a call to the system failed, in the system's words, unless the path is simply missing. */
+/** Receives the system's description of an error, unless the path is simply missing. */
 type OnFailure = (cause: string) => void;
 
 /** Null when the action throws. */

@@ -51,13 +51,13 @@ interface StoredReport {
 /** Bytes. A smaller report is read before anyone could notice. */
 const largeReport = 2_000_000;
 
-/** How long a report may stay broken, or missing, before that is said. */
+/** Milliseconds for which a report may stay broken, or missing, before the user is told. */
 const patience = { broken: 3000, missing: 1000 };
 
 /** The reports as last read. Only those that have changed are read again. */
 export class ReportStore {
   private readonly entries = new Map<string, StoredReport>();
-  /** Every request asks for the reports. `put` drops this. */
+  /** Cached, since every request asks for the reports. `put` clears it. */
   private sorted: readonly Report[] | undefined;
   /** What each report's stamp said when the report was last read. */
   private readonly stamped = new Map<string, Stamped | undefined>();

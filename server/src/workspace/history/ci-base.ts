@@ -21,8 +21,8 @@ export function baseOfCi(env: NodeJS.ProcessEnv): string | undefined {
     isOnDefault(event.ref, event.repository?.default_branch) ? event.before : undefined,
     env.CI_MERGE_REQUEST_DIFF_BASE_SHA,
     isOnDefault(env.CI_COMMIT_BRANCH, env.CI_DEFAULT_BRANCH) ? env.CI_COMMIT_BEFORE_SHA : undefined,
-    // It is named, so that a shallow checkout without it is an error and is not compared with itself.
+    // Naming the default branch makes a shallow checkout that lacks it fail, instead of being compared with itself.
     usual && `origin/${usual}`,
-    // The first push of a branch comes after a commit of zeros.
+    // On the first push of a branch, the previous commit is given as all zeros.
   ].find((ref) => ref !== undefined && !/^0*$/.test(ref));
 }

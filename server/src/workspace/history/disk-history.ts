@@ -14,7 +14,10 @@ const mostRemembered = 5000;
 
 /** Gathers the clues to the texts that reports describe, and remembers renames. */
 export class DiskHistory {
-  /** What the analysis reads. Each of these two is replaced when it is out of date, and is never edited. */
+  /**
+   * The analysis reads `clues` and `renames`. They are replaced, never edited, because its caches compare them by
+   * identity.
+   */
   clues: History;
   renames: readonly Rename[];
   private readonly cache: Cache;

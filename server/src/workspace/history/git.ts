@@ -31,7 +31,7 @@ export class Git {
     return texts;
   }
 
-  /** As `blobs`, but as they were stored. */
+  /** Like `blobs`, but gives the raw bytes. */
   async bytesOf(ids: readonly string[]): Promise<Map<string, Buffer>> {
     const blobs = new Map<string, Buffer>();
     const bytes = ids.length === 0 ? undefined : (await this.run(['cat-file', '--batch'], ids)).stdout;
@@ -59,7 +59,10 @@ export class Git {
     return `git refuses to read ${slashed(this.checkout ?? this.folder)}, because another user owns it. If you trust it, add it with \`git config --global --add safe.directory\`.`;
   }
 
-  /** With the user's own settings for reaching a remote, and as long as it takes. Throws what git says when it fails. */
+  /**
+   * Runs git with the user's SSH, proxy and credential variables, for up to ten minutes. Throws git's message when it
+   * fails.
+   */
   async asUser(args: readonly string[], input: string | Buffer = ''): Promise<string> {
     const own = Object.entries(process.env).filter(([name]) =>
       /^GIT_(?:SSH|ASKPASS|SSL|HTTP|PROXY|ALLOW_PROTOCOL)/i.test(name),

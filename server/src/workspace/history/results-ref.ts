@@ -10,7 +10,7 @@ const mostBytes = { stored: 32 * 2 ** 20, unpacked: 256 * 2 ** 20 };
 export interface RefState {
   /** Null when the remote has no such ref. */
   readonly commit: string | null;
-  /** The lines of its tree, but for this project's. A repository may hold several projects. */
+  /** The `ls-tree` entries of the other projects, since a repository may hold several. */
   readonly others: readonly string[];
   readonly blob: string | null;
 }
@@ -45,7 +45,7 @@ export class ResultsRef {
         '--refmap=',
       ];
       await this.git.asUser(['fetch', ...flags, '--', this.remote, resultsRef]);
-      // Another push may have come between the two questions.
+      // A push between `ls-remote` and `fetch` leaves us without this commit, so try again.
       const entries = await this.git.list(['ls-tree', '--full-tree', '-z', commit]);
       if (entries === null) continue;
       const own = entries.find((entry) => entry.endsWith(`\t${this.name}`));
@@ -74,7 +74,8 @@ export class ResultsRef {
     const blob = await this.git.asUser(['hash-object', '-w', '--no-filters', '--stdin'], bytes);
     const lines = [...others, `100644 blob ${blob}\t${this.name}`].map((line) => `${line}\n`);
     const tree = await this.git.asUser(['mktree', '--missing'], lines.join(''));
-    // Written whole, since git would take the author from the user's settings or the environment.
+    // The commit object is written by hand, since `commit-tree` would take the author from the user's settings or the
+    // environment.
     const author = `Unproven <unproven@invalid> ${Math.floor(Date.now() / 1000)} +0000`;
     const body = `tree ${tree}\nauthor ${author}\ncommitter ${author}\n\nResults\n`;
     const fresh = await this.git.asUser(['hash-object', '-w', '-t', 'commit', '--stdin'], body);

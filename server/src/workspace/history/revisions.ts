@@ -11,7 +11,7 @@ export interface Revisions {
   /** By the report's path. Null without git. */
   readonly byPath: ReadonlyMap<string, Revision> | null;
   readonly blobs: ReadonlyMap<string, SourceText>;
-  /** Git's answers, from which the rest follows. */
+  /** Git's answers as JSON, compared with the next ones to tell whether anything has changed. */
   readonly answers: string;
 }
 

@@ -12,17 +12,20 @@ import type { Cache } from '../history/cache';
 const name = 'outlines';
 const slotLength = 16;
 const jsonStart = slotLength + 43;
-/** Today's text, a report's and the merge base's, and one more for an editor and a command of different builds. */
+/**
+ * Room for today's text, a report's and the merge base's, and a spare for when the editor and the command are different
+ * builds.
+ */
 const linesPerSlot = 4;
 const usualLimits = { bytes: 32 * 1024 * 1024, msBetweenSaves: 60_000 };
 
 /**
  * A project's outlines from earlier runs, in one file with a line for each: a hash of the file's name, a seal, and JSON.
  * The seal is a digest of the build, the job with its text, and that JSON. A line is used only if its seal is right, so
- * one that is stale, damaged, cut or another build's is just not found, and writers need no lock.
+ * one that is stale, damaged, cut or from another build is just not found, and writers need no lock.
  */
 export class OutlineCache implements OutlineStore {
-  /** The slots that were used last come last. Within a slot, they come first. */
+  /** The map has the most recently used slot last. Each slot has its most recently used line first. */
   private loaded: Map<string, Buffer[]> | undefined;
   private readonly digests = new WeakMap<SourceText, string>();
   private hasNews = false;

@@ -4,7 +4,7 @@ import type { SourceText } from '../../base/source-text';
 import type { FileOutline } from '../../languages/language';
 import type { OutlineJob, OutlinePool } from '../../languages/outline-jobs';
 
-/** A thread answers each in turn with the outline, or with null if reading it failed. */
+/** A thread answers these messages in order, each with the outline, or with null if parsing failed. */
 export interface JobMessage extends Omit<OutlineJob, 'text'> {
   readonly text: string;
 }

@@ -19,7 +19,7 @@ export function machineOf(root: Root): Machine {
   };
 }
 
-/** Plans with the answers of the programs that the plan asks. It is made again until it has no new question. */
+/** Lets a synchronous `plan` query programs. It is called again with their output until it asks nothing new. */
 export async function withAnswers<Plan>(root: Root, plan: (machine: Machine) => Plan): Promise<Plan> {
   const answers = new Map<string, string | null>();
   for (;;) {
@@ -39,7 +39,7 @@ async function answerOf(cwd: string, [name = '', ...args]: readonly string[]): P
   const program = findProgram(name, []);
   if (program === null) return null;
   const scratch = await mkdtemp(join(tmpdir(), 'unproven-ask-'));
-  // Lines that come through a pipe are cut, and an answer may be one long line.
+  // `runProgram` truncates long lines from a pipe, and an answer may be one long line, so it goes to a file.
   const file = join(scratch, 'answer');
   try {
     const { exitCode } = await runProgram(

@@ -53,7 +53,7 @@ export async function runProgram(
     cwd: command.cwd,
     env: { ...process.env, NO_COLOR: '1', ...command.env },
     stdio: ['ignore', file ?? 'pipe', output?.withErrors ? file : 'pipe'],
-    // A session of its own marks its descendants, also those whose parents have gone.
+    // A new session lets us find its descendants, even orphaned ones.
     detached: !windows,
     windowsHide: true,
   });
@@ -129,7 +129,7 @@ class Family {
 
   constructor(private readonly leader: number) {}
 
-  /** Asks first, so that tests can clean up after themselves, and then insists. */
+  /** Sends SIGTERM so that tests can clean up, and SIGKILL after a grace period. */
   async end(): Promise<void> {
     this.signal('SIGTERM');
     if (windows) return;

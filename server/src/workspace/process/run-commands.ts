@@ -82,7 +82,8 @@ function prepareObservers(
   const hasLauncher = process.platform !== 'win32' && observation.of.includes('node');
   const node = hasLauncher ? findProgram('node', programFolders) : null;
   const common = { into: realPathOf(into) ?? into, delimiter, node };
-  // Inside the project, coverage.py would measure them. No tool of Node's measures what lies in `node_modules`.
+  // The observers go in the cache, since coverage.py would measure them inside the project, and under `node_modules`,
+  // which Node's coverage tools skip.
   const version = stableHash(...Object.values(observerFiles({ ...common, home: '' })));
   const [cached, beside] = [resolve(cacheHome(), 'observers', version), common.into].map((folder) => ({
     ...common,
@@ -96,7 +97,7 @@ function prepareObservers(
   };
 }
 
-/** Another run may be reading one of them. */
+/** Writes atomically, and only what differs, since another run may be reading these files. */
 export function writeFiles(folder: string, files: Readonly<Record<string, string>>): void {
   for (const [file, text] of Object.entries(files)) {
     const path = resolve(folder, file);

@@ -13,7 +13,10 @@ import { anyContent, hasSeen, type TreeFiles } from './tree';
 /** Each run copies its reports into a new folder of this form, so it overwrites nothing and later removes only its own. */
 const ownFolder = /^unproven-\w+-\d+-\w+(?=\/)/;
 
-/** It adds to an earlier export of the same job and tree, and replaces any other. */
+/**
+ * Writes a run to the `--out` folder. It adds to an earlier export of the same job, shard and tree, and replaces any
+ * other.
+ */
 export class Export {
   private readonly earlier: Stamp | null;
   private readonly tree: Stamp['tree'];
@@ -28,7 +31,8 @@ export class Export {
     mkdirSync(out, { recursive: true });
     const earlier = parseStamp(readText(join(out, stampName))?.text ?? '');
     this.earlier = typeof earlier === 'string' ? null : earlier;
-    // The clone that judges it lacks the settings and the like that were only on this machine.
+    // Untracked files other than source, such as local settings, are left out, since the clone that judges the export
+    // lacks them.
     this.tree = Object.fromEntries(Object.entries(stamp.tree).filter(([file]) => files.get(file) || isSource(file)));
     const before = this.earlier;
     this.addsUp =
@@ -45,8 +49,8 @@ export class Export {
       ...step,
       reports: step.reports.map((one) => this.copied(one, stamp, folder)),
     }));
-    const kept = this.addsUp ? (earlier?.steps.filter((old) => !steps.some((step) => repeats(step, old))) ?? []) : [];
     const before = this.addsUp ? earlier : null;
+    const kept = before?.steps.filter((old) => !steps.some((step) => repeats(step, old))) ?? [];
     const rewritten = Object.entries({ ...before?.rewritten, ...stamp.rewritten }).filter(
       ([, digest]) => digest !== anyContent,
     );

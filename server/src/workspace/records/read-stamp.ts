@@ -6,7 +6,7 @@ import { isObject } from '../../formats/input/shape';
 import { mostShards } from '../../model/run';
 import { type Stamp, stampVersion } from '../../model/stamp';
 
-/** A stamp, or why the text is none. */
+/** A stamp, or a message saying why the text is not one. */
 export function parseStamp(text: string): Stamp | string {
   const value = parseOrUndefined(text);
   if (value === undefined) return 'It is cut short or is not JSON. Run `unproven run` again, or delete it.';
@@ -18,7 +18,7 @@ export function parseStamp(text: string): Stamp | string {
     : 'It does not have the form of a stamp. Run `unproven run` again, or delete it.';
 }
 
-/** Version 1 was written when all had ended. It had `sources` for the tree, and `commands` for the steps. */
+/** A version 1 stamp always describes a finished run. It has `sources` for the tree, and `commands` for the steps. */
 function fromVersion1({ job, commit, sources, commands }: Record<string, unknown>): unknown {
   const steps = (Array.isArray(commands) ? commands : [null]).map((one: unknown, index) => {
     if (!isObject(one) || typeof one.failed !== 'boolean' || !Array.isArray(one.reports)) return null;

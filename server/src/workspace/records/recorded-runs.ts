@@ -24,7 +24,10 @@ interface FoundRun {
   readonly stamp: Stamp;
   /** The absolute folder of its stamp. */
   readonly folder: string;
-  /** Null for a run of this folder. For an export, how its stamp was reached, if it was itself named or found. */
+  /**
+   * Null for a local run. For an export, the path of its stamp, and that file's entry if it was itself named or
+   * discovered.
+   */
   readonly exported: { readonly path: string; readonly as: Wanted | undefined } | null;
   /** The folder of the project that its tree is about. */
   readonly below: string;
@@ -44,14 +47,16 @@ interface RecordedProject {
 /** Adds the runs of this folder to the reports that were found, and checks exported ones against their stamps. */
 export class RecordedRuns {
   news: RunNews = noRunNews;
-  /** The jobs of the exports. One that had nothing to mutate has sent nothing else. */
+  /**
+   * The CI jobs that sent an export. A job with nothing to mutate sends only a stamp, so the reports would not show it.
+   */
   jobs: readonly string[] = [];
   /** The ids of this folder's steps that have passed on today's files, and were asked to measure coverage. */
   current: ReadonlySet<string> = new Set();
   /** The folders of runs, and the file in each that changes with them. Both are absolute. */
   watched: readonly { readonly path: string; readonly signalPath: string }[] = [];
   private readonly stamps = new StampFiles();
-  /** Those of the last look that were about a change. One with nothing to test has no step. */
+  /** The runs found by the last `apply` that tested a change against a base. One with nothing to test has no steps. */
   private ofChanges: FoundRun[] = [];
   private shards: { readonly stamp: Stamp; readonly path: string }[] = [];
   private readonly reports: StampedReports;
@@ -123,7 +128,7 @@ export class RecordedRuns {
     return [...byPath.values()];
   }
 
-  /** Anyone can commit a record that says that the tests passed. */
+  /** Leaves out run folders that git tracks, since anyone can commit a record that says that the tests passed. */
   private placesToBelieve(policy: Policy, blockers: string[]): RunPlace[] {
     const all = runPlaces(this.project.root, policy.configuredFolders);
     this.watched = all.map(({ folders }) => folders);
@@ -177,7 +182,10 @@ export class RecordedRuns {
     }));
   }
 
-  /** A tool that writes its own reports has run again since, so what it wrote then is over. */
+  /**
+   * Whether the tool has rewritten its reports outside `unproven run` since this step, which supersedes the step's
+   * copies.
+   */
   private async wasRepeatedByHand({ step, reports }: StandingStep): Promise<boolean> {
     const { root } = this.project;
     if (step.reports.some(({ source }) => source === undefined)) return false;

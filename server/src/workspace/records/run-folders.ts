@@ -23,7 +23,7 @@ export class RunFolders {
     this.signalPath = join(this.path, 'changed');
   }
 
-  /** It tells when the run began, and which process it belongs to. */
+  /** An id is the start time in base 36, the process id and a random suffix, joined by hyphens. */
   static newId(): string {
     return `${Date.now().toString(36)}-${process.pid}-${randomBytes(2).toString('hex')}`;
   }
@@ -41,7 +41,7 @@ export class RunFolders {
     return slashed(join(this.path, runsFolder, id));
   }
 
-  /** Null until the first run. */
+  /** A random id of this checkout, by which it recognizes its own exports. Null until the first run. */
   origin(): string | null {
     return readText(join(this.path, 'origin'))?.text || null;
   }
@@ -66,7 +66,10 @@ export class RunFolders {
     if (!existsSync(join(this.path, '.gitignore'))) writeFileSync(join(this.path, '.gitignore'), '*\n');
   }
 
-  /** Gives the time from which results count in a run that tests every mutant. One that was cut short is taken up. */
+  /**
+   * The start time of a run that retests every mutant; older results do not count. After an interrupted run it is that
+   * run's time, so the work resumes.
+   */
   beginAfresh(): number {
     const path = join(this.path, 'afresh');
     succeeds(() => writeFileSync(path, String(Date.now()), { flag: 'wx' }));

@@ -130,7 +130,10 @@ export class RunRecord {
     return rewritten;
   }
 
-  /** A run goes once nothing of it stands, unless that would bring back what it had replaced. */
+  /**
+   * Deletes each older run whose removal changes no standing step: it is fully superseded, and hides no still older
+   * run.
+   */
   private removeReplaced(): void {
     const { folders } = this;
     const read = folders

@@ -10,10 +10,16 @@ import { readText } from '../disk/text-files';
 import { parseStamp } from './read-stamp';
 import { RunFolders } from './run-folders';
 
-/** A folder of runs that may speak for a project: its own, that of a folder with its own `unproven.toml`, or one above it. */
+/**
+ * A `.unproven` folder whose runs may apply to the project: the root's, one beside a nested `unproven.toml`, or one
+ * above the root.
+ */
 export interface RunPlace {
   readonly folders: RunFolders;
-  /** Where its root lies in the project's, and the other way round. At most one of them is not empty. */
+  /**
+   * `below` is the path from the project's root down to this place, and `above` from this place down to the root. At
+   * most one is not empty.
+   */
   readonly below: string;
   readonly above: string;
 }

@@ -90,8 +90,6 @@ export async function stampedAsCopy(root: Root, step: Step, report: WrittenRepor
 function withoutProperties(report: string): string {
   const isKept = (property: string): boolean => property.includes('name="java.version"');
   return report.replace(/<properties>[^]*?<\/properties>/, (all) =>
-    all.includes('name="java.version"')
-      ? all.replace(/\s*<property\s(?:[^">]|"[^"]*")*\/>/g, (one) => (isKept(one) ? one : ''))
-      : all,
+    isKept(all) ? all.replace(/\s*<property\s(?:[^">]|"[^"]*")*\/>/g, (one) => (isKept(one) ? one : '')) : all,
   );
 }

@@ -1,4 +1,5 @@
-// The digests of the files that a run may depend on: all that git tracks or would track, but for ours and for prose.
+// The digests of the files that a run may depend on: all that git tracks or would track, except Unproven's own files
+// and documents.
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -32,7 +33,7 @@ export const unknownContent = '?';
 /** Hex digits. A stamp lists every file, so its digests are cut. */
 const digestLength = 20;
 
-/** Bytes. A larger file is not read at once, and its line ends count. */
+/** Bytes. A larger file, unless it is source, is streamed, and its line ends are not normalized. */
 const largeFile = 4_000_000;
 
 /** The files of the tree, each with whether git tracks it. */
@@ -94,7 +95,7 @@ export class TreeDigests {
     return (file) => isInTree(file) || (documents.test(file) && askers.some((says) => says(file)));
   }
 
-  /** With when each last changed. A file that is missing has no digest. */
+  /** The digest and modification time of each file. A missing file has neither. */
   async of(files: Iterable<string>): Promise<{ digests: Map<string, string>; changedAt: Map<string, number> }> {
     const known = (this.known ??= this.remembered());
     const [digests, changedAt] = [new Map<string, string>(), new Map<string, number>()];
@@ -121,7 +122,7 @@ export class TreeDigests {
     return { digests, changedAt };
   }
 
-  /** For the next process. It is only a memory, so a failure to write it costs time alone. */
+  /** Saves the digests for the next process. It is only a cache, so a failure to write is ignored. */
   remember(files: TreeFiles): void {
     const entries = [...(this.known ?? [])].filter(([file]) => files.has(file));
     succeeds(() => writeFileAtomic(this.memoryPath(), JSON.stringify(entries), { fsync: false }));

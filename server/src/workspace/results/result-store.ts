@@ -52,10 +52,7 @@ export class ResultStore {
     const folder = lastPull(this.rootPath);
     if (folder === null) return this.byFile;
     if (this.pulled?.folder !== folder) {
-      const { batches } = batchesIn(
-        orNull(() => bytesFrom(join(folder, pulledLogName), 0)),
-        new LineReader(),
-      );
+      const { batches } = batchesIn(join(folder, pulledLogName), 0, new LineReader());
       this.pulled = { folder, byFile: groupBy(batches, ({ version }) => version.file) };
     }
     if (this.joined?.from[0] !== this.byFile || this.joined.from[1] !== this.pulled) {
@@ -103,18 +100,16 @@ export class ResultStore {
 
   private readOn(path: string): ResultBatch[] {
     const from = this.offsets.get(path) ?? 0;
-    const { batches, length } = batchesIn(
-      orNull(() => bytesFrom(path, from)),
-      this.reader,
-    );
+    const { batches, length } = batchesIn(path, from, this.reader);
     this.offsets.set(path, from + length);
-    // Another worktree's verdicts spare work here. Which mutants there are is this one's business.
+    // Another worktree's verdicts are reused, but not its listings: only this worktree decides which mutants exist.
     return path.startsWith(this.folder) ? batches : batches.map((batch) => ({ ...batch, listing: null }));
   }
 }
 
-/** `length` counts the bytes of the whole lines. */
-function batchesIn(bytes: Buffer | null, reader: LineReader): { batches: ResultBatch[]; length: number } {
+/** Reads a log from `offset`. `length` counts the bytes of the complete lines. */
+function batchesIn(path: string, offset: number, reader: LineReader): { batches: ResultBatch[]; length: number } {
+  const bytes = orNull(() => bytesFrom(path, offset));
   const batches: ResultBatch[] = [];
   let start = 0;
   for (let end = 0; bytes !== null && (end = bytes.indexOf(10, start)) >= 0; start = end + 1) {

@@ -51,19 +51,22 @@ const incidental = /^(?:_|SHLVL|OLDPWD|COLUMNS|LINES)$/;
 
 /** A copy of the project in which tests run, each time under another overlay. The project itself is only read. */
 export class Bench {
-  /** Where the steps are to write their reports. A process that outlived a killed trial cannot know it. */
+  /**
+   * Where the steps write their reports. The name is random, so that a process left by a killed trial cannot write
+   * there.
+   */
   readonly reportFolder: string;
   /** For files that must last from one run to the next. */
   readonly scratch: string;
   readonly layout: CopyLayout;
-  /** Of every file, and of the environment. */
+  /** A digest of every file and of the environment. */
   digest: string;
   private readonly prefix: string;
   private readonly copy: ProjectCopy;
   private readonly known: Map<string, PassingRun>;
   private readonly pause: Pause;
   private job: BenchJob = { base: new Map(), signal: AbortSignal.abort(), onLine: () => undefined };
-  /** How long the last complete filling took. Null before the first of a job. */
+  /** How long the last `ProjectCopy.fill` took. Null before the first one of a job. */
   private fillMilliseconds: number | null = null;
 
   private constructor(
@@ -141,7 +144,7 @@ export class Bench {
     this.fillMilliseconds = this.fillMilliseconds === null ? 0 : performance.now() - startedAt;
   }
 
-  /** Runs a step in what was last laid. Throws `NotRun` when a command cannot start. */
+  /** Runs a step with the overlay of the last `lay`. Throws `NotRun` when a command cannot start. */
   async run(step: Step, limitMilliseconds: number): Promise<TestRun> {
     const folder = join(this.layout.root, step.folder);
     const reportFolders = [this.reportFolder, ...(step.fixedReportFolders ?? []).map((own) => resolve(folder, own))];
@@ -173,7 +176,7 @@ export class Bench {
     return ended;
   }
 
-  /** Starts a runner that stays. Null when it ends, or is not ready in time. */
+  /** Starts a warm runner. Null when it exits, or is not ready in time. */
   async serve(stepFor: (address: string) => Step, limitMilliseconds: number): Promise<WarmProcess | null> {
     const { signal } = this.job;
     const warm = await WarmProcess.start(

@@ -54,7 +54,10 @@ export async function takeSlot<State>(original: string): Promise<Slot<State>> {
   }
 }
 
-/** Waits until no other process is testing this project, whose tests may use its ports. Gives the way to end the turn. */
+/**
+ * Waits until no other process is testing this project, since two test runs could need the same ports. Returns the
+ * function that releases the lock.
+ */
 export async function takeTurn(
   original: string,
   signal: AbortSignal,

@@ -10,7 +10,7 @@ export interface CopyLayout extends CopyFolders {
   readonly root: string;
 }
 
-/** The step with every path into the project, in its words and in the environment, leading into the copy. */
+/** Rewrites each path into the project, in the step's arguments and in the environment, to point into the copy. */
 export function intoCopy(step: Step, root: Root, layout: CopyLayout): Step {
   const twins = new Map([
     [root.path, layout.root],

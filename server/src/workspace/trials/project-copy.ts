@@ -20,7 +20,10 @@ import type { TreeItem, Items } from './tree-scan';
 /** Other contents for some files, by path. Null takes a file away. */
 export type Overlay = ReadonlyMap<string, Buffer | null>;
 
-/** What a file of the copy was made from, its own stat key then, and the time that it was given. */
+/**
+ * For a file of the copy: its source's stat key or its content's digest, its own stat key when written, and the time it
+ * was given.
+ */
 export type Written = readonly [from: string, statKey: string, modifiedAt: number];
 
 /** A copy that is kept between runs, so that only what differs is written, and build caches stay of use. */
@@ -117,7 +120,8 @@ export class ProjectCopy {
     } else {
       if (!copied(content.source, place)) return;
       if (this.isFirst) modifiedAt = content.modifiedAt.getTime();
-      // Only a run changed it, as a build does its output, which must not then look newer than its sources.
+      // The source is unchanged and a run overwrote the copy, as a build does. The restored file must not look newer
+      // than its sources.
       else if (wasFrom === from) modifiedAt = wasModifiedAt;
     }
     if (!this.isFirst) this.log.push(path);

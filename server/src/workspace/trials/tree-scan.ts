@@ -47,14 +47,14 @@ export async function scanTree({ original, copy, buildFolder }: CopyFolders, pau
   const copied = new Map([[original, '']]);
 
   const addLink = (path: string, source: string): void => {
-    const target = realPathOf(source) ?? resolve(dirname(source), orNull(() => readlinkSync(source)) ?? '');
+    const written = orNull(() => readlinkSync(source)) ?? '';
+    const target = realPathOf(source) ?? resolve(dirname(source), written);
     const [place] = [...copied].flatMap(([real, at]) => {
       const inside = within(real, target);
       return inside === null ? [] : join(copy, at, inside);
     });
     const toFolder = statOf(target)?.isDirectory() === true;
     const isInstalled = path.split('/').includes(packages);
-    const written = orNull(() => readlinkSync(source)) ?? '';
     // Tests may read a link's own text, so one that stays in the project keeps it.
     const staysInside =
       !isInstalled &&

@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 
-/** A test runner that stays, and answers each line of JSON with one. It ends by itself when its socket closes. */
+/** A long-lived test runner that answers each line of JSON with one line. It exits when its socket closes. */
 export class WarmProcess {
   isAlive = true;
   private readonly replies: AsyncIterator<string>;

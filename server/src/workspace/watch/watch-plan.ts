@@ -21,7 +21,7 @@ interface WatchedFolder {
   readonly target: string | null;
 }
 
-/** A link that comes to lead to another file makes a new report. */
+/** Safe to cache by report, since a link that is retargeted yields a new `Report`. */
 const places = new WeakMap<Report, WatchedFolder>();
 
 function placeOf(root: Root, file: string): WatchedFolder {

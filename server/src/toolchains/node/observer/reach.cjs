@@ -41,7 +41,7 @@ function ofIstanbul(files, before) {
     });
     return /** @type {const} */ ([file, lines]);
   });
-  // Where one process runs all files, each has loaded everything.
+  // With `before`, one process runs all test files, so a source file that is merely loaded says nothing about this one.
   return Object.fromEntries(entries.filter(([, lines]) => before === undefined || lines.length > 0));
 }
 exports.ofIstanbul = ofIstanbul;
@@ -106,7 +106,8 @@ function takerOfV8(from) {
     const name = readdirSync(from).find((one) => new RegExp(`^coverage-${process.pid}-\\d+-0\\.json$`).test(one));
     if (name === undefined) return null;
     const { result } = JSON.parse(readFileSync(join(from, name), 'utf8'));
-    // Two files of one millisecond would have one name. The source maps come again with the last.
+    // V8 names the file by the millisecond, so it is moved before the next overwrites it. Source maps are dropped,
+    // since V8's last file repeats them.
     writeFileSync(join(from, `taken-${process.pid}-${taken++}.json`), JSON.stringify({ result }));
     rmSync(join(from, name));
     spent += Date.now() - startedAt;

@@ -250,9 +250,8 @@ exports.nodeTestReporter = (folder) =>
       if (type === 'test:start') titles.splice(nesting, Infinity, name);
       if (type !== 'test:pass' && type !== 'test:fail') continue;
       const [excuse, isFile] = [skip ?? todo, nesting === 0 && relative(name, file || '') === ''];
-      const isOnlyParent =
-        details?.type === 'suite' && (type === 'test:pass' || details.error?.failureType === 'subtestsFailed');
-      if (excuse === undefined && (isOnlyParent || details?.error?.failureType === 'subtestsFailed')) continue;
+      const isPassedSuite = details?.type === 'suite' && type === 'test:pass';
+      if (excuse === undefined && (isPassedSuite || details?.error?.failureType === 'subtestsFailed')) continue;
       const failure = (isFile && errors.get(file)) || details?.error?.message || 'It failed.';
       results.push({
         file,

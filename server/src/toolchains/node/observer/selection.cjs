@@ -1,4 +1,5 @@
-// Keeps a runner to some of its tests. It may run more than were asked for, but none that the project's command would not.
+// Limits a runner to selected tests. It may run more than were asked for, but none that the project's command would
+// not.
 const { existsSync } = require('node:fs');
 const path = require('node:path');
 
@@ -19,7 +20,7 @@ exports.filesOf = (tests) =>
 /** Matches the titles, joined by spaces, of these tests and of those inside them. Null for all. @param {{ titles: string[] }[]} tests */
 exports.namePattern = (tests) => {
   if (tests.length === 0 || tests.some(({ titles }) => titles.length === 0)) return null;
-  // A table's row fills in these parts of a title.
+  // These are the placeholders that a parameterized test fills in.
   const patternOf = (/** @type {string} */ title) =>
     title
       .split(/\0|%[a-zO#$]|\$[\w.#]+/)

@@ -1,4 +1,4 @@
-// Takes the place of vitest's or jest's own program. It stays, and runs some files each time it is asked to.
+// The warm runner. It replaces vitest's or jest's main program, stays alive, and runs test files on request.
 const { writeFileSync } = require('node:fs');
 const { createRequire } = require('node:module');
 const { connect } = require('node:net');
