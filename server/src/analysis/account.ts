@@ -5,7 +5,7 @@ import type { Facts, FileCoverage, MutatedFile } from '../model/facts';
 import type { Report } from '../model/report';
 import { isUndetected } from '../reviews/ledger-match';
 
-/** `counted` news is a finding, a review or a part of a figure. */
+/** What became of a piece of bad news: `counted` in a finding, a review or a figure, or set aside for a reason. */
 export type Fate = 'counted' | SetAsideReason;
 
 /** What became of some of a report's bad news. */
@@ -27,8 +27,8 @@ export const badNewsNouns: Readonly<Record<BadNews, string>> = {
 };
 
 /**
- * Holds what each stage says became of the bad news against what the reports hold. A stage that loses some, by mistake
- * or through a case that nobody thought of, therefore keeps the gate from judging.
+ * Reconciles the bad news that the stages counted or set aside with the totals in the reports. If a stage loses any,
+ * through a bug or an unforeseen case, the gate cannot judge.
  */
 export class Account {
   readonly setAside: SetAside[] = [];

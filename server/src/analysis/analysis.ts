@@ -53,7 +53,7 @@ export class Analysis {
   readonly mutantsOf = async (file: string): Promise<readonly Mutant[]> =>
     (await this.byFile.of(file))?.allMutants ?? [];
 
-  /** Everything in the opened folder. `onProgress` may throw to call it off; the files judged so far are kept. */
+  /** The evidence for the opened folder. `onProgress` may throw to cancel; the files judged so far stay cached. */
   async evidence(onProgress?: (done: number, total: number) => void): Promise<Evidence> {
     const { scope, pause, files, history } = this.placement.surroundings;
     const { placement, policy } = this;
@@ -103,7 +103,7 @@ export class Analysis {
     const testReports = placement.skips.testReports.filter(({ results }) => !placement.unrelated.has(results.report));
     const outdated = [
       ...unplaced.outdated,
-      // A mutant's result is dated by its own file.
+      // Whether a mutant's result is outdated depends on its source file, not on the stamp of the run.
       ...counting.map(({ report }) => report).filter(({ kind, stamp }) => kind !== 'mutation' && stamp?.isOutdated),
       ...testReports
         .filter((one) => ranDeletedTests(one, history.revisionOf(one.results.report)))
@@ -178,7 +178,7 @@ export class Analysis {
     return judgements;
   }
 
-  /** A file that is only missing has nothing to judge. If a report has findings in it, the account says that they were lost. */
+  /** A missing file is not a problem here. If a report has findings in it, the account reports them as lost. */
   private whyNotJudged(file: string): FileProblem[] {
     const cause = this.placement.surroundings.files.whyUnreadable(file);
     const message = `It cannot be read: ${cause}. If it is no source of this project, add it to \`ignore\`.`;

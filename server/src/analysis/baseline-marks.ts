@@ -18,7 +18,7 @@ import type { FileResult } from './file-analysis';
 import { whyNoScore } from './gate/mutation-reach';
 import type { Placement } from './placement/placement';
 
-/** A file's marked result lasts as long as its matches, so that what is worked out from it can be remembered too. */
+/** Cached by the matches, so that a marked result keeps its identity and later caches can use it as a key. */
 const markedResults = new WeakMap<Matches, FileResult>();
 
 /** One pass over findings that marks each as baselined or as new. Without a usable baseline it changes nothing. */
@@ -37,7 +37,7 @@ export class BaselineMarks {
     this.problems = baseline !== null && 'problem' in baseline ? [baseline.problem] : [];
   }
 
-  /** The same result at once where there is nothing to mark, which spares a turn for each of many files. */
+  /** Returns synchronously when there is nothing to mark, which saves an `await` for each of many files. */
   inFile(result: FileResult): FileResult | Promise<FileResult> {
     const { baseline } = this;
     if (baseline === null || recordableIn(result).length === 0) return result;
@@ -57,13 +57,13 @@ export class BaselineMarks {
     return marked(findings, await this.match(this.baseline, own), false);
   }
 
-  /** Once every finding of the opened folder has been marked. */
+  /** How much of the baseline is in use. Call it after every finding of the opened folder has been marked. */
   use(evidence: readonly FileEvidence[]): BaselineUse | null {
     if (this.baseline === null) return null;
     const { scope, files } = this.placement.surroundings;
     const entries = this.baseline.entries.filter(({ file }) => isWithin(scope, file));
     const whole = new Set(evidence.flatMap((own) => (own.mutants.length > 0 && !whyNoScore([own]) ? own.file : [])));
-    // A run that left a mutant out says nothing of its entry.
+    // An entry counts as unmatched only if a run looked for it, and a narrow run may have left its mutant out.
     const wasSought = ({ file, key }: BaselineEntry): boolean =>
       key.about === 'skip' || whole.has(file) || (whole.size > 0 && !files.has(file));
     return {
@@ -88,7 +88,7 @@ export class BaselineMarks {
 function marked(findings: readonly Finding[], matches: Matches, isGuarded: boolean): Finding[] {
   return findings.map((finding) => {
     if (matches.has(finding)) return copyOf(finding, { baselined: true });
-    // A conditional construct may have come while there was no allow-list, and so was no finding.
+    // A conditional skip may predate the baseline: without an allow-list it was only a notice, and was not recorded.
     const mayBeOld = finding.skip?.reported === false && finding.skip.constructs[0]?.construct.conditional === true;
     const isNew = isRecordable(finding) && (finding.kind === 'skip' ? !mayBeOld : isGuarded);
     return isNew ? copyOf(finding, { newSinceBaseline: true }) : finding;

@@ -38,7 +38,7 @@ export interface Reviews {
 export interface FileResult extends FileEvidence {
   /** The text that every position in it refers to. */
   readonly text: SourceText;
-  /** Of every status. */
+  /** Killed mutants too, and not only those that are findings. */
   readonly allMutants: readonly Mutant[];
   readonly faults: readonly PlacedFault[];
   readonly notices: readonly Finding[];
@@ -153,7 +153,7 @@ export class FileAnalysis {
       outline,
       this.placement.skips,
       lists,
-      this.placement.policy.trustsOtherJobs(file),
+      policy.trustsOtherJobs(file),
       unlistedNames(file, today, this.placement.skips),
     );
 
@@ -191,7 +191,9 @@ export class FileAnalysis {
     };
   }
 
-  /** Null for a file that needs no parsing. All of its tests matter only when a report has results to match with them. */
+  /**
+   * How much of a file to parse, or null for none. A skip needs the whole file only when a report has results to match.
+   */
   private extentToScan(file: string, today: SourceText): OutlineJob['extent'] | null {
     const { policy, skips } = this.placement;
     if (mayHoldIdleTest(file, today) || unlistedNames(file, today, skips).size > 0) return 'whole';

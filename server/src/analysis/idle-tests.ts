@@ -1,9 +1,8 @@
-// The findings of the kind `idle-test`: those that the source shows, and those that trials have earned.
+// Findings of the kind `idle-test`: tests that assert nothing, and tests that killed no mutant in a trial.
 import { IdSource } from '../base/hash';
-import type { Range, SourceText } from '../base/source-text';
+import type { SourceText } from '../base/source-text';
 import { count, excerpt, someOf } from '../base/words';
 import { type IdleTest, idleTestsOf, mayHoldIdleTest, onlyHasToRun } from '../languages/idle/idle-tests';
-import { contains } from '../languages/nodes';
 import type { Finding } from '../model/finding';
 import { newFinding } from '../model/findings';
 import { resultsFolder, type TestVerdict } from '../model/results';
@@ -43,7 +42,7 @@ export async function idleFindings(
   };
   for (const known of hasEarned && kept ? codeOfTests(file, text, await syntax.digests(file, text)).tests : []) {
     const verdict = await currentVerdict(known, verdicts, (kept as KeptResults).suite, unitsOf);
-    const site = outline.tests.find(({ range }) => isSame(range, known));
+    const site = outline.tests.find(({ range }) => range.start === known.start && range.end === known.end);
     if (!verdict?.isIdle || site === undefined || found.has(site) || onlyHasToRun(site.titles, text.slice(site.range)))
       continue;
     const names = someOf([...new Set(verdict.units.map(({ name }) => `\`${excerpt(name)}\``))]);
@@ -64,8 +63,4 @@ export async function idleFindings(
       test: { name, first: text.lineAt(range.start), last: text.lineAt(range.end) },
     });
   });
-}
-
-function isSame(one: Range, other: Range): boolean {
-  return contains(one, other) && contains(other, one);
 }

@@ -1,4 +1,7 @@
-/** Words as they are typed. Single quotes keep text literal in POSIX shells and in PowerShell, which differ only in how they hold a quote. */
+/**
+ * Quotes arguments for a shell. Single quotes keep text literal in POSIX shells and in PowerShell, which differ only in
+ * how they escape a quote.
+ */
 export function commandLine(words: readonly string[]): string {
   const isWindows = process.platform === 'win32';
   const [plain, quote] = isWindows ? [/^[\w./:=-]+$/, "''"] : [/^[\w./:=,@+-]+$/, "'\\''"];

@@ -24,7 +24,9 @@ export function derived<Sources, Value>(
   };
 }
 
-/** Results by key, good while their inputs are the same objects. It reuses its predecessor's, and never alters them. */
+/**
+ * A cache whose entries are valid while their inputs are identical. It inherits from `previous` without modifying it.
+ */
 export class Memo<Value> {
   private readonly entries = new Map<string, { readonly inputs: readonly unknown[]; readonly value: Value }>();
   private inherited: Memo<Value>['entries'] | undefined;
@@ -41,7 +43,7 @@ export class Memo<Value> {
     return entry.value;
   }
 
-  /** Lets go of what was not asked for again, and with it the reports that have been replaced. */
+  /** Drops the inherited entries that were not used again, which frees the reports that have been replaced. */
   forgetInherited(): void {
     this.inherited = undefined;
   }

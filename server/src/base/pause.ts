@@ -1,7 +1,7 @@
 /** Called between small steps of long work. It gives the event loop a turn when one is due, so that hovers stay quick. */
 export type Pause = () => Promise<void> | undefined;
 
-/** Goes through a list that may hold every file of a project, and lets requests in between. */
+/** Visits each item of a long list, yielding to the event loop so that requests are served meanwhile. */
 export async function eachInTurns<Item>(
   items: Iterable<Item>,
   pause: Pause,

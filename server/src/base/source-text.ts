@@ -96,7 +96,7 @@ export class SourceText {
   }
 }
 
-/** Shared by all texts, since growing a list for each of them takes longer than finding its lines. */
+/** A scratch buffer shared by all texts, since growing an array for each takes longer than finding its lines. */
 let found: Uint32Array = new Uint32Array(1024);
 
 function findLineStarts(text: string): Uint32Array {
@@ -105,7 +105,9 @@ function findLineStarts(text: string): Uint32Array {
   return Uint32Array.from([0, ...Array.from(text.matchAll(/\r\n|\r|\n/g), (match) => match.index + match[0].length)]);
 }
 
-/** Apart from its caller, since V8 would repeat the caller's `includes` on every turn of this loop once it is hot. */
+/**
+ * A separate function, since V8 would repeat the caller's `includes` on every iteration of this loop once it is hot.
+ */
 function startsAfterLineFeeds(text: string): Uint32Array {
   let count = 1;
   for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) {

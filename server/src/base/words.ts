@@ -29,7 +29,7 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
-/** The name that `wrong` is the fewest typing slips away from. */
+/** The name with the smallest edit distance from `wrong`, ignoring case. */
 export function nearestName(wrong: string, names: readonly string[]): string | undefined {
   const typed = wrong.toLowerCase().slice(0, 64);
   return names.toSorted((a, b) => distance(typed, a.toLowerCase()) - distance(typed, b.toLowerCase()))[0];

@@ -3,7 +3,7 @@ import type { CodeKind, FindingKind, Severity } from './kinds';
 
 export type MarkKind = CodeKind | 'covered';
 
-/** Which kinds the user wants to see, and how loudly. */
+/** Which kinds the user wants to see, and at which severity. */
 export interface Display {
   readonly show: Readonly<Record<MarkKind, boolean>>;
   readonly severity: Readonly<Record<CodeKind, Severity>>;

@@ -29,7 +29,10 @@ export interface Evidence {
   readonly problems: readonly FileProblem[];
   /** The reports that describe other code, or other tests, than today's. */
   readonly outdatedReports: readonly string[];
-  /** The files that a path which could not be placed may mean. A floor over one of them cannot be judged. */
+  /**
+   * Maps each file that an unresolved report path may refer to, to that path. A floor over such a file cannot be
+   * judged.
+   */
   readonly unclear: Readonly<Record<'coverage' | 'mutation', ReadonlyMap<string, string>>>;
   /** Missed lines that count but whose file is unknown. */
   readonly unplacedMissedLines: number;

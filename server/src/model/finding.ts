@@ -19,7 +19,9 @@ export interface Finding {
   readonly baselined?: boolean;
   /** The same mutant goes unnoticed at the merge base. */
   readonly old?: boolean;
-  /** The baseline would name it if it had been there then, or the merge base kills it. It fails wherever it lies. */
+  /**
+   * It is missing from a baseline that covers it, or was killed at the merge base. It fails even on an unchanged line.
+   */
   readonly newSinceBaseline?: boolean;
   /** Null for a skip or mutant that cannot be placed, which still counts. */
   readonly file: string | null;
@@ -50,7 +52,7 @@ export interface Mutant {
   readonly original: string | null;
   readonly replacement: string | null;
   readonly description: string | null;
-  /** Which it is, in the order of the code, of several on its line that the tool describes alike. */
+  /** Its number, in source order, among the mutants on its line that have the same description. */
   readonly twin?: { readonly number: number; readonly of: number } | null;
   /** The tool's own name for it when the report was written; a position in it may have moved since. */
   readonly name: string | null;

@@ -16,7 +16,7 @@ export interface Unit extends Range {
 export interface FileVersion {
   readonly file: string;
   readonly text: SourceText;
-  /** In the order of the source, and apart. */
+  /** In source order, without overlaps. */
   readonly units: readonly Unit[];
 }
 
@@ -104,7 +104,7 @@ export function isDetected({ status }: { readonly status: MutantStatus }): boole
   return status === 'killed' || status === 'timeout';
 }
 
-/** Whether nothing current says that the tests notice the mutant, and no finding says that they do not. */
+/** Whether the mutant was never tested, or its kill is out of date. A survivor is a finding already. */
 export function needsTesting({ status, isDue }: Pick<KeptVerdict, 'status' | 'isDue'>): boolean {
   return status === 'pending' || (isDue && isDetected({ status }));
 }

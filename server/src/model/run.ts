@@ -13,7 +13,6 @@ export interface Invocation {
   readonly reportsOnly?: true;
 }
 
-/** What one tool is asked to do in one folder. */
 /** One of several runs that share the mutants between them. */
 export interface Shard {
   /** From 1. */
@@ -23,6 +22,7 @@ export interface Shard {
   readonly isOfWhole: boolean;
 }
 
+/** What one tool is asked to do in one folder. */
 export interface Step {
   readonly shard?: Shard;
   /** For the user: `npm test`, `pytest`, `Stryker`. It holds no argument of theirs. */
@@ -49,7 +49,7 @@ export interface Step {
   readonly fixedReportFolders?: readonly string[];
   /** It is the user's own command: from `[run]`, or given after `--`. What it writes in the usual places counts. */
   readonly own?: 'configured' | 'given';
-  /** A package further out may run its tests. It then does not run again. */
+  /** An enclosing package's command may run its tests, in which case this step is skipped. */
   readonly mayBeCovered?: true;
   /** It has no tests but those of the packages inside it, which run by themselves where it is not seen to start them. */
   readonly onlyDelegates?: true;
@@ -148,7 +148,7 @@ export interface RunnerStart {
 /** Some lines of a file, which is named from the root. */
 export interface FilePart {
   readonly file: string;
-  /** Ascending and apart. Null for the whole file. */
+  /** Ascending, without overlaps. Null for the whole file. */
   readonly lines: readonly LineRange[] | null;
 }
 
@@ -229,7 +229,7 @@ export interface MutationChoice {
 export const mutationToolIds = ['unproven', 'stryker', 'mutmut', 'cargo-mutants', 'gremlins', 'pit'] as const;
 export type MutationToolId = (typeof mutationToolIds)[number];
 
-/** A release that adds kinds of our own mutants counts this up. A project stays with the set that it has recorded. */
+/** Incremented by a release that adds kinds of our own mutants. A project keeps the set that it has recorded. */
 export const latestMutantSet = 1;
 
 export interface RunResult {

@@ -19,7 +19,7 @@ export interface Stamp {
   readonly startedAt: string;
   /** A run that was killed stays `running`. */
   readonly state: 'running' | 'complete' | 'cancelled';
-  /** What it planned every step for, so that it replaces earlier steps there even if their packages are gone. */
+  /** The folder and kinds that it covered in full. It replaces earlier steps there, even if their packages are gone. */
   readonly whole: { readonly folder: string; readonly kinds: readonly ReportKind[] } | null;
   /** For a narrow run, a digest of what was asked. The same request again replaces it. */
   readonly request: string | null;

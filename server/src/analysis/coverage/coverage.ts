@@ -51,7 +51,7 @@ export class DescribedCoverage {
       return { placed: mention.placed, reportedAs: mention.reportedAs, data, overhang, described };
     });
     const run = order.isSet ? fitted : decidingRun(fitted, order);
-    // Only in a set can the texts differ, and then no line is known to have run.
+    // The texts can differ only among reports that the user named together. No line is then known to have run.
     const lead = (run.find(({ described }) => described.certain) ?? run[0]) as Described<CoverageMention>;
     this.text = lead.described.text;
     this.certain = lead.described.certain && run.every(({ described }) => isSameText(described, lead.described));
@@ -152,7 +152,7 @@ function decidingRun(mentions: ReportsOfRun, order: RunOrder): ReportsOfRun {
   return one.covered * other.total <= other.covered * one.total ? dated : undated;
 }
 
-/** A report from before the file's last change yields, or it would vouch for code that it never saw. */
+/** The reports of the newest run, without those from before the file's last change, which never saw the new code. */
 function newestRun(mentions: ReportsOfRun, order: RunOrder): ReportsOfRun {
   const [newest] = mentions;
   if (newest === undefined) return [];

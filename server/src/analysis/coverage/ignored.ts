@@ -34,7 +34,7 @@ export function ignoredFindings(file: string, text: SourceText, policy: Policy):
   });
 }
 
-/** Those that lie in code which is scored. */
+/** The coverage-ignore comments outside the files and test code that the policy excludes. */
 export function scoredIgnores(file: string, text: SourceText, policy: Policy): CoverageIgnore[] {
   return coverageIgnores(file, text).filter(
     ({ range }) =>

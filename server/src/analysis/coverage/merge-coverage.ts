@@ -55,7 +55,7 @@ export function mergeCoverage(measurements: readonly Measurement[]): MergedCover
 
 const fidelityRank = { native: 0, lcov: 1, xml: 2 };
 
-/** False for the same measurement in another format. */
+/** Whether `other` has a line or a hit that `base` lacks. False for the same measurement in another format. */
 function addsTo(base: FileCoverage, other: FileCoverage): boolean {
   return other.lines.some((line, index) => {
     const at = base.lines[index] === line ? index : indexInSorted(base.lines, line);
@@ -134,7 +134,7 @@ function isComplete(arms: Arms | undefined, atLeast: number): boolean {
   return arms !== undefined && arms.taken >= arms.total && arms.total >= atLeast;
 }
 
-/** Adds up the records of each line, which stand side by side. */
+/** Adds up the branch records of each line. The records of one line must be adjacent. */
 function armsByLine(records: ArrayLike<number>, onlyPartial: boolean): Map<number, Arms> {
   const lines = new Map<number, Arms>();
   for (let at = 0; at < records.length; ) {

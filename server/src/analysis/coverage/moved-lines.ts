@@ -7,7 +7,7 @@ type LineHits = Pick<MeasuredFile, 'lines' | 'hits'>;
 
 /** Coverage in today's lines. */
 export interface TodaysLines extends Pick<MeasuredFile, 'lines' | 'hits' | 'unknownLines'> {
-  /** Every line that the report's lines have become, outdated ones too, with the line that each was. */
+  /** Today's position of every reported line, outdated ones too. `origins` has their line numbers in the report. */
   readonly rows: LineHits & { readonly origins: Uint32Array; readonly outdated: Uint8Array | null };
 }
 
@@ -39,7 +39,7 @@ export function moveLines(
   const keptLines = map?.keptLines();
   const tell = (line: number, index: number, current: boolean): void => {
     const news = hits[index] === 0 ? (current ? missed : missedBeforeEdit) : current ? ran : ranBeforeEdit;
-    // Where a formatter has joined lines, the worse news stands.
+    // Where a formatter has joined lines, the joined line takes the worst of their states.
     if (news <= (state[line] ?? 0)) return;
     state[line] = news;
     source[line] = index;

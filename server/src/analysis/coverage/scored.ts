@@ -10,7 +10,7 @@ import type { DescribedCoverage } from './coverage';
 import { annotatedTotals } from './go-annotations';
 import { missedInTests, productTotals, withoutTestLines } from './test-code';
 
-/** What is left of a file's coverage once the policy has left out what it names. */
+/** A file's coverage after `exclude` and `exclude_tests` are applied. */
 export interface ScoredCoverage extends Pick<FileEvidence, 'coverage' | 'withTests'> {
   readonly findings: readonly Finding[];
   readonly reports: readonly Report[];
@@ -30,7 +30,7 @@ export async function scoredCoverage(
   if (described === null) return nothing;
   const placed = described.place(today);
   const { reports } = placed;
-  if (policy.excludes(file)) return { ...nothing, reports, entries: described.entries('exclude', missedInAll) };
+  if (policy.excludes(file)) return { ...nothing, reports, entries: described.entries('exclude', () => Infinity) };
 
   const testLinesThen = testLinesOf(file, described.text);
   const product = productTotals(described.coverage, testLinesThen);
@@ -62,8 +62,4 @@ export async function scoredCoverage(
 /** The lines that `exclude_tests` leaves out. */
 export function unscoredTestLines(file: string, text: SourceText, policy: Policy): TestLines {
   return policy.excludesTests(file) ? testLinesOf(file, text) : 'none';
-}
-
-function missedInAll(): number {
-  return Infinity;
 }

@@ -41,7 +41,7 @@ export function withoutTestLines(
   };
 }
 
-/** The stretches of a run of lines that are wanted, each as a finding. */
+/** Splits a finding into one for each stretch of consecutive wanted lines. */
 export function partsOf(run: LineFinding, isWanted: (line: number) => boolean): Finding[] {
   const parts: Finding[] = [];
   for (let first = run.first; first <= run.last; first++) {

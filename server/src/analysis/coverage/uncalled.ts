@@ -11,10 +11,10 @@ const arrow = String.raw`(?:<.*?>)?(?:\(.*?\)|${name}) ?(?::[^=]*)?=>`;
 const definition = new RegExp(
   String.raw`^${prefix}(?:${name} ?(?::[^=]*)?[=:] ?)?(?:async )?(?:function\b|${arrow}|lambda\b|def )`,
 );
-/** It does nothing, or its body is on the lines below. */
+/** Matches a function whose body is empty, or is on the lines below. */
 const noBody = /(?:\{ ?\}|=> (?:undefined|null)|: (?:pass|\. ?\. ?\.)|[{(:,[]|=>) ?[;,]?$/;
 
-/** The same with no hits on the line of each one-line function that nothing called. The totals stay the tool's. */
+/** Zeroes the hits on the line of each one-line function that was never called. The totals are unchanged. */
 export function withUncalledFunctions(
   file: string,
   text: SourceText,

@@ -53,7 +53,7 @@ export interface ChangedCoverage {
   readonly figure: Figure | null;
   /** Source files with changed code whose lines no report gives. */
   readonly notMeasured: readonly string[];
-  /** For those of them that a report should have, how many lines count as uncovered. */
+  /** For each file in `notMeasured` that a report should include, how many lines count as uncovered. */
   readonly missed: ReadonlyMap<string, number>;
   /** False when no report measures any file at all. */
   readonly hasCoverage: boolean;
@@ -142,7 +142,10 @@ export async function changedCoverage(
   };
 }
 
-/** Rust's and Java's tools report all that was built, and Go says in a file's name or head when it is built. */
+/**
+ * Whether a file may rightly be absent from the reports: a comment ignores all of it, or it was not built. Rust's and
+ * Java's tools report every file that was built, and a Go file has build constraints in its name or header.
+ */
 function isLeftOut(file: string, source: SourceText): boolean {
   const { text } = source;
   if (
@@ -153,7 +156,11 @@ function isLeftOut(file: string, source: SourceText): boolean {
     return true;
   return file.endsWith('.go') ? isBuiltForSome(file, text) : /\.(?:rs|java|kt)$/.test(file);
 }
-/** Changed code far from all that is measured is only listed, unless nothing is measured. */
+
+/**
+ * Judges the floor of the changed lines. Changed code in folders that no report measures is listed but not judged,
+ * unless there is no coverage at all.
+ */
 export function changedFloor(changed: ChangedCoverage | null, { changedFloor: threshold }: Policy): FloorResult[] {
   if (changed === null || threshold === null) return [];
   if (changed.figure === null && (changed.hasCoverage || changed.notMeasured.length === 0)) return [];
@@ -180,12 +187,12 @@ function runningLines({ statements, lines }: FileChange): Set<number> {
   return new Set(statements.flatMap((own) => (own.runs ? own.lines.filter((line) => lines.has(line)) : [])));
 }
 
-/** The place of an outdated finding is a guess, which proves nothing in a file whose code has changed. */
+/** The position of an outdated finding is a guess, so any change to the file's code counts as touching it. */
 function mayLieOn({ changesCode, affected }: FileChange, { span, outdated }: Finding): boolean {
   return span === null || outdated ? changesCode : touches(affected, span.start.line, span.end.line);
 }
 
-/** A new `describe.skip` is what changed, though the skips that it causes are marked on old lines. */
+/** Whether a construct that causes a skip has changed. A new `describe.skip` causes findings on unchanged lines. */
 function hasChangedCause({ skip }: Finding, changed: ReadonlyMap<string, FileChange>, files: ProjectFiles): boolean {
   return (skip?.constructs ?? []).some(({ file, construct }) => {
     const range = construct.cause ?? construct.range;

@@ -10,7 +10,7 @@ import { packageFinder } from '../../toolchains/layout';
 
 export type ScopedFiles = ProjectFiles & { inScope(): readonly string[] };
 
-/** So many of so many. */
+/** A count and its total, such as 40 of 47 lines. */
 export interface Figure {
   readonly reached: number;
   readonly total: number;
@@ -47,7 +47,7 @@ export function figureOf(all: readonly CoverageTotals[]): Figure | null {
   return unit === undefined ? null : { reached, total, unit };
 }
 
-/** Reviewed mutants leave the score. Null without mutation data. */
+/** Reviewed mutants do not count in the score. Null without mutation data. */
 export function mutationOf(tallies: readonly MutantTally[]): MutationFigure | null {
   if (tallies.length === 0) return null;
   const total = (status: Exclude<keyof MutantTally, 'report' | 'narrow'>): number =>
@@ -96,7 +96,7 @@ export async function packageFigures(
   });
 }
 
-/** Unrounded. Nothing to reach counts as all reached. */
+/** Unrounded. A total of 0 gives 100. */
 export function percentOf({ reached, total }: Pick<Figure, 'reached' | 'total'>): number {
   return total === 0 ? 100 : (reached * 100) / total;
 }
@@ -124,6 +124,6 @@ export function formatFigure(figure: Figure, below?: number): string {
 
 /** How many more must be reached for `percent`; 0 when it holds. */
 export function shortfall({ reached, total }: Figure, percent: number): number {
-  // The margin keeps a product such as 57 × 100 / 100 from landing a hair over a whole number.
+  // The margin keeps floating-point error from pushing a whole number up to the next one.
   return Math.max(Math.ceil((percent * total) / 100 - 1e-9) - reached, 0);
 }

@@ -27,7 +27,7 @@ export interface FloorResult extends Floor {
   /** Null when nothing under it is scored, which is a breach. */
   readonly figure: Figure | null;
   readonly holds: boolean;
-  /** For each file under it that a path which could not be placed may mean, that path. */
+  /** Each file under the floor that an unresolved report path may refer to, with that path. */
   readonly ambiguous: readonly { readonly file: string; readonly path: string }[];
   /** The files that no report measures, and whose changed lines its figure counts as uncovered. */
   readonly unmeasured?: readonly string[];
@@ -111,7 +111,7 @@ function breach({ label, figure, percent, advisory, measure, ambiguous, unmeasur
   return `Coverage of ${subject} is ${formatFigure(figure, percent)}, under its ${floor}: cover ${count(missing, `more ${unit}`)}.${unmeasured.length === 0 ? '' : ` No report measures ${someOf(unmeasured)}, so the changed lines there count as uncovered.`}`;
 }
 
-/** A score in which every mutant is reviewed has nothing left to count either, but there the work is done. */
+/** Null for a figure with a total of 0, unless that is because all of its mutants are reviewed. */
 function ifScored(figure: Figure | MutationFigure | null): Figure | null {
   return figure !== null && (figure.total > 0 || ('reviewed' in figure && figure.reviewed > 0)) ? figure : null;
 }
@@ -154,7 +154,8 @@ function reportThreshold(
   if (figure === null) return [];
   const floor = { ...whereBreakIsSet(path, files), percent: breakScore, advisory: false };
   const result = judgeFloor({ ...floor, label: path, folder: '', files: [] }, 'mutation', ifScored(figure));
-  // A narrow run breaches nothing: its survivors count one by one. Alone it may meet its threshold, as it does for its tool.
+  // A narrow run cannot breach the threshold: its survivors fail the gate one by one. If it adds to no other report, it
+  // can meet the threshold, as it would in its own tool.
   const isNarrow = tallies.some(({ report, narrow }) => report === path && narrow !== undefined);
   if (isNarrow && !(result.holds && tallies.every(({ narrow }) => narrow?.over.length === 0))) return [];
   return [{ ...result, report: path, tallies }];

@@ -53,7 +53,7 @@ export function driftOf(verdict: Verdict, files: ProjectFiles): string[] {
   const coverage = coverageByLanguage(verdict, percentOf);
   const drift: string[] = [];
   const compare = (what: string, then?: number, now?: number, allowed = 0, file = manifestFile): void => {
-    // Rounding keeps a difference such as 64.4 − 63.9 from landing a hair over what is allowed.
+    // Rounding keeps floating-point error, as in 64.4 − 63.9, from exceeding the tolerance.
     const change = Number(((now ?? Number.NaN) - (then ?? Number.NaN)).toFixed(9));
     const distance = Math.abs(change);
     if (then === now || distance <= allowed) return;

@@ -6,7 +6,10 @@ import type { Finding } from '../../model/finding';
 import { placeOf } from '../../model/findings';
 import { withoutLineFindings } from '../../model/line-finding';
 
-/** Undefined for a finding that the merge base has no say on. */
+/**
+ * What the finding's mutant did at this merge base. Undefined if that is unknown, or if the finding is reviewed,
+ * outdated or already marked as old or new.
+ */
 function atBaseOf(
   { mutant, state, outdated, baselined, newSinceBaseline }: Finding,
   commit: string,
@@ -23,7 +26,7 @@ export function countsOnAnyLine(finding: Finding, commit: string): boolean {
 
 const marked = new WeakMap<Finding, Finding>();
 
-/** The finding as old, as one whose kill the change has lost, or as it was. */
+/** Marks a survivor as old if it also survived at the merge base, and as new if it was killed there. */
 export function againstBase(finding: Finding, commit: string): Finding {
   const { outcome, killer = null } = atBaseOf(finding, commit) ?? {};
   if (outcome !== 'missed' && outcome !== 'killed') return finding;
@@ -38,7 +41,10 @@ export function againstBase(finding: Finding, commit: string): Finding {
   });
 }
 
-/** Takes the findings of each file before and after the unchanged lines were left out. */
+/**
+ * A blocker for the survivors on unchanged lines that could not be tested at the merge base. `all` and `kept` are the
+ * findings before and after filtering to the changed lines.
+ */
 export function undecided(all: readonly (readonly Finding[])[], kept: readonly Finding[], commit: string): string[] {
   const open = all
     .flatMap(withoutLineFindings)

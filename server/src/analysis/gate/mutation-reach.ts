@@ -25,7 +25,7 @@ export function mutationReach(files: readonly FileEvidence[], sourceFiles: numbe
   };
 }
 
-/** Why the mutants of these files are not their score, if they are not. */
+/** Why these files have no complete mutation score. Undefined if they have one. */
 export function whyNoScore(files: readonly FileEvidence[]): string | undefined {
   const { scoredFiles, narrowFiles, unrun } = mutationReach(files, 0);
   if (unrun > 0) return `the last run left out ${count(unrun, 'mutant')}`;

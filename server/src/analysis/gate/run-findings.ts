@@ -26,7 +26,8 @@ export function runFindings(
     ...noTestRan(testReports, order),
   ];
   const ids = new IdSource();
-  // The path of a run's report is a new one each time, so its step names it. A step may write the same news twice.
+  // A local run writes to a new path each time, so its findings are named after the step. One step may report the same
+  // failure twice.
   const said = new Set<string>();
   return news.flatMap(({ report: { path, stamp }, failure }) => {
     const [key, name] = stamp?.local ? [stamp.step, stamp.label] : [path, path];

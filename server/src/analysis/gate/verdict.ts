@@ -42,7 +42,7 @@ export interface Verdict {
   readonly evidence: Evidence;
   /** Open and reviewed, in source order. The list is long, so it is made when first asked for. */
   readonly findings: readonly Finding[];
-  /** The same in one list for each file. Most of these outlast the verdict, and so can what is worked out from them. */
+  /** The same in one list for each file. Most lists keep their identity between verdicts, so they can be cache keys. */
   readonly byFile: readonly (readonly Finding[])[];
   /** The same without uncovered runs and partial branches. */
   readonly besidesLines: readonly Finding[];
@@ -190,7 +190,9 @@ export function hasBadRun({ runs }: Evidence): boolean {
 const noUsableReport =
   'There is no usable report. `unproven run` writes reports, and `unproven doctor` shows what was found.';
 
-/** Files that are no reports show only when nothing usable remains, as they may be what the user meant. */
+/**
+ * Files that are not reports are shown only when no report is usable, since the user may have meant them as reports.
+ */
 function shownReports({ reports, usable }: Evidence): ReportStatus[] {
   if (usable) return reports.filter(({ status, kind }) => status !== 'unrelated' || kind !== null);
   const isOfNoUse = ({ status, placed, unmatched }: ReportStatus): boolean =>

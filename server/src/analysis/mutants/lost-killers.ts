@@ -1,4 +1,4 @@
-// A report may credit a kill to a test that has since been deleted. Such a kill is due, like one in the store.
+// A report may credit a kill to a test that has since been deleted. That mutant needs retesting, as in the store.
 import { remembered } from '../../base/collections';
 import type { SourceText } from '../../base/source-text';
 import type { CoveringTest } from '../../model/facts';
@@ -48,7 +48,7 @@ async function hasGone(killer: CoveringTest, placed: PlacedReport, placement: Pl
   const today = savedText(file, placement);
   const then = placement.index.describedText(placed.report, file, placed.formerNameOf(file))?.text;
   if (today === null || then === undefined || then.text === today.text) return false;
-  // A name may be made at run time, so it must have been in the file then.
+  // A name may be built at run time, so a test counts as deleted only if the old text declared it.
   const declares = async (text: SourceText): Promise<boolean> =>
     (await syntax.outline(file, text)).tests.some(
       ({ titles, isSuite }) => !isSuite && killer.name.endsWith(titles.at(-1) ?? ''),

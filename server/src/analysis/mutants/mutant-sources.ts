@@ -26,7 +26,7 @@ export interface FileMutants {
   entries(isExcluded: (mutant: Mutant) => boolean, reason: SetAsideReason): AccountEntry[];
 }
 
-/** What is worked out from a file's saved text, and outlasts typing in it. */
+/** Computed from a file's saved text, and reused while the user types. */
 export interface PreparedMutants {
   place(today: SourceText): FileMutants;
 }
@@ -78,14 +78,8 @@ export class MutantSources {
   ): Promise<PreparedMutants> {
     const deleted = await described.inDeletedFunctions(saved, this.placement.surroundings.syntax);
     const stored = batches && (await this.storedMutants(file, saved, batches, described.reports));
-    return preparedMutants(
-      file,
-      described,
-      deleted,
-      await killsByLostTests(described, this.placement),
-      stored,
-      inStore,
-    );
+    const lostKills = await killsByLostTests(described, this.placement);
+    return preparedMutants(file, described, deleted, lostKills, stored, inStore);
   }
 
   private async storedMutants(

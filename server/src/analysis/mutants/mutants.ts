@@ -103,7 +103,7 @@ export class DescribedMutants {
       .filter(({ mutants }) => mutants.length > 0);
   }
 
-  /** The mutants of the functions that have been deleted. Where a function is new, it may be one of them under another name. */
+  /** The mutants of deleted functions. None if the file has also gained a function, since that may be a rename. */
   async inDeletedFunctions(today: SourceText, syntax: Syntax): Promise<ReadonlySet<Mutant>> {
     const deleted = new Set<Mutant>();
     const { file } = this;
@@ -157,7 +157,7 @@ export class DescribedMutants {
   }
 }
 
-/** An edit beside a mutant gives it another id, so a newer verdict on it is found by this. Null where only its line is known. */
+/** A key that matches a mutant across runs after a nearby edit has changed its id. Null if only its line is known. */
 function changeAt({ start, end }: Range, { mutator, replacement }: Mutant): string | null {
   return replacement === null ? null : `${start} ${end} ${mutator} ${replacement}`;
 }

@@ -33,7 +33,7 @@ export class MutantOrigin {
     return this.ids[index];
   }
 
-  /** Among the mutants of a line that a tool describes in the same words. */
+  /** The mutant's number among those on its line that have the same description and no replacement code. */
   twinOf(index: number): Mutant['twin'] {
     const own = this.mutants[index] as ReportedMutant;
     if ((this.sites[index]?.replacement ?? null) !== null || own.line === null) return null;

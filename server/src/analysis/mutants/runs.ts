@@ -6,10 +6,10 @@ import type { PlacedReport } from '../placement/placed-report';
 import type { RunOrder } from '../placement/run-order';
 import { judgeTimeouts, outcomesOf } from './timeouts';
 
-/** Reports written this close together are equally new. */
+/** Reports written within this many milliseconds of each other count as equally new. */
 export const tie = 1000;
 
-/** What only a mutation run's reports together show: why some prove nothing, and what is suspect in the others. */
+/** Judges the reports of each mutation run together. Returns why some prove nothing, and warnings about others. */
 export function judgeRuns(
   reports: readonly PlacedReport<MutationFacts>[],
   order: RunOrder,

@@ -1,4 +1,4 @@
-// Sets the stored results of one file against the mutants of its reports.
+// Merges the stored results of one file with the mutants of its reports.
 import { groupBy, onceForEach } from '../../base/collections';
 import type { Range, SourceText } from '../../base/source-text';
 import { contains } from '../../languages/nodes';
@@ -72,7 +72,7 @@ export class StoredMutants {
       ...changed.map(({ version, results }) => partOf(version, results.map(asDue), { over })),
     ];
     this.unlisted = partOf(saved, standing.unlisted, { over });
-    // Pulled results are older than the code by their nature, which is no fault of this checkout's.
+    // Pulled results always come from an earlier commit, so they do not make the store outdated.
     const isOwn = ({ batch }: StandingResult): boolean => batch.pulledFrom === undefined;
     this.isAllPulled = counting.every(({ pulledFrom }) => pulledFrom !== undefined);
     this.isComplete =

@@ -6,9 +6,9 @@ import type { Surroundings } from '../surroundings';
 
 type AskableFiles = Pick<Surroundings['files'], keyof ProjectFiles | 'inScope'>;
 
-/** Notes what some work asks of the project's files, so that its result can outlast files that come or go elsewhere. */
+/** Records the queries that a computation makes of the files, so that its result is reused while the answers hold. */
 export class AskedFiles implements ProjectFiles {
-  /** They go on changing, and are no part of the result that this belongs to. */
+  /** A `#` field, since the files keep changing and are not part of the result that holds this object. */
   readonly #files: AskableFiles;
   private readonly found = new Map<string, boolean>();
   private readonly namesakes = new Map<string, readonly string[]>();

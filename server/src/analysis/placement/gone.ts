@@ -12,7 +12,7 @@ export function deletedSince(revision: Revision | null, path: string): boolean {
   return revision?.changes?.deleted.some((file) => endsWith(path, file) || endsWith(file, path)) ?? false;
 }
 
-/** A deleted file's code may live on under another name, unless no file of its kind has been added since. */
+/** Whether no file of the same language has been added since, so that the deleted file cannot have been renamed. */
 export function isGoneForGood(revision: Revision | null, path: string): boolean {
   const extension = /\.[^.]*$/.exec(baseName(path))?.[0] ?? '';
   const kind = kindOf(path);

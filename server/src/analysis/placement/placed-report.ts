@@ -13,7 +13,9 @@ import { AskedFiles } from './asked-files';
 /** Resolves the paths of a report that has facts. */
 export type ReportPlacer = (report: Report) => PlacedReport;
 
-/** A report is resolved again only when a file that it asked about has come or gone. Renames call for a new placer. */
+/**
+ * A report is resolved again only when a file that it looked up is added or removed. After a rename, make a new placer.
+ */
 export function reportPlacer(
   files: Surroundings['files'],
   renames: readonly Rename[],

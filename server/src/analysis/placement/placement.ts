@@ -9,7 +9,7 @@ import { ReportIndex } from './report-index';
 import { whyUnrelated } from './report-status';
 import { RunOrder } from './run-order';
 
-/** The reports set against the project's files. Typing and reviews leave it as it is. */
+/** The reports with their paths and tests resolved to the project's files. Typing and reviews do not invalidate it. */
 export interface Placement {
   readonly surroundings: Surroundings;
   readonly policy: Policy;
@@ -22,7 +22,7 @@ export interface Placement {
   readonly skips: StandingTests;
 }
 
-/** It reuses what still holds of `previous` and alters none of it, since that answers requests in the meantime. */
+/** Reuses the valid parts of `previous` without modifying it, since it still serves requests meanwhile. */
 export async function placeReports(
   reports: readonly Report[],
   policy: Policy,

@@ -48,7 +48,7 @@ export function reportStatusOf(report: Report, placed: PlacedReport | undefined,
   };
 }
 
-/** Whether a report says anything that the gate could judge. Good news about files that are not here is nothing. */
+/** Whether a report has anything for the gate to judge. Good results for files outside the project do not count. */
 export function isUsable(placed: PlacedReport): boolean {
   const { facts, resolution } = placed;
   if (hasBadNews(facts)) return true;
@@ -70,7 +70,8 @@ function statusOf(
   if (placed.facts.partial !== null) return { status: 'partial', message: sentence(placed.facts.partial) };
   if (worthless !== undefined) return { status: 'partial', message: worthless };
   const notes = [
-    // A run of this folder had its files then, so they have only gone since, as with their branch.
+    // The files of a local run existed when it ran. If they have gone since, as after a branch switch, no note is
+    // needed.
     ...(placed.is('mutation') && report.stamp?.local && placed.facts.corrects ? [] : unmatchedNote(placed)),
     ...(report.futureDated ? ['It is dated in the future, so it supersedes no other report.'] : []),
   ];

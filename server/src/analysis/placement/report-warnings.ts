@@ -8,7 +8,7 @@ export function reportWarnings(all: readonly Report[], counting: readonly { read
   const unread = (hasTests ? all : []).flatMap(({ path, kind, trouble, named }) =>
     trouble?.status === 'other' && kind !== null && !named ? `${path}: ${sentence(trouble.message)}` : [],
   );
-  // That a partial report falls short of its totals has been said already.
+  // A partial coverage report already has a message that explains why it falls short of its totals.
   const doubtful = counting.flatMap(({ report: { path, facts } }) =>
     facts?.caveat === undefined || (facts.kind === 'coverage' && facts.partial !== null)
       ? []

@@ -1,6 +1,9 @@
 import type { Report } from '../../model/report';
 
-/** What the times of two reports say about them. Reports named together are a set, in which times say nothing. */
+/**
+ * Orders reports into runs by their times. Reports that the user named together (`isSet`) are one run, whatever their
+ * times.
+ */
 export class RunOrder {
   /** `window` is in milliseconds. */
   constructor(
@@ -26,7 +29,7 @@ export class RunOrder {
     return !(this.areApart(newer, older) ?? newer.writtenAt - older.writtenAt > this.window);
   }
 
-  /** A set goes by path, so that nothing which follows from this order depends on a time. */
+  /** A set stays in path order, so that no result depends on the reports' times. */
   newestFirst<Item extends { readonly report: Report }>(items: readonly Item[]): Item[] {
     return this.isSet ? [...items] : items.toSorted((a, b) => b.report.writtenAt - a.report.writtenAt);
   }

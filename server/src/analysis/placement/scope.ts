@@ -1,4 +1,5 @@
-// Checking one package narrows the root's result. What has no place is left out only where it is plainly another's.
+// A check of one package filters the root's result. An unresolved path is dropped only if it clearly belongs to another
+// package.
 import { onceForEach } from '../../base/collections';
 import { isWithin } from '../../base/paths';
 import type { PlacedReport } from './placed-report';

@@ -71,7 +71,7 @@ export class Unplaced {
     this.entries.push(...described.entries(mutants, () => false));
   }
 
-  /** True for a path that has no file and still counts. One that is set aside is entered here. */
+  /** Whether a path is unresolved and still counts. One that is set aside is added to `entries`. */
   private counts(placed: PlacedReport, measure: UnclearKind, data: FileCoverage | MutatedFile): boolean {
     const { report, resolution } = placed;
     const file = resolution.files.get(data.path);
@@ -89,7 +89,7 @@ export class Unplaced {
     const candidates = unmatchedByPath(placed).get(data.path)?.candidates ?? [];
     if (!mayBeInScope(placed, data.path, scope)) return 'other-package';
     if (this.isReplaced(placed, measure, candidates)) return 'newer-run';
-    // Its paths were placed when it was written, so this file has gone since, as with its branch.
+    // A local run's paths resolved when it ran, so this file has gone since, as after a branch switch.
     const isOurs = placed.is('mutation') && placed.facts.corrects === true;
     if (placed.report.stamp?.local && (isOurs || this.inStore?.has(placed.report.path))) return 'gone';
     if (placed.resolution.generated.has(data.path)) return 'generated';
@@ -100,7 +100,7 @@ export class Unplaced {
     const revision = history.revisionOf(placed.report);
     const isDeleted = deletedSince(revision, path);
     if (isDeleted) this.outdated.add(placed.report);
-    // What git shows depends on the report's time, which decides nothing in a set.
+    // What git shows depends on the report's time, and times are ignored for reports that the user named together.
     const wasDeleted = isDeleted && !this.placement.index.order.isSet;
     if (wasDeleted && isGoneForGood(revision, path)) return 'gone';
 
@@ -112,7 +112,7 @@ export class Unplaced {
     );
     const unclear = this.noteUnclear(namesakes, placed, measure, data.path);
 
-    // A survivor is a fault in some code wherever that lies, so only git's word sets it aside.
+    // A survivor counts wherever its code is, so it is set aside only when git shows that its file was deleted.
     if (measure === 'mutation' || unclear.length > 0) return 'counted';
     if (isExcluded) return 'exclude';
     if (isDependency(path)) return 'dependency';
@@ -143,7 +143,10 @@ export class Unplaced {
     return (index[measure].get(file) ?? []).some(({ placed }) => !index.order.replaces(report, placed.report));
   }
 
-  /** A path goes with its report, once later runs cover the report's files. One with no files goes with any later run. */
+  /**
+   * An unresolved path is superseded once later runs cover all of its report's resolved files. If there are none, a
+   * later run over one of its candidates will do, and without candidates any later run.
+   */
   private isReplaced(placed: PlacedReport, measure: UnclearKind, candidates: readonly string[]): boolean {
     if (placed.resolution.files.size > 0) return this.hasLaterRunOverEachFile(placed);
     if (candidates.length > 0) return candidates.some((file) => this.hasLaterRun(file, measure, placed.report));
@@ -178,7 +181,7 @@ function endingsOf(path: string): string[] {
   return isAbsolutePath(path) ? segments.map((_, at) => segments.slice(at).join('/')) : [path];
 }
 
-/** Whether a path lies under the folder that stands for the project in one that was placed. */
+/** Whether a path is under the project's root as the report spells it, inferred from one resolved path and its file. */
 function startsLike([reported, file]: readonly [string, string], path: string): boolean {
   const start = normalisePath(reported).split('/');
   const own = file.split('/');

@@ -52,7 +52,7 @@ function unfinished({ stamp }: KnownStep): string {
   return stamp.state === 'cancelled' ? 'The run was cancelled' : 'The run is still going, or was killed';
 }
 
-/** How much a step of this folder that did not end well counts. */
+/** How a local step that failed or did not finish affects the gate. */
 function localWeight(known: KnownStep, all: readonly KnownStep[]): 'stops' | 'warns' | 'nothing' {
   const { step, stamp, changedFiles } = known;
   const sawToday = (isLike: (other: StampedStep) => boolean): boolean =>
@@ -63,7 +63,7 @@ function localWeight(known: KnownStep, all: readonly KnownStep[]): 'stops' | 'wa
   if (leadKind(step) === 'tests')
     return step.outcome === 'pending' && sawToday(({ id }) => id === step.id) ? 'nothing' : 'stops';
   if (step.outcome === 'not-started' || leadKind(step) === 'coverage') return 'warns';
-  // Nobody has to run mutants, so a run that was given up must not hold the gate up for good.
+  // Mutation testing is optional, so an abandoned run must not block the gate for ever.
   if (step.outcome === 'pending' && (step.subset || sawToday(({ folder }) => folder === step.folder))) return 'nothing';
   const isOvertaken = all.some(
     (other) =>

@@ -6,13 +6,13 @@ import type { Stamp, StampedReport, StampedStep } from '../../model/stamp';
 export interface StandingStep {
   readonly stamp: Stamp;
   readonly step: StampedStep;
-  /** Its outcome is the latest word on its package. */
+  /** No later run has replaced its outcome. */
   readonly decides: boolean;
   /** Those of its reports that nothing has replaced. They stay through a later run that fails before it writes any. */
   readonly reports: readonly StampedReport[];
 }
 
-/** Takes the runs of one folder in any order, and gives the steps of which anything stands, the newest first. */
+/** Takes one folder's runs in any order. Returns the steps whose outcome or reports still count, newest first. */
 export function standingSteps(stamps: readonly Stamp[]): StandingStep[] {
   const newestFirst = stamps.toSorted((a, b) => (a.startedAt + a.id < b.startedAt + b.id ? 1 : -1));
   return newestFirst.flatMap((stamp, index) => {
@@ -66,13 +66,15 @@ function successorsOf({ steps }: Stamp, step: StampedStep): StampedStep[] {
   );
 }
 
-/** Whether a complete run has planned all that there is to do where this step ran. */
+/**
+ * Whether a later, complete run covered this step's folder and kind, and so replaces it even without a matching step.
+ */
 function sweeps(run: Stamp, stamp: Stamp, step: StampedStep, kind: ReportKind): boolean {
   if (run.state !== 'complete') return false;
   if (step.subset && run.request === stamp.request) return run.steps.every(({ outcome }) => outcome === 'done');
   const { whole } = run;
   if (whole === null || !whole.kinds.includes(kind) || !isWithin(whole.folder, step.folder)) return false;
-  // A command of the user's own may run other tests than the project's command does, so it stands while its tree does.
+  // The user's own command may run other tests than the project's does, so it counts until a file changes.
   return !step.given || step.reports.length === 0 || !haveSameTree(run, stamp);
 }
 

@@ -63,7 +63,10 @@ export function ranElsewhere({ marker, constructs, jobs }: Skip): boolean {
   return marker === null && isConditional && (jobs?.ranIn.length ?? 0) > 0;
 }
 
-/** With a space in front. Nothing where the reports are of one job, or of jobs that cannot be told apart. */
+/**
+ * The sentence has a leading space. It is empty if the reports are from one job, or from jobs that cannot be told
+ * apart.
+ */
 export function jobsSentence({ jobs }: Skip): string {
   if (jobs === undefined) return '';
   const { skippedIn, ranIn, all } = jobs;
@@ -74,7 +77,7 @@ export function jobsSentence({ jobs }: Skip): string {
 
 const byName = onceForEach((passes: readonly Pass[]) => groupBy(passes, ({ test }) => nameOf(test)));
 
-/** Within one file. A class name that is the file's path is spelled differently from one machine to the next. */
+/** Identifies a test within its file. A class name that is a path is left out, since it differs between machines. */
 function nameOf(test: ReportedTest): string {
   const { group, name } = test;
   return `${group === null || group === pathOfTest(test) || /[\\/]/.test(group) ? '' : group}\0${name}`;

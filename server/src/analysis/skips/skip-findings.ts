@@ -93,7 +93,7 @@ export function skipsInFile(
     const { place } = reported;
     if ('unplaced' in place) return [];
     const own = place.constructs.filter((site) => site.file === file);
-    // The skips of another file keep a helper's construct as it was, so one that has changed is a finding again.
+    // A skip in another file accounts for a helper's construct only while its fingerprint is unchanged.
     return own.map(({ construct }) => ({
       range: moved(reported, construct.range).range,
       fingerprint: place.file === file ? null : construct.fingerprint,
@@ -160,7 +160,7 @@ export function unplacedSkips({ unplaced, passes, jobs: all }: StandingTests, li
   });
 }
 
-/** The same object while nothing has moved, since the skips of one construct are told by it. */
+/** Returns the same object if the range is unchanged, since skips are grouped by the identity of their construct. */
 function withRange(site: Skip['constructs'][number], range: Range): Skip['constructs'][number] {
   const { start, end } = site.construct.range;
   return start === range.start && end === range.end ? site : { ...site, construct: { ...site.construct, range } };

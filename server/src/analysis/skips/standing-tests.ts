@@ -91,7 +91,7 @@ export async function standingTests(
   return { ...byPlace(byTest.values()), byTestFile, passes, jobs, testReports, superseded, entries };
 }
 
-/** What stands of one file's skips and passes, as the inputs of a memo. Each placement makes the lists themselves anew. */
+/** The memo key for one file's skips and passes. It holds the items, since each placement makes new lists. */
 export function keyOfTests(
   file: string,
   { byFile, byConstructFile, passes }: StandingTests,
@@ -139,7 +139,7 @@ function addSkip(byTest: Map<string, StandingSkip>, key: string, skip: StandingS
   } else if (component !== undefined && known.test.marker !== null && known.test.marker.component !== component) {
     addSkip(byTest, `${key}\0${component}`, skip);
   } else {
-    // Of two accounts, the one that knows the construct has the better place.
+    // Of two records of one skip, the one with more constructs has the more precise location.
     const [better, other] = constructCount(skip) > constructCount(known) ? [skip, known] : [known, skip];
     const marked = better.test.marker === null && other.test.marker !== null ? other : better;
     const reason = marked.test.reason ?? better.test.reason ?? other.test.reason;

@@ -30,7 +30,7 @@ export class Supersession {
     );
   }
 
-  /** Whether a later run has been through the file of this test, or through what stands for it when it has none. */
+  /** Whether a later run covered this test's file, or, for a test without a known file, replaces its report. */
   ofFile(results: TestReport, key: string, test: ReportedTest): boolean {
     // Rust reports a test that printed a marker as passed, so only a newer report of markers can withdraw one.
     const isRival = ({ report, placed }: TestReport): boolean =>

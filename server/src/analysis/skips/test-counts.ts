@@ -31,7 +31,7 @@ function isPlainSkip({ outcome, marker }: ReportedTest): number {
   return Number(outcome === 'skipped' && marker === null);
 }
 
-/** Namesakes in one report are different tests. In two reports they are the same test, run in two jobs. */
+/** Tests with the same name are distinct within one report. Across reports they are one test, run in several jobs. */
 function distinctTests(reports: readonly StandingReport[]): ReportedTest[] {
   const most = new Map<string, readonly ReportedTest[]>();
   for (const report of reports) {

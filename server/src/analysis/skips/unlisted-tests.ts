@@ -18,7 +18,10 @@ export function reportsAbout(file: string, standing: StandingTests): readonly Te
   return reports.filter(({ placed: { facts } }) => !facts.onlyMarkers && facts.partial === null);
 }
 
-/** By names alone, without parsing. A name that any runner reported counts, since tests are inherited and shared. */
+/**
+ * The declared tests that no report lists, found without parsing. A name in any report counts as listed, since tests
+ * are inherited and shared.
+ */
 export function unlistedNames(file: string, today: SourceText, standing: StandingTests): ReadonlySet<string> {
   const reports = reportsAbout(file, standing);
   const starts = reports.length === 0 ? [] : testStartsOf(file, today);
@@ -29,7 +32,7 @@ export function unlistedNames(file: string, today: SourceText, standing: Standin
       ?.map(({ test }) => test.name)
       .join('\n') ?? '';
   const isListed = (name: string): boolean =>
-    familyOf(file) === 'javascript' ? own.includes(name.trim()) || text().includes(name.trim()) : words.has(name);
+    familyOf(file) === 'javascript' ? own.includes(name.trim()) || text.includes(name.trim()) : words.has(name);
   const names = starts.map(({ name }) => name).filter((name) => !isListed(name));
   const sawThisText = (report: TestReport): boolean => {
     const then = report.describedText(file);
@@ -42,7 +45,7 @@ export function unlistedNames(file: string, today: SourceText, standing: Standin
   return new Set(names.length > 0 && isClear && reports.every(sawThisText) ? names : []);
 }
 
-/** One for the file or for a class where none of its tests was listed, and otherwise one for each test. */
+/** A skip construct for each unlisted test, or a single one for a file or suite in which no test was listed. */
 export function unlistedConstructs(
   file: string,
   text: SourceText,
@@ -106,10 +109,10 @@ const hasFailure = onceForEach(({ placed }: TestReport) =>
   placed.facts.tests.some(({ outcome }) => outcome === 'failed'),
 );
 
-const nothingListed = { words: new Set<string>(), text: () => '' };
+const nothingListed = { words: new Set<string>(), text: '' };
 
 const listedIn = onceForEach(({ testReports }: StandingTests) => {
   const names = testReports.flatMap(({ results }) => results.placed.facts.tests.map(({ name }) => name));
   const text = names.join('\n');
-  return { words: new Set(text.match(/\w+/g)), text: () => text };
+  return { words: new Set(text.match(/\w+/g)), text };
 });

@@ -17,7 +17,7 @@ const settings =
   /\.lockb?$|[-.]lock\.\w+$|^go\.(?:sum|work.*)$|^requirements.*\.txt$|^[tj]sconfig.*\.json$|^tox\.ini$|^\.|^(?:unproven.*|faults|skip-allowlist|equivalent-mutants)\.toml$/;
 const prose = /\.(?:md|rst|adoc)$|^(?:LICENSE|CHANGELOG|README)\b[^.]*$/;
 
-/** Whether a file is put back. Templates, queries and other data of the product are. */
+/** Whether a file is reverted to the merge base. That includes the product's templates, queries and other data. */
 export async function isProductFile({ file, today }: FileTexts, syntax: Syntax): Promise<boolean> {
   const name = baseName(file);
   if (isSupportFile(file)) return name === 'build.rs';
@@ -51,13 +51,8 @@ export async function withTodaysTests({ file, before, today }: FileTexts, syntax
 export function differsInProduct(file: string, old: string, today: string): boolean {
   const product = (text: string): string => {
     const tests = outermost(languageOf(file)?.inlineTests?.(text) ?? []);
-    return codeOf(
-      file,
-      applyEdits(
-        text,
-        tests.map((range) => ({ ...range, text: '' })),
-      ),
-    );
+    const removals = tests.map((range) => ({ ...range, text: '' }));
+    return codeOf(file, applyEdits(text, removals));
   };
   return product(old) !== product(today);
 }

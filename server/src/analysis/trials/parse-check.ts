@@ -2,7 +2,7 @@ import type { SourceText } from '../../base/source-text';
 import { parseOrUndefined } from '../../formats/input/json';
 import type { Node, Syntax } from '../../languages/syntax';
 
-/** Whether an edit adds a syntax error. A grammar may lag behind its language, so what it could not read before is let be. */
+/** Whether an edit adds a syntax error. Existing errors are ignored, since a grammar may lag behind its language. */
 export async function breaksSyntax(
   syntax: Syntax,
   file: string,

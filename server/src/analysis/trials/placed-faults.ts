@@ -8,7 +8,7 @@ import { MovedCode } from '../../results/moved-code';
 import { faultSite } from '../../reviews/faults/fault-site';
 import type { KeptResults } from '../mutants/stored-mutants';
 
-/** One file's saved faults in today's text. Those that have no place there are the audit's to report. */
+/** Locates one file's saved faults in today's text. Those not found are dropped; the audit of the list reports them. */
 export async function placeFaults(
   faults: readonly SavedFault[],
   today: SourceText,

@@ -42,8 +42,8 @@ export interface Weakening extends Place {
   /** One sentence on what excuses it. The default asks for a comment. */
   readonly remedy?: string;
   /**
-   * Whose `weakening = "fail"` makes it fail. `base` is for a setting that adopting the gate may bring with it, in the
-   * same change as `"fail"`. `outer` says that settings above the root asked for it.
+   * Which side's `weakening = "fail"` makes it fail. `base` is for a setting that a project may add in the same change
+   * that turns on `"fail"`. `outer` always fails, because the settings above the root asked for it.
    */
   readonly failsBy?: 'either' | 'base' | 'outer' | 'neither';
 }

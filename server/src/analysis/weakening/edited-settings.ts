@@ -56,7 +56,10 @@ export class EditedSettings {
     return Boolean(this.kept()[oldLine]);
   }
 
-  /** A reason stands beside one of the lines, or above it and the new lines that it follows. */
+  /**
+   * The place of `line`. Its reason is a new comment on one of the given lines, or above the block of new lines that
+   * holds it.
+   */
   at(line: number, ...alsoAt: readonly number[]): Place {
     const reasons = [line, ...alsoAt].flatMap((own) => {
       let last = own - 1;
@@ -89,7 +92,7 @@ export class EditedSettings {
     return isRealReason(reason.replace(file, '')) ? reason : null;
   }
 
-  /** What more lines have than before. It is counted, since two tables may each have the line `src = 80`. */
+  /** The texts that occur on more lines than before. They are counted, since two tables may each have `src = 80`. */
   private gained(part: keyof CommentedLine): Set<string> {
     const old = groupBy(this.oldLines, (line) => line[part]);
     const now = [...groupBy(this.lines, (line) => line[part])];

@@ -6,7 +6,9 @@ import type { ChangedFile } from '../gate/changed-lines';
 import type { Change, Effects } from './change';
 import { editedSettings } from './edited-settings';
 
-/** A saved fault may go with its code, or be written anew for it. */
+/**
+ * Removing a saved fault is a weakening, unless its code has gone too or a changed list still has the same replacement.
+ */
 export function removedFaults(change: Change): Effects {
   const lists = change.changed.filter(({ file }) => baseName(file) === faultsFormat.fileName);
   const faultsIn = (side: 'before' | 'today', list: ChangedFile): readonly Entry[] => {

@@ -6,7 +6,6 @@ import type { Floor, FloorRule, Policy, Threshold } from '../../config/policy';
 import { isMeasurable } from '../../languages/code';
 import { isMutantFinding } from '../../model/findings';
 import { withoutLineFindings } from '../../model/line-finding';
-
 import { type Change, type Effects, formerNameOf, isPolicyFile, type Place, type Weakening } from './change';
 import { type EditedSettings, editedSettings } from './edited-settings';
 
@@ -83,7 +82,10 @@ interface Eased extends Place {
   readonly rest: string;
 }
 
-/** A floor is kept when each of its files is under one as high, which takes in no other code to make up the figure. */
+/**
+ * How an old floor was weakened. It is intact if each of its files is under a floor at least as high that includes no
+ * other existing code, which could make up for a drop.
+ */
 function easing(old: Laid, over: FloorsOver, change: Change): Eased[] {
   // The new `ignore` that switches a folder's settings off is a weakening of its own.
   const isIgnored = change.policy.ignores(old.file) && change.files.has(old.file);
@@ -161,15 +163,8 @@ function grouped(eased: readonly Eased[]): Weakening[] {
     [file, span?.start.line, verb, rest, old.measure].join();
   return [...groupBy(eased, keyOf).values()].map((alike) => {
     const { file, span, reason, verb, rest, old } = alike[0] as Eased;
-    return {
-      file,
-      span,
-      reason,
-      what: `${verb} ${nameOf(
-        old,
-        alike.map((one) => one.old),
-      )}${rest}`,
-    };
+    const floors = alike.map((one) => one.old);
+    return { file, span, reason, what: `${verb} ${nameOf(old, floors)}${rest}` };
   });
 }
 

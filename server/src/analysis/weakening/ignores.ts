@@ -16,7 +16,7 @@ interface ComparedIgnore {
   readonly text: SourceText;
   /** What it hides, in a form that outlasts a formatter and a change of tool. */
   readonly key: string;
-  /** How many it hides wholly. */
+  /** How many lines it hides; 0 if it hides only branches. */
   readonly lines: number;
 }
 
@@ -121,7 +121,9 @@ class Compared {
     return false;
   }
 
-  /** Words that stood in the file already, as a comment on the code or the reason for less, explain nothing new. */
+  /**
+   * Text that the file already had, as an ordinary comment or as the reason for a smaller ignore, is not a new reason.
+   */
   isNewReason(reason: string, old: ComparedIgnore | undefined): boolean {
     if (old !== undefined) return reason !== old.ignore.reason;
     const occurrences = (text: SourceText | null): number => text?.text.split(reason).length ?? 1;

@@ -3,7 +3,7 @@ import { isMeasurable, isTestCode } from '../../languages/code';
 import type { Change, Effects, Weakening } from './change';
 import { editedSettings } from './edited-settings';
 
-/** A file leaves the score as surely by moving under an old pattern as by a new pattern. */
+/** Moving a file under an existing `exclude` pattern removes it from the score, just as a new pattern would. */
 export function movesOutOfScore(change: Change): Effects {
   const { policy, basePolicy } = change;
   const weakenings = change.changed.flatMap(({ file, formerly, today }): Weakening[] => {

@@ -7,7 +7,7 @@ import type { Change, Effects, Weakening } from './change';
 import { editedSettings } from './edited-settings';
 import { isToolSettings, type ScopeValue, scopeValuesIn } from './tool-scopes';
 
-/** What a tool is no longer told to look at leaves the reports, and so the gate. */
+/** Edits to a tool's settings that drop code or tests from its reports, and so hide them from the gate. */
 export function narrowedTools(change: Change, reviews: readonly AddedReview[]): Effects {
   const edited = change.changed.filter(({ file }) => isToolSettings(file));
   // Settings may move from one file to another.
@@ -31,7 +31,7 @@ export function narrowedTools(change: Change, reviews: readonly AddedReview[]): 
       const isAlike = ({ key, about, way }: ScopeValue): boolean =>
         way === 'takes' && key === first.key && about === first.about;
       const [was, is] = [then.filter(isAlike), named(now.filter(isAlike))];
-      // Without a list, a tool takes what the reports show that it took. Those are today's, so only a list can be compared.
+      // If the base had no list, nothing records what the tool took then: the reports are today's.
       const lost = [...(was.length > 0 ? named(was) : before === null ? [] : besideTheNamed(is, first, change))];
       const source = lost.find((one) => !is.has(one));
       return source === undefined
@@ -50,14 +50,14 @@ export function narrowedTools(change: Change, reviews: readonly AddedReview[]): 
   return { weakenings };
 }
 
-/** The others are patterns for lines, names, tags or kinds of mutant. */
+/** Whether the setting's values are file patterns, and not patterns for lines, names, tags or kinds of mutant. */
 function namesFiles({ key }: ScopeValue): boolean {
   return /^(?:--)?(?:omit|excludes?|exclude_globs|exclude-files|ignore(?:-glob)?|norecursedirs|do_not_mutate|mutate|collectCoverageFrom|\w+IgnorePatterns)$/.test(
     key,
   );
 }
 
-/** The files that were there before too. Tools take a value for a glob, a folder or a piece of a path. */
+/** The files that the values match. Tools read a value as a glob, a folder or a part of a path, so each is tried. */
 function filesNamedBy(values: readonly ScopeValue[], folder: string, change: Change): Set<string> {
   const matchers = values.map(({ value, about }) => {
     const plain = value.replace(/^<rootDir>\/|^\.\/|:\d.*|\.(?:class|java)$|\\+(?=\.)|\$$/g, '');

@@ -16,7 +16,7 @@ export function addedReviews(change: Change): AddedReview[] {
   ];
 }
 
-/** The lists refuse such a reason themselves. A tool takes any. */
+/** New suppressions without a real reason. Our lists reject such a reason themselves, but a tool accepts any. */
 export function unexplainedSuppressions(change: Change): Effects {
   const weakenings = addedSuppressions(change)
     .filter(({ reason }) => !isRealReason(reason))

@@ -191,7 +191,7 @@ class ComparedConfig {
     }));
   }
 
-  /** A list that is as long as before names the reports in their new places. */
+  /** Each added path is taken to replace a removed one, as when a report moves. */
   droppedReports(): Weakening[] {
     const dropped = this.dropped('artifacts').slice(this.now.beyond(this.old, 'artifacts').length);
     return dropped.map(({ value, line }) => ({

@@ -77,7 +77,7 @@ async function addedConstructs({ changed, syntax, pause }: Change, tests: TestPa
   return new Set(now.map(({ file, construct }) => `${file} ${construct.fingerprint}`));
 }
 
-/** The file and titles that each renamed test or suite had, by those that it has. */
+/** Maps the file and titles of each renamed test or suite to its former ones. */
 function renamedTitles({ today }: TestPairs): Map<string, string> {
   const former = new Map<string, string>();
   for (const [test, old] of today) {

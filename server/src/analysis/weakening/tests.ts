@@ -42,14 +42,10 @@ export function changedTests(pairs: TestPairs, change: Change, commit: string): 
 export function lostTests({ today, deleted }: TestPairs, change: Change): PairableTest[] {
   const { filesWithResults } = change.evidence;
   const isRun = (file: string): boolean => testFileName.test(baseName(file));
-  const hidden = [...today].flatMap(
-    ([
-      {
-        changed: { file },
-      },
-      old,
-    ]) => (old && isRun(old.changed.formerly ?? '') && !isRun(file) && filesWithResults?.has(file) !== true ? old : []),
-  );
+  const hidden = [...today].flatMap(([test, old]) => {
+    const { file } = test.changed;
+    return old && isRun(old.changed.formerly ?? '') && !isRun(file) && filesWithResults?.has(file) !== true ? old : [];
+  });
   const all = [...deleted, ...hidden];
   const gone = all.length === 0 ? new Set() : goneNames(change);
   const usesGone = ({ words, text, changed }: PairableTest): boolean =>
