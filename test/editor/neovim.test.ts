@@ -11,7 +11,7 @@ import { scratch } from '../support/scratch';
 it('serves Neovim with the documented set-up', (context) => {
   const nvim = findEditor('nvim');
   needComponent(context, 'nvim', nvim !== null, 'no Neovim: run node scripts/install-editors.mjs');
-  const setUp = /```lua\n(.*?)```/s.exec(readFileSync(join(repository, 'docs/other-editors.md'), 'utf8'))[1];
+  const setUp = /```lua\n(.*?)```/s.exec(readFileSync(join(repository, 'docs/editor.md'), 'utf8'))[1];
   const home = scratch({ 'init.lua': setUp });
   const project = scratch();
   copyDemo(project);

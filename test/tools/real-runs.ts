@@ -126,7 +126,7 @@ export function runRealTools(context: TestContext, project: string) {
       context,
       program,
       folderOnPath(program) !== undefined,
-      'it is not on the PATH; see docs/extending.md',
+      'it is not on the PATH; see CONTRIBUTING.md',
     );
   }
   const source = join(import.meta.dirname, 'projects', project);

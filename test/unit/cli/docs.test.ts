@@ -12,6 +12,8 @@ import { scratchFixture } from '../../support/scratch';
 
 const pages = [
   'README.md',
+  'CONTRIBUTING.md',
+  'CHANGELOG.md',
   ...readdirSync('docs')
     .filter((name) => name.endsWith('.md'))
     .map((name) => `docs/${name}`),
@@ -56,7 +58,7 @@ it.each(pages)('%s links only to what exists', (page) => {
 });
 
 it('the README lists every page', () => {
-  expect(pages.slice(1).filter((page) => !textOf('README.md').includes(`| [${page.slice(5)}](${page})`))).toEqual([]);
+  expect(pages.slice(3).filter((page) => !textOf('README.md').includes(`| [${page.slice(5)}](${page})`))).toEqual([]);
 });
 
 it('the documented configuration is valid, and has every key', () => {

@@ -160,7 +160,7 @@ describe('unproven explain', () => {
   );
 
   it('has the documented JSON, whose findings are those of check', async () => {
-    const block = /^```jsonc\n([^]*?)^```/m.exec(readFileSync('docs/gaps.md', 'utf8'))[1];
+    const block = /^`explain` prints:\s+```jsonc\n([^]*?)^```/m.exec(readFileSync('docs/cli.md', 'utf8'))[1];
     const documented = JSON.parse(block.replace(/\s\/\/ .*/g, ''));
     const folder = scratchFixture('shop');
     const real = await explained(folder, 'e2a2');
