@@ -103,7 +103,9 @@ function cardOf(path: string, finding: PageFinding, isWanted: boolean): HTMLElem
       {},
       ...sentence(advice),
       ' ',
-      element('a', { href: address({ file: path, finding: id }) }, `Link to ${id.slice(0, 8)}`),
+      element('a', { href: address({ file: path, finding: id }) }, 'Link'),
+      ' · ',
+      element('code', {}, `unproven explain ${id}`),
     ),
   );
   card.open = isWanted || state === 'fails';

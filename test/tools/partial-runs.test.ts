@@ -2,7 +2,8 @@ import { readFileSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { besideLimits, limitProjects } from '../../scripts/lib/limit-projects.mjs';
-import { write } from '../support/scratch';
+import { commitAll } from '../support/cli';
+import { scratch, write } from '../support/scratch';
 import { cli, projectFor, run } from './suppress-support';
 
 function check(folder: string) {
@@ -64,4 +65,30 @@ test('mutmut on one module is a finished run, under any name, and one that never
   write(folder, { [testFile]: tests([[10, 0, true]]) });
   mutate();
   expect(check(folder)).toMatchObject({ status: 2, errors: [expect.stringContaining('interrupted')] });
+});
+
+test("mutmut's shards add up to one run, also where a shard has no test or no mutant", (context) => {
+  const folder = projectFor(context, 'mutmut', 'py-fines');
+  write(folder, {
+    '.gitignore': '__pycache__\n.pytest_cache\n.coverage\n',
+    'src/fines/untested.py': 'def double(n):\n    return n * 2\n',
+    'docs/source/conf.py': 'def setup(app):\n    return app + 1\n',
+    'docs/source/static/logo.txt': 'A logo.\n',
+  });
+  commitAll(folder);
+  const unproven = (...args: string[]) => run(folder, process.execPath, [cli, ...args]);
+  const mutantsOf = ({ stdout }) => {
+    const { findings, errors } = JSON.parse(stdout);
+    return [errors, findings.flatMap(({ mutant, file, line, kind }) => (mutant ? `${file}:${line} ${kind}` : []))];
+  };
+  const whole = mutantsOf(unproven('prove', '--all', '--format', 'json'));
+  expect(whole).toEqual([[], expect.arrayContaining(['src/fines/untested.py:2 uncovered-mutant'])]);
+  const exports = scratch();
+  for (const shard of [1, 2, 3, 4, 5]) {
+    rmSync(join(folder, '.unproven'), { recursive: true });
+    const result = unproven('prove', '--all', '--shard', `${shard}/5`, '--out', join(exports, `${shard}`));
+    expect(result.status, result.stdout).toBe(0);
+  }
+  rmSync(join(folder, '.unproven'), { recursive: true });
+  expect(mutantsOf(unproven('check', '--artifact', exports, '--format', 'json'))).toEqual(whole);
 });

@@ -122,12 +122,7 @@ const runs: Record<string, RealRun> = {
 export function runRealTools(context: TestContext, project: string) {
   const { programs, commands, reports } = runs[project];
   for (const program of programs) {
-    needComponent(
-      context,
-      program,
-      folderOnPath(program) !== undefined,
-      'it is not on the PATH; see CONTRIBUTING.md',
-    );
+    needComponent(context, program, folderOnPath(program) !== undefined, 'it is not on the PATH; see CONTRIBUTING.md');
   }
   const source = join(import.meta.dirname, 'projects', project);
   const folder = join(scratch(), project);

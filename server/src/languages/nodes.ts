@@ -51,13 +51,11 @@ const escaped: Readonly<Record<string, string>> = { n: '\n', t: '\t', r: '\r', '
 
 /** The text that a literal's body stands for, with the escapes that our languages share. */
 export function unescape(body: string): string {
-  return body.replace(
-    /\\(?:u\{([\da-f]{1,5})\}|u([\da-f]{4})|x([\da-f]{2})|(\r\n|[^]))/gi,
-    (_, ...groups: string[]) => {
-      const [braced, long, short, other = ''] = groups;
-      const digits = braced ?? long ?? short;
-      return digits === undefined ? (escaped[other] ?? other) : String.fromCodePoint(Number.parseInt(digits, 16));
-    },
+  const escape = /\\(?:(u\{\p{AHex}{1,5}\}|u\p{AHex}{4}|U000\p{AHex}{5}|x\p{AHex}{2})|(\r\n|[^]))/gu;
+  return body.replace(escape, (_, code: string | undefined, other: string) =>
+    code === undefined
+      ? (escaped[other] ?? other)
+      : String.fromCodePoint(Number.parseInt(code.replace(/^.\{?/, ''), 16)),
   );
 }
 

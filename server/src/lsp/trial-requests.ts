@@ -28,7 +28,8 @@ export function handleTrialRequests(connection: Connection, session: Session, jo
     if (fault === null) return { refused: `${file} cannot be read.` };
     const request = { ...fault, file: folder.live.root.absolute(file) };
     const result = await watched(folder, token, (watcher) => tryFault(folder.live, request, watcher));
-    const trial = tried.size;
+    // A time and not a count, so that a number from before a restart of the server names no later trial.
+    const trial = performance.timeOrigin + performance.now();
     tried.set(trial, { folder, result });
     return {
       verdict: result.verdict,

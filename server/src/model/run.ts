@@ -68,8 +68,8 @@ export interface Step {
     /** Other texts for some files, and a folder that must not be there, all from the step's folder. */
     readonly texts: Readonly<Record<string, string>>;
     readonly without: string;
-    /** Gives the files to keep, by path in `into`. */
-    readonly keep: (read: (file: string) => string | null) => Record<string, string>;
+    /** Gives the files to keep, by path in `into`. `lines` is the tool's output. */
+    readonly keep: (read: (file: string) => string | null, lines: readonly string[]) => Record<string, string>;
   };
   /** Its tool only lists mutants, and trials test them. */
   readonly listsOnly?: true;

@@ -17,6 +17,8 @@ export interface Narrowing {
   readonly targets: readonly Target[];
   /** The merge base, when the targets are the lines that have changed since it. */
   readonly changedSince: string | null;
+  /** The targets are one shard's part of a whole run, so a file that the tool would pass over there is not wanted. */
+  readonly isOfWhole?: boolean;
 }
 
 export interface StepPlace {

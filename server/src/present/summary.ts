@@ -94,8 +94,8 @@ function storedRows(files: readonly FileEvidence[]): [string, string][] {
   const due = amounts(
     [
       kills,
-      'mutant was killed; test it again, as its tests have changed',
-      'mutants were killed; test them again, as their tests have changed',
+      'mutant was killed; test it again, as its code or tests have changed',
+      'mutants were killed; test them again, as their code or tests have changed',
     ],
     [untested, 'mutant has not been tested', 'mutants have not been tested'],
   );

@@ -147,13 +147,13 @@ function github(facts: WorkflowFacts): string[] {
       ...ownInstall(facts).flatMap(runStep),
       '- uses: actions/download-artifact@v4',
       '  with: { pattern: "shard-*", path: "${{ runner.temp }}/shards" }',
-      ...runStep(unproven(facts, 'push --artifact "$RUNNER_TEMP/shards"')),
       '# Survivors in old code do not fail this job. A missing shard does.',
       ...runStep(
         `${unproven(facts, 'check --artifact "$RUNNER_TEMP/shards" --also "markdown=$GITHUB_STEP_SUMMARY" --also "html=$RUNNER_TEMP/unproven.html"')} || test $? = 1`,
       ),
       '- uses: actions/upload-artifact@v4',
       '  with: { name: unproven-page, path: "${{ runner.temp }}/unproven.html", overwrite: true }',
+      ...runStep(unproven(facts, 'push --artifact "$RUNNER_TEMP/shards"')),
     ]),
   ];
 }
@@ -206,9 +206,9 @@ function gitlab(facts: WorkflowFacts): string[] {
     '  script:',
     ...scriptItems([
       'git remote set-url origin "https://unproven:${UNPROVEN_PUSH_TOKEN:?is not set}@$CI_SERVER_FQDN/$CI_PROJECT_PATH.git"',
-      `(${unproven(facts, 'push --artifact "$CI_PROJECT_DIR/unproven-shards"')})`,
       `(${unproven(facts, 'check --artifact "$CI_PROJECT_DIR/unproven-shards" --also "html=$CI_PROJECT_DIR/unproven.html"')}) || test $? = 1`,
+      `(${unproven(facts, 'push --artifact "$CI_PROJECT_DIR/unproven-shards"')})`,
     ]),
-    '  artifacts: { paths: [unproven.html] }',
+    '  artifacts: { paths: [unproven.html], when: always }',
   ];
 }

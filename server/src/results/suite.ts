@@ -145,7 +145,11 @@ export class Suite {
 
   private basis(source: string, tests: DigestSet, killer: Basis['killer']): Basis {
     const settings = this.settingsOf(source);
-    return remembered(this.bases, `${settings} ${tests.id} ${killer?.label}`, () => ({ settings, tests, killer }));
+    return remembered(this.bases, `${settings} ${tests.id} ${killer?.file} ${killer?.label}`, () => ({
+      settings,
+      tests,
+      killer,
+    }));
   }
 
   /** All that a file's tests may use besides product code. */

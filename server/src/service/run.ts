@@ -103,7 +103,8 @@ function sharingOf({ files }: Project, shard: Shard | undefined, all: Narrowing)
   if (shard === undefined) return undefined;
   const sizes = new Map(all.targets.map(({ file }) => [file, files.text(file)?.text.replace(/\s/g, '').length ?? 0]));
   const own = filesOfShard(shard, sizes);
-  return { shard, files: { ...all, targets: all.targets.filter(({ file }) => own.has(file)) } };
+  const targets = all.targets.filter(({ file }) => own.has(file));
+  return { shard, files: { ...all, targets, isOfWhole: shard.isOfWhole } };
 }
 
 function withoutCurrentTests(choice: Choice, { proof }: RunRequest): Choice {

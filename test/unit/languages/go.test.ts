@@ -7,6 +7,7 @@ const inTest = (body: string) => inPackage(`func TestA(t *testing.T) {\n${body}\
 describe('the Go scan', () => {
   it.each<[string, ...string[]]>([
     [inTest('t.Skip("why")'), 't.Skip t.Skip("why") | TestA | why'],
+    [inTest('t.Skip("\\U0001F600 \\u00e9")'), 't.Skip t.Skip("\\U0001F600 \\u00e9") | TestA | 😀 é'],
     [inTest('if x { t.Skipf(`no %s`, y) }'), 't.Skip? t.Skipf(`no %s`, y) | TestA | no %s'],
     [inTest('if x { return }\nt.SkipNow()'), 't.Skip? t.SkipNow() | TestA'],
     [inTest('t.Run("a b/c", func(st *testing.T) { st.Skip() })'), 't.Skip st.Skip() | TestA > a_b > c'],

@@ -47,7 +47,7 @@ describe('mutmut', () => {
     return runMutmut.steps(home, narrowedTo(target), placeFor('Python'))[0];
   };
   const keptOf = (target: Parameters<typeof narrowedTo>[0]) =>
-    stepFor(target, 'work').inCopy.keep((path) => written[/^work\/(.*)/.exec(path)?.[1]] ?? null);
+    stepFor(target, 'work').inCopy.keep((path) => written[/^work\/(.*)/.exec(path)?.[1]] ?? null, []);
 
   test.for([
     ['a function', within('fine'), '.x_fine__'],

@@ -160,3 +160,35 @@ test.each([['0/2'], ['3/2'], ['two'], ['1/2', '--format', 'json']])('prove --sha
     stderr: expect.stringMatching(/shard/),
   });
 });
+
+test('a push from an older commit leaves the results of a later one in front', async () => {
+  const remote = remoteOf(files);
+  const [old, later] = [withSurvivor(remote), cloneOf(remote)];
+  write(later, {
+    'notes.txt': 'More tests.\n',
+    'reports/mutation/mutation.json': stryker({ 'src/over.js': [source('over'), ['a > b', 'a >= b', 'Killed']] }),
+  });
+  commitAll(later);
+  git(later, ['push', '--quiet']);
+  git(old, ['fetch', '--quiet']);
+  expect([(await unproven(later, 'push')).status, (await unproven(old, 'push')).status]).toEqual([0, 0]);
+  const { clone, stdout } = await pulledFrom(remote);
+  expect([stdout, (await judged(clone)).of('survivor')]).toEqual([
+    expect.stringContaining(git(later, ['rev-parse', '--short=7', 'HEAD']).trim()),
+    [],
+  ]);
+});
+
+test.each([true, false])("another branch's coverage fails no floor here; this one's was pushed: %s", async (hasOwn) => {
+  const remote = remoteOf({ ...files, 'unproven.toml': '[floors]\n"." = 100\n' });
+  const [main, branch] = [cloneOf(remote), cloneOf(remote)];
+  write(main, { 'reports/lcov.info': lcov({ 'src/over.js': [1, 1, 1] }) });
+  if (hasOwn) await unproven(main, 'push');
+  edit(branch, 'src/over.js', (text) => text + source('extra'));
+  commitAll(branch);
+  git(branch, ['push', '--quiet', 'origin', 'HEAD:refs/heads/extra']);
+  write(branch, { 'reports/lcov.info': lcov({ 'src/over.js': [1, 1, 1, 1, 0, 1] }) });
+  expect((await unproven(branch, 'push')).status).toBe(0);
+  const result = await judged((await pulledFrom(remote)).clone, '--strict');
+  expect([result.outcome, result.floors[0]]).toMatchObject(['holds', { advisory: !hasOwn, holds: hasOwn }]);
+});

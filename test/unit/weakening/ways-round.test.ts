@@ -85,6 +85,8 @@ it('a saved fault goes only with its code', async () => {
       'version = 1\n\n[[fault]]\nfile = "src/fee.ts"\nreplace = "> 10"\nwith = "< 10"\nreason = "Small orders would be free."\n',
   };
   expect(await failing(saved, { 'faults.toml': null })).toEqual([expect.stringContaining('Small orders')]);
+  const beside = { 'test/faults.toml': saved['faults.toml'], 'te/unproven.toml': '', 'te/a.ts': '' };
+  expect(await failing(beside, { 'test/faults.toml': null })).toEqual([expect.stringContaining('Small orders')]);
   expect(await failing(saved, { 'faults.toml': null, 'src/fee.ts': source({ fee: [5] }) })).toEqual([]);
 });
 

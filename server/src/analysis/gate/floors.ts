@@ -8,6 +8,7 @@ import { familyOf } from '../../languages/code';
 import type { Evidence, FileEvidence, ReportStatus } from '../../model/evidence';
 import type { Finding } from '../../model/finding';
 import { newFinding } from '../../model/findings';
+import { pulledFolder } from '../../model/shared';
 import { tools } from '../../mutators/registry';
 import {
   coverageOf,
@@ -70,7 +71,17 @@ export async function judgeFloors(
       const unmeasured =
         measure === 'coverage' && missed.size > 0 ? floor.files.filter((file) => missed.has(file)) : [];
       const total = (figure?.total ?? 0) + sum(unmeasured, (file) => missed.get(file) ?? 0);
-      return { ...judgeFloor(floor, measure, figure && { ...figure, total }), ambiguous, noScore, unmeasured };
+      // Pulled coverage of another text of a file is no figure of this checkout, so it cannot fail a floor.
+      const isOfOtherCode = own.some(({ outdatedReports }) =>
+        outdatedReports.some((path) => isWithin(pulledFolder, path)),
+      );
+      const advisory = floor.advisory || isOfOtherCode;
+      return {
+        ...judgeFloor({ ...floor, advisory }, measure, figure && { ...figure, total }),
+        ambiguous,
+        noScore,
+        unmeasured,
+      };
     });
     results.push(judged.sort((a, b) => byText(a.label, b.label)));
   }

@@ -2,6 +2,7 @@ import { isAbsolutePath, isWithin } from '../../base/paths';
 import { count, sentence } from '../../base/words';
 import type { ReportStatus } from '../../model/evidence';
 import type { Report } from '../../model/report';
+import { pulledFolder } from '../../model/shared';
 import { hasBadNews } from '../account';
 import { isFileKey, type TestReport } from '../skips/test-report';
 import type { PlacedReport } from './placed-report';
@@ -69,10 +70,11 @@ function statusOf(
   if (superseded) return { status: 'superseded', message: 'A newer report covers every file in it.' };
   if (placed.facts.partial !== null) return { status: 'partial', message: sentence(placed.facts.partial) };
   if (worthless !== undefined) return { status: 'partial', message: worthless };
+  // The files of our own results existed when they were tested. They may have gone since, as after a branch switch.
+  const isOurs =
+    isWithin(pulledFolder, report.path) || (placed.is('mutation') && report.stamp?.local && placed.facts.corrects);
   const notes = [
-    // The files of a local run existed when it ran. If they have gone since, as after a branch switch, no note is
-    // needed.
-    ...(placed.is('mutation') && report.stamp?.local && placed.facts.corrects ? [] : unmatchedNote(placed)),
+    ...(isOurs ? [] : unmatchedNote(placed)),
     ...(report.futureDated ? ['It is dated in the future, so it supersedes no other report.'] : []),
   ];
   return {

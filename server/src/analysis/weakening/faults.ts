@@ -1,4 +1,4 @@
-import { baseName, folderOf } from '../../base/paths';
+import { baseName, isWithin } from '../../base/paths';
 import { excerpt } from '../../base/words';
 import { faultsFormat } from '../../reviews/faults/format';
 import { type Entry, lineOf, parseList, stringIn } from '../../reviews/list-file';
@@ -20,7 +20,7 @@ export function removedFaults(change: Change): Effects {
   const weakenings = lists.flatMap((list) =>
     faultsIn('before', list).flatMap((entry) => {
       const [name, original] = [String(stringIn(entry, 'file')), String(stringIn(entry, 'replace'))];
-      const home = change.basePolicy.configuredFolders.find((folder) => folderOf(list.file).startsWith(folder));
+      const home = change.basePolicy.configuredFolders.toSorted().findLast((folder) => isWithin(folder, list.file));
       const former = home === undefined ? name : `${home}/${name}`;
       const file = change.changed.find(({ formerly }) => formerly === former)?.file ?? former;
       const hasItsCode = change.files.text(file)?.text.replaceAll('\r\n', '\n').includes(original) === true;

@@ -24,6 +24,11 @@ function standingIn(home: Package): 'used' | 'installed' | null {
   return pythonEnvironment(home).lacks('mutmut') === undefined ? 'installed' : null;
 }
 
+const reachesNone = /could not find any test case for any mutant/;
+const nothingToMutate = new RegExp(`Filtered for specific mutants, but nothing matches|${reachesNone.source}`);
+/** mutmut's exit code for a mutant that no test reaches. */
+const unreached = 33;
+
 /** mutmut always writes into its working directory, so it runs in a copy of the project. */
 function steps(home: Package, narrowing: Narrowing | null, place: StepPlace): Step[] {
   const environment = pythonEnvironment(home);
@@ -36,9 +41,11 @@ function steps(home: Package, narrowing: Narrowing | null, place: StepPlace): St
     PYTHONUTF8: '1',
     ...pytestOptions(home.argumentsFor('pytest'), home.machine.variable('PYTEST_ADDOPTS')),
   };
-  const files =
-    narrowing?.targets.map(({ file }) => file) ??
-    home.files.filter((file) => file.endsWith('.py') && isMeasurable(file));
+  const all = home.files.filter((file) => file.endsWith('.py') && isMeasurable(file));
+  const files = narrowing?.targets.map(({ file }) => file) ?? all;
+  // mutmut gives up when no test reaches the wanted files. In a part of the project that is an answer, which trials check.
+  const isUnreached = (lines: readonly string[]): boolean =>
+    narrowing !== null && lines.some((line) => reachesNone.test(line));
   return [
     {
       tool: 'mutmut',
@@ -49,12 +56,13 @@ function steps(home: Package, narrowing: Narrowing | null, place: StepPlace): St
       obstacle: environment.lacks('mutmut') ?? (leavesRoot(output) ? outside : undefined),
       testsFailed: /^FAILED \S+::|Failed to run clean test/,
       commands: [{ words: [...environment.start('mutmut'), 'run', ...patterns], env }],
+      isHarmless: (_, lines) => isUnreached(lines),
       inCopy: {
-        texts: settingsFor(home, files),
+        texts: settingsFor(home, files, narrowing?.isOfWhole ? all : files),
         without: output,
-        keep: (read) => resultsOf(files, patterns, (file) => read(`${output}/${file}`)),
+        keep: (read, lines) => resultsOf(files, patterns, (file) => read(`${output}/${file}`), isUnreached(lines)),
       },
-      ...(narrowing && { narrow: narrowRun(home, narrowing, /Filtered for specific mutants, but nothing matches/) }),
+      ...(narrowing && { narrow: narrowRun(home, narrowing, nothingToMutate) }),
     },
   ];
 }
@@ -77,6 +85,7 @@ function resultsOf(
   files: readonly string[],
   patterns: readonly string[],
   read: (file: string) => string | null,
+  isUnreached: boolean,
 ): Record<string, string> {
   const kept: Record<string, string> = {};
   const matchers = patterns.map(fnmatch);
@@ -86,7 +95,8 @@ function resultsOf(
       matchers.some((matches) => matches(key)),
     );
     if (tested.length === 0) continue;
-    kept[`mutants/${file}.meta`] = JSON.stringify({ ...meta, exit_code_by_key: Object.fromEntries(tested) });
+    const codes = tested.map(([key, code]) => [key, isUnreached ? unreached : code] as const);
+    kept[`mutants/${file}.meta`] = JSON.stringify({ ...meta, exit_code_by_key: Object.fromEntries(codes) });
     kept[`mutants/${file}`] = read(file) ?? '';
     kept['mutants/mutmut-stats.json'] = read('mutmut-stats.json') ?? '{}';
   }

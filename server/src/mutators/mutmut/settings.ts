@@ -1,5 +1,5 @@
 // mutmut reads its settings only from files, so we rewrite those files in the copy that it runs in.
-import { isWithin } from '../../base/paths';
+import { ancestorsOf, isWithin } from '../../base/paths';
 import { fnmatch } from '../../base/wildcard';
 import type { Package } from '../../toolchains/package';
 import { pyprojectTable } from '../../toolchains/python/pyproject';
@@ -8,7 +8,7 @@ import { mutmutFolder, productCode } from '../../toolchains/python/tests';
 type Lists = Readonly<Record<string, readonly string[]>>;
 
 /** The name and text of the configuration file for a run on these files. */
-export function settingsFor(home: Package, files: readonly string[]): Record<string, string> {
+export function settingsFor(home: Package, files: readonly string[], among: readonly string[]): Record<string, string> {
   const pyproject = home.read('pyproject.toml');
   const table = pyprojectTable(home, 'tool', 'mutmut');
   const config = home.read('setup.cfg');
@@ -18,7 +18,7 @@ export function settingsFor(home: Package, files: readonly string[]): Record<str
     const value = new RegExp(`^${key}\\s*[=:](.*(?:\\r?\\n[ \\t]+\\S.*)*)`, 'm').exec(section)?.[1] ?? '';
     return value.split('\n').flatMap((line) => line.trim() || []);
   };
-  const lists = listsFor(home, files, ownList);
+  const lists = listsFor(home, files, among, ownList);
   if (table !== null) {
     const entries = Object.entries({ ...table, ...lists }).map(([key, value]) => `${key} = ${JSON.stringify(value)}`);
     const others = pyproject.replace(/^\s*\[tool\.mutmut\]/m, '\n[tool.mutmut-as-the-project-has-it]');
@@ -32,23 +32,26 @@ export function settingsFor(home: Package, files: readonly string[]): Record<str
   return { 'setup.cfg': `${others}\n[mutmut]\n${entries.join('')}${kept}` };
 }
 
-function listsFor(home: Package, files: readonly string[], own: (key: string) => string[]): Lists {
+/** The source folders are chosen to hold the files of `among`, so that every shard of a run has the same ones. */
+function listsFor(
+  home: Package,
+  files: readonly string[],
+  among: readonly string[],
+  own: (key: string) => string[],
+): Lists {
   const named = [...own('source_paths'), ...own('paths_to_mutate')].map((path) => path.replace(/^\.\/|\/$/g, ''));
   // Without `source_paths`, mutmut guesses a single source folder.
-  const holders = productCode(home).filter((top) => files.some((file) => isWithin(top, file)));
-  const sources = named.length > 0 ? named : holders.length > 0 ? holders : files;
+  const holders = productCode(home).filter((top) => among.some((file) => isWithin(top, file)));
+  const sources = named.length > 0 ? named : holders.length > 0 ? holders : among;
   const allowed = own('only_mutate').map(fnmatch);
   const wanted = files.filter((file) => allowed.length === 0 || allowed.some((matches) => matches(file)));
   // mutmut copies only the sources and `tests` into its folder. Anything else that the tests need goes in `also_copy`.
-  const tops = new Set(home.files.map((file) => file.replace(/\/.*/, '')));
-  const others = [...tops].filter(
-    (top) => !sources.includes(top) && !isWithin(top, mutmutFolder(home)) && !/^tests?$/.test(top),
-  );
-  const beside = others.flatMap((top) =>
-    sources.some((source) => isWithin(top, source))
-      ? home.files.filter((file) => isWithin(top, file) && !sources.some((source) => isWithin(source, file)))
-      : top,
-  );
+  const isCopied = (file: string): boolean =>
+    /^tests?\//.test(file) || [...sources, mutmutFolder(home)].some((folder) => isWithin(folder, file));
+  // It makes no folder for a single file, so each is named by its highest folder that holds no source.
+  const beside = home.files
+    .filter((file) => !isCopied(file))
+    .map((file) => ancestorsOf(file).findLast((path) => !sources.some((source) => isWithin(path, source))) ?? file);
   return {
     source_paths: sources,
     paths_to_mutate: sources,

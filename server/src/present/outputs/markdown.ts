@@ -28,7 +28,8 @@ export const markdown: Output = (verdict, { files, pulledFigures }) => {
   const others = findings.filter(({ kind }) => !isCodeKind(kind) && kind !== 'weakening');
   const mutants = findings.filter((finding) => isMutantFinding(finding) && finding.state === 'open');
   const reviewed = findings.filter((finding) => isMutantFinding(finding) && finding.state === 'reviewed');
-  const labels = new Set(packages.map(({ folder }) => folderLabel(folder)));
+  const withSource = packages.filter(({ hasSource }) => hasSource);
+  const labels = new Set(withSource.map(({ folder }) => folderLabel(folder)));
   const skips = findings.filter(({ kind }) => kind === 'skip');
   const survivors = mutants.filter(({ kind }) => kind === 'survivor');
   const problem = (one: Finding): string => `- ${plainMarkdown(placeOf(one))} ${sentenceMarkdown(one.message)}\n`;
@@ -44,22 +45,17 @@ export const markdown: Output = (verdict, { files, pulledFigures }) => {
     verdict.evidence.change === undefined ? summary : titled('Figures', summary),
     table(comparison?.title ?? '', ['Figure', 'Then', 'Now', 'Change'], comparison?.rows ?? [], (row) => row),
     titled('Problems', capped(others, share.table, 'problem', problem)),
-    table(
-      'Coverage by package',
-      ['Package', 'Coverage', 'Floor', 'Mutation score'],
-      packages.filter(({ hasSource }) => hasSource),
-      (figures) => [
-        folderLabel(figures.folder),
-        coverageWords(figures.coverage, figures.files) ?? 'no data',
-        floors
-          .filter(({ label }) => label === folderLabel(figures.folder))
-          .map(floorCell)
-          .join('; '),
-        figures.mutation === null
-          ? 'no data'
-          : `${formatPercent(figures.mutation)}, ${figures.mutation.reviewed} reviewed`,
-      ],
-    ),
+    table('Coverage by package', ['Package', 'Coverage', 'Floor', 'Mutation score'], withSource, (figures) => [
+      folderLabel(figures.folder),
+      coverageWords(figures.coverage, figures.files) ?? 'no data',
+      floors
+        .filter(({ label }) => label === folderLabel(figures.folder))
+        .map(floorCell)
+        .join('; '),
+      figures.mutation === null
+        ? 'no data'
+        : `${formatPercent(figures.mutation)}, ${figures.mutation.reviewed} reviewed`,
+    ]),
     table(
       'Other floors',
       ['Over', 'Today', 'Floor'],

@@ -31,7 +31,7 @@ export function runInCopy(trial: Trial, step: Step, watcher: RunWatcher): Promis
     });
     writeFiles(
       step.into,
-      keep((file) => readText(join(home, file))?.text ?? null),
+      keep((file) => readText(join(home, file))?.text ?? null, ended?.lines ?? []),
     );
     bench.remove(join(home, without));
     return ended as Ended;

@@ -217,7 +217,7 @@ export class QuickRound {
       if (!passes) await this.runnerOf(worker)?.stop();
       for (const { subject, outcome } of alike) {
         if (passes && outcome.status !== 'invalid') this.seen.add(subject.version.file);
-        if (outcome.status === 'killed') this.killedIn.add(unitAround(subject.version, subject.edit));
+        if (passes && outcome.status === 'killed') this.killedIn.add(unitAround(subject.version, subject.edit));
         if (passes) this.settle(subject, outcome);
         else this.unsure.add(subject);
       }

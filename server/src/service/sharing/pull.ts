@@ -37,13 +37,21 @@ export async function pull(
   const lacking = new Set(shared.files.map(({ file }) => file)).size - new Set(files.map(({ file }) => file)).size;
   const toFetch = `${count(lacking, 'file was', 'files were')} tested in commits that this clone lacks. Run \`git fetch\`, and pull again.`;
   if (newest === undefined) return refusal(lacking > 0 ? toFetch : `${resultsRef} of ${remote.name} is empty.`);
+  // A file's version that is checked out comes first, since the newest may be another branch's.
+  const isCheckedOut = ({ file, text }: WithText): boolean => project.files.saved(file)?.text.text === text.text;
+  const chosen = (some: readonly WithText[]): WithText[] =>
+    [...groupBy(some, ({ file }) => file).values()].flatMap(
+      (versions) => versions.find(isCheckedOut) ?? versions.slice(0, 1),
+    );
   const withCoverage = files.filter(({ coverage }) => coverage !== null);
-  const measured = withCoverage.filter(({ commit }) => commit === withCoverage[0]?.commit);
+  const measured = chosen(withCoverage).filter((one) => one.commit === withCoverage[0]?.commit || isCheckedOut(one));
   await writePulled(project.root.realPath, { batches: files.flatMap(batchesOf), measured, figures: shared.figures });
-  const latest = [...groupBy(files, ({ file }) => file).values()].flatMap((versions) => versions.slice(0, 1));
   const when = `at ${newest.commit.slice(0, 7)}, ${age(newest.at, Date.now())}`;
   return {
-    lines: [`Pulled ${contentsOf({ files: latest })} from ${remote.name}, ${when}.`, ...(lacking > 0 ? [toFetch] : [])],
+    lines: [
+      `Pulled ${contentsOf({ files: chosen(files) })} from ${remote.name}, ${when}.`,
+      ...(lacking > 0 ? [toFetch] : []),
+    ],
   };
 }
 

@@ -33,7 +33,7 @@ export async function push(
       ['There is no coverage or mutation result of this commit to push.', ...leftOut].join(' '),
       'cannot-judge',
     );
-  const trouble = await addTo(remote, shared, (file) => judged.files.has(file)).catch(messageOf);
+  const trouble = await addTo(remote, shared, commit, (file) => judged.files.has(file)).catch(messageOf);
   if (trouble !== null) return refusal(trouble, 'cannot-judge');
   return {
     lines: [`Pushed ${contentsOf(shared)}, at ${commit.slice(0, 7)}, to ${resultsRef} of ${remote.name}.`, ...leftOut],
@@ -47,12 +47,29 @@ export function contentsOf({ files }: Pick<Shared, 'files'>): string {
 }
 
 /** Null on success, or else an error message. If another push gets in first, it merges with that one and retries. */
-async function addTo(remote: Remote, added: Shared, exists: (file: string) => boolean): Promise<string | null> {
+async function addTo(
+  remote: Remote,
+  added: Shared,
+  commit: string,
+  exists: (file: string) => boolean,
+): Promise<string | null> {
   for (let attempt = 0; attempt < mostAttempts; attempt++) {
     const state = await remote.ref.fetch();
     const known = state.blob === null ? { files: [], figures: [] } : await sharedIn(remote, state.blob);
     if (typeof known === 'string') return `${known} To start afresh: git push ${remote.name} :${resultsRef}`;
-    if (await remote.ref.replace(state, writeShared(mergeShared(known, added, exists, Date.now())))) return null;
+    // An old job that is run again must not replace the results of a later commit.
+    const newest = known.files.toSorted((a, b) => b.at - a.at)[0];
+    const isBehind =
+      newest && newest.commit !== commit && (await remote.git.line('merge-base', commit, newest.commit)) === commit;
+    const merged = isBehind
+      ? mergeShared(
+          { ...added, files: added.files.map((one) => ({ ...one, at: newest.at - 1 })) },
+          known,
+          exists,
+          Date.now(),
+        )
+      : mergeShared(known, added, exists, Date.now());
+    if (await remote.ref.replace(state, writeShared(merged))) return null;
     await wait(Math.random() * 200 * (attempt + 1));
   }
   return `Other pushes to ${resultsRef} came first ${mostAttempts} times. Push again.`;

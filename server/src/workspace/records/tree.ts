@@ -117,7 +117,7 @@ export class TreeDigests {
     for (const [file, state] of large) {
       const digest = (await digestOfFile(this.root.absolute(file)))?.slice(0, digestLength) ?? 'unreadable';
       digests.set(file, digest);
-      known.set(file, digest + state);
+      if ((changedAt.get(file) ?? settled) < settled) known.set(file, digest + state);
     }
     return { digests, changedAt };
   }

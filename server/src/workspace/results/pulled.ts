@@ -17,7 +17,7 @@ export const pulledLogName = 'results';
 
 export interface Pulled {
   readonly batches: readonly ResultBatch[];
-  /** All from one commit. */
+  /** Those that differ from the checked-out files are all from the newest commit. */
   readonly measured: readonly (SharedFile & { readonly text: SourceText })[];
   readonly figures: readonly SharedFigures[];
 }
@@ -59,7 +59,8 @@ async function writeCoverage(folder: string, id: string, measured: Pulled['measu
   const files = measured.flatMap(({ file, coverage }) => (coverage === null ? [] : { path: file, ...coverage }));
   writeFileSync(join(folder, path), writePulledCoverage(files));
   const digests = { [path]: (await digestOfFile(join(folder, path))) ?? '' };
-  const time = new Date(Math.min(measured[0]?.at ?? 0, Date.now())).toISOString();
+  const [newest] = measured.toSorted((a, b) => b.at - a.at);
+  const time = new Date(Math.min(newest?.at ?? 0, Date.now())).toISOString();
   const reports = [{ path, kind: 'coverage', folder: '', digests }] as const;
   const step = { id: 'pulled', name: 'CI', folder: '', kinds: ['coverage'], given: false, subset: false } as const;
   return {
@@ -67,7 +68,7 @@ async function writeCoverage(folder: string, id: string, measured: Pulled['measu
     id,
     origin: 'pulled',
     job: null,
-    commit: measured[0]?.commit ?? null,
+    commit: newest?.commit ?? null,
     startedAt: time,
     state: 'complete',
     whole: null,

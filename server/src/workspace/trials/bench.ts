@@ -136,8 +136,7 @@ export class Bench {
     // An installed package that is open in the editor stays as it was saved.
     const base = [...this.job.base].filter(([file]) => !file.includes('node_modules/'));
     const all = new Map([...base, ...overlay].map(([file, content]) => [this.pathOf(file), content]));
-    const isPlain = [...all.values()].every((content) => content !== null);
-    if (this.fillMilliseconds !== null && this.fillMilliseconds > patience && isPlain) return this.copy.put(all);
+    if (this.fillMilliseconds !== null && this.fillMilliseconds > patience && this.copy.put(all)) return;
     const startedAt = performance.now();
     await this.copy.fill(all);
     // The first filling of a job may copy much, and says little about the next.

@@ -62,13 +62,16 @@ export class ProjectCopy {
     this.overlaid = [...overlay.keys()];
   }
 
-  /** As `fill` for an overlay of files that the project has, without looking at any other file. */
-  put(overlay: Overlay): void {
-    for (const path of new Set([...this.overlaid, ...overlay.keys()])) {
+  /** As `fill`, without looking at any other file. False, with nothing done, when a file would be added or removed. */
+  put(overlay: Overlay): boolean {
+    const paths = new Set([...this.overlaid, ...overlay.keys()]);
+    if ([...paths].some((path) => overlay.get(path) === null || this.items.get(path)?.kind !== 'file')) return false;
+    for (const path of paths) {
       const item = overlay.get(path) ?? this.items.get(path);
       if (Buffer.isBuffer(item) || item?.kind === 'file') this.putFile(path, join(this.folder, path), item);
     }
     this.overlaid = [...overlay.keys()];
+    return true;
   }
 
   private wantedWith(overlay: Overlay): ReadonlyMap<string, TreeItem | Buffer> {
