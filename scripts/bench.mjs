@@ -16,6 +16,8 @@ const { realTreeRows } = await import('./bench/real-trees.mjs');
 const server = await import('./bench/server.mjs');
 const { inTurn, mb, ms, row, times } = await import('./bench/table.mjs');
 const { manyRows } = await import('./bench/many.mjs');
+const { againstReleases } = await import('./bench/releases.mjs');
+const { sharingRows } = await import('./bench/sharing.mjs');
 const { runCostRows } = await import('./bench/run-cost.mjs');
 
 const { values } = parseArgs({
@@ -105,7 +107,7 @@ const rows = {
   },
   async server() {
     const [our, baseline] = await inTurn(runs, () => ourWork.server(1), lcovParse);
-    faster('Server started → marks for the open file', our.startMs, our.startMb, baseline, 5);
+    faster('Server started → marks for the open file', our.startMs, our.startMb, baseline, 7);
     faster('Report rewritten → marks updated', our.rewriteMs, our.rewriteMb, baseline, 8);
   },
   async check() {
@@ -126,8 +128,8 @@ const rows = {
       pair(our),
       pair(baseline),
       shares(our, baseline),
-      '1.5× each',
-      our.workMs <= 1.5 * baseline.workMs && our.peakMb <= 1.5 * baseline.peakMb,
+      '1.3× the time, 1.5× the memory',
+      our.workMs <= 1.3 * baseline.workMs && our.peakMb <= 1.5 * baseline.peakMb,
     );
   },
   async stored() {
@@ -178,7 +180,7 @@ const rows = {
     const [our] = await inTurn(Math.min(runs, 3), () => ourWork.latency(1));
     for (const [work, time, budget] of [
       ['Hover', our.hoverMs, 16],
-      ['Keystroke → marks, 20,000 lines', our.keyMs, 16],
+      ['Keystroke → marks, 20,000 lines', our.keyMs, 8],
       ['Hover while the report reloads', our.busyHoverMs, 50],
       ['Keystroke while the report reloads', our.busyKeyMs, 50],
     ]) {
@@ -195,6 +197,19 @@ const rows = {
   ...realTreeRows({ scratch, runs, inTurn, row, ms, times }),
   ...manyRows(runs, folderOf),
   ...runCostRows(runs, folderOf),
+  ...sharingRows(runs, folderOf, () => workspace('mutation', 1)),
+  async releases() {
+    const [covered, mutated] = [workspace('coverage', 1), workspace('mutation', 1)];
+    const works = {
+      '`unproven check`, processor time': (command) => measure([command, 'check', join(covered, 'project')]).cpuMs,
+      '`unproven check` of 100,000 mutants': (command) => measure([command, 'check', mutated], 1).processMs,
+      'Server started → marks': async (command) => (await server.startAndRewrite(covered, command)).startMs,
+    };
+    for (const [work, take] of Object.entries(works))
+      await againstReleases(work, scratch, runs, (command) => () => take(command));
+    const keystroke = (command) => async () => (await server.latency(covered, 1, command)).keyMs;
+    await againstReleases('Keystroke, 95th percentile', scratch, 1, keystroke);
+  },
   async scale() {
     const figures = {
       lcov: [['LCOV', 'workMs', 'peakMb']],

@@ -1,4 +1,4 @@
-// Feeds every reader damaged reports, and the command damaged lists and source, for a while:
+// Feeds our parsers damaged reports, lists, source, pushed results and output of git, for a while:
 // `npm run fuzz -- [seconds] [seed]`. A failure prints its input.
 import { spawnSync } from 'node:child_process';
 import { randomInt } from 'node:crypto';

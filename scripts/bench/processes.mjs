@@ -48,9 +48,9 @@ export function measure(args, expectedStatus = 0, env = {}) {
 }
 
 /** Starts the language server on a folder with one file open, as the extension does. */
-export async function startServer(folder, file) {
+export async function startServer(folder, file, command = cli) {
   const cache = mkdtempSync(join(tmpdir(), 'unproven-bench-cache-'));
-  const server = spawn(process.execPath, ['--expose-gc', ...preload, cli, 'lsp', '--stdio'], {
+  const server = spawn(process.execPath, ['--expose-gc', ...preload, command, 'lsp', '--stdio'], {
     env: { ...process.env, UNPROVEN_CACHE_DIR: cache },
     stdio: ['pipe', 'pipe', 'inherit', 'ipc'],
   });

@@ -1,10 +1,10 @@
 // `check --scan-only` on two large trees that many machines have: Go's standard library and CPython's own tests.
-import { execFileSync, spawnSync } from 'node:child_process';
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
+import { spawnSync } from 'node:child_process';
+import { cpSync, existsSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { repository } from '../lib/dependencies.mjs';
 import { cli } from './processes.mjs';
+import { againstReleases, releasedCommand } from './releases.mjs';
 
 const releasedCommit = '6d5f043';
 
@@ -46,13 +46,18 @@ export function realTreeRows({ scratch, runs, inTurn, row, ms, times }) {
       if (!root || !existsSync(join(root, 'src'))) return notRun(title, '`go env GOROOT` names no folder with `src`');
       const tree = copyOf(join(root, 'src'), join(scratch, 'go-src'));
       const grep = () => timed('grep', ['-rE', String.raw`\.Skip(f|Now)?\(|testing\.Short\(`, tree], {}, [0]);
-      await compare(title, tree, ['`grep -r`', grep], [20, 5]);
+      await compare(title, tree, ['`grep -r`', grep], [20, 4]);
+      await againstReleases(`The scan of ${title} again`, scratch, runs, (command) => {
+        const [cold, warm] = coldAndWarm(command, tree);
+        cold();
+        return () => warm().wallMs;
+      });
     },
     async 'scan-python'() {
       const title = "CPython's `Lib/test`";
       const tests = pythonTests();
       if (tests === undefined) return notRun(title, 'no Python under `~/.pyenv/versions` has it');
-      const released = releasedCommand(join(scratch, 'released'));
+      const released = releasedCommand(scratch, releasedCommit);
       if (released === null) return notRun(title, `this clone lacks commit ${releasedCommit}`);
       const tree = copyOf(tests, join(scratch, 'python-tests'));
       await compare(title, tree, ['the released command', coldAndWarm(released, tree)[0]], [1 / 3, 1 / 10]);
@@ -81,17 +86,4 @@ function pythonTests() {
     .sort((a, b) => b.localeCompare(a, 'en', { numeric: true }))
     .map((version) => join(versions, version, 'lib', `python${/^\d+\.\d+/.exec(version)?.[0]}`, 'test'))
     .find((folder) => existsSync(join(folder, 'test_os.py')));
-}
-
-/** Builds it with today's packages. Null in a clone without that commit. */
-function releasedCommand(folder) {
-  const command = join(folder, 'dist/cli.js');
-  if (existsSync(command)) return command;
-  const archive = spawnSync('git', ['archive', releasedCommit], { cwd: repository, maxBuffer: 2 ** 30 });
-  if (archive.status !== 0) return null;
-  mkdirSync(folder, { recursive: true });
-  execFileSync('tar', ['-x', '-C', folder], { input: archive.stdout });
-  symlinkSync(join(repository, 'node_modules'), join(folder, 'node_modules'), 'junction');
-  execFileSync(process.execPath, [join(folder, 'scripts/build.mjs')], { stdio: 'inherit' });
-  return command;
 }

@@ -27,11 +27,11 @@ export async function quiet(server) {
   }
 }
 
-export async function startAndRewrite(folder) {
+export async function startAndRewrite(folder, command) {
   await rewrite(folder, 0);
   let server;
   const startMs = await timed(async () => {
-    server = await startServer(join(folder, 'project'), fileName(4321));
+    server = await startServer(join(folder, 'project'), fileName(4321), command);
     await server.marksUntil(showsVariant(0));
   });
   const startMb = (await server.usage()).peakMb;
@@ -45,9 +45,9 @@ export async function startAndRewrite(folder) {
 }
 
 /** The 95th percentiles of a hover, and of a keystroke until the marks on screen are back, in the long file. */
-export async function latency(folder, scale) {
+export async function latency(folder, scale, command) {
   await rewrite(folder, 0);
-  const server = await startServer(join(folder, 'project'), bigFile);
+  const server = await startServer(join(folder, 'project'), bigFile, command);
   await quiet(server);
   let step = 0;
   const sample = async (goesOn) => {

@@ -23,7 +23,9 @@ function run(folder: string, ...args: string[]) {
 /** The places of the open findings of some kinds. Every report must be whole, placed and current. */
 function places(folder: string, ...kinds: string[]) {
   const { findings, artifacts } = JSON.parse(unproven(folder, 'check', '--format', 'json').stdout);
-  expect(artifacts.filter(({ status, unmatched }) => status !== 'ok' || unmatched.length > 0)).toEqual([]);
+  // The trials' own report is only for an export, since the store has the same results.
+  const tools = artifacts.filter(({ format }) => format !== 'unproven-results');
+  expect(tools.filter(({ status, unmatched }) => status !== 'ok' || unmatched.length > 0)).toEqual([]);
   expect(findings.filter(({ file, outdated }) => file === null || outdated)).toEqual([]);
   return [
     ...new Set(

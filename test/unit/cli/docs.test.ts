@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, it } from 'vitest';
+import { extensionPage } from '../../../scripts/lib/vsix.mjs';
 import { readConfig } from '../../../server/src/config/config';
 import { commands } from '../../../server/src/cli/dispatch';
 import { usageLine } from '../../../server/src/cli/parse';
@@ -91,4 +92,15 @@ it('the documented JSON has the fields of the real one, and every kind is explai
     documented.floors,
   ]);
   expect(findingKinds.filter((kind) => !textOf('docs/ci.md').includes(`| \`${kind}\` |`))).toEqual([]);
+});
+
+it.each([
+  [
+    'git+https://example.com/team/unproven.git#abc123',
+    /^https:\/\/example\.com\/team\/unproven\/(?:raw|blob)\/abc123\/\w/,
+  ],
+  [null, /^data:image\/png/],
+])("the extension's page has no relative link when it is built from %s", (source, target) => {
+  const links = [...extensionPage(source).matchAll(/\]\(([^)]+)\)/g)].map(([, link]) => link.slice(0, 100));
+  expect([links.length > 1, links.filter((link) => !target.test(link))]).toEqual([true, []]);
 });

@@ -10,6 +10,9 @@ import sys
 import unittest
 from typing import Any, Callable, Iterator
 
+# Imported before pytest-cov starts, which would otherwise count the module.
+from unproven_reach import Tracer
+
 ROOT = os.environ.get("UNPROVEN_ROOT", "")
 
 
@@ -83,8 +86,6 @@ class PytestSelection:
 
             serve(self.request["serve"], chooser(session.items, name_of_item), self.run)
         if self.request["coverage"]:
-            from unproven_reach import Tracer
-
             self.tracer = Tracer()
         yield
         if self.tracer is not None:
@@ -176,8 +177,6 @@ def steer_unittest(request: dict[str, Any], reach_path: str) -> None:
             suite = unittest.TestSuite(kept)
         if not request["coverage"]:
             return run(runner, suite)
-        from unproven_reach import Tracer
-
         tracer = Tracer()
 
         def traced(result: Any, case: Any) -> None:

@@ -35,10 +35,10 @@ export class Git {
   async bytesOf(ids: readonly string[]): Promise<Map<string, Buffer>> {
     const blobs = new Map<string, Buffer>();
     const bytes = ids.length === 0 ? undefined : (await this.run(['cat-file', '--batch'], ids)).stdout;
-    for (let at = 0; bytes !== undefined && at < bytes.length; ) {
+    for (let at = 0; bytes?.includes(10, at); ) {
       const start = bytes.indexOf(10, at) + 1;
       const [id = '', , size] = bytes.toString('latin1', at, start - 1).split(' ');
-      at = size === undefined ? start : start + Number(size) + 1;
+      at = size === undefined ? start : start + Math.max(Number(size) || 0, 0) + 1;
       if (size !== undefined) blobs.set(id, bytes.subarray(start, at - 1));
     }
     return blobs;
