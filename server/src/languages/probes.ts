@@ -40,10 +40,11 @@ export function unbuildable(file: string, { text: { length } }: SourceText): Tex
  * Inserts a `compile_error!` that prints `mark` if the range is compiled. Rust's `cfg` can leave out single items,
  * statements and match arms.
  */
-export function buildMark(root: PlainNode, range: Range, mark: string): TextEdit | null {
+export function buildMark(root: PlainNode, range: Range, mark: string): TextEdit {
   const call = `compile_error!("${mark}")`;
   const inner = nodesAround(root, range).find(({ type }) => /^block$|_expression$/.test(type));
-  if (inner === undefined) return null;
+  // Outside a function, as in a constant, the mark shows whether the file is compiled.
+  if (inner === undefined) return { start: root.end, end: root.end, text: `\n${call};` };
   if (inner.type !== 'block') return { start: inner.start, end: inner.start, text: `${call} + ` };
   const start = namedChildren(inner).find((one) => one.end > range.start)?.start ?? inner.start + 1;
   return { start, end: start, text: `${call}; ` };

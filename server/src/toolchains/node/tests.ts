@@ -67,6 +67,8 @@ function unlinkedRunner(home: Package): { name: string; command: string } | null
 /** Without a script, the runner is started as the package's contributors would have to. */
 function commandOf(home: Package): (Invocation & Pick<Step, 'tool' | 'obstacle'>) | null {
   const runner = runnerOf(home);
+  const isImported = (name: string): boolean =>
+    home.files.some((file) => holdsTests(file) && new RegExp(`["']${name}["']`).test(home.read(file)));
   if (testScript(home) !== null) {
     const { name, start, obstacle } = managerOf(home);
     // `bun test` is Bun's own runner, and not the script.
@@ -80,6 +82,7 @@ function commandOf(home: Package): (Invocation & Pick<Step, 'tool' | 'obstacle'>
   }
   if (runner !== undefined)
     return { tool: runner, words: programOf(home, runner), obstacle: lacksPackages(home, runner) };
-  const usesNodeTest = home.files.some((file) => holdsTests(file) && /["']node:test["']/.test(home.read(file)));
-  return usesNodeTest ? { tool: 'node:test', words: ['node', '--test'] } : null;
+  if (isImported('node:test')) return { tool: 'node:test', words: ['node', '--test'] };
+  const isInstalled = home.installed('node_modules/vitest/package.json') !== null;
+  return isInstalled && isImported('vitest') ? { tool: 'vitest', words: programOf(home, 'vitest') } : null;
 }
