@@ -54,10 +54,10 @@ export async function startServer(folder, file, command = cli) {
     env: { ...process.env, UNPROVEN_CACHE_DIR: cache },
     stdio: ['pipe', 'pipe', 'inherit', 'ipc'],
   });
-  const connection = createProtocolConnection(
-    new StreamMessageReader(server.stdout),
-    new StreamMessageWriter(server.stdin),
-  );
+  const reader = new StreamMessageReader(server.stdout);
+  // The timer would keep this process alive for ever after a server is ended in the middle of a message.
+  reader.partialMessageTimeout = 0;
+  const connection = createProtocolConnection(reader, new StreamMessageWriter(server.stdin));
   let onChange = () => {};
   connection.onNotification('unproven/changed', () => onChange());
   connection.listen();

@@ -98,10 +98,15 @@ export class PlacedReport<Kind extends Facts = Facts> {
       if (this.resolution.unmatched.some((unmatched) => unmatched.path === path)) return null;
       // A rewrite rule is inferred from several paths, so a late one is resolved along with some of the earlier ones.
       const company = [...this.resolution.files.keys()].slice(0, 20);
-      const sameStyle = company.filter(
-        (other) => isAbsolutePath(normalisePath(other)) === isAbsolutePath(normalisePath(path)),
-      );
-      return this.resolveAll([...sameStyle, path]).files.get(path) ?? null;
+      const isSameStyle = (other: string): boolean =>
+        isAbsolutePath(normalisePath(other)) === isAbsolutePath(normalisePath(path));
+      // A mutation report may name thousands of test files, which take far less time together.
+      const facts: Facts = this.facts;
+      const tests = new Set(facts.kind === 'mutation' ? facts.tests.flatMap((test) => test.path ?? []) : []);
+      const late = tests.has(path) ? [...tests].filter(isSameStyle) : [path];
+      const { files } = this.resolveAll([...company.filter(isSameStyle), ...late]);
+      for (const other of late) this.lateResolved.set(other, files.get(other) ?? null);
+      return files.get(path) ?? null;
     });
   }
 
