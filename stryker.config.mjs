@@ -34,7 +34,7 @@ const rest = [
     ['mutators/stryker/{directives,placement,removal,comment-syntax}'],
     ['mutators/stryker-{comments,audit,syntax}'],
   ),
-  part(['mutators/cargo-mutants/{pattern,config-edits}'], ['mutators/cargo-*']),
+  part(['mutators/cargo-mutants/{pattern,config-edits}', 'config/text-edits'], ['mutators/cargo-*']),
   part(['mutators/mutmut/pragma'], ['mutators/mutmut-pragmas']),
   part(['locate/text-map', 'locate/text-diff/*'], ['locate/text-map*']),
 ];
