@@ -38,7 +38,7 @@ function runStep(step, workspace: string, given = {}) {
 }
 
 beforeAll(() => {
-  for (const name of ['package.json', 'tsconfig.json', 'LICENSE', 'scripts', 'server', 'client'])
+  for (const name of ['package.json', 'tsconfig.json', 'LICENSE', 'scripts', 'server', 'client', 'page'])
     cpSync(join(repository, name), join(actionPath, name), { recursive: true });
   symlinkSync(join(repository, 'node_modules'), join(actionPath, 'node_modules'));
 });

@@ -13,7 +13,7 @@ const windows = process.platform === 'win32';
 function copyOfSources() {
   const folder = scratch();
   const files = ['package.json', 'package-lock.json', 'tsconfig.json', '.npmignore', '.gitignore', 'LICENSE'];
-  for (const part of [...files, 'client', 'server', 'scripts', 'media']) {
+  for (const part of [...files, 'client', 'page', 'server', 'scripts', 'media']) {
     cpSync(join(repository, part), join(folder, part), { recursive: true });
   }
   return folder;

@@ -109,6 +109,8 @@ export interface StoredNews {
   /** How many lie in code that the build leaves out, and how many do not compile. No figure counts either. */
   readonly unbuilt: number;
   readonly invalid: number;
+  /** The commit at which CI tested them, if any were pulled. */
+  readonly pulledFrom?: string;
 }
 
 export interface MeasuredFile {

@@ -3,7 +3,7 @@ import type { Verdict } from '../analysis/gate/verdict';
 import { isRunOfTimeouts } from '../analysis/mutants/timeouts';
 import { onceForEach, sum } from '../base/collections';
 import { isWithin } from '../base/paths';
-import { count } from '../base/words';
+import { count, someOf } from '../base/words';
 import type { FileEvidence } from '../model/evidence';
 import type { Finding } from '../model/finding';
 import { neverRan, placeOf } from '../model/findings';
@@ -103,7 +103,9 @@ function storedRows(files: readonly FileEvidence[]): [string, string][] {
     [sum(all, ({ unbuilt }) => unbuilt), 'mutant in code that is not built', 'mutants in code that is not built'],
     [sum(all, ({ invalid }) => invalid), 'mutant that does not compile', 'mutants that do not compile'],
   );
+  const commits = [...new Set(all.flatMap(({ pulledFrom }) => pulledFrom?.slice(0, 7) ?? []))];
   const rows: [string, string][] = [
+    ['From CI', commits.length === 0 ? '' : `mutation results that were tested at ${someOf(commits)}`],
     ['Due', due && `${due}. \`unproven retest\` does so`],
     ['Left out', leftOut],
   ];

@@ -86,6 +86,7 @@ test('results travel from a sharded weekly run to a developer, and cannot pass a
     [],
   ]);
   expect(pulled.mutation).toMatchObject({ due: 0, detected: whole.mutation.detected });
+  expect((await unproven(developer, 'check')).stdout).toMatch(new RegExp(`From CI +mutation results .* at ${tested}`));
   const { hover } = await openLive(developer);
   expect(await hover('src/shop.js', '> 50')).toContain(`From CI, at ${tested}, `);
   expect(await hover('src/tax.js', 'return')).toContain(`From CI, at ${tested}, `);

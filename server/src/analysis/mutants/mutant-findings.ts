@@ -77,11 +77,12 @@ export function tallyMutants(mutants: readonly Mutant[], reviews: ReadonlyMap<Mu
 
 /** What the store says of a file's mutants besides their tally. Undefined when it has none of them. */
 export function storedNews(mutants: readonly Mutant[]): StoredNews | undefined {
-  let news: { due: Mutant[]; unbuilt: number; invalid: number } | undefined;
+  let news: { due: Mutant[]; unbuilt: number; invalid: number; pulledFrom?: string } | undefined;
   for (const mutant of mutants) {
     const { verdict, status, outdated } = mutant;
     if (verdict === undefined) continue;
     news ??= { due: [], unbuilt: 0, invalid: 0 };
+    news.pulledFrom ??= verdict.pulledFrom;
     if (status === 'unbuilt' || status === 'invalid') news[status]++;
     else if (needsTesting(verdict) && !outdated) news.due.push(mutant);
   }

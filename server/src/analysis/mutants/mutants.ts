@@ -125,10 +125,10 @@ export class DescribedMutants {
   get kills(): { readonly mutant: PlacedMutant; readonly placed: PlacedReport; readonly killer: CoveringTest }[] {
     return this.batches.flatMap(({ report, mutants }) => {
       const { placed } = this.mentions.find((one) => one.placed.report === report) as MutationMention;
-      return (placed.facts.tests.length === 0 ? [] : mutants).flatMap((mutant) => {
-        const killer = mutant.status === 'killed' ? placed.facts.tests[mutant.killedBy ?? -1] : undefined;
-        return killer === undefined ? [] : { mutant, placed, killer };
-      });
+      const { tests } = placed.facts;
+      return mutants
+        .filter(({ status, killedBy }) => status === 'killed' && tests[killedBy ?? -1] !== undefined)
+        .map((mutant) => ({ mutant, placed, killer: tests[mutant.killedBy as number] as CoveringTest }));
     });
   }
 

@@ -156,6 +156,7 @@ export class CoverageBuilder {
 
 /** The start lines of the functions that every measurement of a file reports as never called. */
 export function uncalledInAll(parts: readonly FileCoverage[]): readonly number[] {
+  if (parts.length === 1) return parts[0]?.uncalled ?? [];
   const [first = [], ...others] = parts.flatMap(({ uncalled }) => (uncalled === undefined ? [] : [uncalled]));
   return first.filter((line) => others.every((uncalled) => uncalled.includes(line)));
 }
