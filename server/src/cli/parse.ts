@@ -7,7 +7,7 @@ export function parse(command: Command, all: readonly string[]): Input | string 
   const { flags, takesCommand } = command;
   const isCodeFlag = (arg = ''): boolean => arg.startsWith('--') && flags[arg.slice(2)]?.isCode === true;
   const end = takesCommand ? all.findIndex((arg, at) => arg === '--' && !isCodeFlag(all[at - 1])) : -1;
-  const parser = parserOf(command);
+  const parser = parserOf(command, all);
   try {
     parser.parse(end < 0 ? all : all.slice(0, end), { from: 'user' });
   } catch (error) {
@@ -30,7 +30,7 @@ export function usageLine({ name, operand, flags, takesCommand }: Command): stri
   return ['unproven', name, operand ?? [], shown, takesCommand ? '[-- COMMAND...]' : []].flat().join(' ');
 }
 
-function parserOf({ name, summary, operand, flags, takesCommand }: Command): Parser {
+function parserOf({ name, summary, operand, flags, takesCommand }: Command, args: readonly string[]): Parser {
   const silent = (): void => {};
   const parser = new Parser(`unproven ${name}`)
     .description(summary)
@@ -42,18 +42,22 @@ function parserOf({ name, summary, operand, flags, takesCommand }: Command): Par
     const bare = operand.replace(/[[\]]/g, '');
     parser.argument(operand.startsWith('[') ? `[${bare}]` : `<${bare}>`);
   }
-  for (const [flagName, flag] of Object.entries(flags)) parser.addOption(optionOf(flagName, flag));
+  for (const [flagName, flag] of Object.entries(flags)) parser.addOption(optionOf(flagName, flag, args));
   return parser;
 }
 
-function optionOf(name: string, { help, value, required = false, repeats, needs, isCode }: Flag): Option {
+function optionOf(
+  name: string,
+  { help, value, required = false, repeats, needs, isCode }: Flag,
+  args: readonly string[],
+): Option {
   if (value === undefined) return new Option(`--${name}`, help);
   if (typeof value !== 'string') return new Option(`--${name} <${name.toUpperCase()}>`, help).choices(value);
   return new Option(`--${name} <${value}>`, help)
     .makeOptionMandatory(required)
     .argParser<string | string[]>((given, earlier) => {
       // Commander takes any next argument for the value, so `--job $UNSET --strict` would lose `--strict`.
-      const isFlag = !isCode && /^--(?:[a-z][\w-]*(?:=|$)|$)/.test(given);
+      const isFlag = !isCode && given.startsWith('--') && args.includes(given);
       if (isFlag || (needs !== undefined && /^[\s,]*$/.test(given)))
         throw new UsageError(`--${name} needs ${needs ?? 'a value'}.`);
       return repeats ? [earlier ?? [], given].flat() : given;

@@ -33,6 +33,8 @@ export interface MutationTool {
   readonly list?: (version: FileVersion, root: PlainNode, set: number) => (MutantSite & Pick<Mutant, 'mutator'>)[];
   /** The text to put in a mutant's range, where its replacement alone would mean something else there. */
   codeOf?(mutant: Mutant, text: SourceText): string;
+  /** What a removal takes away, for people, where the removed range reads oddly. */
+  readonly removedCode?: (removed: string) => string | null;
   /**
    * For a run that fails although the tests pass by themselves: patterns for the tool's output, each with the likely
    * cause. The last one matches any output.

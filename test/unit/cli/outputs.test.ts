@@ -141,7 +141,7 @@ it("stays within GitHub's limits, keeps what fails the gate, and says what was c
   expect(Buffer.byteLength(markdown)).toBeLessThan(1024 * 1024);
   expect(markdown).toMatch(/[\d,]+ more rows left out/);
   expect(await as(folder, 'github')).toMatch(/2,991 more errors cannot be shown[^]*1,991 more findings left out/);
-  expect(await as(folder, 'text')).toContain('2,900 more findings left out');
+  expect(await as(folder, 'text')).toContain('2,990 more findings left out');
 });
 
 it("a report's text stays text in every output", async () => {

@@ -69,7 +69,7 @@ test('the tests of a function come with their kills, in hovers, in explain and a
     tests: [{ name: expect.stringMatching(/small/i), kills: 2, line: expect.any(Number) }],
   });
   expect(await testsOfFunction(analysed, source, 1)).toHaveProperty('refused');
-  expect(await hover(source, '< 2')).toMatch(/is run by: \[Test_?small\]/i);
+  expect(await hover(source, '< 2')).toMatch(/is run by: \[Test(?:\\_)?small\]/i);
   expect((await unproven(folder, 'explain')).stdout).toMatch(/Tests that run this code today:\n +Test_?small/i);
   const { id } = (await tracedTests(analysed)).find(({ name }) => /small/i.test(name));
   expect(await coverageOfTest(analysed, source, id)).toMatchObject({

@@ -85,7 +85,7 @@ test.for([
   [['--path', 'src/fee.js:9-2'], 'must count up'],
   [['--path', 'src/fee.js:90'], 'has no line 90'],
   [['--path', 'src/gone.js'], 'is no file or folder'],
-  [['--changed', ''], '--changed needs a value'],
+  [['--changed', ''], '--changed needs a ref'],
   [['--changed', 'main'], 'need git'],
   [['tests', '--changed', 'main'], 'Only a mutation run'],
   [['--'], 'A command must follow'],

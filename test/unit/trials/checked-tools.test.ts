@@ -80,7 +80,8 @@ for word; do case $word in -DreportsDirectory=*) to=\${word#*=};; esac; done
 [ -e broken ] && { echo 'No such goal.'; exit 1; }
 mkdir -p "$to" && sed "s/detected='false' status='SURVIVED'/detected='true' status='KILLED'/" target/pit-reports/mutations.xml > "$to/mutations.xml"
 `;
-  const pom = '<project><!-- pitest-junit5-plugin --><plugin>pitest-maven pitest-junit5-plugin</plugin></project>';
+  const pom = `<project><plugin><artifactId>pitest-maven</artifactId>
+<dependency><artifactId>pitest-junit5-plugin</artifactId></dependency></plugin></project>`;
   const folder = scratchFixture('java-tolls', { mvnw: wrapper, 'pom.xml': pom, broken: '' });
   chmodSync(join(folder, 'mvnw'), 0o755);
   const [{ id }] = (await judged(folder)).of('survivor');

@@ -6,7 +6,7 @@ import { outdatedPrefix } from '../../model/line-finding';
 import { needsTesting } from '../../model/results';
 import { isUndetected } from '../../reviews/ledger-match';
 import { PlacedMutant } from './placed-mutant';
-import { removedArgument } from './removed-argument';
+import { toolOf } from '../../mutators/registry';
 
 /** `reopened` holds the ids of mutants that the tool passed over for a suppression that no longer excuses them. */
 export function mutantFindings(
@@ -90,7 +90,7 @@ export function storedNews(mutants: readonly Mutant[]): StoredNews | undefined {
 }
 
 /** `total > 50` becomes `total >= 50`, or the tool's own words where it gives no code. */
-export function describeChange({ original, replacement, description, mutator, twin }: Mutant): string {
+export function describeChange({ tool, original, replacement, description, mutator, twin }: Mutant): string {
   const which = twin ? `, number ${twin.number} of ${twin.of} on the line` : '';
   if (original === null || replacement === null)
     return `the line is changed (${excerpt(description ?? mutator, 120)}${which})`;
@@ -98,7 +98,7 @@ export function describeChange({ original, replacement, description, mutator, tw
     const value = /^\{ (?:return ?)?(.*?);? ?\}$/.exec(replacement)?.[1];
     return value ? `the function only returns \`${excerpt(value)}\`` : 'the function does nothing';
   }
-  const argument = replacement === '' ? removedArgument(original) : null;
+  const argument = replacement === '' ? toolOf(tool)?.removedCode?.(original) : null;
   const [before, after] = aroundDifference(argument ?? original, replacement);
   if (after === '') return `\`${before}\` is removed`;
   return before === '' ? `\`${after}\` is inserted` : `\`${before}\` becomes \`${after}\``;

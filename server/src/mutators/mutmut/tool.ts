@@ -1,5 +1,6 @@
 import type { MutationTool } from '../tool';
 import { mutmutPragmas } from './pragmas';
+import { removedArgument } from './removed-argument';
 import { runMutmut } from './run';
 
 export const mutmut: MutationTool = {
@@ -11,6 +12,7 @@ export const mutmut: MutationTool = {
   progress: { totals: /^(?<tested>\d+)\/\d+ +🎉.*🙁 (?<survived>\d+)/u },
   mechanism: mutmutPragmas,
   runner: runMutmut,
+  removedCode: removedArgument,
   causes: [
     [/RecursionError/, 'it wraps each function in another, which doubles the depth of a recursion.'],
     [
