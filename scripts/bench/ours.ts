@@ -9,7 +9,7 @@ import { Root } from '../../server/src/workspace/disk/root';
 
 const works = {
   async read(file: string) {
-    const reading = { root: new Root(dirname(file)), pause: pauseEvery(100), stamps: new Map(), onBytes() {} };
+    const reading = { root: new Root(dirname(file)), pause: pauseEvery(100), statKeys: new Map(), onBytes() {} };
     const { facts } = await readReport(reportSource(file, reading));
     return facts.kind === 'tests'
       ? facts.tests.length

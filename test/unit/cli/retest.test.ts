@@ -1,4 +1,5 @@
 import { existsSync, rmSync } from 'node:fs';
+import { setTimeout as wait } from 'node:timers/promises';
 import { describe, expect, it } from 'vitest';
 import { retestFindings } from '../../../server/src/service/retest';
 import { commitAll, edit, judged, unproven } from '../../support/cli';
@@ -51,6 +52,8 @@ describe('unproven retest', () => {
     });
     expect(await lines()).toEqual([2, 3]);
     expect((await unproven(folder, 'retest', id.slice(0, 6))).stdout).toContain('A test now fails');
+    // A file's time may lag the clock by a tick.
+    await wait(50);
     write(folder, { 'reports/mutation.json': stryker({ 'src/a.js': [source, ['x > 1', 'x >= 1', 'Survived']] }) });
     expect(await lines()).toEqual([1]);
   });
