@@ -10,7 +10,7 @@ const source = "export const name = 'fee';\r\nexport const free = (a) => a > 1;\
 const reason = ['--reason', 'Reviewed & found "harmless".'];
 const shop = (root: string) => ({
   'src/fee.ts': source,
-  'test/fee.test.ts': "it('runs', () => {});\nit.skip('waits', () => {});\n",
+  'test/fee.test.ts': "it('runs', () => expect(fee(2)).toBe(0));\nit.skip('waits', () => {});\n",
   'test/skip-allowlist.toml': '# Ours.\n',
   'coverage/lcov.info': lcov({ [`${root.replace('C:', 'c:')}\\src\\fee.ts`]: [1, 0] }),
   'junit.xml': junit('test\\fee.test.ts', { runs: 'passed', waits: 'skipped' }),
