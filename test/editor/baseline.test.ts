@@ -23,7 +23,9 @@ describe('the baseline in the editor', () => {
     const { workbench, folder, read } = await open(context);
     await expectSoon(() => workbench.status()).toContain('the gate fails; 30 survivors');
     await workbench.run('Unproven: Set Up the Gate');
-    await expectSoon(() => workbench.visibleText()).toMatch(/Tolerated.*30 survivors.*The gate holds.*unproven init --ci/s);
+    await expectSoon(() => workbench.visibleText()).toMatch(
+      /Tolerated.*30 survivors.*The gate holds.*unproven init --ci/s,
+    );
     await expectSoon(() => read('unproven.toml')).toContain('weakening = "fail"');
     await expectSoon(() => workbench.status()).toMatch(/the gate holds; 7 uncovered lines; 52 baselined/);
     await workbench.open('src/discount.ts');

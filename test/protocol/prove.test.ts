@@ -19,6 +19,24 @@ it('proves a change on request, and after a save tests what is due without a wor
   const survivors = async () => (await client.findings(['survivor'])).map(({ place }) => place);
   expect(await survivors()).toEqual(['src/shop.js:2']);
 
+  const uri = pathToFileURL(join(folder, 'src/shop.js')).href;
+  const inTestFile = { location: { uri: expect.stringMatching(/shop\.test\.js$/) } };
+  const reaching = await client.request('unproven/functionTests', { uri, line: 1 });
+  expect(reaching).toMatchObject({
+    name: 'big',
+    mutants: 3,
+    tests: expect.arrayContaining([expect.objectContaining({ kills: 2 })]),
+  });
+  expect(await client.request('unproven/functionTests', { uri: 'file:///elsewhere.js', line: 0 })).toHaveProperty(
+    'refused',
+  );
+  const [traced] = await client.request('unproven/tracedTests', null);
+  expect(traced).toMatchObject({ ...inTestFile, files: expect.arrayContaining([uri]) });
+  expect((await client.request('unproven/testCoverage', { uri, id: traced.id })).functions).toMatchObject([
+    { name: 'big', line: 0 },
+  ]);
+  expect(await client.request('unproven/pull', null)).toEqual({ refused: expect.stringContaining('remote') });
+
   write(folder, node.tests({ big: [[9], [10]] }));
   const textDocument = { uri: pathToFileURL(join(folder, 'test/shop.test.js')).href };
   const text = read(folder, 'test/shop.test.js');

@@ -30,3 +30,17 @@ test.for([
   const home = madePackage(files);
   expect(toolchains.find(({ name }) => name === 'Rust').hasTests(home, home.files)).toBe(expected);
 });
+
+test.for([
+  [
+    { 'pyproject.toml': '[project]\noptional-dependencies = { docs = [], "test" = ["pytest"] }\n' },
+    "--editable '.[test]' coverage",
+  ],
+  [{ 'pyproject.toml': '# [project]\n[dependency-groups]\ndev = []\ntests = []\n' }, 'install --group tests coverage'],
+  [{ 'setup.py': '', 'requirements-dev.txt': '' }, '--editable . --requirement requirements-dev.txt coverage'],
+  [{ 'pyproject.toml': '[project', 'uv.lock': '' }, 'pipx run uv pip install coverage'],
+] as const)('in CI, Python with %j installs %s', ([files, words]) => {
+  const python = toolchains.find(({ name }) => name === 'Python');
+  const last = python.inCi(madePackage({ ...files, 'test_a.py': '' }), ['mutmut']).commands.at(-1);
+  expect([last.includes(words), last.endsWith(' mutmut')], last).toEqual([true, true]);
+});
