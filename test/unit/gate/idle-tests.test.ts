@@ -23,6 +23,7 @@ test.each([
   beside(inFile.js('build();'), 'function build() { return new Cart(); }'),
   inFile.py('fee(3) == 6'),
   inFile.py('Loan().late'),
+  inFile.py('total = fee(3)\n    # assert total == 6'),
   inFile.go('t.Log(Fee(3))'),
   inFile.rs('let total = fee(3); println!("{total}");'),
   inFile.java('new Cart().fee(3);'),

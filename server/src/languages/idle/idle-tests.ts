@@ -20,6 +20,7 @@ export const assertionWord =
 
 const plainAssertion =
   /[aA]ssert\w*[ .(!]|\bexpect\w*\(|\.should\b|\bt\.(?:Err|Fat|is\(|deep)|\brequire\.|raises\(|\(t[,)]/;
+const assertingLine = new RegExp(`^(?![ \\t]*(?:#|//)).*(?:${plainAssertion.source}).*`, 'gm');
 
 /** Matches a name or a comment which says that the test only has to run without an error, or to compile. */
 const saysItOnlyRuns =
@@ -36,14 +37,15 @@ const suspected = new WeakMap<SourceText, boolean>();
 /** False when every test of the file plainly has an assertion, so that the file need not be parsed. */
 export function mayHoldIdleTest(file: string, source: SourceText): boolean {
   return remembered(suspected, source, () =>
-    testStartsOf(file, source).some(({ start, end }) => {
-      const body = source.text.slice(start, end);
-      const search = new RegExp(`^.*(?:${plainAssertion.source}).*`, 'gm');
-      for (let line = search.exec(body); line !== null; line = search.exec(body))
-        if (!mayBeTautology(line[0])) return false;
-      return true;
-    }),
+    testStartsOf(file, source).some(({ start, end }) => !plainlyAsserts(source.text.slice(start, end))),
   );
+}
+
+function plainlyAsserts(body: string): boolean {
+  assertingLine.lastIndex = 0;
+  for (let line = assertingLine.exec(body); line !== null; line = assertingLine.exec(body))
+    if (!mayBeTautology(line[0])) return true;
+  return false;
 }
 
 export function idleTestsOf(file: string, text: SourceText, outline: FileOutline): IdleTest[] {
@@ -54,6 +56,7 @@ export function idleTestsOf(file: string, text: SourceText, outline: FileOutline
     const isSkipped = outline.constructs.some(({ scope, conditional }) => !conditional && contains(scope, range));
     if (test.isSuite || !names.has(titles.at(-1) ?? '') || isSkipped) return [];
     const written = text.text.slice(nameRange.end, range.end);
+    if (plainlyAsserts(written)) return [];
     const [head, code] = [codeOf(file, text.text.slice(range.start, nameRange.start)), codeOf(file, written)];
     const rest = withoutTautologies(code);
     const said = wordsAbout(titles, written);
