@@ -1,5 +1,6 @@
 import { readFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { join, relative } from 'node:path';
+import { repository } from './dependencies.mjs';
 
 /** The metafiles of the programs that were bundled for the browser, for their libraries' licences. */
 export const browserBundles = [];
@@ -19,13 +20,14 @@ export const rawText = {
   setup(build) {
     build.onResolve({ filter: /\?(?:raw|bundle)$/ }, ({ path, resolveDir }) => {
       const [file, kind] = path.split('?');
-      return { path: join(resolveDir, file), suffix: `?${kind}` };
+      const pluginData = { file: join(resolveDir, file), kind };
+      return { path: `${relative(repository, pluginData.file)}.js`, namespace: 'text', pluginData };
     });
-    build.onLoad({ filter: /\.(?:cjs|py|java|css|ts)$/ }, async ({ path, suffix }) =>
-      suffix === ''
-        ? undefined
-        : { contents: await (suffix === '?raw' ? readFile(path) : bundled(path)), loader: 'text' },
-    );
+    // With the text loader, a `.cjs` file becomes CommonJS, whose import makes an object that inherits from
+    // `String.prototype`. V8 then stops inlining string methods, which halves the speed of every lexer and of saxes.
+    build.onLoad({ filter: /./, namespace: 'text' }, async ({ pluginData: { file, kind } }) => ({
+      contents: `export default ${JSON.stringify(await (kind === 'raw' ? readFile(file, 'utf8') : bundled(file)))};`,
+    }));
   },
 };
 

@@ -20,6 +20,12 @@ it('prints its version and its help', () => {
   expect(run(['mark', '--help'])).toMatchObject({ status: 0, stdout: expect.stringContaining('--accept-collateral') });
 });
 
+it("leaves V8's string methods on their fast path", () => {
+  const probe = "process.on('exit', () => console.error(%HasFastProperties(String.prototype)));";
+  const flags = ['--allow-natives-syntax', '--require', `${scratch({ 'probe.cjs': probe })}/probe.cjs`];
+  expect(spawnSync(process.execPath, [...flags, cli, '--version'], { encoding: 'utf8' }).stderr).toBe('true\n');
+});
+
 it.each([
   [{ FORCE_COLOR: '', NO_COLOR: '' }, false],
   [{ FORCE_COLOR: '1', NO_COLOR: '' }, true],
