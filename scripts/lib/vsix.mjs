@@ -8,14 +8,14 @@ const sizeLimit = 5_000_000;
 
 /**
  * The README for the extension's page, where a relative link leads nowhere. Links go to the commit on its git host.
- * Without a host, pictures are embedded and a link becomes its text.
+ * Without a host, a link becomes its text, and pictures are left out, since the page shows none that is embedded.
  */
 export function extensionPage(source) {
   const [, host, commit] = /^git\+(.*?)(?:\.git)?#(\w+)$/.exec(source ?? '') ?? [];
   const readme = readFileSync(join(repository, 'README.md'), 'utf8');
   return readme.replace(/(!?)\[([^\]]*)\]\((?!https:)([^)]+)\)/g, (_, isPicture, text, path) => {
     if (host !== undefined) return `${isPicture}[${text}](${host}/${isPicture ? 'raw' : 'blob'}/${commit}/${path})`;
-    return isPicture ? `![${text}](data:image/png;base64,${readFileSync(join(repository, path), 'base64')})` : text;
+    return isPicture ? '' : text;
   });
 }
 

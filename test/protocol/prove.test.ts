@@ -25,7 +25,10 @@ it('proves a change on request, and after a save tests what is due without a wor
   expect(reaching).toMatchObject({
     name: 'big',
     mutants: 3,
-    tests: expect.arrayContaining([expect.objectContaining({ kills: 2 })]),
+    tests: [
+      { name: 'big', kills: 2 },
+      { name: 'the other tests of shop.test.js', kills: 0 },
+    ],
   });
   expect(await client.request('unproven/functionTests', { uri: 'file:///elsewhere.js', line: 0 })).toHaveProperty(
     'refused',

@@ -44,7 +44,13 @@ export async function testsOfFunction(
     if (killer) killers.push(await located(analysed, killer));
     else killers.push(...(await coveringTests([mutant], 1, analysis, project, reported)).tests);
   }
-  const traced = await Promise.all(found.traces.slice(0, mostListed).map((trace) => located(analysed, trace)));
+  const traced: LocatedTest[] = [];
+  for (const trace of found.traces.slice(0, mostListed)) {
+    const test = await located(analysed, trace);
+    // A whole file is listed beside its tests that have killed, and has none of their kills.
+    const isRest = trace.titles.length === 0 && killers.some((one) => one.file === test.file && one.line !== test.line);
+    traced.push(isRest ? { ...test, name: `the other tests of ${baseName(trace.file)}` } : test);
+  }
   const covering = (await coveringTests(mutants, mostListed, analysis, project)).tests;
   const keyOf = ({ file: own, line: at, name }: LocatedTest): string => `${own} ${at ?? name}`;
   const kills = groupBy(killers, keyOf);

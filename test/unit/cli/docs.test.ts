@@ -94,13 +94,10 @@ it('the documented JSON has the fields of the real one, and every kind is explai
   expect(findingKinds.filter((kind) => !textOf('docs/ci.md').includes(`| \`${kind}\` |`))).toEqual([]);
 });
 
-it.each([
-  [
-    'git+https://example.com/team/unproven.git#abc123',
-    /^https:\/\/example\.com\/team\/unproven\/(?:raw|blob)\/abc123\/\w/,
-  ],
-  [null, /^data:image\/png/],
-])("the extension's page has no relative link when it is built from %s", (source, target) => {
-  const links = [...extensionPage(source).matchAll(/\]\(([^)]+)\)/g)].map(([, link]) => link.slice(0, 100));
-  expect([links.length > 1, links.filter((link) => !target.test(link))]).toEqual([true, []]);
+it("the extension's page links to the git host, and has no link without one", () => {
+  const linksOf = (source) => [...extensionPage(source).matchAll(/\]\(([^)]+)\)/g)].map(([, link]) => link);
+  const hosted = linksOf('git+https://example.com/team/unproven.git#abc123');
+  expect(hosted).toContain('https://example.com/team/unproven/raw/abc123/docs/images/prove.png');
+  expect(hosted).toContain('https://example.com/team/unproven/blob/abc123/docs/guide.md');
+  expect([hosted.filter((link) => !link.startsWith('https://')), linksOf(null)]).toEqual([[], []]);
 });
