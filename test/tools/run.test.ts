@@ -135,7 +135,10 @@ test('a narrow run leaves the whole report as it is, and a whole run replaces th
   const folder = committed(context, ['mutmut'], (copy) =>
     cpSync(join(import.meta.dirname, 'projects/py-fines'), copy, { recursive: true }),
   );
-  const reports = () => JSON.parse(unproven(folder, 'check', '--format', 'json').stdout).artifacts.length;
+  const reports = () =>
+    JSON.parse(unproven(folder, 'check', '--format', 'json').stdout).artifacts.filter(
+      ({ format }) => format === 'mutmut',
+    ).length;
   run(folder, 'mutation');
   const [survivors, count] = [places(folder, 'survivor'), reports()];
   run(folder, '--path', 'src/fines/late.py:8');
