@@ -46,8 +46,9 @@ function listsFor(
   const allowed = own('only_mutate').map(fnmatch);
   const wanted = files.filter((file) => allowed.length === 0 || allowed.some((matches) => matches(file)));
   // mutmut copies only the sources and `tests` into its folder. Anything else that the tests need goes in `also_copy`.
+  const ownFolders = [...sources, mutmutFolder(home)];
   const isCopied = (file: string): boolean =>
-    /^tests?\//.test(file) || [...sources, mutmutFolder(home)].some((folder) => isWithin(folder, file));
+    /^tests?\//.test(file) || ownFolders.some((folder) => isWithin(folder, file));
   // It makes no folder for a single file, so each is named by its highest folder that holds no source.
   const beside = home.files
     .filter((file) => !isCopied(file))
