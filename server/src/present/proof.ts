@@ -1,4 +1,5 @@
 // What `prove` says besides the verdict.
+import { subjectOf } from '../analysis/gate/floors';
 import type { Verdict } from '../analysis/gate/verdict';
 import { sum } from '../base/collections';
 import { count, someOf } from '../base/words';
@@ -50,11 +51,12 @@ export function testRemarks({ besidesLines, failing }: Verdict): string[] {
 
 /** The figures, in a few sentences. */
 export function proofSentences(
-  { evidence, besidesLines, byFile, changed, outcome }: Verdict,
+  { evidence, besidesLines, byFile, changed, outcome, floors }: Verdict,
   { tested, reused, due }: ResultCounts,
 ): string {
   const { tests, files } = evidence;
   const old = besidesLines.filter((finding) => finding.old === true);
+  const inherited = floors.flatMap(({ advisory, atBase, label }) => (advisory && atBase ? subjectOf(label) : []));
   const unbuilt = sum(files, ({ stored }) => stored?.unbuilt ?? 0);
   // Some statements have no mutant, so the gate can hold with changed lines uncovered. A failing gate lists its gaps anyway.
   const unrun =
@@ -72,5 +74,6 @@ export function proofSentences(
     ...(unbuilt > 0 ? [`${count(unbuilt, 'mutant lies', 'mutants lie')} in code that this build leaves out.`] : []),
     ...(unrun.length > 0 ? [`No test runs the changed code at ${someOf(unrun.map(placeOf))}.`] : []),
     ...(old.length > 0 ? [`Old, as at the merge base: ${countsByKind(old)}.`] : []),
+    ...(inherited.length > 0 ? [`Coverage of ${someOf(inherited)} is under its floor, as at the merge base.`] : []),
   ].join(' ');
 }

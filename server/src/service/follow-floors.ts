@@ -1,6 +1,6 @@
 // The repairs of `check --fix` that keep floors with the code.
 import { formatPercent, percentOf, shortfall } from '../analysis/gate/figures';
-import type { FloorResult } from '../analysis/gate/floors';
+import { type FloorResult, subjectOf } from '../analysis/gate/floors';
 import { readChange } from '../analysis/weakening/change';
 import { pairTests } from '../analysis/weakening/test-pairs';
 import { lostTests } from '../analysis/weakening/tests';
@@ -92,9 +92,7 @@ export async function lowerForDeletions(judged: Judged): Promise<Plan> {
     const reason = `Lowered from ${percent}: ${count(lines, 'line')} of tested code went, which left ${formatPercent(figure)}.`;
     edits.push(
       ...editFloor(floor, judged, ({ value, line, eol }) => {
-        done.push(
-          `Lowered the floor of ${label === '.' ? 'the project' : label} to ${lower}%, since only tested code was deleted.`,
-        );
+        done.push(`Lowered the floor of ${subjectOf(label)} to ${lower}%, since only tested code was deleted.`);
         return [
           { start: line.start, end: line.start, text: `# ${reason}${eol}` },
           { ...value, text: String(lower) },

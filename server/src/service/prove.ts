@@ -4,6 +4,7 @@ import { sum } from '../base/collections';
 import { refusal, type Refusal } from '../model/plan';
 import type { ResultCounts, RunResult } from '../model/run';
 import { baseOfCi } from '../workspace/history/ci-base';
+import { measureBaseFloors, needsBaseFloors } from './base-floors';
 import type { CheckedFolder } from './checked-folder';
 import type { Judged } from './judged';
 import { type RunRequest, runTools, type RunWatcher } from './run';
@@ -26,6 +27,11 @@ export interface Proof {
   readonly results: ResultCounts;
 }
 
+const cancelled = refusal(
+  'The run was cancelled. What was tested is kept, and the next run goes on from there.',
+  'cannot-judge',
+);
+
 export async function prove(
   folder: CheckedFolder,
   request: ProveRequest,
@@ -45,19 +51,18 @@ export async function prove(
     watcher,
   );
   if ('refused' in run) return run;
-  if (run.outcome === 'cancelled')
-    return refusal(
-      'The run was cancelled. What was tested is kept, and the next run goes on from there.',
-      'cannot-judge',
-    );
+  if (run.outcome === 'cancelled') return cancelled;
   const names = paths.map((path) => project.root.nameOf(resolve(folder.path, path)));
-  const judged = await folder.judge({
-    changedSince: changedSince ?? null,
-    paths: paths.length === 0 ? undefined : names,
-  });
+  const judge = (): Promise<Judged> =>
+    folder.judge({ changedSince: changedSince ?? null, paths: paths.length === 0 ? undefined : names });
+  const first = await judge();
+  const looksBack = run.outcome === 'done' && shard === undefined && needsBaseFloors(first);
+  const notes = looksBack ? await measureBaseFloors(first, watcher) : [];
+  if (watcher.signal.aborted) return cancelled;
+  const judged = looksBack ? await judge() : first;
   const total = (name: keyof ResultCounts): number => sum(run.steps, ({ results }) => results?.[name] ?? 0);
   return {
-    run,
+    run: { ...run, notes: [...run.notes, ...notes] },
     judged: withRun(judged, run),
     results: { tested: total('tested'), reused: total('reused'), due: total('due') },
   };

@@ -30,6 +30,7 @@ import { Git } from './history/git';
 import { type ChangesOrError, changesSince } from './history/git-changes';
 import { type Outlines, outlinesOf } from './outlines/outlines';
 import { pauseEvery } from './process/pauses';
+import { readFloorsAt } from './records/base-floors';
 import { RecordedRuns } from './records/recorded-runs';
 import { TreeDigests } from './records/tree';
 import { readKeptResults } from './results/kept-results';
@@ -193,7 +194,11 @@ export class Project {
     const jobs =
       scanOnly || isOneJob ? [] : missingJobs(analysis.policy.requiredJobs, analysis.placement.reports, this.runs.jobs);
     const changes = (await this.changes) ?? null;
-    return judge(evidence, analysis.policy, files, { strict, paths, scanOnly, changes, missingJobs: jobs, pause });
+    // Reports that are named on the command line may measure more, or less, than our run at the merge base did.
+    const isComparable = changes !== null && 'commit' in changes && this.options.artifacts === undefined;
+    const floorsAtBase = isComparable ? readFloorsAt(this.root.realPath, changes.commit) : undefined;
+    const options = { strict, paths, scanOnly, changes, floorsAtBase, missingJobs: jobs, pause };
+    return judge(evidence, analysis.policy, files, options);
   }
 
   /** Those of one file's findings that the changed-lines filter keeps. */

@@ -283,3 +283,28 @@ test.for<[string, Record<string, string>, object, string | undefined]>([
   const folder = scratch({ 'event.json': JSON.stringify(event) });
   expect(baseOfCi({ ...env, GITHUB_EVENT_PATH: join(folder, 'event.json') })).toBe(expected);
 });
+
+test('a breach that the merge base has too fails only the change that deepens it', async () => {
+  const unused = (name: string) => `export function ${name}() {\n  const a = 1;\n  return a;\n}\n`;
+  const shop = (more: string) => ({ 'src/shop.js': node.source([big])['src/shop.js'] + unused('old') + more });
+  const folder = project({ ...shop(''), 'unproven.toml': '[floors]\n"src" = 90\n' });
+  const floors = async () => (await proved(folder)).failing.filter((message) => message.includes('floor'));
+
+  write(folder, shop('// A comment.\n'));
+  const { status, stdout } = await unproven(folder, 'prove');
+  expect([status, stdout]).toEqual([0, expect.stringContaining('under its floor, as at the merge base')]);
+  expect((await unproven(folder, 'check', '--changed', 'main')).status).toBe(0);
+  expect((await unproven(folder, 'check')).status).toBe(1);
+
+  write(folder, shop(unused('fresh')));
+  expect(await floors()).toEqual([expect.stringContaining('this change deepens the breach')]);
+  write(folder, { ...shop(''), 'unproven.toml': '[floors]\n"src" = 95\n' });
+  expect(await floors()).toHaveLength(1);
+
+  // The floor holds at this base, so losing a call breaches it although no changed line is uncovered.
+  const calling = (call: string) => ({ 'src/shop.js': `${shop('')['src/shop.js']}${call}\n` });
+  write(folder, calling('old();'));
+  commitAll(folder);
+  write(folder, calling(''));
+  expect(await floors()).toEqual([expect.not.stringContaining('merge base')]);
+});

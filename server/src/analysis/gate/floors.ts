@@ -38,6 +38,12 @@ export interface FloorResult extends Floor {
   readonly tallies: readonly FileTally[];
   /** Why the figure is not the score of what the floor covers. The floor then neither holds nor is breached. */
   readonly noScore?: string;
+  /** Set when the floor is breached at the merge base too. Unless the change deepens the breach, the floor is then advisory. */
+  readonly atBase?: Figure;
+}
+
+export interface FloorAtBase extends Pick<Floor, 'label' | 'percent'> {
+  readonly figure: Figure;
 }
 
 /** Every floor that lies wholly within the opened folder. `missed` counts changed lines that no report measures. */
@@ -93,6 +99,33 @@ export function judgeFloor(floor: Floor, measure: FloorRule['measure'], figure: 
   return { ...floor, measure, figure, holds, ambiguous: [], tallies: [] };
 }
 
+/** A breach of a floor on some files, as opposed to the floor of the changed lines. */
+export function isCoverageBreach({ measure, holds, advisory, figure, files, ambiguous }: FloorResult): boolean {
+  return measure === 'coverage' && !holds && !advisory && figure !== null && files.length > 0 && ambiguous.length === 0;
+}
+
+/**
+ * A breach that the merge base has too is not the change's fault, if the change leaves no more uncovered or covers what
+ * it adds at the floor's rate. One that raises the floor must meet it.
+ */
+export function againstFloorsAtBase(floor: FloorResult, atBase: readonly FloorAtBase[]): FloorResult {
+  const { label, percent, figure: today } = floor;
+  const before = atBase.find((one) => one.label === label && one.percent >= percent)?.figure;
+  if (!isCoverageBreach(floor) || !today || !before || shortfall(before, percent) === 0) return floor;
+  return { ...floor, atBase: before, advisory: deepening(before, today, percent) <= 0 };
+}
+
+/** How many more lines a change must cover so as not to deepen a breach. */
+function deepening(before: Figure, today: Figure, percent: number): number {
+  const added = { ...today, reached: today.reached - before.reached, total: today.total - before.total };
+  return Math.min(added.total - added.reached, shortfall(added, percent));
+}
+
+/** A floor's label as a sentence names it. */
+export function subjectOf(label: string): string {
+  return label === '.' ? 'the project' : label;
+}
+
 export function floorFindings(results: readonly FloorResult[]): Finding[] {
   const ids = new IdSource();
   return results
@@ -104,9 +137,18 @@ export function floorFindings(results: readonly FloorResult[]): Finding[] {
     });
 }
 
-function breach({ label, figure, percent, advisory, measure, ambiguous, unmeasured = [] }: FloorResult): string {
-  const floor = `${advisory ? 'advisory ' : ''}floor of ${percent}%`;
-  const subject = label === '.' ? 'the project' : label;
+function breach({
+  label,
+  figure,
+  percent,
+  advisory,
+  measure,
+  ambiguous,
+  unmeasured = [],
+  atBase,
+}: FloorResult): string {
+  const floor = `${advisory && !atBase ? 'advisory ' : ''}floor of ${percent}%`;
+  const subject = subjectOf(label);
   if (figure === null) {
     const cause =
       ambiguous.length > 0
@@ -114,12 +156,18 @@ function breach({ label, figure, percent, advisory, measure, ambiguous, unmeasur
         : `no ${measure} report ${measure === 'coverage' ? 'measures a line' : 'has a tested mutant'} in it`;
     return `The ${floor} on ${subject} has nothing to judge: ${cause}. Run the tool on it, or correct the floor.`;
   }
-  const missing = shortfall(figure, percent);
+  const missing = atBase && !advisory ? deepening(atBase, figure, percent) : shortfall(figure, percent);
   if (measure === 'mutation') {
     return `The mutation score of ${subject} is ${formatFigure(figure, percent)}, under its ${floor}: kill ${count(missing, 'more mutant')}.`;
   }
   const unit = figure.unit === 'statements' ? 'statement' : 'line';
-  return `Coverage of ${subject} is ${formatFigure(figure, percent)}, under its ${floor}: cover ${count(missing, `more ${unit}`)}.${unmeasured.length === 0 ? '' : ` No report measures ${someOf(unmeasured)}, so the changed lines there count as uncovered.`}`;
+  const sentences = [
+    `Coverage of ${subject} is ${formatFigure(figure, percent)}, under its ${floor}: cover ${count(missing, `more ${unit}`)}.`,
+    atBase &&
+      `It was ${formatFigure(atBase, percent)} at the merge base, and this change ${advisory ? 'does not deepen' : 'deepens'} the breach.`,
+    unmeasured.length > 0 && `No report measures ${someOf(unmeasured)}, so the changed lines there count as uncovered.`,
+  ];
+  return sentences.filter(Boolean).join(' ');
 }
 
 /** Null for a figure with a total of 0, unless that is because all of its mutants are reviewed. */

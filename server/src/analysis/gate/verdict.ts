@@ -19,7 +19,14 @@ import {
   packageFigures,
   type ScopedFiles,
 } from './figures';
-import { floorFindings, type FloorResult, judgeFloors } from './floors';
+import {
+  againstFloorsAtBase,
+  type FloorAtBase,
+  floorFindings,
+  type FloorResult,
+  judgeFloors,
+  subjectOf,
+} from './floors';
 import { undecided } from './merge-base';
 import { type MutationReach, mutationReach } from './mutation-reach';
 
@@ -30,6 +37,7 @@ export interface GateOptions {
   readonly scanOnly: boolean;
   /** Keep only findings on these lines; or why they could not be had. */
   readonly changes: Changes | { readonly error: string } | null;
+  readonly floorsAtBase?: readonly FloorAtBase[];
   /** A sentence for each required job that has sent no report. */
   readonly missingJobs?: readonly string[];
   /** Only the code in these files and folders is judged. */
@@ -79,7 +87,8 @@ export async function judge(
   const allFloors = evidence.usable
     ? [...(await judgeFloors(evidence, policy, files, pause, changed?.missed)), ...changedFloor(changed, policy)]
     : [];
-  const floors = allFloors.filter(({ noScore }) => noScore === undefined);
+  const scored = allFloors.filter(({ noScore }) => noScore === undefined);
+  const floors = scored.map((floor) => againstFloorsAtBase(floor, options.floorsAtBase ?? []));
   const unscored = allFloors.filter(({ noScore }) => noScore !== undefined);
   // A check of the changed lines is what narrow runs are for, and there each survivor counts by itself.
   const isNeeded = ({ advisory }: FloorResult): boolean => changes === null && options.paths === undefined && !advisory;
@@ -208,7 +217,7 @@ function untestedGuards({ change }: Evidence): string[] {
 }
 
 function unscoredFloor({ label, noScore }: FloorResult): string {
-  return `The mutation floor on ${label === '.' ? 'the project' : label} cannot be judged: ${noScore}. Run the mutation tool on all of it.`;
+  return `The mutation floor on ${subjectOf(label)} cannot be judged: ${noScore}. Run the mutation tool on all of it.`;
 }
 
 function ambiguousFloor({ label, ambiguous, advisory }: FloorResult): string[] {

@@ -101,8 +101,9 @@ export const markdown: Output = (verdict, { files, pulledFigures }) => {
   return [sections.filter((section) => section !== '').join('\n')];
 };
 
-function floorCell({ measure, percent, holds, advisory }: FloorResult): string {
-  return `${holds ? '✅' : advisory ? '⚠️' : '❌'} ${measure === 'mutation' ? 'mutation ' : ''}${percent}%${holds ? '' : ' breached'}${advisory ? ' (advisory)' : ''}`;
+function floorCell({ measure, percent, holds, advisory, atBase }: FloorResult): string {
+  const note = atBase ? ' (as at the merge base)' : ' (advisory)';
+  return `${holds ? '✅' : advisory ? '⚠️' : '❌'} ${measure === 'mutation' ? 'mutation ' : ''}${percent}%${holds ? '' : ' breached'}${advisory ? note : ''}`;
 }
 
 function skipRow(finding: Finding): string[] {

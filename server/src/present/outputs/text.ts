@@ -33,10 +33,12 @@ export const text: Output = (verdict, context) => {
 };
 
 function floorSection({ floors }: Verdict, paint: Paint): string[] {
-  const row = ({ label, measure, figure, percent, holds, advisory }: FloorResult): string => {
+  const row = ({ label, measure, figure, percent, holds, advisory, atBase }: FloorResult): string => {
     const state = holds ? paint('green', 'holds ') : paint(advisory ? 'yellow' : 'red', 'breach');
     const today = figure === null ? 'nothing measured' : formatFigure(figure, percent);
-    return `  ${state}  ${plain(label)}: ${measure} ${today}, ${advisory ? 'advisory ' : ''}floor ${percent}%`;
+    const floor = `${advisory && !atBase ? 'advisory ' : ''}floor ${percent}%`;
+    const before = atBase ? `; ${formatFigure(atBase, percent)} at the merge base` : '';
+    return `  ${state}  ${plain(label)}: ${measure} ${today}, ${floor}${before}`;
   };
   const some = (wanted: readonly FloorResult[], limit: number): string[] => [
     ...wanted.slice(0, limit).map(row),
