@@ -1,6 +1,6 @@
 // Chooses the one tool that makes a package's mutants.
-import { isWithin } from '../base/paths';
 import type { MutationChoice } from '../model/run';
+import { nearestFirst } from '../toolchains/package';
 import type { TestedPackage } from '../toolchains/packages';
 import { own } from './own/tool';
 import { tools } from './registry';
@@ -26,8 +26,4 @@ export function sourceOf(tested: TestedPackage, preferences?: Preferences): Muta
     fitting.findLast((tool) => preferences?.isRecorded(tool, tested)) ??
     fitting.find((tool) => tool === own || tool.runner.standingIn(home) !== null)
   );
-}
-
-export function nearestFirst(choices: readonly MutationChoice[], path: string): MutationChoice[] {
-  return choices.filter(({ folder }) => isWithin(folder, path)).sort((a, b) => b.folder.length - a.folder.length);
 }

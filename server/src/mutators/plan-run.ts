@@ -151,12 +151,9 @@ function testStep(tested: TestedPackage, all: readonly TestedPackage[], coverage
   const { toolchain, home } = tested;
   const step = toolchain.testStep?.(home, { coverage, into });
   if (!step) return [];
-  const isInside = all.some(
-    (outer) => outer.toolchain === toolchain && outer.home !== home && isWithin(outer.home.folder, home.folder),
-  );
-  const hasInner = all.some(
-    (inner) => inner.toolchain === toolchain && inner.home !== home && isWithin(home.folder, inner.home.folder),
-  );
+  const others = all.filter((other) => other.toolchain === toolchain && other.home !== home);
+  const isInside = others.some((outer) => isWithin(outer.home.folder, home.folder));
+  const hasInner = others.some((inner) => isWithin(home.folder, inner.home.folder));
   // Go and Cargo test all that they are told to, so there is nothing to look for afterwards.
   const showsMembers = step.observation !== undefined || step.fixedReportFolders !== undefined;
   const members = showsMembers ? home.members.filter((member) => toolchain.hasTests?.(member, member.files)) : [];

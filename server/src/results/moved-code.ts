@@ -2,9 +2,9 @@
 import { countUpTo, groupBy, onceForEach, remembered } from '../base/collections';
 import { applyEdits, type TextEdit } from '../base/edit';
 import type { Range } from '../base/source-text';
-import { tokenize } from '../languages/tokens';
 import type { MutantSite } from '../model/facts';
 import type { FileVersion, Unit } from '../model/results';
+import { type CodeWord, outlastsFormatting, wordsIn } from './code-words';
 
 const startsOf = onceForEach(({ units }: FileVersion) => units.map(({ start }) => start));
 
@@ -25,13 +25,9 @@ export function unitOf(version: FileVersion, { range, replacement }: MutantSite)
 
 const twinsOf = onceForEach(({ units }: FileVersion) => groupBy(units, ({ name, digest }) => `${digest} ${name}`));
 
-interface MovedWord extends Range {
-  readonly text: string;
-}
-
 export class MovedCode {
   private readonly isSame: boolean;
-  private readonly words = new Map<Unit, { readonly old: MovedWord[]; readonly now: MovedWord[] }>();
+  private readonly words = new Map<Unit, { readonly old: CodeWord[]; readonly now: CodeWord[] }>();
 
   constructor(
     private readonly from: FileVersion,
@@ -83,8 +79,8 @@ export class MovedCode {
     const [from, to] = [old[first], old[last]];
     if (old.length !== now.length || !from || !to || first > last || from.start < start || to.end > end) return null;
     const { text } = this.to.text;
-    const moved = { start: (now[first] as MovedWord).start, end: (now[last] as MovedWord).end };
-    // `wordsIn` drops brackets, so extend the range over those that it had at its edges, if they are still there.
+    const moved = { start: (now[first] as CodeWord).start, end: (now[last] as CodeWord).end };
+    // The words hold no brackets, so extend the range over those that it had at its edges, if they are still there.
     const opening = this.from.text.text.slice(start, from.start).match(/[({]/g) ?? [];
     for (const sign of opening.toReversed()) {
       const before = text.slice(twin.start, moved.start).trimEnd();
@@ -100,14 +96,14 @@ export class MovedCode {
   private respelled(unit: Unit, replacement: string): string {
     const { old = [], now = [] } = this.words.get(unit) ?? {};
     // A member may have the name of a local, and keep it when the local is renamed.
-    const keyAt = (words: readonly MovedWord[], at: number): string =>
+    const keyAt = (words: readonly CodeWord[], at: number): string =>
       `${/^(?:\??\.|::)$/.test(words[at - 1]?.text ?? '')} ${words[at]?.text}`;
     const names = new Map<string, string>();
     for (const [at, { text }] of old.entries()) {
       const today = now[at]?.text ?? text;
       if (today !== text) names.set(keyAt(old, at), today);
     }
-    const own = wordsIn(this.from.file, replacement, 0);
+    const own = wordsIn(this.from.file, replacement).filter(outlastsFormatting);
     const edits = own.flatMap((word, at): TextEdit[] => {
       const today = names.get(keyAt(own, at));
       return today === undefined ? [] : [{ ...word, text: today }];
@@ -115,22 +111,13 @@ export class MovedCode {
     return applyEdits(replacement, edits);
   }
 
-  private wordsOf(unit: Unit, twin: Unit): { readonly old: MovedWord[]; readonly now: MovedWord[] } {
+  private wordsOf(unit: Unit, twin: Unit): { readonly old: CodeWord[]; readonly now: CodeWord[] } {
     const { file } = this.from;
     return remembered(this.words, unit, () => ({
-      old: wordsIn(file, this.from.text.slice(unit), unit.start),
-      now: wordsIn(file, this.to.text.slice(twin), twin.start),
+      old: wordsIn(file, this.from.text.slice(unit), unit.start).filter(outlastsFormatting),
+      now: wordsIn(file, this.to.text.slice(twin), twin.start).filter(outlastsFormatting),
     }));
   }
-}
-
-/** The tokens that a formatter neither adds nor removes. */
-function wordsIn(file: string, code: string, offset: number): MovedWord[] {
-  const { starts, ends } = tokenize(file, code);
-  return [...starts].flatMap((start, at) => {
-    const text = code.slice(start, ends[at]);
-    return /^[(){},;]$/.test(text) ? [] : { text, start: start + offset, end: start + offset + text.length };
-  });
 }
 
 function unclosed(code: string): number {

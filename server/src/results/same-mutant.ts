@@ -1,10 +1,11 @@
 // Finds today's mutant in the code of the merge base, even if locals were renamed or the code was reformatted or moved.
 import { groupBy, onceForEach } from '../base/collections';
 import type { Range } from '../base/source-text';
-import { tokenize } from '../languages/tokens';
+import { contains } from '../languages/nodes';
 import { TextMap } from '../locate/text-map';
 import type { MutantSite } from '../model/facts';
 import type { FileVersion, Unit } from '../model/results';
+import { type CodeWord, outlastsFormatting, withDoubleQuotes, wordsIn } from './code-words';
 import { MovedCode, unitOf } from './moved-code';
 
 /** One file at the merge base and today. Either is null where the file does not exist. */
@@ -39,7 +40,7 @@ export function twinOf(
 
   const map = before && new TextMap(today.file, today.text, before.text).range(site.range);
   const isInChanged = (range: Range): boolean =>
-    gone.some((one) => one.version === before && one.unit.start <= range.start && range.end <= one.unit.end);
+    gone.some((one) => one.version === before && contains(one.unit, range));
   if (
     before &&
     map?.changed === false &&
@@ -93,24 +94,17 @@ function carried(from: UnitInVersion, to: UnitInVersion, site: MutantSite): Muta
   return new MovedCode(alone(from), alone(to)).site(site);
 }
 
-interface ComparedWord extends Range {
-  readonly text: string;
+interface ComparedWord extends CodeWord {
   /** It may be the name of a local: it is neither a member nor called as a function. */
   readonly isPlain: boolean;
 }
 
 function wordsOf({ version, unit }: UnitInVersion): ComparedWord[] {
-  const code = version.text.slice(unit);
-  const { starts, ends } = tokenize(version.file, code);
-  const all = Array.from(starts, (start, at) => ({
-    start: unit.start + start,
-    end: unit.start + (ends[at] ?? 0),
-    text: code.slice(start, ends[at]),
-  }));
+  const all = wordsIn(version.file, version.text.slice(unit), unit.start);
   return all.flatMap((word, at) => {
     const isPlain =
       /^[\p{Ll}_$]/u.test(word.text) && !/^(?:\??\.|::)$/.test(all[at - 1]?.text ?? '') && all[at + 1]?.text !== '(';
-    return /^[(){},;]$/.test(word.text) ? [] : { ...word, text: word.text.replaceAll("'", '"'), isPlain };
+    return outlastsFormatting(word) ? { ...withDoubleQuotes(word), isPlain } : [];
   });
 }
 
@@ -134,10 +128,8 @@ function byWords(today: FileVersion, site: MutantSite, { fresh, gone, renamed }:
     !keywords.test(text) && (renamed.has(text) || (isPlain && !(newNames?.has(text) && oldNames?.has(text))))
       ? ''
       : text;
-  const own = now.find(
-    ({ place }) => place.version === today && place.unit.start <= site.range.start && site.range.end <= place.unit.end,
-  );
-  const wanted = own?.words.filter(({ start, end }) => site.range.start <= start && end <= site.range.end) ?? [];
+  const own = now.find(({ place }) => place.version === today && contains(place.unit, site.range));
+  const wanted = own?.words.filter((word) => contains(site.range, word)) ?? [];
   const matchesIn = (all: typeof now): (UnitInVersion & { within: Range })[] =>
     all.flatMap(({ place, words }) =>
       words.flatMap((first, at) => {

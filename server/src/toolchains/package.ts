@@ -1,5 +1,6 @@
 import { commandLine } from '../base/command-line';
 import { ancestorsOf, isWithin, joinPath, relativeTo } from '../base/paths';
+import type { SourceText } from '../base/source-text';
 import type { ProjectFiles } from '../model/project-files';
 import type { ArgumentTaker, OwnArguments, Step } from '../model/run';
 
@@ -25,6 +26,11 @@ export interface PackageContext {
   readonly inCopy?: boolean;
 }
 
+/** The settings whose folders hold a path. */
+export function nearestFirst<Setting extends { folder: string }>(all: readonly Setting[], path: string): Setting[] {
+  return all.filter(({ folder }) => isWithin(folder, path)).sort((a, b) => b.folder.length - a.folder.length);
+}
+
 /** A folder in which one toolchain runs. Paths start from that folder. */
 export class Package {
   /** Its files, without those of `nested`. */
@@ -44,8 +50,7 @@ export class Package {
 
   /** What `[run.args]` adds here. The nearest `unproven.toml` that has the key decides. */
   argumentsFor(taker: ArgumentTaker): readonly string[] {
-    const own = this.context.ownArguments.filter((one) => one.taker === taker && isWithin(one.folder, this.folder));
-    return own.sort((a, b) => b.folder.length - a.folder.length)[0]?.words ?? [];
+    return nearestFirst(this.context.ownArguments, this.folder).find((one) => one.taker === taker)?.words ?? [];
   }
 
   /** The whole project, as if it were one package. */
@@ -68,9 +73,13 @@ export class Package {
     return this.context.files.has(joinPath(this.folder, file));
   }
 
+  text(file: string): SourceText | null {
+    return this.context.files.text(joinPath(this.folder, file));
+  }
+
   /** Empty for a file that is missing. */
   read(file: string): string {
-    return this.context.files.text(joinPath(this.folder, file))?.text ?? '';
+    return this.text(file)?.text ?? '';
   }
 
   hasProgram(name: string, folders: readonly string[] = []): boolean {

@@ -2,10 +2,15 @@ import { go } from './go/go';
 import { gradle } from './gradle/gradle';
 import { javascript } from './node/javascript';
 import { maven } from './maven/maven';
-import { playwright } from './playwright';
 import { python } from './python/python';
 import { rust } from './cargo/cargo';
 import type { Toolchain } from './toolchain';
+
+const playwright: Toolchain = {
+  name: 'Playwright',
+  manifests: ['playwright.config.ts', 'playwright.config.js', 'playwright.config.mjs'],
+  packageManifests: [],
+};
 
 // Of these, only the build trees are known.
 const sbt: Toolchain = {

@@ -104,7 +104,7 @@ export function steered(step: Step, { tests: wanted, bail = false }: Selection):
     const only = tests?.map(({ file, titles }) => ({ file, titles }));
     return { ...step, observation: { ...step.observation, only: only?.length === 0 ? undefined : only, bail } };
   }
-  const steering = steeringOf(step);
+  const steering = step.kinds.length > 0 && Object.hasOwn(steerings, step.tool) ? steerings[step.tool] : undefined;
   const last = step.commands.at(-1);
   if (steering === undefined || last === undefined) return step;
   const always = steering.always(last.words, bail);
@@ -115,8 +115,4 @@ export function steered(step: Step, { tests: wanted, bail = false }: Selection):
 /** Whether selecting these tests changes the command. */
 export function narrows(step: Step, tests: readonly TestName[]): boolean {
   return JSON.stringify(steered(step, { tests })) !== JSON.stringify(steered(step, {}));
-}
-
-function steeringOf({ kinds, tool }: Step): Steering | undefined {
-  return kinds.length > 0 && Object.hasOwn(steerings, tool) ? steerings[tool] : undefined;
 }

@@ -1,5 +1,6 @@
 import { append, remembered } from '../../base/collections';
 import type { SourceText } from '../../base/source-text';
+import { descendants } from '../../languages/nodes';
 import type { Node } from '../../languages/syntax';
 import { tokenize } from '../../languages/tokens';
 import { oneLine } from '../comment-text';
@@ -53,7 +54,7 @@ export function fingerprintsOf(file: string, text: SourceText, fitting: readonly
 
 function readSites(root: Node): OperatorSite[] {
   const types = ['binary_expression', 'compound_assignment_expr', 'unary_expression', 'match_arm', 'function_item'];
-  const sites = root.descendantsOfType(types).flatMap((node) => (node === null ? [] : sitesIn(node)));
+  const sites = descendants(root, types).flatMap(sitesIn);
   return sites.sort((a, b) => a.offset - b.offset);
 }
 

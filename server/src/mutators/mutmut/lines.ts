@@ -1,6 +1,6 @@
 import type { Range, SourceText } from '../../base/source-text';
 import type { Node } from '../../languages/syntax';
-import { tokenize } from '../../languages/tokens';
+import { type CodeWord, sharedEnds, wordsIn } from '../../results/code-words';
 import type { SitedMutant } from '../tool';
 
 // A pragma disables lines. mutmut drops each mutant whose node starts on a disabled line, or that changes code on one.
@@ -105,32 +105,16 @@ function isComparison(node: Node | null): boolean {
 
 /** The mutant without the tokens at its start and end that stay as they are. */
 function changeOf(text: SourceText, { file, range, replacement }: SitedMutant): { range: Range; replacement: string } {
-  const wordsOf = (code: string): { word: string; start: number }[] => {
-    const { starts, ends } = tokenize(file, code);
-    return Array.from(starts, (start, index) => ({ word: code.slice(start, ends[index]), start })).filter(
-      ({ word }) => word.trim() !== '',
-    );
-  };
-  const [before, after] = [wordsOf(text.slice(range)), wordsOf(replacement ?? '')];
-  let head = 0;
-  while (head < before.length && before[head]?.word === after[head]?.word) head++;
-  let tail = 0;
-  while (
-    head + tail < Math.min(before.length, after.length) &&
-    before.at(-1 - tail)?.word === after.at(-1 - tail)?.word
-  )
-    tail++;
+  const isVisible = (word: CodeWord): boolean => word.text.trim() !== '';
+  const before = wordsIn(file, text.slice(range), range.start).filter(isVisible);
+  const after = wordsIn(file, replacement ?? '').filter(isVisible);
+  const { head: shared, tail } = sharedEnds(before, after);
   // An insertion counts as a change of the token before it.
-  if (head > 0 && head + tail === before.length) head--;
+  const head = shared > 0 && shared + tail === before.length ? shared - 1 : shared;
   const lost = before.slice(head, before.length - tail);
   // The diff of a removed `case` runs from its pattern to the next `case` keyword, which is not part of the change.
-  const last = lost.at(lost.at(-1)?.word === 'case' ? -2 : -1);
-  const start = range.start + (lost[0]?.start ?? 0);
-  return {
-    range: { start, end: last === undefined ? start : range.start + last.start + last.word.length },
-    replacement: after
-      .slice(head, after.length - tail)
-      .map(({ word }) => word)
-      .join(' '),
-  };
+  const last = lost.at(lost.at(-1)?.text === 'case' ? -2 : -1);
+  const start = lost[0]?.start ?? range.start;
+  const added = after.slice(head, after.length - tail).map((word) => word.text);
+  return { range: { start, end: last?.end ?? start }, replacement: added.join(' ') };
 }

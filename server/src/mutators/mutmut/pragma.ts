@@ -1,4 +1,5 @@
 import type { Range, SourceText } from '../../base/source-text';
+import { descendants } from '../../languages/nodes';
 import type { Node } from '../../languages/syntax';
 import { oneLine, startsLine } from '../comment-text';
 import { type StatementLines, linesAfterToken, statementAt } from './lines';
@@ -31,9 +32,9 @@ const otherTools = ' ?(?:pragma|noqa|nosec|(?:type|ty|fmt|isort|mypy|pylint|pyri
 export function readPragmas(root: Node, text: SourceText): Pragma[] {
   const pragmas: Pragma[] = [];
   let open: Pragma | null = null;
-  for (const comment of root.descendantsOfType('comment')) {
-    const words = comment === null ? null : readWords(comment);
-    if (comment === null || words === null) continue;
+  for (const comment of descendants(root, ['comment'])) {
+    const words = readWords(comment);
+    if (words === null) continue;
     const { scope, ...base } = { ...words, off: [], end: null, fault: null };
     const line = text.lineAt(comment.startIndex);
     if (!comment.text.includes('# pragma:')) {

@@ -1,8 +1,7 @@
 import { ancestorsOf, joinPath } from '../../base/paths';
 import type { ProjectFiles } from '../../model/project-files';
+import { environmentNames } from '../../toolchains/python/environment';
 import type { SitedMutant } from '../tool';
-
-export const environmentNames = ['.venv', 'venv', 'env'];
 
 /**
  * Whether the virtual environment has mutmut 3.6 or later, where a pragma at the end of a statement applies to its first

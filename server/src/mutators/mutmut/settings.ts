@@ -1,6 +1,6 @@
 // mutmut reads its settings only from files, so we rewrite those files in the copy that it runs in.
 import { ancestorsOf, isWithin } from '../../base/paths';
-import { fnmatch } from '../../base/wildcard';
+import { escapeFnmatch, fnmatch } from '../../base/wildcard';
 import type { Package } from '../../toolchains/package';
 import { pyprojectTable } from '../../toolchains/python/pyproject';
 import { mutmutFolder, productCode } from '../../toolchains/python/tests';
@@ -56,7 +56,7 @@ function listsFor(
   return {
     source_paths: sources,
     paths_to_mutate: sources,
-    only_mutate: wanted.length > 0 ? wanted.map((file) => file.replace(/[[*?]/g, '[$&]')) : ['nothing at all.py'],
+    only_mutate: wanted.length > 0 ? wanted.map(escapeFnmatch) : ['nothing at all.py'],
     also_copy: [...new Set([...own('also_copy'), ...beside])],
   };
 }

@@ -1,13 +1,12 @@
 import { groupBy } from '../../base/collections';
 import { applyEdits } from '../../base/edit';
-import { baseName, folderOf, joinPath } from '../../base/paths';
+import { ancestorsOf, baseName, folderOf, joinPath } from '../../base/paths';
 import type { Step } from '../../model/run';
 import { buildFilesOf, gradleOf } from '../../toolchains/gradle/gradle';
 import { mavenOf } from '../../toolchains/maven/maven';
 import { elementsIn, parsePom, pluginsIn, pomFilesOf, pomsOf } from '../../toolchains/maven/pom';
 import type { Package } from '../../toolchains/package';
 import { mutationKinds, type MutationRunner, type Narrowing, narrowRun, type Target } from '../run';
-import { gradleStatements, groovyString, mavenArguments, moduleOf, type PitSettings } from './builds';
 
 export const runPit: MutationRunner = {
   toolchains: ['Maven', 'Gradle'],
@@ -18,7 +17,7 @@ export const runPit: MutationRunner = {
     const stepOf = place.toolchain === 'Maven' ? mavenStep : gradleStep;
     if (narrowing === null) return [stepOf(home, null, place.nextFolder())];
     // Each module writes a report of its own.
-    const byModule = groupBy(narrowing.targets, ({ file }) => moduleOf(file, home) ?? '');
+    const byModule = groupBy(narrowing.targets, ({ file }) => moduleOf(file, home));
     return [...byModule].map(([module, targets]) => {
       const narrow = {
         pathsFrom: joinPath(home.folder, module),
@@ -30,6 +29,14 @@ export const runPit: MutationRunner = {
 };
 
 type ModuleTargets = Pick<Narrowing, 'targets'> & { readonly module: string };
+
+const buildFileNames = ['pom.xml', 'build.gradle', 'build.gradle.kts'];
+
+/** The nearest folder above a file that has a build file. The empty one stands for the whole build. */
+function moduleOf(file: string, home: Package): string {
+  const hasBuildFile = (folder: string): boolean => buildFileNames.some((name) => home.has(joinPath(folder, name)));
+  return ancestorsOf(folderOf(file)).find(hasBuildFile) ?? '';
+}
 
 const common = {
   tool: 'PIT',
@@ -45,16 +52,6 @@ const common = {
   },
   testsFailed: /tests? did not pass without mutation/,
 };
-
-function settingsOf(home: Package, part: ModuleTargets | null, into: string): PitSettings {
-  if (part === null) return { mayFindNothing: true };
-  return {
-    mayFindNothing: true,
-    classes: declaredClasses(part.targets, home),
-    excludedMethods: unwantedMethods(part.targets),
-    reportFolder: into,
-  };
-}
 
 const mavenPlugin = `<plugin>
   <groupId>org.pitest</groupId>
@@ -82,16 +79,31 @@ function mavenStep(home: Package, part: ModuleTargets | null, into: string): Ste
       return report === null ? {} : { 'mutations.xml': report };
     },
   };
-  const settings = settingsOf(home, part, fixed.length === 0 ? into : home.absolute(written));
+  const pit = ['org.pitest:pitest-maven:mutationCoverage', '-DoutputFormats=XML', '-DfailWhenNoMutations=false'];
+  const reportFolder = fixed.length === 0 ? into : home.absolute(written);
+  const narrowed = part === null ? [] : mavenNarrowing(home, part, reportFolder);
   return {
     ...common,
     folder: home.folder,
     into,
     fixedReportFolders: part === null ? poms.map((pom) => joinPath(folderOf(pom), 'target/pit-reports')) : [],
-    commands: [{ words: [...words, ...mavenArguments(part?.module ?? '', settings)] }],
+    commands: [{ words: [...words, 'test-compile', ...pit, ...narrowed] }],
     obstacle: obstacle ?? pomObstacle(home, part !== null),
     ...(fixed.length > 0 && { inCopy }),
   };
+}
+
+/** The module is built with the modules that it needs. */
+function mavenNarrowing(home: Package, { module, targets }: ModuleTargets, reportFolder: string): string[] {
+  const excluded = unwantedMethods(targets);
+  return [
+    ...(module === '' ? [] : ['--projects', module, '--also-make']),
+    `-DtargetClasses=${classPatterns(targets, home).join()}`,
+    ...(excluded.length === 0 ? [] : [`-DexcludedMethods=${excluded.join()}`]),
+    // PIT looks for tests among the target classes unless it is told where they are.
+    '-DtargetTests=*',
+    `-DreportsDirectory=${reportFolder}`,
+  ];
 }
 
 /**
@@ -133,18 +145,7 @@ function pomObstacle(home: Package, isNarrow: boolean): string | undefined {
 
 function gradleStep(home: Package, part: ModuleTargets | null, into: string): Step {
   const { words, obstacle } = gradleOf(home);
-  const narrowed =
-    part === null
-      ? []
-      : [
-          `pit.targetTests.set(['*'])`,
-          `task.enabled = project.projectDir.canonicalFile == new File(${groovyString(home.absolute(part.module))}).canonicalFile`,
-        ];
-  const statements = [
-    ...gradleStatements(settingsOf(home, part, into)),
-    'task.outputs.upToDateWhen { false }',
-    ...narrowed,
-  ];
+  const statements = gradleStatements(home, part, into);
   const script = `${into}/mutation.gradle`;
   const text = `allprojects { project ->
   project.afterEvaluate {
@@ -169,6 +170,24 @@ function gradleStep(home: Package, part: ModuleTargets | null, into: string): St
   };
 }
 
+/** Gradle's plug-in has no command line, so these are statements for an init script, in which `pit` is its extension. */
+function gradleStatements(home: Package, part: ModuleTargets | null, into: string): string[] {
+  const reporting = [`pit.outputFormats.set(['XML'])`, 'pit.failWhenNoMutations.set(false)'];
+  const alwaysRun = 'task.outputs.upToDateWhen { false }';
+  if (part === null) return [...reporting, alwaysRun];
+  const quoted = (text: string): string => `'${text.replace(/[\\']/g, '\\$&')}'`;
+  const list = (names: readonly string[]): string => `[${names.map(quoted).join(', ')}]`;
+  return [
+    ...reporting,
+    `pit.targetClasses.set(${list(classPatterns(part.targets, home))})`,
+    `pit.excludedMethods.set(pit.excludedMethods.getOrElse([] as Set) + ${list(unwantedMethods(part.targets))})`,
+    `pit.reportDir.set(new File(${quoted(into)}))`,
+    alwaysRun,
+    `pit.targetTests.set(['*'])`,
+    `task.enabled = project.projectDir.canonicalFile == new File(${quoted(home.absolute(part.module))}).canonicalFile`,
+  ];
+}
+
 function isInGradle(home: Package): boolean {
   const shared = home.files.filter((file) => /^(?:buildSrc|build-logic|gradle)\/.*\.(?:gradle|kts|toml)$/.test(file));
   return [...buildFilesOf(home), ...shared].some((file) => home.read(file).includes('pitest'));
@@ -180,9 +199,9 @@ function usesJupiter(home: Package): boolean {
   );
 }
 
-/** The classes that each file declares at its top level. */
-function declaredClasses(targets: readonly Target[], home: Package): string[] {
-  return targets.flatMap(({ file }) => {
+/** The classes that each file declares at its top level, and those nested in them. */
+function classPatterns(targets: readonly Target[], home: Package): string[] {
+  const classes = targets.flatMap(({ file }) => {
     const text = home.read(file);
     const prefix = /^package +([\w.]+)/m.exec(text)?.[1]?.concat('.') ?? '';
     const stem = baseName(file).replace(/\.\w+$/, '');
@@ -191,6 +210,8 @@ function declaredClasses(targets: readonly Target[], home: Package): string[] {
     );
     return [stem, ...(file.endsWith('.kt') ? [`${stem}Kt`] : []), ...declared].map((name) => `${prefix}${name}`);
   });
+  // Compilers renumber anonymous classes, so nested classes are matched by a wildcard.
+  return [...new Set(classes)].flatMap((name) => [name, `${name}$*`]);
 }
 
 /** PIT cannot be told which methods to mutate, only which to leave, and by name alone. */

@@ -11,7 +11,6 @@ import { GoModules } from '../../locate/paths-go';
 import type { CoveringTest, MutatedFile, MutationFacts, ReportedMutant } from '../../model/facts';
 import { type Basis, type FileVersion, isDetected, type Result, type ResultBatch } from '../../model/results';
 import { type FilePart, latestMutantSet, type Step } from '../../model/run';
-import { nearestFirst } from '../../mutators/choice';
 import { tools } from '../../mutators/registry';
 import type { MutationTool } from '../../mutators/tool';
 import { unitOf, unitsTouching } from '../../results/moved-code';
@@ -19,6 +18,7 @@ import type { ReachMap } from '../../results/reach-map';
 import { StandingResults } from '../../results/standing-results';
 import type { Suite } from '../../results/suite';
 import { belongsToTests } from '../../results/test-files';
+import { nearestFirst } from '../../toolchains/package';
 import type { Trial } from '../trials/trial';
 import { baseChangeOf } from './base-change';
 

@@ -17,11 +17,13 @@ export interface PythonEnvironment {
   adviceFor(missing: readonly string[]): string;
 }
 
+export const environmentNames = ['.venv', 'venv', 'env'];
+
 /** The project's own virtual environment, else the one that its package manager keeps, else what is on the PATH. */
 export function pythonEnvironment(home: Package): PythonEnvironment {
   const { machine } = home;
   const active = machine.variable('VIRTUAL_ENV')?.replaceAll('\\', '/');
-  const own = ['.venv', 'venv', 'env'].flatMap((name) => home.installed(`${name}/pyvenv.cfg`) ?? []).map(folderOf)[0];
+  const own = environmentNames.flatMap((name) => home.installed(`${name}/pyvenv.cfg`) ?? []).map(folderOf)[0];
   const environment = own ?? active;
   const manager = managers.find(({ lock }) => home.installed(lock) !== null);
   const folder = ['bin', 'Scripts']
