@@ -17,6 +17,10 @@ import type { Overlay } from '../../workspace/trials/bench';
 import { NoVerdict } from '../trials/no-verdict';
 import type { Trial } from '../trials/trial';
 
+export interface BluntedTest extends TestName {
+  readonly code: string;
+}
+
 export interface BaseChange {
   readonly commit: string;
   /** Turns the copy into the merge base. */
@@ -24,7 +28,7 @@ export interface BaseChange {
   /** The product code that differs. A renamed file counts as one deleted and one added. */
   readonly code: readonly FileHistory[];
   /** The tests of the merge base that are edited or gone, or whose helpers or data are. */
-  readonly blunted: readonly (TestName & { readonly code: string })[];
+  readonly blunted: readonly BluntedTest[];
   /** Today's tests that are new or edited. */
   readonly added: readonly KnownTest[];
   /** The files of settings whose edits may have switched tests off. */
@@ -103,7 +107,7 @@ async function addedAmong({ suite, project }: Trial, all: readonly Texts[]): Pro
   return added;
 }
 
-async function bluntedAmong(trial: Trial, all: readonly Texts[]): Promise<BaseChange['blunted'][number][]> {
+async function bluntedAmong(trial: Trial, all: readonly Texts[]): Promise<BluntedTest[]> {
   const { suite, project } = trial;
   // Digests include the file's name, so a fixed name lets a test that has only moved keep its digest.
   const partsOf = async (file: string, text: SourceText | null): Promise<TestFile | null> => {
@@ -121,7 +125,7 @@ async function bluntedAmong(trial: Trial, all: readonly Texts[]): Promise<BaseCh
     const { tests = [], helpers = [] } = (await partsOf(file, today)) ?? {};
     for (const digest of [...helpers, ...tests.map((test) => test.digest)]) present.add(digest);
   }
-  const blunted = new Map<string, BaseChange['blunted'][number]>();
+  const blunted = new Map<string, BluntedTest>();
   const add = (file: string, titles: readonly string[], code: string): void =>
     void blunted.set([file, ...titles].join('\n'), { file, titles, code });
   for (const { file, before } of all) {

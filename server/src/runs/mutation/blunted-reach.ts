@@ -1,5 +1,5 @@
 // The functions whose mutants a blunted test may have killed.
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { append, groupBy } from '../../base/collections';
 import { isWithin, normalisePath } from '../../base/paths';
 import { parseOrUndefined } from '../../formats/input/json';
@@ -13,22 +13,18 @@ import { recordsFolder } from '../../model/stamp';
 import { belongsToTests } from '../../results/test-files';
 import { narrows, steered } from '../../toolchains/steering';
 import { succeeds } from '../../workspace/disk/listing';
-import { Root } from '../../workspace/disk/root';
 import { readText } from '../../workspace/disk/text-files';
 import { writeFiles } from '../../workspace/process/run-commands';
 import { RunFolders } from '../../workspace/records/run-folders';
-import { readWritten, reportsUnder } from '../../workspace/records/written-reports';
 import { Crew } from '../trials/crew';
 import { commandsFor, type TestCommand } from '../trials/test-commands';
 import type { Trial } from '../trials/trial';
 import { noChange, type Worker } from '../trials/worker';
-import type { BaseChange } from './base-change';
+import type { BaseChange, BluntedTest } from './base-change';
 import { switchedOffTests } from './switched-off';
 
 /** A file at the merge base, and the name of one of its functions. */
 export type FunctionName = readonly [file: string, name: string];
-
-type BluntedFiles = BaseChange['blunted'];
 
 /** Runs the blunted tests at the merge base with coverage. If that fails or `mayRun` is off, follows names instead. */
 export async function bluntedReach(trial: Trial, change: BaseChange, mayRun: boolean): Promise<FunctionName[]> {
@@ -38,15 +34,15 @@ export async function bluntedReach(trial: Trial, change: BaseChange, mayRun: boo
   if (change.blunted.length + change.reselecting.length === 0) return [];
   if (known?.key === change.key) return known.reached;
   const blunted = [...change.blunted, ...(mayRun ? await switchedOffTests(trial, change) : [])];
-  const byCommand = new Map<TestCommand | undefined, BluntedFiles[number][]>();
+  const byCommand = new Map<TestCommand, BluntedTest[]>();
   for (const [file, own] of groupBy(blunted, (test) => test.file)) {
     const command = (await commandsFor(trial, file, false).catch(() => [])).at(-1);
+    // Nothing runs these tests, so they have killed nothing.
+    if (command === undefined) continue;
     for (const test of own) append(byCommand, command, test);
   }
   const reached: FunctionName[] = [];
   for (const [command, tests] of byCommand) {
-    // Nothing runs these tests, so they have killed nothing.
-    if (command === undefined) continue;
     const byName = await named(trial, tests, change);
     const measure = async ({ first }: Crew): Promise<FunctionName[] | null> => {
       const all = await measured(first, command, tests, change);
@@ -85,7 +81,7 @@ async function versionAtBase(trial: Trial, { code, overlay }: BaseChange, file: 
 async function measured(
   worker: Worker,
   { tested }: TestCommand,
-  tests: BluntedFiles,
+  tests: readonly BluntedTest[],
   change: BaseChange,
 ): Promise<FunctionName[] | null> {
   const { trial, bench } = worker;
@@ -96,12 +92,7 @@ async function measured(
   const step = acrossPackages(steered(whole, { tests }));
   await bench.lay(noChange);
   if ((await bench.run(step, worker.longestLimit)).ending !== 'passed') return null;
-  const [reports, home] = [new Root(step.into), join(bench.layout.root, step.folder)];
-  const folders = [step.into, ...(step.fixedReportFolders ?? []).map((folder) => resolve(home, folder))];
-  const written = await readWritten(
-    reports,
-    folders.flatMap((folder) => reportsUnder(reports, folder)),
-  );
+  const written = await bench.reportsOf(step);
   const all = written.flatMap(({ facts }) => (facts?.kind === 'coverage' ? facts : []));
   const reached: FunctionName[] = [];
   for (const facts of all)
@@ -154,7 +145,7 @@ const implicit =
   /\.(?:constructor|__\w+__|new|fmt|drop|eq|cmp|partial_cmp|from|from_str|next|equals|toString|compareTo|String|Error)$/;
 
 /** The functions that the tests name, those that these name, and so on. */
-async function named(trial: Trial, tests: BluntedFiles, change: BaseChange): Promise<FunctionName[]> {
+async function named(trial: Trial, tests: readonly BluntedTest[], change: BaseChange): Promise<FunctionName[]> {
   const family = familyOf(tests[0]?.file ?? '');
   const waiting = new Map<string, { file: string; name: string; code: string }[]>();
   for (const file of trial.project.files.all().filter((one) => familyOf(one) === family)) {
@@ -184,7 +175,7 @@ async function named(trial: Trial, tests: BluntedFiles, change: BaseChange): Pro
   return reached;
 }
 
-async function everything(trial: Trial, command: TestCommand, tests: BluntedFiles): Promise<FunctionName[]> {
+async function everything(trial: Trial, command: TestCommand, tests: readonly BluntedTest[]): Promise<FunctionName[]> {
   const [{ folder }, family] = [command.stepFor(''), familyOf(tests[0]?.file ?? '')];
   const reached: FunctionName[] = [];
   for (const file of trial.project.files

@@ -115,16 +115,9 @@ async function tryAlone(
   deadline: number,
 ): Promise<TestVerdict | null> {
   const { trial } = crew.first;
-  const [command] = await commandsFor(trial, test.file, false);
-  const round =
-    command &&
-    new QuickRound(
-      crew,
-      command,
-      reached.map(({ subject }) => subject),
-      await trial.reach(),
-      () => undefined,
-    );
+  const command = (await commandsFor(trial, test.file, false))[0] as TestCommand;
+  const subjects = reached.map(({ subject }) => subject);
+  const round = new QuickRound(crew, command, subjects, await trial.reach(), () => undefined);
   const basis = trial.suite.basisOfKill(test.file, [test]);
   const verdictOn = (some: readonly ReachedMutant[], isIdle: boolean): TestVerdict => {
     const units = [...groupBy(some, ({ unit }) => unit)].map(([{ name, digest }, [first]]) => ({
@@ -136,13 +129,13 @@ async function tryAlone(
   };
   // Some runners cannot select a single test of a file, so check the test's own result, not that of the run.
   const isAmong = async (records: readonly ReportedTest[]): Promise<boolean> => {
-    for (const record of command === undefined ? [] : records) {
-      const found = await killerOf(crew.first, command as TestCommand, record);
+    for (const record of records) {
+      const found = await killerOf(crew.first, command, record);
       if (found && found.titles.length > 0 && trial.suite.testsNamed(found).includes(test)) return true;
     }
     return false;
   };
-  const passes = async (run: TestRun | null | undefined): Promise<boolean> =>
+  const passes = async (run: TestRun | null): Promise<boolean> =>
     run?.ending === 'passed'
       ? passedTests(run).length > 0
       : run?.ending === 'failed' && !(await isAmong(failedTests(run))) && (await isAmong(passedTests(run)));
@@ -150,7 +143,7 @@ async function tryAlone(
   const size = ({ subject: { edit } }: ReachedMutant): number => edit.end - edit.start;
   for (const one of reached.filter(({ mutant }) => isDetected(mutant)).sort((a, b) => size(b) - size(a))) {
     if (Date.now() > deadline) return null;
-    const run = await round?.runAlone(one.subject, test);
+    const run = await round.runAlone(one.subject, test);
     if (!(await passes(run))) return verdictOn([one], false);
   }
   // The reach map is coarse, at best one test to one function, so a trap shows which mutants the test really reaches.
@@ -161,7 +154,7 @@ async function tryAlone(
     for (const { subject } of alike) {
       if (Date.now() > deadline) return null;
       const edit = root && trapBefore(version.file, root, version.text, subject.edit);
-      const run = edit && (await round?.runAlone({ version, edit, isByHand: true }, test));
+      const run = edit && (await round.runAlone({ version, edit, isByHand: true }, test));
       if (run?.ending !== 'failed' || (didNotBuild(run, []) && !version.file.endsWith('.py'))) continue;
       // Some traps end the runner, which then reports nothing.
       if (run.tests?.length && !(await isAmong(failedTests(run)))) continue;

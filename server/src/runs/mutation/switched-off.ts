@@ -8,12 +8,10 @@ import { killerOf } from '../trials/place-test';
 import { commandsFor, type TestCommand } from '../trials/test-commands';
 import type { Trial } from '../trials/trial';
 import { noChange } from '../trials/worker';
-import type { BaseChange } from './base-change';
-
-type BluntedFile = BaseChange['blunted'][number];
+import type { BaseChange, BluntedTest } from './base-change';
 
 /** Runs the test command at the merge base and today, because a filter may be any pattern, marker or script. */
-export async function switchedOffTests(trial: Trial, change: BaseChange): Promise<BluntedFile[]> {
+export async function switchedOffTests(trial: Trial, change: BaseChange): Promise<BluntedTest[]> {
   const commands = new Set<TestCommand>();
   for (const { file, tests } of trial.suite.parts.files) {
     const applies = (settings: string): boolean =>
@@ -21,7 +19,7 @@ export async function switchedOffTests(trial: Trial, change: BaseChange): Promis
     if (tests.length === 0 || !change.reselecting.some(applies)) continue;
     for (const command of await commandsFor(trial, file, false).catch(() => [])) commands.add(command);
   }
-  const found: BluntedFile[] = [];
+  const found: BluntedTest[] = [];
   for (const command of commands) {
     trial.watcher.onProgress?.('Finding the tests that the edited settings leave out');
     const today = await Crew.inTurn(trial, ({ first }) => first.run(command, noChange, {}, first.longestLimit));

@@ -3,6 +3,7 @@ import { onceForEach, remembered } from '../../base/collections';
 import { baseName, isWithin } from '../../base/paths';
 import { familyOf } from '../../languages/code';
 import type { Step } from '../../model/run';
+import { nearestFirst } from '../../toolchains/package';
 import { findPackages, holds, type TestedPackage } from '../../toolchains/packages';
 import { withAnswers } from '../../workspace/process/machine';
 import { NoVerdict } from './no-verdict';
@@ -47,13 +48,11 @@ function packagesOf(trial: Trial, named = ''): Promise<TestedPackage[]> {
   });
 }
 
-/** The commands of the file's own package, and then those of its dependents. Throws `NoVerdict`. */
+/** The commands of the file's own package, and then those of its dependents. Throws `NoVerdict` if there is none. */
 export async function commandsFor(trial: Trial, file: string, withDependents = true): Promise<TestCommand[]> {
   const { project, options, policy } = trial;
   if (options.command !== undefined) return [ownCommand(project.root.scope, options.command)];
-  const [named] = policy.ownCommands
-    .filter(({ kind, folder }) => kind === 'tests' && isWithin(folder, file))
-    .sort((a, b) => b.folder.length - a.folder.length);
+  const named = nearestFirst(policy.ownCommands, file).find(({ kind }) => kind === 'tests');
   if (named !== undefined) return [ownCommand(named.folder, named.words)];
 
   const family = familyOf(file);

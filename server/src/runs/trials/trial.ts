@@ -4,11 +4,12 @@ import type { SourceText } from '../../base/source-text';
 import type { Policy } from '../../config/policy';
 import { placeOf } from '../../model/findings';
 import type { FileVersion } from '../../model/results';
-import type { ReachMap } from '../../results/reach-map';
+import { ReachMap } from '../../results/reach-map';
 import type { Suite } from '../../results/suite';
 import { nearestWith } from '../../workspace/disk/root';
+import type { RunWatcher } from '../../workspace/process/run-commands';
 import { Project } from '../../workspace/project';
-import { readReach } from '../../workspace/results/read-reach';
+import { readTraces } from '../../workspace/results/read-reach';
 import { readSuite } from '../../workspace/results/read-suite';
 import type { Overlay } from '../../workspace/trials/bench';
 import { Lab } from './lab';
@@ -35,15 +36,7 @@ export interface TrialOptions {
   readonly cold?: boolean;
 }
 
-export interface TrialWatcher {
-  readonly signal: AbortSignal;
-  /** What is being done now, in a few words. */
-  onProgress?(message: string): void;
-  /** Each line that the tests print. */
-  onLine?(line: string): void;
-  /** Results have been stored. */
-  onResults?(): void;
-}
+export type TrialWatcher = Omit<RunWatcher, 'onCommand'>;
 
 export class Trial {
   readonly startedAt = Date.now();
@@ -101,7 +94,7 @@ export class Trial {
   }
 
   reach(): Promise<ReachMap> {
-    return (this.reachMap ??= readReach(this.project, this.suite));
+    return (this.reachMap ??= readTraces(this.project).then((traces) => new ReachMap(traces, this.suite)));
   }
 
   /** Null for a file that cannot be read. */

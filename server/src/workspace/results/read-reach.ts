@@ -4,8 +4,7 @@ import { remembered } from '../../base/collections';
 import { parseOrUndefined } from '../../formats/input/json';
 import { isObject } from '../../formats/input/shape';
 import { stampName } from '../../formats/places';
-import { ReachMap, type Trace } from '../../results/reach-map';
-import type { Suite } from '../../results/suite';
+import type { Trace } from '../../results/reach-map';
 import { entriesOf } from '../disk/listing';
 import { readText } from '../disk/text-files';
 import type { Project } from '../project';
@@ -15,10 +14,6 @@ import { RunFolders } from '../records/run-folders';
 import { hasSeen } from '../records/tree';
 
 export const traceName = 'reach';
-
-export async function readReach(project: Project, suite: Suite): Promise<ReachMap> {
-  return new ReachMap(await readTraces(project), suite);
-}
 
 const shown = new WeakMap<
   Project,
@@ -35,7 +30,7 @@ export function tracesToShow(project: Project): Promise<Trace[]> {
 }
 
 /** For each file of tests, the latest run that traced it counts. */
-async function readTraces({ root, files, pause }: Project): Promise<Trace[]> {
+export async function readTraces({ root, files, pause }: Project): Promise<Trace[]> {
   const folders = new RunFolders(root.realPath);
   const names = new Map<string, string>();
   const nameOf = (path: string): string => remembered(names, path, () => root.relative(path) ?? '');

@@ -3,6 +3,7 @@ import { appendFileSync, closeSync, mkdirSync, openSync, readSync } from 'node:f
 import { join } from 'node:path';
 import { sync as writeFileAtomic } from 'write-file-atomic';
 import { groupBy } from '../../base/collections';
+import { Memo } from '../../base/memo';
 import { type ResultBatch, resultsFolder } from '../../model/results';
 import { worthKeeping } from '../../results/pruning';
 import { LineReader, type StoredLine } from '../../results/stored-form';
@@ -18,8 +19,7 @@ const mostLogs = 24;
 export class ResultStore {
   /** Each file's batches, the newest first. The map and a file's list are replaced when they change, and never edited. */
   byFile: ReadonlyMap<string, readonly ResultBatch[]> = new Map();
-  private pulled: { readonly folder: string | null; readonly byFile: ResultStore['byFile'] } | undefined;
-  private joined: { readonly from: readonly unknown[]; readonly byFile: ResultStore['byFile'] } | undefined;
+  private readonly memo = new Memo<ResultStore['byFile']>();
   private readonly folder: string;
   private reader = new LineReader();
   /** How many bytes of each log have been read. */
@@ -51,17 +51,16 @@ export class ResultStore {
   withPulled(): ResultStore['byFile'] {
     const folder = lastPull(this.rootPath);
     if (folder === null) return this.byFile;
-    if (this.pulled?.folder !== folder) {
+    const pulled = this.memo.get('pulled', [folder], () => {
       const { batches } = batchesIn(join(folder, pulledLogName), 0, new LineReader());
-      this.pulled = { folder, byFile: groupBy(batches, ({ version }) => version.file) };
-    }
-    if (this.joined?.from[0] !== this.byFile || this.joined.from[1] !== this.pulled) {
+      return groupBy(batches, ({ version }) => version.file);
+    });
+    return this.memo.get('joined', [this.byFile, pulled], () => {
       const byFile = new Map(this.byFile);
-      for (const [file, batches] of this.pulled.byFile)
+      for (const [file, batches] of pulled)
         byFile.set(file, byFile.has(file) ? [...(byFile.get(file) ?? []), ...batches] : batches);
-      this.joined = { from: [this.byFile, this.pulled], byFile };
-    }
-    return this.joined.byFile;
+      return byFile;
+    });
   }
 
   forget(): void {

@@ -8,10 +8,11 @@ import type { RunnerStart, Step } from '../../model/run';
 import type { TestRun } from '../../model/trial';
 import { pythonStartup } from '../../toolchains/in-copy';
 import { orNull } from '../disk/listing';
-import { nearestWith, realPathOf, type Root, slashed, within } from '../disk/root';
+import { nearestWith, realPathOf, Root, slashed, within } from '../disk/root';
 import { pauseEvery } from '../process/pauses';
 import { type Ended, runCommands } from '../process/run-commands';
 import { notesOf } from '../records/step-folder';
+import { readWritten, reportsUnder, type WrittenReport } from '../records/written-reports';
 import { type Slot, takeSlot } from './copy-slots';
 import { type CopyLayout, intoCopy } from './into-copy';
 import { type Overlay, ProjectCopy, type Written } from './project-copy';
@@ -83,7 +84,7 @@ export class Bench {
     this.reportFolder = slashed(join(slot.folder, `reports-${randomBytes(6).toString('hex')}`));
     this.scratch = `${this.reportFolder}-scratch`;
     this.pause = () => turn()?.then(() => this.job.signal.throwIfAborted());
-    this.copy = new ProjectCopy(copy, new Map(), new Map(slot.state?.written), this.pause);
+    this.copy = new ProjectCopy(copy, new Map(slot.state?.written), this.pause);
     this.digest = slot.state?.digest ?? '';
     this.known = new Map(slot.state?.known);
   }
@@ -145,15 +146,21 @@ export class Bench {
 
   /** Runs a step with the overlay of the last `lay`. Throws `NotRun` when a command cannot start. */
   async run(step: Step, limitMilliseconds: number): Promise<TestRun> {
-    const folder = join(this.layout.root, step.folder);
-    const reportFolders = [this.reportFolder, ...(step.fixedReportFolders ?? []).map((own) => resolve(folder, own))];
-    for (const own of reportFolders) this.remove(own);
+    for (const folder of this.reportFoldersOf(step)) this.remove(folder);
     const startedAt = performance.now();
     const ended = await this.execute(step, limitMilliseconds);
     const milliseconds = performance.now() - startedAt;
-    const run = await readRun(step, ended, reportFolders);
+    const written = ended !== null && step.kinds.length > 0 ? await this.reportsOf(step) : [];
+    const run = readRun(step, ended, written);
     const named = (line: string): string => this.inProject(line);
     return { ...run, lines: run.lines.map(named), failures: run.failures.map(named), milliseconds };
+  }
+
+  /** The reports of the last `run`. */
+  reportsOf(step: Step): Promise<WrittenReport[]> {
+    const root = new Root(step.into);
+    const paths = this.reportFoldersOf(step).flatMap((folder) => reportsUnder(root, folder));
+    return readWritten(root, paths);
   }
 
   /** Null when the time limit ended it. */
@@ -207,6 +214,10 @@ export class Bench {
   /** Takes an absolute path, and removes it only from the copy. */
   remove(path: string): void {
     if (within(this.slot.folder, realPathOf(path) ?? path) !== null) rmSync(path, { recursive: true, force: true });
+  }
+
+  private reportFoldersOf({ folder, fixedReportFolders = [] }: Step): string[] {
+    return [this.reportFolder, ...fixedReportFolders.map((own) => resolve(join(this.layout.root, folder), own))];
   }
 
   private start(step: Step, signal: AbortSignal, onLine: (line: string) => void): Promise<Ended> {

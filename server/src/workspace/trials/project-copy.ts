@@ -28,6 +28,7 @@ export type Written = readonly [from: string, statKey: string, modifiedAt: numbe
 
 /** A copy that is kept between runs, so that only what differs is written, and build caches stay of use. */
 export class ProjectCopy {
+  items: Items = new Map();
   /** The first filling keeps the files' times, by which build tools tell that their copied output is current. */
   private isFirst: boolean;
   /** The paths of the files that have been written since the first filling, in that order. */
@@ -36,7 +37,6 @@ export class ProjectCopy {
 
   constructor(
     private readonly folder: string,
-    public items: Items,
     readonly written: Map<string, Written>,
     private readonly pause: Pause,
   ) {

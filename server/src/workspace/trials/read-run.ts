@@ -1,27 +1,19 @@
 import type { Step } from '../../model/run';
 import type { TestRun } from '../../model/trial';
-import { Root } from '../disk/root';
 import type { Ended } from '../process/run-commands';
 import { notesOf } from '../records/step-folder';
-import { readWritten, reportsUnder } from '../records/written-reports';
+import type { WrittenReport } from '../records/written-reports';
 
-/** What a run came to, by its exit status and the reports in these folders. `ended` is null after a hang. */
-export async function readRun(
+/** What a run came to, by its exit status and its reports. `ended` is null after a hang. */
+export function readRun(
   step: Step,
   ended: Ended | null,
-  folders: readonly string[],
-): Promise<Omit<TestRun, 'milliseconds'>> {
+  written: readonly WrittenReport[],
+): Omit<TestRun, 'milliseconds'> {
   const hasReports = step.kinds.length > 0;
   if (ended === null)
     return { ending: 'hung', exitStatus: null, tests: hasReports ? [] : null, failures: [], lines: [] };
   const { exitStatus, lines } = ended;
-  const root = new Root(step.into);
-  const written = hasReports
-    ? await readWritten(
-        root,
-        folders.flatMap((folder) => reportsUnder(root, folder)),
-      )
-    : [];
   const facts = written.flatMap((report) => (report.facts?.kind === 'tests' ? report.facts : []));
   const tests = facts.flatMap((own) => own.tests);
   const failures = [

@@ -11,7 +11,7 @@ import { steered } from '../../../toolchains/steering';
 import type { WarmProcess } from '../../../workspace/trials/warm-process';
 import type { TestCommand } from '../test-commands';
 import { noChange, type Worker } from '../worker';
-import { askWarm, inSequence, type QuickRequest, type QuickRunner, tidyingMilliseconds } from './runner';
+import { askWarm, inSequence, type QuickRequest, type QuickRunner, tidyingMilliseconds, WarmSessions } from './runner';
 
 const surveys = new WeakMap<TestCommand, Promise<readonly RunnerStart[]>>();
 
@@ -41,13 +41,7 @@ interface NodeSession {
   readonly settingsDigest: string;
 }
 
-export class NodeRunner implements QuickRunner {
-  private readonly sessions = new Map<string, NodeSession>();
-
-  get isWarm(): boolean {
-    return [...this.sessions.values()].some(({ warm }) => warm?.isAlive);
-  }
-
+export class NodeRunner extends WarmSessions<string, NodeSession> implements QuickRunner {
   async run(request: QuickRequest): Promise<TestRun | null> {
     const { worker, command, alteration, tests } = request;
     const starts = (await startsOf(worker, command)).filter(({ name }) => name !== 'playwright');
@@ -57,11 +51,6 @@ export class NodeRunner implements QuickRunner {
       const own = tests.filter(({ file }) => isWithin(start.folder, file));
       return inSequence(own.length === 0 ? [] : [own], () => this.runUnder(start, own, request));
     });
-  }
-
-  async stop(): Promise<void> {
-    await Promise.all([...this.sessions.values()].map(async ({ warm }) => warm?.stop()));
-    this.sessions.clear();
   }
 
   private async runUnder(

@@ -4,7 +4,7 @@ import type { Invocation } from '../../../model/run';
 import type { TestRun } from '../../../model/trial';
 import type { WarmProcess } from '../../../workspace/trials/warm-process';
 import { noChange } from '../worker';
-import { askWarm, inSequence, type QuickRequest, type QuickRunner, tidyingMilliseconds } from './runner';
+import { askWarm, inSequence, type QuickRequest, type QuickRunner, tidyingMilliseconds, WarmSessions } from './runner';
 
 interface PythonSession {
   /** Null when it could not be started. */
@@ -14,13 +14,7 @@ interface PythonSession {
   readonly files: ReadonlySet<string>;
 }
 
-export class PythonRunner implements QuickRunner {
-  private readonly sessions = new Map<number, PythonSession>();
-
-  get isWarm(): boolean {
-    return [...this.sessions.values()].some(({ warm }) => warm?.isAlive);
-  }
-
+export class PythonRunner extends WarmSessions<number, PythonSession> implements QuickRunner {
   run(request: QuickRequest): Promise<TestRun | null> {
     const { worker, command, alteration, tests, limit } = request;
     const { bench, trial } = worker;
@@ -37,11 +31,6 @@ export class PythonRunner implements QuickRunner {
       // The process itself ends a fork that hangs.
       return askWarm(warm, { tests: names, change, seconds: limit / 1000 }, 2 * limit + 5000, trial.watcher.signal);
     });
-  }
-
-  async stop(): Promise<void> {
-    await Promise.all([...this.sessions.values()].map(async ({ warm }) => warm?.stop()));
-    this.sessions.clear();
   }
 
   private async sessionOf(number: number, invocation: Invocation, request: QuickRequest): Promise<PythonSession> {

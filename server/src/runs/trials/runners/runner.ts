@@ -29,6 +29,20 @@ export interface QuickRunner extends Warm {
   run(request: QuickRequest): Promise<TestRun | null>;
 }
 
+/** The processes that one runner keeps alive. `warm` is null where none could be started. */
+export class WarmSessions<Key, Session extends { readonly warm: WarmProcess | null }> {
+  protected readonly sessions = new Map<Key, Session>();
+
+  get isWarm(): boolean {
+    return [...this.sessions.values()].some(({ warm }) => warm?.isAlive);
+  }
+
+  async stop(): Promise<void> {
+    await Promise.all([...this.sessions.values()].map(async ({ warm }) => warm?.stop()));
+    this.sessions.clear();
+  }
+}
+
 /** How long each run may spend on removing the files that the previous run left in the copy. */
 export const tidyingMilliseconds = 15;
 
