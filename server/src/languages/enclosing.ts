@@ -15,25 +15,17 @@ export interface Enclosing {
 
 /** The innermost function, test or suite that contains a range. */
 export function enclosingRange(outline: Outline, text: SourceText, range: Range): Enclosing | null {
-  return withLines(
-    sitesOf(outline).find((site) => contains(site.range, range)),
-    text,
-  );
+  return innermost(outline, text, (site) => contains(site, range));
 }
 
 /** The innermost function, test or suite on a line. Its first line counts, even if `export` or a name precedes it. */
 export function enclosingLine(outline: Outline, text: SourceText, line: number): Enclosing | null {
   const [start, end] = [text.lineStart(line), text.lineEnd(line)];
-  return withLines(
-    sitesOf(outline).find(({ range }) => range.start <= end && start < range.end),
-    text,
-  );
+  return innermost(outline, text, (site) => site.start <= end && start < site.end);
 }
 
-type EnclosingName = Omit<Enclosing, 'first' | 'last'>;
-
 /** The shortest first. A test that is also a function, as in most languages, counts as a test. */
-const sitesOf = onceForEach(({ tests, functions }: Outline): EnclosingName[] => {
+const sitesOf = onceForEach(({ tests, functions }: Outline): Omit<Enclosing, 'first' | 'last'>[] => {
   const testEnds = new Set(tests.filter(({ isSuite }) => !isSuite).map(({ range }) => range.end));
   // Any class or module may be listed as a suite, also one of product code.
   const real = tests.filter(
@@ -45,7 +37,8 @@ const sitesOf = onceForEach(({ tests, functions }: Outline): EnclosingName[] => 
   ].sort((a, b) => a.range.end - a.range.start - (b.range.end - b.range.start));
 });
 
-function withLines(site: EnclosingName | undefined, text: SourceText): Enclosing | null {
+function innermost(outline: Outline, text: SourceText, fits: (site: Range) => boolean): Enclosing | null {
+  const site = sitesOf(outline).find(({ range }) => fits(range));
   if (site === undefined) return null;
   const { start, end } = site.range;
   return { ...site, first: text.lineAt(start), last: text.lineAt(Math.max(end - 1, start)) };

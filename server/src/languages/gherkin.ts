@@ -2,7 +2,7 @@ import type { SourceText } from '../base/source-text';
 import type { ReportedTest } from '../model/facts';
 import type { DeclaredTest, Language, Sites, TestMatch, TestNaming } from './language';
 import { endOfLine, isLineBreak, type Lexicon, rawEnd } from './lexer';
-import { anyText, captures, fillTitles, lazyIndex, spelledLength } from './titles';
+import { anyText, captures, fillTitles, sourceIndex, spelledLength } from './titles';
 
 const lexicon: Lexicon = {
   layout: 'lines',
@@ -21,9 +21,8 @@ const lexicon: Lexicon = {
 const naming: TestNaming = {
   isGuest: true,
   finder(project) {
-    const byHeading = lazyIndex(
-      () => project.sources(),
-      (file) => captures(project.files.text(file)?.text, /^[^:#\n]{1,60}:(.*)/gm).map((title) => title.trim()),
+    const byHeading = sourceIndex(project, (text) =>
+      captures(text, /^[^:#\n]{1,60}:(.*)/gm).map((title) => title.trim()),
     );
     return (test) => {
       const path = featureNamesOf(test).find((name) => name.endsWith('.feature'));

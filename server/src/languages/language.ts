@@ -99,6 +99,8 @@ export interface ScopedConstruct extends SkipConstruct {
   readonly reach: 'within' | 'own' | 'others' | 'callers' | 'folder' | 'none';
 }
 
+export type ConstructPlace = Pick<ScopedConstruct, 'titles' | 'scope' | 'reach'>;
+
 /** How a language's runners name its tests. */
 export interface TestNaming {
   /** Its tests may be in the report of another language's runner, as Cucumber's are in Surefire's. */

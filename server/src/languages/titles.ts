@@ -1,5 +1,7 @@
 import { append } from '../base/collections';
 import type { Outline, SkipConstruct, TestSite } from '../model/outline';
+import type { TestProject } from './language';
+import { contains } from './nodes';
 
 /** In a title pattern, stands for text that is only known at run time. */
 export const anyText = '\0';
@@ -37,7 +39,7 @@ export function constructTestId(
   outline: Pick<Outline, 'tests'>,
   { titles, range }: SkipConstruct,
 ): string {
-  const site = outline.tests.findLast((test) => test.range.start <= range.start && range.end <= test.range.end);
+  const site = outline.tests.findLast((test) => contains(test.range, range));
   return testId(file, titles, outline, site);
 }
 
@@ -83,6 +85,12 @@ export function lazyIndex(
     }
     return index;
   };
+}
+
+/** A `lazyIndex` of all the project's files in one language, by what their texts hold. */
+export function sourceIndex(project: TestProject, keysIn: (text: string) => string[]): ReturnType<typeof lazyIndex> {
+  const keysOf = (file: string): string[] => keysIn(project.files.text(file)?.text ?? '');
+  return lazyIndex(() => project.sources(), keysOf);
 }
 
 /** The first group of each match. */

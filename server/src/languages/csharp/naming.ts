@@ -1,22 +1,18 @@
 import { remembered } from '../../base/collections';
 import type { ReportedTest } from '../../model/facts';
 import type { DeclaredTest, TestMatch, TestNaming } from '../language';
-import { captures, lazyIndex } from '../titles';
+import { captures, sourceIndex } from '../titles';
 
 export const csharpNaming: TestNaming = {
   finder(project) {
-    const textOf = (file: string): string => project.files.text(file)?.text ?? '';
-    const byClass = lazyIndex(
-      () => project.sources(),
-      (file) => captures(textOf(file), /\b(?:class|record|struct)\s+@?([\p{L}\p{N}_]+)/gu),
-    );
+    const byClass = sourceIndex(project, (text) => captures(text, /\b(?:class|record|struct)\s+@?([\p{L}\p{N}_]+)/gu));
     const known = new Map<string | null, readonly string[]>();
     return (test) =>
       remembered(known, test.group, () => {
         const { namespace, classes } = classOf(test);
         // Neither a file's name nor its folder need say what it declares.
         const files = byClass().get(classes[0] ?? '') ?? [];
-        return files.filter((file) => declaresNamespace(textOf(file), namespace));
+        return files.filter((file) => declaresNamespace(project.files.text(file)?.text, namespace));
       });
   },
 
@@ -58,7 +54,7 @@ function classOf({ group }: ReportedTest): { namespace: string; classes: string[
 }
 
 /** A file may declare several namespaces, side by side or one inside another. */
-function declaresNamespace(text: string, namespace: string): boolean {
+function declaresNamespace(text: string | undefined, namespace: string): boolean {
   const declared = captures(text, /^[ \t]*namespace\s+([\p{L}\p{N}_.]+)/gmu);
   if (namespace === '' || declared.includes(namespace)) return namespace !== '' || declared.length === 0;
   const isInside = (outer: string, part: string): boolean => `${namespace}.`.startsWith(`${outer}${part}.`);

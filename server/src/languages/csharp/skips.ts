@@ -1,9 +1,7 @@
 // How xUnit.net, NUnit and MSTest skip a test.
 import type { Node } from '@vscode/tree-sitter-wasm';
-import type { ScopedConstruct } from '../language';
+import type { ClassFrame, SkipDescription } from '../class-sites';
 import { childrenOf, field, unescape } from '../nodes';
-
-export type SkipDescription = Pick<ScopedConstruct, 'label' | 'conditional' | 'reason'>;
 
 /** Attributes that give a test one set of arguments, so that a skip on one leaves the others running. */
 const dataRow = /^(?:(?:Inline|Member|Class)Data|TestCase(?:Source)?|TestFixture|DataRow|DynamicData)$/;
@@ -28,7 +26,12 @@ export function describeAttribute(attribute: Node): SkipDescription | null {
   return null;
 }
 
-export function describeCall(call: Node): SkipDescription | null {
+export function describeSkip(node: Node, outer: ClassFrame): SkipDescription | null {
+  if (node.type === 'assignment_expression') return describeAssignment(node, outer);
+  return node.type === 'invocation_expression' ? describeCall(node) : describeCreation(node);
+}
+
+function describeCall(call: Node): SkipDescription | null {
   const callee = (field(call, 'function')?.text ?? '').replace(/\s/g, '');
   const label = /(?:^|\.)(Assert\.(?:Skip(?:When|Unless)?|Ignore|Inconclusive)|Skip\.If(?:Not)?|Assume\.That)$/.exec(
     callee,
@@ -41,7 +44,7 @@ export function describeCall(call: Node): SkipDescription | null {
   return { label, conditional: !isAlways, reason: stringOf(values.findLast(isString)) };
 }
 
-export function describeCreation(creation: Node): SkipDescription | null {
+function describeCreation(creation: Node): SkipDescription | null {
   const type = /(?:^|\.)((?:Skip|Ignore|(?:Assert)?Inconclusive)Exception)$/.exec(
     field(creation, 'type')?.text ?? '',
   )?.[1];
@@ -51,9 +54,12 @@ export function describeCreation(creation: Node): SkipDescription | null {
 }
 
 /** The usual way to make a conditional `[Fact]` is an attribute of one's own, whose constructor sets `Skip`. */
-export function describeAssignment(assignment: Node): SkipDescription | null {
+function describeAssignment(assignment: Node, outer: ClassFrame): SkipDescription | null {
+  const name = outer.titles.at(-1)?.replace(/Attribute$/, '') ?? '';
+  if (!/(?:Fact|Theory)$/.test(name)) return null;
   if (!/^(?:(?:this|base)\.)?Skip$/.test(field(assignment, 'left')?.text ?? '')) return null;
-  return { label: 'Skip =', conditional: true, reason: stringOf(field(assignment, 'right')) };
+  const reason = stringOf(field(assignment, 'right'));
+  return { label: 'Skip =', conditional: true, reason, titles: [name], reach: 'callers' };
 }
 
 /** Without its namespace, its type arguments and the `Attribute` that may be left out. */

@@ -1,18 +1,14 @@
 import type { ReportedTest } from '../../model/facts';
 import { filesEndingIn } from '../../model/project-files';
 import type { DeclaredTest, TestMatch, TestNaming } from '../language';
-import { captures, lazyIndex } from '../titles';
+import { captures, sourceIndex } from '../titles';
 
 export const javaNaming: TestNaming = {
   finder(project) {
-    const byName = lazyIndex(
-      () => project.sources(),
-      (file) => {
-        const text = project.files.text(file)?.text;
-        const names = text?.includes('Test') ? captures(text, /\b(?:class|void)\s+([\p{L}\p{N}_]+)/gu) : [];
-        return [...names, ...captures(text, /@DisplayName\("([^"\n]+)"/g)];
-      },
-    );
+    const byName = sourceIndex(project, (text) => {
+      const names = text.includes('Test') ? captures(text, /\b(?:class|void)\s+([\p{L}\p{N}_]+)/gu) : [];
+      return [...names, ...captures(text, /@DisplayName\("([^"\n]+)"/g)];
+    });
     return (test) => {
       for (const name of classNamesOf(test)) {
         const named = filesEndingIn(project.files, `${name.replace(/\$.*/s, '').replaceAll('.', '/')}.java`);

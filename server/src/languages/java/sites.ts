@@ -1,79 +1,36 @@
 import type { Node } from '@vscode/tree-sitter-wasm';
-import type { Range } from '../../base/source-text';
-import type { FunctionSite } from '../../model/outline';
-import type { DeclaredTest, ScopedConstruct, Sites } from '../language';
-import { childrenOf, descendants, field, isGuarded, Nesting, rangeOf, unescape } from '../nodes';
-
-/** A class or a method that is open around the node being read, and the tests that a skip in it affects. */
-interface JavaFrame extends Pick<ScopedConstruct, 'titles' | 'scope' | 'reach'> {
-  readonly range: Range;
-  readonly isClass: boolean;
-}
-
-type AnnotationMeaning = Pick<ScopedConstruct, 'label' | 'conditional' | 'reason'>;
-
-const classTypes = ['class_declaration', 'interface_declaration', 'enum_declaration', 'record_declaration'];
-const methodTypes = ['method_declaration', 'constructor_declaration'];
-const branches = /^(?:if_statement|switch_expression|try_statement|try_with_resources_statement|lambda_expression)$/;
+import { type ClassFrame, type Declaration, readClassSites, type SkipDescription } from '../class-sites';
+import type { Sites } from '../language';
+import { childrenOf, descendants, field, unescape } from '../nodes';
 
 export function readSites(root: Node): Sites {
-  const tests: DeclaredTest[] = [];
-  const constructs: ScopedConstruct[] = [];
-  const functions: FunctionSite[] = [];
-  const frames = new Nesting<JavaFrame>();
   const imports = descendants(root, ['import_declaration']).map(({ text }) => text);
-  const add = (node: Node, what: AnnotationMeaning, { titles, scope, reach }: JavaFrame): void => {
-    constructs.push({ pattern: 'skip', ...what, range: rangeOf(node), titles, scope, reach });
-  };
-
-  for (const node of descendants(root, [...classTypes, ...methodTypes, 'method_invocation', 'throw_statement'])) {
-    const open = frames.around(node);
-    const outer = open.at(-1);
-    if (node.type === 'method_invocation' || node.type === 'throw_statement') {
-      const what = node.type === 'throw_statement' ? describeThrow(node) : describeCall(node, imports);
-      if (!what || !outer) continue;
-      const conditional = what.conditional || outer.reach === 'callers' || isGuarded(node, outer.range, branches);
-      add(node, { ...what, conditional }, outer);
-      continue;
-    }
-    const nameNode = field(node, 'name');
-    if (nameNode === null) continue;
-    const isClass = classTypes.includes(node.type);
-    const range = rangeOf(node);
-    const owner = open.findLast((frame) => frame.isClass);
-    const titles = [...(owner?.titles ?? []), nameNode.text];
-    if (!isClass) functions.push({ name: titles.join('.'), range });
-    // The methods of an anonymous class run as a part of the method around them.
-    if (outer && !outer.isClass) continue;
-    const annotations = childrenOf(childrenOf(node).find(({ type }) => type === 'modifiers'));
-    const isAnnotated = (name: RegExp): boolean => annotations.some((annotation) => name.test(simpleName(annotation)));
-    const isTest =
-      isClass ||
-      isAnnotated(/Test$|^(?:Test(?:Factory|Template)|Theory|Property)$/) ||
-      nameNode.text.startsWith('test');
-    let frame: JavaFrame = { range, isClass, titles, scope: range, reach: 'within' };
-    if (isTest) {
-      const displayName = textOf(
-        annotations.find((annotation) => simpleName(annotation) === 'DisplayName'),
-        'value',
-      );
-      const test = { titles, patterns: titles, isSuite: isClass, range, nameRange: rangeOf(nameNode) };
-      tests.push(displayName === null ? test : { ...test, displayName });
-    } else if (owner && isAnnotated(/^Before/)) {
-      frame = { ...owner, range, isClass };
-    } else {
-      frame = { ...frame, titles: [titles.join('.')], reach: 'callers' };
-    }
-    frames.enter(frame);
-    for (const annotation of annotations) {
-      const what = describeAnnotation(annotation, imports);
-      if (what) add(annotation, what, frame);
-    }
-  }
-  return { tests, constructs, functions };
+  return readClassSites(root, {
+    classTypes: ['class_declaration', 'interface_declaration', 'enum_declaration', 'record_declaration'],
+    memberTypes: ['method_declaration', 'constructor_declaration'],
+    skipTypes: ['method_invocation', 'throw_statement'],
+    branches: /^(?:if_statement|switch_expression|try_statement|try_with_resources_statement|lambda_expression)$/,
+    describeDeclaration,
+    describeAnnotation: (annotation) => describeAnnotation(annotation, imports),
+    describeSkip: (node) => (node.type === 'throw_statement' ? describeThrow(node) : describeCall(node, imports)),
+  });
 }
 
-function describeAnnotation(annotation: Node, imports: readonly string[]): AnnotationMeaning | null {
+function describeDeclaration(node: Node, outer: ClassFrame | undefined): Declaration | null {
+  // The methods of an anonymous class run as a part of the method around them.
+  if (outer && !outer.isClass) return null;
+  const annotations = childrenOf(childrenOf(node).find(({ type }) => type === 'modifiers'));
+  const annotated = (name: RegExp): Node | undefined => annotations.find((one) => name.test(simpleName(one)));
+  const hasTestName = field(node, 'name')?.text.startsWith('test') === true;
+  return {
+    isTest: hasTestName || annotated(/Test$|^(?:Test(?:Factory|Template)|Theory|Property)$/) !== undefined,
+    isSetUp: annotated(/^Before/) !== undefined,
+    displayName: textOf(annotated(/^DisplayName$/), 'value'),
+    annotations,
+  };
+}
+
+function describeAnnotation(annotation: Node, imports: readonly string[]): SkipDescription | null {
   const name = simpleName(annotation);
   const label = `@${name}`;
   if (name === 'Test') {
@@ -89,7 +46,7 @@ function describeAnnotation(annotation: Node, imports: readonly string[]): Annot
   return isForeign ? null : { label, conditional: false, reason: textOf(annotation, 'value') };
 }
 
-function describeCall(call: Node, imports: readonly string[]): AnnotationMeaning | null {
+function describeCall(call: Node, imports: readonly string[]): SkipDescription | null {
   const name = field(call, 'name')?.text ?? '';
   if (!/^(?:assume(?:True|False|That\w*|NotNull|NoException)|assumingThat|abort)$/.test(name)) return null;
   const owner = field(call, 'object')?.text;
@@ -107,7 +64,7 @@ function describeCall(call: Node, imports: readonly string[]): AnnotationMeaning
   };
 }
 
-function describeThrow(statement: Node): AnnotationMeaning | null {
+function describeThrow(statement: Node): SkipDescription | null {
   const thrown = statement.firstNamedChild;
   const type = /\b(?:Skip|TestAborted|AssumptionViolated)Exception$/.exec(field(thrown, 'type')?.text ?? '')?.[0];
   if (type === undefined) return null;

@@ -78,16 +78,16 @@ class JavaScriptSites {
     const call: Call = { node, target, values, frames: this.frames.around(node), inTestFile: this.inTestFile };
     const callee = calleeOf(call, this.callees);
     if (callee !== null && isFactory(callee)) return;
-    if (callee !== null && declaresTest(call, callee)) return this.readTest(node, target, callee, values);
-    if (skipsFromInside(call, callee)) return this.readSkipCall(node, target, values);
+    if (callee !== null && declaresTest(call, callee)) return this.readTest(call, callee);
+    if (skipsFromInside(call, callee)) return this.readSkipCall(call);
     if (target.endIndex - target.startIndex < 40 && hook.test(target.text)) {
       this.frames.enter({ range: rangeOf(node), context: parameterAt(values.find(isFunction), 0) });
     }
   }
 
-  private readTest(call: Node, target: Node, callee: Callee, values: readonly Node[]): void {
+  private readTest({ node: call, target, values, frames }: Call, callee: Callee): void {
     const [title = call] = values;
-    const parent = this.frames.around(call).findLast((frame) => frame.test)?.test;
+    const parent = frames.findLast((frame) => frame.test)?.test;
     const isTable = callee.modifiers.includes('each') || callee.modifiers.includes('for');
     const written = isFunction(title) ? [] : [stringOf(title) ?? excerpt(title.text)];
     const test: DeclaredTest = {
@@ -129,8 +129,7 @@ class JavaScriptSites {
     }
   }
 
-  private readSkipCall(call: Node, target: Node, values: readonly Node[]): void {
-    const frames = this.frames.around(call);
+  private readSkipCall({ node: call, target, values, frames }: Call): void {
     const frame = frames.findLast((open) => open.test) ?? frames[0];
     const helper = frame?.functionName;
     const [first] = values;

@@ -1,14 +1,11 @@
 import { baseName } from '../../base/paths';
 import type { ReportedTest } from '../../model/facts';
 import type { DeclaredTest, TestNaming } from '../language';
-import { captures, lazyIndex } from '../titles';
+import { captures, sourceIndex } from '../titles';
 
 export const pythonNaming: TestNaming = {
   finder(project) {
-    const byFunction = lazyIndex(
-      () => project.sources(),
-      (file) => captures(project.files.text(file)?.text, /\bdef[ \t]+(test[\p{L}\p{N}_]*)/gu),
-    );
+    const byFunction = sourceIndex(project, (text) => captures(text, /\bdef[ \t]+(test[\p{L}\p{N}_]*)/gu));
     return (test) => {
       const { parts } = nameOf(test);
       // Nothing says where the module's name ends and the classes begin, so each part is tried as the file's.
@@ -37,13 +34,8 @@ export const pythonNaming: TestNaming = {
     if (titles.length === 0) {
       // A module that was skipped while it was imported is reported as one test.
       const range = { start: 0, end: text.text.length };
-      return [
-        {
-          site: { titles, patterns: titles, isSuite: true, range, nameRange: text.trimmedLine(1) },
-          titles,
-          certain: true,
-        },
-      ];
+      const module = { titles, patterns: titles, isSuite: true, range, nameRange: text.trimmedLine(1) };
+      return [{ site: module, titles, certain: true }];
     }
     // Of two definitions with one name Python keeps the last. An inherited test is placed on its class.
     const siteOf = (wanted: readonly string[]): DeclaredTest | undefined =>

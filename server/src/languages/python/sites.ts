@@ -3,7 +3,7 @@ import { baseName } from '../../base/paths';
 import type { Range, SourceText } from '../../base/source-text';
 import { excerpt } from '../../base/words';
 import type { FunctionSite } from '../../model/outline';
-import type { DeclaredTest, ScopedConstruct, Sites } from '../language';
+import type { ConstructPlace, DeclaredTest, ScopedConstruct, Sites } from '../language';
 import { ancestors, childrenOf, descendants, field, isGuarded, Nesting, rangeOf } from '../nodes';
 import { hiddenNamesakes } from './namesakes';
 import { Imports, keyword, type PythonSkip } from './skips';
@@ -140,8 +140,6 @@ class PythonSites {
     this.constructs.push({ pattern: 'skip', label, range: rangeOf(node), conditional, reason, ...place });
   }
 }
-
-type ConstructPlace = Pick<ScopedConstruct, 'titles' | 'scope' | 'reach'>;
 
 /** Plain names in the places where a mark or an exception may stand: `@skip`, `marks=[slow]`, `raise SkipTest`. */
 function namesUsedBy(node: Node): Node[] {

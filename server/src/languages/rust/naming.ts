@@ -3,20 +3,15 @@ import type { SourceText } from '../../base/source-text';
 import type { ReportedTest } from '../../model/facts';
 import type { ProjectFiles } from '../../model/project-files';
 import type { DeclaredTest, FileOutline, TestMatch, TestNaming } from '../language';
-import { captures, lazyIndex } from '../titles';
+import { captures, sourceIndex } from '../titles';
 
 export const rustNaming: TestNaming = {
   finder(project) {
-    const byFunction = lazyIndex(
-      () => project.sources(),
-      (file) => {
-        const text = project.files.text(file)?.text;
-        return text?.includes('test') ? captures(text, /\bfn\s+((?:r#)?[\p{L}\p{N}_]+)/gu) : [];
-      },
+    const byFunction = sourceIndex(project, (text) =>
+      text.includes('test') ? captures(text, /\bfn\s+((?:r#)?[\p{L}\p{N}_]+)/gu) : [],
     );
-    const byIncludedName = lazyIndex(
-      () => project.sources(),
-      (file) => captures(project.files.text(file)?.text, /(?:#\[path\s*=|include!\()\s*"([^"\n]+)"/g).map(baseName),
+    const byIncludedName = sourceIndex(project, (text) =>
+      captures(text, /(?:#\[path\s*=|include!\()\s*"([^"\n]+)"/g).map(baseName),
     );
     // `#[path]` and `include!` put a file in any module, and a marker may start with its crate's name.
     const canBeModuleOf = ({ name, marker }: ReportedTest, file: string): boolean =>
