@@ -1,16 +1,14 @@
 import type { SourceText } from '../../base/source-text';
-import type { MutantSite, ReportedMutant } from '../../model/facts';
+import type { MutantSite } from '../../model/facts';
 import type { ReportSource } from '../format';
 import { readLines } from '../input/lines';
 import { detached } from '../input/utf8';
 import { indexOfCodePointColumn } from './columns';
-import { noTests } from './mutation-facts';
+import { type MutantOnLine, noTests } from './mutation-facts';
 
 /** A mutant that `cargo mutants --iterate` skipped because an earlier run settled it. Only its name is known. */
-export interface CarriedMutant extends ReportedMutant {
+export interface CarriedMutant extends MutantOnLine {
   readonly carried: true;
-  readonly path: string;
-  readonly line: number;
   readonly column: number;
   readonly description: string;
   /** Nothing says whether it was caught or did not compile. */
@@ -21,10 +19,7 @@ export interface CarriedMutant extends ReportedMutant {
  * Reads `previously_caught.txt`, which also names the mutants that did not compile. Only the folder of the run before
  * tells the two apart. `tested` are the run's own mutants.
  */
-export async function readCarried(
-  source: ReportSource,
-  tested: readonly { readonly path: string; readonly description: string | null }[],
-): Promise<CarriedMutant[]> {
+export async function readCarried(source: ReportSource, tested: readonly MutantOnLine[]): Promise<CarriedMutant[]> {
   const names = await namesIn(source.sibling('previously_caught.txt'));
   if (names.size === 0) return [];
   const caught = await namesIn(source.sibling('../mutants.out.old/caught.txt'));

@@ -22,7 +22,7 @@ import { detached, readStart } from '../input/utf8';
 import { limits } from '../limits';
 import { type CarriedMutant, locateCarried, readCarried } from './cargo-iterate';
 import { indexOfCodePointColumn } from './columns';
-import { mutationFacts, noTests } from './mutation-facts';
+import { type MutantOnLine, mutationFacts, noTests } from './mutation-facts';
 import { QuotedLines } from './quoted-lines';
 
 /** `mutants.out`, given by its `outcomes.json`, or by its `mutants.json` until there is one. */
@@ -55,14 +55,10 @@ function isOutcomes(head: string): boolean {
   return hasKey(head, 1, 'outcomes') && (hasKey(head, 3, 'scenario') || hasKey(head, 1, 'total_mutants'));
 }
 
-interface CargoMutant {
-  readonly path: string;
-  readonly mutator: string;
-  readonly line: number;
+interface CargoMutant extends MutantOnLine {
   /** Columns count code points. */
   readonly span: Span;
   readonly replacement: string;
-  readonly coveredBy: readonly number[];
   status: MutantStatus;
   name: string | null;
   description: string | null;

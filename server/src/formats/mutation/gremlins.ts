@@ -1,12 +1,12 @@
 import type { SourceText } from '../../base/source-text';
 import { count, excerpt } from '../../base/words';
-import type { MutantSite, MutantStatus, MutationFacts, ReportedMutant } from '../../model/facts';
+import type { MutantSite, MutantStatus, MutationFacts } from '../../model/facts';
 import type { Format } from '../format';
 import { readJson } from '../input/json';
 import { hasKey } from '../input/json-keys';
 import { arrayOf, countOf, lineOf, objectOf, optionalString, stringOf, wordOf } from '../input/shape';
 import { indexOfByteColumn } from './columns';
-import { filesByLine, mutationFacts, noTests } from './mutation-facts';
+import { filesByLine, type MutantOnLine, mutationFacts, noTests } from './mutation-facts';
 
 /**
  * `gremlins unleash --output`. It gives only a position and a mutator, so the change is derived from the token there.
@@ -40,9 +40,7 @@ export const gremlins: Format<MutationFacts> = {
   },
 };
 
-interface GremlinsMutant extends ReportedMutant {
-  readonly path: string;
-  readonly line: number;
+interface GremlinsMutant extends MutantOnLine {
   /** In bytes. */
   readonly column: number;
 }

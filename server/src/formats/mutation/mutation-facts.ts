@@ -23,8 +23,14 @@ export function mutationFacts(facts: Pick<MutationFacts, 'tool' | 'files'> & Par
   };
 }
 
-/** For tools that give a line and no source. `siteOf` is asked only about lines that the text has. */
-export function filesByLine<Mutant extends ReportedMutant & { readonly path: string; readonly line: number }>(
+/** A mutant of a tool that gives a line and no source. */
+export interface MutantOnLine extends ReportedMutant {
+  readonly path: string;
+  readonly line: number;
+}
+
+/** `siteOf` is asked only about lines that the text has. */
+export function filesByLine<Mutant extends MutantOnLine>(
   all: readonly Mutant[],
   siteOf: (mutant: Mutant, text: SourceText) => MutantSite | null,
 ): MutatedFile[] {

@@ -1,13 +1,13 @@
 import { remembered } from '../../base/collections';
 import { joinPath } from '../../base/paths';
 import type { SourceText } from '../../base/source-text';
-import type { CoveringTest, MutantSite, MutantStatus, MutationFacts, ReportedMutant } from '../../model/facts';
+import type { CoveringTest, MutantSite, MutantStatus, MutationFacts } from '../../model/facts';
 import { type Format, ReportError } from '../format';
 import { stringOf, wordOf, wrongShape } from '../input/shape';
 import { detached } from '../input/utf8';
 import { type Attributes, readXml, rootElement, type XmlVisitor } from '../input/xml';
 import { checkedLine } from '../limits';
-import { filesByLine, mutationFacts, noTests } from './mutation-facts';
+import { filesByLine, type MutantOnLine, mutationFacts, noTests } from './mutation-facts';
 
 /** PIT's `mutations.xml`. PIT mutates bytecode, so it gives a line and a description but no code. */
 export const pit: Format<MutationFacts> = {
@@ -30,11 +30,6 @@ export const pit: Format<MutationFacts> = {
     });
   },
 };
-
-interface PitMutant extends ReportedMutant {
-  readonly path: string;
-  readonly line: number;
-}
 
 const statuses = new Map<unknown, MutantStatus>([
   ['KILLED', 'killed'],
@@ -63,7 +58,7 @@ const fields = new Set([
 
 class PitReader implements XmlVisitor {
   readonly holdsOutput = true;
-  readonly mutants: PitMutant[] = [];
+  readonly mutants: MutantOnLine[] = [];
   readonly killers: CoveringTest[] = [];
   private readonly killerIndexes = new Map<string, number>();
   private status: MutantStatus = 'pending';
@@ -110,7 +105,7 @@ class PitReader implements XmlVisitor {
   }
 }
 
-function siteOf({ line }: PitMutant, text: SourceText): MutantSite | null {
+function siteOf({ line }: MutantOnLine, text: SourceText): MutantSite | null {
   const range = text.trimmedLine(line);
   // Bytecode never comes from a blank line or a comment.
   const isCode = range.start < range.end && !/^(?:\/\/|\/\*\*|\*\/)/.test(text.slice(range));

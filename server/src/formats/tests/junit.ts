@@ -7,7 +7,7 @@ import { detached } from '../input/utf8';
 import { type Attributes, readXml, rootElement, type XmlVisitor } from '../input/xml';
 import { explainSkip, languageOfElement, outcomeIn, unrunStep, withoutPytestReruns } from './junit-dialects';
 import { TestList } from './markers';
-import { none, testFacts } from './test-facts';
+import { reportedTest, testFacts } from './test-facts';
 
 /** JUnit XML, as each runner writes it. */
 export const junit: Format<TestFacts> = {
@@ -146,20 +146,16 @@ class JunitReader implements XmlVisitor {
     const suite = this.suites.at(-1);
     const language = suite?.language ?? null;
     const path = attributes.file ?? suite?.attributes.file;
-    const test: ReportedTest = {
+    const test = reportedTest({
       outcome: 'passed',
       name: detached(name),
-      titles: null,
       group: this.group || null,
-      suites: suite?.names ?? none,
+      suites: suite?.names,
       path: path ? detached(path) : null,
       // pytest counts lines from 0.
       line: attributes.line ? optionalLine(Number(attributes.line) + (language === 'python' ? 1 : 0)) : null,
-      logged: none,
-      reason: null,
-      marker: null,
       language,
-    };
+    });
     if (stated === 'failed' && testCase.problems.length === 0) testCase.problems.push({});
     const isUnusual = testCase.skipped || testCase.problems.length > 0 || status !== undefined || stated !== null;
     if (isUnusual) this.addUnusual(test, testCase);

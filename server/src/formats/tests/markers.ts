@@ -38,7 +38,6 @@ export class TestList {
 
   /** `output` is the test's skip message and all that it printed. */
   add(test: ReportedTest, output: string): void {
-    if (!output.includes(opening)) return void this.tests.push(test);
     const markers = markersIn(output);
     if (markers.length === 0 || test.outcome === 'failed') this.tests.push(test);
     for (const { marker, reason } of markers) {

@@ -1,6 +1,6 @@
 import type { ReportedTest, TestFacts } from '../../model/facts';
 
-export const none: readonly never[] = [];
+const none: readonly never[] = [];
 
 /** Fills in what most runners leave out. Every record gets the same shape, which keeps 50,000 of them small. */
 export function reportedTest(test: Pick<ReportedTest, 'outcome' | 'name'> & Partial<ReportedTest>): ReportedTest {
