@@ -1,7 +1,7 @@
 import type { Plan, Refusal } from '../model/plan';
 import { allowScopes, isRealReason, minimumReasonLength } from '../model/reason';
 import { planAllow } from '../service/allow';
-import { findingsById } from '../service/judged';
+import { withFindings } from '../service/judged';
 import { planMark } from '../service/mark';
 import { z } from './sdk';
 import { type ToolAnswer, tool } from './tool';
@@ -22,15 +22,14 @@ export const mark = tool({
   effect: 'writes',
   input: { ids, reason },
   output,
-  call: async (input, { folder }) =>
-    told(
-      await folder.edit(async (judged) => {
-        const findings = findingsById(judged, input.ids);
-        const choices = 'refused' in findings ? findings : await planMark(judged, findings, input.reason);
-        // If the tool's own suppression would silence other mutants too, use the ledger, which names only these.
-        return 'refused' in choices ? choices : (choices.usual ?? choices.ledger);
-      }),
-    ),
+  async call(input, { folder }) {
+    const plan = await folder.edit(async (judged) => {
+      const choices = await withFindings(judged, input.ids, (findings) => planMark(judged, findings, input.reason));
+      // If the tool's own suppression would silence other mutants too, use the ledger, which names only these.
+      return 'refused' in choices ? choices : (choices.usual ?? choices.ledger);
+    });
+    return told(plan);
+  },
 });
 
 export const allow = tool({
@@ -45,13 +44,8 @@ export const allow = tool({
     scope: z.enum(allowScopes).default('test'),
   },
   output,
-  call: async (input, { folder }) =>
-    told(
-      await folder.edit((judged) => {
-        const findings = findingsById(judged, input.ids);
-        return 'refused' in findings ? findings : planAllow(judged, findings, input);
-      }),
-    ),
+  call: (input, { folder }) =>
+    folder.edit((judged) => withFindings(judged, input.ids, (skips) => planAllow(judged, skips, input))).then(told),
 });
 
 function told(plan: Plan | Refusal): ToolAnswer {

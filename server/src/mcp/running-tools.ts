@@ -93,14 +93,12 @@ export const retest = tool({
     const judged = await folder.judge({ changedSince: input.changed ?? null });
     const report = await retestMutants(judged, { targets: input.targets, from: folder.path, signal, onProgress });
     if ('refused' in report) return report;
-    const all = [...report.mutants, ...report.others].sort(
-      (a, b) => Number(a.outcome === 'killed') - Number(b.outcome === 'killed'),
-    );
+    const all = report.mutants.toSorted((a, b) => Number(a.outcome === 'killed') - Number(b.outcome === 'killed'));
     const mutants = all.slice(0, input.limit);
     const summary = retestSentences(report);
     return {
       text: plainLines([
-        ...retestRows({ ...report, mutants, others: [] }),
+        ...retestRows({ ...report, mutants }),
         summary,
         ...report.problems.flatMap((problem) => problemLines(problem, summary)),
       ]),

@@ -7,10 +7,10 @@ import { holds } from '../toolchains/packages';
 import { familyOf } from '../languages/code';
 import { ownTool } from '../model/trial';
 import type { Preferences } from '../mutators/choice';
-import { planSteps, type RunSearch } from '../mutators/plan-run';
+import { type PlannedSteps, planSteps, type RunSearch, type RunWishes } from '../mutators/plan-run';
 import { Baseline, baselineOf } from '../reviews/baseline/baseline';
 import { listFiles } from '../reviews/reviewed-lists';
-import { machineOf } from '../workspace/process/machine';
+import { machineOf, withAnswers } from '../workspace/process/machine';
 import type { Project } from '../workspace/project';
 import { RunFolders } from '../workspace/records/run-folders';
 
@@ -27,6 +27,11 @@ export function advisedSteps(project: Project, policy: Policy | undefined): Step
       kinds.join(),
       () => planSteps(searchOf(project, policy, machineOf(root)), { ...wishes, kinds }).steps,
     );
+}
+
+/** The steps of a real run. Unlike `advisedSteps`, this may ask the installed tools about themselves. */
+export function stepsToRun(project: Project, policy: Policy, wishes: RunWishes): Promise<PlannedSteps> {
+  return withAnswers(project.root, (machine) => planSteps(searchOf(project, policy, machine), wishes));
 }
 
 export function searchOf({ files, root }: Project, policy: Policy, machine: Machine): RunSearch {

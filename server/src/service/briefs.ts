@@ -18,28 +18,24 @@ export async function briefOf(judged: Judged, gap: Gap, shown: readonly GapEntry
   const { file, within } = gap;
   const name = within?.name ?? null;
   const nearest = file !== null && needsTest(gap) ? nearestTestFile(file, name, judged.files) : null;
+  const range = needsTest(gap) ? (within?.range ?? null) : null;
   const entries: BriefEntry[] = [];
   for (const entry of shown) {
     const { mutant } = entry.findings[0];
     const mutants = mutant === undefined ? [] : [mutant];
-    const found = await testsRunning(
-      judged,
-      { file, range: needsTest(gap) ? (within?.range ?? null) : null },
-      mutants,
-      tests.considered,
-    );
+    const found = await testsRunning(judged, { file, range }, mutants, tests.considered);
     const likeliest = found.tests.toSorted((a, b) => Number(b.file === nearest) - Number(a.file === nearest));
     entries.push({ ...entry, tests: likeliest.slice(0, tests.shown), testCount: found.total });
   }
   const covering = entries.flatMap((entry) => entry.tests);
   const facts = factsOf(judged.verdict, judged.files, file);
   const { text } = facts;
-  const hasCode = file !== null && needsTest(gap) && text !== null && within !== null;
+  const hasCode = file !== null && text !== null && range !== null;
   return {
     gap,
     facts,
     definitions: hasCode
-      ? definitionsUsedBy(text.slice(within.range), text, await judged.project.syntax.outline(file, text))
+      ? definitionsUsedBy(text.slice(range), text, await judged.project.syntax.outline(file, text))
       : [],
     entries,
     linesAround: null,

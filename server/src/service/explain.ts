@@ -4,7 +4,7 @@ import type { Refusal } from '../model/plan';
 import type { Brief, Briefs } from '../present/gaps/brief';
 import { briefsJson } from '../present/gaps/brief-json';
 import { briefsText } from '../present/gaps/brief-text';
-import { findingsOf, type Gap } from '../present/gaps/gaps';
+import { findingsOf, type Gap, type GapEntry } from '../present/gaps/gaps';
 import { briefOf } from './briefs';
 import { rankedGaps } from './gaps';
 import type { Judged } from './judged';
@@ -37,7 +37,7 @@ const mostEntries = 6;
 const leastEntries = 3;
 
 /** The gaps most worth closing, or those of the ids and paths given, with all that is needed to close them. */
-export async function explain(judged: Judged, request: ExplainRequest = {}): Promise<Briefs | Refusal> {
+export async function explain(judged: Judged, request: ExplainRequest): Promise<Briefs | Refusal> {
   const { targets = [], kinds = [], limit, offset = 0, format = 'text' } = request;
   const wanted = resolveTargets(judged, targets, request.from ?? judged.project.root.path);
   if ('refused' in wanted) return wanted;
@@ -60,24 +60,13 @@ export async function explain(judged: Judged, request: ExplainRequest = {}): Pro
   const answer = (briefs: readonly Brief[]): Briefs => ({ briefs, more: gaps.length - briefs.length, otherFailures });
   // A gap is not shortened when it is named by id, or when JSON is requested for single files.
   const isBounded = targets.length > 0 && paths.every((path) => format === 'json' && judged.files.has(path));
-  if (limit === undefined && !isBounded)
-    return answer(
-      await fitted(
-        judged,
-        gaps,
-        (briefs) => Buffer.byteLength(explainFormats[format](answer(briefs))) < mostCharacters,
-      ),
-    );
+  const fits = (briefs: Brief[]): boolean => Buffer.byteLength(explainFormats[format](answer(briefs))) < mostCharacters;
+  if (limit === undefined && !isBounded) return answer(await fitted(judged, gaps, fits));
+  const isNamed = ({ findings }: GapEntry): number => Number(findings.some((own) => named.has(own)));
   const briefs: Brief[] = [];
   for (const gap of gaps.slice(0, limit)) {
-    const isNamed = ({ findings }: Gap['entries'][number]): number => Number(findings.some((own) => named.has(own)));
-    briefs.push(
-      await briefOf(
-        judged,
-        gap,
-        gap.entries.toSorted((a, b) => isNamed(b) - isNamed(a)),
-      ),
-    );
+    const namedFirst = gap.entries.toSorted((a, b) => isNamed(b) - isNamed(a));
+    briefs.push(await briefOf(judged, gap, namedFirst));
   }
   return answer(briefs);
 }

@@ -5,16 +5,17 @@ import { readChange } from '../analysis/weakening/change';
 import { pairTests } from '../analysis/weakening/test-pairs';
 import { lostTests } from '../analysis/weakening/tests';
 import { sum } from '../base/collections';
-import { type FileEdit, mergeEdits, type TextEdit } from '../base/edit';
+import { type FileEdit, mergeEdits } from '../base/edit';
 import { folderLabel, folderOf, isWithin, relativeTo } from '../base/paths';
+import type { Range, SourceText } from '../base/source-text';
+import { isGlob } from '../base/wildcard';
 import { count } from '../base/words';
 import { pairsOf } from '../config/edits';
 import { parseToml, rangeOf, tomlString } from '../languages/toml';
 import { isMeasurable } from '../languages/code';
 import type { Plan } from '../model/plan';
-import { changesSince } from '../workspace/history/git-changes';
 import type { Judged } from './judged';
-import { renamedFolders } from './renamed-folders';
+import { changesSinceBase, renamedFolders } from './renamed-folders';
 
 /** Moves the floor of a renamed folder, and removes that of a deleted one. */
 export async function followFolders(judged: Judged): Promise<Plan> {
@@ -28,22 +29,21 @@ export async function followFolders(judged: Judged): Promise<Plan> {
     judged,
   );
   const done: string[] = [];
-  const edits = gone.flatMap((floor) =>
-    editFloor(floor, judged, ({ key, line }) => {
-      const folder = renames.get(floor.folder);
-      const isMoved = folder !== undefined && isWithin(folderOf(floor.file ?? ''), folder);
-      done.push(
-        isMoved
-          ? `Moved the floor of ${floor.label} to ${folderLabel(folder)}.`
-          : `Removed the floor of ${floor.label}, which is gone.`,
-      );
-      return [
-        isMoved
-          ? { ...key, text: tomlString(folderLabel(relativeTo(folderOf(floor.file ?? ''), folder))) }
-          : { ...line, text: '' },
-      ];
-    }),
-  );
+  const edits: FileEdit[] = [];
+  for (const floor of gone) {
+    const written = writtenFloor(floor, judged);
+    if (written === null) continue;
+    const { file, base, key, line } = written;
+    const folder = renames.get(floor.folder);
+    if (folder !== undefined && isWithin(folderOf(file), folder)) {
+      const text = tomlString(folderLabel(relativeTo(folderOf(file), folder)));
+      edits.push({ file, base, edits: [{ ...key, text }] });
+      done.push(`Moved the floor of ${floor.label} to ${folderLabel(folder)}.`);
+    } else {
+      edits.push({ file, base, edits: [{ ...line, text: '' }] });
+      done.push(`Removed the floor of ${floor.label}, which is gone.`);
+    }
+  }
   return { edits: mergeEdits(edits), summary: done.join(' ') };
 }
 
@@ -56,7 +56,7 @@ export async function lowerForDeletions(judged: Judged): Promise<Plan> {
   const breached = verdict.floors.filter(({ holds, measure, figure }) => !holds && measure === 'coverage' && figure);
   const nothing = { edits: [], summary: '' };
   if (breached.length === 0 || verdict.blockers.length + verdict.outdatedReports.length > 0) return nothing;
-  const changes = (await project.changes) ?? (await changesSince('', project.git, project.files, undefined));
+  const changes = await changesSinceBase(project);
   if ('error' in changes || verdict.failing.some(({ kind }) => kind === 'run' || kind === 'skip')) return nothing;
   const change = await readChange(analysis, verdict.evidence, changes);
   const tests = await pairTests(change);
@@ -82,46 +82,35 @@ export async function lowerForDeletions(judged: Judged): Promise<Plan> {
           [...(changed.get(file)?.lines ?? [])].some((line) => span.start.line <= line && line <= span.end.line),
       ),
     );
-    if (!figure || uncovers || unmeasured.length > 0) continue;
-    if (
-      lines <= 0 ||
-      shortfall({ ...figure, reached: figure.reached + lines, total: figure.total + lines }, percent) > 0
-    )
-      continue;
+    const written = writtenFloor(floor, judged);
+    if (!figure || written === null || uncovers || unmeasured.length > 0) continue;
+    const withDeleted = { ...figure, reached: figure.reached + lines, total: figure.total + lines };
+    if (lines <= 0 || shortfall(withDeleted, percent) > 0) continue;
     const lower = Math.floor(percentOf(figure) + 1e-9);
     const reason = `Lowered from ${percent}: ${count(lines, 'line')} of tested code went, which left ${formatPercent(figure)}.`;
-    edits.push(
-      ...editFloor(floor, judged, ({ value, line, eol }) => {
-        done.push(`Lowered the floor of ${subjectOf(label)} to ${lower}%, since only tested code was deleted.`);
-        return [
-          { start: line.start, end: line.start, text: `# ${reason}${eol}` },
-          { ...value, text: String(lower) },
-        ];
-      }),
-    );
+    const { file, base, value, line } = written;
+    const comment = { start: line.start, end: line.start, text: `# ${reason}${base.eol}` };
+    edits.push({ file, base, edits: [comment, { ...value, text: String(lower) }] });
+    done.push(`Lowered the floor of ${subjectOf(label)} to ${lower}%, since only tested code was deleted.`);
   }
   return { edits: mergeEdits(edits), summary: done.join(' ') };
 }
 
-type Offsets = Pick<TextEdit, 'start' | 'end'>;
-
 /** Only a floor that has a line of its own in an `unproven.toml`, and that names its folder, is edited. */
-function editFloor(
-  { file, span, label }: FloorResult,
+function writtenFloor(
+  { file, span }: FloorResult,
   { files }: Judged,
-  edit: (parts: { key: Offsets; value: Offsets; line: Offsets; eol: string }) => TextEdit[],
-): FileEdit[] {
+): { file: string; base: SourceText; key: Range; value: Range; line: Range } | null {
   const base = file?.endsWith('unproven.toml') ? files.text(file) : null;
   const parsed = file && base && parseToml(file, base);
-  if (!file || !base || !parsed || 'problem' in parsed || span === null) return [];
+  if (!file || !base || !parsed || 'problem' in parsed || span === null) return null;
   const pairs = pairsOf(parsed.program).filter(({ pair }) => base.lineAt(pair.range[0]) === span.start.line);
   const [own] = pairs;
   const value = pairs.findLast(
     ({ path, pair }) => pair.value.type === 'TOMLValue' && (path[2] ?? 'percent') === 'percent',
   );
   const key = own?.pair.key.keys.at(-1);
-  if (own?.path.length !== 2 || /[*?[{]/.test(own.path[1] ?? label) || value === undefined || key === undefined)
-    return [];
+  if (own?.path.length !== 2 || isGlob(own.path[1] ?? '') || value === undefined || key === undefined) return null;
   const line = { start: base.lineStart(span.start.line), end: base.lineStart(base.lineAt(own.pair.range[1]) + 1) };
-  return [{ file, base, edits: edit({ key: rangeOf(key), value: rangeOf(value.pair.value), line, eol: base.eol }) }];
+  return { file, base, key: rangeOf(key), value: rangeOf(value.pair.value), line };
 }

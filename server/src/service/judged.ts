@@ -43,10 +43,14 @@ export function findingsById({ verdict }: Judged, ids: readonly string[]): Findi
   return [...found];
 }
 
-/** Runs a use case on the one finding with this id. */
-export function withFinding<Result>(judged: Judged, id: string, use: (finding: Finding) => Result): Result | Refusal {
-  const found = findingsById(judged, [id]);
-  return 'refused' in found ? found : use(found[0] as Finding);
+/** Runs a use case on the findings with these ids, of which there must be at least one. */
+export function withFindings<Result>(
+  judged: Judged,
+  ids: readonly string[],
+  use: (findings: [Finding, ...Finding[]]) => Result,
+): Result | Refusal {
+  const found = findingsById(judged, ids);
+  return 'refused' in found ? found : use(found as [Finding, ...Finding[]]);
 }
 
 /** Figures from a run that cannot be judged are neither recorded nor compared. */

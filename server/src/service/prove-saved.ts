@@ -1,16 +1,14 @@
 // After a save, runs the affected functions' due mutants against the tests that reach them. It updates marks, not a
 // verdict.
 import { unitAround } from '../results/moved-code';
-import { planSteps } from '../mutators/plan-run';
 import { own } from '../mutators/own/tool';
 import { belongsToTests } from '../results/test-files';
 import { listOwn } from '../runs/mutation/mutation-step';
 import { isDue, type FileRanges, settle, storedIn } from '../runs/mutation/settle';
 import { Recorder } from '../runs/trials/recorder';
 import { Trial, type TrialWatcher } from '../runs/trials/trial';
-import { withAnswers } from '../workspace/process/machine';
 import { RunFolders } from '../workspace/records/run-folders';
-import { searchOf } from './advised-steps';
+import { stepsToRun } from './advised-steps';
 import type { Analysed } from './judged';
 import { targetsOf } from './run-targets';
 
@@ -37,14 +35,9 @@ async function listChanged(trial: Trial, file: string, ref: string, recorder: Re
   const narrowing = await targetsOf(project, policy, [{ path: file }], ref, 'only-changed');
   if ('refused' in narrowing) return [];
   const targets = narrowing.targets.map((target) => ({ ...target, isNamed: false }));
-  const wishes = {
-    kinds: ['mutation'] as const,
-    own: [],
-    into: new RunFolders(project.root.realPath).folderOf('saved'),
-  };
-  const { steps } = await withAnswers(project.root, (machine) =>
-    planSteps(searchOf(project, policy, machine), { ...wishes, narrowing: { ...narrowing, targets } }),
-  );
+  const into = new RunFolders(project.root.realPath).folderOf('saved');
+  const wishes = { kinds: ['mutation'] as const, own: [], into, narrowing: { ...narrowing, targets } };
+  const { steps } = await stepsToRun(project, policy, wishes);
   const step = steps.find(({ tool }) => tool === own.name);
   return step === undefined ? [] : listOwn(trial, step, own, recorder);
 }

@@ -1,22 +1,22 @@
-import type { ChangedFile } from '../analysis/gate/changed-lines';
 import { groupBy } from '../base/collections';
 import { isWithin, relativeTo } from '../base/paths';
 import { familyOf } from '../languages/code';
-import { changesSince } from '../workspace/history/git-changes';
+import { type ChangesOrError, changesSince } from '../workspace/history/git-changes';
+import type { Project } from '../workspace/project';
 import type { Analysed } from './judged';
 
-/** The source files that differ from the merge base: that of `--changed`, or else that with the default branch. */
-export async function changedSources({ project }: Analysed): Promise<ChangedFile[]> {
-  const { files, git } = project;
-  const changes = (await project.changes) ?? (await changesSince('', git, files, undefined));
-  const isSource = (file: string): boolean => familyOf(file) !== null;
-  return 'error' in changes ? [] : changes.differing(files.inScope().filter(isSource), isSource);
+/** What differs from the merge base: that of `--changed`, or else that with the default branch. */
+export async function changesSinceBase(project: Project): Promise<ChangesOrError> {
+  return (await project.changes) ?? changesSince('', project.git, project.files, undefined);
 }
 
 /** For folders that are gone, the one to which most of the files of each have moved. */
-export async function renamedFolders(gone: readonly string[], analysed: Analysed): Promise<Map<string, string>> {
-  const changed = gone.length === 0 ? [] : await changedSources(analysed);
+export async function renamedFolders(gone: readonly string[], { project }: Analysed): Promise<Map<string, string>> {
   const renames = new Map<string, string>();
+  const changes = gone.length === 0 ? null : await changesSinceBase(project);
+  if (changes === null || 'error' in changes) return renames;
+  const isSource = (file: string): boolean => familyOf(file) !== null;
+  const changed = await changes.differing(project.files.inScope().filter(isSource), isSource);
   for (const folder of gone) {
     const own = changed.filter(({ formerly }) => formerly !== null && isWithin(folder, formerly));
     const targets = own.flatMap(({ file, formerly, today }) => {

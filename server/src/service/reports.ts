@@ -4,13 +4,8 @@ import { doctorLines } from '../present/doctor';
 import { advisedSteps } from './advised-steps';
 import type { Analysed, Judged } from './judged';
 
-export function diagnose(judged: Judged): string[] {
-  return doctorLines(
-    judged.verdict,
-    advisedSteps(judged.project, judged.analysis.policy),
-    judged.project.root.path,
-    Date.now(),
-  );
+export function diagnose({ verdict, project, analysis }: Judged): string[] {
+  return doctorLines(verdict, advisedSteps(project, analysis.policy), project.root.path, Date.now());
 }
 
 /** Null when the file, given as an absolute path, is none of this folder's reports. */

@@ -4,15 +4,13 @@ import type { MutantStatus } from '../model/facts';
 import type { Mutant } from '../model/finding';
 import type { RetestProblem } from '../model/retest';
 import type { StepResult } from '../model/run';
-import { planSteps } from '../mutators/plan-run';
 import { toolOf } from '../mutators/registry';
 import { plannedStep } from '../runs/execute';
 import { runMutationStep } from '../runs/mutation/mutation-step';
 import { Trial, type TrialWatcher } from '../runs/trials/trial';
-import { withAnswers } from '../workspace/process/machine';
 import { Project } from '../workspace/project';
 import { RunFolders } from '../workspace/records/run-folders';
-import { searchOf } from './advised-steps';
+import { stepsToRun } from './advised-steps';
 import { targetsOf } from './run-targets';
 
 type ToolStatus = { readonly status: MutantStatus; readonly testFiles: readonly string[] } | { readonly why: string };
@@ -47,10 +45,7 @@ export async function retestWithTool(
     into: folders.folderOf(id),
     paths: paths.map(({ path }) => path),
   };
-  const { steps } =
-    'refused' in narrowing
-      ? { steps: [] }
-      : await withAnswers(root, (machine) => planSteps(searchOf(project, policy, machine), { ...wishes, narrowing }));
+  const steps = 'refused' in narrowing ? [] : (await stepsToRun(project, policy, { ...wishes, narrowing })).steps;
   folders.create(id);
   try {
     for (const step of steps) {

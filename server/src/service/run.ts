@@ -19,7 +19,7 @@ import { withAnswers } from '../workspace/process/machine';
 import type { RunWatcher } from '../workspace/process/run-commands';
 import { Project } from '../workspace/project';
 import { RunFolders } from '../workspace/records/run-folders';
-import { searchOf } from './advised-steps';
+import { searchOf, stepsToRun } from './advised-steps';
 import type { Analysed } from './judged';
 import { targetsOf, type WantedPath } from './run-targets';
 
@@ -108,12 +108,10 @@ function sharingOf({ files }: Project, shard: Shard | undefined, all: Narrowing)
 }
 
 function withoutCurrentTests(choice: Choice, { proof }: RunRequest): Choice {
-  const [tests, others] = [false, true].map((wanted) =>
-    choice.steps.filter(({ kinds }) => kinds.includes('mutation') === wanted),
-  );
-  if (!tests?.every((step) => proof?.current.has(plannedStep(step, '').id)) || tests.length === 0) return choice;
+  const tests = choice.steps.filter(({ kinds }) => !kinds.includes('mutation'));
+  if (tests.length === 0 || !tests.every((step) => proof?.current.has(plannedStep(step, '').id))) return choice;
   const whole = choice.whole?.kinds.includes('mutation') ? { ...choice.whole, kinds: ['mutation' as const] } : null;
-  return { ...choice, steps: others ?? [], whole };
+  return { ...choice, steps: choice.steps.filter((step) => !tests.includes(step)), whole };
 }
 
 type Choice = Omit<PlannedRun, 'id' | 'job' | 'out'>;
@@ -140,20 +138,15 @@ async function choose(
     paths.push({ path: name, lines });
   }
   const isNarrow = paths.length > 0 || changedSince !== undefined;
-  const kinds = request.kinds?.length
-    ? request.kinds
-    : isNarrow
-      ? (['mutation'] as const)
-      : (['tests', 'coverage'] as const);
+  const usualKinds: readonly ReportKind[] = isNarrow ? ['mutation'] : ['tests', 'coverage'];
+  const kinds = request.kinds?.length ? request.kinds : usualKinds;
   const wishes = { kinds, into, own: policy.ownCommands, paths: paths.map(({ path }) => path) };
   if (!isNarrow || !kinds.includes('mutation')) {
     if (changedSince !== undefined) return refusal('Only a mutation run can be narrowed to the changed lines.');
     const all = request.shard && (await targetsOf(project, policy, [], undefined));
     if (all && 'refused' in all) return all;
     const sharing = all && sharingOf(project, shardOf(request), all);
-    const planned = await withAnswers(root, (machine) =>
-      planSteps(searchOf(project, policy, machine), { ...wishes, sharing }),
-    );
+    const planned = await stepsToRun(project, policy, { ...wishes, sharing });
     if (planned.steps.length === 0)
       return refusal([noToolchain, ...leftOutLines(planned.leftOut)].join(' '), 'cannot-judge');
     // Measuring runs the tests too.

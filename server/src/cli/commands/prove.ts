@@ -56,13 +56,8 @@ export const prove: Command = {
     const context = { ...contextOf(folder, terminal), results: proof.results };
     const isText = (input.text('format') ?? 'text') === 'text';
     if (!isText) terminal.writeError(plainLines(troubleLines(proof.run)));
-    return writeVerdict(
-      input,
-      terminal,
-      proof.judged.verdict,
-      context,
-      isText ? [await proofText(proof, context)] : undefined,
-    );
+    const shown = isText ? [await proofText(proof, context)] : undefined;
+    return writeVerdict(input, terminal, proof.judged.verdict, context, shown);
   },
 };
 

@@ -3,7 +3,7 @@ import { refusal } from '../../model/plan';
 import { allowScopes, isRealReason, minimumReasonLength } from '../../model/reason';
 import { type AllowRequest, planAllow } from '../../service/allow';
 import { planRemoveFaulty } from '../../service/fix';
-import { findingsById, withFinding } from '../../service/judged';
+import { withFindings } from '../../service/judged';
 import { ledgerCaveat, type MarkPlans, planMark } from '../../service/mark';
 import { planReopen } from '../../service/reopen';
 import { artifactFlag, jobFlag, openFolder, type EditOutcome, tell } from '../open';
@@ -27,8 +27,7 @@ export const mark: Command = {
   async run(input, terminal) {
     const reason = reasonOf(input);
     const outcome = await openFolder(input, terminal).edit(async (judged) => {
-      const findings = findingsById(judged, input.operands);
-      const choices = 'refused' in findings ? findings : await planMark(judged, findings, reason);
+      const choices = await withFindings(judged, input.operands, (findings) => planMark(judged, findings, reason));
       return 'refused' in choices ? choices : choose(choices, input.text('in'), input.has('accept-collateral'));
     });
     return tell(outcome, terminal);
@@ -60,10 +59,9 @@ export const allow: Command = {
       expires: input.text('expires'),
       job: input.text('job'),
     };
-    const outcome = await openFolder(input, terminal).edit((judged) => {
-      const findings = findingsById(judged, input.operands);
-      return 'refused' in findings ? findings : planAllow(judged, findings, entry);
-    });
+    const outcome = await openFolder(input, terminal).edit((judged) =>
+      withFindings(judged, input.operands, (findings) => planAllow(judged, findings, entry)),
+    );
     return tell(outcome, terminal);
   },
 };
@@ -75,11 +73,7 @@ export const reopen: Command = {
   flags: { job: jobFlag, artifact: artifactFlag },
   async run(input, terminal) {
     const outcome = await openFolder(input, terminal).edit(async (judged) =>
-      withFinding(
-        judged,
-        input.operands[0] ?? '',
-        (finding) => planRemoveFaulty(finding) ?? planReopen(judged, finding.review),
-      ),
+      withFindings(judged, input.operands, ([one]) => planRemoveFaulty(one) ?? planReopen(judged, one.review)),
     );
     return tell(outcome, terminal);
   },

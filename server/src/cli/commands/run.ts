@@ -4,7 +4,7 @@ import type { ReportKind } from '../../model/facts';
 import { plainLines } from '../../present/outputs/plain-text';
 import { leftOutLines, runLines, stepLines } from '../../present/steps';
 import { planRun, type RunRequest, runTools, type WantedPath } from '../../service/run';
-import { changedFlag, openFolder, outFlag } from '../open';
+import { changedFlag, openFolder, outFlag, tell } from '../open';
 import type { Terminal } from '../terminal';
 import { type Command, type Input, UsageError } from '../usage';
 import { showingCommands, verboseFlag, watching } from '../watcher';
@@ -39,10 +39,7 @@ export const run: Command = {
     const result = input.has('dry-run')
       ? await planRun(folder, request)
       : await watching(input, terminal, (watcher) => runTools(folder, request, showingCommands(watcher)));
-    if ('refused' in result) {
-      terminal.writeError(plainLines([`unproven: ${result.refused}`]));
-      return 2;
-    }
+    if ('refused' in result) return tell({ ...result, code: 'cannot-judge' }, terminal);
     if ('start' in result) {
       terminal.write(
         plainLines([...result.steps.flatMap(stepLines), ...leftOutLines(result.leftOut), ...result.notes]),

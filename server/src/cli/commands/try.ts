@@ -2,12 +2,12 @@ import { isRealReason, minimumReasonLength } from '../../model/reason';
 import type { TrialVerdict } from '../../model/trial';
 import { plainLines } from '../../present/outputs/plain-text';
 import { answerLines, faultLines, revertLines } from '../../present/trials';
-import { replayFaults, saveFault, type TrialOptions, type TrialWatcher, tryFault } from '../../service/try/faults';
+import { replayFaults, saveFault, type TrialOptions, tryFault } from '../../service/try/faults';
 import { tryRevert } from '../../service/try/revert';
 import { openFolder, tell } from '../open';
 import type { Terminal } from '../terminal';
 import { type Command, type ExitStatus, type Input, UsageError } from '../usage';
-import { verboseFlag, watching } from '../watcher';
+import { verboseFlag, type Watcher, watching } from '../watcher';
 
 const statuses: Readonly<Record<TrialVerdict, ExitStatus>> = { noticed: 0, 'not-noticed': 1, 'no-verdict': 2 };
 
@@ -36,22 +36,15 @@ export const tryCommand: Command = {
   },
   run(input, terminal) {
     const options = optionsOf(input);
-    return watching(input, terminal, (watcher) =>
-      start(input, terminal, options, watcher, (lines) => {
-        watcher.clear();
-        terminal.write(plainLines(lines));
-      }),
-    );
+    return watching(input, terminal, (watcher) => start(input, terminal, options, watcher));
   },
 };
 
-async function start(
-  input: Input,
-  terminal: Terminal,
-  options: TrialOptions,
-  watcher: TrialWatcher,
-  print: (lines: readonly string[]) => void,
-): Promise<ExitStatus> {
+async function start(input: Input, terminal: Terminal, options: TrialOptions, watcher: Watcher): Promise<ExitStatus> {
+  const print = (lines: readonly string[]): void => {
+    watcher.clear();
+    terminal.write(plainLines(lines));
+  };
   const folder = openFolder(input, terminal);
   const ref = input.text('revert');
   if (ref !== undefined) {

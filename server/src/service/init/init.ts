@@ -20,7 +20,7 @@ import { baselineFile, planBaseline, unlessFitToRecord } from '../baseline/basel
 import { suggestFloors } from '../floors';
 import type { Judged } from '../judged';
 import { sourcesToRecord } from '../baseline/mutant-sources';
-import { InitPreview } from './preview';
+import { type Preview, previewOf } from './preview';
 import { type CiRequest, planWorkflow } from './workflow';
 import { exampleFolder } from '../../toolchains/layout';
 import type { RunResult } from '../../model/run';
@@ -49,16 +49,16 @@ export async function planInit(judged: Judged, ci?: CiRequest): Promise<InitPlan
   if (lacksReports(judged)) return refusal(noReportsYet, 'cannot-judge');
   const base = files.text(configFile);
   // In an editor the verdict may be on changed lines alone, and may be blocked because git cannot tell them.
-  const trial = await InitPreview.of(judged);
-  const today = await trial.with(configFile, base?.text ?? '');
+  const judgeWith = await previewOf(judged);
+  const today = await judgeWith(configFile, base?.text ?? '');
   const unfit = unlessFitToRecord(today) ?? (verdict.problems.length > 0 ? unlessFitToRecord(judged) : null);
   if (unfit !== null) return unfit;
 
-  const settings = await chooseSettings(base?.text ?? '', today.verdict, trial, await sourcesToRecord(judged));
+  const settings = await chooseSettings(base?.text ?? '', today.verdict, judgeWith, await sourcesToRecord(judged));
   const edits: FileEdit[] = [];
   if (settings.text !== (base?.text ?? ''))
     edits.push({ file: configFile, base, edits: [{ start: 0, end: base?.text.length ?? 0, text: settings.text }] });
-  let after = await trial.with(configFile, settings.text);
+  let after = await judgeWith(configFile, settings.text);
   const notes = [...settings.notes];
   if (files.text(baselineFile) === null) {
     const baseline = await planBaseline(after);
@@ -69,7 +69,7 @@ export async function planInit(judged: Judged, ci?: CiRequest): Promise<InitPlan
     );
     notes.push(...baseline.details);
     for (const edit of edits.filter(({ file }) => file !== configFile))
-      after = await trial.with(edit.file, applyEdits(edit.base?.text ?? '', edit.edits));
+      after = await judgeWith(edit.file, applyEdits(edit.base?.text ?? '', edit.edits));
   }
   const workflow = ci && (await planWorkflow(after, ci));
   edits.push(...(workflow?.edits ?? []));
@@ -91,7 +91,7 @@ export async function planInit(judged: Judged, ci?: CiRequest): Promise<InitPlan
 async function chooseSettings(
   before: string,
   today: Verdict,
-  trial: InitPreview,
+  judgeWith: Preview,
   sources: NewSettings | null,
 ): Promise<{ readonly text: string; readonly notes: readonly string[] }> {
   let [text, verdict] = [before, today];
@@ -102,7 +102,7 @@ async function chooseSettings(
     set.push(...settings.pairs.map((pair) => pair.join(' = ')));
   };
   if (!isSet(text, excludeTests)) {
-    const tried = (await trial.with(configFile, withSettings(text, excludeTests))).verdict;
+    const tried = (await judgeWith(configFile, withSettings(text, excludeTests))).verdict;
     const known = new Set(breachesOf(today));
     const breached = breachesOf(tried).filter((label) => !known.has(label));
     if (breached.length > 0) {

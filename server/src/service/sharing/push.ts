@@ -61,16 +61,14 @@ async function addTo(
     const newest = known.files.toSorted((a, b) => b.at - a.at)[0];
     const isBehind =
       newest && newest.commit !== commit && (await remote.git.line('merge-base', commit, newest.commit)) === commit;
-    const merged = isBehind
-      ? mergeShared(
-          { ...added, files: added.files.map((one) => ({ ...one, at: newest.at - 1 })) },
-          known,
-          exists,
-          Date.now(),
-        )
-      : mergeShared(known, added, exists, Date.now());
+    const [older, newer] = isBehind ? [backdated(added, newest.at - 1), known] : [known, added];
+    const merged = mergeShared(older, newer, exists, Date.now());
     if (await remote.ref.replace(state, writeShared(merged))) return null;
     await wait(Math.random() * 200 * (attempt + 1));
   }
   return `Other pushes to ${resultsRef} came first ${mostAttempts} times. Push again.`;
+}
+
+function backdated(shared: Shared, at: number): Shared {
+  return { ...shared, files: shared.files.map((one) => ({ ...one, at })) };
 }
