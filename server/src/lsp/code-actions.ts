@@ -10,7 +10,7 @@ import { allowOptions, planAllow } from '../service/allow';
 import { planMark } from '../service/mark';
 import { planReopen } from '../service/reopen';
 import { documentEdits, workspaceEdit } from './edits';
-import { type FileInFolder, positionOf, type Session } from './session';
+import { type Folder, positionOf, type Session } from './session';
 
 const mostFindings = 6;
 
@@ -48,8 +48,8 @@ export async function codeActions(
     const diagnostics = context.diagnostics.filter(
       ({ data }) => (data as { id?: string } | undefined)?.id === finding.id,
     );
-    const offered = session.richClient ? commandsFor(finding, view) : await editsFor(finding, view, session);
-    const fixes = (finding.fixes ?? []).flatMap(({ title, edits }) => editAction(title, edits, view, session));
+    const offered = session.richClient ? commandsFor(finding, folder) : await editsFor(finding, folder, session);
+    const fixes = (finding.fixes ?? []).flatMap(({ title, edits }) => editAction(title, edits, folder, session));
     actions.push(
       ...[...fixes, ...offered].map((action) => ({ ...action, kind: CodeActionKind.QuickFix, diagnostics })),
     );
@@ -57,7 +57,7 @@ export async function codeActions(
   return actions;
 }
 
-function commandsFor(finding: Finding, { folder }: FileInFolder): CodeAction[] {
+function commandsFor(finding: Finding, folder: Folder): CodeAction[] {
   const action = (title: string, command: ClientCommand): CodeAction => ({
     title,
     command: { title, command, arguments: [{ folder: folder.uri, id: finding.id }] },
@@ -74,12 +74,12 @@ function commandsFor(finding: Finding, { folder }: FileInFolder): CodeAction[] {
 }
 
 /** A generic LSP client cannot prompt for a reason, so the entry gets an empty one. It excuses nothing until that is filled in. */
-async function editsFor(finding: Finding, view: FileInFolder, session: Session): Promise<CodeAction[]> {
+async function editsFor(finding: Finding, folder: Folder, session: Session): Promise<CodeAction[]> {
   if (finding.kind === 'ignored' || finding.kind === 'idle-test') return [];
-  const { live } = view.folder;
+  const { live } = folder;
   const analysed = await live.analysed();
   const offer = (title: string, plan: Plan | Refusal): CodeAction[] =>
-    'refused' in plan ? [] : editAction(title, plan.edits, view, session);
+    'refused' in plan ? [] : editAction(title, plan.edits, folder, session);
   const subject = subjectOf(finding);
   if (finding.review !== undefined) return offer(`Reopen ${subject}`, await planReopen(analysed, finding.review));
   if (finding.skip !== undefined) {
@@ -100,12 +100,7 @@ async function editsFor(finding: Finding, view: FileInFolder, session: Session):
   });
 }
 
-function editAction(
-  title: string,
-  edits: readonly FileEdit[],
-  { folder }: FileInFolder,
-  session: Session,
-): CodeAction[] {
+function editAction(title: string, edits: readonly FileEdit[], folder: Folder, session: Session): CodeAction[] {
   const planned = documentEdits(session, folder, edits);
   return planned === null ? [] : [{ title, edit: workspaceEdit(session, planned) }];
 }

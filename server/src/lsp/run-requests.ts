@@ -66,25 +66,21 @@ async function run(
       onLine: (line) => show({ line }),
       onResults: () => folder.live.refresh(),
     };
-    const proof =
-      params.what === 'prove' ? await prove(folder.live.onDisk(), { changedSince: params.base }, watcher) : null;
-    const result =
-      proof === null ? await runTools(folder.live, request, watcher) : 'refused' in proof ? proof : proof.run;
+    const outcome =
+      params.what === 'prove'
+        ? await prove(folder.live.onDisk(), { changedSince: params.base }, watcher)
+        : await runTools(folder.live, request, watcher);
     folder.live.refresh();
     const verdict = await folder.live.settled();
-    if ('refused' in result) refusals.push(session.inFolder(folder, result.refused));
-    else {
-      if (proof !== null && 'judged' in proof) {
-        const { verdict: own } = proof.judged;
-        holds &&= own.outcome === 'holds';
-        figures.push(
-          session.inFolder(
-            folder,
-            [verdictSentence(own), ...own.blockers, proofSentences(own, proof.results)].join(' '),
-          ),
-        );
-      }
-      results.push(result);
+    if ('refused' in outcome) refusals.push(session.inFolder(folder, outcome.refused));
+    else if ('judged' in outcome) {
+      const { verdict: own } = outcome.judged;
+      const sentences = [verdictSentence(own), ...own.blockers, proofSentences(own, outcome.results)];
+      holds &&= own.outcome === 'holds';
+      results.push(outcome.run);
+      figures.push(session.inFolder(folder, sentences.join(' ')));
+    } else {
+      results.push(outcome);
       if (params.what === 'tests') figures.push(session.inFolder(folder, testFigures(verdict)));
     }
   }

@@ -1,7 +1,7 @@
 import type { FindingKind } from '../model/kinds';
 import { type Key, keyOf, type Row } from '../present/tree/rows';
+import { withoutBaselined } from '../present/tree/findings';
 import { findingsUnder, folderRow, functionRows, rowsUnder, type ViewedFolder } from '../present/tree/tree';
-import { withoutBaselined } from '../present/tree/without-baselined';
 import type { FindingItem, FunctionNode, TreeNode, TreeQuery } from '../protocol';
 import type { Folder, Session } from './session';
 

@@ -34,12 +34,17 @@ const token = /"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|[\p{L}\p{N}_$]+|[-+*/%&|^<>=!
 
 /** Splits a change, by tokens, into the common prefix and the old and new text of the part that differs. */
 export function changedPart(original: string, replacement: string): { before: string; old: string; fresh: string } {
-  const [from = [], to = []] = [original, replacement].map((code): string[] => code.match(token) ?? []);
-  let start = 0;
-  while (start < from.length && from[start] === to[start]) start++;
-  while (from.length > start && to.length > start && from.at(-1) === to.at(-1)) {
-    from.pop();
-    to.pop();
-  }
-  return { before: from.slice(0, start).join(''), old: from.slice(start).join(''), fresh: to.slice(start).join('') };
+  const [before = [], after = []] = [original, replacement].map((code): string[] => code.match(token) ?? []);
+  const { from, to, at } = difference(before, after);
+  return { before: before.slice(0, at).join(''), old: from.join(''), fresh: to.join('') };
+}
+
+/** The tokens that remain when the common prefix and suffix are removed. `at` is the length of the prefix. */
+export function difference(before: string[], after: string[]): { from: string[]; to: string[]; at: number } {
+  const shorter = Math.min(before.length, after.length);
+  let at = 0;
+  while (at < shorter && before[at] === after[at]) at++;
+  let tail = 0;
+  while (at + tail < shorter && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
+  return { from: before.slice(at, before.length - tail), to: after.slice(at, after.length - tail), at };
 }

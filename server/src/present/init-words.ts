@@ -4,14 +4,12 @@ import { packagesWithoutData } from './missing-data';
 import { verdictSentence } from './summary';
 
 const mostListed = 10;
-const reportKinds = ['tests', 'coverage'] as const;
 
-const unguarded: Readonly<Record<(typeof reportKinds)[number], string>> = {
-  coverage:
-    'No report measures coverage, so there is no floor. Run `unproven run coverage`, then `unproven init` again.',
-  tests:
-    'There are no test results, so only the skips in the source are known. Run `unproven run tests`, then `unproven baseline --write`.',
-};
+const noTestResults =
+  'There are no test results, so only the skips in the source are known. Run `unproven run tests`, then `unproven baseline --write`.';
+
+const noCoverage =
+  'No report measures coverage, so there is no floor. Run `unproven run coverage`, then `unproven init` again.';
 
 const onlyTestsMeasured =
   "The coverage report measures no product code, so there is no floor. Look at the coverage tool's own settings, such as `source` or `include`.";
@@ -21,20 +19,14 @@ export const noReportsYet =
 
 /** A line for each thing that the gate cannot check because a report is missing. */
 export function missingData(verdict: Verdict): string[] {
-  return [
-    ...packagesWithoutData(verdict)
-      .filter(([label]) => verdict.mutation !== null || !label.includes('mutation'))
-      .map(([label, names]) => `${label}: ${names}.`),
-    ...reportKinds
-      .filter((kind) => (kind === 'tests' ? verdict.evidence.tests : verdict.coverage) === null)
-      .map((kind) =>
-        kind === 'coverage' &&
-        verdict.evidence.usable &&
-        verdict.reports.some((one) => one.kind === kind && one.placed > 0)
-          ? onlyTestsMeasured
-          : unguarded[kind],
-      ),
-  ];
+  const { evidence, coverage, mutation, reports } = verdict;
+  const lines = packagesWithoutData(verdict)
+    .filter(([label]) => mutation !== null || !label.includes('mutation'))
+    .map(([label, names]) => `${label}: ${names}.`);
+  const measuresSomething = evidence.usable && reports.some(({ kind, placed }) => kind === 'coverage' && placed > 0);
+  if (evidence.tests === null) lines.push(noTestResults);
+  if (coverage === null) lines.push(measuresSomething ? onlyTestsMeasured : noCoverage);
+  return lines;
 }
 
 /** The verdict, and what still fails. */

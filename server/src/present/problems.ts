@@ -1,5 +1,6 @@
 // Which findings the editor lists as problems, at what severity, and which matter most under a cap.
 import { isBroken, type Verdict } from '../analysis/gate/verdict';
+import { countUpTo } from '../base/collections';
 import type { Span } from '../base/source-text';
 import type { Display } from '../model/display';
 import type { FileProblem, Finding } from '../model/finding';
@@ -16,11 +17,11 @@ export interface ProblemEntry {
 
 export function entriesOf(findings: readonly Finding[], display: Display, isOpen: boolean): ProblemEntry[] {
   const entries: ProblemEntry[] = [];
-  let runs: Finding[] | undefined;
+  let isOnUncoveredLine: ((mutant: Finding) => boolean) | undefined;
   // An unreached mutant on an uncovered line is left out, since that line's mark already says that no test runs it.
   const isSaidAlready = (mutant: Finding): boolean => {
-    runs ??= findings.filter(({ kind }) => kind === 'uncovered');
-    return overlapsAny(runs, mutant);
+    isOnUncoveredLine ??= overlapsAny(findings.filter(({ kind }) => kind === 'uncovered'));
+    return isOnUncoveredLine(mutant);
   };
   for (const finding of findings) {
     const severity = severityOf(finding, display, isOpen);
@@ -71,15 +72,12 @@ export function tierOf(finding: Finding, isOpen: boolean): number {
 }
 
 /** The runs are in source order, and do not overlap each other. */
-function overlapsAny(runs: readonly Finding[], mutant: Finding): boolean {
-  let [low, high] = [0, runs.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (lastLineOf(runs[middle] as Finding) < firstLineOf(mutant)) low = middle + 1;
-    else high = middle;
-  }
-  const run = runs[low];
-  return run !== undefined && firstLineOf(run) <= lastLineOf(mutant);
+function overlapsAny(runs: readonly Finding[]): (mutant: Finding) => boolean {
+  const lastLines = runs.map(lastLineOf);
+  return (mutant) => {
+    const run = runs[countUpTo(lastLines, firstLineOf(mutant) - 1)];
+    return run !== undefined && firstLineOf(run) <= lastLineOf(mutant);
+  };
 }
 
 function severityOf(finding: Finding, { show, severity }: Display, isOpen: boolean): Severity {

@@ -41,25 +41,19 @@ export function statusOf(
   const running = reports.flatMap(({ progress }) => progress ?? []);
   const counted = (amount: number, noun: string, plural?: string): string[] =>
     amount === 0 ? [] : [count(amount, noun, plural)];
+  const total = (name: keyof Status['counts'] | 'baselined'): number => sum(verdicts, (one) => digestOf(one)[name]);
   const failing = (kind: string): number => sum(verdicts, (verdict) => digestOf(verdict).failing.get(kind) ?? 0);
   const unfiltered = judged.flatMap(({ name, verdict: { whyUnfiltered: cause } }) =>
     cause === null ? [] : [judged.length > 1 ? `${name}: ${cause}` : cause],
   );
   const notes = [
-    ...counted(
-      sum(verdicts, (verdict) => digestOf(verdict).baselined),
-      'baselined',
-      'baselined',
-    ),
+    ...counted(total('baselined'), 'baselined', 'baselined'),
     ...(unfiltered.length === 0 ? [] : ['changed lines unknown']),
     ...(running.length === 0
       ? []
-      : [`mutants ${sum(running, ({ done }) => done)}/${sum(running, ({ total }) => total)} tested`]),
+      : [`mutants ${sum(running, ({ done }) => done)}/${sum(running, (run) => run.total)} tested`]),
     ...counted(reports.filter((report) => isBroken(report) && report.progress === null).length, 'unreadable report'),
-    ...counted(
-      sum(verdicts, ({ problems }) => problems.length),
-      'configuration error',
-    ),
+    ...counted(verdicts.flatMap(({ problems }) => problems).length, 'configuration error'),
     ...urgentKinds.flatMap((kind) => counted(failing(kind), kinds[kind].failure?.[0] ?? '', kinds[kind].failure?.[1])),
     ...(speaking.length === 0 || active === null ? [] : fileNotes(active)),
   ];
@@ -72,10 +66,10 @@ export function statusOf(
   return {
     verdict: worst,
     counts: {
-      survivors: sum(verdicts, (verdict) => digestOf(verdict).survivors),
-      unreached: sum(verdicts, (verdict) => digestOf(verdict).unreached),
-      uncovered: sum(verdicts, (verdict) => digestOf(verdict).uncovered),
-      skips: sum(verdicts, (verdict) => digestOf(verdict).skips),
+      survivors: total('survivors'),
+      unreached: total('unreached'),
+      uncovered: total('uncovered'),
+      skips: total('skips'),
     },
     badge: {
       value: sum(speaking, ({ failing, blockers }) => failing.length || blockers.length),

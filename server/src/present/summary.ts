@@ -12,7 +12,6 @@ import { recordsFolder } from '../model/stamp';
 import { countsByKind, baselineSentence } from './baseline-words';
 import { coverageWords } from './coverage-words';
 import { listed, packagesWithoutData } from './missing-data';
-import { reachSentence } from './mutation-reach';
 import { setAsidePhrases } from './set-aside';
 
 /** The verdict's figures, a label and a sentence each, in the same words for the terminal, CI and the editor. */
@@ -137,4 +136,11 @@ function mutationSentence(figure: MutationFigure): string {
     `${uncovered} not reached`,
   ];
   return `${total === 0 || isRunOfTimeouts(figure) ? 'no score' : `score ${formatPercent(figure)}`} (${outcomes.join(', ')}), ${reviewed} reviewed`;
+}
+
+/** Null when the score covers all of the source. */
+function reachSentence({ sourceFiles, scoredFiles, narrowFiles, unrun }: Verdict['mutationReach']): string | null {
+  if (scoredFiles === sourceFiles && narrowFiles === 0 && unrun === 0) return null;
+  const inPart = narrowFiles === 0 ? '' : `, ${narrowFiles} of them only by narrow runs`;
+  return `${scoredFiles} of ${count(sourceFiles, 'source file')}${inPart}${unrun === 0 ? '' : `; ${count(unrun, 'mutant')} not run`}`;
 }

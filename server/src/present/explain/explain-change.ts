@@ -1,4 +1,5 @@
 import { excerpt } from '../../base/words';
+import { difference } from '../change-words';
 import { type Explanation, families } from './explanations';
 
 /** Explains a mutant from its code, which reads the same whichever tool made it. Null when the code does not tell. */
@@ -25,16 +26,6 @@ function words(code: string): string[] {
   return (bare.match(word) ?? [])
     .filter((one) => one !== '(' && one !== ')')
     .map((one) => one.replace(/^'(.*)'$/, '"$1"'));
-}
-
-/** The tokens that remain when the common prefix and suffix are removed. `at` is the length of the prefix. */
-function difference(before: readonly string[], after: readonly string[]): { from: string[]; to: string[]; at: number } {
-  const shorter = Math.min(before.length, after.length);
-  let at = 0;
-  while (at < shorter && before[at] === after[at]) at++;
-  let tail = 0;
-  while (at + tail < shorter && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
-  return { from: before.slice(at, before.length - tail), to: after.slice(at, after.length - tail), at };
 }
 
 function explainBody(replacement: string): Explanation {

@@ -47,7 +47,7 @@ export async function hoverAt(
   const shown = onLine.filter(({ kind }) => isCodeKind(kind) && show[kind]);
   const spans = mutantSpans(shown.filter(isMutantFinding), text, offset, line);
   const sections: string[] = [];
-  for (const findings of spans.slice(0, mostSpans)) sections.push(await mutantSection(findings, text, parts));
+  for (const findings of spans.slice(0, mostSpans)) sections.push(await mutantSection(findings, parts));
   if (spans.length > mostSpans)
     sections.push(`And ${count(spans.slice(mostSpans).flat().length, 'more mutant')} around this code.`);
   if (show.survivor) sections.push(...dueSections(line, parts), ...faultSections(line, parts));
@@ -104,9 +104,8 @@ function hasInner(findings: readonly Finding[], outer: Span): boolean {
 
 function ignoredSection(finding: Finding, parts: HoverParts): string {
   const advice = 'Test the code and remove this, or say here why no test can run it.';
-  return [parts.heading('Hidden from coverage', finding), ...(finding.review === undefined ? [advice] : [])].join(
-    '\n\n',
-  );
+  const heading = parts.heading('Hidden from coverage', finding);
+  return finding.review === undefined ? `${heading}\n\n${advice}` : heading;
 }
 
 function coverageSection(

@@ -90,16 +90,8 @@ export function pageParts(
       const text = files.text(file);
       if (text === null) return [];
       const open = findings.get(file)?.filter(({ state }) => state === 'open') ?? [];
-      const isShown = evidence.has(file) || findings.has(file);
-      return [
-        [
-          file,
-          text.lineCount,
-          unprovenShare(evidence.get(file)),
-          open.length,
-          isShown ? partOf(file, text.text.length) : null,
-        ],
-      ];
+      const part = evidence.has(file) || findings.has(file) ? partOf(file, text.text.length) : null;
+      return [[file, text.lineCount, unprovenShare(evidence.get(file)), open.length, part]];
     });
   const fileOf = (file: string): PageFile => {
     const facts = factsOf(verdict, files, file);

@@ -15,19 +15,18 @@ export function changeSections(verdict: Verdict): string[] {
   if (change === undefined) return [];
   const weakenings = verdict.besidesLines.filter(({ kind }) => kind === 'weakening');
   const failing = new Set(verdict.failing);
-  const plain = clausesOf(verdict, change);
-  const clause = (text: string): string => sentenceMarkdown(`It ${text}.`);
+  const plain = sentencesOf(verdict, change);
   const worse = [
     ...weakenings
       .filter(({ state }) => state === 'open')
       .toSorted((a, b) => Number(failing.has(b)) - Number(failing.has(a)))
       .map((one) => `${failing.has(one) ? '❌' : '⚠️'} ${plainMarkdown(placeOf(one))} ${sentenceMarkdown(one.message)}`),
-    ...plain.worse.map(clause),
+    ...plain.worse.map(sentenceMarkdown),
   ];
   const excused = weakenings.flatMap((one) => (one.review ? [[placeOf(one), one.message, one.review.reason]] : []));
   const reviews = change.reviews.map(({ file, line, subject, reason }) => [`${file}:${line}`, subject, reason]);
   return [
-    titled('Better', list(plain.better.map(clause), 'Nothing that Unproven measures.')),
+    titled('Better', list(plain.better.map(sentenceMarkdown), 'Nothing that Unproven measures.')),
     titled('Worse', list(worse, excused.length > 0 ? 'Only what it gives a reason for, below.' : 'Nothing.')),
     table('Reviews that this change adds', ['Place', 'What it excuses', 'Reason'], [...excused, ...reviews], (row) =>
       row.map((cell) => excerpt(cell.replaceAll('`', ''), 300)),
@@ -39,20 +38,17 @@ export function changeSections(verdict: Verdict): string[] {
 export function betterAndWorse(verdict: Verdict): { better: string[]; worse: string[] } | null {
   const { change } = verdict.evidence;
   if (change === undefined) return null;
-  const { better, worse } = clausesOf(verdict, change);
+  const { better, worse } = sentencesOf(verdict, change);
   const weakenings = verdict.besidesLines.filter(({ kind, state }) => kind === 'weakening' && state === 'open');
-  const whole = (clause: string): string => `It ${clause}.`;
-  return {
-    better: better.map(whole),
-    worse: [...weakenings.map((one) => `${placeOf(one)}: ${one.message}`), ...worse.map(whole)],
-  };
+  return { better, worse: [...weakenings.map((one) => `${placeOf(one)}: ${one.message}`), ...worse] };
 }
 
-function clausesOf(verdict: Verdict, change: ChangeSummary): { better: string[]; worse: string[] } {
+function sentencesOf(verdict: Verdict, change: ChangeSummary): { better: string[]; worse: string[] } {
   const { figure = null } = verdict.changed ?? {};
   const covered =
     figure !== null && figure.reached > 0 ? [`has tests that run ${formatFigure(figure)} of what it changes`] : [];
-  return { better: [...change.better, ...covered], worse: [...change.worse, ...openFindings(verdict)] };
+  const whole = (clauses: string[]): string[] => clauses.map((clause) => `It ${clause}.`);
+  return { better: whole([...change.better, ...covered]), worse: whole([...change.worse, ...openFindings(verdict)]) };
 }
 
 function list(items: readonly string[], none: string): string {

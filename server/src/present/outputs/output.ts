@@ -25,11 +25,7 @@ export type Output = (verdict: Verdict, context: OutputContext) => Iterable<stri
 /** The level of an annotation or a SARIF result. */
 export function levelOf(finding: Finding, failing: ReadonlySet<Finding>): 'error' | 'warning' | 'note' {
   if (failing.has(finding)) return 'error';
-  return isCoverageFinding(finding) ||
-    finding.kind === 'ignored' ||
-    finding.kind === 'idle-test' ||
-    finding.state === 'reviewed' ||
-    finding.baselined === true
-    ? 'note'
-    : 'warning';
+  const { kind, state, baselined } = finding;
+  const isMinor = isCoverageFinding(finding) || kind === 'ignored' || kind === 'idle-test';
+  return isMinor || state === 'reviewed' || baselined === true ? 'note' : 'warning';
 }

@@ -12,7 +12,7 @@ import { weightOf, worstFirst } from '../ranking';
 import { figuresOf } from './figures';
 import { entryRow, headline } from './gap-rows';
 import { folderHints, labelRoom } from './labels';
-import { type Key, keyOf, page, type Row } from './rows';
+import { type Key, keyOf, page, parentRow, type Row } from './rows';
 
 /** The open findings that pass the view's filter. */
 interface Shown {
@@ -20,6 +20,14 @@ interface Shown {
   /** Floors, bad runs, faulty entries and what has no place: they are listed by themselves. */
   readonly general: readonly Finding[];
 }
+
+/** The verdict as the view lists it while baselined findings are hidden. */
+export const withoutBaselined = onceForEach(
+  (verdict: Verdict): Verdict => ({
+    ...verdict,
+    findings: verdict.findings.filter(({ baselined }) => baselined !== true),
+  }),
+);
 
 const shownByKinds = onceForEach((_verdict: Verdict) => new Map<string, Shown>());
 
@@ -72,7 +80,7 @@ function groupRow(findings: readonly Finding[]): Row {
   const label = count(findings.length, '', allKinds[kind].failure?.[1] ?? allKinds[kind].plural);
   const description = isCodeKind(kind) ? 'in no known file' : '';
   const health = urgentKinds.includes(kind) ? 'bad' : 'warning';
-  return { key: keyOf('kind', kind), type: 'group', label, description, tooltip: label, health, hasChildren: true };
+  return { ...parentRow(keyOf('kind', kind), 'group', label, health), description };
 }
 
 /** The findings under a row of one kind. */

@@ -5,8 +5,7 @@ import { baseName } from '../../base/paths';
 import type { SourceText } from '../../base/source-text';
 import { count, excerpt } from '../../base/words';
 import type { MutantChange, Finding } from '../../model/finding';
-import { isCoverageFinding } from '../../model/findings';
-import { firstLineOf, lastLineOf } from '../../model/line-finding';
+import { isCoverageFinding, lineCountOf } from '../../model/findings';
 import { changedPart } from '../change-words';
 import type { SameThing } from '../gaps/entries';
 import { titleOfSkip } from '../gaps/words';
@@ -25,7 +24,7 @@ export function labelOf(findings: SameThing): string {
     return excerpt(`${rows}${title || 'The whole file'}`, labelRoom);
   }
   if (lead.test !== undefined) return 'Proves nothing';
-  if (kind === 'uncovered') return `${count(lastLineOf(lead) - firstLineOf(lead) + 1, 'line')} never ran`;
+  if (kind === 'uncovered') return `${count(lineCountOf(lead), 'line')} never ran`;
   if (kind === 'partial-branch') return 'Branch not taken';
   return kind === 'ignored' ? 'Hidden from coverage' : excerpt(message, 160);
 }

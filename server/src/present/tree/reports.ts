@@ -9,7 +9,7 @@ import { setAsidePhrases } from '../set-aside';
 import { adviceRows } from './advice';
 import { figuresOf } from './figures';
 import { folderHints } from './labels';
-import { type Key, keyOf, page, type Row } from './rows';
+import { type Key, keyOf, page, parentRow, type Row } from './rows';
 
 /** The top of the Reports view: the runs that are missing, the packages' figures, and the reports, the worst first. */
 export function reportRows(key: Key, verdict: Verdict, stepsFor: StepsFor): Row[] {
@@ -22,16 +22,8 @@ export function reportRows(key: Key, verdict: Verdict, stepsFor: StepsFor): Row[
     (report) => reportRow(report, hintOf(report.path), byReport.get(report.path) ?? []),
   );
   if (key.from > 0) return rows;
-  const label = count(verdict.packages.length, 'package');
-  const section = {
-    type: 'section',
-    label,
-    description: '',
-    tooltip: label,
-    health: 'good',
-    hasChildren: true,
-  } as const;
-  const figures = verdict.packages.length > 1 ? [{ ...section, key: keyOf('packages') }] : packageRows(key, verdict);
+  const section = parentRow(keyOf('packages'), 'section', count(verdict.packages.length, 'package'), 'good');
+  const figures = verdict.packages.length > 1 ? [section] : packageRows(key, verdict);
   return [...adviceRows(verdict.evidence, stepsFor), ...(usable ? figures : []), ...rows];
 }
 

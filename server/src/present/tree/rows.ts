@@ -31,7 +31,10 @@ export function page<Item>(key: Key, items: readonly Item[], rowOf: (item: Item,
   const end = key.from + pageSize;
   const rows = items.slice(key.from, end).map((item, index) => rowOf(item, key.from + index));
   if (end >= items.length) return rows;
-  const label = count(items.length - end, 'more', 'more');
-  const more = { type: 'more', label, description: '', tooltip: label, health: 'unknown', hasChildren: true } as const;
-  return [...rows, { ...more, key: { ...key, from: end } }];
+  return [...rows, parentRow({ ...key, from: end }, 'more', count(items.length - end, 'more', 'more'), 'unknown')];
+}
+
+/** A row that only holds others. */
+export function parentRow(key: Key, type: Row['type'], label: string, health: Row['health']): Row {
+  return { key, type, label, description: '', tooltip: label, health, hasChildren: true };
 }
