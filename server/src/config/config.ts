@@ -34,15 +34,12 @@ interface RootOnly {
 export function readConfig(text: SourceText | null, folder = ''): Config {
   const settings = new TomlSettings(joinPath(folder, configFile), text);
   const { tables } = configKeys;
-  const top = settings.root.children;
-  settings.entries(settings.root, [...Object.keys(configKeys.keys), ...Object.keys(tables)]);
-  const onChanges = settings.entries(top.get('changed'), Object.keys(tables.changed.keys));
-  const [changed, weakening] = ['floor', 'weakening'].map((name) => onChanges.find(({ key }) => key === name));
-  const failsOnWeakening = settings.choice(weakening, ['warn', 'fail']) === 'fail';
+  const top = settings.named(settings.root, { ...configKeys.keys, ...tables });
+  const onChanges = settings.named(top.get('changed'), tables.changed.keys);
+  const failsOnWeakening = settings.choice(onChanges.get('weakening'), ['warn', 'fail']) === 'fail';
   const excludesTests = settings.boolean(top.get('exclude_tests')) ?? false;
-  const onSkips = settings.entries(top.get('skips'), Object.keys(tables.skips.keys));
-  const [helpers, ranElsewhere] = ['helpers', 'ran_elsewhere'].map((name) => onSkips.find(({ key }) => key === name));
-  const trustsOtherJobs = settings.boolean(ranElsewhere) ?? false;
+  const onSkips = settings.named(top.get('skips'), tables.skips.keys);
+  const trustsOtherJobs = settings.boolean(onSkips.get('ran_elsewhere')) ?? false;
   const patterns = (setting: Setting | undefined): string[] =>
     settings.strings(setting).map((pattern) => pattern.replaceAll('\\', '/'));
   const keyed = (table: string, names?: readonly string[]): KeyedThreshold[] =>
@@ -50,20 +47,15 @@ export function readConfig(text: SourceText | null, folder = ''): Config {
       const found = threshold(setting, settings);
       return found === undefined ? [] : [{ ...found, key: normalisePath(setting.key) }];
     });
-  const [jobs] = settings.entries(top.get('jobs'), Object.keys(tables.jobs.keys));
+  const jobs = settings.named(top.get('jobs'), tables.jobs.keys).get('required');
   const requiredJobs = settings.strings(jobs, '["linux", "windows"]');
-  const onRuns = settings.entries(top.get('run'), Object.keys(tables.run.keys));
-  const ownArguments = settings
-    .entries(
-      onRuns.find(({ key }) => key === 'args'),
-      argumentTakers,
-    )
-    .map((setting) => ({
-      folder,
-      taker: setting.key as ArgumentTaker,
-      words: settings.strings(setting, '["--all-features"]'),
-    }));
-  const ownCommands = onRuns
+  const onRuns = settings.named(top.get('run'), tables.run.keys);
+  const ownArguments = settings.entries(onRuns.get('args'), argumentTakers).map((setting) => ({
+    folder,
+    taker: setting.key as ArgumentTaker,
+    words: settings.strings(setting, '["--all-features"]'),
+  }));
+  const ownCommands = [...onRuns.values()]
     .filter(({ key }) => key !== 'args')
     .map((setting) => ({
       folder,
@@ -76,6 +68,7 @@ export function readConfig(text: SourceText | null, folder = ''): Config {
   const paths = settings.entries(top.get('paths')).flatMap((setting) => mapping(setting, settings));
   const window = top.get('run_window_minutes');
   const runWindow = (settings.number(window, Infinity) ?? defaultRunWindowMinutes) * 60_000;
+  const changed = onChanges.get('floor');
   const changedFloor = changed === undefined ? null : (threshold(changed, settings) ?? null);
   const rootOnly = (name: string, setting: Setting | undefined, isMetBy: RootOnly['isMetBy']): RootOnly[] =>
     setting === undefined ? [] : [{ name, file: settings.file, range: setting.range, isMetBy }];
@@ -100,7 +93,7 @@ export function readConfig(text: SourceText | null, folder = ''): Config {
     excludesTests: () => excludesTests,
     failsOnWeakening: () => failsOnWeakening,
     trustsOtherJobs: () => trustsOtherJobs,
-    isSkipHelper: globsOrFolders(patterns(helpers)),
+    isSkipHelper: globsOrFolders(patterns(onSkips.get('helpers'))),
     paths,
     runWindow,
     ownCommands,
@@ -122,8 +115,8 @@ interface KeyedThreshold extends Threshold {
 }
 
 function mutationChoice(table: Setting | undefined, folder: string, settings: TomlSettings): MutationChoice[] {
-  const entries = settings.entries(table, Object.keys(configKeys.tables.mutation.keys));
-  const [tool, set] = ['tool', 'set'].map((name) => entries.find(({ key }) => key === name));
+  const entries = settings.named(table, configKeys.tables.mutation.keys);
+  const [tool, set] = [entries.get('tool'), entries.get('set')];
   const isList = tool?.value?.type === 'TOMLArray';
   const names = tool === undefined ? [] : isList ? settings.strings(tool) : [settings.string(tool) ?? []].flat();
   const tools = names.flatMap((name) => mutationToolIds.find((id) => id === name) ?? []);
@@ -132,7 +125,7 @@ function mutationChoice(table: Setting | undefined, folder: string, settings: To
   const number = settings.number(set, latestMutantSet) ?? null;
   if (set !== undefined && number !== null && (number < 1 || !Number.isInteger(number)))
     settings.complain(set.range, '`set` must be a whole number from 1.');
-  return entries.length === 0 ? [] : [{ folder, tools, set: number }];
+  return entries.size === 0 ? [] : [{ folder, tools, set: number }];
 }
 
 function mapping(setting: Setting, settings: TomlSettings): Policy['paths'] {
@@ -153,12 +146,12 @@ function threshold(setting: Setting, settings: TomlSettings): Threshold | undefi
     const percent = settings.number(setting, 100);
     return percent === undefined ? undefined : { percent, advisory: false, ...place };
   }
-  const known = settings.entries(setting, Object.keys(configKeys.tables.floors.valueKeys));
-  const percent = settings.number(setting.children.get('percent'), 100);
-  if (!setting.children.has('percent') && known.length === setting.children.size) {
+  const known = settings.named(setting, configKeys.tables.floors.valueKeys);
+  const percent = settings.number(known.get('percent'), 100);
+  if (!known.has('percent') && known.size === setting.children.size) {
     settings.complain(setting.range, `\`${setting.key}\` needs a \`percent\`.`);
   }
-  const advisory = settings.boolean(setting.children.get('advisory')) ?? false;
+  const advisory = settings.boolean(known.get('advisory')) ?? false;
   return percent === undefined ? undefined : { percent, advisory, ...place };
 }
 

@@ -5,7 +5,7 @@ import { TomlSettings } from './toml-settings';
 export const crateFloorsFile = 'scripts/coverage_floors.toml';
 
 /** One `[lines]` table. A key is a folder under `crates/`, and its floor covers the files under its `src/`. */
-export function readCrateFloors(text: SourceText | null, file = crateFloorsFile): FloorFile {
+export function readCrateFloors(text: SourceText | null, file: string): FloorFile {
   const settings = new TomlSettings(file, text);
   const floors = settings.entries(settings.root.children.get('lines')).flatMap((setting): FloorRule[] => {
     const percent = settings.number(setting, 100);

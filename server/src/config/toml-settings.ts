@@ -59,6 +59,11 @@ export class TomlSettings {
     });
   }
 
+  /** The entries of a table that has fixed keys, by their names. */
+  named(table: Setting | undefined, keys: object): Map<string, Setting> {
+    return new Map(this.entries(table, Object.keys(keys)).map((setting) => [setting.key, setting]));
+  }
+
   string(setting: Setting): string | undefined {
     const { value } = setting;
     return value?.type === 'TOMLValue' && value.kind === 'string' ? value.value : this.wrong(setting, 'a string');
