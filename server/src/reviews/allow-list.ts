@@ -5,7 +5,6 @@ import { type Rule, RuleMatcher } from './allow-rules';
 import { allowListFormat } from './keys';
 import { checkLists } from './list-checks';
 import { type Entry, lineOf, type ListFiles, onceForFields, readLists, stringIn } from './list-file';
-import { requiredBy } from './required';
 
 export interface AllowPolicy {
   /** Null when no job is named; `jobs` is then not tested. */
@@ -53,6 +52,16 @@ export class AllowList {
   isRequired({ marker }: Skip): boolean {
     return marker !== null && this.requires(marker.component);
   }
+}
+
+/** Each value is a comma list of components, patterns, families (`oci` takes in `oci:docker`) or `all`. */
+function requiredBy(values: readonly string[]): (component: string) => boolean {
+  const matchers = values
+    .flatMap((value) => value.split(/,(?![^[]*\])/))
+    .map((name) => name.trim())
+    .flatMap((name) => (name === 'all' ? ['*'] : [name, `${name}:*`]))
+    .map((pattern) => fnmatch(pattern));
+  return (component) => matchers.some((matches) => matches(component));
 }
 
 function allowEntry(entry: Entry, today: string): AllowEntry {

@@ -1,12 +1,12 @@
 import { type FileEdit, mergeEdits } from '../base/edit';
 import type { Skip } from '../model/finding';
 import { type Refusal, refusal } from '../model/plan';
-import type { ProjectFiles } from '../model/project-files';
 import { type AllowScope, allowScopes } from '../model/reason';
 import { lapseTest } from './allow-audit';
 import type { AllowList } from './allow-list';
 import { isOnly, nameOf, type Rule, RuleMatcher } from './allow-rules';
 import { type DraftRule, forTeamsList, isTeamsList, patternFor, scopes, unwritable } from './allow-scopes';
+import type { FolderLists } from './folder-lists';
 import { allowListFormat, isDate } from './keys';
 import { appendEntries, type NewEntry, removeEntry } from './list-edits';
 
@@ -41,26 +41,17 @@ export function scopeChoices(list: AllowList, skips: readonly Skip[], all: reado
   const [first] = skips;
   return allowScopes.flatMap((scope) => {
     if (first === undefined || skips.some((skip) => scopes[scope].drafts(skip).length === 0)) return [];
-    const label = skips.length === 1 ? scopes[scope].label(first) : labelsForSeveral[scope];
+    const label = skips.length === 1 ? scopes[scope].label(first) : scopes[scope].labelForSeveral;
     return [{ scope, label, covers: coveredBy(draftsFor(list, skips, scope), list, skips, all).length }];
   });
 }
-
-const labelsForSeveral: Readonly<Record<AllowScope, string>> = {
-  test: 'These tests',
-  construct: 'Every test and row that their constructs skip',
-  conditional: 'Every conditional skip in their files',
-  component: 'Every skip for their components',
-  file: 'Every skip of the same kinds in their files',
-};
 
 /**
  * Plans the new entries, and removes the lapsed ones that they replace. It writes only double-quoted strings with the
  * escapes `\"`, `\\`, `\n` and `\t`.
  */
 export function planAllow(
-  list: AllowList,
-  files: ProjectFiles,
+  { allowList: list, files }: FolderLists,
   skips: readonly Skip[],
   request: AllowRequest,
   all: readonly Skip[],
@@ -76,11 +67,8 @@ export function planAllow(
       `The name holds a control character, which the allow-list cannot spell, so the entry would also cover ${JSON.stringify(nameOf(twin))}. Rename the test or use a wider scope.`,
     );
   }
-  const plan = appendEntries(
-    list.files,
-    files,
-    drafts.map((draft) => entryOf(draft, request, teams !== null)),
-  );
+  const entries = drafts.map((draft) => entryOf(draft, request, teams !== null));
+  const plan = appendEntries(list.files, files, entries);
   if ('refused' in plan) return plan;
   const hasLapsed = lapseTest([...all, ...skips], (skip) => skips.includes(skip));
   const lapsed = list.entries.filter(({ rule }) => hasLapsed(rule)).map(({ entry }) => entry);

@@ -57,24 +57,14 @@ export class RuleMatcher<Holder extends { readonly rule: Rule }> {
     );
     if (named.length > 0) return named.sort((a, b) => a.order - b.order)[0]?.holder;
     if (skip.constructs.length === 0)
-      return this.first(this.byFingerprint.get(skip.example ?? noConstruct), skip, null);
+      return this.byFingerprint.get(skip.example ?? noConstruct)?.find((rule) => rule.covers(skip, null))?.holder;
     const excuses = skip.constructs.map((site) => this.findFor(skip, site));
     return excuses.includes(undefined) ? undefined : excuses[0];
   }
 
   findFor(skip: Skip, site: ConstructSite): Holder | undefined {
-    return (
-      this.first(this.byFingerprint.get(site.construct.fingerprint), skip, site) ??
-      this.first(this.filePatterns, skip, site)
-    );
-  }
-
-  private first(
-    rules: readonly Compiled<Holder>[] | undefined,
-    skip: Skip,
-    site: ConstructSite | null,
-  ): Holder | undefined {
-    return rules?.find((rule) => rule.covers(skip, site))?.holder;
+    const covers = (rule: Compiled<Holder>): boolean => rule.covers(skip, site);
+    return (this.byFingerprint.get(site.construct.fingerprint)?.find(covers) ?? this.filePatterns.find(covers))?.holder;
   }
 }
 
@@ -117,12 +107,8 @@ export function coversName({ component, test }: TestRule): (skip: Skip) => boole
       : isComponent(skip.marker.component) && isTest(skip.marker.test);
 }
 
-export function coversConstruct({
-  path,
-  pattern,
-  fingerprint,
-  onlyConditional,
-}: ConstructRule): (site: ConstructSite) => boolean {
+export function coversConstruct(rule: ConstructRule): (site: ConstructSite) => boolean {
+  const { path, pattern, fingerprint, onlyConditional } = rule;
   const isPath = fnmatch(path);
   return (site) => {
     const { construct } = site;

@@ -17,6 +17,7 @@ interface ScopeRules {
   /** Empty when the scope does not fit the skip. `lack` then says why. */
   drafts(skip: Skip): DraftRule[];
   label(skip: Skip): string;
+  readonly labelForSeveral: string;
   readonly lack: string;
 }
 
@@ -40,6 +41,7 @@ export const scopes: Readonly<Record<AllowScope, ScopeRules>> = {
       }));
     },
     label: () => 'This test',
+    labelForSeveral: 'These tests',
     lack: '',
   },
   construct: {
@@ -47,6 +49,7 @@ export const scopes: Readonly<Record<AllowScope, ScopeRules>> = {
       constructs.map((site) => ({ site, rule: { ...byKind(site), fingerprint: site.construct.fingerprint } })),
     label: ({ constructs }) =>
       `Every test and row that this ${[...new Set(constructs.map(({ construct }) => construct.label))].join(' and ')} skips`,
+    labelForSeveral: 'Every test and row that their constructs skip',
     lack: noCause,
   },
   conditional: {
@@ -56,11 +59,13 @@ export const scopes: Readonly<Record<AllowScope, ScopeRules>> = {
         : [],
     label: ({ constructs }) =>
       `Every conditional skip in ${[...new Set(constructs.map(({ file }) => file))].join(' and ')}`,
+    labelForSeveral: 'Every conditional skip in their files',
     lack: 'This skip is not known to come from conditional constructs alone.',
   },
   component: {
     drafts: ({ marker }) => (marker === null ? [] : [{ rule: { component: patternFor(marker.component), test: '*' } }]),
     label: ({ marker }) => `Every skip for ${excerpt(String(marker?.component))}`,
+    labelForSeveral: 'Every skip for their components',
     lack: 'This skip has no marker, so it names no component.',
   },
   file: {
@@ -71,6 +76,7 @@ export const scopes: Readonly<Record<AllowScope, ScopeRules>> = {
       );
       return `Every skip of the same kind as ${[...kinds.values()].join(' and ')}`;
     },
+    labelForSeveral: 'Every skip of the same kinds in their files',
     lack: noCause,
   },
 };

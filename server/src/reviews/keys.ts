@@ -24,6 +24,8 @@ export interface ListFormat {
   readonly preamble: readonly string[];
   /** How a message about an invalid entry starts. Default: "This entry excuses nothing". */
   readonly whenInvalid?: string;
+  /** Whether a file of this name belongs to another tool. It is then passed over, so that it does not fail the gate. */
+  readonly isNamesake?: (text: string) => boolean;
   /** Keys above the first entry. */
   readonly keys: Readonly<Record<string, KeyHelp>>;
   readonly tables: Readonly<Record<string, EntryTable>>;

@@ -1,10 +1,9 @@
 import { joinPath } from '../base/paths';
 import type { Review, ReviewProblem } from '../model/finding';
-import type { ProjectFiles } from '../model/project-files';
-import { ledgerFormat, ledgerVersion, type Ordinal, parseOrdinal } from './keys';
+import { type Ordinal, parseOrdinal } from './keys';
 import type { MutantName } from './ledger-match';
-import { checkLists, entryProblem, withKnownVersion } from './list-checks';
-import { type Entry, lineOf, type ListFiles, onceForFields, readLists, stringIn } from './list-file';
+import { entryProblem } from './list-checks';
+import { type Entry, lineOf, onceForFields, stringIn } from './list-file';
 
 export interface LedgerEntry {
   readonly entry: Entry;
@@ -12,31 +11,17 @@ export interface LedgerEntry {
   readonly review: Review;
 }
 
-export function readLedger(project: ProjectFiles): {
-  files: ListFiles;
-  entries: LedgerEntry[];
-  invalid: ReviewProblem[];
-} {
-  const files = withKnownVersion(readLists(ledgerFormat, project), ledgerVersion, 'the ledger');
-  const { valid, problems } = checkLists(files);
-  const message =
-    'This entry excuses nothing: it needs either `original` and `replacement`, or `twin` where the tool gives only a line.';
-  const entries: LedgerEntry[] = [];
-  for (const entry of valid) {
-    const said = saidBy(entry);
-    if (said === null) {
-      problems.push(entryProblem(entry, entry.header, message));
-      continue;
-    }
-    const { name, reason } = said;
-    const line = lineOf(entry);
-    entries.push({
-      entry,
-      name,
-      review: { source: 'ledger', reason, owner: null, runsForReal: null, file: entry.file, line },
-    });
+/** Takes an entry whose fields are valid. The result is a problem if they do not name one change. */
+export function ledgerEntryOf(entry: Entry): LedgerEntry | ReviewProblem {
+  const said = saidBy(entry);
+  if (said === null) {
+    const message =
+      'This entry excuses nothing: it needs either `original` and `replacement`, or `twin` where the tool gives only a line.';
+    return entryProblem(entry, entry.header, message);
   }
-  return { files, entries, invalid: problems };
+  const { name, reason } = said;
+  const line = lineOf(entry);
+  return { entry, name, review: { source: 'ledger', reason, owner: null, runsForReal: null, file: entry.file, line } };
 }
 
 /** Null for an entry that does not name one change. */

@@ -3,7 +3,6 @@ import { excerpt } from '../base/words';
 import type { Mutant } from '../model/finding';
 import { refusal } from '../model/plan';
 import type { FolderLists } from './folder-lists';
-import type { Ordinal } from './keys';
 import type { LedgerEntry } from './ledger-entries';
 import { changeOf, isPlaced, isUndetected, MutantIndex } from './ledger-match';
 import type { Places } from './ledger-places';
@@ -26,13 +25,8 @@ export async function planLedger(
     const name = lists.nameOf(file ?? '');
     const places = file === null ? null : await ledger.placesIn(name);
     if (file === null || places === null) return refusal('A mutant whose source file is unknown cannot be marked.');
-    const known = new Map(
-      [...(await mutantsOf(file)), ...targets.filter((target) => target.file === file)].map((mutant) => [
-        mutant.id,
-        mutant,
-      ]),
-    );
-    const mutants = [...known.values()];
+    const all = [...(await mutantsOf(file)), ...targets.filter((target) => target.file === file)];
+    const mutants = [...new Map(all.map((mutant) => [mutant.id, mutant])).values()];
     const index = new MutantIndex(file, places, mutants);
     const { reviews } = await ledger.judge(name, mutants);
     const lapsed = await ledger.lapsedIn(name, mutants);
@@ -40,17 +34,13 @@ export async function planLedger(
       if (reviews.has(target)) continue;
       const entry = entryFor(name, target, places, index);
       if (typeof entry === 'string') return refusal(`The mutant ${labelOf(target)} in ${file} ${entry}`);
-      replaced.push(
-        ...predecessorOf(
-          entry,
-          lapsed.filter((one) => !replaced.includes(one)),
-        ),
-      );
+      const unclaimed = lapsed.filter((one) => !replaced.includes(one));
+      replaced.push(...predecessorOf(entry, unclaimed));
       entries.set(JSON.stringify(entry), { table: 'mutant', fields: { ...entry, reason } });
     }
   }
   if (entries.size === 0) return refusal('Every chosen mutant is already in the ledger.');
-  const plan = appendEntries(ledger.files, ledger.project, [...entries.values()]);
+  const plan = appendEntries(ledger.files, lists.files, [...entries.values()]);
   return 'refused' in plan
     ? plan
     : { edits: mergeEdits([...replaced.map(({ entry }) => removeEntry(entry)), ...plan.edits]) };
@@ -97,13 +87,13 @@ function entryFor(file: string, target: Mutant, places: Places, index: MutantInd
     original: key.original,
     replacement: change.replacement,
     description: change.description,
-    candidate: spell({ index: candidates.indexOf(anchor) + 1, total: candidates.length }),
-    twin: wholeLine ? spell({ index: twins.indexOf(target) + 1, total: twins.length }) : null,
+    candidate: ordinalOf(anchor, candidates),
+    twin: wholeLine ? ordinalOf(target, twins) : null,
   };
 }
 
-function spell({ index, total }: Ordinal): string {
-  return `${index} of ${total}`;
+function ordinalOf<Item>(item: Item, all: readonly Item[]): string {
+  return `${all.indexOf(item) + 1} of ${all.length}`;
 }
 
 function labelOf({ original, replacement, description, mutator }: Mutant): string {

@@ -1,4 +1,4 @@
-import { groupBy } from '../base/collections';
+import { append } from '../base/collections';
 import { baseName } from '../base/paths';
 import type { SourceText } from '../base/source-text';
 import { count, excerpt } from '../base/words';
@@ -9,30 +9,34 @@ import type { Exception, Judgement } from '../model/evidence';
 import type { Fix, Mutant, Review, ReviewProblem } from '../model/finding';
 import type { ProjectFiles } from '../model/project-files';
 import { CodeView } from './code-view';
-import { type LedgerEntry, readLedger } from './ledger-entries';
+import { ledgerFormat, ledgerVersion } from './keys';
+import { type LedgerEntry, ledgerEntryOf } from './ledger-entries';
 import { isUndetected, MutantIndex, type MutantName } from './ledger-match';
 import { Places } from './ledger-places';
-import { deadEntry, entryProblem } from './list-checks';
+import { checkLists, deadEntry, entryProblem, withKnownVersion } from './list-checks';
 import { editFix } from './list-edits';
-import { type Entry, type ListFiles, rangesOf } from './list-file';
+import { type Entry, type ListFiles, rangesOf, readLists } from './list-file';
 
 const nothing: Judgement = { reviews: new Map(), exceptions: [], problems: [] };
 
 /** `equivalent-mutants.toml`, judged against today's source. */
 export class Ledger {
   readonly files: ListFiles;
-  readonly bySource: Map<string, LedgerEntry[]>;
+  readonly bySource = new Map<string, LedgerEntry[]>();
   private readonly invalid: readonly ReviewProblem[];
   private readonly places = new WeakMap<SourceText, Places>();
 
   constructor(
-    readonly project: ProjectFiles,
+    private readonly project: ProjectFiles,
     private readonly syntax: Syntax,
   ) {
-    const { files, entries, invalid } = readLedger(project);
-    this.files = files;
-    this.invalid = invalid;
-    this.bySource = groupBy(entries, ({ name }) => name.file);
+    this.files = withKnownVersion(readLists(ledgerFormat, project), ledgerVersion, 'the ledger');
+    const { valid, problems } = checkLists(this.files);
+    for (const read of valid.map(ledgerEntryOf)) {
+      if ('name' in read) append(this.bySource, read.name.file, read);
+      else problems.push(read);
+    }
+    this.invalid = problems;
   }
 
   async judge(file: string, mutants: readonly Mutant[]): Promise<Judgement> {

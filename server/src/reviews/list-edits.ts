@@ -32,16 +32,12 @@ export function appendEntries(
       edits: [{ file: joinPath(files.folder ?? '', folder, format.fileName), base: null, edits: [insertion(0, text)] }],
     };
   }
+  const edits = [...list.arrays].flatMap(([name, array]) => {
+    const inline = entries.filter(({ table }) => table === name).map(inlineTable);
+    return inline.length === 0 ? [] : appendItems(array, inline);
+  });
   const inTables = entries.filter(({ table }) => !list.arrays.has(table));
-  const edits = [
-    ...[...list.arrays].flatMap(([name, array]) =>
-      appendInline(
-        array,
-        entries.filter(({ table }) => table === name),
-      ),
-    ),
-    ...(inTables.length === 0 ? [] : [appendTables(list, inTables)]),
-  ];
+  if (inTables.length > 0) edits.push(appendTables(list, inTables));
   if ('problem' in parseList(format, list.file, new SourceText(applyEdits(list.text.text, edits)))) {
     const table =
       list.strays.map(({ name }) => name).find((name) => entries.some((entry) => entry.table === name)) ??
@@ -51,8 +47,8 @@ export function appendEntries(
   return { edits: [{ file: list.file, base: list.text, edits }] };
 }
 
-export function refuseBroken({ file, span, message }: FileProblem): Refusal {
-  return refusal(`${placeOf({ file, span })} is left as it is. ${message}`, 'broken-file');
+export function refuseBroken(problem: FileProblem): Refusal {
+  return refusal(`${placeOf(problem)} is left as it is. ${problem.message}`, 'broken-file');
 }
 
 /** Removes an entry's own lines and one blank line beside them. Comments above and below it stay. */
@@ -69,12 +65,9 @@ export function removeEntry(entry: Entry): FileEdit {
 export function withEmptiedListsDeleted(edits: readonly FileEdit[]): FileEdit[] {
   return edits.map((edit) => {
     const format = [allowListFormat, ledgerFormat].find(({ fileName }) => fileName === baseName(edit.file));
-    const left =
-      format &&
-      applyEdits(edit.base?.text ?? '', edit.edits)
-        .trimEnd()
-        .replaceAll('\r\n', '\n');
-    return format !== undefined && left === format.preamble.join('\n') ? { ...edit, deletes: true } : edit;
+    if (format === undefined) return edit;
+    const left = applyEdits(edit.base?.text ?? '', edit.edits).replaceAll('\r\n', '\n');
+    return left.trimEnd() === format.preamble.join('\n') ? { ...edit, deletes: true } : edit;
   });
 }
 
@@ -102,10 +95,8 @@ function appendTables({ text }: ListFile, entries: readonly NewEntry[]): TextEdi
   return insertion(text.text.length, text.text.endsWith('\n') ? lines.join(eol) + eol : eol + lines.join(eol));
 }
 
-function appendInline(array: { end: number; isEmpty: boolean }, entries: readonly NewEntry[]): TextEdit[] {
-  if (entries.length === 0) return [];
-  const tables = entries.map((entry) => `{ ${fieldLines(entry).join(', ')} }`);
-  return [appendItems(array, tables)];
+function inlineTable(entry: NewEntry): string {
+  return `{ ${fieldLines(entry).join(', ')} }`;
 }
 
 function tableLines(entries: readonly NewEntry[]): string[] {

@@ -5,7 +5,7 @@ import type { FileProblem } from '../model/finding';
 import { unreadableFile } from '../model/findings';
 import type { ProjectFiles } from '../model/project-files';
 import { type ListFormat, lookUp } from './keys';
-import { type Field, type KnownSections, parseSections, type WrittenTable } from './list-sections';
+import { type Field, type FieldValue, type KnownSections, parseSections, type WrittenTable } from './list-sections';
 
 /** The project's files, as they are seen from the folder that the lists belong to. */
 export interface ListSource extends ProjectFiles {
@@ -31,12 +31,6 @@ export interface ListFile {
   readonly strays: readonly { readonly name: string; readonly label: Range; readonly isTable: boolean }[];
   /** Tables that are written as `skip = [{ … }]`, which TOML does not let a `[[skip]]` follow, and where one more would go. */
   readonly arrays: ReadonlyMap<string, { readonly end: number; readonly isEmpty: boolean }>;
-}
-
-export interface FieldValue {
-  readonly range: Range;
-  readonly valueRange: Range;
-  readonly value: unknown;
 }
 
 export interface Entry {
@@ -70,6 +64,7 @@ export function readLists(format: ListFormat, files: ListSource): ListFiles {
     const file = joinPath(files.folder ?? '', place);
     const text = files.text(place);
     if (text !== null) {
+      if (format.isNamesake?.(text.text)) continue;
       const last = remembered(latest, file, (): ListReading => ({ known: new Map() }));
       const list = (last.text === text ? last.list : undefined) ?? parseList(format, file, text, last.known);
       Object.assign(last, { text, list });
@@ -110,6 +105,12 @@ export function parseList(format: ListFormat, file: string, text: SourceText, kn
     }
   }
   return { file, text, entries, settings, strays, arrays };
+}
+
+/** All of a text's entries, valid or not. A text that does not parse has none. */
+export function entriesIn(format: ListFormat, file: string, text: SourceText | null): readonly Entry[] {
+  const list = text && parseList(format, file, text);
+  return list === null || 'problem' in list ? [] : list.entries;
 }
 
 /** The ranges of a field's key, of its value, and of both. The entry must have the field. */

@@ -11,9 +11,15 @@ export interface SectionItem {
   /** The key, or a table's name with its brackets. */
   readonly label: Range;
   /** Null for a table. */
-  readonly pair: { readonly range: Range; readonly valueRange: Range; readonly value: unknown } | null;
+  readonly pair: FieldValue | null;
   /** What it holds if it is `[[name]]` or `name = [{ … }]`, and null otherwise. */
   readonly tables: readonly WrittenTable[] | null;
+}
+
+export interface FieldValue {
+  readonly range: Range;
+  readonly valueRange: Range;
+  readonly value: unknown;
 }
 
 export interface WrittenTable {

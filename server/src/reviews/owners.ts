@@ -5,6 +5,7 @@ import type { Skip } from '../model/finding';
 import type { ProjectFiles } from '../model/project-files';
 import { type AllowEntry } from './allow-list';
 import { noComponent } from './allow-rules';
+import type { FolderLists } from './folder-lists';
 
 export interface Suggestion {
   readonly owner: string | null;
@@ -15,12 +16,8 @@ export interface Suggestion {
  * Prefilled values for a new entry: from the latest entry for the same component or file, else from CODEOWNERS, else
  * from an entry in the same folder, else the owner of the latest entry of all.
  */
-export function suggestReview(
-  entries: readonly AllowEntry[],
-  files: ProjectFiles,
-  skip: Skip,
-  file: string | null,
-): Suggestion {
+export function suggestReview({ allowList, files }: FolderLists, skip: Skip, file: string | null): Suggestion {
+  const { entries } = allowList;
   const related =
     entries.findLast((entry) => isForComponent(entry, skip)) ?? entries.findLast((entry) => isForFile(entry, file));
   if (related !== undefined) return { owner: related.review.owner, runsForReal: related.review.runsForReal };

@@ -26,11 +26,8 @@ export function renamedFields(entry: Entry, renames: Renames): TextEdit[] {
     if (typeof value !== 'string') return [];
     // A marker spells its test's name itself, without a file.
     const isPattern = key === 'path' || (key === 'test' && stringIn(entry, 'component') === noComponent);
-    const renamed = isPattern
-      ? renamedPattern(value, renames)
-      : key === 'file' || key === 'construct_file'
-        ? renames(value)
-        : null;
+    if (!isPattern && key !== 'file' && key !== 'construct_file') return [];
+    const renamed = isPattern ? renamedPattern(value, renames) : renames(value);
     return renamed === null ? [] : { ...rangesOf(entry, key).value, text: tomlString(renamed) };
   });
 }

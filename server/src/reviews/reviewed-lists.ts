@@ -58,14 +58,10 @@ export class ReviewedLists {
     previous?: ReviewedLists,
   ) {
     const { files, syntax, configuredFolders = [] } = context;
-    const listsOf = (folder: string): FolderLists =>
-      new FolderLists(
-        folder,
-        files,
-        syntax,
-        context,
-        previous?.folders.find((lists) => lists.folder === folder),
-      );
+    const listsOf = (folder: string): FolderLists => {
+      const earlier = previous?.folders.find((lists) => lists.folder === folder);
+      return new FolderLists(folder, files, syntax, context, earlier);
+    };
     this.root = listsOf('');
     this.folders = [
       ...configuredFolders.toSorted((a, b) => ancestorsOf(b).length - ancestorsOf(a).length).map(listsOf),
@@ -74,12 +70,12 @@ export class ReviewedLists {
     this.problems = this.folders.flatMap(({ allowList, ledger, saved }) => [
       ...allowList.files.problems,
       ...ledger.files.problems,
-      ...saved.problems,
+      ...saved.files.problems,
     ]);
     this.faults = this.folders.toReversed().flatMap(({ saved }) => saved.faults);
     this.faultsByFile = groupBy(this.faults, ({ file }) => file);
     this.ledgerSources = this.folders.flatMap(({ folder, ledger, saved }) => [
-      ...[...ledger.bySource.keys()].map((file) => (folder === '' ? file : joinPath(folder, file))),
+      ...[...ledger.bySource.keys()].map((file) => joinPath(folder, file)),
       ...saved.faults.map(({ file }) => file),
     ]);
   }
@@ -137,11 +133,7 @@ export class ReviewedLists {
   /** Several skips get the scopes that fit all of them. */
   allowScopes(skips: readonly HeldSkip[], all: readonly HeldSkip[]): ScopeChoice[] {
     const [first = [], ...others] = [...groupBy(skips, (skip) => this.nearestTo(skip))].map(([lists, own]) =>
-      scopeChoices(
-        lists.allowList,
-        own.map((skip) => lists.ownSkip(skip)),
-        lists.ownSkips(all),
-      ),
+      scopeChoices(lists.allowList, lists.ownSkips(own), lists.ownSkips(all)),
     );
     return first.flatMap((choice) => {
       const alike = others.flatMap((choices) => choices.find(({ scope }) => scope === choice.scope) ?? []);
@@ -154,14 +146,7 @@ export class ReviewedLists {
   suggest(skip: HeldSkip, file: string | null): Suggestion {
     const suggestions = this.folders
       .filter((lists) => lists.holdsSkip(skip))
-      .map((lists) =>
-        suggestReview(
-          lists.allowList.entries,
-          lists.files,
-          lists.ownSkip(skip),
-          file === null ? null : lists.nameOf(file),
-        ),
-      );
+      .map((lists) => suggestReview(lists, lists.ownSkip(skip), file === null ? null : lists.nameOf(file)));
     return suggestions.find(({ owner }) => owner !== null) ?? { owner: null, runsForReal: null };
   }
 
@@ -169,13 +154,7 @@ export class ReviewedLists {
   planAllow(skips: readonly HeldSkip[], request: AllowRequest, all: readonly HeldSkip[] = []): AllowPlan | Refusal {
     const plans: AllowPlan[] = [];
     for (const [lists, own] of groupBy(skips, (skip) => this.nearestTo(skip))) {
-      const plan = planAllow(
-        lists.allowList,
-        lists.files,
-        own.map((skip) => lists.ownSkip(skip)),
-        request,
-        lists.ownSkips(all),
-      );
+      const plan = planAllow(lists, lists.ownSkips(own), request, lists.ownSkips(all));
       if ('refused' in plan) return plan;
       plans.push(plan);
     }
@@ -210,7 +189,7 @@ export class ReviewedLists {
   /** What keeps entries of the `faults.toml` files from being tried. */
   invalidFaults(): FileProblem[] {
     return this.folders.flatMap(({ saved }) => [
-      ...saved.problems,
+      ...saved.files.problems,
       ...saved.invalid.map(({ file, range, message }) => ({
         file,
         span: this.context.files.text(file)?.spanOf(range) ?? null,

@@ -4,7 +4,7 @@ import { lex } from '../../languages/lexer';
 import { idLexiconOf } from '../../languages/tokens';
 import { nameDeclaredAt } from '../../locate/anchors';
 import type { Mutant } from '../../model/finding';
-import { HashedCode, hashOfText, mixed, seed, type Stretch, turnsOf, withText } from './code';
+import { HashedCode, hashOfText, mixed, seed, type Stretch, withText } from './code';
 
 const known = new WeakMap<SourceText, Map<string, CodeLines>>();
 const distinctiveLength = 24;
@@ -14,14 +14,9 @@ const distinctiveLength = 24;
  * declaration's own name is left out, so that renaming a function edits none of its lines.
  */
 export class CodeLines extends HashedCode {
-  private readonly turns = new WeakMap<readonly Mutant[], Map<Mutant, number>>();
-
   static of(file: string, text: SourceText): CodeLines {
-    return remembered(
-      remembered(known, text, () => new Map<string, CodeLines>()),
-      file,
-      () => new CodeLines(file, text),
-    );
+    const byFile = remembered(known, text, () => new Map<string, CodeLines>());
+    return remembered(byFile, file, () => new CodeLines(file, text));
   }
 
   private constructor(
@@ -53,11 +48,9 @@ export class CodeLines extends HashedCode {
   stretchOf(mutant: Mutant, range: Range, others: readonly Mutant[]): Stretch {
     const { replacement, mutator, description } = mutant;
     const line = this.lineAt(range.start);
-    const turns = (): Map<Mutant, number> =>
-      remembered(this.turns, others, () => turnsOf(others, (one) => this.lineAt(one.range?.start ?? 0)));
     const parts =
       replacement === null
-        ? [hashOfText(description ?? ''), turns().get(mutant) ?? 0]
+        ? [hashOfText(description ?? ''), this.turnOf(mutant, others, (one) => this.lineAt(one.range?.start ?? 0))]
         : [
             this.hashUpTo(line, range.start),
             hashOfCode(this.file, this.source.slice(range)),

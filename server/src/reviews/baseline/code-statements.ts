@@ -6,7 +6,7 @@ import type { Syntax } from '../../languages/syntax';
 import { tokenize } from '../../languages/tokens';
 import type { Mutant } from '../../model/finding';
 import type { Unit } from '../../model/results';
-import { HashedCode, hashOfText, mixed, seed, type Stretch, turnsOf } from './code';
+import { type CodeSection, HashedCode, hashOfText, mixed, seed, type Stretch } from './code';
 
 const known = new WeakMap<SourceText, Promise<CodeStatements | null>>();
 const distinctiveWords = 8;
@@ -20,7 +20,6 @@ export class CodeStatements extends HashedCode {
   private readonly wordStarts: number[] = [];
   private readonly firstWords: number[] = [];
   private readonly locals = new Map<Unit | undefined, ReadonlySet<string>>();
-  private readonly turns = new WeakMap<readonly Mutant[], Map<Mutant, number>>();
 
   /** Null for a language without a grammar. */
   static of(file: string, text: SourceText, syntax: Syntax): Promise<CodeStatements | null> {
@@ -71,11 +70,10 @@ export class CodeStatements extends HashedCode {
     const { replacement, mutator, description } = mutant;
     if (replacement === null) {
       // Which statements share its line is a matter of layout, so it is named by its whole function.
-      const sectionOf = ({ range: own }: Mutant): HashedCode['sections'][number] =>
-        this.sectionOf(this.lineAt((own?.end ?? 1) - 1));
-      const turn = remembered(this.turns, others, () => turnsOf(others, (one) => sectionOf(one).first)).get(mutant);
+      const sectionOf = ({ range: own }: Mutant): CodeSection => this.sectionOf(this.lineAt((own?.end ?? 1) - 1));
+      const turn = this.turnOf(mutant, others, (one) => sectionOf(one).first);
       const { first, end } = sectionOf(mutant);
-      return { line: first, last: end - 1, change: mixed(hashOfText(`${mutator} ${description}`), turn ?? 0) };
+      return { line: first, last: end - 1, change: mixed(hashOfText(`${mutator} ${description}`), turn) };
     }
     if (mutator === 'EmptiedFunction') {
       // Whatever the body says, the mutant leaves none of it.

@@ -1,5 +1,5 @@
 // A text cut into pieces of code, each with a hash. Baselines store these hashes, so the rules must not change.
-import { countUpTo } from '../../base/collections';
+import { countUpTo, remembered } from '../../base/collections';
 import type { Range } from '../../base/source-text';
 import type { Mutant } from '../../model/finding';
 import { inTwinOrder } from '../../model/findings';
@@ -28,6 +28,7 @@ export abstract class HashedCode {
   /** Where each line's first token starts. */
   readonly starts: number[] = [];
   readonly sections: CodeSection[] = [{ name: '', first: 0, end: 0 }];
+  private readonly turns = new WeakMap<readonly Mutant[], Map<Mutant, number>>();
 
   /** `others` are all of the file's mutants, since only their order tells some apart. */
   abstract stretchOf(mutant: Mutant, range: Range, others: readonly Mutant[]): Stretch;
@@ -52,6 +53,10 @@ export abstract class HashedCode {
     return hash;
   }
 
+  protected turnOf(mutant: Mutant, others: readonly Mutant[], placeOf: (mutant: Mutant) => number): number {
+    return remembered(this.turns, others, () => turnsOf(others, placeOf)).get(mutant) ?? 0;
+  }
+
   protected endSections(): void {
     const { sections, hashes } = this;
     for (const [index, section] of sections.entries()) section.end = sections[index + 1]?.first ?? hashes.length;
@@ -62,7 +67,7 @@ export abstract class HashedCode {
  * Numbers the mutants for which a tool gives only a line: from 0, among those with the same place, mutator and
  * description.
  */
-export function turnsOf(mutants: readonly Mutant[], placeOf: (mutant: Mutant) => number): Map<Mutant, number> {
+function turnsOf(mutants: readonly Mutant[], placeOf: (mutant: Mutant) => number): Map<Mutant, number> {
   const [turns, seen] = [new Map<Mutant, number>(), new Map<string, number>()];
   for (const mutant of mutants.filter(({ replacement }) => replacement === null).sort(inTwinOrder)) {
     const alike = [placeOf(mutant), mutant.mutator, mutant.description].join('\n');

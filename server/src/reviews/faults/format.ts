@@ -7,6 +7,7 @@ export const faultsFormat: ListFormat = {
   fileName: 'faults.toml',
   preamble: ['# Faults that the tests must notice. `unproven try --saved` replays them.', `version = ${faultsVersion}`],
   whenInvalid: 'This fault cannot be tried',
+  isNamesake: (text) => !/\b(?:replace|with)["']?\s*=|unproven try|^(?:\s|version\s*=\s*\d+)*$/.test(text),
   keys: { version: versionKey(faultsVersion) },
   tables: {
     fault: {

@@ -1,5 +1,5 @@
 import { folderOf, joinPath, relativeTo } from '../../base/paths';
-import type { FileProblem, ReviewProblem } from '../../model/finding';
+import type { ReviewProblem } from '../../model/finding';
 import { refusal } from '../../model/plan';
 import type { Fault, SavedFault } from '../../model/trial';
 import { checkLists, entryProblem, withKnownVersion } from '../list-checks';
@@ -12,14 +12,12 @@ import { faultsFormat, faultsVersion } from './format';
 export class SavedFaults {
   readonly files: ListFiles;
   readonly faults: readonly SavedFault[];
-  readonly problems: readonly FileProblem[];
   /** The entries that name no fault. */
   readonly invalid: readonly ReviewProblem[];
   private readonly entries: ReadonlyMap<SavedFault, Entry>;
 
   constructor(private readonly source: ListSource) {
-    this.files = withKnownVersion(readLists(faultsFormat, withoutNamesakes(source)), faultsVersion, 'the saved faults');
-    this.problems = this.files.problems;
+    this.files = withKnownVersion(readLists(faultsFormat, source), faultsVersion, 'the saved faults');
     const { valid, problems } = checkLists(this.files);
     this.invalid = problems;
     this.entries = new Map(valid.map((entry) => [savedFault(entry, source.folder ?? ''), entry]));
@@ -49,22 +47,6 @@ export class SavedFaults {
     if (!this.source.has(relativeTo(this.source.folder ?? '', place))) return { edits: [{ ...edit, file: place }] };
     return refusal(`${place} holds something other than saved faults. Rename it, and save the fault again.`);
   }
-}
-
-/** Hides a `faults.toml` that belongs to another tool, so that it does not fail the gate. */
-function withoutNamesakes(source: ListSource): ListSource {
-  const isNamesake = (file: string): boolean => {
-    const text = source.text(file)?.text;
-    return text !== undefined && !/\b(?:replace|with)["']?\s*=|unproven try|^(?:\s|version\s*=\s*\d+)*$/.test(text);
-  };
-  return {
-    folder: source.folder,
-    has: (file) => source.has(file) && !isNamesake(file),
-    text: (file) => (isNamesake(file) ? null : source.text(file)),
-    whyUnreadable: (file) => source.whyUnreadable?.(file) ?? null,
-    named: (name) => source.named(name),
-    all: () => source.all(),
-  };
 }
 
 function savedFault(entry: Entry, folder: string): SavedFault {
