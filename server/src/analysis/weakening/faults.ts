@@ -1,8 +1,7 @@
 import { baseName, isWithin } from '../../base/paths';
 import { excerpt } from '../../base/words';
 import { faultsFormat } from '../../reviews/faults/format';
-import { type Entry, lineOf, parseList, stringIn } from '../../reviews/list-file';
-import type { ChangedFile } from '../gate/changed-lines';
+import { type Entry, entriesIn, lineOf, stringIn } from '../../reviews/list-file';
 import type { Change, Effects } from './change';
 import { editedSettings } from './edited-settings';
 
@@ -11,14 +10,10 @@ import { editedSettings } from './edited-settings';
  */
 export function removedFaults(change: Change): Effects {
   const lists = change.changed.filter(({ file }) => baseName(file) === faultsFormat.fileName);
-  const faultsIn = (side: 'before' | 'today', list: ChangedFile): readonly Entry[] => {
-    const parsed = list[side] && parseList(faultsFormat, list.file, list[side]);
-    return parsed === null || 'problem' in parsed ? [] : parsed.entries;
-  };
   const changeOf = (entry: Entry): string => JSON.stringify([stringIn(entry, 'replace'), stringIn(entry, 'with')]);
-  const kept = new Set(lists.flatMap((list) => faultsIn('today', list)).map(changeOf));
+  const kept = new Set(lists.flatMap(({ file, today }) => entriesIn(faultsFormat, file, today)).map(changeOf));
   const weakenings = lists.flatMap((list) =>
-    faultsIn('before', list).flatMap((entry) => {
+    entriesIn(faultsFormat, list.file, list.before).flatMap((entry) => {
       const [name, original] = [String(stringIn(entry, 'file')), String(stringIn(entry, 'replace'))];
       const home = change.basePolicy.configuredFolders.toSorted().findLast((folder) => isWithin(folder, list.file));
       const former = home === undefined ? name : `${home}/${name}`;

@@ -7,7 +7,7 @@ import { TextMap } from '../../locate/text-map';
 import { isRealReason, minimumReasonLength } from '../../model/reason';
 import { scoredIgnores, whatItHides } from '../coverage/ignored';
 import type { ChangedFile } from '../gate/changed-lines';
-import type { Change, Effects, Weakening } from './change';
+import { type Change, type Effects, tokensIn, type Weakening } from './change';
 
 interface ComparedIgnore {
   readonly ignore: CoverageIgnore;
@@ -145,9 +145,7 @@ function hidAsMuch({ hides, onlyBranches }: CoverageIgnore, now: CoverageIgnore,
 }
 
 function wordsIn(file: string, text: SourceText, range: Range): string {
-  const code = text.slice(range);
-  const { starts, ends } = tokenize(file, code);
-  return Array.from(starts, (start, index) => code.slice(start, ends[index]))
+  return tokensIn(file, text.slice(range))
     .join('')
     .replace(/[^\p{L}\p{N}]/gu, '');
 }

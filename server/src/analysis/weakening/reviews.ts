@@ -5,7 +5,7 @@ import { excerpt } from '../../base/words';
 import type { AddedReview } from '../../model/evidence';
 import { isRealReason, minimumReasonLength } from '../../model/reason';
 import { allowListFormat, ledgerFormat, type ListFormat } from '../../reviews/keys';
-import { type Entry, lineOf, parseList, stringIn } from '../../reviews/list-file';
+import { type Entry, entriesIn, lineOf, stringIn } from '../../reviews/list-file';
 import { listFiles } from '../../reviews/reviewed-lists';
 import type { Change, Effects } from './change';
 
@@ -40,23 +40,18 @@ function addedEntries(format: ListFormat, change: Change): AddedReview[] {
     (file) => baseName(file) === format.fileName,
   );
   const edited = lists.filter((file) => change.textBefore(file) !== change.files.text(file));
-  const entriesIn = (textOf: (file: string) => SourceText | null): Entry[] =>
-    edited.flatMap((file) => {
-      const text = textOf(file);
-      const list = text && parseList(format, file, text);
-      return list === null || 'problem' in list ? [] : list.entries;
-    });
   const valuesOf = ({ table, fields }: Entry): string =>
     table +
     [...fields]
       .map(([key, { value }]) => JSON.stringify([key, value]))
       .sort()
       .join();
-  const old = new Set(entriesIn((file) => change.textBefore(file)).map(valuesOf));
+  const old = new Set(edited.flatMap((file) => entriesIn(format, file, change.textBefore(file))).map(valuesOf));
   const subjects = new Map(
     evidence.exceptions.map(({ review, subject }) => [`${review.file} ${review.line}`, subject]),
   );
-  return entriesIn((file) => change.files.text(file))
+  return edited
+    .flatMap((file) => entriesIn(format, file, change.files.text(file)))
     .filter((entry) => !old.has(valuesOf(entry)))
     .map((entry) => {
       const [file, line] = [entry.file, lineOf(entry)];

@@ -1,10 +1,9 @@
 import { groupBy } from '../../base/collections';
 import type { SourceText } from '../../base/source-text';
 import { mayHoldTests } from '../../languages/code';
-import { tokenize } from '../../languages/tokens';
 import type { SkipConstruct, TestSite } from '../../model/outline';
 import type { ChangedFile } from '../gate/changed-lines';
-import type { Change } from './change';
+import { type Change, tokensIn } from './change';
 
 export interface PairableTest {
   readonly changed: ChangedFile;
@@ -67,11 +66,7 @@ async function testsIn(
   { syntax }: Change,
 ): Promise<PairableTest[]> {
   if (name === null || text === null || !(mayHoldTests(name, text.text) || name.endsWith('.feature'))) return [];
-  const wordsOf = (start: number, end: number): string[] => {
-    const code = text.text.slice(start, end);
-    const { starts, ends } = tokenize(name, code);
-    return Array.from(starts, (from, index) => code.slice(from, ends[index]));
-  };
+  const wordsOf = (start: number, end: number): string[] => tokensIn(name, text.slice({ start, end }));
   const { tests, constructs } = await syntax.outline(name, text);
   return tests
     .filter(({ isSuite }) => !isSuite)
@@ -83,9 +78,7 @@ async function testsIn(
 }
 
 function areAlike(old: PairableTest, now: PairableTest): boolean {
-  const [one, other] = [old, now].map(({ words }) => new Set(words.filter((word) => /\w/.test(word)))) as [
-    Set<string>,
-    Set<string>,
-  ];
+  const vocabularyOf = ({ words }: PairableTest): Set<string> => new Set(words.filter((word) => /\w/.test(word)));
+  const [one, other] = [vocabularyOf(old), vocabularyOf(now)];
   return [...one].filter((word) => other.has(word)).length >= leastLikeness * Math.max(one.size, other.size);
 }

@@ -1,17 +1,15 @@
 import { groupBy } from '../../base/collections';
 import { baseName, stemOf } from '../../base/paths';
-import type { SourceText } from '../../base/source-text';
 import { count, excerpt, someOf } from '../../base/words';
 import { configFile } from '../../config/keys';
 import { isMeasurable } from '../../languages/code';
-import { tokenize } from '../../languages/tokens';
 import { TextMap } from '../../locate/text-map';
 import { withoutLineFindings } from '../../model/line-finding';
 import { isRealReason, minimumReasonLength } from '../../model/reason';
 import { assertionWord } from '../../languages/idle/idle-tests';
 import type { ChangedFile } from '../gate/changed-lines';
 import { countsOnAnyLine } from '../gate/merge-base';
-import type { Change, Effects, Weakening } from './change';
+import { type Change, type Effects, tokensIn, type Weakening } from './change';
 import { editedSettings } from './edited-settings';
 import type { PairableTest, TestPairs } from './test-pairs';
 
@@ -59,12 +57,8 @@ const testFileName = /^test_.*\.py$|_test\.(?:py|go)$|\.(?:test|spec)\.[cm]?[jt]
 
 /** The names that the product code no longer has anywhere, and after a `/` those of its deleted files. */
 function goneNames({ changed, files }: Change): Set<string> {
-  const namesIn = (file: string, text: SourceText | null): string[] => {
-    const { starts, ends } = tokenize(file, text?.text ?? '');
-    return Array.from(starts, (start, at) => text?.text.slice(start, ends[at]) ?? '').filter((word) =>
-      /^[\p{L}_$]/u.test(word),
-    );
-  };
+  const namesIn = (file: string): string[] =>
+    tokensIn(file, files.text(file)?.text ?? '').filter((word) => /^[\p{L}_$]/u.test(word));
   const product = changed.filter(({ formerly }) => formerly !== null && isMeasurable(formerly));
   const declared = product.flatMap(({ before, today }) =>
     [...(before?.text.matchAll(declaration) ?? [])].flatMap(([, name = '', method = '']) =>
@@ -73,7 +67,7 @@ function goneNames({ changed, files }: Change): Set<string> {
   );
   const gone = new Set([...declared, ...product.flatMap(({ file, today }) => (today ? [] : `/${stemOf(file)}`))]);
   for (const { file } of changed.filter((one) => isMeasurable(one.file)))
-    for (const name of namesIn(file, files.text(file))) gone.delete(name);
+    for (const name of namesIn(file)) gone.delete(name);
   return gone;
 }
 

@@ -11,15 +11,9 @@ export function changedToolThresholds(change: Change): Effects {
     const old = formerly === null ? (deleted[0] ?? null) : thresholdIn(formerly, before);
     if (now === null || now.percent >= (old?.percent ?? 100)) return [];
     const place = editedSettings(file, change).at(now.line);
-    return old === null
-      ? [
-          {
-            ...place,
-            what: `adds \`break\`, so that a score of ${now.percent}% passes with survivors`,
-            failsBy: 'base',
-          },
-        ]
-      : [{ ...place, what: `lowers \`break\` from ${old.percent}% to ${now.percent}%` }];
+    if (old !== null) return [{ ...place, what: `lowers \`break\` from ${old.percent}% to ${now.percent}%` }];
+    const what = `adds \`break\`, so that a score of ${now.percent}% passes with survivors`;
+    return [{ ...place, what, failsBy: 'base' }];
   });
   return { weakenings };
 }
