@@ -1,5 +1,6 @@
-// Bundles the extension and the command, and puts the parsing threads' program,
+// Bundles the extension and the command, and puts the command's launcher, the parsing threads' program,
 // the late libraries and the syntax grammars beside them.
+import { createHash } from 'node:crypto';
 import { chmod, copyFile, mkdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { buildDigest } from './lib/build-digest.mjs';
@@ -37,8 +38,7 @@ const [cli, libraries, extension] = await Promise.all([
   build({
     ...common,
     entryPoints: ['server/src/cli/main.ts'],
-    outfile: 'dist/cli.js',
-    banner: { js: '#!/usr/bin/env node' },
+    outfile: 'dist/main.js',
     plugins: [loadLate, rawText],
     // The sniffer needs only the names of encodings. The full module adds 170 kB of tables to every start.
     alias: { '@exodus/bytes/encoding.js': '@exodus/bytes/encoding-lite.js' },
@@ -57,5 +57,14 @@ const [cli, libraries, extension] = await Promise.all([
     copyFile(join(repository, 'node_modules/@vscode/tree-sitter-wasm/wasm', name), join(dist, 'grammars', name)),
   ),
 ]);
+const program = createHash('sha256').update(await readFile(join(dist, 'main.js')));
+await build({
+  ...common,
+  entryPoints: ['server/src/workspace/process/launcher.ts'],
+  outfile: 'dist/cli.js',
+  banner: { js: '#!/usr/bin/env node' },
+  plugins: [loadLate],
+  define: { UNPROVEN_PROGRAM: JSON.stringify(program.digest('hex')) },
+});
 writeNotices([cli.metafile, libraries.metafile, extension.metafile, ...browserBundles]);
 await chmod(join(dist, 'cli.js'), 0o755);

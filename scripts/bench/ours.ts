@@ -1,7 +1,7 @@
 // Our side of the rows that measure one piece of work. Bundled, then run as `node ours.cjs NAME PATH`.
 import { dirname } from 'node:path';
 import { readReport } from '../../server/src/formats/read-report';
-import { growYoungHeapQuickly } from '../../server/src/cli/heap';
+import { growYoungHeapQuickly } from '../../server/src/workspace/process/heap';
 import { pauseEvery } from '../../server/src/workspace/process/pauses';
 import { Project } from '../../server/src/workspace/project';
 import { reportSource } from '../../server/src/workspace/disk/report-source';

@@ -1,9 +1,5 @@
 import { run } from './dispatch';
-import { compileQuickly, growYoungHeapQuickly } from './heap';
 import { processTerminal } from './terminal';
-
-growYoungHeapQuickly();
-if (process.argv.includes('--scan-only')) compileQuickly();
 
 // If the process ends before the command resolves, it must not exit with 0, which means that the gate holds.
 process.exitCode = 2;

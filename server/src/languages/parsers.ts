@@ -13,6 +13,7 @@ export function parserFor(grammar: string, loadWasm: LoadWasm): Promise<TreeSitt
   return remembered(parsers, grammar, () =>
     loadParser(grammar, loadWasm).catch((error: unknown) => {
       parsers.delete(grammar);
+      void runtime?.catch(() => (runtime = undefined));
       throw error;
     }),
   );

@@ -24,6 +24,8 @@ export function handleMutantRequests(connection: Connection, session: Session, j
   connection.onRequest(protocol.retest, async (wanted, token) => {
     const refs = 'id' in wanted ? [wanted] : [...wanted.findings, ...(await mutantsInRows(session, wanted.rows))];
     if (refs.length === 0) return notRun('There is no open mutant here to re-test.');
+    // The folder may be closed before the answer is there.
+    const tested = session.folders.get(refs[0]?.folder ?? '') as Folder;
     const report = await session.withFindings(refs, (judged, findings, folder) =>
       jobs.run(folder, token, (watcher) =>
         retestFindings(judged, findings, {
@@ -36,8 +38,7 @@ export function handleMutantRequests(connection: Connection, session: Session, j
     if ('refused' in report) return notRun(report.refused);
     const details = [...retestRows(report), ...report.problems.flatMap((problem) => problemLines(problem, ''))];
     const command = report.problems[0]?.command ?? null;
-    const folder = session.folders.get(refs[0]?.folder ?? '') as Folder;
-    return { outcome: report.outcome, message: session.inFolder(folder, retestNotice(report)), command, details };
+    return { outcome: report.outcome, message: session.inFolder(tested, retestNotice(report)), command, details };
   });
 }
 

@@ -11,6 +11,8 @@ import { type Folder, positionOf, type Session } from './session';
 const notInFolder = { refused: 'This file is in none of the workspace folders.' };
 
 /** Handles the requests that run the tests against hand-made faults and old code. */
+const mostKeptTrials = 10;
+
 export function handleTrialRequests(connection: Connection, session: Session, jobs: Jobs): void {
   const onProgress = (message: string): void => void connection.sendNotification(protocol.trialProgress, { message });
   const watched = <Result>(
@@ -31,6 +33,8 @@ export function handleTrialRequests(connection: Connection, session: Session, jo
     // A time and not a count, so that a number from before a restart of the server names no later trial.
     const trial = performance.timeOrigin + performance.now();
     tried.set(trial, { folder, result });
+    // Each holds a whole reading of the project.
+    for (const old of [...tried.keys()].slice(0, -mostKeptTrials)) tried.delete(old);
     return {
       verdict: result.verdict,
       message: session.inFolder(folder, faultSentence(result)),
@@ -41,7 +45,7 @@ export function handleTrialRequests(connection: Connection, session: Session, jo
 
   connection.onRequest(protocol.planSaveFault, async ({ trial, reason }) => {
     const known = tried.get(trial);
-    if (known === undefined) return { refused: 'The server has restarted since. Try the fault again.' };
+    if (known === undefined) return { refused: 'That trial is no longer kept. Try the fault again.' };
     return editPlan(session, known.folder, await planSave(await known.folder.live.analysed(), known.result, reason));
   });
 

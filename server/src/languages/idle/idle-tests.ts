@@ -1,7 +1,7 @@
 // Finds tests that cannot fail on a wrong result, from their tokens. When in doubt, a test is assumed to check
 // something.
-import { remembered } from '../../base/collections';
-import type { SourceText } from '../../base/source-text';
+import { groupBy, remembered } from '../../base/collections';
+import type { Range, SourceText } from '../../base/source-text';
 import { familyOf, isTestCode } from '../code';
 import type { DeclaredTest, FileOutline } from '../language';
 import { contains } from '../nodes';
@@ -31,6 +31,8 @@ const isAboutEquality = /\b(?:eq|equal\w*|reflexi\w+|identi\w+|same|itself|self|
 /** A long test without an assertion, or one with loops, threads or handlers, is nearly always looking for a crash or a hang. */
 const exercises = /\b(?:for|while|loop|go|defer|with|try|func|lambda|def|class|spawn|sleep|Thread)\b/;
 const longestPlain = 400;
+const importOrVariable =
+  /^(?:import [\w$*\s{},]*?["'][^"'\n]+["']|from \S+ import (?:\([^)]*\)|.*)|(?:import|use|const|let|var) .*)/gm;
 
 const suspected = new WeakMap<SourceText, boolean>();
 
@@ -107,6 +109,8 @@ function wordsAbout(titles: readonly string[], code: string): string {
 class Helpers {
   private readonly failing = new Map<string, boolean>();
   private hooks: boolean | undefined;
+  private imports: readonly string[] | undefined;
+  private byName: Map<string, FileOutline['functions'][number][]> | undefined;
 
   constructor(
     private readonly file: string,
@@ -143,15 +147,8 @@ class Helpers {
 
   private isHelper(name: string, owner: string | undefined, code: string): boolean {
     const isOwn = owner === undefined || /^(?:self|this|cls|super)$/.test(owner);
-    const tests = this.outline.tests.filter(({ isSuite }) => !isSuite);
-    // In Rust the code under test may stand above the tests.
-    const testsStart = isTestCode(this.file) ? 0 : this.text.text.search(/\bmod tests?\b/);
-    const declared = this.outline.functions.filter(
-      (one) =>
-        one.name.replace(/.*\./, '') === name &&
-        one.range.start > testsStart - 1 &&
-        !tests.some(({ range }) => contains(range, one.range) && range.end !== one.range.end),
-    );
+    this.byName ??= groupBy(this.outline.functions, (one) => one.name.slice(one.name.lastIndexOf('.') + 1));
+    const declared = this.byName.get(name)?.filter(({ range }) => this.isBesideTests(range)) ?? [];
     if (declared.length > 0) {
       return remembered(this.failing, name, () => {
         // This provisional answer stops the recursion when a helper calls itself.
@@ -172,13 +169,19 @@ class Helpers {
     );
   }
 
+  private isBesideTests(own: Range): boolean {
+    // In Rust the code under test may stand above the tests.
+    const testsStart = isTestCode(this.file) ? 0 : this.text.text.search(/\bmod tests?\b/);
+    const holdsIt = ({ isSuite, range }: DeclaredTest): boolean =>
+      !isSuite && contains(range, own) && range.end !== own.end;
+    return own.start >= testsStart && !this.outline.tests.some(holdsIt);
+  }
+
   /** Whether a name is imported from other test code, or is a variable at the top of this file. */
   private comesFromTests(name: string): boolean {
-    const imports = this.text.text.match(
-      /^(?:import [\w$*\s{},]*?["'][^"'\n]+["']|from \S+ import (?:\([^)]*\)|.*)|(?:import|use|const|let|var) .*)/gm,
-    );
+    this.imports ??= this.text.text.match(importOrVariable) ?? [];
     const isAmongTests = /(?:^|\/)(?:tests?|__tests__|spec)\//.test(this.file);
-    return (imports ?? []).some(
+    return this.imports.some(
       (line) =>
         (line.split(/[^\w$]+/).includes(name) || /(?:::|import )\*/.test(line)) &&
         (/test|helper|util|support|common|fixture|shared|harness|mock/i.test(line) ||

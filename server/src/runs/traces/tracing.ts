@@ -2,6 +2,7 @@
 import type { Invocation, Step } from '../../model/run';
 import type { Trace } from '../../results/reach-map';
 import { runCommands, writeFiles } from '../../workspace/process/run-commands';
+import { withTimeLimit } from '../../workspace/process/time-limit';
 import type { Project } from '../../workspace/project';
 import { removeQuietly } from '../../workspace/records/run-folders';
 import { traceName } from '../../workspace/results/read-reach';
@@ -27,15 +28,16 @@ export async function traceWith(
   cancel: AbortSignal,
 ): Promise<void> {
   const limit = Math.round(Math.max(1500, 0.2 * milliseconds));
-  const signal = AbortSignal.any([cancel, AbortSignal.timeout(limit)]);
   const scratch = `${step.into}/scratch`;
-  const succeeds: Tracing['succeeds'] = async (folder, words, file) => {
-    const commands = [{ words, env: step.commands[0]?.env, output: file === undefined ? undefined : { file } }];
-    const run = signal.aborted ? null : runCommands({ ...step, commands }, project.root.absolute(folder), { signal });
-    return (await run?.catch(() => null))?.exitStatus === 0;
-  };
   writeFiles(scratch, { empty: '' });
-  const traces = await tracer({ project, step, scratch, deadline: Date.now() + limit, succeeds });
+  const traces = await withTimeLimit(cancel, limit, (signal) => {
+    const succeeds: Tracing['succeeds'] = async (folder, words, file) => {
+      const commands = [{ words, env: step.commands[0]?.env, output: file === undefined ? undefined : { file } }];
+      const run = signal.aborted ? null : runCommands({ ...step, commands }, project.root.absolute(folder), { signal });
+      return (await run?.catch(() => null))?.exitStatus === 0;
+    };
+    return tracer({ project, step, scratch, deadline: Date.now() + limit, succeeds });
+  });
   removeQuietly(scratch);
   writeFiles(step.into, { [traceName]: traces.map((trace) => `${JSON.stringify(trace)}\n`).join('') });
 }

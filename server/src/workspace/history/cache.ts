@@ -30,10 +30,13 @@ export class Cache {
     return new Map(entries?.filter((entry): entry is [string, Value] => isValid(entry[1])));
   }
 
-  /** Atomic. False when the cache cannot be written. */
   writeRecord(name: string, record: Iterable<readonly [string, unknown]>): boolean {
-    const text = JSON.stringify(Object.fromEntries(record));
-    return this.attempt(() => writeFileAtomic(this.pathOf(name), text, { mode: 0o600, fsync: false }));
+    return this.write(name, JSON.stringify(Object.fromEntries(record)));
+  }
+
+  /** Atomic. False when the cache cannot be written. */
+  write(name: string, content: string | Buffer): boolean {
+    return this.attempt(() => writeFileAtomic(this.pathOf(name), content, { mode: 0o600, fsync: false }));
   }
 
   /** Marks a file as still in use. False when it is gone. */

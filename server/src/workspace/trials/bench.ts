@@ -11,6 +11,7 @@ import { orNull } from '../disk/listing';
 import { nearestWith, realPathOf, Root, slashed, within } from '../disk/root';
 import { pauseEvery } from '../process/pauses';
 import { type Ended, runCommands } from '../process/run-commands';
+import { withTimeLimit } from '../process/time-limit';
 import { notesOf } from '../records/step-folder';
 import { readWritten, reportsUnder, type WrittenReport } from '../records/written-reports';
 import { type Slot, takeSlot } from './copy-slots';
@@ -166,17 +167,10 @@ export class Bench {
   /** Null when the time limit ended it. */
   async execute(step: Step, limitMilliseconds: number, onLine = this.job.onLine): Promise<Ended | null> {
     const { signal } = this.job;
-    const running = new AbortController();
-    const stop = (): void => running.abort();
     signal.throwIfAborted();
-    const timer = setTimeout(stop, Math.min(limitMilliseconds, 2 ** 31 - 1));
-    signal.addEventListener('abort', stop);
-    const ended = await this.start(step, running.signal, onLine)
-      .catch((error: unknown) => (running.signal.aborted ? null : Promise.reject(error as Error)))
-      .finally(() => {
-        clearTimeout(timer);
-        signal.removeEventListener('abort', stop);
-      });
+    const ended = await withTimeLimit(signal, limitMilliseconds, (stop) =>
+      this.start(step, stop, onLine).catch((error: unknown) => (stop.aborted ? null : Promise.reject(error as Error))),
+    );
     signal.throwIfAborted();
     if (this.slot.isLost()) throw new Error('another trial may have used the copy meanwhile, so try again');
     return ended;
@@ -185,10 +179,9 @@ export class Bench {
   /** Starts a warm runner. Null when it exits, or is not ready in time. */
   async serve(stepFor: (address: string) => Step, limitMilliseconds: number): Promise<WarmProcess | null> {
     const { signal } = this.job;
-    const warm = await WarmProcess.start(
-      (address, stop) => this.start(stepFor(address), stop, (line) => this.job.onLine(line)),
-      AbortSignal.any([signal, AbortSignal.timeout(Math.min(limitMilliseconds, 2 ** 31 - 1))]),
-    );
+    const launch = (address: string, stop: AbortSignal): Promise<Ended> =>
+      this.start(stepFor(address), stop, (line) => this.job.onLine(line));
+    const warm = await withTimeLimit(signal, limitMilliseconds, (giveUp) => WarmProcess.start(launch, giveUp));
     if (signal.aborted) await warm?.stop();
     signal.throwIfAborted();
     return warm;
