@@ -10,9 +10,9 @@ import { type Folder, positionOf, type Session } from './session';
 
 const notInFolder = { refused: 'This file is in none of the workspace folders.' };
 
-/** Handles the requests that run the tests against hand-made faults and old code. */
 const mostKeptTrials = 10;
 
+/** Handles the requests that run the tests against hand-made faults and old code. */
 export function handleTrialRequests(connection: Connection, session: Session, jobs: Jobs): void {
   const onProgress = (message: string): void => void connection.sendNotification(protocol.trialProgress, { message });
   const watched = <Result>(

@@ -18,6 +18,8 @@ export interface MutationTool {
   readonly name: string;
   /** What a CI workflow installs for it, as its toolchain's package manager names it. */
   readonly packages?: readonly string[];
+  /** Its kind of mutant that replaces a whole block, whatever the block holds. */
+  readonly blockMutator?: string;
   /** The setting that gives each mutant more time. Messages put it after the word "with". */
   readonly timeoutSetting: string;
   /** Left out for a tool that prints nothing until it ends. */

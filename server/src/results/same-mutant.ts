@@ -5,7 +5,7 @@ import { contains } from '../languages/nodes';
 import { TextMap } from '../locate/text-map';
 import type { MutantSite } from '../model/facts';
 import type { FileVersion, Unit } from '../model/results';
-import { type CodeWord, outlastsFormatting, withDoubleQuotes, wordsIn } from './code-words';
+import { type CodeWord, outlastsFormatting, sharedEnds, withDoubleQuotes, wordsIn } from './code-words';
 import { MovedCode, unitOf } from './moved-code';
 
 /** One file at the merge base and today. Either is null where the file does not exist. */
@@ -56,6 +56,25 @@ export function twinOf(
     byWords(today, site, { fresh: [{ version: today, unit }], gone: namesake, renamed }) ??
     byWords(today, site, { fresh, gone, renamed })
   );
+}
+
+/** For a mutant that replaces a whole block, whatever it holds: the block between the same code in the function as it was. */
+export function blockTwinOf(before: FileVersion, today: FileVersion, site: MutantSite): Twin | null {
+  const unit = unitOf(today, site);
+  const namesake = before.units.find(({ name }) => name === unit?.name);
+  if (unit === undefined || namesake === undefined) return null;
+  const now = wordsIn(today.file, today.text.slice(unit), unit.start);
+  const then = wordsIn(before.file, before.text.slice(namesake), namesake.start);
+  const [head, tail] = [
+    now.filter(({ end }) => end <= site.range.start),
+    now.filter(({ start }) => start >= site.range.end),
+  ];
+  const isFramed =
+    sharedEnds(head, then).head === head.length &&
+    sharedEnds(tail.toReversed(), then.toReversed()).head === tail.length;
+  const [first, last] = [then[head.length], then.at(-1 - tail.length)];
+  if (!isFramed || first === undefined || last === undefined || first.start > last.start) return null;
+  return { version: before, site: { ...site, range: { start: first.start, end: last.end } }, isUnchanged: false };
 }
 
 const namesIn = onceForEach(({ text }: FileVersion) => text.text.match(/[\p{L}_$][\p{L}\p{N}_$]*/gu) ?? []);

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { SourceText } from '../../../server/src/base/source-text';
-import { twinOf } from '../../../server/src/results/same-mutant';
+import { blockTwinOf, twinOf } from '../../../server/src/results/same-mutant';
 import { syntax } from '../mutators/support';
 
 const version = async (file: string, code: string | null) => {
@@ -58,4 +58,16 @@ test('a field that is renamed with its declaration keeps its twin, and another f
     await twin(before, box('width = 1; weight = 2;', '«this.width > 9»')),
     await twin(before, box('size = 1; weight = 2;', '«this.weight > 9»')),
   ]).toEqual(['a.js: this.size > 9 → this.size >= 9', null]);
+});
+
+test.for([
+  ['a.rs', 'fn has(k: u8) -> bool {\n    k > 1\n}\n', 'fn has(k: u8) -> bool {\n    «log();\n    k > 2»\n}\n', 'k > 1'],
+  ['a.js', 'function f(k) { g(k); }', 'function f(k) «{ h(k); g(k); }»', '{ g(k); }'],
+  ['a.js', 'function f(k) { g(k); }', 'function f(k) { if (k) «{ g(k); }» }', null],
+  ['a.js', 'function e(k) { g(k); }', 'function f(k) «{ h(k); }»', null],
+])('a replaced block in %s is the same mutant whatever it held: %s, then %s', async ([file, old, marked, expected]) => {
+  const [before, today] = [await version(file, old), await version(file, marked.replace(/[«»]/g, ''))];
+  const site = { range: { start: marked.indexOf('«'), end: marked.indexOf('»') - 1 }, replacement: '' };
+  const found = blockTwinOf(before, today, site);
+  expect(found && before.text.slice(found.site.range)).toBe(expected);
 });

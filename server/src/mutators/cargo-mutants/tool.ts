@@ -7,6 +7,7 @@ export const cargoMutants: MutationTool = {
   name: 'cargo-mutants',
   scratchFolders: /^mutants\.out\.old$/,
   packages: ['cargo-mutants'],
+  blockMutator: 'FnValue',
   timeoutSetting: '`--timeout` or `--timeout-multiplier`',
   progress: {
     totals: /^Found (?<total>\d+) mutants? to test/,

@@ -5,6 +5,7 @@ import { runStryker } from './run';
 export const stryker: MutationTool = {
   id: 'stryker',
   name: 'Stryker',
+  blockMutator: 'BlockStatement',
   scratchFolders: /^\.?stryker-tmp/,
   timeoutSetting: '`timeoutMS` or `timeoutFactor` in its configuration',
   breakSetting: { fileName: 'conf', text: /\bbreak["']?\s*[:=]\s*[\d.]+/ },

@@ -9,7 +9,7 @@ import { isDetected } from '../../model/results';
 import { latestMutantSet } from '../../model/run';
 import { toolOf } from '../../mutators/registry';
 import { unitOf } from '../../results/moved-code';
-import { type Twin, twinOf } from '../../results/same-mutant';
+import { blockTwinOf, type Twin, twinOf } from '../../results/same-mutant';
 import { settingsFamilyOf } from '../../results/test-files';
 import type { Candidate } from '../trials/mutant-trials';
 import { type Recorder, statusOf } from '../trials/recorder';
@@ -80,9 +80,10 @@ async function twinAtBase(trial: Trial, { code }: BaseChange, { version, mutant 
     (one) => one !== own && familyOf((one.before ?? one.today)?.file ?? '') === familyOf(version.file),
   );
   const twin = twinOf({ before: own.before, today: version }, site, others);
-  const { list } = toolOf(mutant.tool) ?? {};
-  if (twin?.isUnchanged === true || mutant.mutator !== 'EmptiedFunction' || list === undefined || own.before === null)
-    return twin;
+  const { list, blockMutator } = toolOf(mutant.tool) ?? {};
+  if (twin?.isUnchanged === true || own.before === null) return twin;
+  if (mutant.mutator === blockMutator) return twin ?? blockTwinOf(own.before, version, site);
+  if (mutant.mutator !== 'EmptiedFunction' || list === undefined) return twin;
   // An emptied function is the same mutant whatever its body was.
   const { before } = own;
   const unit = before.units.find(({ name }) => name === unitOf(version, site)?.name);
