@@ -61,6 +61,8 @@ export interface Step {
   readonly isHarmless?: (status: number, lines: readonly string[]) => boolean;
   /** Matches what a mutation tool prints when the tests fail without any mutant. */
   readonly testsFailed?: RegExp;
+  /** Matches what it prints when it cannot run the tests, but has listed all of its mutants. */
+  readonly failedAfterListing?: RegExp;
   /** A folder that the tool makes in the project, and may leave behind. From the step's folder. */
   readonly sandbox?: string;
   /** For a tool that only writes where it runs, and so runs in the kept copy. */

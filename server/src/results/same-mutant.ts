@@ -27,6 +27,30 @@ export function twinOf(
   site: MutantSite,
   others: readonly FileHistory[],
 ): Twin | null {
+  const twin = counterpartOf(own, site, others);
+  if (twin === null || twin.isUnchanged) return twin;
+  // Some tools' mutants are only an operator, and `> 50` is not the same boundary as `> 60`.
+  const [now, then] = [constantsBeside(own.today, site), constantsBeside(twin.version, twin.site)];
+  return now === then ? twin : null;
+}
+
+/** The literals on either side of a site that is a single operator. */
+function constantsBeside(version: FileVersion, site: MutantSite): string {
+  const unit = unitOf(version, site);
+  if (unit === undefined || !/^[^\w\s]+$/.test(version.text.slice(site.range))) return '';
+  const words = wordsOf({ version, unit });
+  const beside = [
+    words.findLast(({ end }) => end <= site.range.start),
+    words.find(({ start }) => start >= site.range.end),
+  ];
+  return beside.map((word) => (/^[\d"]/.test(word?.text ?? '') ? word?.text : '')).join(' ');
+}
+
+function counterpartOf(
+  own: FileHistory & { today: FileVersion },
+  site: MutantSite,
+  others: readonly FileHistory[],
+): Twin | null {
   const { today, before } = own;
   const unit = unitOf(today, site);
   if (unit === undefined) return null;

@@ -33,6 +33,16 @@ test.for<[string, string, string | null]>([
     same,
   ],
   ['another constant', 'function fee(total) {\n  if («total > 60») return 0;\n  return 5;\n}\n', null],
+  [
+    'another constant beside an operator',
+    'function fee(total) {\n  if (total «>» 60) return 0;\n  return 5;\n}\n',
+    null,
+  ],
+  [
+    'an edit away from an operator',
+    'function fee(sum) {\n  if (sum «>» 50) return 0;\n  return 7;\n}\n',
+    'a.js: > → >=',
+  ],
   ['a copy of the function', `${fee}function cost(total) {\n  if («total > 50») return 0;\n  return 5;\n}\n`, null],
   [
     'a second copy in the function',

@@ -1,11 +1,13 @@
-// What becomes of a tool's word. The tools here are stand-ins, made by hand.
+// What becomes of a tool's word. The tools here are stand-ins, made by hand, except for mutmut.
 import { chmodSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { RunFolders } from '../../../server/src/workspace/records/run-folders';
 import { commitAll, judged, read, unproven } from '../../support/cli';
 import { stryker } from '../../support/made-reports';
+import { useRealTools } from '../../support/real-tools';
 import { scratch, scratchFixture, write } from '../../support/scratch';
+import { proved } from '../../support/story';
 
 const source = (second = 'x > 2') =>
   `exports.a = (x) => {\n  if (x > 1) return true;\n  return ${second};\n};\nexports.b = (x) => x;\n`;
@@ -72,6 +74,22 @@ test('a tool that fails on tests which pass is said to, with a likely cause', as
     status: 2,
     stderr: expect.stringContaining('belongs to the tests, which are never mutated'),
   });
+});
+
+test('mutants that mutmut lists, and cannot test itself, are tested by trials', async (context) => {
+  useRealTools(context, 'mutmut');
+  const once = 'import shop\nseen = shop.__dict__.setdefault("seen", [])\n\ndef test_big():\n    seen.append(1)\n';
+  const folder = scratch({
+    'pyproject.toml': '[tool.mutmut]\n[tool.pytest.ini_options]\npythonpath = ["."]\n',
+    '.gitignore': '__pycache__\n',
+    'shop.py': 'def big(n):\n    return n > 8\n',
+    'tests/test_shop.py': `${once}    assert len(seen) == 1 and shop.big(10) and not shop.big(1)\n`,
+  });
+  commitAll(folder, 10);
+  write(folder, { 'shop.py': 'def big(n):\n    return n > 9\n' });
+  const { status, stderr, failing } = await proved(folder);
+  expect(stderr).toMatch(/mutmut failed.* So trials tested its mutants/);
+  expect([status, failing]).toEqual([1, [expect.stringContaining('>=')]]);
 });
 
 test("PIT's mutants are tested again by PIT, on their methods, and leave no run behind", async () => {

@@ -55,6 +55,7 @@ function steps(home: Package, narrowing: Narrowing | null, place: StepPlace): St
       programFolders: environment.programFolders,
       obstacle: environment.lacks('mutmut') ?? (leavesRoot(output) ? outside : undefined),
       testsFailed: /^FAILED \S+::|Failed to run clean test/,
+      failedAfterListing: /Failed to run clean test|failed to collect stats/i,
       commands: [{ words: [...environment.start('mutmut'), 'run', ...patterns], env }],
       isHarmless: (_, lines) => isUnreached(lines),
       inCopy: {

@@ -46,21 +46,30 @@ export async function runMutationStep(
   const launch = step.inCopy && ((own: RunWatcher) => runInCopy(trial, step, own));
   const run = await runStep(step, planned, { ...context, launch }, watcher);
   const [result, output] = [run.results[0] as StepResult, run.output];
-  if (result.outcome !== 'done') {
-    const cause =
-      tool && output && output.ended.exitStatus !== 0 && (await likelyCause(trial, step, tool, output.ended));
-    const message = [cause, ...result.message.split('\n').slice(1)].join('\n');
-    return cause ? amended(run, { outcome: 'not-run', message }) : run;
-  }
+  const hasFailed = result.outcome !== 'done';
+  const cause =
+    hasFailed &&
+    tool &&
+    output &&
+    output.ended.exitStatus !== 0 &&
+    (await likelyCause(trial, step, tool, output.ended));
+  if (hasFailed && !cause) return run;
   const reports = reportsOf(trial, step, run);
-  const listings = await listingsOf(trial, step, reports);
+  const hasListed = reports.length > 0 && output?.ended.lines.some((line) => step.failedAfterListing?.test(line));
+  if (cause && !hasListed)
+    return amended(run, { outcome: 'not-run', message: [cause, ...result.message.split('\n').slice(1)].join('\n') });
+
+  // The tests pass without the tool, so trials can test what it has listed.
+  const actual: Step = cause ? { ...step, listsOnly: true } : step;
+  const listings = await listingsOf(trial, actual, reports);
   recorder.store(listings);
   if (tool === undefined) return run;
   const settled = await settle(trial, listings.map(scopeOf), recorder, {
     ...wishes,
     isUnreached: unreachedIn(step, reports),
   });
-  return concluded(trial, step, run, settled, recorder);
+  const remarks = cause ? [`${cause} So trials tested its mutants.`] : [];
+  return concluded(trial, actual, run, { ...settled, remarks: [...remarks, ...settled.remarks] }, recorder);
 }
 
 export async function listOwn(trial: Trial, step: Step, tool: MutationTool, recorder: Recorder): Promise<FileRanges[]> {
