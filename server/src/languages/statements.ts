@@ -70,7 +70,13 @@ export function readStatements(lexicon: Lexicon, rules: StatementRules, text: So
       const resumes = closed.kind === 'value' || inValue || operatorAtStart.test(tokens[index + 1]?.word ?? '');
       current = resumes ? closed.owner : null;
       if (current === null) continue;
-    } else if (!inValue && token.startsLine && breaksBetween(tokens[index - 1], token, rules)) current = null;
+    } else if (
+      !inValue &&
+      token.startsLine &&
+      !endsInConditional(current) &&
+      breaksBetween(tokens[index - 1], token, rules)
+    )
+      current = null;
     if (current === null) {
       current = { lines: [], words: [], parent: frame?.owner ?? null };
       drafts.push(current);
@@ -111,6 +117,11 @@ function tokensOf(lexicon: Lexicon, text: SourceText): StatementToken[] {
 function close<Open extends { readonly closer: string }>(stack: Open[], word: string): Open | undefined {
   const depth = word === '}' ? stack.findLastIndex(({ closer }) => closer === word) : stack.length - 1;
   return stack[depth]?.closer === word ? stack.splice(depth)[0] : undefined;
+}
+
+/** Any other colon at the end of a line ends a label or a `case`. */
+function endsInConditional(statement: OpenStatement | null): boolean {
+  return statement?.words.at(-1) === ':' && statement.words.includes('?');
 }
 
 function breaksBetween(

@@ -74,6 +74,6 @@ export function proofSentences(
     ...(unbuilt > 0 ? [`${count(unbuilt, 'mutant lies', 'mutants lie')} in code that this build leaves out.`] : []),
     ...(unrun.length > 0 ? [`No test runs the changed code at ${someOf(unrun.map(placeOf))}.`] : []),
     ...(old.length > 0 ? [`Old, as at the merge base: ${countsByKind(old)}.`] : []),
-    ...(inherited.length > 0 ? [`Coverage of ${someOf(inherited)} is under its floor, as at the merge base.`] : []),
+    ...(inherited.length > 0 ? [`Under its floor, as at the merge base: ${someOf(inherited)}.`] : []),
   ].join(' ');
 }

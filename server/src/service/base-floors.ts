@@ -36,8 +36,8 @@ export async function measureBaseFloors({ project, verdict }: Judged, watcher: R
       const { overlay } = await baseChangeOf(trial, commit);
       return Crew.inTurn(trial, ({ first }) => judgeCopy(trial, first.bench), overlay);
     });
-    const measured = floors.flatMap(({ measure, label, percent, figure }) =>
-      measure === 'coverage' && figure !== null ? { label, percent, figure } : [],
+    const measured = floors.flatMap(({ measure, label, percent, figure, files }) =>
+      measure === 'coverage' && figure !== null ? { label, percent, figure, files } : [],
     );
     writeFloorsAt(project.root.realPath, commit, measured);
     return [];

@@ -177,3 +177,9 @@ describe('changed code that no report measures', () => {
     expect(figureOf(await check(settings, { 'src/fee.rs': text, ...measuring({ 'src/lib.rs': [1] }) }))).toBe(figure);
   });
 });
+
+it('a conditional type that a formatter wraps after a colon is still no code', async () => {
+  const types = 'export type Pick<A> = A extends string\n  ? A\n  : // Otherwise.\n    A[];\n';
+  const change = { 'types.ts': types, ...measuring({ 'a.ts': [1] }) };
+  expect((await check({ 'a.ts': lines(1), ...floor(100) }, change)).status).toBe(0);
+});

@@ -3,7 +3,7 @@ import { stableHash } from '../../../server/src/base/hash';
 import { file, finding, measured, mutated, noChanges, totals, verdictOn } from './made-evidence';
 
 const settings = (text: string) => ({ 'unproven.toml': text });
-const remedy = 'Run the tool on it, or correct the floor.';
+const remedy = 'Run the tool on it, or correct the floor. `unproven check --fix` follows a renamed folder.';
 
 it.each([
   [
@@ -160,5 +160,44 @@ describe('a mutation floor over what was tested only in part', () => {
   it('leaves a coverage floor to be judged', async () => {
     const files = [{ ...narrow('src/a.ts'), coverage: measured('src/a.ts', 1, 1).coverage }];
     expect((await verdictOn({ files }, settings('[floors]\nsrc = 50'))).floors).toMatchObject([{ holds: true }]);
+  });
+});
+
+describe('a breach that the merge base has too', () => {
+  const base = (reached, total, more = {}) => ({
+    label: 'src',
+    percent: 80,
+    files: ['src/a.ts'],
+    figure: { reached, total, unit: 'lines' },
+    ...more,
+  });
+  it.each([
+    ['is as it was', base(50, 100), 'holds'],
+    ['lost only covered code', base(60, 110), 'holds'],
+    ["gained code at the floor's rate", base(42, 90), 'holds'],
+    ['gained code under that rate', base(43, 90), 'fails'],
+    ['lost a covered line', base(51, 100), 'fails'],
+    ['held there', base(40, 50), 'fails'],
+    ['held there, before much uncovered code went', base(400, 500), 'fails'],
+    ['had a lower floor', base(50, 100, { percent: 79 }), 'fails'],
+    ['was in a folder of another name', base(50, 100, { label: 'lib', files: ['lib/a.ts'] }), 'holds'],
+    ['was in another folder', base(50, 100, { label: 'lib', files: ['lib/b.ts'] }), 'fails'],
+  ])('where the floor %s', async (_, floor, outcome) => {
+    const evidence = { files: [measured('src/a.ts', 50, 100)] };
+    expect((await verdictOn(evidence, settings('[floors]\nsrc = 80'), { floorsAtBase: [floor] })).outcome).toBe(
+      outcome,
+    );
+  });
+
+  it('says how much a change that deepens it must cover', async () => {
+    const options = { floorsAtBase: [base(52, 100)] };
+    const { failing } = await verdictOn(
+      { files: [measured('src/a.ts', 50, 100)] },
+      settings('[floors]\nsrc = 80'),
+      options,
+    );
+    expect(failing[0].message).toBe(
+      'Coverage of src is 50% (50/100 lines), under its floor of 80%. It was 52% (52/100 lines) at the merge base, and this change deepens the breach: cover 2 more lines to undo that.',
+    );
   });
 });

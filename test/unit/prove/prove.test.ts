@@ -292,7 +292,7 @@ test('a breach that the merge base has too fails only the change that deepens it
 
   write(folder, shop('// A comment.\n'));
   const { status, stdout } = await unproven(folder, 'prove');
-  expect([status, stdout]).toEqual([0, expect.stringContaining('under its floor, as at the merge base')]);
+  expect([status, stdout]).toEqual([0, expect.stringContaining('Under its floor, as at the merge base: src.')]);
   expect((await unproven(folder, 'check', '--changed', 'main')).status).toBe(0);
   expect((await unproven(folder, 'check')).status).toBe(1);
 

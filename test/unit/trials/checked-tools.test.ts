@@ -87,9 +87,22 @@ test('mutants that mutmut lists, and cannot test itself, are tested by trials', 
   });
   commitAll(folder, 10);
   write(folder, { 'shop.py': 'def big(n):\n    return n > 9\n' });
-  const { status, stderr, failing } = await proved(folder);
+  const { results, stderr, findings } = await proved(folder);
   expect(stderr).toMatch(/mutmut failed.* So trials tested its mutants/);
-  expect([status, failing]).toEqual([1, [expect.stringContaining('>=')]]);
+  expect(results).toMatchObject({ tested: 2, due: 0 });
+  expect(findings.filter(({ mutant }) => mutant)).toMatchObject([{ fails: true, mutant: { replacement: '>=' } }]);
+});
+
+test('a mutant that an unfinished report has is still tested', async () => {
+  const { folder } = project();
+  const changed = source('x > 3');
+  write(folder, {
+    'unproven.toml': '[mutation]\ntool = "unproven"\n',
+    'src/a.js': changed,
+    'reports/mutation/mutation.json': stryker({ 'src/a.js': [changed, ['x > 3', 'x >= 3', 'Pending']] }),
+  });
+  await unproven(folder, 'run', '--changed', 'HEAD');
+  expect((await judged(folder)).of('survivor').map(({ mutant }) => mutant.replacement)).toContain('x >= 3');
 });
 
 test("PIT's mutants are tested again by PIT, on their methods, and leave no run behind", async () => {

@@ -42,7 +42,7 @@ export interface FloorResult extends Floor {
   readonly atBase?: Figure;
 }
 
-export interface FloorAtBase extends Pick<Floor, 'label' | 'percent'> {
+export interface FloorAtBase extends Pick<Floor, 'label' | 'percent' | 'files'> {
   readonly figure: Figure;
 }
 
@@ -108,11 +108,24 @@ export function isCoverageBreach({ measure, holds, advisory, figure, files, ambi
  * A breach that the merge base has too is not the change's fault, if the change leaves no more uncovered or covers what
  * it adds at the floor's rate. One that raises the floor must meet it.
  */
-export function againstFloorsAtBase(floor: FloorResult, atBase: readonly FloorAtBase[]): FloorResult {
-  const { label, percent, figure: today } = floor;
-  const before = atBase.find((one) => one.label === label && one.percent >= percent)?.figure;
-  if (!isCoverageBreach(floor) || !today || !before || shortfall(before, percent) === 0) return floor;
-  return { ...floor, atBase: before, advisory: deepening(before, today, percent) <= 0 };
+export function againstFloorsAtBase(floors: readonly FloorResult[], atBase: readonly FloorAtBase[]): FloorResult[] {
+  const gone = atBase.filter(({ label }) => !floors.some((floor) => floor.label === label));
+  return floors.map((floor) => {
+    const { label, percent, figure: today } = floor;
+    if (!isCoverageBreach(floor) || today === null) return floor;
+    // A renamed folder is known by the names of its files.
+    const same = [
+      ...atBase.filter((one) => one.label === label),
+      ...gone.filter((one) => namesIn(one) === namesIn(floor)),
+    ];
+    const before = same.find((one) => one.percent >= percent)?.figure;
+    if (before === undefined || shortfall(before, percent) === 0) return floor;
+    return { ...floor, atBase: before, advisory: deepening(before, today, percent) <= 0 };
+  });
+}
+
+function namesIn({ files }: Pick<Floor, 'files'>): string {
+  return files.map(baseName).sort().join('/');
 }
 
 /** How many more lines a change must cover so as not to deepen a breach. */
@@ -154,17 +167,20 @@ function breach({
       ambiguous.length > 0
         ? 'the paths in its report are ambiguous'
         : `no ${measure} report ${measure === 'coverage' ? 'measures a line' : 'has a tested mutant'} in it`;
-    return `The ${floor} on ${subject} has nothing to judge: ${cause}. Run the tool on it, or correct the floor.`;
+    return `The ${floor} on ${subject} has nothing to judge: ${cause}. Run the tool on it, or correct the floor. \`unproven check --fix\` follows a renamed folder.`;
   }
-  const missing = atBase && !advisory ? deepening(atBase, figure, percent) : shortfall(figure, percent);
+  const missing = shortfall(figure, percent);
   if (measure === 'mutation') {
     return `The mutation score of ${subject} is ${formatFigure(figure, percent)}, under its ${floor}: kill ${count(missing, 'more mutant')}.`;
   }
-  const unit = figure.unit === 'statements' ? 'statement' : 'line';
+  const more = figure.unit === 'statements' ? 'more statement' : 'more line';
+  const breached = `Coverage of ${subject} is ${formatFigure(figure, percent)}, under its ${floor}`;
   const sentences = [
-    `Coverage of ${subject} is ${formatFigure(figure, percent)}, under its ${floor}: cover ${count(missing, `more ${unit}`)}.`,
-    atBase &&
-      `It was ${formatFigure(atBase, percent)} at the merge base, and this change ${advisory ? 'does not deepen' : 'deepens'} the breach.`,
+    atBase
+      ? `${breached}. It was ${formatFigure(atBase, percent)} at the merge base, and this change`
+      : `${breached}: cover ${count(missing, more)}.`,
+    atBase && advisory && 'does not deepen the breach.',
+    atBase && !advisory && `deepens the breach: cover ${count(deepening(atBase, figure, percent), more)} to undo that.`,
     unmeasured.length > 0 && `No report measures ${someOf(unmeasured)}, so the changed lines there count as uncovered.`,
   ];
   return sentences.filter(Boolean).join(' ');

@@ -88,7 +88,7 @@ export async function judge(
     ? [...(await judgeFloors(evidence, policy, files, pause, changed?.missed)), ...changedFloor(changed, policy)]
     : [];
   const scored = allFloors.filter(({ noScore }) => noScore === undefined);
-  const floors = scored.map((floor) => againstFloorsAtBase(floor, options.floorsAtBase ?? []));
+  const floors = againstFloorsAtBase(scored, options.floorsAtBase ?? []);
   const unscored = allFloors.filter(({ noScore }) => noScore !== undefined);
   // A check of the changed lines is what narrow runs are for, and there each survivor counts by itself.
   const isNeeded = ({ advisory }: FloorResult): boolean => changes === null && options.paths === undefined && !advisory;

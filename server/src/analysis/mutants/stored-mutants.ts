@@ -131,6 +131,8 @@ export class StoredMutants {
   }
 
   private overrules({ verdict }: PlacedMutant, reported: PlacedMutant, report: Report): boolean {
+    // A report that never tested the mutant must not hide that it is due.
+    if (reported.status === 'pending' && verdict !== undefined) return true;
     if (verdict === undefined || (verdict.at < report.writtenAt && !report.futureDated)) return false;
     if (verdict.pulledFrom !== undefined || reported.status === 'ignored' || verdict.status === 'pending') return false;
     if (!verdict.isDue || !isDetected(verdict) || !isUndetected(reported)) return true;
