@@ -1,6 +1,6 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -31,9 +31,17 @@ export function medians(results) {
   );
 }
 
-/** Runs a fresh process to its end, with an empty snapshot cache. */
+const cache = mkdtempSync(join(tmpdir(), 'unproven-bench-cache-'));
+process.on('exit', () => rmSync(cache, { recursive: true }));
+
+/** Removes all that is about a project. The command's compiled code stays, as it does after a user's first run. */
+function emptyCache() {
+  for (const file of readdirSync(cache, { recursive: true }))
+    if (file.includes('-') && !file.includes('-code-')) rmSync(join(cache, file));
+}
+
+/** Runs a fresh process to its end. */
 export function measure(args, expectedStatus = 0, env = {}) {
-  const cache = mkdtempSync(join(tmpdir(), 'unproven-bench-cache-'));
   const start = performance.now();
   const { status, stdout, output } = spawnSync(process.execPath, [...preload, ...args], {
     env: { ...process.env, ...env, UNPROVEN_CACHE_DIR: cache },
@@ -42,14 +50,13 @@ export function measure(args, expectedStatus = 0, env = {}) {
     maxBuffer: 2 ** 30,
   });
   const processMs = performance.now() - start;
-  rmSync(cache, { recursive: true });
+  emptyCache();
   if (status !== expectedStatus) throw new Error(`${args.join(' ')} ended with status ${status}.`);
   return { processMs, ...JSON.parse(output[3]), ...(stdout.startsWith('{') ? JSON.parse(stdout) : {}) };
 }
 
 /** Starts the language server on a folder with one file open, as the extension does. */
 export async function startServer(folder, file, command = cli) {
-  const cache = mkdtempSync(join(tmpdir(), 'unproven-bench-cache-'));
   const server = spawn(process.execPath, ['--expose-gc', ...preload, command, 'lsp', '--stdio'], {
     env: { ...process.env, UNPROVEN_CACHE_DIR: cache },
     stdio: ['pipe', 'pipe', 'inherit', 'ipc'],
@@ -108,10 +115,9 @@ export async function startServer(folder, file, command = cli) {
       return (await once(server, 'message'))[0];
     },
     async stop() {
+      await Promise.all([once(server, 'exit'), connection.sendNotification('exit')]);
       connection.dispose();
-      server.kill();
-      await once(server, 'exit');
-      rmSync(cache, { recursive: true, force: true });
+      emptyCache();
     },
   };
 }

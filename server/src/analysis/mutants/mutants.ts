@@ -1,4 +1,4 @@
-import { concatenated, remembered } from '../../base/collections';
+import { concatenated, groupBy, remembered } from '../../base/collections';
 import type { Range, SourceText } from '../../base/source-text';
 import { contains } from '../../languages/nodes';
 import type { Syntax } from '../../languages/syntax';
@@ -20,6 +20,12 @@ export interface PlacedMutants {
   readonly outdatedReports: readonly Report[];
 }
 
+export interface Killer {
+  readonly test: CoveringTest;
+  readonly placed: PlacedReport;
+  readonly kills: readonly Mutant[];
+}
+
 /** One report's mutants of one file, in the text that it describes. */
 interface Batch {
   readonly report: Report;
@@ -35,6 +41,7 @@ export class DescribedMutants {
   /** The reports that are not superseded for this file. */
   readonly reports: readonly Report[];
   private readonly batches: readonly Batch[];
+  private knownKillers: readonly Killer[] | undefined;
   /** Each mention's undetected mutants, unless a newer run has replaced all of them. */
   private readonly read = new Map<MutationMention, readonly Mutant[]>();
 
@@ -121,15 +128,14 @@ export class DescribedMutants {
     return deleted;
   }
 
-  /** The kills that a report credits to a test, with that test. */
-  get kills(): { readonly mutant: PlacedMutant; readonly placed: PlacedReport; readonly killer: CoveringTest }[] {
-    return this.batches.flatMap(({ report, mutants }) => {
+  /** Each test that a report credits with kills. */
+  get killers(): readonly Killer[] {
+    return (this.knownKillers ??= this.batches.flatMap(({ report, mutants }) => {
       const { placed } = this.mentions.find((one) => one.placed.report === report) as MutationMention;
-      const { tests } = placed.facts;
-      return mutants
-        .filter(({ status, killedBy }) => status === 'killed' && tests[killedBy ?? -1] !== undefined)
-        .map((mutant) => ({ mutant, placed, killer: tests[mutant.killedBy as number] as CoveringTest }));
-    });
+      const killed = mutants.filter(({ status }) => status === 'killed');
+      const byTest = groupBy(killed, ({ killedBy }) => placed.facts.tests[killedBy ?? -1]);
+      return [...byTest].flatMap(([test, kills]) => (test === undefined ? [] : { test, placed, kills }));
+    }));
   }
 
   place(today: SourceText | null, leftOut?: ReadonlySet<Mutant>): PlacedMutants {

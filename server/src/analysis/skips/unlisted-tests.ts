@@ -23,9 +23,10 @@ export function reportsAbout(file: string, standing: StandingTests): readonly Te
  * are inherited and shared.
  */
 export function unlistedNames(file: string, today: SourceText, standing: StandingTests): ReadonlySet<string> {
-  const reports = reportsAbout(file, standing);
+  const reports = standing.byTestFile.size === 0 ? [] : reportsAbout(file, standing);
   const starts = reports.length === 0 ? [] : testStartsOf(file, today);
-  const { words, text } = starts.length === 0 ? nothingListed : listedIn(standing);
+  if (starts.length === 0) return noNames;
+  const { words, text } = listedIn(standing);
   const own =
     standing.passes
       .get(file)
@@ -109,7 +110,7 @@ const hasFailure = onceForEach(({ placed }: TestReport) =>
   placed.facts.tests.some(({ outcome }) => outcome === 'failed'),
 );
 
-const nothingListed = { words: new Set<string>(), text: '' };
+const noNames: ReadonlySet<string> = new Set();
 
 const listedIn = onceForEach(({ testReports }: StandingTests) => {
   const names = testReports.flatMap(({ results }) => results.placed.facts.tests.map(({ name }) => name));

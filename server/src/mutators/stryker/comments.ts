@@ -13,7 +13,8 @@ import { type Script, takesComment } from './script';
 export const strykerComments: Mechanism = {
   name: 'a Stryker comment',
 
-  mayHold: (file, text) => isScript(file) && mention.test(text),
+  // The word alone is found several times faster than the pattern.
+  mayHold: (file, text) => isScript(file) && /stryker/i.test(text) && mention.test(text),
 
   judge: async (project, source) => (await withScript(project, source, judge)) ?? nothingToJudge,
 
