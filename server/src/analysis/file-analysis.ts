@@ -23,7 +23,7 @@ import { mutantFindings, storedNews, tallyMutants } from './mutants/mutant-findi
 import { type FileMutants, MutantSources, type PreparedMutants } from './mutants/mutant-sources';
 import type { KeptResults } from './mutants/stored-mutants';
 import type { Placement } from './placement/placement';
-import { type Described, keyOfMentions, mapToToday } from './placement/report-index';
+import { type CoverageMention, type Described, keyOfMentions, mapToToday } from './placement/report-index';
 import { skipsInFile } from './skips/skip-findings';
 import { keyOfTests } from './skips/standing-tests';
 import { unlistedNames } from './skips/unlisted-tests';
@@ -53,6 +53,7 @@ export interface FileResult extends FileEvidence {
 
 /** Judges one file at a time, on demand, and again only when something that it rests on has changed. */
 export class FileAnalysis {
+  private readonly described: Memo<Described<CoverageMention>[]>;
   private readonly coverage: Memo<DescribedCoverage>;
   private readonly mutants: MutantSources;
   private readonly results: Memo<Promise<FileResult>>;
@@ -63,6 +64,7 @@ export class FileAnalysis {
     private readonly kept: KeptResults | null,
     previous: FileAnalysis | undefined,
   ) {
+    this.described = new Memo(previous?.described);
     this.coverage = new Memo(previous?.coverage);
     this.mutants = new MutantSources(placement, kept, previous?.mutants);
     this.results = new Memo(previous?.results);
@@ -73,22 +75,12 @@ export class FileAnalysis {
     const { files } = this.placement.surroundings;
     const today = files.text(file);
     if (today === null) return null;
-    const { index, skips } = this.placement;
-    const unknown = { text: today, certain: false };
-    const measured = (index.coverage.get(file) ?? []).map(({ placed, data, reportedAs }) => ({
-      placed,
-      data,
-      reportedAs,
-      described: index.describedText(placed.report, file, reportedAs) ?? unknown,
-    }));
+    const { skips } = this.placement;
     const tested = (skips.byTestFile.get(file) ?? []).map((results) => ({
       placed: results.placed,
-      described: results.describedText(file) ?? unknown,
+      described: results.describedText(file) ?? { text: today, certain: false },
     }));
-    const coverage =
-      measured.length === 0
-        ? null
-        : this.coverage.get(file, keyOfMentions(measured), () => new DescribedCoverage(file, measured, index.order));
+    const coverage = this.coverageOf(file, today);
     const mutants = this.mutants.of(file, today);
     const inputs = [
       today,
@@ -116,7 +108,24 @@ export class FileAnalysis {
   }
 
   forgetInherited(): void {
-    for (const memo of [this.coverage, this.mutants, this.results]) memo.forgetInherited();
+    for (const memo of [this.described, this.coverage, this.mutants, this.results]) memo.forgetInherited();
+  }
+
+  private coverageOf(file: string, today: SourceText): DescribedCoverage | null {
+    const { index, policy, surroundings } = this.placement;
+    const mentions = index.coverage.get(file);
+    if (mentions === undefined) return null;
+    const describe = (): Described<CoverageMention>[] =>
+      mentions.map(({ placed, data, reportedAs }) => {
+        const described = index.describedText(placed.report, file, reportedAs) ?? { text: today, certain: false };
+        return { placed, data, reportedAs, described };
+      });
+    // Hundreds of shards may name the file. Which text each saw is kept once it is certain, until a clue changes.
+    const reports = [...mentions, ...(index.mutation.get(file) ?? [])].map(({ placed }) => placed);
+    const clues = [surroundings.files.saved(file), surroundings.history.textSeenBy, policy, ...reports];
+    const known = this.described.get(file, clues, describe);
+    const measured = known.every(({ described }) => described.certain) ? known : describe();
+    return this.coverage.get(file, keyOfMentions(measured), () => new DescribedCoverage(file, measured, index.order));
   }
 
   private async judge(

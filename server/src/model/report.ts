@@ -107,7 +107,7 @@ export interface History {
   /** The file as it is on disk now. Null when it cannot be read. */
   sightingOf(report: Report, file: string): Sighting | null;
   /** Which text the report saw, from these clues and the snapshot that was kept for it. */
-  textSeenBy(report: Report, file: string, clues: Omit<TextClues, 'snapshot'>): DescribedText | null;
+  readonly textSeenBy: (report: Report, file: string, clues: Omit<TextClues, 'snapshot'>) => DescribedText | null;
   /** Null without git. */
   revisionOf(report: Report): Revision | null;
 }
