@@ -18,6 +18,8 @@ const seconds = (time) => `${time.toFixed(2)} s`;
 const median = (times) => times.toSorted((a, b) => a - b)[times.length >> 1];
 
 for (const problem of installRealTools()) console.error(problem);
+// Node would read these certificates at every start.
+delete process.env.NODE_EXTRA_CA_CERTS;
 for (const name of positionals.length > 0 ? positionals : Object.keys(scoreProjects)) {
   const home = mkdtempSync(join(tmpdir(), 'unproven-bench-'));
   const row = (work, ours, theirs, what) =>

@@ -10,14 +10,12 @@ const vitest = (name, { project = name, args = '', env = {} } = {}) => ({
   command: `npx vitest run --project ${project} --reporter=default --reporter=junit --outputFile.junit=reports/tests/junit-${name}.xml ${args}`,
   env,
 });
-const measured = (name) => `--coverage --coverage.reportsDirectory=coverage/${name}`;
 const steps = [
   { name: 'lint', command: 'npm run --silent lint' },
   { name: 'types', command: 'npm run --silent types' },
   { name: 'import direction', command: 'node scripts/check-imports.mjs' },
   // By default vitest leaves a core free, which on two cores nearly doubles the time.
-  vitest('unit', { project: '"unit*"', args: `${measured('unit')} --maxWorkers=100%` }),
-  vitest('protocol', { args: `${measured('protocol')} --maxWorkers=100%` }),
+  vitest('unit-and-protocol', { project: '"unit*" --project protocol', args: '--coverage --maxWorkers=100%' }),
   vitest('windows'),
   vitest('editor'),
   vitest('oldest-editor', { project: 'editor', args: 'main-job', env: { UNPROVEN_EDITOR: 'code-server-oldest' } }),

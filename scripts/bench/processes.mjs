@@ -11,6 +11,9 @@ import {
 } from 'vscode-languageserver-protocol/node';
 import { repository } from '../lib/dependencies.mjs';
 
+// Node would read these certificates at every start, which takes longer than some of the rows.
+delete process.env.NODE_EXTRA_CA_CERTS;
+
 export const cli = join(repository, 'dist/cli.js');
 const preload = ['--require', join(repository, 'scripts/bench/usage.cjs')];
 

@@ -54,7 +54,7 @@ export async function startEditor() {
   const profile = realpathSync(mkdtempSync(join(tmpdir(), 'unproven-editor-')));
   const remove = () => rmSync(profile, { recursive: true, force: true, maxRetries: 5 });
   const vsix = join(profile, 'unproven.vsix');
-  const env = { UNPROVEN_CACHE_DIR: join(profile, 'cache') };
+  const env = { UNPROVEN_CACHE_DIR: join(profile, 'cache'), NODE_EXTRA_CA_CERTS: '' };
   mkdirSync(env.UNPROVEN_CACHE_DIR);
   packageExtension(vsix);
   writeSettings(profile);
