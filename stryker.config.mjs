@@ -11,12 +11,14 @@ const verdict = [
     ['gate/{verdict,figures,floor-results,report-threshold,manifest}'],
   ),
   part(['analysis/gate/{changed-lines,run-findings,required-jobs}'], ['gate/{changed,changed-!(git),runs*,jobs}']),
+  part(['analysis/gate/merge-base', 'analysis/runs/*'], ['gate/{merge-base,recorded-runs}']),
+  part(['results/!(shared-*|stored-form|reach-map|pruning)'], ['results/*', 'prove/same-mutant']),
   part(
     ['analysis/account', 'analysis/placement/{gone,placed-report,report-status,run-order,scope,unplaced}'],
     ['accounting/!(with-git)', 'project/{paths,runs,odd-records}'],
   ),
   part(['locate/text-seen'], ['locate/text-seen']),
-  part(['reviews/baseline/*', 'analysis/baseline-marks'], ['baseline/{editing,keys,marks,matching,reading}']),
+  part(['reviews/baseline/*', 'analysis/baseline-marks'], ['baseline/{editing,keys,marks,matching,reading,shapes}']),
   part(
     ['analysis/weakening/{floors,settings,edited-settings,tool-thresholds,baseline,moves}'],
     ['weakening/settings*'],
