@@ -1,19 +1,26 @@
 import { groupBy } from '../../base/collections';
 import { someOf } from '../../base/words';
+import type { Shard } from '../../model/run';
 import type { Stamp } from '../../model/stamp';
 
+export interface ShardExport {
+  readonly stamp: Stamp;
+  readonly shard: Shard;
+  readonly path: string;
+}
+
 /** Why the exports of these shards do not add up to one run, a sentence each. */
-export function shardFaults(exports: readonly { readonly stamp: Stamp; readonly path: string }[]): string[] {
-  const kindOf = ({ stamp: { shard, commit, base, request } }: (typeof exports)[number]): string =>
-    JSON.stringify([shard?.of, shard?.isOfWhole, commit, base, request]);
+export function shardFaults(exports: readonly ShardExport[]): string[] {
+  const kindOf = ({ shard, stamp: { commit, base, request } }: ShardExport): string =>
+    JSON.stringify([shard.of, shard.isOfWhole, commit, base, request]);
   const [[first] = [], [other] = []] = groupBy(exports, kindOf).values();
   if (first === undefined) return [];
   if (other !== undefined)
     return [
       `${first.path} and ${other.path} are shards of different runs. All need the same commit, the same base and the same number of shards.`,
     ];
-  const total = first.stamp.shard?.of ?? 1;
-  const byIndex = groupBy(exports, ({ stamp }) => stamp.shard?.index);
+  const total = first.shard.of;
+  const byIndex = groupBy(exports, ({ shard }) => shard.index);
   const missing = Array.from({ length: total }, (_, at) => at + 1).filter((index) => !byIndex.has(index));
   const repeated = [...byIndex].filter(([, alike]) => alike.length > 1);
   const unfinished = exports.filter(({ stamp }) => stamp.state !== 'complete');
@@ -24,8 +31,6 @@ export function shardFaults(exports: readonly { readonly stamp: Stamp; readonly 
     ...repeated.map(
       ([index, alike]) => `Shard ${index}/${total} has come more than once: ${someOf(alike.map(({ path }) => path))}.`,
     ),
-    ...unfinished.map(
-      ({ stamp, path }) => `${path}: shard ${stamp.shard?.index}/${total} did not end. Run that job again.`,
-    ),
+    ...unfinished.map(({ shard, path }) => `${path}: shard ${shard.index}/${total} did not end. Run that job again.`),
   ];
 }

@@ -1,6 +1,6 @@
 import { dirname, join } from 'node:path';
 import { type KnownStep, runNews } from '../../analysis/runs/run-news';
-import { shardFaults } from '../../analysis/runs/shards';
+import { type ShardExport, shardFaults } from '../../analysis/runs/shards';
 import { leadKind, type StandingStep, standingSteps } from '../../analysis/runs/standing';
 import { baseName, isWithin, joinPath } from '../../base/paths';
 import type { Policy } from '../../config/policy';
@@ -58,7 +58,7 @@ export class RecordedRuns {
   private readonly stamps = new StampFiles();
   /** The runs found by the last `apply` that tested a change against a base. One with nothing to test has no steps. */
   private ofChanges: FoundRun[] = [];
-  private shards: { readonly stamp: Stamp; readonly path: string }[] = [];
+  private shards: ShardExport[] = [];
   private readonly reports: StampedReports;
 
   constructor(private readonly project: RecordedProject) {
@@ -228,7 +228,7 @@ export class RecordedRuns {
       if (as !== undefined && stamp.job !== null) jobs.push(stamp.job);
       const common = { stamp, decides: true, folder, exported: { path, as }, below: '' };
       if (stamp.base) this.ofChanges.push(common);
-      if (stamp.shard) this.shards.push({ stamp, path });
+      if (stamp.shard) this.shards.push({ stamp, shard: stamp.shard, path });
       return stamp.steps.map((step) => ({ ...common, step, reports: step.reports }));
     });
     this.jobs = jobs;
