@@ -6,6 +6,8 @@ const project = (name, test) => ({
   plugins: [rawTextForTests],
   test: { name, include: [`test/${name}/**/*.test.ts`], setupFiles: ['test/support/setup.ts'], ...test },
 });
+// Node reads these certificates at every start, which triples its start-up time. Only tests that install need them.
+const offline = { env: { NODE_EXTRA_CA_CERTS: '' } };
 const built = { globalSetup: ['test/support/build-once.ts'] };
 // The rest of the client runs only inside the editor, where coverage is not measured.
 const clientUnits = readdirSync('test/unit/client').map((name) => `client/src/**/${name.replace('.test', '')}`);
@@ -21,8 +23,8 @@ export default defineConfig({
   test: {
     coverage: { provider: 'v8', include: ['server/src/**', ...clientUnits], reporter: ['lcovonly'] },
     projects: [
-      project('unit', { testTimeout: 60_000, isolate: false, exclude: mocking }),
-      project('unit-mocking', { testTimeout: 60_000, include: mocking }),
+      project('unit', { ...offline, testTimeout: 60_000, isolate: false, exclude: mocking }),
+      project('unit-mocking', { ...offline, testTimeout: 60_000, include: mocking }),
       project('protocol', { ...built, testTimeout: 120_000, hookTimeout: 120_000 }),
       project('windows', { ...built, testTimeout: 180_000, hookTimeout: 180_000, fileParallelism: false }),
       project('editor', {
