@@ -6,6 +6,7 @@ import { determineHitLimitReached, TestStatus, toMutantRunResult } from '@stryke
 import { startTests } from '@vitest/runner';
 import { getNames } from '@vitest/runner/utils';
 import { createServer, createServerModuleRunner } from 'vite';
+import { rawTextForTests } from './raw-text.mjs';
 
 // Stryker keeps the time, so the tests have no timeouts of their own.
 const config = {
@@ -35,8 +36,9 @@ class WarmRunner {
 
   async init() {
     const server = { middlewareMode: true, ws: false, watch: null };
+    const plugins = [rawTextForTests];
     const define = { __dirname: 'import.meta.dirname' };
-    this.server = await createServer({ configFile: false, logLevel: 'error', server, define });
+    this.server = await createServer({ configFile: false, logLevel: 'error', server, define, plugins });
     this.modules = createServerModuleRunner(this.server.environments.ssr, { hmr: false, sourcemapInterceptor: false });
   }
 
