@@ -26,10 +26,8 @@ export function checkVerdictFlags(input: Input): void {
   input.list('also').forEach(copyOf);
 }
 
-export function contextOf(
-  { project, repositoryPrefix, pulledFigures }: CheckedFolder,
-  { colors }: Terminal,
-): OutputContext {
+export function contextOf({ project, pulledFigures }: CheckedFolder, { colors }: Terminal): OutputContext {
+  const { repositoryPrefix } = project.root;
   return { files: project.files, pulledFigures, colors, repositoryPrefix, now: Date.now(), version };
 }
 

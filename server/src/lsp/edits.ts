@@ -15,7 +15,7 @@ export function editPlan(session: Session, folder: Folder, plan: Plan | RefusedR
 
 /** Null when an edit would land outside the root. */
 export function documentEdits(session: Session, folder: Folder, edits: readonly FileEdit[]): DocumentEdit[] | null {
-  if (!edits.every(({ file }) => folder.live.mayWrite(file))) return null;
+  if (!edits.every(({ file }) => folder.live.root.mayWrite(file))) return null;
   return edits.map(({ file, base, edits: own, deletes = false }) => {
     const text = base ?? new SourceText('');
     return {

@@ -65,10 +65,6 @@ export class CheckedFolder {
     return whole;
   }
 
-  get repositoryPrefix(): string {
-    return this.project.root.repositoryPrefix;
-  }
-
   get pulledFigures(): readonly SharedFigures[] {
     return pulledFigures(this.project.root.realPath);
   }

@@ -3,7 +3,7 @@ import { isMeasurable } from '../languages/code';
 import type { ProjectFiles } from '../model/project-files';
 import type { FileView } from '../present/file-view';
 import type { ViewedFolder } from '../present/tree/tree';
-import { isInsideRoot, Root } from '../workspace/disk/root';
+import { Root } from '../workspace/disk/root';
 import type { ProjectSettings } from '../workspace/project';
 import { lastPull } from '../workspace/results/pulled';
 import { LiveProject } from '../workspace/watch/live-project';
@@ -49,11 +49,6 @@ export class LiveFolder extends LiveProject {
   /** `from` may be a folder. */
   renamed(from: string, to: string): void {
     this.project.history.recordRename(from, to);
-  }
-
-  /** False for a file that a symbolic link puts outside the root. */
-  mayWrite(file: string): boolean {
-    return isInsideRoot(this.root, file);
   }
 
   /** Unlike `judge`, this does not wait for all files to be judged. */

@@ -73,7 +73,7 @@ export async function planRun(
   const { policy } = await project.analysis();
   const [wrong] = policy.problems;
   if (wrong !== undefined) return refusal(`${placeOf(wrong)}: ${wrong.message}`, 'broken-file');
-  if (project.tracked.files.some((file) => isWithin(recordsFolder, file)))
+  if (project.tracked.some((file) => isWithin(recordsFolder, file)))
     return refusal(
       `git tracks files in ${recordsFolder}, so no run in it would be believed. Run: git rm -r --cached ${recordsFolder}`,
     );

@@ -20,7 +20,7 @@ import type { History, Report } from '../model/report';
 import type { Suite } from '../results/suite';
 import { listFiles, ReviewedLists } from '../reviews/reviewed-lists';
 import { Suppressions } from '../mutators/suppressions';
-import { discover, type Tracked, type Tree } from './discovery/discovery';
+import { discover, type Tree } from './discovery/discovery';
 import { wantedReports } from './discovery/wanted-reports';
 import { DiskFiles } from './disk/disk-files';
 import { type LoadWatcher, ReportStore } from './disk/report-store';
@@ -77,7 +77,8 @@ export class Project {
   readonly syntax: Syntax;
   readonly pause: Pause;
   settings: ProjectSettings;
-  tracked: Tracked = { prefix: '', files: [] };
+  /** The files under the root that git tracks. */
+  tracked: readonly string[] = [];
   tree: Tree = { files: [], candidates: [], toolFolders: [], otherFolders: [], unlistable: [] };
   /** Absolute folders that `artifacts` patterns look in. */
   namedFolders: readonly string[] = [];
@@ -110,7 +111,7 @@ export class Project {
     this.syntax = this.outlines.syntax;
     this.files = new DiskFiles(this.root);
     this.history = new DiskHistory(this.root, this.files);
-    this.digests = new TreeDigests(this.root, this.pause);
+    this.digests = new TreeDigests(this);
     this.results = new ResultStore(this.root.realPath);
     this.runs = new RecordedRuns(this);
     this.store = new ReportStore(this.root, this.pause, options.live === true);
@@ -136,7 +137,7 @@ export class Project {
   /** Walks the folder again, and reads the files and reports that have changed. */
   async refresh(watcher?: LoadWatcher): Promise<void> {
     const { root, files, pause } = this;
-    const tracked = { prefix: root.repositoryPrefix, files: (await this.git?.list(['ls-files', '-z'])) ?? [] };
+    const tracked = (await this.git?.list(['ls-files', '-z'])) ?? [];
     this.tracked = tracked;
     this.tree = await discover(root, tracked, () => {
       watcher?.onProgress('Looking for reports', 0);

@@ -84,7 +84,7 @@ export class Trial {
     if (wrong !== undefined) throw new NoVerdict(`${placeOf(wrong)}: ${wrong.message}`);
     const suite = await readSuite(project, policy, (file) => files.text(file));
     // A package of a larger checkout may depend on its neighbours.
-    const isTracked = root.repositoryPrefix !== '' && project.tracked.files.length > 0;
+    const isTracked = root.repositoryPrefix !== '' && project.tracked.length > 0;
     const lab = Lab.of(root, (isTracked ? nearestWith('.git', root.realPath) : undefined) ?? root.realPath);
     try {
       return await action(new Trial(project, policy, suite, unsaved, options, watcher, lab));

@@ -23,25 +23,19 @@ export interface Tree {
 }
 
 /** Walks the opened folder, and looks in the conventional places of the folders above it. */
-export async function discover(root: Root, tracked: Tracked, pause: Pause): Promise<Tree> {
-  const walk = new Walk(root, tracked, root.scope);
+export async function discover(root: Root, tracked: readonly string[], pause: Pause): Promise<Tree> {
+  const walk = new Walk(root, root.scope);
   await eachInTurns(walk.queue, pause, (visit) => walk.visit(visit));
-  await eachInTurns(tracked.files, pause, (file) => walk.addTracked(file));
+  await eachInTurns(tracked, pause, (file) => walk.addTracked(file));
   return walk.result();
 }
 
 /** The files of the whole root, for the rare path that cannot be placed within the opened folder. */
-export function listAllFiles(root: Root, tracked: Tracked): readonly string[] {
-  const walk = new Walk(root, tracked, '');
+export function listAllFiles(root: Root, tracked: readonly string[]): readonly string[] {
+  const walk = new Walk(root, '');
   for (const visit of walk.queue) walk.visit(visit);
-  for (const file of tracked.files) walk.addTracked(file);
+  for (const file of tracked) walk.addTracked(file);
   return walk.result().files;
-}
-
-/** What git knows of the root: where it lies in its repository, and the files under it that are tracked. */
-export interface Tracked {
-  readonly prefix: string;
-  readonly files: readonly string[];
 }
 
 interface Visit {
@@ -66,31 +60,27 @@ class Walk {
 
   constructor(
     private readonly root: Root,
-    tracked: Tracked,
     private readonly start: string,
   ) {
     this.queue = [
       ...ancestorsOf(start)
         .slice(1)
         .map((folder): Visit => ({ folder, mode: 'above' })),
-      { folder: start, mode: 'source', gitignore: Gitignore.above(root, tracked.prefix, start) },
+      { folder: start, mode: 'source', gitignore: Gitignore.above(root, start) },
     ];
   }
 
   result(): Tree {
+    // What lies in a folder that cannot be listed needs no mention of its own.
+    const isOutermost = (folder: string): boolean =>
+      !ancestorsOf(folder).some((above) => above !== folder && this.unlistable.has(above));
     return {
       files: [...this.files],
       candidates: [...this.candidates].sort(),
       toolFolders: [...this.toolFolders],
       otherFolders: [...this.otherFolders],
-      // What lies in a folder that cannot be listed needs no mention of its own.
       unlistable: [...this.unlistable]
-        .filter(
-          ([folder]) =>
-            !ancestorsOf(folder)
-              .slice(1)
-              .some((above) => this.unlistable.has(above)),
-        )
+        .filter(([folder]) => isOutermost(folder))
         .map(([folder, cause]) => ({ folder, cause })),
     };
   }

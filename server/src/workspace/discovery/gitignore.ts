@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
-import { ancestorsOf, joinPath, relativeTo } from '../../base/paths';
+import { joinPath, relativeTo } from '../../base/paths';
 import type { Root } from '../disk/root';
 import { readText } from '../disk/text-files';
 
@@ -19,18 +19,13 @@ export class Gitignore {
   ) {}
 
   /**
-   * The rules that the folders above `start` lay on it, from the top of the repository, in which the root lies at `prefix`.
+   * The rules that the folders above `start` lay on it, from the top of the repository.
    * Rules that ignore `start` itself are left out, since whoever opens such a folder wants it scanned.
    */
-  static above(root: Root, prefix: string, start: string): Gitignore {
-    const top = join(
-      root.realPath,
-      ...ancestorsOf(prefix)
-        .slice(1)
-        .map(() => '..'),
-    );
+  static above(root: Root, start: string): Gitignore {
+    const top = root.repositoryPath;
     let rules = new Gitignore('', []);
-    for (const name of joinPath(prefix, start).split('/').filter(Boolean)) {
+    for (const name of joinPath(root.repositoryPrefix, start).split('/').filter(Boolean)) {
       rules = rules.withFile(join(top, rules.folder, '.gitignore'));
       rules = rules.ignores(`${name}/`) ? new Gitignore(joinPath(rules.folder, name), []) : rules.inside(name);
     }

@@ -5,7 +5,7 @@ import { SourceText } from '../../base/source-text';
 import { configFile } from '../../config/keys';
 import type { FileProblem } from '../../model/finding';
 import type { ProjectFiles } from '../../model/project-files';
-import { listAllFiles, type Tracked } from '../discovery/discovery';
+import { listAllFiles } from '../discovery/discovery';
 import { linkStatOf, statKeyOf, statOf, type Unlistable } from './listing';
 import { realPathOf, type Root } from './root';
 import { readText } from './text-files';
@@ -38,7 +38,7 @@ export class DiskFiles implements ProjectFiles {
   listing = this.listingOf([]);
   /** Goes up whenever any text may have changed. */
   version = 0;
-  private tracked: Tracked = { prefix: '', files: [] };
+  private tracked: readonly string[] = [];
   private readonly read = new Map<string, SavedFile | null>();
   private readonly causes = new Map<string, string>();
   private unlistable: readonly FileProblem[] = [];
@@ -106,7 +106,7 @@ export class DiskFiles implements ProjectFiles {
     }
   }
 
-  setListing(files: readonly string[], tracked: Tracked): void {
+  setListing(files: readonly string[], tracked: readonly string[]): void {
     this.tracked = tracked;
     const { listed, unlisted } = this.listing;
     const same = files.length === listed.size && files.every((file) => listed.has(file));

@@ -54,6 +54,8 @@ const largeReport = 2_000_000;
 /** Milliseconds for which a report may stay broken, or missing, before the user is told. */
 const patience = { broken: 3000, missing: 1000 };
 
+const noSuchFile = 'There is no such file. Check the path, and that the tool has run.';
+
 /** The reports as last read. Only those that have changed are read again. */
 export class ReportStore {
   private readonly entries = new Map<string, StoredReport>();
@@ -108,10 +110,13 @@ export class ReportStore {
     for (const report of stale) {
       if ((report.stats?.size ?? 0) > largeReport && !report.ignored && watcher?.early !== undefined)
         await this.showEarly(report, watcher.early);
-      await this.read(report, (bytes) => {
+      const statKeys = new Map<string, string>();
+      this.stamped.set(report.path, report.stamped);
+      const latest = await this.read(report, statKeys, (bytes) => {
         done += bytes;
         watcher?.onProgress(`Reading ${report.path}`, Math.min(done / total, 1));
       });
+      this.update(report.path, latest, statKeys);
     }
     for (const [path, entry] of this.entries) {
       if (entry.patientUntil > 0 && entry.patientUntil <= Date.now()) this.put(path, outOfPatience(entry));
@@ -136,43 +141,31 @@ export class ReportStore {
   private async showEarly(wanted: Wanted, early: NonNullable<LoadWatcher['early']>): Promise<void> {
     const { source, blank } = this.open(wanted, new Map(), () => undefined);
     const preview = source === null ? null : await previewReport(source, (path) => early.isOpen(path));
-    const { reports } = this;
-    if (preview === null) await early.show(reports);
-    else
-      await early.show([
-        ...reports.filter(({ path }) => path !== wanted.path),
-        withStamp(reportOf(blank, preview), wanted.stamped),
-      ]);
+    if (preview === null) return early.show(this.reports);
+    const others = this.reports.filter(({ path }) => path !== wanted.path);
+    return early.show([...others, withStamp(reportOf(blank, preview), wanted.stamped)]);
   }
 
-  private async read(wanted: Wanted, onBytes: (count: number) => void): Promise<void> {
+  /** Null when there is nothing to list. */
+  private async read(
+    wanted: Wanted,
+    statKeys: Map<string, string>,
+    onBytes: (count: number) => void,
+  ): Promise<Report | null> {
     const { path, named, required, stamped } = wanted;
-    this.stamped.set(path, stamped);
-    const statKeys = new Map<string, string>();
     const { source, blank } = this.open(wanted, statKeys, onBytes);
-    if (source === null) {
-      const missing = {
-        status: 'unreadable',
-        format: null,
-        message: 'There is no such file. Check the path, and that the tool has run.',
-      } as const;
-      return this.update(path, required ? withStamp(reportOf(blank, missing), stamped) : null, statKeys);
-    }
-    if (wanted.trouble !== undefined)
-      return this.update(
-        path,
-        reportOf(blank, { status: 'unreadable', format: null, message: wanted.trouble }),
-        statKeys,
-      );
+    const unreadable = (message: string): Report => reportOf(blank, { status: 'unreadable', format: null, message });
+    if (source === null) return required ? withStamp(unreadable(noSuchFile), stamped) : null;
+    if (wanted.trouble !== undefined) return unreadable(wanted.trouble);
     if (wanted.ignored) {
       const trouble = { status: 'ignored', message: '`ignore` in unproven.toml names it' } as const;
-      return this.update(path, { ...blank, format: null, kind: null, facts: null, trouble }, statKeys);
+      return { ...blank, format: null, kind: null, facts: null, trouble };
     }
     // An empty log that a tool left beside its reports is not a broken report.
     const isIdleLog = source.size === 0 && !named && path.endsWith('.log') && !hasReportName(baseName(path));
-    if (isIdleLog) return this.update(path, null, statKeys);
+    if (isIdleLog) return null;
     const report = reportOf(blank, await readReport(source));
-    this.update(path, withStamp({ ...report, folder: startingFolderOf(path, report.facts) }, stamped), statKeys);
+    return withStamp({ ...report, folder: startingFolderOf(path, report.facts) }, stamped);
   }
 
   private open(

@@ -24,9 +24,14 @@ export class Root {
     this.scope = slashed(relative(this.path, folder));
   }
 
+  /** The top of its git repository, as a real path. Without one, the root itself. */
+  get repositoryPath(): string {
+    return nearestWith('.git', this.realPath) ?? this.realPath;
+  }
+
   /** Where the root lies in its git repository. */
   get repositoryPrefix(): string {
-    return slashed(relative(nearestWith('.git', this.realPath) ?? this.realPath, this.realPath));
+    return slashed(relative(this.repositoryPath, this.realPath));
   }
 
   absolute(file: string): string {
@@ -46,6 +51,12 @@ export class Root {
   /** A report's name: relative where it can be. */
   nameOf(absolutePath: string): string {
     return this.relative(absolutePath) ?? slashed(absolutePath);
+  }
+
+  /** Whether writing to a file, which may not exist yet, stays inside the root once links are followed. */
+  mayWrite(file: string): boolean {
+    const real = foldersUpFrom(this.absolute(file)).flatMap((path) => realPathOf(path) ?? [])[0];
+    return real !== undefined && within(this.realPath, real) !== null;
   }
 }
 
@@ -75,10 +86,4 @@ export function foldersUpFrom(folder: string): string[] {
 export function within(folder: string, path: string): string | null {
   const rest = slashed(relative(folder, path));
   return rest === '..' || rest.startsWith('../') || isAbsolute(rest) ? null : rest;
-}
-
-/** Whether writing to a file, which may not exist yet, stays inside the root once links are followed. */
-export function isInsideRoot(root: Root, file: string): boolean {
-  const real = foldersUpFrom(root.absolute(file)).flatMap((path) => realPathOf(path) ?? [])[0];
-  return real !== undefined && within(root.realPath, real) !== null;
 }

@@ -1,6 +1,7 @@
 import { closeSync, constants, fstatSync, openSync, readFileSync, readSync, type Stats } from 'node:fs';
 import type { TextEdit } from '../../base/edit';
 import { decoderFor } from '../../base/encoding';
+import { parseOrUndefined } from '../../formats/input/json';
 import { orNull } from './listing';
 
 export interface TextFile {
@@ -35,6 +36,11 @@ export function readText(
   }, onFailure);
   if (descriptor !== undefined) closeSync(descriptor);
   return file;
+}
+
+/** Undefined when the file cannot be read or is not JSON. */
+export function readJson(absolutePath: string): unknown {
+  return parseOrUndefined(readText(absolutePath)?.text ?? '');
 }
 
 export function decodeText(bytes: Buffer): TextFile {

@@ -139,13 +139,12 @@ export class Snapshots {
   }
 
   private indexOf(name: string): Map<string, IndexEntry> {
-    const known = this.indexes.get(name);
-    if (known !== undefined) return known.index;
-    const statKey = this.statKeyOf(name);
-    const index = new Map<string, IndexEntry>();
-    for (const [key, shelved] of this.cache.readRecord(name, isShelved)) index.set(key, { shelved });
-    this.indexes.set(name, { statKey, index });
-    return index;
+    return remembered(this.indexes, name, () => {
+      const statKey = this.statKeyOf(name);
+      const index = new Map<string, IndexEntry>();
+      for (const [key, shelved] of this.cache.readRecord(name, isShelved)) index.set(key, { shelved });
+      return { statKey, index };
+    }).index;
   }
 
   private statKeyOf(name: string): string {

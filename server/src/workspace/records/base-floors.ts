@@ -1,15 +1,14 @@
 // What the coverage floors came to at the merge base, when `prove` last measured them there.
 import { join } from 'node:path';
 import type { FloorAtBase } from '../../analysis/gate/floors';
-import { parseOrUndefined } from '../../formats/input/json';
 import { recordsFolder } from '../../model/stamp';
-import { readText } from '../disk/text-files';
+import { readJson } from '../disk/text-files';
 import { writeFiles } from '../process/run-commands';
 import { RunFolders } from './run-folders';
 
 /** Undefined unless they were measured at this commit. */
 export function readFloorsAt(rootPath: string, commit: string): readonly FloorAtBase[] | undefined {
-  const stored = parseOrUndefined(readText(pathIn(rootPath))?.text ?? '');
+  const stored = readJson(pathIn(rootPath));
   return (stored as Record<string, FloorAtBase[]> | undefined)?.[commit];
 }
 

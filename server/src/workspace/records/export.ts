@@ -1,12 +1,10 @@
 // `--out`: a run's stamp and reports in a folder that is to be uploaded.
 import { copyFileSync, existsSync, mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { stampName } from '../../formats/places';
 import type { Stamp, StampedReport, StampedStep } from '../../model/stamp';
 import { type Root, within } from '../disk/root';
-import { readText } from '../disk/text-files';
 import { isSource } from './digests';
-import { parseStamp } from './read-stamp';
+import { readStamp } from './read-stamp';
 import { removeQuietly, writeStamp } from './run-folders';
 import { anyContent, hasSeen, type TreeFiles } from './tree';
 
@@ -29,7 +27,7 @@ export class Export {
     files: TreeFiles,
   ) {
     mkdirSync(out, { recursive: true });
-    const earlier = parseStamp(readText(join(out, stampName))?.text ?? '');
+    const earlier = readStamp(out);
     this.earlier = typeof earlier === 'string' ? null : earlier;
     // Untracked files other than source, such as local settings, are left out, since the clone that judges the export
     // lacks them.

@@ -1,13 +1,19 @@
 // Reads a stamp of any version, which may come from anywhere.
+import { join } from 'node:path';
 import * as z from 'zod/mini';
 import { leavesRoot, normalisePath } from '../../base/paths';
 import { parseOrUndefined } from '../../formats/input/json';
 import { isObject } from '../../formats/input/shape';
+import { stampName } from '../../formats/places';
 import { mostShards } from '../../model/run';
 import { type Stamp, stampVersion } from '../../model/stamp';
+import { readText } from '../disk/text-files';
 
-/** A stamp, or a message saying why the text is not one. */
-export function parseStamp(text: string): Stamp | string {
+/** The stamp in a folder, or a message saying why there is none. */
+export function readStamp(folder: string): Stamp | string {
+  let cause = 'there is no such file';
+  const text = readText(join(folder, stampName), (failure) => (cause = failure))?.text;
+  if (text === undefined) return `It cannot be read: ${cause}.`;
   const value = parseOrUndefined(text);
   if (value === undefined) return 'It is cut short or is not JSON. Run `unproven run` again, or delete it.';
   if (isObject(value) && typeof value.version === 'number' && value.version > stampVersion)

@@ -10,7 +10,6 @@ import { statOf } from '../disk/listing';
 import type { Wanted } from '../disk/report-store';
 import type { DiskFiles } from '../disk/disk-files';
 import { foldersUpFrom, type Root } from '../disk/root';
-import type { Git } from '../history/git';
 import { lastPull } from '../results/pulled';
 import { isSource } from './digests';
 import { type RunPlace, runPlaces, StampFiles } from './stamp-files';
@@ -37,9 +36,8 @@ interface FoundRun {
 interface RecordedProject {
   readonly root: Root;
   readonly files: DiskFiles;
-  readonly git: Git | null;
   readonly digests: TreeDigests;
-  readonly tracked: { readonly files: readonly string[] };
+  readonly tracked: readonly string[];
   readonly usesPulled: boolean;
   readonly options: { readonly artifacts?: readonly string[] };
 }
@@ -134,7 +132,7 @@ export class RecordedRuns {
     this.watched = all.map(({ folders }) => folders);
     return all.filter(({ below, above }) => {
       const folder = joinPath(below, recordsFolder);
-      if (above !== '' || !this.project.tracked.files.some((file) => isWithin(folder, file))) return true;
+      if (above !== '' || !this.project.tracked.some((file) => isWithin(folder, file))) return true;
       blockers.push(`git tracks files in ${folder}, so no run in it is believed. Run: git rm -r --cached ${folder}`);
       this.project.digests.forget();
       return false;
@@ -142,25 +140,23 @@ export class RecordedRuns {
   }
 
   private async localSteps(places: readonly RunPlace[], blockers: string[]): Promise<Found[]> {
-    const homes = new Map<Stamp, Pick<Found, 'folder' | 'below'>>();
+    const homes = new Map<Stamp, FoundRun>();
     for (const place of places) {
       for (const folder of place.folders.ids().map((id) => place.folders.folderOf(id))) {
         const stamp = this.stamps.in(folder, place);
-        if (typeof stamp !== 'string') homes.set(stamp, { folder, below: place.below });
+        if (typeof stamp !== 'string') homes.set(stamp, { stamp, folder, exported: null, below: place.below });
         // A run's folder is made just before its stamp, and removed just after it.
         else if (statOf(join(folder, stampName)) !== null)
           blockers.push(`${this.project.root.nameOf(join(folder, stampName))}: ${stamp}`);
       }
     }
-    for (const [stamp, home] of homes)
-      if (stamp.base && !stamp.shard) this.ofChanges.push({ stamp, exported: null, ...home });
+    this.ofChanges.push(...[...homes.values()].filter(({ stamp }) => stamp.base && !stamp.shard));
     const standing = standingSteps([...homes.keys()]);
+    const isDisturbed = standing.some(({ step }) => step.outcome === 'pending');
     const found: Found[] = [];
-    for (const one of standing) {
-      const isDisturbed = standing.some(({ step }) => step.outcome === 'pending');
+    for (const one of standing)
       if (isDisturbed || !(await this.wasRepeatedByHand(one)))
-        found.push({ ...one, exported: null, ...(homes.get(one.stamp) as Pick<Found, 'folder' | 'below'>) });
-    }
+        found.push({ ...one, ...(homes.get(one.stamp) as FoundRun) });
     return found;
   }
 
@@ -171,15 +167,7 @@ export class RecordedRuns {
     const stamp = folder === null ? '' : this.stamps.in(folder);
     if (folder === null || typeof stamp === 'string') return [];
     const exported = { path: root.nameOf(join(folder, stampName)), as: ownReport };
-    return stamp.steps.map((step) => ({
-      stamp,
-      step,
-      reports: step.reports,
-      decides: true,
-      folder,
-      exported,
-      below: '',
-    }));
+    return allStepsOf({ stamp, folder, exported, below: '' });
   }
 
   /**
@@ -226,10 +214,10 @@ export class RecordedRuns {
         return [];
       }
       if (as !== undefined && stamp.job !== null) jobs.push(stamp.job);
-      const common = { stamp, decides: true, folder, exported: { path, as }, below: '' };
-      if (stamp.base) this.ofChanges.push(common);
+      const run = { stamp, folder, exported: { path, as }, below: '' };
+      if (stamp.base) this.ofChanges.push(run);
       if (stamp.shard) this.shards.push({ stamp, shard: stamp.shard, path });
-      return stamp.steps.map((step) => ({ ...common, step, reports: step.reports }));
+      return allStepsOf(run);
     });
     this.jobs = jobs;
     return found;
@@ -239,18 +227,17 @@ export class RecordedRuns {
   private async changedFiles(found: readonly FoundRun[]): Promise<Map<Stamp, string[]>> {
     const runs = [...new Map(found.filter(({ stamp }) => !stamp.onlySources).map((one) => [one.stamp, one])).values()];
     if (runs.length === 0) return new Map();
-    const { git, tracked, files: project, root } = this.project;
-    const tracking = { git, tracked: tracked.files, listed: () => project.all().filter(isSource) };
-    const files = await this.project.digests.files(tracking);
+    const { project } = this;
+    const files = await project.digests.files(() => project.files.all().filter(isSource));
     const recorded = runs.flatMap(({ stamp }) => Object.keys({ ...stamp.tree, ...stamp.rewritten }));
     const all = [...new Set([...files.keys(), ...recorded])];
-    const { digests } = await this.project.digests.of(all);
+    const { digests } = await project.digests.of(all);
     const leftByTests = new Set(
       runs.flatMap(({ stamp }) => Object.keys(stamp.rewritten).filter((file) => stamp.rewritten[file] === anyContent)),
     );
     return new Map(
       runs.map(({ stamp, exported, below, folder }) => {
-        const download = root.relative(folder) || '\0';
+        const download = project.root.relative(folder) || '\0';
         const isAdded = (file: string): boolean =>
           files.has(file) &&
           isWithin(below, file) &&
@@ -264,6 +251,11 @@ export class RecordedRuns {
 }
 
 const ownReport: Wanted = { path: '', job: '', named: false, given: false, required: true, ignored: false };
+
+/** No later run replaces a step of an export or a pull. */
+function allStepsOf(run: FoundRun): Found[] {
+  return run.stamp.steps.map((step) => ({ ...run, step, reports: step.reports, decides: true }));
+}
 
 function isStampFile({ path, ignored }: Wanted): boolean {
   return baseName(path) === stampName && !ignored;

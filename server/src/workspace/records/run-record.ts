@@ -2,17 +2,15 @@ import { closeSync, openSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
 import { standingSteps } from '../../analysis/runs/standing';
 import { ancestorsOf, baseName, folderOf } from '../../base/paths';
-import { stampName } from '../../formats/places';
 import type { LeftOut, Step } from '../../model/run';
 import { type Stamp, type StampedStep, stampVersion } from '../../model/stamp';
 import { toolchains } from '../../toolchains/registry';
 import { listAllFiles } from '../discovery/discovery';
 import { entriesOf, statOf } from '../disk/listing';
-import { readText } from '../disk/text-files';
 import type { Project } from '../project';
 import { isSource } from './digests';
 import { Export } from './export';
-import { parseStamp } from './read-stamp';
+import { readStamp } from './read-stamp';
 import { removeQuietly, RunFolders } from './run-folders';
 import { anyContent, TreeDigests, type TreeFiles, unknownContent } from './tree';
 
@@ -48,9 +46,9 @@ export class RunRecord {
   }
 
   static async begin(project: Project, { out, ...start }: RunStart): Promise<RunRecord> {
-    const { root, git, pause } = project;
-    const digests = new TreeDigests(root, pause);
-    const [files, commit = null] = await Promise.all([filesOf(project, digests), git?.commitOf('HEAD')]);
+    const { root, git } = project;
+    const digests = new TreeDigests(project);
+    const [files, commit = null] = await Promise.all([digests.files(() => project.files.all()), git?.commitOf('HEAD')]);
     const { digests: tree, changedAt } = await digests.of(files.keys());
     // A folder's time tells of the files that were deleted from it.
     const parents = new Set([...new Set([...tree.keys()].map(folderOf))].flatMap(ancestorsOf));
@@ -115,7 +113,8 @@ export class RunRecord {
   /** What the run itself wrote: its build before the tests began, its lock files, and the files that its tests leave. */
   private async rewritten(): Promise<Stamp['rewritten']> {
     const { tree } = this.stamp;
-    const files = await filesOf(this.project, this.digests, true);
+    // Where there is no git to ask, the folder is walked again to find what the run has added.
+    const files = await this.digests.files(() => listAllFiles(this.project.root, this.project.tracked));
     const { digests, changedAt } = await this.digests.of(files.keys());
     const rewritten: Record<string, string | null> = {};
     for (const file of new Set([...Object.keys(tree), ...digests.keys()])) {
@@ -136,9 +135,7 @@ export class RunRecord {
    */
   private removeReplaced(): void {
     const { folders } = this;
-    const read = folders
-      .ids()
-      .map((id) => ({ id, stamp: parseStamp(readText(join(folders.folderOf(id), stampName))?.text ?? '') }));
+    const read = folders.ids().map((id) => ({ id, stamp: readStamp(folders.folderOf(id)) }));
     let stamps = read.flatMap(({ stamp }) => (typeof stamp === 'string' ? [] : stamp));
     const standing = (some: readonly Stamp[]): string =>
       JSON.stringify(
@@ -153,11 +150,4 @@ export class RunRecord {
       stamps = others;
     }
   }
-}
-
-/** `afresh` lists the files again where there is no git to ask. */
-function filesOf(project: Project, digests: TreeDigests, afresh = false): Promise<TreeFiles> {
-  const { root, git, tracked, files } = project;
-  const listed = (): readonly string[] => (afresh ? listAllFiles(root, tracked) : files.all());
-  return digests.files({ git, tracked: tracked.files, listed });
 }

@@ -1,13 +1,12 @@
 // Finds stamps on the disk, and keeps each as read until its file changes.
 import { join } from 'node:path';
-import { remembered } from '../../base/collections';
+import { Memo } from '../../base/memo';
 import { isWithin, joinPath, relativeTo } from '../../base/paths';
 import { stampName } from '../../formats/places';
 import type { Stamp } from '../../model/stamp';
 import { statKeyOf, statOf } from '../disk/listing';
 import { foldersUpFrom, nearestWith, type Root, within } from '../disk/root';
-import { readText } from '../disk/text-files';
-import { parseStamp } from './read-stamp';
+import { readStamp } from './read-stamp';
 import { RunFolders } from './run-folders';
 
 /**
@@ -34,27 +33,21 @@ export function runPlaces(root: Root, configuredFolders: readonly string[]): Run
 }
 
 export class StampFiles {
-  private loaded = new Map<string, { readonly state: string; readonly stamp: Stamp | string }>();
-  private inUse = new Set<string>();
+  private loaded = new Memo<Stamp | string>();
 
   /** The stamp in a folder, or why it is none. Its paths are as the project names them. */
   in(folder: string, place?: RunPlace): Stamp | string {
     const file = join(folder, stampName);
-    const state = statKeyOf(statOf(file));
-    this.inUse.add(file);
-    if (this.loaded.get(file)?.state !== state) this.loaded.delete(file);
-    return remembered(this.loaded, file, () => {
-      let cause = 'there is no such file';
-      const text = readText(file, (failure) => (cause = failure))?.text;
-      const stamp = text === undefined ? `It cannot be read: ${cause}.` : parseStamp(text);
-      return { state, stamp: typeof stamp === 'string' || place === undefined ? stamp : rebased(stamp, place) };
-    }).stamp;
+    return this.loaded.get(file, [statKeyOf(statOf(file))], () => {
+      const stamp = readStamp(folder);
+      return typeof stamp === 'string' || place === undefined ? stamp : rebased(stamp, place);
+    });
   }
 
   /** Drops those that were not asked for since the last call. */
   forgetUnused(): void {
-    this.loaded = new Map([...this.loaded].filter(([file]) => this.inUse.has(file)));
-    this.inUse = new Set();
+    this.loaded.forgetInherited();
+    this.loaded = new Memo(this.loaded);
   }
 }
 

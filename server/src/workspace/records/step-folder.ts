@@ -2,25 +2,24 @@
 import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { isAbsolutePath } from '../../base/paths';
-import { parseOrUndefined } from '../../formats/input/json';
 import { isObject } from '../../formats/input/shape';
 import { startingFolderOf } from '../../formats/places';
 import type { Note, Step } from '../../model/run';
 import type { StampedReport } from '../../model/stamp';
 import { entriesOf } from '../disk/listing';
 import { realPathOf, type Root, slashed, within } from '../disk/root';
-import { readText } from '../disk/text-files';
+import { readJson } from '../disk/text-files';
 import { digestOfFile } from './digests';
 import { removeQuietly } from './run-folders';
 import { readWritten, reportsUnder, type WrittenReport } from './written-reports';
 
 /** In the order in which the programs started. */
 export function notesOf({ into }: Pick<Step, 'into'>): Note[] {
-  const read = (name: string, file: string): unknown => parseOrUndefined(readText(join(into, name, file))?.text ?? '');
   return entriesOf(into)
     .flatMap(({ name }) => {
-      const [note, files] = [read(name, 'note'), read(name, 'files')];
+      const note = readJson(join(into, name, 'note'));
       if (!isObject(note)) return [];
+      const files = readJson(join(into, name, 'files'));
       const paths = Array.isArray(files) ? files.map((file) => slashed(String(file))) : [];
       return {
         ...note,

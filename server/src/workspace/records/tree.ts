@@ -9,7 +9,6 @@ import { ancestorsOf, baseName, folderOf } from '../../base/paths';
 import { eachInTurns, type Pause } from '../../base/pause';
 import { SourceText } from '../../base/source-text';
 import { configFile } from '../../config/keys';
-import { parseOrUndefined } from '../../formats/input/json';
 import { hasReportName, outputFolders, reportFolders } from '../../formats/places';
 import { isTestCode } from '../../languages/code';
 import { recordsFolder, type Stamp } from '../../model/stamp';
@@ -20,7 +19,7 @@ import { toolchains } from '../../toolchains/registry';
 import { tools } from '../../mutators/registry';
 import { orNull, statKeyOf, statOf, succeeds } from '../disk/listing';
 import type { Root } from '../disk/root';
-import { decodeText, readText } from '../disk/text-files';
+import { decodeText, readJson, readText } from '../disk/text-files';
 import type { Git } from '../history/git';
 import { digestOfFile, digestOfText, isSource } from './digests';
 
@@ -39,48 +38,34 @@ const largeFile = 4_000_000;
 /** The files of the tree, each with whether git tracks it. */
 export type TreeFiles = ReadonlyMap<string, boolean>;
 
-export interface Tracking {
+/** What the digests need to know of their project. */
+interface TreeSource {
+  readonly root: Root;
+  readonly pause: Pause;
   readonly git: Git | null;
   readonly tracked: readonly string[];
-  /** The project's files, for where git cannot tell. */
-  readonly listed: () => readonly string[];
 }
 
 /** Reads a file only when its size or its times differ from the last look, in this process or in the last run. */
 export class TreeDigests {
   private known: Map<string, string> | undefined;
 
-  constructor(
-    private readonly root: Root,
-    private readonly pause: Pause,
-  ) {}
+  constructor(private readonly project: TreeSource) {}
 
-  /** Null without git: nothing then tells a project's data from what its tools leave behind. */
-  private async filesByGit({ git, tracked }: Tracking): Promise<TreeFiles | null> {
-    const flags = [
-      'ls-files',
-      '-z',
-      '--others',
-      '--exclude-standard',
-      ...cacheFolders.map((name) => `--exclude=${name}`),
-    ];
-    const others = await git?.list(flags);
-    if (others === null || others === undefined) return null;
-    const environments = new Set(others.filter((file) => environmentMarks.has(baseName(file))).map(folderOf));
-    const isInstalled = (file: string): boolean =>
-      environments.size > 0 && ancestorsOf(folderOf(file)).some((folder) => folder !== '' && environments.has(folder));
-    const own = others.filter((file) => !isOutput(file) && !isInstalled(file));
+  /** `listed` gives the project's files, for where git cannot tell its data from what its tools leave behind. */
+  async files(listed: () => readonly string[]): Promise<TreeFiles> {
+    const { git, tracked } = this.project;
+    const excludes = cacheFolders.map((name) => `--exclude=${name}`);
+    const others = await git?.list(['ls-files', '-z', '--others', '--exclude-standard', ...excludes]);
+    return others ? this.treeOf(tracked, withoutInstalled(others)) : this.treeOf([], listed());
+  }
+
+  private treeOf(tracked: readonly string[], untracked: readonly string[]): TreeFiles {
+    const own = untracked.filter((file) => !isOutput(file));
     const counts = this.choiceAmong([...tracked, ...own]);
     const files = new Map(tracked.filter(counts).map((file) => [file, true]));
     for (const file of own) if (counts(file)) files.set(file, false);
     return files;
-  }
-
-  async files(tracking: Tracking): Promise<TreeFiles> {
-    const byGit = await this.filesByGit(tracking);
-    if (byGit !== null) return byGit;
-    const own = tracking.listed().filter((file) => !isOutput(file));
-    return new Map(own.filter(this.choiceAmong(own)).map((file) => [file, false]));
   }
 
   /** Whether one of these files is part of the tree. Prose is, where the project runs the examples in it. */
@@ -88,7 +73,7 @@ export class TreeDigests {
     const askers = toolchains.flatMap(({ documentTests }) =>
       files.flatMap((file) => {
         if (!documentTests?.saidIn.test(file)) return [];
-        const text = readText(this.root.absolute(file))?.text ?? '';
+        const text = readText(this.project.root.absolute(file))?.text ?? '';
         return (document: string) => documentTests.says(text, document);
       }),
     );
@@ -97,13 +82,14 @@ export class TreeDigests {
 
   /** The digest and modification time of each file. A missing file has neither. */
   async of(files: Iterable<string>): Promise<{ digests: Map<string, string>; changedAt: Map<string, number> }> {
+    const { root, pause } = this.project;
     const known = (this.known ??= this.remembered());
     const [digests, changedAt] = [new Map<string, string>(), new Map<string, number>()];
     const large: [file: string, state: string][] = [];
     // A file that was written a moment ago may be written again without its times moving.
     const settled = Date.now() - 50;
-    await eachInTurns([...files], this.pause, (file) => {
-      const path = this.root.absolute(file);
+    await eachInTurns([...files], pause, (file) => {
+      const path = root.absolute(file);
       const stats = statOf(path);
       if (stats?.isFile() !== true) return;
       changedAt.set(file, stats.mtimeMs);
@@ -115,7 +101,7 @@ export class TreeDigests {
       if (stats.ctimeMs < settled) known.set(file, digest + state);
     });
     for (const [file, state] of large) {
-      const digest = (await digestOfFile(this.root.absolute(file)))?.slice(0, digestLength) ?? 'unreadable';
+      const digest = (await digestOfFile(root.absolute(file)))?.slice(0, digestLength) ?? 'unreadable';
       digests.set(file, digest);
       if ((changedAt.get(file) ?? settled) < settled) known.set(file, digest + state);
     }
@@ -134,13 +120,13 @@ export class TreeDigests {
   }
 
   private remembered(): Map<string, string> {
-    const entries = parseOrUndefined(readText(this.memoryPath())?.text ?? '');
+    const entries = readJson(this.memoryPath());
     const isEntry = (entry: unknown): entry is [string, string] => Array.isArray(entry) && typeof entry[1] === 'string';
     return new Map(Array.isArray(entries) ? entries.filter(isEntry) : []);
   }
 
   private memoryPath(): string {
-    return join(this.root.path, recordsFolder, 'digests');
+    return join(this.project.root.path, recordsFolder, 'digests');
   }
 }
 
@@ -178,6 +164,14 @@ function isInTree(file: string): boolean {
   return (
     !(documents.test(name) || notices.test(name) || hasReportName(name)) || isTestCode(file) || testData.test(file)
   );
+}
+
+/** Leaves out what lies in an environment of installed packages. */
+function withoutInstalled(files: readonly string[]): readonly string[] {
+  const environments = new Set(files.filter((file) => environmentMarks.has(baseName(file))).map(folderOf));
+  const isInstalled = (file: string): boolean =>
+    environments.size > 0 && ancestorsOf(folderOf(file)).some((folder) => folder !== '' && environments.has(folder));
+  return files.filter((file) => !isInstalled(file));
 }
 
 /** Whether a file that git does not track is most likely what a tool has written, as `check > out.json` does. */

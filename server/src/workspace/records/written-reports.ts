@@ -27,24 +27,25 @@ export async function reportStates(
   folders: readonly string[],
 ): Promise<Map<string, string>> {
   const named = folders.flatMap((folder) => reportsUnder(root, folder));
-  if (policy === null) return statesOf(root, named);
-  const { candidates } = await discover(root, { prefix: root.repositoryPrefix, files: [] }, () => undefined);
-  const found = wantedReports(root, undefined, policy, candidates).reports.filter(({ ignored }) => !ignored);
-  return statesOf(root, [...found.map(({ path }) => path), ...named]);
+  const found = policy === null ? [] : await discoveredReports(root, policy);
+  const states = new Map<string, string>();
+  for (const path of [...found, ...named]) {
+    const stats = statOf(root.absolute(path));
+    if (stats?.isFile() && baseName(path) !== stampName) states.set(path, statKeyOf(stats));
+  }
+  return states;
+}
+
+async function discoveredReports(root: Root, policy: Policy): Promise<string[]> {
+  const { candidates } = await discover(root, [], () => undefined);
+  return wantedReports(root, undefined, policy, candidates).reports.flatMap(({ path, ignored }) =>
+    ignored ? [] : path,
+  );
 }
 
 /** The files under an absolute folder that may be reports. */
 export function reportsUnder(root: Root, folder: string): string[] {
   return statOf(folder) === null ? [] : expandReportPattern(root.path, folder).files.map((file) => root.nameOf(file));
-}
-
-function statesOf(root: Root, paths: readonly string[]): Map<string, string> {
-  const states = paths.map((path) => [path, statOf(root.absolute(path))] as const);
-  return new Map(
-    states.flatMap(([path, stats]) =>
-      stats?.isFile() && baseName(path) !== stampName ? [[path, statKeyOf(stats)]] : [],
-    ),
-  );
 }
 
 /** Those of the files that are reports. */

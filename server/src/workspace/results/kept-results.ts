@@ -19,7 +19,7 @@ export async function readKeptResults(
 ): Promise<KeptResults | null> {
   const { results, files, tracked, root } = project;
   // Anyone can commit a result that says that a mutant was killed.
-  const isCommitted = tracked.files.some((file) => isWithin(recordsFolder, file));
+  const isCommitted = tracked.some((file) => isWithin(recordsFolder, file));
   if (isCommitted) results.forget();
   else results.refresh(otherWorktrees(root));
   const byFile = project.usesPulled && !isCommitted ? results.withPulled() : results.byFile;

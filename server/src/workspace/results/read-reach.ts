@@ -3,13 +3,12 @@ import { join } from 'node:path';
 import { remembered } from '../../base/collections';
 import { parseOrUndefined } from '../../formats/input/json';
 import { isObject } from '../../formats/input/shape';
-import { stampName } from '../../formats/places';
 import type { Trace } from '../../results/reach-map';
 import { entriesOf } from '../disk/listing';
 import { readText } from '../disk/text-files';
 import type { Project } from '../project';
 import { digestOfText } from '../records/digests';
-import { parseStamp } from '../records/read-stamp';
+import { readStamp } from '../records/read-stamp';
 import { RunFolders } from '../records/run-folders';
 import { hasSeen } from '../records/tree';
 
@@ -41,7 +40,7 @@ export async function readTraces({ root, files, pause }: Project): Promise<Trace
     .reverse()
     .map((id) => folders.folderOf(id))) {
     const paths = traceFilesIn(folder, 2);
-    const stamp = parseStamp(paths.length === 0 ? '' : (readText(join(folder, stampName))?.text ?? ''));
+    const stamp = paths.length === 0 ? '' : readStamp(folder);
     if (typeof stamp === 'string') continue;
     const isAsTraced = (file: string): boolean => {
       const text = files.text(file);

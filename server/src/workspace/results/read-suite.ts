@@ -25,18 +25,16 @@ import { toolchains } from '../../toolchains/registry';
 import type { DiskFiles } from '../disk/disk-files';
 import { entriesOf } from '../disk/listing';
 import type { Root } from '../disk/root';
-import type { Git } from '../history/git';
 import { isSource } from '../records/digests';
 import type { TreeDigests } from '../records/tree';
 
 export interface SuiteSource {
   readonly root: Root;
   readonly files: DiskFiles;
-  readonly git: Git | null;
   readonly syntax: Syntax;
   readonly pause: Pause;
   readonly digests: TreeDigests;
-  readonly tracked: { readonly files: readonly string[] };
+  readonly tracked: readonly string[];
 }
 
 const codeRead = new WeakMap<SourceText, Promise<TestFile | null>>();
@@ -48,9 +46,9 @@ export async function readSuite(
   policy: Policy,
   textOf: (file: string) => SourceText | null,
 ): Promise<Suite> {
-  const { root, files, git, tracked, digests, syntax, pause } = project;
+  const { root, files, digests, syntax, pause } = project;
   const listed = (): string[] => [...files.all(), ...filesOfData(root, files.all())];
-  const tree = [...(await digests.files({ git, tracked: tracked.files, listed })).keys()].sort();
+  const tree = [...(await digests.files(listed)).keys()].sort();
   const known = new Set(files.all());
   const [code, data, others]: [TestFile[], string[], string[]] = [[], [], []];
   const settings = ownSettings(policy);
