@@ -3,12 +3,11 @@ import { mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { SourceText } from '../../base/source-text';
 import { pulledCoverageName, writePulledCoverage } from '../../formats/coverage/pulled-coverage';
-import { parseOrUndefined } from '../../formats/input/json';
 import type { ResultBatch } from '../../model/results';
 import { pulledFolder, type SharedFigures, type SharedFile } from '../../model/shared';
 import { type Stamp, stampVersion } from '../../model/stamp';
 import { entriesOf } from '../disk/listing';
-import { readText } from '../disk/text-files';
+import { readJson } from '../disk/text-files';
 import { digestOfFile, digestOfText } from '../records/digests';
 import { removeQuietly, RunFolders, runsFolder, writeStamp } from '../records/run-folders';
 import { logText } from './log-lines';
@@ -34,7 +33,7 @@ export function lastPull(rootPath: string): string | null {
 
 export function pulledFigures(rootPath: string): readonly SharedFigures[] {
   const folder = lastPull(rootPath);
-  const figures = folder && parseOrUndefined(readText(join(folder, 'figures.json'))?.text ?? '');
+  const figures = folder && readJson(join(folder, 'figures.json'));
   return Array.isArray(figures) ? (figures as SharedFigures[]) : [];
 }
 
