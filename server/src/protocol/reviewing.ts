@@ -1,7 +1,7 @@
 // The messages that plan edits: reviews, floors and the baseline.
-import { RequestType, type TextEdit } from 'vscode-languageserver-protocol';
+import type { TextEdit } from 'vscode-languageserver-protocol';
 import type { AllowScope } from '../model/reason';
-import type { FindingRef, RefusedRequest } from './showing';
+import { type FindingRef, RefusableRequest } from './showing';
 
 /** Edits for the text that the server has now. For a closed file, that is the file on disk. */
 export interface DocumentEdit {
@@ -38,32 +38,29 @@ export interface MarkChoices {
  * Client → server. The choices come with the one that silences least first. The client asks first with any reason, to learn
  * the choices or the refusal, and again with the user's reason.
  */
-export const planEquivalent = new RequestType<
+export const planEquivalent = new RefusableRequest<
   { readonly findings: readonly FindingRef[]; readonly reason: string },
-  MarkChoices | RefusedRequest,
-  void
+  MarkChoices
 >('unproven/planEquivalent');
 
 /** Client → server: what to offer before `planAllow`. */
-export const allowOptions = new RequestType<
+export const allowOptions = new RefusableRequest<
   { readonly findings: readonly FindingRef[] },
-  | {
-      /** The skips and their place, for a question. */
-      readonly name: string;
-      /** The scopes whose entries would be wider than asked for, to suit a team's own checker. */
-      readonly widened: readonly AllowScope[];
-      readonly scopes: readonly { readonly scope: AllowScope; readonly label: string; readonly covers: number }[];
-      /** Prefilled values; `reason` is the runner's own. */
-      readonly reason: string;
-      readonly owner: string;
-      readonly runsForReal: string;
-    }
-  | RefusedRequest,
-  void
+  {
+    /** The skips and their place, for a question. */
+    readonly name: string;
+    /** The scopes whose entries would be wider than asked for, to suit a team's own checker. */
+    readonly widened: readonly AllowScope[];
+    readonly scopes: readonly { readonly scope: AllowScope; readonly label: string; readonly covers: number }[];
+    /** Prefilled values; `reason` is the runner's own. */
+    readonly reason: string;
+    readonly owner: string;
+    readonly runsForReal: string;
+  }
 >('unproven/allowOptions');
 
 /** Client → server. */
-export const planAllow = new RequestType<
+export const planAllow = new RefusableRequest<
   {
     readonly findings: readonly FindingRef[];
     readonly scope: AllowScope;
@@ -71,26 +68,20 @@ export const planAllow = new RequestType<
     readonly owner: string;
     readonly runsForReal: string;
   },
-  EditPlan | RefusedRequest,
-  void
+  EditPlan
 >('unproven/planAllow');
 
 /** Client → server: remove the reviews of findings, or the exceptions with these tree keys. */
-export const planReopen = new RequestType<
+export const planReopen = new RefusableRequest<
   { readonly findings: readonly FindingRef[] } | { readonly exceptions: readonly string[] },
-  EditPlan | RefusedRequest,
-  void
+  EditPlan
 >('unproven/planReopen');
 
 /** Client → server: add a report to `ignore`. */
-export const planIgnore = new RequestType<{ readonly uri: string }, EditPlan | RefusedRequest, void>(
-  'unproven/planIgnore',
-);
+export const planIgnore = new RefusableRequest<{ readonly uri: string }, EditPlan>('unproven/planIgnore');
 
 /** Client → server: record the suggested floors of a workspace folder. */
-export const planFloors = new RequestType<{ readonly folder: string }, EditPlan | RefusedRequest, void>(
-  'unproven/planFloors',
-);
+export const planFloors = new RefusableRequest<{ readonly folder: string }, EditPlan>('unproven/planFloors');
 
 export interface GatePlan extends EditPlan {
   /** Lines of plain text, such as what was tolerated and the CI step. */
@@ -100,11 +91,7 @@ export interface GatePlan extends EditPlan {
 }
 
 /** Client → server: write the settings and the baseline that a workspace folder lacks. */
-export const planInit = new RequestType<{ readonly folder: string }, GatePlan | RefusedRequest, void>(
-  'unproven/planInit',
-);
+export const planInit = new RefusableRequest<{ readonly folder: string }, GatePlan>('unproven/planInit');
 
 /** Client → server: record today's findings of a workspace folder in its baseline. */
-export const planBaseline = new RequestType<{ readonly folder: string }, GatePlan | RefusedRequest, void>(
-  'unproven/planBaseline',
-);
+export const planBaseline = new RefusableRequest<{ readonly folder: string }, GatePlan>('unproven/planBaseline');

@@ -1,11 +1,13 @@
 // The messages that start the project's tools: re-tests, runs and trials.
 import { type Location, NotificationType, RequestType } from 'vscode-languageserver-protocol';
+import type { RetestOutcome } from '../model/retest';
+import type { RunResult } from '../model/run';
 import type { RevertedOutcome, TrialVerdict } from '../model/trial';
 import type { EditPlan } from './reviewing';
-import type { FindingRef, RefusedRequest } from './showing';
+import { type FindingRef, RefusableRequest } from './showing';
 
 export interface RetestAnswer {
-  readonly outcome: 'killed' | 'survived' | 'not-run';
+  readonly outcome: RetestOutcome;
   /** A few sentences, with no output of the tool. */
   readonly message: string;
   /** The command for the user to run if the re-test could not. */
@@ -45,7 +47,7 @@ export interface RunParams {
 }
 
 export interface RunAnswer {
-  readonly outcome: 'done' | 'failed' | 'not-run' | 'cancelled';
+  readonly outcome: RunResult['outcome'];
   readonly message: string;
   /** After `prove`: the gate does not hold. */
   readonly fails: boolean;
@@ -56,10 +58,10 @@ export interface RunAnswer {
 }
 
 /** Client → server: runs the project's own tools. Cancelling the request stops them. */
-export const run = new RequestType<RunParams, RunAnswer | RefusedRequest, void>('unproven/run');
+export const run = new RefusableRequest<RunParams, RunAnswer>('unproven/run');
 
 /** Client → server: `unproven pull` in each workspace folder. */
-export const pull = new RequestType<null, { readonly message: string } | RefusedRequest, void>('unproven/pull');
+export const pull = new RefusableRequest<null, { readonly message: string }>('unproven/pull');
 
 /** Server → client, while the tools run. */
 export const runProgress = new NotificationType<Progress>('unproven/runProgress');
@@ -72,14 +74,13 @@ export interface TrialAnswer {
 }
 
 /** Client → server: run the tests with this range replaced. Cancelling the request stops them, as for the next two. */
-export const tryFault = new RequestType<
+export const tryFault = new RefusableRequest<
   Location & { readonly replacement: string },
-  (TrialAnswer & { readonly trial: number }) | RefusedRequest,
-  void
+  TrialAnswer & { readonly trial: number }
 >('unproven/tryFault');
 
 /** Client → server, with the id of a saved fault. */
-export const replayFault = new RequestType<FindingRef, TrialAnswer | RefusedRequest, void>('unproven/replayFault');
+export const replayFault = new RefusableRequest<FindingRef, TrialAnswer>('unproven/replayFault');
 
 export interface TestAnswer {
   readonly location: Location;
@@ -88,18 +89,15 @@ export interface TestAnswer {
 }
 
 /** Client → server: run a workspace folder's new tests on the old code. An empty `ref` picks the default branch. */
-export const tryRevert = new RequestType<
+export const tryRevert = new RefusableRequest<
   { readonly folder: string; readonly ref: string },
-  (TrialAnswer & { readonly tests: readonly TestAnswer[] }) | RefusedRequest,
-  void
+  TrialAnswer & { readonly tests: readonly TestAnswer[] }
 >('unproven/tryRevert');
 
 /** Server → client, during any of those three: what is being done. */
 export const trialProgress = new NotificationType<{ readonly message: string }>('unproven/trialProgress');
 
 /** Client → server: keep the fault of an answer to `tryFault`. */
-export const planSaveFault = new RequestType<
-  { readonly trial: number; readonly reason: string },
-  EditPlan | RefusedRequest,
-  void
->('unproven/planSaveFault');
+export const planSaveFault = new RefusableRequest<{ readonly trial: number; readonly reason: string }, EditPlan>(
+  'unproven/planSaveFault',
+);

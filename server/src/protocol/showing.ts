@@ -1,12 +1,16 @@
 // The messages that say what there is to show.
 import { type Location, NotificationType, type Range, RequestType } from 'vscode-languageserver-protocol';
 import type { Display, MarkStyle, RowText, Status, ViewName } from '../model/display';
+import type { Finding } from '../model/finding';
 import type { FindingKind as Kind } from '../model/kinds';
 
 /** The answer to a request that cannot be met: a sentence for the user, in plain text. */
 export interface RefusedRequest {
   readonly refused: string;
 }
+
+/** A request that the server may refuse. */
+export class RefusableRequest<Params, Answer> extends RequestType<Params, Answer | RefusedRequest, void> {}
 
 /** What the server needs of the editor's settings and state. */
 export interface Settings extends Display {
@@ -53,12 +57,9 @@ export const clientCommands = [
 ] as const;
 export type ClientCommand = (typeof clientCommands)[number];
 
-export interface FindingItem extends FindingRef {
-  readonly kind: Kind;
-  readonly state: 'open' | 'reviewed';
-  readonly outdated: boolean;
-  readonly baselined?: boolean;
-  readonly message: string;
+export interface FindingItem
+  extends FindingRef,
+    Pick<Finding, 'kind' | 'state' | 'outdated' | 'baselined' | 'message'> {
   readonly location: Location | null;
   /** `src/cart.ts:12`, or empty. */
   readonly place: string;
@@ -154,11 +155,9 @@ export const functionRows = new RequestType<{ readonly uri: string }, readonly F
 );
 
 /** Client → server: what `unproven explain` prints for the gap that a finding of any kind lies in, and the finding's name. */
-export const brief = new RequestType<
-  FindingRef,
-  { readonly text: string; readonly name: string } | RefusedRequest,
-  void
->('unproven/brief');
+export const brief = new RefusableRequest<FindingRef, { readonly text: string; readonly name: string }>(
+  'unproven/brief',
+);
 
 export interface MutantDetail {
   readonly location: Location | null;
@@ -170,7 +169,7 @@ export interface MutantDetail {
 }
 
 /** Client → server. */
-export const mutantDetail = new RequestType<FindingRef, MutantDetail | RefusedRequest, void>('unproven/mutantDetail');
+export const mutantDetail = new RefusableRequest<FindingRef, MutantDetail>('unproven/mutantDetail');
 
 export interface FunctionTests {
   readonly name: string;
@@ -180,11 +179,9 @@ export interface FunctionTests {
 }
 
 /** Client → server: the tests that run the function around a 0-based line. */
-export const functionTests = new RequestType<
-  { readonly uri: string; readonly line: number },
-  FunctionTests | RefusedRequest,
-  void
->('unproven/functionTests');
+export const functionTests = new RefusableRequest<{ readonly uri: string; readonly line: number }, FunctionTests>(
+  'unproven/functionTests',
+);
 
 /** Client → server: the tests that have a coverage of their own, each with the URIs of the files that it ran. */
 export const tracedTests = new RequestType<
