@@ -21,9 +21,8 @@ import type { Placement } from './placement/placement';
 import { isUsable, reportStatusOf } from './placement/report-status';
 import { reportWarnings } from './placement/report-warnings';
 import { Unplaced } from './placement/unplaced';
-import { filesWithResults } from './skips/files-with-results';
 import { unplacedSkips } from './skips/skip-findings';
-import { countTests } from './skips/test-counts';
+import { countTests, filesWithResults } from './skips/test-counts';
 
 /** Turns placed reports, source and reviews into findings, for both the editor and the command. */
 export class Analysis {

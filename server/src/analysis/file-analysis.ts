@@ -23,9 +23,10 @@ import { mutantFindings, storedNews, tallyMutants } from './mutants/mutant-findi
 import { type FileMutants, MutantSources, type PreparedMutants } from './mutants/mutant-sources';
 import type { KeptResults } from './mutants/stored-mutants';
 import type { Placement } from './placement/placement';
-import { type CoverageMention, type Described, keyOfMentions, mapToToday } from './placement/report-index';
+import { type CoverageMention, type Described, keyOfMentions } from './placement/report-index';
 import { skipsInFile } from './skips/skip-findings';
 import { keyOfTests } from './skips/standing-tests';
+import { isTodaysCode } from './skips/test-report';
 import { unlistedNames } from './skips/unlisted-tests';
 import { placeFaults, survivingFaults } from './trials/placed-faults';
 
@@ -144,7 +145,7 @@ export class FileAnalysis {
       excluded || isTestLine(unscoredTestLines(file, today, policy), range === null ? 0 : today.lineAt(range.start));
     const isSetAside = (mutant: Mutant): boolean => mutant.status === 'uncovered' && isUnscored(mutant);
 
-    const placed = (await prepared)?.place(today);
+    const placed = (await prepared)?.(today);
     const reported = placed?.mutants ?? [];
     const faults = await placeFaults(lists.faultsIn(file), today, this.kept, syntax);
     const allMutants = faults.length === 0 ? reported : [...reported, ...survivingFaults(faults)];
@@ -155,16 +156,7 @@ export class FileAnalysis {
 
     const extent = this.extentToScan(file, today);
     const outline = extent === null || policy.isSkipHelper(file) ? null : await syntax.outline(file, today, extent);
-    const skips = skipsInFile(
-      file,
-      today,
-      files,
-      outline,
-      this.placement.skips,
-      lists,
-      policy.trustsOtherJobs(file),
-      unlistedNames(file, today, this.placement.skips),
-    );
+    const skips = skipsInFile(file, today, outline, this.placement, lists);
 
     const outdated = [...scored.outdatedReports, ...skips.outdatedReports, ...ranOtherTests(file, today, tested)];
     const findings = [
@@ -221,10 +213,11 @@ export class FileAnalysis {
   }
 
   /** The mutants that a run did not test because the source suppressed them. They reopen when the suppression goes. */
-  private async suppressedWhenReported(file: string, described: FileMutants | undefined): Promise<Set<string>> {
+  private async suppressedWhenReported(file: string, placed: FileMutants | undefined): Promise<Set<string>> {
     const { files, syntax } = this.placement.surroundings;
     const ids = new Set<string>();
-    for (const { text, mutants } of described?.ignored ?? []) {
+    for (const { text, mutants: all } of placed?.byText ?? []) {
+      const mutants = all.filter(({ status }) => status === 'ignored');
       if (mutants.length === 0 || !hintsOf(file, text).suppression) continue;
       const then = withTexts(files, (other) => (other === file ? text : files.text(other)));
       const { reviews } = await new Suppressions({ files: then, syntax }).judgeSource(file, mutants);
@@ -239,10 +232,9 @@ type Mentioned = Described<{ readonly placed: { readonly report: Report } }>;
 /** The test reports that were written before the code of this file of tests last changed. */
 function ranOtherTests(file: string, today: SourceText, tested: readonly Mentioned[]): Report[] {
   const texts = tested.map(({ described }) => described);
-  return tested.flatMap(({ placed, described }) => {
-    const { text, certain } = corroborated(described, texts);
-    return certain && mapToToday(file, text, today)?.sameCode !== false ? [] : placed.report;
-  });
+  return tested.flatMap(({ placed, described }) =>
+    isTodaysCode(file, corroborated(described, texts), today) ? [] : placed.report,
+  );
 }
 
 const hints = new WeakMap<SourceText, { readonly skip: boolean; readonly suppression: boolean }>();

@@ -9,6 +9,10 @@ export function contains(outer: Range, inner: Range): boolean {
   return outer.start <= inner.start && inner.end <= outer.end;
 }
 
+export function overlap(a: Range, b: Range): boolean {
+  return a.start < b.end && b.start < a.end;
+}
+
 /** In the order of the source, outer nodes first. */
 export function descendants(node: Node, types: readonly string[]): Node[] {
   return node.descendantsOfType([...types]).filter((found) => found !== null);

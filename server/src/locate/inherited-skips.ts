@@ -1,23 +1,18 @@
 import { remembered } from '../base/collections';
-import type { Language, OutlinedConstruct, TestMatch } from '../languages/language';
+import type { Language, TestMatch } from '../languages/language';
 import { languageOf } from '../languages/registry';
-import type { Syntax } from '../languages/syntax';
 import { captures, lazyIndex } from '../languages/titles';
-import type { ProjectFiles } from '../model/project-files';
-import { constructsOn, type TestInFile } from './skip-causes';
+import { type Cause, constructsOn, type TestContext, type TestInFile } from './skip-causes';
 
-type Index = () => ReadonlyMap<string, readonly string[]>;
+type Index = ReturnType<typeof lazyIndex>;
 
 /** Finds the constructs on a test that a class inherits, where the runner names only the class that ran it. */
 export class InheritedSkips {
   private readonly indexes = new Map<Language, Index>();
 
-  constructor(
-    private readonly context: { readonly files: ProjectFiles; readonly syntax: Syntax },
-    private readonly sourcesOf: (language: Language) => readonly string[],
-  ) {}
+  constructor(private readonly context: Required<TestContext>) {}
 
-  async of(placed: TestInFile & TestMatch): Promise<{ file: string; construct: OutlinedConstruct }[]> {
+  async of(placed: TestInFile & TestMatch): Promise<Cause[]> {
     const language = languageOf(placed.file);
     if (language === null || !placed.site.isSuite || placed.certain) return [];
     const method = placed.titles.at(-1)?.replace(/ ?[([<].*/s, '');
@@ -40,7 +35,7 @@ export class InheritedSkips {
   private indexOf(language: Language): Index {
     const classesIn = (file: string): string[] =>
       captures(this.context.files.text(file)?.text, /\b(?:class|interface)\s+([\p{L}\p{N}_]+)/gu);
-    return remembered(this.indexes, language, () => lazyIndex(() => this.sourcesOf(language), classesIn));
+    return remembered(this.indexes, language, () => lazyIndex(() => this.context.sources(language), classesIn));
   }
 }
 

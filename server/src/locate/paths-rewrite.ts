@@ -1,20 +1,12 @@
 import { best } from '../base/collections';
 import { baseName, isAbsolutePath, isWithin, joinPath } from '../base/paths';
 import { isDependency } from '../toolchains/layout';
+import type { ReportedPath, ReportInProject } from './paths-reported';
 
 /** Reads a report's folder `from` as the project's folder `to`. An empty `from` stands for any relative path. */
 export interface Rewrite {
   readonly from: string;
   readonly to: string;
-}
-
-interface Spelled {
-  readonly spellings: readonly string[];
-}
-
-interface RewriteContext {
-  readonly files: { has(file: string): boolean; named(baseName: string): readonly string[] };
-  readonly reportFolder: string;
 }
 
 interface ScoredRewrite extends Rewrite {
@@ -30,11 +22,11 @@ export function rewritten(path: string, { from, to }: Rewrite): string | null {
 }
 
 /** The prefix rewrite that best explains a report from another machine: none, one, or several equally good ones. */
-export function inferRewrite(paths: readonly Spelled[], surroundings: RewriteContext): Rewrite[] {
+export function inferRewrite(paths: readonly ReportedPath[], context: ReportInProject): Rewrite[] {
   const own = paths.filter(({ spellings }) => !spellings.every(isDependency));
-  const candidates = proposals(own, surroundings)
-    .map((rewrite) => measure(rewrite, own, surroundings))
-    .filter((candidate) => isCredible(candidate, own, surroundings));
+  const candidates = proposals(own, context)
+    .map((rewrite) => measure(rewrite, own, context))
+    .filter((candidate) => isCredible(candidate, own, context));
   const [top] = candidates.toSorted((a, b) => b.placed - a.placed || b.applies - a.applies);
   if (top === undefined) return [];
 
@@ -45,7 +37,7 @@ export function inferRewrite(paths: readonly Spelled[], surroundings: RewriteCon
       : rival.placed === top.placed && rival.applies === top.applies,
   );
   const longest = rivals.filter((rival) => !rivals.some((other) => matchesMore(other, rival)));
-  const nearness = ({ to }: Rewrite): number => (isWithin(to, surroundings.reportFolder) ? to.length : -1);
+  const nearness = ({ to }: Rewrite): number => (isWithin(to, context.reportFolder) ? to.length : -1);
   const winners = best(best(longest, nearness), ({ placed }) => placed);
   // When the path points at one package and the report sits in another that fits as well, neither can be trusted.
   const nearer = rivals.filter((rival) =>
@@ -60,7 +52,7 @@ const mostProposals = 24;
  * Each project file with the same base name as a reported path votes for the rewrite that keeps their longest common
  * suffix.
  */
-function proposals(paths: readonly Spelled[], { files, reportFolder }: RewriteContext): Rewrite[] {
+function proposals(paths: readonly ReportedPath[], { files, reportFolder }: ReportInProject): Rewrite[] {
   const votes = new Map<string, { rewrite: Rewrite; count: number }>();
   for (const spelling of paths.flatMap(({ spellings }) => spellings)) {
     for (const file of files.named(baseName(spelling))) {
@@ -82,7 +74,7 @@ function proposals(paths: readonly Spelled[], { files, reportFolder }: RewriteCo
     .map(({ rewrite }) => rewrite);
 }
 
-function measure(rewrite: Rewrite, paths: readonly Spelled[], { files }: RewriteContext): ScoredRewrite {
+function measure(rewrite: Rewrite, paths: readonly ReportedPath[], { files }: ReportInProject): ScoredRewrite {
   let applies = 0;
   let placed = 0;
   for (const { spellings } of paths) {
@@ -93,7 +85,11 @@ function measure(rewrite: Rewrite, paths: readonly Spelled[], { files }: Rewrite
   return { ...rewrite, applies, placed };
 }
 
-function isCredible(candidate: ScoredRewrite, paths: readonly Spelled[], { reportFolder }: RewriteContext): boolean {
+function isCredible(
+  candidate: ScoredRewrite,
+  paths: readonly ReportedPath[],
+  { reportFolder }: ReportInProject,
+): boolean {
   const { from, to, placed } = candidate;
   // Another project's report may share a file name or two with ours, so enough of the paths must be placed.
   if (placed * 3 < candidate.applies || placed * 10 < paths.length) return false;

@@ -11,23 +11,19 @@ import {
 } from '../base/paths';
 import type { UnmatchedPath } from '../model/evidence';
 import type { Facts } from '../model/facts';
-import type { ProjectFiles } from '../model/project-files';
 import { isWindowsPath, LetterCase } from './paths-case';
 import type { GoModules } from './paths-go';
 import { filesInPackage } from './paths-jvm';
-import { inferRewrite, rewritten } from './paths-rewrite';
+import type { ReportedPath, ReportInProject } from './paths-reported';
+import { inferRewrite, type Rewrite, rewritten } from './paths-rewrite';
 import { packagesThatFit, startingFolders } from './paths-rivals';
 
-export interface PathContext {
-  readonly files: ProjectFiles;
+export interface PathContext extends ReportInProject {
   /** The root as an absolute path with `/`, in each spelling that a tool may have seen. */
   readonly rootPaths: readonly string[];
   /** `[paths]` from `unproven.toml`. */
-  readonly mappings: readonly { readonly from: string; readonly to: string }[];
+  readonly mappings: readonly Rewrite[];
   readonly goModules: GoModules;
-  /** The root folder stands in for a report outside it. */
-  readonly reportFolder: string;
-  readonly reportPath: string;
   /** The tool is known to have run in `reportFolder`, so the report cannot have been moved there from a package. */
   readonly ranThere?: boolean;
 }
@@ -42,12 +38,7 @@ export interface Resolution {
   readonly rules: readonly string[];
 }
 
-/** A path as reported and normalised, and each full spelling that the report's roots give it. */
-export interface ReportedPath {
-  readonly reported: string;
-  readonly path: string;
-  readonly spellings: readonly string[];
-}
+type PathFacts = Pick<Facts, 'roots' | 'pathStyle' | 'pathsOfWhole'>;
 
 /** A way to read a report's paths: `filesFor` gives the existing files that one could mean. */
 interface PathRule {
@@ -62,11 +53,7 @@ const sampleSize = 300;
  * Finds the files that a report's paths name. After the user's mappings, one rule reads the whole report, so that a
  * deleted file or a dependency's is never taken for a namesake elsewhere.
  */
-export function resolvePaths(
-  reported: readonly string[],
-  report: Pick<Facts, 'roots' | 'pathStyle' | 'pathsOfWhole'>,
-  context: PathContext,
-): Resolution {
+export function resolvePaths(reported: readonly string[], report: PathFacts, context: PathContext): Resolution {
   const roots = report.roots.map(normalisePath).filter((root) => root !== '');
   const exact = resolveSpelled(reported, report, context, (path) => spell(path, roots));
   const isFromWindows = [...report.roots, ...context.rootPaths].some(isWindowsPath) || reported.some(isWindowsPath);
@@ -88,7 +75,7 @@ export function resolvePaths(
 
 function resolveSpelled(
   reported: readonly string[],
-  report: Pick<Facts, 'roots' | 'pathStyle' | 'pathsOfWhole'>,
+  report: PathFacts,
   context: PathContext,
   spelled: (reported: string) => ReportedPath,
 ): Resolution {
@@ -140,7 +127,7 @@ function mappedSpellings({ path, spellings }: ReportedPath, { mappings }: PathCo
 
 function chooseRule(
   paths: readonly ReportedPath[],
-  { pathStyle: style, roots }: Pick<Facts, 'roots' | 'pathStyle'>,
+  { pathStyle: style, roots }: PathFacts,
   context: PathContext,
 ): PathRule {
   if (style === 'package') return bySourceRoot(paths, context);
@@ -163,9 +150,8 @@ function chooseRule(
   const rootsMayKnowBetter = nearest?.folder === '' && paths.some(({ path, spellings }) => spellings[0] !== path);
   const convincing = nearest !== undefined && nearest.placed * 2 >= paths.length;
   const byNearest = ({ placed, folder }: { placed: number; folder: string }): PathRule => {
-    const report = { path: context.reportPath, folder: context.reportFolder };
     const mayBeMoved = folder === '' && context.ranThere !== true;
-    return byAnyFolder(mayBeMoved ? packagesThatFit(paths, placed, report, context.files) : [folder], context);
+    return byAnyFolder(mayBeMoved ? packagesThatFit(paths, placed, context) : [folder], context);
   };
   if (convincing && !rootsMayKnowBetter) return byNearest(nearest);
 

@@ -7,7 +7,20 @@ import { languageOf, languages, mayHoldSkip } from '../languages/registry';
 import type { Syntax } from '../languages/syntax';
 import { anyText, fillTitles, spelledLength } from '../languages/titles';
 import type { LoggedLine, ReportedTest } from '../model/facts';
+import type { ConstructInFile } from '../model/outline';
 import type { ProjectFiles } from '../model/project-files';
+
+export interface TestContext {
+  /** `text()` is the text that the report describes. */
+  readonly files: ProjectFiles;
+  readonly syntax: Syntax;
+  readonly reportFolder: string;
+  /** A full path from the report → a file. */
+  resolve(reportPath: string): string | null;
+  goPackageFolder(importPath: string): string | null;
+  /** Replaces `sourcesIn`, for a caller that records its look-ups as a cache key. */
+  sources?(language: Language): readonly string[];
+}
 
 interface ParsedFile {
   readonly file: string;
@@ -19,30 +32,18 @@ export interface TestInFile extends ParsedFile {
   readonly site: DeclaredTest;
 }
 
-interface Cause {
-  readonly file: string;
-  readonly construct: OutlinedConstruct;
-}
+export type Cause = ConstructInFile<OutlinedConstruct>;
 
 /** A construct in a helper function, and the names of the functions in its file that lead to it. */
 interface Helper extends Cause {
   readonly names: readonly string[];
 }
 
-interface Context {
-  readonly files: ProjectFiles;
-  readonly syntax: Syntax;
-  resolve(reportPath: string): string | null;
-}
-
 /** Works out which constructs a reported skip comes from, and where its mark goes. */
 export class SkipCauses {
   private readonly helpers = new Map<Language, Promise<Helper[]>>();
 
-  constructor(
-    private readonly context: Context,
-    private readonly sourcesOf: (language: Language) => readonly string[],
-  ) {}
+  constructor(private readonly context: Required<TestContext>) {}
 
   async of(test: ReportedTest, located: TestInFile): Promise<{ mark: Range; constructs: Cause[] }> {
     const { file, text, site } = located;
@@ -68,7 +69,8 @@ export class SkipCauses {
     if (atLogged.length > 0) return atLogged;
     const naming = languageOf(located.file)?.naming;
     const kindred = languages.filter((language) => language.naming === naming);
-    const helpers = (await Promise.all(kindred.map((language) => this.helpersOf(language)))).flat();
+    const searches = kindred.map((language) => remembered(this.helpers, language, () => this.findHelpers(language)));
+    const helpers = (await Promise.all(searches)).flat();
     const words = wordsReachedFrom(located);
     const used = helpers.filter(({ file, construct, names }) =>
       construct.reach === 'folder' ? isWithin(folderOf(file), located.file) : names.some((name) => words.has(name)),
@@ -107,13 +109,9 @@ export class SkipCauses {
     return causes;
   }
 
-  private helpersOf(language: Language): Promise<Helper[]> {
-    return remembered(this.helpers, language, () => this.findHelpers(language));
-  }
-
   private async findHelpers(language: Language): Promise<Helper[]> {
     const helpers: Helper[] = [];
-    for (const file of this.sourcesOf(language)) {
+    for (const file of this.context.sources(language)) {
       const parsed = await this.parse(file);
       for (const construct of parsed?.outline.constructs ?? []) {
         if (parsed === null || (construct.reach !== 'callers' && construct.reach !== 'folder')) continue;
@@ -144,7 +142,7 @@ export function constructsOn({ site, outline }: TestInFile): OutlinedConstruct[]
 }
 
 /** The lines of the test that the runner printed. */
-export function loggedLinesIn(test: ReportedTest, { file, text, site }: TestInFile, context: Context): number[] {
+export function loggedLinesIn(test: ReportedTest, { file, text, site }: TestInFile, context: TestContext): number[] {
   const isHere = ({ path }: LoggedLine): boolean =>
     baseName(path) === path ? path === baseName(file) : context.resolve(path) === file;
   return test.logged

@@ -1,17 +1,12 @@
 import type { ReportedTest } from '../model/facts';
-import type { SkipConstruct } from '../model/outline';
 import { baseName } from '../base/paths';
-import { coversLine, reasonFits, type TestInFile } from './skip-causes';
+import { type Cause, coversLine, reasonFits, type TestInFile } from './skip-causes';
 
 /**
  * Go prints a skip's reason like any other log line, and deferred calls and clean-ups may log after it. This drops the
  * lines logged after the last one that came from one of `causes`, and takes that one for the reason.
  */
-export function untilTheSkip(
-  test: ReportedTest,
-  { file, text }: TestInFile,
-  causes: readonly { readonly file: string; readonly construct: SkipConstruct }[],
-): ReportedTest {
+export function untilTheSkip(test: ReportedTest, { file, text }: TestInFile, causes: readonly Cause[]): ReportedTest {
   if (test.marker !== null || test.reason !== (test.logged.at(-1)?.message ?? null)) return test;
   const at = test.logged.findLastIndex(({ path, line, message }) =>
     causes.some(

@@ -5,26 +5,21 @@ import { excerpt } from '../base/words';
 import type { DeclaredTest, Language, TestMatch } from '../languages/language';
 import { exampleFingerprint } from '../languages/fingerprints';
 import { languageOf, languages } from '../languages/registry';
-import type { Syntax } from '../languages/syntax';
 import { isFilledIn, testId } from '../languages/titles';
 import type { ReportedTest } from '../model/facts';
-import type { KnownConstruct } from '../model/outline';
+import type { ConstructInFile } from '../model/outline';
 import type { ProjectFiles } from '../model/project-files';
 import { InheritedSkips } from './inherited-skips';
-import { constructsOn, coversLine, loggedLinesIn, reasonFits, SkipCauses, type TestInFile } from './skip-causes';
+import {
+  constructsOn,
+  coversLine,
+  loggedLinesIn,
+  reasonFits,
+  SkipCauses,
+  type TestContext,
+  type TestInFile,
+} from './skip-causes';
 import { untilTheSkip } from './skip-reason';
-
-export interface TestContext {
-  /** `text()` is the text that the report describes. */
-  readonly files: ProjectFiles;
-  readonly syntax: Syntax;
-  readonly reportFolder: string;
-  /** A full path from the report → a file. */
-  resolve(reportPath: string): string | null;
-  goPackageFolder(importPath: string): string | null;
-  /** Replaces `sourcesIn`, for a caller that records its look-ups as a cache key. */
-  sources?(language: Language): readonly string[];
-}
 
 export interface PlacedTest {
   readonly file: string;
@@ -33,7 +28,7 @@ export interface PlacedTest {
   /** The mark: on one line, inside the test or on its skip construct. */
   readonly range: Range;
   /** The skip constructs that may have caused this skip, the likeliest first. They may be in a helper file. */
-  readonly constructs: readonly { readonly file: string; readonly construct: KnownConstruct }[];
+  readonly constructs: readonly ConstructInFile[];
   readonly example?: string;
   /** Set where the source shows that the reason is another of the lines that the test logged. */
   readonly reason?: string | null;
@@ -53,12 +48,14 @@ export function sourcesIn(files: Pick<ProjectFiles, 'all'>, language: Language):
 export class TestLocator {
   private readonly finders = new Map<Language, Finder>();
   private readonly turns = new Map<DeclaredTest, ReportedTest[]>();
+  private readonly context: Required<TestContext>;
   private readonly causes: SkipCauses;
   private readonly inherited: InheritedSkips;
 
-  constructor(private readonly context: TestContext) {
-    this.causes = new SkipCauses(context, (language) => this.sourcesOf(language));
-    this.inherited = new InheritedSkips(context, (language) => this.sourcesOf(language));
+  constructor(context: TestContext) {
+    this.context = { sources: (language) => sourcesIn(context.files, language), ...context };
+    this.causes = new SkipCauses(this.context);
+    this.inherited = new InheritedSkips(this.context);
   }
 
   /** `unplaced` gives the reason and the remedy. */
@@ -98,21 +95,10 @@ export class TestLocator {
   }
 
   private finderOf(language: Language): Finder {
-    const finder =
-      this.finders.get(language) ??
-      language.naming?.finder({
-        files: this.context.files,
-        sources: () => this.sourcesOf(language),
-        resolve: (path) => this.context.resolve(path),
-        goPackageFolder: (path) => this.context.goPackageFolder(path),
-      }) ??
-      (() => []);
-    this.finders.set(language, finder);
-    return finder;
-  }
-
-  private sourcesOf(language: Language): readonly string[] {
-    return this.context.sources?.(language) ?? sourcesIn(this.context.files, language);
+    return remembered(this.finders, language, () => {
+      const project = { ...this.context, sources: () => this.context.sources(language) };
+      return language.naming?.finder(project) ?? (() => []);
+    });
   }
 
   private async bestCandidates(test: ReportedTest, files: readonly string[]): Promise<MatchedTest[]> {

@@ -1,5 +1,6 @@
-import type { CoverageTotals, MutationFacts, ReportKind } from './facts';
+import type { CoverageTotals, MutationFacts } from './facts';
 import type { MutantChange, FileProblem, Finding, Mutant, Review, ReviewProblem } from './finding';
+import type { Report } from './report';
 import type { RunNews } from './stamp';
 
 /** All that the reports, the source and the reviews say about a project, before any policy is applied. */
@@ -154,17 +155,10 @@ export interface Exception {
   readonly about?: { readonly file: string; readonly what: string | MutantChange };
 }
 
-export interface ReportStatus {
-  /** Relative to the root, or absolute for a report outside it. */
-  readonly path: string;
-  /** Null when no format recognises it. */
-  readonly format: string | null;
-  readonly kind: ReportKind | null;
+export interface ReportStatus extends Pick<Report, 'path' | 'format' | 'kind' | 'writtenAt'> {
   /** `unrelated` is no report at all, or is about another package than the opened one. */
   readonly status: 'ok' | 'partial' | 'unreadable' | 'superseded' | 'unrelated';
   readonly message: string | null;
-  /** Milliseconds since the epoch. */
-  readonly writtenAt: number;
   /** How many of its paths were placed, and by which rules, in words. */
   readonly placed: number;
   readonly rules: readonly string[];

@@ -1,8 +1,8 @@
 import type { FileEdit } from '../base/edit';
 import type { Range, Span } from '../base/source-text';
-import type { AtBase, MutantStatus, SkipMarker } from './facts';
+import type { ReportedMutant, SkipMarker } from './facts';
 import type { FindingKind } from './kinds';
-import type { KnownConstruct } from './outline';
+import type { ConstructInFile } from './outline';
 import type { KeptVerdict } from './results';
 
 /** One conclusion, placed in today's text. */
@@ -39,11 +39,9 @@ export interface Finding {
 }
 
 /** A mutant of any status, in today's text. */
-export interface Mutant {
+export interface Mutant extends Omit<ReportedMutant, 'line' | 'carried'> {
   readonly id: string;
   readonly tool: string;
-  readonly mutator: string;
-  readonly status: MutantStatus;
   readonly file: string | null;
   /** Null where the file or the place is unknown. With a null `replacement` it is the whole line's code. */
   readonly range: Range | null;
@@ -51,7 +49,6 @@ export interface Mutant {
   /** Null where the tool gives only a line. */
   readonly original: string | null;
   readonly replacement: string | null;
-  readonly description: string | null;
   /** Its number, in source order, among the mutants on its line that have the same description. */
   readonly twin?: { readonly number: number; readonly of: number } | null;
   /** The tool's own name for it when the report was written; a position in it may have moved since. */
@@ -59,13 +56,8 @@ export interface Mutant {
   readonly report: string;
   /** The folder that the tool ran in, relative to the root. */
   readonly toolFolder: string;
-  /** Indexes into the report's covering tests. */
-  readonly coveredBy: ArrayLike<number>;
-  /** The index among those of the test that killed it, where the report says. */
-  readonly killedBy?: number;
   /** Set when its status comes from the store of results, or its killer has gone. */
   readonly verdict?: KeptVerdict;
-  readonly atBase?: AtBase;
 }
 
 /** What a mutant changes, without its place. */
@@ -81,7 +73,7 @@ export interface Skip {
   /** Its component is one that this run must have, so nothing excuses or hides it. */
   readonly required?: boolean;
   /** The constructs that it comes from, which may be in a helper file. */
-  readonly constructs: readonly { readonly file: string; readonly construct: KnownConstruct }[];
+  readonly constructs: readonly ConstructInFile[];
   /** For an example in documentation, the fingerprint of its code. */
   readonly example?: string;
   /** Left out where no report can tell whether its tests ran, as for a helper that skipped nothing. */

@@ -48,6 +48,11 @@ export interface KnownConstruct extends SkipConstruct {
   readonly holder: string;
 }
 
+export interface ConstructInFile<Construct = KnownConstruct> {
+  readonly file: string;
+  readonly construct: Construct;
+}
+
 export interface FunctionSite {
   /** With its class, receiver or impl type where it has one: `Cart.add`. Anonymous functions are not listed. */
   readonly name: string;

@@ -7,6 +7,7 @@ export interface Report {
   readonly path: string;
   /** Where the search for its relative paths starts: its own folder, or the one that holds a tool's sandbox. */
   readonly folder: string;
+  /** Null when no format recognises it. */
   readonly format: string | null;
   readonly kind: ReportKind | null;
   /** Milliseconds since the epoch. For a report that is dated in the future, this is when it arrived. */
@@ -90,11 +91,9 @@ export interface Rename {
 }
 
 /** All that is known of one source file and one report. */
-export interface TextClues {
+export interface TextClues extends Pick<Report, 'writtenAt' | 'stamp'> {
   /** The file's name when the report was written. */
   readonly reportedAs: string;
-  readonly writtenAt: number;
-  readonly stamp?: ReportStamp;
   readonly snapshot: Sighting | null;
   readonly onDisk: Sighting | null;
   /** From the other reports of its run, newest first. */

@@ -1,6 +1,6 @@
 // What `push` puts into a git remote, and `pull` takes from it.
 import type { CoverageTotals } from './facts';
-import type { Result, Unit } from './results';
+import type { ResultBatch, Unit } from './results';
 
 export const resultsRef = 'refs/unproven/results';
 
@@ -27,14 +27,11 @@ export interface SharedFile {
 }
 
 /** Those of one tool. */
-export interface SharedMutants {
-  readonly tool: string;
-  readonly toolFolder: string;
+export interface SharedMutants extends Pick<ResultBatch, 'tool' | 'toolFolder' | 'results'> {
   /** They are all that the tool makes in the file. */
   readonly isWhole: boolean;
   /** As `Basis.settings`. */
   readonly settings: string;
-  readonly results: readonly Result[];
 }
 
 export interface SharedCoverage {

@@ -1,6 +1,6 @@
 import { formatFigure, formatPercent, type MutationFigure } from '../analysis/gate/figures';
 import type { Verdict } from '../analysis/gate/verdict';
-import { isRunOfTimeouts } from '../analysis/mutants/timeouts';
+import { isRunOfTimeouts } from '../analysis/mutants/runs';
 import { onceForEach, sum } from '../base/collections';
 import { isWithin } from '../base/paths';
 import { count, someOf } from '../base/words';

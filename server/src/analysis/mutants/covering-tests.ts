@@ -1,3 +1,4 @@
+import { reportedTest } from '../../formats/tests/test-facts';
 import type { Syntax } from '../../languages/syntax';
 import { TestLocator } from '../../locate/tests';
 import type { Mutant } from '../../model/finding';
@@ -35,17 +36,7 @@ export async function coveringTests(
   const tests: LocatedTest[] = [];
   for (const { name, path, line } of indexes.slice(0, most).flatMap((index) => placed.facts.tests[index] ?? [])) {
     const file = path === null ? null : resolve(path);
-    const blank = {
-      outcome: 'passed',
-      titles: null,
-      group: null,
-      suites: [],
-      logged: [],
-      reason: null,
-      marker: null,
-      language: null,
-    } as const;
-    const place = file === null ? null : await locator.place({ ...blank, name, path, line });
+    const place = file === null ? null : await locator.place(reportedTest({ outcome: 'passed', name, path, line }));
     const found =
       place === null || 'unplaced' in place || place.file !== file
         ? null

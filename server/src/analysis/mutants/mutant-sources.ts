@@ -4,7 +4,7 @@ import type { SourceText } from '../../base/source-text';
 import type { SetAsideReason } from '../../model/evidence';
 import type { Mutant } from '../../model/finding';
 import type { Report } from '../../model/report';
-import { type KeptVerdict, type ResultBatch, resultsFolder } from '../../model/results';
+import { type ResultBatch, resultsFolder } from '../../model/results';
 import { belongsToTests, settingsFamilyOf } from '../../results/test-files';
 import { isUndetected } from '../../reviews/ledger-match';
 import { type AccountEntry, newsOf } from '../account';
@@ -12,7 +12,7 @@ import type { Placement } from '../placement/placement';
 import { keyOfMentions, type MutationMention } from '../placement/report-index';
 import { killerTexts, killsByLostTests } from './lost-killers';
 import { DescribedMutants } from './mutants';
-import type { PlacedMutant } from './placed-mutant';
+import type { MutantsOnText, PlacedMutant } from './placed-mutant';
 import { isInStore, type KeptResults, StoredMutants } from './stored-mutants';
 
 export interface FileMutants {
@@ -20,16 +20,14 @@ export interface FileMutants {
   /** The reports that are not superseded for the file. */
   readonly reports: readonly Report[];
   readonly outdatedReports: readonly string[];
-  /** The texts in which runs found suppressed mutants, with those mutants. */
-  readonly ignored: readonly { readonly text: SourceText; readonly mutants: readonly Mutant[] }[];
+  /** The mutants of each run, in the text that it saw. */
+  readonly byText: readonly MutantsOnText[];
   /** What became of each report's survivors. `isExcluded` tells those that are not shown. */
   entries(isExcluded: (mutant: Mutant) => boolean, reason: SetAsideReason): AccountEntry[];
 }
 
 /** Computed from a file's saved text, and reused while the user types. */
-export interface PreparedMutants {
-  place(today: SourceText): FileMutants;
-}
+export type PreparedMutants = (today: SourceText) => FileMutants;
 
 export class MutantSources {
   private readonly described: Memo<DescribedMutants>;
@@ -79,7 +77,42 @@ export class MutantSources {
     const deleted = await described.inDeletedFunctions(saved, this.placement.surroundings.syntax);
     const stored = batches && (await this.storedMutants(file, saved, batches, described.reports));
     const lostKills = await killsByLostTests(described, this.placement);
-    return preparedMutants(file, described, deleted, lostKills, stored, inStore);
+    return (today) => {
+      const placed = described.place(today, deleted);
+      const dated = (mutant: PlacedMutant): PlacedMutant =>
+        mutant.status === 'killed' && lostKills.has(mutant.id)
+          ? mutant.withVerdictOf({ status: 'killed', verdict: lostKills.get(mutant.id) })
+          : mutant;
+      const reported = lostKills.size === 0 ? placed.mutants : placed.mutants.map(dated);
+      const { mutants, isOutdated } = stored?.place(reported, today) ?? {
+        mutants: reported,
+        isOutdated: lostKills.size > 0,
+      };
+      const storedReports = inStore.map((mention) => mention.placed.report);
+      return {
+        mutants,
+        reports: [
+          ...described.reports,
+          ...storedReports.filter((own) => mutants.some(({ report }) => report === own.path)),
+        ],
+        outdatedReports: [...placed.outdatedReports.map((own) => own.path), ...(isOutdated ? [resultsFolder] : [])],
+        byText: [...described.batches, ...(stored?.listed ?? [])],
+        entries: (isExcluded, reason) => [
+          ...described.entries(mutants, isExcluded, reason),
+          ...inStore.flatMap(({ placed: { report }, data }): AccountEntry[] => {
+            const { what, count } = newsOf(data);
+            const excluded = mutants.filter(
+              (one) => isUndetected(one) && one.report === report.path && isExcluded(one),
+            );
+            // The store answers for the rest: each is a finding, has been tested again, or has gone with its code.
+            return [
+              { report, what, path: file, fate: reason, count: excluded.length },
+              { report, what, path: file, fate: 'counted', count: count - excluded.length },
+            ];
+          }),
+        ],
+      };
+    };
   }
 
   private async storedMutants(
@@ -101,52 +134,4 @@ export class MutantSources {
     const { suite } = this.kept as KeptResults;
     return new StoredMutants({ file, text, units }, counting, suite, { reports, sawTodaysTests });
   }
-}
-
-function preparedMutants(
-  path: string,
-  described: DescribedMutants,
-  deleted: ReadonlySet<Mutant>,
-  lostKills: ReadonlyMap<string, KeptVerdict>,
-  stored: StoredMutants | undefined,
-  inStore: readonly MutationMention[],
-): PreparedMutants {
-  return {
-    place(today) {
-      const placed = described.place(today, deleted);
-      const dated = (mutant: PlacedMutant): PlacedMutant =>
-        mutant.status === 'killed' && lostKills.has(mutant.id)
-          ? mutant.withVerdictOf({ status: 'killed', verdict: lostKills.get(mutant.id) })
-          : mutant;
-      const reported = lostKills.size === 0 ? placed.mutants : placed.mutants.map(dated);
-      const { mutants, isOutdated } = stored?.place(reported, today) ?? {
-        mutants: reported,
-        isOutdated: lostKills.size > 0,
-      };
-      const storedReports = inStore.map((mention) => mention.placed.report);
-      return {
-        mutants,
-        reports: [
-          ...described.reports,
-          ...storedReports.filter((own) => mutants.some(({ report }) => report === own.path)),
-        ],
-        outdatedReports: [...placed.outdatedReports.map((own) => own.path), ...(isOutdated ? [resultsFolder] : [])],
-        ignored: [...described.ignored, ...(stored?.ignored ?? [])],
-        entries: (isExcluded, reason) => [
-          ...described.entries(mutants, isExcluded, reason),
-          ...inStore.flatMap(({ placed: { report }, data }): AccountEntry[] => {
-            const { what, count } = newsOf(data);
-            const excluded = mutants.filter(
-              (one) => isUndetected(one) && one.report === report.path && isExcluded(one),
-            );
-            // The store answers for the rest: each is a finding, has been tested again, or has gone with its code.
-            return [
-              { report, what, path, fate: reason, count: excluded.length },
-              { report, what, path, fate: 'counted', count: count - excluded.length },
-            ];
-          }),
-        ],
-      };
-    },
-  };
 }

@@ -12,7 +12,7 @@ import { type AccountEntry, newsOf } from '../account';
 import { type Described, mapToToday, type MutationMention } from '../placement/report-index';
 import type { PlacedReport } from '../placement/placed-report';
 import type { RunOrder } from '../placement/run-order';
-import { MutantOrigin, PlacedMutant } from './placed-mutant';
+import { MutantOrigin, type MutantsOnText, PlacedMutant } from './placed-mutant';
 import { tie } from './runs';
 
 export interface PlacedMutants {
@@ -27,20 +27,17 @@ export interface Killer {
 }
 
 /** One report's mutants of one file, in the text that it describes. */
-interface Batch {
+interface Batch extends MutantsOnText, DescribedText {
   readonly report: Report;
-  readonly text: SourceText;
-  readonly certain: boolean;
   /** Its run is known to have left mutants out. */
   readonly narrow: boolean;
-  readonly mutants: readonly PlacedMutant[];
 }
 
 /** The mutants of a file that count, each from the report that decides it. Made once, and placed after each keystroke. */
 export class DescribedMutants {
   /** The reports that are not superseded for this file. */
   readonly reports: readonly Report[];
-  private readonly batches: readonly Batch[];
+  readonly batches: readonly Batch[];
   private knownKillers: readonly Killer[] | undefined;
   /** Each mention's undetected mutants, unless a newer run has replaced all of them. */
   private readonly read = new Map<MutationMention, readonly Mutant[]>();
@@ -101,13 +98,6 @@ export class DescribedMutants {
       );
     }
     return entries;
-  }
-
-  /** The texts in which reports found suppressed mutants, with those mutants. */
-  get ignored(): { readonly text: SourceText; readonly mutants: readonly Mutant[] }[] {
-    return this.batches
-      .map(({ text, mutants }) => ({ text, mutants: mutants.filter(({ status }) => status === 'ignored') }))
-      .filter(({ mutants }) => mutants.length > 0);
   }
 
   /** The mutants of deleted functions. None if the file has also gained a function, since that may be a rename. */
@@ -185,17 +175,8 @@ function describe(
   // One mutant that does not fit shows that the text is another, unless the format checks each against quoted code.
   const trusted = data.checksText === true || data.source !== null || (described.certain && allFit);
   const toolFolder = placed.toolFolder(data.path, file === null ? null : reportedAs);
-  const origin = new MutantOrigin(
-    facts.tool,
-    report.path,
-    toolFolder,
-    file,
-    reportedAs,
-    text,
-    data.mutants,
-    sites,
-    narrow,
-  );
+  const common = { tool: facts.tool, report: report.path, toolFolder, file, reportedAs, narrow };
+  const origin = new MutantOrigin(common, text, data.mutants, sites);
   const mutants: PlacedMutant[] = [];
   data.mutants.forEach(({ status, line, carried }, index) => {
     const site = sites[index] ?? null;

@@ -8,6 +8,18 @@ import type { Mutant } from '../../model/finding';
 import type { KeptVerdict } from '../../model/results';
 import { inTwinOrder } from '../../model/findings';
 
+/** What all of one report's mutants of one file have in common. */
+interface CommonTraits extends Pick<Mutant, 'tool' | 'report' | 'toolFolder' | 'file'> {
+  /** The file's name when the report was written. */
+  readonly reportedAs: string;
+  readonly narrow: NarrowEvidence | null;
+}
+
+export interface MutantsOnText {
+  readonly text: SourceText;
+  readonly mutants: readonly PlacedMutant[];
+}
+
 /** One report's mutants of one file, in the text that it describes. */
 export class MutantOrigin {
   private readonly ids: string[] = [];
@@ -16,20 +28,15 @@ export class MutantOrigin {
   private byLine: Map<number | null, ReportedMutant[]> | undefined;
 
   constructor(
-    readonly tool: string,
-    readonly report: string,
-    readonly toolFolder: string,
-    readonly file: string | null,
-    private readonly reportedAs: string,
+    readonly common: CommonTraits,
     readonly text: SourceText,
     readonly mutants: readonly ReportedMutant[],
     readonly sites: readonly (MutantSite | null)[],
-    readonly narrow: NarrowEvidence | null,
   ) {}
 
   /** Made from the code alone, and only on demand: most mutants are killed, and nobody asks for theirs. */
   idOf(index: number): string {
-    this.ids[index] ??= stableHash(this.reportedAs, ...this.identity(index), String(this.twinsBefore(index)));
+    this.ids[index] ??= stableHash(this.common.reportedAs, ...this.identity(index), String(this.twinsBefore(index)));
     return this.ids[index];
   }
 
@@ -48,7 +55,7 @@ export class MutantOrigin {
     const { mutator, name, line, description } = this.mutants[index] as ReportedMutant;
     const site = this.sites[index] ?? null;
     if (site === null) return [mutator, name ?? `${line} ${description}`];
-    const anchors = (this.anchors ??= new Anchors(this.reportedAs, this.text));
+    const anchors = (this.anchors ??= new Anchors(this.common.reportedAs, this.text));
     const { range, replacement } = site;
     if (replacement === null) return [mutator, anchors.place(range.start), description ?? ''];
     // Of a block only the first line counts, so that its id outlasts edits inside it.
@@ -117,19 +124,19 @@ export class PlacedMutant implements Mutant {
   }
 
   get tool(): string {
-    return this.origin.tool;
+    return this.origin.common.tool;
   }
 
   get file(): string | null {
-    return this.origin.file;
+    return this.origin.common.file;
   }
 
   get report(): string {
-    return this.origin.report;
+    return this.origin.common.report;
   }
 
   get toolFolder(): string {
-    return this.origin.toolFolder;
+    return this.origin.common.toolFolder;
   }
 
   get mutator(): string {
@@ -157,7 +164,7 @@ export class PlacedMutant implements Mutant {
   }
 
   get narrow(): NarrowEvidence | null {
-    return this.origin.narrow;
+    return this.origin.common.narrow;
   }
 
   get atBase(): Mutant['atBase'] {

@@ -11,7 +11,7 @@ import { type StandingResult, StandingResults } from '../../results/standing-res
 import type { Suite } from '../../results/suite';
 import { isUndetected } from '../../reviews/ledger-match';
 import { mapToToday, type MutationMention } from '../placement/report-index';
-import { MutantOrigin, PlacedMutant } from './placed-mutant';
+import { MutantOrigin, type MutantsOnText, PlacedMutant } from './placed-mutant';
 
 export interface KeptResults {
   /** The newest first. */
@@ -40,15 +40,10 @@ export interface OtherReports {
   sawTodaysTests(report: Report): boolean;
 }
 
-interface MutantsOnText {
-  readonly text: SourceText;
-  readonly mutants: readonly PlacedMutant[];
-}
-
 /** Made once for a saved text, and placed after each keystroke. */
 export class StoredMutants {
   private readonly standing: StandingResults;
-  private readonly listed: MutantsOnText[];
+  readonly listed: MutantsOnText[];
   private readonly unlisted: MutantsOnText;
   private readonly isComplete: boolean;
   private readonly isAllPulled: boolean;
@@ -79,14 +74,6 @@ export class StoredMutants {
       !changed.some(({ results }) => results.some(isOwn)) &&
       standing.unlistedFunctions.length === 0 &&
       !standing.listed.some((one) => isOwn(one) && needsTesting(one.verdict));
-  }
-
-  /** The texts in which runs found suppressed mutants, with those mutants. */
-  get ignored(): MutantsOnText[] {
-    return this.listed.map(({ text, mutants }) => ({
-      text,
-      mutants: mutants.filter(({ status }) => status === 'ignored'),
-    }));
   }
 
   /** The reports' mutants with the stored verdicts, and the stored mutants that no report has. */
@@ -170,17 +157,8 @@ function partOf(
     const [reported, sites] = [own.map(({ result }) => result), own.map(({ site }) => site)];
     const isWholeRun = listing?.ranges === null && !own.some(({ verdict }) => verdict.status === 'pending');
     const report = listing?.report ?? resultsFolder;
-    const origin = new MutantOrigin(
-      tool,
-      report,
-      toolFolder,
-      file,
-      file,
-      text,
-      reported,
-      sites,
-      isWholeRun ? null : narrow,
-    );
+    const common = { tool, report, toolFolder, file, reportedAs: file, narrow: isWholeRun ? null : narrow };
+    const origin = new MutantOrigin(common, text, reported, sites);
     for (const [index, { site, verdict }] of own.entries())
       mutants.push(new PlacedMutant(origin, index, verdict.status, site.range, false, verdict));
   }

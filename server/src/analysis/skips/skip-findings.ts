@@ -2,18 +2,19 @@ import { IdSource, stableHash } from '../../base/hash';
 import type { Range, SourceText } from '../../base/source-text';
 import { excerpt, sentence } from '../../base/words';
 import type { FileOutline } from '../../languages/language';
+import { overlap } from '../../languages/nodes';
 import type { Finding, Skip } from '../../model/finding';
 import { newFinding } from '../../model/findings';
-import type { KnownConstruct, SkipConstruct } from '../../model/outline';
-import type { ProjectFiles } from '../../model/project-files';
+import type { ConstructInFile, KnownConstruct, SkipConstruct } from '../../model/outline';
 import type { Report } from '../../model/report';
 import type { HeldSkip } from '../../reviews/folder-lists';
 import type { ReviewedLists } from '../../reviews/reviewed-lists';
+import type { Placement } from '../placement/placement';
 import { mapToToday } from '../placement/report-index';
 import { jobsOfConstructs, jobsOfReported, jobsSentence, ranElsewhere } from './jobs';
 import type { StandingSkip, StandingTests } from './standing-tests';
-import { unplacedKey } from './test-report';
-import { unlistedConstructs } from './unlisted-tests';
+import { isTodaysCode, unplacedKey } from './test-report';
+import { unlistedConstructs, unlistedNames } from './unlisted-tests';
 
 export interface FileSkips {
   readonly findings: readonly Finding[];
@@ -25,30 +26,26 @@ export interface FileSkips {
 export function skipsInFile(
   file: string,
   today: SourceText,
-  files: Pick<ProjectFiles, 'text'>,
   outline: FileOutline | null,
-  standing: StandingTests,
+  { skips: standing, policy, surroundings }: Placement,
   lists: ReviewedLists,
-  trustsOtherJobs: boolean,
-  unlisted: ReadonlySet<string>,
 ): FileSkips {
   const passes = standing.passes.get(file) ?? [];
   const findings: Finding[] = [];
   const notices: Finding[] = [];
   const outdatedReports = new Set<Report>();
   const moved = ({ results }: StandingSkip, range: Range, within = file): { range: Range; changed: boolean } => {
-    const target = within === file ? today : files.text(within);
+    const target = within === file ? today : surroundings.files.text(within);
     const { text, certain } = results.describedText(within) ?? { text: target, certain: false };
     const map = text && target && mapToToday(within, text, target);
     const now = map?.range(range) ?? { range, changed: false };
     return { range: now.range, changed: now.changed || !certain };
   };
   // A pass says nothing of a construct that was added or widened after it.
-  const ranThisText = (): boolean =>
-    (standing.byTestFile.get(file) ?? []).every((results) => {
-      const then = results.describedText(file);
-      return then?.certain === true && mapToToday(file, then.text, today)?.sameCode !== false;
-    });
+  const passedInOtherJob = (skip: Skip): boolean =>
+    policy.trustsOtherJobs(file) &&
+    ranElsewhere(skip) &&
+    (standing.byTestFile.get(file) ?? []).every((results) => isTodaysCode(file, results.describedText(file), today));
 
   for (const reported of standing.byFile.get(file) ?? []) {
     if ('unplaced' in reported.place) continue;
@@ -80,7 +77,7 @@ export function skipsInFile(
         file,
         span: today.spanOf(range),
         outdated: changed || gone,
-        advisory: trustsOtherJobs && ranElsewhere(skip) && ranThisText(),
+        advisory: passedInOtherJob(skip),
         message: didNotRun(titles === '' ? file : titles, skip) + jobsSentence(skip),
         report: placed.report.path,
         skip,
@@ -104,7 +101,9 @@ export function skipsInFile(
   const jobsOf = outline === null ? null : jobsOfConstructs({ file, text: today, outline }, passes, standing.jobs);
   const taken = new Set(findings.map(({ id }) => id));
   const inSource = outline === null || outline.printsMarker ? [] : outline.constructs;
-  for (const construct of [...inSource, ...(outline ? unlistedConstructs(file, today, outline, unlisted) : [])]) {
+  const unlisted =
+    outline === null ? [] : unlistedConstructs(file, today, outline, unlistedNames(file, today, standing));
+  for (const construct of [...inSource, ...unlisted]) {
     const { range, reason, label } = construct;
     if (isAccounted(construct)) continue;
     const test = file + construct.holder;
@@ -115,27 +114,14 @@ export function skipsInFile(
     const jobs = construct.neverListed ? undefined : jobsOf?.(construct);
     const skip: Skip = { test, marker: null, reason, reported: false, constructs: [{ file, construct }], jobs };
     const isNotice = construct.conditional && !construct.neverListed && !lists.hasAllowListFor(file);
-    const advisory =
-      isNotice ||
-      (construct.neverListed === true && construct.conditional) ||
-      (trustsOtherJobs && ranElsewhere(skip) && ranThisText());
+    const advisory = isNotice || (construct.neverListed === true && construct.conditional) || passedInOtherJob(skip);
     const span = today.spanOf({
       start: range.start,
       end: Math.min(range.end, today.lineEnd(today.lineAt(range.start))),
     });
     const review = lists.judgeSkip(skip) ?? undefined;
-    (isNotice ? notices : findings).push(
-      newFinding({
-        id,
-        kind: 'skip',
-        file,
-        span,
-        advisory,
-        message: canSkip(construct) + jobsSentence(skip),
-        skip,
-        review,
-      }),
-    );
+    const message = canSkip(construct) + jobsSentence(skip);
+    (isNotice ? notices : findings).push(newFinding({ id, kind: 'skip', file, span, advisory, message, skip, review }));
   }
   return { findings, notices, outdatedReports: [...outdatedReports] };
 }
@@ -161,13 +147,9 @@ export function unplacedSkips({ unplaced, passes, jobs: all }: StandingTests, li
 }
 
 /** Returns the same object if the range is unchanged, since skips are grouped by the identity of their construct. */
-function withRange(site: Skip['constructs'][number], range: Range): Skip['constructs'][number] {
+function withRange(site: ConstructInFile, range: Range): ConstructInFile {
   const { start, end } = site.construct.range;
   return start === range.start && end === range.end ? site : { ...site, construct: { ...site.construct, range } };
-}
-
-function overlap(one: Range, other: Range): boolean {
-  return one.start < other.end && other.start < one.end;
 }
 
 function withRequirement(skip: HeldSkip, lists: ReviewedLists): HeldSkip {
@@ -179,19 +161,15 @@ function didNotRun(name: string, { marker, reason }: Skip): string {
 }
 
 function canSkip({ label, titles, conditional, pattern, reason, neverListed }: SkipConstruct): string {
-  if (neverListed)
-    return `${titles.length === 0 ? 'The tests of this file' : `"${excerpt(titles.join(' > '), 160)}"`} never ran${because(reason)}`;
+  const name = titles.length === 0 ? null : `"${excerpt(titles.join(' > '), 160)}"`;
+  if (neverListed) return `${name ?? 'The tests of this file'} never ran${because(reason)}`;
   if (pattern === 'only') return `\`${label}\` keeps the other tests of this file from running.`;
-  const subject =
-    titles.length === 0
-      ? label.includes('collect')
-        ? 'files of tests'
-        : 'the tests of this file'
-      : `"${excerpt(titles.join(' > '), 160)}"`;
+  const subject = name ?? (label.includes('collect') ? 'files of tests' : 'the tests of this file');
   return `\`${excerpt(label)}\` ${conditional ? 'can keep' : 'keeps'} ${subject} from running${because(reason)}`;
 }
 
-function because(reason: string | null): string {
+/** The end of a sentence about a skip. */
+export function because(reason: string | null): string {
   const text = excerpt(reason ?? '', 200);
   return text === '' ? '.' : `: ${sentence(text)}`;
 }

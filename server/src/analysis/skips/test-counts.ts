@@ -1,7 +1,7 @@
 import { groupBy, sum } from '../../base/collections';
 import type { Evidence } from '../../model/evidence';
 import type { ReportedTest } from '../../model/facts';
-import { type StandingReport, unplacedKey } from './test-report';
+import { isFileKey, type StandingReport, unplacedKey } from './test-report';
 
 /** Counts each test once, however many formats one run was written in. `skipped` is the number of standing skips. */
 export function countTests(testReports: readonly StandingReport[], skipped: number): Evidence['tests'] {
@@ -25,6 +25,12 @@ export function countTests(testReports: readonly StandingReport[], skipped: numb
     totals.failed += Math.max(...having('failed'));
   }
   return totals;
+}
+
+/** A list of skip markers is no runner's report, since it never names the tests that ran. */
+export function filesWithResults(reports: readonly StandingReport[]): Evidence['filesWithResults'] {
+  const keys = reports.flatMap(({ results }) => (results.placed.facts.onlyMarkers ? [] : [...results.reached.keys()]));
+  return keys.length > 0 && keys.every(isFileKey) ? new Set(keys) : null;
 }
 
 function isPlainSkip({ outcome, marker }: ReportedTest): number {

@@ -1,4 +1,4 @@
-import { remembered } from '../../base/collections';
+import { append, remembered } from '../../base/collections';
 import type { SourceText } from '../../base/source-text';
 import { type PlacedTest, TestLocator } from '../../locate/tests';
 import type { ReportedTest, TestFacts } from '../../model/facts';
@@ -7,7 +7,7 @@ import type { DescribedText, Report } from '../../model/report';
 import { AskedFiles } from '../placement/asked-files';
 import type { PlacedReport } from '../placement/placed-report';
 import type { Surroundings } from '../surroundings';
-import type { ReportIndex } from '../placement/report-index';
+import { mapToToday, type ReportIndex } from '../placement/report-index';
 
 export interface ReportedSkip {
   readonly test: ReportedTest;
@@ -43,6 +43,11 @@ export function isFileKey(key: string): boolean {
   return !key.startsWith('\0');
 }
 
+/** Whether a report is known to have seen the code that a file has today. */
+export function isTodaysCode(file: string, then: DescribedText | null, today: SourceText): boolean {
+  return then?.certain === true && mapToToday(file, then.text, today)?.sameCode !== false;
+}
+
 export async function locateTests(
   placed: PlacedReport<TestFacts>,
   index: ReportIndex,
@@ -76,7 +81,7 @@ export async function locateTests(
     const place = test.outcome === 'skipped' ? await locator.place(test) : null;
     if (place !== null) skips.push({ test, place });
     const file = place === null || 'unplaced' in place ? await locator.fileOf(test) : place.file;
-    remembered(reached, file ?? unplacedKey(test), () => []).push(test);
+    append(reached, file ?? unplacedKey(test), test);
     await pause();
   }
   return { report, placed, skips, reached, searched, asked, describedText };

@@ -8,12 +8,11 @@ import { withFingerprints } from '../../languages/fingerprints';
 import type { DeclaredTest, FileOutline, OutlinedConstruct, ScopedConstruct } from '../../languages/language';
 import { contains } from '../../languages/nodes';
 import { testStartsOf } from '../../languages/test-starts';
-import { mapToToday } from '../placement/report-index';
 import type { StandingTests } from './standing-tests';
-import { isFileKey, type TestReport } from './test-report';
+import { isFileKey, isTodaysCode, type TestReport } from './test-report';
 
 /** The reports that would have listed a file's tests: its own, or else those of the files beside it. */
-export function reportsAbout(file: string, standing: StandingTests): readonly TestReport[] {
+function reportsAbout(file: string, standing: StandingTests): readonly TestReport[] {
   const reports = standing.byTestFile.get(file) ?? byFolder(standing).get(placeKey(file)) ?? [];
   return reports.filter(({ placed: { facts } }) => !facts.onlyMarkers && facts.partial === null);
 }
@@ -35,11 +34,8 @@ export function unlistedNames(file: string, today: SourceText, standing: Standin
   const isListed = (name: string): boolean =>
     familyOf(file) === 'javascript' ? own.includes(name.trim()) || text.includes(name.trim()) : words.has(name);
   const names = starts.map(({ name }) => name).filter((name) => !isListed(name));
-  const sawThisText = (report: TestReport): boolean => {
-    const then = report.describedText(file);
-    const failed = report.placed.facts.failures.length > 0 || hasFailure(report);
-    return !failed && then?.certain === true && mapToToday(file, then.text, today)?.sameCode !== false;
-  };
+  const sawThisText = (report: TestReport): boolean =>
+    !hasFailure(report) && isTodaysCode(file, report.describedText(file), today);
   const hasResults = standing.byTestFile.has(file);
   // A report that could not place all of its tests may have this file's under other names.
   const isClear = hasResults || (names.length === starts.length && reports.every(placesAll));
@@ -106,8 +102,9 @@ const byFolder = onceForEach(({ byTestFile }: StandingTests) => {
 
 const placesAll = onceForEach(({ reached }: TestReport) => [...reached.keys()].every(isFileKey));
 /** A failure may have ended the run early. */
-const hasFailure = onceForEach(({ placed }: TestReport) =>
-  placed.facts.tests.some(({ outcome }) => outcome === 'failed'),
+const hasFailure = onceForEach(
+  ({ placed: { facts } }: TestReport) =>
+    facts.failures.length > 0 || facts.tests.some(({ outcome }) => outcome === 'failed'),
 );
 
 const noNames: ReadonlySet<string> = new Set();

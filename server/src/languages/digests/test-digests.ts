@@ -2,7 +2,7 @@
 import { stableHash } from '../../base/hash';
 import type { Range } from '../../base/source-text';
 import type { DeclaredTest, TestDigests } from '../language';
-import { contains } from '../nodes';
+import { contains, overlap } from '../nodes';
 import { namedChildren, nodesIn, partOf, type PlainNode } from '../plain-tree';
 import { codeDigest } from './code-digest';
 
@@ -55,10 +55,6 @@ export function testDigestsOf(
   };
   const context = visit(root, leaves, '');
   return { tests, helpers: [...helpers, context] };
-}
-
-function overlap(a: Range, b: Range): boolean {
-  return a.start < b.end && b.start < a.end;
 }
 
 /** Whether the code does nothing until other code uses it. */

@@ -123,18 +123,15 @@ function testLines({ entries, nearestTestFile, gap }: Brief): string[] {
     return !needsTest(gap)
       ? []
       : ['No report names a test that runs this, and the project has no test file in this language yet.'];
+  const listed = tests.slice(0, mostTests);
   const total = entries.reduce((most, { testCount }) => Math.max(most, testCount), tests.length);
   return [
     'Tests that run this code today:',
-    ...tests
-      .slice(0, mostTests)
-      .map(
-        ({ name, file, line }) =>
-          `  ${excerpt(name, 120)}${file === null ? '' : ` (${file}${line === null ? '' : `:${line}`})`}`,
-      ),
-    ...(total > Math.min(tests.length, mostTests)
-      ? [`  and at least ${total - Math.min(tests.length, mostTests)} more`]
-      : []),
+    ...listed.map(
+      ({ name, file, line }) =>
+        `  ${excerpt(name, 120)}${file === null ? '' : ` (${file}${line === null ? '' : `:${line}`})`}`,
+    ),
+    ...(total > listed.length ? [`  and at least ${total - listed.length} more`] : []),
   ];
 }
 

@@ -5,6 +5,7 @@ import { isCoverageFinding } from '../../model/findings';
 import { isCodeKind } from '../../model/kinds';
 import { firstLineOf, lastLineOf } from '../../model/line-finding';
 import type { Outline } from '../../model/outline';
+import type { LineRange } from '../../model/run';
 import { byRank, type Ranked } from '../ranking';
 import { concernOf } from './concern';
 import { causeRange, type SameThing, sayOnce } from './entries';
@@ -24,7 +25,7 @@ export interface Gap extends Ranked {
   /** Null for code outside any function, and for what has no place. */
   readonly within: Enclosing | null;
   /** The function's lines, or outside a function those that the findings span. */
-  readonly lines: { readonly first: number; readonly last: number } | null;
+  readonly lines: LineRange | null;
   /** The best first. */
   readonly entries: readonly [GapEntry, ...GapEntry[]];
 }

@@ -1,4 +1,5 @@
 import { jobsSentence } from '../../analysis/skips/jobs';
+import { because } from '../../analysis/skips/skip-findings';
 import { count, excerpt, sentence, someOf } from '../../base/words';
 import type { Finding } from '../../model/finding';
 import { lineCountOf, neverRan } from '../../model/findings';
@@ -55,7 +56,7 @@ export function messageOfEntry({ findings, unreached }: Pick<GapEntry, 'findings
   const tests = `${count(findings.length, 'test')} (${someOf(findings.map(titleOfSkip))})`;
   const what = label === undefined ? `${tests} did not run` : `\`${excerpt(label)}\` kept ${tests} from running`;
   const without = marker === null ? '' : ` without ${excerpt(marker.component)}`;
-  return `${prefix}${what}${without}${reason === null || reason.trim() === '' ? '.' : `: ${sentence(excerpt(reason, 200))}`}${jobsSentence(lead.skip)}`;
+  return `${prefix}${what}${without}${because(reason)}${jobsSentence(lead.skip)}`;
 }
 
 /** `2 survivors`, `5 uncovered lines`: how many there are of each kind, in the order of `order`. */

@@ -1,6 +1,6 @@
 import { type Figure, roundedPercent } from '../../analysis/gate/figures';
 import { productFigures } from '../../analysis/gate/product-figures';
-import { isRunOfTimeouts } from '../../analysis/mutants/timeouts';
+import { isRunOfTimeouts } from '../../analysis/mutants/runs';
 import { sum } from '../../base/collections';
 import type { Finding } from '../../model/finding';
 import type { Output } from './output';
