@@ -1,7 +1,7 @@
 // The digests of the files that a run may depend on: all that git tracks or would track, except Unproven's own files
 // and documents.
 import { createHash } from 'node:crypto';
-import { readFileSync } from 'node:fs';
+import { readFileSync, type Stats } from 'node:fs';
 import { join } from 'node:path';
 import { sync as writeFileAtomic } from 'write-file-atomic';
 import { manifestFile } from '../../analysis/gate/manifest';
@@ -85,26 +85,30 @@ export class TreeDigests {
     const { root, pause } = this.project;
     const known = (this.known ??= this.remembered());
     const [digests, changedAt] = [new Map<string, string>(), new Map<string, number>()];
-    const large: [file: string, state: string][] = [];
+    const large: [file: string, stats: Stats][] = [];
     // A file that was written a moment ago may be written again without its times moving.
     const settled = Date.now() - 50;
+    const record = (file: string, stats: Stats, whole: string | null): void => {
+      const digest = whole?.slice(0, digestLength) ?? 'unreadable';
+      digests.set(file, digest);
+      if (stats.ctimeMs < settled) known.set(file, digest + statKeyOf(stats));
+    };
     await eachInTurns([...files], pause, (file) => {
       const path = root.absolute(file);
       const stats = statOf(path);
       if (stats?.isFile() !== true) return;
       changedAt.set(file, stats.mtimeMs);
-      const [state, entry] = [statKeyOf(stats), known.get(file)];
-      if (entry?.slice(digestLength) === state) return void digests.set(file, entry.slice(0, digestLength));
-      if (stats.size > largeFile && !isSource(file)) return void large.push([file, state]);
-      const digest = orNull(() => digestOfBytes(file, readFileSync(path))) ?? 'unreadable';
-      digests.set(file, digest);
-      if (stats.ctimeMs < settled) known.set(file, digest + state);
+      const entry = known.get(file);
+      if (entry?.slice(digestLength) === statKeyOf(stats)) digests.set(file, entry.slice(0, digestLength));
+      else if (stats.size > largeFile && !isSource(file)) large.push([file, stats]);
+      else
+        record(
+          file,
+          stats,
+          orNull(() => digestOfBytes(file, readFileSync(path))),
+        );
     });
-    for (const [file, state] of large) {
-      const digest = (await digestOfFile(root.absolute(file)))?.slice(0, digestLength) ?? 'unreadable';
-      digests.set(file, digest);
-      if ((changedAt.get(file) ?? settled) < settled) known.set(file, digest + state);
-    }
+    for (const [file, stats] of large) record(file, stats, await digestOfFile(root.absolute(file)));
     return { digests, changedAt };
   }
 
@@ -146,11 +150,11 @@ export function hasSeen({ tree, rewritten }: Stamp, file: string, digest: string
 
 /** A checkout on another system has other line ends, and must have the same digests. */
 function digestOfBytes(file: string, bytes: Buffer): string {
-  if (isSource(file)) return digestOfText(new SourceText(decodeText(bytes).text)).slice(0, digestLength);
+  if (isSource(file)) return digestOfText(new SourceText(decodeText(bytes).text));
   const content = bytes.includes('\r\n')
     ? Buffer.from(bytes.toString('latin1').replaceAll('\r\n', '\n'), 'latin1')
     : bytes;
-  return createHash('sha256').update(content).digest('hex').slice(0, digestLength);
+  return createHash('sha256').update(content).digest('hex');
 }
 
 const ownFiles = new Set([configFile, baselineFile, manifestFile, ...listFiles([]).map(baseName)]);
