@@ -1,5 +1,5 @@
 import { type Connection, type Diagnostic, DiagnosticSeverity } from 'vscode-languageserver';
-import { append, concatenated, groupBy, remembered, sum } from '../base/collections';
+import { append, concatenated, groupBy, onceForEach, sum } from '../base/collections';
 import { eachInTurns } from '../base/pause';
 import { count } from '../base/words';
 import type { Finding } from '../model/finding';
@@ -19,10 +19,8 @@ export class Diagnostics {
   /** How many the cap has kept out of the Problems panel. */
   leftOut = 0;
   private readonly sent = new Map<string, string>();
-  private readonly byFile = new WeakMap<Verdict, Map<string, ProblemEntry[]>>();
   /** A long file has a thousand diagnostics, and a keystroke must not wait for them. */
   private readonly pause = pauseEvery(2);
-  private settingsOfByFile: Settings | undefined;
   private queue: Promise<void> = Promise.resolve();
 
   constructor(
@@ -68,7 +66,7 @@ export class Diagnostics {
   ): void {
     const { verdict } = folder.live;
     if (verdict === null) return;
-    const byFile = this.entriesByFile(verdict);
+    const byFile = entriesByFile(this.session.settings)(verdict);
     const places = [...(only?.keys() ?? [])].flatMap((uri) => this.session.placesOf(uri));
     const files = only === null ? byFile.keys() : places.filter((one) => one.folder === folder).map(({ file }) => file);
     const elsewhere = new Set(verdict.evidence.elsewhere);
@@ -92,19 +90,6 @@ export class Diagnostics {
       const isKnown = problems.get(uri)?.some((other) => JSON.stringify(other) === JSON.stringify(diagnostic)) ?? false;
       if (!isKnown) append(problems, uri, diagnostic);
     }
-  }
-
-  private entriesByFile(verdict: Verdict): Map<string, ProblemEntry[]> {
-    const { settings } = this.session;
-    if (this.settingsOfByFile !== settings) this.byFile.delete(verdict);
-    this.settingsOfByFile = settings;
-    return remembered(this.byFile, verdict, () => {
-      // A finding with no file of its own is shown on the report that it came from.
-      const entries = concatenated(
-        verdict.byFile.filter(mayHaveEntries).map((own) => entriesOf(own, settings, false)),
-      ).filter(({ finding }) => (finding.file ?? finding.report) !== null);
-      return groupBy(entries, ({ finding }) => finding.file ?? finding.report ?? '');
-    });
   }
 
   /** Keeps the most important within the caps: open files first, and in them survivors and skips before coverage. */
@@ -159,6 +144,15 @@ export class Diagnostics {
     await this.connection.sendDiagnostics({ uri, diagnostics });
   }
 }
+
+/** The entries of closed files. A finding with no file of its own is shown on the report that it came from. */
+const entriesByFile = onceForEach((settings: Settings) =>
+  onceForEach(({ byFile }: Verdict) => {
+    const entries = concatenated(byFile.filter(mayHaveEntries).map((own) => entriesOf(own, settings, false)));
+    const placed = entries.filter(({ finding }) => (finding.file ?? finding.report) !== null);
+    return groupBy(placed, ({ finding }) => finding.file ?? finding.report ?? '');
+  }),
+);
 
 /** A file with only coverage findings can be skipped, since those are not listed for closed files. */
 function mayHaveEntries(findings: readonly Finding[]): boolean {
