@@ -50,6 +50,11 @@ export function doubled(values: Uint32Array): Uint32Array {
   return larger;
 }
 
+/** The whole numbers from `first` to `last`, with both. */
+export function numbersFrom(first: number, last: number): number[] {
+  return Array.from({ length: last - first + 1 }, (_, at) => first + at);
+}
+
 /** At most `size` items, evenly spread. */
 export function sampleOf<Item>(items: readonly Item[], size: number): Item[] {
   const step = Math.ceil(items.length / size);

@@ -22,6 +22,12 @@ function scramble(value: number): number {
   return mixed ^ (mixed >>> 15);
 }
 
+/** One step of a quick hash of numbers, for keys that are never stored. */
+export function mix(hash: number, value: number): number {
+  const mixed = Math.imul(hash ^ value, 0x9e3779b1);
+  return mixed ^ (mixed >>> 15);
+}
+
 const bytes = Array.from({ length: 256 }, (_, byte) => byte.toString(16).padStart(2, '0'));
 
 /** Eight hex digits. */

@@ -1,4 +1,4 @@
-import { doubled } from './collections';
+import { countUpTo, doubled } from './collections';
 
 /** A place in a file: both 1-based, the column in UTF-16 units. */
 export interface Position {
@@ -62,15 +62,7 @@ export class SourceText {
   }
 
   lineAt(offset: number): number {
-    const starts = this.lineStarts();
-    let low = 0;
-    let high = starts.length;
-    while (high - low > 1) {
-      const middle = (low + high) >>> 1;
-      if ((starts[middle] ?? 0) <= offset) low = middle;
-      else high = middle;
-    }
-    return low + 1;
+    return Math.max(countUpTo(this.lineStarts(), offset), 1);
   }
 
   positionAt(offset: number): Position {

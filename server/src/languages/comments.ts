@@ -31,7 +31,6 @@ export function readComments(lexicon: Lexicon, text: string): { tokens: Token[];
   lex(lexicon, text, 0, 0, (start, end, indent) => {
     readGap(start);
     tokens.push({ start, end, indent, word: text.slice(start, end) });
-    return true;
   });
   readGap(text.length);
   return { tokens, comments };

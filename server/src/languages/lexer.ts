@@ -21,8 +21,8 @@ export interface Scan {
   previousEnd: number;
 }
 
-/** Called for each token. `indent` is -1 unless it is the first on its line. Returns false to stop. */
-type TokenSink = (start: number, end: number, indent: number, nested: boolean) => boolean;
+/** Called for each token. `indent` is -1 unless it is the first on its line. Returning false stops the lexer. */
+type TokenSink = (start: number, end: number, indent: number, nested: boolean) => unknown;
 
 const wordCharacters = Uint8Array.from({ length: 128 }, (_, code) => Number(/[\w$]/.test(String.fromCharCode(code))));
 const operatorCharacters = asciiSet('<>=!&|+-*/%^.:?');
@@ -49,7 +49,7 @@ export function lex(lexicon: Lexicon, text: string, from: number, previousStart:
       if (isLineBreak(code)) lineStart = at;
     } else {
       if (end === 0) end = plainTokenEnd(text, at, code);
-      if (!sink(at, end, lineStart < 0 ? -1 : indentAt(text, lineStart), nested)) return;
+      if (sink(at, end, lineStart < 0 ? -1 : indentAt(text, lineStart), nested) === false) return;
       scan.previousStart = at;
       scan.previousEnd = end;
       lineStart = -1;

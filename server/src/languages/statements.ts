@@ -108,7 +108,6 @@ function tokensOf(lexicon: Lexicon, text: SourceText): StatementToken[] {
     const [first, last] = [text.lineAt(start), text.lineAt(end - 1)];
     const followsSpace = indent < 0 && text.text[start - 1] === ' ';
     tokens.push({ word: text.text.slice(start, end), first, last, startsLine: indent >= 0, followsSpace, inTemplate });
-    return true;
   });
   return tokens;
 }

@@ -14,7 +14,6 @@ export function tokenize(file: string, text: string): Tokens {
   lex(lexiconOf(file), text, 0, 0, (start, end) => {
     starts.push(start);
     ends.push(end);
-    return true;
   });
   return { count: starts.length, starts: new Int32Array(starts), ends: new Int32Array(ends) };
 }
@@ -24,7 +23,6 @@ export function codeOf(file: string, snippet: string, lexicon = lexiconOf(file))
   let code = '';
   lex(lexicon, snippet, 0, 0, (start, end) => {
     code += code === '' ? snippet.slice(start, end) : ` ${snippet.slice(start, end)}`;
-    return true;
   });
   return snippet.includes('\r') ? code.replace(/\r\n?/g, '\n') : code;
 }

@@ -182,3 +182,12 @@ export interface Judgement {
   readonly exceptions: readonly Exception[];
   readonly problems: readonly ReviewProblem[];
 }
+
+/** Where two judgements excuse one mutant, the first one's review stands. */
+export function joinJudgements(judgements: readonly Judgement[]): Judgement {
+  return {
+    reviews: new Map(judgements.toReversed().flatMap(({ reviews }) => [...reviews])),
+    exceptions: judgements.flatMap(({ exceptions }) => exceptions),
+    problems: judgements.flatMap(({ problems }) => problems),
+  };
+}

@@ -1,10 +1,10 @@
 import type { FileEdit } from '../base/edit';
 import { leavesRoot } from '../base/paths';
 import type { Renames } from '../base/renames';
-import type { Judgement } from '../model/evidence';
+import { type Judgement, joinJudgements } from '../model/evidence';
 import type { Mutant, Review } from '../model/finding';
 import { oneLine } from './comment-text';
-import { joinJudgements, nothingToJudge } from './judgement';
+import { nothingToJudge } from './judgement';
 import { toolOf, tools } from './registry';
 import { type Codebase, isSited, type PlanRequest, type SitedMutant } from './tool';
 

@@ -4,7 +4,7 @@ import { ancestorsOf, isWithin, joinPath } from '../base/paths';
 import type { Pause } from '../base/pause';
 import type { Renames } from '../base/renames';
 import type { Syntax } from '../languages/syntax';
-import type { Judgement } from '../model/evidence';
+import { type Judgement, joinJudgements } from '../model/evidence';
 import type { FileProblem, Mutant, Review, ReviewProblem } from '../model/finding';
 import { type Refusal, refusal } from '../model/plan';
 import type { Fault, SavedFault } from '../model/trial';
@@ -108,11 +108,7 @@ export class ReviewedLists {
   async judgeMutants(file: string, mutants: readonly Mutant[]): Promise<Judgement> {
     const judgements: Judgement[] = [];
     for (const lists of this.over(file)) judgements.push(await lists.ledger.judge(lists.nameOf(file), mutants));
-    return {
-      reviews: new Map(judgements.toReversed().flatMap(({ reviews }) => [...reviews])),
-      exceptions: judgements.flatMap(({ exceptions }) => exceptions),
-      problems: judgements.flatMap(({ problems }) => problems),
-    };
+    return joinJudgements(judgements);
   }
 
   /** Audits the allow-lists, the saved faults, and the ledger entries that are invalid or whose source file is gone. */

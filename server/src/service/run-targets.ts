@@ -1,6 +1,6 @@
 // Which lines a narrow run mutates.
 import { countsOnAnyLine } from '../analysis/gate/merge-base';
-import { append, byText, groupBy } from '../base/collections';
+import { append, byText, groupBy, numbersFrom } from '../base/collections';
 import { isWithin } from '../base/paths';
 import type { Policy } from '../config/policy';
 import { isMeasurable } from '../languages/code';
@@ -43,7 +43,7 @@ export async function targetsOf(
       return refusal(`${path} has no line ${lines.first}.`);
     if (lineCount !== undefined && belongsToTests(path))
       return refusal(`${path} belongs to the tests, which are never mutated. Name the code that it tests.`);
-    const numbers = lines && numbersIn({ first: lines.first, last: Math.min(lines.last, lineCount ?? 0) });
+    const numbers = lines && numbersFrom(lines.first, Math.min(lines.last, lineCount ?? 0));
     for (const file of lineCount === undefined ? candidates.filter((one) => isWithin(path, one)) : [path]) {
       const known = wanted.get(file);
       wanted.set(file, numbers === undefined || known === null ? null : new Set([...(known ?? []), ...numbers]));
@@ -89,7 +89,7 @@ async function bluntedLines(
       const lineAt = (offset: number): number => version?.text.lineAt(offset) ?? 1;
       lines.set(
         file,
-        units.flatMap(({ start, end }) => numbersIn({ first: lineAt(start), last: lineAt(end - 1) })),
+        units.flatMap(({ start, end }) => numbersFrom(lineAt(start), lineAt(end - 1))),
       );
     }
     // Survivors that an earlier run blamed on the change. The tests have changed since, and may kill them again.
@@ -118,10 +118,6 @@ async function functionsOf(
     const [first, last] = [text.lineAt(range.start), text.lineAt(range.end - 1)];
     return { name, first, last, isWanted: lines?.some((some) => some.first <= last && first <= some.last) ?? true };
   });
-}
-
-function numbersIn({ first, last }: LineRange): number[] {
-  return Array.from({ length: last - first + 1 }, (_, index) => first + index);
 }
 
 function rangesOf(numbers: Iterable<number>): LineRange[] {

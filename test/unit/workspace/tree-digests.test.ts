@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { readJson } from '../../../server/src/workspace/disk/text-files';
+import { readJsonFile } from '../../../server/src/workspace/disk/text-files';
 import { Project } from '../../../server/src/workspace/project';
 import { scratch } from '../../support/scratch';
 
@@ -16,7 +16,7 @@ test.each([10, 5_000_000])('a fresh file of %i bytes is not cached, even if it i
     now.mockReturnValue(writtenAt + milliseconds);
     await digests.of(['data.bin']);
     digests.remember(new Map([['data.bin', true]]));
-    return readJson(join(folder, '.unproven/digests'));
+    return readJsonFile(join(folder, '.unproven/digests'));
   };
   expect(await cachedAfter(0)).toHaveLength(0);
   expect(await cachedAfter(1000)).toHaveLength(1);

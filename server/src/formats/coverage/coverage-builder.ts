@@ -1,4 +1,5 @@
 import { append, doubled } from '../../base/collections';
+import { mix } from '../../base/hash';
 import { ANONYMOUS_BRANCHES, type CoverageFacts, type CoverageTotals, type FileCoverage } from '../../model/facts';
 import { ReportError } from '../format';
 import { checkedLine } from '../limits';
@@ -163,12 +164,7 @@ export function uncalledInAll(parts: readonly FileCoverage[]): readonly number[]
 
 /** The key of one arm of a branch, from the numbers that name it in its format. */
 export function armKey(...parts: readonly number[]): number {
-  return finishKey(parts.reduce(mixKey, 1));
-}
-
-export function mixKey(key: number, part: number): number {
-  const mixed = Math.imul(key ^ part, 0x9e3779b1);
-  return mixed ^ (mixed >>> 15);
+  return finishKey(parts.reduce(mix, 1));
 }
 
 /** Cuts a key to 30 bits, so that V8 stores it unboxed, and avoids the reserved key `ANONYMOUS_BRANCHES`. */

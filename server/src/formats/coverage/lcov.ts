@@ -1,10 +1,11 @@
+import { mix } from '../../base/hash';
 import { count, excerpt } from '../../base/words';
 import type { CoverageFacts, CoverageTotals } from '../../model/facts';
 import type { Format } from '../format';
 import { lineFeed, placed, readLineBlocks } from '../input/lines';
 import { decode } from '../input/utf8';
 import { limits } from '../limits';
-import { CoverageBuilder, coverageFacts, finishKey, mixKey } from './coverage-builder';
+import { CoverageBuilder, coverageFacts, finishKey } from './coverage-builder';
 import { lcovExcerpt } from './lcov-excerpt';
 
 /** LCOV 1 and 2. The frequent records are read as bytes, and only the others become strings. */
@@ -165,7 +166,7 @@ class LcovReader {
         commas++;
         lastComma = at;
       }
-      hash = mixKey(hash, byte);
+      hash = mix(hash, byte);
     }
     const taken = commas < 2 ? Number.NaN : countIn(bytes, lastComma + 1, at);
     if (Number.isNaN(taken)) return -1;
@@ -267,7 +268,7 @@ function isDigit(byte: number): boolean {
 
 function hashOfName(bytes: Uint8Array, start: number, end: number): number {
   let hash = 1;
-  for (let at = start; at < end; at++) hash = mixKey(hash, bytes[at] ?? 0);
+  for (let at = start; at < end; at++) hash = mix(hash, bytes[at] ?? 0);
   return finishKey(hash);
 }
 

@@ -70,7 +70,6 @@ export class PythonFunctions {
       if ('([{'.includes(text.charAt(start))) brackets++;
       else if (')]}'.includes(text.charAt(start))) brackets = Math.max(brackets - 1, 0);
       previousEnd = end;
-      return true;
     });
     if (open && isWhole) this.onFunction(open);
     return text.slice(heldFrom);

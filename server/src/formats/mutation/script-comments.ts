@@ -16,7 +16,6 @@ export function withoutComments(code: string): string {
     else if (!'(['.includes(kept.at(-1) ?? '(') && !/^[)\],;.]/.test(token)) kept += ' ';
     kept += token;
     done = end;
-    return true;
   });
   return kept;
 }

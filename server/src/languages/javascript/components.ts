@@ -52,7 +52,6 @@ function withoutComments(script: string): string {
   let code = '';
   lex(scriptLexicon, script, 0, 0, (start, end) => {
     code += blank(script.slice(code.length, start)) + script.slice(start, end);
-    return true;
   });
   return code + blank(script.slice(code.length));
 }

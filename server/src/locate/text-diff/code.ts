@@ -1,6 +1,7 @@
+import { mix } from '../../base/hash';
 import type { Lexicon } from '../../languages/lexer';
 import { Rows } from './rows';
-import { mix, tokenTable, type TokenTable } from './token-table';
+import { tokenTable, type TokenTable } from './token-table';
 
 /** A tokenized text. The rows and the phrase index are built on first use, since equal texts need neither. */
 export class TokenizedCode {

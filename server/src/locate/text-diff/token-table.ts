@@ -1,4 +1,5 @@
 import { countUpTo } from '../../base/collections';
+import { mix } from '../../base/hash';
 import { lex, type Lexicon } from '../../languages/lexer';
 
 /**
@@ -106,11 +107,6 @@ function splice<Values extends Int32Array | Uint8Array>(
 function addFrom(values: Int32Array, first: number, amount: number): Int32Array {
   for (let at = first; at < values.length; at++) values[at] = (values[at] as number) + amount;
   return values;
-}
-
-export function mix(hash: number, value: number): number {
-  const mixed = Math.imul(hash ^ value, 0x9e3779b1);
-  return mixed ^ (mixed >>> 15);
 }
 
 const none = new Int32Array(0);

@@ -2,7 +2,8 @@ import { baseName } from '../../base/paths';
 import { excerpt } from '../../base/words';
 import type { Exception, Judgement } from '../../model/evidence';
 import type { Fix, ReviewProblem } from '../../model/finding';
-import { type Complaint, fixIn, removalIn, nothingToJudge, reviewAt } from '../judgement';
+import { editFix } from '../../reviews/list-edits';
+import { type Complaint, removalIn, nothingToJudge, reviewAt } from '../judgement';
 import type { Codebase, SitedMutant } from '../tool';
 import { type MutantsToml, type Exclusion, readConfig } from './config';
 import { removeEntry, rewriteEntry } from './config-edits';
@@ -61,7 +62,13 @@ function badPattern(config: MutantsToml, entry: Exclusion): ExclusionProblem | n
   const fixes =
     escaped === source
       ? []
-      : [fixIn(config, 'Escape the operators', rewriteEntry(config, entry, { source: escaped, fingerprint: null }))];
+      : [
+          editFix(
+            'Escape the operators',
+            config,
+            ...rewriteEntry(config, entry, { source: escaped, fingerprint: null }),
+          ),
+        ];
   switch (pattern.kind) {
     case 'usable':
       return null;
@@ -121,7 +128,7 @@ async function lostPin(
   const fixes = checked.repins
     .map(
       (repin): Fix => ({
-        ...fixIn(config, titleOf(repin), rewriteEntry(config, entry, repin)),
+        ...editFix(titleOf(repin), config, ...rewriteEntry(config, entry, repin)),
         ...(checked.isPlain && { automatic: true }),
       }),
     )

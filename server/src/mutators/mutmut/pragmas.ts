@@ -6,7 +6,8 @@ import type { Judgement } from '../../model/evidence';
 import type { Mutant, Review } from '../../model/finding';
 import type { ProjectFiles } from '../../model/project-files';
 import { endsLine, removal } from '../comment-text';
-import { fixIn, isReviewAt, needsExcuse, nothingToJudge, reviewAt } from '../judgement';
+import { editFix } from '../../reviews/list-edits';
+import { isReviewAt, needsExcuse, nothingToJudge, reviewAt } from '../judgement';
 import type { Mechanism, PlanRequest, Source, SuppressionPlan } from '../tool';
 import { isDropped, type StatementLines, linesAfterToken, linesOfMutant, logicalLineEnd } from './lines';
 import { mention, type Pragma, readPragmas, writeReason } from './pragma';
@@ -123,7 +124,7 @@ function judge(root: Node, source: Source): Judgement {
     exceptions: excusing.map(({ off, review }) => ({ subject: subjectOf(off), review })),
     problems: pragmas.flatMap((pragma) => {
       const message = pragma.fault ?? complaintAbout(pragma);
-      const fixes = [fixIn(source, 'Remove the pragma', removePragma(text, pragma))];
+      const fixes = [editFix('Remove the pragma', source, ...removePragma(text, pragma))];
       return message === null ? [] : [{ file, range: pragma.range, message, advisory: false, fixes }];
     }),
   };

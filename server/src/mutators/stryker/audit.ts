@@ -4,7 +4,8 @@ import { excerpt, nearestName } from '../../base/words';
 import { insertion } from '../../config/text-edits';
 import type { Fix, ReviewProblem } from '../../model/finding';
 import { indentOf, removal, startsLine } from '../comment-text';
-import { type Complaint, fixIn, removalIn } from '../judgement';
+import { editFix } from '../../reviews/list-edits';
+import { type Complaint, removalIn } from '../judgement';
 import { type Instruction, readInstruction, writeInstruction } from './comment-syntax';
 import { type StrykerComment, type LookAlike, names } from './directives';
 import { mutatorNames, sitesOf } from './mutators';
@@ -83,8 +84,8 @@ function unknownMutator(script: Script, directive: StrykerComment): Complaint | 
   const start = script.text.text.indexOf(wrong, comment.start + (head?.index ?? 0) + (head?.[0].length ?? 0));
   const forgotColon = wrong.toLowerCase().startsWith(`${right.toLowerCase()} `);
   const fix = forgotColon
-    ? fixIn(script, `Put a colon after ${right}`, [insertion(start + right.length, ':')])
-    : fixIn(script, `Change it to ${right}`, [{ start, end: start + wrong.length, text: right }]);
+    ? editFix(`Put a colon after ${right}`, script, insertion(start + right.length, ':'))
+    : editFix(`Change it to ${right}`, script, { start, end: start + wrong.length, text: right });
   // `all` is so short that it is the nearest name to any short word, and it would silence the most.
   const fixes = forgotColon || right !== 'all' ? [fix] : [];
   return { message: `Stryker has no mutator called "${excerpt(wrong)}", so that name has no effect.`, fixes };
@@ -108,7 +109,7 @@ function neverRestored(script: Script, all: readonly StrykerComment[], directive
   const afterVerb = script.text.text.indexOf('disable', directive.comment.start) + 'disable'.length;
   return {
     message: `This range is never restored, so it disables mutants to the end of the file. End it with "// Stryker restore ${directive.mutators.join(',')}".`,
-    fixes: [fixIn(script, 'Disable only the next line', [insertion(afterVerb, ' next-line')])],
+    fixes: [editFix('Disable only the next line', script, insertion(afterVerb, ' next-line'))],
   };
 }
 
@@ -136,7 +137,7 @@ function unreadable(script: Script, range: Range): Complaint {
     message:
       'Stryker cannot read this comment, so it has no effect. Write exactly "// Stryker disable next-line Mutator: reason".',
     fixes: [
-      ...(helps ? [fixIn(script, 'Spell it as Stryker expects', [respelt])] : []),
+      ...(helps ? [editFix('Spell it as Stryker expects', script, respelt)] : []),
       removalIn(script, 'Remove the comment', [removeComment(script.text, range)]),
     ],
   };
@@ -169,7 +170,7 @@ function moveFix(script: Script, remove: TextEdit, site: number, instruction: In
     startsLine(text, site) && takesComment(root, site)
       ? insertion(site, writeInstruction(instruction, 'line') + text.eol + indentOf(text, line))
       : inlineComment(text, site, instruction);
-  return fixIn(script, `Move it to where it takes effect, on line ${line}`, [remove, write]);
+  return editFix(`Move it to where it takes effect, on line ${line}`, script, remove, write);
 }
 
 function firstSite(script: Script, instruction: Instruction, range: Range): number | undefined {

@@ -1,5 +1,5 @@
 import type { LocatedTest } from '../../analysis/mutants/covering-tests';
-import { remembered, sum } from '../../base/collections';
+import { numbersFrom, remembered, sum } from '../../base/collections';
 import type { SourceText } from '../../base/source-text';
 import { firstLineOf } from '../../model/line-finding';
 import { documentationLines } from './context';
@@ -52,9 +52,7 @@ export function shownLines({ gap: { lines, within }, entries, facts: { file, tex
   const [first, last] = [Math.max(lines.first - margin, 1), Math.min(lines.last + margin, text.lineCount)];
   const documentation = remembered(documentationByText, text, () => documentationLines(file, text));
   const centres = entries.map(({ findings: [lead] }) => firstLineOf(lead));
-  const all = Array.from({ length: last - first + 1 }, (_, at) => first + at).filter(
-    (line) => !documentation.has(line) || centres.includes(line),
-  );
+  const all = numbersFrom(first, last).filter((line) => !documentation.has(line) || centres.includes(line));
   if (linesAround === null && all.length <= longestWhole) return all;
   const around = linesAround ?? 8;
   return all.filter(

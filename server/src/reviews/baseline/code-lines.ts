@@ -38,7 +38,6 @@ export class CodeLines extends HashedCode {
       }
       if (isName(declared, text, start, end)) declared = null;
       else hash = withText(hash, text, start, end);
-      return true;
     });
     // A text without code gets one empty line, since an outdated mutant may still lie in it.
     hashes.push(hash);
@@ -79,7 +78,6 @@ function hashOfCode(file: string, snippet: string, name: string | null = null): 
   lex(idLexiconOf(file), snippet, 0, 0, (start, end) => {
     if (isName(leftOut, snippet, start, end)) leftOut = null;
     else hash = withText(hash, snippet, start, end);
-    return true;
   });
   return hash;
 }

@@ -12,7 +12,7 @@ import { recordsFolder } from '../../model/stamp';
 import { belongsToTests } from '../../results/test-files';
 import { narrows, steered } from '../../toolchains/steering';
 import { succeeds } from '../../workspace/disk/listing';
-import { readJson } from '../../workspace/disk/text-files';
+import { readJsonFile } from '../../workspace/disk/text-files';
 import { writeFiles } from '../../workspace/process/run-commands';
 import { RunFolders } from '../../workspace/records/run-folders';
 import { Crew } from '../trials/crew';
@@ -29,7 +29,7 @@ export type FunctionName = readonly [file: string, name: string];
 export async function bluntedReach(trial: Trial, change: BaseChange, mayRun: boolean): Promise<FunctionName[]> {
   const { root } = trial.project;
   const kept = join(root.realPath, recordsFolder, 'blunted');
-  const known = readJson(kept) as { key?: string; reached: FunctionName[] } | undefined;
+  const known = readJsonFile(kept) as { key?: string; reached: FunctionName[] } | undefined;
   if (change.blunted.length + change.reselecting.length === 0) return [];
   if (known?.key === change.key) return known.reached;
   const blunted = [...change.blunted, ...(mayRun ? await switchedOffTests(trial, change) : [])];

@@ -1,5 +1,5 @@
 // Go measures a whole package at once. To see what each test runs, its tests are built again and started one by one.
-import { groupBy } from '../../base/collections';
+import { groupBy, numbersFrom } from '../../base/collections';
 import { baseName, folderOf, joinPath, relativeTo } from '../../base/paths';
 import { parseOrUndefined } from '../../formats/input/json';
 import { GoModules } from '../../locate/paths-go';
@@ -46,17 +46,13 @@ export async function traceGoTests(tracing: Tracing): Promise<NewTrace[]> {
       const blocks = [...(readText(profile)?.text ?? '').matchAll(/^(.+):(\d+)\.\d+,(\d+)\.\d+ \d+ [1-9]\d*$/gm)];
       const reached = [...groupBy(blocks, ([, path = '']) => root.absolute(joinPath(folder, baseName(path))))].map(
         ([path, ran]) =>
-          [path, [...new Set(ran.flatMap(([, , first, last]) => linesFrom(Number(first), Number(last))))]] as const,
+          [path, [...new Set(ran.flatMap(([, , first, last]) => numbersFrom(Number(first), Number(last))))]] as const,
       );
       const milliseconds = Elapsed * 1000;
       traces.push({ file: root.absolute(file), titles: [Test], milliseconds, reached: Object.fromEntries(reached) });
     }
   }
   return traces;
-}
-
-function linesFrom(first: number, last: number): number[] {
-  return Array.from({ length: last - first + 1 }, (_, at) => first + at);
 }
 
 function passedIn({ commands }: Step): Passed[] {

@@ -39,7 +39,7 @@ export function readText(
 }
 
 /** Undefined when the file cannot be read or is not JSON. */
-export function readJson(absolutePath: string): unknown {
+export function readJsonFile(absolutePath: string): unknown {
   return parseOrUndefined(readText(absolutePath)?.text ?? '');
 }
 

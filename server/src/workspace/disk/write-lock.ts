@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { LockOptions } from 'proper-lockfile';
 import { messageOf } from '../../base/words';
 
 /**
@@ -18,17 +19,24 @@ export async function withWriteLock<T>(root: string, action: () => Promise<T>): 
   }
 }
 
-async function take(path: string): Promise<() => Promise<void>> {
+/** Gives the function that releases the lock, or null when another process holds it. */
+export async function tryLock(path: string, options: LockOptions): Promise<(() => Promise<void>) | null> {
   const { lock } = await import('proper-lockfile');
-  // A holder that stalls for five seconds loses the lock. It may go on, since `writeEdits` refuses a changed file.
-  const options = { lockfilePath: path, realpath: false, stale: 5000, update: 1000, onCompromised: () => undefined };
-  for (;;) {
-    try {
-      const release = await lock(path, options);
-      return () => release().catch(() => undefined);
-    } catch (error) {
-      if ((error as NodeJS.ErrnoException).code === 'ELOCKED') await sleep(10 + Math.random() * 40);
-      else throw new Error(`Cannot take the write lock ${path}: ${messageOf(error)}. Its folder must be writable.`);
-    }
+  try {
+    const release = await lock(path, { realpath: false, onCompromised: () => undefined, ...options });
+    return () => release().catch(() => undefined);
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'ELOCKED') return null;
+    throw error;
+  }
+}
+
+async function take(path: string): Promise<() => Promise<void>> {
+  for (; ; await sleep(10 + Math.random() * 40)) {
+    // A holder that stalls for five seconds loses the lock. It may go on, since `writeEdits` refuses a changed file.
+    const release = await tryLock(path, { lockfilePath: path, stale: 5000, update: 1000 }).catch((error: unknown) => {
+      throw new Error(`Cannot take the write lock ${path}: ${messageOf(error)}. Its folder must be writable.`);
+    });
+    if (release !== null) return release;
   }
 }

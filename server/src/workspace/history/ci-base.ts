@@ -1,4 +1,4 @@
-import { readJson } from '../disk/text-files';
+import { readJsonFile } from '../disk/text-files';
 
 interface GitHubEvent {
   readonly before?: string;
@@ -9,7 +9,7 @@ interface GitHubEvent {
 
 /** What GitHub or GitLab says that this pull request, push or merge queue is to be compared with. */
 export function baseOfCi(env: NodeJS.ProcessEnv): string | undefined {
-  const event = (readJson(env.GITHUB_EVENT_PATH ?? '') ?? {}) as GitHubEvent;
+  const event = (readJsonFile(env.GITHUB_EVENT_PATH ?? '') ?? {}) as GitHubEvent;
   // A push to any other branch is judged as the pull request that it will become.
   const isOnDefault = (branch = '', usual = branch): boolean =>
     branch.replace('refs/heads/', '') === usual.replace('refs/heads/', '');

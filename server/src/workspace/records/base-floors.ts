@@ -2,13 +2,13 @@
 import { join } from 'node:path';
 import type { FloorAtBase } from '../../analysis/gate/floors';
 import { recordsFolder } from '../../model/stamp';
-import { readJson } from '../disk/text-files';
+import { readJsonFile } from '../disk/text-files';
 import { writeFiles } from '../process/run-commands';
 import { RunFolders } from './run-folders';
 
 /** Undefined unless they were measured at this commit. */
 export function readFloorsAt(rootPath: string, commit: string): readonly FloorAtBase[] | undefined {
-  const stored = readJson(pathIn(rootPath));
+  const stored = readJsonFile(pathIn(rootPath));
   return (stored as Record<string, FloorAtBase[]> | undefined)?.[commit];
 }
 

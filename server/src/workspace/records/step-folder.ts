@@ -8,7 +8,7 @@ import type { Note, Step } from '../../model/run';
 import type { StampedReport } from '../../model/stamp';
 import { entriesOf } from '../disk/listing';
 import { realPathOf, type Root, slashed, within } from '../disk/root';
-import { readJson } from '../disk/text-files';
+import { readJsonFile } from '../disk/text-files';
 import { digestOfFile } from './digests';
 import { removeQuietly } from './run-folders';
 import { readWritten, reportsUnder, type WrittenReport } from './written-reports';
@@ -17,9 +17,9 @@ import { readWritten, reportsUnder, type WrittenReport } from './written-reports
 export function notesOf({ into }: Pick<Step, 'into'>): Note[] {
   return entriesOf(into)
     .flatMap(({ name }) => {
-      const note = readJson(join(into, name, 'note'));
+      const note = readJsonFile(join(into, name, 'note'));
       if (!isObject(note)) return [];
-      const files = readJson(join(into, name, 'files'));
+      const files = readJsonFile(join(into, name, 'files'));
       const paths = Array.isArray(files) ? files.map((file) => slashed(String(file))) : [];
       return {
         ...note,

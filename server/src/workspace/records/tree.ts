@@ -19,7 +19,7 @@ import { toolchains } from '../../toolchains/registry';
 import { tools } from '../../mutators/registry';
 import { orNull, statKeyOf, statOf, succeeds } from '../disk/listing';
 import type { Root } from '../disk/root';
-import { decodeText, readJson, readText } from '../disk/text-files';
+import { decodeText, readJsonFile, readText } from '../disk/text-files';
 import type { Git } from '../history/git';
 import { digestOfFile, digestOfText, isSource } from './digests';
 
@@ -124,7 +124,7 @@ export class TreeDigests {
   }
 
   private remembered(): Map<string, string> {
-    const entries = readJson(this.memoryPath());
+    const entries = readJsonFile(this.memoryPath());
     const isEntry = (entry: unknown): entry is [string, string] => Array.isArray(entry) && typeof entry[1] === 'string';
     return new Map(Array.isArray(entries) ? entries.filter(isEntry) : []);
   }

@@ -7,7 +7,7 @@ import type { ResultBatch } from '../../model/results';
 import { pulledFolder, type SharedFigures, type SharedFile } from '../../model/shared';
 import { type Stamp, stampVersion } from '../../model/stamp';
 import { entriesOf } from '../disk/listing';
-import { readJson } from '../disk/text-files';
+import { readJsonFile } from '../disk/text-files';
 import { digestOfFile, digestOfText } from '../records/digests';
 import { removeQuietly, RunFolders, runsFolder, writeStamp } from '../records/run-folders';
 import { logText } from './log-lines';
@@ -33,7 +33,7 @@ export function lastPull(rootPath: string): string | null {
 
 export function pulledFigures(rootPath: string): readonly SharedFigures[] {
   const folder = lastPull(rootPath);
-  const figures = folder && readJson(join(folder, 'figures.json'));
+  const figures = folder && readJsonFile(join(folder, 'figures.json'));
   return Array.isArray(figures) ? (figures as SharedFigures[]) : [];
 }
 

@@ -1,5 +1,5 @@
 // Where copies are kept. Each trial has a folder to itself, and the next one in the same project finds it again.
-import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -7,6 +7,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { stableHash } from '../../base/hash';
 import { entriesOf, orNull, statOf, succeeds } from '../disk/listing';
 import { realPathOf, within } from '../disk/root';
+import { readJsonFile } from '../disk/text-files';
+import { tryLock } from '../disk/write-lock';
 import { cacheHome } from '../history/cache';
 import { pauseEvery } from '../process/pauses';
 
@@ -21,6 +23,7 @@ export interface Slot<State> {
 
 const stateFile = 'state-2.json';
 const aboutFile = 'about.json';
+const slotLock = { stale: 60_000, update: 3000 };
 const mostKept = 16;
 const mostBytes = 10 * 1024 ** 3;
 const keptMilliseconds = 14 * 24 * 3600_000;
@@ -34,10 +37,10 @@ export async function takeSlot<State>(original: string): Promise<Slot<State>> {
   for (let number = 0; ; number++) {
     const folder = join(home, `${stableHash(original)}-${number}`);
     let isLost = false;
-    const unlock = await lock(folder, () => (isLost = true));
+    const unlock = await tryLock(folder, { ...slotLock, onCompromised: () => (isLost = true) });
     if (unlock === null) continue;
     const path = join(folder, stateFile);
-    const state = orNull(() => JSON.parse(readFileSync(path, 'utf8')) as State);
+    const state = (readJsonFile(path) as State | undefined) ?? null;
     await remove(state === null ? folder : path);
     mkdirSync(folder, { recursive: true });
     return {
@@ -65,7 +68,7 @@ export async function takeTurn(
 ): Promise<() => Promise<void>> {
   const home = copiesFolder(original);
   for (; home !== null; await sleep(100, undefined, { signal })) {
-    const unlock = await lock(join(home, `${stableHash(original)}-turn`), () => undefined, 10_000);
+    const unlock = await tryLock(join(home, `${stableHash(original)}-turn`), { ...slotLock, stale: 10_000 });
     if (unlock !== null) return unlock;
     onWait();
   }
@@ -78,18 +81,6 @@ function copiesFolder(original: string): string | null {
   if (within(original, realPathOf(cacheHome()) ?? folder) !== null) return null;
   // Copies hold source code and local settings, so other users of the machine may not read them.
   return succeeds(() => mkdirSync(folder, { recursive: true, mode: 0o700 })) ? realPathOf(folder) : null;
-}
-
-/** Null when another trial holds the folder. */
-async function lock(folder: string, onLost: () => void, stale = 60_000): Promise<(() => Promise<void>) | null> {
-  const library = await import('proper-lockfile');
-  try {
-    const release = await library.lock(folder, { realpath: false, stale, update: 3000, onCompromised: onLost });
-    return () => release().catch(() => undefined);
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === 'ELOCKED') return null;
-    throw error;
-  }
 }
 
 /** What is needed to decide whether a copy stays, without reading its state. */
@@ -123,15 +114,14 @@ export async function removeUnusedCopies(): Promise<void> {
     .sort((a, b) => b.usedAt - a.usedAt);
   const kept = { copies: 0, bytes: 0 };
   for (const { folder, usedAt } of folders) {
-    const { original = home, bytes = 0 } =
-      orNull(() => JSON.parse(readFileSync(join(folder, aboutFile), 'utf8')) as About) ?? {};
+    const { original = home, bytes = 0 } = (readJsonFile(join(folder, aboutFile)) as About | undefined) ?? {};
     const fits = kept.copies < mostKept && kept.bytes + bytes <= mostBytes;
     if (fits && Date.now() - usedAt < keptMilliseconds && statOf(original) !== null) {
       kept.copies++;
       kept.bytes += bytes;
       continue;
     }
-    const unlock = await lock(folder, () => undefined).catch(() => null);
+    const unlock = await tryLock(folder, slotLock).catch(() => null);
     if (unlock === null) continue;
     // Without its state, a folder that is only half removed is never trusted.
     if (succeeds(() => rmSync(join(folder, stateFile), { force: true }))) await remove(folder).catch(() => undefined);
