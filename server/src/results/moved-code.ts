@@ -56,7 +56,7 @@ export class MovedCode {
     // The lines of a replacement in Python would need today's indentation.
     const needsLayout = this.from.file.endsWith('.py') && replacement.includes('\n');
     if (unclosed(before) !== unclosed(after) || (needsLayout && layoutOf(before) !== layoutOf(after))) return null;
-    return { range: moved, replacement: this.respelled(unit, replacement) };
+    return { range: moved, replacement: this.respelled(unit, twin, replacement) };
   }
 
   /** The parts of a range that lie in units which are the same today. */
@@ -81,20 +81,24 @@ export class MovedCode {
     const { text } = this.to.text;
     const moved = { start: (now[first] as CodeWord).start, end: (now[last] as CodeWord).end };
     // The words hold no brackets, so extend the range over those that it had at its edges, if they are still there.
-    const opening = this.from.text.text.slice(start, from.start).match(/[({]/g) ?? [];
-    for (const sign of opening.toReversed()) {
+    const opening = this.from.text.text.slice(start, from.start).replace(/[^({]/g, '');
+    for (const sign of opening.split('').toReversed()) {
       const before = text.slice(twin.start, moved.start).trimEnd();
       if (before.endsWith(sign)) moved.start = twin.start + before.length - 1;
     }
-    for (const sign of this.from.text.text.slice(to.end, end).match(/[(){};]/g) ?? []) {
-      const gap = sign === ';' ? 0 : (/^[\s,;]*/.exec(text.slice(moved.end, twin.end))?.[0].length ?? 0);
+    // If `if ((a) && (b))` has become `if (a && b)`, the parentheses that are left are not the range's own.
+    const endsOpen = (code: string): boolean => code.trimEnd().endsWith('(');
+    const wasEnclosed = opening !== '' && endsOpen(this.from.text.text.slice(unit.start, start));
+    if (wasEnclosed && !endsOpen(text.slice(twin.start, moved.start))) return null;
+    for (const [sign] of this.from.text.text.slice(to.end, end).matchAll(/[(){};]/g)) {
+      const gap = sign === ';' ? 0 : text.slice(moved.end, twin.end).search(/[^\s,;]/);
       if (text[moved.end + gap] === sign) moved.end += gap + 1;
     }
     return moved;
   }
 
-  private respelled(unit: Unit, replacement: string): string {
-    const { old = [], now = [] } = this.words.get(unit) ?? {};
+  private respelled(unit: Unit, twin: Unit, replacement: string): string {
+    const { old, now } = this.wordsOf(unit, twin);
     // A member may have the name of a local, and keep it when the local is renamed.
     const keyAt = (words: readonly CodeWord[], at: number): string =>
       `${/^(?:\??\.|::)$/.test(words[at - 1]?.text ?? '')} ${words[at]?.text}`;
@@ -103,7 +107,7 @@ export class MovedCode {
       const today = now[at]?.text ?? text;
       if (today !== text) names.set(keyAt(old, at), today);
     }
-    const own = wordsIn(this.from.file, replacement).filter(outlastsFormatting);
+    const own = wordsIn(this.from.file, replacement);
     const edits = own.flatMap((word, at): TextEdit[] => {
       const today = names.get(keyAt(own, at));
       return today === undefined ? [] : [{ ...word, text: today }];
@@ -125,5 +129,5 @@ function unclosed(code: string): number {
 }
 
 function layoutOf(code: string): string {
-  return code.replace(/\S+/g, '');
+  return code.replace(/\S/g, '');
 }

@@ -105,14 +105,14 @@ const namesIn = onceForEach(({ text }: FileVersion) => text.text.match(/[\p{L}_$
 
 /** Identifiers that occur more than once on one side and never on the other, as when a field or function is renamed. */
 function renamedIn(files: readonly FileHistory[]): Set<string> {
-  const [old, now] = (['before', 'today'] as const).map((side) =>
+  const usesIn = (side: keyof FileHistory): Map<string, string[]> =>
     groupBy(
       files.flatMap((one) => (one[side] === null ? [] : namesIn(one[side]))),
       (name) => name,
-    ),
-  );
+    );
+  const [old, now] = [usesIn('before'), usesIn('today')];
   const onlyIn = (one: typeof old, other: typeof old): string[] =>
-    [...(one ?? [])].flatMap(([name, uses]) => (uses.length > 1 && !other?.has(name) ? name : []));
+    [...one].flatMap(([name, uses]) => (uses.length > 1 && !other.has(name) ? name : []));
   return new Set([...onlyIn(old, now), ...onlyIn(now, old)]);
 }
 
@@ -161,16 +161,12 @@ interface Sides {
 
 /** Matches the site by its tokens. A local name that only one side has is assumed to have been renamed. */
 function byWords(today: FileVersion, site: MutantSite, { fresh, gone, renamed }: Sides): Twin | null {
-  const [now = [], then = []] = [fresh, gone].map((places) =>
-    places.map((place) => ({ place, words: wordsOf(place) })),
-  );
-  const [newNames, oldNames] = [now, then].map(
-    (all) => new Set(all.flatMap(({ words }) => words.map(({ text }) => text))),
-  );
+  const now = fresh.map((place) => ({ place, words: wordsOf(place) }));
+  const then = gone.map((place) => ({ place, words: wordsOf(place) }));
+  const newNames = new Set(now.flatMap(({ words }) => words.map(({ text }) => text)));
+  const oldNames = new Set(then.flatMap(({ words }) => words.map(({ text }) => text)));
   const shapeOf = ({ text, isPlain }: ComparedWord): string =>
-    !keywords.test(text) && (renamed.has(text) || (isPlain && !(newNames?.has(text) && oldNames?.has(text))))
-      ? ''
-      : text;
+    !keywords.test(text) && (renamed.has(text) || (isPlain && !(newNames.has(text) && oldNames.has(text)))) ? '' : text;
   const own = now.find(({ place }) => place.version === today && contains(place.unit, site.range));
   const wanted = own?.words.filter((word) => contains(site.range, word)) ?? [];
   const matchesIn = (all: typeof now): (UnitInVersion & { within: Range })[] =>
@@ -186,8 +182,8 @@ function byWords(today: FileVersion, site: MutantSite, { fresh, gone, renamed }:
         return isAlike ? { version: place.version, unit: { start: before, end: after }, within: first } : [];
       }),
     );
-  const [here, there] = wanted.length === 0 ? [[], []] : [matchesIn(now), matchesIn(then)];
-  const twin = there[here.findIndex(({ version, within }) => version === today && within.start === wanted[0]?.start)];
+  const [here, there] = [matchesIn(now), matchesIn(then)];
+  const twin = there[here.findIndex(({ within }) => within.start === wanted[0]?.start)];
   const found = twin && here.length <= there.length && carried({ version: today, unit: site.range }, twin, site);
   return twin && found ? { version: twin.version, site: found, isUnchanged: false } : null;
 }
