@@ -12,7 +12,10 @@ const verdict = [
   ),
   part(['analysis/gate/{changed-lines,run-findings,required-jobs}'], ['gate/{changed,changed-!(git),runs*,jobs}']),
   part(['analysis/gate/merge-base', 'analysis/runs/*'], ['gate/{merge-base,recorded-runs}']),
-  part(['results/!(shared-*|stored-form|reach-map|pruning)'], ['results/*', 'prove/same-mutant']),
+  part(
+    ['results/!(shared-*|stored-form|reach-map|pruning)', 'languages/code-words'],
+    ['results/*', 'prove/same-mutant'],
+  ),
   part(
     ['analysis/account', 'analysis/placement/{gone,placed-report,report-status,run-order,scope,unplaced}'],
     ['accounting/!(with-git)', 'project/{paths,runs,odd-records}'],

@@ -11,7 +11,7 @@ import type { FileOutline, ScopedConstruct, Sites, TextReader, TreeReader } from
 import type { OutlineJob } from './outline-jobs';
 import { plainTree } from './plain-tree';
 import { languageOf } from './registry';
-import { tokenize } from './tokens';
+import { wordsIn } from './code-words';
 
 export function outlineOfText(job: OutlineJob, reader: TextReader): FileOutline {
   return outlineOf(job, reader.readText(job.file, job.text), (construct) => conditionByIndent(construct, job.text));
@@ -101,9 +101,8 @@ const marker = /\w-SKIP(?: component=|["'`])/;
  */
 function printsMarker(file: string, text: SourceText, sites: Sites): boolean {
   if (!text.text.includes('-SKIP')) return false;
-  const { starts, ends } = tokenize(file, text.text);
   return (
-    starts.some((start, index) => marker.test(text.text.slice(start, ends[index]))) &&
+    wordsIn(file, text.text).some((word) => marker.test(word.text)) &&
     sites.constructs.every(({ reach, range }) => reach === 'callers' || marker.test(text.slice(range)))
   );
 }

@@ -1,23 +1,6 @@
 import { lex, type Lexicon, quotedEnd } from './lexer';
 import { languageOf } from './registry';
 
-/** Where a text's tokens lie. Comments and space are left out. */
-export interface Tokens {
-  readonly count: number;
-  readonly starts: Int32Array;
-  readonly ends: Int32Array;
-}
-
-export function tokenize(file: string, text: string): Tokens {
-  const starts: number[] = [];
-  const ends: number[] = [];
-  lex(lexiconOf(file), text, 0, 0, (start, end) => {
-    starts.push(start);
-    ends.push(end);
-  });
-  return { count: starts.length, starts: new Int32Array(starts), ends: new Int32Array(ends) };
-}
-
 /** The snippet's tokens joined by one space, so without comments. */
 export function codeOf(file: string, snippet: string, lexicon = lexiconOf(file)): string {
   let code = '';

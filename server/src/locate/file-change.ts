@@ -2,7 +2,7 @@ import { countUpTo, groupBy } from '../base/collections';
 import type { SourceText } from '../base/source-text';
 import { comparableText, statementsOf } from '../languages/code';
 import { isPunctuation, type Statement } from '../languages/statements';
-import { tokenize } from '../languages/tokens';
+import { wordsIn } from '../languages/code-words';
 import { TextMap } from './text-map';
 
 /** How a file differs from an earlier text of it, in today's lines. */
@@ -76,11 +76,9 @@ type LineKinds = ReadonlyMap<number, 'words' | 'punctuation'>;
 
 /** A diff may give a closing bracket to either neighbour, so a line of punctuation marks no statement as changed. */
 function linesWithCode(file: string, text: SourceText): LineKinds {
-  const { starts, ends } = tokenize(file, text.text);
   const lines = new Map<number, 'words' | 'punctuation'>();
-  for (const [token, start] of starts.entries()) {
-    const end = ends[token] as number;
-    const kind = isPunctuation(text.text.slice(start, end)) ? 'punctuation' : 'words';
+  for (const { start, end, text: word } of wordsIn(file, text.text)) {
+    const kind = isPunctuation(word) ? 'punctuation' : 'words';
     for (let line = text.lineAt(start), last = text.lineAt(end - 1); line <= last; line++)
       if (lines.get(line) !== 'words') lines.set(line, kind);
   }

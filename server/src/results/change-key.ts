@@ -1,7 +1,7 @@
 import type { SourceText } from '../base/source-text';
 import type { MutantSite } from '../model/facts';
 import type { MutantChange } from '../model/finding';
-import { sharedEnds, withDoubleQuotes, wordsIn } from './code-words';
+import { sharedEnds, withDoubleQuotes, wordsIn } from '../languages/code-words';
 
 /**
  * A key for a change that is the same whichever tool made it: one replaces `a > b` and another only its `>`. Where a

@@ -4,7 +4,7 @@ import { applyEdits, type TextEdit } from '../base/edit';
 import type { Range } from '../base/source-text';
 import type { MutantSite } from '../model/facts';
 import type { FileVersion, Unit } from '../model/results';
-import { type CodeWord, outlastsFormatting, wordsIn } from './code-words';
+import { type CodeWord, outlastsFormatting, wordsIn } from '../languages/code-words';
 
 const startsOf = onceForEach(({ units }: FileVersion) => units.map(({ start }) => start));
 

@@ -5,7 +5,7 @@ import { contains } from '../languages/nodes';
 import { TextMap } from '../locate/text-map';
 import type { MutantSite } from '../model/facts';
 import type { FileVersion, Unit } from '../model/results';
-import { type CodeWord, outlastsFormatting, sharedEnds, withDoubleQuotes, wordsIn } from './code-words';
+import { type CodeWord, outlastsFormatting, sharedEnds, withDoubleQuotes, wordsIn } from '../languages/code-words';
 import { MovedCode, unitOf } from './moved-code';
 
 /** One file at the merge base and today. Either is null where the file does not exist. */

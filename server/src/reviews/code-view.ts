@@ -1,5 +1,5 @@
 import type { Range, SourceText } from '../base/source-text';
-import { tokenize } from '../languages/tokens';
+import { wordsIn } from '../languages/code-words';
 
 const outside = 0;
 const insideToken = 1;
@@ -17,11 +17,10 @@ export class CodeView {
     readonly source: SourceText,
   ) {
     const { text } = source;
-    const { count, starts, ends } = tokenize(file, text);
     this.kinds = new Uint8Array(text.length);
-    for (let token = 0; token < count; token++) {
-      this.kinds.fill(insideToken, starts[token], ends[token]);
-      this.kinds[starts[token] as number] = tokenStart;
+    for (const { start, end } of wordsIn(file, text)) {
+      this.kinds.fill(insideToken, start, end);
+      this.kinds[start] = tokenStart;
     }
     // Git may convert the line ends inside a multi-line string.
     for (const { index } of text.matchAll(/\r(?=\n)/g)) this.kinds[index] = outside;

@@ -1,7 +1,6 @@
 // Measures coverage at the merge base, to tell a breach that a change inherits from one that it causes.
 import { join } from 'node:path';
 import { isCoverageBreach } from '../analysis/gate/floors';
-import { planSteps } from '../mutators/plan-run';
 import { execute } from '../runs/execute';
 import { baseChangeOf } from '../runs/mutation/base-change';
 import { Crew } from '../runs/trials/crew';
@@ -9,23 +8,17 @@ import { asNoVerdict, NoVerdict } from '../runs/trials/no-verdict';
 import { Trial } from '../runs/trials/trial';
 import { noChange } from '../runs/trials/worker';
 import { statOf } from '../workspace/disk/listing';
-import { withAnswers } from '../workspace/process/machine';
 import { Project } from '../workspace/project';
-import { readFloorsAt, writeFloorsAt } from '../workspace/records/base-floors';
 import { RunFolders } from '../workspace/records/run-folders';
 import type { Bench } from '../workspace/trials/bench';
 import { intoCopy } from '../workspace/trials/into-copy';
-import { searchOf } from './advised-steps';
+import { stepsToRun } from './advised-steps';
 import type { Judged, Verdict } from './judged';
 import type { RunWatcher } from './run';
 
 /** Whether a floor is breached, and nothing yet says if it was so before the change. */
 export function needsBaseFloors({ project, verdict: { changed, floors } }: Judged): boolean {
-  return (
-    changed !== null &&
-    floors.some(isCoverageBreach) &&
-    readFloorsAt(project.root.realPath, changed.commit) === undefined
-  );
+  return changed !== null && floors.some(isCoverageBreach) && project.floorsAt(changed.commit) === undefined;
 }
 
 /** Stores the figures, or gives a sentence on why it could not. */
@@ -39,7 +32,7 @@ export async function measureBaseFloors({ project, verdict }: Judged, watcher: R
     const measured = floors.flatMap(({ measure, label, percent, figure, files }) =>
       measure === 'coverage' && figure !== null ? { label, percent, figure, files } : [],
     );
-    writeFloorsAt(project.root.realPath, commit, measured);
+    new RunFolders(project.root.realPath).keep('base-floors', commit, measured);
     return [];
   } catch (error) {
     return [
@@ -56,23 +49,13 @@ async function judgeCopy({ project, policy, watcher }: Trial, bench: Bench): Pro
   // The copy is no repository, so git is not asked.
   copy.configure({ trusted: false, oneJob: true });
   await copy.refresh();
-  const [id, kinds] = [RunFolders.newId(), ['tests', 'coverage'] as const];
+  const id = RunFolders.newId();
   const into = new RunFolders(copy.root.realPath).folderOf(id);
-  const planned = await withAnswers(project.root, (machine) =>
-    planSteps(searchOf(project, policy, machine), { kinds, into, own: policy.ownCommands }),
-  );
+  const planned = await stepsToRun(project, policy, { kinds: ['tests', 'coverage'], into, own: policy.ownCommands });
   const steps = planned.steps
     .filter(({ folder }) => statOf(join(layout.root, folder)) !== null)
     .map((step) => intoCopy({ ...step, tracer: undefined }, project.root, layout));
-  const plan = {
-    ...planned,
-    steps,
-    id,
-    job: null,
-    request: null,
-    notes: [],
-    whole: { folder: copy.root.scope, kinds },
-  };
+  const plan = { ...planned, steps, id, job: null, request: null, notes: [], whole: null };
   watcher.onProgress?.('Measuring coverage at the merge base');
   const run = await execute(copy, policy, plan, { signal: watcher.signal, onLine: watcher.onLine });
   if (run.outcome !== 'done') throw new NoVerdict('its tests do not pass.');

@@ -1,6 +1,7 @@
 import { Analysis } from '../analysis/analysis';
 import type { Reviews } from '../analysis/file-analysis';
 import { onChangedLines } from '../analysis/gate/changed-lines';
+import type { FloorAtBase } from '../analysis/gate/floors';
 import { missingJobs } from '../analysis/gate/required-jobs';
 import { withRunNews } from '../analysis/gate/run-findings';
 import { type GateOptions, judge, type Verdict } from '../analysis/gate/verdict';
@@ -30,8 +31,8 @@ import { Git } from './history/git';
 import { type ChangesOrError, changesSince } from './history/git-changes';
 import { type Outlines, outlinesOf } from './outlines/outlines';
 import { pauseEvery } from './process/pauses';
-import { readFloorsAt } from './records/base-floors';
 import { RecordedRuns } from './records/recorded-runs';
+import { RunFolders } from './records/run-folders';
 import { TreeDigests } from './records/tree';
 import { readKeptResults } from './results/kept-results';
 import { ResultStore } from './results/result-store';
@@ -197,9 +198,14 @@ export class Project {
     const changes = (await this.changes) ?? null;
     // Reports that are named on the command line may measure more, or less, than our run at the merge base did.
     const isComparable = changes !== null && 'commit' in changes && this.options.artifacts === undefined;
-    const floorsAtBase = isComparable ? readFloorsAt(this.root.realPath, changes.commit) : undefined;
+    const floorsAtBase = isComparable ? this.floorsAt(changes.commit) : undefined;
     const options = { strict, paths, scanOnly, changes, floorsAtBase, missingJobs: jobs, pause };
     return judge(evidence, analysis.policy, files, options);
+  }
+
+  /** Undefined unless `prove` last measured the floors at this commit. */
+  floorsAt(commit: string): FloorAtBase[] | undefined {
+    return new RunFolders(this.root.realPath).kept('base-floors', commit) as FloorAtBase[] | undefined;
   }
 
   /** Those of one file's findings that the changed-lines filter keeps. */

@@ -1,13 +1,15 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { codeOf, tokenize } from '../../../server/src/languages/tokens';
+import { wordsIn } from '../../../server/src/languages/code-words';
+import { codeOf } from '../../../server/src/languages/tokens';
 
 function tokensOf(file: string, text: string) {
-  const { starts, ends } = tokenize(file, text);
-  return Array.from(starts, (start, index) => text.slice(start, ends[index])).join('¦');
+  return wordsIn(file, text)
+    .map((word) => word.text)
+    .join('¦');
 }
 
-describe('tokenize', () => {
+describe('the words of a text', () => {
   it.each([
     ['a.ts', 'a>=-1.5 // b\n/* c */ d?.e', 'a¦>=¦-¦1.5¦d¦?.¦e'],
     ['a.ts', `"a // b" + 'c\\' /* d */'`, `"a // b"¦+¦'c\\' /* d */'`],
@@ -41,13 +43,10 @@ describe('tokenize', () => {
       fc.property(
         fc.string({ unit: fc.constantFrom(...pieces), maxLength: 30, size: 'max' }),
         fc.constantFrom(...files),
-        (text, file) => {
-          const { count, starts, ends } = tokenize(file, text);
-          return (
-            count === starts.length &&
-            starts.every((start, at) => start >= (ends[at - 1] ?? 0) && start < ends[at] && ends[at] <= text.length)
-          );
-        },
+        (text, file) =>
+          wordsIn(file, text).every(
+            ({ start, end }, at, all) => start >= (all[at - 1]?.end ?? 0) && start < end && end <= text.length,
+          ),
       ),
       { numRuns: 5000 },
     );

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { codeOf, lexiconOf, tokenize } from '../../../server/src/languages/tokens';
+import { wordsIn } from '../../../server/src/languages/code-words';
+import { codeOf, lexiconOf } from '../../../server/src/languages/tokens';
 import { tokenTable } from '../../../server/src/locate/text-diff/token-table';
 import { TextMap } from '../../../server/src/locate/text-map';
 import { SourceText } from '../../../server/src/base/source-text';
@@ -75,21 +76,19 @@ it('gives an unchanged range the same tokens as before, and never one place to t
       const texts = textsAfter(text, steps);
       const after = texts.at(-1).text;
       const map = mapThrough(file, new SourceText(text), texts);
-      const [old, now] = [tokenize(file, text), tokenize(file, after)];
-      const words = (tokens, of: string, { start, end }) =>
-        [...tokens.starts]
-          .flatMap((at, index) =>
-            at >= start && at < end ? [of.slice(at, tokens.ends[index]).replaceAll('\r', '')] : [],
-          )
+      const [old, now] = [wordsIn(file, text), wordsIn(file, after)];
+      const words = (all, { start, end }) =>
+        all
+          .flatMap((word) => (word.start >= start && word.start < end ? word.text.replaceAll('\r', '') : []))
           .join('¦');
       const places = [];
-      for (let first = 0; first + width < old.count; first++) {
-        const range = { start: old.starts[first], end: old.ends[first + width] };
+      for (let first = 0; first + width < old.length; first++) {
+        const range = { start: old[first].start, end: old[first + width].end };
         const mapped = map.range(range);
         if (!(mapped.range.start >= 0 && mapped.range.start <= mapped.range.end && mapped.range.end <= after.length))
           return false;
         if (mapped.changed) continue;
-        if (words(now, after, mapped.range) !== words(old, text, range)) return false;
+        if (words(now, mapped.range) !== words(old, range)) return false;
         places.push(mapped.range.start);
       }
       return new Set(places).size === places.length;
@@ -149,7 +148,7 @@ it('accounts for each line of the new text once: as unknown, or as the place of 
 function expectKeptLinesToAgree(file: string, text: string, after: SourceText) {
   const before = new SourceText(text);
   const map = new TextMap(file, before, after);
-  const { starts } = tokenize(file, text);
+  const starts = wordsIn(file, text).map(({ start }) => start);
   const kept = map.keptLines();
   for (const [index, { first, last, changed }] of linesOf(map, before).entries()) {
     const startsWithToken = starts.includes(before.trimmedLine(index + 1).start);

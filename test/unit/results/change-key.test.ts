@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { SourceText } from '../../../server/src/base/source-text';
 import { changeKey } from '../../../server/src/results/change-key';
-import { outlastsFormatting, sharedEnds, wordsIn } from '../../../server/src/results/code-words';
+import { outlastsFormatting, sharedEnds, wordsIn } from '../../../server/src/languages/code-words';
 import { rangeOf, unmarked } from './support';
 
 test.for([

@@ -7,7 +7,7 @@ import type { Policy } from '../../config/policy';
 import { readPolicy } from '../../config/read-policy';
 import { familyOf } from '../../languages/code';
 import { languageOf } from '../../languages/registry';
-import { tokenize } from '../../languages/tokens';
+import { wordsIn } from '../../languages/code-words';
 import type { Evidence } from '../../model/evidence';
 import { baselineFile } from '../../reviews/baseline/baseline-text';
 import { listFiles } from '../../reviews/reviewed-lists';
@@ -105,8 +105,7 @@ export function formerNameOf(file: string, { byName }: Change): string {
 
 /** The text of each token, so without comments and space. */
 export function tokensIn(file: string, code: string): string[] {
-  const { starts, ends } = tokenize(file, code);
-  return Array.from(starts, (start, index) => code.slice(start, ends[index]));
+  return wordsIn(file, code).map(({ text }) => text);
 }
 
 export function isPolicyFile(file: string): boolean {

@@ -2,7 +2,7 @@ import { groupBy, sum } from '../../base/collections';
 import type { Range, SourceText } from '../../base/source-text';
 import { count } from '../../base/words';
 import { type CoverageIgnore, coverageIgnores } from '../../languages/ignores/ignores';
-import { tokenize } from '../../languages/tokens';
+import { wordsIn } from '../../languages/code-words';
 import { TextMap } from '../../locate/text-map';
 import { isRealReason, minimumReasonLength } from '../../model/reason';
 import { scoredIgnores, whatItHides } from '../coverage/ignored';
@@ -90,7 +90,7 @@ class Compared {
         source: this,
         text,
         lines: ignore.onlyBranches ? 0 : text.lineAt(ignore.hides.end) - text.lineAt(ignore.hides.start) + 1,
-        key: `${ignore.onlyBranches} ${wordsIn(file, text, ignore.hides)}`,
+        key: `${ignore.onlyBranches} ${lettersIn(file, text, ignore.hides)}`,
       }));
     this.old = before === null ? [] : held(coverageIgnores(formerly ?? file, before), before);
     this.now = today === null ? [] : held(scoredIgnores(file, today, policy), today);
@@ -110,13 +110,13 @@ class Compared {
     const map = this.map();
     if (map === null) return false;
     // Read by itself, a line in the middle of a comment would look like code.
-    this.codeLines ??= new Set(tokenize(file, text.text).starts.map((start) => text.lineAt(start)));
+    this.codeLines ??= new Set(wordsIn(file, text.text).map(({ start }) => text.lineAt(start)));
     for (let line = text.lineAt(hides.start); line <= text.lineAt(hides.end); line++) {
       const whole = text.trimmedLine(line);
       const own = { start: Math.max(whole.start, hides.start), end: Math.min(whole.end, hides.end) };
       const was = map.range(own).range;
       if (this.old.some((old) => hidAsMuch(old.ignore, ignore, was))) continue;
-      if (this.codeLines.has(line) && wordsIn(file, text, own) !== '' && !map.line(line).changed) return true;
+      if (this.codeLines.has(line) && lettersIn(file, text, own) !== '' && !map.line(line).changed) return true;
     }
     return false;
   }
@@ -144,7 +144,7 @@ function hidAsMuch({ hides, onlyBranches }: CoverageIgnore, now: CoverageIgnore,
   return hides.start <= was.end && was.start <= hides.end && (now.onlyBranches || !onlyBranches);
 }
 
-function wordsIn(file: string, text: SourceText, range: Range): string {
+function lettersIn(file: string, text: SourceText, range: Range): string {
   return tokensIn(file, text.slice(range))
     .join('')
     .replace(/[^\p{L}\p{N}]/gu, '');

@@ -2,7 +2,7 @@ import { append, remembered } from '../../base/collections';
 import type { SourceText } from '../../base/source-text';
 import { descendants } from '../../languages/nodes';
 import type { Node } from '../../languages/syntax';
-import { tokenize } from '../../languages/tokens';
+import { wordsIn } from '../../languages/code-words';
 import { oneLine } from '../comment-text';
 import type { Codebase } from '../tool';
 
@@ -40,7 +40,7 @@ export function fingerprintsOf(file: string, text: SourceText, fitting: readonly
   const byCode = new Map<string, { offset: number; code: string }[]>();
   for (const { offset } of fitting) {
     const line = text.lineText(text.lineAt(offset)).trimStart().slice(0, 200);
-    const code = oneLine(line.slice(0, tokenize(file, line).ends.at(-1)));
+    const code = oneLine(line.slice(0, wordsIn(file, line).at(-1)?.end));
     append(byCode, squeeze(code), { offset, code });
   }
   const turn = (index: number, all: readonly unknown[]): string =>

@@ -1,6 +1,6 @@
 import type { Range, SourceText } from '../../base/source-text';
 import type { Node } from '../../languages/syntax';
-import { type CodeWord, sharedEnds, wordsIn } from '../../results/code-words';
+import { type CodeWord, sharedEnds, wordsIn } from '../../languages/code-words';
 import type { SitedMutant } from '../tool';
 
 // A pragma disables lines. mutmut drops each mutant whose node starts on a disabled line, or that changes code on one.

@@ -1,4 +1,4 @@
-import { tokenize } from '../../languages/tokens';
+import { wordsIn } from '../../languages/code-words';
 
 /**
  * The whole argument that a mutmut mutant removes, or null when `removed` is no argument with its comma.
@@ -7,13 +7,14 @@ import { tokenize } from '../../languages/tokens';
  * What follows the comma is then also how the lost argument begins. Ids rest on that range, so only its words change.
  */
 export function removedArgument(removed: string): string | null {
-  const { starts, ends } = tokenize('removed.py', removed);
-  const tokens = Array.from(starts, (start, at) => removed.slice(start, ends[at]));
+  const words = wordsIn('removed.py', removed);
+  const tokens = words.map(({ text }) => text);
   const [comma, ...others] = outerCommas(tokens);
   if (comma === undefined || others.length > 0) return null;
   // A lambda's parameters and the arm of a `match` have commas of their own.
   if (tokens.slice(0, comma).includes('lambda') || /^[ \t]*case\b/m.test(removed)) return null;
-  const code = (from: number, to: number): string => (from < to ? removed.slice(starts[from], ends[to - 1]) : '');
+  const code = (from: number, to: number): string =>
+    from < to ? removed.slice(words[from]?.start, words[to - 1]?.end) : '';
   const [beginning, rest] = [code(comma + 1, tokens.length), code(0, comma)];
   return (needsSpace(beginning, rest) ? `${beginning} ${rest}` : beginning + rest).trim();
 }

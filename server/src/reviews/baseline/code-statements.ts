@@ -3,7 +3,7 @@ import type { Range, SourceText } from '../../base/source-text';
 import { leavesOf, localsOf } from '../../languages/digests/code-digest';
 import { nodesAround, type PlainNode } from '../../languages/plain-tree';
 import type { Syntax } from '../../languages/syntax';
-import { tokenize } from '../../languages/tokens';
+import { type CodeWord, outlastsFormatting, sharedEnds, withDoubleQuotes, wordsIn } from '../../languages/code-words';
 import type { Mutant } from '../../model/finding';
 import type { Unit } from '../../model/results';
 import { type CodeSection, HashedCode, hashOfText, mixed, seed, type Stretch } from './code';
@@ -82,10 +82,7 @@ export class CodeStatements extends HashedCode {
     }
     // One tool replaces `a > b` and another only its `>`, so only the words that differ count.
     const [before, after] = [this.wordsIn(this.source.slice(range)), this.wordsIn(replacement)];
-    const shorter = Math.min(before.length, after.length);
-    let [head, tail] = [0, 0];
-    while (head < shorter && before[head]?.text === after[head]?.text) head++;
-    while (head + tail < shorter && before.at(-1 - tail)?.text === after.at(-1 - tail)?.text) tail++;
+    const { head, tail } = sharedEnds(before, after);
     const [from, to] = [before[head] ?? before.at(-1), before.at(-1 - tail) ?? before[0]];
     const [first, last] = [from?.start, to?.start].map((at = 0) => countUpTo(this.wordStarts, range.start + at) - 1);
     const line = this.lineAt(this.wordStarts[first ?? 0] ?? 0);
@@ -107,12 +104,8 @@ export class CodeStatements extends HashedCode {
     return this.functions.find(({ start, end }) => start <= offset && offset < end);
   }
 
-  private wordsIn(code: string): { text: string; start: number }[] {
-    const { starts, ends } = tokenize(this.file, code);
-    return [...starts].flatMap((start, at) => {
-      const text = code.slice(start, ends[at]).replaceAll("'", '"');
-      return /^[(){},;]$/.test(text) ? [] : { text, start };
-    });
+  private wordsIn(code: string): CodeWord[] {
+    return wordsIn(this.file, code).filter(outlastsFormatting).map(withDoubleQuotes);
   }
 }
 

@@ -1,5 +1,4 @@
 // The functions whose mutants a blunted test may have killed.
-import { join } from 'node:path';
 import { append, groupBy } from '../../base/collections';
 import { isWithin, normalisePath } from '../../base/paths';
 import { familyOf, isMeasurable } from '../../languages/code';
@@ -8,12 +7,9 @@ import { GoModules } from '../../locate/paths-go';
 import type { CoverageFacts } from '../../model/facts';
 import type { FileVersion } from '../../model/results';
 import type { Step } from '../../model/run';
-import { recordsFolder } from '../../model/stamp';
 import { belongsToTests } from '../../results/test-files';
 import { narrows, steered } from '../../toolchains/steering';
 import { succeeds } from '../../workspace/disk/listing';
-import { readJsonFile } from '../../workspace/disk/text-files';
-import { writeFiles } from '../../workspace/process/run-commands';
 import { RunFolders } from '../../workspace/records/run-folders';
 import { Crew } from '../trials/crew';
 import { commandsFor, type TestCommand } from '../trials/test-commands';
@@ -27,11 +23,10 @@ export type FunctionName = readonly [file: string, name: string];
 
 /** Runs the blunted tests at the merge base with coverage. If that fails or `mayRun` is off, follows names instead. */
 export async function bluntedReach(trial: Trial, change: BaseChange, mayRun: boolean): Promise<FunctionName[]> {
-  const { root } = trial.project;
-  const kept = join(root.realPath, recordsFolder, 'blunted');
-  const known = readJsonFile(kept) as { key?: string; reached: FunctionName[] } | undefined;
   if (change.blunted.length + change.reselecting.length === 0) return [];
-  if (known?.key === change.key) return known.reached;
+  const folders = new RunFolders(trial.project.root.realPath);
+  const known = folders.kept('blunted', change.key) as FunctionName[] | undefined;
+  if (known !== undefined) return known;
   const blunted = [...change.blunted, ...(mayRun ? await switchedOffTests(trial, change) : [])];
   const byCommand = new Map<TestCommand, BluntedTest[]>();
   for (const [file, own] of groupBy(blunted, (test) => test.file)) {
@@ -58,11 +53,7 @@ export async function bluntedReach(trial: Trial, change: BaseChange, mayRun: boo
     const found = ran?.length ? ran : byName;
     reached.push(...(ran === null && found.length === 0 ? await everything(trial, command, tests) : found));
   }
-  if (mayRun)
-    succeeds(() => {
-      new RunFolders(root.realPath).prepare();
-      writeFiles('', { [kept]: JSON.stringify({ key: change.key, reached }) });
-    });
+  if (mayRun) succeeds(() => folders.keep('blunted', change.key, reached));
   return reached;
 }
 

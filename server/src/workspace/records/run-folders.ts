@@ -7,10 +7,13 @@ import { stampName } from '../../formats/places';
 import { recordsFolder, type Stamp } from '../../model/stamp';
 import { entriesOf, linkStatOf, succeeds } from '../disk/listing';
 import { slashed } from '../disk/root';
-import { readText } from '../disk/text-files';
+import { readJsonFile, readText } from '../disk/text-files';
 
 /** Prettier, ESLint and Biome read no nested `.gitignore`, and would fail on our reports in a folder of any other name. */
 export const runsFolder = 'node_modules';
+
+/** What was measured at the merge base: the functions that the edited tests ran, and the coverage floors. */
+type KeptName = 'blunted' | 'base-floors';
 
 /** The runs of one root. */
 export class RunFolders {
@@ -78,6 +81,17 @@ export class RunFolders {
 
   endAfresh(): void {
     removeQuietly(join(this.path, 'afresh'));
+  }
+
+  /** What `keep` last stored under this name, if it did so with this key. */
+  kept(name: KeptName, key: string): unknown {
+    return (readJsonFile(join(this.path, name)) as Record<string, unknown> | undefined)?.[key];
+  }
+
+  keep(name: KeptName, key: string, value: unknown): void {
+    this.prepare();
+    writeFileAtomic(join(this.path, name), JSON.stringify({ [key]: value }), { fsync: false });
+    this.signal();
   }
 
   write(stamp: Stamp): void {

@@ -1,18 +1,19 @@
 import type { Range } from '../base/source-text';
-import { tokenize } from '../languages/tokens';
+import { lex } from './lexer';
+import { lexiconOf } from './tokens';
 
 /** A token with its text. */
 export interface CodeWord extends Range {
   readonly text: string;
 }
 
-/** `offset` is where the code starts in its file. */
+/** The tokens of some code, without comments and space. `offset` is where the code starts in its file. */
 export function wordsIn(file: string, code: string, offset = 0): CodeWord[] {
-  const { starts, ends } = tokenize(file, code);
-  return Array.from(starts, (start, at) => {
-    const text = code.slice(start, ends[at]);
-    return { text, start: offset + start, end: offset + start + text.length };
-  });
+  const words: CodeWord[] = [];
+  lex(lexiconOf(file), code, 0, 0, (start, end) =>
+    words.push({ text: code.slice(start, end), start: offset + start, end: offset + end }),
+  );
+  return words;
 }
 
 /** Whether it is a token that a formatter neither adds nor removes. */
