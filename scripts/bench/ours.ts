@@ -1,7 +1,7 @@
 // Our side of the rows that measure one piece of work. Bundled, then run as `node ours.cjs NAME PATH`.
 import { dirname } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
 import { readReport } from '../../server/src/formats/read-report';
-import { growYoungHeapQuickly } from '../../server/src/workspace/process/heap';
 import { pauseEvery } from '../../server/src/workspace/process/pauses';
 import { Project } from '../../server/src/workspace/project';
 import { reportSource } from '../../server/src/workspace/disk/report-source';
@@ -22,7 +22,8 @@ const works = {
   },
 };
 
-growYoungHeapQuickly();
+// As the command's launcher does.
+setFlagsFromString('--semi-space-growth-factor=16');
 const start = performance.now();
 void works[process.argv[2]](process.argv[3]).then((found) =>
   console.log(JSON.stringify({ workMs: performance.now() - start, found })),

@@ -9,24 +9,10 @@ type Essentials = Pick<Finding, 'id' | 'kind' | 'file' | 'span' | 'message'>;
 
 /** A finding is open unless it comes with a review, and says so when it is outdated. */
 export function newFinding(parts: Essentials & Partial<Omit<Finding, 'state'>>): Finding {
-  const { outdated = false, review, mutant, skip, fixes } = parts;
-  const finding: { -readonly [Key in keyof Finding]: Finding[Key] } = {
-    id: parts.id,
-    kind: parts.kind,
-    state: review === undefined ? 'open' : 'reviewed',
-    outdated,
-    advisory: parts.advisory ?? false,
-    file: parts.file,
-    span: parts.span,
-    message: outdated ? outdatedPrefix + parts.message : parts.message,
-    report: parts.report ?? null,
-  };
-  if (mutant !== undefined) finding.mutant = mutant;
-  if (skip !== undefined) finding.skip = skip;
-  if (parts.test !== undefined) finding.test = parts.test;
-  if (review !== undefined) finding.review = review;
-  if (fixes !== undefined) finding.fixes = fixes;
-  return finding;
+  const { outdated = false, advisory = false, report = null } = parts;
+  const state = parts.review === undefined ? 'open' : 'reviewed';
+  const message = outdated ? outdatedPrefix + parts.message : parts.message;
+  return { ...parts, state, outdated, advisory, message, report };
 }
 
 export function reviewFindings(problems: readonly ReviewProblem[], files: ProjectFiles): Finding[] {

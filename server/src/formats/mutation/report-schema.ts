@@ -9,6 +9,7 @@ import type {
   MutationFacts,
   ReportedMutant,
 } from '../../model/facts';
+import { isDetected } from '../../model/results';
 import { type Format, ReportError, type ReportSource } from '../format';
 import { type JsonPlan, readJson } from '../input/json';
 import { hasKey } from '../input/json-keys';
@@ -58,6 +59,7 @@ export async function readReportSchema(source: Pick<ReportSource, 'chunks'>): Pr
   const breakScore = optionalObject(report.thresholds).break;
   const { mutate } = optionalObject(report.config);
   const files = entries.map(([path, file]) => mutatedFile(path, file, tool));
+  const hasMetATest = (mutant: ReportedMutant): boolean => isDetected(mutant) || mutant.status === 'survived';
   const ranNoTest = tests.unmet > 0 && !files.some(({ mutants }) => mutants.some(hasMetATest));
   return mutationFacts({
     tool,
@@ -71,10 +73,6 @@ export async function readReportSchema(source: Pick<ReportSource, 'chunks'>): Pr
     // `--mutate file:5-9` leaves out the file's other mutants.
     subset: Array.isArray(mutate) && mutate.some((pattern) => typeof pattern === 'string' && /:\d+-\d/.test(pattern)),
   });
-}
-
-function hasMetATest({ status }: ReportedMutant): boolean {
-  return status === 'killed' || status === 'survived' || status === 'timeout';
 }
 
 /** Stryker.NET lists a file outside its `mutate` filter with a notice in place of its source. */
