@@ -34,3 +34,15 @@ it.each([
   await change({ added: [], removed: [failing] });
   expect(await verdict()).toBe('holds');
 });
+
+it('a changed severity reaches the closed files of every folder', async () => {
+  const skipping = (name: string) => scratch({ ...measured, [name]: "it.skip('parked', () => {});\n" });
+  const client = await startServer(skipping('a.test.ts'));
+  const added = [{ uri: pathToFileURL(skipping('b.test.ts')).href, name: 'other' }];
+  await client.notify('workspace/didChangeWorkspaceFolders', { event: { added, removed: [] } });
+  const severities = () => [...client.published.values()].flat().map(({ severity }) => severity);
+  await expect.poll(severities).toEqual([2, 2]);
+  await client.settled();
+  await client.notify('unproven/configure', { severity: { skip: 'error' } });
+  await expect.poll(severities).toEqual([1, 1]);
+});

@@ -70,3 +70,15 @@ test('the command finds the same with threads and with an empty, a full, a stale
   writeFileSync(stored, readFileSync(stored).subarray(0, 9000));
   expect(built()).toEqual(after);
 });
+
+test('the command keeps its compiled code, and replaces it when it is cut', () => {
+  const cache = scratch();
+  const start = () =>
+    spawnSync(process.execPath, [cli, '--version'], { env: { ...process.env, UNPROVEN_CACHE_DIR: cache } }).status;
+  expect(start()).toBe(0);
+  const code = join(cache, 'v1', readdirSync(join(cache, 'v1'))[0]);
+  const { ino } = statSync(code);
+  expect([start(), statSync(code).ino]).toEqual([0, ino]);
+  writeFileSync(code, readFileSync(code).subarray(0, 5000));
+  expect([start(), statSync(code).size > 5000]).toEqual([0, true]);
+});
