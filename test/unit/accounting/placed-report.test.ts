@@ -163,6 +163,24 @@ describe("a path that turns up later, as a covering test's does", () => {
     expect(questions(200)).toEqual([questions(50)[0], 0, 0, 0]);
   });
 
+  const mutation = (...paths) => ({ ...coverage('a.ts'), kind: 'mutation', tests: paths.map((path) => ({ path })) });
+
+  it("is read together with a mutation report's other tests, at no cost for those without a file", () => {
+    const { place, questionsOf } = project(empty(['a.ts', 't.ts', 'u.ts']));
+    const questions = (...more) => {
+      const report = place(reportOf(mutation('t.ts', 'u.ts', 'gone.ts', ...more)));
+      const asked = ['t.ts', 'u.ts', 'gone.ts'].map((path) => questionsOf(() => report.resolve(path)));
+      expect(['t.ts', 'u.ts', 'gone.ts'].map((path) => report.resolve(path))).toEqual(['t.ts', 'u.ts', null]);
+      return asked;
+    };
+    expect(questions(null)).toEqual([questions()[0], 0, 0]);
+  });
+
+  it('but not with those that are absolute where it is relative', () => {
+    const report = placed(['a.ts', 't.ts', 'test/u.ts'], mutation('t.ts', '/ci/test/u.ts'));
+    expect([report.resolve('t.ts'), report.resolve('/ci/test/u.ts')]).toEqual(['t.ts', 'test/u.ts']);
+  });
+
   it('is not lost for another path that names no file', () => {
     expect(placed(['a.ts', 't.ts'], coverage('a.ts', 'gone.ts')).resolve('t.ts')).toBe('t.ts');
   });

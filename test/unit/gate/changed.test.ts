@@ -163,3 +163,15 @@ describe('a finding that cannot be shown to lie on unchanged code', () => {
     expect(await keeps(finding, base)).toBe(false);
   });
 });
+
+it.each([
+  ['kept when its last line changes', 'two', true],
+  ['hidden when the code after it changes', 'three', false],
+  ['hidden in an unchanged file', 'none', false],
+])('an idle test is %s', async (_, word, isKept) => {
+  const base = { 'a.test.ts': 'one();\ntwo();\nthree();\n' };
+  const today = { 'a.test.ts': base['a.test.ts'].replace(word, 'other') };
+  const idle = { kind: 'idle-test', file: 'a.test.ts', span: null, test: { name: 'adds', first: 1, last: 2 } };
+  const kept = await onChangedLines([[idle]], changesOf(base, today), memoryFiles(today), () => undefined);
+  expect(kept).toEqual([isKept ? [idle] : []]);
+});

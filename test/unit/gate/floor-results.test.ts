@@ -1,5 +1,8 @@
 import { describe, expect, it } from 'vitest';
+import { floorFindings, isCoverageBreach, judgeFloor } from '../../../server/src/analysis/gate/floors';
 import { stableHash } from '../../../server/src/base/hash';
+import { pulledFolder } from '../../../server/src/model/shared';
+import { changesOf } from './changed-support';
 import { file, finding, measured, mutated, noChanges, totals, verdictOn } from './made-evidence';
 
 const settings = (text: string) => ({ 'unproven.toml': text });
@@ -138,6 +141,7 @@ describe('a mutation floor over what was tested only in part', () => {
 
   it.each([
     ['with changed lines', '50', { changes: noChanges }, []],
+    ['with named paths', '50', { paths: ['src'] }, ['1 surviving mutant']],
     ['when advisory', '{ percent = 50, advisory = true }', {}, ['1 surviving mutant']],
   ])('is left out with a warning %s', async (_, value, options, reasons) => {
     const evidence = { files: [narrow('src/a.ts')], warnings: ['An earlier warning.'] };
@@ -189,6 +193,30 @@ describe('a breach that the merge base has too', () => {
     );
   });
 
+  const renamed = (...names: string[]) => base(50, 100, { label: 'old', files: names.map((name) => `old/${name}`) });
+
+  it.each([
+    ['has its files in another order', renamed('b.ts', 'a.tsx'), true],
+    ['has other files whose names run together alike', renamed('a.ts', 'xb.ts'), false],
+    ['is still there', { ...renamed('a.tsx', 'b.ts'), label: 'lib' }, false],
+  ])('is that of another folder which %s: %#', async (_, floor, advisory) => {
+    const files = [measured('src/a.tsx', 25, 50), measured('src/b.ts', 25, 50)];
+    const { floors } = await verdictOn({ files }, settings('[floors]\nlib = 80\nsrc = 80'), { floorsAtBase: [floor] });
+    expect(floors).toMatchObject([{ label: 'lib' }, { label: 'src', advisory }]);
+  });
+
+  it('does not excuse a mutation floor on the same folder', async () => {
+    const evidence = { files: [mutated('src/a.ts', { killed: 50, survived: 50 })] };
+    const options = { floorsAtBase: [base(50, 100)] };
+    expect((await verdictOn(evidence, settings('[mutation_floors]\nsrc = 80'), options)).outcome).toBe('fails');
+  });
+
+  it('says so when the change does not deepen it', async () => {
+    const evidence = { files: [measured('src/a.ts', 50, 100)] };
+    const { findings } = await verdictOn(evidence, settings('[floors]\nsrc = 80'), { floorsAtBase: [base(50, 100)] });
+    expect(findings[0].message).toMatch(/, and this change does not deepen the breach\.$/);
+  });
+
   it('says how much a change that deepens it must cover', async () => {
     const options = { floorsAtBase: [base(52, 100)] };
     const { failing } = await verdictOn(
@@ -200,4 +228,44 @@ describe('a breach that the merge base has too', () => {
       'Coverage of src is 50% (50/100 lines), under its floor of 80%. It was 52% (52/100 lines) at the merge base, and this change deepens the breach: cover 2 more lines to undo that.',
     );
   });
+});
+
+describe('a breach of coverage', () => {
+  const floor = { label: 'src', percent: 80, advisory: false, files: ['src/a.ts'] };
+  const breach = judgeFloor(floor as never, 'coverage', { reached: 1, total: 2, unit: 'lines' });
+
+  it.each([
+    [{}, true],
+    [{ measure: 'mutation' }, false],
+    [{ holds: true }, false],
+    [{ advisory: true }, false],
+    [{ figure: null }, false],
+    [{ files: [] }, false],
+    [{ ambiguous: [{ file: 'src/a.ts', path: 'a.ts' }] }, false],
+  ])('with %j is one to compare with the merge base: %s', (parts, expected) => {
+    expect(isCoverageBreach({ ...breach, ...parts } as never)).toBe(expected);
+  });
+
+  it('names no unmeasured file unless it has one', () => {
+    expect(floorFindings([breach])[0].message).toMatch(/: cover 1 more line\.$/);
+  });
+
+  it.each([
+    ['pulled', `${pulledFolder}/lcov.info`, 'holds'],
+    ['local', 'lcov.info', 'fails'],
+  ])('by an outdated %s report, %s, %s', async (_, path, outcome) => {
+    const files = [{ ...measured('src/a.ts', 1, 2), outdatedReports: [path] }];
+    expect((await verdictOn({ files }, settings('[floors]\nsrc = 80'))).outcome).toBe(outcome);
+  });
+});
+
+it('changed lines that no report measures count against a coverage floor, and against no mutation floor', async () => {
+  const added = { 'src/new.ts': 'one();\ntwo();\n' };
+  const files = [{ ...measured('src/a.ts', 2, 2), mutants: mutated('src/a.ts', { killed: 1 }).mutants }];
+  const contents = { ...settings('[floors]\nsrc = 75\n[mutation_floors]\nsrc = 75'), ...added };
+  const { findings, floors } = await verdictOn({ files }, contents, { changes: changesOf({}, added) });
+  expect(floors.map(({ unmeasured }) => unmeasured)).toEqual([['src/new.ts'], []]);
+  expect(findings.map(({ message }) => message)).toEqual([
+    'Coverage of src is 50% (2/4 lines), under its floor of 75%: cover 1 more line. No report measures src/new.ts, so the changed lines there count as uncovered.',
+  ]);
 });

@@ -115,6 +115,7 @@ describe('what a later run leaves of a step', () => {
     ['that request, passing', narrow, { request: 'one', ...other(narrow) }, nothing],
     ['another narrow request', narrow, { request: 'two', ...other(narrow) }, 'decides mutation'],
     ["its tool's run of everything", narrow, other({ ...mutation, folder: '' }), nothing],
+    ['that run, beside a failed one', narrow, again(mutation, { ...mutation, id: 'b', outcome: 'failed' }), nothing],
     ["another tool's", narrow, other({ ...mutation, name: 'PIT' }), 'decides mutation'],
     ["its tool's, elsewhere", narrow, other({ ...mutation, folder: 'api' }), 'decides mutation'],
   ])('%s', (_, parts, later, left) => {

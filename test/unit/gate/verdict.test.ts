@@ -167,3 +167,59 @@ it.each([
     expected,
   );
 });
+
+it.each([
+  ['holds', '', 'base', 'holds'],
+  ['holds under a mutation floor', '[mutation_floors]\nsrc = 50', 'base', 'holds'],
+  ['needs a report for a coverage floor', '[floors]\nsrc = 50\n[mutation_floors]\nsrc = 50', 'base', 'cannot-judge'],
+  ['needs one for a floor on the changed lines', '[changed]\nfloor = 50', 'base', 'cannot-judge'],
+  ['needs one against another merge base', '', 'other', 'cannot-judge'],
+])('a change in which a run found nothing to mutate %s', async (_, settings, commit, outcome) => {
+  const evidence = { usable: false, runs: { failures: [], blockers: [], provedSince: ['base'] } };
+  const options = { changes: { ...noChanges, commit } };
+  expect((await verdictOn(evidence, { 'unproven.toml': settings }, options)).outcome).toBe(outcome);
+});
+
+it.each([
+  ['keep the gate from judging', {}, null, ['a.trx: It is not read.']],
+  ['unless another report has results', {}, {}, []],
+  ['a report of another package does not', { format: 'junit' }, null, []],
+  ['nor does one of coverage', { kind: 'coverage' }, null, []],
+  ['nor does one that was replaced', { status: 'superseded' }, null, []],
+])('test results in a format that is not read: %s', async (_, parts, tests, blockers) => {
+  const unread = { status: 'unrelated', kind: 'tests', format: null, message: 'It is not read.' };
+  expect((await verdictOn({ tests, reports: [report('a.trx', { ...unread, ...parts })] })).blockers).toEqual(blockers);
+});
+
+describe('a changed file that the baseline guards, and that no mutation run has tested', () => {
+  const said = ['The baseline guards a.ts, and no mutation result has arrived for this change. Run `unproven prove`.'];
+
+  it.each([
+    ['is a warning', ['a.ts'], {}, said, []],
+    ['keeps a strict gate from judging', ['a.ts'], { strict: true }, [], said],
+    ['does not concern a scan', ['a.ts'], { scanOnly: true }, [], []],
+    ['is not mentioned when there is none', [], {}, [], []],
+  ])('%s', async (_, untested, options, warnings, blockers) => {
+    expect(await verdictOn({ change: { untested } }, {}, options)).toMatchObject({ blockers, evidence: { warnings } });
+  });
+});
+
+it('a survivor on unchanged code that the merge base could not test keeps the gate from judging', async () => {
+  const mutant = { atBase: { commit: 'base', outcome: 'untested' } };
+  const files = [file('a.ts', { findings: [finding('survivor', 'a.ts', 1, { mutant })] })];
+  expect((await verdictOn({ files }, {}, { changes: { ...noChanges, commit: 'base' } })).blockers).toEqual([
+    expect.stringContaining('could not be tested at the merge base'),
+  ]);
+});
+
+it.each([
+  [
+    ['src', 'c.ts'],
+    ['c.ts', 'list.toml', 'src/a.ts'],
+  ],
+  [[''], ['c.ts', 'lib/b.ts', 'list.toml', 'src/a.ts', null]],
+])('the paths %j limit the findings about code, and no others', async (paths, kept) => {
+  const survivors = ['src/a.ts', 'lib/b.ts', 'c.ts', null].map((name) => finding('survivor', name));
+  const { findings } = await verdictOn({ elsewhere: [...survivors, finding('review', 'list.toml')] }, {}, { paths });
+  expect(findings.map(({ file }) => file)).toEqual(kept);
+});

@@ -74,8 +74,7 @@ export async function judgeFloors(
       });
       const noScore = measure === 'mutation' ? whyNoScore(own) : undefined;
       const figure = figureUnder(rule, own);
-      const unmeasured =
-        measure === 'coverage' && missed.size > 0 ? floor.files.filter((file) => missed.has(file)) : [];
+      const unmeasured = measure === 'coverage' ? floor.files.filter((file) => missed.has(file)) : [];
       const total = (figure?.total ?? 0) + sum(unmeasured, (file) => missed.get(file) ?? 0);
       // Pulled coverage of another text of a file is no figure of this checkout, so it cannot fail a floor.
       const isOfOtherCode = own.some(({ outdatedReports }) =>

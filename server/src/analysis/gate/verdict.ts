@@ -177,8 +177,9 @@ async function inSourceOrder(
 
 function inPaths(all: (readonly Finding[])[], paths: readonly string[] | undefined): (readonly Finding[])[] {
   if (paths === undefined) return all;
-  const isWanted = ({ file, kind }: Finding): boolean =>
-    !isCodeKind(kind) || paths.some((path) => isWithin(path, file ?? ''));
+  const isInPaths = (file: string | null): boolean =>
+    file === null ? paths.includes('') : paths.some((path) => isWithin(path, file));
+  const isWanted = ({ file, kind }: Finding): boolean => !isCodeKind(kind) || isInPaths(file);
   return all.map((findings) => findings.filter(isWanted));
 }
 

@@ -50,7 +50,7 @@ function replacesReports(run: Stamp, stamp: Stamp, step: StampedStep, kind: Repo
 
 /** The steps of a later run that do the same work again. */
 function successorsOf({ steps }: Stamp, step: StampedStep): StampedStep[] {
-  const sources = new Set(step.reports.flatMap(({ source }) => source?.path ?? []));
+  const sources = new Set(step.reports.map(({ source }) => source?.path));
   // A command after `--` is the remedy for tests that could not be observed, and for its own earlier mistakes.
   const isRemedy = (next: StampedStep): boolean =>
     next.given &&
