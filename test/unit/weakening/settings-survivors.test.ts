@@ -145,22 +145,46 @@ describe('the baseline', () => {
   const one = text(table, entry(1));
   const adds = 'adds to the baseline: src/m.ts, survives: a → 2';
   const conflict = `${one}=======\n`;
+  const deletes = 'null deletes the baseline, under which every new finding fails wherever it lies';
+  const drops = (name: string) => `drops ${name} from the files in which the baseline lets no new survivor pass`;
+  const untested = text(table, 'mutation_tested = false');
   checkEdits(project, baseline, [
     ['gains an entry', one, text(table, entry(1), entry(2)), `4 ${adds}`],
     ['gains one with a reason above it', one, text(table, entry(1), why, entry(2)), `5 ${adds} (excused)`],
     ['gains one with a reason above its table', one, text(why, table, entry(1), entry(2)), `5 ${adds} (excused)`],
     ['gains one without a file', one, `${one}[""]\n${entry(2)}\n`, '5 adds to the baseline: survives: a → 2'],
     ['loses an entry', text(table, entry(1), entry(2)), one],
-    ['is deleted', one, null, 'null deletes the baseline, under which every new finding fails wherever it lies'],
-    [
-      'forgets that a file was tested',
-      text(table, tested),
-      text(table, 'mutation_tested = false'),
-      '3 drops src/m.ts from the files in which the baseline lets no new survivor pass',
-    ],
+    ['is deleted', text(table, tested, entry(1)), null, deletes],
+    ['forgets that a file was tested', text(table, tested), untested, `3 ${drops('src/m.ts')}`],
+    ['no longer names a tested file', text(table, tested), text(table), `2 ${drops('src/m.ts')}`],
+    ['no longer names a tested package', text('["**.ts"]', tested), text(), `1 ${drops('**.ts')}`],
+    ['no longer names an untested file', untested, text()],
+    ['names the package in place of its file', text(table, tested), text('["**.ts"]', tested)],
     ['forgets a file that is gone', text(table, tested, '["src/gone.ts"]', tested), text(table, tested)],
     ['no longer parses, which is an error of its own', one, conflict],
     ['parses again', conflict, one],
+  ]);
+
+  const ofPackage = `src/${baseline}`;
+  const inPackage = { 'src/unproven.toml': '', [ofPackage]: text('["m.ts"]', tested) };
+  checkChanges({ ...project, ...inPackage }, [
+    ['of a package is deleted', {}, { [ofPackage]: null }, `${ofPackage}:${deletes}`],
+    ['of a package goes with it', {}, { [ofPackage]: null, 'src/unproven.toml': null, 'src/m.ts': null }],
+    ["of a package overrules the root's, and neither changes", { [baseline]: untested }, { 'README.md': '' }],
+  ]);
+
+  const waits = "it('waits', () => {});\n";
+  const first = { [baseline]: text('["a.test.ts".in."waits"]', `skip-${'1'.repeat(16)} = "skipped"`) };
+  const itsOwn = `${baseline}:3 starts a baseline that tolerates a finding of its own: a.test.ts, skipped`;
+  checkChanges(project, [
+    ['may start with a finding in an untouched file', { 'a.test.ts': waits }, first],
+    [
+      'may start with an old finding in an edited file',
+      { 'a.test.ts': waits },
+      { ...first, 'a.test.ts': `${waits}\n` },
+    ],
+    ['may not start with a finding in new code', { 'a.test.ts': '' }, { ...first, 'a.test.ts': waits }, itsOwn],
+    ['may not start with a finding in a new file', {}, { ...first, 'a.test.ts': waits }, itsOwn],
   ]);
 
   test('gains the survivor that `baseline --write` records', async () => {
@@ -186,6 +210,7 @@ describe('the baseline', () => {
       entries(3),
       { better: ['removes 2 entries from the baseline'] },
     ],
+    ['no removal when it is deleted', entries(1), { [baseline]: null }, {}],
     ['no removal when it only grows', entries(1), entries(1, 2), {}],
   ])('the summary tells %s', async (_, before, after, told) => {
     expect(await summary({ ...project, ...before }, after)).toEqual({ better: [], worse: [], ...told });

@@ -170,6 +170,27 @@ describe('a list of what the gate needs', () => {
   ]);
 });
 
+describe('a table that says what is run', () => {
+  const runs = (table: string) => `changes \`[${table}]\`, which says how the tests run`;
+  const tests = (command: string) => `run.tests = ["make", "${command}"]`;
+  const [all, some] = [tests('all'), tests('some')];
+  checkEdits(project, 'unproven.toml', [
+    ['has another command', lines(all), lines(some), `2 ${runs('run')}`],
+    ['is removed', lines(all), fail, `1 ${runs('run')}`],
+    ['gains arguments', fail, lines('run.args.pytest = ["-x"]'), `2 ${runs('run.args')}`],
+    [
+      'names another tool',
+      lines('mutation.tool = "stryker"'),
+      lines('mutation.tool = "mutmut"'),
+      '2 changes `[mutation]`, which says which mutants are made',
+    ],
+    ['is only respelled', lines(all), lines('[run]', "tests = [ 'make', 'all' ]")],
+    ['is added as the gate is adopted', '', lines(all), `2 ${runs('run')} (warns)`],
+    ['is changed as the gate is adopted', all, lines(some), `2 ${runs('run')}`],
+  ]);
+  checkChanges(project, [['goes with its package', own(all), { 'pkg/unproven.toml': null, 'pkg/c.ts': null }]]);
+});
+
 describe("a package's deleted settings", () => {
   const base = { ...project, ...own('exclude_tests = true\nartifacts = ["out"]\nchanged.floor = 90') };
   const deleted = { 'pkg/unproven.toml': null };

@@ -64,6 +64,14 @@ describe('a suppression', () => {
     ['is not new when it moves to a new file', a(off, pay, log), { ...a(log), ...b(off, pay) }],
   ]);
 
+  test('needs a real reason', async () => {
+    const { found, messages } = await effectsOf(a(pay, log), a(off, pay, off.replace(reason, 'later'), log));
+    expect([...found, ...messages]).toEqual([
+      'a.ts:3 fails',
+      'This change suppresses mutants with no real reason: All mutants excluded on line 4. Test the code, or give a reason of 15 characters or more in the suppression.',
+    ]);
+  });
+
   test('is listed with what it excuses and why', async () => {
     expect((await effectsOf(a(pay), a(off, pay))).reviews).toEqual([
       { file: 'a.ts', line: 1, subject: 'All mutants excluded on line 2', reason },

@@ -49,9 +49,10 @@ function at(entry: BaselineEntry, deed: string, change: Change): Weakening {
 /** A first baseline is how a project adopts the gate. It may tolerate only the code that was there before. */
 async function ownFindings(entries: readonly BaselineEntry[], change: Change): Promise<Weakening[]> {
   const text: ProjectFiles['text'] = (file) => change.byName.get(file)?.before ?? null;
-  const then = { files: { text, has: (file: string) => text(file) !== null }, syntax: change.syntax };
+  // An untouched file was there with all of its code, so it need not be read.
+  const then = { files: { text, has: (file: string) => !change.byName.has(file) }, syntax: change.syntax };
   const own: Weakening[] = [];
-  for (const entry of entries.filter(({ file }) => change.byName.has(file)))
+  for (const entry of entries)
     if (await hasLeftItsPlace(entry, then))
       own.push({ ...at(entry, 'starts a baseline that tolerates a finding of its own', change), failsBy: 'base' });
   return own;
@@ -59,18 +60,20 @@ async function ownFindings(entries: readonly BaselineEntry[], change: Change): P
 
 function unguarded(before: Baseline, today: Baseline, change: Change): Weakening[] {
   const { files } = change;
-  const [was, is] = [before, today].map(({ tested }) => guardsOf(tested, packageFinder(files)));
+  const was = guardsOf(before.tested, packageFinder(files));
+  const is = guardsOf(today.tested, packageFinder(files));
   const what = (name: string): string => `drops ${name} from the files in which the baseline lets no new survivor pass`;
-  const dropped = before.parts.flatMap(({ path, tested }) =>
-    [...(files.has(path) ? tested : [])].flatMap(([name, { is: wasTested, line }]) => {
+  const kept = before.parts.filter(({ path }) => files.has(path));
+  const dropped = kept.flatMap(({ path, tested }) =>
+    [...tested].flatMap(([name, { is: wasTested, line }]) => {
       const exists = isPackageName(name) ? isThere(folderOf(name), files) : files.has(name);
-      const isLost = wasTested && exists && !today.tested.has(name) && !is?.(name);
+      const isLost = wasTested && exists && !today.tested.has(name) && !is(name);
       return isLost ? { ...editedSettings(path, change).whereWas(line), what: what(name) } : [];
     }),
   );
   const excepted = today.parts.flatMap(({ path, tested }) =>
     [...tested].flatMap(([name, { is: isTested, line }]) =>
-      !isTested && was?.(name) ? { ...editedSettings(path, change).at(line), what: what(name) } : [],
+      !isTested && was(name) ? { ...editedSettings(path, change).at(line), what: what(name) } : [],
     ),
   );
   return [...dropped, ...excepted];

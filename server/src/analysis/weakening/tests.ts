@@ -24,7 +24,7 @@ export function changedTests(pairs: TestPairs, change: Change, commit: string): 
   });
   const added = [...today.values()].filter((old) => old === undefined).length;
   const lost = lostTests(pairs, change);
-  const proof = lost.length > 0 && lostNoKill(change, commit) ? '`unproven prove` found that no kill was lost.' : null;
+  const proof = lostNoKill(change, commit) ? '`unproven prove` found that no kill was lost.' : null;
   const deleted = [...groupBy(lost, ({ changed }) => changed)].flatMap(([changed, own]) =>
     deletions(changed, own, change),
   );
@@ -42,7 +42,7 @@ export function lostTests({ today, deleted }: TestPairs, change: Change): Pairab
   const isRun = (file: string): boolean => testFileName.test(baseName(file));
   const hidden = [...today].flatMap(([test, old]) => {
     const { file } = test.changed;
-    return old && isRun(old.changed.formerly ?? '') && !isRun(file) && filesWithResults?.has(file) !== true ? old : [];
+    return old && isRun(old.changed.formerly ?? file) && !isRun(file) && !filesWithResults?.has(file) ? old : [];
   });
   const all = [...deleted, ...hidden];
   const gone = all.length === 0 ? new Set() : goneNames(change);
@@ -56,18 +56,16 @@ export function lostTests({ today, deleted }: TestPairs, change: Change): Pairab
 const testFileName = /^test_.*\.py$|_test\.(?:py|go)$|\.(?:test|spec)\.[cm]?[jt]sx?$|(?:^Test\w*|Tests?)\.(?:java|kt)$/;
 
 /** The names that the product code no longer has anywhere, and after a `/` those of its deleted files. */
-function goneNames({ changed, files }: Change): Set<string> {
-  const namesIn = (file: string): string[] =>
-    tokensIn(file, files.text(file)?.text ?? '').filter((word) => /^[\p{L}_$]/u.test(word));
-  const product = changed.filter(({ formerly }) => formerly !== null && isMeasurable(formerly));
-  const declared = product.flatMap(({ before, today }) =>
-    [...(before?.text.matchAll(declaration) ?? [])].flatMap(([, name = '', method = '']) =>
-      today?.text.includes(name + method) ? [] : name + method,
-    ),
-  );
-  const gone = new Set([...declared, ...product.flatMap(({ file, today }) => (today ? [] : `/${stemOf(file)}`))]);
-  for (const { file } of changed.filter((one) => isMeasurable(one.file)))
-    for (const name of namesIn(file)) gone.delete(name);
+function goneNames({ changed }: Change): Set<string> {
+  const gone = new Set<string>();
+  for (const { file, formerly, before, today } of changed) {
+    if (before === null || !isMeasurable(formerly ?? file)) continue;
+    if (today === null) gone.add(`/${stemOf(file)}`);
+    for (const [, name = '', method = ''] of before.text.matchAll(declaration))
+      if (!today?.text.includes(name + method)) gone.add(name + method);
+  }
+  for (const { file, today } of changed)
+    if (today && isMeasurable(file)) for (const name of tokensIn(file, today.text)) gone.delete(name);
   return gone;
 }
 
@@ -76,13 +74,9 @@ const declaration =
 
 /** Whether a run on this very change has tested all that it put in doubt, and found every kill still there. */
 function lostNoKill({ evidence }: Change, commit: string): boolean {
-  return (
-    evidence.runs?.provedSince.includes(commit) === true &&
-    evidence.files.every(({ findings }) =>
-      withoutLineFindings(findings).every(
-        (one) => !one.mutant || one.state !== 'open' || !countsOnAnyLine(one, commit),
-      ),
-    )
+  if (!evidence.runs?.provedSince.includes(commit)) return false;
+  return evidence.files.every(({ findings }) =>
+    withoutLineFindings(findings).every((one) => !one.mutant || one.state !== 'open' || !countsOnAnyLine(one, commit)),
   );
 }
 
@@ -105,9 +99,9 @@ function deletions(
   return tests.map((test) => {
     const line = today.lineAt(map.range(test.site.range).range.start);
     const comments = [line - 2, line - 1, line, line + 1].flatMap((at) => {
-      const [whole, words = ''] = /^\s*(?:\/\/|#|\/\*)\s*(.*)/.exec(today.lineText(at)) ?? [];
+      const words = /^\s*(?:\/\/|#|\/\*)\s*(.*)/.exec(today.lineText(at))?.[1];
       // A test that is commented out is no reason for its own removal.
-      return whole === undefined || before.text.includes(words.trim()) ? [] : words;
+      return words === undefined || before.text.includes(words.trim()) ? [] : words;
     });
     return {
       file,
