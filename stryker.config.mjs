@@ -12,10 +12,7 @@ const verdict = [
   ),
   part(['analysis/gate/{changed-lines,run-findings,required-jobs}'], ['gate/{changed,changed-!(git),runs*,jobs}']),
   part(['analysis/gate/merge-base', 'analysis/runs/*'], ['gate/{merge-base,recorded-runs}']),
-  part(
-    ['results/!(shared-*|stored-form|reach-map|pruning)', 'languages/code-words'],
-    ['results/*', 'prove/same-mutant'],
-  ),
+  part(['results/!(shared-*|stored-form)', 'languages/code-words'], ['results/*', 'prove/same-mutant']),
   part(
     ['analysis/account', 'analysis/placement/{gone,placed-report,report-status,run-order,scope,unplaced}'],
     ['accounting/!(with-git)', 'project/{paths,runs,odd-records}'],
@@ -29,6 +26,11 @@ const verdict = [
   part(['analysis/weakening/{ignores,reviews,skips,test-pairs,tests}'], ['weakening/source*']),
   part(['analysis/weakening/{change,weakenings}'], ['weakening/!(showing)']),
   part(['analysis/weakening/new-root'], ['weakening/new-root']),
+  part(['analysis/weakening/{faults,narrowed-tools,tool-scopes,untested-guards}'], ['weakening/narrowing*']),
+  part(
+    ['runs/step-outcome', 'runs/trials/test-order', 'analysis/trials/run-outcome', 'analysis/gate/failed-tests'],
+    ['outcomes/*'],
+  ),
 ];
 
 // A mistake in these would excuse the wrong finding, damage a file or move a mark. Their survivors are in the baseline.
