@@ -113,3 +113,23 @@ describe('a deleted file', () => {
     ['goes when a merge has left it twice', other + '|[b]|tested = true|'.repeat(2), { gone: ['b'] }, other],
   ])('%s', check);
 });
+
+describe('whatever else changes', () => {
+  const nothing = { add: [], remove: new Set(), respell: new Map(), tested: new Map(), gone: new Set() };
+  function edited(path: string, text: string, changeOf: (read: BaselineText) => object) {
+    const base = new SourceText(text);
+    const read = readBaseline(base, path) as BaselineText;
+    return applyEdits(text, editBaseline(path, base, read, { ...nothing, ...changeOf(read) })[0].edits);
+  }
+
+  it('an old version and an old key are rewritten in place, with their comments', () => {
+    const text = (version: number, key: number) => `version = ${version} # 1.\n[a]\n${spellingOf(key)} = "a" # Why.\n`;
+    const respelt = ({ entries }) => ({ respell: new Map([[entries[0], spellingOf(4)]]) });
+    expect(edited('unproven-baseline.toml', text(1, 3), respelt)).toBe(text(2, 4));
+  });
+
+  it("a folder's baseline names files from that folder", () => {
+    const change = () => ({ tested: new Map([['web/a', true]]) });
+    expect(edited('web/unproven-baseline.toml', spelt(''), change)).toBe(spelt('|[a]|tested = true|'));
+  });
+});

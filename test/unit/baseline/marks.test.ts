@@ -1,5 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import { BaselineMarks } from '../../../server/src/analysis/baseline-marks';
+import { SourceText } from '../../../server/src/base/source-text';
+import { baselineOf } from '../../../server/src/reviews/baseline/baseline';
+import { guardsOf, packageName } from '../../../server/src/reviews/baseline/guards';
 import { finding, mutated, recorded, recordedSkips, skipped, sourcesOf } from './plain';
 import { baselineFile } from './project';
 
@@ -102,4 +105,60 @@ it.each([
   const [own, skips] = [result(), [skipped(null, 'new')]];
   expect([marks.inFile(own), await marks.withoutFile(skips), marks.use([])]).toEqual([own, skips, null]);
   expect(marks.problems).toMatchObject(messages.map((message) => ({ file: baselineFile, message })));
+});
+
+describe('an entry that names no finding counts as unmatched', () => {
+  const tally = { killed: 1, timeout: 0, survived: 0, uncovered: 0, reviewed: 0 };
+  const [run, coverage] = [[tally], []].map((mutants) => [{ file: 'src/b.ts', mutants }]);
+
+  it.each([
+    ['for a skip, without any mutation run', recordedSkips(skipped('src/a.ts', 'old')), {}, [], 1],
+    ['for a deleted file, after a whole run of another', old, {}, run, 1],
+    ['not for a deleted file while no mutants were run', old, {}, coverage, 0],
+    ['not for a file that the run left out', old, { 'src/a.ts': source }, run, 0],
+  ])('%s', (_, lines, sources, evidence, unmatched) => {
+    expect(new BaselineMarks(surroundings(lines, sources)).use(evidence)).toMatchObject({ unmatched });
+  });
+});
+
+it.each([
+  ['only the scan found, under a condition, may be old', false, [true], 'unmarked'],
+  ['only the scan found, under no condition, is new', false, [false], 'new'],
+  ['only the scan found, without a construct, is new', false, [], 'new'],
+  ['a run reported is new, even under a condition', true, [true], 'new'],
+])('a skip that %s', async (_, reported, conditions, mark) => {
+  const constructs = conditions.map((conditional) => ({ construct: { conditional } }));
+  const skip = skipped(null, 'new', [], { reported, constructs });
+  expect(marksOn(await new BaselineMarks(surroundings([])).withoutFile([skip]))).toEqual([mark]);
+});
+
+describe('a baseline guards', () => {
+  it('the files that it says were mutation-tested', () => {
+    const { guards } = new BaselineMarks(surroundings(tested)).use([]);
+    expect(['src/a.ts', 'src/b.ts'].map(guards)).toEqual([true, false]);
+  });
+
+  it.each([
+    ['a later file of a tested package', { 'web/**.ts': true }, 'web/a.js', true],
+    ['no file in another language', { 'web/**.ts': true }, 'web/a.py', false],
+    ['no file of another package', { 'web/**.ts': true }, 'api/a.ts', false],
+    ['no file that it exempts', { 'web/**.ts': true, 'web/a.ts': false }, 'web/a.ts', false],
+    ['no file of an untested package', { 'web/**.ts': false }, 'web/a.ts', false],
+    ['no neighbour of a tested file', { 'web/b.ts': true }, 'web/a.ts', false],
+  ])('%s', (_, names, file, expected) => {
+    expect(guardsOf(new Map(Object.entries(names)), (path) => path.split('/')[0])(file)).toBe(expected);
+  });
+
+  it('a package by its folder and the last extension of a file', () => {
+    expect(packageName('web', 'web/src/a.b.ts')).toBe('web/**.ts');
+  });
+});
+
+it("an edit of a folder's baseline is seen while the root's stays the same", () => {
+  const root = new SourceText('version = 2');
+  const testedWith = (name: string) => {
+    const own = new SourceText(`version = 2\n[${name}]\nmutation_tested = true`);
+    return [...baselineOf({ text: (file) => (file === baselineFile ? root : own) }, ['web']).tested.keys()];
+  };
+  expect(['a', 'b'].map(testedWith)).toEqual([['web/a'], ['web/b']]);
 });

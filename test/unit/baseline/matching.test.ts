@@ -1,10 +1,10 @@
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
 import { SourceText } from '../../../server/src/base/source-text';
 import { addedEntries } from '../../../server/src/reviews/baseline/added-entries';
-import { Baseline } from '../../../server/src/reviews/baseline/baseline';
+import { Baseline, recordableIn } from '../../../server/src/reviews/baseline/baseline';
 import { contentOf } from '../../../server/src/reviews/baseline/entry-keys';
 import { hasLeftItsPlace, MovedCodeSearch } from '../../../server/src/reviews/baseline/moved-entries';
-import { MutantPlaces } from '../../../server/src/reviews/baseline/mutant-places';
+import { MutantPlaces, siteOf } from '../../../server/src/reviews/baseline/mutant-places';
 import {
   sourcesOf,
   finding,
@@ -13,6 +13,7 @@ import {
   parsed,
   recorded,
   recordedSkips,
+  recordedWithShapes,
   skipped,
   tolerated,
   unmarked,
@@ -56,6 +57,11 @@ describe('an entry whose code goes to another function', () => {
       true,
       false,
     ]);
+  });
+
+  it('is not used up by a survivor that has an entry of its own', async () => {
+    const code = fn('f', long);
+    expect(await tolerated({ 'a.ts': code, 'b.ts': code }, { 'b.ts': code, 'c.ts': code })).toEqual([true, true]);
   });
 
   it('follows to the first of two functions or files', async () => {
@@ -136,6 +142,7 @@ describe('an entry has left its place', () => {
 async function matched(lines: string[], file: string | null, ...findings: ReturnType<typeof finding>[]) {
   const own = { file, text: file === null ? null : new SourceText(''), findings, allMutants: [] };
   const matches = await new Baseline([parsed(...lines)]).match(own, sourcesOf({ 'a.ts': 'old' }), new Map());
+  expect(findings).toEqual(expect.arrayContaining([...matches.keys()]));
   return findings.map((one) => matches.has(one));
 }
 
@@ -196,6 +203,7 @@ it('a mutant with a file but no place is named by its id, in an entry of that ki
 
 it('a mutant with a place takes no entry that names an id', async () => {
   const own = mutated('b.ts', short);
+  own.findings[0].id = contentOf(keysOf(own)[0]);
   const entry = `id-${contentOf(keysOf(own)[0])} = "no place"`;
   const baseline = new Baseline([parsed('["gone.ts"]', entry, '["b.ts"]', entry)]);
   expect((await baseline.match(own, sourcesOf({ 'b.ts': short }), new Map())).size).toBe(0);
@@ -218,9 +226,110 @@ describe('a change adds', () => {
     expect(await added(recorded({ 'a.ts': f }), recorded(now), { ...now, ...others })).toEqual(expected);
   });
 
+  const [inX, inP] = ['x;', 'p;'].map((neighbour) => fn('f', neighbour, short));
+  const withLocal = (name: string) => fn('f', `let ${name} = «1»;`);
+
+  describe.each([
+    [1, recorded],
+    [2, recordedWithShapes],
+  ])('in version %i', (_, record) => {
+    it.each([
+      ['nothing for a new neighbour', { 'a.ts': inX }, { 'a.ts': inP }, []],
+      ['nothing for that and a move of equal code', { 'a.ts': inX, 'b.ts': f }, { 'a.ts': inP, 'c.ts': f }, []],
+      ['the entry of a copy in the same file', { 'a.ts': f }, { 'a.ts': unmarked(f) + g }, ['a.ts']],
+      ['the entry of edited code', { 'a.ts': f }, { 'a.ts': fn('f', long) }, ['a.ts']],
+    ])('%s', async (_name, before, now, expected) => {
+      expect(await added(await record(before), await record(now), now)).toEqual(expected);
+    });
+  });
+
+  it('nothing for a renamed local', async () => {
+    const [before, now] = ['sum', 'total'].map((name) => ({ 'a.ts': withLocal(name) }));
+    expect(await added(await recordedWithShapes(before), await recordedWithShapes(now), now)).toEqual([]);
+  });
+
+  it('nothing for a skip that stays', async () => {
+    const lines = recordedSkips(skipped('a.ts', 'old'));
+    expect(await added(lines, lines, { 'a.ts': 'old' })).toEqual([]);
+  });
+
   it('a moved skip only when its construct differs', async () => {
     const before = recordedSkips(skipped('a.ts', 'old', ['one']));
     const now = recordedSkips(skipped('b.ts', 'old', ['two']), skipped('c.ts', 'old', ['one']));
     expect(await added(before, now, {})).toEqual(['b.ts']);
   });
+});
+
+describe('a further row of a skipped test', () => {
+  const row = (titles: string, line: number | null = 1, construct = 'one') => ({
+    ...skipped('a.ts', titles, [construct]),
+    span: line === null ? null : { start: { line } },
+  });
+
+  it.each([
+    ['cost[1]', 'cost[22]', true],
+    ['cost', 'cost[1]', true],
+    ['TestCost/zero', 'TestCost/one', true],
+    ['cost[1]', 'fee[1]', false],
+    ['cost[1] rounds', 'cost[2] rounds', false],
+    ['cost/zero', 'cost/one', false],
+    ['a TestCost/zero', 'a TestCost/one', false],
+  ])('is known by its title: with an entry for %s, %s is tolerated: %s', async (before, now, expected) => {
+    expect(await matched(recordedSkips(row(before)), 'a.ts', row(now))).toEqual([expected]);
+  });
+
+  it.each([
+    ['is tolerated at the place of a tolerated one', row('other'), true],
+    ['is new at another place', row('other', 2), false],
+    ['is new under another construct', row('old[2]', 1, 'two'), false],
+    ['is new without a place', row('old[2]', null), false],
+  ])('%s', async (_, now, expected) => {
+    expect(await matched(recordedSkips(row('old')), 'a.ts', row('old'), now)).toEqual([true, expected]);
+  });
+
+  it('is new when only a helper skips it', async () => {
+    const now = row('old[2]');
+    now.skip.constructs[0].file = 'helper.ts';
+    expect(await matched(recordedSkips(row('old[1]')), 'a.ts', now)).toEqual([false]);
+  });
+
+  it('is new when the entry is listed under no test', async () => {
+    expect(await matched(['["a.ts"]', id, recordedSkips(row('old[1]'))[1]], 'a.ts', row('old[2]'))).toEqual([false]);
+  });
+});
+
+it('of the notices, only the open ones can be recorded', () => {
+  const notices = [finding('skip'), finding('skip', { state: 'allowed' })];
+  expect(recordableIn({ findings: [], notices })).toEqual([notices[0]]);
+});
+
+it('a skip and an id name no site', () => {
+  const { entries } = parsed(...recordedSkips(skipped('a.ts', 'old')), id);
+  expect(entries.map(({ key }) => siteOf(key, 'spelling'))).toEqual([undefined, undefined]);
+});
+
+describe('no file is parsed', () => {
+  const [both, first] = [fn('f', long, 'b(«2»);'), fn('f', long, 'b(2);')];
+
+  it.each([
+    ['when a survivor has been killed', recordedWithShapes, { 'a.ts': both }, first, 1],
+    ['when a survivor is simply new', recordedWithShapes, { 'a.ts': first }, both, 1],
+    ['when code has moved as it was spelled', recordedWithShapes, { 'gone.ts': both }, both, 2],
+    ['for entries without a shape', recorded, { 'a.ts': fn('f', short) }, both, 0],
+  ])('%s', async (_, record, before, now, size) => {
+    const baseline = new Baseline([parsed(...(await record(before)))]);
+    const syntax = { plainTree: vi.fn<() => null>(() => null) };
+    const matches = await baseline.match(mutated('a.ts', now), { ...sourcesOf({ 'a.ts': now }), syntax }, new Map());
+    expect([matches.size, syntax.plainTree.mock.calls]).toEqual([size, []]);
+  });
+});
+
+it.each([
+  ['has no grammar', {}],
+  ['cannot be read', { text: null }],
+])('an entry with a shape tolerates no other survivor in a file that %s', async (_, more) => {
+  const [, entry] = await recordedWithShapes({ 'a.ts': short });
+  const baseline = new Baseline([parsed('["a.rb"]', entry, ...recordedSkips(skipped('gone.rb', 'old')))]);
+  const own = { ...mutated('a.rb', long), ...more };
+  expect((await baseline.match(own, sourcesOf({ 'a.rb': long }), new Map())).size).toBe(0);
 });

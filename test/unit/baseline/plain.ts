@@ -5,6 +5,7 @@ import { type BaselineText, readBaseline } from '../../../server/src/reviews/bas
 import { spellKey } from '../../../server/src/reviews/baseline/entry-keys';
 import { MutantPlaces } from '../../../server/src/reviews/baseline/mutant-places';
 import { skipKeyOf, titlesOf } from '../../../server/src/reviews/baseline/skip-keys';
+import { entriesFor } from '../../../server/src/service/baseline/survey';
 import { memoryFiles } from '../../support/memory-files';
 import { syntax } from '../mutators/support';
 
@@ -38,6 +39,18 @@ export function recorded(sources: Record<string, string>) {
     `["${file}".in.any]`,
     ...keysOf(mutated(file, source)).map((key) => `${spellKey(key)} = "survives"`),
   ]);
+}
+
+/** The same in version 2, whose keys name the shape of the code too. */
+export async function recordedWithShapes(sources: Record<string, string>) {
+  const lines: string[] = [];
+  for (const [file, source] of Object.entries(sources)) {
+    const own = mutated(file, source);
+    for (const mutant of own.allMutants) mutant.original = own.text.slice(mutant.range);
+    const entries = await entriesFor(own, { project: { syntax } });
+    lines.push(`["${file}".in.any]`, ...entries.map(({ spelling }) => `${spelling} = "survives"`));
+  }
+  return lines;
 }
 
 export const sourcesOf = (sources: Record<string, string>) => ({

@@ -21,6 +21,13 @@ describe('a key', () => {
     expect(spellKey(parseKey(spelling))).toBe(spelling);
   });
 
+  it.each([`${mutant}_x`, `${mutant}_${mutant}_${mutant}`])(
+    '%s is no key, since one shape at most may follow',
+    (text) => {
+      expect(parseKey(text)).toBeNull();
+    },
+  );
+
   it('has a content that leaves out its place and its constructs', () => {
     const contents = [mutant, id, `${skip}-0123abcd`].map(parseKey).map(contentOf);
     expect(contents).toEqual(['0123abcd4567cdef', '0123456789abcdef', '0123456789abcdef']);
@@ -52,6 +59,22 @@ describe('reading a baseline', () => {
     ['"an escape that JSON lacks: \\e"', '"an escape that JSON lacks: \\e"'],
   ])('takes the label %s', (quoted, label) => {
     expect(parsed('["a.ts"]', `  ${id}=${quoted}`).entries.map(labelOf)).toEqual([label]);
+  });
+
+  it.each([
+    ['web/', 'a.ts', 'web/a.ts'],
+    ['web/', '', ''],
+    ['', './a.ts', './a.ts'],
+  ])('in the folder %j takes the file %j for %j', (folder, name, file) => {
+    const text = new SourceText(`version = 2\n["${name}"]`);
+    expect(readBaseline(text, `${folder}unproven-baseline.toml`)).toMatchObject({ tables: [{ file }] });
+  });
+
+  it.each([
+    [true, false],
+    [false, true],
+  ])('takes a file for mutation-tested when a merge has left %s and %s', (...both) => {
+    expect(parsed('[a]', ...both.map((is) => `mutation_tested = ${is}`)).tested.get('a').is).toBe(true);
   });
 
   it('skips blank lines and comments, and numbers the others from 1', () => {
@@ -115,6 +138,8 @@ describe('a baseline is refused', () => {
 
   it.each([
     ['version = 3', 'This release reads the baseline up to version 2, not 3. Update Unproven.'],
+    ['version = 01', 'This release reads the baseline up to version 2, not 01. Update Unproven.'],
+    ['version = 1.5', 'This release reads the baseline up to version 2, not 1.5. Update Unproven.'],
     ['["a.ts"]', `The baseline has no \`version\`. ${remedy}`],
   ])('when it is only %s', (line, message) => {
     expect(readBaseline(new SourceText(line))).toEqual(problem(1, line, message));

@@ -82,7 +82,7 @@ export class Baseline {
   async match(own: Findings, sources: Sources, moves: Moves): Promise<Matches> {
     const matched = await remembered(this.atHome, own, () => this.matchInFile(own, sources));
     const others = recordableIn(own).filter((finding) => !matched.has(finding));
-    const moved = others.length === 0 ? new Map() : await this.matchMoved(others, own, sources, moves);
+    const moved = await this.matchMoved(others, own, sources, moves);
     return moved.size === 0 ? matched : new Map([...matched, ...moved]);
   }
 
@@ -90,7 +90,7 @@ export class Baseline {
     const { file, text } = own;
     const matched = new Map<Finding, BaselineEntry>();
     const entries = this.byFile.get(file ?? '') ?? [];
-    const findings = entries.length === 0 ? [] : recordableIn(own);
+    const findings = recordableIn(own);
     const byId = groupBy(entries, ({ key }) => key.about === 'id' && key.id);
     for (const finding of findings) {
       const { mutant, skip, id } = finding;
@@ -199,7 +199,7 @@ function furtherRows(
   matched: Matches,
   entries: readonly BaselineEntry[],
 ): [Finding, BaselineEntry][] {
-  const withoutRow = (titles: string | null): string => titles?.replace(/\[.*\]$|(?<=^Test\w*)\/.*/s, '') ?? '';
+  const withoutRow = (titles: string | null): string | undefined => titles?.replace(/\[.*\]$|(?<=^Test\w*)\/.*/s, '');
   const placeOf = ({ span, skip }: Finding): string =>
     JSON.stringify([span?.start, skip?.constructs.map(({ construct }) => construct.fingerprint)]);
   const skips = findings.filter(({ skip, span }) => span !== null && skip?.reported && skip.constructs.length > 0);

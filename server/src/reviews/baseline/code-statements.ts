@@ -47,7 +47,7 @@ export class CodeStatements extends HashedCode {
         this.sections.push({ name: around?.name ?? '', first: this.hashes.length, end: 0 });
         ownName = around?.name.replace(/.*[.:]/, '');
       }
-      if (around !== unit || beginsStatement || this.hashes.length === 0) {
+      if (around !== unit || beginsStatement) {
         numbers.clear();
         this.hashes.push(seed);
         this.starts.push(start);

@@ -20,5 +20,5 @@ export function guardsOf(
   const packages = new Set(
     [...tested].flatMap(([name, is]) => (is && isPackageName(name) ? keyOf(folderOf(name), name) : [])),
   );
-  return (file) => tested.get(file) ?? (packages.size > 0 && packages.has(keyOf(packageOf(file), file)));
+  return (file) => tested.get(file) ?? packages.has(keyOf(packageOf(file), file));
 }
