@@ -22,7 +22,7 @@ export function worthKeeping(batches: readonly ResultBatch[]): ResultBatch[] {
     // A listing is worth keeping without new verdicts, because it also shows which mutants do not exist.
     const code = JSON.stringify([batch.listing?.ranges, batch.version.units.map(({ digest }) => digest)]);
     const listsMore = batch.listing !== null && !listed.has(code);
-    listed.add(code);
+    if (listsMore) listed.add(code);
     return (
       batch === latestWhole ||
       (versions.has(batch.version) && (listsMore || isNews.includes(true) || batch.tests !== undefined))

@@ -65,7 +65,8 @@ function names({ titles }: Trace, test: TestName): boolean {
 }
 
 export function reaches(trace: Trace, { file, text }: FileVersion, unit: Unit): boolean {
-  const marks = trace.reached[file] ?? [];
+  const marks = trace.reached[file];
+  if (marks === undefined) return false;
   const lines = marks.filter((mark) => typeof mark === 'number');
   if (lines.length > 0 && trace.isAsTraced(file)) {
     const [first, last] = [text.lineAt(unit.start), text.lineAt(unit.end)];

@@ -45,15 +45,15 @@ export function outcomeOf(
   );
   const failures = [...new Set([failedTestsSentence(tests) ?? [], ...all.map((facts) => facts.failures)].flat())];
   if (failures.length > 0) {
-    const causes = tests.filter((test) => test.outcome === 'failed' && test.reason !== null && !standsForFile(test));
+    const causes = tests.filter((test) => test.outcome === 'failed' && test.reason !== null);
     const detail = causes
+      .filter((test) => !standsForFile(test))
       .slice(0, 3)
       .map(({ name, reason }) => `  ${excerpt(name, 80)}: ${excerpt(reason ?? '', 160)}`);
-    const isExplained = detail.length > 0 || tests.some((test) => test.outcome === 'failed' && test.reason !== null);
     const message = [
       ...failures.map(sentence),
       ...troubles,
-      ...(isExplained ? detail : lastLines(lines, firstFailure)),
+      ...(causes.length > 0 ? detail : lastLines(lines, firstFailure)),
     ];
     return {
       outcome: 'failed',
@@ -137,7 +137,7 @@ const lintErrors =
   /(?:Failed to execute goal|Execution failed for task) \S*(?:checkstyle|spotless|pmd|spotbugs|enforcer|ktlint|detekt)/i;
 const missedThreshold =
   /Coverage .*does not meet .*threshold|coverage threshold for .* not met|coverage of .* not reached/;
-const managers = /^(?:npm|pnpm|yarn|npx|corepack|npm-run-all2?|concurrently|cross-env|turbo|nx|lerna)\b/;
+const managers = /^(?:npm|pnpm|yarn|npx|corepack|concurrently|cross-env|turbo|nx|lerna)\b/;
 
 /** Which part of a command failed, although no test says that it did. Null when nothing shows it. */
 function failedPart(notes: readonly Note[], lines: readonly string[]): string | null {
@@ -158,7 +158,7 @@ function failedPart(notes: readonly Note[], lines: readonly string[]): string | 
   return script === 'pretest' ? 'The `pretest` script failed' : null;
 }
 
-const firstFailure = /^\s*--- FAIL|^---- .* stdout ----|^\s*● |^# \S+|^error\b/;
+const firstFailure = /^\s*--- FAIL|^---- .* stdout ----|^\s*● |^# \S|^error\b/;
 
 /** The last lines, or those from the first that matches `from`. A tool's own stack trace would push the cause out of sight. */
 function lastLines(lines: readonly string[], from?: RegExp): string[] {

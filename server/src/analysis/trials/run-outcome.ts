@@ -11,15 +11,15 @@ export function testKey({ group, path, suites, name }: ReportedTest): string {
 
 /** The tests that ran and failed. */
 export function failedTests({ tests }: TestRun): ReportedTest[] {
-  return (tests ?? []).filter((test) => test.outcome === 'failed' && !standsForFile(test));
+  return tests?.filter((test) => test.outcome === 'failed' && !standsForFile(test)) ?? [];
 }
 
 export function passedTests({ tests }: TestRun): ReportedTest[] {
-  return (tests ?? []).filter(({ outcome }) => outcome === 'passed');
+  return tests?.filter(({ outcome }) => outcome === 'passed') ?? [];
 }
 
 const compilerErrors =
-  /\[(?:build|setup) failed\]$|^error: could not compile|\berror TS\d+:|COMPILATION ERROR|Compilation failed|^\S+:\d+(?::\d+)?: (?:fatal )?error:/;
+  /\[(?:build|setup) failed\]$|^error: could not compile|\berror TS\d+:|COMPILATION ERROR|Compilation failed|^\S+:\d+: (?:fatal )?error:/;
 const loaderErrors =
   /ERROR collecting|errors? during collection|Test suite failed to run|^\W*Failed Suites \d|^(?:\w*Error.*)?(?:Cannot find (?:module|package)|does not provide an export named)|^(?:ModuleNotFound|Import)Error\b/;
 const syntaxErrors =
@@ -45,7 +45,7 @@ export function didNotStart(run: TestRun): boolean {
 
 export function labelOf({ name, group, path, suites, language }: ReportedTest): string {
   if (language === 'python' || language === 'java') return group === null ? name : `${group}.${name}`;
-  if (language === 'typescript')
-    return group === null && path === null ? name : `${baseName(path ?? group ?? '')} > ${name}`;
+  const file = path ?? group;
+  if (language === 'typescript') return file === null ? name : `${baseName(file)} > ${name}`;
   return language === null ? [...suites, name].join(' > ') : name;
 }

@@ -15,9 +15,8 @@ export function reachingTests(
   { suite, project }: Trial,
   reach: ReachMap,
   folder: string,
-  subject: Subject,
+  { version, edit }: Subject,
 ): TestName[] {
-  const { version, edit } = subject;
   const unit = unitAround(version, edit);
   const isHere = ({ file }: TestName): boolean => isWithin(folder, file);
   const traced = reach.reaching(version, unit).filter(isHere);
