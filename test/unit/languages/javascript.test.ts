@@ -57,6 +57,7 @@ describe('the JavaScript and TypeScript scan', () => {
     `// it.skip('a', () => {})\n/* xit('b') */ const s = "it.skip('c', f)"`,
     `it('a', () => { rows.skip(1); query.find().skip(10).limit(5); stream.skip(n) })`,
     `it.each([[q]])('a', (query) => { query.skip(n) })`,
+    "const it = (title) => title; write(it('a'), `${it('b')}`)",
     `const it = items[Symbol.iterator](); it.skip(1); const rest = it.skip(count)`,
     `import { users } from './db'; users.skip(n); users.only('name'); const rest = users.skip; rest(1)`,
     `class Reader { read() { this.skip(); this.skip(2) } }`,

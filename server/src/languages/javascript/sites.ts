@@ -118,6 +118,8 @@ class JavaScriptSites {
       const guarded = what.pattern === 'skip' && ancestors(call, parent?.range).some(({ type }) => branches.test(type));
       add(head, { ...what, conditional: what.conditional || guarded });
     } else if (values.length === 1 && !callee.isSuite && testWithoutBody.test(call.text)) {
+      // A call whose result is used is to some other function of that name.
+      if (/^(?:arguments|template_substitution)$/.test(call.parent?.type ?? '')) return;
       add(target, { pattern: 'skip', label: `${target.text} without a body`, conditional: false, reason: null });
     } else if (this.inTestFile) {
       const label = branchAround(call, title, parent?.range);
