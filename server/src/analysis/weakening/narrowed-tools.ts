@@ -11,7 +11,7 @@ import { isToolSettings, type ScopeValue, scopeValuesIn } from './tool-scopes';
 export function narrowedTools(change: Change, reviews: readonly AddedReview[]): Effects {
   const edited = change.changed.filter(({ file }) => isToolSettings(file));
   // Settings may move from one file to another.
-  const old = edited.flatMap(({ formerly, before }) => scopeValuesIn(formerly ?? '', before));
+  const old = edited.flatMap(({ file, formerly, before }) => scopeValuesIn(formerly ?? file, before));
   const weakenings = edited.flatMap(({ file, formerly, before, today }): Weakening[] => {
     const [then, now] = [scopeValuesIn(formerly ?? file, before), scopeValuesIn(file, today)];
     const settings = editedSettings(file, change);
@@ -62,11 +62,11 @@ function filesNamedBy(values: readonly ScopeValue[], folder: string, change: Cha
   const matchers = values.map(({ value, about }) => {
     const plain = value.replace(/^<rootDir>\/|^\.\/|:\d.*|\.(?:class|java)$|\\+(?=\.)|\$$/g, '');
     const matches = globsOrFolders(
-      [plain, `**/${plain.replace(/^\*?\//, '')}`, `**/${plain}.*`].map((one) => one.replace(/\/\*?$/, '')),
+      [plain, `**/${plain.replace(/^\*\//, '')}`, `**/${plain}.*`].map((one) => one.replace(/\/\*$/, '')),
     );
     return (file: string): boolean => isAbout(file, about) && matches(relativeTo(folder, file));
   });
-  const candidates = values.length === 0 ? [] : change.files.inScope().filter((file) => isWithin(folder, file));
+  const candidates = change.files.inScope().filter((file) => isWithin(folder, file));
   return new Set(
     candidates.filter((file) => !change.policy.excludes(file) && matchers.some((matches) => matches(file))),
   );

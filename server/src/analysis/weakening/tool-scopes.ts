@@ -69,14 +69,14 @@ export function scopeValuesIn(file: string, source: SourceText | null): ScopeVal
     [...region.matchAll(setting)].flatMap(({ 0: found, 1: flag, 2: tag, 3: name, index }) => {
       const key = flag ?? tag ?? name ?? '';
       // `python -m pytest` chooses no tests.
-      if (/python\S*\s*$/.test(region.slice(0, index))) return [];
+      if (key === '-m' && /python\S*\s*$/.test(region.slice(0, index))) return [];
       const [way = 'leaves-out', about = 'tests'] =
         keys.find(([, , pattern]) => new RegExp(`^(?:--)?(?:${pattern})$`).test(key)) ?? [];
       const isOfCode = /cover|nyc|c8|jacoco/.test(baseName(file) + enclosing(region.slice(0, index)));
       const from = index + found.length;
       return valuesAt(region.slice(from), flag !== undefined, tag).map(({ value, at }) => ({
         key,
-        value: value.replace(/^!/, ''),
+        value: value.replace(/^!/, '').trimEnd(),
         line: source.lineAt(offset + from + at),
         way: value.startsWith('!') ? 'leaves-out' : way,
         about: about ?? (isOfCode ? 'code' : 'tests'),

@@ -9,9 +9,8 @@ export async function untestedGuardedFiles(change: Change, changes: Changes, tes
   const { evidence, files, syntax, policy } = change;
   const { baseline, runs } = evidence;
   if (baseline === null || runs?.provedSince.includes(changes.commit)) return [];
-  const hasResult = new Set(
-    evidence.files.flatMap(({ file, mutants, stored }) => (mutants.length > 0 || stored ? file : [])),
-  );
+  const mutated = evidence.files.filter(({ mutants, stored }) => mutants.length > 0 || stored);
+  const hasResult = new Set(mutated.map(({ file }) => file));
   const open = files
     .inScope()
     .filter((file) => isMeasurable(file) && !hasResult.has(file) && !policy.excludes(file) && baseline.guards(file));
@@ -26,9 +25,10 @@ export async function untestedGuardedFiles(change: Change, changes: Changes, tes
 
   for (const [file, { lines }] of await changes.among(open.filter((one) => change.byName.has(one)))) {
     const text = files.text(file);
-    const { functions = [] } = text ? await syntax.outline(file, text, 'digests') : {};
+    if (text === null) continue;
+    const { functions } = await syntax.outline(file, text, 'digests');
     const holdsChange = ({ range }: (typeof functions)[number]): boolean =>
-      [...lines].some((line) => text && text.lineAt(range.start) <= line && line <= text.lineAt(range.end));
+      [...lines].some((line) => text.lineAt(range.start) <= line && line <= text.lineAt(range.end));
     if (functions.some(holdsChange)) untested.add(file);
   }
   return [...untested].sort();
