@@ -56,6 +56,8 @@ test.each([
   ['addopts = -k   fee -q', 'fee'],
   ['addopts = "--ignore=one --deselect two"', 'one', 'two'],
   ['addopts = -k '],
+  ['addopts = ["-k", "not fee", "-q"]', 'not fee'],
+  ['runner = ["python", "-m", "pytest"]'],
   ['python -m pytest -m slow', 'slow'],
   ['python3.12  -m pytest'],
   ['python -x -m slow', 'slow'],

@@ -50,7 +50,7 @@ const keys: readonly (readonly [ScopeValue['way'], ScopeValue['about'] | null, s
 ];
 const anyKey = keys.map(([, , pattern]) => pattern).join('|');
 const setting = new RegExp(
-  String.raw`(?<![\w.-])(?:(--(?:${anyKey})|-[kmgt])[ =]|<(${anyKey})>|(?:(?:run|report)\.)?(${anyKey})["']?[ \t]*(?:[:=(]|(?=['"][\w*])))`,
+  String.raw`(?<![\w.-])(?:(--(?:${anyKey})|-[kmgt])(?:[ =]|["'],)|<(${anyKey})>|(?:(?:run|report)\.)?(${anyKey})["']?[ \t]*(?:[:=(]|(?=['"][\w*])))`,
   'g',
 );
 
@@ -69,7 +69,7 @@ export function scopeValuesIn(file: string, source: SourceText | null): ScopeVal
     [...region.matchAll(setting)].flatMap(({ 0: found, 1: flag, 2: tag, 3: name, index }) => {
       const key = flag ?? tag ?? name ?? '';
       // `python -m pytest` chooses no tests.
-      if (key === '-m' && /python\S*\s*$/.test(region.slice(0, index))) return [];
+      if (key === '-m' && /python\S*[\s"']*$/.test(region.slice(0, index))) return [];
       const [way = 'leaves-out', about = 'tests'] =
         keys.find(([, , pattern]) => new RegExp(`^(?:--)?(?:${pattern})$`).test(key)) ?? [];
       const isOfCode = /cover|nyc|c8|jacoco/.test(baseName(file) + enclosing(region.slice(0, index)));
