@@ -221,14 +221,10 @@ const rows = {
       cobertura: [['Cobertura', 'workMs', 'peakMb']],
       junit: [['JUnit', 'workMs', 'peakMb']],
       mutants: [['mutants', 'workMs', 'peakMb']],
-      latency: [
-        ['hover', 'hoverMs', 'peakMb'],
-        ['keystroke, 200,000 lines', 'keyMs', 'peakMb'],
-      ],
     };
     for (const [name, shown] of Object.entries(figures)) {
       const sized = (scale) => async () => ({ ...(await ourWork[name](scale)), found: 0 });
-      const [large, usual] = await inTurn(name === 'latency' ? 1 : Math.min(runs, 3), sized(10), sized(1));
+      const [large, usual] = await inTurn(Math.min(runs, 3), sized(10), sized(1));
       for (const [title, time, peak] of shown) {
         const [our, baseline] = [large, usual].map((result) => ({ workMs: result[time], peakMb: result[peak] }));
         row(
@@ -240,6 +236,16 @@ const rows = {
           our.workMs <= 12 * baseline.workMs && our.peakMb <= 12 * baseline.peakMb,
         );
       }
+    }
+  },
+  async 'long-file'() {
+    const [large, usual] = await inTurn(1, ...[10, 1].map((scale) => () => ourWork.latency(scale)));
+    for (const [work, time, goal] of [
+      ['Hover', 'hoverMs', 12],
+      ['Keystroke', 'keyMs', 2],
+    ]) {
+      const [ratio, title] = [large[time] / usual[time], `${work} in 200,000 lines, 95th percentile`];
+      row(title, ms(large[time]), `${ms(usual[time])} in 20,000`, times(ratio), `${goal}×`, ratio <= goal);
     }
   },
   async reloads() {

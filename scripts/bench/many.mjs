@@ -94,9 +94,11 @@ async function addFiles(folder, open, source, report) {
   }
 }
 
+/** It waits without requests, since answering them takes processor time too. */
 async function untilIdle(server) {
+  await quiet(server);
   for (let before = -Infinity, now = 0; now - before > 10; before = now, now = (await server.usage()).cpuMs)
-    await quiet(server);
+    await sleep(800);
 }
 
 /** Each list with a source file that it reviews. */
