@@ -124,8 +124,9 @@ export class FileAnalysis {
     // Hundreds of shards may name the file. Which text each saw is kept once it is certain, until a clue changes.
     const reports = [...mentions, ...(index.mutation.get(file) ?? [])].map(({ placed }) => placed);
     const clues = [surroundings.files.saved(file), surroundings.history.textSeenBy, policy, ...reports];
-    const known = this.described.get(file, clues, describe);
-    const measured = known.every(({ described }) => described.certain) ? known : describe();
+    let fresh: Described<CoverageMention>[] | undefined;
+    const known = this.described.get(file, clues, () => (fresh = describe()));
+    const measured = fresh ?? (known.every(({ described }) => described.certain) ? known : describe());
     return this.coverage.get(file, keyOfMentions(measured), () => new DescribedCoverage(file, measured, index.order));
   }
 
