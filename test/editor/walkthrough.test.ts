@@ -22,8 +22,9 @@ const open = sharedWindow(
 it('the walkthrough leads from nothing to marks, a killed mutant and a gate that holds', async (context) => {
   const { workbench, folder } = await open(context);
   const follow = async (step, button) => {
-    await workbench.run('Unproven: Get Started');
     const row = workbench.page.locator('.getting-started-step', { hasText: step });
+    // Opening a page that is open already takes the focus a moment later, which closes any picker.
+    if (!(await row.isVisible())) await workbench.run('Unproven: Get Started');
     await row.click();
     await row.getByRole('button', { name: button }).click();
   };

@@ -81,7 +81,9 @@ describe('trying', () => {
     const link = /command:unproven\.replayFault\?([^)\s]+)/.exec(await client.hover('src/fee.js', 1, at + 1))[1];
     const [fault] = fromLinkArgument(JSON.parse(decodeURIComponent(link))[0]);
     expect((await client.request('unproven/replayFault', fault)).verdict).toBe('noticed');
-    expect((await client.request('unproven/planSaveFault', { trial: 99, reason })).refused).toMatch(/has restarted/);
+    expect((await client.request('unproven/planSaveFault', { trial: 99, reason })).refused).toMatch(
+      /is no longer kept/,
+    );
   });
 
   it('the new tests on the old code, with an answer on each', async () => {
