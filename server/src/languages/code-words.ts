@@ -25,8 +25,10 @@ export function withDoubleQuotes(word: CodeWord): CodeWord {
   return { ...word, text: word.text.replaceAll("'", '"') };
 }
 
+type Spellings = readonly Pick<CodeWord, 'text'>[];
+
 /** How many words two lists share at their start, and how many of the others at their end. */
-export function sharedEnds(before: readonly CodeWord[], after: readonly CodeWord[]): { head: number; tail: number } {
+export function sharedEnds(before: Spellings, after: Spellings): { head: number; tail: number } {
   const shorter = Math.min(before.length, after.length);
   let [head, tail] = [0, 0];
   while (head < shorter && before[head]?.text === after[head]?.text) head++;

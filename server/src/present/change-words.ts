@@ -1,5 +1,6 @@
 import { placeOf } from '../model/findings';
 import { count, excerpt } from '../base/words';
+import { sharedEnds } from '../languages/code-words';
 import type { MutantChange, Finding } from '../model/finding';
 
 /** A mutant's change in brief. If it is longer than `room`, the words that both sides share are dropped: `> → >=`. */
@@ -41,10 +42,7 @@ export function changedPart(original: string, replacement: string): { before: st
 
 /** The tokens that remain when the common prefix and suffix are removed. `at` is the length of the prefix. */
 export function difference(before: string[], after: string[]): { from: string[]; to: string[]; at: number } {
-  const shorter = Math.min(before.length, after.length);
-  let at = 0;
-  while (at < shorter && before[at] === after[at]) at++;
-  let tail = 0;
-  while (at + tail < shorter && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
+  const asWords = (texts: string[]): { text: string }[] => texts.map((text) => ({ text }));
+  const { head: at, tail } = sharedEnds(asWords(before), asWords(after));
   return { from: before.slice(at, before.length - tail), to: after.slice(at, after.length - tail), at };
 }

@@ -6,7 +6,6 @@ import { placeOf } from '../../model/findings';
 import type { FileVersion } from '../../model/results';
 import { ReachMap } from '../../results/reach-map';
 import type { Suite } from '../../results/suite';
-import { nearestWith } from '../../workspace/disk/root';
 import type { RunWatcher } from '../../workspace/process/run-commands';
 import { Project } from '../../workspace/project';
 import { readTraces } from '../../workspace/results/read-reach';
@@ -85,7 +84,7 @@ export class Trial {
     const suite = await readSuite(project, policy, (file) => files.text(file));
     // A package of a larger checkout may depend on its neighbours.
     const isTracked = root.repositoryPrefix !== '' && project.tracked.length > 0;
-    const lab = Lab.of(root, (isTracked ? nearestWith('.git', root.realPath) : undefined) ?? root.realPath);
+    const lab = Lab.of(root, isTracked ? root.repositoryPath : root.realPath);
     try {
       return await action(new Trial(project, policy, suite, unsaved, options, watcher, lab));
     } finally {
