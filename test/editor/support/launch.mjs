@@ -113,10 +113,14 @@ async function openDesktop({ executable, profile, env }, workspace, file, size) 
 }
 
 async function openInBrowser({ browser: executablePath, address, profile }, workspace, file, size) {
-  const browser = await chromium.launch({
+  // Each window has fresh storage. They share a cache, since fetching and compiling the editor's scripts takes seconds.
+  const browser = await chromium.launchPersistentContext('', {
     executablePath,
+    viewport: size,
+    permissions: ['clipboard-read', 'clipboard-write'],
     // No name resolves, so neither the browser nor the page can reach beyond the loopback address.
     args: [
+      `--disk-cache-dir=${join(profile, 'browser-cache')}`,
       '--disable-gpu',
       '--disable-quic',
       '--disable-lcd-text',
@@ -124,8 +128,7 @@ async function openInBrowser({ browser: executablePath, address, profile }, work
       '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
     ],
   });
-  const context = await browser.newContext({ viewport: size, permissions: ['clipboard-read', 'clipboard-write'] });
-  const page = await context.newPage();
+  const [page] = browser.pages();
   page.on('dialog', (dialog) => void dialog.accept());
   const visit = () => page.goto(windowUrl(address, workspace, file), { timeout: patience });
   if (workspace.endsWith('.code-workspace')) await fillWorkspaceCache(profile, workspace, visit);
