@@ -124,7 +124,7 @@ describe('the reason for a lost test', () => {
   const asks = (where: string) =>
     `The code that it tests is still there. Restore the test, show with \`unproven prove\` that no kill is lost, or give a reason of 15 characters or more in a new comment ${where}.`;
   const hidden = { 'a.test.ts': null, 'test/a.ts': `${lost}\n` };
-  const renames = 'This change renames a.test.ts to test/a.ts, and so loses it, with 1 test: "lost".';
+  const renames = 'This change renames a.test.ts to test/a.ts, a name that no runner takes, with 1 test: "lost".';
   checkEach('messages', [
     ['is asked for at its place', a(lost), a(), `This change deletes the test "lost". ${asks('at this place')}`],
     [
@@ -132,6 +132,12 @@ describe('the reason for a lost test', () => {
       a(lost),
       hidden,
       `${renames} ${asks('in unproven.toml that names a.test.ts')}`,
+    ],
+    [
+      'is asked for at its place in a renamed file that still runs',
+      before,
+      { 'a.test.ts': null, 'b.test.ts': `${[one, two, three, four].join('\n')}\n` },
+      `This change deletes the test "lost". ${asks('at this place')}`,
     ],
     ['names the file as it was', a(lost), { ...hidden, 'unproven.toml': `${fail}# a.test.ts: ${reason}\n` }, renames],
   ]);

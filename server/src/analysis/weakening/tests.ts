@@ -38,12 +38,9 @@ export function changedTests(pairs: TestPairs, change: Change, commit: string): 
 
 /** The tests that are deleted, or whose file no runner takes under its new name, although the code that they use stays. */
 export function lostTests({ today, deleted }: TestPairs, change: Change): PairableTest[] {
-  const { filesWithResults } = change.evidence;
-  const isRun = (file: string): boolean => testFileName.test(baseName(file));
-  const hidden = [...today].flatMap(([test, old]) => {
-    const { file } = test.changed;
-    return old && isRun(old.changed.formerly ?? file) && !isRun(file) && !filesWithResults?.has(file) ? old : [];
-  });
+  const hidden = [...today].flatMap(([test, old]) =>
+    old && hides(old.changed.formerly, test.changed.file, change) ? old : [],
+  );
   const all = [...deleted, ...hidden];
   const gone = all.length === 0 ? new Set() : goneNames(change);
   const usesGone = ({ words, text, changed }: PairableTest): boolean =>
@@ -54,6 +51,12 @@ export function lostTests({ today, deleted }: TestPairs, change: Change): Pairab
 }
 
 const testFileName = /^test_.*\.py$|_test\.(?:py|go)$|\.(?:test|spec)\.[cm]?[jt]sx?$|(?:^Test\w*|Tests?)\.(?:java|kt)$/;
+
+/** Whether a runner takes the tests under the file's former name, and none does under today's. */
+function hides(formerly: string | null, file: string, { evidence }: Change): boolean {
+  const isRun = (name: string): boolean => testFileName.test(baseName(name));
+  return isRun(formerly ?? file) && !isRun(file) && !evidence.filesWithResults?.has(file);
+}
 
 /** The names that the product code no longer has anywhere, and after a `/` those of its deleted files. */
 function goneNames({ changed }: Change): Set<string> {
@@ -88,8 +91,8 @@ function deletions(
   const inSettings = editedSettings(configFile, change).reasonNaming(formerly ?? file);
   const remedyAt = (where: string): string =>
     `The code that it tests is still there. Restore the test, show with \`unproven prove\` that no kill is lost, or give a reason of ${minimumReasonLength} characters or more in a new comment ${where}.`;
-  if (before === null || today === null || formerly !== file) {
-    const deed = today === null ? `deletes ${file}` : `renames ${formerly} to ${file}, and so loses it`;
+  if (before === null || today === null || hides(formerly, file, change)) {
+    const deed = today === null ? `deletes ${file}` : `renames ${formerly} to ${file}, a name that no runner takes`;
     const what = `${deed}, with ${count(tests.length, 'test')}: ${someOf(tests.map(nameOf))}`;
     return [
       { file, span: null, what, reason: inSettings, remedy: remedyAt(`in ${configFile} that names ${formerly}`) },
