@@ -4,30 +4,25 @@ import { mayDeclareInBranch } from './declared-if';
 // Separate searches for rare substrings run several times faster than one combined regular expression.
 const members = [/skip|only|fixme|runIf/g, /todo|ignore/g];
 const calls = /pending\(|\.if\(/;
-const prefixed = /[xf](?:it|test|specify|describe|context)/g;
-const wholePrefixed = /\b(?:x(?:it|test|specify|describe|context)|f(?:it|describe))\b/y;
+const prefixed = /\b(?:x(?:it|test|specify|describe|context)|f(?:it|describe))\b/;
 const testCall = /(?:it|st|fy)\(/;
 /** A call with nothing but a title, which Mocha reports as pending. */
 export const testWithoutBody = /\b(?:it|test|specify)\((?<!\.\w+\()\s*(['"`])(?:(?!\1)[^\\\n]|\\.){0,500}\1[\s,]*\)/;
 
 export function mayHoldSkip(file: string, text: string): boolean {
   return (
-    members.some((words) => someMatch(words, text, isMemberOrKey)) ||
-    someMatch(prefixed, text, isPrefixedTest) ||
+    members.some((words) => hasMemberOrKey(words, text)) ||
+    prefixed.test(text) ||
     calls.test(text) ||
     (testCall.test(text) && testWithoutBody.test(text)) ||
     (isTestFile(file) && mayDeclareInBranch(text))
   );
 }
 
-function someMatch(
-  words: RegExp,
-  text: string,
-  counts: (text: string, start: number, end: number) => boolean,
-): boolean {
+function hasMemberOrKey(words: RegExp, text: string): boolean {
   words.lastIndex = 0;
   for (let match = words.exec(text); match !== null; match = words.exec(text)) {
-    if (counts(text, match.index, match.index + match[0].length)) return true;
+    if (isMemberOrKey(text, match.index, match.index + match[0].length)) return true;
   }
   return false;
 }
@@ -36,11 +31,6 @@ function someMatch(
 function isMemberOrKey(text: string, start: number, end: number): boolean {
   const isWhole = !/^(?!If)\w/.test(text.slice(end, end + 2));
   return isWhole && /^$|[.'"{,\n]$|\*\/$/.test(text.slice(Math.max(start - 40, 0), start).replace(/[ \t]+$/, ''));
-}
-
-function isPrefixedTest(text: string, start: number): boolean {
-  wholePrefixed.lastIndex = start;
-  return wholePrefixed.test(text);
 }
 
 export function isTestFile(file: string): boolean {
