@@ -7,6 +7,7 @@ import { mayHoldSkip } from '../languages/registry';
 import { isTestLine } from '../languages/test-code';
 import { corroborated } from '../locate/text-seen';
 import type { Exception, FileEvidence, Judgement } from '../model/evidence';
+import type { FileCoverage } from '../model/facts';
 import type { Finding, Mutant, Review, ReviewProblem } from '../model/finding';
 import { bySourceOrder, reviewFindings } from '../model/findings';
 import { withTexts } from '../model/project-files';
@@ -54,7 +55,7 @@ export interface FileResult extends FileEvidence {
 
 /** Judges one file at a time, on demand, and again only when something that it rests on has changed. */
 export class FileAnalysis {
-  private readonly described: Memo<Described<CoverageMention>[]>;
+  private readonly described: Memo<WeakMap<FileCoverage, Described<CoverageMention>>>;
   private readonly coverage: Memo<DescribedCoverage>;
   private readonly mutants: MutantSources;
   private readonly results: Memo<Promise<FileResult>>;
@@ -116,17 +117,18 @@ export class FileAnalysis {
     const { index, policy, surroundings } = this.placement;
     const mentions = index.coverage.get(file);
     if (mentions === undefined) return null;
-    const describe = (): Described<CoverageMention>[] =>
-      mentions.map(({ placed, data, reportedAs }) => {
-        const described = index.describedText(placed.report, file, reportedAs) ?? { text: today, certain: false };
-        return { placed, data, reportedAs, described };
-      });
     // Hundreds of shards may name the file. Which text each saw is kept once it is certain, until a clue changes.
-    const reports = [...mentions, ...(index.mutation.get(file) ?? [])].map(({ placed }) => placed);
-    const clues = [surroundings.files.saved(file), surroundings.history.textSeenBy, policy, ...reports];
-    let fresh: Described<CoverageMention>[] | undefined;
-    const known = this.described.get(file, clues, () => (fresh = describe()));
-    const measured = fresh ?? (known.every(({ described }) => described.certain) ? known : describe());
+    const embedding = (index.mutation.get(file) ?? []).map(({ placed }) => placed);
+    const clues = [surroundings.files.saved(file), surroundings.history.textSeenBy, policy, ...embedding];
+    const known = this.described.get(file, clues, () => new WeakMap());
+    const measured = mentions.map(({ placed, data, reportedAs }) => {
+      const kept = known.get(data);
+      if (kept?.placed === placed && kept.described.certain) return kept;
+      const described = index.describedText(placed.report, file, reportedAs) ?? { text: today, certain: false };
+      const mention = { placed, data, reportedAs, described };
+      known.set(data, mention);
+      return mention;
+    });
     return this.coverage.get(file, keyOfMentions(measured), () => new DescribedCoverage(file, measured, index.order));
   }
 

@@ -12,7 +12,8 @@ export function newFinding(parts: Essentials & Partial<Omit<Finding, 'state'>>):
   const { outdated = false, advisory = false, report = null } = parts;
   const state = parts.review === undefined ? 'open' : 'reviewed';
   const message = outdated ? outdatedPrefix + parts.message : parts.message;
-  return { ...parts, state, outdated, advisory, message, report };
+  // Node 20 gives every object that starts with a spread and then gains keys a shape of its own, which slows all readers.
+  return { state, ...parts, outdated, advisory, message, report };
 }
 
 export function reviewFindings(problems: readonly ReviewProblem[], files: ProjectFiles): Finding[] {

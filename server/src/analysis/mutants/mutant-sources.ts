@@ -51,7 +51,7 @@ export class MutantSources {
     const inStore = batches === undefined || surroundings.oneRun ? [] : all.filter((one) => isInStore(one, batches));
     const mentions = all
       .filter((one) => !inStore.includes(one))
-      .map((one) => ({ ...one, described: index.mutatedText(one, file, today) ?? { text: today, certain: false } }));
+      .map((one) => ({ described: index.mutatedText(one, file, today) ?? { text: today, certain: false }, ...one }));
     const described = this.described.get(
       file,
       keyOfMentions(mentions),

@@ -4,7 +4,7 @@ import { contains } from '../../languages/nodes';
 import type { Syntax } from '../../languages/syntax';
 import { corroborated, sameLines } from '../../locate/text-seen';
 import type { NarrowEvidence, SetAsideReason } from '../../model/evidence';
-import { type CoveringTest, type MutantSite, mutantStatuses } from '../../model/facts';
+import { type MutantSite, type MutationFacts, mutantStatuses } from '../../model/facts';
 import type { Mutant } from '../../model/finding';
 import type { DescribedText, Report } from '../../model/report';
 import { isUndetected } from '../../reviews/ledger-match';
@@ -20,9 +20,10 @@ export interface PlacedMutants {
   readonly outdatedReports: readonly Report[];
 }
 
+/** The kills that one report credits to the tests of one file. */
 export interface Killer {
-  readonly test: CoveringTest;
-  readonly placed: PlacedReport;
+  readonly path: string;
+  readonly placed: PlacedReport<MutationFacts>;
   readonly kills: readonly Mutant[];
 }
 
@@ -118,13 +119,12 @@ export class DescribedMutants {
     return deleted;
   }
 
-  /** Each test that a report credits with kills. */
   get killers(): readonly Killer[] {
     return (this.knownKillers ??= this.batches.flatMap(({ report, mutants }) => {
       const { placed } = this.mentions.find((one) => one.placed.report === report) as MutationMention;
       const killed = mutants.filter(({ status }) => status === 'killed');
-      const byTest = groupBy(killed, ({ killedBy }) => placed.facts.tests[killedBy ?? -1]);
-      return [...byTest].flatMap(([test, kills]) => (test === undefined ? [] : { test, placed, kills }));
+      const byFile = groupBy(killed, ({ killedBy }) => placed.facts.tests[killedBy ?? -1]?.path ?? null);
+      return [...byFile].flatMap(([path, kills]) => (path === null ? [] : { path, placed, kills }));
     }));
   }
 

@@ -25,8 +25,8 @@ export class RunOrder {
 
   inOneRun(one: Report, other: Report): boolean {
     if (this.isSet || one.writtenAt === other.writtenAt) return true;
-    const [newer, older] = [one, other].sort((a, b) => b.writtenAt - a.writtenAt) as [Report, Report];
-    return !(this.areApart(newer, older) ?? newer.writtenAt - older.writtenAt > this.window);
+    if (one.writtenAt < other.writtenAt) return this.inOneRun(other, one);
+    return !(this.areApart(one, other) ?? one.writtenAt - other.writtenAt > this.window);
   }
 
   /** A set stays in path order, so that no result depends on the reports' times. */

@@ -66,7 +66,7 @@ export class DiskHistory {
       sightingOf: (report, file) => this.sightingOf(report, file),
       textSeenBy: (report, file, clues) => {
         const snapshot = this.snapshots.find(report, clues.reportedAs, this.files.saved(file));
-        const seen = textSeen({ ...clues, snapshot });
+        const seen = textSeen({ snapshot, ...clues });
         // A text that the report is known to have seen is kept, so that it outlasts the next edit.
         const isNew = seen?.certain === true && seen.text === clues.onDisk?.text && snapshot?.text !== seen.text;
         const sighting = isNew ? this.sightingOf(report, file) : null;
