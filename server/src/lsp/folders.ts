@@ -15,6 +15,9 @@ import { LoadProgress } from './progress';
 import { type Folder, pathOf, type Session } from './session';
 import * as protocol from '../protocol';
 
+/** Milliseconds. Longer than the gap between keystrokes, since the editor moves the old diagnostics along by itself. */
+const diagnosticsDelay = 150;
+
 /** Keeps a `LiveFolder` for each workspace folder, forwards the editor's events to it, and publishes its results. */
 export class Folders {
   readonly diagnostics: Diagnostics;
@@ -82,7 +85,7 @@ export class Folders {
     clearTimeout(this.typingTimer);
     this.typingTimer = setTimeout(
       () => void this.diagnostics.publish('open').catch((error: unknown) => this.logError(error)),
-      50,
+      diagnosticsDelay,
     );
   }
 
