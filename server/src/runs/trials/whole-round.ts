@@ -71,11 +71,11 @@ export class WholeRound {
     const run = await worker.run(command, worker.overlayOf(pass), { bail: true });
     if (run.ending === 'passed') return survival(run);
     if (run.ending === 'failed') this.crew.checkAlone(run);
-    const [subject, other] = pass;
-    if (subject === undefined || other !== undefined) {
+    if (pass.length > 1) {
       await worker.passOnce(command);
       return null;
     }
+    const subject = pass[0] as Subject;
     return run.ending === 'hung' ? this.judgeHang(worker, subject) : this.judgeFailure(worker, subject, run);
   }
 
