@@ -1,6 +1,6 @@
 // The first round of a trial: runs each mutant against the few tests that are likeliest to kill it.
 import { didNotBuild, failedTests, labelOf, passedTests } from '../../analysis/trials/run-outcome';
-import { append, groupBy, remembered, sum } from '../../base/collections';
+import { append, groupBy, onceForEach, remembered, sum } from '../../base/collections';
 import { isWithin } from '../../base/paths';
 import { unloadable } from '../../languages/probes';
 import type { TestName, Unit } from '../../model/results';
@@ -81,19 +81,15 @@ export class QuickRound {
     const { trial } = this.crew.first;
     if (this.command.tested === null || trial.options.cold === true) return;
     const { folder } = this.crew.first.stepOf(this.command);
-    const reaching = new Map(
-      subjects.map((one) => [one, onlyLikely ? [] : reachingTests(trial, this.reach, folder, one)]),
-    );
-    const expected = subjects.flatMap((one) =>
-      subjects.length === 1 && one.likely.length > 0 ? [] : (reaching.get(one) ?? []),
-    );
+    const reaching = onceForEach((one: Subject) => (onlyLikely ? [] : reachingTests(trial, this.reach, folder, one)));
+    const expected = subjects.flatMap((one) => (subjects.length === 1 && one.likely.length > 0 ? [] : reaching(one)));
     this.expectedFiles = [
       ...new Set([...subjects.flatMap(({ likely }) => likely), ...expected].map(({ file }) => file)),
     ];
     await this.crew.share({
       items: [...subjects],
       milliseconds: { each: this.kind?.each ?? 0, toJoin: this.toJoin },
-      run: (worker, subject) => this.testOne(worker, subject, reaching.get(subject) ?? []),
+      run: (worker, subject) => this.testOne(worker, subject, reaching(subject)),
       finish: (worker) => this.verify(worker),
     });
   }
@@ -181,8 +177,9 @@ export class QuickRound {
     if (!killer || this.trusted.get(keyOfTest(killer)) === false) return null;
     this.learn(subject.version.file, killer);
     const outcome = { status: 'killed', killer, run } as const;
-    if (run.wasRepeated === true && run.milliseconds < 1000)
-      return { subject, outcome, tests: tests.filter(({ file }) => file === killer.file), isCold };
+    const inFile = tests.filter(({ file }) => file === killer.file);
+    if (run.wasRepeated === true && run.milliseconds < 1000 && inFile.length > 0)
+      return { subject, outcome, tests: inFile, isCold };
     const isAlone = tests.length === 1 && keyOfTest(tests[0] as TestName) === keyOfTest(killer);
     if (isAlone && run.wasRepeated === true) return { subject, outcome, tests, isCold };
     const again = await this.run(worker, subject, [killer]);
