@@ -3,6 +3,7 @@ const part = (code, tests) => ({
   code: code.map((files) => `server/src/${files}.ts`),
   tests: tests.map((files) => `test/unit/${files}.test.ts`),
 });
+const ofTrials = (name) => part([`runs/trials/${name}`], [`rounds/${name}*`]);
 
 // These decide the verdict. Every mutant is killed, or excused in the ledger.
 const verdict = [
@@ -31,6 +32,8 @@ const verdict = [
     ['runs/step-outcome', 'runs/trials/test-order', 'analysis/trials/run-outcome', 'analysis/gate/failed-tests'],
     ['outcomes/*'],
   ),
+  ...['whole-round', 'quick-round', 'test-mutants', 'mutant-trials', 'probing', 'worker'].map(ofTrials),
+  ...['recorder', 'place-test', 'no-verdict'].map(ofTrials),
 ];
 
 // A mistake in these would excuse the wrong finding, damage a file or move a mark. Their survivors are in the baseline.
