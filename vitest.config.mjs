@@ -7,7 +7,7 @@ const project = (name, test) => ({
   test: { name, include: [`test/${name}/**/*.test.ts`], setupFiles: ['test/support/setup.ts'], ...test },
 });
 // Node reads these certificates at every start, which triples its start-up time. Only tests that install need them.
-const offline = { env: { NODE_EXTRA_CA_CERTS: '' } };
+const offline = { env: { NODE_EXTRA_CA_CERTS: '', INSTALL_CA_CERTS: process.env.NODE_EXTRA_CA_CERTS ?? '' } };
 const built = { globalSetup: ['test/support/build-once.ts'] };
 // The rest of the client runs only inside the editor, where coverage is not measured.
 const clientUnits = readdirSync('test/unit/client').map((name) => `client/src/**/${name.replace('.test', '')}`);
@@ -25,12 +25,13 @@ export default defineConfig({
     projects: [
       project('unit', { ...offline, testTimeout: 60_000, isolate: false, exclude: mocking }),
       project('unit-mocking', { ...offline, testTimeout: 60_000, include: mocking }),
-      project('protocol', { ...built, testTimeout: 120_000, hookTimeout: 120_000 }),
+      project('protocol', { ...built, ...offline, testTimeout: 120_000, hookTimeout: 120_000, isolate: false }),
       project('windows', { ...built, testTimeout: 180_000, hookTimeout: 180_000, fileParallelism: false }),
       project('editor', {
         globalSetup: ['test/editor/support/shared-editor.ts'],
         testTimeout: 300_000,
         hookTimeout: 400_000,
+        isolate: false,
         fileParallelism: false,
       }),
       project('tools', { ...built, testTimeout: 1_800_000, hookTimeout: 1_800_000, fileParallelism: false }),

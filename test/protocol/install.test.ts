@@ -23,6 +23,7 @@ function copyOfSources() {
 function npm(folder, command) {
   const handedDown = /^npm_(?:package|lifecycle|config_(?:local_)?prefix)/;
   const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !handedDown.test(name)));
+  env.NODE_EXTRA_CA_CERTS = env.INSTALL_CA_CERTS;
   execSync(`npm ${command} --prefer-offline --no-audit --no-fund`, { cwd: folder, env, stdio: 'pipe' });
 }
 
