@@ -46,8 +46,8 @@ export function writeShared({ files, figures }: Shared): string {
 export async function readShared(text: string): Promise<Shared | string> {
   const { z } = await import('zod');
   const value: unknown = JSON.parse(text);
-  const stated = z.object({ unprovenShared: z.number() }).safeParse(value).data?.unprovenShared;
-  if (stated !== undefined && stated > version)
+  const stated = z.object({ unprovenShared: z.number() }).safeParse(value).data?.unprovenShared ?? version;
+  if (stated > version)
     return `it has version ${stated}, and this Unproven reads only up to version ${version}. Update Unproven`;
   const { data, error } = schemaOf(z).safeParse(value);
   if (data === undefined) return `\`${error.issues[0]?.path.slice(0, 4).join('.')}\` is not as it should be`;
