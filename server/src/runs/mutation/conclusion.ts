@@ -24,7 +24,7 @@ export function amended(run: StepRun, change: Partial<StepResult>, reports?: rea
   const [result, stamped] = [{ ...(run.results[0] as StepResult), ...change }, run.stamped[0] as StampedStep];
   const { outcome } = result;
   // Later lines may quote a test, which the stamp must not.
-  const failure = outcome === 'done' ? null : (result.message.split('\n')[0] ?? '');
+  const failure = outcome === 'done' ? null : result.message.replace(/\n.*/s, '');
   const finishedAt = new Date().toISOString();
   return {
     ...run,
@@ -46,7 +46,7 @@ export async function concluded(
   const hasToolsWord = run.output !== undefined && step.listsOnly !== true;
   const isNews = ({ id, atBase }: Mutant): boolean => !hasToolsWord || tested.has(id) || atBase !== undefined;
   const own = await writeVerdicts(step, settled, isNews, hasToolsWord);
-  const reports = [...(hasToolsWord ? (run.stamped[0]?.reports ?? []) : []), ...(own ? [own] : [])];
+  const reports = [...(hasToolsWord ? (run.stamped[0] as StampedStep).reports : []), ...(own ? [own] : [])];
   const mutants = settled.files.flatMap((one) => one.mutants);
   const due = mutants.filter(isDue).length;
   const testedNow = hasToolsWord ? mutants.length - due : tested.size;
@@ -81,7 +81,7 @@ function figures(mutants: readonly Mutant[]): string {
 
 function remarksOn(
   step: Step,
-  { files, corrected, unconfirmed, undecided, tested, remarks }: Settled,
+  { files, corrected, unconfirmed, undecided, remarks }: Settled,
   hasToolsWord: boolean,
 ): string[] {
   const bare = files.flatMap(({ version, mutants }) => {
@@ -97,7 +97,7 @@ function remarksOn(
       unit.isFunction && !mutants.some(({ range }) => range && contains(unit, { ...range, end: range.start }));
     return [...new Set(units)].filter(isBare).map(({ name }) => `${name} in ${version.file}`);
   });
-  const isAudit = step.listsOnly === true && step.narrow === undefined && tested.size > 0;
+  const isAudit = step.listsOnly === true && step.narrow === undefined;
   return [
     ...(corrected.size > 0 && hasToolsWord
       ? [`Trials contradicted ${step.tool} on ${count(corrected.size, 'mutant')}.`]
@@ -138,7 +138,7 @@ async function writeVerdicts(
     });
     return mutants.length === 0
       ? []
-      : { path: version.file, source: version.text.text, mutants, tool: all[0]?.tool ?? '' };
+      : { path: version.file, source: version.text.text, mutants, tool: (all[0] as Mutant).tool };
   });
   if (entries[0] === undefined) return null;
   const subset = isPart || (step.narrow !== undefined && step.shard?.isOfWhole !== true);
