@@ -65,7 +65,7 @@ async function read(trial: Trial, commit: string): Promise<BaseChange> {
     }),
   );
   const code: FileHistory[] = [];
-  for (const { file, before, today } of all.filter((one) => isCode(one.file) && !belongsToTests(one.file)))
+  for (const { file, before, today } of all.filter((one) => familyOf(one.file) && !belongsToTests(one.file)))
     code.push({
       before: before && (await trial.versionOf(file, before)),
       today: today && (await trial.versionOf(file, today)),

@@ -30,7 +30,7 @@ export async function tryAtBase(
   const change = await baseChangeOf(trial, commit);
   const note = ({ version, mutant }: Candidate, outcome: AtBase['outcome'], killer: string | null = null): void =>
     recorder.addAtBase(version, mutant, { commit, outcome, killer });
-  const subjects: (Subject & { candidate: Candidate; isUnchanged: boolean })[] = [];
+  const subjects: (Subject & { candidate: Candidate })[] = [];
   for (const candidate of open) {
     const { mutant } = candidate;
     const twin = await twinAtBase(trial, change, candidate);
@@ -40,11 +40,11 @@ export async function tryAtBase(
     else if (twin.site.replacement === null)
       note(candidate, twin.isUnchanged && likely.length + change.reselecting.length === 0 ? 'missed' : 'untested');
     else {
-      const { version, site, isUnchanged } = twin;
+      const { version, site } = twin;
       const there = { tool: mutant.tool, mutator: mutant.mutator, file: version.file, ...site } as Mutant;
-      const text = toolOf(mutant.tool)?.codeOf?.(there, version.text) ?? site.replacement ?? '';
+      const text = toolOf(mutant.tool)?.codeOf?.(there, version.text) ?? twin.site.replacement;
       const expected = mutant.status === 'uncovered' && likely.length === 0 ? 'survived' : undefined;
-      subjects.push({ candidate, isUnchanged, version, edit: { ...site.range, text }, likely, expected });
+      subjects.push({ candidate, version, edit: { ...site.range, text }, likely, expected });
     }
   }
   const troubles = new Set<string>();
