@@ -126,7 +126,7 @@ function linesThatRan({ trial, bench }: Worker, step: Step, facts: CoverageFacts
     },
   ).files;
   return ran.flatMap(({ path, lines }) =>
-    lines.length > 0 && resolved.has(path) ? [[resolved.get(path) ?? '', lines]] : [],
+    lines.length > 0 && resolved.has(path) ? [[resolved.get(path) as string, lines]] : [],
   );
 }
 
