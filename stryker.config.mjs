@@ -3,7 +3,9 @@ const part = (code, tests) => ({
   code: code.map((files) => `server/src/${files}.ts`),
   tests: tests.map((files) => `test/unit/${files}.test.ts`),
 });
-const ofTrials = (name) => part([`runs/trials/${name}`], [`rounds/${name}*`]);
+/** A part for each of these modules, with the test files that are named after it. */
+const each = (folder, testFolder, names) =>
+  names.map((name) => part([`${folder}/${name}`], [`${testFolder}/${name}*`]));
 
 // These decide the verdict. Every mutant is killed, or excused in the ledger.
 const verdict = [
@@ -32,8 +34,11 @@ const verdict = [
     ['runs/step-outcome', 'runs/trials/test-order', 'analysis/trials/run-outcome', 'analysis/gate/failed-tests'],
     ['outcomes/*'],
   ),
-  ...['whole-round', 'quick-round', 'test-mutants', 'mutant-trials', 'probing', 'worker'].map(ofTrials),
-  ...['recorder', 'place-test', 'no-verdict'].map(ofTrials),
+  ...each('results', 'results', ['stored-form', 'shared-form', 'shared-merge']),
+  ...each('runs/trials', 'rounds', ['whole-round', 'quick-round', 'test-mutants', 'mutant-trials', 'probing']),
+  ...each('runs/trials', 'rounds', ['worker', 'recorder', 'place-test', 'no-verdict']),
+  ...each('runs/mutation', 'settling', ['conclusion', 'settle', 'old-or-new', 'switched-off', 'base-change']),
+  ...each('runs/mutation', 'settling', ['listings', 'blunted-reach']),
 ];
 
 // A mistake in these would excuse the wrong finding, damage a file or move a mark. Their survivors are in the baseline.
