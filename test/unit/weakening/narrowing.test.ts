@@ -98,10 +98,47 @@ describe("a tool's settings", () => {
     ],
     ['a first list omits a neighbour', '', 'mutate = fee', takes('src/tax.ts')],
     ['a first list has all its neighbours', '', 'mutate = fee, tax'],
+    ['a pattern only gets other quotes', String.raw`exclude_also = ": \\.{3}"`, String.raw`exclude_also = ': \.{3}'`],
+    ['a package becomes one module', 'source = src', 'source = src.fee', takes('src/tax.ts', 'source')],
+    ['a folder is spelled as a module', 'source = lib/deep', 'source = lib.deep'],
+    [
+      'the code is narrowed beside a mapping of paths',
+      '[run]\nsource = src\n[paths]\nsource = src',
+      '[run]\nsource = fee\n[paths]\nsource = src',
+      takes('src/tax.ts', 'source', 2),
+    ],
+    [
+      'a regular expression matches a file',
+      '',
+      'exclude-files:\n  - "(fee|tax)[.]ts$"\n  - "(dist|out)/"\n  - "(?!x)"',
+      leaves('(fee|tax)[.]ts$', 'exclude-files', 2),
+    ],
+    [
+      'a bare item joins quoted ones',
+      'exclude-files:\n  - "fee"',
+      'exclude-files:\n  - "fee"\n  - tax',
+      leaves('tax', 'exclude-files', 3),
+    ],
     ['the file is new', null, 'mutate = fee'],
     ['the file is deleted', 'mutate = fee', null],
   ])('when %s', (_, before, today, ...expected) => {
     expect(found(['pytest.ini', before, today])).toEqual(expected);
+  });
+
+  const gremlins = (mutator, enabled) => `mutants:\n  ${mutator}:\n    enabled: ${enabled}\n`;
+  test.each([
+    ['a usual one is switched off', '', gremlins('conditionals-boundary', false), 'conditionals-boundary', 3],
+    ['a chosen one is switched off', gremlins('invert-logical', true), 'mutants: {}', 'invert-logical', 1],
+    ['a first file spells out the default', null, gremlins('invert-logical', false)],
+    ['one is switched on', gremlins('arithmetic-base', false), gremlins('arithmetic-base', true)],
+  ])("of Gremlins' mutators, %s", (_, before, today, lost, line) => {
+    expect(found(['.gremlins.yaml', before, today])).toEqual(lost ? [leaves(lost, 'mutants', line)] : []);
+  });
+
+  test('give one finding for a nested element', () => {
+    const plugin =
+      '<artifactId>jacoco-maven-plugin</artifactId><excludes><exclude>Fee.class</exclude></excludes></plugin>';
+    expect(found(['pom.xml', '', plugin])).toEqual([leaves('Fee.class', 'exclude')]);
   });
 
   test('apply to their own folder', () => {

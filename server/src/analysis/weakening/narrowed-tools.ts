@@ -1,5 +1,6 @@
+import { RE2JS } from 're2js';
 import { folderOf, isWithin, relativeTo } from '../../base/paths';
-import { globsOrFolders } from '../../base/wildcard';
+import { globsOrFolders, type Matcher } from '../../base/wildcard';
 import { excerpt } from '../../base/words';
 import { familyOf, isMeasurable, isTestCode } from '../../languages/code';
 import type { AddedReview } from '../../model/evidence';
@@ -16,7 +17,7 @@ export function narrowedTools(change: Change, reviews: readonly AddedReview[]): 
     const [then, now] = [scopeValuesIn(formerly ?? file, before), scopeValuesIn(file, today)];
     const settings = editedSettings(file, change);
     const named = (values: readonly ScopeValue[]): Set<string> => filesNamedBy(values, folderOf(file), change);
-    const isNew = ({ value, way }: ScopeValue): boolean => !old.some((one) => one.value === value && one.way === way);
+    const isNew = (value: ScopeValue): boolean => !old.some((one) => meaningOf(one) === meaningOf(value));
     const wasLeftOut = named(old.filter(({ way }) => way === 'leaves-out'));
     const leftOut = now.filter(
       (one) =>
@@ -50,6 +51,11 @@ export function narrowedTools(change: Change, reviews: readonly AddedReview[]): 
   return { weakenings };
 }
 
+/** Some kinds of quotes need their backslashes doubled. */
+function meaningOf({ way, value }: ScopeValue): string {
+  return `${way} ${value.replace(/\\+/g, '\\')}`;
+}
+
 /** Whether the setting's values are file patterns, and not patterns for lines, names, tags or kinds of mutant. */
 function namesFiles({ key }: ScopeValue): boolean {
   return /^(?:--)?(?:omit|excludes?|exclude_globs|exclude-files|ignore(?:-glob)?|norecursedirs|do_not_mutate|mutate|collectCoverageFrom|\w+IgnorePatterns)$/.test(
@@ -57,19 +63,30 @@ function namesFiles({ key }: ScopeValue): boolean {
   );
 }
 
-/** The files that the values match. Tools read a value as a glob, a folder or a part of a path, so each is tried. */
+/** The files that the values match. Tools read a value as a glob, a folder, a module or a part of a path, so each is tried. */
 function filesNamedBy(values: readonly ScopeValue[], folder: string, change: Change): Set<string> {
-  const matchers = values.map(({ value, about }) => {
+  const matchers = values.map(({ key, value, about }) => {
     const plain = value.replace(/^<rootDir>\/|^\.\/|:\d.*|\.(?:class|java)$|\\+(?=\.)|\$$/g, '');
-    const matches = globsOrFolders(
-      [plain, `**/${plain.replace(/^\*\//, '')}`, `**/${plain}.*`].map((one) => one.replace(/\/\*$/, '')),
+    const globs = [plain, plain.replace(/(?<=\w)\.(?=\w)/g, '/')].flatMap((path) =>
+      [path, `**/${path.replace(/^\*\//, '')}`, `**/${path}.*`].map((one) => one.replace(/\/\*$/, '')),
     );
-    return (file: string): boolean => isAbout(file, about) && matches(relativeTo(folder, file));
+    const ways = [globsOrFolders(globs), ...(/exclude-files|IgnorePatterns/.test(key) ? searchesFor(value) : [])];
+    return (file: string): boolean => isAbout(file, about) && ways.some((matches) => matches(relativeTo(folder, file)));
   });
   const candidates = change.files.inScope().filter((file) => isWithin(folder, file));
   return new Set(
     candidates.filter((file) => !change.policy.excludes(file) && matchers.some((matches) => matches(file))),
   );
+}
+
+/** None for an expression that RE2 cannot read, such as one with a lookahead. */
+function searchesFor(expression: string): Matcher[] {
+  try {
+    const pattern = RE2JS.compile(expression.replaceAll('\\\\', '\\'));
+    return [(path) => pattern.matcher(path).find()];
+  } catch {
+    return [];
+  }
 }
 
 /** A first list narrows a tool when it leaves out files that lie beside those it names. */

@@ -1,6 +1,7 @@
 // Reads, from the settings of a test runner or a coverage or mutation tool, which code and which tests it is to look at.
 import { baseName } from '../../base/paths';
 import type { SourceText } from '../../base/source-text';
+import { disabledMutators, gremlinsSettings } from '../../mutators/gremlins/settings';
 
 /** One value of a setting that chooses code or tests. */
 export interface ScopeValue {
@@ -50,7 +51,7 @@ const keys: readonly (readonly [ScopeValue['way'], ScopeValue['about'] | null, s
 ];
 const anyKey = keys.map(([, , pattern]) => pattern).join('|');
 const setting = new RegExp(
-  String.raw`(?<![\w.-])(?:(--(?:${anyKey})|-[kmgt])(?:[ =]|["'],)|<(${anyKey})>|(?:(?:run|report)\.)?(${anyKey})["']?[ \t]*(?:[:=(]|(?=['"][\w*])))`,
+  String.raw`(?<![\w.-])(?:(--(?:${anyKey})|-[kmgt])(?:[ =]|["'],)|<(${anyKey})>(?!\s*<(?:${anyKey})>)|(?:(?:run|report)\.)?(${anyKey})["']?[ \t]*(?:[:=(]|(?=['"][\w*])))`,
   'g',
 );
 
@@ -60,11 +61,19 @@ export function isToolSettings(file: string): boolean {
 }
 
 export function scopeValuesIn(file: string, source: SourceText | null): ScopeValue[] {
+  const disabled = (gremlinsSettings.test(file) ? disabledMutators(source) : []).map(
+    ({ name, line }): ScopeValue => ({ key: 'mutants', value: name, line, way: 'leaves-out', about: 'code' }),
+  );
+  return [...listedIn(file, source), ...disabled];
+}
+
+/** Strings are matched only to be kept. The `paths` table of coverage.py has a key `source` that chooses nothing. */
+const stringOrSkipped = /(["'`]).*?\1|<!--[^]*?-->|(?:^|\s)(?:#|\/\/).*|\[[\w.:]*paths\](?:\s*\n[^[\n].*)*/g;
+
+function listedIn(file: string, source: SourceText | null): ScopeValue[] {
   const parts = regions.find(([pattern]) => pattern.test(baseName(file)))?.[1];
   if (source === null || parts === undefined) return [];
-  const text = source.text.replace(/(["'`]).*?\1|<!--[^]*?-->|(?:^|\s)(?:#|\/\/).*/g, (found, quote) =>
-    quote ? found : found.replace(/\S/g, ' '),
-  );
+  const text = source.text.replace(stringOrSkipped, (found, quote) => (quote ? found : found.replace(/\S/g, ' ')));
   return [...text.matchAll(parts)].flatMap(({ 0: region, index: offset }) =>
     [...region.matchAll(setting)].flatMap(({ 0: found, 1: flag, 2: tag, 3: name, index }) => {
       const key = flag ?? tag ?? name ?? '';
@@ -99,5 +108,6 @@ function valuesAt(rest: string, isFlag: boolean, tag: string | undefined): { val
   if (isFlag) return found(/^["',\s]*?(?:\\?["'].+?["']|[^\s"']+)/.exec(rest)?.[0], /(^["',\s\\]*)(.+?)\\?["']?$/g);
   const list = /^\s*\[(?:(["'`]).*?\1|[^\]])*\]/.exec(rest)?.[0];
   const extent = list ?? /^.*(?:\r?\n[ \t]+(?![\w"'-]+\s*[:=])[^\s}\]].*)*/.exec(rest)?.[0];
+  if (/^\s*\n\s*- /.test(extent ?? '')) return found(extent, /- +(["']?)(.*?)\1\s*$/gm);
   return /["'`]/.test(extent ?? '') ? found(extent, /(["'`])(.*?)\1/g) : found(extent, /[^\s,[\]-][^\r\n,\]]*/g);
 }
