@@ -112,11 +112,12 @@ export class StandingResults {
   }
 }
 
-/** The successor of an older unit: one with the same name, or one with the same code under a new name. */
+/** The successor of an older unit: one with the same name and new code, or one with the same code under a new name. */
 function heirOf(unit: Unit, older: FileVersion, today: FileVersion, among: ReadonlySet<Unit>): Unit | null {
   const has = ({ units }: FileVersion, name: string): boolean => units.some((one) => one.name === name);
+  const back = new MovedCode(today, older);
   const isHeir = has(today, unit.name)
-    ? ({ name, isFunction }: Unit): boolean => name === unit.name && isFunction === unit.isFunction
+    ? (one: Unit): boolean => one.name === unit.name && one.isFunction === unit.isFunction && !back.unit(one)
     : ({ name, digest }: Unit): boolean => digest === unit.digest && !has(older, name);
   return [...among].find(isHeir) ?? null;
 }

@@ -178,3 +178,11 @@ test.for([
   const { unlistedFunctions } = standing('f:a>9 g:b>2 h:c s:d;', batches);
   expect(unlistedFunctions.map(({ name }) => name)).toEqual(expected);
 });
+
+test.for([
+  [[], ['a>1 survived 0']],
+  [['a>9'], []],
+])('an unchanged overload is not the heir of a changed one, whose listing replaces %j', ([replaces, expected]) => {
+  const changed = standing('f:x f:a>9', [['f:x f:a>1', ['a>1'], { ranges: ['a>1'], replaces }]]).ofChangedUnits();
+  expect(changed.map(({ version, results }) => shown(version, results))).toEqual(expected);
+});
