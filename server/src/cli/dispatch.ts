@@ -46,7 +46,7 @@ export async function run([name, ...args]: readonly string[], terminal: Terminal
     terminal.write(text);
     return 0;
   };
-  if (name === '--version' || name === '-V') return print(`${version}\n`);
+  if (name === '--version' || name?.toLowerCase() === '-v') return print(`${version}\n`);
   if (asksForHelp && command === undefined) return print(plainLines(help()));
   if (command === undefined) {
     const names = commands.map((candidate) => candidate.name);

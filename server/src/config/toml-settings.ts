@@ -4,6 +4,7 @@ import type { Range, SourceText, Span } from '../base/source-text';
 import { excerpt, nearestName } from '../base/words';
 import type { FileProblem } from '../model/finding';
 import { keyParts, parseToml, rangeOf } from '../languages/toml';
+import { configKeys } from './keys';
 
 /** A TOML key and its value. Headers, dotted keys and inline tables all become `children`. */
 export interface Setting {
@@ -54,7 +55,9 @@ export class TomlSettings {
     return [...table.children.values()].filter(({ key, range }) => {
       if (names === undefined || names.includes(key)) return true;
       const where = table.key === '' ? '' : ` in \`${excerpt(table.key)}\``;
-      this.complain(range, `Unknown key \`${excerpt(key)}\`${where}. Did you mean \`${nearestName(key, names)}\`?`);
+      const isMisplaced = Object.hasOwn(configKeys.keys, key);
+      const advice = isMisplaced ? 'Move it above the first table.' : `Did you mean \`${nearestName(key, names)}\`?`;
+      this.complain(range, `Unknown key \`${excerpt(key)}\`${where}. ${advice}`);
       return false;
     });
   }

@@ -208,6 +208,7 @@ it.each([
   ['unproven.toml', '[language_floors]\npyton = 1', /:2: .*`python`/],
   ['unproven.toml', '[skips]\nhelpers = "a"', /:2: .*list of strings/],
   ['unproven.toml', '[paths]\n"/app" = "../x"', /:2: .*inside the project/],
+  ['unproven.toml', '[mutation]\nexclude = ["a"]', /:2: .*Move it above the first table/],
   ['unproven.toml', 'floors = 80', /:1: .*must be a table/],
   ['unproven.toml', '\n\n[floors', /:3: Not valid TOML/],
   ['.testcoverage.yml', 'threshold:\n  total: high', /^\.testcoverage\.yml:2: .*0 to 100/],
