@@ -39,6 +39,14 @@ test.each([
   expect(statusOf({ status, why: new NoVerdict('Doubt.') })).toBeNull();
 });
 
+test("a kill at the merge base is stored at once, as older than the survivor's verdict", () => {
+  const { recorder, stored } = recording();
+  const basis = suite.basisOfKill('a.ts', []);
+  recorder.addLostKill(version, { ...mutant, verdict: { at: 50 } }, basis);
+  const results = [{ ...site, line: null, coveredBy: [], status: 'killed', basis, isConfirmed: false }];
+  expect(stored).toEqual([{ version, at: 49, tool: 'stryker', toolFolder: 'web', listing: null, results }]);
+});
+
 const killer = { ...testName('x.test.ts one'), label: 'one' };
 const suspects = [testName('y.test.ts')];
 test.each([

@@ -11,15 +11,16 @@ const boundary = ['total > 50', 'total >= 50'];
 async function tryOne(today, given = {}, [original, replacement] = boundary, more = {}) {
   const trial = await trialOf(today, given);
   const version = await trial.versionOf(Object.keys(today)[0]);
-  const [waiting, stored] = [[], []];
+  const [waiting, stored, kills] = [[], [], []];
   const recorder = {
+    addLostKill: (version, mutant, basis) => kills.push({ version, mutant, basis }),
     addAtBase: (_version, _mutant, atBase) => waiting.push(atBase),
     flush: () => stored.push(...waiting.splice(0)),
   };
   const survivors = [{ version, mutant: mutantIn(version, original, replacement, more) }];
   const troubles = await tryAtBase(trial, 'base', survivors, recorder);
   expect(stored.length).toBeLessThan(2);
-  return { ...stored[0], troubles, runs: trial.runs, progress: trial.progress };
+  return { ...stored[0], troubles, kills, suite: trial.suite, runs: trial.runs, progress: trial.progress };
 }
 
 /** Tests that fail when a file has this text. */
@@ -47,6 +48,21 @@ test.each([
   ],
 ])('%s', async (_name, given, outcome, killer) => {
   expect(await tryOne({ 'a.ts': code }, given)).toMatchObject({ commit: 'base', outcome, killer, troubles: [] });
+});
+
+test('a kill there is kept for the code as it was, and holds when the blunted tests are back', async () => {
+  const base = { 'a.ts': code.replaceAll('total', 'sum'), 'a.test.ts': testCode(), 'new.test.ts': null };
+  const today = { 'a.ts': code, 'a.test.ts': testCode(1), 'b.test.ts': testCode(2), 'new.test.ts': testCode(3) };
+  const { kills, suite } = await tryOne(today, { base, tests: noticing('>=') }, boundary, { mutator: 'Boundary' });
+  const [{ version, mutant, basis }] = kills;
+  expect([version.text.slice(mutant.range), mutant.replacement, mutant.mutator]).toEqual([
+    'sum > 50',
+    'sum >= 50',
+    'Boundary',
+  ]);
+  const restored = await trialOf({ 'a.test.ts': testCode() });
+  expect([suite.holds(basis.tests), restored.suite.holds(basis.tests)]).toEqual([false, true]);
+  expect((await tryOne(today, { base })).kills).toEqual([]);
 });
 
 test('a base whose tests fail decides nothing', async () => {

@@ -7,7 +7,7 @@ import { familyOf } from '../../languages/code';
 import { languageOf } from '../../languages/registry';
 import type { TestName } from '../../model/results';
 import type { FileHistory } from '../../results/same-mutant';
-import { isSnapshot, type KnownTest, type TestFile } from '../../results/suite';
+import { isSnapshot, type KnownTest, Suite, type TestFile } from '../../results/suite';
 import { belongsToTests, codeOfTests, dataOfTests, hasInlineTests, settingsFamilyOf } from '../../results/test-files';
 import { selectionIn } from '../../results/test-selection';
 import { decodeText } from '../../workspace/disk/text-files';
@@ -29,6 +29,8 @@ export interface BaseChange {
   readonly code: readonly FileHistory[];
   /** The tests of the merge base that are edited or gone, or whose helpers or data are. */
   readonly blunted: readonly BluntedTest[];
+  /** The tests of the merge base, with today's settings. */
+  readonly suite: Suite;
   /** Today's tests that are new or edited. */
   readonly added: readonly KnownTest[];
   /** The files of settings whose edits may have switched tests off. */
@@ -80,6 +82,7 @@ async function read(trial: Trial, commit: string): Promise<BaseChange> {
     overlay: new Map(differences.map(({ file, before }) => [file, before])),
     code,
     blunted,
+    suite: await suiteBefore(trial, all),
     added: await addedAmong(trial, all),
     reselecting: selections.map(({ file }) => file),
     key: stableHash(commit, JSON.stringify([blunted.map(({ file, titles }) => [file, titles]), selections])),
@@ -107,19 +110,33 @@ async function addedAmong({ suite, project }: Trial, all: readonly Texts[]): Pro
   return added;
 }
 
+/** The tests, helpers or data in one text of a file, with the digests that they would have under `name`. */
+async function testsIn(
+  { suite, project }: Trial,
+  file: string,
+  text: SourceText | null,
+  name = file,
+): Promise<TestFile | null> {
+  if (text === null || (!isCode(file) && !belongsToTests(file) && !suite.byFile.has(file))) return null;
+  if (!isCode(file))
+    return /\.md$|\/\.\w+$/.test(file) && !/data|fixture/.test(file)
+      ? null
+      : dataOfTests(name, isSnapshot(file) ? text : stableHash(text.text));
+  const isTests = belongsToTests(file) || hasInlineTests(file, text);
+  return codeOfTests(name, text, isTests ? await project.syntax.digests(file, text) : null);
+}
+
+async function suiteBefore(trial: Trial, all: readonly Texts[]): Promise<Suite> {
+  const byFile = new Map<string, TestFile | null>(trial.suite.byFile);
+  for (const { file, before } of all) byFile.set(file, await testsIn(trial, file, before));
+  return new Suite({ ...trial.suite.parts, files: [...byFile.values()].filter((own) => own !== null) });
+}
+
 async function bluntedAmong(trial: Trial, all: readonly Texts[]): Promise<BluntedTest[]> {
-  const { suite, project } = trial;
+  const { project } = trial;
   // Digests include the file's name, so a fixed name lets a test that has only moved keep its digest.
-  const partsOf = async (file: string, text: SourceText | null): Promise<TestFile | null> => {
-    const name = `moved.${file.replace(/.*\./, '')}`;
-    if (text === null || (!isCode(file) && !belongsToTests(file) && !suite.byFile.has(file))) return null;
-    if (!isCode(file))
-      return /\.md$|\/\.\w+$/.test(file) && !/data|fixture/.test(file)
-        ? null
-        : dataOfTests(name, isSnapshot(file) ? text : stableHash(text.text));
-    const isTests = belongsToTests(file) || hasInlineTests(file, text);
-    return codeOfTests(name, text, isTests ? await project.syntax.digests(file, text) : null);
-  };
+  const partsOf = (file: string, text: SourceText | null): Promise<TestFile | null> =>
+    testsIn(trial, file, text, `moved.${file.replace(/.*\./, '')}`);
   const present = new Set<string>();
   for (const { file, today } of all) {
     const { tests = [], helpers = [] } = (await partsOf(file, today)) ?? {};

@@ -30,7 +30,7 @@ export async function tryAtBase(
   const change = await baseChangeOf(trial, commit);
   const note = ({ version, mutant }: Candidate, outcome: AtBase['outcome'], killer: string | null = null): void =>
     recorder.addAtBase(version, mutant, { commit, outcome, killer });
-  const subjects: (Subject & { candidate: Candidate })[] = [];
+  const subjects: (Subject & { candidate: Candidate; site: MutantSite })[] = [];
   for (const candidate of open) {
     const { mutant } = candidate;
     const twin = await twinAtBase(trial, change, candidate);
@@ -44,18 +44,21 @@ export async function tryAtBase(
       const there = { tool: mutant.tool, mutator: mutant.mutator, file: version.file, ...site } as Mutant;
       const text = toolOf(mutant.tool)?.codeOf?.(there, version.text) ?? twin.site.replacement;
       const expected = mutant.status === 'uncovered' && likely.length === 0 ? 'survived' : undefined;
-      subjects.push({ candidate, version, edit: { ...site.range, text }, likely, expected });
+      subjects.push({ candidate, version, site, edit: { ...site.range, text }, likely, expected });
     }
   }
   const troubles = new Set<string>();
-  const onOutcome = ({ candidate }: (typeof subjects)[number], outcome: Outcome): void => {
+  const onOutcome = ({ candidate, version, site, likely }: (typeof subjects)[number], outcome: Outcome): void => {
     const status = outcome.status === 'unloaded' ? 'uncovered' : statusOf(outcome);
     const [failed] = outcome.run ? failedTests(outcome.run) : [];
     if (status === null) troubles.add(outcome.why?.message ?? '');
     if (status === null) note(candidate, 'untested');
-    else if (isDetected({ status }))
+    else if (isDetected({ status })) {
+      const { tool, toolFolder, mutator, name, description, verdict } = candidate.mutant;
+      const there = { tool, toolFolder, mutator, name, description, verdict, ...site };
+      recorder.addLostKill(version, there, change.suite.basisOfKill(version.file, likely));
       note(candidate, 'killed', outcome.killer?.label ?? (failed ? labelOf(failed) : null));
-    else note(candidate, status === 'invalid' || status === 'unbuilt' ? 'absent' : 'missed');
+    } else note(candidate, status === 'invalid' || status === 'unbuilt' ? 'absent' : 'missed');
   };
   trial.watcher.onProgress?.('Trying the survivors at the merge base');
   // Where only tests have changed, the others are known to miss the mutant, so the blunted ones decide.

@@ -3,7 +3,7 @@ import { groupBy } from '../../base/collections';
 import { messageOf } from '../../base/words';
 import type { AtBase, MutantSite, MutantStatus } from '../../model/facts';
 import type { Mutant } from '../../model/finding';
-import { type FileVersion, isDetected, type Result, type ResultBatch } from '../../model/results';
+import { type Basis, type FileVersion, isDetected, type Result, type ResultBatch } from '../../model/results';
 import type { Outcome } from './subject';
 import type { Trial } from './trial';
 
@@ -13,6 +13,12 @@ export type RecordedMutant = MutantSite & Pick<Mutant, 'tool' | 'toolFolder' | '
 export function statusOf({ status, why }: Outcome): MutantStatus | null {
   if (why !== undefined || status === 'unknown') return null;
   return status === 'unloadable' ? 'killed' : status === 'unloaded' ? 'uncovered' : status;
+}
+
+type Verdict = Pick<Result, 'status' | 'basis' | 'isConfirmed' | 'atBase'>;
+
+function resultOf({ range, replacement, mutator, name, description }: RecordedMutant, verdict: Verdict): Result {
+  return { range, replacement, mutator, name, description, line: null, coveredBy: [], ...verdict };
 }
 
 const batchMilliseconds = 250;
@@ -43,6 +49,16 @@ export class Recorder {
     this.wait(version, mutant as RecordedMutant, { status: mutant.status, basis, isConfirmed, atBase });
   }
 
+  /**
+   * Stores a kill at the merge base, which counts again when its tests are back, as on the default branch. It is dated
+   * before the survivor's verdict, which stays the last word until then.
+   */
+  addLostKill(version: FileVersion, mutant: RecordedMutant & Pick<Mutant, 'verdict'>, basis: Basis): void {
+    const { tool, toolFolder, verdict } = mutant;
+    const results = [resultOf(mutant, { status: 'killed', basis, isConfirmed: false })];
+    this.store([{ version, at: (verdict?.at ?? 0) - 1, tool, toolFolder, listing: null, results }]);
+  }
+
   flush(): void {
     clearTimeout(this.timer);
     const { waiting } = this;
@@ -64,14 +80,8 @@ export class Recorder {
     );
   }
 
-  private wait(
-    version: FileVersion,
-    mutant: RecordedMutant,
-    verdict: Pick<Result, 'status' | 'basis' | 'isConfirmed' | 'atBase'>,
-  ): void {
-    const { range, replacement, mutator, name, description } = mutant;
-    const result = { range, replacement, mutator, name, description, line: null, coveredBy: [], ...verdict };
-    this.waiting.push({ version, mutant, result });
+  private wait(version: FileVersion, mutant: RecordedMutant, verdict: Verdict): void {
+    this.waiting.push({ version, mutant, result: resultOf(mutant, verdict) });
     this.timer ??= setTimeout(() => this.flush(), batchMilliseconds);
   }
 
