@@ -1,6 +1,7 @@
 import { mapInTurns } from '../../base/pause';
 import type { Policy } from '../../config/policy';
 import type { Report } from '../../model/report';
+import { packageFinder } from '../../toolchains/layout';
 import { standingTests, type StandingTests } from '../skips/standing-tests';
 import { locateTests, type TestReport } from '../skips/test-report';
 import type { Surroundings } from '../surroundings';
@@ -34,7 +35,7 @@ export async function placeReports(
   const readable = reports.filter(({ facts }) => facts !== null);
   const placed = new Map(await mapInTurns(readable, pause, (report) => [report, place(report)] as const));
   const order = new RunOrder(policy.runWindow, oneRun, (report) => history.revisionOf(report)?.holdsReport === true);
-  const index = new ReportIndex([...placed.values()], history, order);
+  const index = new ReportIndex([...placed.values()], history, order, packageFinder(surroundings.files));
   const testReports = new Map<Report, TestReport>();
   const unrelated = new Map<Report, string>();
   for (const [report, one] of placed) {

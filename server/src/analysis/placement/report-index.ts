@@ -1,5 +1,6 @@
 import { append, remembered } from '../../base/collections';
 import { SourceText } from '../../base/source-text';
+import { familyOf } from '../../languages/code';
 import { TextMap } from '../../locate/text-map';
 import type { CoverageFacts, FileCoverage, MutatedFile, MutationFacts } from '../../model/facts';
 import type { DescribedText, EmbeddedText, History, Report } from '../../model/report';
@@ -30,15 +31,35 @@ export function keyOfMentions(mentions: readonly Described<{ readonly placed: ob
 export class ReportIndex {
   readonly coverage = new Map<string, CoverageMention[]>();
   readonly mutation = new Map<string, MutationMention[]>();
+  /** What earlier reports say of files that a recorded run no longer measures, as when their last test is gone. */
+  readonly replaced = new Set<FileCoverage | MutatedFile>();
 
   constructor(
     reports: readonly PlacedReport[],
     private readonly history: History,
     readonly order: RunOrder,
+    packageOf: (file: string) => string,
   ) {
     for (const placed of order.newestFirst(reports)) {
       if (placed.is('coverage')) addMentions(this.coverage, placed);
       else if (placed.is('mutation')) addMentions(this.mutation, placed);
+    }
+    if (reports.some(isRecorded)) this.dropUnmeasured((file) => `${familyOf(file)} ${packageOf(file)}`);
+  }
+
+  /** A run that replaces a report for one file of a package and language replaces it for all of them. */
+  private dropUnmeasured(partOf: (file: string) => string): void {
+    const replacedIn = new Map<string, PlacedReport[]>();
+    for (const [file, mentions] of this.coverage) {
+      const { report } = mentions.find(({ placed }) => isRecorded(placed))?.placed ?? {};
+      for (const { placed } of mentions)
+        if (report && !isRecorded(placed) && this.order.replaces(report, placed.report))
+          append(replacedIn, partOf(file), placed);
+    }
+    for (const [file, mentions] of replacedIn.size === 0 ? [] : this.coverage) {
+      if (!mentions.every(({ placed }) => replacedIn.get(partOf(file))?.includes(placed))) continue;
+      this.coverage.delete(file);
+      for (const { data } of mentions) this.replaced.add(data);
     }
   }
 
@@ -61,6 +82,10 @@ export class ReportIndex {
     const text = embeddedText(data, today);
     return text === null ? this.describedText(placed.report, file, reportedAs) : { text, certain: true };
   }
+}
+
+function isRecorded({ report }: PlacedReport): boolean {
+  return Boolean(report.stamp?.local);
 }
 
 function addMentions<Kind extends CoverageFacts | MutationFacts>(

@@ -75,8 +75,9 @@ export class Unplaced {
   private counts(placed: PlacedReport, measure: UnclearKind, data: FileCoverage | MutatedFile): boolean {
     const { report, resolution } = placed;
     const file = resolution.files.get(data.path);
-    if (file !== undefined && isWithin(this.placement.surroundings.scope, placed.todaysNameOf(file))) return false;
-    const fate = file === undefined ? this.fateOf(placed, measure, data) : 'other-package';
+    const isInScope = file !== undefined && isWithin(this.placement.surroundings.scope, placed.todaysNameOf(file));
+    if (isInScope && !this.placement.index.replaced.has(data)) return false;
+    const fate = file === undefined ? this.fateOf(placed, measure, data) : isInScope ? 'newer-run' : 'other-package';
     if (fate === 'newer-run') this.replaced.add(report);
     if (fate === 'counted') this.reports.add(report);
     else this.entries.push({ report, path: file ?? data.path, fate, ...newsOf(data) });
