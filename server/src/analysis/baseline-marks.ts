@@ -2,6 +2,7 @@ import { remembered } from '../base/collections';
 import { isWithin } from '../base/paths';
 import type { BaselineUse, FileEvidence } from '../model/evidence';
 import type { FileProblem, Finding } from '../model/finding';
+import { withMarks } from '../model/findings';
 import {
   Baseline,
   baselineOf,
@@ -87,15 +88,10 @@ export class BaselineMarks {
 
 function marked(findings: readonly Finding[], matches: Matches, isGuarded: boolean): Finding[] {
   return findings.map((finding) => {
-    if (matches.has(finding)) return copyOf(finding, { baselined: true });
+    if (matches.has(finding)) return withMarks(finding, { baselined: true });
     // A conditional skip may predate the baseline: without an allow-list it was only a notice, and was not recorded.
     const mayBeOld = finding.skip?.reported === false && finding.skip.constructs[0]?.construct.conditional === true;
     const isNew = isRecordable(finding) && (finding.kind === 'skip' ? !mayBeOld : isGuarded);
-    return isNew ? copyOf(finding, { newSinceBaseline: true }) : finding;
+    return isNew ? withMarks(finding, { newSinceBaseline: true }) : finding;
   });
-}
-
-/** A mutant's finding has getters, which spreading would lose. */
-function copyOf(finding: Finding, marks: Partial<Finding>): Finding {
-  return Object.assign(Object.create(Object.getPrototypeOf(finding) as object) as Finding, finding, marks);
 }

@@ -1,5 +1,5 @@
 import type { CoverageTotals, MutationFacts } from './facts';
-import type { MutantChange, FileProblem, Finding, Mutant, Review, ReviewProblem } from './finding';
+import type { MutantChange, FileProblem, Finding, Mutant, NarrowEvidence, Review, ReviewProblem } from './finding';
 import type { Report } from './report';
 import type { RunNews } from './stamp';
 
@@ -139,12 +139,6 @@ export interface MutantTally {
   readonly reviewed: number;
   /** Only for a run that is known to have left mutants out. `unrun` counts those that it lists without a verdict. */
   readonly narrow?: NarrowEvidence & { readonly unrun: number };
-}
-
-/** A run that is known to have left some of a file's mutants out. */
-export interface NarrowEvidence {
-  /** The reports of other kinds of run that it adds to. With none, only a part of the file has been tested. */
-  readonly over: readonly string[];
 }
 
 export interface Exception {

@@ -58,6 +58,14 @@ export interface Mutant extends Omit<ReportedMutant, 'line' | 'carried'> {
   readonly toolFolder: string;
   /** Set when its status comes from the store of results, or its killer has gone. */
   readonly verdict?: KeptVerdict;
+  /** Set when its run left other mutants out. */
+  readonly narrow?: NarrowEvidence | null;
+}
+
+/** A run that is known to have left some of a file's mutants out. */
+export interface NarrowEvidence {
+  /** The reports of other kinds of run that it adds to. With none, only a part of the file has been tested. */
+  readonly over: readonly string[];
 }
 
 /** What a mutant changes, without its place. */

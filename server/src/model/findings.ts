@@ -16,6 +16,12 @@ export function newFinding(parts: Essentials & Partial<Omit<Finding, 'state'>>):
   return { state, ...parts, outdated, advisory, message, report };
 }
 
+/** A mutant's finding has getters, which spreading would lose. */
+export function withMarks(finding: Finding, marks: Partial<Finding>): Finding {
+  const copy = Object.assign(Object.create(Object.getPrototypeOf(finding) as object) as Finding, finding);
+  return Object.defineProperties(copy, Object.getOwnPropertyDescriptors(marks));
+}
+
 export function reviewFindings(problems: readonly ReviewProblem[], files: ProjectFiles): Finding[] {
   const ids = new IdSource();
   return problems.map(({ file, range, message, advisory, fixes }) => {

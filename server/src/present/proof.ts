@@ -1,6 +1,6 @@
 // What `prove` says besides the verdict.
 import { subjectOf } from '../analysis/gate/floors';
-import type { Verdict } from '../analysis/gate/verdict';
+import { hasBadRun, type Verdict } from '../analysis/gate/verdict';
 import { sum } from '../base/collections';
 import { count, someOf } from '../base/words';
 import { neverRan, placeOf } from '../model/findings';
@@ -69,7 +69,7 @@ export function proofSentences(
     ...(due > 0 ? [`${due} left without a verdict`] : []),
   ];
   return [
-    ...(tests === null || tests.failed > 0 ? [] : [`${count(tests.passed, 'test')} passed.`]),
+    ...(tests === null || tests.failed > 0 || hasBadRun(evidence) ? [] : [`${count(tests.passed, 'test')} passed.`]),
     `${mutants.join(', ')}${changed === null ? '' : `, for the change since ${shortRef(changed.ref)}`}.`,
     ...(unbuilt > 0 ? [`${count(unbuilt, 'mutant lies', 'mutants lie')} in code that this build leaves out.`] : []),
     ...(unrun.length > 0 ? [`No test runs the changed code at ${someOf(unrun.map(placeOf))}.`] : []),

@@ -2,6 +2,7 @@ import { Analysis } from '../analysis/analysis';
 import type { Reviews } from '../analysis/file-analysis';
 import { onChangedLines } from '../analysis/gate/changed-lines';
 import type { FloorAtBase } from '../analysis/gate/floors';
+import { asLastProved } from '../analysis/gate/merge-base';
 import { missingJobs } from '../analysis/gate/required-jobs';
 import { withRunNews } from '../analysis/gate/run-findings';
 import { type GateOptions, judge, type Verdict } from '../analysis/gate/verdict';
@@ -211,7 +212,7 @@ export class Project {
   /** Those of one file's findings that the changed-lines filter keeps. */
   async onChangedLines(findings: readonly Finding[]): Promise<readonly Finding[]> {
     const changes = await this.changes;
-    if (!changes || 'error' in changes) return findings;
+    if (!changes || 'error' in changes) return asLastProved(findings);
     return (await onChangedLines([findings], changes, this.files, this.pause)).flat();
   }
 

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { againstBase, countsOnAnyLine, undecided } from '../../../server/src/analysis/gate/merge-base';
+import { againstBase, asLastProved, countsOnAnyLine, undecided } from '../../../server/src/analysis/gate/merge-base';
 import { finding } from './made-evidence';
 
 const survivor = (outcome, parts = {}, line = 1, killer = null) =>
@@ -49,3 +49,24 @@ it('cannot judge a survivor on unchanged lines that the merge base could not tes
     'The mutants at a.ts:2, a.ts:3 survive, and could not be tested at the merge base, so the change may have lost their tests. Kill them, or record them with `unproven baseline --write`.',
   ]);
 });
+
+it.each([
+  ['missed', { over: [] }, {}, true],
+  ['missed', { over: [] }, { outdated: true }, true],
+  ['killed', { over: [] }, {}, false],
+  ['missed', null, {}, false],
+  ['missed', { over: ['mutation.json'] }, {}, false],
+  ['missed', { over: [] }, { newSinceBaseline: true }, false],
+])(
+  'without a base, a survivor that was %s there, listed by %j, with %j, is old: %s',
+  (outcome, narrow, parts, isOld) => {
+    const others = [finding('skip', 'a.ts', 5), survivor('missed', { mutant: { narrow: { over: [] } } })];
+    const all = [survivor(outcome, { mutant: { atBase: { outcome }, narrow }, ...parts }), ...others];
+    expect(asLastProved(all).map(({ old, baselined }) => old && baselined)).toEqual([
+      isOld || undefined,
+      undefined,
+      undefined,
+    ]);
+    expect(asLastProved(all) === all).toBe(!isOld);
+  },
+);

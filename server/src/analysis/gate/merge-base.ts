@@ -1,20 +1,19 @@
 // Where no baseline guards a file, what a mutant did at the merge base says whether its survivor is old or new.
-import { remembered } from '../../base/collections';
+import { onceForEach, remembered } from '../../base/collections';
 import { excerpt, someOf } from '../../base/words';
 import type { AtBase } from '../../model/facts';
 import type { Finding } from '../../model/finding';
-import { placeOf } from '../../model/findings';
+import { placeOf, withMarks } from '../../model/findings';
 import { withoutLineFindings } from '../../model/line-finding';
 
-/**
- * What the finding's mutant did at this merge base. Undefined if that is unknown, or if the finding is reviewed,
- * outdated or already marked as old or new.
- */
-function atBaseOf(
-  { mutant, state, outdated, baselined, newSinceBaseline }: Finding,
-  commit: string,
-): AtBase | undefined {
-  const atBase = state === 'open' && !outdated && !baselined && !newSinceBaseline ? mutant?.atBase : undefined;
+/** Whether the finding is neither reviewed nor marked as old or new already. */
+function isUnmarked({ state, baselined, newSinceBaseline }: Finding): boolean {
+  return state === 'open' && !baselined && !newSinceBaseline;
+}
+
+/** What the finding's mutant did at this merge base. Undefined if that is unknown, or has no say on the finding. */
+function atBaseOf(finding: Finding, commit: string): AtBase | undefined {
+  const atBase = isUnmarked(finding) && !finding.outdated ? finding.mutant?.atBase : undefined;
   return atBase?.commit === commit ? atBase : undefined;
 }
 
@@ -24,6 +23,18 @@ export function countsOnAnyLine(finding: Finding, commit: string): boolean {
   return finding.newSinceBaseline === true || outcome === 'killed' || outcome === 'untested';
 }
 
+/**
+ * One file's findings when there is no base to compare with. A survivor that `prove` found old stays so, as long as only
+ * runs on changed lines have listed it. Otherwise a passing `prove` would leave a gate that fails.
+ */
+export const asLastProved = onceForEach((findings: readonly Finding[]): readonly Finding[] => {
+  const isOld = (finding: Finding): boolean =>
+    finding.mutant?.atBase?.outcome === 'missed' && finding.mutant.narrow?.over.length === 0 && isUnmarked(finding);
+  if (!withoutLineFindings(findings).some(isOld)) return findings;
+  return findings.map((finding) => (isOld(finding) ? withMarks(finding, old) : finding));
+});
+
+const old = { baselined: true, old: true };
 const marked = new WeakMap<Finding, Finding>();
 
 /** Marks a survivor as old if it also survived at the merge base, and as new if it was killed there. */
@@ -32,12 +43,7 @@ export function againstBase(finding: Finding, commit: string): Finding {
   if (outcome !== 'missed' && outcome !== 'killed') return finding;
   return remembered(marked, finding, () => {
     const lost = ` At the merge base, ${killer === null ? 'the tests' : `the test ${excerpt(killer, 120)}`} noticed that.`;
-    const marks =
-      outcome === 'missed'
-        ? { baselined: true, old: true }
-        : { newSinceBaseline: true, message: finding.message + lost };
-    // A mutant's finding has getters, which spreading would lose.
-    return Object.create(finding, Object.getOwnPropertyDescriptors(marks)) as Finding;
+    return withMarks(finding, outcome === 'missed' ? old : { newSinceBaseline: true, message: finding.message + lost });
   });
 }
 

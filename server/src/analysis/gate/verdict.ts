@@ -27,7 +27,7 @@ import {
   judgeFloors,
   subjectOf,
 } from './floors';
-import { undecided } from './merge-base';
+import { asLastProved, undecided } from './merge-base';
 import { type MutationReach, mutationReach } from './mutation-reach';
 
 export interface GateOptions {
@@ -97,7 +97,7 @@ export async function judge(
   const untested = options.scanOnly ? [] : untestedGuards(evidence);
 
   const all = inPaths(await inSourceOrder(evidence, floorFindings(floors), pause), options.paths);
-  const byFile = changes === null ? all : await onChangedLines(all, changes, files, pause);
+  const byFile = changes === null ? all.map(asLastProved) : await onChangedLines(all, changes, files, pause);
   const besidesLines = concatenated(await mapInTurns(byFile, pause, withoutLineFindings));
   const failing = besidesLines.filter(failsTheGate(floors));
   let findings: readonly Finding[] | undefined;

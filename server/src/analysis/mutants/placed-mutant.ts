@@ -2,9 +2,8 @@ import { groupBy, remembered } from '../../base/collections';
 import { stableHash } from '../../base/hash';
 import type { Range, SourceText } from '../../base/source-text';
 import { Anchors } from '../../locate/anchors';
-import type { NarrowEvidence } from '../../model/evidence';
 import type { MutantSite, MutantStatus, ReportedMutant } from '../../model/facts';
-import type { Mutant } from '../../model/finding';
+import type { Mutant, NarrowEvidence } from '../../model/finding';
 import type { KeptVerdict } from '../../model/results';
 import { inTwinOrder } from '../../model/findings';
 

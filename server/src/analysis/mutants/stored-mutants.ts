@@ -2,7 +2,7 @@
 import { groupBy, onceForEach } from '../../base/collections';
 import type { Range, SourceText } from '../../base/source-text';
 import { contains } from '../../languages/nodes';
-import type { NarrowEvidence } from '../../model/evidence';
+import type { NarrowEvidence } from '../../model/finding';
 import type { Report } from '../../model/report';
 import { type FileVersion, isDetected, needsTesting, type ResultBatch, resultsFolder } from '../../model/results';
 import { changeKey } from '../../results/change-key';
