@@ -13,6 +13,7 @@ async function tryOne(today, given = {}, [original, replacement] = boundary, mor
   const version = await trial.versionOf(Object.keys(today)[0]);
   const [waiting, stored, kills] = [[], [], []];
   const recorder = {
+    add: (_version, _mutant, { status }) => waiting.push({ today: status }),
     addLostKill: (version, mutant, basis) => kills.push({ version, mutant, basis }),
     addAtBase: (_version, _mutant, atBase) => waiting.push(atBase),
     flush: () => stored.push(...waiting.splice(0)),
@@ -63,6 +64,15 @@ test('a kill there is kept for the code as it was, and holds when the blunted te
   const restored = await trialOf({ 'a.test.ts': testCode() });
   expect([suite.holds(basis.tests), restored.suite.holds(basis.tests)]).toEqual([false, true]);
   expect((await tryOne(today, { base })).kills).toEqual([]);
+});
+
+test.each([
+  ['uncovered', code.replaceAll('total', 'sum'), { today: 'invalid' }],
+  ['uncovered', free('log(); return total > 50;'), { outcome: 'absent' }],
+  ['survived', code, { outcome: 'absent' }],
+])('a mutant that is %s today and does not compile in %j is stored as %j', async (status, then, stored) => {
+  const given = { base: { 'a.ts': then }, tests: noticing('>=', 'a.ts', { ending: 'unbuilt' }) };
+  expect(await tryOne({ 'a.ts': code }, given, boundary, { status })).toMatchObject(stored);
 });
 
 test('a base whose tests fail decides nothing', async () => {

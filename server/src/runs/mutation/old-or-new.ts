@@ -12,7 +12,7 @@ import { unitOf } from '../../results/moved-code';
 import { blockTwinOf, type Twin, twinOf } from '../../results/same-mutant';
 import { settingsFamilyOf } from '../../results/test-files';
 import type { Candidate } from '../trials/mutant-trials';
-import { type Recorder, statusOf } from '../trials/recorder';
+import { type RecordedMutant, type Recorder, statusOf } from '../trials/recorder';
 import type { Outcome, Subject } from '../trials/subject';
 import { testMutants } from '../trials/test-mutants';
 import type { Trial } from '../trials/trial';
@@ -30,7 +30,7 @@ export async function tryAtBase(
   const change = await baseChangeOf(trial, commit);
   const note = ({ version, mutant }: Candidate, outcome: AtBase['outcome'], killer: string | null = null): void =>
     recorder.addAtBase(version, mutant, { commit, outcome, killer });
-  const subjects: (Subject & { candidate: Candidate; site: MutantSite })[] = [];
+  const subjects: (Subject & Twin & { candidate: Candidate })[] = [];
   for (const candidate of open) {
     const { mutant } = candidate;
     const twin = await twinAtBase(trial, change, candidate);
@@ -44,15 +44,19 @@ export async function tryAtBase(
       const there = { tool: mutant.tool, mutator: mutant.mutator, file: version.file, ...site } as Mutant;
       const text = toolOf(mutant.tool)?.codeOf?.(there, version.text) ?? twin.site.replacement;
       const expected = mutant.status === 'uncovered' && likely.length === 0 ? 'survived' : undefined;
-      subjects.push({ candidate, version, site, edit: { ...site.range, text }, likely, expected });
+      subjects.push({ ...twin, candidate, edit: { ...site.range, text }, likely, expected });
     }
   }
   const troubles = new Set<string>();
-  const onOutcome = ({ candidate, version, site, likely }: (typeof subjects)[number], outcome: Outcome): void => {
+  const onOutcome = (subject: (typeof subjects)[number], outcome: Outcome): void => {
+    const { candidate, version, site, isUnchanged, likely } = subject;
     const status = outcome.status === 'unloaded' ? 'uncovered' : statusOf(outcome);
     const [failed] = outcome.run ? failedTests(outcome.run) : [];
     if (status === null) troubles.add(outcome.why?.message ?? '');
     if (status === null) note(candidate, 'untested');
+    // An unreached mutant has never been compiled, so the merge base is the first to show that it does not.
+    else if (status === 'invalid' && isUnchanged && candidate.mutant.status === 'uncovered')
+      recorder.add(candidate.version, candidate.mutant as RecordedMutant, outcome);
     else if (isDetected({ status })) {
       const { tool, toolFolder, mutator, name, description, verdict } = candidate.mutant;
       const there = { tool, toolFolder, mutator, name, description, verdict, ...site };
