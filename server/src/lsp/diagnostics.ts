@@ -148,16 +148,13 @@ export class Diagnostics {
 /** The entries of closed files. A finding with no file of its own is shown on the report that it came from. */
 const entriesByFile = onceForEach((settings: Settings) =>
   onceForEach(({ byFile }: Verdict) => {
-    const entries = concatenated(byFile.filter(mayHaveEntries).map((own) => entriesOf(own, settings, false)));
+    // A file with only coverage findings can be skipped, since those are not listed for closed files.
+    const listed = byFile.filter((own) => withoutLineFindings(own).length > 0);
+    const entries = concatenated(listed.map((own) => entriesOf(own, settings, false)));
     const placed = entries.filter(({ finding }) => (finding.file ?? finding.report) !== null);
     return groupBy(placed, ({ finding }) => finding.file ?? finding.report ?? '');
   }),
 );
-
-/** A file with only coverage findings can be skipped, since those are not listed for closed files. */
-function mayHaveEntries(findings: readonly Finding[]): boolean {
-  return withoutLineFindings(findings).length > 0;
-}
 
 const severities: Readonly<Record<ProblemEntry['severity'], DiagnosticSeverity>> = {
   error: DiagnosticSeverity.Error,

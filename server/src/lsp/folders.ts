@@ -7,7 +7,6 @@ import {
 } from 'vscode-languageserver/node';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
 import { URI } from 'vscode-uri';
-import { messageOf } from '../base/words';
 import type { ReportStatus } from '../model/evidence';
 import { LiveFolder } from '../service/live-folder';
 import { Diagnostics } from './diagnostics';
@@ -116,7 +115,7 @@ export class Folders {
   }
 
   logError(error: unknown): void {
-    this.connection.console.error(error instanceof Error ? (error.stack ?? error.message) : messageOf(error));
+    this.connection.console.error(error instanceof Error ? (error.stack ?? error.message) : String(error));
   }
 
   private applySettings({ live }: Folder): void {

@@ -60,7 +60,7 @@ export async function definitions(session: Session, uri: string, position: LspPo
   if (view === null) return [];
   const { folder, file, result } = view;
   const line = position.line + 1;
-  const offset = result.text.offsetAt({ line, column: position.character + 1 });
+  const offset = result.text.offsetAt(positionOf(position));
   const isUnderCursor = ({ span }: Finding): boolean =>
     span?.start.line === line && result.text.offsetAt(span.start) <= offset && offset <= result.text.offsetAt(span.end);
   const reviews = view.findings.filter(isUnderCursor).flatMap(({ review }) => review ?? []);
@@ -69,13 +69,12 @@ export async function definitions(session: Session, uri: string, position: LspPo
 
   const isList = file.endsWith('.toml');
   const findings = isList ? (await folder.live.settled()).findings : view.findings;
-  const excused = findings.filter(({ review }) => review?.file === file);
   // In a list an entry runs from its header to the next one; elsewhere a suppression is its own line.
   let entryLine = line;
   const isHeader = (at: number): boolean => result.text.lineText(at).trimStart().startsWith('[[');
   if (isList && result.text.text.includes('[[')) while (entryLine > 1 && !isHeader(entryLine)) entryLine--;
-  return excused
-    .filter(({ review }) => review?.line === entryLine)
+  return findings
+    .filter(({ review }) => review?.file === file && review.line === entryLine)
     .sort(bySourceOrder)
     .flatMap((finding) => (finding.file === null ? [] : session.locationOf(folder, finding.file, finding.span)));
 }

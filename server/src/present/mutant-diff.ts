@@ -5,7 +5,7 @@ import type { Mutant } from '../model/finding';
  * The lines that a mutant touches as `-` and `+` lines, without their common indent and with at most `limit` a side.
  * Null where the tool gives no replacement. An outdated mutant shows its old code alone, since its line has changed.
  */
-export function mutantDiff(mutant: Mutant, text: SourceText | null, limit = 12): string | null {
+export function mutantDiff(mutant: Mutant, text: SourceText | null, limit: number): string | null {
   const { original, replacement, range } = mutant;
   if (original === null || replacement === null) return null;
   const inPlace = text !== null && range !== null && !mutant.outdated;

@@ -17,7 +17,7 @@ export const revertedWords: Readonly<Record<RevertedOutcome, string>> = {
 
 const mostTests = 20;
 
-export function faultWords({ original, replacement }: Fault): string {
+function faultWords({ original, replacement }: Fault): string {
   const before = `\`${excerpt(original)}\``;
   return replacement.trim() === '' ? `${before} is removed` : `${before} becomes \`${excerpt(replacement)}\``;
 }

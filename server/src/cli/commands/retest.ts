@@ -1,9 +1,7 @@
-import type { RetestReport } from '../../model/retest';
 import { plainLines } from '../../present/outputs/plain-text';
 import { problemLines, retestRows, retestSentences } from '../../present/retest';
 import { retest as retestMutants } from '../../service/retest';
 import { artifactFlag, changedFlag, openFolder, tell } from '../open';
-import type { Terminal } from '../terminal';
 import type { Command } from '../usage';
 import { verboseFlag, watching } from '../watcher';
 
@@ -24,14 +22,12 @@ export const retest: Command = {
     );
     if ('refused' in report) return tell(report, terminal);
     if (input.text('format') === 'json') terminal.write(`${JSON.stringify({ version: 1, ...report })}\n`);
-    else print(report, terminal);
+    else {
+      const summary = retestSentences(report);
+      terminal.write(plainLines(retestRows(report)));
+      terminal[report.outcome === 'not-run' ? 'writeError' : 'write'](plainLines([summary]));
+      terminal.writeError(plainLines(report.problems.flatMap((problem) => problemLines(problem, summary))));
+    }
     return ({ killed: 0, survived: 1, 'not-run': 2 } as const)[report.outcome];
   },
 };
-
-function print(report: RetestReport, terminal: Terminal): void {
-  const summary = retestSentences(report);
-  terminal.write(plainLines(retestRows(report)));
-  terminal[report.outcome === 'not-run' ? 'writeError' : 'write'](plainLines([summary]));
-  terminal.writeError(plainLines(report.problems.flatMap((problem) => problemLines(problem, summary))));
-}

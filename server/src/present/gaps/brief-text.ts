@@ -15,7 +15,7 @@ import { adviceOf, messageOfEntry, whyOf } from './words';
 export function briefsText({ briefs, more, otherFailures }: Briefs): string {
   const leads = briefs.flatMap(({ entries }) => entries.map(({ findings: [lead] }) => lead));
   const mutants = leads.filter((lead) => isMutantFinding(lead) && lead.state === 'open');
-  const [current] = mutants.filter(({ outdated }) => !outdated);
+  const current = mutants.find(({ outdated }) => !outdated);
   const examples = new Set<string>();
   const closing = [
     ...(briefs.length === 0 && more === 0 ? ['There is no gap to close.'] : []),

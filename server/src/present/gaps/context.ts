@@ -1,4 +1,5 @@
 // What a reader needs around a gap's own code, found in the text alone.
+import { numbersFrom } from '../../base/collections';
 import type { SourceText } from '../../base/source-text';
 import { statementsOf } from '../../languages/code';
 import { enclosingLine } from '../../languages/enclosing';
@@ -20,7 +21,7 @@ export function documentationLines(file: string, text: SourceText): Set<number> 
   return new Set(
     long.flatMap(({ lines }) => {
       const [first = 0, last = 0] = [lines[0], lines.at(-1)];
-      return last - first < 6 ? [] : Array.from({ length: last - first - 1 }, (_, at) => first + 2 + at);
+      return last - first < 6 ? [] : numbersFrom(first + 2, last);
     }),
   );
 }

@@ -39,10 +39,8 @@ const indexOf = onceForEach(({ evidence, failing }: Verdict) => ({
   failing: new Set(failing),
 }));
 
-type CoveredText = Pick<FileFacts, 'file' | 'text' | 'coverage'>;
-
 /** Whether no test runs a mutant. Some tools report such a mutant as a survivor, so coverage is checked too. */
-export function isUnreached(finding: Finding, facts: CoveredText): boolean {
+export function isUnreached(finding: Finding, facts: Pick<FileFacts, 'file' | 'text' | 'coverage'>): boolean {
   if (finding.kind !== 'survivor') return finding.kind === 'uncovered-mutant';
   if (finding.outdated || finding.span === null || facts.coverage === null) return false;
   const first = firstLineOf(finding);

@@ -1,7 +1,7 @@
 import { groupBy, sum } from '../../base/collections';
 import { type Enclosing, enclosingLine, enclosingRange } from '../../languages/enclosing';
 import type { Finding } from '../../model/finding';
-import { isCoverageFinding } from '../../model/findings';
+import { isCoverageFinding, lineCountOf } from '../../model/findings';
 import { isCodeKind } from '../../model/kinds';
 import { firstLineOf, lastLineOf } from '../../model/line-finding';
 import type { Outline } from '../../model/outline';
@@ -47,7 +47,7 @@ export function entriesOf(findings: readonly Finding[], facts: FileFacts, outlin
       changed: isChanged(lead, facts),
       fails: facts.failing.has(lead),
       outdated: lead.outdated,
-      size: lead.kind === 'uncovered' ? lastLineOf(lead) - firstLineOf(lead) + 1 : 1,
+      size: lead.kind === 'uncovered' ? lineCountOf(lead) : 1,
     };
   });
 }

@@ -85,14 +85,13 @@ export class HoverParts {
     const report = this.view.reports.find((candidate) => candidate.path === path);
     const verdict = findings.find(({ mutant }) => mutant?.verdict?.pulledFrom)?.mutant?.verdict;
     const commit = verdict?.pulledFrom ?? (report && isWithin(pulledFolder, report.path) ? report.stamp?.commit : null);
+    const isOutdated = findings.some(({ outdated }) => outdated);
     if (commit) {
-      const since = findings.some((finding) => finding.outdated) ? ' This code has changed since.' : '';
+      const since = isOutdated ? ' This code has changed since.' : '';
       return `_From CI, at ${commit.slice(0, 7)}, ${age(verdict?.at ?? report?.writtenAt ?? 0, Date.now())}.${since}_`;
     }
     if (report === undefined) return '';
-    const outdated = findings.some((finding) => finding.outdated)
-      ? ' This code may have changed since: run the tool again.'
-      : '';
+    const outdated = isOutdated ? ' This code may have changed since: run the tool again.' : '';
     const origin = isWithin(recordsFolder, report.path) ? 'a run' : `${plainMarkdown(report.path)}, written`;
     return `_From ${origin} ${age(report.writtenAt, Date.now())}.${outdated}_`;
   }

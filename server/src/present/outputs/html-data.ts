@@ -72,7 +72,6 @@ export function pageParts(
   verdict: Verdict,
   files: ProjectFiles,
 ): { readonly tiles: PageTile[]; readonly parts: (() => Record<string, PageFile>)[] } {
-  const failing = new Set(verdict.failing);
   const evidence = new Map(verdict.evidence.files.map((own) => [own.file, own]));
   const findings = new Map(verdict.byFile.flatMap((own) => (own[0]?.file ? [[own[0].file, own] as const] : [])));
   const sources = files.all().filter((file) => isWithin(verdict.evidence.scope, file) && isMeasurable(file));
@@ -96,7 +95,7 @@ export function pageParts(
   const fileOf = (file: string): PageFile => {
     const facts = factsOf(verdict, files, file);
     const detailed = (finding: Finding): PageFinding => {
-      const { file: _, ...row } = rowOf(finding, failing);
+      const { file: _, ...row } = rowOf(finding, facts.failing);
       const { span, mutant } = finding;
       const place = { column: span?.start.column ?? 1, endLine: span?.end.line ?? 0, endColumn: span?.end.column ?? 1 };
       return {
@@ -106,7 +105,7 @@ export function pageParts(
         diff: mutant ? mutantDiff(mutant, facts.text, 8) : null,
       };
     };
-    return { source: files.text(file)?.text ?? '', findings: (findings.get(file) ?? []).map(detailed) };
+    return { source: facts.text?.text ?? '', findings: (findings.get(file) ?? []).map(detailed) };
   };
   return { tiles, parts: groups.map((group) => () => Object.fromEntries(group.map((file) => [file, fileOf(file)]))) };
 }

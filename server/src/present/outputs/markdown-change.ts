@@ -2,7 +2,7 @@ import { formatFigure } from '../../analysis/gate/figures';
 import type { Verdict } from '../../analysis/gate/verdict';
 import { sum } from '../../base/collections';
 import { plainMarkdown, sentenceMarkdown } from '../../base/markdown';
-import { count, excerpt } from '../../base/words';
+import { count } from '../../base/words';
 import type { ChangeSummary } from '../../model/evidence';
 import type { Finding } from '../../model/finding';
 import { lineCountOf, placeOf } from '../../model/findings';
@@ -29,7 +29,7 @@ export function changeSections(verdict: Verdict): string[] {
     titled('Better', list(plain.better.map(sentenceMarkdown), 'Nothing that Unproven measures.')),
     titled('Worse', list(worse, excused.length > 0 ? 'Only what it gives a reason for, below.' : 'Nothing.')),
     table('Reviews that this change adds', ['Place', 'What it excuses', 'Reason'], [...excused, ...reviews], (row) =>
-      row.map((cell) => excerpt(cell.replaceAll('`', ''), 300)),
+      row.map((cell) => cell.replaceAll('`', '')),
     ),
   ];
 }

@@ -12,7 +12,7 @@ import type { ProjectFiles } from '../../model/project-files';
 import { againstBase } from '../against-base';
 import { coverageWords } from '../coverage-words';
 import { factsOf, isUnreached } from '../gaps/file-facts';
-import { adviceOf } from '../gaps/words';
+import { adviceOf, titleOfSkip } from '../gaps/words';
 import { mutantDiff } from '../mutant-diff';
 import { worstFirst } from '../ranking';
 import { summaryOf, verdictSentence } from '../summary';
@@ -107,8 +107,8 @@ function floorCell({ measure, percent, holds, advisory, atBase }: FloorResult): 
 }
 
 function skipRow(finding: Finding): string[] {
-  const { skip, review, file } = finding;
-  const name = skip === undefined ? '' : skip.test.slice(file === null ? 0 : file.length + 2) || skip.test;
+  const { skip, review } = finding;
+  const name = titleOfSkip(finding) || (skip?.test ?? '');
   const why = [skip?.marker?.component, skip?.reason].filter((part) => typeof part === 'string').join(': ');
   return [
     name,

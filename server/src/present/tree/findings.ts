@@ -113,13 +113,9 @@ function fileRow(file: string, findings: readonly Finding[], folder: string, ver
   const { words } = figuresOf(verdict, file, own, measures);
   const { first, all } = headline(findings);
   return {
-    key: keyOf('file', file),
-    type: 'file',
-    label: baseName(file),
+    ...parentRow(keyOf('file', file), 'file', baseName(file), 'warning'),
     description: [first, ...(folder === '' ? [] : [folder])].join(' · '),
     tooltip: `${baseName(file)}: ${all}. ${[file, ...words].join(', ')}`,
-    health: 'warning',
-    hasChildren: true,
     opens: { file, at: null },
   };
 }

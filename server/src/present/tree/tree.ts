@@ -11,7 +11,7 @@ import { findingRows, kindRows, shownFindings } from './findings';
 import { entryRow, fileOfKey, fileRows, gapName, gapRow, headline } from './gap-rows';
 import { packageRows, reportRows } from './reports';
 import { reviewRows } from './reviews';
-import { type Key, keyOf, page, type Row } from './rows';
+import { type Key, keyOf, page, parentRow, type Row } from './rows';
 
 export interface ViewedFolder {
   readonly name: string;
@@ -87,13 +87,10 @@ export function folderRow(view: ViewName, { name, verdict }: Pick<ViewedFolder, 
     reviews: count(evidence.exceptions.length, 'review'),
     reports: count(verdict.reports.length, 'report'),
   }[view];
+  const health = !evidence.usable ? 'unknown' : outcome === 'holds' ? 'good' : 'bad';
   return {
-    key: keyOf(view),
-    type: 'section',
-    label: name,
+    ...parentRow(keyOf(view), 'section', name, health),
     description,
     tooltip: `${name}: ${view === 'findings' && evidence.usable ? verdictSentence(verdict) : description}`,
-    health: !evidence.usable ? 'unknown' : outcome === 'holds' ? 'good' : 'bad',
-    hasChildren: true,
   };
 }
