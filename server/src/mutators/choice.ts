@@ -2,7 +2,6 @@
 import type { MutationChoice } from '../model/run';
 import { nearestFirst } from '../toolchains/package';
 import type { TestedPackage } from '../toolchains/packages';
-import { own } from './own/tool';
 import { tools } from './registry';
 import type { MutationTool } from './tool';
 
@@ -24,6 +23,6 @@ export function sourceOf(tested: TestedPackage, preferences?: Preferences): Muta
     named[0] ??
     fitting.find((tool) => tool.runner.standingIn(home) === 'used') ??
     fitting.findLast((tool) => preferences?.isRecorded(tool, tested)) ??
-    fitting.find((tool) => tool === own || tool.runner.standingIn(home) !== null)
+    fitting.find((tool) => tool.runner.standingIn(home) !== null)
   );
 }

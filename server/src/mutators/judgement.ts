@@ -3,6 +3,7 @@ import type { SourceText } from '../base/source-text';
 import type { Judgement } from '../model/evidence';
 import type { Fix, Mutant, Review, ReviewProblem } from '../model/finding';
 import { editFix } from '../reviews/list-edits';
+import type { Source } from './tool';
 
 export const nothingToJudge: Judgement = { reviews: new Map(), exceptions: [], problems: [] };
 
@@ -11,10 +12,7 @@ export function needsExcuse({ status }: Mutant): boolean {
   return status === 'survived' || status === 'uncovered' || status === 'ignored';
 }
 
-interface InFile {
-  readonly file: string;
-  readonly text: SourceText;
-}
+type InFile = Pick<Source, 'file' | 'text'>;
 
 /** The column tells apart suppressions that share a line and a reason. */
 export function reviewAt({ file, text }: InFile, offset: number, reason: string): Review & { column: number } {

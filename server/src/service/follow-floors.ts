@@ -14,8 +14,9 @@ import { pairsOf } from '../config/edits';
 import { parseToml, rangeOf, tomlString } from '../languages/toml';
 import { isMeasurable } from '../languages/code';
 import type { Plan } from '../model/plan';
+import { recentChanges } from './gaps';
 import type { Judged } from './judged';
-import { changesSinceBase, renamedFolders } from './renamed-folders';
+import { renamedFolders } from './renamed-folders';
 
 /** Moves the floor of a renamed folder, and removes that of a deleted one. */
 export async function followFolders(judged: Judged): Promise<Plan> {
@@ -56,7 +57,7 @@ export async function lowerForDeletions(judged: Judged): Promise<Plan> {
   const breached = verdict.floors.filter(({ holds, measure, figure }) => !holds && measure === 'coverage' && figure);
   const nothing = { edits: [], summary: '' };
   if (breached.length === 0 || verdict.blockers.length + verdict.outdatedReports.length > 0) return nothing;
-  const changes = await changesSinceBase(project);
+  const changes = await recentChanges(project);
   if ('error' in changes || verdict.failing.some(({ kind }) => kind === 'run' || kind === 'skip')) return nothing;
   const change = await readChange(analysis, verdict.evidence, changes);
   const tests = await pairTests(change);

@@ -44,7 +44,7 @@ export async function rankedGaps(
 const sinceDefaultBranch = new WeakMap<Project, { asked: unknown; changes: Promise<ChangesOrError> }>();
 
 /** What differs from the ref that was asked for, or else from the default branch. Git is asked once for each refresh. */
-async function recentChanges(project: Project): Promise<ChangesOrError> {
+export async function recentChanges(project: Project): Promise<ChangesOrError> {
   const asked = project.changes;
   const filter = await asked;
   if (filter) return filter;

@@ -1,19 +1,13 @@
 import { groupBy } from '../base/collections';
 import { isWithin, relativeTo } from '../base/paths';
 import { familyOf } from '../languages/code';
-import { type ChangesOrError, changesSince } from '../workspace/history/git-changes';
-import type { Project } from '../workspace/project';
+import { recentChanges } from './gaps';
 import type { Analysed } from './judged';
-
-/** What differs from the merge base: that of `--changed`, or else that with the default branch. */
-export async function changesSinceBase(project: Project): Promise<ChangesOrError> {
-  return (await project.changes) ?? changesSince('', project.git, project.files, undefined);
-}
 
 /** For folders that are gone, the one to which most of the files of each have moved. */
 export async function renamedFolders(gone: readonly string[], { project }: Analysed): Promise<Map<string, string>> {
   const renames = new Map<string, string>();
-  const changes = gone.length === 0 ? null : await changesSinceBase(project);
+  const changes = gone.length === 0 ? null : await recentChanges(project);
   if (changes === null || 'error' in changes) return renames;
   const isSource = (file: string): boolean => familyOf(file) !== null;
   const changed = await changes.differing(project.files.inScope().filter(isSource), isSource);

@@ -30,7 +30,7 @@ export async function targetsOf(
   paths: readonly WantedPath[],
   ref: string | undefined,
   watcher?: TrialWatcher | 'only-changed',
-): Promise<Omit<Narrowing, 'into'> | Refusal> {
+): Promise<Narrowing | Refusal> {
   const { files } = project;
   const wanted = new Map<string, Set<number> | null>();
   const candidates = files

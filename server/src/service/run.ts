@@ -160,11 +160,10 @@ async function choose(
     const search = searchOf(project, policy, machine);
     const { tested } = findPackages({ ...search, named: wishes.paths });
     const files = narrowing.targets.map(({ file }) => file);
-    const unmutated = files.filter((file) => mutatingPackage(tested, file, search.preferences) === undefined);
     return {
       packages: tested,
       planned: planSteps(search, { ...wishes, narrowing, sharing: sharingOf(project, shardOf(request), narrowing) }),
-      left: unmutated,
+      left: files.filter((file) => mutatingPackage(tested, file, search.preferences) === undefined),
     };
   });
   const named = left.find((file) => wishes.paths.includes(file));

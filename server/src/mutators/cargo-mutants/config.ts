@@ -1,5 +1,5 @@
 import type { AST } from 'toml-eslint-parser';
-import { remembered } from '../../base/collections';
+import { numbersFrom, remembered } from '../../base/collections';
 import { folderOf, joinPath } from '../../base/paths';
 import type { Range, SourceText } from '../../base/source-text';
 import { keyParts, parseToml, rangeOf } from '../../languages/toml';
@@ -123,10 +123,7 @@ function readEntries(
   let previousLine = text.lineAt(array.start);
   return elements.map((element) => {
     const range = rangeOf(element);
-    const lines = Array.from(
-      { length: text.lineAt(range.start) - previousLine - 1 },
-      (_, index) => previousLine + 1 + index,
-    );
+    const lines = numbersFrom(previousLine + 1, text.lineAt(range.start) - 1);
     const above = lines.flatMap((line) => ownLine(line) ?? []);
     const prose = above.filter((comment) => !/^#\s*(["']).*\1,?\s*$/.test(text.slice(comment)));
     if (prose.length > 0) shared = wordsOf(text, prose);

@@ -1,6 +1,5 @@
 import { baseName, isWithin, joinPath, leavesRoot, relativeTo } from '../../base/paths';
-import type { SourceText } from '../../base/source-text';
-import type { Codebase, SitedMutant } from '../tool';
+import type { Codebase, Source } from '../tool';
 import { type MutantsToml, type Exclusion, workspaceOf } from './config';
 import type { NewExclusion } from './config-edits';
 import { nameToday, type Pin, placeOf } from './names';
@@ -39,7 +38,7 @@ export async function checkPin(
   project: Codebase,
   entry: Exclusion,
   pin: Pin,
-  { file, text, mutants }: { file: string; text: SourceText; mutants: readonly SitedMutant[] },
+  { file, text, mutants }: Source,
 ): Promise<PinState> {
   const fitting = await sitesFitting(project, file, text, pin.description);
   if (fitting === null) return { state: 'holds' };

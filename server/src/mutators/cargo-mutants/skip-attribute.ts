@@ -1,5 +1,6 @@
 import type { TextEdit } from '../../base/edit';
 import type { Range, SourceText } from '../../base/source-text';
+import { descendants } from '../../languages/nodes';
 import type { Node } from '../../languages/syntax';
 import { oneLine, removal, startsLine } from '../comment-text';
 
@@ -19,23 +20,20 @@ export const mention = /mutants ?:: ?skip\b/;
 const obeyedOn = /^(?:source_file|(?:function|impl|trait|mod)_item|(?:call|match|struct|unary)_expression)$/;
 
 export function readSkipAttributes(root: Node, text: SourceText): SkipAttribute[] {
-  return root.descendantsOfType(['attribute_item', 'inner_attribute_item']).flatMap((node) => {
-    if (node === null || !/^#!?\[(?:cfg_attr\(.*,)?mutants::skip[\],)]/.test(node.text.replace(/\s/g, ''))) return [];
+  return descendants(root, ['attribute_item', 'inner_attribute_item']).flatMap((node) => {
+    if (!/^#!?\[(?:cfg_attr\(.*,)?mutants::skip[\],)]/.test(node.text.replace(/\s/g, ''))) return [];
     const item = itemOf(node);
     const comments = reasonComments(node, text);
     const reason = oneLine(comments.map((comment) => comment.text.replace(/^\/[/*]|\*\/$/g, '')).join(' '));
     const name = item.childForFieldName('name') ?? item.childForFieldName('type');
     const what = item.parent === null ? 'the file' : (name?.text ?? `line ${text.lineAt(item.startIndex)}`);
-    const range = rangeOf(node);
-    return [
-      {
-        range,
-        covers: obeyedOn.test(item.type) ? rangeOf(item) : null,
-        subject: `All mutants of ${what} excluded`,
-        reason,
-        removal: removalOf(node, comments, text),
-      },
-    ];
+    return {
+      range: rangeOf(node),
+      covers: obeyedOn.test(item.type) ? rangeOf(item) : null,
+      subject: `All mutants of ${what} excluded`,
+      reason,
+      removal: removalOf(node, comments, text),
+    };
   });
 }
 

@@ -41,43 +41,30 @@ function moduleSteps(home: Package, narrowing: Narrowing | null, place: StepPlac
   // Gremlins counts any failure of `go test` as a kill, and tests `package main` in the wrong folder. So we only have
   // it list mutants, and test them ourselves.
   const words = ['gremlins', 'unleash', '--dry-run'];
-  const step = {
+  const stepIn = (folder: string, into: string, flags: readonly string[]): Step => ({
     tool: 'Gremlins',
+    folder,
+    into,
+    commands: [{ words: [...words, ...flags, '--output', `${into}/gremlins.json`], env }],
     kinds: mutationKinds,
-    listsOnly: true as const,
+    listsOnly: true,
     programFolders,
     obstacle: home.hasProgram('gremlins', programFolders) ? undefined : install,
     // These exit statuses mean that Gremlins' own thresholds were missed.
     isHarmless: (status: number) => status === 10 || status === 11,
     testsFailed: /^\s*--- FAIL: /,
-  };
-  if (narrowing === null) {
-    const into = place.nextFolder();
-    return [
-      {
-        ...step,
-        into,
-        folder: home.folder,
-        commands: [{ words: [...words, '--output', `${into}/gremlins.json`], env }],
-      },
-    ];
-  }
+  });
+  if (narrowing === null) return [stepIn(home.folder, place.nextFolder(), [])];
 
   return [...groupBy(narrowing.targets, ({ file }) => folderOf(file))].map(([folder, targets]) => {
-    const into = place.nextFolder();
     const others = home.files.filter(
       (file) =>
         folderOf(file) === folder && /(?<!_test)\.go$/.test(file) && !targets.some((target) => target.file === file),
     );
     // Gremlins splits a pattern at commas, so special characters in a file name become `.`.
     const excluded = ['/', ...others.map((file) => `^${baseName(file).replace(/[^\w-]/g, '.')}$`)].join('|');
-    const output = `${into}/gremlins.json`;
-    const narrowed = ['--exclude-files', excluded, '--output', output];
     return {
-      ...step,
-      folder: joinPath(home.folder, folder),
-      commands: [{ words: [...words, ...narrowed], env }],
-      into,
+      ...stepIn(joinPath(home.folder, folder), place.nextFolder(), ['--exclude-files', excluded]),
       narrow: narrowRun(home, { ...narrowing, targets }, /No results to report/),
     };
   });

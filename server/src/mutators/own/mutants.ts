@@ -70,13 +70,9 @@ export function compilableCode({ file, mutator, range, replacement }: Mutant, te
   const { compilable } = spellings[familyOf(file ?? '') ?? ''] ?? {};
   const [original, plain] = [text.slice(range as Range), replacement ?? ''];
   if (mutator === 'DroppedCall' && plain === '') return compilable?.call(original) ?? plain;
-  const form =
-    mutator === 'DroppedCondition'
-      ? compilable?.condition
-      : mutator === 'EmptiedFunction'
-        ? compilable?.body
-        : undefined;
-  return form?.(original, plain) ?? plain;
+  if (mutator === 'DroppedCondition') return compilable?.condition?.(original, plain) ?? plain;
+  if (mutator === 'EmptiedFunction') return compilable?.body?.(original, plain) ?? plain;
+  return plain;
 }
 
 function statementOf(node: PlainNode): PlainNode {

@@ -24,7 +24,7 @@ export const own: MutationTool = {
     toolchains: toolchains.flatMap(({ name, family = '' }) => (spellings[family] ? name : [])),
     mutates,
     steps,
-    standingIn: () => null,
+    standingIn: () => 'installed',
   },
   list: ownMutants,
   codeOf: compilableCode,

@@ -58,7 +58,7 @@ async function withScript<T>({ syntax }: Codebase, source: Source, use: (script:
 
 function judge(script: Script): Judgement {
   const { directives, lookAlikes } = readDirectives(script);
-  const excuses = new Map<StrykerComment | undefined, Review>(
+  const excuses = new Map<StrykerComment, Review>(
     directives
       .filter(
         (one) => silences(one) && one.reach !== null && one.reason !== '' && mutatorsNamedBy(script, one).length > 0,
@@ -67,15 +67,13 @@ function judge(script: Script): Judgement {
   );
   const reviews = new Map<Mutant, Review>();
   for (const mutant of script.mutants.filter(needsExcuse)) {
-    const review = excuses.get(decidingDirective(directives, mutant.mutator, mutant.range.start));
+    const directive = decidingDirective(directives, mutant.mutator, mutant.range.start);
+    const review = directive && excuses.get(directive);
     if (review !== undefined) reviews.set(mutant, review);
   }
   return {
     reviews,
-    exceptions: directives.flatMap((directive) => {
-      const review = excuses.get(directive);
-      return review === undefined ? [] : [{ subject: subjectOf(script, directive), review }];
-    }),
+    exceptions: [...excuses].map(([directive, review]) => ({ subject: subjectOf(script, directive), review })),
     problems: [
       ...directives.flatMap((directive) => auditDirective(script, directives, directive)),
       ...lookAlikes.flatMap((lookAlike) => auditLookAlike(script, lookAlike)),

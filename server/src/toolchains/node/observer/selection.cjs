@@ -11,7 +11,6 @@ exports.literal = literal;
 
 /** @param {TestName} test */
 const pathOf = ({ file }) => path.join(process.env.UNPROVEN_ROOT || '', file);
-exports.pathOf = pathOf;
 
 /** The files of those of the tests that lie in this runner's folder, from there. @param {TestName[]} tests */
 exports.filesOf = (tests) =>

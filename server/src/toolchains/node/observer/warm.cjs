@@ -108,7 +108,7 @@ async function vitest(main) {
 }
 
 /**
- * @typedef {{ ancestorTitles: string[], title: string, status: string, invocations?: number }} JestTest
+ * @typedef {{ ancestorTitles: string[], title: string, status: string }} JestTest
  * @typedef {{ testResults: JestTest[], failureMessage?: string | null }} JestFile
  * @param {string} main
  * @param {string} folder
