@@ -1,6 +1,6 @@
 // A skip rests on little of its file: its own function, the imports and the definitions that its condition uses. Parsing
 // only those gives the same constructs, at the same offsets, for a fraction of the work.
-import { countUpTo, groupBy } from '../base/collections';
+import { append, countUpTo, groupBy } from '../base/collections';
 import type { Range } from '../base/source-text';
 
 /** A declaration, or the last statements of a function, without which the rest still parses and means the same. */
@@ -64,14 +64,12 @@ export class Excerpt {
   /** Adds the pieces that define these names, and those that they may use in turn. True if any was added. */
   addDefinitions(sought: ReadonlySet<string>): boolean {
     const before = this.kept.size;
-    const missing = groupBy(
-      this.pieces.flatMap((piece) => piece.defines.map((name) => ({ name, piece }))),
-      ({ name }) => name,
-    );
+    const missing = new Map<string, Piece[]>();
+    for (const piece of this.pieces) for (const name of piece.defines) append(missing, name, piece);
     const names = new Set(sought);
     // Iterating over a `Set` also visits the names added during the loop.
     for (const name of names) {
-      for (const { piece } of missing.get(name) ?? []) {
+      for (const piece of missing.get(name) ?? []) {
         if (this.kept.has(piece) || !this.kept.has(piece.parent)) continue;
         this.keep(piece);
         for (const word of this.text.slice(piece.start, piece.end).match(words) ?? []) names.add(word);

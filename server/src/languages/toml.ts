@@ -22,7 +22,6 @@ export function rangeOf(node: { readonly range: readonly [number, number] }): Ra
   return { start: node.range[0], end: node.range[1] };
 }
 
-/** The parts of a dotted key. */
 export function keyParts(key: AST.TOMLKey): string[] {
   return key.keys.map((part) => (part.type === 'TOMLBare' ? part.name : part.value));
 }

@@ -4,7 +4,7 @@ import { stringOf } from '../input/shape';
 import { detached } from '../input/utf8';
 import { type Attributes, countAttribute, readXml, rootElement, type XmlVisitor } from '../input/xml';
 import { CoverageBuilder, coverageFacts } from './coverage-builder';
-import { type Count, differingTotals, lostMisses, unstated } from './redundancy';
+import { type Count, differingTotals, lostMisses, tally, unstated } from './redundancy';
 
 /** Clover XML, as Istanbul, PHPUnit, gcovr, ReportGenerator and OpenClover write it. It shares its root element with Cobertura. */
 export const clover: Format<CoverageFacts> = {
@@ -114,8 +114,7 @@ class CloverReader implements XmlVisitor {
 
   /** Istanbul and ReportGenerator use `truecount` and `falsecount` for the arms taken and not taken. */
   private addStatement(listed: Count, line: number, hits: number, taken: number, untaken: number): void {
-    listed.total++;
-    if (hits > 0) listed.covered++;
+    tally(listed, hits);
     this.builder.addLine(line, hits);
     this.builder.addBranches(line, ANONYMOUS_BRANCHES, taken, taken + untaken);
   }

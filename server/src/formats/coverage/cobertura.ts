@@ -5,7 +5,7 @@ import { stringOf } from '../input/shape';
 import { detached } from '../input/utf8';
 import { type Attributes, countAttribute, readXml, rootElement, type XmlVisitor } from '../input/xml';
 import { CoverageBuilder, coverageFacts } from './coverage-builder';
-import { type Count, differingTotals, lostMisses, unstated } from './redundancy';
+import { type Count, differingTotals, lostMisses, tally, unstated } from './redundancy';
 
 /** Cobertura XML, as coverage.py, Istanbul, cargo-llvm-cov, gcovr, PHPUnit and the tools of .NET write it. */
 export const cobertura: Format<CoverageFacts> = {
@@ -100,9 +100,4 @@ class CoberturaReader implements XmlVisitor {
     const arms = conditions === undefined ? null : /\((\d+)\/(\d+)\)/.exec(conditions);
     if (arms) this.builder.addBranches(line, ANONYMOUS_BRANCHES, Number(arms[1]), Number(arms[2]));
   }
-}
-
-function tally(count: Count, hits: number): void {
-  count.total++;
-  if (hits > 0) count.covered++;
 }

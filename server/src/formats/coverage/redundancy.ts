@@ -17,6 +17,11 @@ export interface Count {
   total: number;
 }
 
+export function tally(records: Count, hits: number): void {
+  records.total++;
+  if (hits > 0) records.covered++;
+}
+
 /** The totals of a report that states none. */
 export const unstated: Readonly<Count> = { covered: Number.NaN, total: Number.NaN };
 

@@ -1,4 +1,4 @@
-import { groupBy } from '../../base/collections';
+import { groupBy, sum } from '../../base/collections';
 import type { SourceText } from '../../base/source-text';
 import { count } from '../../base/words';
 import type { MutantSite, MutatedFile, MutationFacts, ReportedMutant } from '../../model/facts';
@@ -45,11 +45,7 @@ export function filesByLine<Mutant extends MutantOnLine>(
 export const noTests: readonly number[] = [];
 
 function progressOf(files: readonly MutatedFile[]): MutationFacts['progress'] {
-  let total = 0;
-  let pending = 0;
-  for (const { mutants } of files) {
-    total += mutants.length;
-    for (const { status } of mutants) if (status === 'pending') pending++;
-  }
+  const total = sum(files, ({ mutants }) => mutants.length);
+  const pending = sum(files, ({ mutants }) => sum(mutants, ({ status }) => Number(status === 'pending')));
   return pending === 0 ? null : { done: total - pending, total };
 }

@@ -3,14 +3,6 @@ import { optionalLine } from '../input/shape';
 import type { Attributes } from '../input/xml';
 import { goLoggedLines } from './go-output';
 
-/** What a `skipped` element and its test case hold. */
-interface SkippedElement {
-  readonly message: string;
-  readonly body: string;
-  /** Playwright's `skip` or `fixme` property. */
-  readonly annotation: string;
-}
-
 /** The language that a root element, a suite or a property implies, if any. */
 export function languageOfElement(element: string, attributes: Attributes): string | null {
   const name = attributes.name ?? '';
@@ -50,9 +42,12 @@ export function withoutPytestReruns(tests: readonly ReportedTest[]): ReportedTes
   );
 }
 
-/** The runner's reason for a skip, and the places that it printed. */
-export function explainSkip(skip: SkippedElement): { reason: string | null; logged: LoggedLine[] } {
-  const { message, body, annotation } = skip;
+/** The runner's reason for a skip, and the places that it printed. `annotation` is Playwright's `skip` or `fixme` property. */
+export function explainSkip(
+  message: string,
+  body: string,
+  annotation: string,
+): Pick<ReportedTest, 'reason' | 'logged'> {
   if (message === '' && body === '') return { reason: annotation.trim() || null, logged: [] };
   const printed = `${message}\n${body}`;
   if (printed.includes('--- SKIP: ') || printed.includes('=== RUN ')) {

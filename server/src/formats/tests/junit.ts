@@ -179,7 +179,7 @@ class JunitReader implements XmlVisitor {
     } else if (isSkip) {
       const plain = (text: string): string => text && detached(plainOutput(text));
       const [message, body] = [plain(skipped?.message ?? ''), plain(skippedBody)];
-      const { reason, logged } = explainSkip({ message, body, annotation: plain(annotation) });
+      const { reason, logged } = explainSkip(message, body, plain(annotation));
       this.tests.add({ ...test, outcome: 'skipped', reason, logged }, `${message}\n${body}\n${annotation}${output}`);
     } else this.tests.add(test, output);
   }

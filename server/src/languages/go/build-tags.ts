@@ -29,9 +29,8 @@ export function buildTagConstruct(root: Node): ScopedConstruct | null {
 }
 
 /** Tags that the toolchain sets by itself, on one system or another. */
-const builtInTag = new RegExp(
-  `^(?:aix|android|darwin|dragonfly|freebsd|hurd|illumos|ios|js|linux|nacl|netbsd|openbsd|plan9|solaris|wasip1|windows|zos|unix|386|amd64|arm|arm64|loong64|mips(?:64)?(?:le)?|ppc64(?:le)?|riscv64|s390x|sparc64|wasm|cgo|gc|gccgo|go1|goexperiment)(?:\\.|$)`,
-);
+const builtInTag =
+  /^(?:aix|android|darwin|dragonfly|freebsd|hurd|illumos|ios|js|linux|nacl|netbsd|openbsd|plan9|solaris|wasip1|windows|zos|unix|386|amd64|arm|arm64|loong64|mips(?:64)?(?:le)?|ppc64(?:le)?|riscv64|s390x|sparc64|wasm|cgo|gc|gccgo|go1|goexperiment)(?:\.|$)/;
 
 /** Whether a file is left out on some systems, or without some tag. */
 export function isBuiltForSome(file: string, text: string): boolean {

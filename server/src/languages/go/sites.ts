@@ -24,7 +24,7 @@ export function readSites(root: Node, file: string): Sites {
   const skips: ScopedConstruct[] = [];
   const shorts: { construct: ScopedConstruct; guards: Range | null }[] = [];
   const frames = new Nesting<GoFrame>();
-  const testing = importName(root, 'testing');
+  const testing = testingName(root);
   const namesakes = new Map<string, number>();
   const starters = suiteStarters(root);
 
@@ -159,7 +159,7 @@ function skipsTest(
   if (parameter)
     return /\b(?:T|B|F|TB|C|TestingTB?|[sS]kipper|testingTB?)$|\bSkip/.test(field(parameter, 'type')?.text ?? '');
   const isUsualName = /(?:^|\.)(?:t|tb|T|TB|T\(\)|GinkgoT\(\))$/.test(operand.text);
-  return isUsualName && (isTestFile || importName(root, 'testing') !== null);
+  return isUsualName && (isTestFile || testingName(root) !== null);
 }
 
 /** The `if` statement or the case whose condition holds this call. */
@@ -182,9 +182,9 @@ function importsOf(root: Node): Node[] {
   return holders.flatMap((holder) => descendants(holder, ['import_spec']));
 }
 
-function importName(root: Node, path: string): string | null {
-  const spec = importsOf(root).find((found) => stringOf(field(found, 'path')) === path);
-  return spec ? (field(spec, 'name')?.text ?? path) : null;
+function testingName(root: Node): string | null {
+  const spec = importsOf(root).find((found) => stringOf(field(found, 'path')) === 'testing');
+  return spec ? (field(spec, 'name')?.text ?? 'testing') : null;
 }
 
 function stringOf(node: Node | null | undefined): string | null {

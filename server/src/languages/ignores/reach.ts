@@ -1,4 +1,4 @@
-import { remembered } from '../../base/collections';
+import { onceForEach } from '../../base/collections';
 import type { Range, SourceText } from '../../base/source-text';
 import { type Comment, depthChange, type Token } from '../comments';
 
@@ -37,19 +37,15 @@ export function indentedStatement(comment: Comment, tokens: readonly Token[], te
   return { start: first.start, end: (tokens[(after ?? tokens.length) - 1] as Token).end };
 }
 
-const knownLogicalLines = new WeakMap<readonly Token[], number[]>();
-
 /** The index of each token that starts a line outside all brackets. */
-function logicalLines(tokens: readonly Token[]): number[] {
-  return remembered(knownLogicalLines, tokens, () => {
-    let depth = 0;
-    return tokens.flatMap((token, index) => {
-      const starts = depth === 0 && token.indent >= 0;
-      depth = Math.max(depth + depthChange(token), 0);
-      return starts ? index : [];
-    });
+const logicalLines = onceForEach((tokens: readonly Token[]): number[] => {
+  let depth = 0;
+  return tokens.flatMap((token, index) => {
+    const starts = depth === 0 && token.indent >= 0;
+    depth = Math.max(depth + depthChange(token), 0);
+    return starts ? index : [];
   });
-}
+});
 
 const joinsLines = /^(?:[-+*/%&|^<>=?.:]+|else|catch|finally)$/;
 

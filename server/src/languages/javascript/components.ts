@@ -1,3 +1,4 @@
+import { numbersFrom } from '../../base/collections';
 import { SourceText } from '../../base/source-text';
 import { lex } from '../lexer';
 import { readStatements, type Statement } from '../statements';
@@ -34,7 +35,7 @@ export function componentStatements(component: SourceText): Statement[] {
   const { text } = component;
   const markup = Array.from(text.replace(sections, blank).matchAll(tagOrPlaceholder), ({ index, 0: piece }) => {
     const [first, last] = [component.lineAt(index), component.lineAt(index + piece.length - 1)];
-    return { lines: Array.from({ length: last - first + 1 }, (_, at) => first + at), runs: binding.test(piece) };
+    return { lines: numbersFrom(first, last), runs: binding.test(piece) };
   });
   return [...readStatements(scriptLexicon, scriptStatements, componentScripts(component)), ...markup];
 }

@@ -55,16 +55,13 @@ function nameOf({ name, group }: ReportedTest): { parts: string[]; parameters: s
 
 /** What is left of the dotted name after the file's module; null when the name does not lead to this file. */
 function titlesIn(file: string, parts: readonly string[]): string[] | null {
-  const module = baseName(file).slice(0, -'.py'.length);
-  const path = `.${dotted(file)}`;
+  const stem = file.slice(0, -'.py'.length);
+  const module = baseName(stem);
+  const path = `.${stem.replaceAll('/', '.')}`;
   const end = parts.findIndex((part, index) => {
     if (part !== module) return false;
     const reported = `.${parts.slice(0, index + 1).join('.')}`;
     return path.endsWith(reported) || reported.endsWith(path);
   });
   return end < 0 ? null : parts.slice(end + 1);
-}
-
-function dotted(file: string): string {
-  return file.slice(0, -'.py'.length).replaceAll('/', '.');
 }

@@ -23,11 +23,10 @@ export function featureGatesIn(root: Node, tests: readonly DeclaredTest[]): Scop
     if ((own === undefined && !holdsTests && !isTestModule) || /^#!?\[cfg\(any\((?:.*,\s*)?test\s*[,)]/s.test(text))
       return [];
     const titles = own?.titles ?? modulesTo(item);
-    const range = rangeOf(attribute);
     return {
       pattern: 'build-tag',
       label: excerpt(text, 60),
-      range,
+      range: rangeOf(attribute),
       conditional: true,
       reason: null,
       titles,

@@ -1,4 +1,4 @@
-import { type Dirent, lstatSync, readdirSync, type Stats, statSync } from 'node:fs';
+import { closeSync, type Dirent, lstatSync, openSync, readdirSync, readSync, type Stats, statSync } from 'node:fs';
 import { getSystemErrorMap } from 'node:util';
 import { messageOf } from '../../base/words';
 
@@ -40,6 +40,17 @@ export function statOf(path: string): Stats | null {
 /** As `statOf`, but it does not follow a symbolic link. */
 export function linkStatOf(path: string, onFailure?: OnFailure): Stats | null {
   return orNull(() => lstatSync(path, { throwIfNoEntry: false }), onFailure);
+}
+
+/** Fewer than `length` bytes where the file ends sooner. Throws when it cannot be read. */
+export function bytesAt(path: string, offset: number, length: number): Buffer {
+  const bytes = Buffer.allocUnsafe(length);
+  const file = openSync(path, 'r');
+  try {
+    return bytes.subarray(0, readSync(file, bytes, 0, length, offset));
+  } finally {
+    closeSync(file);
+  }
 }
 
 /** Changes whenever the file does, even when a tool restores its time and keeps its size. */

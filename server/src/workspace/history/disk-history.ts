@@ -57,7 +57,7 @@ export class DiskHistory {
   recordRename(from: string, to: string): void {
     this.renames = [...this.renames, { from, to, at: Date.now() }].slice(-mostRemembered);
     const entries = this.renames.map(({ from: name, ...rest }) => [`${rest.at} ${name}`, rest] as const);
-    this.cache.writeRecord(renamesFile, new Map(entries));
+    this.cache.writeRecord(renamesFile, entries);
   }
 
   private currentClues(): History {

@@ -44,7 +44,6 @@ export class Git {
     return blobs;
   }
 
-  /** The commit that a ref names. */
   commitOf(ref: string): Promise<string | null> {
     return this.line('rev-parse', '--verify', '--quiet', '--end-of-options', `${ref}^{commit}`);
   }

@@ -1,11 +1,11 @@
-import { appendFileSync, closeSync, openSync, readSync } from 'node:fs';
+import { appendFileSync } from 'node:fs';
 import { onceForEach, remembered } from '../../base/collections';
 import { stableHash } from '../../base/hash';
 import { eachInTurns, type Pause } from '../../base/pause';
 import { SourceText } from '../../base/source-text';
 import type { Report, Sighting } from '../../model/report';
 import type { SavedFile } from '../disk/disk-files';
-import { orNull, statKeyOf, statOf } from '../disk/listing';
+import { bytesAt, orNull, statKeyOf, statOf } from '../disk/listing';
 import type { Cache } from './cache';
 
 /** An index entry: where a text lies in a pack, the stat key of its file, and the version of the report that saw it. */
@@ -19,7 +19,6 @@ type Shelved = readonly [
   arrived: boolean,
 ];
 
-/** A sighting with the stat key of its file. */
 export type Taken = Sighting & { readonly statKey: string };
 
 /** An index entry, with its text once that has been asked for, so that a snapshot is the same object each time. */
@@ -128,13 +127,10 @@ export class Snapshots {
   }
 
   private unpack([pack, offset, length]: Shelved, saved: SavedFile | null): SourceText | null {
-    const descriptor = orNull(() => openSync(this.cache.pathOf(pack), 'r'));
-    if (descriptor === null) return null;
     const text = orNull(() => {
-      const bytes = Buffer.allocUnsafe(length);
-      return readSync(descriptor, bytes, 0, length, offset) === length ? bytes.toString() : null;
+      const bytes = bytesAt(this.cache.pathOf(pack), offset, length);
+      return bytes.length === length ? bytes.toString() : null;
     });
-    closeSync(descriptor);
     return text === null ? null : text === saved?.text.text ? saved.text : new SourceText(text);
   }
 

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
-import { append, remembered } from '../../base/collections';
+import { append, onceForEach } from '../../base/collections';
 import { stableHash } from '../../base/hash';
 import type { SourceText } from '../../base/source-text';
 import type { FileOutline } from '../../languages/language';
@@ -27,7 +27,6 @@ const usualLimits = { bytes: 32 * 1024 * 1024, msBetweenSaves: 60_000 };
 export class OutlineCache implements OutlineStore {
   /** The map has the most recently used slot last. Each slot has its most recently used line first. */
   private loaded: Map<string, Buffer[]> | undefined;
-  private readonly digests = new WeakMap<SourceText, string>();
   private hasNews = false;
   private savedAt = -Infinity;
 
@@ -84,15 +83,14 @@ export class OutlineCache implements OutlineStore {
   }
 
   private seal({ file, text, extent }: OutlineJob, json: string | Buffer): string {
-    const digest = remembered(this.digests, text, () =>
-      createHash('sha256').update(text.text, 'utf16le').digest('hex'),
-    );
     return createHash('sha256')
-      .update(JSON.stringify([this.build, file, extent, digest]))
+      .update(JSON.stringify([this.build, file, extent, digestOf(text)]))
       .update(json)
       .digest('base64url');
   }
 }
+
+const digestOf = onceForEach(({ text }: SourceText) => createHash('sha256').update(text, 'utf16le').digest('hex'));
 
 function slotOf({ file, extent }: OutlineJob): string {
   return stableHash(file, extent);

@@ -1,5 +1,5 @@
 // The store is a folder of logs. Each writer appends to one of its own, so writers need no lock.
-import { appendFileSync, closeSync, mkdirSync, openSync, readSync } from 'node:fs';
+import { appendFileSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { sync as writeFileAtomic } from 'write-file-atomic';
 import { groupBy } from '../../base/collections';
@@ -7,7 +7,7 @@ import { Memo } from '../../base/memo';
 import { type ResultBatch, resultsFolder } from '../../model/results';
 import { worthKeeping } from '../../results/pruning';
 import { LineReader, type StoredLine } from '../../results/stored-form';
-import { entriesOf, orNull, statOf } from '../disk/listing';
+import { bytesAt, entriesOf, orNull, statOf } from '../disk/listing';
 import { removeQuietly, RunFolders } from '../records/run-folders';
 import { logText, sealLength, sealOf } from './log-lines';
 import { lastPull, pulledLogName } from './pulled';
@@ -108,7 +108,8 @@ export class ResultStore {
 
 /** Reads a log from `offset`. `length` counts the bytes of the complete lines. */
 function batchesIn(path: string, offset: number, reader: LineReader): { batches: ResultBatch[]; length: number } {
-  const bytes = orNull(() => bytesFrom(path, offset));
+  const unread = (statOf(path)?.size ?? 0) - offset;
+  const bytes = unread > 0 ? orNull(() => bytesAt(path, offset, unread)) : null;
   const batches: ResultBatch[] = [];
   let start = 0;
   for (let end = 0; bytes !== null && (end = bytes.indexOf(10, start)) >= 0; start = end + 1) {
@@ -128,15 +129,4 @@ function logsIn(folder: string): { name: string; path: string }[] {
   return entriesOf(folder).flatMap(({ name }) =>
     /^\w+-\d+-\w+$/.test(name) ? { name, path: join(folder, name) } : [],
   );
-}
-
-function bytesFrom(path: string, offset: number): Buffer {
-  const bytes = Buffer.allocUnsafe(Math.max((statOf(path)?.size ?? 0) - offset, 0));
-  if (bytes.length === 0) return bytes;
-  const file = openSync(path, 'r');
-  try {
-    return bytes.subarray(0, readSync(file, bytes, 0, bytes.length, offset));
-  } finally {
-    closeSync(file);
-  }
 }
