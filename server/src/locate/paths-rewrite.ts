@@ -26,7 +26,7 @@ export function inferRewrite(paths: readonly ReportedPath[], context: ReportInPr
   const own = paths.filter(({ spellings }) => !spellings.every(isDependency));
   const candidates = proposals(own, context)
     .map((rewrite) => measure(rewrite, own, context))
-    .filter((candidate) => isCredible(candidate, own, context));
+    .filter((candidate) => isCredible(candidate, own, context.reportFolder));
   const [top] = candidates.toSorted((a, b) => b.placed - a.placed || b.applies - a.applies);
   if (top === undefined) return [];
 
@@ -85,11 +85,7 @@ function measure(rewrite: Rewrite, paths: readonly ReportedPath[], { files }: Re
   return { ...rewrite, applies, placed };
 }
 
-function isCredible(
-  candidate: ScoredRewrite,
-  paths: readonly ReportedPath[],
-  { reportFolder }: ReportInProject,
-): boolean {
+function isCredible(candidate: ScoredRewrite, paths: readonly ReportedPath[], reportFolder: string): boolean {
   const { from, to, placed } = candidate;
   // Another project's report may share a file name or two with ours, so enough of the paths must be placed.
   if (placed * 3 < candidate.applies || placed * 10 < paths.length) return false;

@@ -46,7 +46,6 @@ export function touchesLine(finding: Finding, line: number): boolean {
   return firstLineOf(finding) <= line && line <= lastLineOf(finding);
 }
 
-/** How many lines a finding spans. */
 export function lineCountOf(finding: Finding): number {
   return lastLineOf(finding) - firstLineOf(finding) + 1;
 }

@@ -123,15 +123,13 @@ export class DeadRules {
    * Whether any helper function or folder-wide construct could skip tests in the languages that name tests this way.
    */
   private hasHelper(naming: Language['naming']): Promise<boolean> {
-    return remembered(this.helpers, naming, () => this.findHelper(naming));
-  }
-
-  private async findHelper(naming: Language['naming']): Promise<boolean> {
-    for (const file of this.sourcesFor(naming)) {
-      const constructs = await this.constructsIn(file);
-      if (constructs.some(({ reach }) => reach === 'callers' || reach === 'folder')) return true;
-    }
-    return false;
+    return remembered(this.helpers, naming, async () => {
+      for (const file of this.sourcesFor(naming)) {
+        const constructs = await this.constructsIn(file);
+        if (constructs.some(({ reach }) => reach === 'callers' || reach === 'folder')) return true;
+      }
+      return false;
+    });
   }
 
   private async constructsIn(file: string): Promise<readonly OutlinedConstruct[]> {

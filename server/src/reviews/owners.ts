@@ -19,7 +19,8 @@ export interface Suggestion {
 export function suggestReview({ allowList, files }: FolderLists, skip: Skip, file: string | null): Suggestion {
   const { entries } = allowList;
   const related =
-    entries.findLast((entry) => isForComponent(entry, skip)) ?? entries.findLast((entry) => isForFile(entry, file));
+    entries.findLast((entry) => isForComponent(entry, skip)) ??
+    entries.findLast((entry) => file !== null && fnmatch(pathOf(entry))(file));
   if (related !== undefined) return { owner: related.review.owner, runsForReal: related.review.runsForReal };
   if (file === null) return { owner: entries.at(-1)?.review.owner ?? null, runsForReal: null };
   const nearby = entries.findLast((entry) => folderOf(pathOf(entry)) === folderOf(file)) ?? entries.at(-1);
@@ -28,10 +29,6 @@ export function suggestReview({ allowList, files }: FolderLists, skip: Skip, fil
 
 function isForComponent({ rule }: AllowEntry, { marker }: Skip): boolean {
   return marker !== null && 'component' in rule && fnmatch(rule.component)(marker.component);
-}
-
-function isForFile(entry: AllowEntry, file: string | null): boolean {
-  return file !== null && fnmatch(pathOf(entry))(file);
 }
 
 /** The pattern for the files that an entry is about; empty when it is about a component. */

@@ -119,11 +119,7 @@ export class ReviewedLists {
       audits.push(await auditAllowList(lists.allowList, deadRules, lists.ownSkips(skips), pause));
       audits.push({ exceptions: [], problems: [...(await lists.ledger.audit()), ...lists.saved.audit()] });
     }
-    return {
-      reviews: new Map(),
-      exceptions: audits.flatMap(({ exceptions }) => exceptions),
-      problems: audits.flatMap(({ problems }) => problems),
-    };
+    return joinJudgements(audits.map((audit) => ({ reviews: new Map(), ...audit })));
   }
 
   /** Several skips get the scopes that fit all of them. */

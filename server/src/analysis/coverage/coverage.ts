@@ -21,14 +21,13 @@ import { withUncalledFunctions } from './uncalled';
 export interface CoverageResult {
   readonly measured: MeasuredFile;
   readonly findings: readonly Finding[];
-  /** The reports that decide, and whether they describe other code than today's. */
-  readonly reports: readonly Report[];
+  /** The reports that decide describe other code than today's. */
   readonly outdated: boolean;
 }
 
 /** A file's coverage in the text that its newest run describes. It is made once, and placed after each keystroke. */
 export class DescribedCoverage {
-  private readonly reports: readonly Report[];
+  readonly reports: readonly Report[];
   private readonly news: { readonly entry: AccountEntry; readonly data: FileCoverage }[] = [];
   readonly coverage: MergedCoverage;
   readonly text: SourceText;
@@ -57,7 +56,8 @@ export class DescribedCoverage {
     this.certain = lead.described.certain && run.every(({ described }) => isSameText(described, lead.described));
     this.reportedAs = lead.reportedAs;
     this.reports = run.map(({ placed }) => placed.report);
-    this.coverage = withUncalledFunctions(file, this.text, merged(run), uncalledInAll(run.map(({ data }) => data)));
+    const uncalled = uncalledInAll(run.map(({ data }) => data));
+    this.coverage = withUncalledFunctions(file, this.text, mergeCoverage(run), uncalled);
     const counted = new Set(run);
     for (const mention of fitted) {
       const { placed, data, overhang } = mention;
@@ -118,7 +118,6 @@ export class DescribedCoverage {
     return {
       measured: { totals, merged, summaryOnly, lines, hits, unknownLines },
       findings,
-      reports: this.reports,
       outdated: !this.certain || map?.sameCode === false,
     };
   }
@@ -148,7 +147,7 @@ function decidingRun(mentions: ReportsOfRun, order: RunOrder): ReportsOfRun {
   if (undated[0] === undefined) return dated;
   if (dated[0] === undefined) return undated;
   if (order.follows(dated[0].placed.report, undated[0].placed.report, sameMoment)) return dated;
-  const [one, other] = [merged(dated).totals, merged(undated).totals];
+  const [one, other] = [mergeCoverage(dated).totals, mergeCoverage(undated).totals];
   return one.covered * other.total <= other.covered * one.total ? dated : undated;
 }
 
@@ -164,10 +163,4 @@ function newestRun(mentions: ReportsOfRun, order: RunOrder): ReportsOfRun {
 
 function isSameText(one: DescribedText, other: DescribedText): boolean {
   return one.certain === other.certain && sameLines(one.text, other.text);
-}
-
-function merged(run: ReportsOfRun): MergedCoverage {
-  return mergeCoverage(
-    run.map(({ placed, data }) => ({ format: placed.report.format, fidelity: placed.facts.fidelity, data })),
-  );
 }

@@ -1,15 +1,9 @@
 import { groupBy, indexInSorted, sum } from '../../base/collections';
 import type { Position } from '../../base/source-text';
 import type { MeasuredFile } from '../../model/evidence';
-import type { CoverageFacts, CoverageTotals, FileCoverage } from '../../model/facts';
+import type { CoverageTotals, FileCoverage } from '../../model/facts';
 import type { Arms } from '../../model/line-finding';
-
-/** One report's coverage of one file. */
-export interface Measurement {
-  readonly format: string | null;
-  readonly fidelity: CoverageFacts['fidelity'];
-  readonly data: FileCoverage;
-}
+import type { CoverageMention } from '../placement/report-index';
 
 export interface MergedCoverage extends Omit<MeasuredFile, 'unknownLines'> {
   /** Lines with an arm that no report saw taken. */
@@ -25,12 +19,12 @@ export interface Block {
 }
 
 /** Merges the reports of one run, all made from the same text. There must be at least one. */
-export function mergeCoverage(measurements: readonly Measurement[]): MergedCoverage {
+export function mergeCoverage(measurements: readonly CoverageMention[]): MergedCoverage {
+  const rankOf = ({ placed }: CoverageMention): number => fidelityRank[placed.facts.fidelity];
   const ranked = measurements.toSorted(
-    (a, b) => fidelityRank[a.fidelity] - fidelityRank[b.fidelity] || b.data.totals.covered - a.data.totals.covered,
+    (a, b) => rankOf(a) - rankOf(b) || b.data.totals.covered - a.data.totals.covered,
   );
-  const [best] = ranked;
-  if (best === undefined) throw new RangeError('There is no coverage to merge.');
+  const best = ranked[0] as CoverageMention;
   const detailed = ranked.filter(({ data }) => data.lines.length > 0);
   const [first, ...others] = detailed;
   if (first === undefined) {
@@ -64,8 +58,8 @@ function addsTo(base: FileCoverage, other: FileCoverage): boolean {
 }
 
 /** Keeps the highest count, not the sum, as two of the reports may well be one measurement. */
-function mergeLines(measurements: readonly Measurement[]): { lines: Uint32Array; hits: Uint32Array } {
-  const { lines: shared } = (measurements[0] as Measurement).data;
+function mergeLines(measurements: readonly CoverageMention[]): { lines: Uint32Array; hits: Uint32Array } {
+  const { lines: shared } = (measurements[0] as CoverageMention).data;
   // The shards of one run nearly always measure the same lines, and there may be hundreds of them.
   if (measurements.every(({ data }) => haveSameLines(data.lines, shared))) {
     const most = new Uint32Array(shared.length);
@@ -115,11 +109,11 @@ export function totalsOfBlocks(blocks: readonly Omit<Block, 'start'>[]): Coverag
  * Arms add up only within a format, since each names them its own way. Formats also differ on which line a branch
  * belongs to, so of one measurement only the best format can make a line partial; any can show it complete.
  */
-function partialBranches(ranked: readonly Measurement[], merged: boolean): Map<number, Arms> {
+function partialBranches(ranked: readonly CoverageMention[], merged: boolean): Map<number, Arms> {
   const withBranches = ranked.filter(({ data }) => data.branches.length > 0);
   const [only, other] = withBranches;
   if (other === undefined) return only === undefined ? new Map() : armsByLine(only.data.branches, true);
-  const formats = [...groupBy(withBranches, ({ format }) => format).values()].map(armsOfShards);
+  const formats = [...groupBy(withBranches, ({ placed }) => placed.report.format).values()].map(armsOfShards);
   const partial = new Map<number, Arms>();
   for (const format of merged ? formats : formats.slice(0, 1)) {
     for (const [line, arms] of format) {
@@ -154,7 +148,7 @@ function armsByLine(records: ArrayLike<number>, onlyPartial: boolean): Map<numbe
  * V8 numbers only the blocks that it saw, so one arm may have another key in each shard, and adding those up would invent
  * arms. Where shards name a line's arms differently, the shard that ran it and missed the fewest speaks for it.
  */
-function armsOfShards(shards: readonly Measurement[]): Map<number, Arms> {
+function armsOfShards(shards: readonly CoverageMention[]): Map<number, Arms> {
   const joined = armsByLine(joinShards(shards), false);
   const own = shards.length < 2 ? [] : shards.map(({ data }) => ({ data, arms: armsByLine(data.branches, false) }));
   for (const [line, { taken, total }] of joined) {
@@ -171,7 +165,7 @@ function armsOfShards(shards: readonly Measurement[]): Map<number, Arms> {
 }
 
 /** One record for each line and key, with the most that any shard saw. */
-function joinShards(shards: readonly Measurement[]): number[] {
+function joinShards(shards: readonly CoverageMention[]): number[] {
   const records = new Map<string, [line: number, key: number, taken: number, total: number]>();
   for (const { data } of shards) {
     for (let at = 0; at < data.branches.length; at += 4) {

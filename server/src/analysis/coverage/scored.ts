@@ -29,7 +29,7 @@ export async function scoredCoverage(
 ): Promise<ScoredCoverage> {
   if (described === null) return nothing;
   const placed = described.place(today);
-  const { reports } = placed;
+  const { reports } = described;
   if (policy.excludes(file)) return { ...nothing, reports, entries: described.entries('exclude', () => Infinity) };
 
   const testLinesThen = testLinesOf(file, described.text);

@@ -15,11 +15,6 @@ import type { RunOrder } from '../placement/run-order';
 import { MutantOrigin, type MutantsOnText, PlacedMutant } from './placed-mutant';
 import { tie } from './runs';
 
-export interface PlacedMutants {
-  readonly mutants: readonly PlacedMutant[];
-  readonly outdatedReports: readonly Report[];
-}
-
 /** The kills that one report credits to the tests of one file. */
 export interface Killer {
   readonly path: string;
@@ -128,7 +123,10 @@ export class DescribedMutants {
     }));
   }
 
-  place(today: SourceText | null, leftOut?: ReadonlySet<Mutant>): PlacedMutants {
+  place(
+    today: SourceText | null,
+    leftOut?: ReadonlySet<Mutant>,
+  ): { mutants: PlacedMutant[]; outdatedReports: Report[] } {
     const outdatedReports: Report[] = [];
     // The lines on which narrow runs have tested today's code, and the changes that they made, with the newest such run.
     const testedAgain = new Map<number | string, Report>();

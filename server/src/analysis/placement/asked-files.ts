@@ -1,3 +1,4 @@
+import { isSame } from '../../base/memo';
 import type { SourceText } from '../../base/source-text';
 import type { Language } from '../../languages/language';
 import { sourcesIn } from '../../locate/tests';
@@ -50,9 +51,9 @@ export class AskedFiles implements ProjectFiles {
     if (this.listing === files.inScope()) return true;
     if (this.askedForAll) return false;
     for (const [file, found] of this.found) if (files.has(file) !== found) return false;
-    for (const [name, list] of this.namesakes) if (!isSameList(files.named(name), list)) return false;
+    for (const [name, list] of this.namesakes) if (!isSame(files.named(name), list)) return false;
     for (const [file, text] of this.texts) if (files.text(file) !== text) return false;
-    for (const [language, list] of this.languages) if (!isSameList(sourcesIn(files, language), list)) return false;
+    for (const [language, list] of this.languages) if (!isSame(sourcesIn(files, language), list)) return false;
     this.listing = files.inScope();
     return true;
   }
@@ -61,8 +62,4 @@ export class AskedFiles implements ProjectFiles {
 function noted<Question, Answer>(answers: Map<Question, Answer>, question: Question, answer: Answer): Answer {
   if (!answers.has(question)) answers.set(question, answer);
   return answer;
-}
-
-function isSameList(one: readonly string[], other: readonly string[]): boolean {
-  return one.length === other.length && one.every((file, at) => file === other[at]);
 }
