@@ -134,4 +134,7 @@ it('proves a change in one call, from a folder of the project', async () => {
     findings: [{ file: 'src/shop.js', line: 2 }],
     results: { tested: 3, reused: 0, due: 0 },
   });
+  const { call } = await connect(folder);
+  for (const target of ['src', join(folder, 'src')])
+    expect(await call('prove', { targets: [target] })).toMatchObject({ outcome: 'fails', failing: 1 });
 });

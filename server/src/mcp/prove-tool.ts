@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import { findingJson } from '../present/outputs/json';
 import { proofText } from '../service/proof-text';
 import { prove as proveChange } from '../service/prove';
@@ -25,7 +26,7 @@ export const prove = tool({
   },
   async call(input, { folder: opened, signal, onProgress }) {
     const folder = opened.whole();
-    const paths = input.targets.map((path) => `${opened.path}/${path}`);
+    const paths = input.targets.map((path) => resolve(opened.path, path));
     const proof = await proveChange(folder, { paths, changedSince: input.changed }, { signal, onProgress });
     if ('refused' in proof) return proof;
     const { results, judged } = proof;
