@@ -156,7 +156,7 @@ function testStep(tested: TestedPackage, all: readonly TestedPackage[], coverage
   const hasInner = others.some((inner) => isWithin(home.folder, inner.home.folder));
   // Go and Cargo test all that they are told to, so there is nothing to look for afterwards.
   const showsMembers = step.observation !== undefined || step.fixedReportFolders !== undefined;
-  const members = showsMembers ? home.members.filter((member) => toolchain.hasTests?.(member, member.files)) : [];
+  const members = showsMembers ? home.members.filter((member) => toolchain.hasTests?.(member)) : [];
   return [
     {
       ...step,
@@ -188,6 +188,4 @@ function mutationSteps(
 }
 
 /** False for a workspace root that only starts the tests of its packages. */
-const hasOwnTests = onceForEach(
-  ({ toolchain, home }: TestedPackage) => toolchain.hasTests?.(home, home.files) === true,
-);
+const hasOwnTests = onceForEach(({ toolchain, home }: TestedPackage) => toolchain.hasTests?.(home) === true);

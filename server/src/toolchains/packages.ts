@@ -52,7 +52,7 @@ function whyLeftOut(
   homes: readonly Package[],
   { scope, ignores, named = [] }: PackageSearch,
 ): Omit<LeftOut, 'folder'> | null {
-  const hasTests = toolchain.hasTests?.(home, home.files) === true;
+  const hasTests = toolchain.hasTests?.(home) === true;
   const step = toolchain.testStep?.(home, { coverage: false, into: '' }) ?? null;
   // The `test` script of the opened package is the project's own command, wherever its tests lie.
   if (isOpened && step?.observation?.of.includes('node') && step.tool.endsWith(' test')) return null;

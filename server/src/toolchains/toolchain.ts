@@ -53,7 +53,7 @@ export interface Toolchain {
   /** Matches the paths of the libraries that it installs. */
   readonly dependencies?: RegExp;
   /** Whether any of these files of a package holds tests. */
-  readonly hasTests?: (home: Package, files: readonly string[]) => boolean;
+  readonly hasTests?: (home: Package) => boolean;
   /** `alsoInstall` lists further tools to install, such as the package's mutation tool. */
   readonly inCi?: (home: Package, alsoInstall: readonly string[]) => CiSetup;
   /** Null for a package that has no command to run its tests with. */

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { killerOf, placeTest } from '../../../server/src/runs/trials/place-test';
-import { reportedTest } from '../../../server/src/runs/trials/runners/runner';
+import { reportedTest } from '../../../server/src/formats/tests/test-facts';
 import { suiteOf } from '../results/support';
 import { projectOf, staged } from './support';
 
@@ -64,7 +64,10 @@ test.each([
 
 test.each(['a.test.txt', 'a.test.sh'])('no test is found in %s, whose tests we cannot name', async (path) => {
   const { worker, command } = staged({}, { project, step: { folder: 'web' } });
-  expect(await placeTest(worker, command, reportedTest({ path }))).toEqual({ file: `web/${path}`, sites: [] });
+  expect(await placeTest(worker, command, reportedTest({ name: '', path }))).toEqual({
+    file: `web/${path}`,
+    sites: [],
+  });
 });
 
 test('a test that is not in the source is not taken for the only one of its file', async () => {

@@ -3,7 +3,7 @@ import { SourceText } from '../../../server/src/base/source-text';
 import { Suite } from '../../../server/src/results/suite';
 import { codeOfTests } from '../../../server/src/results/test-files';
 import { Crew } from '../../../server/src/runs/trials/crew';
-import { reportedTest } from '../../../server/src/runs/trials/runners/runner';
+import { reportedTest } from '../../../server/src/formats/tests/test-facts';
 import { Worker } from '../../../server/src/runs/trials/worker';
 import { syntax } from '../mutators/support';
 import { testName, versionOf } from '../results/support';
@@ -65,7 +65,8 @@ const run = (ending, more) => ({
   milliseconds: 100,
   ...more,
 });
-export const passes = (more = {}) => run('passed', { exitStatus: 0, tests: [reportedTest({})], ...more });
+export const passes = (more = {}) =>
+  run('passed', { exitStatus: 0, tests: [reportedTest({ outcome: 'passed', name: '' })], ...more });
 export const hangs = (more = {}) => run('hung', more);
 /** A failure in which no test is named. */
 export const crashes = (more = {}) => run('failed', more);

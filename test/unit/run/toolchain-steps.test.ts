@@ -28,7 +28,7 @@ test.for([
   [{ 'src/lib.rs': 'pub fn f() {}', 'tests/gate.rs': 'made_by_a_macro!();' }, true],
 ] as const)('whether a crate with %j has tests', ([files, expected]) => {
   const home = madePackage(files);
-  expect(toolchains.find(({ name }) => name === 'Rust').hasTests(home, home.files)).toBe(expected);
+  expect(toolchains.find(({ name }) => name === 'Rust').hasTests(home)).toBe(expected);
 });
 
 test.for([

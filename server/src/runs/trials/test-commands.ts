@@ -79,8 +79,7 @@ function manifestsOf({ toolchain, home }: TestedPackage): string {
 /** Guesses from whether the manifest of `user` names the other's package or folder. */
 function dependsOn(user: TestedPackage, used: TestedPackage): boolean {
   // An enclosing package's tests may load it without declaring a dependency.
-  if (isWithin(user.home.folder, used.home.folder) && user.toolchain.hasTests?.(user.home, user.home.files))
-    return true;
+  if (isWithin(user.home.folder, used.home.folder) && user.toolchain.hasTests?.(user.home)) return true;
   // The top of a workspace lists its packages, and only starts the tests that they have themselves.
   if (isWithin(user.home.folder, used.home.folder)) return false;
   const name = /(?:^module\s+|^name\s*=\s*["']|"name"\s*:\s*")([^\s"']+)/m.exec(manifestsOf(used))?.[1];

@@ -18,7 +18,7 @@ export const rust: Toolchain = {
     saidIn: /(?:^|\/)lib\.rs$/,
     says: (text, document) => text.includes(`${baseName(document)}")`),
   },
-  hasTests: (home, files) => hasExamples(home) || files.some((file) => holdsTests(home, file)),
+  hasTests: (home) => hasExamples(home) || home.files.some((file) => holdsTests(home, file)),
   testStep,
   inCi: ({ folder }, alsoInstall) => ({
     debian: ['rustup'],

@@ -13,7 +13,7 @@ export const go: Toolchain = {
   foreignFolders: ['vendor', 'testdata'],
   dependencies: /^\/usr\/(?:local\/)?go\/|(?:^|\/)pkg\/mod\//,
   takesIn: (outer, inner) => outer.has('go.work') && !inner.has('go.work') && isInWorkspace(inner),
-  hasTests: (_, files) => files.some((file) => file.endsWith('_test.go')),
+  hasTests: ({ files }) => files.some((file) => file.endsWith('_test.go')),
   testStep,
   inCi(home, alsoInstall) {
     const file = joinPath(home.folder, home.has('go.mod') ? 'go.mod' : 'go.work');

@@ -54,7 +54,7 @@ export function mavenOf(home: Package): { readonly words: string[]; readonly obs
   return { words: ['mvn', ...flags], obstacle: home.hasProgram('mvn') ? undefined : obstacle };
 }
 
-export function hasJvmTests(_: Package, files: readonly string[]): boolean {
+export function hasJvmTests({ files }: Package): boolean {
   return files.some((file) => /(?:^|\/)(?:src\/\w*[tT]est|tests?)\/.*\.(?:java|kt|groovy|scala)$/.test(file));
 }
 

@@ -16,7 +16,7 @@ export const javascript: Toolchain = {
   dependencies: /(?:^|\/)node_modules\//,
   takesIn: (outer, inner) => hasTestCommand(outer) && !hasTestCommand(inner),
   lists: isWorkspaceMember,
-  hasTests: (_, files) => files.some(holdsTests),
+  hasTests: ({ files }) => files.some(holdsTests),
   testStep,
   inCi(home) {
     const { name, top } = managerOf(home);

@@ -25,7 +25,7 @@ export const python: Toolchain = {
     /(?:^|\/)(?:pyproject\.toml|setup\.cfg|tox\.ini|\.?pytest\.(?:ini|toml)|conftest\.py|(?:uv|poetry|pdm|Pipfile)\.lock|requirements[\w-]*\.txt)$/,
   lockFiles: ['uv.lock'],
   lists: (outer) => pyprojectTable(outer, 'tool', 'uv', 'workspace') !== null,
-  hasTests: (_, files) => files.some(holdsTests),
+  hasTests: ({ files }) => files.some(holdsTests),
   testStep,
   inCi: pythonInCi,
 };

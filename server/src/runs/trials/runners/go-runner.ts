@@ -2,6 +2,7 @@
 import { join } from 'node:path';
 import { groupBy, remembered } from '../../../base/collections';
 import { folderOf, joinPath, relativeTo } from '../../../base/paths';
+import { reportedTest } from '../../../formats/tests/test-facts';
 import type { Step } from '../../../model/run';
 import type { TestRun } from '../../../model/trial';
 import { testProgramFlags } from '../../../toolchains/go/go';
@@ -9,7 +10,7 @@ import { switchedSource, switchFile, switchVariable } from '../../../toolchains/
 import { goFilter } from '../../../toolchains/steering';
 import type { Alteration } from '../subject';
 import { noChange } from '../worker';
-import { inSequence, type QuickRequest, type QuickRunner, reportedTest, tidyingMilliseconds } from './runner';
+import { inSequence, type QuickRequest, type QuickRunner, tidyingMilliseconds } from './runner';
 
 interface Build {
   readonly program: string;
@@ -47,8 +48,12 @@ export class GoRunner implements QuickRunner {
       const run = await worker.bench.run({ ...plainStep(request), folder, commands }, limit);
       const ended = run.lines.flatMap((line) => {
         const [, outcome, name] = /^--- (PASS|FAIL): (\S+)/.exec(line) ?? [];
-        const fields = { name, group: `./${folder}`, language: 'go' };
-        return name === undefined ? [] : reportedTest({ ...fields, outcome: outcome === 'PASS' ? 'passed' : 'failed' });
+        const fields = {
+          group: `./${folder}`,
+          language: 'go',
+          outcome: outcome === 'PASS' ? 'passed' : 'failed',
+        } as const;
+        return name === undefined ? [] : reportedTest({ name, ...fields });
       });
       return { ...run, tests: ended };
     });

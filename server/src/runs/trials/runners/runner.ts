@@ -1,3 +1,4 @@
+import { reportedTest } from '../../../formats/tests/test-facts';
 import type { ReportedTest } from '../../../model/facts';
 import type { TestName } from '../../../model/results';
 import type { TestRun } from '../../../model/trial';
@@ -56,11 +57,6 @@ interface Reply {
   readonly wasRepeated?: boolean;
 }
 
-export function reportedTest(fields: Partial<ReportedTest>): ReportedTest {
-  const blank = { titles: null, group: null, suites: [], path: null, line: null, logged: [], reason: null };
-  return { outcome: 'passed', name: '', ...blank, marker: null, language: null, ...fields };
-}
-
 export async function askWarm(
   warm: WarmProcess,
   request: object,
@@ -72,7 +68,8 @@ export async function askWarm(
   const reply: Reply = answer === 'hung' ? { ending: 'hung' } : answer === 'ended' ? { ending: 'failed' } : answer;
   const { ending, passed = 0, failed, message, wasRepeated } = reply;
   if (ending === 'unsure') return null;
-  const tests = failed ? [reportedTest({ ...failed, outcome: 'failed' })] : passed > 0 ? [reportedTest({})] : [];
+  const tests =
+    failed || passed > 0 ? [reportedTest({ name: '', ...failed, outcome: failed ? 'failed' : 'passed' })] : [];
   const lines = message?.split('\n') ?? [];
   return {
     ending,
