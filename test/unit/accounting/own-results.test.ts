@@ -46,3 +46,22 @@ it.each([
   const gone = entries.map(({ fate }) => fate).filter((fate) => fate === 'gone');
   expect([gone, reports.size]).toEqual([fates, 1 - fates.length]);
 });
+
+it('sets aside what an earlier report says of a file that a later run no longer measures', () => {
+  const data = { path: 'old.ts', totals: { covered: 1, total: 3 } };
+  const one = {
+    report: { path: 'lcov.info' },
+    facts: { files: [data] },
+    resolution: { files: new Map([['old.ts', 'old.ts']]) },
+    is: (kind) => kind === 'coverage',
+    todaysNameOf: (file) => file,
+  };
+  const placement = {
+    placed: new Map([[one.report, one]]),
+    index: { replaced: new Set([data]) },
+    surroundings: { scope: '' },
+  };
+  expect(new Unplaced(placement as never, null).entries).toMatchObject([
+    { path: 'old.ts', fate: 'newer-run', count: 2 },
+  ]);
+});

@@ -45,6 +45,8 @@ test("a kill at the merge base is stored at once, as older than the survivor's v
   recorder.addLostKill(version, { ...mutant, verdict: { at: 50 } }, basis);
   const results = [{ ...site, line: null, coveredBy: [], status: 'killed', basis, isConfirmed: false }];
   expect(stored).toEqual([{ version, at: 49, tool: 'stryker', toolFolder: 'web', listing: null, results }]);
+  recorder.addLostKill(version, mutant, basis);
+  expect(stored[1].at).toBeLessThan(0);
 });
 
 const killer = { ...testName('x.test.ts one'), label: 'one' };

@@ -237,3 +237,13 @@ test('the key depends on the merge base, the blunted tests and the selection, an
   expect(new Set(keys).size).toBe(keys.length);
   expect(await keyOf({}, { 'a.ts': 'a();' })).toBe(keys[0]);
 });
+
+test('the suite of the merge base has its own versions of the files that differ', async () => {
+  const today = { 'a.test.ts': js('now'), 'new.test.ts': js('added'), 'same.test.ts': js('same') };
+  const { suite } = await changeOf(today, { 'a.test.ts': js('then'), 'new.test.ts': null, 'gone.test.ts': js('gone') });
+  expect(suite.parts.files.flatMap(({ tests }) => tests.map(nameOf)).sort()).toEqual([
+    'a.test.ts then',
+    'gone.test.ts gone',
+    'same.test.ts same',
+  ]);
+});

@@ -14,8 +14,14 @@ test('settings are known by their whole name', () => {
   expect([read('notes.txt', 'omit = a'), scopeValuesIn('.coveragerc', null)]).toEqual([[], []]);
 });
 
+test('a mutator that is off leaves out code', () => {
+  expect(read('.gremlins.yml', '')[0]).toMatchObject({ key: 'mutants', way: 'leaves-out', about: 'code' });
+});
+
 const plugin = (name: string, body: string) => `<plugin><artifactId>${name}</artifactId>\n${body}\n</plugin>\n`;
 const surefire = (body: string) => plugin('maven-surefire-plugin', body);
+const optional =
+  'invert-assignments invert-bitwise invert-bwassign invert-logical invert-loopctrl remove-self-assignments'.split(' ');
 const other = '  "tsc": {\n    "exclude": ["other"]\n  }\n';
 
 test.each([
@@ -29,6 +35,11 @@ test.each([
   ['vite.config.ts', "test :{ exclude: ['b'] }", 'b'],
   ['pyproject.toml', '[tool.coverage.run]\nx = 1\nomit = ["a"]\n[tool.ruff]\nexclude = ["b"]', 'a'],
   ['setup.cfg', '[coverage:run]\r\nomit =\r\n  one\r\n  two\r\n[tool:pytest]\r\ntestpaths = b', 'one', 'two', 'b'],
+  ['pyproject.toml', '[tool.coverage.paths]\n\nx = 1\nsource = ["a"]\n[tool.coverage.run]\nsource = ["b"]', 'b'],
+  ['setup.cfg', '[coverage:paths]\r\nsource =\r\n  a\r\n[coverage:run]\r\nsource = b', 'b'],
+  ['vitest.config.ts', "roots: [paths],\nsetup: [...paths]\nother: [paths]\nexclude: ['a']", 'a'],
+  ['.gremlins.yaml', 'exclude-files: \r\n  -  "one two"\r\n  - three \r\n', 'one two', 'three', ...optional],
+  ['.mocharc.yml', 'ignore: [one, two]\nother:\n  - three', 'one', 'two'],
   ['tox.ini', '[testenv]\ndeps = x[coverage]\nexclude = a'],
   ['pom.xml', surefire('<groups>  a b</groups>') + plugin('other', '<exclude>c</exclude>'), 'a b'],
   ['pom.xml', surefire('<includes>\n  <x>one</x>\n  <x>two</x>\n</includes><y>z</y>'), 'one', 'two'],

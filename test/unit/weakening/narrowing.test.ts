@@ -99,6 +99,14 @@ describe("a tool's settings", () => {
     ['a first list omits a neighbour', '', 'mutate = fee', takes('src/tax.ts')],
     ['a first list has all its neighbours', '', 'mutate = fee, tax'],
     ['a pattern only gets other quotes', String.raw`exclude_also = ": \\.{3}"`, String.raw`exclude_also = ': \.{3}'`],
+    ['a pattern loses a backslash', String.raw`exclude_re = a\.`, 'exclude_re = a.', leaves('a.', 'exclude_re')],
+    ['an escaped dot is no wildcard', '', String.raw`exclude-files = "(f|t)\\.x"`],
+    [
+      'an escaped dot is a dot',
+      '',
+      String.raw`exclude-files = "(x)\\.ts"`,
+      leaves(String.raw`(x)\\.ts`, 'exclude-files'),
+    ],
     ['a package becomes one module', 'source = src', 'source = src.fee', takes('src/tax.ts', 'source')],
     ['a folder is spelled as a module', 'source = lib/deep', 'source = lib.deep'],
     [

@@ -68,7 +68,7 @@ export function scopeValuesIn(file: string, source: SourceText | null): ScopeVal
 }
 
 /** Strings are matched only to be kept. The `paths` table of coverage.py has a key `source` that chooses nothing. */
-const stringOrSkipped = /(["'`]).*?\1|<!--[^]*?-->|(?:^|\s)(?:#|\/\/).*|\[[\w.:]*paths\](?:\s*\n[^[\n].*)*/g;
+const stringOrSkipped = /(["'`]).*?\1|<!--[^]*?-->|(?:^|\s)(?:#|\/\/).*|^\[(?:.*coverage.)?paths\](?:\s+[^[\s].*)*/gm;
 
 function listedIn(file: string, source: SourceText | null): ScopeValue[] {
   const parts = regions.find(([pattern]) => pattern.test(baseName(file)))?.[1];
@@ -108,6 +108,6 @@ function valuesAt(rest: string, isFlag: boolean, tag: string | undefined): { val
   if (isFlag) return found(/^["',\s]*?(?:\\?["'].+?["']|[^\s"']+)/.exec(rest)?.[0], /(^["',\s\\]*)(.+?)\\?["']?$/g);
   const list = /^\s*\[(?:(["'`]).*?\1|[^\]])*\]/.exec(rest)?.[0];
   const extent = list ?? /^.*(?:\r?\n[ \t]+(?![\w"'-]+\s*[:=])[^\s}\]].*)*/.exec(rest)?.[0];
-  if (/^\s*\n\s*- /.test(extent ?? '')) return found(extent, /- +(["']?)(.*?)\1\s*$/gm);
+  if (/^\s+- /.test(rest)) return found(extent, /- +(["']?)(.*?)\1\s*$/gm);
   return /["'`]/.test(extent ?? '') ? found(extent, /(["'`])(.*?)\1/g) : found(extent, /[^\s,[\]-][^\r\n,\]]*/g);
 }
