@@ -36,6 +36,7 @@ test.each([
   ['pyproject.toml', '[tool.coverage.run]\nx = 1\nomit = ["a"]\n[tool.ruff]\nexclude = ["b"]', 'a'],
   ['setup.cfg', '[coverage:run]\r\nomit =\r\n  one\r\n  two\r\n[tool:pytest]\r\ntestpaths = b', 'one', 'two', 'b'],
   ['pyproject.toml', '[tool.coverage.paths]\n\nx = 1\nsource = ["a"]\n[tool.coverage.run]\nsource = ["b"]', 'b'],
+  ['.coveragerc', '[paths]\n\nother = x\nsource = a\n[run]\nsource = b', 'b'],
   ['setup.cfg', '[coverage:paths]\r\nsource =\r\n  a\r\n[coverage:run]\r\nsource = b', 'b'],
   ['vitest.config.ts', "roots: [paths],\nsetup: [...paths]\nother: [paths]\nexclude: ['a']", 'a'],
   ['.gremlins.yaml', 'exclude-files: \r\n  -  "one two"\r\n  - three \r\n', 'one two', 'three', ...optional],
