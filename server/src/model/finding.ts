@@ -58,8 +58,8 @@ export interface Mutant extends Omit<ReportedMutant, 'line' | 'carried'> {
   readonly toolFolder: string;
   /** Set when its status comes from the store of results, or its killer has gone. */
   readonly verdict?: KeptVerdict;
-  /** Set when its run left other mutants out. */
-  readonly narrow?: NarrowEvidence | null;
+  /** Only runs on changed lines have listed the mutants of its file. */
+  readonly isOfChanges?: boolean;
 }
 
 /** A run that is known to have left some of a file's mutants out. */

@@ -86,6 +86,8 @@ export interface Listing {
   readonly settings: string;
   /** For a run on changed lines, the digests that the file's units had before the change. */
   readonly replaces: readonly string[];
+  /** Made by a run on changed lines, which lists a new file whole. */
+  readonly isOfChange?: boolean;
 }
 
 /** The verdict that counts for a mutant today. */

@@ -51,22 +51,17 @@ it('cannot judge a survivor on unchanged lines that the merge base could not tes
 });
 
 it.each([
-  ['missed', { over: [] }, {}, true],
-  ['missed', { over: [] }, { outdated: true }, true],
-  ['killed', { over: [] }, {}, false],
-  ['missed', null, {}, false],
-  ['missed', { over: ['mutation.json'] }, {}, false],
-  ['missed', { over: [] }, { newSinceBaseline: true }, false],
+  ['missed', true, {}, true],
+  ['missed', true, { outdated: true }, true],
+  ['killed', true, {}, false],
+  ['missed', false, {}, false],
+  ['missed', true, { newSinceBaseline: true }, false],
 ])(
-  'without a base, a survivor that was %s there, listed by %j, with %j, is old: %s',
-  (outcome, narrow, parts, isOld) => {
-    const others = [finding('skip', 'a.ts', 5), survivor('missed', { mutant: { narrow: { over: [] } } })];
-    const all = [survivor(outcome, { mutant: { atBase: { outcome }, narrow }, ...parts }), ...others];
-    expect(asLastProved(all).map(({ old, baselined }) => old && baselined)).toEqual([
-      isOld || undefined,
-      undefined,
-      undefined,
-    ]);
+  'without a base, one that was %s there, listed only for changes: %s, with %j',
+  (outcome, isOfChanges, parts, isOld) => {
+    const others = [finding('skip', 'a.ts', 5), survivor('missed', { mutant: { isOfChanges } })];
+    const all = [survivor(outcome, { mutant: { atBase: { outcome }, isOfChanges }, ...parts }), ...others];
+    expect(asLastProved(all).map(({ old, baselined }) => old === true && baselined)).toEqual([isOld, false, false]);
     expect(asLastProved(all) === all).toBe(!isOld);
   },
 );

@@ -31,6 +31,12 @@ test('a survivor that was proved old stays old, until its whole file is tested',
   expect([(await proved(folder, 'src')).status, (await judged(folder)).status]).toEqual([1, 1]);
 });
 
+test('so does one whose code has moved to a new file', async () => {
+  const folder = project(weak);
+  write(folder, { 'src/big.js': big('n')['src/shop.js'], 'src/shop.js': "export * from './big.js';\n" });
+  expect([(await proved(folder)).old.length, (await judged(folder)).status]).toEqual([1, 0]);
+});
+
 test.for([
   ['edited', weak],
   ['deleted', null],

@@ -25,6 +25,14 @@ test("our own mutants are listed as pending, under the name of the run's record"
   ]);
 });
 
+test.for([
+  [undefined, false],
+  [{ parts: [{ file: 'a.ts', lines: null }], changedSince: null }, false],
+  [{ parts: [{ file: 'a.ts', lines: null }], changedSince: 'base' }, true],
+])('a listing says whether it was made for a change: %j', async ([narrow, isOfChange]) => {
+  expect(await listOwn({ sources: ['a.ts'], narrow }, () => [])).toMatchObject([{ listing: { isOfChange } }]);
+});
+
 test('files that are excluded, gone or in no known language are not listed', async () => {
   const sources = ['gone.ts', ...Object.keys(today)];
   const listings = await listOwn({ sources }, () => []);

@@ -52,7 +52,13 @@ test("a report becomes a listing of each file, with the tool's unconfirmed verdi
       at: expect.any(Number),
       tool: 'stryker',
       toolFolder: 'web',
-      listing: { ranges: null, report: 'report.json', settings: trial.suite.settingsOf('a.ts'), replaces: [] },
+      listing: {
+        ranges: null,
+        report: 'report.json',
+        settings: trial.suite.settingsOf('a.ts'),
+        replaces: [],
+        isOfChange: false,
+      },
       results: [{ ...site, ...own, isConfirmed: false, basis: trial.suite.basisOfMiss('a.ts') }],
     },
   ]);

@@ -29,7 +29,7 @@ export function countsOnAnyLine(finding: Finding, commit: string): boolean {
  */
 export const asLastProved = onceForEach((findings: readonly Finding[]): readonly Finding[] => {
   const isOld = (finding: Finding): boolean =>
-    finding.mutant?.atBase?.outcome === 'missed' && finding.mutant.narrow?.over.length === 0 && isUnmarked(finding);
+    finding.mutant?.atBase?.outcome === 'missed' && finding.mutant.isOfChanges === true && isUnmarked(finding);
   if (!withoutLineFindings(findings).some(isOld)) return findings;
   return findings.map((finding) => (isOld(finding) ? withMarks(finding, old) : finding));
 });

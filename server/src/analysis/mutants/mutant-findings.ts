@@ -5,6 +5,7 @@ import type { Finding, Mutant, Review } from '../../model/finding';
 import { outdatedPrefix } from '../../model/line-finding';
 import { needsTesting } from '../../model/results';
 import { isUndetected } from '../../reviews/ledger-match';
+import { PlacedMutant } from './placed-mutant';
 import { toolOf } from '../../mutators/registry';
 
 /** `reopened` holds the ids of mutants that the tool passed over for a suppression that no longer excuses them. */
@@ -63,7 +64,7 @@ export function tallyMutants(mutants: readonly Mutant[], reviews: ReadonlyMap<Mu
     let tally = tallies.find((known) => known.report === report);
     if (tally === undefined) {
       tally = { report, killed: 0, timeout: 0, survived: 0, uncovered: 0, reviewed: 0 };
-      if (mutant.narrow) tally.narrow = { ...mutant.narrow, unrun: 0 };
+      if (mutant instanceof PlacedMutant && mutant.narrow !== null) tally.narrow = { ...mutant.narrow, unrun: 0 };
       tallies.push(tally);
     }
     if (reviews.size > 0 && reviews.has(mutant)) tally.reviewed++;

@@ -8,7 +8,7 @@ import type { KeptVerdict } from '../../model/results';
 import { inTwinOrder } from '../../model/findings';
 
 /** What all of one report's mutants of one file have in common. */
-interface CommonTraits extends Pick<Mutant, 'tool' | 'report' | 'toolFolder' | 'file'> {
+interface CommonTraits extends Pick<Mutant, 'tool' | 'report' | 'toolFolder' | 'file' | 'isOfChanges'> {
   /** The file's name when the report was written. */
   readonly reportedAs: string;
   readonly narrow: NarrowEvidence | null;
@@ -164,6 +164,10 @@ export class PlacedMutant implements Mutant {
 
   get narrow(): NarrowEvidence | null {
     return this.origin.common.narrow;
+  }
+
+  get isOfChanges(): boolean {
+    return this.origin.common.isOfChanges === true;
   }
 
   get atBase(): Mutant['atBase'] {

@@ -2,7 +2,6 @@
 import { groupBy, onceForEach } from '../../base/collections';
 import type { Range, SourceText } from '../../base/source-text';
 import { contains } from '../../languages/nodes';
-import type { NarrowEvidence } from '../../model/finding';
 import type { Report } from '../../model/report';
 import { type FileVersion, isDetected, needsTesting, type ResultBatch, resultsFolder } from '../../model/results';
 import { changeKey } from '../../results/change-key';
@@ -62,11 +61,12 @@ export class StoredMutants {
       ...counting.flatMap(({ listing }) => (listing?.ranges === null ? listing.report : [])),
     ];
     const changed = standing.ofChangedUnits();
+    const isOfChanges = counting.every(({ listing }) => listing === null || listing.isOfChange === true);
     this.listed = [
-      partOf(saved, standing.listed, { over }),
-      ...changed.map(({ version, results }) => partOf(version, results.map(asDue), { over })),
+      partOf(saved, standing.listed, over, isOfChanges),
+      ...changed.map(({ version, results }) => partOf(version, results.map(asDue), over, isOfChanges)),
     ];
-    this.unlisted = partOf(saved, standing.unlisted, { over });
+    this.unlisted = partOf(saved, standing.unlisted, over, isOfChanges);
     // Pulled results always come from an earlier commit, so they do not make the store outdated.
     const isOwn = ({ batch }: StandingResult): boolean => batch.pulledFrom === undefined;
     this.isAllPulled = counting.every(({ pulledFrom }) => pulledFrom !== undefined);
@@ -150,14 +150,23 @@ function asDue(own: StandingResult): StandingResult {
 function partOf(
   { file, text }: FileVersion,
   results: readonly StandingResult[],
-  narrow: NarrowEvidence,
+  over: readonly string[],
+  isOfChanges: boolean,
 ): MutantsOnText {
   const mutants: PlacedMutant[] = [];
   for (const [{ tool, toolFolder, listing }, own] of groupBy(results, ({ batch }) => batch)) {
     const [reported, sites] = [own.map(({ result }) => result), own.map(({ site }) => site)];
     const isWholeRun = listing?.ranges === null && !own.some(({ verdict }) => verdict.status === 'pending');
     const report = listing?.report ?? resultsFolder;
-    const common = { tool, report, toolFolder, file, reportedAs: file, narrow: isWholeRun ? null : narrow };
+    const common = {
+      tool,
+      report,
+      toolFolder,
+      file,
+      reportedAs: file,
+      narrow: isWholeRun ? null : { over },
+      isOfChanges,
+    };
     const origin = new MutantOrigin(common, text, reported, sites);
     for (const [index, { site, verdict }] of own.entries())
       mutants.push(new PlacedMutant(origin, index, verdict.status, site.range, false, verdict));

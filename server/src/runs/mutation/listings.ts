@@ -107,8 +107,15 @@ interface Listed extends Pick<ResultBatch, 'version' | 'tool' | 'results'> {
 async function listingOf(trial: Trial, step: Step, listed: Listed): Promise<ResultBatch> {
   const { version, tool, report } = listed;
   const ranges = listed.ranges?.map(({ start, end }) => ({ start, end })) ?? null;
-  const replaces = await digestsAt(trial, step.narrow?.changedSince ?? null, version);
-  const listing = { ranges, report, settings: trial.suite.settingsOf(version.file), replaces };
+  const base = step.narrow?.changedSince ?? null;
+  const replaces = await digestsAt(trial, base, version);
+  const listing = {
+    ranges,
+    report,
+    settings: trial.suite.settingsOf(version.file),
+    replaces,
+    isOfChange: base !== null,
+  };
   const results = [...listed.results, ...carriedOver(trial, listed)];
   return { version, at: Date.now(), tool, toolFolder: step.folder, listing, results };
 }
