@@ -18,12 +18,13 @@ export function belongsToTests(file: string): boolean {
   return isTestCode(file) || supportFolder.test(file) || supportName.test(baseName(file));
 }
 
-/** The lines that may hold doctests, in Rust or Python. */
-export function examplesIn(file: string, { text }: SourceText): string {
+/** The doctests of Rust or Python. In Rust each runs from a doc comment's first fence to the comment's end. */
+export function examplesIn(file: string, { text }: SourceText): string[] {
   const family = familyOf(file);
-  if (family === 'rust' && text.includes('```')) return (text.match(/^[ \t]*\/\/[/!].*/gm) ?? []).join('');
+  const fenced = /^[ \t]*\/\/[/!].*?(```.*(?:\r?\n[ \t]*\/\/[/!].*)*)/gm;
+  if (family === 'rust') return Array.from(text.matchAll(fenced), ([, code]) => code as string);
   const hasPrompts = family === 'python' && text.includes('>>> ');
-  return hasPrompts ? (text.match(/^ *>>> .*(?:\r?\n *[^\s"'].*|\r?\n *["'](?!""|'').*)*/gm) ?? []).join('') : '';
+  return hasPrompts ? (text.match(/^ *>>> .*(?:\r?\n *[^\s"'].*|\r?\n *["'](?!""|'').*)*/gm) ?? []) : [];
 }
 
 export function hasInlineTests(file: string, text: SourceText): boolean {
@@ -42,8 +43,8 @@ export function codeOfTests(file: string, text: SourceText, digests: TestDigests
   let tests = (digests?.tests ?? []).map((test): KnownTest => ({ ...test, file, digest: inFile(test.digest + built) }));
   // Of two definitions with one name, Python keeps the last.
   if (familyOf(file) === 'python') tests = [...new Map(tests.map((test) => [test.titles.join('.'), test])).values()];
-  const examples = examplesIn(file, text).replace(/\s+/g, ' ');
-  if (examples !== '') tests.push({ file, titles: [], start: 0, end: 0, digest: inFile(examples) });
+  for (const example of examplesIn(file, text))
+    tests.push({ file, titles: [], start: 0, end: 0, digest: inFile(example.replace(/\s+/g, ' ')) });
   let words: Set<string> | undefined;
   const mentions = {
     has: (word: string) => (words ??= new Set(text.text.match(/[\w-]+(?:\.(?:test|spec)\b)?/g))).has(word),

@@ -25,16 +25,17 @@ test('helpers, fixtures and snapshots belong to the tests wherever they are, and
 });
 
 test.for([
-  ['a.rs', '//! A\n \t/// ```\n/// f();\n// no\nfn f() {} /// no', '//! A \t/// ```/// f();'],
-  ['a.rs', '/// No example.', ''],
-  ['a.rs', 'let a = "```";', ''],
-  ['a.js', '/// ```\n>>> f()', ''],
-  ['a.py', '/// ```', ''],
-  ['a.py', '"""\n  >>> f()\n  12\n  345\n\n  Text.\n>>> g()\n"""', '  >>> f()\n  12\n  345>>> g()'],
+  ['a.rs', '//! A\n \t/// ```\r\n \t/// f();\n// no\nfn f() {} /// ```', '```\r\n \t/// f();'],
+  ['a.rs', '//! ```\n//! a\n//! b\n\n/// Text.\nfn f() {}\n/// ```c', '```\n//! a\n//! b', '```c'],
+  ['a.rs', '/// No example.'],
+  ['a.rs', 'let a = "```";'],
+  ['a.js', '/// ```\n>>> f()'],
+  ['a.py', '/// ```'],
+  ['a.py', '"""\n  >>> f()\n  12\n  345\n\n  Text.\n>>> g()\n"""', '  >>> f()\n  12\n  345', '>>> g()'],
   ['a.py', "  >>> f()\r\n  'ab'\n\"cd\"\r\nef\n  '''", '  >>> f()\r\n  \'ab\'\n"cd"\r\nef'],
-  ['a.py', 'a = b >>> c', ''],
-])('the doctests of %s in %j', ([file, code, expected]) => {
-  expect(examplesIn(file, text(code))).toBe(expected);
+  ['a.py', 'a = b >>> c'],
+])('the doctests of %s in %j', ([file, code, ...expected]) => {
+  expect(examplesIn(file, text(code))).toEqual(expected);
 });
 
 test.for([
@@ -71,7 +72,7 @@ test.for([
   expect(digests).toEqual(kept.map((digest) => stableHash(file, digest)));
 });
 
-test('the doctests of a file are one test, whatever their indentation', () => {
+test('a doctest is a test without a name, whatever its indentation', () => {
   const { tests, helpers } = codeOfTests('a.py', text('>>> f()\n    1'), null);
   const digest = stableHash('a.py', '>>> f() 1');
   expect([tests, helpers]).toEqual([[{ file: 'a.py', titles: [], start: 0, end: 0, digest }], []]);

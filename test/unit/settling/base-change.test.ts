@@ -80,6 +80,14 @@ test.each([
   ['an edited inline test', { 'lib.rs': rust(1, 2) }, { 'lib.rs': rust(1, 1) }, ['lib.rs t'], ['lib.rs t']],
   ['code beside an inline test', { 'lib.rs': rust(2, 1) }, { 'lib.rs': rust(1, 1) }, [], []],
   ['a deleted inline test', {}, { 'lib.rs': rust(1, 1) }, ['lib.rs'], []],
+  ['a new doctest', { 'a.py': `${doctest(1)}\n${doctest(2)}` }, { 'a.py': doctest(1) }, [], []],
+  [
+    'new documentation beside a doctest',
+    { 'a.rs': '/// Adds.\n/// ```\n/// f();\n/// ```\nfn f() {}\n/// New.\nfn g() {}\n' },
+    { 'a.rs': '/// Sums.\n/// ```\n/// f();\n/// ```\nfn f() {}\n' },
+    [],
+    [],
+  ],
   ['an edited doctest', { 'a.py': doctest(2) }, { 'a.py': doctest(1) }, ['a.py'], []],
   [
     'a test that was product code',

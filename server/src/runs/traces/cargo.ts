@@ -69,5 +69,5 @@ async function testsThatRan(path: string, lines: readonly number[], { project }:
     lines.some((line) => text.lineAt(start) <= line && line <= text.lineAt(end)),
   );
   const tops = [...new Set(ran.map(({ titles: [top = ''] }) => top))].map((top) => [top]);
-  return ran.length > 0 && examplesIn(file, text) === '' ? [[]] : tops;
+  return ran.length > 0 && examplesIn(file, text).length === 0 ? [[]] : tops;
 }

@@ -84,7 +84,7 @@ export async function readSuite(
 async function readCode(file: string, text: SourceText, syntax: Syntax): Promise<TestFile | null> {
   if (belongsToTests(file) || hasInlineTests(file, text))
     return codeOfTests(file, text, await syntax.digests(file, text));
-  return examplesIn(file, text) === '' ? null : codeOfTests(file, text, null);
+  return examplesIn(file, text).length === 0 ? null : codeOfTests(file, text, null);
 }
 
 /** `[run]` and `[run.args]` count for every language. */
