@@ -10,9 +10,9 @@ import {
   normalisePath,
 } from '../base/paths';
 import type { UnmatchedPath } from '../model/evidence';
-import type { Facts } from '../model/facts';
+import type { CoverageFacts, Facts, MutationFacts } from '../model/facts';
 import { isWindowsPath, LetterCase } from './paths-case';
-import type { GoModules } from './paths-go';
+import { GoModules } from './paths-go';
 import { filesInPackage } from './paths-jvm';
 import type { ReportedPath, ReportInProject } from './paths-reported';
 import { inferRewrite, type Rewrite, rewritten } from './paths-rewrite';
@@ -71,6 +71,15 @@ export function resolvePaths(reported: readonly string[], report: PathFacts, con
     };
   });
   return corrected.files.size > exact.files.size ? corrected : exact;
+}
+
+/** The same for a report that is read only once. */
+export function filesNamedIn(
+  facts: CoverageFacts | MutationFacts,
+  context: Omit<PathContext, 'goModules'>,
+): Resolution['files'] {
+  const paths = facts.files.map(({ path }) => path);
+  return resolvePaths(paths, facts, { ...context, goModules: new GoModules(context.files) }).files;
 }
 
 function resolveSpelled(

@@ -1,6 +1,7 @@
 import { remembered } from '../base/collections';
 import { ancestorsOf, baseName, folderOf, isWithin } from '../base/paths';
 import type { Range, SourceText } from '../base/source-text';
+import { lastPart } from '../base/words';
 import type { DeclaredTest, FileOutline, Language, OutlinedConstruct } from '../languages/language';
 import { contains } from '../languages/nodes';
 import { languageOf, languages, mayHoldSkip } from '../languages/registry';
@@ -167,10 +168,6 @@ function wordsIn(text: string): string[] {
   return text.match(/[\p{L}\p{N}_$]+/gu) ?? [];
 }
 
-function shortName(name: string): string {
-  return name.slice(name.lastIndexOf('.') + 1);
-}
-
 /** The words of the test, of the heads of its suites, and of the functions in its file that those name. */
 function wordsReachedFrom({ site, text, outline }: TestInFile): Set<string> {
   const heads = outline.tests
@@ -180,7 +177,7 @@ function wordsReachedFrom({ site, text, outline }: TestInFile): Set<string> {
   // A set's loop also visits what is added meanwhile.
   for (const word of words) {
     for (const { name, range } of outline.functions) {
-      if (name.endsWith(word) && shortName(name) === word)
+      if (name.endsWith(word) && lastPart(name) === word)
         for (const next of wordsIn(text.slice(range))) words.add(next);
     }
   }
@@ -188,14 +185,14 @@ function wordsReachedFrom({ site, text, outline }: TestInFile): Set<string> {
 }
 
 function namesLeadingTo(helper: string, { text, outline }: ParsedFile): string[] {
-  const names = new Set([shortName(helper)]);
+  const names = new Set([lastPart(helper)]);
   const others = outline.functions.filter(
     ({ range }) => !outline.tests.some((test) => !test.isSuite && contains(test.range, range)),
   );
   for (const known of names) {
     for (const { name, range } of others) {
       const body = text.slice(range);
-      if (body.includes(known) && wordsIn(body).includes(known)) names.add(shortName(name));
+      if (body.includes(known) && wordsIn(body).includes(known)) names.add(lastPart(name));
     }
   }
   return [...names];

@@ -14,9 +14,6 @@ import { LoadProgress } from './progress';
 import { type Folder, pathOf, type Session } from './session';
 import * as protocol from '../protocol';
 
-/** Milliseconds. Longer than the gap between keystrokes, since the editor moves the old diagnostics along by itself. */
-const diagnosticsDelay = 150;
-
 /** Keeps a `LiveFolder` for each workspace folder, forwards the editor's events to it, and publishes its results. */
 export class Folders {
   readonly diagnostics: Diagnostics;
@@ -82,10 +79,9 @@ export class Folders {
     for (const { folder, file } of this.session.placesOf(document.uri))
       folder.live.bufferChanged(file, isOpen ? document.getText() : null);
     clearTimeout(this.typingTimer);
-    this.typingTimer = setTimeout(
-      () => void this.diagnostics.publish('open').catch((error: unknown) => this.logError(error)),
-      diagnosticsDelay,
-    );
+    const publish = (): void => void this.diagnostics.publish('open').catch((error: unknown) => this.logError(error));
+    // The wait is longer than the gap between keystrokes, since the editor moves the old diagnostics along by itself.
+    this.typingTimer = setTimeout(publish, 150);
   }
 
   fileChanged(uri: string): void {

@@ -1,7 +1,7 @@
 import { folderOf, isWithin, joinPath, relativeTo } from '../../base/paths';
 import type { SourceText } from '../../base/source-text';
 import { globsOrFolders, type Matcher } from '../../base/wildcard';
-import { excerpt } from '../../base/words';
+import { excerpt, lastPart } from '../../base/words';
 import { readConfig } from '../../config/config';
 import { configFile } from '../../config/keys';
 import type { Policy } from '../../config/policy';
@@ -221,8 +221,4 @@ class ComparedConfig {
     const line = this.now.lineOf(key);
     return line === 0 ? this.edited.whereWas(this.old.lineOf(key)) : this.edited.at(line);
   }
-}
-
-function lastPart(key: string): string {
-  return key.slice(key.lastIndexOf('.') + 1);
 }

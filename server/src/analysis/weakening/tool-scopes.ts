@@ -1,7 +1,7 @@
 // Reads, from the settings of a test runner or a coverage or mutation tool, which code and which tests it is to look at.
 import { baseName } from '../../base/paths';
 import type { SourceText } from '../../base/source-text';
-import { disabledMutators, gremlinsSettings } from '../../mutators/gremlins/settings';
+import { disabledMutators } from '../../mutators/gremlins/settings';
 
 /** One value of a setting that chooses code or tests. */
 export interface ScopeValue {
@@ -61,7 +61,7 @@ export function isToolSettings(file: string): boolean {
 }
 
 export function scopeValuesIn(file: string, source: SourceText | null): ScopeValue[] {
-  const disabled = (gremlinsSettings.test(file) ? disabledMutators(source) : []).map(
+  const disabled = disabledMutators(file, source).map(
     ({ name, line }): ScopeValue => ({ key: 'mutants', value: name, line, way: 'leaves-out', about: 'code' }),
   );
   return [...listedIn(file, source), ...disabled];

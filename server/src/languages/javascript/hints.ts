@@ -20,10 +20,8 @@ export function mayHoldSkip(file: string, text: string): boolean {
 }
 
 function hasMemberOrKey(words: RegExp, text: string): boolean {
-  words.lastIndex = 0;
-  for (let match = words.exec(text); match !== null; match = words.exec(text)) {
-    if (isMemberOrKey(text, match.index, match.index + match[0].length)) return true;
-  }
+  for (const { 0: word, index } of text.matchAll(words))
+    if (isMemberOrKey(text, index, index + word.length)) return true;
   return false;
 }
 

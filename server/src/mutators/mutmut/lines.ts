@@ -1,19 +1,15 @@
 import type { Range, SourceText } from '../../base/source-text';
 import type { Node } from '../../languages/syntax';
 import { type CodeWord, sharedEnds, wordsIn } from '../../languages/code-words';
+import type { LineRange } from '../../model/run';
 import type { SitedMutant } from '../tool';
 
 // A pragma disables lines. mutmut drops each mutant whose node starts on a disabled line, or that changes code on one.
 
-export interface StatementLines {
-  readonly first: number;
-  readonly last: number;
-}
-
 interface MutantLines {
   /** Where the node starts that mutmut replaced, which may be lines above the code that differs. */
   readonly anchor: number;
-  readonly changed: StatementLines;
+  readonly changed: LineRange;
 }
 
 const replacedWhole =
@@ -22,7 +18,7 @@ const replacedAlone = /^(?:integer|float|string|true|false|break|continue)$/;
 
 export function linesOfMutant(root: Node, text: SourceText, mutant: SitedMutant): MutantLines {
   const { range, replacement } = changeOf(text, mutant);
-  const linesOf = (start: number, end: number): StatementLines => ({
+  const linesOf = (start: number, end: number): LineRange => ({
     first: text.lineAt(start),
     last: text.lineAt(Math.max(start, end - 1)),
   });
@@ -41,7 +37,7 @@ export function linesOfMutant(root: Node, text: SourceText, mutant: SitedMutant)
   return { anchor: owner.startIndex, changed: renamesMethod ? linesOf(owner.startIndex, owner.endIndex) : changed };
 }
 
-export function isDropped(text: SourceText, { anchor, changed }: MutantLines, off: readonly StatementLines[]): boolean {
+export function isDropped(text: SourceText, { anchor, changed }: MutantLines, off: readonly LineRange[]): boolean {
   const line = text.lineAt(anchor);
   return off.some(
     ({ first, last }) => (first <= line && line <= last) || (first <= changed.last && changed.first <= last),
@@ -63,8 +59,8 @@ export function logicalLineEnd(root: Node, text: SourceText, offset: number): nu
 }
 
 /** The lines that a pragma switches off when it follows the token that ends at `offset`. */
-export function linesAfterToken(root: Node, text: SourceText, offset: number, wholeBlock: boolean): StatementLines[] {
-  const single = (at: number): StatementLines => ({ first: text.lineAt(at), last: text.lineAt(at) });
+export function linesAfterToken(root: Node, text: SourceText, offset: number, wholeBlock: boolean): LineRange[] {
+  const single = (at: number): LineRange => ({ first: text.lineAt(at), last: text.lineAt(at) });
   let statement = statementAt(root, offset - 1);
   if (statement === null) return [];
   const colon = colonOf(statement);

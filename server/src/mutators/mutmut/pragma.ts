@@ -2,7 +2,8 @@ import type { Range, SourceText } from '../../base/source-text';
 import { descendants } from '../../languages/nodes';
 import type { Node } from '../../languages/syntax';
 import { oneLine, startsLine } from '../comment-text';
-import { type StatementLines, linesAfterToken, statementAt } from './lines';
+import type { LineRange } from '../../model/run';
+import { linesAfterToken, statementAt } from './lines';
 
 /** One `# pragma: no mutate`. */
 export interface Pragma {
@@ -11,7 +12,7 @@ export interface Pragma {
   /** Empty when there is none. */
   readonly reason: string;
   /** The lines that it switches off. */
-  readonly off: readonly StatementLines[];
+  readonly off: readonly LineRange[];
   /** For a `start`, its `end`. */
   readonly end: Range | null;
   /** Why it cannot work. */
@@ -93,7 +94,7 @@ function readWords(comment: Node): { range: Range; reason: string; scope: 'block
 }
 
 /** The lines from the statement after the comment to the end of that statement's block. */
-function restOfBlock(root: Node, text: SourceText, comment: Node): StatementLines[] {
+function restOfBlock(root: Node, text: SourceText, comment: Node): LineRange[] {
   let line = text.lineAt(comment.startIndex);
   while (line <= text.lineCount && /^\s*(?:#|$)/.test(text.lineText(line))) line++;
   const { start } = text.trimmedLine(line);

@@ -9,7 +9,8 @@ import { endsLine, removal } from '../comment-text';
 import { editFix } from '../../reviews/list-edits';
 import { isReviewAt, needsExcuse, nothingToJudge, reviewAt } from '../judgement';
 import type { Mechanism, PlanRequest, Source, SuppressionPlan } from '../tool';
-import { isDropped, type StatementLines, linesAfterToken, linesOfMutant, logicalLineEnd } from './lines';
+import type { LineRange } from '../../model/run';
+import { isDropped, linesAfterToken, linesOfMutant, logicalLineEnd } from './lines';
 import { mention, type Pragma, readPragmas, writeReason } from './pragma';
 import { readsWholeStatements } from './release';
 
@@ -64,7 +65,7 @@ function place(
 ): { edits: TextEdit[]; silenced: Mutant[] } | string {
   const existing = readPragmas(root, text);
   const edits = new Map<number, TextEdit>();
-  const off: StatementLines[] = [];
+  const off: LineRange[] = [];
   for (const target of targets) {
     const { anchor } = linesOfMutant(root, text, target);
     const end = logicalLineEnd(root, text, anchor);
@@ -135,7 +136,7 @@ function complaintAbout({ off, reason }: Pragma): string | null {
   return reason === '' ? 'This pragma gives no reason, so it excuses nothing. Say why after a dash.' : null;
 }
 
-function subjectOf(off: readonly StatementLines[]): string {
+function subjectOf(off: readonly LineRange[]): string {
   const [first, last] = [off[0]?.first, off.at(-1)?.last];
   return `All mutants excluded on ${first === last ? `line ${first}` : `lines ${first} to ${last}`}`;
 }

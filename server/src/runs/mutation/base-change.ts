@@ -1,4 +1,5 @@
 // How the project differs from the merge base: its code, and the tests that the change may have weakened ("blunted").
+import type { FileTexts } from '../../analysis/trials/changed-tests';
 import { remembered } from '../../base/collections';
 import { stableHash } from '../../base/hash';
 import { baseName, folderOf, isWithin, stemOf } from '../../base/paths';
@@ -46,12 +47,6 @@ export function baseChangeOf(trial: Trial, commit: string): Promise<BaseChange> 
   return remembered(changes, trial, () => read(trial, commit));
 }
 
-interface Texts {
-  readonly file: string;
-  readonly before: SourceText | null;
-  readonly today: SourceText | null;
-}
-
 async function read(trial: Trial, commit: string): Promise<BaseChange> {
   const { git, files, root } = trial.project;
   const since = await changesSince(commit, git, files, trial.project.changes);
@@ -60,7 +55,7 @@ async function read(trial: Trial, commit: string): Promise<BaseChange> {
   if (differences === null) throw new NoVerdict('git could not compare the files with the merge base.');
   const textOf = (bytes: Buffer | null): SourceText | null => bytes && new SourceText(decodeText(bytes).text);
   const all = differences.map(
-    ({ file, before, today }): Texts => ({
+    ({ file, before, today }): FileTexts => ({
       file,
       before: textOf(before),
       today: today && (files.text(file) ?? textOf(today)),
@@ -93,7 +88,7 @@ function isCode(file: string): boolean {
   return languageOf(file) !== null && familyOf(file) !== null;
 }
 
-async function addedAmong({ suite, project }: Trial, all: readonly Texts[]): Promise<KnownTest[]> {
+async function addedAmong({ suite, project }: Trial, all: readonly FileTexts[]): Promise<KnownTest[]> {
   const withTests = all.filter(({ file }) => isCode(file) && (belongsToTests(file) || suite.byFile.has(file)));
   const old = new Set<string>();
   for (const { file, before } of withTests)
@@ -126,13 +121,13 @@ async function testsIn(
   return codeOfTests(name, text, isTests ? await project.syntax.digests(file, text) : null);
 }
 
-async function suiteBefore(trial: Trial, all: readonly Texts[]): Promise<Suite> {
+async function suiteBefore(trial: Trial, all: readonly FileTexts[]): Promise<Suite> {
   const byFile = new Map<string, TestFile | null>(trial.suite.byFile);
   for (const { file, before } of all) byFile.set(file, await testsIn(trial, file, before));
   return new Suite({ ...trial.suite.parts, files: [...byFile.values()].filter((own) => own !== null) });
 }
 
-async function bluntedAmong(trial: Trial, all: readonly Texts[]): Promise<BluntedTest[]> {
+async function bluntedAmong(trial: Trial, all: readonly FileTexts[]): Promise<BluntedTest[]> {
   const { project } = trial;
   // Digests include the file's name, so a fixed name lets a test that has only moved keep its digest.
   const partsOf = (file: string, text: SourceText | null): Promise<TestFile | null> =>

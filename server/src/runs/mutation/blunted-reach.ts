@@ -2,8 +2,7 @@
 import { append, groupBy } from '../../base/collections';
 import { isWithin, normalisePath } from '../../base/paths';
 import { familyOf, isMeasurable } from '../../languages/code';
-import { resolvePaths } from '../../locate/paths';
-import { GoModules } from '../../locate/paths-go';
+import { filesNamedIn } from '../../locate/paths';
 import type { CoverageFacts } from '../../model/facts';
 import type { FileVersion } from '../../model/results';
 import type { Step } from '../../model/run';
@@ -109,25 +108,17 @@ function acrossPackages(step: Step): Step {
 
 function linesThatRan({ trial, bench }: Worker, step: Step, facts: CoverageFacts): [string, number[]][] {
   const { files } = trial.project;
-  const ran = facts.files.map(({ path, lines, hits }) => ({
-    path,
-    lines: [...lines].filter((_, at) => hits[at] !== 0),
-  }));
-  const resolved = resolvePaths(
-    ran.map(({ path }) => path),
-    facts,
-    {
-      files,
-      rootPaths: [normalisePath(bench.layout.root)],
-      mappings: [],
-      goModules: new GoModules(files),
-      reportFolder: step.folder,
-      reportPath: step.into,
-    },
-  ).files;
-  return ran.flatMap(({ path, lines }) =>
-    lines.length > 0 && resolved.has(path) ? [[resolved.get(path) as string, lines]] : [],
-  );
+  const resolved = filesNamedIn(facts, {
+    files,
+    rootPaths: [normalisePath(bench.layout.root)],
+    mappings: [],
+    reportFolder: step.folder,
+    reportPath: step.into,
+  });
+  return facts.files.flatMap(({ path, lines, hits }) => {
+    const ran = [...lines].filter((_, at) => hits[at] !== 0);
+    return ran.length > 0 && resolved.has(path) ? [[resolved.get(path) as string, ran]] : [];
+  });
 }
 
 /** Methods that are called implicitly, as by constructing an object or by an operator. */

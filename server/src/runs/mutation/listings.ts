@@ -6,8 +6,7 @@ import { groupBy } from '../../base/collections';
 import { normalisePath } from '../../base/paths';
 import type { Range } from '../../base/source-text';
 import { contains } from '../../languages/nodes';
-import { resolvePaths } from '../../locate/paths';
-import { GoModules } from '../../locate/paths-go';
+import { filesNamedIn } from '../../locate/paths';
 import type { CoveringTest, MutatedFile, MutationFacts, ReportedMutant } from '../../model/facts';
 import { type Basis, type FileVersion, isDetected, type Result, type ResultBatch } from '../../model/results';
 import { type FilePart, latestMutantSet, type Step } from '../../model/run';
@@ -128,19 +127,14 @@ interface ListedFile {
 
 function mentionsIn({ project: { files, root }, policy }: Trial, report: StepReport): ListedFile[] {
   const { facts } = report;
-  const { files: resolved } = resolvePaths(
-    facts.files.map(({ path }) => path),
-    facts,
-    {
-      files,
-      rootPaths: [...new Set([root.path, root.realPath].map(normalisePath))],
-      mappings: policy.paths,
-      goModules: new GoModules(files),
-      reportFolder: report.folder,
-      reportPath: report.path,
-      ranThere: true,
-    },
-  );
+  const resolved = filesNamedIn(facts, {
+    files,
+    rootPaths: [...new Set([root.path, root.realPath].map(normalisePath))],
+    mappings: policy.paths,
+    reportFolder: report.folder,
+    reportPath: report.path,
+    ranThere: true,
+  });
   return facts.files.flatMap((data) => {
     const file = resolved.get(data.path);
     return file === undefined ? [] : { file, report, data };
