@@ -27,6 +27,7 @@ test('helpers, fixtures and snapshots belong to the tests wherever they are, and
 test.for([
   ['a.rs', '//! A\n \t/// ```\r\n \t/// f();\n// no\nfn f() {} /// ```', '```\r\n \t/// f();'],
   ['a.rs', '//! ```\n//! a\n//! b\n\n/// Text.\nfn f() {}\n/// ```c', '```\n//! a\n//! b', '```c'],
+  ['a.rs', '///```a', '```a'],
   ['a.rs', '/// No example.'],
   ['a.rs', 'let a = "```";'],
   ['a.js', '/// ```\n>>> f()'],
