@@ -97,7 +97,8 @@ export class Project {
     folder: string,
     readonly options: ProjectOptions = {},
   ) {
-    this.pause = pauseEvery(options.live === true ? 2 : 100);
+    // A keystroke and its answer take several turns of the event loop, and wait out the work between each two.
+    this.pause = pauseEvery(options.live === true ? 0.5 : 100);
     const keepsWarm = options.live === true;
     this.settings = {
       job: null,
