@@ -11,6 +11,8 @@ declare const UNPROVEN_PROGRAM: string;
 setFlagsFromString('--semi-space-growth-factor=16');
 // A scan ends too soon to gain from V8's inlining, which takes a quarter of its CPU time.
 if (process.argv.includes('--scan-only')) setFlagsFromString('--no-turbo-inlining');
+// V8 gives a mostly idle heap so little room that every tenth keystroke in a long file would start a full collection.
+if (process.argv.includes('lsp')) setFlagsFromString('--heap-growing-percent=100');
 
 const keep = runCompiled(join(__dirname, 'main.js'), UNPROVEN_PROGRAM, new Cache(__dirname), process.argv.slice(2));
 // A server may be killed instead of exiting.
