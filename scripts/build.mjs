@@ -1,7 +1,7 @@
 // Bundles the extension and the command, and puts the command's launcher, the parsing threads' program,
 // the late libraries and the syntax grammars beside them.
 import { createHash } from 'node:crypto';
-import { chmod, copyFile, mkdir, readFile } from 'node:fs/promises';
+import { chmod, copyFile, mkdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { buildDigest } from './lib/build-digest.mjs';
 import { ensureDependencies, repository } from './lib/dependencies.mjs';
@@ -57,7 +57,12 @@ const [cli, libraries, extension] = await Promise.all([
     copyFile(join(repository, 'node_modules/@vscode/tree-sitter-wasm/wasm', name), join(dist, 'grammars', name)),
   ),
 ]);
-const program = createHash('sha256').update(await readFile(join(dist, 'main.js')));
+// The launcher reads the program as ASCII, which halves the time that V8 needs to take it in. esbuild escapes other
+// characters everywhere but in regular expressions.
+const escaped = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
+const source = (await readFile(join(dist, 'main.js'), 'utf8')).replace(/[\u0080-\uffff]/g, escaped);
+await writeFile(join(dist, 'main.js'), source);
+const program = createHash('sha256').update(source);
 await build({
   ...common,
   entryPoints: ['server/src/workspace/process/launcher.ts'],

@@ -1,3 +1,4 @@
+import { isAscii } from 'node:buffer';
 import { execFile, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
@@ -24,6 +25,10 @@ it("leaves V8's string methods on their fast path", () => {
   const probe = "process.on('exit', () => console.error(%HasFastProperties(String.prototype)));";
   const flags = ['--allow-natives-syntax', '--require', `${scratch({ 'probe.cjs': probe })}/probe.cjs`];
   expect(spawnSync(process.execPath, [...flags, cli, '--version'], { encoding: 'utf8' }).stderr).toBe('true\n');
+});
+
+it('is built in ASCII, which is how its launcher reads it', () => {
+  expect(isAscii(readFileSync('dist/main.js'))).toBe(true);
 });
 
 it.each([

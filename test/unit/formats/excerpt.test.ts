@@ -39,7 +39,14 @@ it('an excerpt says of the wanted file what the whole report says, and names eve
   );
 });
 
+it('the records of an unwanted last section are not read', async () => {
+  const text = `${lcov({ 'a.ts': [1] })}SF:b.ts\nDA:x\nend_of_record\n`;
+  const { facts } = await previewReport(source(text), (path) => path === 'a.ts');
+  expect([facts.files.map(({ path }) => path), facts.pathsOfWhole]).toEqual([['a.ts'], ['a.ts', 'b.ts']]);
+});
+
 it.each([
+  ['a report cut before its next section', `${lcov({ 'a.ts': [1], 'b.ts': [1] })}TN:\n`],
   ['a cut report', `${lcov({ 'a.ts': [1] })}SF:b.ts\nDA:1,1\n`],
   ['a garbled section', 'SF:a.ts\nDA:x\nend_of_record\n'],
   ['a format without one', '<testsuites></testsuites>'],

@@ -6,7 +6,7 @@ const [F, S, colon] = [70, 83, 58];
 
 /**
  * The sections of the wanted files, found by looking at nothing but the `SF:` lines. What stands before the first
- * section is kept too, and so is the last section, which shows whether the file was cut.
+ * section is kept too, and so is the end of the last section, which shows whether the file was cut.
  */
 export async function lcovExcerpt(source: ReportSource, isWanted: (path: string) => boolean): Promise<ReportExcerpt> {
   const kept: Uint8Array[] = [];
@@ -26,5 +26,7 @@ export async function lcovExcerpt(source: ReportSource, isWanted: (path: string)
     }
     carried.push(new Uint8Array(block.subarray(start)));
   });
-  return { bytes: joinBytes([...kept, ...carried]), paths: [...paths] };
+  const last = decode(joinBytes(carried));
+  const ending = isWanted(path ?? '') ? last : last.replace(/^([^\n]*)\n[^]*(?=\nend_of_record)/, '$1');
+  return { bytes: joinBytes([...kept, new TextEncoder().encode(ending)]), paths: [...paths] };
 }

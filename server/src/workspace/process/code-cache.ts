@@ -8,7 +8,7 @@ import { stableHash } from '../../base/hash';
 import { orNull } from '../disk/listing';
 import type { Cache } from '../history/cache';
 
-/** Runs a CommonJS file. The result stores what V8 has compiled by then, unless the stored code was used. */
+/** Runs a CommonJS file in ASCII. The result stores what V8 has compiled by then, unless the stored code was used. */
 export function runCompiled(file: string, digest: string, cache: Cache, [command = '']: readonly string[]): () => void {
   // Each command uses other functions, and code fits only the release and the flags of V8 that made it.
   const name = `code-${stableHash(command, String(cachedDataVersionTag()))}`;
@@ -16,7 +16,7 @@ export function runCompiled(file: string, digest: string, cache: Cache, [command
   const stored = orNull(() => readFileSync(cache.pathOf(name)));
   const cachedData =
     stored?.toString('latin1', 0, digest.length) === digest ? stored.subarray(digest.length) : undefined;
-  const script = new Script(wrap(readFileSync(file, 'utf8')), { filename: file, cachedData });
+  const script = new Script(wrap(readFileSync(file, 'latin1')), { filename: file, cachedData });
   const load = script.runInThisContext() as (...wrapped: unknown[]) => void;
   load({}, createRequire(file), {}, file, dirname(file));
   let isStored = script.cachedDataRejected === false;
