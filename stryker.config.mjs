@@ -39,6 +39,10 @@ const verdict = [
   ...each('runs/trials', 'rounds', ['worker', 'recorder', 'place-test', 'no-verdict']),
   ...each('runs/mutation', 'settling', ['conclusion', 'settle', 'old-or-new', 'switched-off', 'base-change']),
   ...each('runs/mutation', 'settling', ['listings', 'blunted-reach']),
+  ...each('runs', 'steps', ['execute', 'run-step']),
+  ...each('runs/mutation', 'steps', ['mutation-step', 'start-tool']),
+  ...each('runs/trials', 'steps', ['test-commands']),
+  ...each('analysis/placement', 'locate', ['report-index']),
 ];
 
 // A mistake in these would excuse the wrong finding, damage a file or move a mark. Their survivors are in the baseline.
