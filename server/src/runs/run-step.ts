@@ -18,7 +18,7 @@ export interface StepRun {
   readonly building: readonly Building[];
   /** The files and folders, from the root, in which it is known to have run tests. */
   readonly reached: readonly string[];
-  /** Left out when it did not start. The reports are in the order of those in the stamp. */
+  /** Left out when it did not start. The reports are in the stamp's order, with any damaged ones that it lacks. */
   readonly output?: { readonly ended: Ended; readonly written: readonly WrittenReport[] };
 }
 

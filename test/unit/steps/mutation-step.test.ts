@@ -208,6 +208,7 @@ describe('a tool that fails', () => {
   test.each([
     ['says that it has listed, but left no mutation report', listing, {}],
     ['left an unreadable report with a harmless status', { ...listing, isHarmless: () => true }, cut],
+    ['left a cut report after a whole one', listing, { 'mutation.json': killed, 'z.json': cut['mutation.json'] }],
     ['left a report, but does not say that it has listed', { failedAfterListing: /^Other/ }, undefined],
   ])('and %s is not run', async (_, more, reports) => {
     const { result, statuses } = await stepRun(more, { ...failing, reports });

@@ -110,8 +110,11 @@ async function scopesIfListed(trial: Trial, { narrow }: Step, tool: MutationTool
 }
 
 function reportsOf({ project, policy }: Trial, step: Step, { stamped, output }: StepRun): StepReport[] {
-  return (stamped[0]?.reports ?? []).flatMap(({ path, folder, source }, at) => {
-    const { facts } = output?.written[at] ?? {};
+  const { reports } = stamped[0] as StampedStep;
+  // The stamp of a failed step lacks its damaged reports, and the others do not list every mutant.
+  if (reports.length !== output?.written.length) return [];
+  return reports.flatMap(({ path, folder, source }, at) => {
+    const facts = output.written[at]?.facts;
     if (facts?.kind !== 'mutation' || (source && policy.ignores(source.path))) return [];
     return { path: project.root.nameOf(join(dirname(step.into), path)), folder, facts };
   });
