@@ -10,7 +10,7 @@ import { isMutatedByFunction } from '../mutators/plan-run';
 import type { Narrowing, Target } from '../mutators/run';
 import { belongsToTests } from '../results/test-files';
 import { baseChangeOf } from '../runs/mutation/base-change';
-import { bluntedReach } from '../runs/mutation/blunted-reach';
+import { bluntedReach, withHeirs } from '../runs/mutation/blunted-reach';
 import { asNoVerdict } from '../runs/trials/no-verdict';
 import { Trial, type TrialWatcher } from '../runs/trials/trial';
 import { changesSince } from '../workspace/history/git-changes';
@@ -82,7 +82,8 @@ async function bluntedLines(
   const linesOf = async (trial: Trial): Promise<Map<string, number[]>> => {
     const change = await baseChangeOf(trial, commit);
     const lines = new Map<string, number[]>();
-    for (const [file, own] of groupBy(await bluntedReach(trial, change, watcher !== undefined), ([path]) => path)) {
+    const reached = withHeirs(await bluntedReach(trial, change, watcher !== undefined), change);
+    for (const [file, own] of groupBy(reached, ([path]) => path)) {
       const version = await trial.versionOf(file);
       const units =
         version?.units.filter((unit) => unit.isFunction && own.some(([, name]) => name === unit.name)) ?? [];

@@ -63,6 +63,20 @@ test('a deleted file of tests, and a blunted helper, lose their kills', async ()
   expect(await proved(folder)).toMatchObject(lost);
 });
 
+test("a kill is lost in a renamed file too, and with a Go example's output", async (context) => {
+  useRealTools(context, 'go');
+  const example = (word: string) => ({
+    'example_test.go': `package shop\n\nimport "fmt"\n\nfunc Example() {\n\tfmt.Println(big(9))\n\t// ${word}: false\n}\n`,
+  });
+  const module = scratch({ ...go.files, ...go.source([big]), ...go.tests({ big: [[1], [10]] }), ...example('Output') });
+  commitAll(module, 10);
+  git(module, ['mv', 'shop.go', 'store.go']);
+  write(module, example('Prints'));
+  expect(await proved(module)).toMatchObject({ status: 1, failing: [expect.stringMatching(/>=.*At the merge base/)] });
+  write(module, example('Output'));
+  expect((await proved(module)).status).toBe(0);
+});
+
 test.for([false, true])('a lost kill is back with its test, with a baseline: %s', async (hasBaseline) => {
   const folder = project();
   if (hasBaseline) {

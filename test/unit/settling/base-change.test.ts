@@ -228,6 +228,12 @@ test.each([
   expect((await changeOf(today, { 'vitest.config.ts': before, 'a.ts': config('a') })).reselecting).toEqual(reselecting);
 });
 
+test('edited settings put the tests of a renamed file in doubt, and no others', async () => {
+  const today = { 'vitest.config.ts': config('b'), 'b.test.ts': js('a'), 'c.test.ts': js('c') + js('d') };
+  const base = { 'vitest.config.ts': config('a'), 'a.test.ts': js('a'), 'b.test.ts': null, 'c.test.ts': js('c') };
+  expect((await changeOf(today, base)).blunted.map(nameOf)).toEqual(['a.test.ts a']);
+});
+
 test('a new file of settings that selects nothing switches nothing off', async () => {
   expect((await changeOf({ 'vitest.config.ts': '// None.\n' }, { 'vitest.config.ts': null })).reselecting).toEqual([]);
 });

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { coverageFacts } from '../../../server/src/formats/coverage/coverage-builder';
 import { baseChangeOf } from '../../../server/src/runs/mutation/base-change';
-import { bluntedReach } from '../../../server/src/runs/mutation/blunted-reach';
+import { bluntedReach, withHeirs } from '../../../server/src/runs/mutation/blunted-reach';
 import { nestedPackages, ran, reported, trialOf } from './support';
 
 /** A report in which these lines ran, and the others of the first 30 did not. */
@@ -121,6 +121,32 @@ test('coverage is measured at the merge base, and read against its code', async 
   expect(await reach()).toEqual(['a.ts old']);
 });
 
+test('a file that has been renamed is measured and searched under its old name', async () => {
+  const { 'a.ts': _, ...others } = node;
+  const [today, base] = [
+    { ...others, 'src/b.ts': source },
+    { 'src/a.ts': source, 'src/b.ts': null },
+  ];
+  for (const path of ['/copy/src/a.ts', 'a.ts']) {
+    const { reach } = await measuring(today, [testOf('fee()')], () => covering({ [path]: [5], 'unknown.ts': [2] }), {
+      base,
+    });
+    expect([await reach(false), await reach()]).toEqual([['src/a.ts fee'], ['src/a.ts tax']]);
+  }
+});
+
+test.each([
+  ['a renamed file', { 'b.ts': source }, ['b.ts fee']],
+  ['a new name', { 'a.ts': source.replace('fee', 'cost').replace('tax', 'duty') }, ['a.ts cost']],
+  ['an edit in a renamed file', { 'b.ts': source.replace('one', 'four').replace('two', 'five') }, ['b.ts fee']],
+  ['a new name and an edit', { 'a.ts': source.replace('fee', 'cost').replace('one', 'four') }, ['a.ts cost']],
+  ['nothing when it stays', { 'a.ts': source.replace('tax', 'duty').replace('two', 'five') }, []],
+  ['nothing when it is deleted', { 'a.ts': source.replace(/^[^}]*}/, 'const other = 2;') }, []],
+])('a reached function is followed through %s', async (_name, today, heirs) => {
+  const change = await baseChangeOf(await trialOf(today, { base: { 'a.ts': source, 'b.ts': null } }), 'base');
+  expect(withHeirs([['a.ts', 'fee']], change).map((name) => name.join(' '))).toEqual(['a.ts fee', ...heirs]);
+});
+
 const tax = () => covering({ 'a.ts': [5] });
 
 test.each([
@@ -224,6 +250,12 @@ test.each([
   };
   const { reach } = await measuring(go, [testOf('a()', 'a_test.go')], reports);
   expect(await reach()).toEqual(names.split('').map((name) => `a.go ${name}`));
+});
+
+test("in Go, the module's name tells files of one name apart", async () => {
+  const today = { ...go, 'shop/a.go': go['a.go'] };
+  const reports = () => [{ facts: { ...covering({ 'shop/a.go': goLines('b') })[2].facts, pathStyle: 'go-import' } }];
+  expect(await (await measuring(today, [testOf('', 'a_test.go')], reports)).reach()).toEqual(['a.go b']);
 });
 
 test('in JavaScript, one run is enough however much it reaches', async () => {

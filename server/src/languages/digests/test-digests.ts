@@ -44,7 +44,9 @@ export function testDigestsOf(
         .flatMap((child) => (child.type === 'expression_statement' ? namedChildren(child) : child));
       if (own.length === 0) continue;
       const isTitle = (part: PlainNode): boolean => contains(test.nameRange, part);
-      const digest = stableHash(context, codeDigest(own, text, undefined, isTitle));
+      // The comments of a Go example say whether it runs, and what it must print.
+      const output = /^func Example[^]*?(\/[/*][^]*)/.exec(textOf(test.range, text))?.[1]?.replace(/[ \t\r]/g, '');
+      const digest = stableHash(context, codeDigest(own, text, undefined, isTitle) + (output ?? ''));
       tests.push({ titles: test.patterns, start: test.range.start, end: test.range.end, digest });
     }
     for (const child of children) {

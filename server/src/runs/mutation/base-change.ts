@@ -67,11 +67,11 @@ async function read(trial: Trial, commit: string): Promise<BaseChange> {
       before: before && (await trial.versionOf(file, before)),
       today: today && (await trial.versionOf(file, today)),
     });
-  const blunted = await bluntedAmong(trial, all);
   const selections = all.flatMap(({ file, before, today }) => {
     const [old, now] = [before, today].map((text) => settingsFamilyOf(file) && selectionIn(file, text?.text ?? ''));
     return old === now ? [] : { file, now };
   });
+  const blunted = await bluntedAmong(trial, all, selections.length > 0);
   return {
     commit,
     overlay: new Map(differences.map(({ file, before }) => [file, before])),
@@ -127,7 +127,7 @@ async function suiteBefore(trial: Trial, all: readonly FileTexts[]): Promise<Sui
   return new Suite({ ...trial.suite.parts, files: [...byFile.values()].filter((own) => own !== null) });
 }
 
-async function bluntedAmong(trial: Trial, all: readonly FileTexts[]): Promise<BluntedTest[]> {
+async function bluntedAmong(trial: Trial, all: readonly FileTexts[], reselects: boolean): Promise<BluntedTest[]> {
   const { project } = trial;
   // Digests include the file's name, so a fixed name lets a test that has only moved keep its digest.
   const partsOf = (file: string, text: SourceText | null): Promise<TestFile | null> =>
@@ -140,10 +140,11 @@ async function bluntedAmong(trial: Trial, all: readonly FileTexts[]): Promise<Bl
   const blunted = new Map<string, BluntedTest>();
   const add = (file: string, titles: readonly string[], code: string): void =>
     void blunted.set([file, ...titles].join('\n'), { file, titles, code });
-  for (const { file, before } of all) {
+  for (const { file, before, today } of all) {
     const parts = await partsOf(file, before);
     if (parts === null || before === null) continue;
-    const lost = parts.tests.filter(({ digest }) => !present.has(digest));
+    // Whether edited settings leave a test out can be told only while its file keeps its name.
+    const lost = parts.tests.filter(({ digest }) => !present.has(digest) || (reselects && today === null));
     const hasLostHelper = parts.helpers.some((digest) => !present.has(digest));
     if (hasLostHelper && parts.tests.length > 0) add(file, [], before.text);
     else for (const test of lost) add(file, test.titles, test.end > 0 ? before.slice(test) : before.text);

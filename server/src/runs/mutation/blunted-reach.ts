@@ -1,9 +1,10 @@
 // The functions whose mutants a blunted test may have killed.
 import { append, groupBy } from '../../base/collections';
-import { isWithin, normalisePath } from '../../base/paths';
+import { baseName, isWithin, normalisePath } from '../../base/paths';
 import { familyOf, isMeasurable } from '../../languages/code';
 import { filesNamedIn } from '../../locate/paths';
 import type { CoverageFacts } from '../../model/facts';
+import type { ProjectFiles } from '../../model/project-files';
 import type { FileVersion } from '../../model/results';
 import type { Step } from '../../model/run';
 import { belongsToTests } from '../../results/test-files';
@@ -17,7 +18,7 @@ import { noChange, type Worker } from '../trials/worker';
 import type { BaseChange, BluntedTest } from './base-change';
 import { switchedOffTests } from './switched-off';
 
-/** A file at the merge base, and the name of one of its functions. */
+/** A file, and the name of one of its functions. */
 export type FunctionName = readonly [file: string, name: string];
 
 /** Runs the blunted tests at the merge base with coverage. If that fails or `mayRun` is off, follows names instead. */
@@ -56,9 +57,38 @@ export async function bluntedReach(trial: Trial, change: BaseChange, mayRun: boo
   return reached;
 }
 
+/** Today's functions that these of the merge base have become, perhaps in another file or under another name. */
+export function withHeirs(reached: readonly FunctionName[], { code }: BaseChange): FunctionName[] {
+  const onlyIn = (one: FileVersion | null, other: FileVersion | null): { key: FunctionName; marks: string[] }[] =>
+    one?.units
+      .filter(({ name, isFunction }) => isFunction && !other?.units.some((unit) => unit.name === name))
+      .map(({ name, digest }) => ({ key: [one.file, name], marks: [name, digest] })) ?? [];
+  const isUnreached = notAmong(reached);
+  const gone = code.flatMap(({ before, today }) => onlyIn(before, today));
+  const known = new Set(gone.flatMap(({ marks }) => marks));
+  const lost = new Set(gone.flatMap(({ key, marks }) => (isUnreached(key) ? [] : marks)));
+  // A function that is both renamed and edited may be any of those that are gone.
+  const isHeir = (marks: string[]): boolean =>
+    marks.some((mark) => lost.has(mark)) || (lost.size > 0 && !marks.some((mark) => known.has(mark)));
+  const fresh = code.flatMap(({ before, today }) => onlyIn(today, before));
+  return [...reached, ...fresh.flatMap(({ key, marks }) => (isHeir(marks) ? [key] : []))];
+}
+
 function notAmong(known: readonly FunctionName[]): (one: FunctionName) => boolean {
   const keys = new Set(known.map((one) => one.join('\n')));
   return (one) => !keys.has(one.join('\n'));
+}
+
+/** Today's files, and those that the change has deleted or renamed. */
+function filesOf({ project: { files } }: Trial, { overlay }: BaseChange): ProjectFiles {
+  const all = new Set([...files.all(), ...overlay.keys()]);
+  const byName = groupBy([...all], baseName);
+  return {
+    has: (file) => all.has(file),
+    all: () => [...all],
+    named: (name) => byName.get(name) ?? [],
+    text: (file) => files.text(file),
+  };
 }
 
 async function versionAtBase(trial: Trial, { code, overlay }: BaseChange, file: string): Promise<FileVersion | null> {
@@ -85,7 +115,7 @@ async function measured(
   const all = written.flatMap(({ facts }) => (facts?.kind === 'coverage' ? facts : []));
   const reached: FunctionName[] = [];
   for (const facts of all)
-    for (const [file, lines] of linesThatRan(worker, step, facts)) {
+    for (const [file, lines] of linesThatRan(worker, step, facts, filesOf(trial, change))) {
       const version = await versionAtBase(trial, change, file);
       for (const unit of version?.units.filter(({ isFunction }) => isFunction) ?? []) {
         const [first = 0, last = 0] = [unit.start, unit.end].map((offset) => version?.text.lineAt(offset));
@@ -106,8 +136,7 @@ function acrossPackages(step: Step): Step {
   return { ...step, commands: [{ ...command, words: command.words.toSpliced(2, 0, '-coverpkg=./...') }] };
 }
 
-function linesThatRan({ trial, bench }: Worker, step: Step, facts: CoverageFacts): [string, number[]][] {
-  const { files } = trial.project;
+function linesThatRan({ bench }: Worker, step: Step, facts: CoverageFacts, files: ProjectFiles): [string, number[]][] {
   const resolved = filesNamedIn(facts, {
     files,
     rootPaths: [normalisePath(bench.layout.root)],
@@ -129,7 +158,9 @@ const implicit =
 async function named(trial: Trial, tests: readonly BluntedTest[], change: BaseChange): Promise<FunctionName[]> {
   const family = familyOf(tests[0]?.file ?? '');
   const waiting = new Map<string, { file: string; name: string; code: string }[]>();
-  for (const file of trial.project.files.all().filter((one) => familyOf(one) === family)) {
+  for (const file of filesOf(trial, change)
+    .all()
+    .filter((one) => familyOf(one) === family)) {
     const version = await versionAtBase(trial, change, file);
     for (const unit of version?.units ?? []) {
       const entry = { file, name: unit.isFunction ? unit.name : '', code: version?.text.slice(unit) ?? '' };
