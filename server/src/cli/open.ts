@@ -1,4 +1,4 @@
-import type { Plan, Refusal } from '../model/plan';
+import type { Refusal } from '../model/plan';
 import { plainLines } from '../present/outputs/plain-text';
 import { CheckedFolder } from '../service/checked-folder';
 import { ProgressLine, type Terminal } from './terminal';
@@ -45,10 +45,10 @@ export function openFolder(input: Input, terminal: Terminal, folder = '.'): Chec
   return opened;
 }
 
-export type EditOutcome = (Plan | Refusal) & { readonly details?: readonly string[] };
+export type Outcome<Done> = (Done | Refusal) & { readonly details?: readonly string[] };
 
-/** Prints a plan's summary or a refusal, and returns the exit status. */
-export function tell(outcome: EditOutcome, terminal: Terminal): ExitStatus {
+/** Prints a summary of what was done or a refusal, and returns the exit status. */
+export function tell(outcome: Outcome<{ readonly summary: string }>, terminal: Terminal): ExitStatus {
   const { details = [] } = outcome;
   if ('summary' in outcome) {
     terminal.write(plainLines([outcome.summary, ...details]));

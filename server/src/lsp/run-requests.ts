@@ -36,8 +36,9 @@ async function pullAll(session: Session): Promise<{ message: string } | protocol
   let hasPulled = false;
   for (const folder of session.folders.values()) {
     const outcome = await pull(folder.live);
-    hasPulled ||= 'lines' in outcome;
-    said.push(session.inFolder(folder, 'refused' in outcome ? outcome.refused : outcome.lines.join(' ')));
+    hasPulled ||= 'summary' in outcome;
+    const lines = 'refused' in outcome ? [outcome.refused] : [outcome.summary, ...outcome.details];
+    said.push(session.inFolder(folder, lines.join(' ')));
     folder.live.refresh();
     await folder.live.settled();
   }

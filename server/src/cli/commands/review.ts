@@ -4,9 +4,9 @@ import { allowScopes, isRealReason, minimumReasonLength } from '../../model/reas
 import { type AllowRequest, planAllow } from '../../service/allow';
 import { planRemoveFaulty } from '../../service/fix';
 import { withFindings } from '../../service/judged';
-import { ledgerCaveat, type MarkPlans, planMark } from '../../service/mark';
+import { ledgerCaveat, type MarkPlan, type MarkPlans, planMark } from '../../service/mark';
 import { planReopen } from '../../service/reopen';
-import { artifactFlag, jobFlag, openFolder, type EditOutcome, tell } from '../open';
+import { artifactFlag, jobFlag, openFolder, type Outcome, tell } from '../open';
 import { type Command, type Flag, type Input, UsageError } from '../usage';
 
 const reasonFlag: Flag = { value: 'TEXT', required: true, help: `Why, in at least ${minimumReasonLength} characters.` };
@@ -83,7 +83,7 @@ function choose(
   { tool, ledger, usual }: MarkPlans,
   where: string | undefined,
   acceptsCollateral: boolean,
-): EditOutcome {
+): Outcome<MarkPlan> {
   const chosen = where === undefined ? (usual ?? tool) : where === 'tool' ? tool : ledger;
   if ('refused' in chosen) return chosen === tool ? { ...chosen, details: ['Use --in ledger instead.'] } : chosen;
   if (chosen === ledger) return { ...chosen, details: [ledgerCaveat] };

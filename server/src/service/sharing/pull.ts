@@ -18,7 +18,7 @@ type WithText = SharedFile & { readonly text: SourceText };
 export async function pull(
   { project }: Pick<Analysed, 'project'>,
   remoteName?: string,
-): Promise<{ readonly lines: string[] } | Refusal> {
+): Promise<{ readonly summary: string; readonly details: string[] } | Refusal> {
   const remote = await remoteOf(project, remoteName);
   if ('refused' in remote) return remote;
   if ((await remote.git.list(['ls-files', '-z']))?.some((file) => isWithin(recordsFolder, file)))
@@ -48,10 +48,8 @@ export async function pull(
   await writePulled(project.root.realPath, { batches: files.flatMap(batchesOf), measured, figures: shared.figures });
   const when = `at ${newest.commit.slice(0, 7)}, ${age(newest.at, Date.now())}`;
   return {
-    lines: [
-      `Pulled ${contentsOf({ files: chosen(files) })} from ${remote.name}, ${when}.`,
-      ...(lacking > 0 ? [toFetch] : []),
-    ],
+    summary: `Pulled ${contentsOf({ files: chosen(files) })} from ${remote.name}, ${when}.`,
+    details: lacking > 0 ? [toFetch] : [],
   };
 }
 

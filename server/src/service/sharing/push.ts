@@ -15,7 +15,7 @@ const mostAttempts = 12;
 export async function push(
   folder: CheckedFolder,
   remoteName?: string,
-): Promise<{ readonly lines: string[] } | Refusal> {
+): Promise<{ readonly summary: string; readonly details: string[] } | Refusal> {
   const remote = await remoteOf(folder.project, remoteName);
   if ('refused' in remote) return remote;
   const commit = await remote.git.commitOf('HEAD');
@@ -36,7 +36,8 @@ export async function push(
   const trouble = await addTo(remote, shared, commit, (file) => judged.files.has(file)).catch(messageOf);
   if (trouble !== null) return refusal(trouble, 'cannot-judge');
   return {
-    lines: [`Pushed ${contentsOf(shared)}, at ${commit.slice(0, 7)}, to ${resultsRef} of ${remote.name}.`, ...leftOut],
+    summary: `Pushed ${contentsOf(shared)}, at ${commit.slice(0, 7)}, to ${resultsRef} of ${remote.name}.`,
+    details: leftOut,
   };
 }
 
@@ -61,14 +62,11 @@ async function addTo(
     const newest = known.files.toSorted((a, b) => b.at - a.at)[0];
     const isBehind =
       newest && newest.commit !== commit && (await remote.git.line('merge-base', commit, newest.commit)) === commit;
-    const [older, newer] = isBehind ? [backdated(added, newest.at - 1), known] : [known, added];
+    const backdated = isBehind && { ...added, files: added.files.map((one) => ({ ...one, at: newest.at - 1 })) };
+    const [older, newer] = backdated ? [backdated, known] : [known, added];
     const merged = mergeShared(older, newer, exists, Date.now());
     if (await remote.ref.replace(state, writeShared(merged))) return null;
     await wait(Math.random() * 200 * (attempt + 1));
   }
   return `Other pushes to ${resultsRef} came first ${mostAttempts} times. Push again.`;
-}
-
-function backdated(shared: Shared, at: number): Shared {
-  return { ...shared, files: shared.files.map((one) => ({ ...one, at })) };
 }
