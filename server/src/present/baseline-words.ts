@@ -1,7 +1,7 @@
 import type { Verdict } from '../analysis/gate/verdict';
-import { sum } from '../base/collections';
 import { count } from '../base/words';
 import type { Finding } from '../model/finding';
+import { tallyOf } from './gaps/words';
 
 /** What a hover and a hint add about a finding that the baseline names. */
 export function baselinedNote({ old }: Finding): string {
@@ -10,15 +10,7 @@ export function baselinedNote({ old }: Finding): string {
 
 /** `30 survivors, 2 unreached mutants and 1 skip`, or nothing. */
 export function countsByKind(findings: readonly Finding[]): string {
-  const nouns = [
-    ['survivor', 'survivor'],
-    ['uncovered-mutant', 'unreached mutant'],
-    ['skip', 'skip'],
-  ] as const;
-  const parts = nouns.flatMap(([wanted, noun]) => {
-    const amount = sum(findings, ({ kind }) => Number(kind === wanted));
-    return amount === 0 ? [] : count(amount, noun);
-  });
+  const parts = tallyOf(findings, ['survivor', 'uncovered-mutant', 'skip']);
   return [parts.slice(0, -1).join(', '), ...parts.slice(-1)].filter((part) => part !== '').join(' and ');
 }
 

@@ -8,7 +8,6 @@ import { isCoverageFinding } from '../model/findings';
 import { isCodeKind, kinds, type Severity } from '../model/kinds';
 import { firstLineOf, lastLineOf } from '../model/line-finding';
 import { changedPart } from './change-words';
-import { isWeighty } from './ranking';
 
 export interface ProblemEntry {
   readonly finding: Finding;
@@ -67,8 +66,9 @@ export function unusableFiles({ problems, evidence }: Verdict): (FileProblem & {
 }
 
 /** Priority under the cap, from 0 (kept first) to 3: open files before closed ones, and within each the serious findings first. */
-export function tierOf(finding: Finding, isOpen: boolean): number {
-  return (isOpen || !isCodeKind(finding.kind) ? 0 : 2) + (isWeighty(finding) && finding.baselined !== true ? 0 : 1);
+export function tierOf({ kind, baselined }: Finding, isOpen: boolean): number {
+  const isSerious = kinds[kind].weight >= kinds.survivor.weight && baselined !== true;
+  return (isOpen || !isCodeKind(kind) ? 0 : 2) + (isSerious ? 0 : 1);
 }
 
 /** The runs are in source order, and do not overlap each other. */

@@ -65,8 +65,3 @@ export function worstFirst(findings: readonly Finding[], failing: ReadonlySet<Fi
       .flatMap(([, alike]) => alike),
   );
 }
-
-/** Whether a finding is at least as bad as a survivor. */
-export function isWeighty({ kind }: Finding): boolean {
-  return kinds[kind].weight >= kinds.survivor.weight;
-}

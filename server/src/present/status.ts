@@ -1,5 +1,5 @@
 import { hasBadRun, isBroken, type Verdict } from '../analysis/gate/verdict';
-import { onceForEach, sum } from '../base/collections';
+import { groupBy, onceForEach, sum } from '../base/collections';
 import { plainMarkdown, sentenceMarkdown } from '../base/markdown';
 import { age, count, excerpt } from '../base/words';
 import type { Status } from '../model/display';
@@ -42,7 +42,8 @@ export function statusOf(
   const counted = (amount: number, noun: string, plural?: string): string[] =>
     amount === 0 ? [] : [count(amount, noun, plural)];
   const total = (name: keyof Status['counts'] | 'baselined'): number => sum(verdicts, (one) => digestOf(one)[name]);
-  const failing = (kind: string): number => sum(verdicts, (verdict) => digestOf(verdict).failing.get(kind) ?? 0);
+  const failing = (kind: Finding['kind']): number =>
+    sum(verdicts, (one) => digestOf(one).failing.get(kind)?.length ?? 0);
   const unfiltered = judged.flatMap(({ name, verdict: { whyUnfiltered: cause } }) =>
     cause === null ? [] : [judged.length > 1 ? `${name}: ${cause}` : cause],
   );
@@ -144,8 +145,6 @@ const digestOf = onceForEach((verdict: Verdict) => {
     sum(verdict.besidesLines, ({ kind, state, baselined, advisory }) =>
       Number(kind === wanted && state === 'open' && baselined !== true && !advisory),
     );
-  const failing = new Map<string, number>();
-  for (const { kind } of verdict.failing) failing.set(kind, (failing.get(kind) ?? 0) + 1);
   const runNews = verdict.evidence.elsewhere.filter(({ kind }) => kind === 'run').map(({ message }) => message);
   return {
     survivors: open('survivor'),
@@ -153,7 +152,7 @@ const digestOf = onceForEach((verdict: Verdict) => {
     uncovered: sum(verdict.byFile, uncoveredLinesOf),
     skips: open('skip'),
     baselined: sum(verdict.besidesLines, ({ baselined = false }) => Number(baselined)),
-    failing,
+    failing: groupBy(verdict.failing, ({ kind }) => kind),
     runNews,
     summary: summaryOf(verdict),
   };

@@ -64,8 +64,7 @@ export const github: Output = (verdict, { files, repositoryPrefix }) => {
     ...(rest === null ? [] : [`Not failing: ${rest}`]),
     verdictSentence(verdict),
   ]);
-  // The Actions runner executes the legacy `##[command]` syntax anywhere in a line.
-  return [...shown.map(command), log.replaceAll('##[', '## [')];
+  return [...shown.map(command), log];
 };
 
 /** If a level has too many annotations, the last one shown is a note that points to the log. */

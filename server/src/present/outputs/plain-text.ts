@@ -1,5 +1,6 @@
 /** Makes untrusted text a single line without terminal escape sequences or CI workflow commands. */
 export function plain(text: string): string {
+  // The Actions runner executes the legacy `##[command]` syntax anywhere in a line.
   return text
     .replace(/[\r\n\u2028\u2029]+/g, ' ')
     .replace(/[\u0000-\u0008\u000b-\u001f\u007f-\u009f\u202a-\u202e\u2066-\u2069]/g, '\ufffd')
