@@ -9,16 +9,12 @@ import type { CheckedFolder } from './checked-folder';
 import type { Judged } from './judged';
 import { type RunRequest, runTools, type RunWatcher } from './run';
 
-export interface ProveRequest {
+export interface ProveRequest extends Pick<RunRequest, 'shard' | 'job' | 'out'> {
   /** Absolute, or from the opened folder. With any, or with `all`, nothing is compared with a base. */
   readonly paths?: readonly string[];
   readonly all?: boolean;
   /** By default the CI service's base, or else the default branch. */
   readonly changedSince?: string;
-  readonly shard?: RunRequest['shard'];
-  readonly job?: string;
-  /** An absolute folder that gets copies of the reports and their stamp. */
-  readonly out?: string;
 }
 
 export interface Proof {

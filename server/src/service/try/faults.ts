@@ -28,11 +28,9 @@ import { answerTo } from './fault-answer';
 import type { Opened } from '../run';
 
 export type { TrialOptions, TrialWatcher };
-export interface FaultRequest extends TrialOptions {
+export interface FaultRequest extends Fault, TrialOptions {
   /** Absolute, or from the opened folder. */
   readonly file: string;
-  readonly original: string;
-  readonly replacement: string;
 }
 
 /** For each result, a function that stores its verdict once the fault is saved, and returns any errors. */

@@ -47,7 +47,7 @@ export async function testsOnOldCode(
     // A crash, a hang or a file that does not compile takes other tests with it, so those run again without it.
     const byFile = [...groupBy(missing, ({ file }) => file).values()];
     const isHung = run.ending === 'hung';
-    const isCut = isHung || crashed(run);
+    const isCut = isHung || run.failures.includes('A test executable crashed.');
     const parts = isCut && byFile.length === 1 ? missing.map((test) => [test]) : byFile;
     const mayDiffer = parts.length > 1 || missing.length < some.length || selection === inFiles;
     if (mayDiffer && run.ending !== 'passed' && narrowsTo(missing)) waiting.push(...parts);
@@ -147,10 +147,6 @@ function outcomeOf(records: readonly ReportedTest[], run: TestRun): RevertedOutc
   if (passedTests(run).some((one) => records.includes(one))) return 'green';
   // A suite whose set-up fails reports its tests as skipped.
   return run.ending === 'passed' ? 'not-run' : 'unloadable';
-}
-
-function crashed({ failures }: TestRun): boolean {
-  return failures.includes('A test executable crashed.');
 }
 
 function hangs(worker: Worker, command: TestCommand, subject: string): string {
