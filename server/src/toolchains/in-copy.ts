@@ -1,14 +1,18 @@
 // What it takes for each toolchain to load the files of a copy, and to leave the project alone.
 
-export interface CopyPlaces {
+export interface CopyFolders {
+  /** The real path of what is copied. */
   readonly original: string;
   readonly copy: string;
+  /** Where Cargo builds the copy. */
   readonly buildFolder: string;
-  /** The folder that holds `pythonStartup` as `sitecustomize.py`, in front of the user's own PYTHONPATH. */
-  readonly pythonPath: string;
 }
 
-export function variablesInCopy({ original, copy, buildFolder, pythonPath }: CopyPlaces): Record<string, string> {
+/** `pythonPath` has the folder that holds `pythonStartup` as `sitecustomize.py`, in front of the user's own PYTHONPATH. */
+export function variablesInCopy(
+  { original, copy, buildFolder }: CopyFolders,
+  pythonPath: string,
+): Record<string, string> {
   return {
     // In a shared target folder, the user's next `cargo test` would take the faulty build for current.
     CARGO_TARGET_DIR: buildFolder,

@@ -99,13 +99,12 @@ export class Project {
   ) {
     // A keystroke and its answer take several turns of the event loop, and wait out the work between each two.
     this.pause = pauseEvery(options.live === true ? 0.5 : 100);
-    const keepsWarm = options.live === true;
     this.settings = {
       job: null,
       required: [],
       changedSince: null,
       oneJob: false,
-      keepsWarm,
+      keepsWarm: options.live === true,
       withoutPulled: false,
       trusted: true,
     };

@@ -26,16 +26,12 @@ export const go: Toolchain = {
   },
 };
 
-/** The folders of the modules that the nearest `go.work` lists, as Go gives them. Null when it cannot be asked. */
-function workspaceFolders(home: Package): string[] | null {
+/** Whether the nearest `go.work` lists the module, as Go tells it. True when it cannot be asked. */
+function isInWorkspace(home: Package): boolean {
   const file = home.installed('go.work', 'disk');
   const listing =
     file === null ? null : home.machine.ask(folderOf(home.absolute(file)), ['go', 'list', '-m', '-f', '{{.Dir}}']);
-  return listing?.replaceAll('\\', '/').split(/\r?\n/) ?? null;
-}
-
-function isInWorkspace(home: Package): boolean {
-  return workspaceFolders(home)?.includes(home.absolute('')) ?? true;
+  return listing?.replaceAll('\\', '/').split(/\r?\n/).includes(home.absolute('')) ?? true;
 }
 
 /** A module that `go.work` does not list builds only without it. */

@@ -1,8 +1,7 @@
 import { delimiter, join } from 'node:path';
 import type { Step } from '../../model/run';
-import { variablesInCopy } from '../../toolchains/in-copy';
+import { type CopyFolders, variablesInCopy } from '../../toolchains/in-copy';
 import { type Root, slashed } from '../disk/root';
-import type { CopyFolders } from './tree-scan';
 
 export interface CopyLayout extends CopyFolders {
   /** The folder that holds the copy, and the root's place in the copy. */
@@ -30,7 +29,7 @@ export function intoCopy(step: Step, root: Root, layout: CopyLayout): Step {
   const pythonPath = [join(layout.slot, 'python'), moved(PYTHONPATH)].filter(Boolean).join(delimiter);
   const env = {
     ...Object.fromEntries(changed),
-    ...variablesInCopy({ ...layout, pythonPath }),
+    ...variablesInCopy(layout, pythonPath),
     PWD: join(layout.root, step.folder),
     GIT_CEILING_DIRECTORIES: layout.slot,
     UNPROVEN_ROOT: layout.root,

@@ -4,6 +4,7 @@ import { readlinkSync } from 'node:fs';
 import { dirname, isAbsolute, join, normalize, resolve } from 'node:path';
 import { baseName } from '../../base/paths';
 import type { Pause } from '../../base/pause';
+import type { CopyFolders } from '../../toolchains/in-copy';
 import { environmentMarks, neverCopied } from '../../toolchains/layout';
 import { entriesOf, orNull, statKeyOf, statOf } from '../disk/listing';
 import { realPathOf, within } from '../disk/root';
@@ -15,14 +16,6 @@ export type TreeItem =
 
 /** By path in the copy, each folder before what it holds. */
 export type Items = ReadonlyMap<string, TreeItem>;
-
-export interface CopyFolders {
-  /** The real path of what is copied. */
-  readonly original: string;
-  readonly copy: string;
-  /** Where Cargo builds the copy. */
-  readonly buildFolder: string;
-}
 
 const packages = 'node_modules';
 const mostLinkedBytes = 2 * 1024 ** 3;

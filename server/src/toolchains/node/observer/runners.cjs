@@ -6,16 +6,11 @@ const { pathToFileURL } = require('node:url');
 const { amongNodeTests, filesOf, literal, namePattern, namesFiles } = require('./selection.cjs');
 
 /**
- * @typedef {object} Start
+ * @typedef {object} Program
  * @property {string} main The runner's program.
  * @property {string} folder Where its note and its reports go.
- * @property {boolean} reports
- * @property {boolean} coverage
- * @property {boolean} trial
- * @property {{ file: string, titles: string[] }[]} [only]
- * @property {boolean} [bail]
- * @property {string} [serve]
  * @property {(more: Record<string, unknown>) => void} addToNote
+ * @typedef {import('./observer.cjs').Request & Program} Start
  */
 
 /** @type {Record<string, (start: Start) => void>} */
