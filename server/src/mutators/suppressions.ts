@@ -1,3 +1,4 @@
+import { groupBy } from '../base/collections';
 import type { FileEdit } from '../base/edit';
 import { leavesRoot } from '../base/paths';
 import type { Renames } from '../base/renames';
@@ -54,11 +55,11 @@ export class Suppressions {
     const edits: FileEdit[] = [];
     const silenced: Mutant[] = [];
     const names: string[] = [];
-    for (const id of new Set(targets.map(({ tool }) => tool))) {
+    for (const [id, own] of groupBy(targets, ({ tool }) => tool)) {
       const tool = toolOf(id);
       if (!tool?.mechanism)
         return { unavailable: `Unproven knows no way to make ${tool?.name ?? id} exclude one mutant.` };
-      const requests = await this.requestsFor(id, targets, mutantsOf);
+      const requests = await this.requestsFor(id, own, mutantsOf);
       if (typeof requests === 'string') return { unavailable: requests };
       const plan = await tool.mechanism.plan(this.project, requests, oneLine(reason));
       if ('unavailable' in plan) return plan;
@@ -96,11 +97,9 @@ export class Suppressions {
     targets: readonly Mutant[],
     mutantsOf: MutantsOf,
   ): Promise<PlanRequest[] | string> {
-    const ours = targets.filter((target) => target.tool === tool);
-    if (!ours.every(isSited)) return 'The mutant could not be found in the source.';
+    if (!targets.every(isSited)) return 'The mutant could not be found in the source.';
     const requests: PlanRequest[] = [];
-    for (const file of new Set(ours.map((target) => target.file))) {
-      const inFile = ours.filter((target) => target.file === file);
+    for (const [file, inFile] of groupBy(targets, (target) => target.file)) {
       const text = leavesRoot(file) ? null : this.project.files.text(file);
       if (text === null) return `${file} is not a file of this project.`;
       if (inFile.some(({ outdated }) => outdated)) return `${file} has changed since the report. Run the tool again.`;

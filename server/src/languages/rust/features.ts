@@ -45,7 +45,7 @@ function gatesIn(root: Node): Node[] {
   });
 }
 
-function itemOf(attribute: Node): Node | null {
+export function itemOf(attribute: Node): Node | null {
   if (attribute.type === 'inner_attribute_item') return attribute.parent?.parent ?? attribute.parent;
   let item = attribute.nextNamedSibling;
   while (item !== null && /^attribute_item$|comment$/.test(item.type)) item = item.nextNamedSibling;

@@ -5,7 +5,7 @@ import type { Fix, ReviewProblem } from '../../model/finding';
 import { editFix } from '../../reviews/list-edits';
 import { type Complaint, removalIn, nothingToJudge, reviewAt } from '../judgement';
 import type { Codebase, SitedMutant } from '../tool';
-import { type MutantsToml, type Exclusion, readConfig } from './config';
+import { type MutantsToml, type Exclusion, configAt } from './config';
 import { removeEntry, rewriteEntry } from './config-edits';
 import { escapeOperators, plainText } from './pattern';
 import { checkPin, filesOfPin, type Repin } from './pins';
@@ -17,9 +17,8 @@ type ExclusionProblem = Complaint & { readonly stillCounts?: boolean; readonly i
 
 /** The exceptions and problems of one `.cargo/mutants.toml`. */
 export async function auditConfig(project: Codebase, file: string, mutantsOf: SitedMutantsOf): Promise<Judgement> {
-  const text = project.files.text(file);
-  if (text === null) return nothingToJudge;
-  const config = readConfig(file, text);
+  const config = configAt(project.files, file);
+  if (config === null) return nothingToJudge;
   if (config.broken !== null)
     return { ...nothingToJudge, problems: [{ file, ...config.broken, advisory: false, fixes: [] }] };
   const exceptions: Exception[] = [];

@@ -68,6 +68,12 @@ export function readConfig(file: string, text: SourceText): MutantsToml {
   return remembered(cache, text, () => parseConfig(file, text));
 }
 
+/** Null when the project has no such file. */
+export function configAt(files: ProjectFiles, file: string): MutantsToml | null {
+  const text = files.text(file);
+  return text === null ? null : readConfig(file, text);
+}
+
 function parseConfig(file: string, text: SourceText): MutantsToml {
   const empty = { file, text, broken: null, list: null, entries: [], hasTables: false };
   const parsed = parseToml(file, text);

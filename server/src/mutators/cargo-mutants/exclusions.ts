@@ -7,7 +7,7 @@ import type { Mutant, Review } from '../../model/finding';
 import { removalIn, isReviewAt, needsExcuse, reviewAt } from '../judgement';
 import type { Codebase, Mechanism, PlanRequest, SitedMutant, Source, SuppressionPlan } from '../tool';
 import { auditConfig } from './audit';
-import { type MutantsToml, configFileOf, configFiles, type Exclusion, isConfigFile, readConfig } from './config';
+import { configAt, configFileOf, configFiles, type Exclusion, isConfigFile, readConfig } from './config';
 import { addEntries, type NewExclusion, removeEntry } from './config-edits';
 import { nameToday } from './names';
 import { exactPattern } from './pattern';
@@ -103,8 +103,8 @@ async function entriesFor(
 async function reviewsByEntries(project: Codebase, source: Source): Promise<Map<Mutant, Review>> {
   const reviews = new Map<Mutant, Review>();
   for (const mutant of source.mutants) {
-    const config =
-      needsExcuse(mutant) && !bypassesFilter(mutant) && canBeNamed(mutant) ? configOf(project, mutant) : null;
+    if (!needsExcuse(mutant) || bypassesFilter(mutant) || !canBeNamed(mutant)) continue;
+    const config = configAt(project.files, configFileOf(mutant.toolFolder));
     if (config === null) continue;
     const name = nameToday(mutant, source.text) ?? '';
     for (const entry of config.entries) {
@@ -116,12 +116,6 @@ async function reviewsByEntries(project: Codebase, source: Source): Promise<Map<
     }
   }
   return reviews;
-}
-
-function configOf({ files }: Codebase, { toolFolder }: Mutant): MutantsToml | null {
-  const file = configFileOf(toolFolder);
-  const text = files.text(file);
-  return text === null ? null : readConfig(file, text);
 }
 
 async function attributesOf({ syntax }: Codebase, { file, text }: Source): Promise<SkipAttribute[]> {

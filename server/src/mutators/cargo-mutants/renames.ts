@@ -2,15 +2,14 @@ import type { FileEdit } from '../../base/edit';
 import { isWithin, joinPath, relativeTo } from '../../base/paths';
 import type { Renames } from '../../base/renames';
 import type { ProjectFiles } from '../../model/project-files';
-import { readConfig, workspaceOf } from './config';
+import { configAt, workspaceOf } from './config';
 import { rewriteEntry } from './config-edits';
 import { escapePattern, plainText } from './pattern';
 
 /** Makes the exclusions that start with a file's path follow that file. */
 export function planRenames(files: ProjectFiles, file: string, renames: Renames): FileEdit[] {
-  const text = files.text(file);
-  if (text === null) return [];
-  const config = readConfig(file, text);
+  const config = configAt(files, file);
+  if (config === null) return [];
   const workspace = workspaceOf(file);
   const edits = config.entries.flatMap((entry) => {
     const [, anchor = '', written = '', rest = ''] = /^(\^?)([^:]+\.rs)(:[^]*)$/.exec(entry.source) ?? [];
@@ -20,5 +19,5 @@ export function planRenames(files: ProjectFiles, file: string, renames: Renames)
     const source = anchor + escapePattern(relativeTo(workspace, renamed)) + rest;
     return rewriteEntry(config, entry, { source, fingerprint: null });
   });
-  return edits.length === 0 ? [] : [{ file, base: text, edits }];
+  return edits.length === 0 ? [] : [{ file, base: config.text, edits }];
 }

@@ -1,6 +1,7 @@
 import type { TextEdit } from '../../base/edit';
 import type { Range, SourceText } from '../../base/source-text';
 import { descendants } from '../../languages/nodes';
+import { itemOf } from '../../languages/rust/features';
 import type { Node } from '../../languages/syntax';
 import { oneLine, removal, startsLine } from '../comment-text';
 
@@ -22,7 +23,7 @@ const obeyedOn = /^(?:source_file|(?:function|impl|trait|mod)_item|(?:call|match
 export function readSkipAttributes(root: Node, text: SourceText): SkipAttribute[] {
   return descendants(root, ['attribute_item', 'inner_attribute_item']).flatMap((node) => {
     if (!/^#!?\[(?:cfg_attr\(.*,)?mutants::skip[\],)]/.test(node.text.replace(/\s/g, ''))) return [];
-    const item = itemOf(node);
+    const item = targetOf(node);
     const comments = reasonComments(node, text);
     const reason = oneLine(comments.map((comment) => comment.text.replace(/^\/[/*]|\*\/$/g, '')).join(' '));
     const name = item.childForFieldName('name') ?? item.childForFieldName('type');
@@ -37,12 +38,10 @@ export function readSkipAttributes(root: Node, text: SourceText): SkipAttribute[
   });
 }
 
-function itemOf(attribute: Node): Node {
-  const parent = attribute.parent ?? attribute;
-  if (attribute.type === 'inner_attribute_item') return parent.parent ?? parent;
-  let next = attribute.nextNamedSibling;
-  while (next !== null && isPreamble(next)) next = next.nextNamedSibling;
-  return (next?.type === 'expression_statement' ? next.firstChild : next) ?? attribute;
+function targetOf(attribute: Node): Node {
+  const item = itemOf(attribute);
+  const isOnStatement = attribute.type === 'attribute_item' && item?.type === 'expression_statement';
+  return (isOnStatement ? item.firstChild : item) ?? attribute;
 }
 
 /** The plain comments after the attribute, or else those above it. Doc comments are not taken for a reason. */

@@ -1,6 +1,8 @@
 import { groupBy } from '../../base/collections';
 import { applyEdits } from '../../base/edit';
 import { ancestorsOf, baseName, folderOf, joinPath } from '../../base/paths';
+import { lastPart } from '../../base/words';
+import { captures } from '../../languages/titles';
 import type { Step } from '../../model/run';
 import { buildFilesOf, gradleOf } from '../../toolchains/gradle/gradle';
 import { mavenOf } from '../../toolchains/maven/maven';
@@ -205,9 +207,7 @@ function classPatterns(targets: readonly Target[], home: Package): string[] {
     const text = home.read(file);
     const prefix = /^package +([\w.]+)/m.exec(text)?.[1]?.concat('.') ?? '';
     const stem = baseName(file).replace(/\.\w+$/, '');
-    const declared = [...text.matchAll(/^(?:[a-z-]+ )*(?:class|interface|enum|record|object) (\w+)/gm)].map(
-      ([, name]) => name,
-    );
+    const declared = captures(text, /^(?:[a-z-]+ )*(?:class|interface|enum|record|object) (\w+)/gm);
     return [stem, ...(file.endsWith('.kt') ? [`${stem}Kt`] : []), ...declared].map((name) => `${prefix}${name}`);
   });
   // Compilers renumber anonymous classes, so nested classes are matched by a wildcard.
@@ -216,9 +216,7 @@ function classPatterns(targets: readonly Target[], home: Package): string[] {
 
 /** PIT cannot be told which methods to mutate, only which to leave, and by name alone. */
 function unwantedMethods(targets: readonly Target[]): string[] {
-  const functions = targets
-    .flatMap((target) => target.functions)
-    .map(({ name, isWanted }) => ({ name: name.replace(/.*\./, ''), isWanted }));
-  const wanted = new Set(functions.filter(({ isWanted }) => isWanted).map(({ name }) => name));
-  return [...new Set(functions.map(({ name }) => name))].filter((name) => !wanted.has(name));
+  const functions = targets.flatMap((target) => target.functions);
+  const wanted = new Set(functions.filter(({ isWanted }) => isWanted).map(({ name }) => lastPart(name)));
+  return [...new Set(functions.map(({ name }) => lastPart(name)))].filter((name) => !wanted.has(name));
 }
