@@ -12,14 +12,13 @@ export interface TestStart {
 }
 
 const known = new WeakMap<SourceText, readonly TestStart[]>();
-const none: readonly TestStart[] = [];
 
 export function testStartsOf(file: string, source: SourceText): readonly TestStart[] {
   return remembered(known, source, () => {
     const { testStarts, inlineTestMark } = languageOf(file) ?? {};
     const { text } = source;
     const holdsTests = isTestCode(file) || (inlineTestMark !== undefined && text.includes(inlineTestMark));
-    if (testStarts === undefined || !holdsTests) return none;
+    if (testStarts === undefined || !holdsTests) return [];
     const found = [...text.matchAll(testStarts)];
     return found.map((match, at) => ({
       name: match.findLast((group) => group !== undefined) ?? '',

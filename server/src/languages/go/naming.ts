@@ -1,6 +1,5 @@
 import { best } from '../../base/collections';
 import { baseName, folderOf } from '../../base/paths';
-import type { ReportedTest } from '../../model/facts';
 import type { DeclaredTest, TestMatch, TestNaming } from '../language';
 import { contains } from '../nodes';
 import { anyText, captures, fillTitles, lazyIndex, spelledLength } from '../titles';
@@ -41,8 +40,9 @@ export const goNaming: TestNaming = {
       [test.name, plain].some((name) => fillTitles(patterns, name, '/') !== null);
     // A subtest that the source does not spell out, or that a helper starts, is placed in the test around it.
     const holders = tests.filter(({ patterns }) => fits(patterns) || fits([...patterns, anyText]));
+    const logged = test.logged.filter(({ path }) => baseName(path) === baseName(file));
     const logsIn = ({ range }: DeclaredTest): boolean =>
-      loggedLinesOf(test, file).some((line) => text.lineAt(range.start) <= line && line <= text.lineAt(range.end));
+      logged.some(({ line }) => text.lineAt(range.start) <= line && line <= text.lineAt(range.end));
     const weight = ({ patterns }: DeclaredTest): number =>
       2 * spelledLength(patterns.slice(1)) + Number(fillTitles(patterns, test.name, '/') !== null);
     const sites = best(innermost(holders.some(logsIn) ? holders.filter(logsIn) : holders), weight);
@@ -54,10 +54,6 @@ export const goNaming: TestNaming = {
     );
   },
 };
-
-function loggedLinesOf({ logged }: ReportedTest, file: string): number[] {
-  return logged.filter(({ path }) => baseName(path) === baseName(file)).map(({ line }) => line);
-}
 
 function innermost(sites: readonly DeclaredTest[]): DeclaredTest[] {
   return sites.filter((outer) => !sites.some((site) => site !== outer && contains(outer.range, site.range)));

@@ -24,7 +24,6 @@ export interface CoverageIgnore {
   readonly onlyBranches: boolean;
 }
 
-const none: readonly CoverageIgnore[] = [];
 const known = new WeakMap<SourceText, { readonly file: string; readonly ignores: readonly CoverageIgnore[] }>();
 
 /** In source order. This runs on every source file, so a file is lexed only if a cheap search finds a hint. */
@@ -44,7 +43,7 @@ function findIgnores(file: string, text: SourceText): readonly CoverageIgnore[] 
   const suspected = directives.filter((directive) => (directive.family ?? family) === family && hasHint(directive));
   const mayHaveAttribute = family === 'rust' && hasHint(rustAttribute);
   const lexicon = suspected.length > 0 || mayHaveAttribute ? lexiconFor(file) : null;
-  if (lexicon === null) return none;
+  if (lexicon === null) return [];
 
   const { tokens, comments } = readComments(lexicon, isComponent(file) ? componentScripts(text).text : text.text);
   const source = { text, tokens, comments, lexicon, byLine: groupBy(comments, ({ start }) => text.lineAt(start)) };

@@ -153,7 +153,7 @@ function builtIn(name: string): Callee | null {
   return name === 'fit' || name === 'fdescribe' ? plain(name === 'fdescribe', ['only']) : null;
 }
 
-function plain(isSuite: boolean, modifiers: readonly string[]): Callee {
+export function plain(isSuite: boolean, modifiers: readonly string[]): Callee {
   return { isSuite, modifiers, chosen: false, alias: null };
 }
 

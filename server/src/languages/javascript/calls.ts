@@ -3,7 +3,7 @@ import type { Range } from '../../base/source-text';
 import type { DeclaredTest } from '../language';
 import { ancestors, childrenOf, field } from '../nodes';
 import { spelledLength } from '../titles';
-import { type Callee, type Callees, isRunnerName, skipWordOf } from './callees';
+import { type Callee, type Callees, isRunnerName, plain, skipWordOf } from './callees';
 import { isFunction, patternOf, stringOf } from './literals';
 
 export interface Call {
@@ -29,9 +29,7 @@ export interface JavaScriptFrame {
 export function calleeOf({ target, frames }: Call, callees: Callees): Callee | null {
   const object = field(target, 'object');
   // node:test's `t.test('title', …)`.
-  if (field(target, 'property')?.text === 'test' && isContext(object, frames)) {
-    return { isSuite: false, modifiers: [], chosen: false, alias: null };
-  }
+  if (field(target, 'property')?.text === 'test' && isContext(object, frames)) return plain(false, []);
   const callee = callees.of(target);
   // A parameter called `context` is not Mocha's function of that name.
   return callee !== null && object?.text === 'context' && parameterNamed(object) ? null : callee;

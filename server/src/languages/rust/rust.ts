@@ -1,7 +1,8 @@
+import { readComments } from '../comments';
 import type { Language } from '../language';
 import { endOfLine, isWordCharacter, type Lexicon, quotedEnd, rawEnd } from '../lexer';
+import { attributesMatching } from './attributes';
 import { featureGate } from './features';
-import { inlineTests } from './inline-tests';
 import { rustNaming } from './naming';
 import { readSites } from './sites';
 
@@ -26,6 +27,10 @@ const lexicon: Lexicon = {
   },
 };
 
+/** Attributes of code that is compiled only for tests. `cfg(any(test, …))` is not one, since that code may ship. */
+const onlyForTests =
+  /^cfg\((?:test,?|all\((?:(?:[^()]|\([^()]*\))*,)?test(?:,.*)?\))\)$|^(?:\w+::)*(?:test|rstest|bench)(?:\(|$)/;
+
 export const rust: Language = {
   id: 'rust',
   extensions: ['.rs'],
@@ -34,7 +39,10 @@ export const rust: Language = {
   testNames: /^tests\.rs$/,
   buildScripts: /^build\.rs$/,
   inlineTestMark: '#[test]',
-  inlineTests: (text) => inlineTests(lexicon, text),
+  inlineTests(text) {
+    if (!/test\s*[\](),]|bench\]/.test(text)) return [];
+    return attributesMatching(onlyForTests, readComments(lexicon, text).tokens).map(({ item }) => item);
+  },
   neverBuilt: /\.rs$/,
   statements: {
     ending: 'semicolon',

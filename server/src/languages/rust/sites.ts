@@ -56,7 +56,8 @@ export function readSites(root: Node, file: string): Sites {
       (outer?.isTestCode ?? isTestFile) || attributes.some(({ text }) => /^#\[cfg\((?:\w+\()?test\b/.test(text));
     if (node.type === 'function_item') {
       functions.push({ name: outer?.kind === 'type' ? `${outer.name}.${name}` : name, range: rangeOf(node) });
-      const test = declare({ attributes: attributes.map(textAndRange), name: nameNode, range }, modules);
+      const written = attributes.map((one) => ({ text: one.text, range: rangeOf(one) }));
+      const test = declare({ attributes: written, name: nameNode, range }, modules);
       frames.enter({ kind: test ? 'test' : 'function', range, name, titles: test?.titles ?? [name], isTestCode });
     } else {
       frames.enter({ kind: node.type === 'mod_item' ? 'module' : 'type', range, name, titles: [], isTestCode });
@@ -75,10 +76,6 @@ interface AttributedItem {
   readonly attributes: readonly WrittenAttribute[];
   readonly name: Node;
   readonly range: Range;
-}
-
-function textAndRange(node: Node): WrittenAttribute {
-  return { text: node.text, range: rangeOf(node) };
 }
 
 function attributesOf(item: Node): Node[] {
