@@ -230,8 +230,10 @@ test.each([
 
 test('edited settings put the tests of a renamed file in doubt, and no others', async () => {
   const today = { 'vitest.config.ts': config('b'), 'b.test.ts': js('a'), 'c.test.ts': js('c') + js('d') };
-  const base = { 'vitest.config.ts': config('a'), 'a.test.ts': js('a'), 'b.test.ts': null, 'c.test.ts': js('c') };
-  expect((await changeOf(today, base)).blunted.map(nameOf)).toEqual(['a.test.ts a']);
+  const base = { 'a.test.ts': js('a'), 'b.test.ts': null, 'c.test.ts': js('c'), 'old/vitest.config.ts': config('b') };
+  const bluntedBy = async (before) => (await changeOf(today, { ...base, 'vitest.config.ts': before })).blunted;
+  expect((await bluntedBy(config('a'))).map(nameOf)).toEqual(['a.test.ts a']);
+  expect(await bluntedBy(null)).toEqual([]);
 });
 
 test('a new file of settings that selects nothing switches nothing off', async () => {

@@ -69,9 +69,11 @@ async function read(trial: Trial, commit: string): Promise<BaseChange> {
     });
   const selections = all.flatMap(({ file, before, today }) => {
     const [old, now] = [before, today].map((text) => settingsFamilyOf(file) && selectionIn(file, text?.text ?? ''));
-    return old === now ? [] : { file, now };
+    return old === now ? [] : { file, now, isEdit: before !== null && today !== null };
   });
-  const blunted = await bluntedAmong(trial, all, selections.length > 0);
+  // Settings that come and go may only have moved with their package.
+  const reselects = selections.some(({ isEdit }) => isEdit);
+  const blunted = await bluntedAmong(trial, all, reselects);
   return {
     commit,
     overlay: new Map(differences.map(({ file, before }) => [file, before])),
