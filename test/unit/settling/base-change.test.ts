@@ -236,6 +236,14 @@ test('edited settings put the tests of a renamed file in doubt, and no others', 
   expect(await bluntedBy(null)).toEqual([]);
 });
 
+test.each([
+  ['new', { 'vitest.config.ts': config('b') }, null],
+  ['deleted', {}, config('b')],
+])('so does a file of settings that is %s', async (_name, today, before) => {
+  const base = { 'a.test.ts': js('a'), 'b.test.ts': null, 'vitest.config.ts': before };
+  expect((await changeOf({ ...today, 'b.test.ts': js('a') }, base)).blunted.map(nameOf)).toEqual(['a.test.ts a']);
+});
+
 test('a new file of settings that selects nothing switches nothing off', async () => {
   expect((await changeOf({ 'vitest.config.ts': '// None.\n' }, { 'vitest.config.ts': null })).reselecting).toEqual([]);
 });

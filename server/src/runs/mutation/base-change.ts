@@ -69,10 +69,10 @@ async function read(trial: Trial, commit: string): Promise<BaseChange> {
     });
   const selections = all.flatMap(({ file, before, today }) => {
     const [old, now] = [before, today].map((text) => settingsFamilyOf(file) && selectionIn(file, text?.text ?? ''));
-    return old === now ? [] : { file, now, isEdit: before !== null && today !== null };
+    return old === now ? [] : { file, old, now };
   });
-  // Settings that come and go may only have moved with their package.
-  const reselects = selections.some(({ isEdit }) => isEdit);
+  // Settings that have only moved with their package select what they did before.
+  const reselects = selections.some(({ now }) => !selections.some(({ old }) => old === now));
   const blunted = await bluntedAmong(trial, all, reselects);
   return {
     commit,
