@@ -1,5 +1,6 @@
 // Which tests run which function. This only decides the order of tests: it is never enough to call a mutant a survivor.
 import { append, remembered } from '../base/collections';
+import { lastPart } from '../base/words';
 import type { FileVersion, TestName, Unit } from '../model/results';
 import type { KnownTest, Suite } from './suite';
 
@@ -73,6 +74,6 @@ export function reaches(trace: Trace, { file, text }: FileVersion, unit: Unit): 
     return lines.some((line) => first <= line && line <= last);
   }
   // Line numbers are useless once the file has changed. A constructor is traced under the name of its class.
-  const own = unit.name.replace(/\.constructor$/, '').replace(/.*\./, '');
+  const own = lastPart(unit.name.replace(/\.constructor$/, ''));
   return (lines.length > 0 && lines.length === marks.length) || marks.includes(own) || marks.includes('*');
 }

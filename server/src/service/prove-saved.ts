@@ -1,5 +1,6 @@
 // After a save, runs the affected functions' due mutants against the tests that reach them. It updates marks, not a
 // verdict.
+import { lastPart } from '../base/words';
 import { unitAround } from '../results/moved-code';
 import { own } from '../mutators/own/tool';
 import { belongsToTests } from '../results/test-files';
@@ -56,7 +57,7 @@ async function concerned(trial: Trial, saved: string): Promise<FileRanges[]> {
       const isConcerned =
         tests?.tests.length === 0 ||
         mutant.verdict?.basis?.killer?.file === saved ||
-        tests?.mentions.has(unit?.name.replace(/.*\./, '') ?? '') === true ||
+        tests?.mentions.has(lastPart(unit?.name ?? '')) === true ||
         reach.reaching(version, unit).some((trace) => trace.file === saved);
       return unit !== undefined && isConcerned ? unit : [];
     });

@@ -52,7 +52,7 @@ export interface Toolchain {
   readonly documentTests?: { readonly saidIn: RegExp; readonly says: (text: string, document: string) => boolean };
   /** Matches the paths of the libraries that it installs. */
   readonly dependencies?: RegExp;
-  /** Whether any of these files of a package holds tests. */
+  /** Whether any of a package's own files holds tests. */
   readonly hasTests?: (home: Package) => boolean;
   /** `alsoInstall` lists further tools to install, such as the package's mutation tool. */
   readonly inCi?: (home: Package, alsoInstall: readonly string[]) => CiSetup;

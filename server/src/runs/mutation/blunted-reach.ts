@@ -1,6 +1,7 @@
 // The functions whose mutants a blunted test may have killed.
 import { append, groupBy } from '../../base/collections';
 import { baseName, isWithin, normalisePath } from '../../base/paths';
+import { lastPart } from '../../base/words';
 import { familyOf, isMeasurable } from '../../languages/code';
 import { filesNamedIn } from '../../locate/paths';
 import type { CoverageFacts } from '../../model/facts';
@@ -113,9 +114,10 @@ async function measured(
   if ((await bench.run(step, worker.longestLimit)).ending !== 'passed') return null;
   const written = await bench.reportsOf(step);
   const all = written.flatMap(({ facts }) => (facts?.kind === 'coverage' ? facts : []));
+  const files = filesOf(trial, change);
   const reached: FunctionName[] = [];
   for (const facts of all)
-    for (const [file, lines] of linesThatRan(worker, step, facts, filesOf(trial, change))) {
+    for (const [file, lines] of linesThatRan(worker, step, facts, files)) {
       const version = await versionAtBase(trial, change, file);
       for (const unit of version?.units.filter(({ isFunction }) => isFunction) ?? []) {
         const [first = 0, last = 0] = [unit.start, unit.end].map((offset) => version?.text.lineAt(offset));
@@ -166,11 +168,7 @@ async function named(trial: Trial, tests: readonly BluntedTest[], change: BaseCh
       const entry = { file, name: unit.isFunction ? unit.name : '', code: version?.text.slice(unit) ?? '' };
       const isImport = /^(?:import|from|use|export [{*]|package|__all__)/.test(entry.code);
       if (!isImport)
-        append(
-          waiting,
-          implicit.test(unit.name) ? unit.name.replace(/\..*/, '') : unit.name.replace(/.*\./, ''),
-          entry,
-        );
+        append(waiting, implicit.test(unit.name) ? unit.name.replace(/\..*/, '') : lastPart(unit.name), entry);
     }
   }
   const reached: FunctionName[] = [];

@@ -1,6 +1,7 @@
 // Which tests to run first against a mutant.
 import { groupBy } from '../../base/collections';
 import { folderOf, isWithin, stemOf } from '../../base/paths';
+import { lastPart } from '../../base/words';
 import type { TestName } from '../../model/results';
 import { unitAround } from '../../results/moved-code';
 import type { ReachMap } from '../../results/reach-map';
@@ -21,7 +22,7 @@ export function reachingTests(
   const isHere = ({ file }: TestName): boolean => isWithin(folder, file);
   const traced = reach.reaching(version, unit).filter(isHere);
   const untraced = reach.untraced(version.file).filter(isHere);
-  const ownName = unit?.name.replace(/.*\./, '') ?? '';
+  const ownName = lastPart(unit?.name ?? '');
   const weightOf = (file: string): number => {
     const mentions = suite.byFile.get(file)?.mentions;
     const isBeside = folderOf(file) === folderOf(version.file);
