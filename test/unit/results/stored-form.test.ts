@@ -1,25 +1,14 @@
 import { expect, test } from 'vitest';
 import { SourceText } from '../../../server/src/base/source-text';
 import { LineReader, linesOf } from '../../../server/src/results/stored-form';
+import { result as anyResult } from './shared-support';
 
 const helpers = { id: 'helpers', digests: ['h'], sets: [] };
 const basisOf = (id: string) => ({ settings: 's', killer: null, tests: { id, digests: [id], sets: [helpers] } });
 const [basis, other] = [basisOf('one'), basisOf('other')];
 const units = [{ name: 'f', isFunction: true, digest: 'd', start: 0, end: 5 }];
 const versionOf = (file = 'a.ts', text = 'a > b') => ({ file, text: new SourceText(text), units });
-const result = (more = {}) => ({
-  range: { start: 2, end: 3 },
-  replacement: '>=',
-  mutator: 'Boundary',
-  status: 'killed',
-  basis,
-  isConfirmed: false,
-  name: null,
-  description: null,
-  line: null,
-  coveredBy: [],
-  ...more,
-});
+const result = (more = {}) => anyResult({ range: { start: 2, end: 3 }, basis, ...more });
 const batch = (more = {}) => ({
   version: versionOf(),
   at: 7,
